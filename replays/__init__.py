@@ -1,0 +1,1 @@
+"""How good it is: recorded sessions through the live code, with metrics, baselines and benchmarks."""

@@ -1,0 +1,20 @@
+"""The `sidecar-replay` command."""
+
+import click
+
+from sidecar import __version__
+from sidecar.cli import LazyGroup
+
+COMMANDS = {
+    "hints": "hints:hints",
+    "fit": "fit:fit",
+    "recovery": "recovery:recovery",
+    "graph": "graph:graph",
+    "breakage": "breakage:breakage",
+    "questions": "questions:questions",
+    "outlines": "outlines:outlines",
+    "bench": "bench:bench",
+}
+
+main = LazyGroup(package="replays.commands", table=COMMANDS, help="Measure Session Sidecar on real sessions and code.")
+click.version_option(__version__, prog_name="sidecar-replay")(main)

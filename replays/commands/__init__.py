@@ -1,0 +1,1 @@
+"""The commands of `sidecar-replay`, each imported only when it runs."""

@@ -1,0 +1,3 @@
+"""Who is talking: the MCP server and its tools, the hook, client adapters, the installer and the command line."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,60 @@
+"""The `sidecar` command: a table of subcommands, and the one place where their errors become messages."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from sidecar import __version__
+from store.errors import SidecarError
+
+COMMANDS = {
+    "install": "setup:install",
+    "uninstall": "setup:uninstall",
+    "doctor": "doctor:doctor",
+    "demo": "demo:demo",
+    "serve": "serve:serve",
+    "hook": "hook:hook",
+    "index": "index:index",
+    "explore": "tools:explore",
+    "understand": "tools:understand",
+    "prepare-change": "tools:prepare_change",
+    "outline": "tools:outline",
+    "query-graph": "tools:query_graph",
+    "context": "tools:context",
+    "summary": "tools:summary",
+    "sessions": "sessions:sessions",
+    "memory": "memory:memory",
+    "forget": "forget:forget",
+    "report": "report:report",
+    "export": "export:export",
+}
+
+
+class LazyGroup(click.Group):
+    """Imports a subcommand when it is asked for: `mcp` alone takes a second to load."""
+
+    def __init__(self, *args: Any, package: str, table: dict[str, str], **options: Any) -> None:
+        super().__init__(*args, context_settings={"help_option_names": ["-h", "--help"]}, **options)
+        self._package = package
+        self._table = table
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self._table)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self._table:
+            return None
+        module, _, name = self._table[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"{self._package}.{module}"), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SidecarError as error:
+            raise click.ClickException(str(error)) from error
+
+
+main = LazyGroup(package="sidecar.commands", table=COMMANDS, help="A code graph and session memory for coding agents.")
+click.version_option(__version__, prog_name="sidecar")(main)

@@ -1,0 +1,144 @@
+"""The words of the code graph, shared by extraction, resolution, the index and their readers.
+
+Hooks import this, so it holds plain records only. Paths are relative to the root, with `/`; lines count from 1.
+"""
+
+from typing import Literal, NamedTuple
+
+SymbolKind = Literal[
+    "module", "namespace", "class", "interface", "enum", "type", "function", "method", "property", "variable", "field",
+    "route", "endpoint",
+]  # fmt: skip
+"""A `route` is an HTTP path and an `endpoint` is any other handler that is called by a string."""
+
+EdgeKind = Literal["calls", "references", "imports", "inherits", "overrides"]
+Confidence = Literal["resolved", "possible"]
+ParameterKind = Literal["positional", "either", "keyword", "rest", "keywords"]
+
+
+class Parameter(NamedTuple):
+    name: str
+    kind: ParameterKind
+    required: bool
+
+
+class Arguments(NamedTuple):
+    """What a call passes, without the receiver."""
+
+    positional: int
+    keywords: tuple[str, ...] = ()
+    spread: bool = False
+    """An unpacked sequence or mapping hides the true count."""
+
+
+class Definition(NamedTuple):
+    """A symbol as its own file shows it."""
+
+    key: str
+    """Unique in the file and stable under edits elsewhere in it: `Cart.total`, then `Cart.total#2`. The module's is ``."""
+    name: str
+    kind: SymbolKind
+    line: int
+    """The line of the name; `start_line` takes in decorators."""
+    start_line: int
+    end_line: int
+    signature: str
+    doc: str
+    """The first paragraph of its documentation, on one line."""
+    parent: int
+    """The position of the enclosing definition; -1 for the module, which comes first."""
+    exported: bool
+    parameters: tuple[Parameter, ...] | None
+    """Without the receiver. None for what is not a function."""
+    decorators: tuple[str, ...] = ()
+
+
+class Link(NamedTuple):
+    """An edge as the resolver finds it, leaving a definition of the file being resolved."""
+
+    source: int
+    kind: EdgeKind
+    confidence: Confidence
+    line: int
+    target_path: str
+    target_key: str
+    arguments: Arguments | None = None
+
+
+class Loose(NamedTuple):
+    """A use that leads to no definition and is not known to be external."""
+
+    source: int
+    kind: EdgeKind
+    name: str
+    line: int
+    arguments: Arguments | None = None
+    missing_from: tuple[str, str] | None = None
+    """The path and key of the module or class that was reached and lacks the name: what a removal leaves behind."""
+
+
+class Resolution(NamedTuple):
+    """All that one file's uses lead to."""
+
+    module: str
+    """What qualifies the file's names: `django.utils.text`, `packages/core/src/config`."""
+    links: list[Link]
+    loose: list[Loose]
+    depends: set[str]
+    """Keys for all that was looked up, found or not. The result holds until a change names one of them."""
+
+
+class File(NamedTuple):
+    id: int
+    path: str
+    language: str
+    """Empty for a file that has no parser."""
+    is_test: bool
+    lines: int
+    digest: str
+    module: str
+    rank: float
+    skipped: str
+    """Why its contents are not indexed; empty when they are."""
+
+
+class Symbol(NamedTuple):
+    id: int
+    name: str
+    key: str
+    kind: SymbolKind
+    file_path: str
+    module: str
+    line: int
+    start_line: int
+    end_line: int
+    signature: str
+    doc: str
+    parent_id: int | None
+    exported: bool
+    is_test: bool
+    rank: float
+    """PageRank, scaled so that the average symbol has 1."""
+
+    @property
+    def local_name(self) -> str:
+        return self.key.partition("#")[0]
+
+    @property
+    def qualified_name(self) -> str:
+        """Dotted after a dotted module, and `path::name` otherwise. `understand` accepts both."""
+        if not self.key:
+            return self.module or self.file_path
+        if self.module and "/" not in self.module and self.kind not in ("route", "endpoint"):
+            return f"{self.module}.{self.local_name}"
+        return f"{self.file_path}::{self.local_name}"
+
+
+class Edge(NamedTuple):
+    """An edge seen from one end; `symbol` is the other end. `line` is the use, in the source's file."""
+
+    symbol: Symbol
+    kind: EdgeKind
+    confidence: Confidence
+    line: int
+    arguments: Arguments | None = None

@@ -1,0 +1,106 @@
+"""Which repository and work tree a directory belongs to, and where their state lives.
+
+Hooks call this on every event, so it reads git's pointer files itself and starts no process.
+"""
+
+import os
+import sys
+from hashlib import sha1
+from typing import NamedTuple
+
+KEY_LENGTH = 16
+PRIVATE = 0o700
+
+
+class Project(NamedTuple):
+    """A work tree. Those of one repository share a journal, memories and parsed facts; each has its own graph."""
+
+    root: str
+    repository: str
+    """The canonical path of the main work tree, or of the git directory where there is none."""
+    home: str
+
+    @property
+    def state_dir(self) -> str:
+        return os.path.join(self.home, "projects", path_key(self.repository))
+
+    @property
+    def journal_path(self) -> str:
+        return os.path.join(self.state_dir, "journal.db")
+
+    @property
+    def cache_dir(self) -> str:
+        """Holds only what can be rebuilt."""
+        return os.path.join(self.state_dir, "cache")
+
+    @property
+    def facts_path(self) -> str:
+        return os.path.join(self.cache_dir, "facts.db")
+
+    @property
+    def index_path(self) -> str:
+        return os.path.join(self.cache_dir, f"index-{path_key(self.root)}.db")
+
+    def make_dirs(self) -> None:
+        os.makedirs(self.home, PRIVATE, exist_ok=True)
+        for folder in (os.path.dirname(self.state_dir), self.state_dir, self.cache_dir):
+            os.makedirs(folder, PRIVATE, exist_ok=True)
+
+    def absolute(self, path: str) -> str:
+        return os.path.join(self.root, *path.split("/"))
+
+    def relative(self, path: str, cwd: str | None = None) -> str | None:
+        """`path` as we store it, from the root and with `/`. None if it, or a link on the way, leads outside."""
+        if "\0" in path:
+            return None
+        real = os.path.realpath(os.path.join(cwd or self.root, path))
+        if real == self.root:
+            return ""
+        prefix = os.path.join(self.root, "")
+        return real[len(prefix) :].replace(os.sep, "/") if real.startswith(prefix) else None
+
+
+def find_project(directory: str, home: str | None = None) -> Project:
+    """The git work tree that holds `directory`, else that directory."""
+    start = folder = os.path.realpath(directory)
+    home = home or sidecar_home()
+    while (git_dir := git_dir_of(folder)) is None:
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            return Project(start, start, home)
+        folder = parent
+    common = os.path.realpath(os.path.join(git_dir, _first_line(os.path.join(git_dir, "commondir"))))
+    return Project(folder, os.path.dirname(common) if os.path.basename(common) == ".git" else common, home)
+
+
+def git_dir_of(folder: str) -> str | None:
+    """The git directory of the work tree whose top is `folder`."""
+    git_dir = os.path.join(folder, ".git")
+    pointer = _first_line(git_dir)
+    if pointer.startswith("gitdir:"):
+        git_dir = os.path.join(folder, pointer.removeprefix("gitdir:").strip())
+    return git_dir if os.path.exists(os.path.join(git_dir, "HEAD")) else None
+
+
+def sidecar_home() -> str:
+    if chosen := os.environ.get("SIDECAR_HOME"):
+        return os.path.abspath(os.path.expanduser(chosen))
+    if sys.platform == "win32":
+        base = os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local")
+    elif sys.platform == "darwin":
+        base = os.path.expanduser("~/Library/Application Support")
+    else:
+        base = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+    return os.path.join(base, "session-sidecar")
+
+
+def path_key(path: str) -> str:
+    return sha1(os.fsencode(os.path.normcase(path)), usedforsecurity=False).hexdigest()[:KEY_LENGTH]
+
+
+def _first_line(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.readline().strip())
+    except OSError:
+        return ""

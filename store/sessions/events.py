@@ -1,0 +1,110 @@
+"""What can happen in a session, in no client's terms.
+
+These records are the journal's format: a field may be added with a default, and none is renamed or removed. Paths are
+relative to the work tree, with `/`. No event holds a file's body.
+"""
+
+from typing import Literal, NamedTuple
+
+Change = Literal["added", "modified", "removed"]
+TodoStatus = Literal["pending", "in_progress", "completed", "cancelled"]
+
+
+class Started(NamedTuple):
+    source: Literal["startup", "resume", "clear", "fork"]
+
+
+class Compacted(NamedTuple):
+    """The client replaced the conversation with a summary: a new context window begins."""
+
+
+class Prompted(NamedTuple):
+    text: str
+
+
+class Read(NamedTuple):
+    path: str
+    lines: tuple[int, int] | None = None
+    """Inclusive; None for the whole file."""
+    digest: str = ""
+    """The file's content hash at the time, where it is known."""
+
+
+class SymbolChange(NamedTuple):
+    key: str
+    change: Literal["added", "modified", "removed", "signature"]
+
+
+class Edited(NamedTuple):
+    path: str
+    change: Change = "modified"
+    symbols: tuple[SymbolChange, ...] = ()
+    lines: tuple[int, int] | None = None
+    """The span of the change in the new text."""
+    before: str = ""
+    """Content hashes, where they are known. An edit that restores an earlier hash is a revert."""
+    digest: str = ""
+
+
+class Searched(NamedTuple):
+    query: str
+    scope: str = ""
+    hits: tuple[str, ...] = ()
+
+
+class Ran(NamedTuple):
+    command: str
+    failed: bool | None = None
+    """None when the outcome is not known."""
+    exit_code: int | None = None
+    error: str = ""
+    """The few lines of output that say what went wrong."""
+
+
+class Todo(NamedTuple):
+    id: str
+    text: str
+    """Empty in an update that changes only the status."""
+    status: TodoStatus
+
+
+class Planned(NamedTuple):
+    todos: tuple[Todo, ...]
+    whole: bool
+    """Whether this replaces the list or updates these entries of it."""
+
+
+class Queried(NamedTuple):
+    """A call of one of our tools."""
+
+    tool: str
+    subject: str = ""
+    """The area as it was asked for, or the symbol's qualified name."""
+    target: tuple[str, str] | None = None
+    """The path and key of the symbol that was asked about."""
+    symbols: tuple[str, ...] = ()
+    """The qualified names that the answer showed."""
+    files: tuple[str, ...] = ()
+    """The files that the answer named; for `prepare_change`, all of the impact."""
+    tokens: int = 0
+
+
+class Hinted(NamedTuple):
+    """Something that we volunteered."""
+
+    rule: str
+    key: str
+    """What makes two hints of a rule the same one."""
+    text: str
+    files: tuple[str, ...] = ()
+    """The files that it suggests opening."""
+    tokens: int = 0
+
+
+Event = Started | Compacted | Prompted | Read | Edited | Searched | Ran | Planned | Queried | Hinted
+
+
+class SessionKey(NamedTuple):
+    session_id: str
+    agent_id: str = ""
+    """Empty for the main agent."""

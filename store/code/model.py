@@ -35,7 +35,7 @@ class Definition(NamedTuple):
     """A symbol as its own file shows it."""
 
     key: str
-    """Unique in the file and stable under edits elsewhere in it: `Cart.total`, then `Cart.total#2`. The module's is ``."""
+    """Unique in the file and stable under edits: `Cart.total`, then `Cart.total#2`. Empty for the module."""
     name: str
     kind: SymbolKind
     line: int

@@ -1,0 +1,84 @@
+"""Decides what to volunteer after an event: runs the rules that it triggers, and keeps them quiet and within budget.
+
+Hooks, tools and the replay all come through `advise`. What a rule says is the rule's own business.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
+from typing import NamedTuple
+
+from hints.quoting import defuse
+from hints.situation import NO_SOURCES, Hint, Situation, Sources
+from hints.tokens import estimate
+from store.code.view import CodeView
+from store.sessions.events import Edited, Event, Hinted, Planned, Prompted, Queried, Ran, Read
+from store.sessions.session import Session
+from store.settings import Settings
+
+MAX_HINTS = 2
+"""In one reply. More read as noise, and the rest can wait for the next event."""
+SUGGESTION_SHARE = 0.7
+"""Of a window's budget. The remainder is kept for warnings."""
+
+
+class Rule(NamedTuple):
+    name: str
+    function: str
+    """`module:function` under `hints.rules`, imported only when it is triggered. It yields its best `Hint` first."""
+    triggers: tuple[type, ...]
+    warns: bool = False
+    """A warning says that something is wrong, and is given in quiet mode too. The rest are suggestions."""
+    budgeted: bool = True
+
+
+RULES: tuple[Rule, ...] = (
+    Rule("loop", "commands:failing_in_a_loop", (Ran,), warns=True),
+    Rule("changed_on_disk", "files:changed_on_disk", (Read, Edited, Ran, Prompted, Queried), warns=True),
+    Rule("impact_overlap", "queries:impact_overlaps_edits", (Queried,), warns=True),
+    Rule("area_again", "queries:area_explored_again", (Queried,)),
+    Rule("symbol_again", "queries:symbol_asked_again", (Queried,)),
+    Rule("untested", "commands:edited_since_tests", (Read, Ran, Planned, Prompted, Queried)),
+    Rule("key_symbol", "queries:unseen_key_symbol", (Queried,)),
+)
+"""The most urgent first."""
+
+
+def advise(
+    session: Session,
+    events: Sequence[Event],
+    code: CodeView,
+    settings: Settings,
+    sources: Sources = NO_SOURCES,
+    max_tokens: int | None = None,
+) -> list[Hinted]:
+    """The hints to deliver, in at most `max_tokens`. The session has taken `events` in; journal what is returned."""
+    if settings.hints == "off":
+        return []
+    situation = Situation(session, events, code, settings, sources)
+    given: list[Hinted] = []
+    for rule in RULES:
+        if not (rule.warns or settings.hints == "normal") or not any(isinstance(e, rule.triggers) for e in events):
+            continue
+        room = _room(rule, situation, max_tokens) - sum(hint.tokens for hint in given)
+        if room > 0 and (hinted := _first_new_hint(rule, situation, room)):
+            given.append(hinted)
+        if len(given) == MAX_HINTS:
+            break
+    return given
+
+
+def _room(rule: Rule, situation: Situation, max_tokens: int | None) -> float:
+    budget = situation.settings.hint_tokens * (1 if rule.warns else SUGGESTION_SHARE)
+    room = budget - situation.session.advice.tokens if rule.budgeted else float("inf")
+    return room if max_tokens is None else min(room, max_tokens)
+
+
+def _first_new_hint(rule: Rule, situation: Situation, room: float) -> Hinted | None:
+    module, _, name = rule.function.partition(":")
+    function: Callable[[Situation], Iterable[Hint]] = getattr(import_module(f"hints.rules.{module}"), name)
+    for hint in function(situation):
+        if not situation.session.advice.has_said(rule.name, hint.key):
+            text = defuse(hint.text)
+            if (tokens := estimate(text)) <= room:
+                return Hinted(rule.name, hint.key, text, hint.files, tokens)
+    return None

@@ -1,0 +1,52 @@
+"""Hints about the commands that the agent runs, and the tests that it has not run."""
+
+from collections.abc import Iterator
+
+from hints.quoting import code, listing
+from hints.situation import Hint, Situation
+from hints.untested import untested_edits
+from store.sessions.events import Planned, Prompted, Ran
+from store.sessions.invocation import identity, steps
+
+SHIPPING = (["git", "commit"], ["git", "add"], ["git", "push"], ["gh", "pr"])
+STEPS_WITHOUT_TESTS = 12
+"""Until then the agent is likely to be in the middle of a change, and to test when that is whole."""
+
+
+def failing_in_a_loop(situation: Situation) -> Iterator[Hint]:
+    ran = situation.latest(Ran)
+    if ran is None or not ran.failed:
+        return
+    key = identity(ran.command)
+    failure = situation.session.commands.failures.get(key)
+    if failure and failure["repeats"] > 1:
+        text = (
+            f"{code(ran.command, 80)} has failed the same way {failure['repeats']} times with nothing changed in "
+            "between. Change the code or the approach before you run it again."
+        )
+        yield Hint(key, text)
+
+
+def edited_since_tests(situation: Situation) -> Iterator[Hint]:
+    """Speaks when the agent seems to be moving on: at a commit, a finished todo, a new prompt, or after a long while."""
+    session = situation.session
+    if not session.commands.test_runs or not session.edits.files:
+        return
+    last_run = max(run["step"] for run in session.commands.test_runs.values())
+    last_edit = next(reversed(session.edits.files.values()))["step"]
+    if session.advice.has_said("untested", str(last_run)):
+        return
+    if _moves_on(situation) or session.now.step - max(last_edit, last_run) >= STEPS_WITHOUT_TESTS:
+        for command, paths in untested_edits(session, situation.code).items():
+            yield Hint(
+                str(last_run), f"Edited since its tests last ran: {listing(paths, 3)}. Run {code(command, 120)}."
+            )
+
+
+def _moves_on(situation: Situation) -> bool:
+    ran, plan = situation.latest(Ran), situation.latest(Planned)
+    return (
+        situation.latest(Prompted) is not None
+        or (ran is not None and any(words[:2] in SHIPPING for words in steps(ran.command)))
+        or (plan is not None and not situation.session.todos.open())
+    )

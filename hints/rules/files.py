@@ -1,0 +1,32 @@
+"""The hint that what the agent knows of a file is out of date."""
+
+from collections.abc import Iterator
+
+from hints.quoting import listing
+from hints.situation import Hint, Situation
+from store.sessions.events import Prompted
+
+CHECKED_FILES = 12
+"""The latest files, each hashed after every tool call."""
+CHECKED_AT_PROMPT = 60
+"""People edit between turns, and a prompt's hook has more time."""
+NAMED = 4
+
+
+def changed_on_disk(situation: Situation) -> Iterator[Hint]:
+    session, disk = situation.session, situation.sources.disk
+    if disk is None:
+        return
+    told = {path for key in session.advice.keys_of("changed_on_disk") for path in key.split("\n")}
+    stale, gone = {}, set()
+    limit = CHECKED_AT_PROMPT if situation.latest(Prompted) else CHECKED_FILES
+    for path in session.files.in_window(session.now.window)[:limit]:
+        known = session.files.opened[path]["digest"]
+        version = f"{path}@{known[:8]}"
+        if known and version not in told and (digest := disk.digest(path)) not in (known, ""):
+            stale[path] = version
+            if digest is None:
+                gone.add(path)
+    if stale:
+        names = listing([f"{path} (deleted)" if path in gone else path for path in stale], NAMED)
+        yield Hint("\n".join(stale.values()), f"Changed on disk since you read it: {names}. Read again before editing.")

@@ -1,0 +1,46 @@
+"""All that a hint rule or the summary may know, and what a rule gives back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol, TypeVar
+
+from store.code.view import CodeView
+from store.sessions.events import Event
+from store.sessions.session import Session
+from store.settings import Settings
+
+E = TypeVar("E")
+
+
+class Disk(Protocol):
+    def digest(self, path: str) -> str | None:
+        """The content hash of a file as it is now: None when it is absent, and empty when it cannot be read."""
+
+
+class Sources(NamedTuple):
+    """What is known beyond the session and the graph. A caller gives what it has."""
+
+    disk: Disk | None = None
+
+
+NO_SOURCES = Sources()
+
+
+class Situation(NamedTuple):
+    session: Session
+    """With `events` already applied."""
+    events: Sequence[Event]
+    """What has just happened: one tool call, or one prompt."""
+    code: CodeView
+    settings: Settings
+    sources: Sources
+
+    def latest(self, kind: type[E]) -> E | None:
+        return next((event for event in reversed(self.events) if isinstance(event, kind)), None)
+
+
+class Hint(NamedTuple):
+    key: str
+    """Two hints of a rule with one key are the same hint."""
+    text: str
+    files: tuple[str, ...] = ()
+    """The files that it suggests opening."""

@@ -1,0 +1,81 @@
+"""The net effect of the session on each file that it edited, and the edits that it took back."""
+
+from typing import TypedDict
+
+from store.sessions.events import Change, Edited, Event
+from store.sessions.parts.part import Moment, Part, put_last, with_last
+
+MAX_FILES = 1000
+"""Several times what a summary can name, even by folder."""
+MAX_SYMBOLS = 12
+MAX_VERSIONS = 4
+MAX_REVERTS = 8
+DIGEST_PREFIX = 10
+"""Enough to tell the versions of one file apart."""
+
+
+class FileEdit(TypedDict):
+    change: Change
+    """Against the file as the session found it."""
+    symbols: dict[str, str]
+    """The net change by key, the latest last."""
+    lines: list[int]
+    """The span of the latest change; empty when it is not known."""
+    original: str
+    """The digest before the first edit, where it is known."""
+    digest: str
+    versions: list[str]
+    """Digest prefixes of recent earlier contents."""
+    count: int
+    step: int
+
+
+class Revert(TypedDict):
+    path: str
+    symbols: list[str]
+
+
+class Edits(Part):
+    def __init__(self) -> None:
+        self.files: dict[str, FileEdit] = {}
+        """By path, the latest last."""
+        self.forgotten = 0
+        """How many of the oldest files made room for others."""
+        self.reverts: list[Revert] = []
+
+    def apply(self, event: Event, now: Moment) -> None:
+        if not isinstance(event, Edited):
+            return
+        edit = self.files.get(event.path) or _untouched(event)
+        if event.digest[:DIGEST_PREFIX] in edit["versions"] and event.digest != edit["digest"]:
+            undone = Revert(path=event.path, symbols=[symbol.key for symbol in event.symbols][:MAX_SYMBOLS])
+            self.reverts = with_last(self.reverts, [undone], MAX_REVERTS)
+        if event.before:
+            edit["versions"] = with_last(edit["versions"], [event.before[:DIGEST_PREFIX]], MAX_VERSIONS)
+        for key, change in event.symbols:
+            if net := _net_change(edit["symbols"].pop(key, ""), change):
+                put_last(edit["symbols"], key, net, MAX_SYMBOLS)
+        if edit["change"] != "added":
+            edit["change"] = "removed" if event.change == "removed" else "modified"
+        elif event.change == "removed":
+            del self.files[event.path]
+            self.reverts = with_last(self.reverts, [Revert(path=event.path, symbols=[])], MAX_REVERTS)
+            return
+        edit["lines"], edit["digest"], edit["step"] = list(event.lines or ()), event.digest, now.step
+        edit["count"] += 1
+        self.forgotten += put_last(self.files, event.path, edit, MAX_FILES)
+
+
+def _untouched(first: Edited) -> FileEdit:
+    return FileEdit(
+        change=first.change, symbols={}, lines=[], original=first.before, digest="", versions=[], count=0, step=0
+    )
+
+
+def _net_change(earlier: str, later: str) -> str:
+    """Empty when the two cancel out."""
+    if earlier == "added":
+        return "" if later == "removed" else "added"
+    if earlier == "removed" and later == "added":
+        return "modified"
+    return earlier if earlier == "signature" and later == "modified" else later

@@ -1,0 +1,40 @@
+"""What a part of the session fold is, and the means of keeping one bounded."""
+
+from typing import NamedTuple, TypeVar
+
+from store.sessions.events import Event
+
+T = TypeVar("T")
+
+
+class Moment(NamedTuple):
+    """A place in a session. Each count includes the event at hand."""
+
+    step: int
+    """Events so far."""
+    turn: int
+    """Prompts so far."""
+    window: int
+    """Times that the agent has lost context."""
+
+
+class Part:
+    """One concern of a session. Its attributes are its snapshot, so they hold JSON values only: no tuple or set."""
+
+    def apply(self, event: Event, now: Moment) -> None:
+        raise NotImplementedError
+
+
+def put_last(table: dict[str, T], key: str, value: T, limit: int) -> bool:
+    """Makes `key` the newest entry of a table of at most `limit`. Returns whether the oldest had to go."""
+    table.pop(key, None)
+    table[key] = value
+    overflows = len(table) > limit
+    if overflows:
+        del table[next(iter(table))]
+    return overflows
+
+
+def with_last(items: list[T], added: list[T], limit: int) -> list[T]:
+    """The newest `limit` items, where an added one that was already there moves to the end."""
+    return [*(item for item in items if item not in added), *added][-limit:]

@@ -51,6 +51,8 @@ class Definition(NamedTuple):
     parameters: tuple[Parameter, ...] | None
     """Without the receiver. None for what is not a function."""
     decorators: tuple[str, ...] = ()
+    checksum: int = 0
+    """The CRC-32 of its source, which tells between two versions of a file whose bodies changed."""
 
 
 class Link(NamedTuple):

@@ -1,0 +1,31 @@
+"""The resolved graph in memory, for questions about all of it. Lookups near one symbol use the reader instead."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import rustworkx
+
+from store.code.index.schema import KIND_CODES
+from store.code.model import EdgeKind
+from store.code.reader import IndexReader
+
+USES: tuple[EdgeKind, ...] = ("calls", "references", "inherits", "overrides")
+
+
+class SymbolGraph(NamedTuple):
+    graph: "rustworkx.PyDiGraph[int, int]"
+    """A node holds a symbol's id, and an edge the number of uses. Node order does not depend on the ids."""
+    nodes: dict[int, int]
+    """Symbol id to node."""
+
+
+def load_graph(reader: IndexReader, kinds: Collection[EdgeKind] = USES) -> SymbolGraph:
+    query = "SELECT s.id FROM files f CROSS JOIN symbols s ON s.file_id = f.id ORDER BY f.path, s.key"
+    ids = [symbol_id for (symbol_id,) in reader.rows(query)]
+    graph: rustworkx.PyDiGraph[int, int] = rustworkx.PyDiGraph()
+    nodes = dict(zip(ids, graph.add_nodes_from(ids), strict=True))
+    marks = ", ".join("?" * len(kinds))
+    query = f"SELECT source_id, target_id, count(*) FROM edges WHERE resolved AND kind IN ({marks}) GROUP BY 2, 1"
+    rows = reader.rows(query, *(KIND_CODES[kind] for kind in kinds))
+    graph.add_edges_from(sorted((nodes[a], nodes[b], uses) for a, b, uses in rows if a in nodes and b in nodes))
+    return SymbolGraph(graph, nodes)

@@ -1,0 +1,41 @@
+"""Starting our own helper processes: isolated from the user's Python path, polite, and gone when we are."""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+
+import store
+
+FRAME_HEADER = 4
+"""Messages on the pipes start with their length, in this many bytes."""
+NICENESS = 10
+BOOTSTRAP = "import sys; sys.path.insert(0, sys.argv[1]); from {} import main; main(*sys.argv[2:])"
+
+
+def start_child(module: str, *arguments: str) -> subprocess.Popen[bytes]:
+    """Runs `module.main(*arguments)`, which must end when its input does."""
+    location = os.path.dirname(os.path.dirname(os.path.abspath(store.__file__)))
+    return subprocess.Popen(
+        [sys.executable, "-I", "-c", BOOTSTRAP.format(module), location, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        cwd=location,
+    )
+
+
+def stop_child(child: subprocess.Popen[bytes]) -> None:
+    child.kill()
+    child.wait()
+    for pipe in (child.stdin, child.stdout):
+        if pipe:
+            with suppress(OSError):
+                pipe.close()
+
+
+def yield_cpu() -> None:
+    """Lets the user's own work go first, where the system has priorities."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.nice(max(0, NICENESS - os.nice(0)))

@@ -1,0 +1,33 @@
+"""What a file's bytes amount to, wherever the file lies. Kept by content hash and shared between work trees."""
+
+import zlib
+from typing import NamedTuple
+
+from store.code import facts
+from store.code.facts import Facts
+
+COMPRESSION = 3
+
+
+class Contents(NamedTuple):
+    lines: int = 0
+    skipped: str = ""
+    facts: bytes = b""
+    """Empty for a file that was not parsed."""
+    words: bytes = b""
+
+
+def pack_facts(found: Facts) -> bytes:
+    return zlib.compress(facts.encode(found), COMPRESSION)
+
+
+def unpack_facts(packed: bytes) -> Facts:
+    return facts.decode(zlib.decompress(packed))
+
+
+def pack_words(words: str) -> bytes:
+    return zlib.compress(words.encode(errors="replace"), COMPRESSION)
+
+
+def unpack_words(packed: bytes) -> str:
+    return zlib.decompress(packed).decode() if packed else ""

@@ -1,0 +1,73 @@
+"""Opening a cache database for writing: created when absent, replaced when outdated, untouched when newer."""
+
+import os
+import sqlite3
+import zlib
+from contextlib import suppress
+from typing import Any
+
+from store.code import facts
+from store.code.index.schema import FORMAT
+from store.errors import SidecarError
+
+BUSY_SECONDS = 30.0
+WAL_BYTES = 4 << 20
+CACHE_KIB = 24_000
+
+
+def open_cache(path: str, tables: str, basis: str = "") -> sqlite3.Connection:
+    """`basis` names whatever else the rows rest on; a database made on another is discarded."""
+    layout = f"{zlib.crc32(tables.encode())}:{facts.VERSION}:{basis}"
+    connection = sqlite3.connect(path, BUSY_SECONDS, check_same_thread=False)
+    try:
+        version = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT:
+            raise SidecarError(
+                f"{path} was written by a newer session-sidecar (format {version}; this one reads {FORMAT})."
+                " Upgrade, or delete that file: it is only a cache."
+            )
+        if version and (version < FORMAT or read_meta(connection, "layout") != layout):
+            connection.close()
+            remove_database(path)
+            return open_cache(path, tables, basis)
+        if not version:
+            _create(connection, tables, layout)
+        connection.executescript(
+            f"PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = {WAL_BYTES}; PRAGMA cache_size = -{CACHE_KIB}"
+        )
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def remove_database(path: str) -> None:
+    for suffix in ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            os.remove(path + suffix)
+
+
+def file_identity(path: str) -> int:
+    """Changes when another process replaces the database under an open connection."""
+    try:
+        return os.stat(path).st_ino
+    except OSError:
+        return 0
+
+
+def read_meta(connection: sqlite3.Connection, key: str) -> Any:
+    row = connection.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
+def write_meta(connection: sqlite3.Connection, key: str, value: object) -> None:
+    if read_meta(connection, key) != value:
+        connection.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+
+def _create(connection: sqlite3.Connection, tables: str, layout: str) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.executescript(f"BEGIN IMMEDIATE; {tables}; PRAGMA user_version = {FORMAT};")
+    write_meta(connection, "layout", layout)
+    write_meta(connection, "identity", os.urandom(8).hex())
+    connection.commit()

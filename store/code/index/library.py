@@ -1,0 +1,112 @@
+"""The repository's parsed contents, by hash. Every work tree and every replayed commit draws on the same ones."""
+
+import glob
+import os
+import sqlite3
+import time
+import zlib
+from collections import OrderedDict
+from contextlib import closing
+
+from filelock import FileLock
+
+from store.code.facts import Facts
+from store.code.index.contents import Contents, unpack_facts, unpack_words
+from store.code.index.database import BUSY_SECONDS, open_cache, read_meta, remove_database, write_meta
+from store.code.index.schema import FACTS_TABLES
+from store.project import Project
+
+DAY = 86_400
+KEEP_DAYS = 7
+"""How long replaced contents stay known: a session compares a signature with the one that it first saw."""
+DECODED_BYTES = 12 << 20
+"""How much packed facts to keep decoded. Decoded, they take about ten times as much."""
+
+
+class LostContentsError(Exception):
+    """The index refers to contents that the library has lost, so both must be rebuilt."""
+
+
+class Library:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        with FileLock(project.facts_path + ".lock", timeout=BUSY_SECONDS):
+            self._connection = open_cache(project.facts_path, FACTS_TABLES)
+        self.identity = str(read_meta(self._connection, "identity"))
+        self._unsaved: dict[tuple[str, str], Contents] = {}
+        self._decoded: OrderedDict[tuple[str, str], tuple[Facts, int]] = OrderedDict()
+        self._decoded_bytes = 0
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def get(self, digest: str, language: str) -> Contents | None:
+        if unsaved := self._unsaved.get((digest, language)):
+            return unsaved
+        query = "SELECT lines, skipped, facts, words FROM contents WHERE digest = ? AND language = ?"
+        row = self._connection.execute(query, (digest, language)).fetchone()
+        return Contents(*row) if row else None
+
+    def add(self, digest: str, language: str, contents: Contents) -> None:
+        self._unsaved[digest, language] = contents
+
+    def save(self) -> None:
+        """Called before the index commits, so that it never refers to contents that a crash lost."""
+        now = time.time()
+        rows = [(*key, c.lines, c.skipped, now, c.facts, c.words) for key, c in self._unsaved.items()]
+        with self._connection:
+            self._connection.executemany("INSERT OR IGNORE INTO contents VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        self._unsaved.clear()
+
+    def facts(self, digest: str, language: str) -> Facts:
+        """For contents that were parsed."""
+        key = digest, language
+        if key in self._decoded:
+            self._decoded.move_to_end(key)
+            return self._decoded[key][0]
+        packed = self._known(digest, language).facts
+        try:
+            found = unpack_facts(packed)
+        except zlib.error as error:
+            raise LostContentsError(digest) from error
+        self._decoded[key] = found, len(packed)
+        self._decoded_bytes += len(packed)
+        while self._decoded_bytes > DECODED_BYTES:
+            self._decoded_bytes -= self._decoded.popitem(last=False)[1][1]
+        return found
+
+    def words(self, digest: str, language: str) -> str:
+        try:
+            return unpack_words(self._known(digest, language).words)
+        except zlib.error as error:
+            raise LostContentsError(digest) from error
+
+    def prune(self) -> None:
+        """Once a day, drops the indexes of deleted work trees, and old contents that no index refers to."""
+        now = time.time()
+        if now - (read_meta(self._connection, "pruned_at") or 0) < DAY:
+            return
+        with self._connection:
+            write_meta(self._connection, "pruned_at", now)
+            query = "SELECT digest FROM contents WHERE stored_at < ?"
+            old = {digest for (digest,) in self._connection.execute(query, (now - KEEP_DAYS * DAY,))}
+            for path in glob.glob(os.path.join(glob.escape(self._project.cache_dir), "index-*.db")) if old else ():
+                old -= _digests_in_use(path)
+            self._connection.executemany("DELETE FROM contents WHERE digest = ?", [(digest,) for digest in old])
+
+    def _known(self, digest: str, language: str) -> Contents:
+        contents = self.get(digest, language)
+        if contents is None:
+            raise LostContentsError(digest)
+        return contents
+
+
+def _digests_in_use(index_path: str) -> set[str]:
+    try:
+        with closing(sqlite3.connect(index_path, BUSY_SECONDS)) as index:
+            if os.path.isdir(read_meta(index, "root") or os.curdir):
+                return {d for (d,) in index.execute("SELECT digest FROM files UNION SELECT digest FROM superseded")}
+    except sqlite3.DatabaseError:
+        return set()  # Its own indexer will rebuild it.
+    remove_database(index_path)
+    return set()

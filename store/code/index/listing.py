@@ -1,0 +1,143 @@
+"""Which files of a work tree belong to the project: git's list where there is one, else a bounded walk."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Collection, Iterator
+
+from pathspec import GitIgnoreSpec
+
+from store.code.index import limits
+from store.code.text import decode_source
+from store.git import git_output
+from store.project import Project, git_dir_of
+
+OWN_IGNORE_FILES = (".ignore", ".sidecarignore")
+IGNORE_FILES = (".gitignore", *OWN_IGNORE_FILES)
+
+
+class Lister:
+    """One listing. Iterate over `paths`, then see whether it `stopped` early."""
+
+    def __init__(self, project: Project, within: Collection[str] | None = None) -> None:
+        self.stopped = ""
+        self._project = project
+        self._within = within
+        self._at_home = project.root in (os.path.realpath(os.path.expanduser("~")), os.path.dirname(project.root))
+        self._state = project.relative(project.home)
+        self._ignore_files = IGNORE_FILES
+        self._rules: dict[str, list[tuple[str, GitIgnoreSpec]] | None] = {}
+
+    def paths(self) -> Iterator[str]:
+        listed = self._from_git("", self._within) if git_dir_of(self._project.root) and not self._at_home else None
+        if listed is not None:
+            self._ignore_files = OWN_IGNORE_FILES
+        limit = limits.MAX_FILES_AT_HOME if self._at_home else limits.MAX_FILES
+        for count, path in enumerate(filter(self._keeps, self._walk() if listed is None else listed)):
+            if count == limit:
+                self.stopped = f"stopped at {limit:,} files"
+                return
+            yield path
+
+    def _from_git(self, folder: str, within: Collection[str] | None) -> list[str] | None:
+        """`folder` is empty or ends in `/`. Submodules and nested clones are listed by their own git."""
+        wanted = [] if within is None else [self._up_to_submodule(path) for path in within]
+        options = ("ls-files", "-z", "--stage", "--others", "--exclude-standard", "--", *wanted)
+        output = git_output(self._project.absolute(folder), *options)
+        if output is None:
+            return None
+        paths = []
+        for entry in os.fsdecode(output).split("\0")[:-1]:
+            staged = entry[:6].isdigit() and "\t" in entry
+            path = folder + (entry.partition("\t")[2] if staged else entry)
+            if not (entry.startswith("160000 ") or entry.endswith("/")):
+                paths.append(path)
+            elif self._rules_for(path := path.rstrip("/")) is not None and git_dir_of(self._project.absolute(path)):
+                paths += self._from_git(path + "/", None) or ()
+        return list(dict.fromkeys(paths))
+
+    def _up_to_submodule(self, path: str) -> str:
+        """Git lists nothing for a path inside another repository, so that repository is asked for whole."""
+        parts = path.split("/")
+        folders = ("/".join(parts[:end]) for end in range(1, len(parts)))
+        return next((folder for folder in folders if git_dir_of(self._project.absolute(folder))), path)
+
+    def _walk(self) -> Iterator[str]:
+        """Breadth first, so that a walk that is cut short has the top of the tree."""
+        deadline = time.monotonic() + limits.MAX_WALK_SECONDS
+        folders = deque([""])
+        while folders:
+            if time.monotonic() > deadline:
+                self.stopped = f"stopped after {limits.MAX_WALK_SECONDS:.0f} s of listing"
+                return
+            folder = folders.popleft()
+            try:
+                entries = sorted(os.scandir(self._project.absolute(folder)), key=lambda entry: entry.name)
+            except OSError:
+                continue
+            for entry in entries:
+                path = folder + entry.name
+                if not self._is_wanted(path) or (self._at_home and entry.name.startswith(".")):
+                    continue
+                if not entry.is_dir(follow_symlinks=False):
+                    yield path
+                elif self._rules_for(path) is not None:
+                    folders.append(path + "/")
+
+    def _is_wanted(self, path: str) -> bool:
+        return self._within is None or any(
+            f"{path}/".startswith(f"{wanted}/") or wanted.startswith(f"{path}/") for wanted in self._within
+        )
+
+    def _keeps(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        rules = self._rules_for(folder)
+        return rules is not None and name != ".git" and not (rules and _ignored(rules, path))
+
+    def _rules_for(self, folder: str) -> list[tuple[str, GitIgnoreSpec]] | None:
+        """The ignore rules in force in a folder, or None if the folder itself is left out."""
+        if folder not in self._rules:
+            outer = self._rules_for(folder.rpartition("/")[0]) if folder else []
+            if outer is None or (folder and (_ignored(outer, folder + "/") or self._is_foreign(folder))):
+                self._rules[folder] = None
+            else:
+                self._rules[folder] = outer + self._own_rules(folder)
+        return self._rules[folder]
+
+    def _is_foreign(self, folder: str) -> bool:
+        absolute = self._project.absolute(folder)
+        if folder.rpartition("/")[2] in limits.FOREIGN_FOLDERS or folder == self._state or os.path.islink(absolute):
+            return True
+        if os.access(os.path.join(absolute, "pyvenv.cfg"), os.F_OK):
+            return True
+        git_dir = os.access(os.path.join(absolute, ".git"), os.F_OK) and git_dir_of(absolute)
+        return bool(git_dir and os.path.exists(os.path.join(git_dir, "commondir")))  # Another work tree.
+
+    def _own_rules(self, folder: str) -> list[tuple[str, GitIgnoreSpec]]:
+        prefix = folder and folder + "/"
+        absolute = self._project.absolute(prefix)
+        files = [absolute + name for name in self._ignore_files if os.access(absolute + name, os.R_OK)]
+        return [(prefix, _read_rules(file)) for file in files if os.path.isfile(file)]
+
+
+def _read_rules(file: str) -> GitIgnoreSpec:
+    with open(file, "rb") as opened:
+        lines = decode_source(opened.read()).splitlines()
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a malformed line, where the library would refuse the whole file."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except ValueError:
+        return False
+    return True
+
+
+def _ignored(rules: list[tuple[str, GitIgnoreSpec]], path: str) -> bool:
+    for prefix, spec in reversed(rules):
+        verdict = spec.check_file(path[len(prefix) :]).include
+        if verdict is not None:
+            return verdict
+    return False

@@ -1,0 +1,156 @@
+"""An index that follows a work tree for as long as a server runs.
+
+Whole refreshes run in a child process. Single changes are taken in here: before an answer, and between answers, so
+that hooks read a current index too.
+"""
+
+import os
+import subprocess
+import threading
+import time
+from collections.abc import Iterable
+
+from store.code.index.children import start_child, stop_child
+from store.code.index.database import file_identity
+from store.code.index.indexer import IndexBusyError, Indexer
+from store.code.index.progress import Progress, unpack_progress
+from store.code.index.schema import damage_marker
+from store.code.index.watcher import Watcher
+from store.code.reader import IndexReader, open_index
+from store.errors import SidecarError
+from store.project import Project
+
+FIRST_WAIT_SECONDS = 4.0
+"""How long an answer waits for the first index, or for another process's, before it says how far that is."""
+TICK_SECONDS = 0.25
+RERANK_SECONDS = 60.0
+"""After a change, ranks and history are renewed at most this often."""
+SWEEP_SECONDS = 600.0
+"""Catches what a watcher cannot see, such as changes on a network drive."""
+
+
+class LiveIndex:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.problem = ""
+        """Why the last whole refresh failed, if it did."""
+        self._reader = open_index(project, strict=True)
+        self._identity = 0
+        self._indexer = Indexer(project)
+        self._watcher = Watcher(project)
+        self._marked: set[str] = set()
+        self._changed = False
+        self._guard = threading.Lock()
+        self._ready = threading.Event()
+        self._closed = threading.Event()
+        self._child: subprocess.Popen[bytes] | None = None
+        self._thread = threading.Thread(target=self._follow, name="index", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        """Does not wait for work in hand: every step is a transaction, and the children end with their pipes."""
+        self._closed.set()
+        if child := self._child:
+            child.kill()
+        if self._guard.acquire(timeout=TICK_SECONDS):
+            self._watcher.close()
+            self._indexer.close()
+            self._reader.close()
+            self._guard.release()
+
+    @property
+    def progress(self) -> Progress | None:
+        """None when answers are whole."""
+        if self._ready.is_set() and not self._marked:
+            return None
+        return unpack_progress(self._reader.meta("progress")) or Progress("checking")
+
+    def fresh(self, paths: Iterable[str] = ()) -> IndexReader:
+        """Takes in what changed on disk, and checks these files whether or not the watcher saw them change."""
+        if self._ready.wait(FIRST_WAIT_SECONDS):
+            with self._guard:
+                self._reopen_if_replaced()
+                self._marked.update(self._differing(set(paths)))
+                if not self._watcher.working or not self._identity or self._is_damaged():
+                    self._marked.add("")
+                self._take_in(FIRST_WAIT_SECONDS)
+        self._reopen_if_replaced()
+        return self._reader
+
+    def _follow(self) -> None:
+        self._refresh_whole()
+        refreshed_at = time.monotonic()
+        while not self._closed.wait(TICK_SECONDS):
+            if time.monotonic() - refreshed_at > (RERANK_SECONDS if self._changed else SWEEP_SECONDS):
+                self._refresh_whole()
+                refreshed_at = time.monotonic()
+            with self._guard:
+                try:
+                    self._take_in(wait=0)
+                except Exception as error:  # noqa: BLE001 - the marks stay, so the next answer meets it and reports it
+                    self.problem = str(error)
+                    failed = True
+                else:
+                    failed = False
+            if failed:
+                self._closed.wait(RERANK_SECONDS)
+
+    def _refresh_whole(self) -> None:
+        self._changed = False
+        try:
+            child = self._child = start_child("store.code.index.background", *self.project)
+            assert child.stdout
+            self.problem = "" if self._closed.is_set() else child.stdout.read().decode()
+            stop_child(child)
+            self._watch()
+        except (OSError, SidecarError) as error:
+            self.problem = str(error)
+        finally:
+            self._ready.set()
+
+    def _watch(self) -> None:
+        reader = open_index(self.project)
+        stamps = reader.stamps()
+        reader.close()
+        with self._guard:
+            if self._closed.is_set() or self.problem:
+                return
+            was_working = self._watcher.working
+            self._marked |= self._watcher.watch(stamps)
+            if not was_working:
+                # The child listed the tree before anything watched it, so what changed meanwhile is found by a look.
+                self._indexer.warm_up()
+                self._marked.add("")
+                self._take_in(wait=0)
+
+    def _take_in(self, wait: float) -> None:
+        if self._closed.is_set():
+            return
+        self._marked |= self._watcher.changes()
+        if self._marked:
+            try:
+                self._changed |= self._indexer.refresh(self._marked, wait=wait).changed > 0
+            except IndexBusyError:
+                return
+            self._marked.clear()
+            self.problem = ""
+
+    def _differing(self, paths: set[str]) -> list[str]:
+        stamps = self._reader.stamps(paths)
+        entries = {path: self._indexer.source.entry(path) for path in paths if ".." not in path.split("/")}
+        return [
+            path
+            for path, entry in entries.items()
+            if (entry and (not entry.stamp or entry.stamp != stamps.get(path))) or (not entry and path in stamps)
+        ]
+
+    def _is_damaged(self) -> bool:
+        return os.path.exists(damage_marker(self.project.index_path))
+
+    def _reopen_if_replaced(self) -> None:
+        identity = file_identity(self.project.index_path)
+        if identity != self._identity:
+            self._identity = identity
+            self._reader.close()

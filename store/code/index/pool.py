@@ -1,0 +1,127 @@
+"""Spreads parsing over worker processes, and replaces one that dies at the cost of the file it was on."""
+
+import marshal
+import os
+import subprocess
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import NamedTuple
+
+from store.code.index import limits
+from store.code.index.children import FRAME_HEADER, start_child, stop_child
+from store.code.index.contents import Contents
+from store.errors import SidecarError
+
+BATCH_BYTES = 400_000
+BATCH_FILES = 100
+MAX_WORKERS = 16
+PARSER_FAILED = "parser failed"
+
+
+class Job(NamedTuple):
+    path: str
+    language: str
+    data: bytes
+
+
+Parsed = list[tuple[str, Contents]]
+
+
+class ParserPool:
+    def __init__(self, workers: int | None = None) -> None:
+        self._size = workers or min(MAX_WORKERS, _usable_cores())
+        self._idle: deque[_Worker] = deque()
+
+    def parse(self, jobs: Iterable[Job]) -> Iterator[tuple[str, Contents]]:
+        """Each job's path and contents, in any order. Jobs are drawn only as fast as they are done."""
+        with ThreadPoolExecutor(self._size) as threads:
+            running: set[Future[Parsed]] = set()
+            for batch in _batches(jobs):
+                running.add(threads.submit(self._run, batch))
+                if len(running) > 2 * self._size:
+                    done, running = wait(running, return_when=FIRST_COMPLETED)
+                    for future in done:
+                        yield from future.result()
+            for future in running:
+                yield from future.result()
+        self.close(keep=1)
+
+    def warm_up(self) -> None:
+        self._run([Job("", "", b"")])
+
+    def close(self, keep: int = 0) -> None:
+        while len(self._idle) > keep:
+            self._idle.pop().stop()
+
+    def _run(self, batch: list[Job]) -> Parsed:
+        try:
+            worker = self._idle.pop()
+        except IndexError:
+            worker = _Worker()
+        try:
+            return worker.parse(batch)
+        finally:
+            self._idle.append(worker)
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def parse(self, batch: list[Job]) -> Parsed:
+        parsed: Parsed = []
+        while len(parsed) < len(batch):
+            rest = batch[len(parsed) :]
+            parsed += zip((job.path for job in rest), self._ask(rest), strict=False)
+            if len(parsed) < len(batch):
+                parsed.append(self._retry(batch[len(parsed)]))
+        return parsed
+
+    def stop(self) -> None:
+        if self._child:
+            stop_child(self._child)
+            self._child = None
+
+    def _retry(self, job: Job) -> tuple[str, Contents]:
+        """A file is blamed only if it kills a second worker, and one that can run at all."""
+        self.stop()
+        replies = self._ask([Job("", "", b""), job])
+        if not replies:
+            raise SidecarError(
+                "The parser process does not start. Reinstall session-sidecar, then run `sidecar index`."
+            )
+        return job.path, replies[1] if len(replies) > 1 else Contents(job.data.count(b"\n"), PARSER_FAILED)
+
+    def _ask(self, jobs: list[Job]) -> list[Contents]:
+        """The replies that came before the worker died: all of them, if it did not."""
+        child = self._child = self._child or start_child("store.code.index.worker", str(limits.MAX_PARSE_SECONDS))
+        assert child.stdin and child.stdout
+        request = marshal.dumps([(job.language, job.data) for job in jobs])
+        replies = []
+        try:
+            child.stdin.write(len(request).to_bytes(FRAME_HEADER) + request)
+            child.stdin.flush()
+            for _ in jobs:
+                size = int.from_bytes(child.stdout.read(FRAME_HEADER))
+                replies.append(Contents(*marshal.loads(child.stdout.read(size))))
+        except (OSError, EOFError):
+            self.stop()
+        return replies
+
+
+def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    batch: list[Job] = []
+    size = 0
+    for job in jobs:
+        batch.append(job)
+        size += len(job.data)
+        if size >= BATCH_BYTES or len(batch) >= BATCH_FILES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

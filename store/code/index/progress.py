@@ -1,0 +1,23 @@
+"""How far indexing is. The indexer keeps it in the index, where every process can see it."""
+
+from typing import NamedTuple
+
+
+class Progress(NamedTuple):
+    stage: str
+    """listing, parsing, linking or ranking."""
+    done: int = 0
+    total: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.stage} {self.done:,} of {self.total:,} files" if self.total else f"{self.stage} files"
+
+    def pack(self) -> str:
+        return f"{self.stage} {self.done} {self.total}"
+
+
+def unpack_progress(packed: str | None) -> Progress | None:
+    if not packed:
+        return None
+    stage, done, total = packed.split()
+    return Progress(stage, int(done), int(total))

@@ -1,0 +1,97 @@
+"""The index's tables and how values are kept in them. Shared by the writer and the reader, so it imports little."""
+
+import json
+import sqlite3
+
+from store.code.model import Arguments, Confidence, EdgeKind, Parameter
+
+FORMAT = 1
+"""Raise it when a table, or what goes into one, changes. An older index is rebuilt and a newer one is left alone."""
+
+EDGE_KINDS: tuple[EdgeKind, ...] = ("calls", "references", "imports", "inherits", "overrides")
+KIND_CODES = {kind: code for code, kind in enumerate(EDGE_KINDS)}
+CONFIDENCES: tuple[Confidence, ...] = ("possible", "resolved")
+TOKENIZER = "porter ascii"
+
+INDEX_TABLES = f"""
+CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+CREATE TABLE files(
+    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, name TEXT NOT NULL, language TEXT NOT NULL, is_test INT NOT NULL,
+    lines INT NOT NULL, digest TEXT NOT NULL, stamp TEXT NOT NULL, skipped TEXT NOT NULL,
+    module TEXT NOT NULL DEFAULT '', rank REAL NOT NULL DEFAULT 0);
+CREATE INDEX files_by_name ON files(name);
+-- Files whose edges are out of date. Filled in the transaction that outdates them, so a crash loses nothing.
+CREATE TABLE unlinked(file_id INTEGER PRIMARY KEY);
+CREATE TABLE depends(file_id INTEGER PRIMARY KEY, keys BLOB NOT NULL);
+-- What each path held until `at`; an empty digest means that it did not exist.
+CREATE TABLE superseded(path TEXT NOT NULL, at REAL NOT NULL, digest TEXT NOT NULL);
+CREATE INDEX superseded_by_time ON superseded(at);
+CREATE TABLE symbols(
+    id INTEGER PRIMARY KEY, file_id INT NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL, kind TEXT NOT NULL,
+    line INT NOT NULL, start_line INT NOT NULL, end_line INT NOT NULL, signature TEXT NOT NULL, doc TEXT NOT NULL,
+    parent_id INT, exported INT NOT NULL, parameters TEXT, decorators TEXT NOT NULL, rank REAL NOT NULL);
+CREATE INDEX symbols_by_file ON symbols(file_id);
+CREATE INDEX symbols_by_name ON symbols(name);
+CREATE INDEX symbols_by_rank ON symbols(rank) WHERE rank >= 1;
+CREATE TABLE edges(
+    file_id INT, line INT, position INT, source_id INT NOT NULL, target_id INT NOT NULL, kind INT NOT NULL,
+    resolved INT NOT NULL, arguments, PRIMARY KEY(file_id, line, position)) WITHOUT ROWID;
+CREATE INDEX edges_by_target ON edges(target_id, kind, resolved, source_id);
+CREATE TABLE loose(
+    file_id INT, line INT, position INT, source_id INT NOT NULL, name TEXT NOT NULL, kind INT NOT NULL, arguments,
+    missing_path TEXT, missing_key TEXT, PRIMARY KEY(file_id, line, position)) WITHOUT ROWID;
+CREATE INDEX loose_by_name ON loose(name, kind);
+CREATE TABLE links(file_id INT, target_id INT, weight INT NOT NULL, PRIMARY KEY(file_id, target_id)) WITHOUT ROWID;
+CREATE INDEX links_by_target ON links(target_id, weight);
+-- Without a copy of their text, so deleting a row takes the values that it was inserted with.
+CREATE VIRTUAL TABLE file_search USING fts5(path, body, content='', tokenize='{TOKENIZER}');
+CREATE VIRTUAL TABLE symbol_search USING fts5(name, owner, doc, content='', tokenize='{TOKENIZER}');
+"""
+
+FACTS_TABLES = """
+CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+CREATE TABLE contents(
+    digest TEXT NOT NULL, language TEXT NOT NULL, lines INT NOT NULL, skipped TEXT NOT NULL, stored_at REAL NOT NULL,
+    facts BLOB NOT NULL, words BLOB NOT NULL, UNIQUE(digest, language));
+"""
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """Whether the file is at fault, and not the disk or another process."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith("no such table")
+
+
+def damage_marker(index_path: str) -> str:
+    """A reader that meets damage creates this file, and the next refresh rebuilds."""
+    return index_path + ".damaged"
+
+
+def folder_range(folder: str) -> tuple[str, str]:
+    """The bounds between which all paths below a folder sort."""
+    folder = folder.strip("/")
+    return (folder + "/", folder + "0") if folder else ("", "\U0010ffff")
+
+
+def pack_arguments(arguments: Arguments | None) -> int | str | None:
+    if arguments is None:
+        return None
+    positional, keywords, spread = arguments
+    return " ".join((str(positional), str(int(spread)), *keywords)) if keywords or spread else positional
+
+
+def unpack_arguments(packed: int | str | None) -> Arguments | None:
+    if not isinstance(packed, str):
+        return None if packed is None else Arguments(packed)
+    positional, spread, *keywords = packed.split(" ")
+    return Arguments(int(positional), tuple(keywords), spread == "1")
+
+
+def pack_parameters(parameters: tuple[Parameter, ...] | None) -> str | None:
+    if not parameters:
+        return None if parameters is None else "[]"
+    return json.dumps(parameters)
+
+
+def unpack_parameters(packed: str | None) -> tuple[Parameter, ...] | None:
+    return None if packed is None else tuple(Parameter(*fields) for fields in json.loads(packed))

@@ -1,0 +1,139 @@
+"""One pass from a set of changed files to a consistent index, committed in steps that a crash cannot break."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+
+from store.code.index import limits
+from store.code.index.contents import Contents
+from store.code.index.database import write_meta
+from store.code.index.library import Library
+from store.code.index.linker import Linker
+from store.code.index.pool import Job, ParserPool
+from store.code.index.progress import Progress
+from store.code.index.sources import Entry, Source, UnreadableError
+from store.code.index.writer import FileWriter
+from store.code.languages.table import is_manifest, language_of
+from store.code.resolution.changes import changed_keys
+from store.code.text import content_digest
+
+COMMIT_SECONDS = 1.0
+"""A long pass commits this often, for early answers and a short log. A small one is a single transaction."""
+
+OnProgress = Callable[[Progress], None]
+
+
+class Update:
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        library: Library,
+        writer: FileWriter,
+        source: Source,
+        on_progress: OnProgress | None,
+    ) -> None:
+        self.changed = self.parsed = self.linked = 0
+        self._connection = connection
+        self._library = library
+        self._writer = writer
+        self._source = source
+        self._on_progress = on_progress
+        self._linker = Linker(connection, writer, source)
+        self._has_dependents = self._linker.any_linked()
+        self._keys: set[str] = set()
+        self._parsing: dict[str, Entry] = {}
+        self._progress = Progress("parsing")
+        self._committed_at = time.monotonic()
+
+    def run(self, entries: dict[str, Entry], removed: list[str], pool: ParserPool) -> None:
+        """`entries` are the files that may have changed."""
+        for path in removed:
+            self._replace(path, None)
+        self._progress = Progress("parsing", 0, len(entries))
+        for path, contents in pool.parse(self._jobs(entries)):
+            stamp, digest = self._parsing.pop(path)
+            self._library.add(digest, language_of(path), contents)
+            self.parsed += 1
+            self._replace(path, (digest, stamp, contents))
+            self._advance()
+        self._outdate_dependents()
+        outdated = self._linker.outdated()
+        self._progress = Progress("linking", 0, len(outdated))
+        for _ in self._linker.link(outdated):
+            self.linked += 1
+            self._advance()
+        self._commit(None)
+
+    def _jobs(self, entries: dict[str, Entry]) -> Iterator[Job]:
+        """Deals with every file whose contents are already known, and yields the rest. Code comes first."""
+        for path in sorted(entries, key=lambda path: not language_of(path)):
+            stamp, digest = entries[path]
+            if reason := limits.skipped_by_name(path):
+                self._skip(path, stamp, reason)
+            elif not (digest and self._reuse(path, stamp, digest)):
+                try:
+                    data = self._source.read(path)
+                except UnreadableError as error:
+                    self._skip(path, stamp, str(error))
+                else:
+                    digest = content_digest(data)
+                    if not self._reuse(path, stamp, digest):
+                        self._parsing[path] = Entry(stamp, digest)
+                        yield Job(path, language_of(path), data)
+                        continue
+            self._advance()
+
+    def _reuse(self, path: str, stamp: str, digest: str) -> bool:
+        old = self._writer.files.get(path)
+        if old and old.digest == digest:
+            self._writer.restamp(path, stamp)
+            return True
+        if contents := self._library.get(digest, language_of(path)):
+            self._replace(path, (digest, stamp, contents))
+        return contents is not None
+
+    def _skip(self, path: str, stamp: str, reason: str) -> None:
+        old = self._writer.files.get(path)
+        if old and not old.digest and old.skipped == reason:
+            self._writer.restamp(path, stamp)
+        else:
+            self._replace(path, ("", stamp, Contents(skipped=reason)))
+
+    def _replace(self, path: str, new: tuple[str, str, Contents] | None) -> None:
+        writer = self._writer
+        before, old_facts = writer.files.get(path), writer.facts(path)
+        if self._has_dependents or before:
+            writer.supersede(path)
+        if new:
+            writer.put(path, *new)
+        else:
+            writer.remove(path)
+        new_facts = writer.facts(path)
+        if old_facts or new_facts:
+            self._linker.outdate((before or writer.files[path]).id, has_facts=new_facts is not None)
+        if self._has_dependents:
+            if is_manifest(path):
+                self._linker.outdate_all()
+            if old_facts or new_facts or not (before and new):
+                self._keys |= changed_keys(path, old_facts, new_facts)
+        self.changed += 1
+
+    def _advance(self) -> None:
+        stage, done, total = self._progress
+        self._progress = Progress(stage, done + 1, total)
+        if self._on_progress:
+            self._on_progress(self._progress)
+        if time.monotonic() - self._committed_at > COMMIT_SECONDS:
+            self._commit(self._progress)
+
+    def _outdate_dependents(self) -> None:
+        self._linker.outdate_dependents(self._keys)
+        self._keys.clear()
+
+    def _commit(self, progress: Progress | None) -> None:
+        self._outdate_dependents()
+        write_meta(self._connection, "progress", progress.pack() if progress else "")
+        if self.changed or self.linked:
+            write_meta(self._connection, "ranked", False)
+        self._writer.commit()
+        self._committed_at = time.monotonic()

@@ -1,0 +1,55 @@
+"""The process that parses. Grammars are C code: one that crashes or hangs takes down only this."""
+
+import faulthandler
+import gc
+import marshal
+import sys
+from contextlib import suppress
+
+from store.code.extraction.extract import extract
+from store.code.index import limits
+from store.code.index.children import FRAME_HEADER, yield_cpu
+from store.code.index.contents import Contents, pack_facts, pack_words
+from store.code.text import decode_source, is_binary, without_merge_markers
+from store.code.words import bag_of_terms
+
+
+def main(seconds: str) -> None:
+    """Answers each batch of (language, bytes) with one frame per file, until the input ends."""
+    yield_cpu()
+    _cap_memory()
+    gc.set_threshold(200_000)  # Parsing makes many small objects and few cycles.
+    source, sink = sys.stdin.buffer, sys.stdout.buffer
+    while header := source.read(FRAME_HEADER):
+        for language, data in marshal.loads(source.read(int.from_bytes(header))):
+            # This watchdog is a C thread, so it fires even while a grammar holds the interpreter.
+            faulthandler.dump_traceback_later(float(seconds), exit=True)
+            reply = marshal.dumps(tuple(analyse(language, data)))
+            faulthandler.cancel_dump_traceback_later()
+            sink.write(len(reply).to_bytes(FRAME_HEADER) + reply)
+            sink.flush()
+
+
+def analyse(language: str, data: bytes) -> Contents:
+    if is_binary(data):
+        return Contents(skipped="binary")
+    text = decode_source(data)
+    lines = text.count("\n") + (not text.endswith("\n") and bool(text))
+    if reason := limits.skipped_by_text(text, language):
+        return Contents(lines, reason)
+    if not language:
+        return Contents(lines, words=pack_words(bag_of_terms(text[: limits.MAX_TEXT_CHARACTERS])))
+    words = pack_words(bag_of_terms(text))
+    try:
+        found = extract(language, without_merge_markers(text).encode(errors="replace"))
+    except RecursionError:
+        return Contents(lines, "nested too deeply", words=words)
+    return Contents(lines, facts=pack_facts(found), words=words)
+
+
+def _cap_memory() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.MAX_WORKER_BYTES, limits.MAX_WORKER_BYTES))

@@ -1,0 +1,137 @@
+"""Puts one file's row, symbols and search entries into the index, or takes them out. Edges are the linker's."""
+
+import sqlite3
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from store.code.facts import Facts
+from store.code.index.contents import Contents, unpack_words
+from store.code.index.database import read_meta, write_meta
+from store.code.index.library import Library
+from store.code.index.schema import pack_parameters
+from store.code.languages.table import is_test, language_of
+from store.code.model import Definition
+from store.code.words import terms
+
+ADD_TO_FILE_SEARCH = "INSERT INTO file_search(file_search, rowid, path, body) VALUES (?, ?, ?, ?)"
+ADD_TO_SYMBOL_SEARCH = "INSERT INTO symbol_search(symbol_search, rowid, name, owner, doc) VALUES (?, ?, ?, ?, ?)"
+DELETE = "delete"
+"""As the first value, this makes those statements remove a row."""
+
+
+class Row(NamedTuple):
+    id: int
+    language: str
+    digest: str
+    stamp: str
+    skipped: str
+
+    @property
+    def has_facts(self) -> bool:
+        return bool(self.language) and not self.skipped
+
+
+class FileWriter:
+    def __init__(self, connection: sqlite3.Connection, library: Library) -> None:
+        self._connection = connection
+        self._library = library
+        query = "SELECT path, id, language, digest, stamp, skipped FROM files"
+        self.files = {row[0]: Row._make(row[1:]) for row in connection.execute(query)}
+        # Ids are never used twice: until it is linked again, an edge to a removed symbol must lead nowhere.
+        self._last_symbol: int = read_meta(connection, "last_symbol") or 0
+        self._last_file: int = read_meta(connection, "last_file") or 0
+
+    def facts(self, path: str) -> Facts | None:
+        row = self.files.get(path)
+        return self._library.facts(row.digest, row.language) if row and row.has_facts else None
+
+    def restamp(self, path: str, stamp: str) -> None:
+        row = self.files[path]
+        if row.stamp != stamp:
+            self._connection.execute("UPDATE files SET stamp = ? WHERE id = ?", (stamp, row.id))
+            self.files[path] = row._replace(stamp=stamp)
+
+    def put(self, path: str, digest: str, stamp: str, contents: Contents) -> None:
+        if old := self.files.get(path):
+            self._unsearch(path, old)
+        else:
+            self._last_file += 1
+        row = Row(old.id if old else self._last_file, language_of(path), digest, stamp, contents.skipped)
+        self.files[path] = row
+        self._connection.execute(
+            "INSERT INTO files(id, language, digest, stamp, skipped, path, name, is_test, lines)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT(id) DO UPDATE SET digest = excluded.digest,"
+            " stamp = excluded.stamp, skipped = excluded.skipped, lines = excluded.lines",
+            (*row, path, path.rpartition("/")[2], is_test(path), contents.lines),
+        )
+        self._connection.execute(ADD_TO_FILE_SEARCH, (None, row.id, _words(path), unpack_words(contents.words)))
+        found = self.facts(path)
+        if found or (old and old.has_facts):
+            self._put_symbols(path, row.id, found.definitions if found else ())
+
+    def remove(self, path: str) -> None:
+        row = self.files.pop(path)
+        self._unsearch(path, row)
+        self._put_symbols(path, row.id, ())
+        self._connection.execute("DELETE FROM files WHERE id = ?", (row.id,))
+
+    def supersede(self, path: str) -> None:
+        """Notes what a path holds now, before it is put or removed."""
+        row = self.files.get(path)
+        self._connection.execute(
+            "INSERT INTO superseded VALUES (?, ?, ?)", (path, time.time(), row.digest if row else "")
+        )
+
+    def commit(self) -> None:
+        self._library.save()
+        write_meta(self._connection, "last_symbol", self._last_symbol)
+        write_meta(self._connection, "last_file", self._last_file)
+        self._connection.commit()
+
+    def _unsearch(self, path: str, row: Row) -> None:
+        words = self._library.words(row.digest, row.language) if row.digest else ""
+        self._connection.execute(ADD_TO_FILE_SEARCH, (DELETE, row.id, _words(path), words))
+
+    def _put_symbols(self, path: str, file_id: int, definitions: Sequence[Definition]) -> None:
+        """A symbol keeps its id and rank for as long as it keeps its key, so edges to it outlive an edit."""
+        execute = self._connection.executemany
+        query = "SELECT key, id, rank, name, doc FROM symbols WHERE file_id = ?"
+        old = {key: rest for key, *rest in self._connection.execute(query, (file_id,))}
+        ids: list[int] = []
+        rows, searchable, outdated = [], [], []
+        for d in definitions:
+            symbol_id, rank, *searched = old.pop(d.key, None) or (self._new_symbol_id(), 0.0)
+            ids.append(symbol_id)
+            name = d.name or _module_name(path)
+            place = (d.line, d.start_line, d.end_line)
+            parent_id = ids[d.parent] if d.parent >= 0 else None
+            details = (d.exported, pack_parameters(d.parameters), "\n".join(d.decorators), rank)
+            rows.append((symbol_id, file_id, name, d.key, d.kind, *place, d.signature, d.doc, parent_id, *details))
+            if searched != [name, d.doc]:
+                searchable.append((symbol_id, d.key, name, d.doc))
+                outdated += [(symbol_id, d.key, *searched)] if searched else []
+        outdated += [(symbol_id, key, name, doc) for key, (symbol_id, _, name, doc) in old.items()]
+        place_words = _words(path.rpartition(".")[0])
+        for command, symbols in ((DELETE, outdated), (None, searchable)):
+            entries = [
+                (command, symbol_id, _words(name), f"{_words(key.rpartition('.')[0])} {place_words}", _words(doc))
+                for symbol_id, key, name, doc in symbols
+            ]
+            execute(ADD_TO_SYMBOL_SEARCH, entries)
+        execute("DELETE FROM symbols WHERE id = ?", [(symbol_id,) for symbol_id, *_ in old.values()])
+        execute("INSERT OR REPLACE INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def _new_symbol_id(self) -> int:
+        self._last_symbol += 1
+        return self._last_symbol
+
+
+def _words(text: str) -> str:
+    return " ".join(terms(text)) if text else ""
+
+
+def _module_name(path: str) -> str:
+    folder, _, name = path.rpartition("/")
+    stem = name.rpartition(".")[0] or name
+    return folder.rpartition("/")[2] or stem if stem in ("__init__", "index", "mod") else stem

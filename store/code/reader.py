@@ -1,0 +1,259 @@
+"""Questions to the index, each an indexed lookup. Light enough for a hook: it loads no graph and no parser."""
+
+import os
+import sqlite3
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import closing, suppress
+from typing import Any
+
+from store.code.associations import Associations
+from store.code.index import schema
+from store.code.index.schema import CONFIDENCES, EDGE_KINDS, KIND_CODES, folder_range, unpack_arguments
+from store.code.model import Definition, Edge, EdgeKind, File, Parameter, Symbol
+from store.code.words import any_of
+from store.errors import SidecarError
+from store.project import Project
+
+BUSY_SECONDS = 0.25
+LAST_LINE = 1 << 31
+MANY_FILES = 200
+"""Above this, walking all symbols by rank finds a folder's best sooner than sorting the folder's own."""
+
+FILE = "f.id, f.path, f.language, f.is_test, f.lines, f.digest, f.module, f.rank, f.skipped"
+SYMBOL = (
+    "s.id, s.name, s.key, s.kind, f.path, f.module, s.line, s.start_line, s.end_line, s.signature, s.doc, s.parent_id,"
+    " s.exported, f.is_test, s.rank"
+)
+SYMBOLS = f"SELECT {SYMBOL} FROM symbols s JOIN files f ON f.id = s.file_id"
+FILE_ID = "(SELECT id FROM files WHERE path = ?)"
+EDGES = (
+    f"SELECT {SYMBOL}, e.kind, e.resolved, e.line, e.arguments FROM edges e"
+    " CROSS JOIN symbols s ON s.id = e.{} CROSS JOIN files f ON f.id = s.file_id"
+)
+LOOSE = (
+    f"SELECT {SYMBOL}, e.kind, {{}}, e.line, e.arguments FROM loose e"
+    " CROSS JOIN symbols s ON s.id = e.source_id CROSS JOIN files f ON f.id = s.file_id"
+)
+
+
+class DamagedIndexError(SidecarError):
+    pass
+
+
+def open_index(project: Project, *, strict: bool = False) -> "IndexReader":
+    """A missing index reads as empty. So does a damaged one, unless `strict`: a hook must go on, and a tool must say so."""
+    return IndexReader(project, strict=strict)
+
+
+class IndexReader:
+    """A `CodeView` over SQLite."""
+
+    def __init__(self, project: Project, *, strict: bool = False) -> None:
+        self.project = project
+        self.associations = Associations(self.rows)
+        self._strict = strict
+        self._connection: sqlite3.Connection | None = None
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def file(self, path: str) -> File | None:
+        return next(iter(self._files("f.path = ?", path)), None)
+
+    def files(self, under: str = "") -> list[File]:
+        return self._files("f.path > ? AND f.path < ?", *folder_range(under))
+
+    def files_named(self, name: str) -> list[File]:
+        return self._files("f.name = ?", name)
+
+    def file_links(self, path: str) -> tuple[dict[str, int], dict[str, int]]:
+        linked = f"SELECT f.path, l.weight FROM links l JOIN files f ON f.id = l.{{}} WHERE l.{{}} = {FILE_ID}"
+        uses = self.rows(linked.format("target_id", "file_id"), path)
+        used_by = self.rows(linked.format("file_id", "target_id"), path)
+        return dict(sorted(uses)), dict(sorted(used_by))
+
+    def symbol(self, path: str, key: str) -> Symbol | None:
+        return next(iter(self.select_symbols("f.path = ? AND s.key = ? LIMIT 1", path, key)), None)
+
+    def symbols_by_id(self, ids: Iterable[int]) -> list[Symbol]:
+        wanted = list(ids)
+        found = {symbol.id: symbol for symbol in self.select_symbols(f"s.id IN ({_numbers(wanted)})")}
+        return [found[symbol_id] for symbol_id in wanted if symbol_id in found]
+
+    def symbols_named(self, name: str, limit: int = 200) -> list[Symbol]:
+        return self.select_symbols("s.name = ? ORDER BY f.is_test, s.rank DESC, f.path, s.line LIMIT ?", name, limit)
+
+    def symbols_in(self, path: str, start: int = 1, end: int | None = None) -> list[Symbol]:
+        return self.select_symbols(
+            "f.path = ? AND s.end_line >= ? AND s.start_line <= ?"
+            " ORDER BY s.key != '', s.start_line, s.end_line DESC, s.key",
+            path,
+            start,
+            end or LAST_LINE,
+        )
+
+    def key_symbols(self, under: str = "", limit: int = 10) -> list[Symbol]:
+        best = "AND NOT f.is_test AND s.kind != 'module' ORDER BY s.rank DESC, f.path, s.line LIMIT ?"
+        if self.file(under):
+            return self.select_symbols(f"f.path = ? {best}", under, limit)
+        low, high = folder_range(under)
+        if self.rows("SELECT 1 FROM files WHERE path > ? AND path < ? LIMIT 1 OFFSET ?", low, high, MANY_FILES):
+            ranked = self.select_symbols(f"s.rank >= 1 AND +f.path > ? AND +f.path < ? {best}", low, high, limit)
+            if len(ranked) == limit:
+                return ranked
+        return self.select_symbols(f"f.path > ? AND f.path < ? {best}", low, high, limit)
+
+    def is_key(self, symbol: Symbol) -> bool:
+        threshold = self.meta("key_rank")
+        return threshold is not None and symbol.rank >= threshold and not symbol.is_test and symbol.kind != "module"
+
+    def parameters(self, symbol: Symbol) -> tuple[Parameter, ...] | None:
+        return schema.unpack_parameters(self.value("SELECT parameters FROM symbols WHERE id = ?", symbol.id))
+
+    def decorators(self, symbol: Symbol) -> list[str]:
+        return str(self.value("SELECT decorators FROM symbols WHERE id = ?", symbol.id) or "").splitlines()
+
+    def incoming(self, symbol: Symbol, kinds: Collection[EdgeKind] = (), limit: int = -1) -> list[Edge]:
+        query = f"{EDGES.format('source_id')} WHERE e.target_id = ? {_of_kinds(kinds)} LIMIT ?"
+        return sorted(self._edges(query, symbol.id, limit), key=_by_place)
+
+    def outgoing(self, symbol: Symbol, kinds: Collection[EdgeKind] = ()) -> list[Edge]:
+        return self._leaving(
+            symbol.file_path, symbol.start_line, symbol.end_line, f"AND e.source_id = {symbol.id:d} {_of_kinds(kinds)}"
+        )
+
+    def uses_in(self, path: str, start: int = 1, end: int | None = None) -> list[Edge]:
+        return self._leaving(path, start, end or LAST_LINE)
+
+    def loose_uses(self, name: str, limit: int = -1) -> list[Edge]:
+        return sorted(self._edges(f"{LOOSE.format(0)} WHERE e.name = ? LIMIT ?", name, limit), key=_by_place)
+
+    def loose_count(self, name: str) -> int:
+        return self.value("SELECT count(*) FROM loose WHERE name = ? AND kind = ?", name, KIND_CODES["calls"]) or 0
+
+    def dangling(self, path: str, key: str) -> list[Edge]:
+        owner, _, name = key.partition("#")[0].rpartition(".")
+        query = f"{LOOSE.format(1)} WHERE e.name = ? AND e.missing_path = ? AND e.missing_key = ?"
+        return sorted(self._edges(query, name, path, owner), key=_by_place)
+
+    def search_files(self, terms: Sequence[str], limit: int = 50) -> list[tuple[str, float]]:
+        rows = self._search("file_search", "3, 1", terms, limit, "f.path", "CROSS JOIN files f ON f.id = hit.id")
+        return [(path, score) for path, score in rows]
+
+    def search_symbols(self, terms: Sequence[str], limit: int = 50) -> list[tuple[Symbol, float]]:
+        joins = "CROSS JOIN symbols s ON s.id = hit.id CROSS JOIN files f ON f.id = s.file_id"
+        rows = self._search("symbol_search", "4, 1.5, 1", terms, limit, SYMBOL, joins)
+        return [(_symbol(row), row[-1]) for row in rows]
+
+    def paths(self) -> list[str]:
+        return [path for (path,) in self.rows("SELECT path FROM files")]
+
+    def stamps(self, paths: Iterable[str] | None = None) -> dict[str, str]:
+        """The `file_stamp` of each indexed file. One that was read just after a write is empty, and so never matches."""
+        if paths is None:
+            return dict(self.rows("SELECT path, stamp FROM files"))
+        return dict(row for path in paths for row in self.rows("SELECT path, stamp FROM files WHERE path = ?", path))
+
+    def digest_at(self, path: str, when: float) -> str:
+        """The content hash that the index held for a path at a past time; empty if it held none."""
+        earlier = self.value("SELECT digest FROM superseded WHERE at > ? AND path = ? ORDER BY at LIMIT 1", when, path)
+        return (self.value("SELECT digest FROM files WHERE path = ?", path) if earlier is None else earlier) or ""
+
+    def changed_since(self, when: float) -> list[str]:
+        """The paths that the indexer saw added, changed or removed after a time."""
+        return sorted({path for (path,) in self.rows("SELECT path FROM superseded WHERE at > ?", when)})
+
+    def definitions_of(self, path: str, digest: str) -> list[Definition] | None:
+        """The definitions in any version of a file that was indexed in recent days."""
+        from store.code.index.contents import unpack_facts
+        from store.code.languages.table import language_of
+
+        if not os.path.exists(self.project.facts_path):
+            return None
+        query = "SELECT facts FROM contents WHERE digest = ? AND language = ? AND length(facts)"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(self.project.facts_path, BUSY_SECONDS)) as connection:
+            for (packed,) in connection.execute(query, (digest, language_of(path))):
+                return unpack_facts(packed).definitions
+        return None
+
+    def meta(self, key: str) -> Any:
+        return self.value("SELECT value FROM meta WHERE key = ?", key)
+
+    def select_symbols(self, condition: str, *values: object) -> list[Symbol]:
+        """Symbols by an SQL condition on `s` (symbols) and `f` (files). Anything from outside goes in `values`."""
+        return [_symbol(row) for row in self.rows(f"{SYMBOLS} WHERE {condition}", *values)]
+
+    def value(self, query: str, *values: object) -> Any:
+        rows = self.rows(query, *values)
+        return rows[0][0] if rows else None
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        """For other modules of `store.code`, which may know the tables."""
+        try:
+            connection = self._connection or self._connect()
+            return connection.execute(query, values).fetchall() if connection else []
+        except (UnicodeEncodeError, OverflowError):
+            return []  # SQLite cannot hold such a name or number, so no row has it.
+        except sqlite3.DatabaseError as error:
+            if schema.is_damage(error):
+                self._report_damage(error)
+            elif self._strict:
+                raise SidecarError(f"Cannot read the index: {error}. Run `sidecar doctor`.") from error
+            return []
+
+    def _connect(self) -> sqlite3.Connection | None:
+        if not os.path.exists(self.project.index_path):
+            return None
+        connection = sqlite3.connect(self.project.index_path, BUSY_SECONDS, check_same_thread=False)
+        if connection.execute("PRAGMA user_version").fetchone()[0] == schema.FORMAT:
+            self._connection = connection
+        else:
+            connection.close()
+        return self._connection
+
+    def _report_damage(self, error: sqlite3.Error) -> None:
+        with suppress(OSError), open(schema.damage_marker(self.project.index_path), "wb"):
+            pass
+        if self._strict:
+            raise DamagedIndexError(f"The index is damaged ({error}) and will be rebuilt. Ask again.") from error
+
+    def _files(self, condition: str, *values: object) -> list[File]:
+        rows = self.rows(f"SELECT {FILE} FROM files f WHERE {condition} ORDER BY f.path", *values)
+        return [File._make((*row[:3], row[3] == 1, *row[4:])) for row in rows]
+
+    def _leaving(self, path: str, start: int, end: int, condition: str = "") -> list[Edge]:
+        query = f"{EDGES.format('target_id')} WHERE e.file_id = {FILE_ID} AND e.line BETWEEN ? AND ? {condition}"
+        return self._edges(f"{query} ORDER BY e.line, e.position", path, start, end)
+
+    def _edges(self, query: str, *values: object) -> list[Edge]:
+        return [
+            Edge(_symbol(row), EDGE_KINDS[row[15]], CONFIDENCES[row[16]], row[17], unpack_arguments(row[18]))
+            for row in self.rows(query, *values)
+        ]
+
+    def _search(
+        self, table: str, weights: str, terms: Sequence[str], limit: int, columns: str, joins: str
+    ) -> list[Any]:
+        if not terms:
+            return []
+        hits = f"SELECT rowid id, -bm25({table}, {weights}) score FROM {table}(?) ORDER BY score DESC LIMIT ?"
+        query = f"SELECT {columns}, hit.score FROM ({hits}) hit {joins} ORDER BY hit.score DESC, f.path"
+        return self.rows(query, any_of(list(terms)), limit)
+
+
+def _symbol(row: Sequence[Any]) -> Symbol:
+    return tuple.__new__(Symbol, (*row[:12], row[12] == 1, row[13] == 1, row[14]))
+
+
+def _by_place(edge: Edge) -> tuple[bool, str, int]:
+    return edge.symbol.is_test, edge.symbol.file_path, edge.line
+
+
+def _numbers(numbers: Iterable[int]) -> str:
+    return ",".join(f"{number:d}" for number in numbers)
+
+
+def _of_kinds(kinds: Collection[EdgeKind]) -> str:
+    return f"AND e.kind IN ({_numbers(KIND_CODES[kind] for kind in kinds)})" if kinds else ""

@@ -1,0 +1,41 @@
+"""Text and identifiers as search terms. Indexing and querying both go through here; SQLite does the stemming."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+MAX_IDENTIFIER = 80
+"""Anything longer is a hash or encoded data."""
+MAX_REPEATS = 8
+"""BM25 saturates, so further repeats of a term would cost space and change little."""
+
+IDENTIFIER = r"[^\W\d]\w+"
+PIECE = r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+"
+
+
+def terms(text: str) -> list[str]:
+    """The lower-case pieces of each word, and a compound whole: `getOrderBy` gives get, order, by, getorderby."""
+    return [term for word in re.findall(IDENTIFIER, text) for term in identifier_terms(word)]
+
+
+@lru_cache(maxsize=1 << 16)
+def identifier_terms(word: str) -> tuple[str, ...]:
+    if len(word) > MAX_IDENTIFIER:
+        return ()
+    whole = word.replace("_", "").lower()
+    pieces = [piece.lower() for piece in re.findall(PIECE, word) if len(piece) > 1]
+    return tuple(pieces) if whole in pieces or not whole else (*pieces, whole)
+
+
+def bag_of_terms(text: str) -> str:
+    """A whole file as one searchable string, each term repeated about as often as it occurs."""
+    counts: dict[str, int] = {}
+    for word, count in Counter(re.findall(IDENTIFIER, text)).items():
+        for term in identifier_terms(word):
+            counts[term] = counts.get(term, 0) + count
+    return "".join([f"{term} " * min(count, MAX_REPEATS) for term, count in counts.items()])
+
+
+def any_of(wanted: list[str]) -> str:
+    """A full-text query for any of these terms. Each is quoted, so none is read as syntax."""
+    return " OR ".join('"' + term.replace('"', " ").replace("\0", " ") + '"' for term in dict.fromkeys(wanted))

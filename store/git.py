@@ -1,0 +1,64 @@
+"""Running git without side effects: no prompts, no locks, no hooks of the repository's choosing, no network."""
+
+import os
+import subprocess
+from collections.abc import Sequence
+
+TIMEOUT_SECONDS = 120.0
+INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+"""Set when we are started from a git hook, where they would override the directory that we name."""
+
+
+def git_output(directory: str, *arguments: str, feed: bytes = b"", timeout: float = TIMEOUT_SECONDS) -> bytes | None:
+    """What git printed, or None if it failed or is not installed."""
+    try:
+        done = subprocess.run(
+            _command(directory, arguments),
+            input=feed,
+            capture_output=True,
+            env=_environment(),
+            timeout=timeout,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return done.stdout if done.returncode == 0 else None
+
+
+class BlobReader:
+    """Reads objects through one long-lived git process."""
+
+    def __init__(self, directory: str) -> None:
+        self._directory = directory
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def read(self, name: str) -> bytes | None:
+        """None for an object that the repository lacks."""
+        process = self._process = self._process or subprocess.Popen(
+            _command(self._directory, ["cat-file", "--batch"]),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=_environment(),
+        )
+        assert process.stdin and process.stdout
+        process.stdin.write(os.fsencode(name) + b"\n")
+        process.stdin.flush()
+        header = process.stdout.readline().split()
+        if not header:
+            self.close()  # Git gives up on a damaged or promised object.
+        return process.stdout.read(int(header[-1]) + 1)[:-1] if header and header[-1].isdigit() else None
+
+    def close(self) -> None:
+        if self._process:
+            self._process.communicate()
+            self._process = None
+
+
+def _command(directory: str, arguments: Sequence[str]) -> list[str]:
+    settings = ("-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
+    return ["git", "-C", directory, "--literal-pathspecs", *settings, *arguments]
+
+
+def _environment() -> dict[str, str]:
+    kept = {name: value for name, value in os.environ.items() if name not in INHERITED}
+    return {**kept, "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1"}

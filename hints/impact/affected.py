@@ -1,0 +1,73 @@
+"""The tests that a change reaches, nearest first."""
+
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hints.impact.spread import MAX_DEPTH, Spread, is_test_case
+from store.code.model import Symbol
+from store.code.view import CodeView
+from store.code.words import terms
+
+TEST_WORDS = frozenset({"test", "tests", "spec", "specs"})
+MAX_PAIRED = 12
+"""Impacted files, nearest first, whose namesake tests are looked for."""
+
+
+class AffectedTest(NamedTuple):
+    symbol: Symbol
+    """A test, a test's class or helper, or a test file's top level."""
+    line: int
+    depth: int
+    """Uses between the test and the change; 0 for a test that is itself changed."""
+
+
+def affected_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> list[AffectedTest]:
+    """By file: the nearest, then those named after the changed code, then those with most affected tests."""
+    found = [AffectedTest(root, root.line, 0) for root in roots if root.is_test]
+    found += [AffectedTest(each.symbol, each.edge.line, each.depth) for each in spread.reached if each.symbol.is_test]
+    found += _namesake_tests(code, roots, spread, {test.symbol.file_path for test in found})
+    by_file: dict[str, list[AffectedTest]] = {}
+    for test in found:
+        by_file.setdefault(test.symbol.file_path, []).append(test)
+    subject = {word for root in roots for word in (*terms(root.name), *_stem_words(root.file_path))}
+    possible = {each.symbol.id for each in spread.reached if each.edge.confidence != "resolved"}
+
+    def nearness(path: str) -> tuple[float, int, int, str]:
+        tests = by_file[path]
+        depth = min(test.depth + 1.5 * (test.symbol.id in possible) for test in tests)
+        return depth, -len(subject.intersection(terms(path))), -len(tests), path
+
+    ordered = []
+    for path in sorted(by_file, key=nearness):
+        ordered += sorted(by_file[path], key=lambda test: (not is_test_case(test.symbol), test.depth, test.line))
+    return ordered
+
+
+def _namesake_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread, known: set[str]) -> list[AffectedTest]:
+    """Tests named after an impacted file that they use. They often reach it in ways that no graph sees."""
+    depths = {root.file_path: 2 for root in roots if not root.is_test}
+    for each in spread.production:
+        if len(depths) >= MAX_PAIRED:
+            break
+        if each.edge.confidence == "resolved":
+            depths.setdefault(each.symbol.file_path, min(each.depth + 2, MAX_DEPTH))
+    found = []
+    for path, depth in depths.items():
+        words, stem = _stem_words(path), _stem(path).lower().replace("_", "")
+        for user in code.file_links(path)[1]:
+            if user in known or stem not in user.lower().replace("_", "") or _stem_words(user) != words:
+                continue
+            module = code.symbol(user, "")
+            if module and module.is_test:
+                known.add(user)
+                found.append(AffectedTest(module, 1, depth))
+    return found
+
+
+def _stem(path: str) -> str:
+    return posixpath.basename(path).rpartition(".")[0]
+
+
+def _stem_words(path: str) -> set[str]:
+    return {word for word in terms(_stem(path)) if not any(mark in word for mark in TEST_WORDS) or word == _stem(path)}

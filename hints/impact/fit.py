@@ -1,0 +1,154 @@
+"""Whether a call or an override still fits a function's parameters, and why not.
+
+Hooks import this. It sees only the shape of a call, never types, and says nothing where that shape hides the answer:
+a false warning costs more than a missed one.
+"""
+
+from collections.abc import Sequence
+
+from hints.wording import counted
+from store.code.model import Arguments, Parameter
+
+Parameters = Sequence[Parameter]
+
+LENIENT = frozenset({"javascript", "vue", "svelte"})
+"""Any count of arguments is accepted, so only a changed meaning of a position is a break."""
+EXTRA_IGNORED = LENIENT | {"php"}
+SHORTER_OVERRIDES = LENIENT | {"typescript", "tsx"}
+"""An override may leave out trailing parameters."""
+EXACT_OVERRIDES = frozenset({"java", "kotlin", "csharp", "go", "rust", "cpp"})
+"""An override repeats the whole list."""
+UNINHERITED = frozenset({"__init__", "__new__", "__init_subclass__", "constructor", "initialize", "__construct"})
+"""A subclass's constructor owes nothing to its base's parameters."""
+
+
+def call_misfit(arguments: Arguments | None, old: Parameters | None, new: Parameters, language: str) -> str:
+    """Why a call that was written for `old` does not fit `new`; empty when it fits.
+
+    A call that did not fit `old` either is not this change's doing, and is most likely misread.
+    """
+    if arguments is None:
+        return ""
+    if old is None:
+        return rejection(arguments, new, language)
+    if rejection(arguments, old, language):
+        return ""
+    renamed = _renames(old, new)
+    for keyword in arguments.keywords:
+        if keyword in renamed and not _has(new, "keywords"):
+            return f"passes `{keyword}=`, which is now `{renamed[keyword]}`"
+    return rejection(arguments, new, language) or _shifted(arguments, old, new, language)
+
+
+def override_misfit(name: str, own: Parameters | None, old: Parameters | None, new: Parameters, language: str) -> str:
+    """Why an override with parameters `own` no longer stands in for its base; empty when it does, or never did."""
+    if own is None or name in UNINHERITED:
+        return ""
+    if old is not None and _unlike(own, old, language):
+        return ""
+    return _unlike(own, new, language) or (_reordered(own, old, new) if old else "")
+
+
+def rejection(arguments: Arguments, parameters: Parameters, language: str) -> str:
+    """Why the language itself would refuse this call."""
+    if language in LENIENT:
+        return ""
+    slots = _slots(parameters)
+    if arguments.positional > len(slots) and not _has(parameters, "rest") and language not in EXTRA_IGNORED:
+        most = f"{'at most ' * _optional(slots)}{len(slots)}"
+        return f"passes {counted(arguments.positional, 'positional argument')}, takes {most}"
+    filled = [slot.name for slot in slots[: arguments.positional]]
+    keywords = arguments.keywords
+    if language == "ruby" and keywords and not _has(parameters, "keyword") and not _has(parameters, "keywords"):
+        # Ruby gathers them into one positional hash.
+        return rejection(Arguments(arguments.positional + 1, (), arguments.spread), parameters, language)
+    nameable = {parameter.name for parameter in parameters if parameter.kind in ("either", "keyword")}
+    for keyword in keywords:
+        if keyword in nameable and keyword in filled:
+            return f"passes `{keyword}` both by position and by name"
+        if keyword not in nameable and not _has(parameters, "keywords"):
+            known = any(slot.name == keyword for slot in slots)
+            return f"passes `{keyword}=`, which is {'positional only' if known else 'not a parameter'}"
+    if arguments.spread:
+        return ""
+    unfilled = [*slots[arguments.positional :], *(each for each in parameters if each.kind == "keyword")]
+    missing = [each.name for each in unfilled if each.required and each.name not in nameable.intersection(keywords)]
+    return f"lacks required {_names(missing)}" if missing else ""
+
+
+def _shifted(arguments: Arguments, old: Parameters, new: Parameters, language: str) -> str:
+    """A call that is still accepted, but whose arguments reach other parameters than they did."""
+    before, after = _slots(old), _slots(new)
+    old_names, new_names = {each.name for each in old}, {each.name for each in new}
+    for position, was in enumerate(before[: arguments.positional]):
+        if position >= len(after):
+            return "" if _has(new, "rest") else f"passes `{was.name}`, which is no longer taken by position"
+        now = after[position].name
+        if now != was.name and (was.name in new_names or now in old_names):
+            return f"argument {position + 1} was `{was.name}` and is now `{now}`"
+    if language in LENIENT and not arguments.spread and arguments.positional >= sum(each.required for each in before):
+        added = [each.name for each in after[max(arguments.positional, len(before)) :] if each.required]
+        if added:
+            return f"lacks the new {_names(added)}, which will be undefined"
+    return ""
+
+
+def _unlike(own: Parameters, base: Parameters, language: str) -> str:
+    own_slots, base_slots = _slots(own), _slots(base)
+    if language in EXACT_OVERRIDES:
+        return "" if len(own) == len(base) else f"override takes {len(own)} parameters, the base {len(base)}"
+    if language not in SHORTER_OVERRIDES and (lacking := _lacking(own, base)):
+        return f"override lacks {_names(lacking)}"
+    if language in LENIENT:
+        return ""
+    by_name = {each.name for each in base if each.kind == "keyword" and each.required}
+    extra = [] if _has(base, "rest") else own_slots[len(base_slots) :]
+    if language not in SHORTER_OVERRIDES:
+        extra += [mine for mine, theirs in zip(own_slots, base_slots, strict=False) if not theirs.required]
+    extra += [] if _has(base, "keywords") else [each for each in own if each.kind == "keyword"]
+    demanded = [each.name for each in extra if each.required and each.name not in by_name]
+    return f"override requires {_names(demanded)}, which the base does not" if demanded else ""
+
+
+def _lacking(own: Parameters, base: Parameters) -> list[str]:
+    """The base's parameters that the override has no way to take."""
+    names = {each.name for each in own}
+    beyond = [] if _has(own, "rest") else _slots(base)[len(_slots(own)) :]
+    lacking = [each for each in beyond if each.required or not _has(own, "keywords")]
+    if not _has(own, "keywords"):
+        lacking += [each for each in base if each.kind == "keyword" and each.name not in names]
+    return [each.name for each in lacking]
+
+
+def _reordered(own: Parameters, old: Parameters, new: Parameters) -> str:
+    old_names, new_names = {each.name for each in old}, {each.name for each in new}
+    for position, (mine, was, now) in enumerate(zip(_slots(own), _slots(old), _slots(new), strict=False), 1):
+        if mine.name == was.name != now.name and (was.name in new_names or now.name in old_names):
+            return f"override's parameter {position} is `{mine.name}`, the base's is now `{now.name}`"
+    return ""
+
+
+def _renames(old: Parameters, new: Parameters) -> dict[str, str]:
+    """Parameters whose name went while another came in the same place."""
+    old_names, new_names = {each.name for each in old}, {each.name for each in new}
+    return {
+        was.name: now.name
+        for was, now in zip(old, new, strict=False)
+        if was.kind == now.kind and was.name not in new_names and now.name not in old_names
+    }
+
+
+def _slots(parameters: Parameters) -> list[Parameter]:
+    return [parameter for parameter in parameters if parameter.kind in ("positional", "either")]
+
+
+def _has(parameters: Parameters, kind: str) -> bool:
+    return any(parameter.kind == kind for parameter in parameters)
+
+
+def _optional(slots: Parameters) -> bool:
+    return not all(slot.required for slot in slots)
+
+
+def _names(names: Sequence[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)

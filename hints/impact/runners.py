@@ -1,0 +1,164 @@
+"""Which program runs a test file, from where, and by what name. One small function for each ecosystem."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+ReadFile = Callable[[str], str | None]
+"""A project file's text; None when it is absent."""
+
+
+class Run(NamedTuple):
+    """How to run one test file. Runs that differ only in `target` are merged into one command."""
+
+    runner: str
+    """The word by which a command for the same runner is recognised."""
+    folder: str
+    program: tuple[str, ...]
+    target: str
+    flag: str = ""
+    """What stands before each target or, with `joint`, is glued to their list."""
+    joint: str = ""
+
+
+def run_for(path: str, read: ReadFile) -> Run | None:
+    """None for what no runner takes by itself, such as a fixture or a helper."""
+    choose = _BY_EXTENSION.get(posixpath.splitext(path)[1])
+    return choose(path, read) if choose else None
+
+
+def _python(path: str, read: ReadFile) -> Run | None:
+    name = posixpath.basename(path)
+    if not (name.startswith("test") or name.endswith(("_test.py", "_tests.py"))):
+        return None
+    launcher = next(((tool, "run") for tool in ("uv", "poetry", "pdm") if read(f"{tool}.lock") is not None), ())
+    for folder in _folders(path):
+        if any("pytest" in (read(posixpath.join(folder, file)) or "") for file in _PYTEST_SETTINGS):
+            break
+        label = _below(folder, path).removesuffix(".py").replace("/", ".")
+        for script, verb in (("runtests.py", ()), ("manage.py", ("test",))):
+            if "django" in (read(posixpath.join(folder, script)) or "").lower():
+                if verb:
+                    return Run(script, folder, (*launcher, "python", script, *verb), label)
+                return Run(script, "", (*launcher, "python", posixpath.join(folder, script)), label)
+    return Run("pytest", "", (*launcher, "python", "-m", "pytest"), path)
+
+
+def _javascript(path: str, read: ReadFile) -> Run | None:
+    if not re.search(r"[._-](test|spec)s?\.\w+$|(^|/)(__tests__/|tests?/[^/]+$)", path):
+        return None
+    packages = [folder for folder in _folders(path) if read(posixpath.join(folder, "package.json")) is not None]
+    text = read(path) or ""
+    for module, program in _IMPORTED_RUNNERS.items():
+        if f"'{module}'" in text or f'"{module}"' in text:
+            folder = _settings_folder(path, program[1], read, packages)
+            return Run(program[1], folder, program, _below(folder, path))
+    for package in packages:
+        manifest = read(posixpath.join(package, "package.json")) or ""
+        for program in _DECLARED_RUNNERS:
+            if re.search(rf'[" ]{program[1]}[" ]', manifest):
+                folder = _settings_folder(path, program[1], read, [package])
+                return Run(program[1], folder, program, _below(folder, path))
+    return Run("npm", packages[0], ("npm", "test", "--"), _below(packages[0], path)) if packages else None
+
+
+def _go(path: str, read: ReadFile) -> Run | None:
+    folder = _nearest(path, read, "go.mod") or ""
+    package = posixpath.dirname(_below(folder, path))
+    return Run("go", folder, ("go", "test"), f"./{package}" if package else ".") if path.endswith("_test.go") else None
+
+
+def _rust(path: str, read: ReadFile) -> Run | None:
+    folder = _nearest(path, read, "Cargo.toml") or ""
+    crate = ("--manifest-path", f"{folder}/Cargo.toml") if folder else ()
+    top, *parts = _below(folder, path).removesuffix(".rs").split("/")
+    if top == "tests" and parts:
+        whole = len(parts) == 1 or read(posixpath.join(folder, top, parts[0], "main.rs")) is not None
+        return Run("cargo", "", ("cargo", "test", *crate), parts[0], "--test") if whole else None
+    module = "::".join(part for part in parts if part not in ("lib", "main", "mod"))
+    return Run("cargo", "", ("cargo", "test", *crate, "--"), module or "tests")
+
+
+def _jvm(path: str, read: ReadFile) -> Run | None:
+    name = _stem(path)
+    if not re.search(r"^Test|(Tests?|TestCase|IT|Spec)$", name):
+        return None
+    if (folder := _nearest(path, read, "pom.xml")) is not None:
+        maven = "mvn" if read("mvnw") is None else "./mvnw"
+        module = () if not folder else ("-f", folder) if read("pom.xml") is None else ("-pl", folder)
+        return Run("mvn", "", (maven, *module, "test"), name, "-Dtest=", ",")
+    folder = _nearest(path, read, "build.gradle", "build.gradle.kts") or ""
+    task = f":{folder.replace('/', ':')}:test" if folder else "test"
+    return Run("gradle", "", ("gradle" if read("gradlew") is None else "./gradlew", task), name, "--tests")
+
+
+def _ruby(path: str, read: ReadFile) -> Run | None:
+    folder = _nearest(path, read, "Gemfile")
+    bundle = () if folder is None else ("bundle", "exec")
+    folder = folder or ""
+    target = _below(folder, path)
+    if path.endswith("_spec.rb"):
+        return Run("rspec", folder, (*bundle, "rspec"), target)
+    if not (path.endswith("_test.rb") or _stem(path).startswith("test_")) or _stem(path) == "test_helper":
+        return None
+    if read(posixpath.join(folder, "bin/rails")) is not None:
+        return Run("rails", folder, ("bin/rails", "test"), target)
+    return Run("rake", folder, (*bundle, "rake", "test", f"TEST={target}"), "")
+
+
+def _php(path: str, read: ReadFile) -> Run | None:
+    folder = _nearest(path, read, "phpunit.xml", "phpunit.xml.dist") or ""
+    run = Run("phpunit", folder, ("vendor/bin/phpunit",), _stem(path), "--filter=", "|")
+    return run if path.endswith("Test.php") else None
+
+
+def _csharp(path: str, _: ReadFile) -> Run:
+    return Run("dotnet", "", ("dotnet", "test"), f"FullyQualifiedName~{_stem(path)}", "--filter=", "|")
+
+
+def _settings_folder(path: str, runner: str, read: ReadFile, packages: list[str]) -> str:
+    """A JavaScript runner looks for its settings in the working directory."""
+    folder = _nearest(path, read, *(f"{runner}.config.{extension}" for extension in ("ts", "js", "mts", "mjs", "cjs")))
+    return next(iter(packages), "") if folder is None else folder
+
+
+def _nearest(path: str, read: ReadFile, *names: str) -> str | None:
+    holding = (folder for folder in _folders(path) for name in names if read(posixpath.join(folder, name)) is not None)
+    return next(holding, None)
+
+
+def _folders(path: str) -> Iterator[str]:
+    """From the file's own up to the root."""
+    while path:
+        path = posixpath.dirname(path)
+        yield path
+
+
+def _below(folder: str, path: str) -> str:
+    return path[len(folder) + 1 :] if folder else path
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+_PYTEST_SETTINGS = ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "conftest.py")
+_IMPORTED_RUNNERS = {
+    "vitest": ("npx", "vitest", "run"),
+    "@jest/globals": ("npx", "jest"),
+    "@playwright/test": ("npx", "playwright", "test"),
+    "node:test": ("node", "--test"),
+}
+_DECLARED_RUNNERS = (("npx", "vitest", "run"), ("npx", "jest"), ("npx", "mocha"), ("npx", "ava"))
+_BY_EXTENSION: dict[str, Callable[[str, ReadFile], Run | None]] = {
+    ".py": _python,
+    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"), _javascript),
+    ".go": _go,
+    ".rs": _rust,
+    ".java": _jvm,
+    ".kt": _jvm,
+    ".rb": _ruby,
+    ".php": _php,
+    ".cs": _csharp,
+}

@@ -1,0 +1,103 @@
+"""How far a change spreads: users, their users and so on, stopping where going on would name half the project."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hints.impact.users import CALLABLE, parent, users
+from store.code.model import Edge, Symbol
+from store.code.view import CodeView
+
+MAX_DEPTH = 4
+HUB_USERS = 25
+"""A symbol with more production users than this is listed but not followed: they say nothing about this change."""
+HUB_EDGES = 120
+"""The same for uses of any kind, tests included. No more than this are read to find it out."""
+MAX_FOLLOWED = 60
+"""Symbols whose users are read at one depth, the most central first."""
+ENOUGH = 400
+"""Once this many symbols are reached, another depth would not be read by anyone."""
+
+
+class Reached(NamedTuple):
+    edge: Edge
+    """The use that leads here. It is `possible` if any on the way was."""
+    depth: int
+    via: Symbol
+
+    @property
+    def symbol(self) -> Symbol:
+        return self.edge.symbol
+
+
+class Spread(NamedTuple):
+    reached: list[Reached]
+    """Nearest first, each symbol once."""
+    hubs: list[Symbol]
+    unfollowed: int
+    """Symbols short of the full depth whose users were not read, for lack of room."""
+
+    @property
+    def production(self) -> list[Reached]:
+        return [each for each in self.reached if not each.symbol.is_test]
+
+
+def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Reached] = ()) -> Spread:
+    """`lost` are the users of symbols that no longer exist."""
+    seen = {root.id for root in roots}
+    found = [*lost, *(Reached(edge, 1, root) for root in roots for edge in users(code, root))]
+    level = _new(found, seen)
+    reached, hubs, unfollowed = list(level), [], 0
+    for depth in range(2, MAX_DEPTH + 1):
+        leads = sorted(
+            filter(_leads_on, level), key=lambda each: (each.edge.confidence != "resolved", -each.symbol.rank)
+        )
+        room = MAX_FOLLOWED if len(reached) < ENOUGH else 0
+        unfollowed += len(leads[room:])
+        found = []
+        for lead in leads[:room]:
+            edges = _onward(code, lead.symbol)
+            if _is_hub(edges):
+                hubs.append(lead.symbol)
+            else:
+                found += [Reached(_through(lead.edge, edge), depth, lead.symbol) for edge in edges]
+        level = _new(found, seen)
+        reached += level
+    return Spread(reached, hubs, unfollowed)
+
+
+def is_test_case(symbol: Symbol) -> bool:
+    """A test, as opposed to a helper or fixture that tests use."""
+    return symbol.is_test and symbol.name.lower().startswith("test") and symbol.kind in CALLABLE
+
+
+def _leads_on(reached: Reached) -> bool:
+    """Top-level code has only importers, and nothing calls a test."""
+    return reached.symbol.kind != "module" and not is_test_case(reached.symbol)
+
+
+def _onward(code: CodeView, symbol: Symbol) -> list[Edge]:
+    """A function that uses the changed code is itself unchanged in form, so its overrides are not affected."""
+    edges = [edge for edge in users(code, symbol, HUB_EDGES + 1) if edge.kind != "overrides"]
+    if not edges and "." in symbol.key and (owner := parent(code, symbol)) and owner.kind in CALLABLE:
+        # A closure that is handed on unnamed belongs to the function that makes it.
+        return [Edge(owner, "references", "resolved", symbol.line)]
+    return edges
+
+
+def _is_hub(edges: Sequence[Edge]) -> bool:
+    return len(edges) > HUB_EDGES or len({edge.symbol.id for edge in edges if not edge.symbol.is_test}) > HUB_USERS
+
+
+def _through(before: Edge, edge: Edge) -> Edge:
+    return edge if before.confidence == "resolved" else edge._replace(confidence="possible")
+
+
+def _new(found: list[Reached], seen: set[int]) -> list[Reached]:
+    """Each unseen symbol once, by its surest and then its first use."""
+    found.sort(key=lambda each: (each.edge.confidence != "resolved", each.edge.symbol.file_path, each.edge.line))
+    fresh = []
+    for each in found:
+        if each.edge.symbol.id not in seen:
+            seen.add(each.edge.symbol.id)
+            fresh.append(each)
+    return fresh

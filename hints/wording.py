@@ -1,0 +1,5 @@
+"""Small turns of English that answers and hints share."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

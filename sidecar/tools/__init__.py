@@ -1,0 +1,1 @@
+"""The tools: what each accepts, the typed result it gives, and the one path by which all are called."""

@@ -1,0 +1,93 @@
+"""A current index for each work tree that calls ask about: followed for a server, refreshed once for a command."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import Protocol
+
+from store.code.index.indexer import IndexBusyError, Indexer
+from store.code.index.live import LiveIndex
+from store.code.index.progress import Progress, unpack_progress
+from store.code.reader import IndexReader, open_index
+from store.errors import SidecarError
+from store.project import Project, find_project
+
+MAX_FOLLOWED = 4
+"""Work trees watched at once. Each costs a watcher and a parser process."""
+
+
+class Index(Protocol):
+    problem: str
+
+    @property
+    def progress(self) -> Progress | None: ...
+
+    def fresh(self, paths: Iterable[str] = ()) -> IndexReader: ...
+
+    def close(self) -> None: ...
+
+
+class Indexes:
+    def __init__(self, *, live: bool) -> None:
+        self._live = live
+        self._open: dict[str, Index] = {}
+
+    def of(self, project: Project) -> Index:
+        index = self._open.pop(project.root, None) or self._start(project)
+        self._open[project.root] = index
+        if len(self._open) > MAX_FOLLOWED:
+            self._open.pop(next(iter(self._open))).close()
+        return index
+
+    def close(self) -> None:
+        while self._open:
+            self._open.popitem()[1].close()
+
+    def _start(self, project: Project) -> Index:
+        if not self._live:
+            return _RefreshedOnce(project)
+        index = LiveIndex(project)
+        index.start()
+        return index
+
+
+def work_tree(project: Project, given: str) -> Project:
+    """The work tree that the `project` argument names. Another repository is refused: it is outside the root."""
+    if not given:
+        return project
+    folder = os.path.join(project.root, os.path.expanduser(given))
+    if not os.path.isdir(folder):
+        raise SidecarError(f"`project` must be a work tree's folder, and {given[:200]!r} is no folder. Omit it.")
+    other = find_project(folder, project.home)
+    if other.repository == project.repository:
+        return other
+    if project.relative(folder) is not None:
+        return project
+    raise SidecarError(f"`project` must be a work tree of {project.repository}, and {given[:200]!r} is not. Omit it.")
+
+
+def notice(index: Index) -> str:
+    """What an answer must admit about the index behind it."""
+    if progress := index.progress:
+        return f"Still indexing ({progress}), so this may be incomplete. Ask again shortly."
+    return f"Indexing failed, so this may be out of date: {index.problem}" if index.problem else ""
+
+
+class _RefreshedOnce:
+    def __init__(self, project: Project) -> None:
+        self.problem = ""
+        self.progress: Progress | None = None
+        self._reader = open_index(project, strict=True)
+        if sys.stderr.isatty() and not os.path.exists(project.index_path):
+            print(f"Indexing {project.root} for the first time...", file=sys.stderr)
+        try:
+            with Indexer(project) as indexer:
+                indexer.refresh()
+        except IndexBusyError:
+            self.progress = unpack_progress(self._reader.meta("progress")) or Progress("checking")
+
+    def fresh(self, paths: Iterable[str] = ()) -> IndexReader:
+        return self._reader
+
+    def close(self) -> None:
+        self._reader.close()

@@ -1,0 +1,104 @@
+"""The eight tools, as clients are told of them.
+
+Listing them imports none of them. With the instructions they must fit `LISTING_LIMIT`, which a test holds them to.
+"""
+
+from sidecar.tools.arguments import Argument, Tool
+from store.errors import SidecarError
+
+LISTING_LIMIT = 7000
+"""Characters of `tools/list` and `instructions` together."""
+
+INSTRUCTIONS = (
+    "A code graph of this repository, kept current, and a memory of this session. To find code, try explore before "
+    "grep; to read a symbol or find its callers, understand; before an edit, prepare_change. Grep is still best for "
+    "literal text. Links marked ? are possible, the rest are resolved. Every tool takes max_tokens (default 2000), "
+    "format, and project (another work tree's path). Page a cut list with offset."
+)
+
+OFFSET = Argument("offset", "integer", default=0)
+RESEND = Argument("resend", "boolean", default=False)
+
+TOOLS = (
+    Tool(
+        "explore",
+        "explore:explore",
+        "Find where something lives: ranked symbols, dependencies and entry points. Beats grep when you do not know "
+        "the exact name.",
+        (Argument("area", "string", "Word, folder, plain question or traceback; omit for an overview", ""), OFFSET),
+        always_loaded=True,
+    ),
+    Tool(
+        "understand",
+        "understand:understand",
+        "One symbol's source, callers and callees in one call. Beats grep and read: it follows imports, aliases and "
+        "types, and leaves out namesakes.",
+        (
+            Argument("symbol", "string", "name, dotted.name, path::name, path:line, route or import", required=True),
+            OFFSET,
+            RESEND,
+        ),
+        always_loaded=True,
+    ),
+    Tool(
+        "prepare_change",
+        "prepare_change:prepare_change",
+        "Before editing a symbol: what depends on it, the risk, and a command for the affected tests. Unlike grep it "
+        "sees indirect users, and which calls a new signature breaks.",
+        (
+            Argument("symbol", "string", "As for understand; omit for the uncommitted diff", ""),
+            Argument("include_tests", "boolean", default=True),
+            Argument("new_signature", "string", "Such as: save(self, path, *, force=False)", ""),
+            OFFSET,
+        ),
+        always_loaded=True,
+    ),
+    Tool(
+        "get_session_context",
+        "context:get_session_context",
+        "What this session has read, edited and asked, and related code that it has not looked at.",
+        (Argument("include_related", "boolean", default=True), Argument("limit", "integer", default=10, minimum=1)),
+    ),
+    Tool(
+        "get_session_summary",
+        "summary:get_session_summary",
+        "Recover your place: the user's requests and rules, edits, failing commands, todos and next steps.",
+    ),
+    Tool(
+        "remember",
+        "remember:remember",
+        "Keep a decision, constraint or lesson for later sessions. It resurfaces when its code is touched.",
+        (
+            Argument("text", "string", required=True),
+            Argument("kind", "string", default="lesson", choices=("decision", "constraint", "lesson")),
+            Argument("about", "string", "File or symbol; omit for the project", ""),
+            Argument("replaces", "string", "Id of the note that this supersedes", ""),
+        ),
+        read_only=False,
+    ),
+    Tool(
+        "outline",
+        "outline:outline",
+        "Skeleton of a file (signatures, doc lines, line numbers), or of a folder and what it depends on. Far "
+        "cheaper than reading a long file.",
+        (
+            Argument("path", "string", required=True),
+            Argument("depth", "string", default="full", choices=("full", "exports", "names")),
+            OFFSET,
+            RESEND,
+        ),
+    ),
+    Tool(
+        "query_graph",
+        "query_graph:query_graph",
+        "Structural questions that grep cannot answer.",
+        (Argument("query", "string", required=True), OFFSET),
+    ),
+)
+
+
+def tool_named(name: str) -> Tool:
+    for tool in TOOLS:
+        if tool.name == name:
+            return tool
+    raise SidecarError(f"There is no tool {name[:60]!r}. The tools are {', '.join(tool.name for tool in TOOLS)}.")

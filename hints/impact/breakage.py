@@ -1,0 +1,54 @@
+"""The uses of a symbol that a change to it breaks. Only resolved edges count, since each becomes a warning."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hints.impact.fit import Parameters, call_misfit, override_misfit, rejection
+from hints.impact.users import family, users
+from store.code.model import Edge, Symbol
+from store.code.view import CodeView
+
+
+class Broken(NamedTuple):
+    user: Symbol
+    line: int
+    reason: str
+    changed: str
+    """The key of the symbol that changed."""
+
+
+def broken_by_parameters(
+    code: CodeView,
+    symbol: Symbol,
+    old: Parameters | None,
+    new: Parameters,
+    rewritten: Callable[[Edge], bool] = lambda _: False,
+) -> list[Broken]:
+    """Calls, then overrides. A call that was `rewritten` with the change is trusted to have its arguments in order."""
+    file = code.file(symbol.file_path)
+    language = file.language if file else ""
+    broken = []
+    for edge in users(code, symbol):
+        if edge.kind == "calls" and edge.confidence == "resolved" and edge.arguments:
+            reason = call_misfit(edge.arguments, old, new, language)
+            if reason and (not rewritten(edge) or rejection(edge.arguments, new, language)):
+                broken.append(Broken(edge.symbol, edge.line, reason, symbol.key))
+    for override in family(code, symbol, "overrides", upward=False):
+        if reason := override_misfit(symbol.name, code.parameters(override), old, new, language):
+            broken.append(Broken(override, override.line, reason, symbol.key))
+    return broken
+
+
+def broken_by_renaming(code: CodeView, symbol: Symbol, new_name: str) -> list[Broken]:
+    """For a rename that is still to be made. Calls of a class or a base do not name this symbol, and are spared."""
+    reasons = {"overrides": f"would no longer override `{new_name}`", "imports": "imports the old name"}
+    return [
+        Broken(edge.symbol, edge.line, reasons.get(edge.kind, "uses the old name"), symbol.key)
+        for edge in code.incoming(symbol)
+        if edge.confidence == "resolved"
+    ]
+
+
+def broken_by_removal(code: CodeView, path: str, key: str) -> list[Broken]:
+    """For a symbol that is already gone from the index."""
+    return [Broken(edge.symbol, edge.line, "it no longer exists", key) for edge in code.dangling(path, key)]

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
+from store.settings import Settings
+
 from hints.quoting import defuse
 from hints.situation import NO_SOURCES, Hint, Situation, Sources
 from hints.tokens import estimate
 from store.code.view import CodeView
 from store.sessions.events import Edited, Event, Hinted, Planned, Prompted, Queried, Ran, Read
 from store.sessions.session import Session
-from store.settings import Settings
 
 MAX_HINTS = 2
 """In one reply. More read as noise, and the rest can wait for the next event."""
@@ -29,6 +30,9 @@ class Rule(NamedTuple):
     warns: bool = False
     """A warning says that something is wrong, and is given in quiet mode too. The rest are suggestions."""
     budgeted: bool = True
+    """False only for a rule that bounds its own text, and whose silence would leave broken code unmentioned."""
+    sure: bool = False
+    """A suggestion that runs in quiet mode too, and itself holds back all but its surest hints there."""
 
 
 RULES: tuple[Rule, ...] = (
@@ -37,6 +41,8 @@ RULES: tuple[Rule, ...] = (
     Rule("impact_overlap", "queries:impact_overlaps_edits", (Queried,), warns=True),
     Rule("area_again", "queries:area_explored_again", (Queried,)),
     Rule("symbol_again", "queries:symbol_asked_again", (Queried,)),
+    Rule("start", "places:where_to_start", (Prompted,), sure=True),
+    Rule("related", "places:related_code", (Read, Edited), sure=True),
     Rule("untested", "commands:edited_since_tests", (Read, Ran, Planned, Prompted, Queried)),
     Rule("key_symbol", "queries:unseen_key_symbol", (Queried,)),
 )
@@ -57,7 +63,8 @@ def advise(
     situation = Situation(session, events, code, settings, sources)
     given: list[Hinted] = []
     for rule in RULES:
-        if not (rule.warns or settings.hints == "normal") or not any(isinstance(e, rule.triggers) for e in events):
+        speaks = rule.warns or rule.sure or settings.hints == "normal"
+        if not speaks or not any(isinstance(event, rule.triggers) for event in events):
             continue
         room = _room(rule, situation, max_tokens) - sum(hint.tokens for hint in given)
         if room > 0 and (hinted := _first_new_hint(rule, situation, room)):
@@ -68,8 +75,9 @@ def advise(
 
 
 def _room(rule: Rule, situation: Situation, max_tokens: int | None) -> float:
-    budget = situation.settings.hint_tokens * (1 if rule.warns else SUGGESTION_SHARE)
-    room = budget - situation.session.advice.tokens if rule.budgeted else float("inf")
+    settings = situation.settings
+    budget = settings.session_hint_tokens * (1 if rule.warns else SUGGESTION_SHARE)
+    room = min(settings.hint_tokens, budget - situation.session.advice.tokens) if rule.budgeted else float("inf")
     return room if max_tokens is None else min(room, max_tokens)
 
 

@@ -1,12 +1,16 @@
 """All that a hint rule or the summary may know, and what a rule gives back."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+
+from store.settings import Settings
 
 from store.code.view import CodeView
 from store.sessions.events import Event
 from store.sessions.session import Session
-from store.settings import Settings
+
+if TYPE_CHECKING:
+    from hints.ranking.model import Weights
 
 E = TypeVar("E")
 
@@ -20,6 +24,8 @@ class Sources(NamedTuple):
     """What is known beyond the session and the graph. A caller gives what it has."""
 
     disk: Disk | None = None
+    weights: "Weights | None" = None
+    """In place of the shipped ones, for a replay."""
 
 
 NO_SOURCES = Sources()

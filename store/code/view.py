@@ -3,10 +3,14 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
+from store.code.associations import Associations
 from store.code.model import Edge, EdgeKind, File, Parameter, Symbol
 
 
 class CodeView(Protocol):
+    @property
+    def associations(self) -> Associations: ...
+
     def file(self, path: str) -> File | None: ...
 
     def files(self, under: str = "") -> list[File]:

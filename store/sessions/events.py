@@ -18,7 +18,27 @@ class Compacted(NamedTuple):
     """The client replaced the conversation with a summary: a new context window begins."""
 
 
+class Rewound(NamedTuple):
+    """The user took the conversation back to just before an earlier prompt."""
+
+    since: float
+    """The time of that prompt's entry."""
+
+
+class CaughtUp(NamedTuple):
+    """Entries were taken from the client's transcript that belong before others already in the journal."""
+
+
 class Prompted(NamedTuple):
+    text: str
+    delegated: bool = False
+    """A subagent's task, in the words of its parent and not the user's."""
+
+
+class Stated(NamedTuple):
+    """A few of the agent's own words."""
+
+    kind: Literal["decision", "dead_end", "status"]
     text: str
 
 
@@ -44,6 +64,8 @@ class Edited(NamedTuple):
     before: str = ""
     """Content hashes, where they are known. An edit that restores an earlier hash is a revert."""
     digest: str = ""
+    agent: str = ""
+    """The subagent that made the edit, in the copy that its parent's session gets."""
 
 
 class Searched(NamedTuple):
@@ -89,6 +111,24 @@ class Queried(NamedTuple):
     tokens: int = 0
 
 
+class Lead(NamedTuple):
+    """A file that a task's text points to."""
+
+    path: str
+    signals: tuple[tuple[str, float], ...]
+    symbol: str
+    line: int
+    reason: str
+
+
+class Surveyed(NamedTuple):
+    """Our search for the task's words, kept so that later hooks need not repeat it."""
+
+    terms: tuple[tuple[str, float], ...]
+    """The task's telling words, each with its weight."""
+    leads: tuple[Lead, ...]
+
+
 class Hinted(NamedTuple):
     """Something that we volunteered."""
 
@@ -101,7 +141,22 @@ class Hinted(NamedTuple):
     tokens: int = 0
 
 
-Event = Started | Compacted | Prompted | Read | Edited | Searched | Ran | Planned | Queried | Hinted
+Event = (
+    Started
+    | Compacted
+    | Rewound
+    | Prompted
+    | Stated
+    | Read
+    | Edited
+    | Searched
+    | Ran
+    | Planned
+    | Queried
+    | Surveyed
+    | Hinted
+    | CaughtUp
+)
 
 
 class SessionKey(NamedTuple):

@@ -6,7 +6,7 @@ Every part is bounded, so a late event costs what an early one did. Nothing here
 import json
 from typing import Self
 
-from store.sessions.events import Compacted, Event, Prompted
+from store.sessions.events import Compacted, Event, Prompted, Rewound
 from store.sessions.parts.advice import Advice
 from store.sessions.parts.commands import Commands
 from store.sessions.parts.edits import Edits
@@ -14,7 +14,10 @@ from store.sessions.parts.files import Files
 from store.sessions.parts.part import Moment, Part
 from store.sessions.parts.queries import Queries
 from store.sessions.parts.requests import Requests
+from store.sessions.parts.rules import Rules
+from store.sessions.parts.statements import Statements
 from store.sessions.parts.todos import Todos
+from store.sessions.parts.trail import Trail
 
 VERSION = 1
 """Raised when a part changes what it keeps. Older snapshots are then refused, and the journal is folded again."""
@@ -24,16 +27,20 @@ class Session:
     def __init__(self) -> None:
         self.now = Moment(step=0, turn=0, window=0)
         self.requests = Requests()
+        self.rules = Rules()
+        self.statements = Statements()
         self.files = Files()
         self.edits = Edits()
         self.commands = Commands()
         self.todos = Todos()
         self.queries = Queries()
         self.advice = Advice()
+        self.trail = Trail()
 
     def apply(self, event: Event) -> None:
         step, turn, window = self.now
-        self.now = Moment(step + 1, turn + isinstance(event, Prompted), window + isinstance(event, Compacted))
+        loses_context = isinstance(event, (Compacted, Rewound))
+        self.now = Moment(step + 1, turn + isinstance(event, Prompted), window + loses_context)
         for part in self._parts().values():
             part.apply(event, self.now)
 

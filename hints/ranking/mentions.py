@@ -1,0 +1,69 @@
+"""The files and symbols that a piece of text names: a prompt, a traceback, a command or a search pattern."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from store.code.model import Symbol
+from store.code.view import CodeView
+from store.code.words import IDENTIFIER
+
+MAX_PATHS = 40
+MAX_MODULE_PARTS = 6
+MAX_NAMESAKES = 12
+"""A name that more symbols share than this points nowhere."""
+
+_PATH = r"(?<![\w.@-])[\w.@-]+(?:[/\\][\w.@-]+)*"
+_DOTTED = rf"{IDENTIFIER}(?:(?:\.|::|#|->){IDENTIFIER})*"
+
+
+def named_files(text: str, code: CodeView) -> dict[str, float]:
+    """In the order of their last mention, each with how surely it is the one meant.
+
+    A path may have a foreign beginning, as in a traceback or a link, or be only the end of ours.
+    """
+    written = [word.strip(".").replace("\\", "/") for word in re.findall(_PATH, text) if "." in word]
+    found: dict[str, float] = {}
+    for word in list(dict.fromkeys(reversed(written)))[:MAX_PATHS]:
+        parts = word.split("/")
+        shared = {file.path: _shared_ending(parts, file.path.split("/")) for file in code.files_named(parts[-1])}
+        longest = max(shared.values(), default=0)
+        meant = [path for path, count in shared.items() if count == longest and count in (len(parts), _depth(path))]
+        for path in meant if len(meant) <= MAX_NAMESAKES else ():
+            found.setdefault(path, 1 / len(meant))
+    return dict(reversed(found.items()))
+
+
+def named_module(parts: Sequence[str], code: CodeView) -> list[str]:
+    """The one file, if there is one, whose path ends in the longest beginning of a dotted name."""
+    for length in range(min(len(parts), MAX_MODULE_PARTS), 1, -1):
+        if found := code.associations.modules_ending(parts[:length]):
+            return found if len(found) == 1 else []
+    return []
+
+
+def dotted_names(text: str) -> list[list[str]]:
+    """Each identifier or chain of them, such as `Cart.total` or `Cart::total`, in parts."""
+    return [re.findall(IDENTIFIER, name) for name in re.findall(_DOTTED, text)]
+
+
+def looks_like_code(word: str) -> bool:
+    return "_" in word or not (word[1:].islower() or word.isupper())
+
+
+def definitions(name: str, code: CodeView, owner: str = "") -> Iterator[tuple[Symbol, float]]:
+    """The production symbols of a name, each with how surely it is the one meant. A known owner settles it."""
+    found = [symbol for symbol in code.symbols_named(name, MAX_NAMESAKES + 1) if not symbol.is_test and symbol.key]
+    owned = [symbol for symbol in found if owner and f".{owner}.{name}" in f".{symbol.module}.{symbol.key}"]
+    meant = owned or found
+    if len(meant) <= MAX_NAMESAKES:
+        files = len({symbol.file_path for symbol in meant})
+        yield from ((symbol, 1 / files) for symbol in meant)
+
+
+def _shared_ending(one: list[str], other: list[str]) -> int:
+    pairs = zip(reversed(one), reversed(other), strict=False)
+    return next((count for count, (a, b) in enumerate(pairs) if a != b), min(len(one), len(other)))
+
+
+def _depth(path: str) -> int:
+    return path.count("/") + 1

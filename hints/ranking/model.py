@@ -1,0 +1,78 @@
+"""The ranker's arithmetic: linear scores over named signals. It does not know where signals or weights come from."""
+
+from collections.abc import Mapping
+from math import exp, log
+from typing import NamedTuple
+
+from hints.ranking.evidence import Signals, best_first
+
+Head = Mapping[str, tuple[float, float]]
+"""By signal: its weight, and what is added to that weight when the candidate is a test."""
+
+IS_TEST = "file.test"
+BIAS = "model.bias"
+SHARE = "model.share"
+SHORTLIST = 10
+"""Candidates that get a probability. The rest are too unlikely to be mentioned."""
+SURE = 0.99
+
+
+class Stage(NamedTuple):
+    """The weights for one question: where to start, or where to go next."""
+
+    rank: Head
+    """Orders the candidates."""
+    opened: Head
+    """Log odds that the agent opens a candidate at some later time."""
+    changed: Head
+    """Log odds that the finished work changes it."""
+    threshold: float
+    """The least `Forecast.worth` of a hint."""
+
+
+class Weights(NamedTuple):
+    start: Stage
+    next: Stage
+
+
+class Forecast(NamedTuple):
+    path: str
+    opened: float
+    changed: float
+
+    @property
+    def worth(self) -> float:
+        """A file that the work must change counts twice: missing it costs more than a search."""
+        return self.opened + self.changed
+
+
+def forecast(stage: Stage, candidates: Mapping[str, Signals], limit: int = SHORTLIST) -> list[Forecast]:
+    """The best candidates, in order."""
+    forecasts = []
+    for path, signals in shortlist(stage.rank, candidates, limit).items():
+        forecasts.append(
+            Forecast(path, _logistic(score(stage.opened, signals)), _logistic(score(stage.changed, signals)))
+        )
+    return forecasts
+
+
+def shortlist(rank: Head, candidates: Mapping[str, Signals], limit: int = SHORTLIST) -> dict[str, Signals]:
+    """The best candidates in order, with one more signal: the log odds of each against all the others."""
+    scores = {path: score(rank, signals) for path, signals in candidates.items()}
+    top = max(scores.values(), default=0.0)
+    total = sum(exp(value - top) for value in scores.values())
+    listed = {}
+    for path in best_first(scores)[:limit]:
+        share = min(SURE, max(1e-6, exp(scores[path] - top) / total))
+        listed[path] = {**candidates[path], BIAS: 1.0, SHARE: log(share / (1 - share))}
+    return listed
+
+
+def score(head: Head, signals: Signals) -> float:
+    if IS_TEST in signals:
+        return sum([(w[0] + w[1]) * value for signal, value in signals.items() if (w := head.get(signal))])
+    return sum([w[0] * value for signal, value in signals.items() if (w := head.get(signal))])
+
+
+def _logistic(odds: float) -> float:
+    return 1 / (1 + exp(-max(odds, -30.0)))

@@ -1,0 +1,87 @@
+"""Which unopened files the agent will need, with the symbol and the reason. Hints, tools and the summary all ask here."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from hints.quoting import plain
+from hints.ranking import file_signals, graph_signals, trail_signals
+from hints.ranking.evidence import Clue, Evidence, best_first, family_of
+from hints.ranking.focus import Interests, places
+from hints.ranking.model import IS_TEST, Forecast, Stage, Weights, forecast
+from hints.ranking.weights import SHIPPED
+from store.code.view import CodeView
+from store.sessions.session import Session
+
+TASK = "task"
+TASK_FAMILIES = frozenset(["path", "name", "symbol", "text", "commits"])
+"""The survey's families. One clue stands for them all."""
+WEAK_FAMILIES = frozenset(["folder"])
+"""True of many files, so given as the reason only for want of another."""
+
+
+class Suggestion(NamedTuple):
+    path: str
+    symbol: str
+    """Empty, with `line` 0, when the evidence is for the file as a whole."""
+    line: int
+    probability: float
+    """That the agent opens the file later."""
+    reason: str
+
+    def describe(self) -> str:
+        place = f"{plain(self.path)}:{self.line} {plain(self.symbol)}" if self.symbol else plain(self.path)
+        return f"{place} ({plain(self.reason)})"
+
+
+def suggest(session: Session, code: CodeView, limit: int, weights: Weights | None = None) -> list[Suggestion]:
+    """The likeliest first."""
+    stage = stage_of(session, weights)
+    evidence = gather(session, code)
+    return [explain(found, evidence, stage) for found in forecast(stage, evidence.signals, limit)]
+
+
+def stage_of(session: Session, weights: Weights | None = None) -> Stage:
+    weights = weights or SHIPPED
+    return weights.next if session.trail.touched else weights.start
+
+
+def gather(session: Session, code: CodeView) -> Evidence:
+    """The candidates, and all that speaks for each."""
+    evidence, trail = Evidence(), session.trail
+    for path, lead in trail.leads.items():
+        evidence.signals[path].update(lead["signals"])
+        evidence.explain(TASK, path, Clue(lead["reason"], lead["symbol"], lead["line"]))
+    interests = Interests(session)
+    focus = places(session, interests, code) if trail.touched else []
+    if trail.touched:
+        trail_signals.note_searches(evidence, trail, code)
+        trail_signals.note_commands(evidence, trail, code)
+    file_signals.note_co_change(evidence, focus, code)
+    file_signals.add_neighbours(evidence, focus, code)
+    graph_signals.note_uses(evidence, focus, interests, code)
+    graph_signals.note_users(evidence, focus, code)
+    graph_signals.note_mentions(evidence, focus, code)
+    graph_signals.note_walk(evidence, focus, code)
+    profiles = code.associations.profiles(path for path in evidence.signals if path not in session.files.opened)
+    evidence.signals = defaultdict(dict, {path: evidence.signals[path] for path in sorted(profiles)})
+    file_signals.note_layout(evidence, focus, profiles)
+    phase = file_signals.phase_signals(focus, len(trail.touched)) if trail.touched else {}
+    if trail.touched:
+        trail_signals.note_scopes(evidence, trail, profiles)
+    for path, profile in profiles.items():
+        evidence.signals[path] |= file_signals.profile_signals(profile) | phase
+    return evidence
+
+
+def explain(found: Forecast, evidence: Evidence, stage: Stage) -> Suggestion:
+    """The reason is that of the family which added most to the score; a second one may supply the symbol."""
+    signals, clues, rank = evidence.signals[found.path], evidence.clues[found.path], stage.rank
+    added = dict.fromkeys(clues, 0.0)
+    for signal, value in signals.items():
+        family = TASK if family_of(signal) in TASK_FAMILIES else family_of(signal)
+        if family in clues and family not in WEAK_FAMILIES and signal in rank:
+            added[family] += value * (rank[signal][0] + rank[signal][1] * (IS_TEST in signals))
+    ranked = [clues[family] for family in best_first(added) if clues[family].reason] or [Clue("near your work")]
+    placed = next((clue for clue in ranked if clue.symbol), ranked[0])
+    reason = placed.reason if placed is ranked[0] else f"{placed.reason}, and {ranked[0].reason}"
+    return Suggestion(found.path, placed.symbol, placed.line, found.opened, reason)

@@ -1,0 +1,179 @@
+"""What a task's text says about the files, worked out once per prompt and kept in the session.
+
+The result holds signals and no scores, so a journal stays good when the weights change.
+"""
+
+from collections import Counter, defaultdict
+from math import log, log1p
+
+from hints.ranking.evidence import Clue, Evidence, best_first
+from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files, named_module
+from hints.ranking.names import folder_of, folder_stems, stem, subject_stems
+from store.code.view import CodeView
+from store.code.words import terms
+from store.sessions.events import Lead, Surveyed
+from store.sessions.session import Session
+
+MAX_TERMS = 120
+"""Whose files are counted; the weightiest of them are then searched."""
+POSTINGS = 6000
+"""Pairs of term and file that one survey may score: its main cost, and the same in a project of any size."""
+COMMON = 1000
+"""A term in more files than this is not searched."""
+KEPT_TERMS = 40
+SYMBOL_TERMS = 12
+SYMBOL_HITS = 60
+SIMILAR_COMMITS = 25
+MAX_NAMES = 60
+TITLE_LENGTH = 200
+TITLE_WEIGHT = 2.0
+POOL = 200
+LEADS_BY_TEXT = 30
+"""Of production code, and half as many tests."""
+LEADS_BY_OTHER = 12
+REASON_ORDER = ("path", "name", "symbol", "text", "commits")
+
+
+def survey(session: Session, code: CodeView) -> list[Surveyed]:
+    """The event to journal if the task has not been surveyed. While there is no index, that is put off."""
+    if session.trail.surveyed or not (files := code.associations.file_count()):
+        return []
+    task = session.trail.task
+    title = task.strip().partition("\n")[0][:TITLE_LENGTH]
+    evidence = Evidence()
+    searched = _searched_terms(task, title, files, code)
+    _note_paths(evidence, task, code)
+    _note_names(evidence, task, title, code)
+    _note_symbols(evidence, list(searched)[:SYMBOL_TERMS], code)
+    _note_commits(evidence, [*terms(title), *list(searched)[:SYMBOL_TERMS]], searched, code)
+    _note_text(evidence, searched, set(terms(title)), code)
+    _note_file_names(evidence, task, title)
+    kept = tuple((term, round(worth, 2)) for term, (_, worth) in list(searched.items())[:KEPT_TERMS])
+    return [Surveyed(kept, tuple(_lead(evidence, path) for path in sorted(evidence.signals)))]
+
+
+def _searched_terms(task: str, title: str, files: int, code: CodeView) -> dict[str, tuple[float, float]]:
+    """The terms worth their cost, the best first: how much the task stresses each, and that times its rarity."""
+    titled = set(terms(title))
+    stress = {term: 1 + log(count) + TITLE_WEIGHT * (term in titled) for term, count in Counter(terms(task)).items()}
+    likely = sorted(stress, key=lambda term: -stress[term] - len(term) / 10)[:MAX_TERMS]
+    counts = {term: code.associations.count_with(term, COMMON) for term in likely}
+    worth = {term: stress[term] * log((files + 1) / count) for term, count in counts.items() if 0 < count < COMMON}
+    chosen, budget = {}, POSTINGS
+    for term in best_first(worth):
+        if counts[term] <= budget:
+            budget -= counts[term]
+            chosen[term] = stress[term], worth[term]
+    return chosen
+
+
+def _note_paths(evidence: Evidence, task: str, code: CodeView) -> None:
+    """Files that the task spells out. A traceback has its likeliest frame at one end."""
+    files = named_files(task, code)
+    for position, (path, sureness) in enumerate(files.items()):
+        evidence.note("path.named", path, sureness)
+        evidence.note("path.share", path, sureness / len(files))
+        evidence.note("path.last", path, sureness / (len(files) - position))
+        evidence.explain("path", path, Clue("the request names it"))
+    chains = dict.fromkeys(tuple(parts) for parts in dotted_names(task) if len(parts) > 1)
+    for parts in list(chains)[:MAX_NAMES]:
+        for path in named_module(parts, code):
+            evidence.note("path.module", path)
+            evidence.explain("path", path, Clue("the request names its module"))
+
+
+def _note_names(evidence: Evidence, task: str, title: str, code: CodeView) -> None:
+    """Definitions of the names in the task. A plain word counts for little unless it is written as code."""
+    titled = {part for parts in dotted_names(title) for part in parts}
+    uses: Counter[tuple[str, str]] = Counter()
+    for parts in dotted_names(task):
+        for owner, name in zip(["", *parts], parts, strict=False):
+            as_code = len(parts) > 1 or looks_like_code(name) or f"{name}(" in task or f"`{name}`" in task
+            if as_code or name in titled or name[0].isupper():
+                uses[owner, name] += 1
+    totals: defaultdict[str, float] = defaultdict(float)
+    for (owner, name), count in sorted(uses.items(), key=lambda use: (use[0][1] not in titled, -use[1]))[:MAX_NAMES]:
+        found = {symbol.file_path: (symbol, sureness) for symbol, sureness in definitions(name, code, owner)}
+        for path, (symbol, sureness) in found.items():
+            coded = bool(owner) or looks_like_code(name) or f"{name}(" in task or f"`{name}`" in task
+            totals[path] += sureness * log1p(count) * (1 if coded else 0.4)
+            if name in titled:
+                evidence.note("name.title" if coded else "name.title_word", path, sureness)
+            if owner and symbol.local_name.endswith(f"{owner}.{name}"):
+                evidence.note("name.member", path, sureness)
+            if evidence.note("name.best", path, sureness * (1 if coded else 0.4) * (1 if name in titled else 0.6)):
+                evidence.clues[path]["name"] = Clue("named in the request", symbol.local_name, symbol.line)
+    for path, total in totals.items():
+        evidence.note("name.all", path, log1p(total))
+
+
+def _note_symbols(evidence: Evidence, wanted: list[str], code: CodeView) -> None:
+    """Symbols whose names and documentation share words with the task."""
+    best: dict[str, float] = {}
+    total: defaultdict[str, float] = defaultdict(float)
+    hits = code.search_symbols(wanted, SYMBOL_HITS * 3)
+    for is_test in (False, True):
+        alike = [(symbol, score) for symbol, score in hits if symbol.is_test == is_test][:SYMBOL_HITS]
+        for place, (symbol, score) in enumerate(alike):
+            best.setdefault(symbol.file_path, score / (alike[0][1] or 1.0))
+            total[symbol.file_path] += 1 / (place + 3)
+            if symbol.key:
+                clue = Clue("its name or doc matches the request", symbol.local_name, symbol.line)
+                evidence.explain("symbol", symbol.file_path, clue)
+    for path in best_first(total)[: 2 * LEADS_BY_OTHER]:
+        evidence.note("symbol.best", path, best[path])
+        evidence.note("symbol.all", path, log1p(total[path]))
+
+
+def _note_commits(
+    evidence: Evidence, wanted: list[str], searched: dict[str, tuple[float, float]], code: CodeView
+) -> None:
+    scores: defaultdict[str, float] = defaultdict(float)
+    for path, score, size in code.associations.changed_for([t for t in wanted if t in searched], SIMILAR_COMMITS):
+        scores[path] += score**2 / size**0.5
+    for path in evidence.note_relative("commits.similar", scores, 2 * LEADS_BY_OTHER):
+        evidence.explain("commits", path, Clue("changed by commits with similar subjects"))
+
+
+def _note_text(evidence: Evidence, searched: dict[str, tuple[float, float]], titled: set[str], code: CodeView) -> None:
+    """BM25 over whole files. Tests repeat a task's words far more than the code at fault, so each kind is scaled apart."""
+    postings = {term: code.associations.files_with(term, COMMON) for term in searched}
+    scores: defaultdict[str, float] = defaultdict(float)
+    for term, files in postings.items():
+        stress = searched[term][0]
+        for path, score in files.items():
+            scores[path] += stress * score
+    profiles = code.associations.profiles({*best_first(scores)[:POOL], *evidence.signals})
+    for path in evidence.signals.keys() - profiles.keys():
+        del evidence.signals[path]
+    kinds: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for path, profile in profiles.items():
+        kinds["test" if profile.is_test else "code" if profile.language else "other"][path] = scores[path]
+    for kind, alike in kinds.items():
+        limit = LEADS_BY_TEXT if kind == "code" else LEADS_BY_TEXT // 2 if kind == "test" else LEADS_BY_TEXT // 6
+        top = max(kinds.get("code", alike).values()) if kind == "other" else max(alike.values())
+        for place, path in enumerate(best_first(alike)):
+            if alike[path] and (place < limit or path in evidence.signals):
+                evidence.note("text.score", path, min(1.0, alike[path] / (top or alike[path])))
+                evidence.note("text.place", path, 1 / (place + 1))
+                shared = [term for term in searched if path in postings[term]]
+                covered = sum(searched[term][1] for term in shared if term in titled)
+                evidence.note("text.title", path, covered / (sum(searched[t][1] for t in searched if t in titled) or 1))
+                evidence.explain("text", path, Clue(f"has the request's words {', '.join(shared[:3])}"))
+
+
+def _note_file_names(evidence: Evidence, task: str, title: str) -> None:
+    in_task, in_title = set(map(stem, terms(task))), set(map(stem, terms(title)))
+    for path in list(evidence.signals):
+        if subject := subject_stems(path):
+            evidence.note("text.file_name", path, len(subject & in_task) / len(subject))
+            evidence.note("text.file_name_title", path, len(subject & in_title) / len(subject))
+        if folder := folder_stems(folder_of(path)):
+            evidence.note("text.folder", path, len(folder & in_task) / len(folder))
+
+
+def _lead(evidence: Evidence, path: str) -> Lead:
+    clues = [evidence.clues[path][family] for family in REASON_ORDER if family in evidence.clues[path]]
+    clue = next((clue for clue in clues if clue.symbol), clues[0] if clues else Clue(""))
+    signals = tuple((signal, round(value, 2)) for signal, value in evidence.signals[path].items())
+    return Lead(path, signals, clue.symbol, clue.line, clue.reason)

@@ -1,0 +1,156 @@
+"""What ties files together in the index: links, shared commits, folders and words.
+
+The ranker asks these inside a hook, so each is one statement whose work is bounded however large the project is.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from store.code.index.schema import EDGE_KINDS, folder_range
+from store.code.model import EdgeKind
+from store.code.words import any_of
+
+FOLDER_SCAN = 1500
+"""Paths looked at to find a folder's own files among those of its subfolders."""
+COMMITS_PER_FILE = 200
+
+
+class Profile(NamedTuple):
+    language: str
+    is_test: bool
+    lines: int
+    rank: float
+    commits: int
+    heat: float
+    """Its commits, each counting less the older it is."""
+
+
+class Tie(NamedTuple):
+    """A symbol at the far end of some edges."""
+
+    path: str
+    name: str
+    line: int
+    kind: EdgeKind
+    resolved: bool
+    near_id: int
+    """The symbol at the near end."""
+
+
+class Associations:
+    def __init__(self, rows: Callable[..., list[Any]]) -> None:
+        self._rows = rows
+
+    def file_count(self) -> int:
+        return next((count for (count,) in self._rows("SELECT count(*) FROM files")), 0)
+
+    def profiles(self, paths: Iterable[str]) -> dict[str, Profile]:
+        """Of those paths that are indexed text with something in it."""
+        rows = self._rows(
+            "SELECT f.path, f.language, f.is_test, f.lines, f.rank, ifnull(c.commits, 0), ifnull(c.heat, 0)"
+            " FROM json_each(?) wanted CROSS JOIN files f ON f.path = wanted.value"
+            " LEFT JOIN churn c ON c.path = f.path WHERE f.skipped = '' AND f.lines > 0",
+            json.dumps(list(paths)),
+        )
+        return {row[0]: Profile(row[1], row[2] == 1, *row[3:]) for row in rows}
+
+    def modules_ending(self, parts: Sequence[str]) -> list[str]:
+        """The files whose path, without its extension, ends in these parts."""
+        name, ending = parts[-1], "/" + "/".join(parts)
+        rows = self._rows(
+            "SELECT path FROM files WHERE name > ? AND name < ? AND language != ''", name + ".", name + "/"
+        )
+        return sorted(path for (path,) in rows if f"/{path}".rpartition(".")[0].endswith(ending))
+
+    def used_files(self, path: str, limit: int) -> dict[str, int]:
+        """The files that this one uses most, each with its number of uses."""
+        return self._linked("target_id", "file_id", path, limit)
+
+    def using_files(self, path: str, limit: int) -> dict[str, int]:
+        return self._linked("file_id", "target_id", path, limit)
+
+    def used_symbols(self, path: str, start: int, end: int, limit: int) -> list[Tie]:
+        """What these lines use in other files."""
+        return self._ties(
+            "SELECT target_id far, source_id near, max(kind) kind, max(resolved) resolved FROM"
+            " (SELECT * FROM edges WHERE file_id = (SELECT id FROM files WHERE path = ?) AND line BETWEEN ? AND ?"
+            " LIMIT ?) GROUP BY far, near",
+            path,
+            (path, start, end, limit),
+        )
+
+    def using_symbols(self, path: str, symbol_id: int, limit: int) -> list[Tie]:
+        """What uses a symbol of `path` from other files."""
+        return self._ties(
+            "SELECT DISTINCT source_id far, target_id near, kind, resolved FROM edges WHERE target_id = ? LIMIT ?",
+            path,
+            (symbol_id, limit),
+        )
+
+    def in_folder(self, folder: str, limit: int) -> list[str]:
+        """A folder's own files, the most often changed first."""
+        low, high = folder_range(folder)
+        rows = self._rows(
+            "SELECT path FROM (SELECT path FROM files WHERE path > ? AND path < ? LIMIT ?) LEFT JOIN churn USING (path)"
+            " WHERE instr(substr(path, ?), '/') = 0 ORDER BY commits DESC, path LIMIT ?",
+            *(low, high, FOLDER_SCAN, len(low) + 1, limit),
+        )
+        return [path for (path,) in rows]
+
+    def changed_with(self, path: str, limit: int) -> list[tuple[str, int, float]]:
+        """The files of this one's commits: how many they share, and those counted by how few files each had."""
+        return self._rows(
+            "SELECT other.path, count(*), round(sum(1.0 / (c.size - 1)), 6) strength"
+            " FROM (SELECT commit_id FROM commit_files WHERE path = ?1 ORDER BY commit_id DESC LIMIT ?2) own"
+            " CROSS JOIN commits c ON c.id = own.commit_id CROSS JOIN commit_files other ON other.commit_id = c.id"
+            " WHERE other.path != ?1 GROUP BY other.path ORDER BY strength DESC, other.path LIMIT ?3",
+            *(path, COMMITS_PER_FILE, limit),
+        )
+
+    def changed_for(self, terms: Sequence[str], commits: int) -> list[tuple[str, float, int]]:
+        """The files of the commits whose subjects best match these terms, each with its commit's score and size."""
+        if not terms:
+            return []
+        return self._rows(
+            "SELECT path, score, size FROM"
+            " (SELECT rowid id, -bm25(commit_text) score FROM commit_text(?) ORDER BY score DESC LIMIT ?) hit"
+            " CROSS JOIN commits USING (id) CROSS JOIN commit_files ON commit_id = id",
+            *(any_of(list(terms)), commits),
+        )
+
+    def count_with(self, term: str, limit: int) -> int:
+        """How many files hold a term, counting no further than `limit`."""
+        rows = self._rows("SELECT count(*) FROM (SELECT 1 FROM file_search(?) LIMIT ?)", any_of([term]), limit)
+        return rows[0][0] if rows else 0
+
+    def files_with(self, term: str, limit: int) -> dict[str, float]:
+        """The BM25 score of each file that holds a term. The cost grows with their number: count them first."""
+        query = (
+            "SELECT f.path, -bm25(file_search, 3, 1) FROM file_search(?)"
+            " CROSS JOIN files f ON f.id = file_search.rowid LIMIT ?"
+        )
+        return dict(self._rows(query, any_of([term]), limit))
+
+    def paths_with(self, term: str, limit: int) -> list[str]:
+        """Files whose path holds a term."""
+        query = "SELECT f.path FROM file_search(?) hit CROSS JOIN files f ON f.id = hit.rowid LIMIT ?"
+        return [path for (path,) in self._rows(query, f"path: {any_of([term])}", limit)]
+
+    def _linked(self, far: str, near: str, path: str, limit: int) -> dict[str, int]:
+        query = (
+            f"SELECT f.path, l.weight FROM links l CROSS JOIN files f ON f.id = l.{far}"
+            f" WHERE l.{near} = (SELECT id FROM files WHERE path = ?) ORDER BY l.weight DESC, f.path LIMIT ?"
+        )
+        return dict(self._rows(query, path, limit))
+
+    def _ties(self, edges: str, path: str, values: tuple[object, ...]) -> list[Tie]:
+        query = (
+            f"SELECT f.path, s.key, s.line, e.kind, e.resolved, e.near FROM ({edges}) e"
+            " CROSS JOIN symbols s ON s.id = e.far CROSS JOIN files f ON f.id = s.file_id WHERE f.path != ?"
+            " ORDER BY f.path, s.line"
+        )
+        return [
+            Tie(far, key.partition("#")[0], line, EDGE_KINDS[kind], resolved == 1, near)
+            for far, key, line, kind, resolved, near in self._rows(query, *values, path)
+        ]

@@ -1,0 +1,98 @@
+"""The recent commits behind a work tree: which files change together, how often, and under what words.
+
+Indexing keeps these tables in the index, and the reader asks them. Only ancestors of the indexed revision are held, so
+a replay of an old commit cannot see its future. This module knows nothing of what the files contain.
+"""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from store.code.index.schema import TOKENIZER
+from store.code.words import terms
+from store.git import git_output
+
+SCHEMA = f"""
+CREATE TABLE history_head (revision TEXT NOT NULL);
+CREATE TABLE commits (id INTEGER PRIMARY KEY, hash TEXT NOT NULL, size INTEGER NOT NULL);
+CREATE TABLE commit_files (
+    commit_id INTEGER NOT NULL, path TEXT NOT NULL, PRIMARY KEY (commit_id, path)
+) WITHOUT ROWID;
+CREATE INDEX commit_files_by_path ON commit_files (path);
+CREATE VIRTUAL TABLE commit_text USING fts5(words, tokenize='{TOKENIZER}');
+CREATE TABLE churn (path TEXT PRIMARY KEY, commits INTEGER NOT NULL, heat REAL NOT NULL) WITHOUT ROWID;
+"""
+
+WINDOW = 5000
+"""Commits kept: years of a busy project, read in under a second."""
+SWEEP = 30
+"""A commit of more files than this is a reformat or a move, and ties none of them together."""
+HALF_LIFE = 150
+"""Commits after which a change counts half towards a file's heat."""
+
+
+class Commit(NamedTuple):
+    hash: str
+    subject: str
+    paths: list[str]
+
+
+def update(connection: sqlite3.Connection, git_directory: str, revision: str = "HEAD") -> None:
+    """Bring the tables to `revision`, reading only the commits that are new to them. The caller commits.
+
+    Where git or the revision is missing, the history is empty.
+    """
+    head = _git(git_directory, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}").strip()
+    if connection.execute("SELECT revision FROM history_head").fetchone() == (head,):
+        return
+    wanted = _git(git_directory, "rev-list", "--no-merges", f"--max-count={WINDOW}", head).split() if head else []
+    ages = {commit: age for age, commit in enumerate(wanted)}
+    held: dict[str, int] = dict(connection.execute("SELECT hash, id FROM commits"))
+    _drop(connection, [(number,) for commit, number in held.items() if commit not in ages])
+    for commit in _read_commits(git_directory, [commit for commit in reversed(wanted) if commit not in held]):
+        _add(connection, commit)
+    _count_churn(connection, ages)
+    connection.execute("DELETE FROM history_head")
+    connection.execute("INSERT INTO history_head VALUES (?)", (head,))
+
+
+def _drop(connection: sqlite3.Connection, ids: Sequence[tuple[int]]) -> None:
+    connection.executemany("DELETE FROM commits WHERE id = ?", ids)
+    connection.executemany("DELETE FROM commit_files WHERE commit_id = ?", ids)
+    connection.executemany("DELETE FROM commit_text WHERE rowid = ?", ids)
+
+
+def _add(connection: sqlite3.Connection, commit: Commit) -> None:
+    size = len(commit.paths)
+    number = connection.execute("INSERT INTO commits (hash, size) VALUES (?, ?)", (commit.hash, size)).lastrowid
+    if 0 < size <= SWEEP:
+        connection.executemany("INSERT OR IGNORE INTO commit_files VALUES (?, ?)", [(number, p) for p in commit.paths])
+        words = " ".join(terms(commit.subject))
+        connection.execute("INSERT INTO commit_text (rowid, words) VALUES (?, ?)", (number, words))
+
+
+def _count_churn(connection: sqlite3.Connection, ages: dict[str, int]) -> None:
+    counts: Counter[str] = Counter()
+    heat: defaultdict[str, float] = defaultdict(float)
+    for commit, path in connection.execute("SELECT hash, path FROM commits JOIN commit_files ON commit_id = id"):
+        counts[path] += 1
+        heat[path] += 0.5 ** (ages[commit] / HALF_LIFE)
+    connection.execute("DELETE FROM churn")
+    connection.executemany("INSERT INTO churn VALUES (?, ?, ?)", [(p, n, round(heat[p], 4)) for p, n in counts.items()])
+
+
+def _read_commits(git_directory: str, hashes: Sequence[str]) -> Iterator[Commit]:
+    """Compares trees only, so a repository that lacks blobs serves as well."""
+    if not hashes:
+        return
+    options = ["--stdin", "--always", "--root", "-r", "-z", "--name-only", "--no-renames", "--format=%x00%x00%H %s"]
+    output = _git(git_directory, "diff-tree", *options, feed="".join(f"{commit}\n" for commit in hashes))
+    for record in filter(None, (record.strip("\0") for record in output.split("\0\0"))):
+        heading, _, names = record.partition("\0")
+        commit, _, subject = heading.partition(" ")
+        yield Commit(commit, subject, [path for path in names.removeprefix("\n").split("\0") if path])
+
+
+def _git(directory: str, *arguments: str, feed: str = "") -> str:
+    return (git_output(directory, *arguments, feed=feed.encode()) or b"").decode(errors="replace")

@@ -1,0 +1,92 @@
+"""The traces that tell where an agent is heading: its task, and its latest searches, answers and commands."""
+
+from typing import TypedDict
+
+from store.sessions.events import Edited, Event, Prompted, Queried, Ran, Read, Searched, Surveyed
+from store.sessions.parts.part import Moment, Part, put_last, with_last
+
+MAX_SEARCHES = 12
+MAX_HITS = 20
+MAX_QUERY = 200
+MAX_COMMANDS = 6
+MAX_COMMAND = 600
+MAX_TOUCHED = 60
+MAX_TASK = 6000
+WHOLE_TASK_WORDS = 25
+"""A shorter prompt ("yes, and the tests too") continues the task before it and does not replace it."""
+
+
+class Search(TypedDict):
+    query: str
+    scope: str
+    hits: list[str]
+    arrivals: int
+    """How many files had been opened by then."""
+
+
+class SavedLead(TypedDict):
+    signals: dict[str, float]
+    symbol: str
+    line: int
+    reason: str
+
+
+class Trail(Part):
+    def __init__(self) -> None:
+        self.task = ""
+        """The prompts that the work in hand follows from, the latest first."""
+        self.surveyed = True
+        """Whether `terms` and `leads` are those of `task`."""
+        self.terms: dict[str, float] = {}
+        self.leads: dict[str, SavedLead] = {}
+        self.searches: list[Search] = []
+        self.commands: list[str] = []
+        """Each with its error, if it had one."""
+        self.touched: dict[str, bool] = {}
+        """Whether each file opened since the task began was edited, in the order of their first opening."""
+        self.created: list[str] = []
+        """Files that the agent made or removed. Most are scratch work, and opening one is no news."""
+        self.arrivals = 0
+        self.news_step = 0
+        """The last step that opened a file, or edited one, for the first time in this task."""
+
+    def apply(self, event: Event, now: Moment) -> None:
+        if isinstance(event, Edited) and event.change != "modified":
+            self.created = with_last(self.created, [event.path], MAX_TOUCHED)
+        elif isinstance(event, Read | Edited) and event.path not in self.created:
+            self._touch(event.path, isinstance(event, Edited), now)
+        elif isinstance(event, Searched):
+            self._search(event.query, event.scope, event.hits)
+        elif isinstance(event, Queried):
+            self._search(event.subject, "", event.files)
+        elif isinstance(event, Ran):
+            command = f"{event.command[:MAX_COMMAND]}\n{event.error[:MAX_COMMAND]}"
+            self.commands = with_last(self.commands, [command], MAX_COMMANDS)
+        elif isinstance(event, Prompted):
+            self._prompt(event.text[:MAX_TASK])
+        elif isinstance(event, Surveyed):
+            self.surveyed, self.terms = True, dict(event.terms)
+            self.leads = {
+                path: SavedLead(signals=dict(signals), symbol=symbol, line=line, reason=reason)
+                for path, signals, symbol, line, reason in event.leads
+            }
+
+    def _touch(self, path: str, edits: bool, now: Moment) -> None:
+        if path not in self.touched:
+            self.arrivals += 1
+            put_last(self.touched, path, edits, MAX_TOUCHED)
+            self.news_step = now.step
+        elif edits and not self.touched[path]:
+            self.touched[path] = True
+            self.news_step = now.step
+
+    def _search(self, query: str, scope: str, hits: tuple[str, ...]) -> None:
+        search = Search(query=query[:MAX_QUERY], scope=scope, hits=list(hits[:MAX_HITS]), arrivals=self.arrivals)
+        self.searches = [*self.searches, search][-MAX_SEARCHES:]
+
+    def _prompt(self, text: str) -> None:
+        self.surveyed = False
+        if len(text.split()) >= WHOLE_TASK_WORDS:
+            self.task, self.touched = text, {}
+        else:
+            self.task = f"{text}\n{self.task}"[:MAX_TASK].strip()

@@ -1,0 +1,55 @@
+"""What the commands that write out a whole project share: a finished index to read, and a file to write."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import TextIO
+
+import click
+
+from sidecar.tools.indexes import Indexes
+from store.code.reader import IndexReader
+from store.errors import SidecarError
+from store.project import Project
+
+root_option = click.option(
+    "--root", type=click.Path(exists=True, file_okay=False), default=".", help="A project folder."
+)
+
+
+@contextmanager
+def current_index(project: Project) -> Iterator[IndexReader]:
+    """Refuses a half-built index: unlike an answer, a file cannot say that it is incomplete."""
+    with closing(Indexes(live=False)) as indexes:
+        index = indexes.of(project)
+        if index.progress:
+            raise SidecarError(f"Another process is still indexing ({index.progress}). Try again when it is done.")
+        reader = index.fresh()
+        if warning := reader.meta("warning"):
+            click.echo(warning, err=True)
+        yield reader
+
+
+@contextmanager
+def written(path: str) -> Iterator[TextIO]:
+    """A UTF-8 file, or standard output for `-`. An earlier file is replaced only by a complete one."""
+    if path == "-":
+        yield click.get_text_stream("stdout", "utf-8")
+        sys.stdout.flush()
+        return
+    target = os.path.realpath(path)
+    # A device or a pipe cannot be replaced, and a folder should fail before the work is done.
+    draft = path if os.path.exists(path) and not os.path.isfile(path) else f"{target}.{os.getpid()}.part"
+    try:
+        os.makedirs(os.path.dirname(os.path.abspath(path)), exist_ok=True)
+        with open(draft, "w", encoding="utf-8", newline="") as file:
+            yield file
+        if draft != path:
+            os.replace(draft, target)
+    except OSError as error:
+        raise SidecarError(f"Cannot write {path}: {error.strerror}. Choose another --output.") from error
+    finally:
+        if draft != path:
+            with suppress(OSError):
+                os.remove(draft)

@@ -1,0 +1,1 @@
+"""Questions about the shape of a whole project. Each reads the index and returns records; none renders text."""

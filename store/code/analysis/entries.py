@@ -1,0 +1,87 @@
+"""Where control enters a project or a folder: declared scripts, mains, routes, commands, and what outsiders use."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+from store.code.analysis.manifests import declared
+from store.code.index.schema import KIND_CODES, folder_range
+from store.code.model import Symbol
+from store.code.reader import IndexReader
+
+MAIN_FUNCTIONS = ("main", "Main")
+CALLED = ("function", "method")
+LAUNCHED_FILES = ("__main__.py", "manage.py", "wsgi.py", "asgi.py", "config.ru", "Program.cs")
+"""Run by an interpreter or a server because of their name."""
+STARTING_FILES = tuple(
+    f"{stem}.{end}" for stem in ("main", "server", "app", "cli") for end in ("py", "js", "ts", "tsx")
+)
+"""Programs, if nothing else imports them."""
+SIDE_FOLDERS = re.compile(r"(?:^|/)(?:\.[^/]+|scripts?|tools|docs?|examples?|samples?|benchmarks?|evals|vendor)/")
+"""A main in one of these is not the project's own way in, so it is listed last."""
+SURFACE_CANDIDATES = 40
+"""How many of a folder's highest-ranked symbols have their outside users counted."""
+
+IN_FOLDER = "NOT f.is_test AND f.path > ? AND f.path < ?"
+BY_RANK = "ORDER BY s.rank DESC, f.path, s.line LIMIT ?"
+
+
+class EntryPoint(NamedTuple):
+    symbol: Symbol
+    reason: str
+    """A few words, such as `main`, `route` or `script django-admin`."""
+
+
+def entry_points(reader: IndexReader, under: str = "", limit: int = 8) -> list[EntryPoint]:
+    """Production entry points below a folder. The sorts take turns, so that a hundred routes do not hide the main."""
+    low, high = folder_range(under)
+    named = [EntryPoint(*each) for each in declared(reader) if low < each[0].file_path < high]
+    sorts = (named, _mains(reader, under), _handlers(reader, under, limit), _surface(reader, under))
+    found: dict[int, EntryPoint] = {}
+    for entry in chain.from_iterable(zip_longest(*(sorted(sort, key=_is_aside) for sort in sorts))):
+        if entry:
+            found.setdefault(entry.symbol.id, entry)
+    return sorted(found.values(), key=_is_aside)[:limit]
+
+
+def _is_aside(entry: EntryPoint) -> bool:
+    return bool(SIDE_FOLDERS.search(entry.symbol.file_path))
+
+
+def _mains(reader: IndexReader, under: str) -> list[EntryPoint]:
+    low, high = folder_range(under)
+    functions = [each for name in MAIN_FUNCTIONS for each in reader.symbols_named(name) if each.kind in CALLED]
+    launched = [file for name in LAUNCHED_FILES for file in reader.files_named(name)]
+    unimported = [
+        file for name in STARTING_FILES for file in reader.files_named(name) if not reader.file_links(file.path)[1]
+    ]
+    paths = {file.path for file in launched + unimported if not file.is_test} - {each.file_path for each in functions}
+    modules = [module for path in sorted(paths) if (module := reader.symbol(path, ""))]
+    mains = [each for each in functions + modules if not each.is_test and low < each.file_path < high]
+    return [EntryPoint(each, "main") for each in sorted(mains, key=lambda each: each.file_path.count("/"))]
+
+
+def _handlers(reader: IndexReader, under: str, limit: int) -> list[EntryPoint]:
+    is_command = "s.decorators LIKE '%command%' OR (s.name = 'Command' AND f.path LIKE '%commands/%')"
+    handlers = reader.select_symbols(
+        f"{IN_FOLDER} AND (s.kind IN ('route', 'endpoint') OR {is_command}) {BY_RANK}", *folder_range(under), limit
+    )
+    return [EntryPoint(each, each.kind if each.kind in ("route", "endpoint") else "command") for each in handlers]
+
+
+def _surface(reader: IndexReader, under: str) -> Iterator[EntryPoint]:
+    if not under.strip("/"):
+        return
+    query = (
+        "SELECT count(DISTINCT f.id) FROM edges e CROSS JOIN files f ON f.id = e.file_id"
+        " WHERE e.target_id = ? AND e.kind != ? AND e.resolved AND NOT f.is_test AND f.path NOT BETWEEN ? AND ?"
+    )
+    counted = [
+        (reader.value(query, symbol.id, KIND_CODES["overrides"], *folder_range(under)), symbol)
+        for symbol in reader.key_symbols(under, SURFACE_CANDIDATES)
+        if symbol.kind != "field"
+    ]
+    for users, symbol in sorted(counted, key=lambda each: -each[0]):
+        if users:
+            yield EntryPoint(symbol, f"used by {users} outside file{'s' * (users != 1)}")

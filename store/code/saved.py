@@ -1,0 +1,19 @@
+"""Reads a project's file as it is saved now, for those who need text that the index does not keep."""
+
+import os
+
+from store.code.index.limits import MAX_FILE_BYTES
+from store.code.text import decode_source
+from store.project import Project
+
+
+def read_text(project: Project, path: str) -> str | None:
+    """None if the file is absent or too large, or if a link leads out of the project."""
+    try:
+        if not os.path.isfile(project.absolute(path)) or project.relative(path) is None:
+            return None
+        with open(project.absolute(path), "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError:
+        return None
+    return decode_source(data) if len(data) <= MAX_FILE_BYTES else None

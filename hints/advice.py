@@ -39,6 +39,7 @@ RULES: tuple[Rule, ...] = (
     Rule("loop", "commands:failing_in_a_loop", (Ran,), warns=True),
     Rule("changed_on_disk", "files:changed_on_disk", (Read, Edited, Ran, Prompted, Queried), warns=True),
     Rule("impact_overlap", "queries:impact_overlaps_edits", (Queried,), warns=True),
+    Rule("note", "notes:remembered", (Read, Edited, Ran, Prompted, Queried), sure=True),
     Rule("area_again", "queries:area_explored_again", (Queried,)),
     Rule("symbol_again", "queries:symbol_asked_again", (Queried,)),
     Rule("start", "places:where_to_start", (Prompted,), sure=True),

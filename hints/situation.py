@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 from store.settings import Settings
 
 from store.code.view import CodeView
+from store.memory.model import Memory
 from store.sessions.events import Event
 from store.sessions.session import Session
 
@@ -24,6 +25,7 @@ class Sources(NamedTuple):
     """What is known beyond the session and the graph. A caller gives what it has."""
 
     disk: Disk | None = None
+    memory: Memory | None = None
     weights: "Weights | None" = None
     """In place of the shipped ones, for a replay."""
 

@@ -67,12 +67,15 @@ TOOLS = (
     Tool(
         "remember",
         "remember:remember",
-        "Keep a decision, constraint or lesson for later sessions. It resurfaces when its code is touched.",
+        "Keep a decision, constraint or lesson for later sessions. It resurfaces when its code is touched. Or rate a "
+        "note that you were shown.",
         (
-            Argument("text", "string", required=True),
+            Argument("text", "string", default=""),
             Argument("kind", "string", default="lesson", choices=("decision", "constraint", "lesson")),
             Argument("about", "string", "File or symbol; omit for the project", ""),
             Argument("replaces", "string", "Id of the note that this supersedes", ""),
+            Argument("helpful", "string", "Note id", ""),
+            Argument("unhelpful", "string", "Note id", ""),
         ),
         read_only=False,
     ),

@@ -11,6 +11,7 @@ from store.sessions.parts.advice import Advice
 from store.sessions.parts.commands import Commands
 from store.sessions.parts.edits import Edits
 from store.sessions.parts.files import Files
+from store.sessions.parts.lessons import Lessons
 from store.sessions.parts.part import Moment, Part
 from store.sessions.parts.queries import Queries
 from store.sessions.parts.requests import Requests
@@ -36,6 +37,7 @@ class Session:
         self.queries = Queries()
         self.advice = Advice()
         self.trail = Trail()
+        self.lessons = Lessons()
 
     def apply(self, event: Event) -> None:
         step, turn, window = self.now

@@ -1,0 +1,79 @@
+"""Which remembered notes bear on the work at hand, and how a note is worded so that it passes for nothing else."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from hints.quoting import listing, plain
+from store.memory.model import Note, Place
+from store.sessions.events import Edited, Event, Queried, Read
+
+LEAST_CLOSENESS = 0.25
+"""One rare word shared by a short prompt and a short note, or more as either grows."""
+SHORTEST_NAME = 4
+"""A prompt that holds a shorter symbol name probably does not mean the symbol."""
+SHOWN_TEXT = 300
+SHOWN_FILES = 4
+
+
+def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
+    source = "learned" if note.origin == "journal" else note.kind
+    label = f"Note {note.id} ({source}, {date.fromtimestamp(note.confirmed)})"
+    if note.kind == "task":
+        return f"{label}: a similar request ended in {listing(note.files, SHOWN_FILES)}."
+    if note.place:
+        label += f" on {plain(note.place.name)}" + (", which has changed since" if note.state == "changed" else "")
+    return f"{label}: {plain(note.text, limit)}"
+
+
+def touched_paths(events: Sequence[Event]) -> list[str]:
+    paths = [event.path for event in events if isinstance(event, Read | Edited)]
+    return paths + [event.target[0] for event in events if isinstance(event, Queried) and event.target]
+
+
+def touched_by(events: Sequence[Event], notes: Sequence[Note]) -> list[Note]:
+    return by_worth([note for note in notes if note.place and any(_touches(event, note.place) for event in events)])
+
+
+def matching(prompt: str, notes: Sequence[Note], least: float = LEAST_CLOSENESS) -> list[Note]:
+    """The notes whose words, file or symbol the prompt shares, the best first."""
+    if not notes:
+        return []
+    from store.memory.likeness import Rarity, keywords
+
+    asked, bags = keywords(prompt), [keywords(note.text) for note in notes]
+    rarity = Rarity(bags)
+    scores = [rarity.closeness(asked, bag) + _is_named(prompt, note) for note, bag in zip(notes, bags, strict=True)]
+    ranked = sorted(zip(notes, scores, strict=True), key=lambda pair: -pair[1] * pair[0].confidence)
+    return [note for note, score in ranked if score >= least]
+
+
+def by_worth(notes: Sequence[Note]) -> list[Note]:
+    return sorted(notes, key=lambda note: (note.kind != "constraint", note.state == "changed", -note.confidence))
+
+
+def covers_path(place: Place, path: str) -> bool:
+    return path == place.path or path.startswith(f"{place.path}/")
+
+
+def _touches(event: Event, place: Place) -> bool:
+    if isinstance(event, Queried) and event.target:
+        return covers_path(place, event.target[0]) and _nested(place.key, event.target[1])
+    if not isinstance(event, Read | Edited) or not covers_path(place, event.path):
+        return False
+    if isinstance(event, Edited) and event.symbols:
+        return not place.key or any(symbol.key and _nested(place.key, symbol.key) for symbol in event.symbols)
+    return not (place.lines and event.lines) or (event.lines[0] <= place.lines[1] and place.lines[0] <= event.lines[1])
+
+
+def _nested(one: str, other: str) -> bool:
+    """Whether either symbol holds the other. The empty key is the module, which holds all."""
+    outer, inner = sorted((one, other), key=len)
+    return not outer or f"{inner}.".startswith(f"{outer}.")
+
+
+def _is_named(prompt: str, note: Note) -> bool:
+    if not note.place:
+        return False
+    name = note.place.name.rpartition("::")[2].rpartition(".")[2] if note.place.key else note.place.path.split("/")[-1]
+    before, found, after = prompt.partition(name)
+    return len(name) >= SHORTEST_NAME and bool(found) and not (before[-1:].isalnum() or after[:1].isalnum())

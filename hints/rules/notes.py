@@ -1,0 +1,70 @@
+"""Brings up what earlier sessions left behind, when its code is touched or the prompt or a failure calls for it."""
+
+from collections.abc import Iterator
+
+from hints.notes import matching, touched_by, touched_paths, wording
+from hints.situation import Hint, Situation
+from store.memory.model import HINT_RULE, Memory, Note
+from store.sessions.events import Edited, Prompted, Ran
+
+MOST_NOTES = 3
+SHORT_TEXT = 140
+"""What is shown of a note that does not fit the budget whole."""
+
+
+def remembered(situation: Situation) -> Iterator[Hint]:
+    """As many notes as fit. In quiet mode, only constraints and remedies."""
+    memory = situation.sources.memory
+    if memory is None:
+        return
+    said = {number for key in situation.session.advice.keys_of(HINT_RULE) for number in key.split(",")}
+    quiet = situation.settings.hints == "quiet"
+    found = {note.id: note for note in _relevant(situation, memory) if str(note.id) not in said}
+    notes = [note for note in found.values() if not quiet or note.kind in ("constraint", "fix")][:MOST_NOTES]
+    for count in range(len(notes), 0, -1):
+        shown = notes[:count]
+        files = tuple(path for note in shown for path in note.files)
+        yield Hint(",".join(str(note.id) for note in shown), "\n".join(map(wording, shown)), files)
+    if notes:
+        yield Hint(str(notes[0].id), wording(notes[0], SHORT_TEXT))
+
+
+def _relevant(situation: Situation, memory: Memory) -> Iterator[Note]:
+    ran, prompt = situation.latest(Ran), situation.latest(Prompted)
+    if ran and ran.failed:
+        yield from _remedies(ran, memory)
+    if paths := touched_paths(situation.events):
+        yield from touched_by(situation.events, memory.written(paths))
+    if prompt:
+        yield from matching(prompt.text, memory.written())
+        yield from _similar_task(prompt.text, situation, memory)
+    asks_for_tests = prompt is not None and " test" in f" {prompt.text.lower()}"
+    if (asks_for_tests or situation.latest(Edited)) and not situation.session.commands.test_runs:
+        yield from memory.learned("test")[:1]
+
+
+def _remedies(ran: Ran, memory: Memory) -> list[Note]:
+    fixes = memory.learned("fix")
+    if not fixes:
+        return []
+    from store.memory.remedies import bare, is_misuse
+
+    command = bare(ran.command)
+    exact = [note for note in fixes if note.subject == command]
+    if exact or not is_misuse(ran.error, ran.exit_code):
+        return exact
+    return [note for note in fixes if note.subject.split()[:1] == command.split()[:1]][:1]
+
+
+def _similar_task(request: str, situation: Situation, memory: Memory) -> list[Note]:
+    tasks = memory.learned("task")
+    if not tasks:
+        return []
+    from store.memory.likeness import similar_tasks
+
+    disk, opened = situation.sources.disk, situation.session.files.opened
+    for task, _ in similar_tasks(request, tasks):
+        files = [path for path in task.files if path not in opened and (not disk or disk.digest(path) is not None)]
+        if files:
+            return [task._replace(files=files)]
+    return []

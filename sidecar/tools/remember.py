@@ -1,0 +1,117 @@
+"""`remember`: keeps a note, or rates one, and tells its writer how it sits among the others."""
+
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hints.quoting import plain
+from sidecar.tools.call import Call
+from sidecar.tools.lookup import find_symbol
+from sidecar.tools.results import Answer, Cut, Result, Step
+from store.memory import writing
+from store.memory.model import Note, Place, WrittenKind
+from store.memory.notebook import Notebook
+from store.sessions.journal import Journal
+
+MOST_NEIGHBOURS = 3
+
+
+class Shown(NamedTuple):
+    id: int
+    kind: str
+    about: str
+    text: str
+    confidence: float
+
+    @staticmethod
+    def of(note: Note) -> "Shown":
+        return Shown(note.id, note.kind, note.place.name if note.place else "", note.text, round(note.confidence, 2))
+
+    def line(self) -> str:
+        return f"note {self.id} ({self.kind}, on {plain(self.about) or 'the project'})"
+
+
+@dataclass(frozen=True)
+class Remembered(Result):
+    id: int
+    status: str
+    note: Shown
+    replaced: int | None
+    conflicts: Sequence[Shown]
+    related: Sequence[Shown]
+    ambiguity: str
+
+    def text(self) -> str:
+        lines = [f"{'Merged into' if self.status == 'merged' else 'Kept as'} {self.note.line()}."]
+        if self.status == "merged":
+            lines.append(f"It reads: {plain(self.note.text)}")
+        if self.replaced:
+            lines.append(f"It replaces note {self.replaced}.")
+        if self.ambiguity:
+            lines.append(f"{self.ambiguity}. For another, repeat this with about=path::name and replaces={self.id}.")
+        lines += [f"May conflict with {other.line()}: {plain(other.text)}" for other in self.conflicts]
+        lines += [f"On the same code, {other.line()}: {plain(other.text)}" for other in self.related]
+        if self.conflicts or self.related:
+            lines.append("If one of those no longer holds, repeat this call with replaces=<its id>.")
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Rated(Result):
+    rated: Sequence[Shown]
+
+    def text(self) -> str:
+        return "\n".join(f"The confidence of {note.line()} is now {note.confidence:.2f}." for note in self.rated)
+
+
+def remember(
+    call: Call, text: str, kind: WrittenKind, about: str, replaces: str, helpful: str, unhelpful: str
+) -> Answer:
+    with Journal(call.project, writing.WRITER_PATIENCE_SECONDS) as journal:
+        notebook = Notebook(journal, call.code)
+        anchor, ambiguity = find_anchor(call, about)
+        ratings = [(notebook.note(given), up) for given, up in ((helpful, True), (unhelpful, False)) if given]
+        kept = None
+        if text or not ratings:
+            draft = writing.Draft(text, kind, anchor, "agent", time.time(), call.key.session_id, replaces)
+            kept = writing.keep(notebook, draft)
+        rated = [Shown.of(writing.rate(notebook, note, helpful=up)) for note, up in ratings]
+    if kept is None:
+        return Answer([Step(lambda _: Rated(rated))])
+    # The subject is journalled with the session, so it holds none of the note: `forget` must find it in one place.
+    return Answer([_step(kept, ambiguity)], subject=f"note {kept.note.id}")
+
+
+def find_anchor(call: Call, about: str) -> tuple[Place | None, str]:
+    """The file, folder or symbol that `about` names, and what was chosen if it names several."""
+    if not about:
+        return None, ""
+    if os.path.lexists(os.path.join(call.project.root, about.replace("\\", "/"))):
+        path = call.path(about)
+        return (writing.anchor_at(call.project, path) if path else None), ""
+    if about.lower() in ("project", "the project"):
+        return None, ""
+    found = find_symbol(call, about)
+    return writing.anchor_at(call.project, found.symbol.file_path, found.symbol.key), found.note
+
+
+def _step(kept: writing.Kept, ambiguity: str) -> Step:
+    conflicts = [Shown.of(note) for note in kept.conflicting]
+    related = [Shown.of(note) for note in kept.neighbours[:MOST_NEIGHBOURS]]
+    total = len(conflicts) + len(related)
+
+    def build(count: int) -> Remembered:
+        return Remembered(
+            kept.note.id,
+            "merged" if kept.merged else "kept",
+            Shown.of(kept.note),
+            kept.replaced.id if kept.replaced else None,
+            conflicts[:count],
+            related[: max(count - len(conflicts), 0)],
+            ambiguity,
+            cut=Cut(count, total, unit="other notes", paged=False) if count < total else None,
+        )
+
+    return Step(build, most=total)

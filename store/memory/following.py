@@ -1,0 +1,165 @@
+"""Finds a note's code on disk: unchanged, changed, under a new name or in another file, or gone.
+
+It reads the files themselves, since the index may lag behind an edit. Code is known again by hashes of its lines, with
+its own name left out; no line is stored.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+from zlib import crc32
+
+from store.code.index.limits import MAX_FILE_BYTES
+from store.code.text import decode_source, file_stamp
+from store.memory.model import Place
+from store.project import Project
+
+SKETCH_LINES = 16
+SHORTEST_LINE = 4
+"""Shorter lines, such as a closing brace, are in everything."""
+SAME_CODE = 0.5
+"""More than this share of the sketch must be found again: a shared signature alone is half of a tiny function."""
+FEWEST_LINES_APART = 3
+"""With fewer, code under another name in another file is too likely a coincidence."""
+FOLDER = "folder"
+
+
+class _Piece(NamedTuple):
+    """A symbol, or with no key the whole file."""
+
+    key: str
+    lines: Sequence[int]
+    hashes: list[int]
+
+
+class Finder:
+    """Reads and parses each file at most once, so it serves one moment only."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._texts: dict[str, str | None] = {}
+        self._symbols: dict[str, list[_Piece]] = {}
+
+    @property
+    def parsed(self) -> int:
+        return len(self._symbols)
+
+    def stamp(self, path: str) -> str:
+        """Differs once the file has changed. Empty when it is absent."""
+        absolute = self._project.absolute(path)
+        try:
+            return FOLDER if os.path.isdir(absolute) else file_stamp(os.stat(absolute))
+        except OSError:
+            return ""
+
+    def at(self, path: str, key: str) -> Place | None:
+        stamp = self.stamp(path)
+        if not stamp:
+            return None
+        pieces = self._pieces(path, key)
+        piece = next((piece for piece in pieces if piece.key == key), None)
+        if piece is None:
+            return None if key else Place(path, stamp=stamp)
+        sketch = sorted(set(piece.hashes))[:SKETCH_LINES]
+        checksum = crc32(repr(piece.hashes).encode())
+        place = Place(path, key, "current", piece.lines, stamp, checksum, len(piece.hashes), sketch)
+        return place._replace(lookalikes=[other.key for other in pieces if other is not piece and _match(place, other)])
+
+    def follow(self, anchor: Place, last: Place, elsewhere: Iterable[str]) -> Place:
+        """`anchor` is the code as the note knew it, and `last` is where it was last seen."""
+        found = None
+        stamp = self.stamp(last.path)
+        if last.state != "gone" or stamp != last.stamp:
+            found = self.at(last.path, last.key) or self._renamed(last, [last.path])
+        if found is None and last.name != anchor.name:
+            found = self.at(anchor.path, anchor.key)
+        found = found or self._renamed(last, (path for path in elsewhere if self._may_hold(path, last)))
+        if found is None:
+            return last._replace(state="gone", stamp=stamp)
+        return found if found.checksum == anchor.checksum else found._replace(state="changed")
+
+    def _renamed(self, last: Place, paths: Iterable[str]) -> Place | None:
+        matches = [
+            (share, _own_name(piece.key) == _own_name(last.key), path, piece.key)
+            for path in paths
+            for piece in self._pieces(path, last.key)
+            if _may_succeed(last, path, piece.key) and (share := _match(last, piece))
+        ]
+        return self.at(*max(matches)[2:]) if matches else None
+
+    def _may_hold(self, path: str, last: Place) -> bool:
+        """A cheap test before parsing. The line that names the symbol is hashed differently, and is not found."""
+        if path == last.path or not last.sketch:
+            return False
+        hashes = set(_hashes((self._text(path) or "").split("\n"), ""))
+        return len(hashes.intersection(last.sketch)) + 1 > SAME_CODE * len(last.sketch)
+
+    def _pieces(self, path: str, key: str) -> list[_Piece]:
+        """The file's symbols if a symbol is wanted, else the file."""
+        text = self._text(path)
+        if text is None:
+            return []
+        if not key:
+            return [_Piece("", (), _hashes(text.split("\n"), ""))]
+        if path not in self._symbols:
+            self._symbols[path] = _symbols(path, text)
+        return self._symbols[path]
+
+    def _text(self, path: str) -> str | None:
+        if path not in self._texts:
+            self._texts[path] = self._read(path)
+        return self._texts[path]
+
+    def _read(self, path: str) -> str | None:
+        absolute = self._project.absolute(path)
+        try:
+            if self._project.relative(path) is None or not os.path.isfile(absolute):
+                return None
+            with open(absolute, "rb") as file:
+                return decode_source(file.read(MAX_FILE_BYTES))
+        except OSError:
+            return None
+
+
+def _symbols(path: str, text: str) -> list[_Piece]:
+    from store.code.extraction.extract import definitions
+    from store.code.languages.table import language_of
+
+    lines, language = text.split("\n"), language_of(path)
+    return [
+        _Piece(
+            each.key, (each.start_line, each.end_line), _hashes(lines[each.start_line - 1 : each.end_line], each.name)
+        )
+        for each in (definitions(language, text.encode(errors="replace")) if language else ())
+        if each.key
+    ]
+
+
+def _hashes(lines: Iterable[str], name: str) -> list[int]:
+    """Of the lines that say something, without their spacing."""
+    unnamed = (_without_word(line, name) if name and name in line else line for line in lines)
+    bare = ("".join(line.split()) for line in unnamed)
+    return [crc32(line.encode(errors="replace")) for line in bare if len(line) >= SHORTEST_LINE]
+
+
+def _without_word(line: str, word: str) -> str:
+    return "".join(part for part in re.split(r"(\w+)", line) if part != word)
+
+
+def _match(place: Place, piece: _Piece) -> float:
+    """The share of the sketch that the piece holds; 0 when it is other code, such as the class around it."""
+    if not place.sketch or not place.size / 2 <= len(piece.hashes) <= place.size * 2:
+        return 0
+    share = len(set(piece.hashes).intersection(place.sketch)) / len(place.sketch)
+    return share - abs(len(piece.hashes) - place.size) / (100 * place.size) if share > SAME_CODE else 0
+
+
+def _may_succeed(last: Place, path: str, key: str) -> bool:
+    if path == last.path:
+        return key not in last.lookalikes
+    return _own_name(key) == _own_name(last.key) or len(last.sketch) >= FEWEST_LINES_APART
+
+
+def _own_name(key: str) -> str:
+    return key.partition("#")[0].rpartition(".")[2]

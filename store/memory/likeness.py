@@ -1,0 +1,119 @@
+"""How alike two short texts are, by their words: whether one repeats another, contradicts it, or bears on it.
+
+Words are weighted by how rare they are among the notes at hand. There is no model here, and no I/O.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from store.code.words import terms
+from store.memory.model import Note
+
+SAME = 0.7
+"""Of weighted overlap: room for one more word in four, and not for a second statement."""
+SAME_TOPIC = 0.25
+SIMILAR_TASK = 0.5
+MAX_TEXT = 4000
+"""Characters that are read of a prompt."""
+
+NEGATIONS = frozenset("not no never don doesn isn aren mustn shouldn won cannot dont avoid forbidden without".split())
+ORDERING = frozenset("before after than over instead".split())
+FILLER = frozenset(
+    "about add again all also always an and any are as at be because been being but by call can change check code "
+    "could do does each else ensure every file fix for from function get go has have here how if in into is it its "
+    "just keep let like look made make may me more must my need new note now of on one only or other our out please "
+    "project rather remain remember require run same see should since so some stay still sure that the their them "
+    "then there these they this those to try up us use very want was way we were what when whenever where which while "
+    "why will with work would you your".split()
+)
+
+
+def keywords(text: str) -> list[str]:
+    """The stems that carry the meaning, in order."""
+    stems = (_stem(term) for term in terms(text[:MAX_TEXT]) if not _is_grammar(term))
+    return [stem for stem in dict.fromkeys(stems) if stem not in _FILLER_STEMS]
+
+
+class Rarity:
+    """Word weights from 1, for a word that at most one of the texts has, down towards 0."""
+
+    def __init__(self, texts: Iterable[Collection[str]]) -> None:
+        self._counts = Counter(word for words in texts for word in words)
+
+    def weight(self, words: Iterable[str]) -> float:
+        return sum(1 / (1 + math.log(self._counts[word] or 1)) for word in words)
+
+    def overlap(self, one: Collection[str], other: Collection[str]) -> float:
+        """The share of their words' weight that both have."""
+        return self.weight({*one} & {*other}) / (self.weight({*one, *other}) or 1)
+
+    def closeness(self, one: Collection[str], other: Collection[str]) -> float:
+        """Cosine similarity, which unlike `overlap` lets a short text be close to a long one."""
+        shared = self.weight({*one} & {*other})
+        return shared and shared / math.sqrt(self.weight(one) * self.weight(other))
+
+
+def repeats(one: str, other: str, rarity: Rarity) -> bool:
+    if one.casefold().split() == other.casefold().split():
+        return True
+    return rarity.overlap(keywords(one), keywords(other)) >= SAME and not _differ(one, other)
+
+
+def conflicts(one: str, other: str, rarity: Rarity) -> bool:
+    return rarity.overlap(keywords(one), keywords(other)) >= SAME_TOPIC and _differ(one, other)
+
+
+def similar_tasks(request: str, tasks: Sequence[Note], least: float = SIMILAR_TASK) -> list[tuple[Note, float]]:
+    """The `task` notes whose request was like this one, the closest first."""
+    asked, bags = keywords(request), [task.subject.split() for task in tasks]
+    rarity = Rarity(bags)
+    scored = [(task, rarity.closeness(asked, bag)) for task, bag in zip(tasks, bags, strict=True)]
+    return sorted((pair for pair in scored if pair[1] >= least), key=lambda pair: -pair[1])
+
+
+def _differ(one: str, other: str) -> bool:
+    """Whether they part in a way that few words can make: a negation, a number, a swapped word, a reversed order."""
+    first, second = {*keywords(one)}, {*keywords(other)}
+    (negated, *sides), (other_negated, *other_sides) = _structure(one), _structure(other)
+    numbers, other_numbers = (re.findall(r"\d+(?:\.\d+)*", text) for text in (one, other))
+    return (
+        bool(first - second and second - first)
+        or negated != other_negated
+        or bool(numbers and other_numbers and numbers != other_numbers)
+        or _reversed(sides, other_sides)
+    )
+
+
+def _structure(text: str) -> tuple[tuple[bool, bool], set[str], set[str]]:
+    """Whether it says `not` and `after`, and its words on either side of the first word that sets two things apart."""
+    words = terms(text)
+    at = next((at for at, word in enumerate(words) if at and (word in NEGATIONS or word in ORDERING)), len(words))
+    marks = (not NEGATIONS.isdisjoint(words), "after" in words)
+    return marks, {*keywords(" ".join(words[:at]))}, {*keywords(" ".join(words[at:]))}
+
+
+def _reversed(sides: Sequence[set[str]], other_sides: Sequence[set[str]]) -> bool:
+    (left, right), (other_left, other_right) = sides, other_sides
+    return bool((left - right) & other_right and (right - left) & other_left)
+
+
+def _is_grammar(term: str) -> bool:
+    return term in FILLER or term in NEGATIONS or term in ORDERING
+
+
+_ENDINGS = (("ies", "y"), ("ied", "y"), ("ing", ""), ("ed", ""), ("ss", "ss"), ("us", "us"), ("s", ""))
+_SHORTEST_STEM = 2
+
+
+def _stem(term: str) -> str:
+    for ending, replacement in _ENDINGS:
+        if term.endswith(ending) and len(term) - len(ending) >= _SHORTEST_STEM:
+            term = term.removesuffix(ending) + replacement
+            break
+    doubled = len(term) > _SHORTEST_STEM + 1 and term[-1] == term[-2]
+    return term[:-1] if doubled else term.removesuffix("e")
+
+
+_FILLER_STEMS = frozenset(map(_stem, FILLER))

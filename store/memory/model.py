@@ -1,0 +1,92 @@
+"""What is remembered between sessions, as plain records, and what may be asked of it."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, Protocol
+
+WrittenKind = Literal["decision", "constraint", "lesson"]
+LearnedKind = Literal["test", "fix", "task"]
+"""A test command that passed; a command that worked after another failed; the files that a request ended in."""
+Origin = Literal["user", "agent", "journal"]
+State = Literal["current", "changed", "gone"]
+
+HINT_RULE = "note"
+"""The rule under which notes are journalled when they surface. Its keys are their ids, joined by commas."""
+
+PRIOR: dict[Origin, float] = {"user": 0.9, "agent": 0.7, "journal": 0.5}
+PRIOR_WEIGHT = 4
+RATING_WEIGHT = 2
+"""A rating counts as much as being written or seen twice more."""
+LEAST_CONFIDENCE = 0.4
+"""One unhelpful rating takes a learned note below this, two an agent's, and three a user's."""
+
+
+class Place(NamedTuple):
+    """Where a note's code stands in one work tree."""
+
+    path: str
+    key: str = ""
+    """The symbol; empty for a whole file or folder."""
+    state: State = "current"
+    lines: Sequence[int] = ()
+    """The symbol's first and last."""
+    stamp: str = ""
+    """Of the file when it was last looked at."""
+    checksum: int = 0
+    size: int = 0
+    sketch: Sequence[int] = ()
+    """Hashes of some of its lines, by which it is known under another name."""
+    lookalikes: Sequence[str] = ()
+    """Symbols of its file that were already similar, and so are never taken for its new name."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.path}::{self.key.partition('#')[0]}" if self.key else self.path
+
+
+class Note(NamedTuple):
+    id: int
+    kind: WrittenKind | LearnedKind
+    text: str
+    origin: Origin
+    session_id: str
+    created: float
+    confirmed: float
+    """When it was last written, or seen to hold."""
+    subject: str = ""
+    """What a learned note is looked up by: the command, or the request's words."""
+    files: Sequence[str] = ()
+    confirmations: int = 0
+    helpful: int = 0
+    unhelpful: int = 0
+    replaced_by: int = 0
+    anchor: Place | None = None
+    """Its code when it was written. None for a note about the whole project."""
+    place: Place | None = None
+    """Its code now, in the work tree that was asked."""
+
+    @property
+    def confidence(self) -> float:
+        support = self.confirmations + RATING_WEIGHT * self.helpful
+        evidence = support + RATING_WEIGHT * self.unhelpful
+        return (PRIOR[self.origin] * PRIOR_WEIGHT + support) / (PRIOR_WEIGHT + evidence)
+
+    @property
+    def state(self) -> State:
+        return self.place.state if self.place else "current"
+
+    @property
+    def is_retired(self) -> bool:
+        return bool(self.replaced_by) or self.state == "gone"
+
+    @property
+    def may_surface(self) -> bool:
+        return not self.is_retired and self.confidence >= LEAST_CONFIDENCE
+
+
+class Memory(Protocol):
+    """Only notes that may surface, the latest first. A journal that cannot be read gives none."""
+
+    def written(self, touched: Sequence[str] = ()) -> list[Note]:
+        """`touched` are the files at hand, to which a note's code may have moved."""
+
+    def learned(self, kind: LearnedKind) -> list[Note]: ...

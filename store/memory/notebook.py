@@ -1,0 +1,103 @@
+"""A repository's notes as one work tree sees them: each is checked against the disk on its way out."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from store.code.view import CodeView
+from store.errors import SidecarError
+from store.memory import rows
+from store.memory.model import LearnedKind, Note, Place
+from store.project import path_key
+from store.sessions.journal import Journal, JournalError
+
+if TYPE_CHECKING:
+    from store.memory.following import Finder
+
+MOST_READ = 500
+"""The latest notes of a sort that hints draw on: a few milliseconds of a hook's time."""
+MOST_PARSED = 4
+"""Changed files, other than those at hand, that one reply looks into. The rest wait for the next."""
+MOST_NAMESAKES = 10
+LARGEST_ID = 1 << 62
+
+
+class Notebook:
+    """The `Memory` of a live session, and the reading side of `sidecar memory`."""
+
+    def __init__(self, journal: Journal, code: CodeView) -> None:
+        self.journal = journal
+        self._code = code
+        self._tree = path_key(journal.project.root)
+
+    def written(self, touched: Sequence[str] = ()) -> list[Note]:
+        return [note for note in self.standing(touched) if note.may_surface]
+
+    def learned(self, kind: LearnedKind) -> list[Note]:
+        try:
+            notes = self.journal.run(rows.learned(self._tree, kind, MOST_READ))
+        except JournalError:
+            return []
+        return [note for note in notes if note.may_surface]
+
+    def standing(self, touched: Sequence[str] = ()) -> list[Note]:
+        """The written notes that nothing has replaced, whatever their state and confidence."""
+        try:
+            notes = self.journal.run(rows.written(self._tree, MOST_READ))
+        except JournalError:
+            return []
+        return self._placed(notes, touched, thorough=False)
+
+    def everything(self) -> list[Note]:
+        """Takes its time: code that has gone is looked for in every file that is newer than its note."""
+        return self._placed(self.journal.run(rows.everything(self._tree)), (), thorough=True)
+
+    def note(self, given_id: str | int) -> Note:
+        number = str(given_id).strip().lower().removeprefix("note").strip(" #")
+        if number.isdecimal() and int(number[:20]) < LARGEST_ID:
+            for note in self._placed(self.journal.run(rows.one(self._tree, int(number))), (), thorough=False):
+                return note
+        raise SidecarError(f"There is no note {str(given_id)[:40]!r}. `sidecar memory` lists the notes with their ids.")
+
+    def _placed(self, notes: list[Note], touched: Sequence[str], *, thorough: bool) -> list[Note]:
+        if not any(note.anchor for note in notes):
+            return notes
+        from store.memory.following import Finder
+
+        finder = Finder(self.journal.project)
+        return [self._place(note, finder, touched, thorough) for note in notes]
+
+    def _place(self, note: Note, finder: "Finder", touched: Sequence[str], thorough: bool) -> Note:
+        last = note.place
+        if not (note.anchor and last):
+            return note
+        moved = finder.stamp(last.path) != last.stamp
+        if not moved and last.state != "gone":
+            return note
+        if not thorough and last.path not in touched and finder.parsed >= MOST_PARSED:
+            return note
+        place = finder.follow(note.anchor, last, self._elsewhere(note, last, touched, moved, thorough))
+        if place != last:
+            with suppress(JournalError):
+                self.journal.run(rows.set_place(self._tree, note.id, place))
+        return note._replace(place=place)
+
+    def _elsewhere(self, note: Note, last: Place, touched: Sequence[str], moved: bool, thorough: bool) -> Iterator[str]:
+        """The files to which the code may have moved."""
+        yield from touched
+        if thorough:
+            yield from self._newer_files(note.created, os.path.splitext(last.path)[1])
+        elif moved:
+            name = last.name.rpartition("::")[2].rpartition(".")[2]
+            yield from (file.path for file in self._code.files_named(last.path.rpartition("/")[2])[:MOST_NAMESAKES])
+            yield from (symbol.file_path for symbol in self._code.symbols_named(name, MOST_NAMESAKES) if last.key)
+
+    def _newer_files(self, since: float, suffix: str) -> Iterator[str]:
+        for file in self._code.files():
+            with suppress(OSError):
+                if (
+                    file.path.endswith(suffix)
+                    and os.stat(self.journal.project.absolute(file.path)).st_ctime >= since - 1
+                ):
+                    yield file.path

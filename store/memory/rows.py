@@ -1,0 +1,101 @@
+"""The notes table: its SQL, as operations for the journal's drivers, and its rows as records."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from store.memory.model import Note, Place
+from store.redaction import redact
+from store.sessions.entries import storable
+from store.sessions.operations import Operation
+
+_COLUMNS = ", ".join(Note._fields[:-1])
+_WRITTEN = "origin != 'journal'"
+# A note's place is kept for each work tree, under a key for its root. A new work tree starts from the latest of any.
+_SELECT = (
+    f"SELECT {_COLUMNS}, coalesce(json_extract(places, :tree), json_extract(places, '$.latest'), anchor) FROM notes"
+)
+
+
+def everything(tree: str) -> Operation[list[Note]]:
+    return (yield from _select(tree, "true", {}))
+
+
+def written(tree: str, limit: int) -> Operation[list[Note]]:
+    return (yield from _select(tree, f"{_WRITTEN} AND NOT replaced_by", {"limit": limit}))
+
+
+def learned(tree: str, kind: str, limit: int) -> Operation[list[Note]]:
+    return (yield from _select(tree, "kind = :kind AND NOT replaced_by", {"kind": kind, "limit": limit}))
+
+
+def one(tree: str, note_id: int) -> Operation[list[Note]]:
+    return (yield from _select(tree, "id = :id", {"id": note_id}))
+
+
+def insert(note: Note) -> Operation[int]:
+    """Returns the id that it was given."""
+    names = Note._fields[1:-1]
+    values = ", ".join(f":{name}" for name in names)
+    rows = yield f"INSERT INTO notes ({', '.join(names)}) VALUES ({values}) RETURNING id", _row(note)
+    return int(rows[0][0])
+
+
+def rewrite(note: Note) -> Operation[None]:
+    """Its wording and its code. Places that were found from the old anchor are void."""
+    names = ("kind", "text", "origin", "confirmed", "confirmations", "anchor")
+    assignments = ", ".join(f"{name} = :{name}" for name in names)
+    yield f"UPDATE notes SET {assignments}, places = '{{}}' WHERE id = :id", _row(note)
+
+
+def learn(note: Note, kept: int) -> Operation[None]:
+    """Adds it or, where its subject is known, confirms that one: once for each session. Only the latest `kept` stay."""
+    confirm = """UPDATE notes SET confirmations = confirmations + (session_id != :session_id), text = :text,
+        files = :files, session_id = :session_id, confirmed = :confirmed
+        WHERE kind = :kind AND subject = :subject RETURNING id"""
+    if not (yield confirm, _row(note)):
+        yield from insert(note)
+        oldest = "SELECT id FROM notes WHERE kind = :kind AND NOT helpful ORDER BY confirmed DESC LIMIT -1 OFFSET :kept"
+        yield f"DELETE FROM notes WHERE id IN ({oldest})", {"kind": note.kind, "kept": kept}
+
+
+def set_place(tree: str, note_id: int, place: Place) -> Operation[None]:
+    statement = (
+        "UPDATE notes SET places = json_set(places, :tree, json(:place), '$.latest', json(:place)) WHERE id = :id"
+    )
+    yield statement, {"tree": _tree_route(tree), "place": json.dumps(place), "id": note_id}
+
+
+def replace(old_id: int, new_id: int) -> Operation[None]:
+    yield "UPDATE notes SET replaced_by = :new WHERE id = :old", {"old": old_id, "new": new_id}
+
+
+def rate(note_id: int, helpful: bool) -> Operation[None]:
+    statement = "UPDATE notes SET helpful = helpful + :up, unhelpful = unhelpful + 1 - :up WHERE id = :id"
+    yield statement, {"up": helpful, "id": note_id}
+
+
+def _select(tree: str, condition: str, values: dict[str, object]) -> Operation[list[Note]]:
+    query = f"{_SELECT} WHERE {condition} ORDER BY confirmed DESC, id DESC LIMIT :limit"
+    return [_note(row) for row in (yield query, {"tree": _tree_route(tree), "limit": -1, **values})]
+
+
+def _tree_route(tree: str) -> str:
+    return f'$."{tree}"'
+
+
+def _row(note: Note) -> dict[str, Any]:
+    """The only way into the table, so secrets are taken out here."""
+    return note._asdict() | {
+        "text": storable(redact(note.text)),
+        "subject": storable(redact(note.subject)),
+        "session_id": storable(note.session_id),
+        "files": json.dumps(note.files),
+        "anchor": note.anchor and json.dumps(note.anchor),
+    }
+
+
+def _note(row: Sequence[Any]) -> Note:
+    anchor, place = (Place(*json.loads(text)) if text else None for text in row[-2:])
+    note = Note._make((*row[:-2], anchor, place))
+    return note._replace(files=json.loads(row[Note._fields.index("files")]))

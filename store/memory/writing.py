@@ -1,0 +1,120 @@
+"""Writing notes: a repeat is merged, a conflict is reported, and a replaced note retires."""
+
+from typing import NamedTuple
+
+from store.errors import SidecarError
+from store.memory import rows
+from store.memory.following import Finder
+from store.memory.likeness import Rarity, conflicts, keywords, repeats
+from store.memory.model import PRIOR, Note, Origin, Place, WrittenKind
+from store.memory.notebook import Notebook
+from store.project import Project
+from store.redaction import redact
+
+LONGEST_NOTE = 2000
+WRITER_PATIENCE_SECONDS = 5
+"""A note has no spool to fall back on, and its writer can wait longer than a hook."""
+
+
+class Draft(NamedTuple):
+    text: str
+    kind: WrittenKind
+    anchor: Place | None
+    origin: Origin
+    at: float
+    session_id: str = ""
+    replaces: str = ""
+
+
+class Kept(NamedTuple):
+    note: Note
+    merged: bool
+    replaced: Note | None
+    conflicting: list[Note]
+    neighbours: list[Note]
+    """The other notes on the same code. Words alone do not reveal every conflict, so the writer sees these too."""
+
+
+def keep(notebook: Notebook, draft: Draft) -> Kept:
+    text = _checked(draft.text)
+    replaced = notebook.note(draft.replaces) if draft.replaces else None
+    anchor = draft.anchor or (_refreshed(notebook.journal.project, replaced) if replaced else None)
+    new = Note(0, draft.kind, text, draft.origin, draft.session_id, draft.at, draft.at, anchor=anchor, place=anchor)
+    standing = notebook.standing([anchor.path] if anchor else [])
+    others = [note for note in standing if not note.is_retired and not (replaced and note.id == replaced.id)]
+    rarity = Rarity(keywords(note.text) for note in others if note.kind == new.kind)
+    same_thing = [note for note in others if _about(note) == _about(new)]
+    twin = next((note for note in same_thing if note.kind == new.kind and repeats(text, note.text, rarity)), None)
+    if twin:
+        new = _merged(twin, new)
+        notebook.journal.run(rows.rewrite(new))
+    else:
+        new = new._replace(id=notebook.journal.run(rows.insert(new)))
+    if replaced:
+        notebook.journal.run(rows.replace(replaced.id, new.id))
+    rivals = [
+        note for note in others if note is not twin and _overlap(note, new) and conflicts(text, note.text, rarity)
+    ]
+    neighbours = [note for note in same_thing if anchor and note is not twin and note not in rivals]
+    return Kept(new, twin is not None, replaced, rivals, neighbours)
+
+
+def edit(notebook: Notebook, old: Note, draft: Draft) -> Note:
+    """Whoever edits a note vouches for it against the code as it is now."""
+    new = old._replace(text=_checked(draft.text), kind=draft.kind, origin=draft.origin, confirmed=draft.at)
+    new = new._replace(anchor=draft.anchor, place=draft.anchor)
+    notebook.journal.run(rows.rewrite(new))
+    return new
+
+
+def rate(notebook: Notebook, note: Note, *, helpful: bool) -> Note:
+    notebook.journal.run(rows.rate(note.id, helpful))
+    return notebook.note(note.id)
+
+
+def anchor_at(project: Project, path: str, key: str = "") -> Place:
+    """A symbol that cannot be found again by parsing its file, such as a route, is tied to that file."""
+    finder = Finder(project)
+    place = finder.at(path, key) or finder.at(path, "")
+    if place is None:
+        raise SidecarError(f"{path[:200]!r} does not exist. Name a file, folder or symbol, or nothing for the project.")
+    return place
+
+
+def current_anchor(project: Project, note: Note) -> Place | None:
+    """The note's code as it is now. Code that is gone stays as it was last seen."""
+    return note.place and (Finder(project).at(note.place.path, note.place.key) or note.anchor)
+
+
+def _refreshed(project: Project, replaced: Note) -> Place | None:
+    return None if replaced.state == "gone" else current_anchor(project, replaced)
+
+
+def _checked(text: str) -> str:
+    if not text.strip():
+        raise SidecarError("A note needs `text`: what a later session should know, in a sentence or two.")
+    if len(text) > LONGEST_NOTE:
+        raise SidecarError(f"A note holds {LONGEST_NOTE:,} characters and this has {len(text):,}. Shorten or split it.")
+    return redact(text.strip())
+
+
+def _merged(old: Note, new: Note) -> Note:
+    """The fuller wording, the more trusted origin, and the code as it is now."""
+    return old._replace(
+        text=max(old.text, new.text, key=lambda text: len(keywords(text))),
+        origin=max(old.origin, new.origin, key=PRIOR.__getitem__),
+        confirmed=new.confirmed,
+        confirmations=old.confirmations + 1,
+        anchor=new.anchor,
+        place=new.place,
+    )
+
+
+def _about(note: Note) -> str:
+    return note.place.name if note.place else ""
+
+
+def _overlap(one: Note, other: Note) -> bool:
+    """Whether one is about the same thing as the other or a part of it. The project holds everything."""
+    outer, inner = sorted((_about(one), _about(other)), key=len)
+    return not outer or inner == outer or inner.startswith((f"{outer}/", f"{outer}::", f"{outer}."))

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 
 from hints.quoting import listing, plain
-from store.memory.model import Note, Place
+from store.memory.model import Memory, Note, Place
 from store.sessions.events import Edited, Event, Queried, Read
+from store.sessions.session import Session
 
 LEAST_CLOSENESS = 0.25
 """One rare word shared by a short prompt and a short note, or more as either grows."""
@@ -13,6 +14,8 @@ SHORTEST_NAME = 4
 """A prompt that holds a shorter symbol name probably does not mean the symbol."""
 SHOWN_TEXT = 300
 SHOWN_FILES = 4
+RECENT_EDITS = 5
+"""The files in which a summary looks for code that has moved."""
 
 
 def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
@@ -23,6 +26,19 @@ def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
     if note.place:
         label += f" on {plain(note.place.name)}" + (", which has changed since" if note.state == "changed" else "")
     return f"{label}: {plain(note.text, limit)}"
+
+
+def for_summary(session: Session, memory: Memory) -> list[str]:
+    """The project's constraints and decisions, and the notes on what this session touched or was asked, the best first."""
+    notes = memory.written(list(session.edits.files)[-RECENT_EDITS:])
+    paths = [*session.edits.files, *session.files.opened] if notes else []
+    bearing = [
+        note
+        for note in notes
+        if (any(covers_path(note.place, path) for path in paths) if note.place else note.kind != "lesson")
+    ]
+    asked = [note for request in session.requests.kept[-1:] for note in matching(request["text"], notes)]
+    return [wording(note) for note in by_worth(list({note.id: note for note in bearing + asked}.values()))]
 
 
 def touched_paths(events: Sequence[Event]) -> list[str]:

@@ -1,0 +1,63 @@
+"""Dropping the sessions that have been idle for longer than the retention time, with what was learned from them."""
+
+import os
+from contextlib import suppress
+
+from store.project import Project
+from store.sessions.journal import Journal, JournalError
+from store.sessions.operations import Operation
+from store.sessions.schema import SESSION_TABLES
+from store.settings import read_settings
+
+DAY = 24 * 3600
+SWEEP_MARK = "swept"
+
+
+def expire(journal: Journal, retention_days: int, now: float) -> int:
+    """Returns how many sessions went. A journal that cannot be written now is left for the next time."""
+    if retention_days:
+        with suppress(JournalError):
+            return journal.run(_expire(now - retention_days * DAY))
+    return 0
+
+
+def sweep(home: str, now: float) -> None:
+    """Once a day, expires sessions in every project: one that is never opened again has no hook to do it."""
+    mark, projects = os.path.join(home, SWEEP_MARK), os.path.join(home, "projects")
+    with suppress(OSError):
+        if os.path.exists(mark) and abs(now - os.path.getmtime(mark)) < DAY:
+            return
+        for name in os.listdir(projects):
+            project = _Stored("", name, home)
+            settings, problems = read_settings(project)
+            # A misspelt retention time must not fall back on the default, and erase what was meant to stay.
+            if not problems and os.path.exists(project.journal_path):
+                with Journal(project) as journal:
+                    expire(journal, settings.retention_days, now)
+        with open(mark, "wb"):
+            os.utime(mark, (now, now))
+
+
+def drop_session(session_id: str) -> Operation[None]:
+    """The list of sessions goes last, so that an interrupted drop is found and finished later."""
+    values = {"session_id": session_id}
+    yield "DELETE FROM notes WHERE session_id = :session_id AND origin = 'journal'", values
+    for table in sorted(SESSION_TABLES, key=lambda table: table == "sessions"):
+        yield f"DELETE FROM {table} WHERE session_id = :session_id", values
+
+
+class _Stored(Project):
+    """A project known only by the name of its state folder, which stands in `repository`."""
+
+    @property
+    def state_dir(self) -> str:
+        return os.path.join(self.home, "projects", self.repository)
+
+
+def _expire(before: float) -> Operation[int]:
+    idle = yield "SELECT session_id FROM sessions GROUP BY session_id HAVING max(updated) < :before", {"before": before}
+    for (session_id,) in idle:
+        yield from drop_session(session_id)
+    if idle:
+        yield "PRAGMA wal_checkpoint(TRUNCATE)", {}
+    return len(idle)

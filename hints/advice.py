@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
-from store.settings import Settings
-
 from hints.quoting import defuse
 from hints.situation import NO_SOURCES, Hint, Situation, Sources
 from hints.tokens import estimate
 from store.code.view import CodeView
 from store.sessions.events import Edited, Event, Hinted, Planned, Prompted, Queried, Ran, Read
 from store.sessions.session import Session
+from store.settings import Settings
 
 MAX_HINTS = 2
 """In one reply. More read as noise, and the rest can wait for the next event."""

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
-from store.settings import Settings
-
 from store.code.view import CodeView
 from store.memory.model import Memory
 from store.sessions.events import Event
 from store.sessions.session import Session
+from store.settings import Settings
 
 if TYPE_CHECKING:
     from hints.ranking.model import Weights

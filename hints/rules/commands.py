@@ -28,7 +28,7 @@ def failing_in_a_loop(situation: Situation) -> Iterator[Hint]:
 
 
 def edited_since_tests(situation: Situation) -> Iterator[Hint]:
-    """Speaks when the agent seems to be moving on: at a commit, a finished todo, a new prompt, or after a long while."""
+    """Speaks when the agent seems to move on: at a commit, a finished plan, a new prompt, or after a long while."""
     session = situation.session
     if not session.commands.test_runs or not session.edits.files:
         return

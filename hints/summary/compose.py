@@ -1,14 +1,85 @@
-"""The text that gives an agent its place back."""
+"""The text that gives an agent its place back: each section in the richest form that the budget leaves room for."""
 
-from hints.quoting import listing, quoted
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
 from hints.situation import NO_SOURCES, Sources
+from hints.summary import changes, places, words, work
+from hints.summary.checking import check_edits
+from hints.summary.section import Form, Picture
+from hints.tokens import estimate
 from store.code.view import CodeView
 from store.sessions.session import Session
+from store.settings import LONGEST_SUMMARY
+
+MAX_CHARACTERS = 9500
+"""Claude Code replaces more than 10,000 characters from a hook with a preview. It counts UTF-16 units."""
+HEADING = "# Where this session stands\nFrom Session Sidecar's journal. Only text in «» is the user's own."
+SHORT_HEADING = "# Where this session stands"
+ROOMY = 400
+"""Tokens. A smaller summary has no room to explain itself."""
+
+SECTIONS: tuple[Callable[[Picture], Iterable[Form]], ...] = (
+    words.rules,
+    words.requests,
+    changes.edited,
+    work.failing,
+    changes.tried,
+    words.decisions,
+    work.todos,
+    places.last_place,
+    places.files_read,
+    places.looked_up,
+    work.next_steps,
+)
+"""In order of worth, which is also their order on the page."""
 
 
-def summarize(session: Session, code: CodeView, sources: Sources = NO_SOURCES, max_tokens: int = 2000) -> str:
-    """Empty when there is nothing to restore."""
-    lines = [f"Request: {quoted(request['text'], 400)}" for request in session.requests.kept[-2:]]
-    if session.edits.files:
-        lines.append(f"Edited: {listing(list(session.edits.files), 30)}")
-    return "\n".join(lines)
+class Summary(NamedTuple):
+    text: str
+    whole: bool
+    """Whether every section is in its richest form."""
+
+
+def summarize(
+    session: Session, code: CodeView, sources: Sources = NO_SOURCES, max_tokens: int = LONGEST_SUMMARY
+) -> str:
+    """Empty when there is nothing to restore. It does not say why it is given: no compaction may have happened."""
+    return Draft(session, code, sources).fit(max_tokens).text
+
+
+class Draft:
+    """Every form of every section, from which summaries of any size can be chosen."""
+
+    def __init__(self, session: Session, code: CodeView, sources: Sources) -> None:
+        picture = Picture(session, code, sources, check_edits(session.edits, sources.disk))
+        self._sections = [forms for section in SECTIONS if (forms := list(section(picture)))]
+        self._heading = HEADING if session.requests.kept and not session.requests.delegated else SHORT_HEADING
+
+    def fit(self, max_tokens: int) -> Summary:
+        """Takes each richer form, the worthiest first, if the whole still fits."""
+        offers = [
+            (form.worth, section, richness)
+            for section, forms in enumerate(self._sections)
+            for richness, form in enumerate(forms)
+        ]
+        chosen: dict[int, int] = {}
+        refused: dict[int, int] = {}
+        text = ""
+        for _, section, richness in sorted(offers):
+            if chosen.get(section, -1) < richness < refused.get(section, richness + 1):
+                tried = self._render(chosen | {section: richness}, max_tokens)
+                if len(tried.encode("utf-16-le", "replace")) <= 2 * MAX_CHARACTERS and estimate(tried) <= max_tokens:
+                    chosen[section], text = richness, tried
+                else:
+                    refused[section] = richness
+        return Summary(text, all(chosen.get(at) == len(forms) - 1 for at, forms in enumerate(self._sections)))
+
+    def _render(self, chosen: dict[int, int], max_tokens: int) -> str:
+        forms = [self._sections[section][richness] for section, richness in sorted(chosen.items())]
+        lines = [self._heading if max_tokens >= ROOMY else SHORT_HEADING]
+        lines += [line for form in forms for line in form.lines]
+        left_out = [form.left_out for form in forms if form.left_out]
+        if any(section not in chosen for section in range(len(self._sections))):
+            left_out.append("lesser sections")
+        return "\n".join([*lines, f"Left out: {', '.join(left_out)}."] if left_out else lines)

@@ -63,6 +63,7 @@ TOOLS = (
         "get_session_summary",
         "summary:get_session_summary",
         "Recover your place: the user's requests and rules, edits, failing commands, todos and next steps.",
+        (Argument("earlier", "string", "Id of an earlier session to load; omit for this one", ""),),
     ),
     Tool(
         "remember",

@@ -21,8 +21,8 @@ TEST_RUNNERS = frozenset(
     "ava bats ctest gotestsum jest mocha nox phpunit pest py.test pytest rspec runtests.py tox unittest vitest".split()
 )
 TASK_RUNNERS = frozenset(
-    "bazel bun cargo composer deno django-admin dotnet go gradle gradlew just make manage.py mise mix mvn mvnw node npm "
-    "nx playwright pnpm rails rake swift task turbo yarn".split()
+    "bazel bun cargo composer deno django-admin dotnet go gradle gradlew just make manage.py mise mix mvn mvnw node "
+    "npm nx playwright pnpm rails rake swift task turbo yarn".split()
 )
 """Programs that run tests when a leading argument says so."""
 SELECTORS = frozenset("-k -m -run -t --filter --grep --lf --testNamePattern --tests -Dtest -p --package".split())

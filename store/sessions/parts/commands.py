@@ -38,6 +38,8 @@ class Commands(Part):
         self.failures: dict[str, Failure] = {}
         """By `invocation.identity`, the latest last."""
         self.test_runs: dict[str, TestRun] = {}
+        self.last = ""
+        """The latest command that did more than look around."""
         self.changed_at = 0
         """The last step after which a command might behave differently."""
 
@@ -58,6 +60,7 @@ class Commands(Part):
         key = invocation.identity(event.command)
         if not key:
             return
+        self.last = event.command[:MAX_COMMAND]
         if invocation.runs_tests(event.command):
             run = TestRun(command=event.command[:MAX_COMMAND], failed=event.failed, step=now.step)
             put_last(self.test_runs, key, run, MAX_TEST_RUNS)

@@ -26,7 +26,8 @@ class FileEdit(TypedDict):
     digest: str
     versions: list[str]
     """Digest prefixes of recent earlier contents."""
-    count: int
+    delegated: bool
+    """Whether subagents made every edit."""
     step: int
 
 
@@ -62,13 +63,13 @@ class Edits(Part):
             self.reverts = with_last(self.reverts, [Revert(path=event.path, symbols=[])], MAX_REVERTS)
             return
         edit["lines"], edit["digest"], edit["step"] = list(event.lines or ()), event.digest, now.step
-        edit["count"] += 1
+        edit["delegated"] &= bool(event.agent)
         self.forgotten += put_last(self.files, event.path, edit, MAX_FILES)
 
 
 def _untouched(first: Edited) -> FileEdit:
     return FileEdit(
-        change=first.change, symbols={}, lines=[], original=first.before, digest="", versions=[], count=0, step=0
+        change=first.change, symbols={}, lines=[], original=first.before, digest="", versions=[], delegated=True, step=0
     )
 
 

@@ -1,12 +1,29 @@
-"""What the user asked for, in their own words."""
+"""What the user asked for, in their own words. A mere "go on" is not a request."""
 
+import re
 from typing import TypedDict
 
 from store.sessions.events import Event, Prompted
 from store.sessions.parts.part import Moment, Part
 
-MAX_REQUESTS = 12
+MAX_REQUESTS = 10
 MAX_TEXT = 2400
+TAIL = 600
+"""Of a longer prompt the end is kept too: the question often follows a paste."""
+MAX_NUDGE = 100
+
+NUDGES = frozenset(
+    "a agreed ahead all alright and approved awesome b c carry continue cool correct d do done exactly fine finish for "
+    "from go going good got great hello hey hi it just k keep left let let's lets lgtm looks makes moving next nice no "
+    "nope now off ok okay on perfect please pls proceed rest resume retry right s sense so sounds step sure thank "
+    "thanks that that's the then this thx try again up us we were where with work working y ya yea yeah yep yes you "
+    "yup weiter ja oui sí si continúa continua continuez sigue да продолжай 继续 好 好的 続けて はい 계속".split()
+)
+"""A prompt of only these words lets the agent go on with what it was asked before."""
+CLIENT_COMMANDS = frozenset(
+    "/clear /compact /compress /config /context /cost /exit /help /hooks /login /mcp /model /quit /resume /rewind "
+    "/stats /status".split()
+)
 
 
 class Request(TypedDict):
@@ -19,9 +36,31 @@ class Requests(Part):
         self.kept: list[Request] = []
         """The first request and the latest ones, in order."""
         self.count = 0
+        self.reply = ""
+        """The latest prompt, if it was only a word or two in answer to the agent."""
+        self.delegated = False
+        """Whether these come from a parent agent."""
 
     def apply(self, event: Event, now: Moment) -> None:
-        if isinstance(event, Prompted):
-            self.count += 1
-            self.kept.append(Request(text=event.text[:MAX_TEXT], turn=now.turn))
-            del self.kept[1 : -MAX_REQUESTS + 1]
+        if not isinstance(event, Prompted):
+            return
+        text = event.text.strip()
+        self.delegated = event.delegated
+        if not text or text.split(maxsplit=1)[0] in CLIENT_COMMANDS:
+            return
+        if _is_nudge(text):
+            self.reply = text
+            return
+        self.reply = ""
+        if len(text) > MAX_TEXT:
+            text = f"{text[: MAX_TEXT - TAIL]} … {text[-TAIL:]}"
+        if self.kept and self.kept[-1]["text"] == text:
+            return
+        self.count += 1
+        self.kept.append(Request(text=text, turn=now.turn))
+        del self.kept[1 : -MAX_REQUESTS + 1]
+
+
+def _is_nudge(text: str) -> bool:
+    words = re.findall(r"[\w']+", text[:MAX_NUDGE].lower().replace("’", "'"))
+    return len(text) < MAX_NUDGE and all(word in NUDGES or (word.isdigit() and len(word) == 1) for word in words)

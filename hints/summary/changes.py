@@ -1,0 +1,98 @@
+"""The sections on what the agent changed, and what it tried and took back."""
+
+from collections.abc import Iterator, Sequence
+
+from hints.quoting import code, listing, plain
+from hints.summary.checking import Standing
+from hints.summary.folders import by_folder, folder_counts, path_text
+from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
+from hints.wording import counted
+
+FILE_CHANGES = {"added": "new", "removed": "deleted"}
+SYMBOL_CHANGES = {"signature": "new signature of", "modified": "changed", "added": "added", "removed": "removed"}
+PARTIAL_SIZES = (5, 10, 20, 40, 60, 80, 110, 150, 200)
+"""How many files to try naming when not all fit."""
+DETAIL_FORMS = (
+    # worth, files with their symbols, symbols for each kind of change
+    (Worth.OUTLINE, 3, 2),
+    (Worth.OUTLINE, 8, 3),
+    (Worth.DETAIL, 16, 4),
+    (Worth.EXTRA, 40, 6),
+)
+
+
+def edited(picture: Picture) -> Iterator[Form]:
+    edits, forgotten = picture.edits.standing, picture.session.edits.forgotten
+    if not edits:
+        return
+    title = f"Edited: {counted(len(edits) + forgotten, 'file')}"
+
+    def form(worth: Worth, named: int, detailed: int = 0, symbols: int = 0) -> Form:
+        items = [path_text(edit.path) + _remarks(edit) + _symbols(edit, symbols) for edit in edits[:detailed]]
+        items += by_folder({edit.path: _remarks(edit) for edit in edits[detailed:named]})
+        if edits[named:]:
+            items.append(f"and {folder_counts(edit.path for edit in edits[named:])}")
+        if unnamed := len(edits[named:]) + forgotten:
+            return Form(worth, bulleted(title, items), f"the names of {counted(unnamed, 'edited file')}")
+        plainly = sum(bool(edit.edit["symbols"]) for edit in edits[detailed:])
+        return Form(worth, bulleted(title, items), f"the symbols of {counted(plainly, 'edit')}" if plainly else "")
+
+    yield Form(Worth.ESSENTIAL, [], counted(len(edits) + forgotten, "edited file"))
+    yield form(Worth.ESSENTIAL, 1)
+    yield form(Worth.ESSENTIAL, 1, 1, 2)
+    for size in PARTIAL_SIZES:
+        if size < len(edits):
+            yield form(Worth.DETAIL, size, 1, 2)
+    yield form(Worth.COMPLETE, len(edits), 1, 2)
+    for worth, detailed, symbols in DETAIL_FORMS:
+        yield form(worth, len(edits), detailed, symbols)
+
+
+def tried(picture: Picture) -> Iterator[Form]:
+    session, undone = picture.session, picture.edits.undone
+    reverts = {revert["path"]: revert["symbols"] for revert in reversed(session.edits.reverts)}
+    standing = {edit.path for edit in picture.edits.standing}
+    items = []
+    for path in undone:
+        edit = session.edits.files[path]
+        what = f" ({listing(_names(keys), 3)})" if (keys := reverts.pop(path, None) or list(edit["symbols"])) else ""
+        outcome = "created, now gone" if edit["change"] == "added" else "reverted, as it was before your edits"
+        items.append(f"{path_text(path)}{what}: {outcome}")
+    for path, keys in reverts.items():
+        what = f" ({listing(_names(keys), 3)})" if keys else ""
+        items.append(
+            f"{path_text(path)}{what}: {'an edit was taken back' if path in standing else 'created, now gone'}"
+        )
+    items[:0] = [
+        f"{code(failure['command'], 80)} failed the same way after edits to {listing(failure['tried'], 3)}"
+        for failure in reversed(session.commands.failures.values())
+        if failure["tried"]
+    ][:2]
+    items += [f"You: {plain(text, 240)}" for text in reversed(session.statements.dead_ends)][:3]
+    return list_forms("Tried or reverted", items, "attempt", {Worth.OUTLINE: 3, Worth.DETAIL: 6, Worth.EXTRA: 10})
+
+
+def _remarks(standing: Standing) -> str:
+    remarks = [
+        FILE_CHANGES.get(standing.change, ""),
+        "by a subagent" if standing.edit["delegated"] else "",
+        "changed on disk since" if standing.drifted and standing.change != "removed" else "",
+    ]
+    return f" ({', '.join(filter(None, remarks))})" if any(remarks) else ""
+
+
+def _symbols(standing: Standing, limit: int) -> str:
+    symbols, lines = standing.edit["symbols"], standing.edit["lines"]
+    if standing.change == "removed":
+        return ""
+    groups = []
+    for change, verb in SYMBOL_CHANGES.items():
+        if names := _names([key for key in reversed(symbols) if symbols[key] == change]):
+            groups.append(f"{verb} {listing(names, limit)}")
+    if not groups and lines and standing.change == "modified":
+        groups.append(f"last at line {lines[0]}")
+    return f": {'; '.join(groups)}" if groups else ""
+
+
+def _names(keys: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(key.partition("#")[0] or "top-level code" for key in keys))

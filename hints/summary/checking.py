@@ -1,0 +1,37 @@
+"""Sets the session's edits against the disk, since anyone may have changed a file since."""
+
+from typing import NamedTuple
+
+from hints.situation import Disk
+from store.sessions.events import Change
+from store.sessions.parts.edits import Edits, FileEdit
+
+
+class Standing(NamedTuple):
+    """An edit that is still on the disk, at least in part."""
+
+    path: str
+    change: Change
+    edit: FileEdit
+    drifted: bool
+    """The file is no longer as the agent left it."""
+
+
+class CheckedEdits(NamedTuple):
+    standing: list[Standing]
+    """The latest first."""
+    undone: list[str]
+    """Files that are again as the session found them."""
+
+
+def check_edits(edits: Edits, disk: Disk | None) -> CheckedEdits:
+    checked = CheckedEdits([], [])
+    for path, edit in reversed(edits.files.items()):
+        left = None if edit["change"] == "removed" else edit["digest"]
+        now = disk.digest(path) if disk else left
+        if (now is None and edit["change"] == "added") or (now and now == edit["original"]):
+            checked.undone.append(path)
+            continue
+        change: Change = "removed" if now is None else "added" if edit["change"] == "added" else "modified"
+        checked.standing.append(Standing(path, change, edit, now != left and "" not in (now, left)))
+    return checked

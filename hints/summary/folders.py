@@ -1,0 +1,36 @@
+"""Paths in fewer tokens: each folder named once."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from hints.quoting import plain
+from hints.wording import counted
+
+MAX_PATH = 300
+COUNTED_FOLDERS = 4
+
+
+def path_text(path: str) -> str:
+    return plain(path, MAX_PATH)
+
+
+def by_folder(remarks: Mapping[str, str]) -> list[str]:
+    """`src/{a.py, b.py (new)}`, from paths and what to say after each."""
+    folders: dict[str, list[str]] = {}
+    for path, remark in remarks.items():
+        folder, slash, name = path_text(path).rpartition("/")
+        folders.setdefault(folder + slash, []).append(name + remark)
+    return [
+        f"{folder}{{{', '.join(names)}}}" if folder and names[1:] else folder + ", ".join(names)
+        for folder, names in folders.items()
+    ]
+
+
+def folder_counts(paths: Iterable[str]) -> str:
+    """`30 files in src/a/, 4 files in docs/`, at the greatest depth that needs only a few folders."""
+    folders = [path.split("/")[:-1] for path in paths]
+    for depth in range(max(map(len, folders), default=0), -1, -1):
+        counts = Counter("/".join(folder[:depth]) or "." for folder in folders)
+        if len(counts) <= COUNTED_FOLDERS:
+            break
+    return ", ".join(f"{counted(count, 'file')} in {path_text(folder)}/" for folder, count in counts.most_common())

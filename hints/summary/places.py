@@ -1,0 +1,78 @@
+"""The sections on where the agent has been: its last place, and the files that it will need again."""
+
+from collections.abc import Iterator
+
+from hints.quoting import code, listing, plain
+from hints.summary.folders import by_folder, path_text
+from hints.summary.section import Form, Picture, Worth, bulleted
+from hints.wording import counted
+from store.sessions.parts.files import Opened
+
+READ_FORMS = (
+    # worth, files, of which with line ranges
+    (Worth.OUTLINE, 3, 3),
+    (Worth.OUTLINE, 10, 5),
+    (Worth.OUTLINE, 20, 5),
+    (Worth.DETAIL, 40, 8),
+    (Worth.EXTRA, 70, 12),
+)
+SHOWN_RANGES = 3
+HALF_LIFE = 8
+"""Files opened since, after which one is half as likely to be wanted again."""
+STATUS_SIZES = {Worth.OUTLINE: 160, Worth.DETAIL: 400}
+
+
+def last_place(picture: Picture) -> Iterator[Form]:
+    session = picture.session
+    items = []
+    if session.files.opened:
+        path, opened = next(reversed(session.files.opened.items()))
+        edit = session.edits.files.get(path)
+        was_edit = edit is not None and edit["step"] == opened["step"]
+        spans = [edit["lines"]] if edit and was_edit else [] if opened["whole"] else opened["ranges"][-1:]
+        items.append(f"{'Editing' if was_edit else 'Reading'} {path_text(path)}{_spans(spans)}")
+    if session.commands.last:
+        items.append(f"Last command: {code(session.commands.last, 120)}")
+    for worth, size in STATUS_SIZES.items():
+        said = [f"You said: {plain(session.statements.status, size)}"] if session.statements.status else []
+        if items or said:
+            yield Form(worth, bulleted("Where you were", items + said))
+
+
+def files_read(picture: Picture) -> Iterator[Form]:
+    """Edited files have their own section, and come here only for their line ranges."""
+    opened, edited = picture.session.files.opened, {edit.path for edit in picture.edits.standing}
+    worth_of = {path: _need(opened[path], age) for age, path in enumerate(reversed(opened)) if opened[path]["reads"]}
+    ranked = sorted(worth_of, key=worth_of.__getitem__, reverse=True)
+    disk = picture.sources.disk
+    for worth, count, detailed in READ_FORMS if ranked else ():
+        ranges = {path: _spans(opened[path]["ranges"]) for path in ranked[:detailed] if not opened[path]["whole"]}
+        paths = [path for path in ranked if path not in edited or ranges.get(path)]
+        shown = [path for path in paths[:count] if disk is None or disk.digest(path) is not None]
+        items = [path_text(path) + ranges.get(path, "") for path in shown[:detailed]]
+        items += by_folder(dict.fromkeys(shown[detailed:], ""))
+        rest = len(paths[count:])
+        if items:
+            lines = bulleted("Read, and likely needed again", items)
+            yield Form(worth, lines, f"{counted(rest, 'file')} read" if rest else "")
+
+
+def looked_up(picture: Picture) -> Iterator[Form]:
+    queries = picture.session.queries
+    tables = {"Explored": queries.areas, "Symbols": queries.symbols, "Impact checked": queries.impacts}
+    for worth, count in ((Worth.OUTLINE, 3), (Worth.EXTRA, 8)):
+        subjects = {
+            name: [plain(subject, 80) for subject in reversed(table) if subject] for name, table in tables.items()
+        }
+        if items := [f"{name}: {listing(asked, count)}" for name, asked in subjects.items() if asked]:
+            yield Form(worth, bulleted("Looked up", items))
+
+
+def _need(opened: Opened, age: int) -> float:
+    """A file that the agent came back to, above all after a compaction, is one that it will come back to."""
+    return float((min(opened["reads"], 4) + 2 * (opened["windows"] - 1)) * 0.5 ** (age / HALF_LIFE))
+
+
+def _spans(spans: list[list[int]]) -> str:
+    shown = sorted(span for span in spans[-SHOWN_RANGES:] if span)
+    return ":" + ",".join(f"{start}-{end}" if start != end else str(start) for start, end in shown) if shown else ""

@@ -1,0 +1,32 @@
+"""Gives `hints`, which does no I/O, what it needs from outside the session and the graph."""
+
+import os
+import stat
+
+from hints.situation import Sources
+from store.code.index.limits import MAX_FILE_BYTES
+from store.code.text import content_digest
+from store.project import Project
+
+
+def sources_for(project: Project) -> Sources:
+    return Sources(disk=WorkTree(project))
+
+
+class WorkTree:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def digest(self, path: str) -> str | None:
+        absolute = self._project.absolute(path)
+        try:
+            status = os.stat(absolute)
+            is_plain = stat.S_ISREG(status.st_mode) and status.st_size <= MAX_FILE_BYTES
+            if not is_plain or self._project.relative(path) is None:
+                return ""
+            with open(absolute, "rb") as file:
+                return content_digest(file.read())
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, ValueError):
+            return ""

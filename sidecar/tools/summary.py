@@ -1,0 +1,44 @@
+"""`get_session_summary`: the recovery text on request, for this session or an earlier one."""
+
+from dataclasses import dataclass
+
+from hints.summary.compose import Draft
+from sidecar.joining import named_session
+from sidecar.tools.call import Call
+from sidecar.tools.results import Answer, Cut, Result, Step
+from store.sessions.journal import Journal
+from store.sessions.session import Session
+
+NOTHING = "Nothing has been recorded in this session yet."
+SHARES = (1.0, 0.9, 0.75, 0.5)
+"""Of the budget. The later ones leave room for JSON's escapes, a hint and a notice."""
+
+
+@dataclass(frozen=True)
+class Recovery(Result):
+    session_id: str
+    summary: str
+
+    def text(self) -> str:
+        return self.summary
+
+
+def get_session_summary(call: Call, earlier: str) -> Answer:
+    session_id, state = _load(call, earlier) if earlier else (call.key.session_id, call.session)
+    draft = Draft(state, call.code, call.sources)
+
+    def step(share: float) -> Step:
+        def build(_: int) -> Recovery:
+            text, whole = draft.fit(int(share * min(call.max_tokens, call.settings.summary_tokens)))
+            is_cut = not whole and call.max_tokens < call.settings.summary_tokens
+            return Recovery(session_id, text or NOTHING * whole, cut=Cut(1, 1, paged=False) if is_cut else None)
+
+        return Step(build)
+
+    return Answer([step(share) for share in SHARES])
+
+
+def _load(call: Call, session_id: str) -> tuple[str, Session]:
+    with Journal(call.project) as journal:
+        key = named_session(journal.sessions(), session_id).key
+        return key.session_id, journal.session(key)

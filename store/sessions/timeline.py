@@ -1,0 +1,34 @@
+"""Folds a session whose journal is not in the order in which things happened, or holds turns that were rewound."""
+
+from collections.abc import Iterable, Sequence
+
+from store.sessions.events import CaughtUp, Compacted, Edited, Event, Rewound
+from store.sessions.session import Session
+
+Timed = tuple[float, Sequence[Event]]
+
+OUTLASTS_REWIND = (Edited, Compacted, Rewound)
+"""A rewind may leave the files as they are, so the disk decides about edits. Context windows are never reused."""
+
+
+def reorders(events: Iterable[Event]) -> bool:
+    """Whether these change the meaning of earlier entries, so that the session must be folded from its start."""
+    return any(isinstance(event, (Rewound, CaughtUp)) for event in events)
+
+
+def fold(entries: Iterable[Timed]) -> Session:
+    """Entries of equal time keep their order."""
+    kept: list[Timed] = []
+    for at, events in sorted(entries, key=lambda entry: entry[0]):
+        for since in (event.since for event in events if isinstance(event, Rewound)):
+            kept = [entry if entry[0] < since else _abandoned(entry) for entry in kept]
+        kept.append((at, events))
+    session = Session()
+    for _, events in kept:
+        for event in events:
+            session.apply(event)
+    return session
+
+
+def _abandoned(entry: Timed) -> Timed:
+    return entry[0], [event for event in entry[1] if isinstance(event, OUTLASTS_REWIND)]

@@ -1,0 +1,62 @@
+"""`sidecar install` and `sidecar uninstall`."""
+
+import os
+from collections.abc import Callable
+
+import click
+
+from sidecar.install.entries import this_program
+from sidecar.install.installer import Setup
+from sidecar.install.places import CLIENTS
+from store.project import find_project
+
+
+def _setup_command(function: Callable[[str, bool, bool], None]) -> click.Command:
+    parameters = [
+        click.Argument(["client"], type=click.Choice(list(CLIENTS))),
+        click.Option(["--project"], is_flag=True, help="Use this repository's settings instead of the user's."),
+        click.Option(["--dry-run"], is_flag=True, help="Show what would change, and write nothing."),
+    ]
+    return click.Command(function.__name__, callback=function, params=parameters, help=function.__doc__)
+
+
+@_setup_command
+def install(client: str, project: bool, dry_run: bool) -> None:
+    """Register the server and the hooks with a client."""
+    setup = _open(client, project)
+    setup.install(this_program())
+    if not setup.changed:
+        click.echo(f"Already installed for {setup.client.title}; nothing changed.")
+    elif _carry_out(setup, dry_run):
+        click.echo(f"Installed for {setup.client.title}: the hooks, the server, and permission to call its tools.")
+        steps = ["Start a new session to use it. `sidecar doctor` checks the set-up.", setup.client.next_step]
+        if project:
+            steps += [setup.client.project_step, "The entries name this machine's paths, so each clone needs its own."]
+        click.echo("\n".join(filter(None, steps)))
+
+
+@_setup_command
+def uninstall(client: str, project: bool, dry_run: bool) -> None:
+    """Remove our entries, and no others, from a client's settings."""
+    setup = _open(client, project)
+    setup.uninstall()
+    if not setup.changed:
+        scope = "this project's" if project else "the user's"
+        click.echo(f"Nothing of ours is in {scope} settings for {setup.client.title}; nothing changed.")
+    elif _carry_out(setup, dry_run):
+        click.echo(f"Removed from {setup.client.title}. Sessions and notes are kept; `sidecar forget` erases them.")
+
+
+def _open(client: str, project: bool) -> Setup:
+    return Setup(CLIENTS[client], find_project(os.getcwd()).root if project else None)
+
+
+def _carry_out(setup: Setup, dry_run: bool) -> bool:
+    if dry_run:
+        for file in setup.changed:
+            click.echo("\n  ".join([f"Would change {file.path}", *file.changes]))
+        return False
+    setup.save()
+    for file in setup.changed:
+        click.echo(f"{'Updated' if file.path.exists() else 'Deleted'} {file.path}")
+    return True

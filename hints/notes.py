@@ -29,7 +29,7 @@ def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
 
 
 def for_summary(session: Session, memory: Memory) -> list[str]:
-    """The project's constraints and decisions, and the notes on what this session touched or was asked, the best first."""
+    """The project's constraints and decisions, and the notes on what the session touched or was asked, by worth."""
     notes = memory.written(list(session.edits.files)[-RECENT_EDITS:])
     paths = [*session.edits.files, *session.files.opened] if notes else []
     bearing = [

@@ -6,11 +6,15 @@ import stat
 from hints.situation import Sources
 from store.code.index.limits import MAX_FILE_BYTES
 from store.code.text import content_digest
+from store.code.view import CodeView
+from store.memory.notebook import Notebook
 from store.project import Project
+from store.sessions.journal import Journal
 
 
-def sources_for(project: Project) -> Sources:
-    return Sources(disk=WorkTree(project))
+def sources_for(journal: Journal, code: CodeView) -> Sources:
+    """For the work tree that the journal was opened with. They serve while it is open."""
+    return Sources(disk=WorkTree(journal.project), memory=Notebook(journal, code))
 
 
 class WorkTree:

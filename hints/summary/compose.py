@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hints.situation import NO_SOURCES, Sources
-from hints.summary import changes, places, words, work
+from hints.summary import changes, notes, places, words, work
 from hints.summary.checking import check_edits
 from hints.summary.section import Form, Picture
 from hints.tokens import estimate
@@ -26,6 +26,7 @@ SECTIONS: tuple[Callable[[Picture], Iterable[Form]], ...] = (
     work.failing,
     changes.tried,
     words.decisions,
+    notes.remembered,
     work.todos,
     places.last_place,
     places.files_read,

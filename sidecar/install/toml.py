@@ -52,10 +52,11 @@ def _parent(tree: Any, route: Route) -> Any:
 
 
 def _first_that_means(meant: dict[str, Any], original: str, *candidates: str) -> str:
+    is_crlf = 0 < original.count("\r\n") == original.count("\n")
     for candidate in candidates:
         with suppress(tomllib.TOMLDecodeError):
             if _filled(loads(candidate)) == _filled(meant):
-                return re.sub(r"\r?\n", "\r\n", candidate) if "\r\n" in original else candidate
+                return re.sub(r"\r?\n", "\r\n", candidate) if is_crlf else candidate
     raise ValueError("the edit would change other settings")
 
 

@@ -22,6 +22,7 @@ from sidecar.tools.table import tool_named
 from store.code.reader import DamagedIndexError
 from store.errors import SidecarError
 from store.project import Project, find_project
+from store.sessions.journal import Journal
 from store.settings import load_settings
 
 RECENT_EDITS = 8
@@ -73,9 +74,14 @@ class Toolbox:
 
     def _answer(self, request: Request, joined: Joined) -> Finished:
         project = work_tree(joined.project, request.project)
+        with Journal(project) as journal:
+            return self._answer_with(journal, request, joined)
+
+    def _answer_with(self, journal: Journal, request: Request, joined: Joined) -> Finished:
+        project = journal.project
         index = self._indexes.of(project)
         code = index.fresh(islice(reversed(joined.session.edits.files), RECENT_EDITS))
-        settings, sources, sent = load_settings(project), sources_for(project), self._sent.of(joined)
+        settings, sources, sent = load_settings(project), sources_for(journal, code), self._sent.of(joined)
         call = Call(project, code, joined.session, joined.key, settings, sources, request.max_tokens, sent)
         try:
             first = _current_draft(request, call, index)
@@ -104,7 +110,7 @@ def _current_draft(request: Request, call: Call, index: Index) -> Draft:
     try:
         version = call.code.version()
         first = draft(request, call, notice(index))
-        if index.progress or index.fresh(first.files).version() == version:
+        if not request.tool.read_only or index.progress or index.fresh(first.files).version() == version:
             return first
     except DamagedIndexError:
         index.fresh()

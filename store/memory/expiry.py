@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 
+from store.memory import rows
 from store.project import Project
 from store.sessions.journal import Journal, JournalError
 from store.sessions.operations import Operation
@@ -40,10 +41,9 @@ def sweep(home: str, now: float) -> None:
 
 def drop_session(session_id: str) -> Operation[None]:
     """The list of sessions goes last, so that an interrupted drop is found and finished later."""
-    values = {"session_id": session_id}
-    yield "DELETE FROM notes WHERE session_id = :session_id AND origin = 'journal'", values
+    yield from rows.delete_learned(session_id)
     for table in sorted(SESSION_TABLES, key=lambda table: table == "sessions"):
-        yield f"DELETE FROM {table} WHERE session_id = :session_id", values
+        yield f"DELETE FROM {table} WHERE session_id = :session_id", {"session_id": session_id}
 
 
 class _Stored(Project):

@@ -75,6 +75,18 @@ def rate(note_id: int, helpful: bool) -> Operation[None]:
     yield statement, {"up": helpful, "id": note_id}
 
 
+def origins_by_id(session_id: str) -> Operation[dict[int, str]]:
+    return dict((yield "SELECT id, origin FROM notes WHERE session_id = :session_id", {"session_id": session_id}))
+
+
+def delete(note_id: int) -> Operation[None]:
+    yield "DELETE FROM notes WHERE id = :id", {"id": note_id}
+
+
+def delete_learned(session_id: str) -> Operation[None]:
+    yield f"DELETE FROM notes WHERE session_id = :session_id AND NOT {_WRITTEN}", {"session_id": session_id}
+
+
 def _select(tree: str, condition: str, values: dict[str, object]) -> Operation[list[Note]]:
     query = f"{_SELECT} WHERE {condition} ORDER BY confirmed DESC, id DESC LIMIT :limit"
     return [_note(row) for row in (yield query, {"tree": _tree_route(tree), "limit": -1, **values})]

@@ -64,7 +64,7 @@ def edit(notebook: Notebook, old: Note, draft: Draft) -> Note:
     new = old._replace(text=_checked(draft.text), kind=draft.kind, origin=draft.origin, confirmed=draft.at)
     new = new._replace(anchor=draft.anchor, place=draft.anchor)
     notebook.journal.run(rows.rewrite(new))
-    return new
+    return notebook.note(new.id)
 
 
 def rate(notebook: Notebook, note: Note, *, helpful: bool) -> Note:
@@ -84,6 +84,11 @@ def anchor_at(project: Project, path: str, key: str = "") -> Place:
 def current_anchor(project: Project, note: Note) -> Place | None:
     """The note's code as it is now. Code that is gone stays as it was last seen."""
     return note.place and (Finder(project).at(note.place.path, note.place.key) or note.anchor)
+
+
+def kind_of(note: Note) -> WrittenKind:
+    """A learned note that a person rewrites becomes a lesson of theirs."""
+    return note.kind if note.kind == "decision" or note.kind == "constraint" else "lesson"
 
 
 def _refreshed(project: Project, replaced: Note) -> Place | None:

@@ -1,0 +1,67 @@
+"""`sidecar forget`: erases a note, a session or a project."""
+
+import sys
+import time
+from contextlib import closing
+
+import click
+
+from hints.wording import counted
+from sidecar.joining import named_session
+from store.code.reader import open_index
+from store.memory import erasing
+from store.memory.expiry import expire
+from store.memory.notebook import Notebook
+from store.project import Project, find_project
+from store.sessions.journal import Journal
+from store.settings import load_settings
+
+
+@click.command()
+@click.option("--note", metavar="ID", help="A note, as `sidecar memory` lists it.")
+@click.option("--session", metavar="ID", help="A session, as `sidecar sessions` lists it. The id's start will do.")
+@click.option("--project", "whole", is_flag=True, help="All sessions, notes and the index of this repository.")
+@click.option("--expired", is_flag=True, help="The sessions that are past the retention time.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask before erasing a project.")
+@click.option(
+    "--root", type=click.Path(file_okay=False), default=".", help="A folder of the project, even a deleted one."
+)
+def forget(note: str | None, session: str | None, whole: bool, expired: bool, yes: bool, root: str) -> None:
+    """Erase a note, a session or a project, from the database files too."""
+    if sum(map(bool, (note, session, whole, expired))) != 1:
+        raise click.UsageError("Name one thing to erase: --note ID, --session ID, --project or --expired.")
+    project = find_project(root)
+    if whole:
+        _forget_project(project, yes)
+        return
+    with Journal(project, erasing.PATIENCE_SECONDS) as journal:
+        what, erased = _forget_note(journal, note) if note else _forget_sessions(journal, session)
+    click.echo(f"Erased {what}.")
+    for copy in erased.copies:
+        click.echo(f"Deleted {copy}, a damaged journal that may have held it.")
+    if erased.notes_kept:
+        click.echo(f"Kept: {counted(erased.notes_kept, 'note')} that it wrote on purpose. See `sidecar memory`.")
+
+
+def _forget_project(project: Project, confirmed: bool) -> None:
+    if sys.stdin.isatty() and not confirmed:
+        click.confirm(f"Erase every session and note of {project.repository}?", abort=True)
+    had_state = erasing.erase_project(project)
+    click.echo(
+        f"Erased all that was kept of {project.repository}." if had_state else "Nothing is kept of this project."
+    )
+
+
+def _forget_note(journal: Journal, given_id: str) -> tuple[str, erasing.Erased]:
+    with closing(open_index(journal.project)) as code:
+        note = Notebook(journal, code).note(given_id)
+    return f"note {note.id}", erasing.erase_note(journal, note.id)
+
+
+def _forget_sessions(journal: Journal, given_id: str | None) -> tuple[str, erasing.Erased]:
+    """The one named, or else the expired ones."""
+    if given_id:
+        session_id = named_session(journal.sessions(), given_id).key.session_id
+        return f"session {session_id}", erasing.erase_session(journal, session_id)
+    count = expire(journal, load_settings(journal.project).retention_days, time.time())
+    return counted(count, "expired session"), erasing.Erased(erasing.scrub(journal))

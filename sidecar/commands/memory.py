@@ -1,0 +1,200 @@
+"""`sidecar memory`: the notes of a repository, for the person who works in it."""
+
+import json
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from hints.notes import matching
+from hints.situation import NO_SOURCES
+from hints.wording import counted
+from sidecar.note_listing import as_markdown, as_record, as_text, by_kind
+from store.code.reader import open_index
+from store.errors import SidecarError
+from store.memory import writing
+from store.memory.model import Note, Place, WrittenKind
+from store.memory.notebook import Notebook
+from store.project import Project, find_project
+from store.sessions.journal import Journal
+
+KINDS = click.Choice(get_args(WrittenKind))
+CLIENTS_OWN_FILES = ("claude.md", "claude.local.md", "gemini.md", "agents.md")
+ANY_SHARED_WORD = 1e-9
+
+_root = click.option("--root", type=click.Path(exists=True, file_okay=False), help="A folder of the project.")
+_all = click.option("--all", "retired", is_flag=True, help="Include retired and replaced notes.")
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_about = click.option("--about", help="A file, folder or symbol. `.` is the whole project.")
+
+
+@click.group(invoke_without_command=True)
+@_root
+@_all
+@_json
+@click.pass_context
+def memory(context: click.Context, root: str | None, retired: bool, as_json: bool) -> None:
+    """List, search, edit, rate and export the notes kept between sessions."""
+    if context.invoked_subcommand is None:
+        context.forward(list_notes)
+
+
+@memory.command("list")
+@_root
+@_all
+@_json
+def list_notes(root: str | None, retired: bool, as_json: bool) -> None:
+    """List the notes. This is the default."""
+    notes = _all_notes(_project(root))
+    shown = by_kind([note for note in notes if retired or not note.is_retired])
+    _show(shown, as_json, "No notes. An agent keeps one with `remember`, and you can with `sidecar memory add`.")
+    if len(shown) < len(notes) and not as_json:
+        click.echo(f"Not shown: {counted(len(notes) - len(shown), 'retired note')}; use --all.")
+
+
+@memory.command()
+@click.argument("words", nargs=-1, required=True)
+@_root
+@_all
+@_json
+def search(words: Sequence[str], root: str | None, retired: bool, as_json: bool) -> None:
+    """Find notes by their words, file or symbol."""
+    query = " ".join(words)
+    notes = [note for note in _all_notes(_project(root)) if retired or not note.is_retired]
+    literal = [note for note in notes if query.lower() in _searched_text(note)]
+    found = {note.id: note for note in literal + matching(query, notes, ANY_SHARED_WORD)}
+    _show(list(found.values()), as_json, f"No note matches {query!r}.")
+
+
+@memory.command()
+@click.argument("text")
+@click.option("--kind", type=KINDS, default="lesson", show_default=True)
+@_about
+@click.option("--replaces", default="", metavar="ID", help="The note that this one supersedes.")
+@_root
+def add(text: str, kind: WrittenKind, about: str | None, replaces: str, root: str | None) -> None:
+    """Keep a note of your own."""
+    project = _project(root)
+    draft = writing.Draft(text, kind, _anchor(project, about or ""), "user", time.time(), replaces=replaces)
+    with _notebook(project) as notebook:
+        kept = writing.keep(notebook, draft)
+    click.echo(f"{'Merged into' if kept.merged else 'Kept as'}:\n{as_text([kept.note])}")
+    if kept.conflicting:
+        click.echo(f"It may conflict with these. To supersede one, add --replaces ID.\n{as_text(kept.conflicting)}")
+
+
+@memory.command()
+@click.argument("note_id", metavar="ID")
+@click.argument("text", required=False)
+@click.option("--kind", type=KINDS)
+@_about
+@_root
+def edit(note_id: str, text: str | None, kind: WrittenKind | None, about: str | None, root: str | None) -> None:
+    """Change a note; with nothing else given, in your editor. It then counts as checked against today's code."""
+    project = _project(root)
+    with _notebook(project) as notebook:
+        old = notebook.note(note_id)
+        if text is None and kind is None and about is None:
+            text = click.edit(old.text)
+        anchor = writing.current_anchor(project, old) if about is None else _anchor(project, about)
+        draft = writing.Draft(
+            old.text if text is None else text, kind or writing.kind_of(old), anchor, "user", time.time()
+        )
+        click.echo(as_text([writing.edit(notebook, old, draft)]))
+
+
+@memory.command()
+@click.argument("note_id", metavar="ID")
+@click.argument("rating", type=click.Choice(["helpful", "unhelpful"]))
+@_root
+def rate(note_id: str, rating: str, root: str | None) -> None:
+    """Raise or lower a note's confidence."""
+    with _notebook(_project(root)) as notebook:
+        click.echo(as_text([writing.rate(notebook, notebook.note(note_id), helpful=rating == "helpful")]))
+
+
+@memory.command()
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@_root
+@_all
+def export(output: Path | None, root: str | None, retired: bool) -> None:
+    """Print the notes as Markdown."""
+    project = _project(root)
+    notes = [note for note in _all_notes(project) if retired or not note.is_retired]
+    text = as_markdown(notes, os.path.basename(project.root))
+    if output is None:
+        click.echo(text, nl=False)
+        return
+    if output.name.lower() in CLIENTS_OWN_FILES:
+        raise SidecarError(f"{output.name} is yours, and is never written by us. Export elsewhere and copy from there.")
+    try:
+        output.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise SidecarError(f"Cannot write {output}: {error.strerror}. Choose another --output.") from error
+
+
+def _project(root: str | None) -> Project:
+    """`--root` may stand before the subcommand or after it."""
+    parent = click.get_current_context().parent
+    return find_project(root or (parent and parent.params.get("root")) or ".")
+
+
+@contextmanager
+def _notebook(project: Project) -> Iterator[Notebook]:
+    with Journal(project, writing.WRITER_PATIENCE_SECONDS) as journal, closing(open_index(project)) as code:
+        yield Notebook(journal, code)
+
+
+def _all_notes(project: Project) -> list[Note]:
+    """Code that seems gone may have moved to a file that the index does not know yet."""
+    if not os.path.exists(project.journal_path):
+        return []
+    with _notebook(project) as notebook:
+        notes = notebook.everything()
+        if any(note.state == "gone" and not note.replaced_by for note in notes):
+            _refresh_index(project)
+            return notebook.everything()
+    return notes
+
+
+def _anchor(project: Project, about: str) -> Place | None:
+    """A path is taken from the working directory, as a shell completes it."""
+    from sidecar.tools.call import Call
+    from sidecar.tools.remember import find_anchor
+    from store.sessions.events import SessionKey
+    from store.sessions.session import Session
+    from store.settings import Settings
+
+    if about in ("", "."):
+        return None
+    if os.path.exists(about) and project.relative(about, os.getcwd()):
+        about = os.path.abspath(about)
+    else:
+        _refresh_index(project)
+    with closing(open_index(project)) as code:
+        anchor, ambiguity = find_anchor(
+            Call(project, code, Session(), SessionKey(""), Settings(), NO_SOURCES, 0), about
+        )
+    if ambiguity:
+        click.echo(f"{ambiguity}. Write path::name for another.", err=True)
+    return anchor
+
+
+def _refresh_index(project: Project) -> None:
+    from sidecar.commands.index import progress_bar
+    from store.code.index.indexer import Indexer
+
+    with Indexer(project) as indexer, progress_bar() as on_progress:
+        indexer.refresh(progress=on_progress)
+
+
+def _searched_text(note: Note) -> str:
+    return " ".join([note.text, note.place.name if note.place else "", *note.files]).lower()
+
+
+def _show(notes: Sequence[Note], as_json: bool, when_none: str) -> None:
+    click.echo(json.dumps([as_record(note) for note in notes]) if as_json else as_text(notes) or when_none)

@@ -1,0 +1,123 @@
+"""Erasing a note, a session or a project, so that no file of ours still holds it.
+
+Deleting rows is not enough. Text also stands in hints that quoted it, checkpoints, the spool, free pages, the
+write-ahead log, copies of a damaged journal, and the log of failures.
+"""
+
+import glob
+import json
+import os
+import shutil
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import NamedTuple
+
+from store.errors import SidecarError
+from store.memory import rows
+from store.memory.expiry import drop_session
+from store.memory.model import HINT_RULE
+from store.project import Project
+from store.sessions import operations, spool
+from store.sessions.entries import decode_events
+from store.sessions.events import Hinted
+from store.sessions.journal import Journal, JournalError
+from store.sessions.operations import Operation
+from store.sessions.rescue import damaged_copies
+from store.settings import FILE_NAME as SETTINGS_FILE
+
+PATIENCE_SECONDS = 10
+"""How long to wait for a reader in another process, whose snapshot keeps old pages in the write-ahead log."""
+
+
+class Erased(NamedTuple):
+    copies: list[str]
+    """Damaged journals that had been set aside. They cannot be edited, so they are deleted whole."""
+    notes_kept: int = 0
+    """The notes that an erased session wrote on purpose."""
+
+
+def erase_note(journal: Journal, note_id: int) -> Erased:
+    journal.run(operations.take_in(journal.project))
+    journal.run(_blank_hints(lambda hint: _quotes_note(hint, [note_id])))
+    journal.run(rows.delete(note_id))
+    return Erased(scrub(journal))
+
+
+def erase_session(journal: Journal, session_id: str) -> Erased:
+    """With its subagents, what was learned from it, and the hints in other sessions that spoke of it."""
+    journal.run(operations.take_in(journal.project))
+    notes = journal.run(rows.origins_by_id(session_id))
+    learned = [note_id for note_id, origin in notes.items() if origin == "journal"]
+    journal.run(_blank_hints(lambda hint: _quotes_note(hint, learned) or session_id in hint.key))
+    journal.run(drop_session(session_id))
+    return Erased(scrub(journal), len(notes) - len(learned))
+
+
+def erase_project(project: Project) -> bool:
+    """Sessions, notes and the index; the project's settings stay. Returns whether there was anything."""
+    try:
+        names = [name for name in os.listdir(project.state_dir) if name != SETTINGS_FILE]
+    except FileNotFoundError:
+        return False
+    try:
+        for path in (os.path.join(project.state_dir, name) for name in names):
+            with suppress(FileNotFoundError):
+                shutil.rmtree(path) if os.path.isdir(path) else os.remove(path)
+    except OSError as error:
+        raise _not_erased(error) from error
+    with suppress(OSError):
+        os.rmdir(project.state_dir)
+    return bool(names)
+
+
+def scrub(journal: Journal) -> list[str]:
+    """Leaves nothing of deleted rows in any file. Returns the set-aside copies that it deleted."""
+    project = journal.project
+    copies = damaged_copies(project)
+    try:
+        for path in [*copies, *_unreadable_spool(project)]:
+            os.remove(path)
+    except OSError as error:
+        raise _not_erased(error) from error
+    try:
+        is_clean = journal.run(_rebuild())
+    except JournalError:
+        is_clean = False
+    if not is_clean:
+        raise SidecarError(
+            "It is erased from the tables, but another process or a full disk kept the files from being rewritten, "
+            "so traces may remain. Close other sessions and run `sidecar forget --expired` to finish."
+        )
+    return copies
+
+
+def _quotes_note(hint: Hinted, note_ids: Collection[int]) -> bool:
+    return hint.rule == HINT_RULE and any(str(note_id) in hint.key.split(",") for note_id in note_ids)
+
+
+def _blank_hints(quotes: Callable[[Hinted], bool]) -> Operation[None]:
+    """The hint itself stays, without its words, so that the session's steps and its token count hold."""
+    for entry_id, text in (yield "SELECT id, events FROM entries WHERE instr(events, '[\"Hinted\",')", {}):
+        events = decode_events(text)
+        blanked = [e._replace(text="", files=()) if isinstance(e, Hinted) and quotes(e) else e for e in events]
+        if blanked != events:
+            text = json.dumps([[type(event).__name__, *event] for event in blanked], separators=(",", ":"))
+            yield "UPDATE entries SET events = :events WHERE id = :id", {"events": text, "id": entry_id}
+    yield "DELETE FROM checkpoints", {}
+
+
+def _unreadable_spool(project: Project) -> list[str]:
+    """Files that a crash left half written. No writer will ever take them in."""
+    found = glob.glob(os.path.join(glob.escape(spool.spool_dir(project)), "*"))
+    sound = {path for path, _ in spool.waiting(project)}
+    return [path for path in found if sound.isdisjoint((path, path + spool.SUFFIX))]
+
+
+def _rebuild() -> Operation[bool]:
+    yield "VACUUM", {}
+    ((busy, *_),) = yield "PRAGMA wal_checkpoint(TRUNCATE)", {}
+    return not busy
+
+
+def _not_erased(error: OSError) -> SidecarError:
+    return SidecarError(f"Cannot delete {error.filename}: {error.strerror}. Close other sessions and run this again.")

@@ -41,7 +41,7 @@ class DamagedIndexError(SidecarError):
 
 
 def open_index(project: Project, *, strict: bool = False) -> "IndexReader":
-    """A missing index reads as empty. So does a damaged one, unless `strict`: a hook must go on, and a tool must say so."""
+    """A missing index reads as empty. So does a damaged one, unless `strict`: a hook goes on, a tool says so."""
     return IndexReader(project, strict=strict)
 
 
@@ -150,6 +150,15 @@ class IndexReader:
     def paths(self) -> list[str]:
         return [path for (path,) in self.rows("SELECT path FROM files")]
 
+    def text_paths(self, under: str, limit: int) -> list[str]:
+        """Some of the files below a folder whose contents are indexed."""
+        query = "SELECT path FROM files WHERE path > ? AND path < ? AND skipped = '' LIMIT ?"
+        return [path for (path,) in self.rows(query, *folder_range(under), limit)]
+
+    def replaced(self, path: str, digest: str, by: float) -> bool:
+        """Whether the indexer had seen this version of a file give way to another by that time."""
+        return bool(self.rows("SELECT 1 FROM superseded WHERE at <= ? AND path = ? AND digest = ?", by, path, digest))
+
     def stamps(self, paths: Iterable[str] | None = None) -> dict[str, str]:
         """The `file_stamp` of each indexed file. One that was read just after a write is empty, and so never matches."""
         if paths is None:
@@ -177,6 +186,10 @@ class IndexReader:
             for (packed,) in connection.execute(query, (digest, language_of(path))):
                 return unpack_facts(packed).definitions
         return None
+
+    def version(self) -> int:
+        """Changes whenever the index is written."""
+        return self.value("PRAGMA data_version") or 0
 
     def meta(self, key: str) -> Any:
         return self.value("SELECT value FROM meta WHERE key = ?", key)

@@ -8,6 +8,11 @@ from store.project import Project
 
 
 def read_text(project: Project, path: str) -> str | None:
+    data = read_bytes(project, path)
+    return None if data is None else decode_source(data)
+
+
+def read_bytes(project: Project, path: str) -> bytes | None:
     """None if the file is absent or too large, or if a link leads out of the project."""
     try:
         if not os.path.isfile(project.absolute(path)) or project.relative(path) is None:
@@ -16,4 +21,4 @@ def read_text(project: Project, path: str) -> str | None:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError:
         return None
-    return decode_source(data) if len(data) <= MAX_FILE_BYTES else None
+    return data if len(data) <= MAX_FILE_BYTES else None

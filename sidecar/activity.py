@@ -1,0 +1,92 @@
+"""What a tool call did, as far as its own text shows. Nothing here touches a disk, so transcripts read the same way."""
+
+import posixpath
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from store.sessions.events import Event
+
+MAX_HITS = 20
+"""A search that matches more files says little about any of them."""
+MAX_QUERY = 200
+UNKNOWN = "\0"
+"""Stands in a path for what only the shell knew, such as a variable. No real path holds it."""
+
+Reach = Literal["named", "own", "possible", "likely"]
+"""Which files may have changed: only those named; also the session's own edits, undone; any, as a program ran; any,
+as that program exists to rewrite files."""
+
+
+class Activity(NamedTuple):
+    events: Sequence[Event] = ()
+    originals: Sequence[tuple[str, str]] = ()
+    """Each edited path with its text before the edit, where the client sent that."""
+    certain: bool = True
+    """False when the edits are only what a command asked for, which the disk has to confirm."""
+    reach: Reach = "named"
+    mentioned: Sequence[str] = ()
+    """Files and folders that a command's words point to: the first places to look for changes."""
+
+
+class Place:
+    """Turns the paths that an agent writes into ours, by their spelling alone."""
+
+    def __init__(self, root: str, cwd: str | None = None, files: Collection[str] | None = None) -> None:
+        """`files`, where they are known, are the work tree's; without them a file is told by having an extension."""
+        self.root = root
+        self.cwd = cwd or root
+        self._files = files
+
+    def locate(self, path: str, folder: str = "") -> str | None:
+        """`path`, as seen from `folder` under the working directory. Empty for the root, and None outside it."""
+        full = ""
+        for part in map(_slashed, (self.cwd, folder, path)):
+            full = part if part.startswith(("/", "~")) or part[1:3] == ":/" else posixpath.join(full, part)
+        full, root = posixpath.normpath(full), posixpath.normpath(_slashed(self.root))
+        if UNKNOWN in full or not (full + "/").startswith(prefix := root.rstrip("/") + "/"):
+            return None
+        return full[len(prefix) :]
+
+    def expand(self, pattern: str, folder: str = "") -> list[str]:
+        """The paths that a shell word stands for."""
+        path = self.locate(pattern, folder)
+        if not path:
+            return []
+        if ("*" in path or "?" in path) and not self.is_file(path):
+            return self._matching(path)
+        return [path]
+
+    def is_file(self, path: str) -> bool:
+        if self._files is not None:
+            return path in self._files
+        name = path.rpartition("/")[2]
+        return ("." in name.strip(".") or name.endswith("file")) and not any(sign in name for sign in '*?<>|="\n')
+
+    def is_folder(self, path: str) -> bool:
+        if self._files is None:
+            return not self.is_file(path)
+        return not path or any(known.startswith(path + "/") for known in self._files)
+
+    def length(self, path: str) -> int | None:
+        """A file's number of lines, where it is known."""
+        return None
+
+    def hits(self, paths: Iterable[str], folder: str = "") -> tuple[str, ...]:
+        """The first few distinct files of the work tree among these."""
+        found: dict[str, None] = {}
+        for candidate in list(dict.fromkeys(paths))[: MAX_HITS * 10]:
+            if (path := self.locate(candidate, folder)) and self.is_file(path):
+                found[path] = None
+                if len(found) == MAX_HITS:
+                    break
+        return tuple(found)
+
+    def _matching(self, pattern: str) -> list[str]:
+        from fnmatch import fnmatchcase
+
+        depth = pattern.count("/")
+        return sorted(path for path in self._files or () if path.count("/") == depth and fnmatchcase(path, pattern))
+
+
+def _slashed(path: str) -> str:
+    return path.replace("\\", "/")

@@ -1,0 +1,57 @@
+"""The step from events to the text that the agent is given. Hooks and the replay both take it, and it does no I/O."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hints.advice import advise
+from hints.situation import NO_SOURCES, Sources
+from store.code.view import CodeView
+from store.sessions.events import Compacted, Event, Hinted, Started
+from store.sessions.session import Session
+from store.settings import Settings
+
+LABEL = "[sidecar]"
+"""Starts each hint, so that none passes for the words of the user or of a tool."""
+
+
+class Delivery(NamedTuple):
+    recovery: str = ""
+    events: Sequence[Event] = ()
+    """To be journalled: the hints, and what was worked out on the way to them."""
+
+    @property
+    def hints(self) -> list[Hinted]:
+        return [event for event in self.events if isinstance(event, Hinted)]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, [self.recovery, *(f"{LABEL} {hint.text}" for hint in self.hints)]))
+
+
+def deliver(
+    session: Session, events: Sequence[Event], code: CodeView, settings: Settings, sources: Sources = NO_SOURCES
+) -> Delivery:
+    """What to say after one call or prompt. The session has taken `events` in, and here takes in what is returned."""
+    derived: list[Event] = []
+    if not session.trail.surveyed:
+        from hints.ranking.survey import survey
+
+        derived += survey(session, code)
+        _apply(session, derived)
+    if calls_for_recovery(events):
+        from hints.summary.compose import summarize
+
+        return Delivery(summarize(session, code, sources, settings.summary_tokens), derived)
+    hints = advise(session, events, code, settings, sources)
+    _apply(session, hints)
+    return Delivery("", [*derived, *hints])
+
+
+def calls_for_recovery(events: Sequence[Event]) -> bool:
+    starts = [event.source for event in events if isinstance(event, Started)]
+    return "resume" in starts or any(isinstance(event, Compacted) for event in events)
+
+
+def _apply(session: Session, events: Sequence[Event]) -> None:
+    for event in events:
+        session.apply(event)

@@ -1,0 +1,171 @@
+"""Which session and work tree a call of one of our tools belongs to.
+
+A hook announces the call before the client sends it, and the server claims the announcement: by the call's id where
+the client sends one, otherwise by the tool and its arguments. Without hooks, the server keeps a session of its own.
+"""
+
+import os
+import time
+import uuid
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from filelock import BaseFileLock, FileLock
+
+from sidecar.clients.moments import call_fingerprint
+from store.errors import SidecarError
+from store.project import Project, find_project, path_key
+from store.sessions import operations
+from store.sessions.async_journal import AsyncJournal
+from store.sessions.entries import Entry, all_redacted, storable
+from store.sessions.events import Event, SessionKey, Started
+from store.sessions.journal import JournalError
+from store.sessions.operations import SessionInfo
+from store.sessions.session import Session
+
+OWN_PREFIX = "mcp-"
+"""Starts the id of a session that a server made for itself."""
+CALL_ID_FIELDS = ("claudecode/toolUseId", "callId")
+SESSION_ID_FIELD = "sessionId"
+SERVER_SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
+SHELL_SESSION_VARIABLES = (SERVER_SESSION_VARIABLE, "GEMINI_SESSION_ID", "CODEX_THREAD_ID")
+# A server that starts after a longer pause than a night's is more likely on a new task than restarted in an old one.
+RESTART_SECONDS = 12 * 3600
+_NOBODY = SessionKey("")
+
+
+class Joined(NamedTuple):
+    key: SessionKey
+    project: Project
+    """The work tree that the agent is in now."""
+    session: Session
+    """This call's own copy."""
+    client: str = ""
+    """Empty when no hooks journal the session."""
+    records: bool = True
+    """False for a person at the command line, whose questions are no part of the agent's session."""
+    problem: str = ""
+    """Why the session is empty, when the journal cannot be read."""
+
+
+class Joiner:
+    """One for each server or command. Must be closed."""
+
+    def __init__(self, project: Project) -> None:
+        self.journal = AsyncJournal(project)
+        self._project = project
+        self._last = _NOBODY
+        self._own: tuple[SessionKey, BaseFileLock | None] | None = None
+
+    async def join(
+        self, tool: str, arguments: Mapping[str, object], meta: Mapping[str, object] | None = None
+    ) -> Joined:
+        """For an MCP call; `meta` is the request's `_meta`. Never fails: an answer matters more than its record."""
+        meta = meta or {}
+        call_id = next((str(meta[field]) for field in CALL_ID_FIELDS if meta.get(field)), "")
+        named = str(meta.get(SESSION_ID_FIELD) or "")
+        try:
+            claim = operations.claim(call_id, call_fingerprint(tool, arguments), self._last)
+            if call := await self.journal.run(claim):
+                self._last = call.key
+                return await self._joined(call.key, call.client, call.root)
+            return await self._joined_as(await self._unannounced(named))
+        except JournalError as error:
+            key = SessionKey(named or self._last.session_id or f"{OWN_PREFIX}{os.getpid()}")
+            return Joined(key, self._project, Session(), problem=str(error))
+
+    async def join_command(self, session_id: str | None = None) -> Joined:
+        """For the command line: the session named (by a prefix), that of the agent who runs us, or the latest."""
+        await self._take_in()
+        known = [info for info in await self.journal.run(operations.sessions()) if not info.key.agent_id]
+        in_shell = {os.environ.get(variable) for variable in SHELL_SESSION_VARIABLES}
+        own = next((info for info in known if info.key.session_id in in_shell), None)
+        latest = next((info for info in known if info.root in ("", storable(self._project.root))), None)
+        chosen = named_session(known, session_id) if session_id else own or latest
+        if chosen is None:
+            return Joined(_NOBODY, self._project, Session(), records=False)
+        joined = await self._joined(chosen.key, chosen.client, chosen.root if session_id else self._project.root)
+        return joined._replace(records=chosen == own)
+
+    @staticmethod
+    def preview(joined: Joined, events: Sequence[Event]) -> list[Event]:
+        """Applies a call's events to its session ahead of `record`, as `advise` needs. Returns them redacted."""
+        clean = all_redacted(events)
+        for event in clean:
+            joined.session.apply(event)
+        return clean
+
+    async def record(self, joined: Joined, events: Sequence[Event]) -> None:
+        if joined.records and events:
+            entry = Entry(joined.key, events, time.time(), client=joined.client, root=joined.project.root)
+            with suppress(JournalError):  # Not even the spool can be written, and the agent still wants its answer.
+                await self.journal.run(operations.append(self._project, entry))
+
+    async def close(self) -> None:
+        await self.journal.close()
+        if self._own and self._own[1]:
+            self._own[1].release()
+
+    async def _unannounced(self, named: str) -> SessionKey:
+        if named:
+            return SessionKey(named)
+        if self._last != _NOBODY:  # The hooks work, and this one announcement was lost.
+            return SessionKey(self._last.session_id)
+        if self._own is None:
+            self._own = await self._own_session()
+        return self._own[0]
+
+    async def _own_session(self) -> tuple[SessionKey, BaseFileLock | None]:
+        """The session that the client named at start-up, else one that an earlier server left, else a new one."""
+        if named := os.environ.get(SERVER_SESSION_VARIABLE):
+            return SessionKey(named), None
+        await self._take_in()
+        for info in await self.journal.run(operations.sessions()):
+            is_ours = info.key.session_id.startswith(OWN_PREFIX) and info.root == storable(self._project.root)
+            if is_ours and info.updated > time.time() - RESTART_SECONDS and (lock := self._occupy(info.key)):
+                await self.record(Joined(info.key, self._project, Session()), [Started("resume")])
+                return info.key, lock
+        key = SessionKey(f"{OWN_PREFIX}{uuid.uuid4()}")
+        return key, self._occupy(key)
+
+    def _occupy(self, key: SessionKey) -> BaseFileLock | None:
+        """Held while the server lives, which keeps parallel servers out of each other's sessions."""
+        lock = FileLock(os.path.join(self._project.cache_dir, f"server-{path_key(key.session_id)}.lock"), timeout=0)
+        try:
+            lock.acquire()
+        except OSError:
+            return None
+        return lock
+
+    async def _joined_as(self, key: SessionKey) -> Joined:
+        for info in await self.journal.run(operations.sessions(key)):
+            if info.client:
+                return await self._joined(key, info.client, info.root)
+        return await self._joined(key, "", self._project.root)
+
+    async def _joined(self, key: SessionKey, client: str, root: str) -> Joined:
+        folded = await self.journal.run(operations.load(self._project, key))
+        return Joined(key, self._work_tree(root), folded.session, client)
+
+    def _work_tree(self, root: str) -> Project:
+        if root == self._project.root or not os.path.isdir(root):
+            return self._project
+        other = find_project(root, self._project.home)
+        return other if other.repository == self._project.repository else self._project
+
+    async def _take_in(self) -> None:
+        with suppress(JournalError):
+            await self.journal.run(operations.take_in(self._project))
+
+
+def named_session(known: Sequence[SessionInfo], session_id: str) -> SessionInfo:
+    """The main agent's session with this id, or the only one whose id starts so."""
+    main = [info for info in known if not info.key.agent_id]
+    matches = [info for info in main if info.key.session_id == session_id] or [
+        info for info in main if info.key.session_id.startswith(session_id)
+    ]
+    if len(matches) != 1:
+        found = f"{len(matches)} sessions start with" if matches else "This project has no session"
+        raise SidecarError(f"{found} {session_id!r}. Run `sidecar sessions` to list them.")
+    return matches[0]

@@ -1,0 +1,131 @@
+"""Finding the files that changed while a command ran, when its words do not name them.
+
+A change is the command's if its time falls within the run, so what the user saved before or after is left out.
+"""
+
+import os
+import posixpath
+import stat
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from store.code.index.limits import FOREIGN_FOLDERS, MAX_FILES
+from store.code.reader import IndexReader
+from store.project import Project, git_dir_of
+
+QUICK_FILES = 5000
+"""How many files a hook looks at after a program that only might write: all of Django, in about 15 ms."""
+MAX_NEW_FILES = 200
+"""More than this is a build or a download."""
+_REFLOG_TAIL = 2000
+
+
+class Window(NamedTuple):
+    start: float
+    end: float
+
+    def holds(self, moment: float) -> bool:
+        return self.start <= moment <= self.end
+
+
+def after_branch_moves(project: Project, window: Window) -> Window:
+    """What is left of a window once git has switched, merged or reset: it moves its head after it writes the files."""
+    git_dir = git_dir_of(project.root)
+    moves = []
+    for name in ("HEAD", os.path.join("logs", "HEAD")) if git_dir else ():
+        with suppress(OSError), open(os.path.join(git_dir or "", name), "rb") as file:
+            status = os.fstat(file.fileno())
+            file.seek(max(0, status.st_size - _REFLOG_TAIL))
+            if window.holds(status.st_mtime) and b"\tcommit" not in file.read().rstrip().rpartition(b"\n")[2]:
+                moves.append(status.st_mtime + 1e-6)
+    return window._replace(start=max(moves, default=window.start))
+
+
+def project_files(code: IndexReader, near: Sequence[str] = (), limit: int = MAX_FILES) -> list[str]:
+    """At most `limit` of the project's files: those in the folders of the paths `near`, then in ever wider ones."""
+    paths = code.text_paths("", limit + 1)
+    if not paths:
+        from store.code.index.listing import Lister
+
+        return list(islice(Lister(code.project).paths(), limit))
+    if len(paths) <= limit:
+        return paths
+    chosen: dict[str, None] = {}
+    folders = list(near)
+    while folders and len(chosen) < limit:
+        for folder in folders:
+            chosen.update(dict.fromkeys(code.text_paths(folder, max(0, limit - len(chosen)))))
+        folders = list(dict.fromkeys(filter(None, map(posixpath.dirname, folders))))
+    return list({**chosen, **dict.fromkeys(paths)})[:limit]
+
+
+def changed_files(project: Project, known: Collection[str], windows: Sequence[Window]) -> list[str]:
+    """Those of `known` that were written or removed within a window."""
+    earliest = min(window.start for window in windows)
+    prefix = os.path.join(project.root, "")
+    changed = []
+    for path in known:
+        try:
+            status = os.lstat(prefix + path)
+            written = status.st_mtime if stat.S_ISREG(status.st_mode) else 0
+        except OSError:
+            written = removal_time(project, path)
+        if written >= earliest and any(window.holds(written) for window in windows):
+            changed.append(path)
+    return changed
+
+
+def new_files(project: Project, known: Collection[str], window: Window) -> list[str]:
+    """Files that appeared beside known ones, or in new folders there, and that no ignore file leaves out."""
+    folders = _with_parents({path.rpartition("/")[0] for path in known})
+    appeared = (path for folder in folders for path in _appeared(project, folder, folders, window))
+    candidates = list(islice((path for path in appeared if path not in known), 10 * MAX_NEW_FILES))
+    if not candidates:
+        return []
+    from store.code.index.limits import skipped_by_name
+    from store.code.index.listing import Lister
+
+    tops = list(dict.fromkeys(_top_outside(path, folders) for path in candidates))[:MAX_NEW_FILES]
+    kept = set(Lister(project, tops).paths())
+    return [path for path in candidates if path in kept and not skipped_by_name(path)][:MAX_NEW_FILES]
+
+
+def removal_time(project: Project, path: str) -> float:
+    """When the nearest folder that is still there last gained or lost an entry."""
+    while path:
+        path = posixpath.dirname(path)
+        with suppress(OSError):
+            return os.stat(project.absolute(path)).st_mtime
+    return 0
+
+
+def _appeared(project: Project, folder: str, known_folders: Collection[str], window: Window) -> Iterator[str]:
+    with suppress(OSError):
+        absolute = f"{project.root}/{folder}"
+        if folder in known_folders and os.stat(absolute).st_mtime < window.start:
+            return
+        for entry in list(os.scandir(absolute)):
+            path = posixpath.join(folder, entry.name)
+            if path in known_folders or entry.name in FOREIGN_FOLDERS:
+                continue
+            # By the change time, as a move keeps the modification time. What is in a moved folder keeps both.
+            if folder not in known_folders or window.holds(entry.stat(follow_symlinks=False).st_ctime):
+                is_folder = entry.is_dir(follow_symlinks=False)
+                yield from _appeared(project, path, known_folders, window) if is_folder else [path]
+
+
+def _with_parents(folders: Iterable[str]) -> set[str]:
+    found = {""}
+    for folder in folders:
+        while folder not in found:
+            found.add(folder)
+            folder = folder.rpartition("/")[0]
+    return found
+
+
+def _top_outside(path: str, folders: Collection[str]) -> str:
+    while (parent := posixpath.dirname(path)) not in folders:
+        path = parent
+    return path

@@ -1,0 +1,86 @@
+"""The definitions in a past or present version of a file, from the cheapest place that has them.
+
+Each edit leaves its outline in the cache, so the next edit can be compared with it whether or not an indexer runs.
+"""
+
+import json
+import os
+from contextlib import suppress
+
+from store.code.languages.table import language_of
+from store.code.model import Definition, Parameter
+from store.code.reader import IndexReader
+from store.code.text import decode_source, is_binary, without_merge_markers
+from store.project import PRIVATE, git_dir_of
+
+GIT_SECONDS = 1.0
+OUTLINES_KEPT = 400
+"""One is needed for each file in work. The older half goes when there are this many."""
+
+
+class Versions:
+    def __init__(self, code: IndexReader) -> None:
+        self._code = code
+        self._project = code.project
+        self._folder = os.path.join(self._project.cache_dir, "outlines")
+
+    def present(self, path: str, digest: str, data: bytes) -> list[Definition] | None:
+        """None for a file that has no parser."""
+        definitions = _parsed(path, data)
+        if definitions is not None:
+            self._keep(digest, definitions)
+        return definitions
+
+    def past(self, path: str, digest: str, data: bytes | None = None) -> list[Definition] | None:
+        """None when that version is not to be had."""
+        if not digest or not language_of(path):
+            return None
+        if (kept := self._kept(digest)) is not None:
+            return kept
+        if data is None and (indexed := self._code.definitions_of(path, digest)) is not None:
+            return indexed
+        data = self._git("cat-file", "blob", digest) if data is None else data
+        return None if data is None else _parsed(path, data)
+
+    def staged(self, path: str) -> str:
+        """The content hash that git has for a path; empty if it has none."""
+        return "".join((self._git("ls-files", "--stage", "--", path) or b"").decode(errors="replace").split()[1:2])
+
+    def _git(self, *arguments: str) -> bytes | None:
+        if not git_dir_of(self._project.root):
+            return None
+        from store.git import git_output
+
+        return git_output(self._project.root, *arguments, timeout=GIT_SECONDS)
+
+    def _kept(self, digest: str) -> list[Definition] | None:
+        try:
+            with open(os.path.join(self._folder, digest), "rb") as file:
+                return [_revived(Definition(*fields)) for fields in json.load(file)]
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def _keep(self, digest: str, definitions: list[Definition]) -> None:
+        with suppress(OSError):
+            os.makedirs(self._folder, PRIVATE, exist_ok=True)
+            with open(os.path.join(self._folder, digest), "w", encoding="ascii") as file:
+                file.write(json.dumps([definition._replace(doc="") for definition in definitions]))
+            if len(os.listdir(self._folder)) > OUTLINES_KEPT:
+                for entry in sorted(os.scandir(self._folder), key=os.path.getmtime)[: OUTLINES_KEPT // 2]:
+                    os.remove(entry)
+
+
+def _parsed(path: str, data: bytes) -> list[Definition] | None:
+    language = language_of(path)
+    if not language or is_binary(data):
+        return None
+    from store.code.extraction.extract import definitions
+    from store.code.index.limits import skipped_by_text
+
+    source = without_merge_markers(decode_source(data))
+    return None if skipped_by_text(source, language) else definitions(language, source.encode("utf-8", "replace"))
+
+
+def _revived(definition: Definition) -> Definition:
+    parameters = None if definition.parameters is None else tuple(map(Parameter._make, definition.parameters))
+    return definition._replace(parameters=parameters, decorators=tuple(definition.decorators))

@@ -1,0 +1,82 @@
+"""Whether a command failed, and the few lines that say why.
+
+An exit code settles it only when it is the worker's own. After `| tail` or `; echo`, and in a client that sends no
+code, the output has to.
+"""
+
+import re
+
+from sidecar.shell.syntax import Command, Script
+from store.redaction import redact
+from store.sessions.invocation import LOOKING, LOOKING_GIT
+
+ANSWERS_WITH_ONE = frozenset("[ ack ag cmp command diff egrep fgrep grep pgrep rg test type which".split())
+"""Programs whose exit code 1 means "no"."""
+# Runners and compilers sum up at the end.
+TAIL_LINES = 200
+LONGEST_LINE = 200
+ERROR_LINES = 4
+_REDACTED_SPAN = 5000
+
+_FAILED = (
+    r"(?m)^(?:FAILED[ (]|FAIL\b|--- FAIL|ERROR[: ].*\.py|not ok \d|npm (?:ERR!|error)|error(?:\[E\d+\])?: |fatal: "
+    r"|panic: |Traceback \(most recent|make.*\*\*\*|\[ERROR\]|Found [1-9]\d* error|[A-Z]\w*Error: )"
+    r"|\b[1-9]\d* (?:failed|failing|failures?\b|errors? in )|: error[ :]|BUILD FAIL|: command not found"
+)
+_PASSED = (
+    r"(?m)^(?:OK\b|ok\s|PASS$|Success: |All checks passed|\s*Finished )"
+    r"|\b[1-9]\d* pass(?:ed|ing)|\b0 failures|BUILD SUCCESS|^. fail 0$"
+)
+_COMPLAINTS = ("error", "fail", "assert", "exception", "panic", "fatal", "not found", "no such", "denied", "expected")
+
+
+def failure_of(script: Script, output: str, exit_code: int | None) -> bool | None:
+    """None when neither the code nor the output tells."""
+    pipelines = script.pipelines
+    workers = [at for at, pipeline in enumerate(pipelines) if not all(map(_only_looks, pipeline))]
+    if exit_code == 1 and pipelines and _answers_with_one(pipelines[-1][-1]):
+        return _verdict(output) if workers else False
+    if exit_code:
+        return True
+    if not workers:
+        return None if exit_code is None else False
+    is_own_code = workers[0] >= script.status_from and not any(_only_looks(pipelines[at][-1]) for at in workers)
+    if exit_code == 0 and is_own_code:
+        return False
+    verdict = _verdict(output)
+    return False if verdict is None and exit_code == 0 and not output.strip() else verdict
+
+
+def error_lines(output: str) -> str:
+    """The last distinct lines that complain, or failing those, the last lines."""
+    lines = [line for raw in redact(_tail(output)).splitlines() if (line := raw.strip(" \t=_-─⎯"))]
+    complaints = [line for line in lines if any(word in line.lower() for word in _COMPLAINTS)]
+    chosen = list(dict.fromkeys(reversed(complaints or lines)))[:ERROR_LINES]
+    return "\n".join(line[:LONGEST_LINE] for line in reversed(chosen))
+
+
+def _verdict(output: str) -> bool | None:
+    """By the last sign of either kind, where a line with both is a failure: tests that pass may print errors."""
+    for line in reversed(_tail(output).splitlines()):
+        if re.search(_FAILED, line[:LONGEST_LINE]):
+            return True
+        if re.search(_PASSED, line[:LONGEST_LINE]):
+            return "\nFAIL\t" in f"\n{output}"  # Go reports package by package, with no total.
+    return None
+
+
+def _tail(output: str) -> str:
+    text = "\n".join(line[:_REDACTED_SPAN] for line in output.rsplit("\n", TAIL_LINES)[-TAIL_LINES:])
+    return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text) if "\x1b" in text else text
+
+
+def _only_looks(command: Command) -> bool:
+    if command.program == "git":
+        return not LOOKING_GIT.isdisjoint(command.arguments[:3])
+    return command.program in LOOKING
+
+
+def _answers_with_one(command: Command) -> bool:
+    if command.program in ("git", "xargs"):
+        return not ANSWERS_WITH_ONE.isdisjoint(command.arguments[:3])
+    return command.program in ANSWERS_WITH_ONE

@@ -1,0 +1,66 @@
+"""One shell command and its output, as events."""
+
+import re
+from typing import get_args
+from zlib import crc32
+
+from sidecar.activity import Activity, Place, Reach
+from sidecar.shell.outcome import error_lines, failure_of
+from sidecar.shell.searching import paths_in, search_of
+from sidecar.shell.syntax import Command, Script, parse_script
+from sidecar.shell.viewing import reads_of
+from sidecar.shell.writing import moves_branch, reach_of, writes_of
+from store.redaction import redact
+from store.sessions.events import Event, Ran
+
+MAX_PARSED = 200_000
+"""Characters. What is longer is a file being written, whose name stands at the start."""
+MAX_COMMAND = 1000
+MAX_MENTIONS = 60
+_REDACTED_SPAN = 20 * MAX_COMMAND
+
+
+def command_activity(command: str, output: str, exit_code: int | None, place: Place) -> Activity:
+    """`output` holds both streams; `exit_code` is None where the client does not send it."""
+    script = parse_script(command[:MAX_PARSED])
+    events: list[Event] = []
+    for pipeline in script.pipelines:
+        events += reads_of(pipeline, place)
+        events += filter(None, [search_of(pipeline, output, place)])
+        events += [edit for step in pipeline for edit in writes_of(step, place)]
+    failed = failure_of(script, output, exit_code)
+    ran = Ran(_without_bodies(command, script), failed, exit_code, error_lines(output) if failed else "")
+    steps = [step for pipeline in script.pipelines for step in pipeline]
+    reach = _reach(steps)
+    mentioned = [] if reach == "named" else _mentioned(steps, output, place)
+    distinct = {(type(event), event): event for event in events}.values()
+    return Activity([*distinct, ran], certain=False, reach=reach, mentioned=mentioned)
+
+
+def _reach(steps: list[Command]) -> Reach:
+    if any(map(moves_branch, steps)):
+        return "named"
+    return max(map(reach_of, steps), key=get_args(Reach).index, default="named")
+
+
+def _mentioned(steps: list[Command], output: str, place: Place) -> list[str]:
+    """Paths among the words, inside inline scripts, and in what the programs printed."""
+    spelled = [(word, step.folder) for step in steps for word in _path_words(step)]
+    printed = [(line.rpartition(" ")[2], steps[-1].folder) for line in paths_in(output) if "." in line]
+    located = (place.locate(word, folder) for word, folder in list(dict.fromkeys(spelled + printed))[:MAX_MENTIONS])
+    return list(dict.fromkeys(path for path in located if path))
+
+
+def _path_words(step: Command) -> list[str]:
+    words = [word for word in step.arguments if not word.startswith("-")]
+    scripts = [text for text in [step.document, *words] if "'" in text or '"' in text]
+    quoted = [word for text in scripts for word in re.findall(r"""["']([\w./@ -]{1,200}\.\w{1,8})["']""", text)]
+    return [".", *quoted, *(word for word in words if word not in scripts)]
+
+
+def _without_bodies(command: str, script: Script) -> str:
+    """A here-document is mostly a file's body, which is not journalled. Its checksum keeps two scripts apart."""
+    for body in script.documents:
+        if body.strip():
+            command = command.replace(f"\n{body}", f"\n[text {crc32(body.encode()):08x}]\n", 1)
+    return redact(command[:_REDACTED_SPAN])[:MAX_COMMAND]

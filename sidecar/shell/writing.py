@@ -1,0 +1,145 @@
+"""Which files a command sets out to change, and how far beyond the files that it names it may reach."""
+
+import posixpath
+from collections.abc import Callable, Iterable
+
+from sidecar.activity import Place, Reach
+from sidecar.shell.options import sed_options, split_options
+from sidecar.shell.syntax import Command
+from store.sessions.events import Change, Edited
+from store.sessions.invocation import LOOKING, runs_tests
+
+REWRITERS = frozenset(
+    "2to3 autoflake autopep8 black clang-format codemod comby fastmod fix fmt format gofmt goimports isort jscodeshift "
+    "lint:fix patch pre-commit prettier pyupgrade rename rubocop rustfmt sd spotlessApply yapf "
+    "--fix --write --in-place --update --snapshot-update --updateSnapshot --update-snapshots".split()
+)
+"""Words that mark a formatter, a codemod, or a test run that records its results in the source."""
+HARMLESS = frozenset("chmod curl gh kill lsof mkdir mypy pgrep pkill pyright rmdir sha256sum touch unset wait".split())
+"""With the programs that only look around: those that leave every file's contents as they were."""
+_GIT_WRITERS = ("apply", "checkout", "clean", "mv", "reset", "restore", "rm")
+_GIT_MOVES = ("am", "bisect", "cherry-pick", "merge", "pull", "rebase", "revert", "stash", "switch", "worktree")
+
+_Write = tuple[str, Change]
+
+
+def writes_of(command: Command, place: Place) -> list[Edited]:
+    writer = _WRITERS.get(command.program)
+    writes = [*(writer(command, place) if writer else ()), *_each(command.outputs, "modified", command, place)]
+    return [Edited(path, change) for path, change in writes]
+
+
+def reach_of(command: Command) -> Reach:
+    program, arguments = command.program, command.arguments
+    if program == "git":
+        name = _git_subcommand(command).program
+        return "likely" if name in ("apply", "mv", "rm") else "own" if name in _GIT_WRITERS else "named"
+    if program in ("find", "xargs"):  # They rewrite what the program that they run does.
+        inner = next((at for at, word in enumerate(arguments) if word in _WRITERS or word in REWRITERS), None)
+        is_read = inner is None or (arguments[inner] == "sed" and not _edits_in_place(arguments[inner + 1 :]))
+        return "named" if is_read and "-delete" not in arguments else "likely"
+    if program in _WRITERS and (program != "perl" or _edits_in_place(arguments)):
+        return "named" if program == "tee" or (program == "sed" and not _edits_in_place(arguments)) else "likely"
+    if program in LOOKING or program in HARMLESS:
+        return "named"
+    if not REWRITERS.isdisjoint([program, *arguments]) and "--check" not in arguments:
+        return "likely"
+    return "named" if "-u" not in arguments and runs_tests(" ".join([program, *arguments])) else "possible"
+
+
+def moves_branch(command: Command) -> bool:
+    """Whether it swaps in versions of files that others wrote, which are no edits of the agent's."""
+    return command.program == "git" and _git_subcommand(command).program in _GIT_MOVES
+
+
+def _each(words: Iterable[str], change: Change, command: Command, place: Place) -> list[_Write]:
+    return [(path, change) for word in words for path in place.expand(word, command.folder)]
+
+
+def _edits_in_place(arguments: list[str]) -> bool:
+    return sed_options(arguments).has("i", "in-place")
+
+
+def _sed(command: Command, place: Place) -> list[_Write]:
+    options = sed_options(command.arguments)
+    return _each(options.operands, "modified", command, place) if options.has("i", "in-place") else []
+
+
+def _perl(command: Command, place: Place) -> list[_Write]:
+    words = [word.partition(".")[0] if word.startswith("-") else word for word in command.arguments]
+    options = split_options(words, "e E M")
+    return _each(options.operands, "modified", command, place) if options.has("i") else []
+
+
+def _tee(command: Command, place: Place) -> list[_Write]:
+    return _each(split_options(command.arguments).operands, "modified", command, place)
+
+
+def _remove(command: Command, place: Place) -> list[_Write]:
+    options = split_options(command.arguments)
+    removed = [] if options.has("cached") else _each(options.operands, "removed", command, place)
+    return [write for write in removed if not (options.has("r", "R", "recursive") and place.is_folder(write[0]))]
+
+
+def _copy(command: Command, place: Place) -> list[_Write]:
+    """Also a move, which removes its sources. Folders are left to the look at the disk."""
+    options = split_options(command.arguments, "t target-directory")
+    *sources, target = options.operands + options.values("t", "target-directory") or [""]
+    destination = place.locate(target, command.folder)
+    into = destination is not None and (target.endswith("/") or len(sources) > 1 or place.is_folder(destination))
+    writes: list[_Write] = []
+    for source in sources:
+        paths = place.expand(source, command.folder)
+        if any(map(place.is_folder, paths)):
+            continue
+        if command.program == "mv":
+            writes += [(path, "removed") for path in paths]
+        if destination is not None:
+            names = [posixpath.basename(path) for path in paths or [source]]
+            writes += [(posixpath.join(destination, name) if into else destination, "added") for name in names]
+    return writes
+
+
+def _patch(command: Command, place: Place) -> list[_Write]:
+    from sidecar.shell.patches import patched_files
+
+    if "--check" in command.arguments or "--dry-run" in command.arguments:
+        return []
+    named = patched_files(command.document or "".join(command.arguments[-1:]))
+    return [write for word, change in named for write in _each([word], change, command, place)]
+
+
+def _git(command: Command, place: Place) -> list[_Write]:
+    inner = _git_subcommand(command)
+    if inner.program in ("apply", "mv", "rm"):
+        return {"apply": _patch, "mv": _copy, "rm": _remove}[inner.program](inner, place)
+    options = split_options(inner.arguments, "b B s source")
+    if inner.program not in ("checkout", "restore") or (
+        options.has("staged", "S") and not options.has("worktree", "W")
+    ):
+        return []
+    words = inner.arguments[inner.arguments.index("--") + 1 :] if "--" in inner.arguments else options.operands
+    return [write for write in _each(words, "modified", inner, place) if place.is_file(write[0])]
+
+
+def _git_subcommand(command: Command) -> Command:
+    words, folder = command.arguments, command.folder
+    while words and words[0].startswith("-"):
+        if words[0] == "-C":
+            folder = posixpath.join(folder, "".join(words[1:2]))
+        words = words[2:] if words[0] in ("-C", "-c") else words[1:]
+    return command._replace(program="".join(words[:1]), arguments=words[1:], folder=folder)
+
+
+_WRITERS: dict[str, Callable[[Command, Place], list[_Write]]] = {
+    "apply_patch": _patch,
+    "cp": _copy,
+    "git": _git,
+    "mv": _copy,
+    "patch": _patch,
+    "perl": _perl,
+    "rm": _remove,
+    "sed": _sed,
+    "tee": _tee,
+    "unlink": _remove,
+}

@@ -1,0 +1,195 @@
+"""One hook's work: find the project, journal what happened, and say what there is to say. Knows no client's format."""
+
+import os
+import time
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+from zlib import crc32
+
+from sidecar.activity import Activity
+from sidecar.clients.actions import prompted
+from sidecar.clients.moments import Moment, Summary, ToolCall, call_fingerprint
+from sidecar.clients.table import adapter
+from sidecar.observing.places import DiskPlace, session_project
+from store.code.reader import open_index
+from store.sessions import operations, spool
+from store.sessions.entries import Entry, all_redacted, to_row
+from store.sessions.events import Compacted, Edited, Event, Prompted, SessionKey, Started
+from store.sessions.journal import Journal
+from store.sessions.operations import Call, Folded
+from store.settings import read_settings
+
+OWED = "owed start"
+"""The mark of a start at which the model could not hear us, and whose text goes with the next prompt."""
+
+
+class Arrival(NamedTuple):
+    client: str
+    installation: str
+    payload: bytes
+    at: float
+
+
+class Visit:
+    def __init__(self, arrival: Arrival, moment: Moment) -> None:
+        self._arrival, self._moment, self._key = arrival, moment, moment.key
+        self._adapter = adapter(arrival.client)
+        cwd = moment.cwd or os.getcwd()
+        self._place = DiskPlace(session_project(moment.key.session_id, cwd), cwd)
+        self._activity = self._read_activity()
+        self._project = self._place.project
+        self._journal = Journal(self._project)
+        self._code = open_index(self._project)
+        self._is_recorded = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._journal.close()
+        self._code.close()
+
+    def handle(self) -> str:
+        """The text for the model."""
+        moment = self._moment
+        if moment.kind == "before" and moment.call:
+            self._announce(moment.call)
+        elif moment.summary:
+            return self._with_summary(moment.summary)
+        elif self._activity.events and moment.call:
+            return self._after_call(moment.call)
+        elif self._activity.events:
+            return self._between_calls(all_redacted(self._place.with_digests(self._activity.events)))
+        return ""
+
+    def salvage(self) -> None:
+        """Spools the payload's own account, if the work failed before it was journalled. Safe from another thread."""
+        certain = [event for event in self._activity.events if self._activity.certain or not isinstance(event, Edited)]
+        if certain and not self._is_recorded:
+            spool.put(self._project, to_row(self._entry(certain)))
+
+    def _read_activity(self) -> Activity:
+        moment = self._moment
+        if moment.kind != "after" or moment.call is None:
+            prompt = next((event for event in moment.events if isinstance(event, Prompted)), None)
+            return prompted(prompt.text, self._place) if prompt else Activity(moment.events)
+        activity = self._adapter.tool_activity(moment.call, self._place)
+        if other := self._place.other_work_tree():
+            self._place = DiskPlace(other, self._place.cwd)
+            return self._adapter.tool_activity(moment.call, self._place)
+        return activity
+
+    def _announce(self, call: ToolCall) -> None:
+        if self._adapter.our_tool(call.name) or call.name == self._adapter.SHELL_TOOL:
+            self._journal.run(operations.announce(self._call(call)))
+
+    def _after_call(self, call: ToolCall) -> str:
+        folded = self._journal.run(operations.load(self._project, self._key))
+        session, events = folded.session, self._activity.events
+        if self._activity.reach != "named" or any(isinstance(event, Edited) for event in events):
+            from sidecar.observing.inquiry import Inquiry
+
+            inquiry = Inquiry(self._journal, self._key, session, self._place, self._code)
+            events = inquiry.after_call(self._activity, self._call(call), self._moment.seconds)
+        events = all_redacted(self._place.with_digests(events))
+        if not self._record(events):
+            return ""
+        step = session.now.step
+        if step == 0:  # Hooks that were installed in mid-session.
+            folded = self._caught_up()
+        else:
+            for event in events:
+                session.apply(event)
+        self._learn(folded, step)
+        return self._speak(folded, events) if self._moment.heard else ""
+
+    def _between_calls(self, events: Sequence[Event]) -> str:
+        if not self._record(events):
+            return ""
+        start = next((event for event in events if isinstance(event, Started)), None)
+        if start:
+            self._tidy_up()
+        if start and not self._moment.heard:
+            self._journal.set_mark(self._key, OWED, start.source)
+            return ""
+        if self._moment.kind == "prompt" and (source := self._journal.mark(self._key, OWED)):
+            self._journal.set_mark(self._key, OWED, None)
+            start = Started(source)
+            events = [start, *events]
+        folded = self._caught_up()
+        self._learn(folded, folded.session.now.step - len(events))
+        return "\n".join(filter(None, [self._pointer(start), self._speak(folded, events)]))
+
+    def _with_summary(self, summary: Summary) -> str:
+        from sidecar.summaries import SummaryWatch
+
+        watch = SummaryWatch(self._journal, self._key, summary)
+        text = watch.standing_text()
+        if text is None and (text := self._between_calls([Compacted()])):
+            watch.remember(text)
+        return text
+
+    def _speak(self, folded: Folded, events: Sequence[Event]) -> str:
+        from sidecar.delivery import calls_for_recovery, deliver
+        from sidecar.sources import sources_for
+
+        if calls_for_recovery(events):
+            from sidecar.observing.inquiry import Inquiry
+
+            if overlooked := Inquiry(self._journal, self._key, folded.session, self._place, self._code).overlooked():
+                self._journal.append(self._own_entry(overlooked))
+                folded = self._journal.run(operations.load(self._project, self._key))
+        settings, _ = read_settings(self._project)
+        delivery = deliver(folded.session, events, self._code, settings, sources_for(self._journal, self._code))
+        if delivery.events:
+            entry = self._own_entry(delivery.events)
+            unsaid = self._journal.run(operations.append_unsaid(self._project, entry, folded.entry))
+            delivery = delivery._replace(events=unsaid)
+        return delivery.text
+
+    def _record(self, events: Sequence[Event]) -> bool:
+        """False if another installation of ours got there first, and so does the talking."""
+        entry = self._entry(events)
+        is_new = self._journal.append(entry)
+        self._is_recorded = True
+        agent = self._key.agent_id
+        if agent and is_new and (edits := [each._replace(agent=agent) for each in events if isinstance(each, Edited)]):
+            self._journal.append(entry._replace(key=SessionKey(self._key.session_id), events=edits, root=""))
+        return is_new
+
+    def _caught_up(self) -> Folded:
+        return self._journal.run(operations.load(self._project, self._key))
+
+    def _learn(self, folded: Folded, since_step: int) -> None:
+        if any(lesson["step"] > since_step for lesson in folded.session.lessons.latest.values()):
+            from store.memory.learning import learn
+
+            learn(self._journal, self._key, folded.session, since_step, self._arrival.at)
+
+    def _pointer(self, start: Started | None) -> str:
+        return ""
+
+    def _tidy_up(self) -> None:
+        from store.memory.expiry import expire
+
+        settings, problems = read_settings(self._project)
+        if problems:  # A misspelt retention time must not erase what was meant to stay.
+            from sidecar.logs import log_failure
+
+            log_failure(self._project.home, "ignored wrong settings", problems=problems)
+        else:
+            expire(self._journal, settings.retention_days, self._arrival.at)
+
+    def _call(self, call: ToolCall) -> Call:
+        fingerprint = call_fingerprint(self._adapter.our_tool(call.name) or call.name, call.arguments)
+        return Call(
+            self._key, self._moment.origin, fingerprint, self._arrival.client, self._project.root, self._arrival.at
+        )
+
+    def _entry(self, events: Sequence[Event]) -> Entry:
+        client, installation, payload, at = self._arrival
+        fingerprint = f"{crc32(payload):08x}"
+        return Entry(self._key, events, at, self._moment.origin, client, self._project.root, fingerprint, installation)
+
+    def _own_entry(self, events: Sequence[Event]) -> Entry:
+        return Entry(self._key, events, time.time())

@@ -1,0 +1,76 @@
+"""Opening the journal's file, and telling its troubles apart. Knows nothing of what the tables mean."""
+
+import os
+import sqlite3
+import time
+
+from store.project import Project
+from store.sessions.schema import NewerJournalError, migrate
+
+# A write takes about a millisecond, so a lock held for longer than this is stuck, and the spool is quicker.
+PATIENCE_SECONDS = 0.5
+_RETRY_SECONDS = 0.01
+_PRIMARY_CODE = 0xFF
+
+UNAVAILABLE = (sqlite3.DatabaseError, NewerJournalError, OSError)
+"""What a locked, full, read-only, damaged or newer journal raises."""
+
+
+def connect(project: Project, patience: float = PATIENCE_SECONDS) -> sqlite3.Connection:
+    """A migrated connection in which each statement commits itself."""
+    if not os.path.exists(project.journal_path):
+        project.make_dirs()
+    give_up = time.monotonic() + patience
+    while True:
+        try:
+            return open_file(project.journal_path, patience)
+        except sqlite3.OperationalError as error:
+            if _code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) and _is_at_rest(project):
+                return sqlite3.connect(f"{_uri(project.journal_path)}?immutable=1", uri=True, isolation_level=None)
+            # Switching a new file to WAL does not wait for other first comers by itself.
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                raise
+            time.sleep(_RETRY_SECONDS)
+
+
+def open_file(path: str, patience: float = PATIENCE_SECONDS) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
+    try:
+        migrate(connection, path)
+        connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+    except UNAVAILABLE:
+        connection.close()
+        raise
+    return connection
+
+
+def is_damage(error: BaseException) -> bool:
+    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def replacement_path(project: Project) -> str:
+    """Where a rescued journal is built before it takes the damaged one's place."""
+    return project.journal_path + ".rescued"
+
+
+def file_identity(project: Project) -> int | None:
+    """Differs once the file has been replaced, which an open connection does not notice. None during a rescue."""
+    try:
+        return None if os.path.exists(replacement_path(project)) else os.stat(project.journal_path).st_ino
+    except OSError:
+        return None
+
+
+def _code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE
+
+
+def _is_at_rest(project: Project) -> bool:
+    """Whether the file alone holds everything, so that it can be read from a disk that allows no lock file."""
+    return os.path.isfile(project.journal_path) and not os.path.exists(project.journal_path + "-wal")
+
+
+def _uri(path: str) -> str:
+    from pathlib import Path
+
+    return Path(path).as_uri()

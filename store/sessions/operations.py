@@ -1,0 +1,194 @@
+"""Everything that is asked of the journal, with its SQL, written once and tied to no driver.
+
+An operation is a generator: it yields a statement, and is sent its rows (for a write, one empty row for each that
+it changed) or has its error thrown in. `journal` runs operations over `sqlite3`, and `async_journal` over
+`aiosqlite`.
+"""
+
+import json
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
+
+from store.project import Project
+from store.sessions import spool
+from store.sessions.database import UNAVAILABLE
+from store.sessions.entries import Entry, Row, decode_events, key_row, storable, to_row
+from store.sessions.events import Event, Hinted, SessionKey
+from store.sessions.session import Session
+
+T = TypeVar("T")
+Statement = tuple[str, Row]
+Operation = Generator[Statement, Sequence[Any], T]
+
+# Folding this many entries costs about as much as writing the state out once.
+CHECKPOINT_EVERY = 24
+# Two installations are sent one payload at the same moment; this allows for a machine under load.
+ECHO_SECONDS = 10
+RECENT_ENTRIES = 500
+
+
+class SessionInfo(NamedTuple):
+    key: SessionKey
+    client: str
+    root: str
+    """The work tree that it was last in."""
+    started: float
+    updated: float
+
+
+class Folded(NamedTuple):
+    session: Session
+    entry: int
+    """The id of the last entry that it includes."""
+
+
+class Call(NamedTuple):
+    """A tool call that a hook saw begin."""
+
+    key: SessionKey
+    call_id: str
+    fingerprint: str
+    client: str
+    root: str
+    at: float
+
+
+def append(project: Project, entry: Entry) -> Operation[bool]:
+    """Whether the entry is new. One that the database cannot take goes to the spool."""
+    row = to_row(entry)
+    try:
+        yield from take_in(project)
+        return bool((yield _APPEND, row))
+    except UNAVAILABLE:
+        spool.put(project, row)
+        return True
+
+
+def take_in(project: Project) -> Operation[None]:
+    for path, row in spool.waiting(project):
+        yield _APPEND, row
+        spool.remove(path)
+
+
+def load(project: Project, key: SessionKey) -> Operation[Folded]:
+    """The checkpoint and the entries since, spooled ones included."""
+    owner = key_row(key)
+    spooled = [row for _, row in spool.waiting(project) if owner.items() <= row.items()]
+    session, last = yield from _restore(owner)
+    rows = yield f"SELECT id, events FROM entries WHERE {_OWNER} AND id > :last ORDER BY id", {**owner, "last": last}
+    for _, text in rows:
+        _fold(session, text)
+    last = rows[-1][0] if rows else last
+    if len(rows) >= CHECKPOINT_EVERY and not spooled:
+        with suppress(*UNAVAILABLE):
+            yield _CHECKPOINT, {**owner, "entry": last, "state": session.snapshot()}
+    for row in {(row["origin"], row["fingerprint"]): row for row in spooled}.values():
+        if not (yield f"SELECT 1 FROM entries WHERE {_SAME_ENTRY} AND id <= :last", {**row, "last": last}):
+            _fold(session, row["events"])
+    return Folded(session, last)
+
+
+def append_unsaid(project: Project, entry: Entry, seen: int) -> Operation[Sequence[Event]]:
+    """Appends our own events, less the hints that a parallel hook has given since entry `seen`. Returns the rest."""
+    with suppress(*UNAVAILABLE):
+        yield "BEGIN IMMEDIATE", {}
+    others = [event for later in (yield from entries(entry.key, seen)) for event in later.events]
+    said = [event for event in others if isinstance(event, Hinted)]
+    events = [event for event in entry.events if not any(_repeats(event, hint) for hint in said)]
+    row = to_row(entry._replace(events=events))
+    try:
+        if events:
+            yield _APPEND, row
+        yield "COMMIT", {}
+    except UNAVAILABLE:
+        spool.put(project, row)
+    return events
+
+
+def entries(key: SessionKey, after: int = 0, limit: int = -1) -> Operation[list[Entry]]:
+    query = f"{_ENTRIES} WHERE {_OWNER} AND id > :after ORDER BY id LIMIT :limit"
+    return [_entry(row) for row in (yield query, {**key_row(key), "after": after, "limit": limit})]
+
+
+def entries_since(at: float) -> Operation[list[Entry]]:
+    """Of all sessions, among the last few hundred."""
+    query = f"{_ENTRIES} WHERE id > (SELECT max(id) FROM entries) - {RECENT_ENTRIES} AND at >= :at"
+    return [_entry(row) for row in (yield query, {"at": at})]
+
+
+def origins(key: SessionKey) -> Operation[set[str]]:
+    return {origin for (origin,) in (yield f"SELECT origin FROM entries WHERE {_OWNER} AND origin != ''", key_row(key))}
+
+
+def sessions(key: SessionKey | None = None) -> Operation[list[SessionInfo]]:
+    """All of them, the most recently active first, or only the one with this key."""
+    query = f"SELECT * FROM sessions WHERE {_OWNER if key else 'true'} ORDER BY updated DESC"
+    rows = yield query, key_row(key) if key else {}
+    return [SessionInfo(SessionKey(*row[:2]), *row[2:]) for row in rows]
+
+
+def mark(key: SessionKey, name: str) -> Operation[Any]:
+    rows = yield f"SELECT value FROM marks WHERE {_OWNER} AND name = :name", {**key_row(key), "name": name}
+    return json.loads(rows[0][0]) if rows else None
+
+
+def set_mark(key: SessionKey, name: str, value: object) -> Operation[None]:
+    """A mark is a reader's place, not history: one that cannot be written is done without."""
+    row = {**key_row(key), "name": name, "value": json.dumps(value)}
+    with suppress(*UNAVAILABLE):
+        yield "REPLACE INTO marks VALUES (:session_id, :agent_id, :name, :value)", row
+
+
+def announce(call: Call) -> Operation[None]:
+    row = {**call._asdict(), **key_row(call.key), "call_id": storable(call.call_id), "root": storable(call.root)}
+    yield "REPLACE INTO calls VALUES (:session_id, :agent_id, :call_id, :fingerprint, :client, :root, :at)", row
+
+
+def claim(call_id: str, fingerprint: str, likely: SessionKey) -> Operation[Call | None]:
+    """Takes the announced call with this id, or without one, that with this fingerprint, preferring `likely`'s."""
+    rows = yield _CLAIM, {**key_row(likely), "call_id": storable(call_id), "fingerprint": fingerprint}
+    for rowid, session_id, agent_id, *rest in rows:
+        with suppress(*UNAVAILABLE):  # It is this call's all the same, and will expire.
+            if not (yield "DELETE FROM calls WHERE rowid = :rowid", {"rowid": rowid}):
+                continue
+        return Call(SessionKey(session_id, agent_id), *rest)
+    return None
+
+
+_OWNER = "session_id = :session_id AND agent_id = :agent_id"
+_ENTRIES = "SELECT session_id, agent_id, events, at, origin, client, root, fingerprint, installation FROM entries"
+# An entry from a transcript has an origin but no fingerprint. One with no origin is a repeat only if it is the very
+# same (from the spool) or an echo from another installation.
+_SAME_ENTRY = f"""{_OWNER} AND origin = :origin
+    AND fingerprint BETWEEN iif(:origin = '', :fingerprint, '') AND iif(:fingerprint = '', '~', :fingerprint)
+    AND iif(:origin = '', at = :at OR (installation != :installation AND abs(at - :at) < {ECHO_SECONDS}),
+        :fingerprint = '' OR fingerprint IN ('', :fingerprint))"""
+_APPEND = f"""INSERT INTO entries (session_id, agent_id, events, at, origin, client, root, fingerprint, installation)
+    SELECT :session_id, :agent_id, :events, :at, :origin, :client, :root, :fingerprint, :installation
+    WHERE NOT EXISTS (SELECT 1 FROM entries WHERE {_SAME_ENTRY})"""
+_CHECKPOINT = "REPLACE INTO checkpoints VALUES (:session_id, :agent_id, :entry, :state)"
+_CLAIM = f"""SELECT rowid, * FROM calls WHERE iif(:call_id = '', fingerprint = :fingerprint, call_id = :call_id)
+    ORDER BY {_OWNER} DESC, at DESC"""
+
+
+def _restore(owner: Row) -> Operation[Folded]:
+    for entry, state in (yield f"SELECT entry, state FROM checkpoints WHERE {_OWNER}", owner):
+        if session := Session.restore(state):
+            return Folded(session, entry)
+    return Folded(Session(), 0)
+
+
+def _fold(session: Session, text: str) -> None:
+    for event in decode_events(text):
+        session.apply(event)
+
+
+def _entry(row: Sequence[Any]) -> Entry:
+    return Entry(SessionKey(row[0], row[1]), decode_events(row[2]), *row[3:])
+
+
+def _repeats(event: Event, said: Hinted) -> bool:
+    if not isinstance(event, Hinted) or event.rule != said.rule:
+        return False
+    return event.key == said.key or not set(event.files).isdisjoint(said.files)

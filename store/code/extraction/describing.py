@@ -1,0 +1,212 @@
+"""Lists an outline's declarations as definitions: keys, signatures, doc lines and parameters."""
+
+import zlib
+from collections import Counter
+from typing import cast
+
+from tree_sitter import Node
+
+from store.code.extraction.outline import FUNCTION_KINDS, Outline
+from store.code.extraction.parsing import text, unquoted
+from store.code.extraction.scopes import Declaration, Nest
+from store.code.extraction.sites import Site
+from store.code.model import Definition, Parameter, ParameterKind, SymbolKind
+
+MAX_SIGNATURE = 400  # Characters: enough for a dozen typed parameters.
+MAX_VALUE = 120  # A variable's signature shows only how its value begins.
+MAX_DOC = 300
+
+
+def list_definitions(outline: Outline, source: bytes, comments: list[Node]) -> tuple[list[Definition], Nest[int]]:
+    """The definitions, and which of them each byte belongs to. Each declaration learns its position."""
+    return _Lister(outline, source, comments).run()
+
+
+def parameters_of(function: Declaration, keyword_arguments: bool) -> tuple[Parameter, ...]:
+    parameters: list[Parameter] = []
+    plain: ParameterKind = "either" if keyword_arguments else "positional"
+    for site in function.parameters:
+        parts = site.parts
+        name = " ".join(text(parts["target"][0]).split())[:MAX_VALUE] if "target" in parts else ""
+        if "ends_positional" in parts:
+            parameters = [each._replace(kind="positional") for each in parameters]
+        elif "starts_keywords" in parts:
+            plain = "keyword"
+        elif "keywords" in parts:
+            parameters.append(Parameter(name, "keywords", False))
+        elif "rest" in parts:
+            parameters.append(Parameter(name, "rest", False))
+            plain = "keyword"
+        else:
+            parameters.append(Parameter(name, plain, "value" not in parts and "optional" not in parts))
+    return tuple(parameters)
+
+
+class _Lister:
+    def __init__(self, outline: Outline, source: bytes, comments: list[Node]) -> None:
+        self._outline = outline
+        self._language = outline.language
+        self._source = source
+        self._comments = {_last_row(node): node for node in comments if self._starts_line(node)}
+        self._exported = {
+            text(node) for site in outline.exports for node in site.parts.get("value", ()) if not node.child_count
+        }
+        self._keys: Counter[str] = Counter()
+        self._definitions: list[Definition] = []
+
+    def run(self) -> tuple[list[Definition], Nest[int]]:
+        outline = self._outline
+        implementations = self._fold_overloads()
+        listed = sorted((each for each in outline.declarations if each.listed), key=_extent_order)
+        ranges = [(*_extent(each), each) for each in listed if each.site.role not in ("field", "parameter")]
+        _set_parents(outline.module, listed)
+        outline.module.position = 0
+        self._definitions.append(self._module())
+        for declaration in listed:
+            self._list(declaration)
+        for signature, implementation in implementations:
+            signature.position = implementation.position
+        return self._definitions, Nest(0, [(start, end, each.position) for start, end, each in ranges])
+
+    def _fold_overloads(self) -> list[tuple[Declaration, Declaration]]:
+        """Overload signatures are no definitions of their own: they lend their types to the implementation."""
+        folded = []
+        for each in self._outline.declarations:
+            if "signature" in each.traits and each.home:
+                siblings = (binding.declaration for binding in each.home.names.get(each.name, ()))
+                bodies = [other for other in siblings if other and other.kind == each.kind]
+                if bodies and "signature" not in bodies[-1].traits:
+                    each.listed = False
+                    folded.append((each, bodies[-1]))
+        return folded
+
+    def _module(self) -> Definition:
+        lines = max(1, self._source.count(b"\n") + (not self._source.endswith(b"\n")))
+        docs = self._outline.module.site.parts.get("doc")
+        doc = _docstring(docs[0]) if docs else ""
+        return Definition("", "", "module", 1, 1, lines, "", doc, -1, True, None, (), zlib.crc32(self._source))
+
+    def _list(self, declaration: Declaration) -> None:
+        parent = declaration.parent or self._outline.module
+        if parent.position < 0:  # A method above the type that it belongs to.
+            self._list(parent)
+        if declaration.position >= 0:
+            return
+        site = declaration.site
+        extent = site.part("extent") or site.node
+        first_row = min(node.start_point[0] for node in (extent, *site.parts.get("decorator", ())))
+        is_function = declaration.kind in FUNCTION_KINDS
+        declaration.position = len(self._definitions)
+        self._definitions.append(
+            Definition(
+                self._key(declaration, parent),
+                declaration.name,
+                cast(SymbolKind, declaration.kind),
+                (declaration.name_node or extent).start_point[0] + 1,
+                first_row + 1,
+                _last_row(extent) + 1,
+                self._signature(declaration, extent),
+                _docstring(site.parts["doc"][0]) if "doc" in site.parts else self._comment_above(first_row),
+                parent.position,
+                self._is_exported(declaration, parent),
+                parameters_of(declaration, self._language.keyword_arguments) if is_function else None,
+                declaration.decorators,
+                zlib.crc32(self._source[slice(*_extent(declaration))]),
+            )
+        )
+
+    def _key(self, declaration: Declaration, parent: Declaration) -> str:
+        prefix = self._definitions[parent.position].key.partition("#")[0]
+        if not declaration.owner and (owner := declaration.site.part("owner")):
+            prefix = text(owner)
+        name = declaration.name.replace("#", "")  # In a key, that sign numbers namesakes.
+        key = f"{prefix}.{name}" if prefix else name or "_"
+        self._keys[key] += 1
+        return key if self._keys[key] == 1 else f"{key}#{self._keys[key]}"
+
+    def _is_exported(self, declaration: Declaration, parent: Declaration) -> bool:
+        prefix = self._language.private_prefix
+        is_hidden = prefix and declaration.name.startswith(prefix) and not declaration.name.endswith(prefix * 2)
+        if is_hidden or "private" in declaration.traits or parent.kind in FUNCTION_KINDS:
+            return False
+        if self._language.explicit_exports and parent.kind in ("module", "namespace"):
+            return "exported" in declaration.traits or declaration.name in self._exported
+        return self._definitions[parent.position].exported
+
+    def _signature(self, declaration: Declaration, extent: Node) -> str:
+        start, end = extent.byte_range
+        site = declaration.site
+        name_start = (declaration.name_node or extent).start_byte
+        start = max(
+            [start, *(node.end_byte for node in site.parts.get("decorator", ()) if node.end_byte <= name_start)]
+        )
+        body = site.part("body") if declaration.scope else None
+        limit = MAX_SIGNATURE if body or declaration.kind in FUNCTION_KINDS else MAX_VALUE
+        end = min(body.start_byte if body else end, start + 4 * limit)
+        header = self._source[start:end].decode(errors="ignore")
+        if "\n" in header:
+            header = _one_line(header, self._language.line_comment)
+        header = header.strip().rstrip(":;= ").removesuffix(" =>")
+        return header if len(header) <= limit else header[: limit - 1] + "…"
+
+    def _comment_above(self, row: int) -> str:
+        lines: list[str] = []
+        while comment := self._comments.get(row - 1):
+            lines[:0] = [line.strip().removesuffix("*/").lstrip("/*#!") for line in text(comment).split("\n")]
+            row = comment.start_point[0]
+            if text(comment).startswith("/*"):
+                break
+        return _first_paragraph(lines)
+
+    def _starts_line(self, node: Node) -> bool:
+        start = node.start_byte
+        return not self._source[start - node.start_point[1] : start].strip()
+
+
+def _extent(declaration: Declaration) -> tuple[int, int]:
+    site: Site = declaration.site
+    start, end = extent.byte_range if (extent := site.part("extent")) else (site.start, site.end)
+    if "decorator" in site.parts:
+        start = min(start, *(node.start_byte for node in site.parts["decorator"]))
+    return start, end
+
+
+def _extent_order(declaration: Declaration) -> tuple[int, int]:
+    start, end = _extent(declaration)
+    return start, -end
+
+
+def _set_parents(module: Declaration, listed: list[Declaration]) -> None:
+    stack: list[tuple[int, Declaration]] = []
+    for declaration in listed:
+        start, end = _extent(declaration)
+        while stack and (stack[-1][0] <= start or stack[-1][1].site is declaration.site):
+            stack.pop()
+        owner = declaration.owner
+        declaration.parent = owner if owner and owner.listed else stack[-1][1] if stack else module
+        if declaration.site.role not in ("field", "parameter"):
+            stack.append((end, declaration))
+
+
+def _last_row(node: Node) -> int:
+    row, column = node.end_point
+    return row - 1 if column == 0 and row > node.start_point[0] else row
+
+
+def _one_line(header: str, line_comment: str) -> str:
+    lines = (f" {line}".partition(f" {line_comment} ")[0] for line in header.split("\n"))
+    words = " ".join(" ".join(lines).split())
+    return words.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+
+
+def _docstring(node: Node) -> str:
+    return _first_paragraph(unquoted(node)[: 8 * MAX_DOC].split("\n"))
+
+
+def _first_paragraph(lines: list[str]) -> str:
+    words: list[str] = []
+    for line in map(str.strip, lines):
+        if line.startswith("@") or (words and not line):
+            break
+        words += line.split()
+    return " ".join(words)[:MAX_DOC]

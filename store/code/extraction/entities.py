@@ -1,0 +1,113 @@
+"""Reads declarations into entities: what each holds, returns, inherits and offers as members."""
+
+from store.code.extraction.expressions import Builder
+from store.code.extraction.outline import FUNCTION_KINDS
+from store.code.extraction.parsing import unquoted
+from store.code.extraction.scopes import Binding, Declaration
+from store.code.facts import UNKNOWN, Entity
+
+_KEPT_TRAITS = frozenset({"static", "on_class", "property", "provider"})
+
+
+def finish_entities(builder: Builder) -> list[Entity]:
+    """Reading one declaration may bring up others, which join the end of the list."""
+    finished: list[Entity] = []
+    while len(finished) < len(builder.entities):
+        waiting = builder.entities[len(finished)]
+        finished.append(_read(builder, waiting) if isinstance(waiting, Declaration) else waiting)
+    return finished
+
+
+def _read(builder: Builder, declaration: Declaration) -> Entity:
+    kind, site = declaration.kind, declaration.site
+    if kind in ("module", "namespace"):
+        return _module(builder, declaration)
+    if kind == "typevar":
+        return Entity("typevar", -1, {}, builder.type(site.part("type") or site.part("value")))
+    members = _members(builder, declaration.members)
+    traits = tuple(sorted(declaration.traits & _KEPT_TRAITS)) if declaration.traits else ()
+    if declaration.scope is None:
+        return _variable(builder, declaration, members, traits)
+    generics = tuple(map(builder.declared, declaration.scope.generics.values()))
+    if kind in FUNCTION_KINDS:
+        return _function(
+            builder, declaration, Entity("function", declaration.position, members, generics=generics), traits
+        )
+    if kind == "type" and "value" in site.parts:
+        return Entity("alias", declaration.position, members, builder.type(site.part("value")), generics=generics)
+    bases = tuple(map(builder.type, declaration.bases))
+    return Entity("class", declaration.position, members, UNKNOWN, bases, generics, traits=(kind,))
+
+
+def _members(builder: Builder, members: dict[str, list[Binding]], end: int | None = None) -> dict[str, int]:
+    names = builder.names
+    found = {}
+    for name, bindings in members.items():
+        first = bindings[0].declaration
+        is_constructor = first and "constructor" in first.traits
+        found[builder.language.constructors[0] if is_constructor else name] = builder.union(
+            map(names.held, names.reaching(bindings, end))
+        )
+    return found
+
+
+def _module(builder: Builder, module: Declaration) -> Entity:
+    outline, names = builder.outline, builder.names
+    members = _members(builder, module.members, module.site.end)
+    if module is not outline.module:
+        return Entity("module", module.position, members)
+    wildcards = tuple(names.imported(site) for site in outline.imports if "wildcard" in site.parts)
+    if not builder.language.explicit_exports:
+        return Entity("module", 0, members, bases=wildcards)
+    marked = {each.name for each in outline.declarations if "exported" in each.traits and each.home is outline.root}
+    is_script = not (marked or outline.exports)
+    exports = {name: value for name, value in members.items() if name in marked or is_script}
+    whole = []
+    for site in outline.exports:
+        value = names.imported(site) if site.role == "import" else builder.value(site.part("value"))
+        alias = site.part("alias") or site.part("name")
+        if alias:
+            exports.setdefault(unquoted(alias), value)
+        elif "wildcard" not in site.parts:
+            whole.append(value)
+    return Entity("module", 0, exports, builder.union(whole), wildcards)
+
+
+def _variable(builder: Builder, variable: Declaration, members: dict[str, int], traits: tuple[str, ...]) -> Entity:
+    typed = [each for each in variable.bindings if "type" in each.site.parts]
+    value = builder.union(map(builder.names.held, typed))
+    if value == UNKNOWN:
+        value = builder.union(map(builder.names.held, variable.bindings))
+    denoted = variable.site.part("denotes")
+    if len(variable.bindings) == 1 and variable.kind == "variable":
+        traits = (*traits, "constant")
+    return Entity(
+        "variable", variable.position, members, value, (builder.type(denoted),) if denoted else (), traits=traits
+    )
+
+
+def _function(builder: Builder, function: Declaration, entity: Entity, traits: tuple[str, ...]) -> Entity:
+    sites = [site for site in function.parameters if "target" in site.parts or "type" in site.parts]
+    optional = ("value", "optional", "rest", "keywords")
+    if any("rest" in site.parts or "keywords" in site.parts for site in sites):
+        traits = (*traits, "variadic")
+    if function.receiver:
+        traits = (*traits, "receiver")
+    return entity._replace(
+        value=_result(builder, function),
+        inputs=tuple(builder.type(site.part("type")) for site in sites),
+        required=sum(all(name not in site.parts for name in optional) for site in sites),
+        traits=traits,
+    )
+
+
+def _result(builder: Builder, function: Declaration) -> int:
+    language = builder.language
+    if (annotation := function.site.part("type")) and ((declared := builder.type(annotation)) or language.hoists):
+        return declared
+    if function.yields:
+        return builder.builtin(language.sequence, builder.union(map(builder.value, function.yields)))
+    result = builder.union(map(builder.value, function.returns))
+    if language.promise and "async" in function.traits:
+        return builder.builtin(language.promise, builder.wrap("step", "await", result))
+    return result

@@ -1,0 +1,137 @@
+"""Reads syntax nodes into a file's table of expressions, by way of the language's syntax tables."""
+
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
+from store.code.extraction.names import Names
+from store.code.extraction.outline import Outline
+from store.code.extraction.parsing import child, children, text, unquoted
+from store.code.extraction.scopes import Declaration
+from store.code.facts import OPAQUE, UNKNOWN, Entity, Expression, Operation
+from store.code.languages.language import Call
+
+MAX_DEPTH = 60  # Of nested nodes and variables behind one expression; below Python's limit on recursion.
+MAX_ALTERNATIVES = 12  # A longer union says little about any one of its members.
+MAX_ARGUMENTS = 6  # Later arguments almost never decide a type.
+
+
+class Builder:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.language = outline.language
+        self.syntax = outline.language.syntax
+        self.names = Names(self)
+        self.expressions: list[Expression] = [("unknown", ""), ("opaque", "")]
+        self.entities: list[Entity | Declaration] = []  # A declaration waits here until it is read.
+        self._positions: dict[Expression, int] = {}
+        self._declared: dict[Declaration, int] = {}
+        self._values: dict[int, int] = {}
+        self._depth = 0
+
+    def add(self, operation: Operation, label: str | int = "", *operands: int) -> int:
+        expression = (operation, label, *operands)
+        position = self._positions.get(expression)
+        if position is None:
+            position = self._positions[expression] = len(self.expressions)
+            self.expressions.append(expression)
+        return position
+
+    def value(self, node: Node | None) -> int:
+        if node is None:
+            return UNKNOWN
+        known = self._values.get(node.id)
+        if known is None:
+            if self._depth > MAX_DEPTH:
+                return UNKNOWN
+            self._depth += 1
+            known = self._values[node.id] = self._read(node)
+            self._depth -= 1
+        return known
+
+    def type(self, node: Node | None) -> int:
+        """The value that an annotation describes."""
+        if node is None or self._depth > MAX_DEPTH:
+            return UNKNOWN
+        reader = self.syntax.types.get(node.type)
+        if reader is None:
+            return self.instance(self.value(node))
+        self._depth += 1
+        expression = reader(self, node)
+        self._depth -= 1
+        return expression
+
+    def callee(self, node: Node, call: Call) -> int:
+        target = child(node, call.callee)
+        receiver = child(node, call.receiver) if call.receiver is not None else None
+        if receiver and target:
+            return self.member(self.value(receiver), text(target))
+        return self.value(target)
+
+    def arguments(self, node: Node, call: Call) -> list[Node]:
+        holder = child(node, call.arguments)
+        if holder is None:
+            return []
+        return children(holder) if holder.type in self.syntax.argument_lists else [holder]
+
+    def plain_call(self, node: Node) -> int:
+        call = self.syntax.calls[node.type]
+        callee = self.callee(node, call)
+        if callee <= OPAQUE:
+            return UNKNOWN
+        operands = [self._argument(each) for each in self.arguments(node, call)[:MAX_ARGUMENTS]]
+        if holder := node.child_by_field_name("type_arguments"):
+            callee = self.add("specialize", "", callee, *map(self.type, children(holder)))
+        return self.add("call", "new" if call.constructs else "", callee, *operands)
+
+    def member(self, owner: int, name: str) -> int:
+        return OPAQUE if owner == OPAQUE else self.add("member", name, owner)
+
+    def instance(self, named: int, *arguments: int) -> int:
+        return named if named <= OPAQUE else self.add("instance", "", named, *arguments)
+
+    def builtin(self, name: str, *arguments: int) -> int:
+        """An instance of a type in the prelude."""
+        return self.instance(self.add("builtin", name), *arguments)
+
+    def wrap(self, operation: Operation, label: str | int, operand: int) -> int:
+        return UNKNOWN if operand <= OPAQUE else self.add(operation, label, operand)
+
+    def union(self, alternatives: Iterable[int]) -> int:
+        distinct = dict.fromkeys(alternatives)
+        known = [each for each in distinct if each > OPAQUE][:MAX_ALTERNATIVES]
+        if len(known) > 1:
+            return self.add("union", "", *known)
+        return known[0] if known else min(distinct, default=UNKNOWN)
+
+    def declared(self, declaration: Declaration) -> int:
+        known = self._declared.get(declaration)
+        if known is None:
+            known = self._declared[declaration] = self.unnamed(declaration)
+        return known
+
+    def unnamed(self, entity: Entity | Declaration) -> int:
+        self.entities.append(entity)
+        return self.add("entity", len(self.entities) - 1)
+
+    def _read(self, node: Node) -> int:
+        kind, syntax = node.type, self.syntax
+        if reader := syntax.values.get(kind):
+            return reader(self, node)
+        if kind in syntax.names:
+            return self.names.look_up(text(node), node.start_byte)
+        if fields := syntax.members.get(kind):
+            name = child(node, fields[1])
+            plain = self.member(self.value(child(node, fields[0])), unquoted(name)) if name else UNKNOWN
+            return self.names.narrowed(node, plain)
+        if kind in syntax.calls:
+            return self.plain_call(node)
+        declaration = self.outline.by_node.get(node.id)
+        return self.declared(declaration) if declaration else UNKNOWN
+
+    def _argument(self, node: Node) -> int:
+        fields = self.syntax.keywords.get(node.type)
+        name = child(node, fields[0]) if fields else None
+        if fields and name:
+            return self.wrap("keyword", text(name), self.value(child(node, fields[1])))
+        return self.value(node)

@@ -1,0 +1,30 @@
+"""From source to facts. The source is UTF-8 with `\\n` line ends; broken source gives what could be read of it."""
+
+from typing import TYPE_CHECKING
+
+from store.code.extraction.describing import list_definitions
+from store.code.extraction.outline import Outline
+from store.code.extraction.parsing import parse
+from store.code.extraction.sites import find_matches
+from store.code.languages.table import load_language
+from store.code.model import Definition
+
+if TYPE_CHECKING:
+    from store.code.facts import Facts
+
+
+def extract(language: str, source: bytes) -> "Facts":
+    from store.code.extraction.uses import gather_facts  # Hooks, which ask for definitions only, never load it.
+
+    rules, root = load_language(language), parse(language, source).root_node
+    matches = find_matches(rules, root, with_uses=True)
+    outline = Outline(rules, root, matches)
+    listed, sources = list_definitions(outline, source, matches.marks["comment"])
+    return gather_facts(outline, matches.marks, listed, sources)
+
+
+def definitions(language: str, source: bytes) -> list[Definition]:
+    """The same as `extract(...).definitions`, for a fraction of the work."""
+    rules, root = load_language(language), parse(language, source).root_node
+    matches = find_matches(rules, root, with_uses=False)
+    return list_definitions(Outline(rules, root, matches), source, matches.marks["comment"])[0]

@@ -1,0 +1,208 @@
+"""Says what a name means at a position: which bindings reach it, and what each of them holds."""
+
+from typing import TYPE_CHECKING
+
+from tree_sitter import Node
+
+from store.code.extraction.outline import TYPE_KINDS, method_around
+from store.code.extraction.parsing import text, unquoted
+from store.code.extraction.scopes import HOISTED, Binding, Declaration, Nest, Scope
+from store.code.extraction.sites import Site
+from store.code.facts import UNKNOWN
+
+if TYPE_CHECKING:
+    from store.code.extraction.expressions import Builder
+
+_MAX_BINDINGS = 8  # Assignments further back than this seldom still matter, and each costs a climb up the tree.
+
+
+class Names:
+    def __init__(self, builder: "Builder") -> None:
+        self._builder = builder
+        self._language = builder.language
+        outline = builder.outline
+        self.scopes = Nest(outline.root, [(scope.start, scope.end, scope) for scope in outline.scopes])
+        self._regions: dict[Site, tuple[int, int]] = {}
+        self._narrowings: dict[str, list[tuple[int, int, Site]]] = {}
+        for site in outline.narrowings:
+            body = site.part("body")
+            start, end = body.byte_range if body else (site.parts["after"][0].end_byte, self._region(site)[1])
+            self._narrowings.setdefault(text(site.parts["value"][0]), []).append((start, end, site))
+
+    def look_up(self, name: str, position: int) -> int:
+        builder = self._builder
+        scope = self.scopes.at(position)
+        found = self.find(name, position, scope)
+        if found is None:
+            around = scope.outwards() if self._language.implicit_receiver else ()
+            value = builder.add("free", name, *filter(None, map(self._enclosing, around)))
+        elif isinstance(found, Declaration):
+            value = builder.declared(found)
+        elif len(found) == 1:
+            value = self.held(found[0])
+        else:
+            value = builder.union(map(self.held, found))
+        return self._narrow(name, position, value) if name in self._narrowings else value
+
+    def is_local(self, name: str, position: int) -> bool:
+        found = self.find(name, position, self.scopes.at(position))
+        if found is None or isinstance(found, Declaration):
+            return found is not None
+        return not (found[0].declaration or found[0].site.role == "import" or "imported" in found[0].site.parts)
+
+    def find(self, name: str, position: int, innermost: Scope) -> list[Binding] | Declaration | None:
+        """The bindings that may hold here, or the type parameter of this name."""
+        scope: Scope | None = innermost
+        deferred = False  # Inside a function's body, which runs when the scopes around it are complete.
+        later = None
+        while scope:
+            bindings = scope.names.get(name)
+            if bindings and (scope.kind != "class" or not (deferred or self._language.hoists)):
+                if deferred:
+                    return self.reaching(bindings, scope.end - 1 if scope.kind == "module" else None)
+                if bindings[0].start <= position:
+                    return self.reaching(bindings, position)
+                later = later or (bindings if position >= scope.body and scope.kind != "class" else None)
+            if name in scope.generics:
+                return scope.generics[name]
+            deferred = deferred or (scope.kind == "function" and position >= scope.body)
+            scope = scope.parent
+        return later
+
+    def reaching(self, bindings: list[Binding], position: int | None) -> list[Binding]:
+        """The last assignment before a position, and earlier ones while it may have been skipped."""
+        if len(bindings) == 1:
+            return bindings
+        if declared := [each for each in bindings if each.declaration or each.site.role == "import"]:
+            if bindings[0].start == HOISTED:
+                return _without_implementation(declared)
+            if any(each.declaration and "signature" in each.declaration.traits for each in declared):
+                return _without_implementation(declared)
+        elif typed := [each for each in bindings if "type" in each.site.parts and each.site.role == "variable"]:
+            return [each for each in typed if position is None or each.start <= position][-1:] or typed[:1]
+        found = []
+        for binding in reversed(bindings):
+            if position is None or binding.start <= position:
+                found.append(binding)
+                start, end = self._region(binding.site)
+                if len(found) == _MAX_BINDINGS or (position is not None and start <= position <= end):
+                    break
+        first = bindings[0]
+        if first not in found and first.site.role == "parameter" and "type" in first.site.parts:
+            found.append(first)
+        return found[::-1] or bindings[:1]
+
+    def held(self, binding: Binding) -> int:
+        if binding.expression is None:
+            binding.expression = UNKNOWN  # What an assignment that mentions itself sees.
+            builder = self._builder
+            value = builder.declared(binding.declaration) if binding.declaration else self.given(binding.site)
+            for step in binding.steps:
+                if step != "":
+                    value = builder.wrap("element" if isinstance(step, int) else "member", step, value)
+            binding.expression = value
+        return binding.expression
+
+    def given(self, site: Site) -> int:
+        """The value that a site gives to its target."""
+        builder, parts = self._builder, site.parts
+        if site.role == "import":
+            return self.imported(site, whole="root" not in parts)
+        if site.role == "parameter":
+            return self._parameter(site)
+        if "type" in parts:
+            declared = builder.type(parts["type"][0])
+            if declared != UNKNOWN or self._language.hoists:
+                return declared
+        for step in ("item", "enter"):
+            if step in parts:
+                return builder.wrap("step", step, builder.value(parts[step][0]))
+        return builder.value(site.part("value"))
+
+    def imported(self, site: Site, whole: bool = True) -> int:
+        builder = self._builder
+        module = builder.add("import", unquoted(site.parts["module" if whole else "root"][0]))
+        if "default" in site.parts:
+            return builder.member(module, "default")
+        name = site.part("name")
+        return builder.member(module, unquoted(name)) if name else module
+
+    def this(self, position: int) -> int:
+        method = method_around(self.scopes.at(position))
+        return self.receiver_of(method) if method else UNKNOWN
+
+    def receiver_of(self, method: Declaration) -> int:
+        builder = self._builder
+        if method.receiver and (annotation := method.receiver.part("type")) and not self._language.explicit_receiver:
+            return builder.type(annotation)
+        instance = builder.wrap("self", "", self.owner_of(method))
+        is_on_class = "on_class" in method.traits or "static" in method.traits
+        return builder.wrap("class_of", "", instance) if is_on_class else instance
+
+    def owner_of(self, method: Declaration) -> int:
+        builder = self._builder
+        if owner := method if method.kind in TYPE_KINDS else method.owner:
+            return builder.declared(owner)
+        if named := method.site.part("owner") or method.site.part("holder"):
+            return builder.value(named)
+        return builder.declared(method) if method.members else UNKNOWN
+
+    def narrowed(self, node: Node, value: int) -> int:
+        if self._narrowings and (subject := text(node)) in self._narrowings:
+            return self._narrow(subject, node.start_byte, value)
+        return value
+
+    def _narrow(self, subject: str, position: int, value: int) -> int:
+        for start, end, site in reversed(self._narrowings[subject]):
+            if start <= position < end:
+                return self._builder.add("narrowed", "", value, self._builder.type(site.part("type")))
+        return value
+
+    def _parameter(self, site: Site) -> int:
+        builder, parts = self._builder, site.parts
+        function = self.scopes.at(site.start).declaration
+        if site is function.receiver:
+            return self.receiver_of(function)
+        if "keywords" in parts:
+            return builder.builtin("dict")
+        if "type" in parts:
+            declared = builder.type(parts["type"][0])
+            return builder.builtin(self._language.sequence, declared) if "gathers" in parts else declared
+        untyped = self._language.syntax.untyped
+        known = untyped and site in function.parameters
+        inferred = untyped(builder, function, function.parameters.index(site)) if untyped and known else UNKNOWN
+        return inferred or builder.union([UNKNOWN, builder.value(site.part("value"))])
+
+    def _enclosing(self, scope: Scope) -> int:
+        declaration = scope.declaration
+        if scope.kind == "namespace":
+            return self._builder.declared(declaration)
+        if scope.kind == "class" or (scope.kind == "function" and "owner" in declaration.site.parts):
+            in_header = scope.kind == "function" and not declaration.owner
+            owner = self._owner_outside(declaration) if in_header else self.owner_of(declaration)
+            return self._builder.wrap("self", "", owner)
+        return UNKNOWN
+
+    def _owner_outside(self, method: Declaration) -> int:
+        """The owner's name stands inside the method, where a plain look-up would ask for the owner again."""
+        return (
+            self.look_up(text(method.site.parts["owner"][0]), method.site.start - 1) if method.site.start else UNKNOWN
+        )
+
+    def _region(self, site: Site) -> tuple[int, int]:
+        """The bytes in which a site has certainly run."""
+        region = self._regions.get(site)
+        if region is None:
+            node = site.part("body") if site.role == "local" else None
+            if node is None:
+                node = site.node.parent or site.node
+                while node.type not in self._language.syntax.blocks and (parent := node.parent):
+                    node = parent
+            region = self._regions[site] = node.byte_range
+        return region
+
+
+def _without_implementation(bindings: list[Binding]) -> list[Binding]:
+    """Callers of an overloaded function see its signatures."""
+    signatures = [each for each in bindings if each.declaration and not each.declaration.listed]
+    return signatures or bindings

@@ -1,0 +1,62 @@
+"""Grammars, parsers and compiled queries, each loaded once and only when needed. Hooks come through here."""
+
+import importlib.machinery
+import importlib.util
+import os
+from functools import cache
+
+import tree_sitter
+from tree_sitter import Node, Parser, Query, Tree
+
+from store.code.languages.language import read_resource
+from store.code.languages.table import load_language
+
+_PACK = "tree_sitter_language_pack"
+_USES_MARKER = "\n;; uses\n"
+
+
+def parse(language: str, source: bytes) -> Tree:
+    return Parser(load_grammar(load_language(language).grammar)).parse(source)
+
+
+@cache
+def load_grammar(name: str) -> tree_sitter.Language:
+    """Importing the pack costs 40 ms, so its extension module is loaded directly when there is one."""
+    pack = importlib.util.find_spec(_PACK)
+    folders = [os.path.join(folder, "bindings") for folder in (pack and pack.submodule_search_locations) or ()]
+    spec = importlib.machinery.PathFinder.find_spec(name, folders)
+    if spec is not None:
+        try:
+            return tree_sitter.Language(importlib.util.module_from_spec(spec).language())
+        except ImportError:
+            pass  # The pack has its own way round a library that Windows will not load.
+    grammar: tree_sitter.Language = importlib.import_module(_PACK).get_language(name)
+    return grammar
+
+
+@cache
+def load_query(grammar: str, files: tuple[str, ...], with_uses: bool) -> Query:
+    sources = [read_resource(file) for file in files]
+    if not with_uses:
+        sources = [source.partition(_USES_MARKER)[0] for source in sources]
+    return Query(load_grammar(grammar), "\n".join(sources))
+
+
+def text(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def unquoted(node: Node) -> str:
+    return text(node).strip("\"'`")
+
+
+def child(node: Node, field: str | int) -> Node | None:
+    """A child by its field, or by its position among the named children that are not comments."""
+    if isinstance(field, str):
+        return node.child_by_field_name(field)
+    found = children(node)
+    return found[field] if -len(found) <= field < len(found) else None
+
+
+def children(node: Node) -> list[Node]:
+    return [each for each in node.named_children if not each.is_extra]

@@ -1,0 +1,85 @@
+"""Runs a language's query and gathers the matches by node. This is where the capture vocabulary is defined."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from tree_sitter import Node, QueryCursor
+
+from store.code.extraction.parsing import load_query
+from store.code.languages.language import Language
+
+ROLES = frozenset(
+    {
+        "function",
+        "block",
+        "variable",
+        "local",
+        "assignment",
+        "field",
+        "parameter",
+        "generic",
+        "import",
+        "export",
+        "narrow",
+    }
+)
+"""With `definition.KIND`, the captures that say what a node is. A pattern's other captures are its parts."""
+
+MARKS = frozenset({"call", "reference", "ignore", "return", "yield", "base", "comment", "exporting"})
+"""Captures that stand alone."""
+
+
+class Site:
+    """A node with a role. All the patterns that match it pool their parts, and the last one decides the role."""
+
+    __slots__ = ("end", "node", "parts", "pattern", "role", "start")
+
+    def __init__(self, role: str, node: Node, parts: dict[str, list[Node]], pattern: int = 0) -> None:
+        self.role = role
+        self.node = node
+        self.parts = parts
+        self.pattern = pattern
+        self.start, self.end = node.byte_range
+
+    def part(self, name: str) -> Node | None:
+        nodes = self.parts.get(name)
+        return nodes[0] if nodes else None
+
+
+class Matches(NamedTuple):
+    sites: list[Site]
+    """In the order of the source, a node before those inside it."""
+    marks: dict[str, list[Node]]
+
+
+def find_matches(language: Language, root: Node, with_uses: bool) -> Matches:
+    sites: dict[int, Site] = {}
+    marks: dict[str, list[Node]] = defaultdict(list)
+    roles: dict[int, str] = {}
+    for pattern, parts in QueryCursor(load_query(language.grammar, language.queries, with_uses)).matches(root):
+        role = roles.get(pattern, "")
+        if role not in parts:  # The alternatives of one pattern may differ in role.
+            role = roles[pattern] = _role(parts)
+        if role in MARKS:
+            marks[role] += parts[role]
+            continue
+        node = parts.pop(role)[0]
+        site = sites.get(node.id)
+        if site is None:
+            sites[node.id] = Site(role, node, parts, pattern)
+        else:
+            _merge(site, role, parts, pattern)
+    return Matches(sorted(sites.values(), key=lambda site: (site.start, -site.end)), marks)
+
+
+def _role(parts: dict[str, list[Node]]) -> str:
+    return next(name for name in parts if name in ROLES or name in MARKS or name.startswith("definition."))
+
+
+def _merge(site: Site, role: str, parts: dict[str, list[Node]], pattern: int) -> None:
+    later = pattern > site.pattern
+    if later:
+        site.role, site.pattern = role, pattern
+    for name, nodes in parts.items():
+        known = site.parts.get(name, [])
+        site.parts[name] = list(dict.fromkeys(nodes + known if later else known + nodes))

@@ -1,0 +1,111 @@
+"""What one file says, independent of its path and of every other file, and how that is stored.
+
+Extraction writes these records and resolution reads them. Local variables are already gone: each use of one was
+replaced by the expression that it holds.
+"""
+
+import marshal
+import zlib
+from typing import Any, Literal, NamedTuple
+
+from store.code.model import Arguments, Definition, EdgeKind, Parameter
+
+VERSION = 1
+"""Raise it whenever the same source would give other facts, so that stored ones are dropped."""
+
+Expression = tuple[Any, ...]
+"""`(operation, label, *operands)`. An operand is the position of an earlier expression in the same table."""
+
+Operation = Literal[
+    "unknown",
+    "opaque",  # A literal, or anything else that is certainly no part of the project.
+    "entity",  # label: a position in `Facts.entities`.
+    "free",  # label: a name that no local scope binds. Operands: the enclosing types and namespaces, innermost first.
+    "builtin",  # label: a name in the language's prelude.
+    "import",  # label: a module specifier.
+    "member",  # label: a name. Operand: its owner.
+    "call",  # label: `new` if it certainly constructs. Operands: the callee, then the arguments.
+    "keyword",  # label: the name of an argument. Operand: its value.
+    "specialize",  # Operands: a generic function or class, then its type arguments.
+    "instance",  # Operands: a type, then its type arguments.
+    "class_of",  # Operand: an instance.
+    "self",  # Operand: the type whose method is running.
+    "super",  # Operand: the same.
+    "narrowed",  # Operands: a value, then the type that a test has shown it to have.
+    "union",
+    "tuple",
+    "element",  # label: a position. Operand: the sequence that is unpacked.
+    "step",  # label: `item`, `index`, `enter` or `await`. Operand: what it is applied to.
+    "expected",  # label: the position of an argument. Operand: the call. Gives the type that is asked for there.
+    "input",  # label: the position of a parameter. Operand: a function type.
+    "injected",  # label: the name of a parameter that a framework fills in by that name.
+]
+
+UNKNOWN, OPAQUE = 0, 1
+"""The first two expressions of every table."""
+
+EntityKind = Literal["module", "class", "object", "function", "variable", "alias", "typevar"]
+
+
+class Entity(NamedTuple):
+    """Something that an expression can stand for: a definition, or an unnamed function, object or type parameter."""
+
+    kind: EntityKind
+    definition: int
+    """Its position in `Facts.definitions`, or -1."""
+    members: dict[str, int]
+    value: int = UNKNOWN
+    """What a variable holds, a function returns, an alias or a module stands for, or a type parameter is bound by."""
+    bases: tuple[int, ...] = ()
+    """Base types; for a module, the modules whose names it passes on; for a variable, its reading as a type."""
+    generics: tuple[int, ...] = ()
+    inputs: tuple[int, ...] = ()
+    """The types of a function's parameters, without the receiver."""
+    required: int = 0
+    traits: tuple[str, ...] = ()
+
+
+class Use(NamedTuple):
+    source: int
+    kind: EdgeKind
+    line: int
+    expression: int
+    arguments: Arguments | None = None
+
+
+class Facts(NamedTuple):
+    definitions: list[Definition]
+    entities: list[Entity]
+    """The module comes first."""
+    expressions: list[Expression]
+    uses: list[Use]
+
+
+def encode(facts: Facts) -> bytes:
+    definitions = [
+        (*row[:10], row.parameters and tuple(map(tuple, row.parameters)), *row[11:]) for row in facts.definitions
+    ]
+    shapes: dict[Arguments | None, int] = {None: 0}
+    uses = [(*use[:4], shapes.setdefault(use.arguments, len(shapes))) for use in facts.uses]
+    arguments = [tuple(shape) for shape in shapes if shape]
+    tables = (definitions, list(map(tuple, facts.entities)), facts.expressions, uses, arguments)
+    return zlib.compress(marshal.dumps(tables, _MARSHAL_FORMAT), _FASTEST)
+
+
+def decode(data: bytes) -> Facts:
+    definitions, entities, expressions, uses, arguments = marshal.loads(zlib.decompress(data))
+    shapes = [None, *map(Arguments._make, arguments)]
+    record = tuple.__new__  # Twice as fast as the records' own constructors.
+    return Facts(
+        [
+            record(Definition, (*row[:10], tuple(map(Parameter._make, row[10])), *row[11:]) if row[10] else row)
+            for row in definitions
+        ],
+        [record(Entity, row) for row in entities],
+        expressions,
+        [record(Use, (source, kind, line, target, shapes[shape])) for source, kind, line, target, shape in uses],
+    )
+
+
+_MARSHAL_FORMAT = 4  # Every supported Python reads it.
+_FASTEST = 1

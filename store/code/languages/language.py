@@ -1,0 +1,138 @@
+"""What a language supplies to the one extractor and the one resolver. docs/graph.md explains how to add one."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from tree_sitter import Node
+
+if TYPE_CHECKING:
+    from store.code.extraction.expressions import Builder
+    from store.code.extraction.scopes import Declaration
+    from store.code.resolution.workspace import Workspace
+
+PRELUDE = "<prelude>"
+"""The path that stands for a language's prelude."""
+
+Reader = Callable[["Builder", Node], int]
+"""Turns a syntax node into an expression."""
+
+Step = int | str
+"""One step into a value that is being unpacked: a position, a member's name, or "" for the value itself."""
+
+
+class Call(NamedTuple):
+    """The fields of a kind of call node. A number stands for the named child at that position."""
+
+    callee: str | int
+    arguments: str | int
+    receiver: str | int | None = None
+    """For grammars in which the callee is a bare name beside its receiver."""
+    constructs: bool = False
+
+
+class Syntax(NamedTuple):
+    """How to read a grammar's nodes, by node type."""
+
+    names: frozenset[str]
+    members: Mapping[str, tuple[str | int, str | int]]
+    """The fields of the owner and of the name."""
+    calls: Mapping[str, Call]
+    argument_lists: frozenset[str]
+    """Any other node in the place of a list is the only argument."""
+    values: Mapping[str, Reader]
+    """These come before `names`, `members` and `calls`. A type that is in none of them is an unknown value."""
+    types: Mapping[str, Reader]
+    """For annotations. Names and members that are not listed stand for an instance of what they name."""
+    blocks: frozenset[str]
+    """Nodes whose statements may be skipped, so that an assignment inside does not hide an earlier one."""
+    patterns: Mapping[str, Callable[[Node], Iterable[tuple[Node, Step]]]] = {}
+    keywords: Mapping[str, tuple[str | int, str | int]] = {}
+    """Named arguments: the fields of the name and of the value."""
+    spreads: frozenset[str] = frozenset()
+    decorators: Mapping[str, str] = {}
+    """The trait that a decorator gives, by the last part of its name."""
+    untyped: Callable[["Builder", "Declaration", int], int] | None = None
+    """The value of a function's parameter at this position when it has no annotation."""
+
+
+class Place(NamedTuple):
+    """A file or a folder, and the names to follow from it."""
+
+    path: str
+    names: tuple[str, ...] = ()
+
+
+class Modules:
+    """A language's module rules. They see files only through the workspace, which notes what they asked for."""
+
+    def __init__(self, workspace: "Workspace") -> None:
+        self.workspace = workspace
+
+    def name(self, path: str) -> str:
+        """What qualifies the names in a file."""
+        return os.path.splitext(path)[0]
+
+    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+        """What an import in this file means. None if it is external; empty if it should be here and is not."""
+        return None
+
+    def inside(self, path: str, name: str) -> Sequence[Place]:
+        """Where else a member of this file or folder may be: a submodule, or a file of the package."""
+        return ()
+
+    def around(self, path: str, name: str) -> Sequence[Place]:
+        """Where a name that this file neither defines nor imports may be."""
+        return ()
+
+    def extenders(self, path: str, name: str) -> Sequence[str]:
+        """Other files that may declare methods for the type of this name in this file."""
+        return ()
+
+    def injectors(self, path: str) -> Sequence[str]:
+        """The files whose providers fill in parameters by name in this one, nearest first."""
+        return ()
+
+
+class Language(NamedTuple):
+    grammar: str
+    queries: tuple[str, ...]
+    """Files in this package. In each, the patterns above the line `;; uses` are enough to list definitions."""
+    syntax: Syntax
+    modules: Callable[["Workspace"], Modules]
+    prelude: str = ""
+    """A file in this package that declares the built-in containers, in the language itself."""
+    constructors: tuple[str, ...] = ()
+    """Names of initialisers. A method with the trait `constructor` is filed under the first, whatever its own name."""
+    steps: Mapping[str, tuple[tuple[str, ...], ...]] = {}
+    """For `item`, `index`, `enter` and `await`: the chains of methods that perform it, tried in turn."""
+    sequence: str = ""
+    """The prelude's type for what a generator returns and a rest parameter holds."""
+    promise: str = ""
+    """The prelude's type for what an `async` function returns, if that has methods of its own."""
+    call_member: str = ""
+    """The member that runs when an instance is called."""
+    line_comment: str = "//"
+    private_prefix: str = ""
+    explicit_exports: bool = False
+    """Other files see only the names that are marked as exported."""
+    explicit_receiver: bool = False
+    """A method's first parameter is its receiver."""
+    implicit_receiver: bool = False
+    """A bare name may be a member of an enclosing type."""
+    keyword_arguments: bool = False
+    hoists: bool = True
+    """A definition is visible above its own line, and does not replace an earlier one of its name."""
+    closed_scope: bool = True
+    """A name that is neither defined nor imported is built in, rather than defined somewhere unknown."""
+
+
+def read_resource(name: str) -> str:
+    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+        return file.read()
+
+
+def folders_above(path: str) -> list[str]:
+    """From the file's own folder up to the root, which is ""."""
+    parts = path.split("/")[:-1]
+    return ["/".join(parts[:count]) for count in range(len(parts), -1, -1)]

@@ -1,0 +1,90 @@
+"""Python's module rules: packages, namespace packages, src layouts, scripts and several projects in one repository."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from posixpath import basename, dirname, join, splitext
+
+from store.code.languages.language import PRELUDE, Modules, Place, folders_above
+from store.code.languages.table import LANGUAGES, is_test
+
+_SOURCE_FOLDERS = ("src", "lib")
+_IN_PRELUDE = frozenset(
+    {
+        "typing", "typing_extensions", "collections", "collections.abc", "abc", "contextlib", "contextvars", "copy",
+        "dataclasses", "functools", "itertools", "queue", "weakref", "asyncio", "builtins",
+    }
+)  # fmt: skip
+
+
+class PythonModules(Modules):
+    def name(self, path: str) -> str:
+        """Dotted from the outermost package, or from the project's folder if there is none."""
+        folder = dirname(path)
+        packages = [each for each in folders_above(path) if each and self._is_package(each)]
+        root = dirname(packages[-1]) if packages else self._project_of(folder)
+        parts = splitext(path[len(root) :].lstrip("/"))[0].split("/")
+        return ".".join(parts[:-1] if parts[-1] == "__init__" and len(parts) > 1 else parts)
+
+    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+        dotted = specifier.lstrip(".")
+        if level := len(specifier) - len(dotted):
+            folders = folders_above(path)
+            return self._module(join(folders[level - 1], *dotted.split("."))) if level <= len(folders) else ()
+        if specifier in _IN_PRELUDE:
+            return [Place(PRELUDE)]
+        top, *rest = dotted.split(".")
+        if top in sys.stdlib_module_names:
+            beside = join(dirname(path), top)
+            return (not self._is_package(dirname(path)) and f"{beside}.py" != path and self._file(beside)) or None
+        is_ours = False
+        for find in (self._file, self._folder):
+            for root in self._roots(path, top):
+                package = find(join(root, top))
+                if package and package[0].path != path:
+                    if found := self._module(join(root, top, *rest)):
+                        return found
+                    is_ours = is_ours or find == self._file
+        return () if is_ours else None
+
+    def inside(self, path: str, name: str) -> Sequence[Place]:
+        if basename(path).startswith("__init__."):
+            return self._module(join(dirname(path), name))
+        return () if self.workspace.exists(path) else self._module(join(path, name))
+
+    def injectors(self, path: str) -> Sequence[str]:
+        candidates = (join(folder, "conftest.py") for folder in folders_above(path))
+        return [each for each in candidates if each != path and self.workspace.exists(each)]
+
+    def _roots(self, path: str, top: str) -> Iterator[str]:
+        """The folders that may be on the path when this file runs, likeliest first."""
+        for folder in folders_above(path):
+            if not folder or not self._is_package(folder) or self._has_manifest(folder):
+                yield folder
+                yield from (join(folder, name) for name in _SOURCE_FOLDERS)
+        for package in self.workspace.ending_with(f"{top}/__init__.py"):
+            root = dirname(dirname(package))
+            if not self._is_package(root) and not is_test(package):
+                yield root
+        yield from (dirname(each) for each in folders_above(path) if basename(each) == top)
+
+    def _project_of(self, folder: str) -> str:
+        for each in folders_above(join(folder, "_")):
+            if basename(each) in _SOURCE_FOLDERS or self._has_manifest(each):
+                return each
+        return ""
+
+    def _module(self, stem: str) -> list[Place]:
+        return self._file(stem.rstrip("/")) or self._folder(stem.rstrip("/"))
+
+    def _file(self, stem: str) -> list[Place]:
+        candidates = (join(stem, "__init__.py"), f"{stem}.py", join(stem, "__init__.pyi"), f"{stem}.pyi")
+        return [Place(each) for each in candidates if self.workspace.exists(each)][:1]
+
+    def _folder(self, stem: str) -> list[Place]:
+        return [Place(stem)] if self.workspace.has_folder(stem, "python") else []
+
+    def _is_package(self, folder: str) -> bool:
+        return self.workspace.exists(join(folder, "__init__.py"))
+
+    def _has_manifest(self, folder: str) -> bool:
+        return any(self.workspace.has_manifest(join(folder, name)) for name in LANGUAGES["python"].manifests)

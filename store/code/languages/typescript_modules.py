@@ -1,0 +1,210 @@
+"""Module rules for TypeScript and JavaScript: extensions, index files, `paths`, workspace packages and `exports`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from posixpath import dirname, join, normpath, splitext
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from store.code.languages.language import PRELUDE, Modules, Place, folders_above
+from store.code.languages.table import is_test, language_of
+
+if TYPE_CHECKING:
+    from store.code.resolution.workspace import Workspace
+
+_EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte", ".json")
+_SOURCES_OF = {".js": (".ts", ".tsx", ".jsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+_OUTPUT_FOLDERS = frozenset({"dist", "build", "lib", "out", "esm", "cjs", "es", "types", "mjs"})
+_ENTRY_FIELDS = ("source", "types", "typings", "module", "main")
+_ROOT_ALIASES = {"@/": ("src", ""), "~/": ("src", "app", ""), "$lib/": ("src/lib",), "/": ("",)}
+"""Set in bundlers' and frameworks' own configuration, which is code; these are the usual meanings."""
+_IN_PRELUDE = {"react": "React", "preact/hooks": "React", "vitest": "jest"}
+_MAX_EXTENDS = 10
+
+
+class _Mapping(NamedTuple):
+    """What a tsconfig.json or jsconfig.json says about bare specifiers, as paths from the root."""
+
+    base: str | None = None
+    paths: Mapping[str, Any] = {}
+    paths_from: str = ""
+
+
+class NodeModules(Modules):
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self._manifests: dict[str, dict[str, Any]] = {}
+        self._mappings: dict[str, list[_Mapping]] = {}
+
+    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+        specifier = specifier.partition("?")[0]
+        if specifier in (".", "..") or specifier.startswith(("./", "../")):
+            target = _joined(dirname(path), specifier)
+            is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
+            return (self._folder(target) if is_folder else self._source(target)) or self._built(target)
+        if specifier in _IN_PRELUDE and specifier not in self._packages:
+            return [Place(PRELUDE, (_IN_PRELUDE[specifier],))]
+        looks_internal = False
+        for target, is_certain in self._candidates(path, specifier):
+            if found := self._source(target) or self._built(target):
+                return found
+            looks_internal = looks_internal or is_certain
+        return () if looks_internal else None
+
+    def _candidates(self, path: str, specifier: str) -> Iterator[tuple[str, bool]]:
+        """Where a bare specifier may lead, and whether that shows it to be the project's own."""
+        for mapping in self._mappings_of(dirname(path)):
+            pattern, targets = _matched(mapping.paths, specifier)
+            for target in targets:
+                is_ours = pattern != "*" and "node_modules" not in target
+                yield _joined(mapping.paths_from if mapping.base is None else mapping.base, target), is_ours
+            if mapping.base is not None:
+                yield _joined(mapping.base, specifier), False
+        home = next(
+            (each for each in folders_above(path) if self.workspace.has_manifest(join(each, "package.json"))), ""
+        )
+        if specifier.startswith("#"):
+            imports = _table(self._manifest(join(home, "package.json")), "imports")
+            yield from ((_joined(home, target), True) for target in _matched(imports, specifier)[1])
+        yield from ((target, True) for target in self._in_packages(path, specifier))
+        for prefix, folders in _ROOT_ALIASES.items():
+            if specifier.startswith(prefix):
+                yield from ((_joined(home, folder, specifier[len(prefix) :]), True) for folder in folders)
+
+    def _in_packages(self, path: str, specifier: str) -> Iterator[str]:
+        name, rest = _split_package(specifier)
+        nearby = folders_above(path)
+        for folder in sorted(self._packages.get(name, ()), key=lambda each: each not in nearby)[:1]:
+            exports = self._manifest(join(folder, "package.json")).get("exports")
+            if not (isinstance(exports, dict) and all(key.startswith(".") for key in exports)):
+                exports = {".": exports}
+            yield from (_joined(folder, target) for target in _matched(exports, f"./{rest}" if rest else ".")[1])
+            yield from (_joined(folder, rest), _joined(folder, "src", rest))
+
+    def _source(self, target: str) -> list[Place]:
+        return self._file(target) or self._folder(target)
+
+    def _file(self, target: str) -> list[Place]:
+        stem, extension = splitext(target)
+        candidates = [stem + each for each in _SOURCES_OF.get(extension, ())] + [target]
+        candidates += [f"{stem}.d.ts"] if extension in _SOURCES_OF else [target + each for each in _EXTENSIONS]
+        return next(([Place(each)] for each in candidates if self.workspace.exists(each)), [])
+
+    def _folder(self, folder: str) -> list[Place]:
+        manifest = self._manifest(join(folder, "package.json"))
+        for entry in _strings([manifest.get(field) for field in _ENTRY_FIELDS]):
+            target = _joined(folder, entry)
+            if found := self._built(target) or self._file(target) or self._file(join(target, "index")):
+                return found
+        return self._file(join(folder, "index"))
+
+    def _built(self, target: str) -> list[Place]:
+        """The source of a file that a build would write."""
+        parts = re.sub(r"(\.d)?\.[cm]?[jt]sx?$", "", target).split("/")
+        outputs = [position for position, part in enumerate(parts) if part in _OUTPUT_FOLDERS]
+        for first in outputs:
+            package = "/".join(parts[:first])
+            if not self.workspace.has_manifest(join(package, "package.json")):
+                continue
+            for last in (each for each in outputs if each >= first):
+                for folder in ("src", "source", "", "lib"):
+                    stem = _joined(package, folder, *parts[last + 1 :])
+                    if found := self._file(stem) or self._file(join(stem, "index")):
+                        return [place for place in found if language_of(place.path)]
+        return []
+
+    def _mappings_of(self, folder: str) -> list[_Mapping]:
+        """From the nearest configuration, and those that it refers to."""
+        if folder not in self._mappings:
+            names = (join(folder, name) for name in ("tsconfig.json", "jsconfig.json", "tsconfig.base.json"))
+            files = [each for each in names if self.workspace.has_manifest(each)]
+            for file in files[:1]:
+                references = self._manifest(file).get("references")
+                paths = (
+                    (each.get("path") for each in references or () if isinstance(each, dict))
+                    if isinstance(references, list)
+                    else ()
+                )
+                files += [_joined(folder, each) for each in _strings(list(paths)) if each.endswith(".json")]
+            mappings = [self._mapping(file, _Mapping(), _MAX_EXTENDS) for file in files]
+            self._mappings[folder] = mappings or (self._mappings_of(dirname(folder)) if folder else [])
+        return self._mappings[folder]
+
+    def _mapping(self, file: str, mapping: _Mapping, depth: int) -> _Mapping:
+        config, folder = self._manifest(file), dirname(file)
+        for parent in _strings(config.get("extends")) if depth else ():
+            name, rest = _split_package(parent)
+            home = next(iter(self._packages.get(name, ())), None)
+            target = _joined(folder, parent) if home is None else _joined(home, rest)
+            spellings = (target, f"{target}.json", join(target, "tsconfig.json"))
+            for found in [each for each in spellings if self.workspace.has_manifest(each)][:1]:
+                mapping = self._mapping(found, mapping, depth - 1)
+        options = _table(config, "compilerOptions")
+        if isinstance(options.get("baseUrl"), str):
+            mapping = mapping._replace(base=_joined(folder, options["baseUrl"]))
+        return mapping._replace(paths=_table(options, "paths"), paths_from=folder) if "paths" in options else mapping
+
+    def _manifest(self, path: str) -> dict[str, Any]:
+        if path not in self._manifests:
+            self._manifests[path] = parse_loose_json(self.workspace.text(path))
+        return self._manifests[path]
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        """The folders of the repository's own packages by name. One among test fixtures is nobody's dependency."""
+        packages: dict[str, list[str]] = {}
+        for path in self.workspace.manifests("package.json"):
+            name = self._manifest(path).get("name")
+            if isinstance(name, str) and (name.startswith("@") or not is_test(path)):
+                packages.setdefault(name, []).append(dirname(path))
+        return packages
+
+
+def parse_loose_json(text: str) -> dict[str, Any]:
+    """JSON as people write it, with comments and trailing commas. What still cannot be read says nothing."""
+    import json  # Hooks load this module and never come here.
+
+    string = r'("(?:\\.|[^"\\])*")'
+    text = re.sub(rf"{string}|//[^\n]*|/\*.*?\*/", r"\1", text.lstrip("\ufeff"), flags=re.DOTALL)
+    try:
+        parsed = json.loads(re.sub(rf"{string}|,(?=\s*[}}\]])", r"\1", text))
+    except (ValueError, RecursionError):
+        return {}
+    return parsed if isinstance(parsed, dict) else {}
+
+
+def _matched(table: Mapping[str, Any], specifier: str) -> tuple[str, list[str]]:
+    """The most specific pattern that fits, and its targets with the star filled in."""
+    if specifier in table:
+        return specifier, list(_strings(table[specifier]))
+    for pattern in sorted(table, key=lambda each: -each.find("*")):
+        prefix, star, suffix = pattern.partition("*")
+        if star and specifier.startswith(prefix) and specifier[len(prefix) :].endswith(suffix):
+            middle = specifier[len(prefix) : len(specifier) - len(suffix)]
+            return pattern, [target.replace("*", middle) for target in _strings(table[pattern])]
+    return "", []
+
+
+def _strings(value: object) -> Iterator[str]:
+    """Every string in nested conditions and lists."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)
+
+
+def _table(parent: Mapping[str, Any], name: str) -> dict[str, Any]:
+    value = parent.get(name)
+    return value if isinstance(value, dict) else {}
+
+
+def _split_package(specifier: str) -> tuple[str, str]:
+    parts = specifier.split("/")
+    length = 2 if specifier.startswith("@") else 1
+    return "/".join(parts[:length]), "/".join(parts[length:])
+
+
+def _joined(*parts: str) -> str:
+    path = normpath("/".join(part for part in parts if part) or ".")
+    return "" if path == "." else path

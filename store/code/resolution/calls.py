@@ -1,0 +1,191 @@
+"""What calls give: overloads, inferred type arguments, the types of callbacks, and steps such as iteration."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from store.code.facts import Expression
+from store.code.resolution.values import Given, Unit, Value, Values, external, instance_of, merged, substitute
+
+if TYPE_CHECKING:
+    from store.code.resolution.evaluator import Evaluator
+
+_MAX_UNIFY_DEPTH = 3
+_Inferred = dict[object, Values]
+
+
+class Calls:
+    def __init__(self, evaluator: "Evaluator") -> None:
+        self._evaluator = evaluator
+
+    def call(self, unit: Unit, expression: Expression) -> Values:
+        operands = expression[3:]
+        results: list[Values] = []
+        for callee in self.fitting(self.callables(self._evaluator.held(unit, expression[2])), len(operands)):
+            if callee.kind in ("class", "own_class", "class_of"):
+                results.append(self._construct(callee, unit, operands))
+            elif callee.kind == "function" and expression[1] and callee.entity.members:
+                results.append((Value("instance", callee.unit, callee.index),))
+            elif callee.kind == "function":
+                results.append(self._result(callee, unit, operands))
+            elif callee.kind == "external" and expression[1]:
+                results.append((callee,))
+        return merged(results)
+
+    def callables(self, values: Values) -> Values:
+        """Modules and instances give way to what runs when they are called."""
+        evaluator = self._evaluator
+        groups = []
+        for value in values:
+            if value.kind == "module":
+                groups.append(evaluator.outcome(value))
+            elif value.kind in ("instance", "self", "object") and (name := value.unit.language.call_member):
+                groups.append(evaluator.contents(evaluator.members.of(value, name)))
+            else:
+                groups.append((value,))
+        return merged(groups)
+
+    def initialisers(self, owner: Value) -> Values:
+        members = self._evaluator.members
+        instance = owner.seen_as("super" if owner.kind == "super" else "instance")
+        for name in owner.unit.language.constructors:
+            if functions := tuple(each for each in members.of(instance, name) if each.kind == "function"):
+                return functions
+        return ()
+
+    def fitting(self, functions: Values, count: int) -> Values:
+        """The overloads that take this many arguments; all of them if none does."""
+        if len(functions) < 2:
+            return functions
+        return tuple(each for each in functions if each.kind != "function" or self._fits(each, count)) or functions
+
+    def expected(self, unit: Unit, expression: Expression) -> Values:
+        position, call = expression[1], unit.facts.expressions[expression[2]]
+        if call[0] != "call":
+            return ()
+        groups = []
+        for callee in self.callables(self._evaluator.held(unit, call[2])):
+            for function in self.initialisers(callee) if callee.kind == "class" else (callee,):
+                self._evaluator.note_details(function)
+                if function.kind == "function" and position < len(function.entity.inputs):
+                    given = function.given + self._infer(function, unit, call[3 : 3 + position])
+                    groups.append(
+                        substitute(self._evaluator.held(function.unit, function.entity.inputs[position]), given)
+                    )
+        return merged(groups)
+
+    def input(self, unit: Unit, expression: Expression) -> Values:
+        evaluator, position = self._evaluator, expression[1]
+        return merged(
+            substitute(evaluator.held(each.unit, each.entity.inputs[position]), each.given)
+            for each in self.callables(evaluator.held(unit, expression[2]))
+            if each.kind == "function" and position < len(each.entity.inputs)
+        )
+
+    def step(self, values: Values, label: str) -> Values:
+        return merged([self._step(value, label) for value in values])
+
+    def as_sequence(self, value: Value) -> Value:
+        evaluator = self._evaluator
+        items = merged(values for _, values in value.given)
+        types = evaluator.namespaces.builtin(value.unit, value.unit.language.sequence)
+        return (merged([evaluator.instantiate(each, [items]) for each in types]) or external(value.unit))[0]
+
+    def _step(self, value: Value, label: str) -> Values:
+        evaluator = self._evaluator
+        if value.kind == "tuple" and label != "await":
+            return merged(values for _, values in value.given)
+        if value.kind == "class" and label == "index":  # `Box[int]` is still the class.
+            return (value,)
+        if value.kind in ("instance", "self", "object", "typevar"):
+            for chain in value.unit.language.steps.get(label, ((f"${label}",),)):
+                found: Values = (value,)
+                for name in chain:
+                    methods = evaluator.contents(merged([evaluator.members.of(each, name) for each in found]))
+                    functions = [each for each in methods if each.kind == "function"]
+                    found = merged(map(evaluator.outcome, functions))
+                if functions:
+                    return _known(found)
+        return (value,) if label == "await" else ()
+
+    def _construct(self, callee: Value, unit: Unit, operands: Sequence[int]) -> Values:
+        instance = instance_of(callee)
+        if callee.kind == "class" and "interface" in callee.entity.traits and not callee.unit.is_prelude:
+            self._evaluator.note_details(callee)
+            return ()
+        if callee.kind == "class" and operands and not callee.given and self._evaluator.members.generics(callee):
+            for initialiser in self.initialisers(callee)[:1]:
+                return (instance._replace(given=self._infer(initialiser, unit, operands)),)
+        return (instance,)
+
+    def _result(self, function: Value, unit: Unit, operands: Sequence[int]) -> Values:
+        results = self._evaluator.outcome(function)
+        if operands and any(map(_is_open, results)):
+            return substitute(results, self._infer(function, unit, operands))
+        return results
+
+    def _fits(self, function: Value, count: int) -> bool:
+        self._evaluator.note_details(function)
+        entity = function.entity
+        return entity.required <= count and (count <= len(entity.inputs) or "variadic" in entity.traits)
+
+    def _infer(self, function: Value, unit: Unit, operands: Sequence[int]) -> Given:
+        """The type parameters that these arguments decide."""
+        evaluator = self._evaluator
+        evaluator.note_details(function)
+        inferred: _Inferred = {}
+        for declared, operand in zip(function.entity.inputs, operands, strict=False):
+            if unit.facts.expressions[operand][0] == "keyword":
+                break
+            wanted = [
+                each for each in substitute(evaluator.held(function.unit, declared), function.given) if _is_open(each)
+            ]
+            for each in wanted:
+                self._unify(each, evaluator.held(unit, operand), inferred, 0)
+        return tuple(inferred.items())
+
+    def _unify(self, wanted: Value, actual: Values, inferred: _Inferred, depth: int) -> None:
+        if not actual or depth > _MAX_UNIFY_DEPTH:
+            return
+        if wanted.kind == "typevar":
+            inferred.setdefault((wanted.unit, wanted.index), actual)
+        elif wanted.kind == "class_of":
+            inferred.setdefault((wanted.unit, wanted.index), tuple(map(instance_of, actual)))
+        else:
+            for inner, values in self._counterparts(wanted, actual):
+                for each in inner:
+                    self._unify(each, values, inferred, depth + 1)
+
+    def _counterparts(self, wanted: Value, actual: Values) -> list[tuple[Values, Values]]:
+        """The parts of a wanted type, each beside the same part of the actual values."""
+        evaluator = self._evaluator
+        if wanted.kind == "function":
+            results = (
+                evaluator.outcome(each) if each.kind == "function" else (instance_of(each),)
+                for each in actual
+                if each.kind in ("function", "class")
+            )
+            return [(evaluator.outcome(wanted), merged(results))]
+        pairs = []
+        for value in actual:
+            if value.kind == wanted.kind == "tuple":
+                pairs += [(one[1], other[1]) for one, other in zip(wanted.given, value.given, strict=False)]
+            elif value.kind in ("instance", "self"):
+                for ancestor in evaluator.members.lineage(value):
+                    if ancestor[1:3] == wanted[1:3]:
+                        known = dict(value.given if ancestor[1:3] == value[1:3] else ancestor.given)
+                        pairs += [(inner, substitute(known.get(key, ()), value.given)) for key, inner in wanted.given]
+        if not pairs and wanted.kind == "instance" and wanted.unit.is_prelude:
+            return [(self._step(wanted, "item"), self.step(actual, "item"))]
+        return pairs
+
+
+def _is_open(value: Value) -> bool:
+    """Whether it may mention a type parameter."""
+    if value.kind in ("typevar", "class_of", "function", "object"):
+        return True
+    return any(_is_open(each) for _, values in value.given for each in values)
+
+
+def _known(values: Values) -> Values:
+    """A container whose items were never declared holds unknown values, not the prelude's own type parameter."""
+    return tuple(value for value in values if value.kind != "typevar" or not value.unit.is_prelude)

@@ -1,0 +1,170 @@
+"""Evaluates a file's expressions, lazily and across files. Members and calls have modules of their own."""
+
+from collections.abc import Callable
+
+from store.code.facts import OPAQUE, UNKNOWN, Expression
+from store.code.resolution import keys
+from store.code.resolution.calls import Calls
+from store.code.resolution.members import Members
+from store.code.resolution.memo import Memo
+from store.code.resolution.namespaces import Namespaces
+from store.code.resolution.values import (
+    Given,
+    Unit,
+    Value,
+    Values,
+    class_of,
+    external,
+    instance_of,
+    merged,
+    substitute,
+)
+from store.code.resolution.workspace import Workspace
+
+_TYPES = ("class", "alias", "typevar")
+
+
+class Evaluator:
+    def __init__(self, workspace: Workspace, memo: Memo) -> None:
+        self.workspace = workspace
+        self.memo = memo
+        self.namespaces = Namespaces(self)
+        self.members = Members(self)
+        self.calls = Calls(self)
+        self._operations: dict[str, Callable[[Unit, Expression], Values]] = {
+            "free": self.namespaces.free,
+            "builtin": lambda unit, each: self.namespaces.builtin(unit, each[1]),
+            "import": lambda unit, each: self.namespaces.imported(unit, each[1]),
+            "injected": self.namespaces.injected,
+            "member": self._member,
+            "call": self.calls.call,
+            "expected": self.calls.expected,
+            "input": self.calls.input,
+            "step": lambda unit, each: self.calls.step(self.held(unit, each[2]), each[1]),
+            "element": self._element,
+            "keyword": lambda unit, each: self.named(unit, each[2]),
+            "specialize": self._specialize,
+            "instance": self._instance,
+            "class_of": lambda unit, each: merged(map(class_of, self.held(unit, each[2]))),
+            "self": self._self,
+            "super": lambda unit, each: tuple(value.seen_as("super") for value in self.held(unit, each[2])),
+            "narrowed": self._narrowed,
+            "union": lambda unit, each: merged([self.named(unit, operand) for operand in each[2:]]),
+            "tuple": self._tuple,
+        }
+
+    def named(self, unit: Unit, position: int) -> Values:
+        """What an expression names: a variable stays a variable."""
+        if position <= OPAQUE:
+            return external(unit) if position == OPAQUE else ()
+        expression = unit.facts.expressions[position]
+        if expression[0] == "entity":
+            return (Value(unit.facts.entities[expression[1]].kind, unit, expression[1]),)
+        return self.memo.ask((unit, position), self._operations[expression[0]], unit, expression)
+
+    def held(self, unit: Unit, position: int) -> Values:
+        """What an expression is worth at run time."""
+        return self.contents(self.named(unit, position))
+
+    def contents(self, values: Values) -> Values:
+        """Variables and properties give way to what they hold."""
+        for value in values:
+            if value.kind in ("variable", "function", "missing", "alias"):
+                return merged([self._content(each) for each in values])
+        return values
+
+    def outcome(self, value: Value) -> Values:
+        """What a variable holds, a function returns or a type parameter is bound by."""
+        self.note_details(value)
+        position = value.entity.value
+        if position == UNKNOWN:
+            return ()
+        found = self.memo.ask((value.unit, -position), self.held, value.unit, position)
+        return substitute(found, value.given)
+
+    def note_details(self, value: Value) -> None:
+        key = value.key
+        if key is not None:
+            self.memo.note(keys.symbol_key(value.unit.path, key))
+
+    def instantiate(self, value: Value, arguments: list[Values]) -> Values:
+        """The values that a type describes."""
+        kind = value.kind
+        if kind == "variable":
+            return self.memo.ask(("as type", value, *arguments), self._variable_as_type, value, arguments)
+        if kind == "alias":
+            return self.outcome(value._replace(given=self.bind_generics(value, arguments)))
+        if kind == "class":
+            return (Value("instance", value.unit, value.index, self.bind_generics(value, arguments) or value.given),)
+        if kind == "function":  # A constructor function.
+            return (Value("instance", value.unit, value.index),) if value.entity.members else ()
+        return (instance_of(value),) if kind in ("typevar", "external", "own_class", "class_of") else ()
+
+    def bind_generics(self, generic: Value, arguments: list[Values]) -> Given:
+        if not arguments:
+            return ()
+        parameters = self.members.generics(generic)
+        return tuple(((each.unit, each.index), given) for each, given in zip(parameters, arguments, strict=False))
+
+    def _content(self, value: Value) -> Values:
+        kind = value.kind
+        if kind == "variable":
+            found = self.outcome(value)
+            return (value.seen_as("object"), *found) if value.entity.members else found
+        if kind == "function":
+            self.note_details(value)
+            return self.outcome(value) if "property" in value.entity.traits else (value,)
+        return () if kind in ("missing", "alias") else (value,)
+
+    def _member(self, unit: Unit, expression: Expression) -> Values:
+        owners = self.held(unit, expression[2])
+        if len(owners) == 1:
+            return self.members.of(owners[0], expression[1])
+        return merged([self.members.of(owner, expression[1]) for owner in owners])
+
+    def _instance(self, unit: Unit, expression: Expression) -> Values:
+        named = self.named(unit, expression[2])
+        types = [value for value in named if value.kind in _TYPES] or named
+        arguments = [self.held(unit, operand) for operand in expression[3:]]
+        return merged([self.instantiate(value, arguments) for value in types])
+
+    def _variable_as_type(self, variable: Value, arguments: list[Values]) -> Values:
+        self.note_details(variable)
+        if variable.entity.bases:
+            return self.held(variable.unit, variable.entity.bases[0])
+        return merged([self.instantiate(value, arguments) for value in self.outcome(variable)])
+
+    def _specialize(self, unit: Unit, expression: Expression) -> Values:
+        arguments = [self.held(unit, operand) for operand in expression[3:]]
+        return tuple(
+            value._replace(given=self.bind_generics(value, arguments) + value.given)
+            for value in self.held(unit, expression[2])
+        )
+
+    def _self(self, unit: Unit, expression: Expression) -> Values:
+        owners = self.held(unit, expression[2])
+        return tuple(value.seen_as("self") if value.kind in ("class", "function") else value for value in owners)
+
+    def _narrowed(self, unit: Unit, expression: Expression) -> Values:
+        """A test for a base class tells nothing new about a value that is known to be of a subclass."""
+        tested = self.held(unit, expression[3])
+        bases = {(each.unit, each.index) for each in tested}
+        known = tuple(
+            value
+            for value in self.held(unit, expression[2])
+            if value.kind in ("instance", "self")
+            and any((each.unit, each.index) in bases for each in self.members.lineage(value))
+        )
+        return known or tested or self.held(unit, expression[2])
+
+    def _tuple(self, unit: Unit, expression: Expression) -> Values:
+        return (Value("tuple", unit, 0, tuple(enumerate(self.held(unit, operand) for operand in expression[2:]))),)
+
+    def _element(self, unit: Unit, expression: Expression) -> Values:
+        position = expression[1]
+        return merged(
+            value.given[position][1]
+            if value.kind == "tuple" and position < len(value.given)
+            else self.calls.step((value,), "index") or self.calls.step((value,), "item")
+            for value in self.held(unit, expression[2])
+        )

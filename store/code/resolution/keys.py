@@ -1,0 +1,41 @@
+"""The keys by which a resolution says what it looked at, and a change says what it touched."""
+
+from posixpath import basename, dirname, splitext
+
+_STANDS_FOR_FOLDER = ("__init__", "index", "mod")
+
+
+def symbol_key(path: str, key: str) -> str:
+    """For a definition's own details; namesakes share one."""
+    return f"{path}::{key.partition('#')[0]}"
+
+
+def member_key(path: str, owner: str, name: str) -> str:
+    """For what a name means in a module or a type. It equals the `symbol_key` of a definition found there."""
+    return f"{path}::{owner.partition('#')[0]}.{name}" if owner else f"{path}::{name}"
+
+
+def file_key(path: str) -> str:
+    """For whether a file exists. All the spellings that one import tries share a key."""
+    stem = splitext(path)[0]
+    return f"file:{dirname(stem) if basename(stem) in _STANDS_FOR_FOLDER else stem}"
+
+
+def ending_key(ending: str) -> str:
+    """For which paths end with these one or two parts."""
+    return f"ending:{ending}"
+
+
+def listing_key(folder: str) -> str:
+    """For which files are directly in a folder."""
+    return f"listing:{folder}"
+
+
+def tree_key(folder: str) -> str:
+    """For whether there is any file below a folder."""
+    return f"tree:{folder}"
+
+
+def declared_key(name: str) -> str:
+    """For which files declare this name at their top level or in a namespace."""
+    return f"declared:{name}"

@@ -1,0 +1,126 @@
+"""Members of classes, instances and objects: inheritance, mixins, `super` and type parameters."""
+
+from typing import TYPE_CHECKING
+
+from store.code.resolution.values import RECEIVER, Given, Value, Values, class_of, external, merged, substitute
+
+if TYPE_CHECKING:
+    from store.code.resolution.evaluator import Evaluator
+
+_ON_CLASS = ("class", "own_class")
+
+
+class Members:
+    def __init__(self, evaluator: "Evaluator") -> None:
+        self._evaluator = evaluator
+        self._memo = evaluator.memo
+
+    def of(self, owner: Value, name: str) -> Values:
+        kind = owner.kind
+        if kind == "module":
+            return self._evaluator.namespaces.member(owner, name)
+        if kind in ("external", "tuple"):
+            return (
+                external(owner.unit) if kind == "external" else self.of(self._evaluator.calls.as_sequence(owner), name)
+            )
+        return self._memo.ask((owner, name), self._of, owner, name)
+
+    def lineage(self, value: Value) -> Values:
+        """A type and its bases in the order of look-up, each with its type arguments. A base may be `external`."""
+        return self._memo.ask(
+            ("lineage", value.unit, value.index), self._lineage, Value("class", value.unit, value.index)
+        )
+
+    def generics(self, generic: Value) -> Values:
+        """The type parameters that it declares, or else those that its bases mention."""
+        evaluator = self._evaluator
+        evaluator.note_details(generic)
+        entity = generic.entity
+        if entity.generics or entity.kind != "class" or generic.unit.language.hoists:
+            return tuple(value for position in entity.generics for value in evaluator.named(generic.unit, position))
+        bases = (generic.unit.facts.expressions[position] for position in reversed(entity.bases))
+        mentioned = (evaluator.held(generic.unit, operand) for base in bases for operand in base[3:])
+        return tuple(value for value in merged(mentioned) if value.kind == "typevar")
+
+    def inherited(self, owner: Value, name: str) -> Values:
+        """The nearest member of this name along each of the type's bases."""
+        return merged([self._find(base, name, 0) for base in self._bases(owner) if base.kind != "external"])
+
+    def _of(self, owner: Value, name: str) -> Values:
+        evaluator, kind = self._evaluator, owner.kind
+        if kind in ("typevar", "class_of"):
+            bounds = evaluator.outcome(owner.seen_as("typevar"))
+            return merged(
+                [self.of(each, name) for each in (bounds if kind == "typevar" else merged(map(class_of, bounds)))]
+            )
+        if name == "__class__" and kind in ("instance", "self"):
+            return class_of(owner)
+        found = self._find(owner, name, 1 if kind == "super" else 0)
+        if not found:
+            return self._absent(owner, name)
+        if len(found) > 1:
+            found = tuple(each for each in found if self._is_static(each) == (kind in _ON_CLASS)) or found
+        if kind == "object":
+            return substitute(found, owner.given)
+        receiver = owner.seen_as("self") if kind == "super" else owner
+        return substitute(found, ((RECEIVER, (receiver,)), *owner.given))
+
+    def _absent(self, owner: Value, name: str) -> Values:
+        lineage = self.lineage(owner)
+        if owner.kind == "function":
+            return (owner,) if name in ("bind", "call", "apply") and owner.unit.language.hoists else ()
+        if owner.unit.is_prelude or (
+            owner.kind == "super" and any(not each.unit.is_file or each.kind == "external" for each in lineage)
+        ):
+            return external(owner.unit)
+        if name in owner.entity.members or owner.key is None:
+            return ()
+        return (Value("missing", owner.unit, owner.index, ((name, ()),)),)
+
+    def _find(self, owner: Value, name: str, skip: int) -> Values:
+        for each in self.lineage(owner)[skip:]:
+            if each.kind != "external" and (
+                found := self._evaluator.namespaces.own(each, name) or self._added(each, name)
+            ):
+                return substitute(found, each.given)
+        return ()
+
+    def _added(self, owner: Value, name: str) -> Values:
+        """A method that another file declares for this type."""
+        unit, key = owner.unit, owner.key
+        if not key:
+            return ()
+        evaluator = self._evaluator
+        type_name = unit.facts.definitions[owner.entity.definition].name
+        files = (evaluator.workspace.unit(path, unit) for path in unit.modules.extenders(unit.path, type_name))
+        return merged([evaluator.namespaces.own(Value("module", file, 0), f"{type_name}.{name}") for file in files])
+
+    def _is_static(self, member: Value) -> bool:
+        self._evaluator.note_details(member)
+        return "static" in member.entity.traits
+
+    def _bases(self, owner: Value) -> Values:
+        evaluator, entity = self._evaluator, owner.entity
+        evaluator.note_details(owner)
+        if entity.kind not in ("class", "object"):
+            return ()
+        bases = merged([evaluator.held(owner.unit, position) for position in entity.bases])
+        return tuple(each for each in bases if each.kind in ("instance", "object", "module", "external"))
+
+    def _lineage(self, owner: Value) -> Values:
+        """Depth first, with a shared base after the last type that has it: Python's order in all but odd cases."""
+        order = [owner]
+        for base in self._bases(owner):
+            if base.kind == "external":
+                order.append(base)
+            else:
+                order += [each._replace(given=_composed(each, base)) for each in self.lineage(base)]
+        last = {(each.kind, each.unit, each.index): position for position, each in enumerate(order)}
+        return (owner, *(order[position] for position in sorted(last.values()) if order[position][:3] != owner[:3]))
+
+
+def _composed(ancestor: Value, base: Value) -> Given:
+    """The ancestor's type arguments, in the terms of the type that names the base."""
+    if (ancestor.unit, ancestor.index) == (base.unit, base.index):
+        return base.given
+    return tuple((key, substitute(values, base.given)) for key, values in ancestor.given)

@@ -1,0 +1,160 @@
+"""Names in modules: imports, re-exports, wildcards, package scope and the prelude."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from store.code.facts import Expression
+from store.code.languages.language import PRELUDE, Place
+from store.code.resolution import keys
+from store.code.resolution.values import Unit, Value, Values, external, merged
+
+if TYPE_CHECKING:
+    from store.code.resolution.evaluator import Evaluator
+
+
+class Namespaces:
+    def __init__(self, evaluator: "Evaluator") -> None:
+        self._evaluator = evaluator
+        self._memo = evaluator.memo
+        self._workspace = evaluator.workspace
+
+    def imported(self, unit: Unit, specifier: str) -> Values:
+        places = unit.modules.locate(unit.path, specifier)
+        return external(unit) if places is None else self._at(unit, places)
+
+    def member(self, module: Value, name: str) -> Values:
+        """Never empty: a name that is not there gives `missing`, or `external` if it may come from outside."""
+        return self._memo.ask((module.unit, module.index, name), self._member, module, name)
+
+    def free(self, unit: Unit, expression: Expression) -> Values:
+        evaluator, name = self._evaluator, expression[1]
+        for operand in expression[2:]:
+            owners = evaluator.held(unit, operand)
+            if found := _present(merged([evaluator.members.of(owner, name) for owner in owners])):
+                return found
+        module = Value("module", unit, 0)
+        found = (
+            self.own(module, name)
+            or _present(self._at(unit, unit.modules.around(unit.path, name)))
+            or (() if unit.language.explicit_exports else _present(self._from_wildcards(module, name)))
+            or self.builtin(unit, name)
+        )
+        return found or (external(unit) if unit.language.closed_scope else ())
+
+    def builtin(self, unit: Unit, name: str) -> Values:
+        return self.own(Value("module", self._workspace.unit(PRELUDE, unit), 0), name)
+
+    def injected(self, unit: Unit, expression: Expression) -> Values:
+        """What the nearest provider of this name returns or yields."""
+        evaluator, name = self._evaluator, expression[1]
+        owners = [value for operand in expression[2:] for value in evaluator.held(unit, operand)]
+        for owner in (*owners, *self._at(unit, map(Place, unit.modules.injectors(unit.path)))):
+            for provider in evaluator.contents(evaluator.members.of(owner, name)):
+                if "provider" in provider.entity.traits:
+                    results = evaluator.outcome(provider)
+                    return (
+                        evaluator.calls.step(tuple(each for each in results if each.unit.is_prelude), "enter")
+                        or results
+                    )
+        return ()
+
+    def own(self, owner: Value, name: str) -> Values:
+        """A member that the entity itself declares."""
+        unit, key = owner.unit, owner.key
+        if key is not None:
+            self._memo.note(keys.member_key(unit.path, key, name))
+        position = unit.facts.entities[owner.index].members.get(name)
+        return () if position is None else self._evaluator.named(unit, position)
+
+    def _member(self, module: Value, name: str) -> Values:
+        unit = module.unit
+        if unit.is_prelude:
+            return self.own(module, name) or ((module,) if name == "default" else external(unit))
+        inner = module.key if module.index else ""
+        submodules = () if inner else unit.modules.inside(unit.path, name)
+        if submodules and self._imports_itself(module, name):
+            return self._at(unit, submodules)
+        found = self.own(module, name)
+        if found or name in module.entity.members:
+            return found or _present(self._at(unit, submodules))
+        if inner:
+            submodules = unit.modules.around(unit.path, f"{inner.partition('#')[0]}.{name}")
+        passed_on = self._from_wildcards(module, name)
+        return (
+            _present(passed_on)
+            or _present(self._at(unit, submodules))
+            or self._from_whole(module, name)
+            or tuple(each for each in passed_on if each.kind == "external")[:1]
+            or (Value("missing", unit, module.index, ((name, ()),)),)
+        )
+
+    def _imports_itself(self, module: Value, name: str) -> bool:
+        """`from . import name` in a package's own file means the submodule, and is no cycle."""
+        unit = module.unit
+        self._memo.note(keys.member_key(unit.path, "", name))
+        expression = unit.facts.expressions[module.entity.members.get(name, 0)]
+        if expression[:2] != ("member", name) or unit.facts.expressions[expression[2]][0] != "import":
+            return False
+        return module in self._evaluator.named(unit, expression[2])
+
+    def _from_wildcards(self, module: Value, name: str) -> Values:
+        if name == "default" and module.unit.language.explicit_exports:
+            return ()
+        unsure: Values = ()
+        for source in self._memo.ask(("wildcards", module), self._wildcards, module):
+            if source.kind == "external":
+                unsure = (source,)
+            elif found := self._passed_on(source, name):
+                return found
+        return unsure
+
+    def _passed_on(self, source: Value, name: str) -> Values:
+        if source.kind != "module":
+            return _present(self._evaluator.members.of(source, name))
+        unit = source.unit
+        if unit.is_file and source.index == 0:
+            return self.own(source, name)
+        return self.own(source, name) if unit.is_prelude else _present(self.member(source, name))
+
+    def _wildcards(self, module: Value) -> Values:
+        """Every module whose names this one passes on, at any remove, nearest first. Loops among them are common."""
+        found = {module: None}
+        pending = [module]
+        for each in pending:
+            self._evaluator.note_details(each)
+            bases = each.entity.bases
+            for position in bases if each.unit.language.hoists else reversed(bases):
+                for source in self._evaluator.held(each.unit, position):
+                    if source not in found:
+                        found[source] = None
+                        pending += [source] if source.kind == "module" else []
+        return tuple(found)[1:]
+
+    def _from_whole(self, module: Value, name: str) -> Values:
+        """A CommonJS module is the value that it assigns, and that value is its default export."""
+        evaluator = self._evaluator
+        evaluator.note_details(module)
+        whole = evaluator.named(module.unit, module.entity.value)
+        found = _present(merged([evaluator.members.of(each, name) for each in evaluator.contents(whole)]))
+        if not found and name == "default" and module.unit.language.explicit_exports:
+            return whole or (module,)
+        return found
+
+    def _at(self, asker: Unit, places: Iterable[Place]) -> Values:
+        groups = []
+        for path, names in places:
+            if self._workspace.is_unreadable(path):
+                groups.append(external(asker))
+                continue
+            values: Values = (Value("module", self._workspace.unit(path, asker), 0),)
+            for name in names:
+                values = merged([self._declared_in(each, name) for each in self._evaluator.contents(values)])
+            groups.append(values)
+        return merged(groups)
+
+    def _declared_in(self, owner: Value, name: str) -> Values:
+        return self.own(owner, name) if owner.unit.is_file else self._evaluator.members.of(owner, name)
+
+
+def _present(values: Values) -> Values:
+    return tuple(value for value in values if value.kind not in ("missing", "external"))

@@ -1,0 +1,176 @@
+"""Turns one file's uses into links. It serves every language, and reads the codebase only through a workspace."""
+
+from store.code.facts import Use
+from store.code.languages.table import language_of, load_language
+from store.code.model import Arguments, Confidence, EdgeKind, Link, Loose, Resolution
+from store.code.resolution.evaluator import Evaluator
+from store.code.resolution.memo import Memo, TooDeepError
+from store.code.resolution.values import Unit, Value, Values, merged
+from store.code.resolution.workspace import Codebase, Workspace
+
+_DEFINED = frozenset({"module", "class", "function", "variable", "alias"})
+_CLASSES = ("class", "own_class")
+
+
+class Resolver:
+    """It remembers what it has read, so make a new one when the codebase has changed."""
+
+    def __init__(self, codebase: Codebase) -> None:
+        self._memo = Memo()
+        self._workspace = Workspace(codebase, self._memo)
+        self._evaluator = Evaluator(self._workspace, self._memo)
+
+    def resolve(self, path: str) -> Resolution:
+        unit = self._workspace.file(path)
+        if unit is None:
+            return Resolution("", [], [], set())
+        linker = _Linker(self._evaluator, unit)
+        linker.link_all()
+        module = unit.modules.name(path)
+        return Resolution(module, list(linker.links), list(linker.loose.values()), self._memo.finish_file())
+
+    def locate(self, specifier: str, importer: str) -> list[str]:
+        """The files that this import would mean in that file. It reads manifests and no facts."""
+        language = language_of(importer)
+        places = self._workspace.modules(load_language(language)).locate(importer, specifier) if language else ()
+        found = [place.path for place in places or () if self._workspace.exists(place.path)]
+        self._memo.finish_file()
+        return found
+
+
+class _Linker:
+    def __init__(self, evaluator: Evaluator, unit: Unit) -> None:
+        self.links: dict[Link, None] = {}
+        self.loose: dict[object, Loose] = {}
+        self._evaluator = evaluator
+        self._unit = unit
+
+    def link_all(self) -> None:
+        handlers = {"calls": self._call, "imports": self._import, "inherits": self._base, "references": self._reference}
+        for use in self._unit.facts.uses:
+            try:
+                handlers[use.kind](use, self._evaluator.named(self._unit, use.expression))
+            except TooDeepError:
+                self._unresolved(use, ())
+        for index, entity in enumerate(self._unit.facts.entities):
+            if entity.kind == "class" and entity.bases and entity.definition >= 0:
+                try:
+                    self._overrides(Value("class", self._unit, index))
+                except TooDeepError:
+                    continue
+
+    def _reference(self, use: Use, values: Values) -> None:
+        if not sum(self._link(use, value) for value in values):
+            self._unresolved(use, values)
+
+    def _base(self, use: Use, values: Values) -> None:
+        types = tuple(each for each in values if each.kind in ("class", "alias"))
+        self._reference(
+            use, types or tuple(each for each in self._evaluator.contents(values) if each.kind == "class") or values
+        )
+
+    def _import(self, use: Use, values: Values) -> None:
+        expression = self._unit.facts.expressions[use.expression]
+        if expression[0] == "member":
+            modules = self._evaluator.named(self._unit, expression[2])
+            if not modules:
+                return self._unresolved(use._replace(expression=expression[2]), ())
+            for module in modules:
+                self._link(use, module)
+        return self._reference(use, values)
+
+    def _call(self, use: Use, values: Values) -> None:
+        calls = self._evaluator.calls
+        if len(values) > 1:
+            values = tuple(each for each in values if not self._is_only_a_type(each)) or values
+            if use.arguments and not use.arguments.spread:
+                values = calls.fitting(values, use.arguments.positional + len(use.arguments.keywords))
+        if not sum(self._call_one(use, value, "resolved") for value in values):
+            self._unresolved(use, values)
+
+    def _call_one(self, use: Use, value: Value, confidence: Confidence) -> bool:
+        evaluator, kind = self._evaluator, value.kind
+        if kind in (*_CLASSES, "super"):
+            return self._construct(use, value, confidence)
+        if kind == "function":
+            evaluator.note_details(value)
+            if "property" not in value.entity.traits:
+                return self._link(use, value, confidence, _without_receiver(use.arguments, value))
+        if kind in ("variable", "function"):
+            linked = self._link(use, value, confidence, use.arguments if kind == "variable" else None)
+            held = evaluator.outcome(value)
+            if "constant" not in value.entity.traits:
+                confidence = "possible"
+        else:
+            linked, held = False, (value,)
+        for each in evaluator.calls.callables(held):
+            if each.kind in _CLASSES:
+                linked = self._construct(use, each, confidence) or linked
+            elif each.kind in ("function", "variable"):
+                linked = self._link(use, each, confidence, _without_receiver(use.arguments, each)) or linked
+        return linked
+
+    def _construct(self, use: Use, value: Value, confidence: Confidence) -> bool:
+        calls = self._evaluator.calls
+        initialisers = calls.initialisers(value)
+        if use.arguments:
+            initialisers = calls.fitting(initialisers, use.arguments.positional + len(use.arguments.keywords))
+        for initialiser in initialisers:
+            self._link(use, initialiser, confidence, use.arguments)
+        return value.kind == "super" or self._link(use, value.seen_as("class"), confidence, use.arguments)
+
+    def _overrides(self, owner: Value) -> None:
+        evaluator, unit = self._evaluator, self._unit
+        for name in owner.entity.members:
+            methods = [
+                each for each in evaluator.namespaces.own(owner, name) if each.kind == "function" and each.unit is unit
+            ]
+            if not methods or name in unit.language.constructors:
+                continue
+            inherited = merged([evaluator.members.inherited(owner, name)])
+            for method in methods:
+                position = method.entity.definition
+                if position >= 0 and unit.facts.definitions[position].parent == owner.entity.definition:
+                    use = Use(position, "overrides", unit.facts.definitions[position].line, 0)
+                    for base in evaluator.calls.fitting(inherited, len(method.entity.inputs)):
+                        self._link(use, base)
+
+    def _link(
+        self, use: Use, target: Value, confidence: Confidence = "resolved", arguments: Arguments | None = None
+    ) -> bool:
+        key = target.key if target.kind in _DEFINED else None
+        if key is None:
+            return False
+        kind: EdgeKind = use.kind
+        self.links[Link(use.source, kind, confidence, use.line, target.unit.path, key, arguments)] = None
+        return True
+
+    def _unresolved(self, use: Use, values: Values) -> None:
+        missing = [each for each in values if each.kind == "missing" and each.key is not None]
+        if values and not missing:
+            return
+        operation, name = self._unit.facts.expressions[use.expression][:2]
+        for each in missing:
+            self._add_loose(use, str(each.given[0][0]), (each.unit.path, each.key or ""))
+        if not values and operation in ("member", "free", "import"):
+            self._add_loose(use, name, None)
+
+    def _add_loose(self, use: Use, name: str, missing_from: tuple[str, str] | None) -> None:
+        loose = Loose(use.source, use.kind, name, use.line, use.arguments, missing_from)
+        is_vague = use.kind == "references" and missing_from is None  # One for each user is evidence enough.
+        self.loose.setdefault((use.source, name) if is_vague else loose, loose)
+
+    def _is_only_a_type(self, value: Value) -> bool:
+        self._evaluator.note_details(value)
+        return value.kind == "alias" or (value.kind == "class" and "interface" in value.entity.traits)
+
+
+def _without_receiver(arguments: Arguments | None, function: Value) -> Arguments | None:
+    """`Base.method(self, x)` passes its receiver as the first argument."""
+    traits = function.entity.traits
+    if arguments is None or "receiver" not in traits or "on_class" in traits:
+        return arguments
+    receiver = function.receiver
+    if receiver is None or receiver.kind in _CLASSES:
+        return arguments._replace(positional=max(0, arguments.positional - 1))
+    return arguments

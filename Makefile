@@ -1,14 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+# Later Inspectors need Node.js 22.
+CLIENTS := @anthropic-ai/claude-code@2.1.358 @google/gemini-cli@0.72.0 @openai/codex@0.177.3 \
+	@modelcontextprotocol/inspector-cli@1.0.5
 
-.PHONY: demo test lint format
+.PHONY: demo test test-clients lint format
 
 demo: $(READY)
 	@$(BIN)/sidecar demo
 
 test: lint
 	$(BIN)/pytest -q -n auto
+
+test-clients: $(READY) .clients/.ready
+	$(BIN)/pytest -q -m clients
 
 lint: $(READY)
 	$(BIN)/ruff format --check .
@@ -23,4 +29,8 @@ format: $(READY)
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	@touch $@
+
+.clients/.ready: Makefile
+	npm install --prefix .clients --no-package-lock --no-audit --no-fund --save-exact $(CLIENTS)
 	@touch $@

@@ -7,6 +7,7 @@ from contextlib import closing
 import click
 
 from hints.wording import counted
+from sidecar.housekeeping import clear_log, unpin_project, unpin_session
 from sidecar.joining import named_session
 from store.code.reader import open_index
 from store.memory import erasing
@@ -36,6 +37,7 @@ def forget(note: str | None, session: str | None, whole: bool, expired: bool, ye
         return
     with Journal(project, erasing.PATIENCE_SECONDS) as journal:
         what, erased = _forget_note(journal, note) if note else _forget_sessions(journal, session)
+    clear_log(project.home)
     click.echo(f"Erased {what}.")
     for copy in erased.copies:
         click.echo(f"Deleted {copy}, a damaged journal that may have held it.")
@@ -47,6 +49,8 @@ def _forget_project(project: Project, confirmed: bool) -> None:
     if sys.stdin.isatty() and not confirmed:
         click.confirm(f"Erase every session and note of {project.repository}?", abort=True)
     had_state = erasing.erase_project(project)
+    unpin_project(project)
+    clear_log(project.home)
     click.echo(
         f"Erased all that was kept of {project.repository}." if had_state else "Nothing is kept of this project."
     )
@@ -62,6 +66,7 @@ def _forget_sessions(journal: Journal, given_id: str | None) -> tuple[str, erasi
     """The one named, or else the expired ones."""
     if given_id:
         session_id = named_session(journal.sessions(), given_id).key.session_id
+        unpin_session(journal.project.home, session_id)
         return f"session {session_id}", erasing.erase_session(journal, session_id)
     count = expire(journal, load_settings(journal.project).retention_days, time.time())
     return counted(count, "expired session"), erasing.Erased(erasing.scrub(journal))

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from sidecar.clients.moments import SERVER_NAME
 from sidecar.install.config_files import ConfigFile, save_all
 from sidecar.install.entries import hook_command, hook_groups, program_of, server_entry
-from sidecar.install.places import SERVER_NAME, Client
+from sidecar.install.places import Client
 
 # A user's files come to hold credentials; a project's are there to be shared.
 USER_MODE = 0o600

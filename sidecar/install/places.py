@@ -1,13 +1,13 @@
-"""Where each client keeps its settings, and how its entries are spelled.
-
-A plugin's hook reads this on every event, so it stays as light as the rest of the hook's path.
-"""
+"""Where each client keeps its settings, and how its entries are spelled."""
 
 import os
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-SERVER_NAME = "sidecar"
+from sidecar.clients.moments import SERVER_NAME
+
+PLUGIN_NAME = "session-sidecar"
+"""Of the Claude Code plugin and the gemini-cli extension."""
 HOOK_TIMEOUT_SECONDS = 10
 """A backstop: the hook keeps a shorter deadline of its own."""
 

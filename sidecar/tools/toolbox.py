@@ -4,11 +4,14 @@ This is also the one place where a tool's failure is caught and becomes a reply.
 """
 
 import asyncio
+import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
+from threading import Thread
 
+from sidecar.housekeeping import tidy_daily
 from sidecar.joining import Joined, Joiner
 from sidecar.logs import log_failure
 from sidecar.sources import sources_for
@@ -21,6 +24,7 @@ from sidecar.tools.sent import SentSources
 from sidecar.tools.table import tool_named
 from store.code.reader import DamagedIndexError
 from store.errors import SidecarError
+from store.memory.expiry import sweep
 from store.project import Project, find_project
 from store.sessions.journal import Journal
 from store.settings import load_settings
@@ -42,9 +46,11 @@ class Toolbox:
         self._worker = ThreadPoolExecutor(1, "tools")
 
     def warm(self) -> None:
-        """Starts indexing and loads the vocabulary. A failure here comes again, and is reported, at the first call."""
+        """Starts indexing and does the chores. A failure to index comes again, and is reported, at the first call."""
         self._worker.submit(self._indexes.of, self._project)
         self._worker.submit(token_counter, self._project.home)
+        Thread(target=tidy_daily, args=[self._project.home], daemon=True).start()
+        self._worker.submit(sweep, self._project.home, time.time())
 
     async def call(
         self, name: str, given: Mapping[str, object], meta: Mapping[str, object] | None = None, session_id: str = ""

@@ -22,12 +22,12 @@ def expire(journal: Journal, retention_days: int, now: float) -> int:
     return 0
 
 
-def sweep(home: str, now: float) -> None:
-    """Once a day, expires sessions in every project: one that is never opened again has no hook to do it."""
+def sweep(home: str, now: float) -> bool:
+    """Once a day, expires sessions in every project, even one that is never opened again. Returns whether it ran."""
     mark, projects = os.path.join(home, SWEEP_MARK), os.path.join(home, "projects")
     with suppress(OSError):
         if os.path.exists(mark) and abs(now - os.path.getmtime(mark)) < DAY:
-            return
+            return False
         for name in os.listdir(projects):
             project = _Stored("", name, home)
             settings, problems = read_settings(project)
@@ -37,6 +37,8 @@ def sweep(home: str, now: float) -> None:
                     expire(journal, settings.retention_days, now)
         with open(mark, "wb"):
             os.utime(mark, (now, now))
+        return True
+    return False
 
 
 def drop_session(session_id: str) -> Operation[None]:

@@ -1,0 +1,43 @@
+"""`sidecar doctor`: runs the checks and prints what they find."""
+
+import json
+import sys
+
+import click
+
+from hints.wording import counted
+from sidecar.doctor import state
+from sidecar.doctor.clients import check_clients
+from sidecar.tokenizer import fetch_vocabulary
+from store.project import find_project
+
+CHECKS = (
+    state.check_machine,
+    check_clients,
+    state.check_folder,
+    state.check_settings,
+    state.check_journal,
+    state.check_index,
+    state.check_log,
+)
+COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
+
+
+@click.command()
+@click.option("--root", type=click.Path(exists=True, file_okay=False), default=".", help="A folder of the project.")
+@click.option("--fetch-tokenizer", is_flag=True, help="Download tiktoken's vocabulary, for exact token counts.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def doctor(root: str, fetch_tokenizer: bool, as_json: bool) -> None:
+    """Check the set-up and say how to mend it. Exits with 1 if there is a problem."""
+    project = find_project(root)
+    if fetch_tokenizer:
+        click.echo(f"The vocabulary is in {fetch_vocabulary(project.home)}.", err=as_json)
+    findings = [finding for check in CHECKS for finding in check(project)]
+    problems = sum(finding.level == "problem" for finding in findings)
+    if as_json:
+        click.echo(json.dumps([finding._asdict() for finding in findings]))
+    else:
+        for level, subject, text in findings:
+            click.echo(f"{click.style(level.ljust(7), fg=COLOURS[level])}  {subject:<11}  {text}")
+        click.echo(f"\n{counted(problems, 'problem')} to mend." if problems else "\nAll is well.")
+    sys.exit(1 if problems else 0)

@@ -1,0 +1,42 @@
+"""The demo's session: what the agent does on the sample shop. All that we say in it is worked out as it runs."""
+
+import shutil
+import subprocess
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+
+from sidecar.demo.stand_in import stand_in
+
+REQUEST = "Charge tax at the rate of the customer's country. Never change the rates in TAX_RATES."
+TESTS = "-m unittest tests.test_cart"
+
+Show = Callable[[str, str], None]
+"""Takes what happened, and what the agent was told by us."""
+
+
+async def play(folder: Path, show: Show) -> None:
+    root = _lay_out_sample(folder / "shop")
+    async with stand_in(root, folder / "state") as agent:
+        agent.start("startup")
+        show(f"The user: {REQUEST}", agent.prompt(REQUEST))
+        show("The agent calls understand(with_tax)", await agent.ask("understand", symbol="with_tax"))
+        show("It reads shop/pricing.py", agent.read("shop/pricing.py"))
+        show("It adds a parameter to with_tax", agent.edit("shop/pricing.py", "(cents):", "(cents, country):"))
+        show("It uses the parameter", agent.edit("shop/pricing.py", '["DE"]', "[country]"))
+        show(f"It runs python {TESTS}", agent.python(TESTS))
+        show("It runs that again, having changed nothing", agent.python(TESTS))
+        show("The client compacts the conversation, and the agent gets its place back", agent.start("compact"))
+
+
+def _lay_out_sample(root: Path) -> Path:
+    """`shop.txt` holds the files one after another, each under a line `--- path`."""
+    sample = files("sidecar.demo").joinpath("shop.txt").read_text(encoding="utf-8")
+    for part in sample.split("--- ")[1:]:
+        path, _, content = part.partition("\n")
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(content.encode())
+    if git := shutil.which("git"):
+        # Otherwise a temporary folder inside some repository would be taken for a part of it.
+        subprocess.run([git, "--git-dir", str(root / ".git"), "--work-tree", str(root), "init"], capture_output=True)
+    return root

@@ -1,0 +1,10 @@
+"""What a check reports."""
+
+from typing import Literal, NamedTuple
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "note", "problem"]
+    subject: str
+    text: str
+    """For a problem: the cause, and how to mend it."""

@@ -1,0 +1,144 @@
+"""Checks our own side: the machine, the state folder, the settings, the journal, the index and the log."""
+
+import json
+import os
+import shutil
+import sqlite3
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from hints.quoting import plain
+from hints.wording import counted
+from sidecar import __version__
+from sidecar.doctor.finding import Finding
+from sidecar.logs import log_path
+from sidecar.tokenizer import cached_vocabulary
+from store.code.index.schema import FORMAT, damage_marker
+from store.code.reader import open_index
+from store.code.statistics import statistics
+from store.project import PRIVATE, Project
+from store.sessions.journal import Journal, JournalError
+from store.sessions.rescue import journal_problems
+from store.settings import read_settings, settings_paths
+
+OLDEST_SQLITE = (3, 38)
+"""The first with JSON functions built in."""
+RECENT = timedelta(days=1)
+
+
+def check_machine(project: Project) -> Iterator[Finding]:
+    versions = f"{__version__}, on Python {sys.version.split()[0]} with SQLite {sqlite3.sqlite_version}."
+    with closing(sqlite3.connect(":memory:")) as connection:
+        (has_search,) = connection.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()
+    if has_search and sqlite3.sqlite_version_info >= OLDEST_SQLITE:
+        yield Finding("ok", "program", versions)
+    else:
+        oldest = ".".join(map(str, OLDEST_SQLITE))
+        yield Finding(
+            "problem", "program", f"{versions} Install on a Python whose SQLite is {oldest} or later, with FTS5."
+        )
+    if not shutil.which("git"):
+        yield Finding("note", "git", "Not on PATH, so there is no history and no uncommitted diff.")
+    if cached_vocabulary(project.home) is None:
+        yield Finding(
+            "note", "tokens", "Estimated, a little high. `sidecar doctor --fetch-tokenizer` makes them exact."
+        )
+
+
+def check_folder(project: Project) -> Iterator[Finding]:
+    home = Path(project.home)
+    existing = next(path for path in (Path(project.state_dir), *Path(project.state_dir).parents) if path.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        yield Finding("problem", "state", f"{existing} is not a writable folder. Mend that, or set SIDECAR_HOME.")
+    elif sys.platform != "win32" and home.exists() and stat.S_IMODE(home.stat().st_mode) & ~PRIVATE:
+        yield Finding("note", "state", f"Other users can look into {home}. `chmod 700` it.")
+    else:
+        yield Finding("ok", "state", project.state_dir)
+
+
+def check_settings(project: Project) -> Iterator[Finding]:
+    settings, problems = read_settings(project)
+    yield from (Finding("problem", "settings", problem) for problem in problems)
+    if not problems:
+        changed = [
+            f"{name} = {value}" for name, value in settings._asdict().items() if value != settings._field_defaults[name]
+        ]
+        yield Finding(
+            "ok", "settings", f"{', '.join(changed) or 'The defaults'}; change them in {settings_paths(project)[0]}."
+        )
+
+
+def check_journal(project: Project) -> Iterator[Finding]:
+    yield from (Finding("problem", "journal", problem) for problem in journal_problems(project))
+    sessions = []
+    try:
+        if os.path.exists(project.journal_path):
+            with Journal(project) as journal:
+                sessions = [info for info in journal.sessions() if not info.key.agent_id]
+    except JournalError:
+        return  # Its cause is among the problems above.
+    if not sessions:
+        yield Finding("note", "journal", "No session has been recorded in this project yet.")
+        return
+    latest = f"{sessions[0].client or 'unknown client'}, {datetime.fromtimestamp(sessions[0].updated):%Y-%m-%d %H:%M}"
+    yield Finding("ok", "journal", f"{counted(len(sessions), 'session')}; the latest: {latest}.")
+
+
+def check_index(project: Project) -> Iterator[Finding]:
+    path = project.index_path
+    version, is_sound = _examine(path) if os.path.exists(path) else (0, True)
+    if version > FORMAT:
+        yield Finding("problem", "index", f"{path} is from a newer version. Upgrade, or delete it: it is only a cache.")
+    elif not is_sound:
+        with suppress(OSError):
+            Path(damage_marker(path)).touch()
+        yield Finding("problem", "index", "It is damaged. `sidecar index` rebuilds it, as will the next session.")
+    elif version < FORMAT:
+        yield Finding("note", "index", "Not built yet. The server builds it by itself; `sidecar index` does it now.")
+    else:
+        with closing(open_index(project)) as reader:
+            counts = statistics(reader)
+        text = f"{counts.files:,} files and {counts.symbols:,} symbols of {project.root}. {counts.warning}"
+        yield Finding("note" if counts.warning else "ok", "index", text.strip())
+
+
+def check_log(project: Project) -> Iterator[Finding]:
+    path = log_path(project.home)
+    failures = list(_failures_since(path, datetime.now(UTC) - RECENT))
+    if failures:
+        yield Finding(
+            "problem",
+            "failures",
+            f"{len(failures)} in the last day, the latest: {plain(failures[-1])}. The details are in {path}; once the "
+            "cause is mended, delete that file to clear this.",
+        )
+    else:
+        yield Finding("ok", "failures", "None in the last day.")
+
+
+def _examine(index_path: str) -> tuple[int, bool]:
+    """Its format, and whether it is sound."""
+    try:
+        with closing(sqlite3.connect(index_path)) as connection:
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            is_sound = connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
+    except sqlite3.DatabaseError:
+        return 0, False
+    return version, is_sound and not os.path.exists(damage_marker(index_path))
+
+
+def _failures_since(path: str, since: datetime) -> Iterator[str]:
+    try:
+        lines = Path(path).read_text(encoding="utf-8", errors="replace").splitlines()
+    except OSError:
+        return
+    for line in lines:
+        with suppress(ValueError, KeyError, TypeError):
+            entry = json.loads(line)
+            if entry["level"] == "error" and datetime.fromisoformat(entry["timestamp"]) > since:
+                cause = str(entry.get("exception") or entry.get("error") or "").strip().rpartition("\n")[2]
+                yield f"{entry['event']} ({cause})" if cause else entry["event"]

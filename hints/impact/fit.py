@@ -96,7 +96,7 @@ def _shifted(arguments: Arguments, old: Parameters, new: Parameters, language: s
 def _unlike(own: Parameters, base: Parameters, language: str) -> str:
     own_slots, base_slots = _slots(own), _slots(base)
     if language in EXACT_OVERRIDES:
-        return "" if len(own) == len(base) else f"override takes {len(own)} parameters, the base {len(base)}"
+        return "" if len(own) == len(base) else f"override takes {counted(len(own), 'parameter')}, the base {len(base)}"
     if language not in SHORTER_OVERRIDES and (lacking := _lacking(own, base)):
         return f"override lacks {_names(lacking)}"
     if language in LENIENT:

@@ -22,7 +22,8 @@ class Reached(NamedTuple):
     edge: Edge
     """The use that leads here. It is `possible` if any on the way was."""
     depth: int
-    via: Symbol
+    via: str
+    """The name of what it uses."""
 
     @property
     def symbol(self) -> Symbol:
@@ -44,7 +45,7 @@ class Spread(NamedTuple):
 def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Reached] = ()) -> Spread:
     """`lost` are the users of symbols that no longer exist."""
     seen = {root.id for root in roots}
-    found = [*lost, *(Reached(edge, 1, root) for root in roots for edge in users(code, root))]
+    found = [*lost, *(Reached(edge, 1, root.local_name) for root in roots for edge in users(code, root))]
     level = _new(found, seen)
     reached, hubs, unfollowed = list(level), [], 0
     for depth in range(2, MAX_DEPTH + 1):
@@ -59,7 +60,7 @@ def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Reached] = ()
             if _is_hub(edges):
                 hubs.append(lead.symbol)
             else:
-                found += [Reached(_through(lead.edge, edge), depth, lead.symbol) for edge in edges]
+                found += [Reached(_through(lead.edge, edge), depth, lead.symbol.local_name) for edge in edges]
         level = _new(found, seen)
         reached += level
     return Spread(reached, hubs, unfollowed)

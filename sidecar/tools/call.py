@@ -1,13 +1,11 @@
 """All that a tool may know while it answers one call."""
 
-import os
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from hints.situation import Sources
-from store.code.index.limits import MAX_FILE_BYTES
 from store.code.reader import IndexReader
-from store.code.text import decode_source
+from store.code.saved import read_text
 from store.errors import SidecarError
 from store.project import Project
 from store.sessions.events import SessionKey
@@ -38,11 +36,4 @@ class Call:
 
     def read(self, path: str) -> str | None:
         """A file's text as it is on disk. None if it is absent or too large, or if a link leads out of the project."""
-        try:
-            if not os.path.isfile(self.project.absolute(path)) or self.project.relative(path) is None:
-                return None
-            with open(self.project.absolute(path), "rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)
-        except OSError:
-            return None
-        return decode_source(data) if len(data) <= MAX_FILE_BYTES else None
+        return read_text(self.project, path)

@@ -67,6 +67,17 @@ def section(title: str, lines: Sequence[str]) -> list[str]:
     return [f"{title}:", *lines] if lines else []
 
 
+def capped(title: str, lines: Sequence[str], shown: int, total: int) -> list[str]:
+    """A section that says how much of it is missing."""
+    if total and not shown:
+        return [f"{title}: {total} not shown"]
+    return section(f"{title} ({shown} of {total})" if shown < total else title, lines)
+
+
+def symbol_word(symbol: Symbol) -> str:
+    return f"{symbol.local_name or TOP_LEVEL} {symbol.line}"
+
+
 def page(items: Sequence[Item], offset: int, count: int, unit: str = "results") -> tuple[Sequence[Item], Cut | None]:
     """`count` items from `offset`, and the cut unless that is all of them."""
     if offset and offset >= len(items):

@@ -1,0 +1,215 @@
+"""Finds the symbol that an agent means, in whichever way it was spelled. A choice among several is always stated."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hints.impact.users import member
+from hints.quoting import plain
+from sidecar.tools.call import Call
+from sidecar.tools.listing import Listed, by_file, symbol_word
+from sidecar.tools.strings import by_route, by_specifier, near_matches
+from store.code.model import File, Symbol
+from store.code.reader import IndexReader
+from store.errors import SidecarError
+
+SEPARATOR = re.compile(r"::|->|[.#\\/]")
+AT_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+)?")
+DECORATION = re.compile(r"^(?:async |def |class |function |func |fn |new )+|\([^()]*\)$")
+MAX_LENGTH = 1000
+MAX_PARTS = 20
+MAX_OWNERS = 20
+"""Namesakes of an owner in which a member is looked for."""
+DATA_KINDS = ("variable", "field", "property", "module", "namespace")
+
+
+class UnknownSymbolError(SidecarError):
+    def __init__(self, message: str, near: Sequence[Symbol] = ()) -> None:
+        self.summary = message
+        self.alternatives = [Listed.of(symbol) for symbol in near]
+        lines = [f"  {symbol.qualified_name} ({symbol.file_path}:{symbol.line})" for symbol in near]
+        super().__init__("\n".join([f"{message} Near matches:", *lines]) if near else message)
+
+
+class Found(NamedTuple):
+    symbol: Symbol
+    alternatives: Sequence[Symbol] = ()
+    note: str = ""
+    """Why this one was chosen, when there were several."""
+
+
+def find_symbol(call: Call, asked: str) -> Found:
+    text = asked[:MAX_LENGTH].strip("`'\" ")
+    candidates = list({symbol.id: symbol for symbol in _candidates(call, text)}.values())
+    if not candidates:
+        name = (_parts(text) or [text])[-1]
+        unresolved = call.code.loose_count(name)
+        aside = f" {unresolved} unresolved calls bear that name." if unresolved else ""
+        message = f"No symbol {plain(text)!r} is defined in this project.{aside} Try explore, or path:line."
+        raise UnknownSymbolError(message, near_matches(call.code, name))
+    if len(candidates) == 1:
+        return Found(candidates[0])
+    best, *others = sorted(candidates, key=lambda symbol: _preference(call, symbol))
+    first, second = _preference(call, best), _preference(call, others[0])
+    reason = next((why for why, a, b in zip(_REASONS, first, second, strict=True) if a != b), "the first")
+    return Found(best, others, f"{plain(text)!r} is ambiguous ({len(candidates)} matches); chose {reason}")
+
+
+def ambiguity_lines(found: Found, shown: int) -> list[str]:
+    others = found.alternatives
+    lines = by_file(others[:shown], lambda symbol: f"{symbol_word(symbol)} ({symbol.kind})")
+    return [f"{found.note}{'. Alternatives:' * bool(lines)}", *lines] if others else []
+
+
+_REASONS = (
+    "the one that this session touched",
+    "the one that this session touched",
+    "the one outside tests",
+    "the one outside tests",
+    "the class or function",
+    "the most used",
+)
+
+
+def _preference(call: Call, symbol: Symbol) -> tuple[bool, bool, bool, bool, bool, float]:
+    """A test that the session only read does not outrank production code: agents read tests to learn about the code."""
+    session = call.session
+    edited = session.edits.files.get(symbol.file_path)
+    worked_on = symbol.qualified_name in session.queries.symbols or bool(edited and symbol.key in edited["symbols"])
+    opened = symbol.file_path in session.files.opened
+    return (
+        not worked_on,
+        not opened or symbol.is_test,
+        symbol.is_test,
+        not opened,
+        symbol.kind in DATA_KINDS,
+        -symbol.rank,
+    )
+
+
+def _candidates(call: Call, text: str) -> list[Symbol]:
+    code = call.code
+    if not text.isidentifier() and (literal := [each for each in code.symbols_named(text) if each.kind != "module"]):
+        return literal
+    text = DECORATION.sub("", text).strip()
+    if text.isidentifier():
+        named = code.symbols_named(text)
+        return [symbol for symbol in named if symbol.kind != "module"] or named or _by_string(call, text)
+    return _by_place(call, text) or _by_dots(code, _parts(text)[-MAX_PARTS:]) or _by_string(call, text)
+
+
+def _by_string(call: Call, text: str) -> list[Symbol]:
+    found = by_route(call.code, text) or by_specifier(call, text)
+    if not found and ("/" in text or "\\" in text) and re.search(r"\w\.\w+(:|$)", text):
+        path = call.path(text.partition("::")[0] if "::" in text else re.sub(r":[^/\\]*$", "", text))
+        near = [code_file.path for code_file in call.code.files_named(path.rpartition("/")[2])]
+        raise UnknownSymbolError(f"No file {plain(path)!r} is indexed.", _modules(call.code, near[:5]))
+    return found
+
+
+def _by_place(call: Call, text: str) -> list[Symbol]:
+    """`path`, `path:line`, and `path::name` with one colon or two."""
+    at_line = AT_LINE.fullmatch(text)
+    in_file = re.fullmatch(r"(.+?\.\w+)::?(.+)|(.+?)::(.+)", text)
+    if at_line and (files := _files(call, at_line[1])):
+        return _at_line(call.code, files, int(at_line[2]))
+    if in_file and (files := _files(call, in_file[1] or in_file[3])):
+        return _in_files(call.code, files, in_file[2] or in_file[4])
+    return _modules(call.code, [file.path for file in _files(call, text)])
+
+
+def _files(call: Call, given: str) -> list[File]:
+    """The file at this path, or those whose path ends with it."""
+    path = call.project.relative(given.replace("\\", "/"))
+    if not path:
+        return []
+    exact = call.code.file(path)
+    named = [exact] if exact else call.code.files_named(path.rpartition("/")[2])
+    files = [file for file in named if f"/{file.path}".endswith(f"/{path}")]
+    if files and not any(file.language and not file.skipped for file in files):
+        why = f"it is skipped as {files[0].skipped}" if files[0].skipped else "its language has no parser"
+        raise SidecarError(f"{plain(files[0].path)} has no symbols: {why}. Read the file instead.")
+    return files
+
+
+def _at_line(code: IndexReader, files: Sequence[File], line: int) -> list[Symbol]:
+    within = [file for file in files if 1 <= line <= max(file.lines, 1)]
+    if not within:
+        raise SidecarError(f"{plain(files[0].path)} has lines 1 to {files[0].lines}, so there is no line {line}.")
+    found = []
+    for file in within:
+        around = code.symbols_in(file.path, line, line) or _modules(code, [file.path])
+        # `self.x = ...` in a method defines a field, but whoever points at that line means the method.
+        functions = [symbol for symbol in around if symbol.kind in ("function", "method")]
+        found += (functions or around)[-1:]
+    return found
+
+
+def _in_files(code: IndexReader, files: Sequence[File], name: str) -> list[Symbol]:
+    parts = _parts(name)
+    inside = [symbol for file in files for symbol in code.symbols_in(file.path) if symbol.key]
+    found = (
+        [symbol for symbol in inside if name in (symbol.local_name, symbol.key)]
+        or [symbol for symbol in inside if _parts(symbol.local_name)[-len(parts) :] == parts]
+        or _descend(code, _modules(code, [file.path for file in files]), parts)
+    )
+    if not found:
+        near = near_matches(code, (parts or [name])[-1], inside)
+        raise UnknownSymbolError(f"{plain(files[0].path)} defines no {plain(name)!r}. Try outline.", near)
+    return found
+
+
+def _by_dots(code: IndexReader, parts: list[str]) -> list[Symbol]:
+    """Whole names first; then what an owner holds, inherits or re-exports; then names with a part skipped."""
+    if not parts:
+        return []
+    spelled = [(symbol, _spelling(symbol)) for symbol in code.symbols_named(parts[-1])]
+    if exact := [symbol for symbol, spelling in spelled if spelling == parts]:
+        return exact
+    ending = [symbol for symbol, spelling in spelled if spelling[-len(parts) :] == parts]
+    found = ending + _descend(code, _by_dots(code, parts[:-1])[:MAX_OWNERS], parts[-1:])
+    return found or [symbol for symbol, spelling in spelled if _is_subsequence(parts, spelling)]
+
+
+def _descend(code: IndexReader, owners: list[Symbol], parts: Sequence[str]) -> list[Symbol]:
+    for name in parts:
+        held = (member(code, owner, name) or _reexported(code, owner, name) for owner in owners)
+        owners = [symbol for symbol in held if symbol]
+    return owners if parts else []
+
+
+def _reexported(code: IndexReader, owner: Symbol, name: str) -> Symbol | None:
+    """Through a module's own imports, then through the modules that it imports whole, as `export *` does."""
+    if owner.kind != "module":
+        return None
+    modules, seen = [owner], {owner.id}
+    for module in modules:
+        imported = [edge.symbol for edge in code.outgoing(module, ("imports",))]
+        if found := code.symbol(module.file_path, name) or next((s for s in imported if s.name == name), None):
+            return found
+        for symbol in imported:
+            if symbol.kind == "module" and symbol.id not in seen and _is_below(symbol, owner):
+                seen.add(symbol.id)
+                modules.append(symbol)
+    return None
+
+
+def _is_below(module: Symbol, package: Symbol) -> bool:
+    return module.file_path.startswith(package.file_path[: package.file_path.rfind("/") + 1])
+
+
+def _modules(code: IndexReader, paths: Sequence[str]) -> list[Symbol]:
+    return [module for module in (code.symbol(path, "") for path in paths) if module]
+
+
+def _spelling(symbol: Symbol) -> list[str]:
+    return _parts(f"{symbol.module}.{symbol.local_name}")
+
+
+def _parts(text: str) -> list[str]:
+    return [part for part in SEPARATOR.split(text) if part]
+
+
+def _is_subsequence(parts: Sequence[str], spelling: Sequence[str]) -> bool:
+    remaining = iter(spelling)
+    return all(part in remaining for part in parts)

@@ -1,0 +1,73 @@
+"""Finds symbols from what is not their name: a route, an import specifier, or a misspelling."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from sidecar.tools.call import Call
+from store.code.model import Symbol
+from store.code.names import names_resembling, routes
+from store.code.reader import IndexReader
+from store.code.words import terms
+
+NEAR_MATCHES = 6
+LEAST_LIKENESS = 0.6
+LONGEST_NAME = 100
+IMPORTERS_TRIED = 40
+ROUTE = re.compile(r"(?:([A-Z]+) +)?(?:https?://[^/]+)?(.*)", re.DOTALL)
+PLACEHOLDER = re.compile(r"[:<{*(\[]")
+
+
+def by_route(code: IndexReader, text: str) -> list[Symbol]:
+    """`/users/<id>`, `/users/:id`, `GET /users/42`: the route as written, else those whose pattern takes it."""
+    if "/" not in text:
+        return []
+    verb, segments = _route(text.partition("?")[0] if "(?" not in text else text)
+    fitting: dict[int, list[Symbol]] = {}
+    for route in routes(code):
+        own_verb, pattern = _route(route.name)
+        if len(pattern) == len(segments) and (not verb or own_verb in ("", verb)):
+            unlike = [mine for mine, given in zip(pattern, segments, strict=True) if mine != given]
+            if all(map(PLACEHOLDER.search, unlike)) and (
+                len(unlike) < len(pattern) or text.startswith(("/", verb + " "))
+            ):
+                fitting.setdefault(len(unlike), []).append(route)
+    return fitting[min(fitting)] if fitting else []
+
+
+def by_specifier(call: Call, text: str) -> list[Symbol]:
+    """The module that an import such as `@app/models` leads to, as the resolver found for a file that imports it."""
+    written = re.compile(rf"""(?m)^.*\b(?:from|import|require|include|use)\b[\s(]*["'<]{re.escape(text)}["'>]""")
+    found = {}
+    for path, _ in call.code.search_files(terms(text), IMPORTERS_TRIED):
+        source = call.read(path) or ""
+        if text in source and (match := written.search(source)):
+            last = source.count("\n", 0, match.end()) + 1
+            opening = source.rfind("import", 0, match.end()) if match[0].lstrip().startswith("}") else match.start()
+            edges = call.code.uses_in(path, source.count("\n", 0, opening) + 1, last)
+            found.update({edge.symbol.id: edge.symbol for edge in edges if edge.symbol.kind == "module"})
+    return list(found.values())
+
+
+def near_matches(code: IndexReader, name: str, among: Sequence[Symbol] = ()) -> list[Symbol]:
+    """Names that differ by a slip or hold the same words, the likest first."""
+    name = name[:LONGEST_NAME]
+    matcher = SequenceMatcher(b=name.lower().replace("_", ""))
+
+    def likeness(other: str) -> float:
+        matcher.set_seq1(other.lower().replace("_", ""))
+        return matcher.ratio() if matcher.quick_ratio() >= LEAST_LIKENESS else 0.0
+
+    if not among:
+        alike = sorted(names_resembling(code, name), key=likeness, reverse=True)[:NEAR_MATCHES]
+        among = [symbol for other in alike for symbol in code.symbols_named(other, 2)]
+        among += [symbol for symbol, _ in code.search_symbols(terms(name), 3 * NEAR_MATCHES)]
+    words = set(terms(name)[:-1] or terms(name))
+    near = {each for each in among if likeness(each.name) >= LEAST_LIKENESS or words.intersection(terms(each.name))}
+    return sorted(near, key=lambda each: (each.is_test / 10 - likeness(each.name), -each.rank, each.id))[:NEAR_MATCHES]
+
+
+def _route(text: str) -> tuple[str, list[str]]:
+    match = ROUTE.fullmatch(text)
+    assert match
+    return match[1] or "", [segment for segment in re.split(r"/(?![^(]*\))", match[2].strip("^$")) if segment]

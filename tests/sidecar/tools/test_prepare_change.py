@@ -1,0 +1,235 @@
+import os
+
+import pytest
+from inline_snapshot import snapshot
+
+from tests.support.projects import make_project, write_files
+from tests.support.tools import ask, ask_json
+
+LAYERS = """
+--- app/store.py
+class Store:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def save(self, path, data, force=False):
+        pass
+
+
+class Cloud(Store):
+    def save(self, path, data, force=False):
+        super().save(path, data, force=force)
+--- app/orders.py
+from app.store import Store
+
+
+def place(order):
+    Store("orders").save("a", order)
+
+
+def replace(order, options):
+    Store("orders").save(*options)
+--- app/web.py
+from app.orders import place
+
+
+def post():
+    place(1)
+
+
+def route():
+    post()
+
+
+def serve():
+    route()
+
+
+def main():
+    serve()
+--- app/bystander.py
+from app.store import Store
+--- tests/test_web.py
+from app.web import post
+
+
+def test_post():
+    post()
+--- tests/test_store.py
+from app.store import Store
+
+
+def test_save():
+    Store("x").save("a", data=1, force=True)
+"""
+
+
+@pytest.fixture
+def layers(tmp_path):
+    return make_project(tmp_path, LAYERS)
+
+
+def breaks(project, symbol, signature):
+    answer = ask_json(project, "prepare_change", symbol=symbol, new_signature=signature)
+    return [f"{each['file_path']}:{each['line']} {each['reason']}" for each in answer["breaking_calls"]]
+
+
+def test_impact_goes_four_deep_and_leaves_out_mere_importers(layers):
+    assert ask(layers, "prepare_change", symbol="Store.save") == snapshot("""\
+app.store.Store.save (method) app/store.py:5
+risk medium (29/100): 3 direct users in 2 files; 3 more through them; overridden or extended 1 time
+run: python -m pytest tests/test_store.py tests/test_web.py
+direct:
+  app/orders.py: place 5, replace 9
+  app/store.py: Cloud.save 10 (overrides)
+indirect:
+  app/web.py: post 5
+transitive:
+  app/web.py: route 9, serve 13
+test files, nearest first:
+  tests/test_store.py: test_save
+  tests/test_web.py: test_post\
+""")
+
+
+def test_json_scopes_the_review_and_can_leave_tests_out(layers):
+    assert ask_json(layers, "prepare_change", symbol="place")["review_scope"] == snapshot(
+        {"must_review": ["app/web.py"], "should_review": [], "tests": ["tests/test_web.py"]}
+    )
+    answer = ask_json(layers, "prepare_change", symbol="place", include_tests=False)
+    assert (answer["affected_tests"], answer["test_command"]) == ([], "")
+
+
+def test_a_hub_is_named_and_not_followed(tmp_path):
+    callers = "".join(f"def user{n}():\n    hub()\n" for n in range(30))
+    project = make_project(tmp_path, f"--- a.py\ndef leaf(): pass\ndef hub():\n    leaf()\n{callers}")
+    assert ask(project, "prepare_change", symbol="leaf") == snapshot("""\
+a.leaf (function) a.py:1
+risk medium (34/100): no test is known to reach it; reaches widely used hub (not followed); 1 direct user in 1 file
+direct:
+  a.py: hub 3\
+""")
+
+
+def test_a_tight_budget_keeps_the_test_command(layers):
+    assert ask(layers, "prepare_change", symbol="Store.save", max_tokens=120) == snapshot("""\
+app.store.Store.save (method) app/store.py:5
+risk medium (29/100): 3 direct users in 2 files
+run: python -m pytest tests/test_store.py tests/test_web.py
+direct (2 of 3):
+  app/orders.py: place 5, replace 9
+indirect: 1 not shown
+transitive: 2 not shown
+test files, nearest first (1 of 2):
+  tests/test_store.py: test_save
+truncated: shown 2 of 6 affected places; offset=2 for more\
+""")
+
+
+def test_a_new_signature_names_the_calls_and_overrides_that_break(layers):
+    signature = "def save(self, path, content, *, mode, force=False):"
+    assert ask(layers, "prepare_change", symbol="Store.save", new_signature=signature) == snapshot("""\
+app.store.Store.save (method) app/store.py:5
+risk high (80/100): breaks 4 uses; 3 direct users in 2 files; 3 more through them; overridden or extended 1 time
+run: python -m pytest tests/test_store.py tests/test_web.py
+checked 3 calls by shape, not type; 1 more cannot be checked (possible, spread or passed as a value)
+breaks:
+  lacks required `mode`
+    app/orders.py:5 place
+    app/store.py:11 Cloud.save
+  override lacks `mode`
+    app/store.py:10 Cloud.save
+  passes `data=`, which is now `content`
+    tests/test_store.py:5 test_save
+direct:
+  app/orders.py: place 5, replace 9
+  app/store.py: Cloud.save 10 (overrides)
+indirect:
+  app/web.py: post 5
+transitive:
+  app/web.py: route 9, serve 13
+test files, nearest first:
+  tests/test_store.py: test_save
+  tests/test_web.py: test_post\
+""")
+
+
+@pytest.mark.parametrize(
+    "signature",
+    [
+        "def save(self, path, data, force=bool(')')) -> None:",
+        "save(path, data, force=False)",
+        "(self, path, data, force=False)",
+        "path, data, force=bool()",
+    ],
+)
+def test_a_signature_may_be_written_in_any_form(layers, signature):
+    assert breaks(layers, "Store.save", signature) == []
+
+
+def test_a_class_is_changed_through_its_constructor_and_a_rename_breaks_every_use(layers):
+    assert breaks(layers, "Store", "Store(folder, limit)") == snapshot(
+        [
+            "app/orders.py:5 lacks required `limit`",
+            "app/orders.py:9 lacks required `limit`",
+            "tests/test_store.py:5 lacks required `limit`",
+        ]
+    )
+    assert breaks(layers, "place", "submit(order)") == snapshot(
+        ["app/web.py:1 imports the old name", "app/web.py:5 uses the old name"]
+    )
+
+
+def test_typescript_arrow_functions_are_checked(tmp_path):
+    project = make_project(
+        tmp_path,
+        """
+        --- a.ts
+        export const pad = <T>(text: T, width?: number): string => '';
+        --- b.ts
+        import { pad } from './a';
+        pad('x');
+        pad('x', 2);
+        """,
+    )
+    assert breaks(project, "pad", "pad<T>(text: T, width: number, fill: () => string = () => ' ')") == snapshot(
+        ["b.ts:2 lacks required `width`"]
+    )
+
+
+def test_a_signature_that_cannot_be_used_is_refused(layers):
+    assert ask(layers, "prepare_change", symbol="place", new_signature="place(a,, b") == snapshot(
+        "error: Cannot read 'place(a,, b' as a signature. Write it like the present one: def place(order)"
+    )
+    assert ask(layers, "prepare_change", new_signature="(a)") == snapshot(
+        "error: `new_signature` needs the `symbol` that it is for."
+    )
+
+
+def test_no_symbol_means_the_uncommitted_diff(layers):
+    assert ask(layers, "prepare_change") == snapshot("""\
+no uncommitted changes
+risk low (0/100)
+Name a symbol to see what changing it would reach.\
+""")
+    write_files(layers.root, "--- app/orders.py\ndef place(order, user):\n    pass\n--- new file.txt\nhello\n")
+    os.remove(layers.absolute("app/web.py"))
+    write_files(layers.root, "--- app/cli.py\nfrom app.orders import place\ndef run():\n    place(1)\n")
+    assert ask(layers, "prepare_change") == snapshot("""\
+uncommitted changes in 4 files
+risk medium (52/100): breaks 1 use; no test is known to reach it
+changed:
+  app/cli.py: run (added)
+  app/orders.py: place (signature), replace (removed)
+  app/web.py: post (removed), route (removed), serve (removed), main (removed)
+  new file.txt: (top level) (added)
+breaks:
+  place: lacks required `user`
+    app/cli.py:3 run\
+""")
+
+
+def test_a_diff_needs_git(tmp_path):
+    assert ask(make_project(tmp_path, "--- a.py\n", with_git=False), "prepare_change") == snapshot(
+        "error: No diff: git cannot tell what changed in /tmp/pytest-of-root/pytest-6/test_a_diff_needs_git0. Name a `symbol` instead."
+    )

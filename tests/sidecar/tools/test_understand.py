@@ -1,0 +1,260 @@
+import pytest
+from inline_snapshot import snapshot
+
+from hints.tokens import estimate
+from tests.support.projects import make_project
+from tests.support.tools import ask, ask_json
+
+SHOP = '''
+--- shop/__init__.py
+from shop.prices import total
+--- shop/prices.py
+TAX = 0.2
+
+
+def total(items, discount=0):
+    """The sum to pay."""
+    return rounded(sum(items) * (1 + TAX) - discount)
+
+
+def rounded(amount):
+    return round(amount, 2)
+
+
+def unused():
+    pass
+--- shop/carts.py
+from shop import total as price
+
+
+class Cart:
+    def __init__(self, items):
+        self.items = items
+
+    def total(self):
+        return price(self.items)
+
+
+class GiftCart(Cart):
+    def total(self):
+        return 0
+
+
+def checkout(cart: Cart, other):
+    other.unused()
+    return cart.total(), map(price, [])
+--- tests/test_prices.py
+from shop.prices import total
+
+
+def test_total():
+    assert total([1]) and total([2])
+'''
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return make_project(tmp_path, SHOP)
+
+
+def test_a_function_comes_with_its_source_and_both_sides(shop):
+    assert ask(shop, "understand", symbol="shop.prices.total") == snapshot('''\
+shop.prices.total (function, key symbol) shop/prices.py:4-6
+```
+def total(items, discount=0):
+    """The sum to pay."""
+    return rounded(sum(items) * (1 + TAX) - discount)
+```
+callers (2 in 2 files):
+  shop/carts.py: Cart.total 9
+  tests/test_prices.py: test_total 5
+references:
+  shop/carts.py: checkout 19
+callees:
+  shop/prices.py: rounded 9
+uses:
+  shop/prices.py: TAX 1\
+''')
+
+
+def test_json_has_the_same_content(shop):
+    assert ask_json(shop, "understand", symbol="rounded") == snapshot(
+        {
+            "qualified_name": "shop.prices.rounded",
+            "name": "rounded",
+            "kind": "function",
+            "is_key_symbol": False,
+            "note": "",
+            "definition": {
+                "file_path": "shop/prices.py",
+                "start_line": 9,
+                "end_line": 10,
+                "signature": "def rounded(amount)",
+                "doc": "",
+                "source": """\
+def rounded(amount):
+    return round(amount, 2)\
+""",
+                "source_note": "",
+            },
+            "callers": [
+                {
+                    "name": "total",
+                    "qualified_name": "shop.prices.total",
+                    "file_path": "shop/prices.py",
+                    "line": 6,
+                    "confidence": "resolved",
+                }
+            ],
+            "unresolved_calls": 0,
+            "references": [],
+            "callees": [],
+            "connected_symbols": [],
+            "alternatives": [],
+        }
+    )
+
+
+def test_a_class_lists_its_members_and_subclasses(shop):
+    assert ask(shop, "understand", symbol="Cart") == snapshot("""\
+shop.carts.Cart (class) shop/carts.py:4-9
+```
+class Cart:
+    def __init__(self, items):
+        self.items = items
+
+    def total(self):
+        return price(self.items)
+```
+no callers found; 0 unresolved calls of that name
+references:
+  shop/carts.py: checkout 17
+extended by:
+  shop/carts.py: GiftCart 12\
+""")
+
+
+@pytest.mark.parametrize(
+    ("spelling", "meant"),
+    [
+        ("shop.total", "shop.prices.total"),
+        ("prices.total", "shop.prices.total"),
+        ("`shop.prices.total()`", "shop.prices.total"),
+        ("shop/prices.py::total", "shop.prices.total"),
+        ("prices.py:6", "shop.prices.total"),
+        ("{root}/shop/prices.py#L4", "shop.prices.total"),
+        ("shop/carts.py::Cart::total", "shop.carts.Cart.total"),
+        ("shop/carts.py:6", "shop.carts.Cart.__init__"),
+        ("GiftCart.__init__", "shop.carts.Cart.__init__"),
+        ("shop/carts.py", "shop.carts"),
+        ("shop.carts", "shop.carts"),
+    ],
+)
+def test_every_spelling_reaches_its_one_symbol(shop, spelling, meant):
+    answer = ask_json(shop, "understand", symbol=spelling.format(root=shop.root))
+    assert (answer["qualified_name"], answer["alternatives"]) == (meant, [])
+
+
+def test_an_ambiguous_name_says_so_at_any_budget(shop):
+    assert ask(shop, "understand", symbol="total").splitlines()[:3] == snapshot(
+        [
+            "shop.prices.total (function, key symbol) shop/prices.py:4-6",
+            "'total' is ambiguous (3 matches); chose the most used. Alternatives:",
+            "  shop/carts.py: Cart.total 8 (method), GiftCart.total 13 (method)",
+        ]
+    )
+    assert "ambiguous" in ask(shop, "understand", symbol="total", max_tokens=60)
+
+
+def test_a_call_through_the_base_may_reach_the_override(shop):
+    callers = ask_json(shop, "understand", symbol="GiftCart.total")["callers"]
+    assert [(each["name"], each["confidence"]) for each in callers] == [("checkout", "possible")]
+
+
+def test_no_callers_comes_with_the_count_of_unresolved_calls(shop):
+    assert ask(shop, "understand", symbol="unused").splitlines()[-1] == snapshot(
+        "no callers found; 1 unresolved call of that name"
+    )
+
+
+def test_what_is_not_found_is_explained(shop):
+    asked = ["roundde", "shop/prices.py::chekout", "shop/prices.py:99", "lib/prices.py:1", "zzz"]
+    assert [ask(shop, "understand", symbol=symbol) for symbol in asked] == snapshot(
+        [
+            """\
+error: No symbol 'roundde' is defined in this project. Try explore, or path:line. Near matches:
+  shop.prices.rounded (shop/prices.py:9)\
+""",
+            "error: shop/prices.py defines no 'chekout'. Try outline.",
+            "error: shop/prices.py has lines 1 to 14, so there is no line 99.",
+            """\
+error: No file 'lib/prices.py' is indexed. Near matches:
+  shop.prices (shop/prices.py:1)\
+""",
+            "error: No symbol 'zzz' is defined in this project. Try explore, or path:line.",
+        ]
+    )
+
+
+def test_typescript_is_found_through_barrels_and_specifiers(tmp_path):
+    project = make_project(
+        tmp_path,
+        """
+        --- tsconfig.json
+        {"compilerOptions": {"baseUrl": ".", "paths": {"@app/*": ["src/*"]}}}
+        --- src/models/index.ts
+        export * from './user';
+        --- src/models/user.ts
+        export class User {}
+        --- src/main.ts
+        import {
+          User,
+        } from '@app/models';
+        new User();
+        """,
+    )
+    assert ask_json(project, "understand", symbol="@app/models")["definition"]["file_path"] == "src/models/index.ts"
+    answer = ask_json(project, "understand", symbol="src/models/index.ts::User")
+    assert answer["qualified_name"] == "src/models/user.ts::User"
+
+
+@pytest.fixture
+def crowded(tmp_path):
+    body = "".join(f"    value = value + {n}\n" for n in range(150))
+    calls = "".join(f"--- user{n}.py\nfrom lib import long\ndef use():\n    long(1)\n    long(2)\n" for n in range(40))
+    return make_project(tmp_path, f"--- lib.py\ndef long(value):\n{body}{calls}")
+
+
+def test_pages_hold_every_call_once(crowded):
+    calls, offset = [], 0
+    while offset is not None:
+        answer = ask_json(crowded, "understand", symbol="long", offset=offset, max_tokens=900)
+        assert (answer["truncated"], answer["shown"], answer["total_results"]) == (True, len(answer["callers"]), 80)
+        calls += [(each["file_path"], each["line"]) for each in answer["callers"]]
+        offset = answer.get("next_offset")
+    assert len(calls) == len(set(calls)) == 80
+
+
+def test_source_gives_way_to_the_signature_then_the_name(crowded):
+    answers = {budget: ask(crowded, "understand", symbol="long", max_tokens=budget) for budget in (4000, 500, 90, 25)}
+    assert all(estimate(answer) <= budget for budget, answer in answers.items())
+    assert "truncated" not in answers[4000]
+    assert "value + 3\n" in answers[500] and "value + 149" not in answers[500]
+    assert [answers[90], answers[25]] == snapshot(
+        [
+            """\
+lib.long (function, key symbol) lib.py:1-151
+def long(value)
+Source left out: lines 1-151.
+callers (80 in 40 files):
+  user0.py: use 3 4
+  user1.py: use 3 4
+  user10.py: use 3 (+1)
+truncated: shown 5 of 80 callers; offset=5 for more\
+""",
+            """\
+lib.long (function, key symbol) lib.py:1-151
+truncated: raise max_tokens\
+""",
+        ]
+    )

@@ -135,8 +135,15 @@ class IndexReader:
 
     def dangling(self, path: str, key: str) -> list[Edge]:
         owner, _, name = key.partition("#")[0].rpartition(".")
-        query = f"{LOOSE.format(1)} WHERE e.name = ? AND e.missing_path = ? AND e.missing_key = ?"
-        return sorted(self._edges(query, name, path, owner), key=_by_place)
+        # A use records the class or module that it reached, which may have had the name from the owner.
+        heirs = (
+            "WITH RECURSIVE heirs(id) AS (SELECT id FROM symbols WHERE file_id = " + FILE_ID + " AND key = ?"
+            " UNION SELECT source_id FROM heirs JOIN edges ON target_id = heirs.id AND kind = ? AND resolved)"
+            " SELECT path, key FROM heirs JOIN symbols USING (id) JOIN files ON files.id = file_id"
+        )
+        reached = f"(e.missing_path = ? AND e.missing_key = ? OR (e.missing_path, e.missing_key) IN ({heirs}))"
+        values = name, path, owner, path, owner, KIND_CODES["inherits" if owner else "imports"]
+        return sorted(self._edges(f"{LOOSE.format(1)} WHERE e.name = ? AND {reached}", *values), key=_by_place)
 
     def search_files(self, terms: Sequence[str], limit: int = 50) -> list[tuple[str, float]]:
         rows = self._search("file_search", "3, 1", terms, limit, "f.path", "CROSS JOIN files f ON f.id = hit.id")

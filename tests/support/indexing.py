@@ -1,5 +1,6 @@
 from store.code.index.indexer import Indexer
 from store.code.reader import open_index
+from store.code.words import terms
 from tests.support.projects import make_project
 
 
@@ -13,3 +14,35 @@ def indexed(tmp_path, text, *, with_git=True):
     project = make_project(tmp_path, text, with_git=with_git)
     refresh(project)
     return open_index(project, strict=True)
+
+
+def contents_of(project):
+    """All that an index says, without its ids."""
+    reader = open_index(project, strict=True)
+    said = {}
+    for file in reader.files():
+        symbols = reader.symbols_in(file.path)
+        said[file.path] = (
+            file[1:],
+            reader.file_links(file.path),
+            [(symbol._replace(id=0, parent_id=0), reader.parameters(symbol)) for symbol in symbols],
+            [(symbol.key, _without_ids(reader.outgoing(symbol))) for symbol in symbols],
+        )
+    loose = "SELECT path, line, loose.name, kind, missing_path, missing_key FROM loose JOIN files ON id = file_id"
+    said["loose"] = sorted(reader.rows(loose), key=repr)
+    words = sorted({term for path in reader.paths() for s in reader.symbols_in(path) for term in terms(s.name)})
+    said["found files"] = sorted((path, round(score, 6)) for path, score in reader.search_files(words, 10_000))
+    said["found symbols"] = sorted((s.qualified_name, round(n, 6)) for s, n in reader.search_symbols(words, 10_000))
+    reader.close()
+    return said
+
+
+def rebuilt(project, home):
+    """The same tree indexed from nothing."""
+    other = project._replace(home=str(home))
+    refresh(other)
+    return other
+
+
+def _without_ids(edges):
+    return [(edge.symbol.file_path, edge.symbol.key, *edge[1:]) for edge in edges]

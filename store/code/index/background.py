@@ -10,13 +10,19 @@ from store.errors import SidecarError
 from store.project import Project
 
 
-def main(root: str, repository: str, home: str) -> None:
-    """Prints nothing but the message of a failure."""
+def main(root: str, repository: str, home: str, embedding_model: str = "") -> None:
+    """Refreshes the index or, given a model, its vectors. Prints nothing but the message of a failure."""
     yield_cpu()
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    project = Project(root, repository, home)
     try:
-        with Indexer(Project(root, repository, home)) as indexer:
-            indexer.refresh()
+        if embedding_model:
+            from store.code.search.vectors import build_vectors
+
+            build_vectors(project, embedding_model)
+        else:
+            with Indexer(project) as indexer:
+                indexer.refresh()
     except Exception as error:  # noqa: BLE001 - the server passes it on
         known = isinstance(error, SidecarError)
         message = str(error) if known else f"Indexing failed with {error!r}. Run `sidecar index` for the details."

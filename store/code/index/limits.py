@@ -15,6 +15,7 @@ MAX_TEXT_CHARACTERS = 200_000
 MINIFIED_LINE = 500
 """The mean line length above which nobody wrote the file by hand."""
 MINIFIED_BYTES = 5_000
+PARSER_FAILED = "parser failed"
 
 FOREIGN_FOLDERS = frozenset(
     ".git .hg .svn .jj node_modules bower_components site-packages __pycache__ .venv .tox .nox .mypy_cache"

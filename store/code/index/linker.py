@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
 from store.code.facts import Facts
+from store.code.index.database import write_meta
 from store.code.index.schema import KIND_CODES, pack_arguments
 from store.code.index.sources import Source, UnreadableError
 from store.code.index.writer import FileWriter
@@ -75,7 +76,13 @@ class Linker:
         for start in range(0, len(paths), FILES_PER_RESOLVER):
             resolver = Resolver(self)
             for path in paths[start : start + FILES_PER_RESOLVER]:
-                self._write(path, resolver.resolve(path))
+                try:
+                    resolution = resolver.resolve(path)
+                except (RecursionError, LookupError, ValueError, TypeError, AttributeError) as error:
+                    # Source that trips the resolver costs its own edges, and not the index.
+                    write_meta(self._connection, "unresolvable", f"The uses in {path} are missing: {error!r}.")
+                    resolution, resolver = Resolution("", [], [], set()), Resolver(self)
+                self._write(path, resolution)
                 yield path
             self._ids.clear()
 

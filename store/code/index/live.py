@@ -19,6 +19,7 @@ from store.code.index.watcher import Watcher
 from store.code.reader import IndexReader, open_index
 from store.errors import SidecarError
 from store.project import Project
+from store.settings import read_settings
 
 FIRST_WAIT_SECONDS = 4.0
 """How long an answer waits for the first index, or for another process's, before it says how far that is."""
@@ -44,6 +45,7 @@ class LiveIndex:
         self._ready = threading.Event()
         self._closed = threading.Event()
         self._child: subprocess.Popen[bytes] | None = None
+        self._embedding: subprocess.Popen[bytes] | None = None
         self._thread = threading.Thread(target=self._follow, name="index", daemon=True)
 
     def start(self) -> None:
@@ -54,6 +56,8 @@ class LiveIndex:
         self._closed.set()
         if child := self._child:
             child.kill()
+        if embedding := self._embedding:
+            stop_child(embedding)
         if self._guard.acquire(timeout=TICK_SECONDS):
             self._watcher.close()
             self._indexer.close()
@@ -105,6 +109,7 @@ class LiveIndex:
             self.problem = "" if self._closed.is_set() else child.stdout.read().decode()
             stop_child(child)
             self._watch()
+            self._embed()
         except (OSError, SidecarError) as error:
             self.problem = str(error)
         finally:
@@ -124,6 +129,15 @@ class LiveIndex:
                 self._indexer.warm_up()
                 self._marked.add("")
                 self._take_in(wait=0)
+
+    def _embed(self) -> None:
+        """Nothing waits for the vectors: search uses them once they are there."""
+        model = read_settings(self.project)[0].embedding_model
+        if self._embedding and self._embedding.poll() is not None:
+            stop_child(self._embedding)
+            self._embedding = None
+        if model and not (self._embedding or self.problem or self._closed.is_set()):
+            self._embedding = start_child("store.code.index.background", *self.project, model)
 
     def _take_in(self, wait: float) -> None:
         if self._closed.is_set():

@@ -16,7 +16,6 @@ from store.errors import SidecarError
 BATCH_BYTES = 400_000
 BATCH_FILES = 100
 MAX_WORKERS = 16
-PARSER_FAILED = "parser failed"
 
 
 class Job(NamedTuple):
@@ -88,10 +87,8 @@ class _Worker:
         self.stop()
         replies = self._ask([Job("", "", b""), job])
         if not replies:
-            raise SidecarError(
-                "The parser process does not start. Reinstall session-sidecar, then run `sidecar index`."
-            )
-        return job.path, replies[1] if len(replies) > 1 else Contents(job.data.count(b"\n"), PARSER_FAILED)
+            raise SidecarError("The parser process does not start. Reinstall session-sidecar.")
+        return job.path, replies[1] if len(replies) > 1 else Contents(job.data.count(b"\n"), limits.PARSER_FAILED)
 
     def _ask(self, jobs: list[Job]) -> list[Contents]:
         """The replies that came before the worker died: all of them, if it did not."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Progress(NamedTuple):
     stage: str
-    """listing, parsing, linking or ranking."""
+    """checking, parsing, linking, ranking or embedding."""
     done: int = 0
     total: int = 0
 

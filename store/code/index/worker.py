@@ -42,8 +42,9 @@ def analyse(language: str, data: bytes) -> Contents:
     words = pack_words(bag_of_terms(text))
     try:
         found = extract(language, without_merge_markers(text).encode(errors="replace"))
-    except RecursionError:
-        return Contents(lines, "nested too deeply", words=words)
+    except Exception as error:  # noqa: BLE001 - whatever one file provokes, the others are still indexed
+        reason = "nested too deeply" if isinstance(error, RecursionError) else limits.PARSER_FAILED
+        return Contents(lines, reason, words=words)
     return Contents(lines, facts=pack_facts(found), words=words)
 
 

@@ -1,0 +1,1 @@
+"""Plain questions about real projects, model-labelled, and how well `explore` answers them."""

@@ -1,0 +1,43 @@
+"""English as programmers ask it: the words that say nothing, and the words that code uses for one another."""
+
+FILLER = frozenset(
+    """
+    a about actually after again all also an and any anything are as at be been before being between both but by can
+    code could defined do does doing done each either else for from further gets goes had happen happens has have here
+    how i if implement implementation implemented implements in inside instead into is it its itself just know like
+    live lives located logic look make me might more most much must my need of on one only onto or other our out over
+    own part place please really responsible same see should so some someone something somewhere still such take tell
+    than that the their them then there these they thing this those through to too under until up upon us very via
+    want was way we were what whatever when where whether which while who whose why will with within would you your
+    """.split()
+)
+
+_GROUPS = """
+    add append insert register; allow permit grant; argument arg parameter param; attribute attr property prop field;
+    authenticate authentication auth login signin; authorize permission; begin start launch spawn init;
+    build create make construct generate; cache memoize; calculate compute; call invoke; cancel abort interrupt;
+    change modify update edit alter; check validate verify ensure; choose select pick decide determine resolve;
+    clean cleanup prune purge; close shutdown exit quit; combine merge join; command cmd; compare diff equal;
+    complain warn error raise; compress compact zip gzip; configuration config settings options conf;
+    connection conn connect; context ctx; convert transform turn translate; copy clone duplicate; count number num;
+    database db; default fallback; delete remove drop erase; dependency dep; destination dest target;
+    directory dir folder; disable suppress ignore skip; document doc documentation; download fetch;
+    duplicate similar identical; email mail; enable activate; encode serialize marshal dump;
+    decode deserialize unmarshal parse; environment env; error exception err failure; escape quote sanitize;
+    execute run exec; expire expiry timeout ttl; figure determine infer detect; find lookup search locate discover;
+    finish complete end; format render; function func fn; hash digest checksum; hide mask redact;
+    identifier id; image img picture; information info metadata; initialize init setup; internationalization i18n;
+    keyboard key keypress; length len size; limit maximum max cap; list enumerate; load read; lock mutex;
+    log logger; manager mgr; message msg; minimum min; notice detect recognize; order sort; output print;
+    package pkg; password passwd pwd credential; previous prev last; reference ref; regex regexp pattern;
+    reject deny refuse block forbid; replace substitute swap; repository repo; request req; response resp reply;
+    restore recover revert undo rollback; retry backoff; save store persist write; schedule queue; send emit dispatch;
+    shorten truncate trim; show display render print; source src; specification spec; statistics stats metrics;
+    stop halt kill terminate; string str text; synchronize sync; temporary temp tmp; utility util helper;
+    variable var; wait sleep delay; watch monitor observe
+"""
+"""Each group's words stand in for one another. They belong to programming at large, and to no one project."""
+
+
+def synonym_groups() -> list[list[str]]:
+    return [group.split() for group in _GROUPS.split(";")]

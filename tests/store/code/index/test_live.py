@@ -1,0 +1,73 @@
+import os
+import shutil
+import threading
+
+import pytest
+
+from store.code.index import live
+from store.code.index.indexer import Indexer
+from store.code.index.live import LiveIndex
+from tests.support.projects import make_project, write_files
+from tests.support.waiting import until
+
+
+@pytest.fixture
+def index(tmp_path):
+    index = LiveIndex(make_project(tmp_path, "--- app/main.py\ndef first(): pass\n--- .gitignore\nbuild/\n"))
+    index.start()
+    until(lambda: index.fresh() and index.progress is None)
+    yield index
+    index.close()
+
+
+def places(reader, name):
+    return [symbol.file_path for symbol in reader.symbols_named(name)]
+
+
+def test_a_named_file_is_current_in_the_very_next_answer(index, tmp_path):
+    write_files(tmp_path, "--- app/main.py\ndef other(): pass\n")
+    reader = index.fresh(["app/main.py"])
+    assert (places(reader, "first"), places(reader, "other")) == ([], ["app/main.py"])
+
+
+def test_changes_are_taken_in_between_answers(index, tmp_path):
+    reader = index.fresh()
+    write_files(tmp_path, "--- build/out.py\ndef later(): pass\n--- new/deep/a.py\ndef later(): pass\n")
+    until(lambda: places(reader, "later") == ["new/deep/a.py"])
+    write_files(tmp_path, "--- new/deep/b.py\ndef latest(): pass\n")
+    until(lambda: places(reader, "latest") == ["new/deep/b.py"])
+    os.rename(tmp_path / "new", tmp_path / "moved")
+    until(lambda: places(reader, "later") == ["moved/deep/a.py"])
+
+
+def test_a_changed_ignore_file_reshapes_the_index(index, tmp_path):
+    write_files(tmp_path, "--- .gitignore\napp/\n--- build/out.py\ndef built(): pass\n")
+    until(lambda: places(index.fresh(), "built") == ["build/out.py"])
+
+
+def test_a_deleted_index_comes_back(index):
+    shutil.rmtree(index.project.cache_dir)
+    assert places(index.fresh(), "first") == ["app/main.py"]
+
+
+def test_an_early_answer_does_not_wait_for_the_whole_index(tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "FIRST_WAIT_SECONDS", 0.01)
+    project = make_project(tmp_path, "--- a.py\ndef first(): pass\n")
+    parsing, release = threading.Event(), threading.Event()
+
+    def slowly():
+        with Indexer(project) as indexer:
+            indexer.refresh(progress=lambda _: (parsing.set(), release.wait(60)))
+
+    other = threading.Thread(target=slowly)
+    other.start()
+    assert parsing.wait(60)
+    index = LiveIndex(project)
+    index.start()
+    assert places(index.fresh(), "first") == []
+    assert index.progress is not None
+    release.set()
+    until(lambda: index.progress is None)
+    assert places(index.fresh(), "first") == ["a.py"]
+    other.join()
+    index.close()

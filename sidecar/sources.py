@@ -1,10 +1,9 @@
 """Gives `hints`, which does no I/O, what it needs from outside the session and the graph."""
 
 import os
-import stat
 
 from hints.situation import Sources
-from store.code.index.limits import MAX_FILE_BYTES
+from store.code.saved import read_bytes
 from store.code.text import content_digest
 from store.code.view import CodeView
 from store.memory.notebook import Notebook
@@ -22,15 +21,7 @@ class WorkTree:
         self._project = project
 
     def digest(self, path: str) -> str | None:
-        absolute = self._project.absolute(path)
-        try:
-            status = os.stat(absolute)
-            is_plain = stat.S_ISREG(status.st_mode) and status.st_size <= MAX_FILE_BYTES
-            if not is_plain or self._project.relative(path) is None:
-                return ""
-            with open(absolute, "rb") as file:
-                return content_digest(file.read())
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except (OSError, ValueError):
-            return ""
+        data = read_bytes(self._project, path)
+        if data is None:
+            return "" if os.path.lexists(self._project.absolute(path)) else None
+        return content_digest(data)

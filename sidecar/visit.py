@@ -82,6 +82,8 @@ class Visit:
     def _announce(self, call: ToolCall) -> None:
         if self._adapter.our_tool(call.name) or call.name == self._adapter.SHELL_TOOL:
             self._journal.run(operations.announce(self._call(call)))
+        if self._adapter.our_tool(call.name):  # A rewind shows only now, and the tool must not say "as sent before".
+            self._read_transcript()
 
     def _after_call(self, call: ToolCall) -> str:
         folded = self._journal.run(operations.load(self._project, self._key))
@@ -158,7 +160,14 @@ class Visit:
         return is_new
 
     def _caught_up(self) -> Folded:
+        self._read_transcript()
         return self._journal.run(operations.load(self._project, self._key))
+
+    def _read_transcript(self) -> None:
+        if os.path.isfile(self._moment.transcript):
+            from sidecar.transcripts.catchup import catch_up
+
+            catch_up(self._journal, self._key, self._arrival.client, self._moment.transcript, self._project)
 
     def _learn(self, folded: Folded, since_step: int) -> None:
         if any(lesson["step"] > since_step for lesson in folded.session.lessons.latest.values()):
@@ -167,7 +176,14 @@ class Visit:
             learn(self._journal, self._key, folded.session, since_step, self._arrival.at)
 
     def _pointer(self, start: Started | None) -> str:
-        return ""
+        if start is None or start.source not in ("startup", "clear"):
+            return ""
+        from sidecar.delivery import LABEL
+        from sidecar.unfinished import pointer
+
+        settings, _ = read_settings(self._project)
+        text = "" if settings.hints == "off" else pointer(self._journal, self._key, self._project, self._arrival.at)
+        return text and f"{LABEL} {text}"
 
     def _tidy_up(self) -> None:
         from store.memory.expiry import expire

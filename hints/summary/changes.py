@@ -48,6 +48,11 @@ def edited(picture: Picture) -> Iterator[Form]:
         yield form(worth, len(edits), detailed, symbols)
 
 
+def edited_elsewhere(picture: Picture) -> Iterator[Form]:
+    paths = list(map(path_text, reversed(picture.session.edits.elsewhere)))
+    return list_forms("Edited outside this work tree", paths, "outside file", {Worth.COMPLETE: 4, Worth.OUTLINE: 12})
+
+
 def tried(picture: Picture) -> Iterator[Form]:
     session, undone = picture.session, picture.edits.undone
     reverts = {revert["path"]: revert["symbols"] for revert in reversed(session.edits.reverts)}

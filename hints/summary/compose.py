@@ -23,6 +23,7 @@ SECTIONS: tuple[Callable[[Picture], Iterable[Form]], ...] = (
     words.rules,
     words.requests,
     changes.edited,
+    changes.edited_elsewhere,
     work.failing,
     changes.tried,
     words.decisions,

@@ -5,7 +5,7 @@ from typing import get_args
 
 from sidecar.activity import MAX_QUERY, Activity, Place
 from sidecar.clients.moments import text
-from store.sessions.events import Change, Edited, Planned, Prompted, Read, Searched, Todo, TodoStatus
+from store.sessions.events import Change, Edited, EditedElsewhere, Planned, Prompted, Read, Searched, Todo, TodoStatus
 
 MAX_PROMPT = 40_000
 """Characters. A longer prompt is mostly pasted data, and its request is at one end or the other."""
@@ -36,7 +36,7 @@ def read(path: str, lines: tuple[int, int] | None, place: Place) -> Activity:
 def edited(path: str, change: Change, original: object, place: Place) -> Activity:
     located = place.locate(path) if path else None
     if not located:
-        return Activity()
+        return Activity([EditedElsewhere(path[:MAX_QUERY])] if path and located is None else [])
     return Activity([Edited(located, change)], [(located, original)] if isinstance(original, str) else [])
 
 

@@ -16,6 +16,7 @@ from sidecar.clients.moments import (
     number,
     record,
     text,
+    without_tags,
 )
 from store.sessions.events import Compacted, Event, Planned, Prompted, Started
 
@@ -27,6 +28,8 @@ _STARTS: dict[str, Event] = {
     "clear": Started("clear"),
     "fork": Started("fork"),
 }
+_ADDED_TAGS = ("system-reminder", "ide_opened_file", "ide_selection")
+_NOTICES = ("<task-notification>", "<local-command-", "<bash-", "<teammate-message", "[Request interrupted")
 _EXIT_CODE = "Exit code "
 
 reply = context_reply
@@ -37,7 +40,7 @@ def moment_of(payload: Payload) -> Moment | None:
     if event == "SessionStart":
         return moment_from("start", payload)._replace(events=[_STARTS.get(text(payload, "source"), Started("startup"))])
     if event == "UserPromptSubmit":
-        prompt = Prompted(text(payload, "prompt"))
+        prompt = Prompted(own_words(text(payload, "prompt")))
         return moment_from("prompt", payload)._replace(origin=text(payload, "prompt_id", "turn_id"), events=[prompt])
     if event not in ("PreToolUse", "PostToolUse", "PostToolUseFailure"):
         return None
@@ -60,6 +63,15 @@ def our_tool(name: str) -> str:
 def tool_activity(call: ToolCall, place: Place) -> Activity:
     reader = _TOOLS.get(call.name)
     return reader(call, place) if reader and (call.name == SHELL_TOOL or not call.failed) else Activity()
+
+
+def own_words(message: str) -> str:
+    """What the user typed: nothing for a notice from the client, and a slash command without its tags."""
+    message = without_tags(message, _ADDED_TAGS).strip()
+    if message.startswith("<command-"):
+        parts = (message.partition(f"<command-{part}>")[2].partition("</command-")[0] for part in ("name", "args"))
+        return " ".join(parts).strip()
+    return "" if message.startswith(_NOTICES) else message
 
 
 def _read(call: ToolCall, place: Place) -> Activity:

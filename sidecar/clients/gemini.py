@@ -19,6 +19,7 @@ from sidecar.clients.moments import (
     number,
     record,
     text,
+    without_tags,
 )
 from store.sessions.events import Prompted, Read, Started
 
@@ -80,18 +81,18 @@ def tool_activity(call: ToolCall, place: Place) -> Activity:
 
 def own_words(message: str) -> str:
     """A message without what the client and hooks wrap around it, or the contents of the files that it mentions."""
-    for tag in ("session_context", "hook_context"):
-        pieces = message.split(f"<{tag}>")
-        message = pieces[0] + "".join(piece.partition(f"</{tag}>")[2] for piece in pieces[1:])
-    return message.partition(_ATTACHMENTS)[0].strip()
+    return without_tags(message, ("session_context", "hook_context")).partition(_ATTACHMENTS)[0].strip()
+
+
+def is_tagged_summary(words: str) -> bool:
+    return f"<{SUMMARY_TAG}>" in words and words.rstrip("`\n").endswith(f"</{SUMMARY_TAG}>")
 
 
 def _summary_in(messages: list[object]) -> Summary | None:
     for position, message in enumerate(messages[:_OPENING_MESSAGES]):
         words = own_words(text(message, "content")) if text(message, "role") == "user" else ""
         answer = "".join(text(following, "content") for following in messages[position + 1 : position + 2])
-        is_tagged = f"<{SUMMARY_TAG}>" in words and words.rstrip("`\n").endswith(f"</{SUMMARY_TAG}>")
-        if words and (answer.startswith(ACKNOWLEDGEMENT) or is_tagged):
+        if words and (answer.startswith(ACKNOWLEDGEMENT) or is_tagged_summary(words)):
             return Summary(position, words, [text(later, "content") for later in messages[position + 2 :]])
     return None
 

@@ -74,6 +74,14 @@ def checksum(content: str) -> str:
     return f"{crc32(content.encode('utf-8', 'replace')):08x}"
 
 
+def without_tags(message: str, tags: Sequence[str]) -> str:
+    """Without these elements and all that is in them."""
+    for tag in tags:
+        pieces = message.split(f"<{tag}>")
+        message = pieces[0] + "".join(piece.partition(f"</{tag}>")[2] for piece in pieces[1:])
+    return message
+
+
 def text(source: object, *names: str) -> str:
     """The first of these fields that is a string with something in it."""
     fields = source if isinstance(source, dict) else {}

@@ -99,10 +99,10 @@ class Observer:
     def _edit(self, path: str, change: Change, window: Window, original: str | None = None, before: str = "") -> Edited:
         data = self._place.content(path)
         digest = "" if data is None else content_digest(data)
-        old_data = None if original is None or change == "added" else _as_saved(original, data or b"")
+        old_data = None if original is None or change == "added" else as_saved(original, data or b"")
         if change != "added" and not before:
             before = self._digest_before(path, window) if old_data is None else content_digest(old_data)
-        lines = _changed_span(old_data, data) if old_data is not None and data else None
+        lines = changed_span(old_data, data) if old_data is not None and data else None
         edit = Edited(path, change, (), lines, "" if before == digest else before, digest)
         if len(self.differences) >= MAX_PARSED_FILES:
             return edit
@@ -130,13 +130,13 @@ class Observer:
         return seen or indexed or (self._versions.staged(path) if len(self.differences) < MAX_PARSED_FILES else "")
 
 
-def _as_saved(text: str, present: bytes) -> bytes:
+def as_saved(text: str, present: bytes) -> bytes:
     """Clients send text with `\\n` line ends, whatever the file has."""
     data = text.encode("utf-8", "replace")
     return data.replace(b"\n", b"\r\n") if b"\r\n" in present and b"\r" not in data else data
 
 
-def _changed_span(old: bytes, new: bytes) -> tuple[int, int] | None:
+def changed_span(old: bytes, new: bytes) -> tuple[int, int] | None:
     before, after = old.splitlines(), new.splitlines()
     shortest = min(len(before), len(after))
     head = next((at for at in range(shortest) if before[at] != after[at]), shortest)

@@ -26,7 +26,7 @@ class Versions:
 
     def present(self, path: str, digest: str, data: bytes) -> list[Definition] | None:
         """None for a file that has no parser."""
-        definitions = _parsed(path, data)
+        definitions = parsed_definitions(path, data)
         if definitions is not None:
             self._keep(digest, definitions)
         return definitions
@@ -40,7 +40,7 @@ class Versions:
         if data is None and (indexed := self._code.definitions_of(path, digest)) is not None:
             return indexed
         data = self._git("cat-file", "blob", digest) if data is None else data
-        return None if data is None else _parsed(path, data)
+        return None if data is None else parsed_definitions(path, data)
 
     def staged(self, path: str) -> str:
         """The content hash that git has for a path; empty if it has none."""
@@ -70,7 +70,7 @@ class Versions:
                     os.remove(entry)
 
 
-def _parsed(path: str, data: bytes) -> list[Definition] | None:
+def parsed_definitions(path: str, data: bytes) -> list[Definition] | None:
     language = language_of(path)
     if not language or is_binary(data):
         return None

@@ -63,15 +63,16 @@ def get_session_context(call: Call, include_related: bool, limit: int) -> Answer
         [symbol or "(uncommitted diff)" for symbol in reversed(queries.impacts)],
     ]
     related = _related(call, limit) if include_related else []
-    total = len(related) + sum(map(len, lists))
+    lengths = [len(related), *map(len, lists)]
+    total = sum(lengths)
 
     def build(size: int) -> Context:
         read, edited, symbols, areas, impacts = (items[:size] for items in lists)
-        shown = sum(min(size, len(items)) for items in (*lists, related))
+        shown = sum(min(size, length) for length in lengths)
         cut = Cut(shown, total, unit="entries", paged=False) if shown < total else None
         return Context(queries.count, read, edited, symbols, areas, impacts, related[:size], cut=cut)
 
-    return Answer([Step(build, most=max(map(len, (*lists, related))))])
+    return Answer([Step(build, most=max(lengths))])
 
 
 def _related(call: Call, limit: int) -> list[Related]:

@@ -68,6 +68,13 @@ class Edited(NamedTuple):
     """The subagent that made the edit, in the copy that its parent's session gets."""
 
 
+class EditedElsewhere(NamedTuple):
+    """An edit tool wrote outside the work tree, as to a plan file. The file is never read."""
+
+    path: str
+    """As the agent gave it."""
+
+
 class Searched(NamedTuple):
     query: str
     scope: str = ""
@@ -129,6 +136,12 @@ class Surveyed(NamedTuple):
     leads: tuple[Lead, ...]
 
 
+class Recovered(NamedTuple):
+    """We gave the agent the summary."""
+
+    tokens: int
+
+
 class Hinted(NamedTuple):
     """Something that we volunteered."""
 
@@ -149,11 +162,13 @@ Event = (
     | Stated
     | Read
     | Edited
+    | EditedElsewhere
     | Searched
     | Ran
     | Planned
     | Queried
     | Surveyed
+    | Recovered
     | Hinted
     | CaughtUp
 )

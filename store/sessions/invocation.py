@@ -91,6 +91,8 @@ def _program(words: list[str]) -> list[str]:
 def _only_looks(words: list[str]) -> bool:
     if words[0] == "git":
         return not LOOKING_GIT.isdisjoint(words[1:4])
+    if words[0] == "exit":
+        return words[1:] in ([], ["0"])
     return words[0] in LOOKING or words[0].startswith("#")
 
 

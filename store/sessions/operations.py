@@ -11,10 +11,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from store.project import Project
-from store.sessions import spool
+from store.sessions import spool, timeline
 from store.sessions.database import UNAVAILABLE
 from store.sessions.entries import Entry, Row, decode_events, key_row, storable, to_row
-from store.sessions.events import Event, Hinted, SessionKey
+from store.sessions.events import Event, Hinted, Prompted, SessionKey
 from store.sessions.session import Session
 
 T = TypeVar("T")
@@ -76,11 +76,18 @@ def load(project: Project, key: SessionKey) -> Operation[Folded]:
     owner = key_row(key)
     spooled = [row for _, row in spool.waiting(project) if owner.items() <= row.items()]
     session, last = yield from _restore(owner)
-    rows = yield f"SELECT id, events FROM entries WHERE {_OWNER} AND id > :last ORDER BY id", {**owner, "last": last}
-    for _, text in rows:
-        _fold(session, text)
+    rows = yield _SINCE, {**owner, "last": last}
+    events = [event for _, _, text in rows for event in decode_events(text)]
+    if reordered := timeline.reorders(events):
+        rows = yield _SINCE, {**owner, "last": 0}
+        session = timeline.fold((at, decode_events(text)) for _, at, text in rows)
+    else:
+        for event in events:
+            session.apply(event)
     last = rows[-1][0] if rows else last
-    if len(rows) >= CHECKPOINT_EVERY and not spooled:
+    # A prompt is slow to fold, and every hook until the next checkpoint would fold it again.
+    is_due = reordered or len(rows) >= CHECKPOINT_EVERY or any(isinstance(event, Prompted) for event in events)
+    if is_due and not spooled:
         with suppress(*UNAVAILABLE):
             yield _CHECKPOINT, {**owner, "entry": last, "state": session.snapshot()}
     for row in {(row["origin"], row["fingerprint"]): row for row in spooled}.values():
@@ -109,6 +116,11 @@ def append_unsaid(project: Project, entry: Entry, seen: int) -> Operation[Sequen
 def entries(key: SessionKey, after: int = 0, limit: int = -1) -> Operation[list[Entry]]:
     query = f"{_ENTRIES} WHERE {_OWNER} AND id > :after ORDER BY id LIMIT :limit"
     return [_entry(row) for row in (yield query, {**key_row(key), "after": after, "limit": limit})]
+
+
+def numbered_entries(key: SessionKey, after: int) -> Operation[list[tuple[int, Entry]]]:
+    query = f"{_ENTRIES.replace('SELECT', 'SELECT id,')} WHERE {_OWNER} AND id > :after ORDER BY id"
+    return [(row[0], _entry(row[1:])) for row in (yield query, {**key_row(key), "after": after})]
 
 
 def entries_since(at: float) -> Operation[list[Entry]]:
@@ -167,6 +179,7 @@ _SAME_ENTRY = f"""{_OWNER} AND origin = :origin
 _APPEND = f"""INSERT INTO entries (session_id, agent_id, events, at, origin, client, root, fingerprint, installation)
     SELECT :session_id, :agent_id, :events, :at, :origin, :client, :root, :fingerprint, :installation
     WHERE NOT EXISTS (SELECT 1 FROM entries WHERE {_SAME_ENTRY})"""
+_SINCE = f"SELECT id, at, events FROM entries WHERE {_OWNER} AND id > :last ORDER BY id"
 _CHECKPOINT = "REPLACE INTO checkpoints VALUES (:session_id, :agent_id, :entry, :state)"
 _CLAIM = f"""SELECT rowid, * FROM calls WHERE iif(:call_id = '', fingerprint = :fingerprint, call_id = :call_id)
     ORDER BY {_OWNER} DESC, at DESC"""

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from store.sessions.events import CaughtUp, Compacted, Edited, Event, Rewound
+from store.sessions.events import CaughtUp, Compacted, Edited, EditedElsewhere, Event, Rewound
 from store.sessions.session import Session
 
 Timed = tuple[float, Sequence[Event]]
 
-OUTLASTS_REWIND = (Edited, Compacted, Rewound)
+OUTLASTS_REWIND = (Edited, EditedElsewhere, Compacted, Rewound)
 """A rewind may leave the files as they are, so the disk decides about edits. Context windows are never reused."""
 
 

@@ -40,6 +40,7 @@ class Commands(Part):
         self.test_runs: dict[str, TestRun] = {}
         self.last = ""
         """The latest command that did more than look around."""
+        self.committed_at = 0
         self.changed_at = 0
         """The last step after which a command might behave differently."""
 
@@ -68,6 +69,8 @@ class Commands(Part):
             put_last(self.failures, key, self._failure(self.failures.get(key), event, now), MAX_FAILURES)
             return
         self.changed_at = now.step
+        if "git commit" in key:
+            self.committed_at = now.step
         if event.failed is not None:
             self.failures = {old: kept for old, kept in self.failures.items() if not invocation.covers(key, old)}
 

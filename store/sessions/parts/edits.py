@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from store.sessions.events import Change, Edited, Event
+from store.sessions.events import Change, Edited, EditedElsewhere, Event
 from store.sessions.parts.part import Moment, Part, put_last, with_last
 
 MAX_FILES = 1000
@@ -10,6 +10,7 @@ MAX_FILES = 1000
 MAX_SYMBOLS = 12
 MAX_VERSIONS = 4
 MAX_REVERTS = 8
+MAX_ELSEWHERE = 12
 DIGEST_PREFIX = 10
 """Enough to tell the versions of one file apart."""
 
@@ -43,8 +44,12 @@ class Edits(Part):
         self.forgotten = 0
         """How many of the oldest files made room for others."""
         self.reverts: list[Revert] = []
+        self.elsewhere: list[str] = []
+        """Paths outside the work tree."""
 
     def apply(self, event: Event, now: Moment) -> None:
+        if isinstance(event, EditedElsewhere):
+            self.elsewhere = with_last(self.elsewhere, [event.path], MAX_ELSEWHERE)
         if not isinstance(event, Edited):
             return
         edit = self.files.get(event.path) or _untouched(event)

@@ -66,6 +66,8 @@ class Trail(Part):
             self._prompt(event.text[:MAX_TASK])
         elif isinstance(event, Surveyed):
             self.surveyed, self.terms = True, dict(event.terms)
+            if self.news_step == now.step - 1:  # A survey that waited for the index leaves the news fresh.
+                self.news_step = now.step
             self.leads = {
                 path: SavedLead(signals=dict(signals), symbol=symbol, line=line, reason=reason)
                 for path, signals, symbol, line, reason in event.leads

@@ -1,0 +1,29 @@
+"""The two lines that tell a new session of an earlier one's unfinished work."""
+
+from hints.quoting import code, listing, plain, quoted
+from hints.situation import Disk
+from hints.summary.checking import check_edits
+from hints.wording import counted
+from store.sessions.session import Session
+
+UNITS = (("day", 24 * 3600), ("hour", 3600), ("minute", 60))
+
+
+def point_to(session: Session, name: str, idle_seconds: float, disk: Disk) -> str:
+    """Empty when nothing fails, no todo is open, and every edit has been committed or undone."""
+    failures, todos = list(session.commands.failures.values()), session.todos.open()
+    standing = check_edits(session.edits, disk).standing
+    edited = [edit.path for edit in standing if edit.edit["step"] > session.commands.committed_at and not edit.drifted]
+    left = [
+        f"edits to {listing(edited, 2)}" if edited else "",
+        f"{code(failures[-1]['command'], 60)} failing" if failures else "",
+        counted(len(todos), "open todo") if todos else "",
+    ]
+    if not any(left):
+        return ""
+    idle = next((counted(int(idle_seconds // size), unit) for unit, size in UNITS if idle_seconds >= size), "moments")
+    about = f" on {quoted(session.requests.kept[-1]['text'], 120)}" if session.requests.kept else ""
+    return (
+        f"Another session here, last active {idle} ago{about}, left {'; '.join(filter(None, left))}.\n"
+        f'If you are asked to continue that work, load it with get_session_summary(earlier="{plain(name)}").'
+    )

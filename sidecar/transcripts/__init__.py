@@ -1,0 +1,1 @@
+"""The clients' own transcripts, as the events that hooks would have recorded."""

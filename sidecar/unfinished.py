@@ -1,0 +1,25 @@
+"""Offers a new session the work that a recent one left open in the same work tree."""
+
+from hints.summary.pointer import point_to
+from sidecar.sources import WorkTree
+from store.project import Project
+from store.sessions.entries import storable
+from store.sessions.events import SessionKey
+from store.sessions.journal import Journal
+
+RECENT_SECONDS = 4 * 24 * 3600
+"""Friday's work is still recent on Tuesday morning."""
+CANDIDATES = 5
+SHORT_ID = 8
+
+
+def pointer(journal: Journal, key: SessionKey, project: Project, now: float) -> str:
+    """Two lines, or nothing when the latest session that did anything left nothing open."""
+    others = [info for info in journal.sessions() if not info.key.agent_id and info.key.session_id != key.session_id]
+    recent = [info for info in others if info.root == storable(project.root) and now - info.updated < RECENT_SECONDS]
+    for info in recent[:CANDIDATES]:
+        session, name = journal.session(info.key), info.key.session_id
+        if session.edits.files or session.commands.failures or session.todos.items:
+            is_clear = sum(other.key.session_id.startswith(name[:SHORT_ID]) for other in others) == 1
+            return point_to(session, name[:SHORT_ID] if is_clear else name, now - info.updated, WorkTree(project))
+    return ""

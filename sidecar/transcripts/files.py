@@ -44,16 +44,9 @@ def read_transcript(path: str, root: str = "", files: Collection[str] | None = N
 
 
 def transcript_of(
-    lines: list[Payload | None], path: str, root: str = "", files: Collection[str] | None = None
-) -> Transcript:
-    """From a file's records, with None for each damaged one."""
-    return transcript_of(lines, path, root, files)
-
-
-def transcript_of(
     lines: Sequence[Payload | None], path: str, root: str = "", files: Collection[str] | None = None
 ) -> Transcript:
-    """The same from records that are already parsed."""
+    """From a file's records, with None for each damaged one."""
     intact = [fields for fields in lines if fields is not None]
     client = next(filter(None, map(client_of, intact)), "")
     if not client:

@@ -1,0 +1,56 @@
+"""Resolves a project held in one string, and shows its edges as text."""
+
+from store.code import facts
+from store.code.extraction.extract import extract
+from store.code.languages.table import language_of
+from store.code.resolution.resolver import Resolver
+from tests.support.projects import split_files
+
+
+class Files:
+    """A codebase in memory. Facts pass through their stored form, as they do in the index."""
+
+    def __init__(self, files):
+        self.paths = split_files(files) if isinstance(files, str) else files
+
+    def facts(self, path):
+        return facts.decode(facts.encode(extract(language_of(path), self.paths[path].encode())))
+
+    def text(self, path):
+        return self.paths.get(path)
+
+
+def edges(text, *kinds):
+    """One line for each pair of definitions, as `path:key -> path:key`; calls, unless other kinds are named.
+
+    With several kinds, each line has its kind for an arrow. A `possible` edge ends in a question mark.
+    """
+    lines = {}
+    for path, definitions, resolution in _resolved(text):
+        for link in resolution.links:
+            if link.kind in (kinds or ("calls",)):
+                arrow = link.kind if len(kinds) > 1 else "->"
+                source, target = _place(path, definitions[link.source].key), _place(link.target_path, link.target_key)
+                lines[f"{source} {arrow} {target}{'?' * (link.confidence == 'possible')}"] = None
+    return list(lines)
+
+
+def unresolved(text):
+    """The calls and imports that lead nowhere, each with the module or class that lacks the name, if one does."""
+    return [
+        f"{_place(path, definitions[loose.source].key)} {loose.kind} {loose.name}"
+        + (f", missing from {_place(*loose.missing_from)}" if loose.missing_from else "")
+        for path, definitions, resolution in _resolved(text)
+        for loose in resolution.loose
+        if loose.kind != "references"
+    ]
+
+
+def _resolved(text):
+    files = Files(text)
+    resolver = Resolver(files)
+    return [(path, files.facts(path).definitions, resolver.resolve(path)) for path in files.paths if language_of(path)]
+
+
+def _place(path, key):
+    return f"{path}:{key}" if key else path

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from hints.advice import advise
 from hints.situation import NO_SOURCES, Sources
+from hints.tokens import estimate
 from store.code.view import CodeView
-from store.sessions.events import Compacted, Event, Hinted, Started
+from store.sessions.events import Compacted, Event, Hinted, Recovered, Started
 from store.sessions.session import Session
 from store.settings import Settings
 
@@ -41,7 +42,10 @@ def deliver(
     if calls_for_recovery(events):
         from hints.summary.compose import summarize
 
-        return Delivery(summarize(session, code, sources, settings.summary_tokens), derived)
+        summary = summarize(session, code, sources, settings.summary_tokens)
+        given = [Recovered(estimate(summary))] if summary else []
+        _apply(session, given)
+        return Delivery(summary, [*derived, *given])
     hints = advise(session, events, code, settings, sources)
     _apply(session, hints)
     return Delivery("", [*derived, *hints])

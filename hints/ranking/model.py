@@ -1,6 +1,6 @@
 """The ranker's arithmetic: linear scores over named signals. It does not know where signals or weights come from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import exp, log
 from typing import NamedTuple
 
@@ -46,26 +46,29 @@ class Forecast(NamedTuple):
         return self.opened + self.changed
 
 
-def forecast(stage: Stage, candidates: Mapping[str, Signals], limit: int = SHORTLIST) -> list[Forecast]:
-    """The best candidates, in order."""
-    forecasts = []
-    for path, signals in shortlist(stage.rank, candidates, limit).items():
-        forecasts.append(
-            Forecast(path, _logistic(score(stage.opened, signals)), _logistic(score(stage.changed, signals)))
-        )
-    return forecasts
-
-
 def shortlist(rank: Head, candidates: Mapping[str, Signals], limit: int = SHORTLIST) -> dict[str, Signals]:
-    """The best candidates in order, with one more signal: the log odds of each against all the others."""
+    """The best candidates, in order."""
     scores = {path: score(rank, signals) for path, signals in candidates.items()}
+    return with_shares(scores, candidates.__getitem__, limit)
+
+
+def with_shares(scores: Mapping[str, float], signals_of: Callable[[str], Signals], limit: int) -> dict[str, Signals]:
+    """The best by score, each with one more signal: its log odds against all the others."""
     top = max(scores.values(), default=0.0)
     total = sum(exp(value - top) for value in scores.values())
     listed = {}
     for path in best_first(scores)[:limit]:
         share = min(SURE, max(1e-6, exp(scores[path] - top) / total))
-        listed[path] = {**candidates[path], BIAS: 1.0, SHARE: log(share / (1 - share))}
+        listed[path] = {**signals_of(path), BIAS: 1.0, SHARE: log(share / (1 - share))}
     return listed
+
+
+def forecast(stage: Stage, listed: Mapping[str, Signals]) -> list[Forecast]:
+    """The probabilities of a shortlist."""
+    return [
+        Forecast(path, _logistic(score(stage.opened, signals)), _logistic(score(stage.changed, signals)))
+        for path, signals in listed.items()
+    ]
 
 
 def score(head: Head, signals: Signals) -> float:

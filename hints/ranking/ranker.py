@@ -7,7 +7,7 @@ from hints.quoting import plain
 from hints.ranking import file_signals, graph_signals, trail_signals
 from hints.ranking.evidence import Clue, Evidence, best_first, family_of
 from hints.ranking.focus import Interests, places
-from hints.ranking.model import IS_TEST, Forecast, Stage, Weights, forecast
+from hints.ranking.model import IS_TEST, Forecast, Stage, Weights, forecast, shortlist
 from hints.ranking.weights import SHIPPED
 from store.code.view import CodeView
 from store.sessions.session import Session
@@ -37,7 +37,8 @@ def suggest(session: Session, code: CodeView, limit: int, weights: Weights | Non
     """The likeliest first."""
     stage = stage_of(session, weights)
     evidence = gather(session, code)
-    return [explain(found, evidence, stage) for found in forecast(stage, evidence.signals, limit)]
+    listed = shortlist(stage.rank, evidence.signals, limit)
+    return [explain(found, evidence, stage) for found in forecast(stage, listed)]
 
 
 def stage_of(session: Session, weights: Weights | None = None) -> Stage:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hints.ranking.model import forecast
+from hints.ranking.model import forecast, shortlist
 from hints.ranking.speaking import QUIET, has_news, worth_saying
 from hints.situation import Hint, Situation
 
@@ -23,7 +23,8 @@ def _hints(heading: str, situation: Situation) -> Iterator[Hint]:
 
     session = situation.session
     stage, evidence = stage_of(session, situation.sources.weights), gather(session, situation.code)
-    chosen = worth_saying(forecast(stage, evidence.signals), stage.threshold, session.advice.suggested)
+    forecasts = forecast(stage, shortlist(stage.rank, evidence.signals))
+    chosen = worth_saying(forecasts, stage.threshold, session.advice.suggested)
     least = QUIET if situation.settings.hints == "quiet" else 0.0
     suggestions = [explain(found, evidence, stage) for found in chosen if found.opened >= least]
     for count in range(len(suggestions), 0, -1):

@@ -6,6 +6,8 @@ relative to the work tree, with `/`. No event holds a file's body.
 
 from typing import Literal, NamedTuple
 
+from store.code.model import Parameter
+
 Change = Literal["added", "modified", "removed"]
 TodoStatus = Literal["pending", "in_progress", "completed", "cancelled"]
 
@@ -73,6 +75,37 @@ class EditedElsewhere(NamedTuple):
 
     path: str
     """As the agent gave it."""
+
+
+class Misfit(NamedTuple):
+    """A call, import or override that a change has left behind."""
+
+    path: str
+    line: int
+    reason: str
+    checksum: int
+    """Of its text, which finds it again when lines move and tells when it has been rewritten."""
+    digest: str
+    """The start of its file's content hash."""
+
+
+class Reshaped(NamedTuple):
+    """A symbol was removed, renamed or given other parameters, or its misfits were checked again."""
+
+    path: str
+    key: str
+    """Empty for a whole file."""
+    earlier: tuple[tuple[Parameter, ...], ...] = ()
+    """Its parameters as the session first knew them, then as they were in between."""
+    removed: bool = False
+    successor: str = ""
+    """Its new name."""
+    digest: str = ""
+    misfits: tuple[Misfit, ...] = ()
+    unchecked: int = 0
+    """How many files there was no time for."""
+    is_news: bool = False
+    """False when nothing has happened but mending."""
 
 
 class Searched(NamedTuple):
@@ -163,6 +196,7 @@ Event = (
     | Read
     | Edited
     | EditedElsewhere
+    | Reshaped
     | Searched
     | Ran
     | Planned

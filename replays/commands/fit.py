@@ -1,0 +1,50 @@
+"""`sidecar-replay fit`: fits the ranker's weights, and scores each repository by weights fitted without it."""
+
+from pathlib import Path
+
+import click
+
+from replays.fitting import files, training
+from replays.fitting.examples import collect
+from replays.fitting.validation import held_out_weights, validate
+from replays.hints.checkouts import split, travel
+from replays.hints.options import Writable, input_options, read_input, write
+from replays.hints.text_report import table
+
+
+@click.command()
+@input_options
+@click.option("--output", type=Writable(), help="Write the weights as a module, to replace hints/ranking/weights.py.")
+@click.option("--held-out", type=Writable(), help="Write each repository's held-out weights, for `hints --weights`.")
+@click.option("--cache", type=Writable(), help="Keep the signals here, and reuse them. Delete it when they change.")
+def fit(
+    sessions: tuple[Path, ...],
+    repos: tuple[str, ...],
+    tasks: Path | None,
+    jobs: int,
+    output: Path | None,
+    held_out: Path | None,
+    cache: Path | None,
+) -> None:
+    """Fit the ranker's weights to recorded sessions.
+
+    SESSIONS are as for `hints`.
+    """
+    if cache and cache.exists():
+        examples = files.read_examples(cache)
+        click.echo(f"Read the signals of {len(examples)} sessions from {cache}, and replayed none.", err=True)
+    else:
+        examples = travel(split(read_input(sessions, repos, tasks).legs, jobs), collect, jobs)
+        examples.sort(key=lambda example: example.id)
+        if cache:
+            files.write_examples(cache, examples)
+    weights = training.fit(examples)
+    if output:
+        write(output, files.weights_module(weights, examples))
+    if folds := held_out_weights(examples):
+        click.echo(table("Held out", validate(examples, folds)))
+    else:
+        click.echo("All sessions are of one repository, so none can be held out. These figures flatter the weights.")
+        click.echo(table("Fitted on", validate(examples, {examples[0].repo: weights})))
+    if held_out:
+        write(held_out, files.weights_json({"": weights} | folds))

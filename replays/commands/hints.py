@@ -1,0 +1,60 @@
+"""`sidecar-replay hints`: scores the ranker and its hints on recorded sessions."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from replays.fitting.files import read_weights
+from replays.hints import html_report, text_report
+from replays.hints.checkouts import split, travel
+from replays.hints.metrics import score_outcomes
+from replays.hints.options import READABLE, Writable, input_options, read_input, write
+from replays.hints.playback import Replay
+from store.errors import SidecarError
+from store.settings import Settings
+
+
+@click.command()
+@input_options
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@click.option("--predictions", type=Writable(), help="Write the ranking and the delivered files after every step.")
+@click.option("--html", type=Writable(), help="Write a page with charts and one session's timeline.")
+@click.option("--timeline", metavar="ID", help="The session that the page shows.")
+@click.option("--weights", type=READABLE, help="From `fit --held-out`, in place of the shipped weights.")
+@click.option(
+    "--hints", "mode", type=click.Choice(["normal", "quiet"]), default="normal", help="The setting to replay."
+)
+def hints(
+    sessions: tuple[Path, ...],
+    repos: tuple[str, ...],
+    tasks: Path | None,
+    jobs: int,
+    as_json: bool,
+    predictions: Path | None,
+    html: Path | None,
+    timeline: str | None,
+    weights: Path | None,
+    mode: Literal["normal", "quiet"],
+) -> None:
+    """Replay sessions, and score what was predicted and said.
+
+    SESSIONS are files or folders: the session format (plain or gzipped), Claude Code, gemini-cli or Codex transcripts,
+    mini-swe-agent trajectories, or a journal.db.
+    """
+    replay = Replay(Settings(hints=mode), read_weights(weights) if weights else {}, every_step=bool(predictions))
+    legs, damaged, skipped = read_input(sessions, repos, tasks)
+    if timeline and not any(recording.id == timeline for leg in legs for recording in leg.recordings):
+        raise SidecarError(f"No session has the id {timeline!r}. Give --timeline one like {legs[0].recordings[0].id}.")
+    outcomes = sorted(travel(split(legs, jobs), replay, jobs), key=lambda outcome: outcome.recording.id)
+    scores = score_outcomes(outcomes)
+    if as_json:
+        click.echo(json.dumps(text_report.as_json(scores) | {"damaged_lines": len(damaged), "skipped": skipped}))
+    else:
+        click.echo(text_report.report(scores))
+    if predictions:
+        write(predictions, "".join(f"{line}\n" for line in text_report.prediction_lines(outcomes)))
+    if html:
+        shown = [outcome for outcome in outcomes if timeline in (None, outcome.recording.id)]
+        write(html, html_report.page(scores, html_report.most_hinted(shown)))

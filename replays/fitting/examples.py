@@ -1,0 +1,69 @@
+"""What fitting learns from: the candidates and signals at each point of a session where the ranker is asked."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hints.ranking.evidence import Signals
+from hints.ranking.ranker import gather
+from hints.ranking.speaking import has_news
+from hints.situation import Sources
+from replays.hints.playback import play
+from replays.hints.recording import TASK_STEP, Recording
+from store.code.reader import IndexReader
+from store.code.view import CodeView
+from store.settings import Settings
+
+
+class Point(NamedTuple):
+    at_start: bool
+    speaks: bool
+    """Whether a hint may be given here."""
+    paths: list[str]
+    signals: list[str]
+    values: NDArray[np.float32]
+    """A row for each path and a column for each signal."""
+    wanted: list[str]
+    """What the ranking should lead with: at the start the reference patch's files, later the next ones opened."""
+    later: set[str]
+    """All that the agent opened afterwards."""
+
+
+class Example(NamedTuple):
+    id: str
+    repo: str
+    task: str
+    gold: set[str]
+    opened: set[str]
+    points: list[Point]
+
+
+def collect(stops: Iterator[tuple[Recording, IndexReader]]) -> list[Example]:
+    """A `Visit`."""
+    return [example_of(recording, code) for recording, code in stops]
+
+
+def example_of(recording: Recording, code: CodeView) -> Example:
+    asked: list[tuple[Point, bool, int]] = []
+    openings: list[list[str]] = []
+    for step, session, opens, _ in play(recording.steps, code, Settings(hints="off"), Sources()):
+        openings += [opens] if opens else []
+        at_start = step.number == TASK_STEP
+        speaks = at_start or has_news(session, step.events)
+        if (speaks or opens) and (candidates := gather(session, code).signals):
+            point = Point(at_start, speaks, list(candidates), *_table(list(candidates.values())), [], set())
+            asked.append((point, bool(opens), len(openings)))
+    points = []
+    for point, scored, past in asked:
+        ahead = openings[past:]
+        wanted = list(recording.gold) if point.at_start else ahead[0] if ahead and scored else []
+        points.append(point._replace(wanted=wanted, later={path for opens in ahead for path in opens}))
+    opened = {path for opens in openings for path in opens}
+    return Example(recording.id, recording.repo, recording.task or recording.id, set(recording.gold), opened, points)
+
+
+def _table(rows: Sequence[Signals]) -> tuple[list[str], NDArray[np.float32]]:
+    names = sorted({name for row in rows for name in row})
+    return names, np.array([[row.get(name, 0.0) for name in names] for row in rows], dtype=np.float32)

@@ -1,0 +1,83 @@
+"""What fitting writes and reads: the weights as the module that ships, as JSON for a replay, and the cached examples."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from hints.ranking.model import Head, Stage, Weights
+from replays.fitting.examples import Example, Point
+from store.errors import SidecarError
+
+HEADING = '''"""The shipped weights, written by `sidecar-replay fit` from {sessions} sessions in {repositories} repositories.
+
+Each signal has its weight, and what is added to that weight for a test file. docs/hints.md says what the signals are.
+"""
+
+from hints.ranking.model import Stage, Weights
+
+'''
+
+
+def weights_module(weights: Weights, examples: Sequence[Example]) -> str:
+    """A module, since a hook loads one faster than it could read a data file."""
+    lines = ["SHIPPED = Weights("]
+    for name, stage in weights._asdict().items():
+        lines.append(f"    {name}=Stage(")
+        for head in ("rank", "opened", "changed"):
+            entries = [f'            "{signal}": {pair},' for signal, pair in getattr(stage, head).items()]
+            lines += [f"        {head}={{", *entries, "        },"] if entries else [f"        {head}={{}},"]
+        lines += [f"        threshold={stage.threshold},", "    ),"]
+    heading = HEADING.format(sessions=len(examples), repositories=len({example.repo for example in examples}))
+    return heading + "\n".join([*lines, ")\n"])
+
+
+def weights_json(weights: Mapping[str, Weights]) -> str:
+    return json.dumps(
+        {repo: {name: stage._asdict() for name, stage in each._asdict().items()} for repo, each in weights.items()}
+    )
+
+
+def read_weights(path: Path) -> dict[str, Weights]:
+    try:
+        saved = json.loads(path.read_bytes())
+        return {repo: Weights(_stage(each["start"]), _stage(each["next"])) for repo, each in saved.items()}
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise SidecarError(f"{path} holds no weights. Write it with `sidecar-replay fit --held-out`.") from error
+
+
+def write_examples(path: Path, examples: Sequence[Example]) -> None:
+    described = [
+        example._replace(points=[p._replace(values=np.empty(0)) for p in example.points]) for example in examples
+    ]
+    values = np.concatenate([point.values.ravel() for example in examples for point in example.points])
+    with path.open("wb") as file:
+        np.savez(file, values=values, described=np.frombuffer(json.dumps(described, default=sorted).encode(), np.uint8))
+
+
+def read_examples(path: Path) -> list[Example]:
+    try:
+        with np.load(path) as saved:
+            values, described = saved["values"], json.loads(saved["described"].tobytes())
+    except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
+        raise SidecarError(f"{path} is not a cache of examples. Delete it, or give --cache another name.") from error
+    examples, end = [], 0
+    for name, repo, task, gold, opened, listed in described:
+        points = []
+        for at_start, speaks, paths, signals, _, wanted, later in listed:
+            start, end = end, end + len(paths) * len(signals)
+            table = values[start:end].reshape(len(paths), len(signals))
+            points.append(Point(at_start, speaks, paths, signals, table, wanted, set(later)))
+        examples.append(Example(name, repo, task, set(gold), set(opened), points))
+    return examples
+
+
+def _stage(saved: dict[str, Any]) -> Stage:
+    return Stage(_head(saved["rank"]), _head(saved["opened"]), _head(saved["changed"]), float(saved["threshold"]))
+
+
+def _head(saved: dict[str, Any]) -> Head:
+    return {signal: (float(base), float(extra)) for signal, (base, extra) in saved.items()}

@@ -1,0 +1,150 @@
+"""Puts each recording on its base commit: one scratch index per repository, moved from commit to commit by date.
+
+The given repositories are only read.
+"""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor, wait
+from itertools import groupby
+from multiprocessing import get_context
+from queue import Queue
+from tempfile import TemporaryDirectory
+from typing import NamedTuple, TypeVar
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from replays.hints.recording import Recording
+from store.code.index.indexer import Indexer
+from store.code.index.sources import Commit
+from store.code.reader import IndexReader, open_index
+from store.errors import SidecarError
+from store.git import git_output
+from store.project import Project
+
+T = TypeVar("T")
+
+SHORTEST_LEG = 40
+"""Fewer recordings than this do not repay the cold index of another process."""
+POLL_SECONDS = 0.2
+
+
+class Leg(NamedTuple):
+    """Recordings of one repository, in the order of their commits."""
+
+    git_dir: str
+    recordings: list[Recording]
+
+
+Visit = Callable[[Iterator[tuple[Recording, IndexReader]]], list[T]]
+"""Takes a leg's recordings, each with the index at its commit. It is sent to another process, so it must pickle."""
+
+
+def parse_repositories(options: Sequence[str]) -> dict[str, str]:
+    repositories = {}
+    for option in options:
+        name, _, folder = option.partition("=")
+        if not name or not folder:
+            raise SidecarError(f"--repo {option} lacks a name or a folder. Write it as --repo OWNER/NAME=GIT_DIR.")
+        repositories[name] = os.path.abspath(os.path.expanduser(folder))
+        if git_output(repositories[name], "rev-parse", "--git-dir") is None:
+            raise SidecarError(f"{folder} is not a git repository. Give --repo {name}= a clone, bare or not.")
+    return repositories
+
+
+def plan(recordings: Sequence[Recording], repositories: Mapping[str, str]) -> tuple[list[Leg], Counter[str]]:
+    """A leg for each repository, and how many recordings were left out for each reason."""
+    dated: defaultdict[str, list[tuple[int, Recording]]] = defaultdict(list)
+    skipped: Counter[str] = Counter()
+    for recording in recordings:
+        if not (name := _repository_of(recording, repositories)):
+            skipped[f"no --repo was given for {recording.repo or 'their repository'}"] += 1
+        elif not (base := _base_commit(recording, repositories[name])):
+            skipped[f"{repositories[name]} lacks their base commit"] += 1
+        else:
+            repo = recording.repo if name == recording.tree else name
+            dated[repositories[name]].append((base[0], recording._replace(repo=repo, commit=base[1])))
+    if not dated:
+        reasons = "; ".join(f"{count} because {reason}" for reason, count in skipped.items())
+        raise SidecarError(f"No session can be replayed: left out {reasons}. Add --repo OWNER/NAME=GIT_DIR for each.")
+    ordered = {folder: sorted(found, key=lambda pair: (pair[0], pair[1].commit)) for folder, found in dated.items()}
+    return [Leg(folder, [recording for _, recording in found]) for folder, found in ordered.items()], skipped
+
+
+def split(legs: Sequence[Leg], jobs: int) -> list[Leg]:
+    """Cuts a leg that would keep one process busy long after the others."""
+    longest = max(SHORTEST_LEG, -(-sum(len(leg.recordings) for leg in legs) // jobs))
+    pieces = []
+    for git_dir, recordings in legs:
+        size = -(-len(recordings) // -(-len(recordings) // longest))
+        pieces += [Leg(git_dir, recordings[start : start + size]) for start in range(0, len(recordings), size)]
+    return pieces
+
+
+def travel(legs: Sequence[Leg], visit: Visit[T], jobs: int) -> list[T]:
+    """Visits every leg, on up to `jobs` processes, with a progress bar on standard error."""
+    legs = sorted(legs, key=lambda leg: -len(leg.recordings))
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        bar = progress.add_task("Replaying", total=sum(len(leg.recordings) for leg in legs))
+        if min(jobs, len(legs)) == 1:
+            return [result for leg in legs for result in visit(_stops(leg, lambda: progress.advance(bar)))]
+        context = get_context("spawn")
+        with context.Manager() as manager, ProcessPoolExecutor(min(jobs, len(legs)), context) as pool:
+            done: Queue[None] = manager.Queue()
+            futures = [pool.submit(_visit_apart, leg, visit, done) for leg in legs]
+            while wait(futures, POLL_SECONDS).not_done:
+                progress.update(bar, completed=done.qsize())
+            return [result for future in futures for result in future.result()]
+
+
+def _visit_apart(leg: Leg, visit: Visit[T], done: "Queue[None]") -> list[T]:
+    return visit(_stops(leg, lambda: done.put(None)))
+
+
+def _stops(leg: Leg, advance: Callable[[], None]) -> Iterator[tuple[Recording, IndexReader]]:
+    with TemporaryDirectory(prefix="sidecar-replay-") as scratch:
+        project = Project(scratch, scratch, scratch)
+        source = Commit(leg.git_dir, leg.recordings[0].commit)
+        with Indexer(project, source, workers=1) as indexer:
+            for commit, recordings in groupby(leg.recordings, key=lambda recording: recording.commit):
+                source.move_to(commit)
+                indexer.refresh()
+                code = open_index(project, strict=True)
+                try:
+                    for recording in recordings:
+                        yield recording, code
+                        advance()
+                finally:
+                    code.close()
+
+
+def _repository_of(recording: Recording, repositories: Mapping[str, str]) -> str:
+    """A transcript knows only the folder that it ran in: that is matched by name, or taken to be the one repository."""
+    if named := next((name for name in (recording.repo, recording.tree) if name in repositories), ""):
+        return named
+    if recording.commit and recording.repo:
+        return ""
+    folders = recording.repo.replace("\\", "/").split("/")
+    alike = [name for name in repositories if name.rpartition("/")[2] in folders] or list(repositories)
+    return alike[0] if len(alike) == 1 else ""
+
+
+def _base_commit(recording: Recording, git_dir: str) -> tuple[int, str] | None:
+    """Its date and hash. Without a recorded one, the branch as it stood when the session began."""
+    if recording.commit:
+        choices = [[recording.commit]]
+    elif recording.began:
+        before = ["--first-parent", f"--before=@{int(recording.began) - 1} +0000"]
+        choices = [[*before, branch] for branch in (recording.branch, "HEAD") if branch]
+    else:
+        return None
+    for *options, revision in choices:
+        found = git_output(git_dir, "rev-list", "-1", "--timestamp", *options, "--end-of-options", revision, "--")
+        if found:
+            date, commit = found.decode().split()
+            return int(date), commit
+    return None

@@ -1,0 +1,64 @@
+"""A replay's figures as tables for a terminal, as JSON, and as one prediction a line."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from replays.hints.metrics import FILES, HINTS, METRICS, RANKING, TOKENS, Figure, Figures, Scores
+from replays.hints.playback import OURS, Outcome
+from sidecar.columns import aligned
+
+PER_SESSION = {HINTS: 2, FILES: 2, TOKENS: 0}
+"""Their decimals. These are shown without intervals, to keep a table within a terminal's width."""
+
+
+def sections(scores: Scores) -> dict[str, dict[str, Figures]]:
+    ranking = {metric: found for metric, found in scores.overall.items() if metric in RANKING}
+    titled = {
+        "Repository": scores.repositories | {"all": scores.overall},
+        "Agent": scores.agents if len(scores.agents) > 1 else {},
+        "Hint": scores.rules,
+        "Ranker": scores.baselines | {OURS: ranking},
+        "Without the signal": scores.ablations,
+    }
+    return {title: rows for title, rows in titled.items() if any(rows.values())}
+
+
+def report(scores: Scores) -> str:
+    heading = (
+        f"{scores.sessions} sessions on {scores.tasks} tasks. Brackets hold 95% bootstrap intervals;"
+        " hints, files and tokens are per session."
+    )
+    return "\n\n".join([heading, *(table(title, rows) for title, rows in sections(scores).items())])
+
+
+def table(title: str, rows: Mapping[str, Figures]) -> str:
+    columns = columns_of(rows)
+    cells = [[title, *columns], *([name, *(cell(m, found.get(m)) for m in columns)] for name, found in rows.items())]
+    return "\n".join(aligned(cells))
+
+
+def columns_of(rows: Mapping[str, Figures]) -> list[str]:
+    return [metric for metric in METRICS if any(metric in found for found in rows.values())]
+
+
+def cell(metric: str, figure: Figure | None) -> str:
+    if figure is None:
+        return "-"
+    if metric in PER_SESSION:
+        return f"{figure.value:.{PER_SESSION[metric]}f}"
+    return f"{figure.value:.3f} [{figure.low:.2f}, {figure.high:.2f}]"
+
+
+def as_json(value: Any) -> Any:
+    """Records become objects, at any depth."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    return {key: as_json(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
+def prediction_lines(outcomes: Sequence[Outcome]) -> Iterator[str]:
+    for recording, moments in outcomes:
+        for step, _, hints, rankings in moments:
+            delivered = [path for hint in hints for path in hint.files]
+            yield json.dumps({"id": recording.id, "step": step.number, "files": rankings[OURS], "delivered": delivered})

@@ -1,0 +1,70 @@
+"""What a session was told and what that cost, summed up from its journal entries. Subagents count with their parent."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from store.sessions.entries import Entry
+from store.sessions.events import Edited, Hinted, Prompted, Queried, Read, Recovered
+from store.sessions.journal import Journal
+from store.sessions.operations import SessionInfo
+
+
+class GivenHint(NamedTuple):
+    at: float
+    agent: str
+    rule: str
+    text: str
+    tokens: int
+    followed: dict[str, bool]
+    """Each file that it suggested, and whether the agent that was told opened it afterwards."""
+
+
+class Account(NamedTuple):
+    session_id: str
+    client: str
+    started: float
+    updated: float
+    request: str
+    files_read: int
+    files_edited: int
+    suggested: int
+    followed: int
+    tokens: dict[str, int]
+    hints: list[GivenHint]
+
+    def as_json(self, *, with_hints: bool) -> dict[str, object]:
+        return self._asdict() | {"hints": [hint._asdict() for hint in self.hints] if with_hints else len(self.hints)}
+
+
+def account_of(info: SessionInfo, known: Sequence[SessionInfo], journal: Journal) -> Account:
+    keys = sorted(other.key for other in known if other.key.session_id == info.key.session_id)
+    histories = [sorted(journal.entries(key), key=lambda entry: entry.at) for key in keys]
+    events = [event for entries in histories for entry in entries for event in entry.events]
+    hints = sorted((hint for entries in histories for hint in _given_hints(entries)), key=lambda hint: hint.at)
+    costs = (("hints", Hinted), ("recovery", Recovered), ("tool answers", Queried))
+    return Account(
+        session_id=info.key.session_id,
+        client=info.client,
+        started=info.started,
+        updated=info.updated,
+        request=next((event.text for event in events if isinstance(event, Prompted)), ""),
+        files_read=len({event.path for event in events if isinstance(event, Read)}),
+        files_edited=len({event.path for event in events if isinstance(event, Edited)}),
+        suggested=sum(len(hint.followed) for hint in hints),
+        followed=sum(sum(hint.followed.values()) for hint in hints),
+        tokens={name: sum(event.tokens for event in events if isinstance(event, kind)) for name, kind in costs},
+        hints=hints,
+    )
+
+
+def _given_hints(entries: Sequence[Entry]) -> list[GivenHint]:
+    hints = []
+    opened_later: set[str] = set()
+    for entry in reversed(entries):
+        for event in reversed(entry.events):
+            if isinstance(event, Read | Edited):
+                opened_later.add(event.path)
+            elif isinstance(event, Hinted):
+                followed = {path: path in opened_later for path in event.files}
+                hints.append(GivenHint(entry.at, entry.key.agent_id, event.rule, event.text, event.tokens, followed))
+    return hints[::-1]

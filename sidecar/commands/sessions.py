@@ -1,0 +1,90 @@
+"""`sidecar sessions`: a repository's sessions, and for one of them what we said, what came of it and what it cost."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+import click
+
+from hints.quoting import plain
+from hints.wording import counted
+from sidecar.accounts import Account, account_of
+from sidecar.columns import aligned
+from sidecar.joining import named_session
+from store.project import find_project
+from store.sessions.journal import Journal
+
+REQUEST_SHOWN = 60
+SHORT_ID = 8
+
+
+@click.command()
+@click.argument("session", required=False)
+@click.option("--root", type=click.Path(exists=True, file_okay=False), default=".", help="A folder of the project.")
+@click.option("--limit", type=click.IntRange(min=1), default=20, show_default=True, help="How many sessions to list.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def sessions(session: str | None, root: str, limit: int, as_json: bool) -> None:
+    """List sessions, or show one's hints and their cost.
+
+    SESSION is an id or its beginning, or `last`.
+    """
+    project = find_project(root)
+    with Journal(project) as journal:
+        known = journal.sessions() if os.path.isdir(project.state_dir) else []
+        main = [info for info in known if not info.key.agent_id]
+        chosen = (
+            main[:limit] if not session else main[:1] if session == "last" and main else [named_session(known, session)]
+        )
+        accounts = [account_of(info, known, journal) for info in chosen]
+    if as_json:
+        described = [account.as_json(with_hints=bool(session)) for account in accounts]
+        click.echo(json.dumps(described[0] if session else described))
+    elif session:
+        click.echo("\n".join(_detail(accounts[0])))
+    elif accounts:
+        click.echo("\n".join(_listing(accounts, len(main))))
+    else:
+        click.echo(f"No session has been recorded in {project.root}. `sidecar doctor` checks the set-up.")
+
+
+def _listing(accounts: Sequence[Account], total: int) -> Iterator[str]:
+    yield from aligned(
+        [
+            ["Session", "Client", "Last active", "Read", "Edited", "Hints", "Followed", "Tokens", "First request"],
+            *(
+                [
+                    plain(account.session_id)[:SHORT_ID],
+                    account.client or "-",
+                    _time(account.updated, "%Y-%m-%d %H:%M"),
+                    *map(str, (account.files_read, account.files_edited, len(account.hints))),
+                    f"{account.followed} of {account.suggested}" if account.suggested else "-",
+                    str(sum(account.tokens.values())),
+                    plain(account.request, REQUEST_SHOWN),
+                ]
+                for account in accounts
+            ),
+        ]
+    )
+    if total > len(accounts):
+        yield f"{counted(total - len(accounts), 'older session')} not shown: raise --limit."
+
+
+def _detail(account: Account) -> Iterator[str]:
+    period = f"{_time(account.started, '%Y-%m-%d %H:%M')} to {_time(account.updated, '%Y-%m-%d %H:%M')}"
+    yield f"Session {plain(account.session_id)} ({account.client or 'no hooks'}), {period}"
+    if account.request:
+        yield f"First request: {plain(account.request)}"
+    yield f"{counted(account.files_read, 'file')} read, {account.files_edited} edited\n"
+    for hint in account.hints:
+        yield f"{_time(hint.at, '%H:%M:%S')}  {hint.rule}{' (subagent)' * bool(hint.agent)}, {hint.tokens} tokens"
+        yield from (f"  {line}" for line in hint.text.splitlines())
+        yield from (f"  {'followed' if opened else 'not followed'}: {plain(p)}" for p, opened in hint.followed.items())
+    share = f"; {account.followed} of {counted(account.suggested, 'suggested file')} opened" * bool(account.suggested)
+    yield f"{chr(10) * bool(account.hints)}{counted(len(account.hints), 'hint')}{share}."
+    parts = ", ".join(f"{count} in {name}" for name, count in account.tokens.items())
+    yield f"Cost: {sum(account.tokens.values())} tokens ({parts})."
+
+
+def _time(seconds: float, layout: str) -> str:
+    return datetime.fromtimestamp(seconds).strftime(layout)

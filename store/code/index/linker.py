@@ -94,16 +94,16 @@ class Linker:
         used: set[tuple[str, int, int]] = set()
         for source, kind, confidence, line, target_path, target_key, arguments in resolution.links:
             target = (self._ids.get(target_path) or self._symbol_ids(target_path))[target_key]
-            resolved = confidence == "resolved"
-            details = (KIND_CODES[kind], resolved, pack_arguments(arguments))
-            edges.append((file_id, line, len(edges), sources[source], target, *details))
+            resolved = 1 if confidence == "resolved" else 0
+            packed = pack_arguments(arguments) if arguments else ""
+            edges.append((file_id, line, len(edges), sources[source], target, KIND_CODES[kind], resolved, packed))
             if resolved and target_path != path:
                 used.add((target_path, source, target))
-        loose = [
-            (file_id, line, position, sources[source], name, KIND_CODES[kind], pack_arguments(arguments))
-            + (missing_from or (None, None))
-            for position, (source, kind, name, line, arguments, missing_from) in enumerate(resolution.loose)
-        ]
+        loose = []
+        for position, (source, kind, name, line, arguments, missing_from) in enumerate(resolution.loose):
+            packed = pack_arguments(arguments) if arguments else ""
+            place = missing_from or ("", "")
+            loose.append((file_id, line, position, sources[source], name, KIND_CODES[kind], packed, *place))
         links = [(file_id, files[target].id, n) for target, n in Counter(use[0] for use in used).items()]
         self._unlink(file_id)
         connection = self._connection

@@ -7,6 +7,9 @@ from store.code.index.schema import KIND_CODES
 
 TEST_WEIGHT = 0.1
 """Tests outnumber production code in many projects, and what they call most is fixtures."""
+SAME_FILE = 0.3
+ELSEWHERE = 1.0
+"""Every symbol also leans on code outside the project. Else a private helper gets all of its one user's rank."""
 KEY_SHARE = 0.03
 """The share of production symbols that count as key, provided that they also rank well above the average."""
 KEY_RANK = 1.5
@@ -17,21 +20,28 @@ DIGITS = 2
 def update_ranks(connection: sqlite3.Connection) -> None:
     import rustworkx  # A refresh that finds nothing changed never needs it.
 
-    query = "SELECT s.id, s.rank, f.is_test FROM files f CROSS JOIN symbols s ON s.file_id = f.id"
+    query = "SELECT s.id, s.rank, f.is_test, f.id FROM files f CROSS JOIN symbols s ON s.file_id = f.id"
     symbols = connection.execute(query).fetchall()
     if not symbols:
         return
-    node = {symbol_id: position for position, (symbol_id, _, _) in enumerate(symbols)}
+    node = {row[0]: position for position, row in enumerate(symbols)}
+    file_of = {row[0]: row[3] for row in symbols}
     uses = connection.execute(
         "SELECT DISTINCT target_id, source_id FROM edges WHERE resolved AND kind != ? AND source_id != target_id",
         (KIND_CODES["imports"],),
     )
-    graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
+    graph: rustworkx.PyDiGraph[None, float] = rustworkx.PyDiGraph()
     graph.add_nodes_from([None] * len(symbols))
-    graph.extend_from_edge_list([(node[source], node[target]) for target, source in uses])
-    start = {position: TEST_WEIGHT if is_test else 1.0 for position, (_, _, is_test) in enumerate(symbols)}
-    shares = rustworkx.pagerank(graph, personalization=start, tol=1e-4 / len(symbols), max_iter=500)
-    ranks = [round(shares[position] * len(symbols), DIGITS) for position in range(len(symbols))]
+    elsewhere = graph.add_node(None)
+    graph.extend_from_weighted_edge_list(
+        [(node[a], node[b], SAME_FILE if file_of[a] == file_of[b] else 1.0) for b, a in uses]
+    )
+    graph.extend_from_weighted_edge_list([(position, elsewhere, ELSEWHERE) for position in range(len(symbols))])
+    start = {position: TEST_WEIGHT if row[2] else 1.0 for position, row in enumerate(symbols)}
+    found = rustworkx.pagerank(graph, weight_fn=float, personalization=start, tol=1e-4 / len(symbols), max_iter=500)
+    shares = dict(found.items())
+    scale = len(symbols) / (1 - shares[elsewhere])
+    ranks = [round(shares[position] * scale, DIGITS) for position in range(len(symbols))]
 
     changed = [(rank, row[0]) for rank, row in zip(ranks, symbols, strict=True) if rank != row[1]]
     connection.executemany("UPDATE symbols SET rank = ? WHERE id = ?", changed)

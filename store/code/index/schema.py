@@ -1,9 +1,8 @@
 """The index's tables and how values are kept in them. Shared by the writer and the reader, so it imports little."""
 
-import json
 import sqlite3
 
-from store.code.model import Arguments, Confidence, EdgeKind, Parameter
+from store.code.model import Arguments, Confidence, EdgeKind, Parameter, ParameterKind
 
 FORMAT = 1
 """Raise it when a table, or what goes into one, changes. An older index is rebuilt and a newer one is left alone."""
@@ -11,6 +10,20 @@ FORMAT = 1
 EDGE_KINDS: tuple[EdgeKind, ...] = ("calls", "references", "imports", "inherits", "overrides")
 KIND_CODES = {kind: code for code, kind in enumerate(EDGE_KINDS)}
 CONFIDENCES: tuple[Confidence, ...] = ("possible", "resolved")
+PARAMETER_KINDS: dict[str, ParameterKind] = {
+    "p": "positional",
+    "e": "either",
+    "k": "keyword",
+    "r": "rest",
+    "w": "keywords",
+}
+LETTER_MEANINGS = {
+    letter.upper() if required else letter: (kind, required)
+    for letter, kind in PARAMETER_KINDS.items()
+    for required in (False, True)
+}
+PARAMETER_LETTERS = {meaning: letter for letter, meaning in LETTER_MEANINGS.items()}
+SEPARATOR = "\x1f"
 TOKENIZER = "porter ascii"
 
 INDEX_TABLES = f"""
@@ -35,18 +48,22 @@ CREATE INDEX symbols_by_name ON symbols(name);
 CREATE INDEX symbols_by_rank ON symbols(rank) WHERE rank >= 1;
 CREATE TABLE edges(
     file_id INT, line INT, position INT, source_id INT NOT NULL, target_id INT NOT NULL, kind INT NOT NULL,
-    resolved INT NOT NULL, arguments, PRIMARY KEY(file_id, line, position)) WITHOUT ROWID;
-CREATE INDEX edges_by_target ON edges(target_id, kind, resolved, source_id);
+    resolved INT NOT NULL, arguments NOT NULL, PRIMARY KEY(file_id, line, position)) WITHOUT ROWID;
 CREATE TABLE loose(
     file_id INT, line INT, position INT, source_id INT NOT NULL, name TEXT NOT NULL, kind INT NOT NULL, arguments,
     missing_path TEXT, missing_key TEXT, PRIMARY KEY(file_id, line, position)) WITHOUT ROWID;
-CREATE INDEX loose_by_name ON loose(name, kind);
 CREATE TABLE links(file_id INT, target_id INT, weight INT NOT NULL, PRIMARY KEY(file_id, target_id)) WITHOUT ROWID;
 CREATE INDEX links_by_target ON links(target_id, weight);
 -- Without a copy of their text, so deleting a row takes the values that it was inserted with.
 CREATE VIRTUAL TABLE file_search USING fts5(path, body, content='', tokenize='{TOKENIZER}');
 CREATE VIRTUAL TABLE symbol_search USING fts5(name, owner, doc, content='', tokenize='{TOKENIZER}');
 """
+
+LATE_INDEXES = (
+    "CREATE INDEX IF NOT EXISTS edges_by_target ON edges(target_id, kind, resolved, source_id)",
+    "CREATE INDEX IF NOT EXISTS loose_by_name ON loose(name, kind)",
+)
+"""Made after the first linking: sorting once is quicker, and packs tighter, than inserting row by row."""
 
 FACTS_TABLES = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -73,25 +90,29 @@ def folder_range(folder: str) -> tuple[str, str]:
     return (folder + "/", folder + "0") if folder else ("", "\U0010ffff")
 
 
-def pack_arguments(arguments: Arguments | None) -> int | str | None:
-    if arguments is None:
-        return None
+def pack_arguments(arguments: Arguments) -> int | str:
+    """No arguments at all are kept as an empty string, which Python hands to SQLite far quicker than None."""
     positional, keywords, spread = arguments
     return " ".join((str(positional), str(int(spread)), *keywords)) if keywords or spread else positional
 
 
-def unpack_arguments(packed: int | str | None) -> Arguments | None:
-    if not isinstance(packed, str):
-        return None if packed is None else Arguments(packed)
+def unpack_arguments(packed: int | str) -> Arguments | None:
+    if isinstance(packed, int):
+        return Arguments(packed)
+    if not packed:
+        return None
     positional, spread, *keywords = packed.split(" ")
     return Arguments(int(positional), tuple(keywords), spread == "1")
 
 
 def pack_parameters(parameters: tuple[Parameter, ...] | None) -> str | None:
-    if not parameters:
-        return None if parameters is None else "[]"
-    return json.dumps(parameters)
+    """Each as a letter for its kind, a capital if it is required, and then its name."""
+    if parameters is None:
+        return None
+    return SEPARATOR.join([PARAMETER_LETTERS[kind, required] + name for name, kind, required in parameters])
 
 
 def unpack_parameters(packed: str | None) -> tuple[Parameter, ...] | None:
-    return None if packed is None else tuple(Parameter(*fields) for fields in json.loads(packed))
+    if packed is None:
+        return None
+    return tuple(Parameter(each[1:], *LETTER_MEANINGS[each[0]]) for each in packed.split(SEPARATOR) if each)

@@ -11,6 +11,7 @@ from store.code.index.library import Library
 from store.code.index.linker import Linker
 from store.code.index.pool import Job, ParserPool
 from store.code.index.progress import Progress
+from store.code.index.schema import LATE_INDEXES
 from store.code.index.sources import Entry, Source, UnreadableError
 from store.code.index.writer import FileWriter
 from store.code.languages.table import is_manifest, language_of
@@ -62,6 +63,8 @@ class Update:
         for _ in self._linker.link(outdated):
             self.linked += 1
             self._advance()
+        for statement in LATE_INDEXES:
+            self._connection.execute(statement)
         self._commit(None)
 
     def _jobs(self, entries: dict[str, Entry]) -> Iterator[Job]:

@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from store.code.facts import Facts
@@ -41,6 +42,9 @@ class FileWriter:
         # Ids are never used twice: until it is linked again, an edge to a removed symbol must lead nowhere.
         self._last_symbol: int = read_meta(connection, "last_symbol") or 0
         self._last_file: int = read_meta(connection, "last_file") or 0
+        # Held until the commit: any other statement between two of them makes SQLite write out a search segment.
+        self._file_entries: list[tuple[object, ...]] = []
+        self._symbol_entries: list[tuple[object, ...]] = []
 
     def facts(self, path: str) -> Facts | None:
         row = self.files.get(path)
@@ -65,7 +69,7 @@ class FileWriter:
             " stamp = excluded.stamp, skipped = excluded.skipped, lines = excluded.lines",
             (*row, path, path.rpartition("/")[2], is_test(path), contents.lines),
         )
-        self._connection.execute(ADD_TO_FILE_SEARCH, (None, row.id, _words(path), unpack_words(contents.words)))
+        self._file_entries.append((None, row.id, _words(path), unpack_words(contents.words)))
         found = self.facts(path)
         if found or (old and old.has_facts):
             self._put_symbols(path, row.id, found.definitions if found else ())
@@ -85,42 +89,46 @@ class FileWriter:
 
     def commit(self) -> None:
         self._library.save()
+        self._connection.executemany(ADD_TO_FILE_SEARCH, self._file_entries)
+        self._connection.executemany(ADD_TO_SYMBOL_SEARCH, self._symbol_entries)
+        self._file_entries.clear()
+        self._symbol_entries.clear()
         write_meta(self._connection, "last_symbol", self._last_symbol)
         write_meta(self._connection, "last_file", self._last_file)
         self._connection.commit()
 
     def _unsearch(self, path: str, row: Row) -> None:
         words = self._library.words(row.digest, row.language) if row.digest else ""
-        self._connection.execute(ADD_TO_FILE_SEARCH, (DELETE, row.id, _words(path), words))
+        self._file_entries.append((DELETE, row.id, _words(path), words))
 
     def _put_symbols(self, path: str, file_id: int, definitions: Sequence[Definition]) -> None:
         """A symbol keeps its id and rank for as long as it keeps its key, so edges to it outlive an edit."""
-        execute = self._connection.executemany
-        query = "SELECT key, id, rank, name, doc FROM symbols WHERE file_id = ?"
+        query = "SELECT key, id, rank, name, doc FROM symbols WHERE file_id = ? ORDER BY id"
         old = {key: rest for key, *rest in self._connection.execute(query, (file_id,))}
+        place = _words(path.rpartition(".")[0])
         ids: list[int] = []
-        rows, searchable, outdated = [], [], []
+        rows = []
         for d in definitions:
             symbol_id, rank, *searched = old.pop(d.key, None) or (self._new_symbol_id(), 0.0)
             ids.append(symbol_id)
             name = d.name or _module_name(path)
-            place = (d.line, d.start_line, d.end_line)
-            parent_id = ids[d.parent] if d.parent >= 0 else None
-            details = (d.exported, pack_parameters(d.parameters), "\n".join(d.decorators), rank)
-            rows.append((symbol_id, file_id, name, d.key, d.kind, *place, d.signature, d.doc, parent_id, *details))
+            rows.append((
+                symbol_id, file_id, name, d.key, d.kind, d.line, d.start_line, d.end_line, d.signature, d.doc,
+                ids[d.parent] if d.parent >= 0 else None, int(d.exported), pack_parameters(d.parameters),
+                "\n".join(d.decorators), rank,
+            ))  # fmt: skip
             if searched != [name, d.doc]:
-                searchable.append((symbol_id, d.key, name, d.doc))
-                outdated += [(symbol_id, d.key, *searched)] if searched else []
-        outdated += [(symbol_id, key, name, doc) for key, (symbol_id, _, name, doc) in old.items()]
-        place_words = _words(path.rpartition(".")[0])
-        for command, symbols in ((DELETE, outdated), (None, searchable)):
-            entries = [
-                (command, symbol_id, _words(name), f"{_words(key.rpartition('.')[0])} {place_words}", _words(doc))
-                for symbol_id, key, name, doc in symbols
-            ]
-            execute(ADD_TO_SYMBOL_SEARCH, entries)
-        execute("DELETE FROM symbols WHERE id = ?", [(symbol_id,) for symbol_id, *_ in old.values()])
-        execute("INSERT OR REPLACE INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+                if searched:
+                    self._search_symbol(DELETE, symbol_id, d.key, place, *searched)
+                self._search_symbol(None, symbol_id, d.key, place, name, d.doc)
+        for key, (symbol_id, _, name, doc) in old.items():
+            self._search_symbol(DELETE, symbol_id, key, place, name, doc)
+        self._connection.execute("DELETE FROM symbols WHERE file_id = ?", (file_id,))
+        self._connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def _search_symbol(self, command: str | None, symbol_id: int, key: str, place: str, name: str, doc: str) -> None:
+        owner = f"{_name_words(key.rpartition('.')[0])} {place}"
+        self._symbol_entries.append((command, symbol_id, _name_words(name), owner, _words(doc)))
 
     def _new_symbol_id(self) -> int:
         self._last_symbol += 1
@@ -129,6 +137,9 @@ class FileWriter:
 
 def _words(text: str) -> str:
     return " ".join(terms(text)) if text else ""
+
+
+_name_words = lru_cache(maxsize=4096)(_words)
 
 
 def _module_name(path: str) -> str:

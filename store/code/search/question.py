@@ -1,7 +1,6 @@
 """What a question asks for, as concepts: each a word with its stem, its stand-ins and its rarity in the project."""
 
 import math
-import os
 import re
 import sqlite3
 from collections.abc import Iterable
@@ -87,7 +86,7 @@ def _concepts(words: list[str], reader: IndexReader) -> list[Concept]:
 
 
 def _root(word: str, stem: str) -> str:
-    shared = os.path.commonprefix([word, stem])
+    shared = stem if word.startswith(stem) else stem[:-1]  # Stemming may change the last letter: retry, retri.
     return shared if len(shared) >= SHORTEST_ROOT or shared == stem else word[:SHORTEST_ROOT]
 
 

@@ -26,7 +26,8 @@ from store.project import find_project
 
 update.COMMIT_SECONDS = float(sys.argv[3])
 steps = itertools.count()
-Indexer(find_project(sys.argv[1])).refresh(progress=lambda _: next(steps) == int(sys.argv[2]) and os.kill(os.getpid(), 9))
+indexer = Indexer(find_project(sys.argv[1]))
+indexer.refresh(progress=lambda _: next(steps) == int(sys.argv[2]) and os.kill(os.getpid(), 9))
 """
 
 BAD_GRAMMAR = """
@@ -127,7 +128,7 @@ def test_a_state_folder_that_cannot_be_written_is_named(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="fills the disk through a POSIX limit")
 def test_a_full_disk_is_named_and_indexing_goes_on_once_there_is_room(tmp_path):
     project = make_project(tmp_path / "app", CHAIN)
-    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (60_000,) * 2); import _session_sidecar as s; s.sidecar()"
+    full = "from resource import *; setrlimit(RLIMIT_FSIZE, (60_000,) * 2); from sidecar.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", full, "index", "--root", project.root], capture_output=True, text=True)
     assert done.returncode == 1
     assert "Free some space" in done.stderr

@@ -85,7 +85,8 @@ PYTHON = [
     "",
     "def make():\n    return Thing()\nclass Thing:\n    def run(self): pass\n",
     "from pkg.a import *\nfrom pkg.b import make as build\ndef use():\n    build().run()\n    Thing().run()\n",
-    "from pkg.b import Thing as Base\nclass Thing(Base):\n    def go(self):\n        self.run()\ndef make(x) -> Thing: ...\n",
+    "from pkg.b import Thing as Base\nclass Thing(Base):\n    def go(self):\n        self.run()\n"
+    "def make(x) -> Thing: ...\n",
     "from .a import Thing, make\nshared = make()\n",
     "import pkg\nfrom pkg import b\ndef run():\n    pkg.shared.run()\n    b.make().go()\n",
     "from a import make\nclass Thing(make().Thing):\n    def run(self):\n        super().run()\n",

@@ -4,7 +4,7 @@ import os
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from store.code.associations import Associations
 from store.code.index import schema
@@ -13,6 +13,9 @@ from store.code.model import Definition, Edge, EdgeKind, File, Parameter, Symbol
 from store.code.words import any_of
 from store.errors import SidecarError
 from store.project import Project
+
+if TYPE_CHECKING:
+    from store.code.facts import Facts
 
 BUSY_SECONDS = 0.25
 LAST_LINE = 1 << 31
@@ -183,6 +186,10 @@ class IndexReader:
 
     def definitions_of(self, path: str, digest: str) -> list[Definition] | None:
         """The definitions in any version of a file that was indexed in recent days."""
+        facts = self.facts_of(path, digest)
+        return facts.definitions if facts else None
+
+    def facts_of(self, path: str, digest: str) -> "Facts | None":
         from store.code.index.contents import unpack_facts
         from store.code.languages.table import language_of
 
@@ -191,7 +198,7 @@ class IndexReader:
         query = "SELECT facts FROM contents WHERE digest = ? AND language = ? AND length(facts)"
         with suppress(sqlite3.Error), closing(sqlite3.connect(self.project.facts_path, BUSY_SECONDS)) as connection:
             for (packed,) in connection.execute(query, (digest, language_of(path))):
-                return unpack_facts(packed).definitions
+                return unpack_facts(packed)
         return None
 
     def version(self) -> int:

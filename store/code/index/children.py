@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 import store
+from store.code.index.limits import MAX_WORKER_BYTES
 
 FRAME_HEADER = 4
 """Messages on the pipes start with their length, in this many bytes."""
@@ -39,3 +40,11 @@ def yield_cpu() -> None:
     if sys.platform != "win32":
         with suppress(OSError):
             os.nice(max(0, NICENESS - os.nice(0)))
+
+
+def cap_memory() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_WORKER_BYTES, MAX_WORKER_BYTES))

@@ -4,11 +4,10 @@ import faulthandler
 import gc
 import marshal
 import sys
-from contextlib import suppress
 
 from store.code.extraction.extract import extract
 from store.code.index import limits
-from store.code.index.children import FRAME_HEADER, yield_cpu
+from store.code.index.children import FRAME_HEADER, cap_memory, yield_cpu
 from store.code.index.contents import Contents, pack_facts, pack_words
 from store.code.text import decode_source, is_binary, without_merge_markers
 from store.code.words import bag_of_terms
@@ -17,7 +16,7 @@ from store.code.words import bag_of_terms
 def main(seconds: str) -> None:
     """Answers each batch of (language, bytes) with one frame per file, until the input ends."""
     yield_cpu()
-    _cap_memory()
+    cap_memory()
     gc.set_threshold(200_000)  # Parsing makes many small objects and few cycles.
     source, sink = sys.stdin.buffer, sys.stdout.buffer
     while header := source.read(FRAME_HEADER):
@@ -46,11 +45,3 @@ def analyse(language: str, data: bytes) -> Contents:
         reason = "nested too deeply" if isinstance(error, RecursionError) else limits.PARSER_FAILED
         return Contents(lines, reason, words=words)
     return Contents(lines, facts=pack_facts(found), words=words)
-
-
-def _cap_memory() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_DATA, (limits.MAX_WORKER_BYTES, limits.MAX_WORKER_BYTES))

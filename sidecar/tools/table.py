@@ -19,6 +19,20 @@ INSTRUCTIONS = (
 OFFSET = Argument("offset", "integer", default=0)
 RESEND = Argument("resend", "boolean", default=False)
 
+GRAPH_QUERIES = {
+    "references": "around:references",
+    "callers": "around:neighbourhood",
+    "callees": "around:neighbourhood",
+    "path": "around:path",
+    "communities": "parts:communities",
+    "bridges": "parts:bridges",
+    "cycles": "parts:cycles",
+    "unused": "waste:unused",
+    "similar": "waste:similar",
+    "syntax": "nodes:syntax",
+}
+"""`module:function` under `sidecar.tools.queries`."""
+
 TOOLS = (
     Tool(
         "explore",
@@ -83,11 +97,12 @@ TOOLS = (
     Tool(
         "outline",
         "outline:outline",
-        "Skeleton of a file (signatures, doc lines, line numbers), or of a folder and what it depends on. Far "
+        "Skeleton of a file (imports, signatures, doc lines, line numbers), or of a folder and what it depends on. Far "
         "cheaper than reading a long file.",
         (
-            Argument("path", "string", required=True),
+            Argument("path", "string", "File, folder, glob or class", required=True),
             Argument("depth", "string", default="full", choices=("full", "exports", "names")),
+            Argument("hops", "integer", "Steps of dependencies; default 0 for a file, else 2", maximum=4),
             OFFSET,
             RESEND,
         ),
@@ -95,8 +110,20 @@ TOOLS = (
     Tool(
         "query_graph",
         "query_graph:query_graph",
-        "Structural questions that grep cannot answer.",
-        (Argument("query", "string", required=True), OFFSET),
+        "Structural questions that grep cannot answer. references, callers, callees: of symbol. path: shortest from "
+        "symbol to target. communities, bridges (between them), cycles (of imports), unused: in the project or path. "
+        "similar: functions shaped like symbol, or all near copies. syntax: nodes of the file at path, with ancestors.",
+        (
+            Argument("query", "string", required=True, choices=tuple(GRAPH_QUERIES)),
+            Argument("symbol", "string", "As for understand", ""),
+            Argument("target", "string", default=""),
+            Argument("hops", "integer", "For callers and callees; default 2", 2, minimum=1, maximum=10),
+            Argument("path", "string", "File or folder", ""),
+            Argument("node_type", "string", "For syntax, such as call", ""),
+            Argument("position", "string", "For syntax: line or line:column", ""),
+            Argument("pattern", "string", "For syntax: a tree-sitter query", ""),
+            OFFSET,
+        ),
     ),
 )
 

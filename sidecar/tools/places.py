@@ -1,0 +1,30 @@
+"""Path arguments that must name something in the index."""
+
+import os
+import posixpath
+from difflib import get_close_matches
+
+from hints.quoting import listing, plain
+from sidecar.tools.call import Call
+from store.errors import SidecarError
+
+SUGGESTED = 4
+
+
+def indexed_place(call: Call, given: str) -> str:
+    """A file, or a folder that holds one. Empty for the whole project."""
+    path = call.path(given) if given else ""
+    if path and not call.code.file(path) and not call.code.files(path):
+        raise missing_path(call, given)
+    return path
+
+
+def missing_path(call: Call, given: str) -> SidecarError:
+    path = call.path(given)
+    if os.path.exists(call.project.absolute(path)):
+        return SidecarError(f"{plain(path)!r} is not in the index: it is ignored or holds no files. Read it directly.")
+    folder, name = posixpath.split(path)
+    beside = {"/".join(file.path.split("/")[: path.count("/") + 1]) for file in call.code.files(folder)}
+    near = [file.path for file in call.code.files_named(name)] or get_close_matches(path, beside, SUGGESTED)
+    advice = f"Did you mean {listing(near, SUGGESTED)}?" if near else "Give a path from the project's root."
+    return SidecarError(f"There is no file or folder {plain(path)!r}. {advice}")

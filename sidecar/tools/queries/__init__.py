@@ -1,0 +1,1 @@
+"""The questions that `query_graph` answers, a family to a module."""

@@ -1,0 +1,234 @@
+"""Questions that start from a symbol: its references, its callers and callees to some hops, and the way to another."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
+
+from hints.impact.users import constructor, family, members, users
+from hints.wording import counted
+from sidecar.tools.listing import TOP_LEVEL, Listed, by_file, section
+from sidecar.tools.lookup import Found, ambiguity_lines, find_symbol
+from sidecar.tools.queries.question import ALTERNATIVES, Question
+from sidecar.tools.results import Answer, Cut, Result, Step
+from sidecar.tools.understand import use_lines
+from store.code.analysis.walks import Reached, reach, shortest_path
+from store.code.analysis.whole import MAX_OVERRIDES
+from store.code.model import Confidence, Edge, EdgeKind, Symbol
+from store.code.reader import IndexReader
+
+KIND_ORDER: tuple[EdgeKind, ...] = ("calls", "references", "inherits", "overrides", "imports")
+CONTAINERS = ("class", "interface", "enum", "namespace", "module")
+
+
+class Reference(NamedTuple):
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    confidence: Confidence
+    kind: EdgeKind
+
+
+class Hop(NamedTuple):
+    """`line` is where `file_path` makes the call, for a caller, or defines the symbol, for a callee."""
+
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    confidence: Confidence
+    hop: int
+    via: str
+
+
+class Stop(NamedTuple):
+    """A symbol on a path, and how the one before leads to it: by an edge of this `kind`, at its line `used_at`."""
+
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    kind: str = ""
+    confidence: Confidence = "resolved"
+    used_at: int = 0
+
+
+@dataclass(frozen=True)
+class AboutSymbol(Result):
+    symbol: Listed
+    note: str
+    alternatives: Sequence[Listed]
+    _found: Found
+
+    def heading(self, summary: str) -> list[str]:
+        place = f"{self.symbol.qualified_name.rpartition('::')[2]} ({self.symbol.file_path}:{self.symbol.line})"
+        return [f"{place}: {summary}", *ambiguity_lines(self._found, ALTERNATIVES)]
+
+
+def about(found: Found) -> tuple[Listed, str, list[Listed], Found]:
+    """The fields of `AboutSymbol`."""
+    return Listed.of(found.symbol), found.note, [Listed.of(each) for each in found.alternatives[:ALTERNATIVES]], found
+
+
+@dataclass(frozen=True)
+class References(AboutSymbol):
+    references: Sequence[Reference]
+    unresolved_uses: int
+    _summary: str
+    _edges: Sequence[Edge]
+
+    def text(self) -> str:
+        lines = self.heading(self._summary + _unresolved(self.unresolved_uses, "use"))
+        for kind in KIND_ORDER:
+            lines += section(kind, use_lines([edge for edge in self._edges if edge.kind == kind]))
+        return "\n".join(lines)
+
+    def files(self) -> Iterable[str]:
+        return [self.symbol.file_path, *(each.file_path for each in self.references)]
+
+
+@dataclass(frozen=True)
+class Neighbourhood(AboutSymbol):
+    direction: str
+    results: Sequence[Hop]
+    unresolved_calls: int
+    _summary: str
+    _steps: Sequence[Reached]
+
+    def text(self) -> str:
+        lines = self.heading(self._summary + _unresolved(self.unresolved_calls, "call"))
+        for hop, ring in groupby(zip(self.results, self._steps, strict=True), lambda pair: pair[0].hop):
+            lines += section(
+                f"hop {hop}", by_file(ring, lambda pair: self._word(*pair), lambda pair: pair[0].file_path)
+            )
+        return "\n".join(lines)
+
+    def files(self) -> Iterable[str]:
+        return [self.symbol.file_path, *(each.file_path for each in self.results)]
+
+    def _word(self, hop: Hop, step: Reached) -> str:
+        relation = "calls" if self.direction == "callers" else "from"
+        via = f" ({relation} {step.via.name})" if step.via != self._found.symbol else ""
+        return f"{step.edge.symbol.local_name or TOP_LEVEL} {hop.line}{'?' * (hop.confidence == 'possible')}{via}"
+
+
+@dataclass(frozen=True)
+class Path(Result):
+    path: Sequence[Stop]
+    reverse_path: Sequence[Stop]
+    """From the target to the symbol, when there is no way forward."""
+    notes: Sequence[str]
+
+    def text(self) -> str:
+        lines = list(self.notes)
+        for stop in self.path or self.reverse_path:
+            edge = f"line {stop.used_at} {stop.kind}{'?' * (stop.confidence == 'possible')} " if stop.kind else ""
+            edge = "may be overridden by " if stop.kind == "overrides" else edge
+            lines.append(f"  {edge}{stop.qualified_name.rpartition('::')[2]} ({stop.file_path}:{stop.line})")
+        return "\n".join(lines)
+
+    def files(self) -> Iterable[str]:
+        return [stop.file_path for stop in self.path or self.reverse_path]
+
+
+def references(question: Question) -> Answer:
+    code, found = question.call.code, find_symbol(question.call, question.needed("symbol"))
+    edges = [*users(code, found.symbol), *code.incoming(found.symbol, ("imports",))]
+    edges.sort(key=lambda edge: (edge.symbol.is_test, KIND_ORDER.index(edge.kind), edge.symbol.file_path, edge.line))
+    summary = f"{counted(len(edges), 'reference')} in {counted(len({edge.symbol.file_path for edge in edges}), 'file')}"
+    unresolved = len(code.loose_uses(found.symbol.name))
+
+    def build(shown: Sequence[Edge], cut: Cut | None) -> Result:
+        listed = [Reference(*Listed.of(edge.symbol)[:3], edge.line, edge.confidence, edge.kind) for edge in shown]
+        return References(*about(found), listed, unresolved, summary, shown, cut=cut)
+
+    return _answer(question.paged(edges, "references", build), found)
+
+
+def neighbourhood(question: Question) -> Answer:
+    code, found = question.call.code, find_symbol(question.call, question.needed("symbol"))
+    inward = question.query == "callers"
+    starts = [found.symbol] if inward else _with_members(code, found.symbol)
+    steps = reach(starts, partial(_callers if inward else _callees, code), question.hops)
+    steps.sort(key=lambda step: (step.hop, step.edge.symbol.is_test, step.confidence == "possible"))
+    summary = f"{counted(len(steps), question.query[:-1])} within {counted(question.hops, 'hop')}"
+    unresolved = code.loose_count(found.symbol.name) if inward else 0
+
+    def listed(step: Reached) -> Hop:
+        line = step.edge.line if inward else step.edge.symbol.line
+        return Hop(*Listed.of(step.edge.symbol)[:3], line, step.confidence, step.hop, step.via.qualified_name)
+
+    def build(shown: Sequence[Reached], cut: Cut | None) -> Result:
+        return Neighbourhood(
+            *about(found), question.query, list(map(listed, shown)), unresolved, summary, shown, cut=cut
+        )
+
+    return _answer(question.paged(steps, question.query, build), found)
+
+
+def path(question: Question) -> Answer:
+    code = question.call.code
+    start, goal = (find_symbol(question.call, question.needed(name)) for name in ("symbol", "target"))
+    notes = [*ambiguity_lines(start, ALTERNATIVES), *ambiguity_lines(goal, ALTERNATIVES)]
+    names = f"from {start.symbol.local_name or start.symbol.name} to {goal.symbol.local_name or goal.symbol.name}"
+    if start.symbol == goal.symbol:
+        result = Path([Stop(*Listed.of(start.symbol))], [], [*notes, "Both names mean the same symbol:"])
+    elif forward := _way(code, start.symbol, goal.symbol):
+        result = Path(forward, [], [*notes, f"{counted(len(forward) - 1, 'step')} {names}:"])
+    elif backward := _way(code, goal.symbol, start.symbol):
+        result = Path([], backward, [*notes, f"No path {names}, but one in the other direction:"])
+    else:
+        result = Path([], [], [*notes, f"No path {names} or back. Unresolved calls are not followed."])
+    return _answer(Step(lambda _: result), start)
+
+
+def _answer(step: Step, found: Found) -> Answer:
+    return Answer([step], found.symbol.qualified_name)
+
+
+def _unresolved(count: int, noun: str) -> str:
+    return f"; also {counted(count, f'unresolved {noun}')} of that name" if count else ""
+
+
+def _with_members(code: IndexReader, symbol: Symbol) -> list[Symbol]:
+    """A class or a module acts through what it holds."""
+    found = [symbol]
+    for each in found:
+        found += members(code, each) if each.kind in CONTAINERS else []
+    return found
+
+
+def _callers(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
+    return (edge for edge in users(code, symbol) if edge.kind == "calls")
+
+
+def _callees(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
+    """Calling a class runs its constructor, and calling a method may run an override."""
+    acting = [symbol, *filter(None, [symbol.kind == "class" and constructor(code, symbol)])]
+    for edge in (edge for each in acting for edge in code.outgoing(each, ("calls",))):
+        yield edge
+        if edge.symbol.kind == "method" and edge.symbol.name != symbol.name:
+            overrides = [each for each in family(code, edge.symbol, "overrides", upward=False) if not each.is_test]
+            yield from (edge._replace(symbol=each, confidence="possible") for each in overrides[:MAX_OVERRIDES])
+
+
+def _way(code: IndexReader, start: Symbol, goal: Symbol) -> list[Stop]:
+    """Resolved calls if they lead there; else any kind of use, guesses included."""
+    starts, goals = _with_members(code, start), _with_members(code, goal)
+    for sure in (True, False):
+        if steps := shortest_path(starts, goals, partial(_onward, code, sure)):
+            stops = (Stop(*Listed.of(edge.symbol), edge.kind, edge.confidence, edge.line) for edge, *_ in steps)
+            return [Stop(*Listed.of(steps[0].via)), *stops]
+    return []
+
+
+def _onward(code: IndexReader, sure: bool, symbol: Symbol) -> Iterator[Edge]:
+    if symbol.kind == "class" and (initialiser := constructor(code, symbol)):
+        yield Edge(initialiser, "calls", "resolved", symbol.line)
+    if sure:
+        yield from (edge for edge in code.outgoing(symbol, ("calls",)) if edge.confidence == "resolved")
+        return
+    yield from code.outgoing(symbol, ("calls", "references", "inherits"))
+    yield from (edge._replace(confidence="possible") for edge in code.incoming(symbol, ("overrides",)))

@@ -1,0 +1,105 @@
+"""Which files an outline is about: those that were asked for, and those that they use, nearest first."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from hints.quoting import plain
+from sidecar.tools.call import Call
+from sidecar.tools.lookup import UnknownSymbolError, ambiguity_lines, find_symbol
+from sidecar.tools.places import missing_path
+from store.code.model import File, Symbol
+from store.errors import SidecarError
+
+FILES_PER_HOP = (20, 8, 4, 4)
+"""The most used dependencies at each distance. A hub reaches most of a project in two steps."""
+WALKED_FILES = 300
+"""Of a larger scope, only the most used files are asked what they depend on."""
+SUGGESTED = 4
+MAX_PATHS = 50
+
+
+class Scope(NamedTuple):
+    files: list[File]
+    within: Symbol | None = None
+    is_single: bool = False
+    """One file was named, rather than a folder, a pattern or a symbol."""
+    notes: Sequence[str] = ()
+
+
+def find_scope(call: Call, asked: str) -> Scope:
+    """A file, a folder, a glob, several of those with commas between, or a symbol."""
+    if file := call.code.file(call.path(asked)):
+        return Scope([_readable(file)], is_single=True)
+    found = _files(call, asked)
+    if not found and "," in asked:
+        parts = [part.strip() for part in asked.split(",")[:MAX_PATHS] if part.strip()]
+        for part in parts:
+            if not (files := _files(call, part)):
+                raise missing_path(call, part)
+            found += files
+    if not found:
+        return _by_symbol(call, asked)
+    kept = {file.path: file for file in found if not file.skipped and file.lines}
+    left_out = Counter(file.skipped or "empty" for file in found if file.path not in kept)
+    notes = ["not shown: " + ", ".join(f"{count} {why}" for why, count in left_out.most_common())] if left_out else []
+    if not kept:
+        raise SidecarError(f"Nothing in {plain(asked)!r} has an outline ({notes[0]}). Give another path.")
+    order = sorted(kept.values(), key=lambda file: (not file.language, file.is_test, -file.rank, file.path))
+    return Scope(order, notes=notes)
+
+
+def dependencies(call: Call, scope: Scope, hops: int) -> tuple[list[tuple[File, int]], int]:
+    """Files with their distances, and how many more are used directly."""
+    seen = {file.path for file in scope.files}
+    ring = [file for file in scope.files if not file.is_test] or scope.files
+    found: list[tuple[File, int]] = []
+    more = 0
+    for distance, limit in enumerate(FILES_PER_HOP[:hops], 1):
+        used = _used_by(call, ring[:WALKED_FILES], scope.within if distance == 1 else None)
+        fresh = sorted(used.keys() - seen, key=lambda path: (-used[path], path))
+        seen.update(fresh)
+        more += max(0, len(fresh) - limit) * (distance == 1)
+        ring = [file for path in fresh[:limit] if (file := call.code.file(path))]
+        found += [(file, distance) for file in ring]
+    return found, more
+
+
+def _used_by(call: Call, files: Iterable[File], within: Symbol | None) -> Counter[str]:
+    if within:
+        edges = call.code.uses_in(within.file_path, within.start_line, within.end_line)
+        return Counter(edge.symbol.file_path for edge in edges if edge.confidence == "resolved")
+    used: Counter[str] = Counter()
+    for file in files:
+        used.update(call.code.file_links(file.path)[0])
+    return used
+
+
+def _files(call: Call, asked: str) -> list[File]:
+    path = call.path(asked)
+    if file := call.code.file(path):
+        return [file]
+    if (below := call.code.files(path)) or not re.search(r"[*?]", path):
+        return below
+    fixed = re.split(r"[*?\[]", path)[0].rpartition("/")[0]
+    return [file for file in call.code.files(fixed) if fnmatchcase(file.path, path.replace("**/", "*"))]
+
+
+def _by_symbol(call: Call, asked: str) -> Scope:
+    try:
+        found = find_symbol(call, asked)
+    except UnknownSymbolError:
+        if "::" in asked or (not re.search(r"[/\\*]", asked) and not call.code.files_named(asked)):
+            raise
+        raise missing_path(call, asked) from None
+    file = call.code.file(found.symbol.file_path)
+    within = found.symbol if found.symbol.key else None
+    return Scope([file] if file else [], within, not within, ambiguity_lines(found, SUGGESTED))
+
+
+def _readable(file: File) -> File:
+    if file.skipped and file.skipped not in ("generated", "nested too deeply", "parser failed"):
+        raise SidecarError(f"{plain(file.path)} has no outline: it is left out of the index as {file.skipped}.")
+    return file

@@ -1,0 +1,112 @@
+"""Files that import one another in a circle. An import leads to the file that defines the name, through re-exports."""
+
+import re
+from collections import deque
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import rustworkx
+
+from store.code.index.schema import KIND_CODES, folder_range
+from store.code.reader import IndexReader
+from store.code.saved import read_text
+
+FOR_TYPES_ONLY = re.compile(
+    r"^if (?:\w+\.)?TYPE_CHECKING:.*\n(?:[ \t]+.*\n|\n)*|^(?:import|export) type\b[^;'\"]*|^[ \t]+type \w+,?$",
+    re.MULTILINE,
+)
+
+
+class Import(NamedTuple):
+    file_path: str
+    line: int
+    imports: str
+    deferred: bool
+    """Inside a function or for types only, so it does not run when the file is loaded."""
+
+
+class Cycle(NamedTuple):
+    steps: list[Import]
+    deferred: bool
+    """Whether it closes only through a deferred import."""
+    tangle: int
+    """How many files can all reach one another here. Their other cycles overlap this one."""
+
+
+Imports = Mapping[tuple[str, str], Import]
+
+
+def import_cycles(reader: IndexReader, under: str = "") -> list[Cycle]:
+    """Enough shortest cycles to name every file that is in one. Those that run at load time come first."""
+    every = _imports(reader)
+    tangled = {path for tangle in _tangles({(each.file_path, each.imports) for each in every}) for path in tangle}
+    typing_lines = cache(partial(_lines_for_types, reader))
+    imports: dict[tuple[str, str], Import] = {}
+    for each in every:
+        if each.file_path in tangled and each.imports in tangled:
+            step = each._replace(deferred=each.deferred or each.line in typing_lines(each.file_path))
+            known = imports.get((step.file_path, step.imports))
+            if known is None or known.deferred > step.deferred:
+                imports[step.file_path, step.imports] = step
+    low, high = folder_range(under)
+    wanted = {path for path in tangled if path == under or low < path < high}
+    eager = list(_cycles({pair: step for pair, step in imports.items() if not step.deferred}, wanted))
+    wanted -= {step.file_path for cycle in eager for step in cycle.steps}
+    found = [*eager, *_cycles(imports, wanted)]
+    return sorted(found, key=lambda cycle: (cycle.deferred, len(cycle.steps), cycle.steps))
+
+
+def _imports(reader: IndexReader) -> list[Import]:
+    query = (
+        "SELECT DISTINCT a.path, e.line, b.path,"
+        " s.kind IN ('function', 'method', 'property')"
+        " OR (t.kind IN ('interface', 'type') AND a.language IN ('typescript', 'tsx'))"
+        " FROM edges e CROSS JOIN symbols s ON s.id = e.source_id CROSS JOIN symbols t ON t.id = e.target_id"
+        " CROSS JOIN files a ON a.id = e.file_id CROSS JOIN files b ON b.id = t.file_id"
+        " WHERE e.kind = ? AND e.resolved AND a.id != b.id"
+    )
+    return sorted(Import(*row[:3], deferred=bool(row[3])) for row in reader.rows(query, KIND_CODES["imports"]))
+
+
+def _lines_for_types(reader: IndexReader, path: str) -> set[int]:
+    text = read_text(reader.project, path) or ""
+    lines: set[int] = set()
+    for found in FOR_TYPES_ONLY.finditer(text):
+        first = text.count("\n", 0, found.start()) + 1
+        lines.update(range(first, first + found[0].rstrip().count("\n") + 1))
+    return lines
+
+
+def _tangles(pairs: Collection[tuple[str, str]]) -> list[set[str]]:
+    paths = sorted({path for pair in pairs for path in pair})
+    graph: rustworkx.PyDiGraph[str, None] = rustworkx.PyDiGraph()
+    nodes = dict(zip(paths, graph.add_nodes_from(paths), strict=True))
+    graph.add_edges_from_no_data([(nodes[source], nodes[target]) for source, target in pairs])
+    return [{paths[node] for node in part} for part in rustworkx.strongly_connected_components(graph) if len(part) > 1]
+
+
+def _cycles(imports: Imports, wanted: set[str]) -> Iterator[Cycle]:
+    tangle_of = {path: tangle for tangle in _tangles(imports) for path in tangle}
+    following: dict[str, list[str]] = {}
+    for source, target in sorted(imports):
+        if target in tangle_of.get(source, ()):
+            following.setdefault(source, []).append(target)
+    named: set[str] = set()
+    for path in sorted(wanted.intersection(tangle_of)):
+        if path not in named:
+            steps = [imports[pair] for pair in pairwise(_shortest_circle(path, following))]
+            named.update(step.file_path for step in steps)
+            yield Cycle(steps, any(step.deferred for step in steps), len(tangle_of[path]))
+
+
+def _shortest_circle(start: str, following: Mapping[str, list[str]]) -> list[str]:
+    """`start` is in a tangle, so there is one."""
+    queue, seen = deque([[start]]), {start}
+    while start not in following[queue[0][-1]]:
+        way = queue.popleft()
+        fresh = [path for path in following[way[-1]] if path not in seen]
+        seen.update(fresh)
+        queue.extend([*way, path] for path in fresh)
+    return [*queue[0], start]

@@ -1,0 +1,59 @@
+"""Uses that no graph sees: a name in a template, a setting, a document or a string, or one that is put together."""
+
+import re
+from functools import cached_property, lru_cache
+
+from store.code.model import Symbol
+from store.code.reader import IndexReader
+from store.code.saved import read_text
+from store.code.words import identifier_terms
+
+MAX_FILES = 150
+"""A name whose term is in more files than this is too common to rule out."""
+CACHED_TEXTS = 2000
+COMMENT = re.compile(r"(?:^|\s)(?:#|//)(?:\s.*)?$|^\s*/?\*+\s.*")
+REFLECTION = ("getattr", "hasattr", "send", "getmembers", "dir", "globals")
+"""Search terms for the files that may look a name up."""
+REFLECTING_FILES = 2000
+PREFIX = re.compile(r"""["'`](_?[a-z]\w*_)(?:%s|[#$]?\{|["']\s*\+)|startswith\(["'](_?[a-z]\w*_)["']""")
+SUFFIX = re.compile(r"""(?:%s|\}|\+\s*["'])(_[a-z]\w*)["'`]""")
+
+
+class Mentions:
+    def __init__(self, reader: IndexReader) -> None:
+        self._reader = reader
+        self.text = lru_cache(CACHED_TEXTS)(lambda path: read_text(reader.project, path) or "")
+
+    def names(self, symbol: Symbol) -> bool:
+        """Whether the name stands anywhere, outside comments, that the graph does not account for."""
+        terms = identifier_terms(symbol.name)[-1:]
+        paths = [path for path, _ in self._reader.search_files(terms, MAX_FILES + 1)]
+        if len(paths) > MAX_FILES:
+            return True
+        return any(self._is_named_in(path, symbol) for path in dict.fromkeys([symbol.file_path, *paths]))
+
+    def may_be_composed(self, symbol: Symbol) -> bool:
+        """As `visit_call` is by `getattr(self, "visit_" + kind)`."""
+        prefixes, suffixes = self._affixes
+        return symbol.name.startswith(prefixes) or symbol.name.endswith(suffixes)
+
+    def _is_named_in(self, path: str, symbol: Symbol) -> bool:
+        text = self.text(path)
+        if symbol.name not in text:
+            return False
+        explained = {each.line for each in self._reader.symbols_in(path) if each.name == symbol.name}
+        explained.update(edge.line for edge in self._reader.uses_in(path) if edge.symbol.name == symbol.name)
+        if path == symbol.file_path:
+            explained.update(range(symbol.start_line, symbol.end_line + 1))
+        word = re.compile(rf"(?<!\w){re.escape(symbol.name)}(?!\w)")
+        return any(
+            symbol.name in line and number not in explained and word.search(COMMENT.sub("", line))
+            for number, line in enumerate(text.split("\n"), 1)
+        )
+
+    @cached_property
+    def _affixes(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        files = (self._reader.file(path) for path, _ in self._reader.search_files(REFLECTION, REFLECTING_FILES))
+        texts = [self.text(file.path) for file in files if file and file.language and not file.is_test]
+        prefixes = {built or tested for text in texts for built, tested in PREFIX.findall(text)}
+        return tuple(prefixes), tuple({suffix for text in texts for suffix in SUFFIX.findall(text)})

@@ -1,0 +1,105 @@
+"""Names groups of files by the words that are common in one group and rare in the others."""
+
+import math
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from store.code.model import File, Symbol
+from store.code.words import terms
+
+NAME_WORDS = 3
+MAX_FOLDERS = 3
+FOLDER_SHARE = 0.15
+"""Of a group's code, for a folder to be called its home."""
+HOME_SHARE = 0.75
+"""A parent folder that holds this much stands for all of its subfolders."""
+PATH_WEIGHT = 2.0
+"""People choose the names of files and folders more carefully than those of symbols."""
+FILLER = frozenset(
+    "src lib app pkg internal main index init base core common util utils helper helpers type types get set is has to"
+    " from for of on in by with and new create make use default impl props options params result"
+    " java com org mod".split()
+)
+
+
+class Title(NamedTuple):
+    name: str
+    """Unique among the groups, such as `models, fields, query`."""
+    folders: Sequence[str]
+    """Where most of its code is."""
+
+
+def titles(groups: Sequence[tuple[Sequence[File], Sequence[Symbol]]]) -> list[Title]:
+    shares = [_word_shares(files, symbols) for files, symbols in groups]
+    overall: dict[str, float] = defaultdict(float)
+    for share in shares:
+        for word, value in share.items():
+            overall[word] += value
+    found: list[Title] = []
+    for (files, _), share in zip(groups, shares, strict=True):
+        ranked = sorted(share, key=lambda word: (-share[word] * share[word] / overall[word], word))
+        name = ", ".join(_distinct(ranked)) or posixpath.basename(files[0].path)
+        if any(title.name == name for title in found):
+            name = f"{name} ({files[0].path})"
+        found.append(Title(name, _folders(files)))
+    return found
+
+
+def _word_shares(files: Sequence[File], symbols: Sequence[Symbol]) -> dict[str, float]:
+    """How much of a group each word covers. A file counts by its size, so that many tiny ones do not name the group."""
+    names: dict[str, Counter[str]] = defaultdict(Counter)
+    for symbol in symbols:
+        names[symbol.file_path].update(_words(symbol.name))
+    total = sum(map(_size, files))
+    shares: dict[str, float] = defaultdict(float)
+    for file in files:
+        weight, words = _size(file) / total, names[file.path]
+        for word in _words(posixpath.splitext(file.path)[0]):
+            shares[word] += PATH_WEIGHT * weight
+        most = max(words.values(), default=1)
+        for word, count in words.items():
+            shares[word] += weight * count / most
+    return shares
+
+
+def _words(text: str) -> list[str]:
+    """Without the compounds that `terms` adds for search."""
+    found = dict.fromkeys(terms(text.replace("_", " ")))
+    compounds = {word.lower() for word in re.findall(r"\w*[a-z][A-Z]\w*|\w*[A-Z]{2}[a-z]\w*", text.replace("_", " "))}
+    return [word for word in found if word not in FILLER and word not in compounds and word.isalpha()]
+
+
+def _distinct(ranked: Sequence[str]) -> list[str]:
+    """`model` adds nothing after `models`."""
+    chosen: list[str] = []
+    for word in ranked:
+        if len(chosen) < NAME_WORDS and not any(word[:-1] in other or other[:-1] in word for other in chosen):
+            chosen.append(word)
+    return chosen
+
+
+def _size(file: File) -> float:
+    return math.sqrt(file.lines or 1)
+
+
+def _folders(files: Sequence[File]) -> list[str]:
+    """The deepest folders that hold a fair share each."""
+    total = sum(map(_size, files))
+    held: dict[str, float] = defaultdict(float)
+    for file in files:
+        parts = file.path.split("/")[:-1]
+        for end in range(len(parts) + 1):
+            held["/".join(parts[:end])] += _size(file) / total
+    home = max((folder for folder in held if held[folder] >= HOME_SHARE), key=len)
+    inside = [each for each in held if each != home and posixpath.dirname(each) == home and held[each] >= FOLDER_SHARE]
+    if sum(held[each] for each in inside) < HOME_SHARE * held[home]:
+        return [home or "."]
+    return [_narrowed(each, held) for each in sorted(inside, key=lambda each: (-held[each], each))[:MAX_FOLDERS]]
+
+
+def _narrowed(folder: str, held: dict[str, float]) -> str:
+    below = (each for each in held if f"{each}/".startswith(f"{folder}/") and held[each] >= HOME_SHARE * held[folder])
+    return max(below, key=len)

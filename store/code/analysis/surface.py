@@ -1,0 +1,51 @@
+"""What a file takes from other modules and what it offers them, as it is written there."""
+
+import re
+from typing import NamedTuple
+
+from store.code.facts import Facts
+from store.code.languages.table import load_language
+from store.code.model import File, Symbol
+from store.code.reader import IndexReader
+
+EXPORT_LIST = re.compile(r"^__all__\b[^=\n]*=\s*[\[(]([^\])]*)", re.MULTILINE)
+
+
+class Surface(NamedTuple):
+    imports: dict[str, list[str]]
+    """Module specifiers, each with the names that are taken from it."""
+    exports: list[str]
+    """The names that the file declares as its exports, whether it defines them or hands them on."""
+
+    def offers(self, symbol: Symbol, language: str) -> bool:
+        """Where there is no `export` keyword, a list of exports narrows what is public."""
+        listed = self.exports and not load_language(language).explicit_exports
+        return symbol.exported and (not listed or symbol.local_name.partition(".")[0] in self.exports)
+
+
+def surface_of(reader: IndexReader, file: File, text: str) -> Surface:
+    facts = reader.facts_of(file.path, file.digest)
+    if facts is None:
+        return Surface({}, [])
+    if not load_language(file.language).explicit_exports:
+        return Surface(_imports(facts), export_list(text))
+    module = facts.entities[0]
+    whole = [f"* from {facts.expressions[base][1]}" for base in module.bases if facts.expressions[base][0] == "import"]
+    return Surface(_imports(facts), [*module.members, *whole])
+
+
+def export_list(text: str) -> list[str]:
+    """The names in Python's `__all__`."""
+    return [name for names in EXPORT_LIST.findall(text) for name in re.findall(r"""["'](\w+)["']""", names)]
+
+
+def _imports(facts: Facts) -> dict[str, list[str]]:
+    found: dict[str, dict[str, None]] = {}
+    for use in facts.uses:
+        if use.kind == "imports":
+            operation, label, *operands = facts.expressions[use.expression]
+            if operation == "import":
+                found.setdefault(label, {})
+            elif operation == "member" and (module := facts.expressions[operands[0]])[0] == "import":
+                found.setdefault(module[1], {})[label] = None
+    return {module: list(names) for module, names in found.items()}

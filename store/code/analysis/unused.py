@@ -1,0 +1,156 @@
+"""Production functions, methods and types that nothing uses.
+
+People delete what this lists, so every doubt spares a symbol: a list that is short and true beats a long one.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+from store.code.analysis.entries import MAIN_FUNCTIONS
+from store.code.analysis.manifests import declared
+from store.code.analysis.mentions import Mentions
+from store.code.analysis.surface import export_list
+from store.code.index.schema import folder_range
+from store.code.model import Symbol
+from store.code.reader import IndexReader
+
+KINDS = "('function', 'method', 'property', 'class', 'interface', 'enum', 'type')"
+TYPES = ("class", "interface", "enum", "type")
+PUBLIC_BY_DEFAULT = ("python", "ruby", "php", "c", "cpp")
+"""Languages in which being visible takes no decision, and so does not make a name an export."""
+CALLED_BY_THE_LANGUAGE = re.compile(
+    r"__\w+|_[a-z]\w*_|constructor|initialize\w*|init|toString|toJSON|valueOf|then|to_\w+|method_missing|respond_to_missing\?"
+    r"|(?:read|write)(?:Object|Resolve|Replace)|included|extended|inherited|operator\W.*|~.*|pytest_\w+|setup|default"
+)
+PASSIVE_DECORATORS = frozenset(
+    "staticmethod classmethod property cached_property cache lru_cache dataclass contextmanager asynccontextmanager"
+    " final wraps total_ordering derive inline".split()
+)
+"""These hand the symbol to no framework. Any other decorator may register it."""
+HARMLESS_BASE = re.compile(r"object|ABC|Generic|NamedTuple|TypedDict|\w*(?:Error|Exception|Warning)")
+"""Outside bases that call no method of their subclasses by a name of their own choosing."""
+
+
+class Unused(NamedTuple):
+    symbols: list[Symbol]
+    spared: dict[str, int]
+    """How many others have no use in the graph, by the reason for keeping them."""
+
+
+def unused(reader: IndexReader, under: str = "") -> Unused:
+    """A use from a test is a use. A call from within the symbol itself is not."""
+    judge = _Judge(reader)
+    found: list[Symbol] = []
+    spared: Counter[str] = Counter()
+    for symbol in _without_users(reader, under):
+        is_inside_last = found and found[-1].file_path == symbol.file_path and symbol.line <= found[-1].end_line
+        if not is_inside_last:
+            if reason := next(judge.reasons_to_keep(symbol), ""):
+                spared[reason] += 1
+            else:
+                found.append(symbol)
+    return Unused(found, dict(spared.most_common()))
+
+
+def _without_users(reader: IndexReader, under: str) -> list[Symbol]:
+    condition = (
+        f"(f.path = ? OR f.path > ? AND f.path < ?) AND NOT f.is_test AND s.kind IN {KINDS} AND NOT EXISTS ("
+        "SELECT 1 FROM edges e WHERE e.target_id = s.id"
+        " AND NOT (e.file_id = s.file_id AND e.line BETWEEN s.start_line AND s.end_line)) ORDER BY f.path, s.line"
+    )
+    return reader.select_symbols(condition, under, *folder_range(under))
+
+
+class _Judge:
+    def __init__(self, reader: IndexReader) -> None:
+        self._reader = reader
+        self._mentions = Mentions(reader)
+        self._bases_in = cache(partial(_written_bases, reader))
+        self._open_classes: dict[int, bool] = {}
+
+    def reasons_to_keep(self, symbol: Symbol) -> Iterator[str]:
+        """The cheap ones first."""
+        reader = self._reader
+        owner = reader.symbols_by_id([symbol.parent_id or 0])[0]
+        if symbol.name in MAIN_FUNCTIONS or symbol.id in self._declared:
+            yield "entry points"
+        if CALLED_BY_THE_LANGUAGE.fullmatch(symbol.name) or symbol.name == owner.name or not symbol.name.isidentifier():
+            yield "called implicitly"
+        if self._is_export(symbol):
+            yield "exports"
+        if any(name.rpartition(".")[2] not in PASSIVE_DECORATORS for name in reader.decorators(symbol)):
+            yield "decorated"
+        if reader.outgoing(symbol, ("overrides",)) or (self._is_open(owner) and not _is_private(symbol)):
+            yield "overrides"
+        if symbol.kind in TYPES and (owner.kind == "class" or self._is_registered(symbol)):
+            yield "may be found by a framework"
+        if reader.loose_uses(symbol.name, 1) or self._has_used_twin(symbol):
+            yield "unresolved uses"
+        if self._mentions.may_be_composed(symbol) or self._mentions.names(symbol):
+            yield "named in text"
+
+    @cached_property
+    def _declared(self) -> set[int]:
+        return {symbol.id for symbol, _ in declared(self._reader)}
+
+    def _is_export(self, symbol: Symbol) -> bool:
+        file = self._reader.file(symbol.file_path)
+        if not file or symbol.file_path.endswith((".d.ts", ".pyi", ".h")):
+            return True
+        if not symbol.exported or file.language not in PUBLIC_BY_DEFAULT:
+            return symbol.exported
+        top = self._reader.symbol(file.path, symbol.local_name.partition(".")[0]) or symbol
+        if file.path.endswith("__init__.py") or top.name in export_list(self._mentions.text(file.path)):
+            return True
+        return any(edge.symbol.file_path.endswith("__init__.py") for edge in self._reader.incoming(top, ("imports",)))
+
+    def _has_used_twin(self, symbol: Symbol) -> bool:
+        """Setters, overloads and the branches of a conditional definition share a name, and uses reach one of them."""
+        return "#" in symbol.key or self._reader.symbol(symbol.file_path, f"{symbol.key}#2") is not None
+
+    def _is_registered(self, symbol: Symbol) -> bool:
+        """Frameworks find subclasses through their base. An exception is only ever raised by name."""
+        has_base = self._reader.outgoing(symbol, ("inherits",)) or self._is_open(symbol)
+        return symbol.kind == "class" and bool(has_base) and not HARMLESS_BASE.fullmatch(symbol.name)
+
+    def _is_open(self, owner: Symbol) -> bool:
+        """Whether a class, an ancestor, or a class that mixes it in has a base outside the project."""
+        if owner.kind not in TYPES:
+            return False
+        if owner.id not in self._open_classes:
+            heirs = [edge.symbol for edge in self._reader.incoming(owner, ("inherits",))]
+            self._open_classes[owner.id] = any(self._has_outside_base(each, set()) for each in (owner, *heirs))
+        return self._open_classes[owner.id]
+
+    def _has_outside_base(self, owner: Symbol, seen: set[int]) -> bool:
+        seen.add(owner.id)
+        bases = [edge.symbol for edge in self._reader.outgoing(owner, ("inherits",))]
+        written = [
+            name for name in self._bases_in(owner.file_path).get(owner.key, ()) if not HARMLESS_BASE.fullmatch(name)
+        ]
+        inside = [base for base in bases if not HARMLESS_BASE.fullmatch(base.name)]
+        return len(written) > len(inside) or any(self._has_outside_base(b, seen) for b in bases if b.id not in seen)
+
+
+def _is_private(symbol: Symbol) -> bool:
+    return symbol.signature.startswith(("private ", "#"))
+
+
+def _written_bases(reader: IndexReader, path: str) -> dict[str, list[str]]:
+    """The last name of each base, by the key of its class."""
+    file = reader.file(path)
+    facts = file and reader.facts_of(path, file.digest)
+    if not facts:
+        return {}
+
+    def name(position: int) -> str:
+        operation, label, *operands = facts.expressions[position]
+        if operation == "entity":
+            return facts.definitions[facts.entities[label].definition].name
+        return str(label) if label or not operands else name(operands[0])
+
+    classes = (entity for entity in facts.entities if entity.kind == "class" and entity.definition >= 0)
+    return {facts.definitions[entity.definition].key: list(map(name, entity.bases)) for entity in classes}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from hints.quoting import listing, plain
-from store.memory.model import Memory, Note, Place
+from store.memory.model import Memory, Note, Place, opening
 from store.sessions.events import Edited, Event, Queried, Read
 from store.sessions.session import Session
 
@@ -20,7 +20,7 @@ RECENT_EDITS = 5
 
 def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
     source = "learned" if note.origin == "journal" else note.kind
-    label = f"Note {note.id} ({source}, {date.fromtimestamp(note.confirmed)})"
+    label = f"{opening(note.id)}{source}, {date.fromtimestamp(note.confirmed)})"
     if note.kind == "task":
         return f"{label}: a similar request ended in {listing(note.files, SHOWN_FILES)}."
     if note.place:

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from hints.notes import matching, touched_by, touched_paths, wording
 from hints.situation import Hint, Situation
-from store.memory.model import HINT_RULE, Memory, Note
+from store.memory.model import Memory, Note
 from store.sessions.events import Edited, Prompted, Ran
 
+RULE = "note"
+"""Its keys are the ids of the notes in one hint, joined by commas."""
 MOST_NOTES = 3
 SHORT_TEXT = 140
 """What is shown of a note that does not fit the budget whole."""
@@ -17,7 +19,7 @@ def remembered(situation: Situation) -> Iterator[Hint]:
     memory = situation.sources.memory
     if memory is None:
         return
-    said = {number for key in situation.session.advice.keys_of(HINT_RULE) for number in key.split(",")}
+    said = {number for key in situation.session.advice.keys_of(RULE) for number in key.split(",")}
     quiet = situation.settings.hints == "quiet"
     found = {note.id: note for note in _relevant(situation, memory) if str(note.id) not in said}
     notes = [note for note in found.values() if not quiet or note.kind in ("constraint", "fix")][:MOST_NOTES]
@@ -39,7 +41,8 @@ def _relevant(situation: Situation, memory: Memory) -> Iterator[Note]:
         yield from matching(prompt.text, memory.written())
         yield from _similar_task(prompt.text, situation, memory)
     asks_for_tests = prompt is not None and " test" in f" {prompt.text.lower()}"
-    if (asks_for_tests or situation.latest(Edited)) and not situation.session.commands.test_runs:
+    has_edited = situation.latest(Edited) is not None
+    if (asks_for_tests or has_edited) and not situation.session.commands.test_runs:
         yield from memory.learned("test")[:1]
 
 

@@ -18,7 +18,7 @@ from sidecar.install.jsonc import Route
 from store.errors import SidecarError
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
-_KINDS = {dict: "an object", list: "a list"}
+_KINDS: dict[type, str] = {dict: "an object", list: "a list"}
 
 
 def save_all(files: Sequence["ConfigFile"], new_mode: int) -> None:

@@ -14,6 +14,7 @@ from sidecar.transcripts.files import reader_for, records
 from sidecar.transcripts.merging import Alignment, Recorded, merge, recorded
 from sidecar.transcripts.reader import Progress, Reader, Setting, Step, new_progress
 from store.code.saved import read_bytes
+from store.memory.forgotten import forgotten_until
 from store.project import Project, find_project
 from store.sessions import operations
 from store.sessions.entries import Entry
@@ -79,6 +80,8 @@ def _catch_up(
     except OSError:
         return []
     missing, late = merge(_with_last_status(steps), alignment, time.time())
+    erased = forgotten_until(project, key.session_id)
+    missing = [step for step in missing if step.at > erased]
     _append(journal, key, client, project, missing, late)
     journal.set_mark(key, MARK, mark)
     return missing

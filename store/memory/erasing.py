@@ -8,18 +8,18 @@ import glob
 import json
 import os
 import shutil
-from collections.abc import Callable, Collection
+import time
+from collections.abc import Collection
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from store.errors import SidecarError
 from store.memory import rows
 from store.memory.expiry import drop_session
-from store.memory.model import HINT_RULE
+from store.memory.forgotten import mark_forgotten
+from store.memory.model import opening
 from store.project import Project
 from store.sessions import operations, spool
-from store.sessions.entries import decode_events
-from store.sessions.events import Hinted
 from store.sessions.journal import Journal, JournalError
 from store.sessions.operations import Operation
 from store.sessions.rescue import damaged_copies
@@ -38,18 +38,20 @@ class Erased(NamedTuple):
 
 def erase_note(journal: Journal, note_id: int) -> Erased:
     journal.run(operations.take_in(journal.project))
-    journal.run(_blank_hints(lambda hint: _quotes_note(hint, [note_id])))
+    journal.run(_unquote([note_id]))
     journal.run(rows.delete(note_id))
     return Erased(scrub(journal))
 
 
 def erase_session(journal: Journal, session_id: str) -> Erased:
-    """With its subagents, what was learned from it, and the hints in other sessions that spoke of it."""
+    """With its subagents, what was learned from it, and the hints in other sessions that quoted that."""
     journal.run(operations.take_in(journal.project))
     notes = journal.run(rows.origins_by_id(session_id))
     learned = [note_id for note_id, origin in notes.items() if origin == "journal"]
-    journal.run(_blank_hints(lambda hint: _quotes_note(hint, learned) or session_id in hint.key))
+    journal.run(_unquote(learned))
     journal.run(drop_session(session_id))
+    with suppress(OSError):
+        mark_forgotten(journal.project.home, session_id, time.time())
     return Erased(scrub(journal), len(notes) - len(learned))
 
 
@@ -66,6 +68,7 @@ def erase_project(project: Project) -> bool:
     except OSError as error:
         raise _not_erased(error) from error
     with suppress(OSError):
+        mark_forgotten(project.home, project.repository, time.time())
         os.rmdir(project.state_dir)
     return bool(names)
 
@@ -91,19 +94,23 @@ def scrub(journal: Journal) -> list[str]:
     return copies
 
 
-def _quotes_note(hint: Hinted, note_ids: Collection[int]) -> bool:
-    return hint.rule == HINT_RULE and any(str(note_id) in hint.key.split(",") for note_id in note_ids)
-
-
-def _blank_hints(quotes: Callable[[Hinted], bool]) -> Operation[None]:
-    """The hint itself stays, without its words, so that the session's steps and its token count hold."""
-    for entry_id, text in (yield "SELECT id, events FROM entries WHERE instr(events, '[\"Hinted\",')", {}):
-        events = decode_events(text)
-        blanked = [e._replace(text="", files=()) if isinstance(e, Hinted) and quotes(e) else e for e in events]
-        if blanked != events:
-            text = json.dumps([[type(event).__name__, *event] for event in blanked], separators=(",", ":"))
-            yield "UPDATE entries SET events = :events WHERE id = :id", {"events": text, "id": entry_id}
+def _unquote(note_ids: Collection[int]) -> Operation[None]:
+    """Takes these notes' lines out of the hints and summaries that were kept. The hints stay, so their counts hold."""
+    openings = tuple(f"{bullet}{opening(note_id)}" for note_id in note_ids for bullet in ("", "- "))
+    for table, column in (("entries", "events"), ("marks", "value")):
+        for row, text in (yield f"SELECT rowid, {column} FROM {table} WHERE instr({column}, 'Note ')", {}):
+            if any(start in text for start in openings):
+                text = json.dumps(_without_lines(json.loads(text), openings), separators=(",", ":"))
+                yield f"UPDATE {table} SET {column} = :text WHERE rowid = :row", {"text": text, "row": row}
     yield "DELETE FROM checkpoints", {}
+
+
+def _without_lines(value: Any, openings: tuple[str, ...]) -> Any:
+    if isinstance(value, str):
+        return "\n".join(line for line in value.split("\n") if not line.startswith(openings))
+    if isinstance(value, dict):
+        return {name: _without_lines(item, openings) for name, item in value.items()}
+    return [_without_lines(item, openings) for item in value] if isinstance(value, list) else value
 
 
 def _unreadable_spool(project: Project) -> list[str]:

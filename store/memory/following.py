@@ -10,8 +10,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
-from store.code.index.limits import MAX_FILE_BYTES
-from store.code.text import decode_source, file_stamp
+from store.code.saved import read_text
+from store.code.text import file_stamp
 from store.memory.model import Place
 from store.project import Project
 
@@ -108,18 +108,8 @@ class Finder:
 
     def _text(self, path: str) -> str | None:
         if path not in self._texts:
-            self._texts[path] = self._read(path)
+            self._texts[path] = read_text(self._project, path)
         return self._texts[path]
-
-    def _read(self, path: str) -> str | None:
-        absolute = self._project.absolute(path)
-        try:
-            if self._project.relative(path) is None or not os.path.isfile(absolute):
-                return None
-            with open(absolute, "rb") as file:
-                return decode_source(file.read(MAX_FILE_BYTES))
-        except OSError:
-            return None
 
 
 def _symbols(path: str, text: str) -> list[_Piece]:

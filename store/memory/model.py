@@ -9,9 +9,6 @@ LearnedKind = Literal["test", "fix", "task"]
 Origin = Literal["user", "agent", "journal"]
 State = Literal["current", "changed", "gone"]
 
-HINT_RULE = "note"
-"""The rule under which notes are journalled when they surface. Its keys are their ids, joined by commas."""
-
 PRIOR: dict[Origin, float] = {"user": 0.9, "agent": 0.7, "journal": 0.5}
 PRIOR_WEIGHT = 4
 RATING_WEIGHT = 2
@@ -81,6 +78,11 @@ class Note(NamedTuple):
     @property
     def may_surface(self) -> bool:
         return not self.is_retired and self.confidence >= LEAST_CONFIDENCE
+
+
+def opening(note_id: int) -> str:
+    """How the one line starts in which a note is shown to an agent. Erasing finds the note's copies by it."""
+    return f"Note {note_id} ("
 
 
 class Memory(Protocol):

@@ -7,15 +7,14 @@ import sys
 import tomllib
 
 import pytest
-from click.testing import CliRunner
-from sidecar.clients.table import adapter
 
-from sidecar.cli import main
+from sidecar.clients.table import adapter
 from sidecar.install import jsonc
 from sidecar.install.entries import hook_command, program_of
 from sidecar.install.installer import Setup
 from sidecar.install.places import CLIENTS
 from store.errors import SidecarError
+from tests.support.commands import sidecar
 from tests.support.projects import git, make_project
 
 FOREIGN = {"type": "command", "command": "other-tool hook claude"}
@@ -33,10 +32,6 @@ COMMENTED = """\
 }
 """
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell, links and modes")
-
-
-def sidecar(*arguments):
-    return CliRunner().invoke(main, arguments, catch_exceptions=False)
 
 
 def write(path, content):

@@ -1,0 +1,31 @@
+"""When a session or a project was erased, so that catching up does not read it back from the client's transcript.
+
+The record is a time in a file named by a hash: it says nothing of what was erased.
+"""
+
+import os
+from contextlib import suppress
+
+from store.project import PRIVATE, Project, path_key
+from store.sessions.entries import storable
+
+
+def mark_forgotten(home: str, name: str, now: float) -> None:
+    """`name` is a session's id or a repository's path."""
+    path = _path(home, name)
+    os.makedirs(os.path.dirname(path), PRIVATE, exist_ok=True)
+    with open(path, "w", encoding="ascii") as file:
+        file.write(str(now))
+
+
+def forgotten_until(project: Project, session_id: str) -> float:
+    """Nothing of the session from before this time may be recorded. Minus infinity if it was never erased."""
+    times = [float("-inf")]
+    for name in (session_id, project.repository):
+        with suppress(OSError, ValueError), open(_path(project.home, name), encoding="ascii") as file:
+            times.append(float(file.read()))
+    return max(times)
+
+
+def _path(home: str, name: str) -> str:
+    return os.path.join(home, "forgotten", path_key(storable(name)))

@@ -1,0 +1,86 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from sidecar.install.installer import Setup
+from sidecar.install.places import CLIENTS
+from sidecar.logs import log_failure
+from tests.support.agents import Claude
+from tests.support.commands import sidecar
+from tests.support.indexing import refresh
+from tests.support.projects import make_project
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    project = make_project(tmp_path, "--- a.py\ndef f(): pass\n")
+    monkeypatch.chdir(tmp_path)
+    sidecar("install", "claude")
+    refresh(project)
+    Claude(project).prompt("Look at f")
+    return project
+
+
+def problems():
+    result = sidecar("doctor", "--json")
+    found = [finding["text"] for finding in json.loads(result.output) if finding["level"] == "problem"]
+    assert result.exit_code == bool(found)
+    return found
+
+
+def change_settings(change):
+    path = Path(CLIENTS["claude"].places(None).hooks)
+    settings = json.loads(path.read_text())
+    change(settings)
+    path.write_text(json.dumps(settings))
+
+
+def install_from_elsewhere(_):
+    setup = Setup(CLIENTS["claude"], None)
+    setup.install(["/deleted/bin/sidecar"])
+    setup.save()
+
+
+def test_a_sound_set_up_is_described_and_left_as_it_is(project, scratch_home):
+    before = (scratch_home / ".claude/settings.json").read_bytes()
+    output = sidecar("doctor").output
+    assert "1 session; the latest: claude" in output
+    assert output.endswith("All is well.\n")
+    assert (scratch_home / ".claude/settings.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause", "remedy"),
+    [
+        (lambda _: sidecar("uninstall", "claude"), "No client is set up", ["install", "claude"]),
+        (install_from_elsewhere, "/deleted/bin/sidecar, which is gone", ["install", "claude"]),
+        (lambda _: os.remove(CLIENTS["claude"].places(None).server), "server is missing", ["install", "claude"]),
+        (lambda _: change_settings(lambda s: s["hooks"].pop("SessionStart")), "out of date", ["install", "claude"]),
+        (lambda project: Path(project.index_path).write_bytes(b"x" * 9000), "damaged", ["index"]),
+    ],
+)
+def test_a_fault_is_named_and_its_remedy_mends_it(project, fault, cause, remedy):
+    fault(project)
+    (problem,) = problems()
+    assert cause in problem
+    assert f"`sidecar {' '.join(remedy)}" in problem
+    sidecar(*remedy)
+    assert problems() == []
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        (lambda _: change_settings(lambda s: s.update(disableAllHooks=True)), "`disableAllHooks` in"),
+        (lambda _: Path(CLIENTS["claude"].places(None).hooks).write_text("{"), "does not parse"),
+        (lambda project: Path(project.home, "settings.conf").write_text("hints = loud"), "line 1: hints must be"),
+        (lambda project: Path(project.journal_path).write_bytes(b"x" * 9000), "set aside"),
+        (lambda project: log_failure(project.home, "hook failed", error="no room"), "hook failed (no room)"),
+    ],
+)
+def test_a_fault_that_needs_the_user_is_named(project, fault, cause):
+    fault(project)
+    (problem,) = problems()
+    assert cause in problem

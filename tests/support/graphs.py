@@ -1,5 +1,7 @@
 """Resolves a project held in one string, and shows its edges as text."""
 
+from functools import cache
+
 from store.code import facts
 from store.code.extraction.extract import extract
 from store.code.languages.table import language_of
@@ -14,7 +16,7 @@ class Files:
         self.paths = split_files(files) if isinstance(files, str) else files
 
     def facts(self, path):
-        return facts.decode(facts.encode(extract(language_of(path), self.paths[path].encode())))
+        return _facts(language_of(path), self.paths[path])
 
     def text(self, path):
         return self.paths.get(path)
@@ -44,6 +46,11 @@ def unresolved(text):
         for loose in resolution.loose
         if loose.kind != "references"
     ]
+
+
+@cache
+def _facts(language, source):
+    return facts.decode(facts.encode(extract(language, source.encode())))
 
 
 def _resolved(text):

@@ -7,7 +7,7 @@ from typing import cast
 from tree_sitter import Node
 
 from store.code.extraction.outline import FUNCTION_KINDS, Outline
-from store.code.extraction.parsing import text, unquoted
+from store.code.extraction.parsing import child, text
 from store.code.extraction.scopes import Declaration, Nest
 from store.code.extraction.sites import Site
 from store.code.model import Definition, Parameter, ParameterKind, SymbolKind
@@ -82,8 +82,8 @@ class _Lister:
 
     def _module(self) -> Definition:
         lines = max(1, self._source.count(b"\n") + (not self._source.endswith(b"\n")))
-        docs = self._outline.module.site.parts.get("doc")
-        doc = _docstring(docs[0]) if docs else ""
+        site = self._outline.module.site
+        doc = self._doc_inside(site, site.node)
         return Definition("", "", "module", 1, 1, lines, "", doc, -1, True, None, (), zlib.crc32(self._source))
 
     def _list(self, declaration: Declaration) -> None:
@@ -106,7 +106,7 @@ class _Lister:
                 first_row + 1,
                 _last_row(extent) + 1,
                 self._signature(declaration, extent),
-                _docstring(site.parts["doc"][0]) if "doc" in site.parts else self._comment_above(first_row),
+                self._doc_inside(site, site.part("body")) or self._comment_above(first_row),
                 parent.position,
                 self._is_exported(declaration, parent),
                 parameters_of(declaration, self._language.keyword_arguments) if is_function else None,
@@ -148,6 +148,13 @@ class _Lister:
             header = _one_line(header, self._language.line_comment)
         header = header.strip().rstrip(":;= ").removesuffix(" =>")
         return header if len(header) <= limit else header[: limit - 1] + "…"
+
+    def _doc_inside(self, site: Site, body: Node | None) -> str:
+        doc, kind = site.part("doc"), self._language.syntax.docstring
+        if kind and body and (first := child(body, 0)) and first.type == kind:
+            doc = first
+        content = text(doc)[: 8 * MAX_DOC].lstrip("rRuU").strip("\"'") if doc else ""
+        return _first_paragraph(content.split("\n"))
 
     def _comment_above(self, row: int) -> str:
         lines: list[str] = []
@@ -197,10 +204,6 @@ def _one_line(header: str, line_comment: str) -> str:
     lines = (f" {line}".partition(f" {line_comment} ")[0] for line in header.split("\n"))
     words = " ".join(" ".join(lines).split())
     return words.replace("( ", "(").replace(", )", ")").replace(" )", ")")
-
-
-def _docstring(node: Node) -> str:
-    return _first_paragraph(unquoted(node)[: 8 * MAX_DOC].split("\n"))
 
 
 def _first_paragraph(lines: list[str]) -> str:

@@ -111,6 +111,8 @@ class Outline:
         if name_node:
             self.binders.add(name_node.start_byte)
         declaration.traits.update(TRAITS.intersection(site.parts))
+        if (access := site.part("access")) and access.text == b"private":
+            declaration.traits.add("private")
         if home.kind == "namespace" or (home.kind == "module" and self._exporting.at(site.start)):
             declaration.traits.add("exported")
         if "decorator" in site.parts:

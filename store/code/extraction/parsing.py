@@ -1,4 +1,4 @@
-"""Grammars, parsers and compiled queries, each loaded once and only when needed. Hooks come through here."""
+"""Grammars, each loaded once and only when needed, and plain access to nodes. Hooks come through here."""
 
 import importlib.machinery
 import importlib.util
@@ -6,13 +6,11 @@ import os
 from functools import cache
 
 import tree_sitter
-from tree_sitter import Node, Parser, Query, Tree
+from tree_sitter import Node, Parser, Tree
 
-from store.code.languages.language import read_resource
 from store.code.languages.table import load_language
 
 _PACK = "tree_sitter_language_pack"
-_USES_MARKER = "\n;; uses\n"
 
 
 def parse(language: str, source: bytes) -> Tree:
@@ -32,14 +30,6 @@ def load_grammar(name: str) -> tree_sitter.Language:
             pass  # The pack has its own way round a library that Windows will not load.
     grammar: tree_sitter.Language = importlib.import_module(_PACK).get_language(name)
     return grammar
-
-
-@cache
-def load_query(grammar: str, files: tuple[str, ...], with_uses: bool) -> Query:
-    sources = [read_resource(file) for file in files]
-    if not with_uses:
-        sources = [source.partition(_USES_MARKER)[0] for source in sources]
-    return Query(load_grammar(grammar), "\n".join(sources))
 
 
 def text(node: Node) -> str:

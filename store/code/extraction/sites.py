@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from tree_sitter import Node, QueryCursor
+from tree_sitter import Node
 
-from store.code.extraction.parsing import load_query
+from store.code.extraction.queries import run_query
 from store.code.languages.language import Language
 
 ROLES = frozenset(
@@ -56,7 +56,7 @@ def find_matches(language: Language, root: Node, with_uses: bool) -> Matches:
     sites: dict[int, Site] = {}
     marks: dict[str, list[Node]] = defaultdict(list)
     roles: dict[int, str] = {}
-    for pattern, parts in QueryCursor(load_query(language.grammar, language.queries, with_uses)).matches(root):
+    for pattern, parts in run_query(language, root, with_uses):
         role = roles.get(pattern, "")
         if role not in parts:  # The alternatives of one pattern may differ in role.
             role = roles[pattern] = _role(parts)

@@ -49,6 +49,8 @@ class Syntax(NamedTuple):
     patterns: Mapping[str, Callable[[Node], Iterable[tuple[Node, Step]]]] = {}
     keywords: Mapping[str, tuple[str | int, str | int]] = {}
     """Named arguments: the fields of the name and of the value."""
+    docstring: str = ""
+    """The type of a node that documents the body that it opens."""
     spreads: frozenset[str] = frozenset()
     decorators: Mapping[str, str] = {}
     """The trait that a decorator gives, by the last part of its name."""

@@ -1,12 +1,6 @@
-(module . (string (string_content) @doc)) @definition.module
-
 (class_definition name: (_) @name body: (_) @body) @definition.class
-(class_definition body: (block . (string (string_content) @doc))) @definition.class
-(decorated_definition (decorator) @decorator definition: (class_definition) @definition.class)
-
 (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
-(function_definition body: (block . (string (string_content) @doc))) @definition.function
-(decorated_definition (decorator) @decorator definition: (function_definition) @definition.function)
+(decorated_definition (decorator) @decorator definition: [(class_definition) @definition.class (function_definition) @definition.function])
 (lambda body: (_) @body) @function
 
 (type_alias_statement
@@ -29,11 +23,11 @@
 (keyword_separator) @starts_keywords @parameter
 
 (assignment left: (_) @target type: (_)? @type right: (_)? @value) @variable
-(assignment left: (identifier) right: [(subscript) (binary_operator operator: "|")] @denotes) @variable
 (assignment left: (attribute object: (identifier) @receiver attribute: (_) @name) type: (_)? @type right: (_)? @value) @field
-(assignment left: (pattern_list (attribute object: (identifier) @receiver attribute: (_) @name) @field))
+(pattern_list (attribute object: (identifier) @receiver attribute: (_) @name) @field)
 
 ;; uses
+(assignment left: (identifier) right: [(subscript) (binary_operator operator: "|")] @denotes) @variable
 (function_definition type_parameters: (type_parameter (type [
   (identifier) @name (constrained_type . (type (identifier) @name) (type) @type)]) @generic))
 (class_definition type_parameters: (type_parameter (type [

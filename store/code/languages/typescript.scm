@@ -30,12 +30,13 @@
 (internal_module name: (_) @name body: (_) @body) @definition.namespace
 (module name: (_) @name body: (_) @body) @definition.namespace
 
-(method_definition name: (_) @name return_type: (_)? @type body: (_) @body @rebinds) @definition.method
-(method_definition ["static" @static "async" @async "get" @property "set" @setter @property]) @definition.method
-(method_signature name: (_) @name @signature return_type: (_)? @type) @definition.method
-(method_signature ["static" @static "get" @property "set" @setter @property]) @definition.method
+(method_definition
+  (accessibility_modifier)? @access "static"? @static "async"? @async "get"? @property "set"? @setter @property
+  name: (_) @name return_type: (_)? @type body: (_) @body @rebinds) @definition.method
+(method_signature
+  "static"? @static "get"? @property "set"? @setter @property
+  name: (_) @name @signature return_type: (_)? @type) @definition.method
 (abstract_method_signature "get"? @property name: (_) @name return_type: (_)? @type) @definition.method
-(method_definition (accessibility_modifier "private" @private)) @definition.method
 (class_body (decorator)+ @decorator . (method_definition) @definition.method)
 (class_declaration decorator: (_) @decorator) @definition.class
 (export_statement decorator: (_) @decorator declaration: (class_declaration) @definition.class)
@@ -44,11 +45,13 @@
 
 (variable_declarator name: (_) @target type: (_)? @type value: (_)? @value) @variable
 (variable_declaration (variable_declarator) @variable @hoisted)
-(public_field_definition name: (_) @target type: (_)? @type value: (_)? @value) @variable
-(public_field_definition ["static" @static (decorator) @decorator (accessibility_modifier "private" @private)]) @variable
+(public_field_definition
+  (decorator)? @decorator (accessibility_modifier)? @access "static"? @static
+  name: (_) @target type: (_)? @type value: (_)? @value) @variable
 (property_signature name: (_) @target @in_types type: (_)? @type) @variable
-(enum_body [(property_identifier) @target (enum_assignment name: (_) @target)] @variable)
-(assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @field
+(enum_body name: (_) @target @variable)
+(enum_assignment name: (_) @target) @variable
+(assignment_expression left: (member_expression object: (this) @_this property: (_) @name) right: (_) @value (#eq? @_this "this")) @field
 
 ; A function or class takes the name that it is stored under.
 (variable_declarator name: (identifier) @name value: [
@@ -65,10 +68,12 @@
   right: [(arrow_function) (function_expression)] @definition.method
   (#eq? @_link "prototype")) @extent
 
-(required_parameter pattern: (_) @target type: (_)? @type value: (_)? @value) @parameter
-(optional_parameter pattern: (_) @target @optional type: (_)? @type) @parameter
-(required_parameter [(accessibility_modifier) @stored "readonly" @stored (this) @receiver (rest_pattern) @rest]) @parameter
-(optional_parameter [(accessibility_modifier) "readonly"] @stored) @parameter
+(required_parameter
+  (accessibility_modifier)? @stored @access "readonly"? @stored pattern: (_) @target type: (_)? @type value: (_)? @value) @parameter
+(optional_parameter
+  (accessibility_modifier)? @stored @access "readonly"? @stored pattern: (_) @target @optional type: (_)? @type) @parameter
+(required_parameter pattern: (this) @receiver) @parameter
+(required_parameter pattern: (rest_pattern) @rest) @parameter
 (arrow_function parameter: (_) @target @parameter)
 
 ; ES modules.

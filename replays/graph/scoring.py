@@ -1,0 +1,65 @@
+"""Scores claimed calls against a reference, as distinct (calling file, defining file, name) across files."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from replays.graph.references import CallSite
+
+_INITIALISERS = ("__init__", "__new__", "constructor")
+
+Triple = tuple[str, str, str]
+
+
+class Claim(NamedTuple):
+    path: str
+    line: int
+    target_path: str
+    name: str
+
+
+class Score(NamedTuple):
+    right: int
+    wrong: list[Claim]
+    missed: list[Claim]
+    unjudged: int
+    """Claims about calls that the reference could not resolve."""
+
+    @property
+    def precision(self) -> float:
+        return self.right / max(1, self.right + len(self.wrong))
+
+    @property
+    def recall(self) -> float:
+        return self.right / max(1, self.right + len(self.missed))
+
+
+def score(claims: Iterable[Claim], sites: Sequence[CallSite], paths: Collection[str]) -> Score:
+    truth: dict[Triple, Claim] = {}
+    by_line: dict[tuple[str, int], list[CallSite]] = defaultdict(list)
+    for site in sites:
+        for line in {site.first_line, site.line}:
+            by_line[site.path, line].append(site)
+        for path, name in site.targets:
+            if path != site.path and path in paths:
+                truth.setdefault((site.path, path, name), Claim(site.path, site.line, path, name))
+    claimed: set[Triple] = set()
+    wrong: dict[Triple, Claim] = {}
+    for claim in claims:
+        triple = (claim.path, claim.target_path, claim.name)
+        is_scored = claim.path != claim.target_path and claim.path in paths and claim.target_path in paths
+        if is_scored and (
+            triple in truth or claim.name not in _INITIALISERS
+        ):  # Construction counts once, as the class.
+            claimed.add(triple)
+            if triple not in truth and _is_refuted(claim, by_line.get((claim.path, claim.line), [])):
+                wrong.setdefault(triple, claim)
+    right = len(claimed & truth.keys())
+    missed = [claim for triple, claim in truth.items() if triple not in claimed]
+    return Score(right, list(wrong.values()), missed, len(claimed) - right - len(wrong))
+
+
+def _is_refuted(claim: Claim, sites: list[CallSite]) -> bool:
+    """The reference resolved the call that this is about. If no call there has the name, it resolved them all."""
+    candidates = [site for site in sites if site.name == claim.name] or sites
+    return bool(candidates) and all(site.resolved for site in candidates)

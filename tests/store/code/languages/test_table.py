@@ -1,0 +1,26 @@
+import pytest
+
+from store.code.languages.table import is_manifest, is_test, language_of
+
+
+def test_a_language_is_known_by_its_extension():
+    paths = ("a/b.py", "x.d.ts", "X.TSX", "a.cjs", "notes.md", "a.py/Makefile")
+    assert [language_of(path) for path in paths] == ["python", "typescript", "tsx", "javascript", "", ""]
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["tests/data.json", "test/a.py", "app/tests.py", "app/test_x.py", "conftest.py", "src/a.spec.ts", "a/test/b.js"],
+)
+def test_tests_are_known_by_their_paths(path):
+    assert is_test(path)
+
+
+@pytest.mark.parametrize("path", ["django/test/client.py", "app/contest.py", "src/latest.ts", "testing.js"])
+def test_names_that_only_resemble_tests_are_production_code(path):
+    assert not is_test(path)
+
+
+def test_manifests_are_the_files_that_module_rules_read():
+    paths = ("web/tsconfig.app.json", "package.json", "pyproject.toml", "data.json")
+    assert [is_manifest(path) for path in paths] == [True, True, True, False]

@@ -5,7 +5,6 @@ indexing, starts just after.
 """
 
 import os
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -21,6 +20,7 @@ from mcp.server.stdio import stdio_server
 from sidecar import __version__
 from sidecar.tools.arguments import Tool
 from sidecar.tools.table import INSTRUCTIONS, TOOLS
+from sidecar.wire import Wire
 from store.project import Project
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def build_server(project: Project) -> Server[Startup]:
                 group.cancel_scope.cancel()
                 await startup.close()
 
-    return Server(
+    server = Server(
         NAME,
         version=__version__,
         instructions=INSTRUCTIONS,
@@ -83,15 +83,17 @@ def build_server(project: Project) -> Server[Startup]:
         on_list_tools=_list_tools,
         on_call_tool=_call_tool,
     )
+    server.middleware.clear()  # By default it makes a tracing span for each message.
+    return server
 
 
 def serve_stdio(project: Project) -> NoReturn:
     async def run() -> NoReturn:
-        server = build_server(project)
-        async with stdio_server() as (reader, writer):
+        server, wire = build_server(project), Wire()
+        async with stdio_server(stdout=wire) as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
+        wire.drain()
         # An ordinary exit would wait for a thread that is still inside a parse or a query.
-        sys.stderr.flush()
         os._exit(0)
 
     anyio.run(run)

@@ -10,6 +10,8 @@ from store.code.view import CodeView
 from store.code.words import terms
 
 TEST_WORDS = frozenset({"test", "tests", "spec", "specs"})
+DOUBT = 1.5
+"""How much further off a test counts when the way to it is only possible."""
 MAX_PAIRED = 12
 """Impacted files, nearest first, whose namesake tests are looked for."""
 
@@ -23,7 +25,7 @@ class AffectedTest(NamedTuple):
 
 
 def affected_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> list[AffectedTest]:
-    """By file: the nearest, then those named after the changed code, then those with most affected tests."""
+    """By file: the nearest, then those named after the changed code, then those with most tests; helpers last."""
     found = [AffectedTest(root, root.line, 0) for root in roots if root.is_test]
     found += [AffectedTest(each.symbol, each.edge.line, each.depth) for each in spread.reached if each.symbol.is_test]
     found += _namesake_tests(code, roots, spread, {test.symbol.file_path for test in found})
@@ -33,10 +35,13 @@ def affected_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> l
     subject = {word for root in roots for word in (*terms(root.name), *_stem_words(root.file_path))}
     possible = {each.symbol.id for each in spread.reached if each.edge.confidence != "resolved"}
 
-    def nearness(path: str) -> tuple[float, int, int, str]:
+    def nearness(path: str) -> tuple[bool, float, int, int, str]:
         tests = by_file[path]
-        depth = min(test.depth + 1.5 * (test.symbol.id in possible) for test in tests)
-        return depth, -len(subject.intersection(terms(path))), -len(tests), path
+        depth = min(test.depth + DOUBT * (test.symbol.id in possible) for test in tests)
+        is_helper = not any(word in _stem(path).lower() for word in TEST_WORDS) and not any(
+            is_test_case(test.symbol) for test in tests
+        )
+        return is_helper, depth, -len(subject.intersection(terms(path))), -len(tests), path
 
     ordered = []
     for path in sorted(by_file, key=nearness):
@@ -54,15 +59,21 @@ def _namesake_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread, kno
             depths.setdefault(each.symbol.file_path, min(each.depth + 2, MAX_DEPTH))
     found = []
     for path, depth in depths.items():
-        words, stem = _stem_words(path), _stem(path).lower().replace("_", "")
-        for user in code.file_links(path)[1]:
-            if user in known or stem not in user.lower().replace("_", "") or _stem_words(user) != words:
-                continue
-            module = code.symbol(user, "")
-            if module and module.is_test:
-                known.add(user)
-                found.append(AffectedTest(module, 1, depth))
+        namesake = _namesake(code, path)
+        if namesake and namesake.file_path not in known:
+            known.add(namesake.file_path)
+            found.append(AffectedTest(namesake, 1, depth))
     return found
+
+
+def _namesake(code: CodeView, path: str) -> Symbol | None:
+    """Of several, the one whose path is most like the file's."""
+    words, stem = _stem_words(path), _stem(path).lower().replace("_", "")
+    alike = [user for user in code.file_links(path)[1] if stem in user.lower().replace("_", "")]
+    modules = [code.symbol(user, "") for user in alike if _stem_words(user) == words]
+    tests = [module for module in modules if module and module.is_test]
+    own = set(terms(path))
+    return min(tests, key=lambda test: len(own.symmetric_difference(terms(test.file_path))), default=None)
 
 
 def _stem(path: str) -> str:

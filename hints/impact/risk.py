@@ -66,8 +66,14 @@ def _reach(spread: Spread) -> list[tuple[float, str]]:
             _scaled(len(direct), MANY_DIRECT, DIRECT_POINTS),
             f"{counted(len(direct), 'direct user')} in {counted(files, 'file')}",
         ),
-        (_scaled(further, MANY_FURTHER, FURTHER_POINTS), f"{further} more through them"),
-        (_scaled(overrides, MANY_OVERRIDES, OVERRIDE_POINTS), f"overridden or extended {counted(overrides, 'time')}"),
+        (
+            _scaled(further, MANY_FURTHER, FURTHER_POINTS),
+            f"{'over ' * bool(spread.unfollowed)}{further} more through them",
+        ),
+        (
+            _scaled(overrides, MANY_OVERRIDES, OVERRIDE_POINTS),
+            f"overridden or extended in {counted(overrides, 'place')}",
+        ),
         (HUB_POINTS * bool(hubs), f"reaches widely used {', '.join(hubs[:3])} (not followed)"),
         (ENTRY_POINTS * bool(entries), f"reaches {counted(entries, 'entry point')}"),
     ]

@@ -1,6 +1,7 @@
 """How far a change spreads: users, their users and so on, stopping where going on would name half the project."""
 
 from collections.abc import Sequence
+from posixpath import commonprefix
 from typing import NamedTuple
 
 from hints.impact.users import CALLABLE, parent, users
@@ -14,8 +15,8 @@ HUB_EDGES = 120
 """The same for uses of any kind, tests included. No more than this are read to find it out."""
 MAX_FOLLOWED = 60
 """Symbols whose users are read at one depth, the most central first."""
-ENOUGH = 400
-"""Once this many symbols are reached, another depth would not be read by anyone."""
+ENOUGH = 200
+"""Once this many production symbols are reached, another depth would not be read by anyone."""
 
 
 class Reached(NamedTuple):
@@ -35,7 +36,7 @@ class Spread(NamedTuple):
     """Nearest first, each symbol once."""
     hubs: list[Symbol]
     unfollowed: int
-    """Symbols short of the full depth whose users were not read, for lack of room."""
+    """Production symbols short of the full depth whose users were not read, for lack of room."""
 
     @property
     def production(self) -> list[Reached]:
@@ -46,14 +47,13 @@ def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Reached] = ()
     """`lost` are the users of symbols that no longer exist."""
     seen = {root.id for root in roots}
     found = [*lost, *(Reached(edge, 1, root.local_name) for root in roots for edge in users(code, root))]
-    level = _new(found, seen)
+    origin = roots[0].file_path if roots else ""
+    level = _new(found, seen, origin)
     reached, hubs, unfollowed = list(level), [], 0
     for depth in range(2, MAX_DEPTH + 1):
-        leads = sorted(
-            filter(_leads_on, level), key=lambda each: (each.edge.confidence != "resolved", -each.symbol.rank)
-        )
-        room = MAX_FOLLOWED if len(reached) < ENOUGH else 0
-        unfollowed += len(leads[room:])
+        leads = sorted(filter(_leads_on, level), key=_promise)
+        room = MAX_FOLLOWED if sum(not each.symbol.is_test for each in reached) < ENOUGH else 0
+        unfollowed += sum(not lead.symbol.is_test for lead in leads[room:])
         found = []
         for lead in leads[:room]:
             edges = _onward(code, lead.symbol)
@@ -61,7 +61,7 @@ def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Reached] = ()
                 hubs.append(lead.symbol)
             else:
                 found += [Reached(_through(lead.edge, edge), depth, lead.symbol.local_name) for edge in edges]
-        level = _new(found, seen)
+        level = _new(found, seen, origin)
         reached += level
     return Spread(reached, hubs, unfollowed)
 
@@ -74,6 +74,10 @@ def is_test_case(symbol: Symbol) -> bool:
 def _leads_on(reached: Reached) -> bool:
     """Top-level code has only importers, and nothing calls a test."""
     return reached.symbol.kind != "module" and not is_test_case(reached.symbol)
+
+
+def _promise(lead: Reached) -> tuple[bool, bool, float]:
+    return lead.symbol.is_test, lead.edge.confidence != "resolved", -lead.symbol.rank
 
 
 def _onward(code: CodeView, symbol: Symbol) -> list[Edge]:
@@ -93,9 +97,14 @@ def _through(before: Edge, edge: Edge) -> Edge:
     return edge if before.confidence == "resolved" else edge._replace(confidence="possible")
 
 
-def _new(found: list[Reached], seen: set[int]) -> list[Reached]:
-    """Each unseen symbol once, by its surest and then its first use."""
-    found.sort(key=lambda each: (each.edge.confidence != "resolved", each.edge.symbol.file_path, each.edge.line))
+def _new(found: list[Reached], seen: set[int], origin: str) -> list[Reached]:
+    """Each unseen symbol once, by its surest and then its first use. Files closer to `origin` come first."""
+    folders = origin.split("/")
+    paths = {each.edge.symbol.file_path for each in found}
+    places = {path: (-len(commonprefix([folders, path.split("/")])), path) for path in paths}
+    found.sort(
+        key=lambda each: (each.edge.confidence != "resolved", places[each.edge.symbol.file_path], each.edge.line)
+    )
     fresh = []
     for each in found:
         if each.edge.symbol.id not in seen:

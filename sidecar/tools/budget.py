@@ -9,6 +9,7 @@ Counter = Callable[[str], int]
 
 FULL_ENOUGH = 0.94
 """A form that uses this share of the budget ends the search: each further try renders and counts it all again."""
+CLIPPED = "truncated: raise max_tokens"
 TOKENS_PER_ITEM = 4
 """A first guess at the cost of one list item, so that a list of thousands is never rendered whole to be measured."""
 
@@ -74,14 +75,18 @@ def _largest(step: Step, measure: Callable[[Result], Fitted], budget: int) -> Fi
 
 
 def _clipped(result: Result, frame: Frame, budget: int, count: Counter) -> str:
-    """The last resort. JSON stays valid, and carries what fits of the text as `summary`."""
-    cut = Cut(0, result.cut.total_results, unit=result.cut.unit) if result.cut else Cut(0, 1)
+    """The last resort: the start of the text, or those fields that fit, the earlier first."""
+    cut = Cut(0, result.cut.total_results) if result.cut else Cut(0, 1)
 
     def wrap(body: str) -> str:
-        if frame.as_json:
-            return frame.json({"summary": body} if body else {}, cut)
-        return frame.text(f"{body}\ntruncated: raise max_tokens".lstrip(), None)
+        return frame.json({}, cut) if frame.as_json else frame.text(f"{body}\n{CLIPPED}".lstrip(), None)
 
     if count(wrap("")) > budget:
         frame = Frame(frame.as_json)
-    return clip(result.text(), wrap, budget, count)
+    if not frame.as_json:
+        return clip(result.text(), wrap, budget, count)
+    kept: dict[str, object] = {}
+    for name, value in result.fields().items():
+        if count(frame.json(kept | {name: value}, cut)) <= budget:
+            kept[name] = value
+    return frame.json(kept, cut)

@@ -97,15 +97,15 @@ class ReviewScope(NamedTuple):
 
 @dataclass(frozen=True)
 class ChangeReport(Result):
-    summary: str
+    test_command: str
     risk_score: int
     risk_level: str
+    summary: str
     risk_reasons: list[str]
     changed: Sequence[Changed]
     breaking_calls: list[Breaking]
     impact: Impact
     affected_tests: list[Tested]
-    test_command: str
     review_scope: ReviewScope
     alternatives: list[Listed]
     _all: Findings
@@ -118,7 +118,7 @@ class ChangeReport(Result):
         lines += ambiguity_lines(everything.found, len(self.alternatives)) if everything.found else []
         lines += [f"risk {self.risk_level} ({self.risk_score}/100): {'; '.join(self.risk_reasons)}".rstrip(": ")]
         lines += [f"run: {self.test_command}"] * bool(self.test_command)
-        changed = by_file(self.changed, lambda each: f"{each.name or TOP_LEVEL} ({each.change})")
+        changed = by_file(self.changed, lambda each: f"{each.name} ({each.change})" if each.name else each.change)
         lines += capped("changed", changed, len(self.changed), len(everything.changed))
         lines += [everything.verdict] * bool(everything.verdict)
         return "\n".join([*lines, *self._breaking_lines(), *self._impact_lines(), *self._test_lines()])
@@ -163,7 +163,7 @@ class ChangeReport(Result):
         lines = []
         for path, tests in files.items():
             rest = totals[path] - len(tests)
-            names = ", ".join(test.symbol.local_name or f"line {test.line}" for test in tests)
+            names = ", ".join(_test_word(test) for test in tests)
             lines.append(file_line(path, f"{names} (+{rest})" if rest else names))
         return capped("test files, nearest first", lines, len(files), len(totals))
 
@@ -247,6 +247,11 @@ def _impacted(reached: Reached) -> Impacted:
 
 def _at(symbol: Symbol, line: int) -> Listed:
     return Listed(symbol.name, symbol.qualified_name, symbol.file_path, line)
+
+
+def _test_word(test: AffectedTest) -> str:
+    """A test that is an unnamed callback has only its line."""
+    return test.symbol.local_name or (f"line {test.line}" if test.line > 1 else "whole file")
 
 
 def _reached_word(reached: Reached) -> str:

@@ -100,6 +100,8 @@ def _candidates(call: Call, text: str) -> list[Symbol]:
 
 def _by_string(call: Call, text: str) -> list[Symbol]:
     found = by_route(call.code, text) or by_specifier(call, text)
+    if not found and "/" in text.strip("./"):
+        found = _modules(call.code, call.code.associations.modules_ending(text.strip("./").split("/")))
     if not found and ("/" in text or "\\" in text) and re.search(r"\w\.\w+(:|$)", text):
         path = call.path(text.partition("::")[0] if "::" in text else re.sub(r":[^/\\]*$", "", text))
         near = [code_file.path for code_file in call.code.files_named(path.rpartition("/")[2])]
@@ -154,7 +156,8 @@ def _in_files(code: IndexReader, files: Sequence[File], name: str) -> list[Symbo
         or _descend(code, _modules(code, [file.path for file in files]), parts)
     )
     if not found:
-        near = near_matches(code, (parts or [name])[-1], inside)
+        last = (parts or [name])[-1]
+        near = near_matches(code, last, inside) or near_matches(code, last)
         raise UnknownSymbolError(f"{plain(files[0].path)} defines no {plain(name)!r}. Try outline.", near)
     return found
 

@@ -128,7 +128,7 @@ def _of_diff(call: Call) -> Change:
     roots, changed, broken, lost = [], [], [], []
     for each in differences:
         symbol = None if each.change == "removed" else code.symbol(each.path, each.key)
-        changed.append(Changed(*(Listed.of(symbol) if symbol else _absent(each)), each.change))
+        changed.append(Changed(*(Listed.of(symbol) if symbol and each.key else _unindexed(each)), each.change))
         if symbol:
             roots += _with_members(code, symbol) if each.change == "added" or not each.key else [symbol]
             broken += _broken_since(code, symbol, each, touched)
@@ -150,7 +150,7 @@ def _broken_since(code: IndexReader, symbol: Symbol, was: Uncommitted, touched: 
     )
 
 
-def _absent(difference: Uncommitted) -> Listed:
-    """A removed symbol, or a file that has none."""
+def _unindexed(difference: Uncommitted) -> Listed:
+    """A removed symbol, or a file as a whole."""
     name = difference.key.partition("#")[0]
     return Listed(name.rpartition(".")[2], f"{difference.path}::{name}".removesuffix("::"), difference.path, 1)

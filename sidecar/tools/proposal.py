@@ -17,7 +17,8 @@ from store.errors import SidecarError
 
 KEYWORDS = frozenset({"async", "def", "fn", "fun", "func", "function", "lambda"})
 GENERICS = r"(?:\s*(?:<[^()]*>|\[[^()]*\]))?"
-BEFORE_PARAMETERS = rf"{GENERICS}\s*(?:(?::[^=()]+)?=\s*(?:async\s*)?(?:function\s*)?{GENERICS})?\("
+BEFORE_PARAMETERS = rf"\??{GENERICS}\s*(?:(?:(?::[^=()]+)?=|:)\s*(?:async\s*)?(?:function\s*)?{GENERICS})?\("
+"""What may stand between a name and its list: `f<T>(`, `f = async (`, `f: (`."""
 NAMED = re.compile(rf"([^\W\d][\w$]*[?!]?){GENERICS}\s*(?:=\s*(?:async\s*)?(?:function\s*)?)?\(")
 TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'(?!\w)|[()]""")
 RECEIVER = re.compile(r"\(\s*((?:&\s*(?:'\w+\s+)?)?(?:mut\s+)?(?:self|cls|mcs))\b")
@@ -48,14 +49,13 @@ def read_proposal(signature: str, symbol: Symbol, language: str, source: str) ->
 def _split(signature: str, old_name: str) -> tuple[str, str]:
     """The name, and the parameter list with its brackets."""
     same = re.search(rf"(?<![\w$]){re.escape(old_name)}{BEFORE_PARAMETERS}", signature)
-    heads = (match for match in NAMED.finditer(signature) if not _is_inside_list(signature[: match.start()]))
-    head = next((match for match in heads if match[1] not in KEYWORDS), None)
     if same and not _is_inside_list(signature[: same.start()]):
         return old_name, _bracketed(signature, same.end() - 1)
-    if opening := re.match(r"\s*(?:\w+\s+)*?(?:(?:async|function|func|fn)\s*)*\(", signature if not head else ""):
+    for head in NAMED.finditer(signature):
+        if head[1] not in KEYWORDS and not _is_inside_list(signature[: head.start()]):
+            return head[1], _bracketed(signature, head.end() - 1)
+    if opening := re.match(rf"(?:(?:{'|'.join(KEYWORDS)})\s*)*{GENERICS}\(", signature):
         return old_name, _bracketed(signature, opening.end() - 1)
-    if head:
-        return head[1], _bracketed(signature, head.end() - 1)
     return old_name, f"({signature})"
 
 

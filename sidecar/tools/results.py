@@ -51,6 +51,9 @@ class Result(ABC):
     def text(self) -> str:
         """The same content for a model to read, most important first."""
 
+    def fields(self) -> dict[str, object]:
+        return {name: value for name, value in _fields(self).items() if name != "cut"}
+
     def files(self) -> Iterable[str]:
         """The files that this names. They are checked against the disk, and journalled."""
         return ()
@@ -92,10 +95,7 @@ class Frame(NamedTuple):
     hint: str = ""
 
     def render(self, result: Result) -> str:
-        if self.as_json:
-            fields = {name: value for name, value in _fields(result).items() if name != "cut"}
-            return self.json(fields, result.cut)
-        return self.text(result.text(), result.cut)
+        return self.json(result.fields(), result.cut) if self.as_json else self.text(result.text(), result.cut)
 
     def text(self, body: str, cut: Cut | None) -> str:
         lines = (self.notice, body, cut and cut.text(), self.hint and f"session_hint: {self.hint}")

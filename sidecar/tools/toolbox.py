@@ -41,6 +41,8 @@ class Toolbox:
         self._live = live
         self._joiner = Joiner(project)
         self._indexes = Indexes(live=live)
+        self._journals: dict[str, Journal] = {}
+        """By work tree, for notes. They belong to the worker's thread."""
         self._sent = SentSources()
         self._turn = asyncio.Lock()
         self._worker = ThreadPoolExecutor(1, "tools")
@@ -74,17 +76,14 @@ class Toolbox:
                 return refusal(SidecarError(message), request, self._project.home)
 
     async def close(self) -> None:
-        self._worker.shutdown(wait=False, cancel_futures=True)
+        self._worker.submit(lambda: [journal.close() for journal in self._journals.values()])
+        self._worker.shutdown(wait=False)
         self._indexes.close()
         await self._joiner.close()
 
     def _answer(self, request: Request, joined: Joined) -> Finished:
         project = work_tree(joined.project, request.project)
-        with Journal(project) as journal:
-            return self._answer_with(journal, request, joined)
-
-    def _answer_with(self, journal: Journal, request: Request, joined: Joined) -> Finished:
-        project = journal.project
+        journal = self._journals.setdefault(project.root, Journal(project))
         index = self._indexes.of(project)
         code = index.fresh(islice(reversed(joined.session.edits.files), RECENT_EDITS))
         settings, sources, sent = load_settings(project), sources_for(journal, code), self._sent.of(joined)

@@ -49,7 +49,7 @@ def _changed_files(root: str) -> dict[str, str]:
     """The committed blob of each, which is empty for a new file."""
     output = git_output(root, *STATUS) if git_dir_of(root) else None
     if output is None:
-        raise SidecarError(f"No diff: git cannot tell what changed in {root}. Name a `symbol` instead.")
+        raise SidecarError("There is no diff, since git cannot read this folder. Name a `symbol` instead.")
     files: dict[str, str] = {}
     for entry in os.fsdecode(output).split("\0"):
         if entry.startswith("? "):

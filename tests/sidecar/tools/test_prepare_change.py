@@ -77,11 +77,11 @@ def breaks(project, symbol, signature):
 def test_impact_goes_four_deep_and_leaves_out_mere_importers(layers):
     assert ask(layers, "prepare_change", symbol="Store.save") == snapshot("""\
 app.store.Store.save (method) app/store.py:5
-risk medium (29/100): 3 direct users in 2 files; 3 more through them; overridden or extended 1 time
+risk medium (39/100): 3 direct users in 2 files; among the project's most central symbols; 3 more through them; overridden or extended in 1 place
 run: python -m pytest tests/test_store.py tests/test_web.py
 direct:
-  app/orders.py: place 5, replace 9
   app/store.py: Cloud.save 10 (overrides)
+  app/orders.py: place 5, replace 9
 indirect:
   app/web.py: post 5
 transitive:
@@ -114,15 +114,15 @@ direct:
 def test_a_tight_budget_keeps_the_test_command(layers):
     assert ask(layers, "prepare_change", symbol="Store.save", max_tokens=120) == snapshot("""\
 app.store.Store.save (method) app/store.py:5
-risk medium (29/100): 3 direct users in 2 files
+risk medium (39/100): 3 direct users in 2 files
 run: python -m pytest tests/test_store.py tests/test_web.py
-direct (2 of 3):
-  app/orders.py: place 5, replace 9
+direct (1 of 3):
+  app/store.py: Cloud.save 10 (overrides)
 indirect: 1 not shown
 transitive: 2 not shown
 test files, nearest first (1 of 2):
   tests/test_store.py: test_save
-truncated: shown 2 of 6 affected places; offset=2 for more\
+truncated: shown 1 of 6 affected places; offset=1 for more\
 """)
 
 
@@ -130,7 +130,7 @@ def test_a_new_signature_names_the_calls_and_overrides_that_break(layers):
     signature = "def save(self, path, content, *, mode, force=False):"
     assert ask(layers, "prepare_change", symbol="Store.save", new_signature=signature) == snapshot("""\
 app.store.Store.save (method) app/store.py:5
-risk high (80/100): breaks 4 uses; 3 direct users in 2 files; 3 more through them; overridden or extended 1 time
+risk high (90/100): breaks 4 uses; 3 direct users in 2 files; among the project's most central symbols; 3 more through them; overridden or extended in 1 place
 run: python -m pytest tests/test_store.py tests/test_web.py
 checked 3 calls by shape, not type; 1 more cannot be checked (possible, spread or passed as a value)
 breaks:
@@ -142,8 +142,8 @@ breaks:
   passes `data=`, which is now `content`
     tests/test_store.py:5 test_save
 direct:
-  app/orders.py: place 5, replace 9
   app/store.py: Cloud.save 10 (overrides)
+  app/orders.py: place 5, replace 9
 indirect:
   app/web.py: post 5
 transitive:
@@ -217,19 +217,42 @@ Name a symbol to see what changing it would reach.\
     write_files(layers.root, "--- app/cli.py\nfrom app.orders import place\ndef run():\n    place(1)\n")
     assert ask(layers, "prepare_change") == snapshot("""\
 uncommitted changes in 4 files
-risk medium (52/100): breaks 1 use; no test is known to reach it
+risk high (62/100): breaks 1 use; no test is known to reach it; among the project's most central symbols
 changed:
   app/cli.py: run (added)
   app/orders.py: place (signature), replace (removed)
   app/web.py: post (removed), route (removed), serve (removed), main (removed)
-  new file.txt: (top level) (added)
+  new file.txt: added
 breaks:
   place: lacks required `user`
     app/cli.py:3 run\
 """)
 
 
+def test_a_diff_names_the_uses_of_what_was_removed(layers):
+    write_files(layers.root, "--- app/orders.py\ndef replace(order, options):\n    pass\n")
+    assert ask(layers, "prepare_change") == snapshot("""\
+uncommitted changes in 1 file
+risk high (58/100): breaks 2 uses; 1 direct user in 1 file; 3 more through them
+run: python -m pytest tests/test_web.py
+changed:
+  app/orders.py: replace (modified), place (removed)
+breaks:
+  place: it no longer exists
+    app/web.py:1
+    app/web.py:5 post
+direct:
+  app/web.py: post 5
+indirect:
+  app/web.py: route 9
+transitive:
+  app/web.py: serve 13, main 17
+test files, nearest first:
+  tests/test_web.py: test_post\
+""")
+
+
 def test_a_diff_needs_git(tmp_path):
     assert ask(make_project(tmp_path, "--- a.py\n", with_git=False), "prepare_change") == snapshot(
-        "error: No diff: git cannot tell what changed in /tmp/pytest-of-root/pytest-6/test_a_diff_needs_git0. Name a `symbol` instead."
+        "error: There is no diff, since git cannot read this folder. Name a `symbol` instead."
     )

@@ -115,7 +115,7 @@ def rounded(amount):
     )
 
 
-def test_a_class_lists_its_members_and_subclasses(shop):
+def test_a_class_comes_with_its_subclasses(shop):
     assert ask(shop, "understand", symbol="Cart") == snapshot("""\
 shop.carts.Cart (class) shop/carts.py:4-9
 ```
@@ -185,7 +185,10 @@ def test_what_is_not_found_is_explained(shop):
 error: No symbol 'roundde' is defined in this project. Try explore, or path:line. Near matches:
   shop.prices.rounded (shop/prices.py:9)\
 """,
-            "error: shop/prices.py defines no 'chekout'. Try outline.",
+            """\
+error: shop/prices.py defines no 'chekout'. Try outline. Near matches:
+  shop.carts.checkout (shop/carts.py:17)\
+""",
             "error: shop/prices.py has lines 1 to 14, so there is no line 99.",
             """\
 error: No file 'lib/prices.py' is indexed. Near matches:

@@ -1,0 +1,119 @@
+"""Which uses in one freshly resolved file no longer fit a symbol that has changed or gone."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+from zlib import crc32
+
+from hints.impact.fit import Parameters, call_misfit, override_misfit, rejection
+from store.code.model import Arguments, Definition, Link, Resolution
+from store.sessions.events import Misfit, Reshaped
+
+LONGEST_CALL = 30
+"""Lines. A longer call is told from its neighbours by its start."""
+_USES = {"calls": "calls it", "imports": "imports it", "inherits": "extends it", "overrides": "overrides it"}
+
+
+class User(NamedTuple):
+    """A file that may use the symbol, as it is now."""
+
+    path: str
+    digest: str
+    language: str
+    lines: Sequence[str]
+    definitions: Sequence[Definition]
+    resolution: Resolution
+    edited: Collection[str] | None
+    """The keys that the session has changed in it; None if the session wrote all of it."""
+
+    def misfit(self, line: int, reason: str) -> Misfit:
+        return Misfit(self.path, line, reason, self.checksum(line), self.digest)
+
+    def checksum(self, line: int) -> int:
+        """Of the statement that starts at a line, whatever its layout."""
+        text = ""
+        for following in self.lines[line - 1 : line - 1 + LONGEST_CALL]:
+            text += "".join(following.split())
+            if text.count("(") <= text.count(")"):
+                break
+        return crc32(text.replace(",)", ")").encode("utf-8", "replace"))
+
+
+def plain_key(key: str) -> str:
+    """The key that overloads share."""
+    return key.partition("#")[0]
+
+
+def unfitting(
+    user: User, change: Reshaped, present: Sequence[Parameters], heirs: Collection[tuple[str, str]]
+) -> Iterator[Misfit]:
+    """`present` has the parameters of each overload, and `heirs` the methods known to override the symbol."""
+    for link in user.resolution.links:
+        target = (link.target_path, plain_key(link.target_key))
+        is_direct = target == (change.path, change.key)
+        reason = ""
+        if link.confidence == "resolved" and is_direct and link.kind == "calls" and link.arguments:
+            reason = _call_reason(user, link, link.arguments, change, present)
+        elif link.confidence == "resolved" and link.kind == "overrides" and (is_direct or target in heirs):
+            reason = _override_reason(user.definitions[link.source], user.language, change, present)
+        if reason:
+            yield user.misfit(link.line, reason)
+
+
+def stranded(user: User, change: Reshaped, before: Sequence[Link]) -> Iterator[Misfit]:
+    """For a removal. `before` has the file's links in a codebase where the symbol still stands, if that is known."""
+    owner, _, name = change.key.rpartition(".")
+    reached = {
+        link.line: _USES.get(link.kind, "uses it")
+        for link in before
+        if link.confidence == "resolved" and link.target_path == change.path
+        if plain_key(link.target_key) == change.key or (not change.key and link.kind == "imports")
+    }
+    if listed := {misfit.checksum: misfit.reason for misfit in change.misfits if misfit.path == user.path}:
+        lines = range(1, len(user.lines) + 1)
+        reached |= {line: listed[checksum] for line in lines if (checksum := user.checksum(line)) in listed}
+    loose = [use for use in user.resolution.loose if use.name == name]
+    reached |= {use.line: _USES.get(use.kind, "uses it") for use in loose if use.missing_from == (change.path, owner)}
+    unresolved = {use.line for use in loose}
+    linked = {(link.line, _USES.get(link.kind)) for link in user.resolution.links}
+    for line, reason in sorted(reached.items()):
+        if not change.key or (reason == _USES["overrides"] and change.successor):
+            # Neither leaves a trace: the import now looks external, and the method like any other.
+            is_broken = (line, reason) not in linked
+        else:
+            is_broken = line in unresolved
+        if is_broken:
+            yield user.misfit(line, reason)
+
+
+def _call_reason(user: User, link: Link, arguments: Arguments, change: Reshaped, present: Sequence[Parameters]) -> str:
+    refusals = [rejection(arguments, parameters, user.language) for parameters in present]
+    is_rewritten = _is_rewritten(user, link, change)
+    if len(present) > 1 and not all(refusals):
+        return ""
+    written_for = next((old for old in change.earlier if not rejection(arguments, old, user.language)), None)
+    if written_for is None:
+        return refusals[0] if is_rewritten else ""
+    if is_rewritten and not refusals[0] and arguments.positional >= _required_slots(present[0], arguments):
+        return ""  # Its shape cannot show whether its arguments were put in the new order; trust that they were.
+    return call_misfit(arguments, written_for, present[0], user.language)
+
+
+def _required_slots(parameters: Parameters, arguments: Arguments) -> int:
+    """Matters only in a language that lets a call leave them out."""
+    needed = [each for each in parameters if each.required and each.name not in arguments.keywords]
+    return 0 if arguments.spread else len(needed)
+
+
+def _override_reason(method: Definition, language: str, change: Reshaped, present: Sequence[Parameters]) -> str:
+    if len(present) > 1:
+        return ""
+    reasons = (override_misfit(method.name, method.parameters, old, present[0], language) for old in change.earlier)
+    return next(filter(None, reasons), "")
+
+
+def _is_rewritten(user: User, link: Link, change: Reshaped) -> bool:
+    """Whether the agent wrote this call with the change in mind."""
+    if listed := {misfit.checksum for misfit in change.misfits if misfit.path == user.path}:
+        return user.checksum(link.line) not in listed
+    key = user.definitions[link.source].key
+    return user.edited is None or any(f"{key}.".startswith(f"{edited}.") for edited in user.edited)

@@ -1,0 +1,150 @@
+"""The result of `understand`: its fields and its wording."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hints.impact.users import CALLABLE
+from hints.wording import counted
+from sidecar.tools.listing import Linked, Listed, by_file, capped, fenced, file_line, symbol_word
+from sidecar.tools.lookup import Found, ambiguity_lines
+from sidecar.tools.results import Result
+from store.code.model import Confidence, Edge, Symbol
+
+NAMED_TEST_CALLS = 30
+"""Beyond this many calls, those in tests are given by line alone, which fits four times as many."""
+
+
+class Definition(NamedTuple):
+    file_path: str
+    start_line: int
+    end_line: int
+    signature: str
+    doc: str
+    source: str
+    source_note: str
+    """What is missing from `source`, and how to get it."""
+
+
+class Callee(NamedTuple):
+    """`line` is the call, in the asked symbol; `start_line` is the definition, in `file_path`."""
+
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    confidence: Confidence
+    start_line: int
+
+
+class Connected(NamedTuple):
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    relation: str
+
+
+class Neighbours(NamedTuple):
+    """Everything that could be shown."""
+
+    found: Found
+    is_key: bool
+    source: str
+    callers: list[Edge]
+    references: list[Edge]
+    callees: list[Edge]
+    relatives: dict[str, list[Symbol]]
+    unresolved: int
+
+
+@dataclass(frozen=True)
+class Understanding(Result):
+    qualified_name: str
+    note: str
+    definition: Definition
+    name: str
+    kind: str
+    is_key_symbol: bool
+    callers: list[Linked]
+    unresolved_calls: int
+    references: list[Linked]
+    callees: list[Callee]
+    connected_symbols: list[Connected]
+    alternatives: list[Listed]
+    _all: Neighbours
+    _callers: Sequence[Edge]
+    _side: int
+    _members: int
+
+    def text(self) -> str:
+        place = f"{self.definition.file_path}:{self.definition.start_line}-{self.definition.end_line}"
+        title = self.qualified_name.rpartition("::")[2]
+        heading = f"{title} ({self.kind}{', key symbol' * self.is_key_symbol}) {place}"
+        lines = [heading, *ambiguity_lines(self._all.found, len(self.alternatives)), *self._body()]
+        return "\n".join([*lines, *self._caller_lines(), *self._side_lines()])
+
+    def files(self) -> Iterable[str]:
+        return [self.definition.file_path, *(each.file_path for each in self._listed())]
+
+    def symbols(self) -> Iterable[str]:
+        return [self.qualified_name, *(each.qualified_name for each in self._listed())]
+
+    def sources(self) -> Iterable[str]:
+        return [self.definition.source] if self.definition.source == self._all.source else []
+
+    def _listed(self) -> list[Linked | Callee | Connected]:
+        return [*self.callers, *self.references, *self.callees, *self.connected_symbols]
+
+    def _body(self) -> list[str]:
+        signature, doc, source, note = self.definition[3:]
+        return [line for line in ((fenced(source),) if source else (signature, doc)) + (note,) if line]
+
+    def _caller_lines(self) -> list[str]:
+        callers, symbol = self._all.callers, self._all.found.symbol
+        title = "callers" if symbol.kind in (*CALLABLE, "class", "route", "endpoint") else "users"
+        unresolved = f"{counted(self.unresolved_calls, 'unresolved call')} of that name"
+        if not callers:
+            return [f"no {title} found; {unresolved}"]
+        totals = Counter(edge.symbol.file_path for edge in callers)
+        counts = f"{len(callers)} in {counted(len(totals), 'file')}"
+        counts += "; ? = possible" * any(edge.confidence == "possible" for edge in self._callers)
+        counts += f"; also {unresolved}" * bool(self.unresolved_calls)
+        lines = _use_lines(self._callers, name_tests=len(callers) <= NAMED_TEST_CALLS, totals=totals)
+        return [f"{title} ({counts}){':' * bool(lines)}", *lines]
+
+    def _side_lines(self) -> list[str]:
+        everything, side = self._all, self._side
+        lines = capped("references", _use_lines(everything.references[:side]), side, len(everything.references))
+        callees = by_file(everything.callees[:side], _callee_word, lambda edge: edge.symbol.file_path)
+        lines += capped("callees", callees, side, len(everything.callees))
+        for relation, symbols in everything.relatives.items():
+            limit = self._members if relation == "members" else side
+            words = by_file(symbols[:limit], _member_word if relation == "members" else symbol_word)
+            lines += capped(relation, words, limit, len(symbols)) if limit else []
+        return lines
+
+
+def _use_lines(edges: Sequence[Edge], *, name_tests: bool = True, totals: Counter[str] | None = None) -> list[str]:
+    """`  path: user 10 12, other 30?`, and `+n` for a file's uses that are not among `edges`."""
+    files: dict[str, dict[str, list[str]]] = {}
+    for edge in sorted(edges, key=lambda edge: (edge.symbol.is_test, edge.symbol.file_path, edge.line)):
+        user = edge.symbol
+        name = user.local_name if name_tests or not user.is_test else ""
+        mark = "?" if edge.confidence == "possible" else ""
+        files.setdefault(user.file_path, {}).setdefault(name, []).append(f"{edge.line}{mark}")
+    lines = []
+    for path, named in files.items():
+        words = ", ".join(" ".join([name, *numbers]).strip() for name, numbers in named.items())
+        rest = totals[path] - sum(map(len, named.values())) if totals else 0
+        lines.append(file_line(path, f"{words} (+{rest})" if rest else words))
+    return lines
+
+
+def _callee_word(edge: Edge) -> str:
+    return symbol_word(edge.symbol) + "?" * (edge.confidence == "possible")
+
+
+def _member_word(symbol: Symbol) -> str:
+    return f"{symbol.name} {symbol.line}"

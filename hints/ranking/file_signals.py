@@ -24,12 +24,10 @@ TYPICAL_LINES = 300
 def note_co_change(evidence: Evidence, places: Sequence[Place], code: CodeView) -> None:
     totals: defaultdict[str, float] = defaultdict(float)
     for place in places:
-        partners = code.associations.changed_with(place.path, PARTNERS)
-        whole = sum(strength for _, _, strength in partners) + DOUBT
-        for path, commits, strength in partners:
-            share = strength / whole
+        partners = shares_of_change(place.path, code)
+        for path, commits, share in partners:
             totals[path] += place.weight * share
-            evidence.note("cochange.leading", path, place.weight * sqrt(strength / (partners[0][2] + DOUBT)))
+            evidence.note("cochange.leading", path, place.weight * sqrt(share / partners[0][2]))
             if place is places[0]:
                 evidence.note("cochange.latest", path, sqrt(share))
             if place.edited:
@@ -39,6 +37,13 @@ def note_co_change(evidence: Evidence, places: Sequence[Place], code: CodeView) 
                 evidence.explain("cochange", path, Clue(reason))
     for path, total in totals.items():
         evidence.note("cochange.all", path, sqrt(total))
+
+
+def shares_of_change(path: str, code: CodeView) -> list[tuple[str, int, float]]:
+    """The files most often changed with this one: the commits in common, and each one's share of them all."""
+    partners = code.associations.changed_with(path, PARTNERS)
+    whole = sum(strength for _, _, strength in partners) + DOUBT
+    return [(partner, commits, strength / whole) for partner, commits, strength in partners]
 
 
 def add_neighbours(evidence: Evidence, places: Sequence[Place], code: CodeView) -> None:
@@ -90,7 +95,7 @@ def profile_signals(profile: Profile) -> Signals:
 
 
 def phase_signals(places: Sequence[Place], opened: int) -> Signals:
-    """The same for every candidate, so they shift tests against other files, and the odds that more is opened at all."""
+    """The same for every candidate: they shift tests against other files, and the odds that more is opened."""
     return {
         "phase.edited": float(any(place.edited for place in places)),
         "phase.just_edited": float(bool(places) and places[0].edited),

@@ -1,4 +1,4 @@
-"""What a path says of itself: its folder, and the words of its name, by which a test and its subject find each other."""
+"""What a path says of itself: its folder, and the words by which a test and its subject find each other."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""Which unopened files the agent will need, with the symbol and the reason. Hints, tools and the summary all ask here."""
+"""Which unopened files the agent will need, with the symbol and the reason. Hints, tools and summary ask here."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from store.code.view import CodeView
 from store.sessions.session import Session
 
 TASK = "task"
-TASK_FAMILIES = frozenset(["path", "name", "symbol", "text", "commits"])
+TASK_FAMILIES = frozenset(["path", "name", "symbol", "text", "commits", "spread"])
 """The survey's families. One clue stands for them all."""
 WEAK_FAMILIES = frozenset(["folder"])
 """True of many files, so given as the reason only for want of another."""

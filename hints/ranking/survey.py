@@ -4,9 +4,11 @@ The result holds signals and no scores, so a journal stays good when the weights
 """
 
 from collections import Counter, defaultdict
-from math import log, log1p
+from collections.abc import Mapping
+from math import log, log1p, sqrt
 
 from hints.ranking.evidence import Clue, Evidence, best_first
+from hints.ranking.file_signals import PARTNERS, shares_of_change
 from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files, named_module
 from hints.ranking.names import folder_of, folder_stems, stem, subject_stems
 from store.code.view import CodeView
@@ -27,11 +29,11 @@ SIMILAR_COMMITS = 25
 MAX_NAMES = 60
 TITLE_LENGTH = 200
 TITLE_WEIGHT = 2.0
-POOL = 200
-LEADS_BY_TEXT = 30
-"""Of production code, and half as many tests."""
+POOL = 300
+SPREADING = 5
+LEADS_BY_TEXT = {"code": 30, "test": 20, "other": 5}
 LEADS_BY_OTHER = 12
-REASON_ORDER = ("path", "name", "symbol", "text", "commits")
+REASON_ORDER = ("path", "name", "symbol", "text", "commits", "spread")
 
 
 def survey(session: Session, code: CodeView) -> list[Surveyed]:
@@ -136,30 +138,53 @@ def _note_commits(
 
 
 def _note_text(evidence: Evidence, searched: dict[str, tuple[float, float]], titled: set[str], code: CodeView) -> None:
-    """BM25 over whole files. Tests repeat a task's words far more than the code at fault, so each kind is scaled apart."""
+    """BM25 over whole files. Tests repeat a task's words more than the code at fault, so each kind is scaled apart."""
     postings = {term: code.associations.files_with(term, COMMON) for term in searched}
     scores: defaultdict[str, float] = defaultdict(float)
     for term, files in postings.items():
         stress = searched[term][0]
         for path, score in files.items():
             scores[path] += stress * score
-    profiles = code.associations.profiles({*best_first(scores)[:POOL], *evidence.signals})
-    for path in evidence.signals.keys() - profiles.keys():
-        del evidence.signals[path]
-    kinds: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    for path, profile in profiles.items():
-        kinds["test" if profile.is_test else "code" if profile.language else "other"][path] = scores[path]
+    kinds = _by_kind({*best_first(scores)[:POOL], *evidence.signals}, scores, code)
+    _note_spread(evidence, kinds, code)
+    for kind, alike in _by_kind(set(evidence.signals), scores, code).items():
+        kinds[kind] |= alike
+    title_worth = sum(worth for term, (_, worth) in searched.items() if term in titled) or 1.0
     for kind, alike in kinds.items():
-        limit = LEADS_BY_TEXT if kind == "code" else LEADS_BY_TEXT // 2 if kind == "test" else LEADS_BY_TEXT // 6
-        top = max(kinds.get("code", alike).values()) if kind == "other" else max(alike.values())
+        top = max([*alike.values(), *(kinds["code"].values() if kind == "other" else ())], default=0.0)
         for place, path in enumerate(best_first(alike)):
-            if alike[path] and (place < limit or path in evidence.signals):
-                evidence.note("text.score", path, min(1.0, alike[path] / (top or alike[path])))
-                evidence.note("text.place", path, 1 / (place + 1))
+            if alike[path] and (place < LEADS_BY_TEXT[kind] or path in evidence.signals):
                 shared = [term for term in searched if path in postings[term]]
-                covered = sum(searched[term][1] for term in shared if term in titled)
-                evidence.note("text.title", path, covered / (sum(searched[t][1] for t in searched if t in titled) or 1))
+                evidence.note("text.score", path, alike[path] / top)
+                evidence.note("text.place", path, 1 / (place + 1))
+                evidence.note("text.title", path, sum(searched[t][1] for t in shared if t in titled) / title_worth)
                 evidence.explain("text", path, Clue(f"has the request's words {', '.join(shared[:3])}"))
+
+
+def _by_kind(paths: set[str], scores: Mapping[str, float], code: CodeView) -> dict[str, dict[str, float]]:
+    kinds: dict[str, dict[str, float]] = {kind: {} for kind in LEADS_BY_TEXT}
+    for path, profile in code.associations.profiles(paths).items():
+        kinds["test" if profile.is_test else "code" if profile.language else "other"][path] = scores.get(path, 0.0)
+    return kinds
+
+
+def _note_spread(evidence: Evidence, kinds: Mapping[str, Mapping[str, float]], code: CodeView) -> None:
+    """A task describes a symptom. Its cause is often what the best matches use, or what was changed along with them."""
+    for kind in ("code", "test"):
+        partners: defaultdict[str, float] = defaultdict(float)
+        used: defaultdict[str, float] = defaultdict(float)
+        for place, path in enumerate(best_first(kinds[kind])[:SPREADING]):
+            for partner, _, share in shares_of_change(path, code):
+                partners[partner] += share / (place + 2)
+            links = code.associations.used_files(path, PARTNERS)
+            total = sum(links.values())
+            for target, uses in links.items():
+                used[target] += uses / total / (place + 2)
+        for signal, scores in ((f"spread.changed_with_{kind}", partners), (f"spread.used_by_{kind}", used)):
+            for place, path in enumerate(best_first(scores)):
+                if place < SPREADING or path in evidence.signals:
+                    evidence.note(signal, path, sqrt(scores[path]))
+                    evidence.explain("spread", path, Clue("tied to the files that match the request best"))
 
 
 def _note_file_names(evidence: Evidence, task: str, title: str) -> None:

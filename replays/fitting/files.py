@@ -1,4 +1,4 @@
-"""What fitting writes and reads: the weights as the module that ships, as JSON for a replay, and the cached examples."""
+"""What fitting writes and reads: the weights as the module that ships or as JSON, and the cached examples."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from hints.ranking.model import Head, Stage, Weights
 from replays.fitting.examples import Example, Point
 from store.errors import SidecarError
 
-HEADING = '''"""The shipped weights, written by `sidecar-replay fit` from {sessions} sessions in {repositories} repositories.
+HEADING = '''"""The shipped weights, from `sidecar-replay fit` on {sessions} sessions in {projects} repositories.
 
 Each signal has its weight, and what is added to that weight for a test file. docs/hints.md says what the signals are.
 """
@@ -31,7 +31,7 @@ def weights_module(weights: Weights, examples: Sequence[Example]) -> str:
             entries = [f'            "{signal}": {pair},' for signal, pair in getattr(stage, head).items()]
             lines += [f"        {head}={{", *entries, "        },"] if entries else [f"        {head}={{}},"]
         lines += [f"        threshold={stage.threshold},", "    ),"]
-    heading = HEADING.format(sessions=len(examples), repositories=len({example.repo for example in examples}))
+    heading = HEADING.format(sessions=len(examples), projects=len({example.repo for example in examples}))
     return heading + "\n".join([*lines, ")\n"])
 
 

@@ -1,4 +1,4 @@
-"""Scores each repository by weights fitted without it, from the examples alone: seconds, where a replay takes minutes."""
+"""Scores each repository by weights fitted without it, from the examples alone and so without another replay."""
 
 from collections.abc import Mapping, Sequence
 

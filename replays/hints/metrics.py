@@ -102,7 +102,7 @@ def _ranking_figures(outcomes: Sequence[Outcome], ranker: str) -> Figures:
     tallies = []
     located: set[str] = set()
     for outcome in outcomes:
-        # A ranker that is absent at a step, such as ours without a family that has no weight there, is not scored on it.
+        # A ranker that has nothing to go on at a step, such as co-change at the prompt, is not scored there.
         openings = [moment for moment in outcome.moments if moment.opens]
         places = [
             place_of(later.opens, now.rankings[ranker]) for now, later in pairwise(openings) if ranker in now.rankings

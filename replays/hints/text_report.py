@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from hints.wording import counted
 from replays.hints.metrics import FILES, HINTS, METRICS, RANKING, TOKENS, Figure, Figures, Scores
 from replays.hints.playback import OURS, Outcome
 from sidecar.columns import aligned
@@ -26,8 +27,8 @@ def sections(scores: Scores) -> dict[str, dict[str, Figures]]:
 
 def report(scores: Scores) -> str:
     heading = (
-        f"{scores.sessions} sessions on {scores.tasks} tasks. Brackets hold 95% bootstrap intervals;"
-        " hints, files and tokens are per session."
+        f"{counted(scores.sessions, 'session')} on {counted(scores.tasks, 'task')}."
+        " Brackets hold 95% bootstrap intervals; hints, files and tokens are per session."
     )
     return "\n\n".join([heading, *(table(title, rows) for title, rows in sections(scores).items())])
 

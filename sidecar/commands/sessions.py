@@ -43,18 +43,18 @@ def sessions(session: str | None, root: str, limit: int, as_json: bool) -> None:
     elif session:
         click.echo("\n".join(_detail(accounts[0])))
     elif accounts:
-        click.echo("\n".join(_listing(accounts, len(main))))
+        click.echo("\n".join(_listing(accounts, [info.key.session_id for info in main])))
     else:
         click.echo(f"No session has been recorded in {project.root}. `sidecar doctor` checks the set-up.")
 
 
-def _listing(accounts: Sequence[Account], total: int) -> Iterator[str]:
+def _listing(accounts: Sequence[Account], ids: Sequence[str]) -> Iterator[str]:
     yield from aligned(
         [
             ["Session", "Client", "Last active", "Read", "Edited", "Hints", "Followed", "Tokens", "First request"],
             *(
                 [
-                    plain(account.session_id)[:SHORT_ID],
+                    plain(_short(account.session_id, ids)),
                     account.client or "-",
                     _time(account.updated, "%Y-%m-%d %H:%M"),
                     *map(str, (account.files_read, account.files_edited, len(account.hints))),
@@ -66,8 +66,8 @@ def _listing(accounts: Sequence[Account], total: int) -> Iterator[str]:
             ),
         ]
     )
-    if total > len(accounts):
-        yield f"{counted(total - len(accounts), 'older session')} not shown: raise --limit."
+    if len(ids) > len(accounts):
+        yield f"{counted(len(ids) - len(accounts), 'older session')} not shown: raise --limit."
 
 
 def _detail(account: Account) -> Iterator[str]:
@@ -84,6 +84,12 @@ def _detail(account: Account) -> Iterator[str]:
     yield f"{chr(10) * bool(account.hints)}{counted(len(account.hints), 'hint')}{share}."
     parts = ", ".join(f"{count} in {name}" for name, count in account.tokens.items())
     yield f"Cost: {sum(account.tokens.values())} tokens ({parts})."
+
+
+def _short(session_id: str, ids: Sequence[str]) -> str:
+    """Enough of an id to tell it from the others."""
+    shared = max((len(os.path.commonprefix([session_id, other])) for other in ids if other != session_id), default=0)
+    return session_id[: max(SHORT_ID, shared + 1)]
 
 
 def _time(seconds: float, layout: str) -> str:

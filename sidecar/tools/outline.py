@@ -12,13 +12,12 @@ from sidecar.tools.results import Answer, Cut, Result, Step
 from sidecar.tools.skeleton.contents import Depth, Outlined, Skeleton
 from sidecar.tools.skeleton.layout import block, short_lines
 from sidecar.tools.skeleton.scope import dependencies, find_scope
+from sidecar.tools.understand import SHORTEST_REFERRED
 
 DEFAULT_HOPS = 2
 SIDE_FILE_STEPS = 2
 """How far tests and prose lag behind the code of their scope in gaining depth."""
 LEAST_TOKENS_PER_FILE = 2
-SHORTEST_REFERRED = 200
-"""Characters. A shorter skeleton costs no more than the reference to it."""
 SHORT_FORMS = ("path", "brief")
 
 

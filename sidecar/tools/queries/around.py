@@ -6,20 +6,19 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from hints.impact.users import constructor, family, members, users
+from hints.impact.users import family, members, users
 from hints.wording import counted
 from sidecar.tools.listing import TOP_LEVEL, Listed, by_file, section
 from sidecar.tools.lookup import Found, ambiguity_lines, find_symbol
 from sidecar.tools.queries.question import ALTERNATIVES, Question
 from sidecar.tools.results import Answer, Cut, Result, Step
-from sidecar.tools.understand import use_lines
+from sidecar.tools.understand import CONTAINERS
 from store.code.analysis.walks import Reached, reach, shortest_path
 from store.code.analysis.whole import MAX_OVERRIDES
 from store.code.model import Confidence, Edge, EdgeKind, Symbol
 from store.code.reader import IndexReader
 
 KIND_ORDER: tuple[EdgeKind, ...] = ("calls", "references", "inherits", "overrides", "imports")
-CONTAINERS = ("class", "interface", "enum", "namespace", "module")
 
 
 class Reference(NamedTuple):
@@ -82,7 +81,8 @@ class References(AboutSymbol):
     def text(self) -> str:
         lines = self.heading(self._summary + _unresolved(self.unresolved_uses, "use"))
         for kind in KIND_ORDER:
-            lines += section(kind, use_lines([edge for edge in self._edges if edge.kind == kind]))
+            edges = [edge for edge in self._edges if edge.kind == kind]
+            lines += section(kind, by_file(edges, _use_word, lambda edge: edge.symbol.file_path))
         return "\n".join(lines)
 
     def files(self) -> Iterable[str]:
@@ -188,6 +188,11 @@ def _answer(step: Step, found: Found) -> Answer:
     return Answer([step], found.symbol.qualified_name)
 
 
+def _use_word(edge: Edge) -> str:
+    user = edge.symbol.local_name or TOP_LEVEL * (edge.kind != "imports")
+    return f"{user} {edge.line}{'?' * (edge.confidence == 'possible')}".lstrip()
+
+
 def _unresolved(count: int, noun: str) -> str:
     return f"; also {counted(count, f'unresolved {noun}')} of that name" if count else ""
 
@@ -205,9 +210,8 @@ def _callers(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
 
 
 def _callees(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
-    """Calling a class runs its constructor, and calling a method may run an override."""
-    acting = [symbol, *filter(None, [symbol.kind == "class" and constructor(code, symbol)])]
-    for edge in (edge for each in acting for edge in code.outgoing(each, ("calls",))):
+    """Calling a method may run an override."""
+    for edge in code.outgoing(symbol, ("calls",)):
         yield edge
         if edge.symbol.kind == "method" and edge.symbol.name != symbol.name:
             overrides = [each for each in family(code, edge.symbol, "overrides", upward=False) if not each.is_test]
@@ -225,8 +229,6 @@ def _way(code: IndexReader, start: Symbol, goal: Symbol) -> list[Stop]:
 
 
 def _onward(code: IndexReader, sure: bool, symbol: Symbol) -> Iterator[Edge]:
-    if symbol.kind == "class" and (initialiser := constructor(code, symbol)):
-        yield Edge(initialiser, "calls", "resolved", symbol.line)
     if sure:
         yield from (edge for edge in code.outgoing(symbol, ("calls",)) if edge.confidence == "resolved")
         return

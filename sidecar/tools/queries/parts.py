@@ -16,9 +16,8 @@ from store.code.analysis import communities as analysis
 from store.code.analysis.cycles import Cycle, import_cycles
 from store.errors import SidecarError
 
-LISTED_FILES = (12, 3)
-LISTED_SYMBOLS = (6, 3)
-"""In each entry: with room for all entries, and without."""
+LISTED = ((12, 6), (3, 3), (0, 3))
+"""Files and key symbols in each entry. Detail goes before any community does."""
 CARRIERS = 3
 
 
@@ -50,9 +49,11 @@ class Communities(Result):
         lines = [self._heading]
         for part in self.communities:
             more = f" and {part.size - len(part.files)} more" * (part.size > len(part.files))
-            home = f"{part.folders[0]}/" if len(part.folders) == 1 else ""
+            inside = len(part.folders) == 1 and all(path.startswith(f"{part.folders[0]}/") for path in part.files)
+            home = f"{part.folders[0]}/" if inside else ""
             lines.append(f"{part.id}. {part.name}: {counted(part.size, 'file')} in {plain(', '.join(part.folders))}")
-            lines.append(f"  files: {', '.join(plain(path.removeprefix(home)) for path in part.files)}{more}")
+            paths = ", ".join(plain(path.removeprefix(home)) for path in part.files)
+            lines += [f"  files: {paths}{more}"] * bool(paths)
             lines += [f"  key: {', '.join(each.name for each in part.key_symbols)}"] * bool(part.key_symbols)
         return "\n".join(lines)
 
@@ -108,11 +109,8 @@ def communities(question: Question) -> Answer:
     def build(files: int, symbols: int, shown: Sequence[analysis.Community], cut: Cut | None) -> Result:
         return Communities([_part(each, files, symbols) for each in shown], heading, cut=cut)
 
-    rich, lean = (
-        question.paged(parts, "communities", partial(build, *sizes))
-        for sizes in zip(LISTED_FILES, LISTED_SYMBOLS, strict=True)
-    )
-    return Answer([rich._replace(least=rich.most), lean], question.path or question.query)
+    *richer, leanest = (question.paged(parts, "communities", partial(build, *sizes)) for sizes in LISTED)
+    return Answer([*(step._replace(least=step.most) for step in richer), leanest], question.path or question.query)
 
 
 def bridges(question: Question) -> Answer:

@@ -15,6 +15,7 @@ import graspologic_native
 from store.code.analysis.naming import Title, titles
 from store.code.analysis.whole import most_used_first
 from store.code.index.schema import KIND_CODES, folder_range
+from store.code.languages.language import folders_above
 from store.code.model import File, Symbol
 from store.code.reader import IndexReader
 
@@ -142,8 +143,7 @@ def _with_unlinked(labels: Mapping[str, int], paths: Iterable[str]) -> dict[str,
 
 def _folders(path: str) -> list[str]:
     """Nearest first. The root counts only for the files directly in it."""
-    parts = path.split("/")[:-1]
-    return ["/".join(parts[:end]) for end in range(len(parts), 0, -1)] or [""]
+    return folders_above(path)[:-1] or [""]
 
 
 def _tests_by_label(tests: Mapping[str, File], links: Links, labels: Mapping[str, int]) -> dict[int, list[File]]:
@@ -171,7 +171,7 @@ def _symbols_by_label(reader: IndexReader, labels: Mapping[str, int], under: str
 
 
 def _key_symbols(symbols: Sequence[Symbol]) -> list[Symbol]:
-    return sorted(symbols, key=lambda symbol: symbol.kind == "variable")[:KEY_SYMBOLS]
+    return sorted(symbols, key=lambda symbol: symbol.kind == "variable" or not symbol.exported)[:KEY_SYMBOLS]
 
 
 def _cohesion(links: Links, labels: Mapping[str, int]) -> dict[int, float]:

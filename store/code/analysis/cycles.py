@@ -1,10 +1,11 @@
-"""Files that import one another in a circle. An import leads to the file that defines the name, through re-exports."""
+"""Files that import one another in a circle."""
 
 import re
 from collections import deque
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import rustworkx
@@ -17,6 +18,7 @@ FOR_TYPES_ONLY = re.compile(
     r"^if (?:\w+\.)?TYPE_CHECKING:.*\n(?:[ \t]+.*\n|\n)*|^(?:import|export) type\b[^;'\"]*|^[ \t]+type \w+,?$",
     re.MULTILINE,
 )
+ERASES_TYPES = ("typescript", "tsx")
 
 
 class Import(NamedTuple):
@@ -40,7 +42,7 @@ Imports = Mapping[tuple[str, str], Import]
 
 def import_cycles(reader: IndexReader, under: str = "") -> list[Cycle]:
     """Enough shortest cycles to name every file that is in one. Those that run at load time come first."""
-    every = _imports(reader)
+    every = list(_imports(reader))
     tangled = {path for tangle in _tangles({(each.file_path, each.imports) for each in every}) for path in tangle}
     typing_lines = cache(partial(_lines_for_types, reader))
     imports: dict[tuple[str, str], Import] = {}
@@ -58,16 +60,34 @@ def import_cycles(reader: IndexReader, under: str = "") -> list[Cycle]:
     return sorted(found, key=lambda cycle: (cycle.deferred, len(cycle.steps), cycle.steps))
 
 
-def _imports(reader: IndexReader) -> list[Import]:
+class _Target(NamedTuple):
+    path: str
+    kind: str
+
+
+def _imports(reader: IndexReader) -> Iterator[Import]:
     query = (
-        "SELECT DISTINCT a.path, e.line, b.path,"
-        " s.kind IN ('function', 'method', 'property')"
-        " OR (t.kind IN ('interface', 'type') AND a.language IN ('typescript', 'tsx'))"
+        "SELECT a.path, e.line, a.language, s.kind IN ('function', 'method', 'property'), b.path, t.kind"
         " FROM edges e CROSS JOIN symbols s ON s.id = e.source_id CROSS JOIN symbols t ON t.id = e.target_id"
         " CROSS JOIN files a ON a.id = e.file_id CROSS JOIN files b ON b.id = t.file_id"
-        " WHERE e.kind = ? AND e.resolved AND a.id != b.id"
+        " WHERE e.kind = ? AND e.resolved"
     )
-    return sorted(Import(*row[:3], deferred=bool(row[3])) for row in reader.rows(query, KIND_CODES["imports"]))
+    for (path, line, language, is_local), rows in groupby(
+        sorted(reader.rows(query, KIND_CODES["imports"])), itemgetter(0, 1, 2, 3)
+    ):
+        targets = [_Target(*row[4:]) for row in rows]
+        kinds = {target.kind for target in targets} - {"module"}
+        is_erased = language in ERASES_TYPES and bool(kinds) and kinds <= {"interface", "type"}
+        yield from (Import(path, line, each, bool(is_local) or is_erased) for each in _loaded(targets) if each != path)
+
+
+def _loaded(targets: Sequence[_Target]) -> list[str]:
+    """The files that one line loads: the modules that it names, or else the files that define its names."""
+    modules = [target.path for target in targets if target.kind == "module"]
+    # `from package import module` needs nothing of the package's own file.
+    packages = [each for each in modules if each.endswith("__init__.py")]
+    passed = {a for a in packages for b in modules if b != a and b.startswith(a.removesuffix("__init__.py"))}
+    return [path for path in modules if path not in passed] or [target.path for target in targets]
 
 
 def _lines_for_types(reader: IndexReader, path: str) -> set[int]:

@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from store.code.analysis.manifests import declared
+from store.code.analysis.whole import most_used_first
 from store.code.index.schema import KIND_CODES, folder_range
 from store.code.model import Symbol
 from store.code.reader import IndexReader
@@ -18,7 +19,7 @@ STARTING_FILES = tuple(
     f"{stem}.{end}" for stem in ("main", "server", "app", "cli") for end in ("py", "js", "ts", "tsx")
 )
 """Programs, if nothing else imports them."""
-SIDE_FOLDERS = re.compile(r"(?:^|/)(?:\.[^/]+|scripts?|tools|docs?|examples?|samples?|benchmarks?|evals|vendor)/")
+SIDE_FOLDERS = re.compile(r"^tools/|(?:^|/)(?:\.[^/]+|scripts?|docs?|examples?|samples?|benchmarks?|vendor)/")
 """A main in one of these is not the project's own way in, so it is listed last."""
 SURFACE_CANDIDATES = 40
 """How many of a folder's highest-ranked symbols have their outside users counted."""
@@ -59,11 +60,11 @@ def _mains(reader: IndexReader, under: str) -> list[EntryPoint]:
     paths = {file.path for file in launched + unimported if not file.is_test} - {each.file_path for each in functions}
     modules = [module for path in sorted(paths) if (module := reader.symbol(path, ""))]
     mains = [each for each in functions + modules if not each.is_test and low < each.file_path < high]
-    return [EntryPoint(each, "main") for each in sorted(mains, key=lambda each: each.file_path.count("/"))]
+    return [EntryPoint(each, "main") for each in sorted(mains, key=most_used_first)]
 
 
 def _handlers(reader: IndexReader, under: str, limit: int) -> list[EntryPoint]:
-    is_command = "s.decorators LIKE '%command%' OR (s.name = 'Command' AND f.path LIKE '%commands/%')"
+    is_command = "s.decorators LIKE '%command%' OR (s.name = 'Command' AND f.path LIKE '%management/commands/%')"
     handlers = reader.select_symbols(
         f"{IN_FOLDER} AND (s.kind IN ('route', 'endpoint') OR {is_command}) {BY_RANK}", *folder_range(under), limit
     )
@@ -82,6 +83,6 @@ def _surface(reader: IndexReader, under: str) -> Iterator[EntryPoint]:
         for symbol in reader.key_symbols(under, SURFACE_CANDIDATES)
         if symbol.kind != "field"
     ]
-    for users, symbol in sorted(counted, key=lambda each: -each[0]):
+    for users, symbol in sorted(counted, key=lambda each: (each[1].kind not in (*CALLED, "class"), -each[0])):
         if users:
             yield EntryPoint(symbol, f"used by {users} outside file{'s' * (users != 1)}")

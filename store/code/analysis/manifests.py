@@ -18,13 +18,13 @@ SOURCE_ENDINGS = (".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs", ".cjs", "/index.
 
 
 def declared(reader: IndexReader) -> list[tuple[Symbol, str]]:
-    """Each with the reason, the outermost manifest first."""
+    """Each with the reason, scripts first and then the outermost."""
     manifests = [file for name in (*PYTHON_MANIFESTS, "package.json") for file in reader.files_named(name)]
     found: list[tuple[Symbol, str]] = []
     for file in sorted(manifests, key=lambda file: file.path.count("/")):
         if not file.is_test and (text := read_text(reader.project, file.path)):
             found += _node(reader, file, text) if file.path.endswith(".json") else _python(reader, text)
-    return found
+    return sorted(found, key=lambda each: not each[1].startswith("script"))
 
 
 def _python(reader: IndexReader, text: str) -> Iterator[tuple[Symbol, str]]:

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from store.code.languages.language import folders_above
 from store.code.model import File, Symbol
 from store.code.words import terms
 
@@ -33,6 +34,7 @@ class Title(NamedTuple):
 
 
 def titles(groups: Sequence[tuple[Sequence[File], Sequence[Symbol]]]) -> list[Title]:
+    everywhere = _project_words([file for files, _ in groups for file in files]) if len(groups) > 1 else set()
     shares = [_word_shares(files, symbols) for files, symbols in groups]
     overall: dict[str, float] = defaultdict(float)
     for share in shares:
@@ -40,12 +42,17 @@ def titles(groups: Sequence[tuple[Sequence[File], Sequence[Symbol]]]) -> list[Ti
             overall[word] += value
     found: list[Title] = []
     for (files, _), share in zip(groups, shares, strict=True):
-        ranked = sorted(share, key=lambda word: (-share[word] * share[word] / overall[word], word))
+        ranked = sorted(share, key=lambda word: (word in everywhere, -share[word] * share[word] / overall[word], word))
         name = ", ".join(_distinct(ranked)) or posixpath.basename(files[0].path)
         if any(title.name == name for title in found):
             name = f"{name} ({files[0].path})"
         found.append(Title(name, _folders(files)))
     return found
+
+
+def _project_words(files: Sequence[File]) -> set[str]:
+    """Those of the folders that hold most of the code, such as the project's own name."""
+    return {word for folder, share in _held(files).items() if share > HOME_SHARE for word in _words(folder)}
 
 
 def _word_shares(files: Sequence[File], symbols: Sequence[Symbol]) -> dict[str, float]:
@@ -85,14 +92,19 @@ def _size(file: File) -> float:
     return math.sqrt(file.lines or 1)
 
 
-def _folders(files: Sequence[File]) -> list[str]:
-    """The deepest folders that hold a fair share each."""
+def _held(files: Sequence[File]) -> dict[str, float]:
+    """The share of these files that is below each folder."""
     total = sum(map(_size, files))
     held: dict[str, float] = defaultdict(float)
     for file in files:
-        parts = file.path.split("/")[:-1]
-        for end in range(len(parts) + 1):
-            held["/".join(parts[:end])] += _size(file) / total
+        for folder in folders_above(file.path):
+            held[folder] += _size(file) / total
+    return held
+
+
+def _folders(files: Sequence[File]) -> list[str]:
+    """The deepest folders that hold a fair share each."""
+    held = _held(files)
     home = max((folder for folder in held if held[folder] >= HOME_SHARE), key=len)
     inside = [each for each in held if each != home and posixpath.dirname(each) == home and held[each] >= FOLDER_SHARE]
     if sum(held[each] for each in inside) < HOME_SHARE * held[home]:

@@ -25,8 +25,9 @@ from store.project import Project
 
 RUN = 4
 """Node types to a run: about one small expression."""
-MIN_RUNS = 14
-"""Below this, getters and one-line wrappers all look alike."""
+MIN_RUNS = 8
+MIN_COPIED_RUNS = 24
+"""Below this, getters and one-line wrappers all look alike, so they are compared only on request."""
 MAX_NODES = 10_000
 """tree-sitter prints a tree recursively, so a larger one could exhaust the stack."""
 NEAR = 0.5
@@ -85,8 +86,10 @@ def resembling(wanted: Shape, shapes: Iterable[Shape], least: float = NEAR) -> l
 
 def copies(shapes: Sequence[Shape]) -> list[list[Match]]:
     """Groups round their largest function, which comes first; those with most repeated code lead."""
-    ordered = sorted(shapes, key=lambda shape: -len(shape.runs))
-    frequency = Counter(run for shape in shapes for run in shape.runs)
+    ordered = sorted(
+        (shape for shape in shapes if len(shape.runs) >= MIN_COPIED_RUNS), key=lambda shape: -len(shape.runs)
+    )
+    frequency = Counter(run for shape in ordered for run in shape.runs)
     # Two sets that are alike must share one of their few rarest members, so only those are indexed.
     rarest = [
         sorted(runs, key=lambda run: (frequency[run], run))[: len(runs) - math.floor(ALIKE * len(runs)) + 1]

@@ -16,6 +16,7 @@ from store.code.analysis.surface import export_list
 from store.code.index.schema import folder_range
 from store.code.model import Symbol
 from store.code.reader import IndexReader
+from store.errors import SidecarError
 
 KINDS = "('function', 'method', 'property', 'class', 'interface', 'enum', 'type')"
 TYPES = ("class", "interface", "enum", "type")
@@ -42,6 +43,8 @@ class Unused(NamedTuple):
 
 def unused(reader: IndexReader, under: str = "") -> Unused:
     """A use from a test is a use. A call from within the symbol itself is not."""
+    if reader.meta("progress") or reader.value("SELECT 1 FROM unlinked LIMIT 1"):
+        raise SidecarError("Until the index is whole, used symbols look unused. Ask again when indexing is done.")
     judge = _Judge(reader)
     found: list[Symbol] = []
     spared: Counter[str] = Counter()
@@ -87,6 +90,8 @@ class _Judge:
             yield "overrides"
         if symbol.kind in TYPES and (owner.kind == "class" or self._is_registered(symbol)):
             yield "may be found by a framework"
+        if owner.kind not in TYPES and _is_attached(symbol, owner):
+            yield "handed to other code"
         if reader.loose_uses(symbol.name, 1) or self._has_used_twin(symbol):
             yield "unresolved uses"
         if self._mentions.may_be_composed(symbol) or self._mentions.names(symbol):
@@ -133,6 +138,12 @@ class _Judge:
         ]
         inside = [base for base in bases if not HARMLESS_BASE.fullmatch(base.name)]
         return len(written) > len(inside) or any(self._has_outside_base(b, seen) for b in bases if b.id not in seen)
+
+
+def _is_attached(symbol: Symbol, owner: Symbol) -> bool:
+    """A member of an object literal, or a function that is assigned to a property: whoever has the object may call it."""
+    has_receiver = "." in symbol.key.removeprefix(f"{owner.local_name}.")
+    return has_receiver or symbol.kind in ("method", "property") or symbol.signature.startswith(f"{symbol.name}:")
 
 
 def _is_private(symbol: Symbol) -> bool:

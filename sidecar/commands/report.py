@@ -1,0 +1,53 @@
+"""`sidecar report`: the project and a session, for people."""
+
+import os
+import tempfile
+
+import click
+
+from sidecar.commands.whole import current_index, root_option, written
+from sidecar.joining import named_session
+from sidecar.report.page import render
+from sidecar.report.story import story
+from store.project import Project, find_project
+from store.sessions.journal import Journal
+from store.sessions.operations import SessionInfo
+
+DEFAULT_NAME = "report.html"
+NO_SESSION = "none"
+
+
+@click.command()
+@click.option("--output", "-o", type=click.Path(), help="The file to write.  [default: in a new temporary folder]")
+@click.option(
+    "--session", "session_id", metavar="ID", help=f"Its start will do; or `{NO_SESSION}`.  [default: the latest]"
+)
+@root_option
+def report(output: str | None, session_id: str | None, root: str) -> None:
+    """Write one offline HTML file: statistics, communities, the graph, and a session drawn on it."""
+    project = find_project(root)
+    with Journal(project) as journal:
+        info = _chosen(journal, session_id)
+        with current_index(_work_tree(project, info)) as reader:
+            told = info and story(info, journal.session(info.key), journal.entries(info.key), reader)
+            page = render(reader, told)
+    output = output or os.path.join(tempfile.mkdtemp(prefix="sidecar-"), DEFAULT_NAME)
+    with written(output) as file:
+        file.write(page)
+    if output != "-":
+        click.echo(os.path.abspath(output))
+
+
+def _chosen(journal: Journal, session_id: str | None) -> SessionInfo | None:
+    if session_id == NO_SESSION:
+        return None
+    known = journal.sessions()
+    if session_id and session_id != "last":
+        return named_session(known, session_id)
+    return next((info for info in known if not info.key.agent_id and info.root in ("", journal.project.root)), None)
+
+
+def _work_tree(project: Project, info: SessionInfo | None) -> Project:
+    """The one that the session was last in, if it is still there."""
+    other = find_project(info.root, project.home) if info and os.path.isdir(info.root) else project
+    return other if other.repository == project.repository else project

@@ -1,0 +1,1 @@
+"""`sidecar report`: a project and one session as a single HTML file."""

@@ -1,0 +1,81 @@
+"""The graph as the page's script reads it: tables of rows that refer to one another by position."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from store.code.analysis.communities import Community, Links
+from store.code.analysis.whole import most_used_first
+from store.code.graph import load_graph
+from store.code.model import Symbol
+from store.code.reader import IndexReader
+from store.redaction import redact
+
+MAX_SYMBOLS = 80_000
+"""Keeps the file below about 10 MB. Tests and the least used symbols give way first."""
+MAX_SIGNATURE = 160
+WITH_SIGNATURE = ("function", "method", "class", "interface")
+"""A variable's signature holds its value, which a report that is passed on should not."""
+RANK_DIGITS = 2
+
+
+class FileRow(NamedTuple):
+    path: str
+    community: int
+    """A position; one past the last for a file that is in none."""
+    rank: float
+    lines: int
+    is_test: int
+
+
+class SymbolRow(NamedTuple):
+    key: str
+    kind: str
+    file: int
+    line: int
+    end_line: int
+    rank: float
+    signature: str
+
+
+class Atlas(NamedTuple):
+    communities: list[str]
+    files: list[FileRow]
+    symbols: list[SymbolRow]
+    links: list[tuple[int, int, int]]
+    """Using file, used file, and the number of uses."""
+    edges: list[tuple[int, int]]
+    """Using symbol and used symbol."""
+    symbols_left_out: int
+
+
+def atlas(reader: IndexReader, parts: Sequence[Community], links: Links, touched: Collection[str]) -> Atlas:
+    """Holds all code, and of the other files those that the session touched."""
+    home = {file.path: position for position, part in enumerate(parts) for file in (*part.files, *part.tests)}
+    kept = [file for file in reader.files() if file.path in touched or (file.language and file.lines)]
+    files = [
+        FileRow(
+            file.path, home.get(file.path, len(parts)), round(file.rank, RANK_DIGITS), file.lines, int(file.is_test)
+        )
+        for file in kept
+    ]
+    file_at = {file.path: position for position, file in enumerate(files)}
+    every = [symbol for symbol in reader.select_symbols("s.key != ''") if symbol.file_path in file_at]
+    symbols = sorted(every, key=lambda each: (each.file_path not in touched, most_used_first(each)))[:MAX_SYMBOLS]
+    symbols.sort(key=lambda symbol: (symbol.file_path, symbol.line, symbol.key))
+    symbol_at = {symbol.id: position for position, symbol in enumerate(symbols)}
+    graph = load_graph(reader).graph
+    ends = ((symbol_at.get(graph[source]), symbol_at.get(graph[target])) for source, target in graph.edge_list())
+    return Atlas(
+        [part.title.name for part in parts],
+        files,
+        [_row(symbol, file_at[symbol.file_path]) for symbol in symbols],
+        [(file_at[a], file_at[b], uses) for (a, b), uses in links.items() if a in file_at and b in file_at],
+        [(source, target) for source, target in ends if source is not None and target is not None and source != target],
+        len(every) - len(symbols),
+    )
+
+
+def _row(symbol: Symbol, file: int) -> SymbolRow:
+    signature = symbol.signature[:MAX_SIGNATURE] if symbol.kind in WITH_SIGNATURE and not symbol.is_test else ""
+    rank = round(symbol.rank, RANK_DIGITS)
+    return SymbolRow(symbol.key, symbol.kind, file, symbol.line, symbol.end_line, rank, redact(signature))

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from store.code.model import Arguments, Definition, EdgeKind, Parameter
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever the same source would give other facts, so that stored ones are dropped."""
 
 Expression = tuple[Any, ...]
@@ -25,6 +25,7 @@ Operation = Literal[
     "import",  # label: a module specifier.
     "member",  # label: a name. Operand: its owner.
     "call",  # label: `new` if it certainly constructs. Operands: the callee, then the arguments.
+    "callee",  # label: how many arguments there are. Operands: a name that is called, then the arguments.
     "keyword",  # label: the name of an argument. Operand: its value.
     "specialize",  # Operands: a generic function or class, then its type arguments.
     "instance",  # Operands: a type, then its type arguments.
@@ -44,6 +45,12 @@ Operation = Literal[
 UNKNOWN, OPAQUE = 0, 1
 """The first two expressions of every table."""
 
+ANY_COUNT = -1
+"""The label of a `callee` whose arguments are spread, or that is only referred to."""
+
+ADDED_BASE = "$base"
+"""The member under which a type gains a base outside its own declaration. It is a function that returns the base."""
+
 EntityKind = Literal["module", "class", "object", "function", "variable", "alias", "typevar"]
 
 
@@ -57,7 +64,8 @@ class Entity(NamedTuple):
     value: int = UNKNOWN
     """What a variable holds, a function returns, an alias or a module stands for, or a type parameter is bound by."""
     bases: tuple[int, ...] = ()
-    """Base types; for a module, the modules whose names it passes on; for a variable, its reading as a type."""
+    """Base types; for a module, the modules whose names it passes on; for a variable, its reading as a type;
+    for a detached method or an extension, the type that it belongs to."""
     generics: tuple[int, ...] = ()
     inputs: tuple[int, ...] = ()
     """The types of a function's parameters, without the receiver."""
@@ -79,6 +87,8 @@ class Facts(NamedTuple):
     """The module comes first."""
     expressions: list[Expression]
     uses: list[Use]
+    packages: tuple[str, ...] = ()
+    """The dotted packages or namespaces that the file says it belongs to."""
 
 
 def encode(facts: Facts) -> bytes:
@@ -88,12 +98,12 @@ def encode(facts: Facts) -> bytes:
     shapes: dict[Arguments | None, int] = {None: 0}
     uses = [(*use[:4], shapes.setdefault(use.arguments, len(shapes))) for use in facts.uses]
     arguments = [tuple(shape) for shape in shapes if shape]
-    tables = (definitions, list(map(tuple, facts.entities)), facts.expressions, uses, arguments)
+    tables = (definitions, list(map(tuple, facts.entities)), facts.expressions, uses, arguments, facts.packages)
     return zlib.compress(marshal.dumps(tables, _MARSHAL_FORMAT), _FASTEST)
 
 
 def decode(data: bytes) -> Facts:
-    definitions, entities, expressions, uses, arguments = marshal.loads(zlib.decompress(data))
+    definitions, entities, expressions, uses, arguments, packages = marshal.loads(zlib.decompress(data))
     shapes = [None, *map(Arguments._make, arguments)]
     record = tuple.__new__  # Twice as fast as the records' own constructors.
     return Facts(
@@ -104,6 +114,7 @@ def decode(data: bytes) -> Facts:
         [record(Entity, row) for row in entities],
         expressions,
         [record(Use, (source, kind, line, target, shapes[shape])) for source, kind, line, target, shape in uses],
+        packages,
     )
 
 

@@ -28,6 +28,7 @@ SYMBOL = (
     " s.exported, f.is_test, s.rank"
 )
 SYMBOLS = f"SELECT {SYMBOL} FROM symbols s JOIN files f ON f.id = s.file_id"
+DEFINING = "SELECT DISTINCT path FROM symbols s CROSS JOIN files f ON f.id = s.file_id WHERE s.name = ?"
 FILE_ID = "(SELECT id FROM files WHERE path = ?)"
 EDGES = (
     f"SELECT {SYMBOL}, e.kind, e.resolved, e.line, e.arguments FROM edges e"

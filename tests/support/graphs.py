@@ -18,6 +18,9 @@ class Files:
     def facts(self, path):
         return _facts(language_of(path), self.paths[path])
 
+    def defining(self, name):
+        return [path for path in self.paths if language_of(path) and name in self.paths[path]]
+
     def text(self, path):
         return self.paths.get(path)
 

@@ -6,20 +6,20 @@ from typing import cast
 
 from tree_sitter import Node
 
+from store.code.extraction.comments import MAX_DOC, first_paragraph
 from store.code.extraction.outline import FUNCTION_KINDS, Outline
-from store.code.extraction.parsing import child, text
+from store.code.extraction.parsing import child, last_row, text
 from store.code.extraction.scopes import Declaration, Nest
 from store.code.extraction.sites import Site
 from store.code.model import Definition, Parameter, ParameterKind, SymbolKind
 
 MAX_SIGNATURE = 400  # Characters: enough for a dozen typed parameters.
 MAX_VALUE = 120  # A variable's signature shows only how its value begins.
-MAX_DOC = 300
 
 
-def list_definitions(outline: Outline, source: bytes, comments: list[Node]) -> tuple[list[Definition], Nest[int]]:
+def list_definitions(outline: Outline, source: bytes) -> tuple[list[Definition], Nest[int]]:
     """The definitions, and which of them each byte belongs to. Each declaration learns its position."""
-    return _Lister(outline, source, comments).run()
+    return _Lister(outline, source).run()
 
 
 def parameters_of(function: Declaration, keyword_arguments: bool) -> tuple[Parameter, ...]:
@@ -43,11 +43,10 @@ def parameters_of(function: Declaration, keyword_arguments: bool) -> tuple[Param
 
 
 class _Lister:
-    def __init__(self, outline: Outline, source: bytes, comments: list[Node]) -> None:
+    def __init__(self, outline: Outline, source: bytes) -> None:
         self._outline = outline
         self._language = outline.language
         self._source = source
-        self._comments = {_last_row(node): node for node in comments if self._starts_line(node)}
         self._exported = {
             text(node) for site in outline.exports for node in site.parts.get("value", ()) if not node.child_count
         }
@@ -104,9 +103,9 @@ class _Lister:
                 cast(SymbolKind, declaration.kind),
                 (declaration.name_node or extent).start_point[0] + 1,
                 first_row + 1,
-                _last_row(extent) + 1,
+                last_row(extent) + 1,
                 self._signature(declaration, extent),
-                self._doc_inside(site, site.part("body")) or self._comment_above(first_row),
+                self._doc_inside(site, site.part("body")) or self._outline.comments.above(first_row),
                 parent.position,
                 self._is_exported(declaration, parent),
                 parameters_of(declaration, self._language.keyword_arguments) if is_function else None,
@@ -117,8 +116,9 @@ class _Lister:
 
     def _key(self, declaration: Declaration, parent: Declaration) -> str:
         prefix = self._definitions[parent.position].key.partition("#")[0]
-        if not declaration.owner and (owner := declaration.site.part("owner")):
-            prefix = text(owner)
+        if not declaration.owner and declaration.owner_name:
+            is_inside = prefix and self._language.shared_names
+            prefix = f"{prefix}.{declaration.owner_name}" if is_inside else declaration.owner_name
         name = declaration.name.replace("#", "")  # In a key, that sign numbers namesakes.
         key = f"{prefix}.{name}" if prefix else name or "_"
         self._keys[key] += 1
@@ -129,6 +129,8 @@ class _Lister:
         is_hidden = prefix and declaration.name.startswith(prefix) and not declaration.name.endswith(prefix * 2)
         if is_hidden or "private" in declaration.traits or parent.kind in FUNCTION_KINDS:
             return False
+        if self._language.is_public:
+            return self._language.is_public(declaration.name)
         if self._language.explicit_exports and parent.kind in ("module", "namespace"):
             return "exported" in declaration.traits or declaration.name in self._exported
         return self._definitions[parent.position].exported
@@ -154,20 +156,7 @@ class _Lister:
         if kind and body and (first := child(body, 0)) and first.type == kind:
             doc = first
         content = text(doc)[: 8 * MAX_DOC].lstrip("rRuU").strip("\"'") if doc else ""
-        return _first_paragraph(content.split("\n"))
-
-    def _comment_above(self, row: int) -> str:
-        lines: list[str] = []
-        while comment := self._comments.get(row - 1):
-            lines[:0] = [line.strip().removesuffix("*/").lstrip("/*#!") for line in text(comment).split("\n")]
-            row = comment.start_point[0]
-            if text(comment).startswith("/*"):
-                break
-        return _first_paragraph(lines)
-
-    def _starts_line(self, node: Node) -> bool:
-        start = node.start_byte
-        return not self._source[start - node.start_point[1] : start].strip()
+        return first_paragraph(content.split("\n"))
 
 
 def _extent(declaration: Declaration) -> tuple[int, int]:
@@ -195,21 +184,7 @@ def _set_parents(module: Declaration, listed: list[Declaration]) -> None:
             stack.append((end, declaration))
 
 
-def _last_row(node: Node) -> int:
-    row, column = node.end_point
-    return row - 1 if column == 0 and row > node.start_point[0] else row
-
-
 def _one_line(header: str, line_comment: str) -> str:
     lines = (f" {line}".partition(f" {line_comment} ")[0] for line in header.split("\n"))
     words = " ".join(" ".join(lines).split())
     return words.replace("( ", "(").replace(", )", ")").replace(" )", ")")
-
-
-def _first_paragraph(lines: list[str]) -> str:
-    words: list[str] = []
-    for line in map(str.strip, lines):
-        if line.startswith("@") or (words and not line):
-            break
-        words += line.split()
-    return " ".join(words)[:MAX_DOC]

@@ -6,7 +6,7 @@ from store.code.extraction.parsing import unquoted
 from store.code.extraction.scopes import Binding, Declaration
 from store.code.facts import UNKNOWN, Entity
 
-_KEPT_TRAITS = frozenset({"static", "on_class", "property", "provider"})
+_KEPT_TRAITS = frozenset({"static", "on_class", "property", "provider", "signature", "local_only"})
 
 
 def finish_entities(builder: Builder) -> list[Entity]:
@@ -93,6 +93,10 @@ def _function(builder: Builder, function: Declaration, entity: Entity, traits: t
         traits = (*traits, "variadic")
     if function.receiver:
         traits = (*traits, "receiver")
+    if function.receiver and "extended" in function.receiver.parts:
+        entity, traits = entity._replace(bases=(builder.type(function.receiver.part("type")),)), (*traits, "extension")
+    elif function.owner_name and builder.language.shared_names:
+        entity, traits = entity._replace(bases=(builder.names.owner_of(function),)), (*traits, "detached")
     return entity._replace(
         value=_result(builder, function),
         inputs=tuple(builder.type(site.part("type")) for site in sites),
@@ -105,6 +109,8 @@ def _result(builder: Builder, function: Declaration) -> int:
     language = builder.language
     if (annotation := function.site.part("type")) and ((declared := builder.type(annotation)) or language.hoists):
         return declared
+    if documented := builder.documented(function.site):
+        return documented
     if function.yields:
         return builder.builtin(language.sequence, builder.union(map(builder.value, function.yields)))
     result = builder.union(map(builder.value, function.returns))

@@ -8,7 +8,8 @@ from store.code.extraction.names import Names
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import child, children, text, unquoted
 from store.code.extraction.scopes import Declaration
-from store.code.facts import OPAQUE, UNKNOWN, Entity, Expression, Operation
+from store.code.extraction.sites import Site
+from store.code.facts import ANY_COUNT, OPAQUE, UNKNOWN, Entity, Expression, Operation
 from store.code.languages.language import Call
 
 MAX_DEPTH = 60  # Of nested nodes and variables behind one expression; below Python's limit on recursion.
@@ -61,7 +62,20 @@ class Builder:
         self._depth -= 1
         return expression
 
+    def documented(self, site: Site, parameter: str = "") -> int:
+        """The type that a comment gives to a parameter, a function's result or a variable."""
+        return self.syntax.documented(self, site, parameter) if self.syntax.documented else UNKNOWN
+
     def callee(self, node: Node, call: Call) -> int:
+        named = call.read(self, node) if call.read else self._named_callee(node, call)
+        if named <= OPAQUE or not (self.language.overloads or self.language.separate_methods):
+            return named
+        arguments = self.arguments(node, call)
+        count = ANY_COUNT if any(each.type in self.syntax.spreads for each in arguments) else len(arguments)
+        decisive = arguments[:MAX_ARGUMENTS] if self.language.overloads else []
+        return self.add("callee", count, named, *map(self._argument, decisive))
+
+    def _named_callee(self, node: Node, call: Call) -> int:
         target = child(node, call.callee)
         receiver = child(node, call.receiver) if call.receiver is not None else None
         if receiver and target:
@@ -69,6 +83,8 @@ class Builder:
         return self.value(target)
 
     def arguments(self, node: Node, call: Call) -> list[Node]:
+        if call.split:
+            return call.split(node)
         holder = child(node, call.arguments)
         if holder is None:
             return []

@@ -18,8 +18,8 @@ def extract(language: str, source: bytes) -> "Facts":
 
     rules, root = load_language(language), parse(language, source).root_node
     matches = find_matches(rules, root, with_uses=True)
-    outline = Outline(rules, root, matches)
-    listed, sources = list_definitions(outline, source, matches.marks["comment"])
+    outline = Outline(rules, source, root, matches)
+    listed, sources = list_definitions(outline, source)
     return gather_facts(outline, matches.marks, listed, sources)
 
 
@@ -27,4 +27,4 @@ def definitions(language: str, source: bytes) -> list[Definition]:
     """The same as `extract(...).definitions`, for a fraction of the work."""
     rules, root = load_language(language), parse(language, source).root_node
     matches = find_matches(rules, root, with_uses=False)
-    return list_definitions(Outline(rules, root, matches), source, matches.marks["comment"])[0]
+    return list_definitions(Outline(rules, source, root, matches), source)[0]

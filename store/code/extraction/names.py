@@ -1,14 +1,15 @@
 """Says what a name means at a position: which bindings reach it, and what each of them holds."""
 
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.extraction.outline import TYPE_KINDS, method_around
+from store.code.extraction.outline import method_around, type_of_receiver
 from store.code.extraction.parsing import text, unquoted
 from store.code.extraction.scopes import HOISTED, Binding, Declaration, Nest, Scope
 from store.code.extraction.sites import Site
-from store.code.facts import UNKNOWN
+from store.code.facts import OPAQUE, UNKNOWN
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder
@@ -22,6 +23,7 @@ class Names:
         self._language = builder.language
         outline = builder.outline
         self.scopes = Nest(outline.root, [(scope.start, scope.end, scope) for scope in outline.scopes])
+        self._receivers: dict[Site, int] = {}
         self._regions: dict[Site, tuple[int, int]] = {}
         self._narrowings: dict[str, list[tuple[int, int, Site]]] = {}
         for site in outline.narrowings:
@@ -34,8 +36,7 @@ class Names:
         scope = self.scopes.at(position)
         found = self.find(name, position, scope)
         if found is None:
-            around = scope.outwards() if self._language.implicit_receiver else ()
-            value = builder.add("free", name, *filter(None, map(self._enclosing, around)))
+            value = self.free(name, position)
         elif isinstance(found, Declaration):
             value = builder.declared(found)
         elif len(found) == 1:
@@ -43,6 +44,15 @@ class Names:
         else:
             value = builder.union(map(self.held, found))
         return self._narrow(name, position, value) if name in self._narrowings else value
+
+    def free(self, name: str, position: int) -> int:
+        """A name that local bindings do not hide."""
+        around = self.scopes.at(position).outwards() if self._language.implicit_receiver else ()
+        return self._builder.add("free", name, *dict.fromkeys(filter(None, map(self._enclosing, around))))
+
+    def follow(self, dotted: str, position: int) -> int:
+        first, *rest = dotted.split(".")
+        return reduce(self._builder.member, rest, self.look_up(first, position))
 
     def is_local(self, name: str, position: int) -> bool:
         found = self.find(name, position, self.scopes.at(position))
@@ -65,6 +75,8 @@ class Names:
                 later = later or (bindings if position >= scope.body and scope.kind != "class" else None)
             if name in scope.generics:
                 return scope.generics[name]
+            if bindings and scope.kind == "class" and self._language.implicit_receiver:
+                return None
             deferred = deferred or (scope.kind == "function" and position >= scope.body)
             scope = scope.parent
         return later
@@ -117,10 +129,12 @@ class Names:
         for step in ("item", "enter"):
             if step in parts:
                 return builder.wrap("step", step, builder.value(parts[step][0]))
-        return builder.value(site.part("value"))
+        return builder.documented(site) or builder.value(site.part("value"))
 
     def imported(self, site: Site, whole: bool = True) -> int:
         builder = self._builder
+        if builder.syntax.imported:
+            return builder.syntax.imported(builder, site)
         module = builder.add("import", unquoted(site.parts["module" if whole else "root"][0]))
         if "default" in site.parts:
             return builder.member(module, "default")
@@ -133,7 +147,8 @@ class Names:
 
     def receiver_of(self, method: Declaration) -> int:
         builder = self._builder
-        if method.receiver and (annotation := method.receiver.part("type")) and not self._language.explicit_receiver:
+        annotation = method.receiver and method.receiver.part("type")
+        if annotation and not self._language.explicit_receiver:
             return builder.type(annotation)
         instance = builder.wrap("self", "", self.owner_of(method))
         is_on_class = "on_class" in method.traits or "static" in method.traits
@@ -141,11 +156,11 @@ class Names:
 
     def owner_of(self, method: Declaration) -> int:
         builder = self._builder
-        if owner := method if method.kind in TYPE_KINDS else method.owner:
+        if owner := type_of_receiver(method):
             return builder.declared(owner)
-        if named := method.site.part("owner") or method.site.part("holder"):
-            return builder.value(named)
-        return builder.declared(method) if method.members else UNKNOWN
+        if method.owner_name and self._language.shared_names:
+            return self.follow(method.owner_name, max(0, method.site.start - 1))
+        return builder.value(method.site.part("owner") or method.site.part("holder"))
 
     def narrowed(self, node: Node, value: int) -> int:
         if self._narrowings and (subject := text(node)) in self._narrowings:
@@ -168,6 +183,8 @@ class Names:
         if "type" in parts:
             declared = builder.type(parts["type"][0])
             return builder.builtin(self._language.sequence, declared) if "gathers" in parts else declared
+        if "target" in parts and (documented := builder.documented(function.site, text(parts["target"][0]))) > OPAQUE:
+            return documented
         untyped = self._language.syntax.untyped
         known = untyped and site in function.parameters
         inferred = untyped(builder, function, function.parameters.index(site)) if untyped and known else UNKNOWN
@@ -177,17 +194,18 @@ class Names:
         declaration = scope.declaration
         if scope.kind == "namespace":
             return self._builder.declared(declaration)
-        if scope.kind == "class" or (scope.kind == "function" and "owner" in declaration.site.parts):
-            in_header = scope.kind == "function" and not declaration.owner
-            owner = self._owner_outside(declaration) if in_header else self.owner_of(declaration)
-            return self._builder.wrap("self", "", owner)
+        if scope.kind == "function" and declaration.receiver and "implicit" in declaration.receiver.parts:
+            return self._extended(declaration.receiver)
+        if scope.kind == "class" or (scope.kind == "function" and declaration.owner_name):
+            return self._builder.wrap("self", "", self.owner_of(declaration))
         return UNKNOWN
 
-    def _owner_outside(self, method: Declaration) -> int:
-        """The owner's name stands inside the method, where a plain look-up would ask for the owner again."""
-        return (
-            self.look_up(text(method.site.parts["owner"][0]), method.site.start - 1) if method.site.start else UNKNOWN
-        )
+    def _extended(self, receiver: Site) -> int:
+        """The name of an extension's receiver stands inside it, where a look-up would ask for that receiver again."""
+        if receiver not in self._receivers:
+            self._receivers[receiver] = UNKNOWN
+            self._receivers[receiver] = self._builder.type(receiver.part("type"))
+        return self._receivers[receiver]
 
     def _region(self, site: Site) -> tuple[int, int]:
         """The bytes in which a site has certainly run."""

@@ -4,13 +4,27 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from store.code.extraction.comments import Comments
 from store.code.extraction.parsing import text, unquoted
 from store.code.extraction.scopes import HOISTED, Binding, Declaration, Nest, Scope, ScopeKind
 from store.code.extraction.sites import Matches, Site
 from store.code.languages.language import Language, Step
 
 TRAITS = frozenset(
-    {"static", "exported", "private", "signature", "setter", "constructor", "async", "unbound", "rebinds", "property"}
+    {
+        "static",
+        "exported",
+        "private",
+        "signature",
+        "setter",
+        "constructor",
+        "async",
+        "unbound",
+        "rebinds",
+        "property",
+        "local_only",
+        "test",
+    }
 )
 """Parts that only say something about their site."""
 
@@ -21,8 +35,10 @@ _MAX_NESTING = 100  # Scopes below this depth are merged into their parent, whic
 
 
 class Outline:
-    def __init__(self, language: Language, root: Node, matches: Matches) -> None:
+    def __init__(self, language: Language, source: bytes, root: Node, matches: Matches) -> None:
         self.language = language
+        self.spelling = language.syntax.spelling or unquoted
+        self.comments = Comments(source, matches.marks["comment"])
         sites = matches.sites
         self._exporting = Nest(False, [(*node.byte_range, True) for node in matches.marks["exporting"]])
         site = Site("definition.module", root, {})
@@ -97,9 +113,10 @@ class Outline:
         scope = declaration.scope = Scope(_scope_kind(kind), site, home, declaration)
         if scope.kind != "function":
             declaration.members = scope.names
-        if operator := next((name for name in ("call", "index") if f"as.{name}" in site.parts), None):
+        if operator := next((name for name in ("call", "index", "base") if f"as.{name}" in site.parts), None):
             declaration.name = f"${operator}"
-            home.bind(declaration.name, Binding(site, HOISTED, (), declaration))
+            if "owner" not in site.parts:
+                home.bind(declaration.name, Binding(site, HOISTED, (), declaration))
         elif name_node and not ({"unbound", "setter"} & declaration.traits or "owner" in site.parts):
             start = HOISTED if self.language.hoists else site.end
             visible_in = scope if site.role == "function" else home
@@ -107,7 +124,11 @@ class Outline:
         return scope
 
     def _new(self, kind: str, site: Site, home: Scope, name_node: Node | None) -> Declaration:
-        declaration = Declaration(kind, unquoted(name_node) if name_node else "", site, home, name_node)
+        declaration = Declaration(kind, self.spelling(name_node) if name_node else "", site, home, name_node)
+        if owner := site.part("owner"):
+            declaration.owner_name = self.spelling(owner)
+            if owner == name_node:
+                declaration.owner_name, _, declaration.name = declaration.name.rpartition(".")
         if name_node:
             self.binders.add(name_node.start_byte)
         declaration.traits.update(TRAITS.intersection(site.parts))
@@ -126,20 +147,22 @@ class Outline:
 
     def _attach(self, method: Declaration) -> None:
         """A method declared outside its type joins it, or waits in the module as `Type.method` if that is elsewhere."""
-        owner_name = text(method.site.parts["owner"][0])
+        owner_name = method.owner_name
         binding = Binding(method.site, HOISTED, (), method)
-        scopes = method.home.outwards() if method.home else ()
+        scopes = list(method.home.outwards()) if method.home else []
         found = next((scope.names[owner_name] for scope in scopes if owner_name in scope.names), [])
         method.owner = next((each.declaration for each in found if each.declaration), None)
         if method.owner:
             method.owner.members.setdefault(method.name, []).append(binding)
         else:
-            self.root.bind(f"{owner_name}.{method.name}", binding)
+            home = next((scope for scope in scopes if scope.kind in ("namespace", "class")), self.root)
+            (home if self.language.shared_names else self.root).bind(f"{owner_name}.{method.name}", binding)
 
     def _variable(self, site: Site, scope: Scope) -> None:
         if "hoisted" in site.parts:
             scope = next(each for each in scope.outwards() if each.kind != "block")
         if "in_types" in site.parts and scope.kind != "class":
+            self.binders.update(node.start_byte for node in site.parts["target"])
             return None
         if scope.kind in ("function", "block"):
             return self._local(site, scope)
@@ -149,10 +172,11 @@ class Outline:
 
     def _member(self, owner: Declaration, name_node: Node, binding: Binding) -> None:
         """All assignments to one name make one variable, and none replaces a function or a class."""
-        known = owner.members.setdefault(unquoted(name_node), [])
+        known = owner.members.setdefault(self.spelling(name_node), [])
         variable = next((each.declaration for each in known if each.declaration and not each.declaration.scope), None)
         if variable is None:
-            if any(each.declaration and each.declaration.kind not in ("interface", "type") for each in known):
+            taken = any(each.declaration and each.declaration.kind not in ("interface", "type") for each in known)
+            if taken and not self.language.separate_methods:
                 return
             is_field = owner.kind in TYPE_KINDS or binding.site.role == "field"
             variable = self._new("field" if is_field else "variable", binding.site, owner.scope or self.root, name_node)
@@ -189,11 +213,14 @@ class Outline:
         """`self.name = value`, in a method."""
         receiver = site.part("receiver")
         method = method_around(scope, text(receiver) if receiver and self.language.explicit_receiver else "")
-        if method and (owner := method if method.kind in TYPE_KINDS else method.owner):
+        if method and (owner := type_of_receiver(method)):
             self._member(owner, site.parts["name"][0], Binding(site, site.end))
 
     def _parameter(self, site: Site, scope: Scope) -> None:
         function = scope.declaration
+        if scope.kind == "class" and "stored" in site.parts:
+            for node, steps in self._targets(site):
+                self._member(function, node, Binding(site, site.end, steps))
         if scope.kind != "function":
             return
         is_first = not function.parameters and not function.receiver and "rest" not in site.parts
@@ -218,7 +245,7 @@ class Outline:
         if "exported" in site.parts and self.language.explicit_exports:
             self.exports.append(site)
         elif alias and "wildcard" not in site.parts:
-            scope.bind(unquoted(alias), Binding(site, HOISTED if self.language.hoists else site.end))
+            scope.bind(self.spelling(alias), Binding(site, HOISTED if self.language.hoists else site.end))
 
 
 def method_around(scope: Scope, receiver: str = "") -> Declaration | None:
@@ -233,6 +260,13 @@ def method_around(scope: Scope, receiver: str = "") -> Declaration | None:
         ):
             return declaration
     return None
+
+
+def type_of_receiver(method: Declaration) -> Declaration | None:
+    """A function with methods attached to it is a constructor, and so its own type."""
+    if method.kind in TYPE_KINDS:
+        return method
+    return method.owner or (method if method.members else None)
 
 
 def _scope_kind(kind: str) -> ScopeKind:

@@ -14,7 +14,8 @@ _PACK = "tree_sitter_language_pack"
 
 
 def parse(language: str, source: bytes) -> Tree:
-    return Parser(load_grammar(load_language(language).grammar)).parse(source)
+    rules = load_language(language)
+    return Parser(load_grammar(rules.grammar)).parse(rules.prepare(source) if rules.prepare else source)
 
 
 @cache
@@ -34,6 +35,12 @@ def load_grammar(name: str) -> tree_sitter.Language:
 
 def text(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
+
+
+def last_row(node: Node) -> int:
+    """A node that takes in its line break does not reach the next row."""
+    row, column = node.end_point
+    return row - 1 if column == 0 and row > node.start_point[0] else row
 
 
 def unquoted(node: Node) -> str:

@@ -20,7 +20,7 @@ class Declaration:
     """What becomes an entity, and a definition too when it is `listed`."""
 
     __slots__ = (
-        "bases", "bindings", "decorators", "home", "kind", "listed", "members", "name", "name_node", "owner", "parameters",
+        "bases", "bindings", "decorators", "home", "kind", "listed", "members", "name", "name_node", "owner", "owner_name", "parameters",
         "parent", "position", "receiver", "returns", "scope", "site", "traits", "yields",
     )  # fmt: skip
 
@@ -33,6 +33,7 @@ class Declaration:
         self.scope: Scope | None = None
         self.parent: Declaration | None = None
         self.owner: Declaration | None = None  # The type or object that it is a member of.
+        self.owner_name = ""  # Dotted, if it is written outside that type.
         self.listed = name_node is not None
         self.position = -1  # Among the definitions.
         self.traits: set[str] = set()

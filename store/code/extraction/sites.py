@@ -25,7 +25,7 @@ ROLES = frozenset(
 )
 """With `definition.KIND`, the captures that say what a node is. A pattern's other captures are its parts."""
 
-MARKS = frozenset({"call", "reference", "ignore", "return", "yield", "base", "comment", "exporting"})
+MARKS = frozenset({"call", "reference", "ignore", "return", "yield", "base", "comment", "exporting", "package"})
 """Captures that stand alone."""
 
 

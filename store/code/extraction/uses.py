@@ -6,8 +6,8 @@ from store.code.extraction.entities import finish_entities
 from store.code.extraction.expressions import Builder
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import child, text
-from store.code.extraction.scopes import Nest
-from store.code.facts import OPAQUE, Facts, Use
+from store.code.extraction.scopes import Declaration, Nest
+from store.code.facts import ADDED_BASE, OPAQUE, Facts, Use
 from store.code.model import Arguments, Definition, EdgeKind
 
 _NO_ARGUMENTS = Arguments(0)
@@ -35,7 +35,8 @@ def gather_facts(
     finder.references(marks["reference"])
     uses = sorted(finder.uses, key=lambda use: use.line)
     entities = finish_entities(builder)
-    return Facts(definitions, entities, builder.expressions, uses)
+    packages = dict.fromkeys(map(outline.spelling, marks["package"]))
+    return Facts(definitions, entities, builder.expressions, uses, tuple(packages))
 
 
 class _Finder:
@@ -55,6 +56,8 @@ class _Finder:
     def bases(self) -> None:
         builder = self._builder
         for declaration in builder.outline.declarations:
+            if declaration.name == ADDED_BASE:
+                self._added_base(declaration)
             for node in declaration.bases:
                 base = builder.expressions[builder.type(node)]
                 if base[0] == "instance" and declaration.listed:
@@ -66,10 +69,18 @@ class _Finder:
                         )
                     )
 
+    def _added_base(self, declaration: Declaration) -> None:
+        node = declaration.site.parts["type"][0]
+        base = self._builder.expressions[self._builder.type(node)]
+        if base[0] == "instance":
+            source = max(0, declaration.owner.position) if declaration.owner else 0
+            self.uses[Use(source, "inherits", node.start_point[0] + 1, base[2])] = None
+            self._taken.add(node.id)
+
     def call(self, node: Node) -> None:
         builder = self._builder
         call = self._syntax.calls[node.type]
-        if target := child(node, call.callee):
+        if target := child(node, call.callee) or (node if call.read else None):
             self._taken.add(target.id)
             callee = builder.callee(node, call)
             if callee > OPAQUE:

@@ -12,6 +12,7 @@ from store.code.index.schema import KIND_CODES, pack_arguments
 from store.code.index.sources import Source, UnreadableError
 from store.code.index.writer import FileWriter
 from store.code.model import Resolution
+from store.code.reader import DEFINING
 from store.code.resolution.resolver import Resolver
 from store.code.text import decode_source
 
@@ -41,6 +42,9 @@ class Linker:
             return decode_source(self._source.read(path)) if path in self._writer.files else None
         except UnreadableError:
             return None
+
+    def defining(self, name: str) -> list[str]:
+        return [path for (path,) in self._connection.execute(DEFINING, (name,))]
 
     def outdate(self, file_id: int, *, has_facts: bool) -> None:
         if has_facts:

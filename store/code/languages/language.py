@@ -9,6 +9,7 @@ from tree_sitter import Node
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder
     from store.code.extraction.scopes import Declaration
+    from store.code.extraction.sites import Site
     from store.code.resolution.workspace import Workspace
 
 PRELUDE = "<prelude>"
@@ -29,6 +30,10 @@ class Call(NamedTuple):
     receiver: str | int | None = None
     """For grammars in which the callee is a bare name beside its receiver."""
     constructs: bool = False
+    read: Reader | None = None
+    """Gives the callee where the fields alone cannot."""
+    split: Callable[[Node], list[Node]] | None = None
+    """Gives the arguments where the fields alone cannot."""
 
 
 class Syntax(NamedTuple):
@@ -49,6 +54,10 @@ class Syntax(NamedTuple):
     patterns: Mapping[str, Callable[[Node], Iterable[tuple[Node, Step]]]] = {}
     keywords: Mapping[str, tuple[str | int, str | int]] = {}
     """Named arguments: the fields of the name and of the value."""
+    spelling: Callable[[Node], str] | None = None
+    """The name that a captured node declares, dotted if it is qualified. Without this, its text without quotes."""
+    imported: Callable[["Builder", "Site"], int] | None = None
+    """What an import stands for where its `module` and `name` cannot say."""
     docstring: str = ""
     """The type of a node that documents the body that it opens."""
     spreads: frozenset[str] = frozenset()
@@ -56,6 +65,8 @@ class Syntax(NamedTuple):
     """The trait that a decorator gives, by the last part of its name."""
     untyped: Callable[["Builder", "Declaration", int], int] | None = None
     """The value of a function's parameter at this position when it has no annotation."""
+    documented: Callable[["Builder", "Site", str], int] | None = None
+    """See `Builder.documented`."""
 
 
 class Place(NamedTuple):
@@ -87,8 +98,24 @@ class Modules:
         """Where a name that this file neither defines nor imports may be."""
         return ()
 
-    def extenders(self, path: str, name: str) -> Sequence[str]:
-        """Other files that may declare methods for the type of this name in this file."""
+    def added(self, path: str, key: str, name: str) -> Sequence[Place]:
+        """Where other files may declare this member for the type with this key."""
+        return ()
+
+    def parts(self, path: str, key: str) -> Sequence[Place]:
+        """Other declarations of the same type that name bases."""
+        return ()
+
+    def extensions(self, path: str, name: str) -> Sequence[Place]:
+        """The extension methods of this name that this file can see."""
+        return ()
+
+    def interfaces(self, path: str, name: str) -> Sequence[Place]:
+        """The types with a method of this name that a type in this file may implement without naming them."""
+        return ()
+
+    def bodies(self, path: str, key: str) -> Sequence[Place]:
+        """Where a function that this file only declares is defined."""
         return ()
 
     def injectors(self, path: str) -> Sequence[str]:
@@ -116,6 +143,8 @@ class Language(NamedTuple):
     """The member that runs when an instance is called."""
     line_comment: str = "//"
     private_prefix: str = ""
+    is_public: Callable[[str], bool] | None = None
+    """Where the name alone says whether a definition is exported."""
     explicit_exports: bool = False
     """Other files see only the names that are marked as exported."""
     explicit_receiver: bool = False
@@ -125,6 +154,14 @@ class Language(NamedTuple):
     keyword_arguments: bool = False
     hoists: bool = True
     """A definition is visible above its own line, and does not replace an earlier one of its name."""
+    shared_names: bool = False
+    """Files add names to a package, a namespace or a type that they share; module rules may search for those."""
+    overloads: bool = False
+    """Functions of one name are told apart by the number and the types of their arguments."""
+    separate_methods: bool = False
+    """A method may have the name of a field, and only a call means the method."""
+    prepare: Callable[[bytes], bytes] | None = None
+    """Rewrites what the grammar cannot read. Every byte and line stays in its place."""
     closed_scope: bool = True
     """A name that is neither defined nor imported is built in, rather than defined somewhere unknown."""
 

@@ -38,7 +38,8 @@ LANGUAGES = {
         "typescript:TYPESCRIPT", (".ts", ".mts", ".cts"), _NODE_MANIFESTS, _NODE_TESTS, _NODE_TEST_FOLDERS
     ),
     "tsx": Row("typescript:TSX", (".tsx",), (), _NODE_TESTS, _NODE_TEST_FOLDERS),
-    "javascript": Row("typescript:TSX", (".js", ".jsx", ".mjs", ".cjs"), (), _NODE_TESTS, _NODE_TEST_FOLDERS),
+    "javascript": Row("typescript:JAVASCRIPT", (".js", ".jsx", ".mjs", ".cjs"), (), _NODE_TESTS, _NODE_TEST_FOLDERS),
+    "go": Row("go:GO", (".go",), ("go.mod",), ("*_test.go",)),
 }
 
 _BY_EXTENSION = {extension: name for name, row in LANGUAGES.items() for extension in row.extensions}

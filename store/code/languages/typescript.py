@@ -10,6 +10,7 @@ from store.code.extraction.parsing import child, children, text, unquoted
 from store.code.extraction.scopes import Declaration
 from store.code.facts import OPAQUE, UNKNOWN, Entity, Operation
 from store.code.languages.language import Call, Language, Step, Syntax
+from store.code.languages.typescript_docs import documented_type
 from store.code.languages.typescript_modules import NodeModules
 
 if TYPE_CHECKING:
@@ -27,6 +28,13 @@ def _call(builder: "Builder", node: Node) -> int:
             return UNKNOWN
         module = builder.add("import", unquoted(arguments[0]))
         return builder.builtin("Promise", module) if callee.type == "import" else module
+    if callee and callee.type == "member_expression" and (name := child(callee, "property")):
+        if name.text == b"bind":
+            return builder.value(child(callee, "object"))
+        if name.text in (b"call", b"apply"):
+            return builder.union(
+                [builder.wrap("call", "", builder.value(child(callee, "object"))), builder.plain_call(node)]
+            )
     return builder.plain_call(node)
 
 
@@ -238,6 +246,8 @@ TYPESCRIPT = Language(
     call_member="$call",
     private_prefix="#",
     explicit_exports=True,
+    closed_scope=False,
 )
 
 TSX = TYPESCRIPT._replace(grammar="tsx", queries=("typescript.scm", "jsx.scm"))
+JAVASCRIPT = TSX._replace(syntax=_SYNTAX._replace(documented=documented_type))

@@ -62,7 +62,7 @@
 (assignment_expression
   left: (member_expression object: (identifier) @owner property: (_) @name)
   right: [(arrow_function) (function_expression)] @definition.method
-  (#not-any-of? @owner "exports" "module")) @extent
+  (#not-match? @owner "^(exports|module)$")) @extent
 (assignment_expression
   left: (member_expression object: (member_expression object: (identifier) @owner property: (_) @_link) property: (_) @name)
   right: [(arrow_function) (function_expression)] @definition.method

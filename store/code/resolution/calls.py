@@ -56,29 +56,29 @@ class Calls:
         """The overloads that take this many arguments; all of them if none does."""
         if len(functions) < 2:
             return functions
-        return tuple(each for each in functions if each.kind != "function" or self._fits(each, count)) or functions
+        return tuple(each for each in functions if each.kind != "function" or self.fits(each, count)) or functions
 
     def expected(self, unit: Unit, expression: Expression) -> Values:
         position, call = expression[1], unit.facts.expressions[expression[2]]
         if call[0] != "call":
             return ()
         groups = []
-        for callee in self.callables(self._evaluator.held(unit, call[2])):
+        for callee in self.fitting(self.callables(self._evaluator.held(unit, call[2])), len(call) - 3):
             for function in self.initialisers(callee) if callee.kind == "class" else (callee,):
-                self._evaluator.note_details(function)
-                if function.kind == "function" and position < len(function.entity.inputs):
-                    given = function.given + self._infer(function, unit, call[3 : 3 + position])
-                    groups.append(
-                        substitute(self._evaluator.held(function.unit, function.entity.inputs[position]), given)
-                    )
+                if function.kind == "function" and (wanted := self._input_at(function, position)):
+                    groups.append(substitute(wanted, self._infer(function, unit, call[3 : 3 + position])))
         return merged(groups)
 
     def input(self, unit: Unit, expression: Expression) -> Values:
-        evaluator, position = self._evaluator, expression[1]
+        functions = self.callables(self._evaluator.held(unit, expression[2]))
+        return merged(self._input_at(each, expression[1]) for each in functions if each.kind == "function")
+
+    def element(self, values: Values, position: int) -> Values:
         return merged(
-            substitute(evaluator.held(each.unit, each.entity.inputs[position]), each.given)
-            for each in self.callables(evaluator.held(unit, expression[2]))
-            if each.kind == "function" and position < len(each.entity.inputs)
+            value.given[position][1]
+            if value.kind == "tuple" and position < len(value.given)
+            else self._step(value, "index") or self._step(value, "item")
+            for value in values
         )
 
     def step(self, values: Values, label: str) -> Values:
@@ -123,7 +123,16 @@ class Calls:
             return substitute(results, self._infer(function, unit, operands))
         return results
 
-    def _fits(self, function: Value, count: int) -> bool:
+    def _input_at(self, function: Value, position: int) -> Values:
+        self._evaluator.note_details(function)
+        inputs = function.entity.inputs
+        in_rest = "variadic" in function.entity.traits and position >= len(inputs) - 1 >= 0
+        if position >= len(inputs) and not in_rest:
+            return ()
+        wanted = substitute(self._evaluator.held(function.unit, inputs[min(position, len(inputs) - 1)]), function.given)
+        return self.element(wanted, position - len(inputs) + 1) if in_rest else wanted
+
+    def fits(self, function: Value, count: int) -> bool:
         self._evaluator.note_details(function)
         entity = function.entity
         return entity.required <= count and (count <= len(entity.inputs) or "variadic" in entity.traits)
@@ -175,7 +184,7 @@ class Calls:
                         known = dict(value.given if ancestor[1:3] == value[1:3] else ancestor.given)
                         pairs += [(inner, substitute(known.get(key, ()), value.given)) for key, inner in wanted.given]
         if not pairs and wanted.kind == "instance" and wanted.unit.is_prelude:
-            return [(self._step(wanted, "item"), self.step(actual, "item"))]
+            return [(inner, self.step(actual, "item")) for _, inner in wanted.given[:1]]
         return pairs
 
 

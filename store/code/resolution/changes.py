@@ -5,8 +5,9 @@ from posixpath import dirname
 
 from store.code.facts import Entity, Facts
 from store.code.languages.language import folders_above
+from store.code.languages.table import language_of, load_language
 from store.code.resolution import keys
-from store.code.resolution.workspace import declared_names
+from store.code.resolution.declared import declarations, keys_of
 
 
 def changed_keys(path: str, old: Facts | None, new: Facts | None) -> set[str]:
@@ -24,12 +25,17 @@ def _surface(path: str, facts: Facts | None) -> dict[str, list[object]]:
     if facts is None:
         return {}
     surface: dict[str, list[object]] = defaultdict(list)
-    for name in declared_names(facts):
-        surface[keys.declared_key(name)] = []
+    if load_language(language_of(path)).shared_names:
+        for declared in declarations(path, facts):
+            for key in keys_of(declared):
+                surface[key].append(declared)
+        surface[keys.symbol_key(path, "")].append(facts.packages)
     defined = [(index, entity) for index, entity in enumerate(facts.entities) if entity.definition >= 0]
     for _, entity in defined:
         key = facts.definitions[entity.definition].key
         surface[keys.symbol_key(path, key)].append((key, _describe(facts, entity._replace(members={}))))
+        if "interface" in entity.traits:
+            surface[keys.roster_key(path, key)].append(list(entity.members))
         for name, position in entity.members.items():
             surface[keys.member_key(path, key, name)].append(
                 (key, _describe(facts, Entity("variable", -1, {}, position)))

@@ -8,6 +8,7 @@ from store.code.resolution.calls import Calls
 from store.code.resolution.members import Members
 from store.code.resolution.memo import Memo
 from store.code.resolution.namespaces import Namespaces
+from store.code.resolution.overloads import Overloads
 from store.code.resolution.values import (
     Given,
     Unit,
@@ -31,6 +32,7 @@ class Evaluator:
         self.namespaces = Namespaces(self)
         self.members = Members(self)
         self.calls = Calls(self)
+        self.overloads = Overloads(self)
         self._operations: dict[str, Callable[[Unit, Expression], Values]] = {
             "free": self.namespaces.free,
             "builtin": lambda unit, each: self.namespaces.builtin(unit, each[1]),
@@ -38,10 +40,11 @@ class Evaluator:
             "injected": self.namespaces.injected,
             "member": self._member,
             "call": self.calls.call,
+            "callee": self.overloads.callee,
             "expected": self.calls.expected,
             "input": self.calls.input,
             "step": lambda unit, each: self.calls.step(self.held(unit, each[2]), each[1]),
-            "element": self._element,
+            "element": lambda unit, each: self.calls.element(self.held(unit, each[2]), each[1]),
             "keyword": lambda unit, each: self.named(unit, each[2]),
             "specialize": self._specialize,
             "instance": self._instance,
@@ -159,12 +162,3 @@ class Evaluator:
 
     def _tuple(self, unit: Unit, expression: Expression) -> Values:
         return (Value("tuple", unit, 0, tuple(enumerate(self.held(unit, operand) for operand in expression[2:]))),)
-
-    def _element(self, unit: Unit, expression: Expression) -> Values:
-        position = expression[1]
-        return merged(
-            value.given[position][1]
-            if value.kind == "tuple" and position < len(value.given)
-            else self.calls.step((value,), "index") or self.calls.step((value,), "item")
-            for value in self.held(unit, expression[2])
-        )

@@ -36,6 +36,16 @@ def tree_key(folder: str) -> str:
     return f"tree:{folder}"
 
 
+def roster_key(path: str, owner: str) -> str:
+    """For which members a type has."""
+    return f"roster:{symbol_key(path, owner)}"
+
+
 def declared_key(name: str) -> str:
-    """For which files declare this name at their top level or in a namespace."""
-    return f"declared:{name}"
+    """For which files declare a name with this ending."""
+    return f"declared:{'.'.join(name.split('.')[-2:])}"
+
+
+def declared_in_key(folder: str, name: str) -> str:
+    """For which files of a folder declare this name."""
+    return f"declared:{folder}/{name}"

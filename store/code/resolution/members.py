@@ -1,7 +1,9 @@
 """Members of classes, instances and objects: inheritance, mixins, `super` and type parameters."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from store.code.facts import ADDED_BASE
 from store.code.resolution.values import RECEIVER, Given, Value, Values, class_of, external, merged, substitute
 
 if TYPE_CHECKING:
@@ -44,7 +46,7 @@ class Members:
 
     def inherited(self, owner: Value, name: str) -> Values:
         """The nearest member of this name along each of the type's bases."""
-        return merged([self._find(base, name, 0) for base in self._bases(owner) if base.kind != "external"])
+        return merged([next(self.levels(base, name), ()) for base in self._bases(owner) if base.kind != "external"])
 
     def _of(self, owner: Value, name: str) -> Values:
         evaluator, kind = self._evaluator, owner.kind
@@ -55,20 +57,21 @@ class Members:
             )
         if name == "__class__" and kind in ("instance", "self"):
             return class_of(owner)
-        found = self._find(owner, name, 1 if kind == "super" else 0)
+        found = next(self.levels(owner, name), ())
         if not found:
             return self._absent(owner, name)
+        if len(found) > 1 and owner.unit.language.separate_methods:
+            found = tuple(each for each in found if each.kind != "function") or found
         if len(found) > 1:
             found = tuple(each for each in found if self._is_static(each) == (kind in _ON_CLASS)) or found
         if kind == "object":
             return substitute(found, owner.given)
-        receiver = owner.seen_as("self") if kind == "super" else owner
-        return substitute(found, ((RECEIVER, (receiver,)), *owner.given))
+        return self.bound(owner, found)
 
     def _absent(self, owner: Value, name: str) -> Values:
         lineage = self.lineage(owner)
         if owner.kind == "function":
-            return (owner,) if name in ("bind", "call", "apply") and owner.unit.language.hoists else ()
+            return external(owner.unit) if name in ("bind", "call", "apply") else ()
         if owner.unit.is_prelude or (
             owner.kind == "super" and any(not each.unit.is_file or each.kind == "external" for each in lineage)
         ):
@@ -77,23 +80,42 @@ class Members:
             return ()
         return (Value("missing", owner.unit, owner.index, ((name, ()),)),)
 
-    def _find(self, owner: Value, name: str, skip: int) -> Values:
-        for each in self.lineage(owner)[skip:]:
+    def levels(self, owner: Value, name: str) -> Iterator[Values]:
+        """The members of this name in each type that has some, in the order of look-up."""
+        for each in self.lineage(owner)[1 if owner.kind == "super" else 0 :]:
             if each.kind != "external" and (
                 found := self._evaluator.namespaces.own(each, name) or self._added(each, name)
             ):
-                return substitute(found, each.given)
-        return ()
+                yield substitute(found, each.given)
+
+    def bound(self, owner: Value, found: Values) -> Values:
+        """Members as this owner offers them."""
+        receiver = owner.seen_as("self") if owner.kind == "super" else owner
+        return substitute(found, ((RECEIVER, (receiver,)), *owner.given))
 
     def _added(self, owner: Value, name: str) -> Values:
-        """A method that another file declares for this type."""
+        """A member that another file declares for this type."""
         unit, key = owner.unit, owner.key
-        if not key:
+        if not key or not unit.language.shared_names:
             return ()
-        evaluator = self._evaluator
-        type_name = unit.facts.definitions[owner.entity.definition].name
-        files = (evaluator.workspace.unit(path, unit) for path in unit.modules.extenders(unit.path, type_name))
-        return merged([evaluator.namespaces.own(Value("module", file, 0), f"{type_name}.{name}") for file in files])
+        found = self._evaluator.namespaces.at(unit, unit.modules.added(unit.path, key.partition("#")[0], name))
+        return tuple(each for each in found if self._belongs_to(each, owner))
+
+    def _belongs_to(self, member: Value, owner: Value) -> bool:
+        self._evaluator.note_details(member)
+        if "detached" not in member.entity.traits:
+            return True
+        return any(each[1:3] == owner[1:3] for each in self._evaluator.held(member.unit, member.entity.bases[0]))
+
+    def _added_bases(self, owner: Value) -> Values:
+        evaluator, unit, key = self._evaluator, owner.unit, owner.key
+        if not key or not unit.language.shared_names:
+            return ()
+        groups = [*map(evaluator.outcome, evaluator.namespaces.own(owner, ADDED_BASE) + self._added(owner, ADDED_BASE))]
+        for part in evaluator.namespaces.at(unit, unit.modules.parts(unit.path, key.partition("#")[0])):
+            evaluator.note_details(part)
+            groups += [evaluator.held(part.unit, position) for position in part.entity.bases]
+        return merged(groups)
 
     def _is_static(self, member: Value) -> bool:
         self._evaluator.note_details(member)
@@ -104,7 +126,7 @@ class Members:
         evaluator.note_details(owner)
         if entity.kind not in ("class", "object"):
             return ()
-        bases = merged([evaluator.held(owner.unit, position) for position in entity.bases])
+        bases = merged([*(evaluator.held(owner.unit, position) for position in entity.bases), self._added_bases(owner)])
         return tuple(each for each in bases if each.kind in ("instance", "object", "module", "external"))
 
     def _lineage(self, owner: Value) -> Values:

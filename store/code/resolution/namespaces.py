@@ -20,7 +20,7 @@ class Namespaces:
 
     def imported(self, unit: Unit, specifier: str) -> Values:
         places = unit.modules.locate(unit.path, specifier)
-        return external(unit) if places is None else self._at(unit, places)
+        return external(unit) if places is None else self.at(unit, places)
 
     def member(self, module: Value, name: str) -> Values:
         """Never empty: a name that is not there gives `missing`, or `external` if it may come from outside."""
@@ -35,7 +35,7 @@ class Namespaces:
         module = Value("module", unit, 0)
         found = (
             self.own(module, name)
-            or _present(self._at(unit, unit.modules.around(unit.path, name)))
+            or _present(self.at(unit, unit.modules.around(unit.path, name)))
             or (() if unit.language.explicit_exports else _present(self._from_wildcards(module, name)))
             or self.builtin(unit, name)
         )
@@ -48,7 +48,7 @@ class Namespaces:
         """What the nearest provider of this name returns or yields."""
         evaluator, name = self._evaluator, expression[1]
         owners = [value for operand in expression[2:] for value in evaluator.held(unit, operand)]
-        for owner in (*owners, *self._at(unit, map(Place, unit.modules.injectors(unit.path)))):
+        for owner in (*owners, *self.at(unit, map(Place, unit.modules.injectors(unit.path)))):
             for provider in evaluator.contents(evaluator.members.of(owner, name)):
                 if "provider" in provider.entity.traits:
                     results = evaluator.outcome(provider)
@@ -73,16 +73,16 @@ class Namespaces:
         inner = module.key if module.index else ""
         submodules = () if inner else unit.modules.inside(unit.path, name)
         if submodules and self._imports_itself(module, name):
-            return self._at(unit, submodules)
+            return self.at(unit, submodules)
         found = self.own(module, name)
         if found or name in module.entity.members:
-            return found or _present(self._at(unit, submodules))
+            return found or _present(self.at(unit, submodules))
         if inner:
             submodules = unit.modules.around(unit.path, f"{inner.partition('#')[0]}.{name}")
         passed_on = self._from_wildcards(module, name)
         return (
             _present(passed_on)
-            or _present(self._at(unit, submodules))
+            or _present(self.at(unit, submodules))
             or self._from_whole(module, name)
             or tuple(each for each in passed_on if each.kind == "external")[:1]
             or (Value("missing", unit, module.index, ((name, ()),)),)
@@ -140,7 +140,7 @@ class Namespaces:
             return whole or (module,)
         return found
 
-    def _at(self, asker: Unit, places: Iterable[Place]) -> Values:
+    def at(self, asker: Unit, places: Iterable[Place]) -> Values:
         groups = []
         for path, names in places:
             if self._workspace.is_unreadable(path):

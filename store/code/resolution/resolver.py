@@ -1,10 +1,13 @@
 """Turns one file's uses into links. It serves every language, and reads the codebase only through a workspace."""
 
+from contextlib import suppress
+
 from store.code.facts import Use
 from store.code.languages.table import language_of, load_language
 from store.code.model import Arguments, Confidence, EdgeKind, Link, Loose, Resolution
 from store.code.resolution.evaluator import Evaluator
 from store.code.resolution.memo import Memo, TooDeepError
+from store.code.resolution.overrides import detached_methods, overridden_from_outside, same_shape
 from store.code.resolution.values import Unit, Value, Values, merged
 from store.code.resolution.workspace import Codebase, Workspace
 
@@ -59,6 +62,10 @@ class _Linker:
                 except TooDeepError:
                     continue
 
+        for method in detached_methods(self._unit):
+            with suppress(TooDeepError):
+                self._override(method, overridden_from_outside(self._evaluator, method))
+
     def _reference(self, use: Use, values: Values) -> None:
         if not sum(self._link(use, value) for value in values):
             self._unresolved(use, values)
@@ -85,7 +92,8 @@ class _Linker:
             values = tuple(each for each in values if not self._is_only_a_type(each)) or values
             if use.arguments and not use.arguments.spread:
                 values = calls.fitting(values, use.arguments.positional + len(use.arguments.keywords))
-        if not sum(self._call_one(use, value, "resolved") for value in values):
+        confidence = _of_choice(values, "resolved")
+        if not sum(self._call_one(use, value, confidence) for value in values):
             self._unresolved(use, values)
 
     def _call_one(self, use: Use, value: Value, confidence: Confidence) -> bool:
@@ -95,7 +103,7 @@ class _Linker:
         if kind == "function":
             evaluator.note_details(value)
             if "property" not in value.entity.traits:
-                return self._link(use, value, confidence, _without_receiver(use.arguments, value))
+                return self._run(use, value, confidence, _without_receiver(use.arguments, value))
         if kind in ("variable", "function"):
             linked = self._link(use, value, confidence, use.arguments if kind == "variable" else None)
             held = evaluator.outcome(value)
@@ -115,9 +123,17 @@ class _Linker:
         initialisers = calls.initialisers(value)
         if use.arguments:
             initialisers = calls.fitting(initialisers, use.arguments.positional + len(use.arguments.keywords))
+        callee = self._unit.facts.expressions[use.expression]
+        if callee[0] == "callee":
+            initialisers = self._evaluator.overloads.choose(initialisers, self._unit, callee)
         for initialiser in initialisers:
-            self._link(use, initialiser, confidence, use.arguments)
+            self._run(use, initialiser, _of_choice(initialisers, confidence), use.arguments)
         return value.kind == "super" or self._link(use, value.seen_as("class"), confidence, use.arguments)
+
+    def _run(self, use: Use, function: Value, confidence: Confidence, arguments: Arguments | None) -> bool:
+        for body in self._evaluator.overloads.bodies(function) if function.unit.language.shared_names else ():
+            self._link(use, body, confidence, arguments)
+        return self._link(use, function, confidence, arguments)
 
     def _overrides(self, owner: Value) -> None:
         evaluator, unit = self._evaluator, self._unit
@@ -131,9 +147,13 @@ class _Linker:
             for method in methods:
                 position = method.entity.definition
                 if position >= 0 and unit.facts.definitions[position].parent == owner.entity.definition:
-                    use = Use(position, "overrides", unit.facts.definitions[position].line, 0)
-                    for base in evaluator.calls.fitting(inherited, len(method.entity.inputs)):
-                        self._link(use, base)
+                    self._override(method, same_shape(evaluator, method, inherited))
+
+    def _override(self, method: Value, bases: Values) -> None:
+        position = method.entity.definition
+        use = Use(position, "overrides", self._unit.facts.definitions[position].line, 0)
+        for base in bases:
+            self._link(use, base)
 
     def _link(
         self, use: Use, target: Value, confidence: Confidence = "resolved", arguments: Arguments | None = None
@@ -149,7 +169,8 @@ class _Linker:
         missing = [each for each in values if each.kind == "missing" and each.key is not None]
         if values and not missing:
             return
-        operation, name = self._unit.facts.expressions[use.expression][:2]
+        expression = self._unit.facts.expressions[use.expression]
+        operation, name = (self._unit.facts.expressions[expression[2]] if expression[0] == "callee" else expression)[:2]
         for each in missing:
             self._add_loose(use, str(each.given[0][0]), (each.unit.path, each.key or ""))
         if not values and operation in ("member", "free", "import"):
@@ -163,6 +184,12 @@ class _Linker:
     def _is_only_a_type(self, value: Value) -> bool:
         self._evaluator.note_details(value)
         return value.kind == "alias" or (value.kind == "class" and "interface" in value.entity.traits)
+
+
+def _of_choice(values: Values, confidence: Confidence) -> Confidence:
+    """A call runs only one of the overloads that its arguments could not tell apart."""
+    names = [(each.unit, each.key.partition("#")[0]) for each in values if each.key and each.unit.language.overloads]
+    return "possible" if len(set(names)) < len(names) else confidence
 
 
 def _without_receiver(arguments: Arguments | None, function: Value) -> Arguments | None:

@@ -1,7 +1,7 @@
 """The resolver's only window on the codebase. Each look through it is noted, so that a change can find its askers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable
 from functools import cache, cached_property
 from posixpath import basename, dirname
 from typing import Protocol
@@ -11,6 +11,7 @@ from store.code.facts import Entity, Facts
 from store.code.languages.language import PRELUDE, Language, Modules, folders_above, read_resource
 from store.code.languages.table import LANGUAGES, language_of, load_language
 from store.code.resolution import keys
+from store.code.resolution.declared import Declared, declarations
 from store.code.resolution.memo import Memo
 from store.code.resolution.values import Unit
 
@@ -25,6 +26,9 @@ class Codebase(Protocol):
 
     def text(self, path: str) -> str | None: ...
 
+    def defining(self, name: str) -> Iterable[str]:
+        """At least the files that have a definition of this name."""
+
 
 class Workspace:
     def __init__(self, codebase: Codebase, memo: Memo) -> None:
@@ -34,7 +38,9 @@ class Workspace:
         self._units: dict[str, Unit | None] = {}
         self._virtual: dict[tuple[str, Modules], Unit] = {}
         self._modules: dict[Callable[[Workspace], Modules], Modules] = {}
-        self._declarers: dict[str, dict[str, list[str]]] = {}
+        self._declarers: dict[tuple[str, object], list[Declared]] = {}
+        self._in_folder: dict[tuple[str, object], dict[str, list[Declared]]] = {}
+        self._by_file: dict[str, dict[str, list[Declared]]] = {}
 
     def exists(self, path: str) -> bool:
         self._memo.note(keys.file_key(path))
@@ -54,16 +60,48 @@ class Workspace:
         self._memo.note(keys.ending_key("/".join(ending.split("/")[-2:])))
         return [path for path in self._by_name.get(basename(ending), ()) if f"/{path}".endswith(f"/{ending}")]
 
-    def declaring(self, name: str, language: str) -> list[str]:
-        """The files that declare a name, dotted from their top level. The first call loads the language's files."""
+    def declaring(self, name: str, path: str) -> list[Declared]:
+        """The declarations whose dotted names end with this one, in the files that share this file's module rules."""
         self._memo.note(keys.declared_key(name))
-        if language not in self._declarers:
-            table = self._declarers[language] = defaultdict(list)
-            for path in self._sorted:
-                if language_of(path) == language and (unit := self.file(path)):
-                    for declared in declared_names(unit.facts):
-                        table[declared].append(path)
-        return self._declarers[language].get(name, [])
+        rules, last = _rules_of(path), name.rpartition(".")[2]
+        if (last, rules) not in self._declarers:
+            paths = sorted(each for each in set(self._codebase.defining(last)) if _rules_of(each) is rules)
+            self._declarers[last, rules] = [found for each in paths for found in self._declared(each).get(last, ())]
+        return [each for each in self._declarers[last, rules] if f".{each.qualified_name}".endswith(f".{name}")]
+
+    def declared_in(self, folder: str, name: str, path: str) -> list[Declared]:
+        """The same for the files directly in a folder, by the whole name without its package."""
+        self._memo.note(keys.declared_in_key(folder, name))
+        rules = _rules_of(path)
+        if (folder, rules) not in self._in_folder:
+            table = self._in_folder[folder, rules] = {}
+            paths = (each for each in self._by_folder.get(folder, ()) if _rules_of(each) is rules)
+            for found in (found for each in paths for group in self._declared(each).values() for found in group):
+                table.setdefault(found.local_name, []).append(found)
+        return self._in_folder[folder, rules].get(name, [])
+
+    def packages(self, path: str) -> tuple[str, ...]:
+        return self._heading(path).packages
+
+    def opened(self, path: str) -> list[str]:
+        """The specifiers of a file's wildcard imports."""
+        facts = self._heading(path)
+        expressions = (facts.expressions[position] for position in facts.entities[0].bases)
+        return [each[1] for each in expressions if each[0] == "import"]
+
+    def _heading(self, path: str) -> Facts:
+        self._memo.note(keys.symbol_key(path, ""))
+        unit = self.file(path)
+        return unit.facts if unit else _NO_FACTS
+
+    def _declared(self, path: str) -> dict[str, list[Declared]]:
+        """By the last part of their names."""
+        if path not in self._by_file:
+            table = self._by_file[path] = {}
+            unit = self.file(path)
+            for each in declarations(path, unit.facts) if unit else ():
+                table.setdefault(each.local_name.rpartition(".")[2], []).append(each)
+        return self._by_file[path]
 
     def has_manifest(self, path: str) -> bool:
         """Manifests are not noted: when one changes, every file is resolved again."""
@@ -127,12 +165,9 @@ class Workspace:
         return below
 
 
-def declared_names(facts: Facts) -> Iterator[str]:
-    """The keys of the definitions that are outside every type and function, and of types within types."""
-    for definition in facts.definitions[1:]:
-        parent = facts.definitions[definition.parent].kind
-        if parent in ("module", "namespace") or (parent == "class" and definition.kind == "class"):
-            yield definition.key.partition("#")[0]
+def _rules_of(path: str) -> object:
+    language = language_of(path)
+    return load_language(language).modules if language else None
 
 
 @cache

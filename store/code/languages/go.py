@@ -1,0 +1,155 @@
+"""Go: how its expressions and types are read."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from tree_sitter import Node
+
+from store.code.extraction import readers
+from store.code.extraction.parsing import child, children, text, unquoted
+from store.code.facts import OPAQUE, UNKNOWN, Entity
+from store.code.languages.go_modules import GoModules
+from store.code.languages.language import Call, Language, Step, Syntax
+
+if TYPE_CHECKING:
+    from store.code.extraction.expressions import Builder
+
+
+def _spelling(node: Node) -> str:
+    if node.type == "parameter_list":  # A receiver stands for the name of its type.
+        return re.sub(r"\[.*|[()*,]", " ", text(node), flags=re.DOTALL).rstrip().rpartition(" ")[2]
+    if node.type.endswith("string_literal"):  # An import is named for the last part of its path, but for a version.
+        return re.sub(r"[./]v\d+$|[.-]go$", "", unquoted(node)).rpartition("/")[2].removeprefix("go-")
+    return text(node)
+
+
+def _call(builder: "Builder", node: Node) -> int:
+    callee, arguments = child(node, "function"), builder.arguments(node, _CALLS["call_expression"])
+    if callee and callee.text in (b"new", b"make") and arguments:
+        return builder.type(arguments[0])
+    return builder.plain_call(node)
+
+
+def _values(builder: "Builder", node: Node) -> int:
+    """A lone value that is given to two names comes with a flag, unless it is a call."""
+    items, holder = children(node), node.parent
+    if len(items) != 1:
+        return readers.tuple_value(builder, node)
+    targets = child(holder, "left") if holder else None
+    if targets and targets.named_child_count > 1 and items[0].type != "call_expression":
+        return builder.add("tuple", "", builder.value(items[0]), OPAQUE)
+    return builder.value(items[0])
+
+
+def _targets(node: Node) -> Iterable[tuple[Node, Step]]:
+    is_range = node.parent and node.parent.type == "range_clause"
+    return readers.by_position(node) if is_range or node.named_child_count > 1 else readers.through(0)(node)
+
+
+def _unary(builder: "Builder", node: Node) -> int:
+    operator, operand = child(node, "operator"), builder.value(child(node, "operand"))
+    return builder.wrap("step", "index", operand) if operator and operator.type == "<-" else operand
+
+
+def _literal_type(builder: "Builder", body: Node | None) -> int:
+    """The type of a literal. One inside another may leave it out."""
+    holder = body.parent if body else None
+    if holder is None or holder.type == "composite_literal":
+        return builder.type(child(holder, "type")) if holder else UNKNOWN
+    outer = holder.parent
+    outer = outer.parent if outer and outer.type == "keyed_element" else outer
+    return builder.wrap("step", "index", _literal_type(builder, outer))
+
+
+def _key(builder: "Builder", node: Node) -> int:
+    """A bare key is a field of a struct, or a value in a map."""
+    key = child(node, 0)
+    name = child(key, 0) if key else None
+    if not name or name.type != "identifier":
+        return UNKNOWN
+    literal = node.parent and node.parent.parent
+    written = child(literal, "type") if literal else None
+    if written and written.type in ("map_type", "slice_type", "array_type"):
+        return UNKNOWN if builder.names.is_local(text(name), name.start_byte) else builder.value(name)
+    return builder.wrap("member", text(name), _literal_type(builder, node.parent))
+
+
+def _results(builder: "Builder", node: Node) -> int:
+    types = [
+        builder.type(child(each, "type"))
+        for each in children(node)
+        for _ in each.children_by_field_name("name") or [each]
+    ]
+    return types[0] if len(types) == 1 else builder.add("tuple", "", *types)
+
+
+def _map_type(builder: "Builder", node: Node) -> int:
+    return builder.builtin("table", builder.type(child(node, "key")), builder.type(child(node, "value")))
+
+
+def _unnamed_struct(builder: "Builder", node: Node) -> int:
+    fields = children(node.named_children[0]) if node.named_children else []
+    members = {
+        text(name): builder.type(child(field, "type"))
+        for field in fields
+        for name in field.children_by_field_name("name")
+    }
+    return builder.unnamed(Entity("object", -1, members))
+
+
+def _constructed(builder: "Builder", node: Node) -> int:
+    written = child(node, "type")
+    return builder.value(child(written, "type") if written and written.type == "generic_type" else written)
+
+
+_CALLS = {
+    "call_expression": Call("function", "arguments"),
+    "composite_literal": Call("type", "arguments", constructs=True, read=_constructed),
+}
+_LITERALS = ("interpreted_string_literal", "raw_string_literal", "int_literal", "float_literal", "true", "false")
+
+GO = Language(
+    grammar="go",
+    queries=("go.scm",),
+    syntax=Syntax(
+        names=frozenset({"identifier", "type_identifier", "package_identifier", "field_identifier"}),
+        members={"selector_expression": ("operand", "field"), "qualified_type": ("package", "name")},
+        calls=_CALLS,
+        argument_lists=frozenset({"argument_list"}),
+        values={
+            **dict.fromkeys(_LITERALS, readers.opaque),
+            **dict.fromkeys(("composite_literal", "type_conversion_expression"), readers.type_of("type")),
+            "type_assertion_expression": readers.type_of("type"),
+            "call_expression": _call,
+            "expression_list": _values,
+            "unary_expression": _unary,
+            "keyed_element": _key,
+            "parenthesized_expression": readers.value_of(0),
+            "slice_expression": readers.value_of("operand"),
+            "index_expression": readers.step("index", "operand"),
+        },
+        types={
+            **dict.fromkeys(("pointer_type", "parenthesized_type", "type_elem", "type_constraint"), readers.type_of(0)),
+            **dict.fromkeys(
+                ("slice_type", "array_type", "implicit_length_array_type"), readers.collection_type("slice", "element")
+            ),
+            "channel_type": readers.collection_type("channel", "value"),
+            "generic_type": readers.generic_type("type", "type_arguments"),
+            "function_type": lambda builder, node: builder.value(node),
+            "map_type": _map_type,
+            "struct_type": _unnamed_struct,
+            "parameter_list": _results,
+        },
+        blocks=frozenset({"block"}),
+        patterns={"expression_list": _targets},
+        spreads=frozenset({"variadic_argument"}),
+        spelling=_spelling,
+    ),
+    modules=GoModules,
+    prelude="go.prelude",
+    steps={"item": (("range_",),), "index": (("index_",),)},
+    sequence="slice",
+    is_public=lambda name: name[:1].isupper(),
+    shared_names=True,
+)

@@ -1,0 +1,141 @@
+"""Chooses what a call runs where methods have names of their own: among overloads, along the bases, and extensions."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from store.code.facts import ANY_COUNT, Expression
+from store.code.resolution.values import RECEIVER, Unit, Value, Values, external, merged, substitute
+
+if TYPE_CHECKING:
+    from store.code.resolution.evaluator import Evaluator
+
+_EXACT, _CONVERTS, _UNSURE, _UNLIKELY, _WRONG = 3, 2, 1, 0, -100
+"""How well an argument suits a parameter. The overloads with the highest sum are chosen."""
+
+_WITH_METHODS = ("instance", "self", "class", "own_class", "super")
+
+
+class Overloads:
+    def __init__(self, evaluator: "Evaluator") -> None:
+        self._evaluator = evaluator
+
+    def callee(self, unit: Unit, expression: Expression) -> Values:
+        evaluator, count, position = self._evaluator, expression[1], expression[2]
+        operation, name, *operands = unit.facts.expressions[position]
+        found: Values = ()
+        if operation in ("member", "free"):
+            for operand in operands:
+                found = found or self._methods(evaluator.held(unit, operand), name, count)
+        if operation == "member" and not (found and self._any_fits(found, count)):
+            found = self._extensions(unit, evaluator.held(unit, operands[0]), name) or found
+        if not found:
+            found = evaluator.named(unit, position)
+            if operation == "member" and unit.language.separate_methods and found:
+                found = tuple(each for each in found if not _is_field(each)) or external(unit)
+        return self.choose(found, unit, expression)
+
+    def choose(self, values: Values, unit: Unit, callee: Expression) -> Values:
+        """Those that suit the arguments best, each with its body if that is in another file."""
+        if len(values) > 1 and callee[1] != ANY_COUNT:
+            values = self._evaluator.calls.fitting(values, callee[1])
+        if sum(each.kind == "function" for each in values) > 1:
+            named = (unit.facts.expressions[operand][0] == "keyword" for operand in callee[3:])
+            arguments = [
+                () if is_named else self._evaluator.held(unit, operand)
+                for operand, is_named in zip(callee[3:], named, strict=True)
+            ]
+            scores = {each: self._score(each, arguments) for each in values if each.kind == "function"}
+            values = tuple(each for each in values if scores.get(each) in (None, max(scores.values())))
+        return values
+
+    def alike(self, function: Value, others: Values) -> Values:
+        """The overloads that have the same parameters as this function, as far as their types are known."""
+        evaluator = self._evaluator
+        evaluator.note_details(function)
+        inputs = [evaluator.held(function.unit, position) for position in function.entity.inputs]
+        scores = {}
+        for each in others:
+            evaluator.note_details(each)
+            if each.kind == "function" and len(each.entity.inputs) == len(inputs):
+                scores[each] = self._score(each, inputs)
+        return tuple(each for each, score in scores.items() if score == max(scores.values()) and score >= 0)
+
+    def bodies(self, function: Value) -> Values:
+        """The definitions of a function that is only declared here."""
+        unit, key = function.unit, function.key
+        self._evaluator.note_details(function)
+        if "signature" not in function.entity.traits or not key:
+            return ()
+        found = self._evaluator.namespaces.at(unit, unit.modules.bodies(unit.path, key.partition("#")[0]))
+        return self.alike(function, found) if unit.language.overloads and len(found) > 1 else found
+
+    def _methods(self, owners: Values, name: str, count: int) -> Values:
+        groups = []
+        for owner in owners:
+            if owner.kind in _WITH_METHODS:
+                groups.append(self._visible(owner, name, count))
+        return merged(groups)
+
+    def _visible(self, owner: Value, name: str, count: int) -> Values:
+        """The nearest methods of this name. An overload of a base counts too, unless a nearer one has its shape."""
+        members = self._evaluator.members
+        levels = [tuple(each for each in level if each.kind == "function") for level in members.levels(owner, name)]
+        levels = [level for level in levels if level]
+        if not levels or not owner.unit.language.overloads or count == ANY_COUNT:
+            return members.bound(owner, levels[0]) if levels else ()
+        found: Values = ()
+        for level in levels:
+            fitting = tuple(each for each in level if self._evaluator.calls.fits(each, count))
+            hidden = {base for each in found for base in self.alike(each, fitting)}
+            found += tuple(each for each in fitting if each not in hidden)
+        if not found and any(each.kind == "external" or each.unit.is_prelude for each in members.lineage(owner)):
+            return external(owner.unit)
+        return members.bound(owner, found or levels[0])
+
+    def _any_fits(self, values: Values, count: int) -> bool:
+        calls = self._evaluator.calls
+        return count == ANY_COUNT or any(each.kind == "function" and calls.fits(each, count) for each in values)
+
+    def _extensions(self, unit: Unit, receivers: Values, name: str) -> Values:
+        evaluator = self._evaluator
+        receivers = tuple(each for each in receivers if each.kind in ("instance", "self", "external", "typevar"))
+        places = unit.modules.extensions(unit.path, name) if receivers else ()
+        scores = {}
+        for function in evaluator.namespaces.at(unit, places):
+            evaluator.note_details(function)
+            if "extension" in function.entity.traits:
+                wanted = evaluator.held(function.unit, function.entity.bases[0])
+                scores[function] = self._suits(wanted, receivers)
+        best = tuple(each for each, score in scores.items() if score == max(scores.values()) and score > _UNLIKELY)
+        return substitute(best, ((RECEIVER, receivers[:1]),))
+
+    def _score(self, function: Value, arguments: Sequence[Values]) -> int:
+        evaluator = self._evaluator
+        evaluator.note_details(function)
+        wanted = (substitute(evaluator.held(function.unit, each), function.given) for each in function.entity.inputs)
+        suits = sum(self._suits(*pair) for pair in zip(wanted, arguments, strict=False))
+        return 2 * suits + ("variadic" not in function.entity.traits)
+
+    def _suits(self, wanted: Values, actual: Values) -> int:
+        return max((self._suits_one(one, other) for one in wanted for other in actual), default=_UNSURE)
+
+    def _suits_one(self, wanted: Value, actual: Value) -> int:
+        if actual.kind == "function":
+            return _CONVERTS if wanted.kind == "function" else _UNSURE if self._is_abstract(wanted) else _UNLIKELY
+        if wanted.kind == "instance" and actual.kind in ("instance", "self"):
+            ancestors = [each[1:3] for each in self._evaluator.members.lineage(actual) if each.kind != "external"]
+            if wanted[1:3] in ancestors:
+                return _EXACT if ancestors[0] == wanted[1:3] else _CONVERTS
+            return _UNLIKELY if wanted.unit.is_prelude and actual.unit.is_prelude else _WRONG
+        if wanted.kind == "instance" and actual.kind == "external":
+            return _UNSURE if wanted.unit.is_prelude else _UNLIKELY
+        return _UNLIKELY if wanted.kind == "function" and actual.kind == "instance" else _UNSURE
+
+    def _is_abstract(self, value: Value) -> bool:
+        self._evaluator.note_details(value)
+        return value.kind != "instance" or "interface" in value.entity.traits
+
+
+def _is_field(value: Value) -> bool:
+    definition = value.entity.definition
+    return value.kind == "variable" and definition >= 0 and value.unit.facts.definitions[definition].kind == "field"

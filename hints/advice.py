@@ -11,7 +11,7 @@ from hints.quoting import defuse
 from hints.situation import NO_SOURCES, Hint, Situation, Sources
 from hints.tokens import estimate
 from store.code.view import CodeView
-from store.sessions.events import Edited, Event, Hinted, Planned, Prompted, Queried, Ran, Read
+from store.sessions.events import Edited, Event, Hinted, Planned, Prompted, Queried, Ran, Read, Reshaped
 from store.sessions.session import Session
 from store.settings import Settings
 
@@ -35,6 +35,7 @@ class Rule(NamedTuple):
 
 
 RULES: tuple[Rule, ...] = (
+    Rule("broken", "breakage:broken_uses", (Reshaped,), warns=True, budgeted=False),
     Rule("loop", "commands:failing_in_a_loop", (Ran,), warns=True),
     Rule("changed_on_disk", "files:changed_on_disk", (Read, Edited, Ran, Prompted, Queried), warns=True),
     Rule("impact_overlap", "queries:impact_overlaps_edits", (Queried,), warns=True),

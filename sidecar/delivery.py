@@ -38,24 +38,19 @@ def deliver(
         from hints.ranking.survey import survey
 
         derived += survey(session, code)
-        _apply(session, derived)
+        session.apply_all(derived)
     if calls_for_recovery(events):
         from hints.summary.compose import summarize
 
         summary = summarize(session, code, sources, settings.summary_tokens)
         given = [Recovered(estimate(summary))] if summary else []
-        _apply(session, given)
+        session.apply_all(given)
         return Delivery(summary, [*derived, *given])
     hints = advise(session, events, code, settings, sources)
-    _apply(session, hints)
+    session.apply_all(hints)
     return Delivery("", [*derived, *hints])
 
 
 def calls_for_recovery(events: Sequence[Event]) -> bool:
     starts = [event.source for event in events if isinstance(event, Started)]
     return "resume" in starts or any(isinstance(event, Compacted) for event in events)
-
-
-def _apply(session: Session, events: Sequence[Event]) -> None:
-    for event in events:
-        session.apply(event)

@@ -23,6 +23,7 @@ from store.sessions.events import Event, SessionKey, Started
 from store.sessions.journal import JournalError
 from store.sessions.operations import SessionInfo
 from store.sessions.session import Session
+from store.sessions.warm import WarmSession
 
 OWN_PREFIX = "mcp-"
 """Starts the id of a session that a server made for itself."""
@@ -55,6 +56,7 @@ class Joiner:
     def __init__(self, project: Project) -> None:
         self.journal = AsyncJournal(project)
         self._project = project
+        self._warm = WarmSession(project)
         self._last = _NOBODY
         self._own: tuple[SessionKey, BaseFileLock | None] | None = None
 
@@ -92,8 +94,7 @@ class Joiner:
     def preview(joined: Joined, events: Sequence[Event]) -> list[Event]:
         """Applies a call's events to its session ahead of `record`, as `advise` needs. Returns them redacted."""
         clean = all_redacted(events)
-        for event in clean:
-            joined.session.apply(event)
+        joined.session.apply_all(clean)
         return clean
 
     async def record(self, joined: Joined, events: Sequence[Event]) -> None:
@@ -101,6 +102,7 @@ class Joiner:
             entry = Entry(joined.key, events, time.time(), client=joined.client, root=joined.project.root)
             with suppress(JournalError):  # Not even the spool can be written, and the agent still wants its answer.
                 await self.journal.run(operations.append(self._project, entry))
+                self._warm.recorded(entry)
 
     async def close(self) -> None:
         await self.journal.close()
@@ -145,8 +147,7 @@ class Joiner:
         return await self._joined(key, "", self._project.root)
 
     async def _joined(self, key: SessionKey, client: str, root: str) -> Joined:
-        folded = await self.journal.run(operations.load(self._project, key))
-        return Joined(key, self._work_tree(root), folded.session, client)
+        return Joined(key, self._work_tree(root), await self.journal.run(self._warm.load(key)), client)
 
     def _work_tree(self, root: str) -> Project:
         if root == self._project.root or not os.path.isdir(root):

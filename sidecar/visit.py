@@ -3,7 +3,8 @@
 import os
 import time
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple, Self
 from zlib import crc32
 
 from sidecar.activity import Activity
@@ -12,12 +13,17 @@ from sidecar.clients.moments import Moment, Summary, ToolCall, call_fingerprint
 from sidecar.clients.table import adapter
 from sidecar.observing.places import DiskPlace, session_project
 from store.code.reader import open_index
+from store.project import Project
 from store.sessions import operations, spool
 from store.sessions.entries import Entry, all_redacted, to_row
-from store.sessions.events import Compacted, Edited, Event, Prompted, SessionKey, Started
-from store.sessions.journal import Journal
+from store.sessions.events import Compacted, Edited, Event, Prompted, Reshaped, SessionKey, Started
+from store.sessions.journal import Journal, JournalError
 from store.sessions.operations import Call, Folded
+from store.sessions.session import Session
 from store.settings import read_settings
+
+if TYPE_CHECKING:
+    from sidecar.observing.observer import Revision
 
 OWED = "owed start"
 """The mark of a start at which the model could not hear us, and whose text goes with the next prompt."""
@@ -58,8 +64,8 @@ class Visit:
             return self._with_summary(moment.summary)
         elif self._activity.events and moment.call:
             return self._after_call(moment.call)
-        elif self._activity.events:
-            return self._between_calls(all_redacted(self._place.with_digests(self._activity.events)))
+        elif (events := all_redacted(self._place.with_digests(self._activity.events))) and self._record(events):
+            return self._between_calls(events)
         return ""
 
     def salvage(self) -> None:
@@ -87,27 +93,37 @@ class Visit:
 
     def _after_call(self, call: ToolCall) -> str:
         folded = self._journal.run(operations.load(self._project, self._key))
-        session, events = folded.session, self._activity.events
+        events, revisions = self._observed(call, folded.session)
+        if not self._record(events):
+            return ""
+        step = folded.session.now.step
+        if step == 0:  # Hooks that were installed in mid-session.
+            folded = self._caught_up()
+        else:
+            folded.session.apply_all(events)
+        self._learn(folded, step)
+        events += self._reviewed(folded.session, revisions) if revisions else []
+        return self._speak(folded, events) if self._moment.heard else ""
+
+    def _observed(self, call: ToolCall, session: Session) -> tuple[list[Event], "dict[str, Revision]"]:
+        """The call's events as the disk bears them out, and the parsed files that it changed."""
+        events, revisions = self._activity.events, {}
         if self._activity.reach != "named" or any(isinstance(event, Edited) for event in events):
             from sidecar.observing.inquiry import Inquiry
 
             inquiry = Inquiry(self._journal, self._key, session, self._place, self._code)
-            events = inquiry.after_call(self._activity, self._call(call), self._moment.seconds)
-        events = all_redacted(self._place.with_digests(events))
-        if not self._record(events):
-            return ""
-        step = session.now.step
-        if step == 0:  # Hooks that were installed in mid-session.
-            folded = self._caught_up()
-        else:
-            for event in events:
-                session.apply(event)
-        self._learn(folded, step)
-        return self._speak(folded, events) if self._moment.heard else ""
+            events, revisions = inquiry.after_call(self._activity, self._call(call), self._moment.seconds)
+        return all_redacted(self._place.with_digests(events)), revisions
+
+    def _reviewed(self, session: Session, revisions: "dict[str, Revision]") -> Sequence[Event]:
+        from sidecar.breakage.watch import reviewed
+
+        if changes := reviewed(self._place, self._code, session, revisions):
+            self._append(self._own_entry(changes))
+            session.apply_all(changes)
+        return changes
 
     def _between_calls(self, events: Sequence[Event]) -> str:
-        if not self._record(events):
-            return ""
         start = next((event for event in events if isinstance(event, Started)), None)
         if start:
             self._tidy_up()
@@ -127,36 +143,52 @@ class Visit:
 
         watch = SummaryWatch(self._journal, self._key, summary)
         text = watch.standing_text()
-        if text is None and (text := self._between_calls([Compacted()])):
+        if text is None and self._record([Compacted()]):
+            text = self._between_calls([Compacted()])
             watch.remember(text)
-        return text
+        return text or ""
 
     def _speak(self, folded: Folded, events: Sequence[Event]) -> str:
         from sidecar.delivery import calls_for_recovery, deliver
         from sidecar.sources import sources_for
 
         if calls_for_recovery(events):
-            from sidecar.observing.inquiry import Inquiry
-
-            if overlooked := Inquiry(self._journal, self._key, folded.session, self._place, self._code).overlooked():
-                self._journal.append(self._own_entry(overlooked))
-                folded = self._journal.run(operations.load(self._project, self._key))
+            self._take_stock(folded.session)
         settings, _ = read_settings(self._project)
         delivery = deliver(folded.session, events, self._code, settings, sources_for(self._journal, self._code))
+        unsaid: Sequence[Event] = ()
         if delivery.events:
-            entry = self._own_entry(delivery.events)
-            unsaid = self._journal.run(operations.append_unsaid(self._project, entry, folded.entry))
-            delivery = delivery._replace(events=unsaid)
-        return delivery.text
+            with suppress(JournalError):  # A hint that cannot be recorded would be repeated after every call.
+                entry = self._own_entry(delivery.events)
+                unsaid = self._journal.run(operations.append_unsaid(self._project, entry, folded.entry))
+        return delivery._replace(events=unsaid).text
+
+    def _take_stock(self, session: Session) -> None:
+        """Before a summary, which is rare enough to pay for what other hooks have no time for."""
+        from sidecar.observing.inquiry import Inquiry
+
+        if overlooked := Inquiry(self._journal, self._key, session, self._place, self._code).overlooked():
+            self._append(self._own_entry(overlooked))
+            session.apply_all(overlooked)
+        self._reviewed(session, {})
 
     def _record(self, events: Sequence[Event]) -> bool:
         """False if another installation of ours got there first, and so does the talking."""
-        entry = self._entry(events)
-        is_new = self._journal.append(entry)
+        is_new = self._append(self._entry(events))
         self._is_recorded = True
+        return is_new
+
+    def _append(self, entry: Entry) -> bool:
+        """Also tells a subagent's parent what was edited and broken. A disk that takes nothing does not stop us."""
         agent = self._key.agent_id
-        if agent and is_new and (edits := [each._replace(agent=agent) for each in events if isinstance(each, Edited)]):
-            self._journal.append(entry._replace(key=SessionKey(self._key.session_id), events=edits, root=""))
+        shared = [_for_parent(event, agent) for event in entry.events if isinstance(event, Edited | Reshaped)]
+        try:
+            is_new = self._journal.append(entry)
+            if agent and is_new and shared:
+                self._journal.append(entry._replace(key=SessionKey(self._key.session_id), events=shared, root=""))
+        except JournalError:
+            _log(self._project, "could not record")
+            return True
         return is_new
 
     def _caught_up(self) -> Folded:
@@ -167,7 +199,8 @@ class Visit:
         if os.path.isfile(self._moment.transcript):
             from sidecar.transcripts.catchup import catch_up
 
-            catch_up(self._journal, self._key, self._arrival.client, self._moment.transcript, self._project)
+            with suppress(JournalError):
+                catch_up(self._journal, self._key, self._arrival.client, self._moment.transcript, self._project)
 
     def _learn(self, folded: Folded, since_step: int) -> None:
         if any(lesson["step"] > since_step for lesson in folded.session.lessons.latest.values()):
@@ -190,17 +223,14 @@ class Visit:
 
         settings, problems = read_settings(self._project)
         if problems:  # A misspelt retention time must not erase what was meant to stay.
-            from sidecar.logs import log_failure
-
-            log_failure(self._project.home, "ignored wrong settings", problems=problems)
+            _log(self._project, "ignored wrong settings", problems=problems)
         else:
             expire(self._journal, settings.retention_days, self._arrival.at)
 
     def _call(self, call: ToolCall) -> Call:
         fingerprint = call_fingerprint(self._adapter.our_tool(call.name) or call.name, call.arguments)
-        return Call(
-            self._key, self._moment.origin, fingerprint, self._arrival.client, self._project.root, self._arrival.at
-        )
+        client, _, _, at = self._arrival
+        return Call(self._key, self._moment.origin, fingerprint, client, self._project.root, at)
 
     def _entry(self, events: Sequence[Event]) -> Entry:
         client, installation, payload, at = self._arrival
@@ -209,3 +239,13 @@ class Visit:
 
     def _own_entry(self, events: Sequence[Event]) -> Entry:
         return Entry(self._key, events, time.time())
+
+
+def _for_parent(event: Edited | Reshaped, agent: str) -> Event:
+    return event._replace(agent=agent) if isinstance(event, Edited) else event
+
+
+def _log(project: Project, event: str, **details: object) -> None:
+    from sidecar.logs import log_failure
+
+    log_failure(project.home, event, **details)

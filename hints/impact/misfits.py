@@ -22,6 +22,8 @@ class User(NamedTuple):
     lines: Sequence[str]
     definitions: Sequence[Definition]
     resolution: Resolution
+    free: Collection[str]
+    """The names that it uses and neither defines nor imports."""
     edited: Collection[str] | None
     """The keys that the session has changed in it; None if the session wrote all of it."""
 
@@ -74,6 +76,9 @@ def stranded(user: User, change: Reshaped, before: Sequence[Link]) -> Iterator[M
     loose = [use for use in user.resolution.loose if use.name == name]
     reached |= {use.line: _USES.get(use.kind, "uses it") for use in loose if use.missing_from == (change.path, owner)}
     unresolved = {use.line for use in loose}
+    if name in user.free:  # The resolver takes a free name that leads nowhere for one of the language's own.
+        bound = {link.line for link in user.resolution.links if plain_key(link.target_key).split(".")[-1] == name}
+        unresolved |= {line for line in reached if name in "".join(user.lines[line - 1 : line])} - bound
     linked = {(link.line, _USES.get(link.kind)) for link in user.resolution.links}
     for line, reason in sorted(reached.items()):
         if not change.key or (reason == _USES["overrides"] and change.successor):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hints.situation import NO_SOURCES, Sources
-from hints.summary import changes, notes, places, words, work
+from hints.summary import breakage, changes, notes, places, words, work
 from hints.summary.checking import check_edits
 from hints.summary.section import Form, Picture
 from hints.tokens import estimate
@@ -25,6 +25,7 @@ SECTIONS: tuple[Callable[[Picture], Iterable[Form]], ...] = (
     changes.edited,
     changes.edited_elsewhere,
     work.failing,
+    breakage.unmended,
     changes.tried,
     words.decisions,
     notes.remembered,

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from sidecar.activity import Activity
-from sidecar.observing.observer import Observer
+from sidecar.observing.observer import Observer, Revision
 from sidecar.observing.places import DiskPlace
 from sidecar.observing.sweep import Window
 from store.code.reader import IndexReader
@@ -28,7 +28,9 @@ class Inquiry:
     ) -> None:
         self._journal, self._key, self._session, self._place, self._code = journal, key, session, place, code
 
-    def after_call(self, activity: Activity, call: Call, seconds: float | None) -> Sequence[Event]:
+    def after_call(
+        self, activity: Activity, call: Call, seconds: float | None
+    ) -> tuple[Sequence[Event], dict[str, Revision]]:
         """The call's events with its edits as the disk shows them. `call.at` is when its hook started."""
         window = Window(self._start_of(call, seconds) - TICK_SECONDS, time.time() + TICK_SECONDS)
         others = self._written_by_others(window) if activity.reach != "named" else set()
@@ -37,7 +39,7 @@ class Inquiry:
         if observer.unswept:
             earlier = self._journal.mark(self._key, UNSWEPT) or []
             self._journal.set_mark(self._key, UNSWEPT, [*earlier, observer.unswept][-MAX_UNSWEPT:])
-        return events
+        return events, observer.revisions
 
     def overlooked(self) -> Sequence[Event]:
         """The edits of earlier commands in the parts of a large project that their hooks had no time for."""

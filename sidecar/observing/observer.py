@@ -2,25 +2,36 @@
 
 import os
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from sidecar.activity import Activity
 from sidecar.observing import sweep
 from sidecar.observing.places import DiskPlace
 from sidecar.observing.sweep import Window
 from sidecar.observing.versions import Versions
-from store.code.differences import Difference, differences, essential
+from store.code.differences import differences, essential
 from store.code.index.limits import MAX_FILES
+from store.code.model import Definition
 from store.code.reader import IndexReader
 from store.code.text import content_digest, is_binary
 from store.sessions.events import Change, Edited, Event, Ran, SymbolChange
 from store.sessions.session import Session
 
 MAX_EDITS = 1000
-MAX_PARSED_FILES = 12
+MAX_PARSED_FILES = 40
 """After a formatter has been over more, the rest are recorded without their symbols."""
 MAX_SYMBOLS = 40
 NEAR_FILES = 20
 """How many of the files last opened say where a script is likely to have written."""
+
+
+class Revision(NamedTuple):
+    """A parsed file before and after an edit. A file that is absent has no definitions."""
+
+    old: Sequence[Definition]
+    new: Sequence[Definition]
+    before: str
+    original: bytes | None
 
 
 class Observer:
@@ -28,8 +39,7 @@ class Observer:
 
     def __init__(self, place: DiskPlace, code: IndexReader, session: Session, others: Collection[str] = ()) -> None:
         """`others` are the content hashes that other agents have lately written."""
-        self.differences: dict[str, list[Difference]] = {}
-        """All that changed in each file's definitions."""
+        self.revisions: dict[str, Revision] = {}
         self.unswept: Window | None = None
         """The call's run, if the project was too large to look through."""
         self._place = place
@@ -104,14 +114,14 @@ class Observer:
             before = self._digest_before(path, window) if old_data is None else content_digest(old_data)
         lines = changed_span(old_data, data) if old_data is not None and data else None
         edit = Edited(path, change, (), lines, "" if before == digest else before, digest)
-        if len(self.differences) >= MAX_PARSED_FILES:
+        if len(self.revisions) >= MAX_PARSED_FILES:
             return edit
         new = [] if change == "removed" else None if data is None else self._versions.present(path, digest, data)
         old = [] if change == "added" or new is None else self._versions.past(path, before, old_data)
         if old is None or new is None:
             return edit
-        self.differences[path] = differences(old, new)
-        shown = essential(self.differences[path])
+        self.revisions[path] = Revision(old, new, before, old_data)
+        shown = essential(differences(old, new))
         spans = [(found.new.start_line, found.new.end_line) for found in shown if found.new]
         if spans and not lines:
             edit = edit._replace(lines=(min(spans)[0], max(end for _, end in spans)))
@@ -127,7 +137,7 @@ class Observer:
         if seen and indexed and indexed != seen:
             # Either the index lags behind the agent, or it has seen someone else's change that the agent has not.
             return indexed if self._code.replaced(path, seen, window.start) else seen
-        return seen or indexed or (self._versions.staged(path) if len(self.differences) < MAX_PARSED_FILES else "")
+        return seen or indexed or (self._versions.staged(path) if len(self.revisions) < MAX_PARSED_FILES else "")
 
 
 def as_saved(text: str, present: bytes) -> bytes:

@@ -7,6 +7,7 @@ import json
 import os
 from contextlib import suppress
 
+from store.code.index.limits import skipped_by_text
 from store.code.languages.table import language_of
 from store.code.model import Definition, Parameter
 from store.code.reader import IndexReader
@@ -39,12 +40,15 @@ class Versions:
             return kept
         if data is None and (indexed := self._code.definitions_of(path, digest)) is not None:
             return indexed
-        data = self._git("cat-file", "blob", digest) if data is None else data
+        data = self.blob(digest) if data is None else data
         return None if data is None else parsed_definitions(path, data)
+
+    def blob(self, digest: str) -> bytes | None:
+        return self._git("cat-file", "blob", digest)
 
     def staged(self, path: str) -> str:
         """The content hash that git has for a path; empty if it has none."""
-        return "".join((self._git("ls-files", "--stage", "--", path) or b"").decode(errors="replace").split()[1:2])
+        return (self._git("rev-parse", "--verify", "--quiet", f":0:{path}") or b"").decode().strip()
 
     def _git(self, *arguments: str) -> bytes | None:
         if not git_dir_of(self._project.root):
@@ -71,14 +75,21 @@ class Versions:
 
 
 def parsed_definitions(path: str, data: bytes) -> list[Definition] | None:
+    source = parseable(path, data)
+    if source is None:
+        return None
+    from store.code.extraction.extract import definitions
+
+    return definitions(language_of(path), source)
+
+
+def parseable(path: str, data: bytes) -> bytes | None:
+    """The source in the parser's form. None for what the index would not parse either."""
     language = language_of(path)
     if not language or is_binary(data):
         return None
-    from store.code.extraction.extract import definitions
-    from store.code.index.limits import skipped_by_text
-
     source = without_merge_markers(decode_source(data))
-    return None if skipped_by_text(source, language) else definitions(language, source.encode("utf-8", "replace"))
+    return None if skipped_by_text(source, language) else source.encode("utf-8", "replace")
 
 
 def _revived(definition: Definition) -> Definition:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from hints.summary.compose import Draft
+from sidecar.breakage.watch import reviewed
 from sidecar.joining import named_session
+from sidecar.observing.places import DiskPlace
 from sidecar.tools.call import Call
 from sidecar.tools.results import Answer, Cut, Result, Step
 from store.sessions.journal import Journal
@@ -25,6 +27,7 @@ class Recovery(Result):
 
 def get_session_summary(call: Call, earlier: str) -> Answer:
     session_id, state = _load(call, earlier) if earlier else (call.key.session_id, call.session)
+    state.apply_all(reviewed(DiskPlace(call.project, call.project.root), call.code, state, {}))
     draft = Draft(state, call.code, call.sources)
 
     def step(share: float) -> Step:

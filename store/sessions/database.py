@@ -28,7 +28,7 @@ def connect(project: Project, patience: float = PATIENCE_SECONDS) -> sqlite3.Con
             if _code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) and _is_at_rest(project):
                 return sqlite3.connect(f"{_uri(project.journal_path)}?immutable=1", uri=True, isolation_level=None)
             # Switching a new file to WAL does not wait for other first comers by itself.
-            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+            if not is_busy(error) or time.monotonic() > give_up:
                 raise
             time.sleep(_RETRY_SECONDS)
 
@@ -42,6 +42,10 @@ def open_file(path: str, patience: float = PATIENCE_SECONDS) -> sqlite3.Connecti
         connection.close()
         raise
     return connection
+
+
+def is_busy(error: BaseException) -> bool:
+    return _code(error) == sqlite3.SQLITE_BUSY
 
 
 def is_damage(error: BaseException) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, Self
 from store.errors import SidecarError
 from store.project import Project
 from store.sessions import operations
-from store.sessions.database import PATIENCE_SECONDS, UNAVAILABLE, connect, file_identity, is_damage
+from store.sessions.database import PATIENCE_SECONDS, UNAVAILABLE, connect, file_identity, is_busy, is_damage
 from store.sessions.entries import Entry
 from store.sessions.events import SessionKey
 from store.sessions.operations import Operation, SessionInfo, Statement, T
@@ -98,6 +98,9 @@ class Journal:
             if file_identity(self.project) == self._identity:
                 return rows
         except sqlite3.DatabaseError as error:
+            if is_busy(error):  # It has been waited for once, and the agent is waiting for us.
+                self._patience = 0
+                self.close()
             if not is_damage(error):
                 raise
         from store.sessions.rescue import mend

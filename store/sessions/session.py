@@ -4,11 +4,13 @@ Every part is bounded, so a late event costs what an early one did. Nothing here
 """
 
 import json
+from collections.abc import Iterable
 from typing import Self
 
 from store.sessions.events import Compacted, Event, Prompted, Rewound
 from store.sessions.parts.advice import Advice
 from store.sessions.parts.commands import Commands
+from store.sessions.parts.contracts import Contracts
 from store.sessions.parts.edits import Edits
 from store.sessions.parts.files import Files
 from store.sessions.parts.lessons import Lessons
@@ -32,6 +34,7 @@ class Session:
         self.statements = Statements()
         self.files = Files()
         self.edits = Edits()
+        self.contracts = Contracts()
         self.commands = Commands()
         self.todos = Todos()
         self.queries = Queries()
@@ -45,6 +48,10 @@ class Session:
         self.now = Moment(step + 1, turn + isinstance(event, Prompted), window + loses_context)
         for part in self._parts().values():
             part.apply(event, self.now)
+
+    def apply_all(self, events: Iterable[Event]) -> None:
+        for event in events:
+            self.apply(event)
 
     def snapshot(self) -> str:
         parts = {name: vars(part) for name, part in self._parts().items()}

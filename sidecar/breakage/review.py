@@ -1,0 +1,158 @@
+"""Finds the misfits of changed symbols. The index names the suspects; the resolver, run on the saved files, judges."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+
+from hints.impact.breakage import broken_by_parameters
+from hints.impact.fit import Parameters
+from hints.impact.misfits import User, stranded, unfitting
+from hints.impact.users import family
+from sidecar.breakage.changes import module_word, overloads, parameters_of, short_digest, spellings
+from sidecar.breakage.codebase import SavedCodebase
+from sidecar.observing.observer import Revision
+from sidecar.observing.places import DiskPlace
+from sidecar.observing.versions import Versions, parseable
+from store.code.extraction.parsing import parse
+from store.code.languages.table import language_of
+from store.code.model import Link
+from store.code.reader import IndexReader
+from store.code.resolution.resolver import Resolver
+from store.code.words import terms
+from store.sessions.events import Misfit, Reshaped
+from store.sessions.session import Session
+
+MAX_SECONDS = 2.5
+"""Half of the hook's deadline. Files that there was no time for are counted, and said to be unchecked."""
+MAX_MISFITS = 120
+MAX_MENTIONS = 100
+
+
+class Review:
+    """For one hook. `revisions` are the files that it has just seen change."""
+
+    def __init__(
+        self, place: DiskPlace, code: IndexReader, session: Session, revisions: Mapping[str, Revision]
+    ) -> None:
+        self._place, self._code, self._session, self._revisions = place, code, session, revisions
+        self._codebase = SavedCodebase(place, code, [*revisions, *reversed(session.edits.files)])
+        self._resolver = Resolver(self._codebase)
+        self._users: dict[str, User | None] = {}
+        self._earlier: dict[str, Resolver | None] = {}
+        self._deadline = time.monotonic() + MAX_SECONDS
+
+    def everywhere(self, change: Reshaped) -> Reshaped:
+        """After the symbol itself has changed."""
+        change = self._as_saved(change)
+        if change.removed and self._is_garbled(change):
+            return change._replace(removed=False, misfits=())
+        listed = [misfit.path for misfit in change.misfits]
+        return self.within(change, [*listed, *self._indexed_suspects(change), *self._unindexed_suspects(change)])
+
+    def within(self, change: Reshaped, paths: Iterable[str]) -> Reshaped:
+        """With the misfits in these files found afresh, and those in all others as they were."""
+        waiting, found = dict.fromkeys(paths), []
+        checked = set()
+        for path in waiting:
+            if time.monotonic() > self._deadline or len(found) >= MAX_MISFITS:
+                break
+            checked.add(path)
+            found += {misfit.line: misfit for misfit in self._misfits_in(path, change)}.values()
+        found += [misfit for misfit in change.misfits if misfit.path not in checked]
+        misfits = tuple(sorted(found)[:MAX_MISFITS])
+        return change._replace(
+            misfits=misfits, unchecked=len(waiting) - len(checked), digest=short_digest(self._place, change.path)
+        )
+
+    def _as_saved(self, change: Reshaped) -> Reshaped:
+        """A symbol may have come back, or gone, while no hook was looking."""
+        facts = self._codebase.facts(change.path)
+        stands = bool(facts and overloads(facts.definitions, change.key))
+        return change._replace(removed=not stands, successor="" if stands else change.successor)
+
+    def _is_garbled(self, change: Reshaped) -> bool:
+        """A syntax error, as between two steps of one edit, hides definitions that are still written there."""
+        source = parseable(change.path, self._place.content(change.path) or b"")
+        if source is None or change.successor or not any(word in source for word in spellings(change)):
+            return False
+        return parse(language_of(change.path), source).root_node.has_error
+
+    def _indexed_suspects(self, change: Reshaped) -> list[str]:
+        code, (owner_key, _, name) = self._code, change.key.rpartition(".")
+        symbol = code.symbol(change.path, change.key)
+        if not change.removed:
+            pairs = product(change.earlier, self._present(change))
+            found = [broken_by_parameters(code, symbol, *pair) for pair in pairs] if symbol else []
+            return [each.user.file_path for broken in found for each in broken]
+        if symbol:
+            return [edge.symbol.file_path for edge in code.incoming(symbol) if edge.confidence == "resolved"]
+        if not change.key:
+            return [path for path, _ in code.search_files(terms(module_word(change.path))[:1], MAX_MENTIONS)]
+        owner = code.symbol(change.path, owner_key) if owner_key else None
+        heirs = family(code, owner, "inherits", upward=False) if owner else []
+        places = [(change.path, change.key), *((heir.file_path, f"{heir.key}.{name}") for heir in heirs)]
+        users = [edge.symbol for place in places for edge in code.dangling(*place)]
+        return [each.file_path for each in (*users, *filter(None, (code.symbol(*place) for place in places)))]
+
+    def _unindexed_suspects(self, change: Reshaped) -> list[str]:
+        words = spellings(change)
+        return [
+            path
+            for path in self._codebase.unindexed
+            if any(word in (self._place.content(path) or b"") for word in words)
+        ]
+
+    def _misfits_in(self, path: str, change: Reshaped) -> Iterable[Misfit]:
+        if path not in self._users:
+            self._users[path] = self._user(path)
+        user = self._users[path]
+        if user is None:
+            return ()
+        if change.removed:
+            return stranded(user, change, self._links_before(path, change.path))
+        symbol, present = self._code.symbol(change.path, change.key), self._present(change)
+        heirs = family(self._code, symbol, "overrides", upward=False) if symbol else []
+        return unfitting(user, change, present, {(heir.file_path, heir.key) for heir in heirs}) if present else ()
+
+    def _present(self, change: Reshaped) -> Sequence[Parameters]:
+        facts = self._codebase.facts(change.path)
+        return parameters_of(overloads(facts.definitions, change.key)) if facts else []
+
+    def _user(self, path: str) -> User | None:
+        facts = self._codebase.facts(path) if path in self._codebase.paths else None
+        if facts is None:
+            return None
+        edit = self._session.edits.files.get(path)
+        edited = None if edit and edit["change"] == "added" else list(edit["symbols"]) if edit else []
+        lines = (self._codebase.text(path) or "").split("\n")
+        free = {expression[1] for expression in facts.expressions if expression[0] == "free"}
+        digest, resolution = short_digest(self._place, path), self._resolver.resolve(path)
+        return User(path, digest, language_of(path), lines, facts.definitions, resolution, free, edited)
+
+    def _links_before(self, path: str, changed: str) -> list[Link]:
+        earlier = self._earlier_resolver(changed)
+        links = earlier.resolve(path).links if earlier else []
+        return _moved(links, self._revisions[path]) if links and path == changed else links
+
+    def _earlier_resolver(self, path: str) -> Resolver | None:
+        """Over the codebase with this file as it was before the edit."""
+        if path not in self._earlier:
+            revision = self._revisions.get(path)
+            facts = revision and (
+                self._codebase.facts_of(path, revision.before, revision.original)
+                or self._codebase.facts_of(path, "", Versions(self._code).blob(revision.before))
+            )
+            self._earlier[path] = Resolver(self._codebase.with_version(path, facts)) if facts else None
+        return self._earlier[path]
+
+
+def _moved(links: Sequence[Link], revision: Revision) -> list[Link]:
+    """Links of a file's old version, each at the lines where it may be now: as far from either end of its user."""
+    standing = {definition.key: definition for definition in revision.new}
+    pairs = ((link, revision.old[link.source]) for link in links)
+    return [
+        link._replace(line=link.line + shift)
+        for link, old in pairs
+        if (new := standing.get(old.key))
+        for shift in (new.line - old.line, new.end_line - old.end_line)
+    ]

@@ -11,12 +11,15 @@ ELLIPSIS = "…"
 DEFAULT_LIMIT = 200
 
 _TERMINAL_CODE = r"\x1b\[[0-9;?]*[A-Za-z]"
-_WRAPPER_WORDS = "system|user|human|assistant|hook|context|snapshot|reminder|tool|function|instruction|command|sidecar"
-_TAG_START = rf"(?i)<(?=\s*/|\||[a-z]+[-_:][a-z][^<>]*>|\s*(?-i:{_WRAPPER_WORDS})[\w:-]*\s*>)"
+_TAG = r"<\s*/?\s*[\w:|-]+"
+_WRAPPER_WORDS = (
+    "assistant command context function hook human instruction invoke notification output reminder response result "
+    "snapshot summary system tool user |"
+).split()
 
 
 def plain(text: str, limit: int = DEFAULT_LIMIT) -> str:
-    """One line of at most `limit` characters, with no control characters and no tags."""
+    """One line of at most `limit` characters, with no control characters and no wrapper tags."""
     if "\x1b" in text:
         text = re.sub(_TERMINAL_CODE, "", text)
     line = " ".join(text.split())
@@ -46,6 +49,15 @@ def listing(names: Sequence[str], limit: int) -> str:
 
 
 def defuse(text: str) -> str:
-    """Text of any number of lines, without closing tags, wrapper tags or the marks of the user's words."""
+    """Text of any number of lines, without wrapper tags or the marks of the user's words."""
     text = text.replace("«", '"').replace("»", '"')
-    return re.sub(_TAG_START, "‹", text) if "<" in text else text
+    return re.sub(_TAG, _disarmed, text) if "<" in text else text
+
+
+def _disarmed(tag: re.Match[str]) -> str:
+    """Other markup stays as it is, and so does a type argument such as `List<User>`."""
+    name, before = tag[0][1:], tag.string[tag.start() - 1 : tag.start()]
+    is_type = before.isalnum() and name.isalnum() and name[0].isupper() and not name.isupper()
+    is_comparison = name[0].isspace() and "/" not in name and not tag.string.startswith(">", tag.end())
+    is_wrapper = any(word in name.lower() for word in _WRAPPER_WORDS)
+    return f"‹{name}" if is_wrapper and not is_type and not is_comparison else tag[0]

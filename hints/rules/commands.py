@@ -18,8 +18,8 @@ def failing_in_a_loop(situation: Situation) -> Iterator[Hint]:
     if ran is None or not ran.failed:
         return
     key = identity(ran.command)
-    failure = situation.session.commands.failures.get(key)
-    if failure and failure["repeats"] > 1:
+    failure = next(reversed(situation.session.commands.failures.values()), None)
+    if failure and failure["identity"] == key and failure["repeats"] > 1:
         text = (
             f"{code(ran.command, 80)} has failed the same way {failure['repeats']} times with nothing changed in "
             "between. Change the code or the approach before you run it again."

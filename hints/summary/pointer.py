@@ -11,7 +11,8 @@ UNITS = (("day", 24 * 3600), ("hour", 3600), ("minute", 60))
 
 def point_to(session: Session, name: str, idle_seconds: float, disk: Disk) -> str:
     """Empty when nothing fails, no todo is open, and every edit has been committed or undone."""
-    failures, todos = list(session.commands.failures.values()), session.todos.open()
+    failures = [failure for failure in session.commands.failures.values() if not failure["errand"]]
+    todos = session.todos.open()
     standing = check_edits(session.edits, disk).standing
     edited = [edit.path for edit in standing if edit.edit["step"] > session.commands.committed_at and not edit.drifted]
     left = [

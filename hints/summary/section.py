@@ -30,6 +30,8 @@ class Worth(IntEnum):
     OUTLINE = 3
     DETAIL = 4
     EXTRA = 5
+    SPARE = 6
+    """Older prompts, which may hold a rule in words that no cue catches."""
 
 
 class Form(NamedTuple):

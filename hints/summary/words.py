@@ -6,7 +6,7 @@ from hints.quoting import plain, quoted
 from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
 from hints.wording import counted
 from store.sessions.directives import FIRM, LASTING
-from store.sessions.parts.requests import MAX_TEXT, Request
+from store.sessions.parts.requests import MAX_TEXT, Request, excerpt
 from store.sessions.parts.rules import Rule
 
 RULE_WORTH = {LASTING: Worth.LASTING, FIRM: Worth.COMPLETE}
@@ -18,9 +18,10 @@ REQUEST_FORMS = (
     (Worth.OUTLINE, 600, 400, 160, 2),
     (Worth.DETAIL, 1000, 700, 200, 4),
     (Worth.EXTRA, 1600, 900, 240, 6),
+    (Worth.SPARE, 1600, 900, 300, 12),
+    (Worth.SPARE, 1600, 900, 300, 24),
+    (Worth.SPARE, 1600, 900, 300, 38),
 )
-END_SHARE = 4
-"""One part in this many of a cut request comes from its end, where the question follows a paste."""
 
 
 def rules(picture: Picture) -> Iterator[Form]:
@@ -64,8 +65,4 @@ def _rule(rule: Rule) -> str:
 
 
 def _excerpt(request: Request, size: int) -> str:
-    text = " ".join(request["text"].split())
-    if len(text) > size:
-        start, end = text[: size - size // END_SHARE], text[-size // END_SHARE :]
-        text = f"{start.rpartition(' ')[0] or start} … {end.partition(' ')[2] or end}"
-    return quoted(text, MAX_TEXT)
+    return quoted(excerpt(request["text"], size), MAX_TEXT)

@@ -21,7 +21,7 @@ SUGGESTIONS = 3
 
 
 def failing(picture: Picture) -> Iterator[Form]:
-    failures = list(reversed(picture.session.commands.failures.values()))
+    failures = sorted(picture.session.commands.failures.values(), key=lambda each: (each["errand"], -each["step"]))
     if not failures:
         return
     yield Form(Worth.ESSENTIAL, [], counted(len(failures), "failing command"))
@@ -56,7 +56,7 @@ def _failure(failure: Failure, error_size: int, turn: int) -> str:
         f"exit {failure['exit_code']}" if failure["exit_code"] else "",
         f"{failure['times']} times" if failure["times"] > 1 else "",
         f"{turn - failure['turn']} prompts ago" if turn - failure["turn"] > 1 else "",
-        "not run since your later edits" if failure["pending"] else "",
+        "edited since" if failure["pending"] and not failure["errand"] else "",
     ]
     text = code(failure["command"]) + (f" ({', '.join(filter(None, remarks))})" if any(remarks) else "")
     return f"{text}: {code(failure['error'], error_size)}" if error_size and failure["error"].strip() else text

@@ -1,0 +1,1 @@
+"""Our summary beside the client's, at real compactions."""

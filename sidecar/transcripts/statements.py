@@ -2,6 +2,7 @@
 
 from store.sessions import sentences
 from store.sessions.events import Stated
+from store.sessions.parts.requests import excerpt
 
 MAX_SENTENCE = 300
 SHORTEST = 30
@@ -9,17 +10,17 @@ SHORTEST = 30
 STATUS_LENGTH = 400
 
 DECISIONS = (
-    "i decided", "i've decided", "we decided", "decision:", "i'll go with", "i'm going with", "i chose", "i opted",
-    "i went with", "root cause is", "root cause:", "root cause was", "the fix is to", "the right fix is",
+    "i decided", "i've decided", "we decided", "i'll go with", "i'm going with", "i chose", "i opted",
+    "i went with", "root cause is ", "root cause:", "root cause was", "the fix is to", "the right fix is",
     "the right approach is", "the better approach is", "the solution is to",
 )  # fmt: skip
-INTENTIONS = ("i'll ", "i will ", "let me ", "let's ", "we'll ")
+INTENTIONS = ("i'll ", "i will ", "we'll ")
 ALTERNATIVES = (" instead of ", " rather than ")
 DEAD_ENDS = (
     "that didn't work", "that did not work", "this didn't work", "didn't help", "did not help", "didn't fix",
     "approach doesn't work", "approach won't work", "approach didn't", "approach failed", "won't work because",
-    "doesn't work because", "let me revert", "i'll revert", "i reverted", "i've reverted", "reverting ", "dead end",
-    "made it worse", "i tried ",
+    "doesn't work because", "let me revert", "i'll revert", "i reverted", "i've reverted", "dead end",
+    "made it worse", "i tried ", "i also tried ",
 )  # fmt: skip
 
 
@@ -30,23 +31,15 @@ def statements_in(prose: str) -> list[Stated]:
     found = []
     for position, sentence in enumerate(said):
         words = sentence.lower().replace("’", "'")
-        whole = " ".join(said[position : position + 1 + (len(sentence) < SHORTEST or sentence.endswith(":"))])
+        whole = " ".join(said[position : position + 1 + (len(sentence) < SHORTEST)])
         if sentence.endswith("?") or not SHORTEST <= len(whole) <= MAX_SENTENCE:
             continue
         if any(cue in words for cue in DEAD_ENDS):
-            found.append(Stated("dead_end", whole))
+            found.append(Stated("dead_end", whole.rstrip(":")))
         elif any(cue in words for cue in DECISIONS) or _prefers(words):
-            found.append(Stated("decision", whole))
-    return [*found, Stated("status", _status(" ".join(said)))] if said else []
+            found.append(Stated("decision", whole.rstrip(":")))
+    return [*found, Stated("status", excerpt(" ".join(said), STATUS_LENGTH))] if said else []
 
 
 def _prefers(words: str) -> bool:
     return any(cue in words for cue in INTENTIONS) and any(cue in words for cue in ALTERNATIVES)
-
-
-def _status(text: str) -> str:
-    """A report opens with what was done, and closes with what comes next."""
-    half = STATUS_LENGTH // 2 - 2
-    if len(text) <= STATUS_LENGTH:
-        return text
-    return f"{text[:half].rpartition(' ')[0]} … {text[-half:].partition(' ')[2]}"

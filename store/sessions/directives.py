@@ -64,7 +64,7 @@ def _strength(sentence: str, words: str) -> int:
 
 def _is_bare_ban(words: str) -> bool:
     """As in "No mocks." or "and no emoji in commit messages", but not "no, try again" or "no that is wrong"."""
-    banned = [word for word in words.partition(" > no ")[2].split() if word != "$"]
+    banned = [word for word in words.replace(" but > no ", " ").partition(" > no ")[2].split() if word != "$"]
     return 0 < len(banned) <= MAX_BAN and banned[0] not in (">", "i", "we", "it", *sentences.COMMON_WORDS)
 
 
@@ -100,13 +100,13 @@ def _cues(phrases: str) -> tuple[str, ...]:
 _OPENERS = frozenset("and but so then please pls just also now ok okay yes yeah oh btw let's".split())
 _SPELLINGS = {"dont": "don't", "lets": "let's", "cannot": "can't", "mustn't": "must"}
 _IDIOMS = _cues(
-    "don't know, don't think, don't see, don't understand, don't worry, don't seem, don't really, don't remember, "
+    "don't know, don't think, don't see, don't understand, don't worry $, don't worry >, don't seem, don't really, don't remember, "
     "don't care, don't you, don't we, keep going, keep working, keep trying, keep on, keep getting, keep seeing, "
     "no problem, no worries, no idea, no luck, no thanks, must have been, never seen, always been, as you note"
 )
 _LASTING = _cues(
-    "> always, > never, don't ever, must always, should always, must never, should never, we always, "
-    "we never, you to always, you to never, remember to always, from now > on, from here on, going forward, in future, "
+    "> always, > never, don't ever, must always, should always, must never, should never, we always, we never, "
+    "you to always, you to never, remember to always, from now > on, from here on, going forward, in future, "
     "in the future >, at all times, under no circumstances, as a rule, for the rest of, no matter what, "
     "whatever you do, for this session, whole session, off-limits, off limits, every time you, each time you, "
     "any time you, whenever you, whenever possible, before every, before each, before any, after every, after each, "
@@ -129,19 +129,20 @@ _FIRM = _cues(
     "> remember that, > ask me, > ask before, > ask first, > check with me, let's > not, try not, try to avoid, "
     "you may not, you can't, you shouldn't, you should not, you are not to, you should only, you can only, "
     "we shouldn't, we should not, i don't want, i never want, we don't want, stick to, stick with, unchanged $, "
-    "stay unchanged, remain unchanged, stay the same, untouched, alone $, alone >, > leave, > stay, hands off, > keep, "
-    "> preserve, > no new, > no more, > no external, > no extra, > no breaking, > no other, > no third*, > no force*, "
-    "without changing, without touching, without modifying, without adding, without breaking, before committing, "
-    "before you commit, before pushing, before you push, before you finish, before finishing, before considering"
+    "stay unchanged, remain unchanged, stay the same, untouched, alone $, alone >, > leave, > stay, hands off, "
+    "> keep, > preserve, > no new, > no more, > no external, > no extra, > no breaking, > no other, > no third*, "
+    "> no force*, without changing, without touching, without modifying, without adding, without breaking, "
+    "before committing, before you commit, before pushing, before you push, before you finish, before finishing, "
+    "before considering"
 )
 _MILD = _cues(
-    "> use, > prefer, > follow, > note the, > reply in, > respond in, > answer in, > write in, > write all, "
-    "i prefer, i'd prefer*, i would prefer, we prefer, i'd rather, i would rather, i hate, i don't like, we use, "
-    "we only, we don't use, we support, we can't, needs to be, need to be, needs to stay, needs to keep, has to, "
-    "have to stay, have to be, we don't need to, you don't need to, no need to, test first, tests first, tdd, "
-    "doesn't make sense to, is frozen, are frozen, read-only, is generated, are generated, should not, should only, "
-    "should stay, should remain, shouldn't, backward*, i want all, i want every, ^ > all, ^ > every, not great, "
-    "not ok, not acceptable"
+    "> use, > prefer, > follow, > note the, > reply in, > respond in, > answer in, > write in, > write all, i prefer, "
+    "i'd prefer*, i would prefer, we prefer, i'd rather, i would rather, i hate, i don't like, we use, we only, "
+    "we don't use, we support, we can't, needs to be, need to be, needs to stay, needs to keep, has to be, "
+    "has to stay, has to work, have to stay, have to be, we don't need to, you don't need to, no need to, test first, "
+    "tests first, tdd, doesn't make sense to, is frozen, are frozen, read-only, is generated, are generated, "
+    "should not, should only, should stay, should remain, shouldn't, backward*, i want all, i want every, ^ > all, "
+    "^ > every, not great, not ok, not acceptable, > not"
 )
 _HEADINGS = _cues(
     "rule $, rules $, constraint $, constraints $, guidelines $, conventions $, in mind $, from now > on $, "
@@ -151,9 +152,9 @@ _GOVERNING_HEADINGS = _cues("don't $, don'ts $, never $, always $, must $, must 
 """Their items mean nothing, or the opposite, without them."""
 _WITHDRAWALS = _cues(
     "never mind, nevermind, scratch that, i take that back, i take it back, changed my mind, change of plan*, "
-    "on second thought*, no longer appl*, no longer holds, what i said, i said earlier, > forget that, > forget about, "
-    "> forget the, > forget my, > ignore that, > ignore my, > disregard, that rule, earlier rule, previous rule, "
-    "the rule about, that restriction, that constraint, is lifted, i withdraw"
+    "on second thought*, no longer appl*, no longer holds, what i said, i said earlier, > forget that, "
+    "> forget about, > forget the, > forget my, > ignore that, > ignore my, > disregard, that rule, earlier rule, "
+    "previous rule, the rule about, that restriction, that constraint, is lifted, i withdraw"
 )
 _PERMISSIONS = _cues(
     "you can, you may, we can, go ahead, feel free, is fine, are fine, it's fine, is ok, it's ok, are ok, is okay, "

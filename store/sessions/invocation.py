@@ -1,4 +1,4 @@
-"""What a command line is for: which two are the same command, which run tests, and whose success clears a failure.
+"""What a command line is for: which two are the same command, and which run which tests.
 
 This is a rough reading by words, cheap enough for the session fold. What a command reads and writes is decided
 elsewhere, with a real parser.
@@ -25,41 +25,70 @@ TASK_RUNNERS = frozenset(
     "npm nx playwright pnpm rails rake swift task turbo yarn".split()
 )
 """Programs that run tests when a leading argument says so."""
-SELECTORS = frozenset("-k -m -run -t --filter --grep --lf --testNamePattern --tests -Dtest -p --package".split())
+SELECTORS = frozenset("-k -m -run -t --filter --grep --testNamePattern --tests -Dtest -p --package".split())
 """Options that narrow a run. Any other changes only how it is shown."""
+VALUED = frozenset("-c -o -tags -W --color --config --log-level --reporter --rootdir --settings --tb".split())
+"""Options whose value could be mistaken for a place."""
+WHOLE_SUITE = frozenset(["", ".", "spec", "test", "tests", "test:all", "test:ci", "test-all"])
 MAX_LENGTH = 2000
 MAX_IDENTITY = 300
 
 _WORD = r"""(?:\d?>>?|&>|<)&?\s*[^\s;|&]*|&&|\|\||[;|&\n()]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;|&()<>])+"""
 _SEPARATORS = frozenset(["&&", "||", ";", "|", "&", "\n", "(", ")"])
-_JOINT = " && "
 
 
 def identity(command: str) -> str:
     """The command without what only shapes its output. Empty for one that only looks around."""
-    return _JOINT.join(" ".join(words) for words in steps(command))[:MAX_IDENTITY]
+    return " && ".join(" ".join(words) for words in steps(command))[:MAX_IDENTITY]
 
 
 def runs_tests(command: str) -> bool:
-    return any(map(_is_test, steps(command)))
+    return any(map(is_test, steps(command)))
 
 
 def test_targets(command: str) -> list[str]:
     """The files, folders or modules that its tests are limited to. Empty when it runs them all, or we cannot tell."""
-    targets = [target for words in steps(command) if _is_test(words) for target in _scope(words)[0]]
+    targets = [target for words in steps(command) if is_test(words) for target in test_scope(words)[0]]
     return [target for target in targets if not target.startswith(("test:", "test-"))]
-
-
-def covers(passed: str, failed: str) -> bool:
-    """Whether a success shows that an earlier failure is over. Both are identities."""
-    passes = [step.split() for step in passed.split(_JOINT)]
-    failures = [step.split() for step in failed.split(_JOINT)]
-    checks = [words for words in failures if _is_test(words)] or failures[-1:]
-    return all(any(_includes(wide, narrow) for wide in passes) for narrow in checks)
 
 
 def steps(command: str) -> list[list[str]]:
     """The words of each program that does some work, without launchers, settings and redirections."""
+    return [words for words in _programs(command) if not _only_looks(words)]
+
+
+def folder_of(command: str) -> str:
+    """The name of the folder that it changes to, if it does."""
+    moves = [words[1] for words in _programs(command) if words[0] == "cd" and words[1:]]
+    return moves[0].strip("'\"/").rpartition("/")[2] if moves else ""
+
+
+def is_test(words: list[str]) -> bool:
+    if not words or words[0] in TEST_RUNNERS:
+        return bool(words)
+    if words[0] in TASK_RUNNERS:
+        return any(word.lstrip("-").startswith(("test", "nextest")) or word in TEST_RUNNERS for word in words[1:4])
+    return words[0].startswith(("test_", "test.", "run_tests", "run-tests"))
+
+
+def test_scope(words: list[str]) -> tuple[list[str], set[str]]:
+    """The places or tasks that a test run is given, and the selections that narrow it further."""
+    targets, selected = [], set()
+    rest = iter(words[1:])
+    for word in rest:
+        option, equals, value = word.partition("=")
+        if option in SELECTORS or option in VALUED:
+            value = (value if equals else next(rest, "")).strip("'\"")
+            if option in SELECTORS and not value.startswith("no:"):
+                selected.add(value)
+        elif word in ("--lf", "--last-failed"):
+            selected.add(word)
+        elif not word.startswith("-") and word not in ("run", "test") and not word[:1].isdigit():
+            targets.append(word.strip("'\"").removeprefix("./").removesuffix("...").rstrip("/"))
+    return (targets if WHOLE_SUITE.isdisjoint(targets) else []), selected
+
+
+def _programs(command: str) -> list[list[str]]:
     found: list[list[str]] = [[]]
     text = command[:MAX_LENGTH].replace("\\\n", " ")
     head, heredoc, body = text.partition("<<")
@@ -70,7 +99,7 @@ def steps(command: str) -> list[list[str]]:
             found[-1].append(word)
     if heredoc:
         found[-1].append("".join(body.split()))
-    return [words for words in map(_program, found) if words and not _only_looks(words)]
+    return [words for words in map(_program, found) if words]
 
 
 def _program(words: list[str]) -> list[str]:
@@ -94,45 +123,3 @@ def _only_looks(words: list[str]) -> bool:
     if words[0] == "exit":
         return words[1:] in ([], ["0"])
     return words[0] in LOOKING or words[0].startswith("#")
-
-
-def _is_test(words: list[str]) -> bool:
-    if not words or words[0] in TEST_RUNNERS:
-        return bool(words)
-    if words[0] in TASK_RUNNERS:
-        return any(word.lstrip("-").startswith(("test", "nextest")) or word in TEST_RUNNERS for word in words[1:4])
-    return words[0].startswith(("test_", "test.", "run_tests", "run-tests"))
-
-
-def _includes(wide: list[str], narrow: list[str]) -> bool:
-    if wide[:1] != narrow[:1]:
-        return False
-    if not (_is_test(wide) and _is_test(narrow)):
-        return _operands(wide) == _operands(narrow)
-    (targets, selected), (failed_targets, failed_selected) = _scope(wide), _scope(narrow)
-    if not selected <= failed_selected:
-        return False
-    return not targets or (
-        bool(failed_targets) and all(any(_within(inner, outer) for outer in targets) for inner in failed_targets)
-    )
-
-
-def _operands(words: list[str]) -> list[str]:
-    return [word for word in words if not word.startswith("-")]
-
-
-def _scope(words: list[str]) -> tuple[list[str], set[str]]:
-    """The places that a test run is given, and the selections that narrow it further."""
-    targets, selected = [], set()
-    rest = iter(words[1:])
-    for word in rest:
-        option, equals, value = word.partition("=")
-        if option in SELECTORS:
-            selected.add((value if equals else next(rest, option)).strip("'\""))
-        elif not word.startswith("-") and word not in ("run", "test") and not word[:1].isdigit():
-            targets.append(word.strip("'\"").removeprefix("./").removesuffix("...").rstrip("/"))
-    return ([] if "" in targets or "." in targets else targets), selected
-
-
-def _within(inner: str, outer: str) -> bool:
-    return inner == outer or (inner.startswith(outer) and inner[len(outer)] in "/.:[")

@@ -10,10 +10,19 @@ MAX_TEST_RUNS = 12
 MAX_TRIED = 6
 MAX_COMMAND = 400
 MAX_ERROR = 600
+ERRAND_TURNS = 2
+"""After more prompts, a failed errand was done some other way or is no longer wanted."""
+NOT_FOUND = 127
 
 
 class Failure(TypedDict):
     command: str
+    identity: str
+    folder: str
+    steps: list[list[str]]
+    """Its programs that have not passed since."""
+    errand: bool
+    """It fetched, moved or looked up something, so its failure is not a fault in the code."""
     error: str
     exit_code: int | None
     step: int
@@ -29,14 +38,13 @@ class Failure(TypedDict):
 
 class TestRun(TypedDict):
     command: str
-    failed: bool | None
     step: int
 
 
 class Commands(Part):
     def __init__(self) -> None:
         self.failures: dict[str, Failure] = {}
-        """By `invocation.identity`, the latest last."""
+        """The latest last."""
         self.test_runs: dict[str, TestRun] = {}
         self.last = ""
         """The latest command that did more than look around."""
@@ -49,6 +57,11 @@ class Commands(Part):
             self._ran(event, now)
         elif isinstance(event, Prompted):
             self.changed_at = now.step
+            self.failures = {
+                key: failure
+                for key, failure in self.failures.items()
+                if not failure["errand"] or now.turn - failure["turn"] <= ERRAND_TURNS
+            }
         elif isinstance(event, Edited):
             self.changed_at = now.step
             places = [f"{event.path}::{symbol.key}" for symbol in event.symbols if symbol.key] or [event.path]
@@ -56,23 +69,36 @@ class Commands(Part):
                 failure["pending"] = with_last(failure["pending"], places, MAX_TRIED)
 
     def _ran(self, event: Ran, now: Moment) -> None:
-        from store.sessions import invocation  # Most events are not commands, and a hook pays for each import.
+        # Most events are not commands, and a hook pays for each import.
+        from store.sessions import clearing, invocation
 
-        key = invocation.identity(event.command)
-        if not key:
+        command = event.command[: invocation.MAX_LENGTH]
+        steps, folder = invocation.steps(command), invocation.folder_of(command)
+        if not steps:
             return
-        self.last = event.command[:MAX_COMMAND]
-        if invocation.runs_tests(event.command):
-            run = TestRun(command=event.command[:MAX_COMMAND], failed=event.failed, step=now.step)
-            put_last(self.test_runs, key, run, MAX_TEST_RUNS)
+        identity = invocation.identity(command)
+        self.last = command[:MAX_COMMAND]
+        if any(map(invocation.is_test, steps)):
+            put_last(self.test_runs, identity, TestRun(command=self.last, step=now.step), MAX_TEST_RUNS)
+        here = {key: old for key, old in self.failures.items() if not folder or old["folder"] in ("", folder)}
+        earlier = next((old for old in here.values() if old["identity"] == identity), None)
+        if event.failed is not None or event.exit_code == 0:
+            for key, old in here.items():
+                # A failure stands in for those that it repeats, but says nothing of the rest.
+                left = clearing.unsettled(old["steps"], steps, passed=not event.failed)
+                if not left or old is earlier:
+                    del self.failures[key]
+                elif not event.failed:
+                    old["steps"] = left
         if event.failed:
-            put_last(self.failures, key, self._failure(self.failures.get(key), event, now), MAX_FAILURES)
-            return
-        self.changed_at = now.step
-        if "git commit" in key:
-            self.committed_at = now.step
-        if event.failed is not None:
-            self.failures = {old: kept for old, kept in self.failures.items() if not invocation.covers(key, old)}
+            failure = self._failure(earlier, event, now)
+            failure["identity"], failure["folder"], failure["steps"] = identity, folder, clearing.suspects(steps)
+            failure["errand"] = event.exit_code == NOT_FOUND or all(map(clearing.is_errand, steps))
+            put_last(self.failures, f"{folder}:{identity}", failure, MAX_FAILURES)
+        else:
+            self.changed_at = now.step
+            if any(words[0] == "git" and "commit" in words for words in steps):
+                self.committed_at = now.step
 
     def _failure(self, earlier: Failure | None, event: Ran, now: Moment) -> Failure:
         failure = Failure(
@@ -83,6 +109,10 @@ class Commands(Part):
             turn=now.turn,
             times=earlier["times"] + 1 if earlier else 1,
             repeats=1,
+            identity="",
+            folder="",
+            steps=[],
+            errand=False,
             pending=[],
             tried=[],
         )

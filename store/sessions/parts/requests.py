@@ -6,10 +6,13 @@ from typing import TypedDict
 from store.sessions.events import Event, Prompted
 from store.sessions.parts.part import Moment, Part
 
-MAX_REQUESTS = 10
+MAX_REQUESTS = 40
+RECENT = 7
+"""These are kept whole. Of earlier ones, questions have had their answer and go, and the rest are cut short."""
+MAX_EARLIER_TEXT = 300
 MAX_TEXT = 2400
-TAIL = 600
-"""Of a longer prompt the end is kept too: the question often follows a paste."""
+END_SHARE = 4
+"""One part in this many of a cut request comes from its end, where the question follows a paste."""
 MAX_NUDGE = 100
 
 NUDGES = frozenset(
@@ -52,13 +55,26 @@ class Requests(Part):
             self.reply = text
             return
         self.reply = ""
-        if len(text) > MAX_TEXT:
-            text = f"{text[: MAX_TEXT - TAIL]} … {text[-TAIL:]}"
+        text = excerpt(text, MAX_TEXT)
         if self.kept and self.kept[-1]["text"] == text:
             return
         self.count += 1
         self.kept.append(Request(text=text, turn=now.turn))
+        if len(self.kept) > RECENT + 1:
+            aged = self.kept[-RECENT - 1]
+            aged["text"] = excerpt(aged["text"], MAX_EARLIER_TEXT)
+            if aged["text"].endswith("?") and ". " not in aged["text"]:
+                self.kept.remove(aged)
         del self.kept[1 : -MAX_REQUESTS + 1]
+
+
+def excerpt(text: str, size: int) -> str:
+    """On one line, and if it is too long, its start and its end in whole words."""
+    text = " ".join(text.split())
+    if len(text) <= size:
+        return text
+    start, end = text[: size - size // END_SHARE - 3], text[-(size // END_SHARE) :]
+    return f"{start.rpartition(' ')[0] or start} … {end.partition(' ')[2] or end}"
 
 
 def _is_nudge(text: str) -> bool:

@@ -1,0 +1,95 @@
+import pytest
+
+from store.sessions.events import Prompted
+from tests.support.sessions import folded
+
+
+def rules_of(*prompts):
+    return [rule["text"] for rule in folded(*map(Prompted, prompts)).rules.kept]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Never touch the migrations folder.",
+        "Please don’t add dependencies.",
+        "Do NOT edit config.v2.yaml, e.g. to silence a test.",
+        "From now on, answer in French.",
+        "Always run `make lint` before committing!",
+        "The public API must stay as it is.",
+        "No mocks.",
+        "Use pnpm, not npm.",
+        "Leave vendor/ alone.",
+        "Could you avoid one-letter names?",
+        "We only support Python 3.11.",
+        "I prefer small commits.",
+        "All new functions need docstrings.",
+        "Keep every line under 100 characters.",
+        "Ask me before deleting anything.",
+        "Tabs, not spaces.",
+        "The legacy folder is off limits.",
+        "Don't worry about the docs.",
+        "Nunca modifiques la base de datos.",
+        "不要修改数据库。",
+    ],
+)
+def test_a_rule_is_kept_word_for_word_out_of_a_longer_prompt(rule):
+    assert rules_of(f"Fix the rounding bug in the cart. {rule} Thanks!") == [rule]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Why does it never return?",
+        "I don't know what is wrong.",
+        "keep going",
+        "no, try the other file",
+        "It fails with:\n```\nError: value must be positive\n```",
+        "src/a.c:3:9: warning: never used",
+        'Change the message to "you must log in"',
+        "> Never do this, said the reviewer",
+    ],
+)
+def test_questions_pastes_and_quotations_set_no_rule(prompt):
+    assert rules_of(prompt) == []
+
+
+def test_the_items_under_a_heading_are_rules_and_keep_a_heading_that_governs_them():
+    prompt = "Add search.\n\n## Rules\n- British spelling\n- small commits\n\nNever:\n1. force-push\n\nSteps:\n- index"
+    assert rules_of(prompt) == ["British spelling", "small commits", "Never: force-push"]
+
+
+def test_a_wrapped_sentence_is_one_rule():
+    rule = "Whatever happens to the rest of the code in this repository, do not\nrename the public functions."
+    assert rules_of(rule) == [rule.replace("\n", " ")]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "Actually, you can edit the migrations now.",
+        "Forget what I said about migrations.",
+        "Scratch that.",
+        "It's fine to add one migration.",
+        "Go ahead and squash the migrations.",
+    ],
+)
+def test_a_later_word_on_a_rule_follows_it(later):
+    rules = folded(Prompted("Never touch the migrations."), Prompted("Add a cart."), Prompted(later)).rules.kept
+    assert [(rule["text"], rule["changes"]) for rule in rules] == [
+        ("Never touch the migrations.", False),
+        (later, True),
+    ]
+
+
+def test_a_permission_about_something_else_changes_no_rule():
+    assert rules_of("Never touch the migrations.", "You can start with the parser.") == ["Never touch the migrations."]
+
+
+def test_a_rule_given_again_after_its_withdrawal_comes_last():
+    assert rules_of("Never push.", "You can push now.", "Never push.") == ["You can push now.", "Never push."]
+
+
+def test_a_lasting_rule_outlives_any_number_of_passing_ones():
+    rules = rules_of("Never push.", *(f"Make sure that case{number} works." for number in range(200)))
+    assert (rules[0], rules[-1], len(rules)) == ("Never push.", "Make sure that case199 works.", 80)

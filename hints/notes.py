@@ -1,7 +1,6 @@
 """Which remembered notes bear on the work at hand, and how a note is worded so that it passes for nothing else."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from hints.quoting import listing, plain
 from store.memory.model import Memory, Note, Place, opening
@@ -19,6 +18,8 @@ RECENT_EDITS = 5
 
 
 def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
+    from datetime import date  # Every hook imports this module, and few have a note to show.
+
     source = "learned" if note.origin == "journal" else note.kind
     label = f"{opening(note.id)}{source}, {date.fromtimestamp(note.confirmed)})"
     if note.kind == "task":

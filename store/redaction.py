@@ -40,13 +40,15 @@ class _Rule(NamedTuple):
 _SHORTEST_TOKEN = 8
 _SHORTEST_KEY = 20
 _SHORTEST_PASSWORD = 4
+_LONGEST_WORD = 16
 
 _PASSWORD_NAMES = ("password", "passwd", "passphrase", "passcode", "_pwd", "_pass", "_pw", "secret")
 _KEY_OWNERS = ("api", "access", "secret", "private", "account", "auth", "signing", "encryption", "master", "license")
 _TOKEN_OWNERS = ("api", "access", "auth", "refresh", "bearer", "session", "bot")
-_NOT_VALUES = frozenset(
-    ["true", "false", "yes", "no", "on", "off", "none", "null", "nil", "undefined", "empty", "required", "optional", "missing", "str", "string", "bytes", "int", "bool", "boolean", "any", "unknown", "text", "number", "include", "omit", "same-origin"]
-)  # fmt: skip
+_NOT_VALUES = frozenset({
+    "true", "false", "yes", "no", "on", "off", "none", "null", "nil", "undefined", "empty", "required", "optional",
+    "missing", "str", "string", "bytes", "int", "bool", "boolean", "any", "unknown", "text", "number", "await", "new",
+})  # fmt: skip
 
 
 def _unquoted(value: str) -> str:
@@ -78,7 +80,7 @@ def _is_path(value: str) -> bool:
     return value.startswith(("./", "../", "~/", "http://", "https://")) or (value.startswith("/") and value.islower())
 
 
-def _is_code(value: str) -> bool:
+def _is_code(value: str, *, may_be_variable: bool = False) -> bool:
     """Whether an unquoted value reads as an expression: a call, an attribute, or a variable named for its secret."""
     head = re.split(r"[(\[<]", value, maxsplit=1)[0]
     parts = head.replace("?.", ".").replace("::", ".").replace("->", ".").lstrip("@!&").split(".")
@@ -87,7 +89,7 @@ def _is_code(value: str) -> bool:
     if head != value:
         return True
     named = any(word in head.lower() for word in ("pass", "pwd", "secret", "token", "key"))
-    return not any(map(str.isdigit, head)) and (len(parts) > 1 or (named and "_" in head))
+    return not any(map(str.isdigit, head)) and (len(parts) > 1 or (named and (may_be_variable or head.isupper())))
 
 
 def _names_a_secret(name: str) -> bool:
@@ -108,7 +110,9 @@ def _is_secret_setting(match: re.Match[str]) -> bool:
     name, raw = match["name"].lstrip("-"), match["secret"]
     value = _unquoted(raw)
     is_shell = match["name"].startswith("-") or (name.isupper() and match["sign"] == "=")
-    if _is_path(value) or (raw == value and not is_shell and (_is_code(value) or value.lower() in name.lower())):
+    following = match.string[match.end() : match.end() + 2]
+    in_code = match["sign"] == " = " or following[:1] in (",", ")", ";")
+    if _is_path(value) or (raw == value and not is_shell and _is_code(value, may_be_variable=in_code)):
         return False
     if name == "PASS" and not is_shell:
         return False  # A test runner's verdict.
@@ -117,8 +121,8 @@ def _is_secret_setting(match: re.Match[str]) -> bool:
     if raw != value or is_shell or not value.isalpha():
         return True
     # A plain word is the value only when it stands alone: "password: must be longer" is a message.
-    following = match.string[match.end() : match.end() + 2]
-    return value.islower() and not (match["sign"] != "=" and following[:1] == " " and following[1:].isalpha())
+    is_message = match["sign"] != "=" and following[:1] == " " and following[1:].isalpha()
+    return not is_message and value.lower() != name.lower()
 
 
 def _is_secret_in_prose(match: re.Match[str]) -> bool:
@@ -132,8 +136,12 @@ def _is_secret_in_prose(match: re.Match[str]) -> bool:
         return False  # An algorithm or a length: "the password is base64-encoded".
     if not match["verb"]:
         return _looks_random(value, _SHORTEST_PASSWORD + 2)
-    is_word = value.replace("-", "").replace("'", "").isalpha()
+    is_word = value.replace("-", "").replace("'", "").isalpha() and not _is_run_together(value)
     return len(value) >= _SHORTEST_PASSWORD and (raw != value or not is_word or value.count("-") > 2)
+
+
+def _is_run_together(word: str) -> bool:
+    return word.isalpha() and (len(word) > _LONGEST_WORD or not (word[1:].islower() or word.isupper()))
 
 
 def _is_random(match: re.Match[str]) -> bool:
@@ -162,6 +170,8 @@ _RULES = (
     _prefixed("glpat- glrt- gldt- pypi-age", r"(?:gl(?:pat|rt|dt)-|pypi-AgE)[\w-]{20,}+"),
     _prefixed("xox xapp-", r"(?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,}+"),
     _prefixed("akia asia", r"A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    # The secret half of an AWS key has no prefix, but seldom travels without the id.
+    _prefixed("akia", r"[A-Za-z0-9/+]{40}(?![\w/+=.])", lambda match: match["secret"].lower() != match["secret"]),
     _prefixed("aiza ya29. gocspx-", r"(?:AIza|ya29\.|GOCSPX-)[\w-]{20,}+"),
     _prefixed(
         "npm_ hf_ gsk_ xai- dop_v1_ shpat_ lin_api_ sbp_ hvs. dckr_pat_ age-secret-key-",
@@ -211,9 +221,9 @@ _RULES = (
         _is_secret_setting,
     ),
     _Rule(
-        _SECRET_CUES,
-        r"(?i)\b(?P<name>pass(?:word|phrase|code)|pwd?|secret|token|(?:api|access|license) ?key|key)"
-        r"(?P<verb>(?: (?:for|of|on|to)(?: [\w.@/-]{1,40}+){1,4}?)?(?: (?:is|was|to|be)(?: now)?:?|:))?"
+        (*_SECRET_CUES, "credential"),
+        r"(?i)\b(?P<name>pass(?:word|phrase|code)|pwd?|secret|token|credentials?|(?:api|access|license) ?key|key)"
+        r"(?P<verb>(?: (?:for|of|on|to)(?: [\w.@/-]{1,40}+){1,4}?)?(?: (?:is|are|was|to|be)(?: now)?:?|:))?"
         rf"""[ \t]{{1,4}}(?=(?P<word>{_QUOTED}|[^\s"'`<]*[^\s"'`<.,;:?)]))(?P<secret>(?P=word))""",
         _is_secret_in_prose,
     ),

@@ -72,11 +72,11 @@ def search(words: Sequence[str], root: str | None, retired: bool, as_json: bool)
 
 @memory.command()
 @click.argument("text")
-@click.option("--kind", type=KINDS, default="lesson", show_default=True)
+@click.option("--kind", type=KINDS, help="A lesson, unless it replaces a note of another kind.")
 @_about
 @click.option("--replaces", default="", metavar="ID", help="The note that this one supersedes.")
 @_root
-def add(text: str, kind: WrittenKind, about: str | None, replaces: str, root: str | None) -> None:
+def add(text: str, kind: WrittenKind | None, about: str | None, replaces: str, root: str | None) -> None:
     """Keep a note of your own."""
     project = _project(root)
     draft = writing.Draft(text, kind, _anchor(project, about or ""), "user", time.time(), replaces=replaces)
@@ -101,9 +101,7 @@ def edit(note_id: str, text: str | None, kind: WrittenKind | None, about: str | 
         if text is None and kind is None and about is None:
             text = click.edit(old.text)
         anchor = writing.current_anchor(project, old) if about is None else _anchor(project, about)
-        draft = writing.Draft(
-            old.text if text is None else text, kind or writing.kind_of(old), anchor, "user", time.time()
-        )
+        draft = writing.Draft(old.text if text is None else text, kind, anchor, "user", time.time())
         click.echo(as_text([writing.edit(notebook, old, draft)]))
 
 

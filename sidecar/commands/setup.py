@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 
 import click
 
-from sidecar.install.entries import this_program
+from sidecar.install.entries import check_runs_isolated, this_program
 from sidecar.install.installer import Setup
 from sidecar.install.places import CLIENTS
-from store.project import find_project
+from store.project import find_project, sidecar_home
+from store.settings import write_template
 
 
 def _setup_command(function: Callable[[str, bool, bool], None]) -> click.Command:
@@ -23,11 +25,14 @@ def _setup_command(function: Callable[[str, bool, bool], None]) -> click.Command
 @_setup_command
 def install(client: str, project: bool, dry_run: bool) -> None:
     """Register the server and the hooks with a client."""
+    check_runs_isolated()
     setup = _open(client, project)
     setup.install(this_program())
     if not setup.changed:
         click.echo(f"Already installed for {setup.client.title}; nothing changed.")
     elif _carry_out(setup, dry_run):
+        with suppress(OSError):  # The template is a convenience, and `doctor` reports a folder that cannot be written.
+            write_template(sidecar_home())
         click.echo(f"Installed for {setup.client.title}: the hooks, the server, and permission to call its tools.")
         steps = ["Start a new session to use it. `sidecar doctor` checks the set-up.", setup.client.next_step]
         if project:

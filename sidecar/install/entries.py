@@ -1,12 +1,14 @@
 """The entries that make a client run us, and how to know one of ours again, whichever version wrote it."""
 
 import shlex
+import subprocess
 import sys
 from collections.abc import Sequence
 from typing import Any
 
 from sidecar.clients.table import adapter
 from sidecar.install.places import Client
+from store.errors import SidecarError
 from store.settings import Settings
 
 ENTRY_MODULE = "_session_sidecar"
@@ -21,6 +23,15 @@ _POWERSHELL_OPENING = "try { & "
 def this_program() -> list[str]:
     """`-I` keeps a repository's own `store/` and its PYTHONPATH out of our processes."""
     return [sys.executable, "-I", "-m", ENTRY_MODULE]
+
+
+def check_runs_isolated() -> None:
+    """`-I` also hides what `pip install --user` installed, and a guarded hook would then fail without a word."""
+    if sys.prefix == sys.base_prefix and subprocess.run([*this_program(), "--version"], capture_output=True).returncode:
+        raise SidecarError(
+            f"{sys.executable} finds this program only through the user's site or PYTHONPATH, which hooks ignore. "
+            "Install it into an environment of its own, with pipx or `uv tool`, and run this again."
+        )
 
 
 def hook_command(client: Client, words: Sequence[str], platform: str = sys.platform) -> str:

@@ -67,7 +67,7 @@ class Rated(Result):
 
 
 def remember(
-    call: Call, text: str, kind: WrittenKind, about: str, replaces: str, helpful: str, unhelpful: str
+    call: Call, text: str, kind: WrittenKind | None, about: str, replaces: str, helpful: str, unhelpful: str
 ) -> Answer:
     with Journal(call.project, writing.WRITER_PATIENCE_SECONDS) as journal:
         notebook = Notebook(journal, call.code)

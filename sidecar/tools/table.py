@@ -86,7 +86,7 @@ TOOLS = (
         "note that you were shown.",
         (
             Argument("text", "string", default=""),
-            Argument("kind", "string", default="lesson", choices=("decision", "constraint", "lesson")),
+            Argument("kind", "string", choices=("decision", "constraint", "lesson")),
             Argument("about", "string", "File or symbol; omit for the project", ""),
             Argument("replaces", "string", "Id of the note that this supersedes", ""),
             Argument("helpful", "string", "Note id", ""),

@@ -7,6 +7,7 @@ its own name left out; no line is stored.
 import os
 import re
 from collections.abc import Iterable, Sequence
+from stat import S_ISDIR
 from typing import NamedTuple
 from zlib import crc32
 
@@ -40,6 +41,8 @@ class Finder:
         self._project = project
         self._texts: dict[str, str | None] = {}
         self._symbols: dict[str, list[_Piece]] = {}
+        self._wholes: dict[str, list[_Piece]] = {}
+        self._stamps: dict[str, str] = {}
 
     @property
     def parsed(self) -> int:
@@ -47,11 +50,13 @@ class Finder:
 
     def stamp(self, path: str) -> str:
         """Differs once the file has changed. Empty when it is absent."""
-        absolute = self._project.absolute(path)
-        try:
-            return FOLDER if os.path.isdir(absolute) else file_stamp(os.stat(absolute))
-        except OSError:
-            return ""
+        if path not in self._stamps:
+            try:
+                status = os.stat(self._project.absolute(path))
+                self._stamps[path] = FOLDER if S_ISDIR(status.st_mode) else file_stamp(status)
+            except OSError:
+                self._stamps[path] = ""
+        return self._stamps[path]
 
     def at(self, path: str, key: str) -> Place | None:
         stamp = self.stamp(path)
@@ -71,9 +76,7 @@ class Finder:
         found = None
         stamp = self.stamp(last.path)
         if last.state != "gone" or stamp != last.stamp:
-            found = self.at(last.path, last.key) or self._renamed(last, [last.path])
-        if found is None and last.name != anchor.name:
-            found = self.at(anchor.path, anchor.key)
+            found = self.at(last.path, last.key) or self._renamed(last, [last.path]) or self.at(anchor.path, anchor.key)
         found = found or self._renamed(last, (path for path in elsewhere if self._may_hold(path, last)))
         if found is None:
             return last._replace(state="gone", stamp=stamp)
@@ -90,21 +93,21 @@ class Finder:
 
     def _may_hold(self, path: str, last: Place) -> bool:
         """A cheap test before parsing. The line that names the symbol is hashed differently, and is not found."""
-        if path == last.path or not last.sketch:
+        text = self._text(path) if path != last.path and last.sketch else None
+        if text is None or (len(last.sketch) < FEWEST_LINES_APART and _own_name(last.key) not in text):
             return False
-        hashes = set(_hashes((self._text(path) or "").split("\n"), ""))
-        return len(hashes.intersection(last.sketch)) + 1 > SAME_CODE * len(last.sketch)
+        (whole,) = self._pieces(path, "")
+        return len(set(last.sketch).intersection(whole.hashes)) + 1 > SAME_CODE * len(last.sketch)
 
     def _pieces(self, path: str, key: str) -> list[_Piece]:
         """The file's symbols if a symbol is wanted, else the file."""
         text = self._text(path)
         if text is None:
             return []
-        if not key:
-            return [_Piece("", (), _hashes(text.split("\n"), ""))]
-        if path not in self._symbols:
-            self._symbols[path] = _symbols(path, text)
-        return self._symbols[path]
+        found = self._symbols if key else self._wholes
+        if path not in found:
+            found[path] = _symbols(path, text) if key else [_Piece("", (), _hashes(text.split("\n"), ""))]
+        return found[path]
 
     def _text(self, path: str) -> str | None:
         if path not in self._texts:

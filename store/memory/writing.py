@@ -18,7 +18,8 @@ WRITER_PATIENCE_SECONDS = 5
 
 class Draft(NamedTuple):
     text: str
-    kind: WrittenKind
+    kind: WrittenKind | None
+    """None for that of the note that it edits or replaces, or else a lesson."""
     anchor: Place | None
     origin: Origin
     at: float
@@ -39,7 +40,17 @@ def keep(notebook: Notebook, draft: Draft) -> Kept:
     text = _checked(draft.text)
     replaced = notebook.note(draft.replaces) if draft.replaces else None
     anchor = draft.anchor or (_refreshed(notebook.journal.project, replaced) if replaced else None)
-    new = Note(0, draft.kind, text, draft.origin, draft.session_id, draft.at, draft.at, anchor=anchor, place=anchor)
+    new = Note(
+        0,
+        draft.kind or _kind_of(replaced),
+        text,
+        draft.origin,
+        draft.session_id,
+        draft.at,
+        draft.at,
+        anchor=anchor,
+        place=anchor,
+    )
     standing = notebook.standing([anchor.path] if anchor else [])
     others = [note for note in standing if not note.is_retired and not (replaced and note.id == replaced.id)]
     rarity = Rarity(keywords(note.text) for note in others if note.kind == new.kind)
@@ -61,8 +72,8 @@ def keep(notebook: Notebook, draft: Draft) -> Kept:
 
 def edit(notebook: Notebook, old: Note, draft: Draft) -> Note:
     """Whoever edits a note vouches for it against the code as it is now."""
-    new = old._replace(text=_checked(draft.text), kind=draft.kind, origin=draft.origin, confirmed=draft.at)
-    new = new._replace(anchor=draft.anchor, place=draft.anchor)
+    new = old._replace(text=_checked(draft.text), kind=draft.kind or _kind_of(old), origin=draft.origin)
+    new = new._replace(confirmed=draft.at, anchor=draft.anchor, place=draft.anchor)
     notebook.journal.run(rows.rewrite(new))
     return notebook.note(new.id)
 
@@ -86,9 +97,9 @@ def current_anchor(project: Project, note: Note) -> Place | None:
     return note.place and (Finder(project).at(note.place.path, note.place.key) or note.anchor)
 
 
-def kind_of(note: Note) -> WrittenKind:
+def _kind_of(note: Note | None) -> WrittenKind:
     """A learned note that a person rewrites becomes a lesson of theirs."""
-    return note.kind if note.kind == "decision" or note.kind == "constraint" else "lesson"
+    return note.kind if note and (note.kind == "decision" or note.kind == "constraint") else "lesson"
 
 
 def _refreshed(project: Project, replaced: Note) -> Place | None:

@@ -64,6 +64,7 @@ TOKEN_PLACES = [
     "os.environ['API_KEY'] = '{}'",
     "deploy --token {}",
     "my api key is {}",
+    "the credentials are {}",
     "use the token {} for staging",
 ]
 
@@ -105,6 +106,16 @@ def test_an_introduced_secret_is_masked_and_the_rest_is_kept(place, secret):
 @pytest.mark.parametrize("place", ["PASSWORD={} make", "password: {}\nuser: a", "a --password {}", "x://a:{}@host"])
 def test_a_password_that_is_a_plain_word_is_masked(place):
     assert redact(place.format("swordfish")) == place.format(MASK)
+
+
+@pytest.mark.parametrize("secret", ["correcthorsebatterystaple", "OpenSesame", "my_secret_pass"])
+@pytest.mark.parametrize("place", ["the password is {}.", "password: {}"])
+def test_a_password_made_of_words_is_masked(place, secret):
+    assert redact(place.format(secret)) == place.format(MASK)
+
+
+def test_both_halves_of_an_aws_key_are_masked():
+    assert redact(f"use {SHAPES[6]} and {NOISE}") == f"use {MASK} and {MASK}"
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\\n"])

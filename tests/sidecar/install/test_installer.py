@@ -1,10 +1,13 @@
 import errno
 import json
 import os
+import shutil
 import stat
 import subprocess
 import sys
 import tomllib
+import venv
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +17,7 @@ from sidecar.install.entries import hook_command, program_of
 from sidecar.install.installer import Setup
 from sidecar.install.places import CLIENTS
 from store.errors import SidecarError
+from store.project import sidecar_home
 from tests.support.commands import sidecar
 from tests.support.projects import git, make_project
 
@@ -41,7 +45,8 @@ def write(path, content):
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = [path for path in folder.rglob("*") if path.is_file() and not path.is_relative_to(sidecar_home())]
+    return {path: path.read_bytes() for path in files}
 
 
 @pytest.mark.parametrize("client", CLIENTS)
@@ -141,6 +146,14 @@ def test_a_file_with_nothing_set_is_filled_in(text, scratch_home):
     write(scratch_home / ".gemini/settings.json", text)
     assert sidecar("install", "gemini").exit_code == 0
     assert "nothing changed" in sidecar("install", "gemini").output
+
+
+def test_a_program_that_hooks_could_not_import_is_not_registered(scratch_home, tmp_path, monkeypatch):
+    venv.create(tmp_path)
+    monkeypatch.setattr(sys, "executable", shutil.which("python", path=tmp_path / Path(sys.executable).parent.name))
+    monkeypatch.setattr(sys, "prefix", sys.base_prefix)
+    assert "an environment of its own" in sidecar("install", "claude").output
+    assert contents(scratch_home) == {}
 
 
 def test_a_full_disk_changes_no_file(scratch_home, monkeypatch):

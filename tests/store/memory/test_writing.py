@@ -44,9 +44,10 @@ If one of those no longer holds, repeat this call with replaces=<its id>.\
     assert "Round the tax up." not in told
 
 
-def test_a_replacement_inherits_what_the_note_was_about(shop):
-    ask(shop, "remember", text="Round up.", about="with_tax")
-    assert ask_json(shop, "remember", text="Round down.", replaces="1")["note"]["about"] == "shop/pricing.py::with_tax"
+def test_a_replacement_inherits_the_notes_kind_and_code(shop):
+    ask(shop, "remember", text="Round up.", about="with_tax", kind="decision")
+    note = ask_json(shop, "remember", text="Round down.", replaces="1")["note"]
+    assert (note["kind"], note["about"]) == ("decision", "shop/pricing.py::with_tax")
 
 
 def test_unhelpful_ratings_silence_a_note_and_a_helpful_one_brings_it_back(shop):

@@ -8,6 +8,7 @@ import click
 
 from replays import questions as shipped
 from replays.questions.scoring import TOP, Outcome, read_questions, score
+from sidecar.columns import aligned
 from sidecar.tokenizer import token_counter
 from store.code.index.indexer import Indexer
 from store.errors import SidecarError
@@ -66,5 +67,4 @@ def _figures(outcomes: list[Outcome]) -> dict[str, float]:
 def _table(rows: dict[str, dict[str, float]]) -> str:
     columns = list(rows["all"])
     lines = [["project", *columns], *([name, *(str(row[column]) for column in columns)] for name, row in rows.items())]
-    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return "\n".join(aligned(lines))

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from sidecar.sources import sources_for
+from hints.situation import Sources
 from sidecar.tools.answering import draft
 from sidecar.tools.arguments import check
 from sidecar.tools.call import Call
@@ -75,7 +75,7 @@ def score(
     project: Project, questions: list[Asked], settings: Settings, count: Callable[[str], int]
 ) -> Iterator[Outcome]:
     with closing(open_index(project, strict=True)) as reader:
-        call = Call(project, reader, Session(), SessionKey(""), settings, sources_for(project), 2000)
+        call = Call(project, reader, Session(), SessionKey(""), settings, Sources(), 2000)
         code = [file.path for file in reader.files() if file.language and not file.is_test and not file.skipped]
         texts = {path: call.read(path) or "" for path in code}
         lowered = {path: text.lower() for path, text in texts.items()}

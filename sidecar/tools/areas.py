@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 50_000
 MAX_MATCHES = 50
-WEAK = 0.45
-"""A match that scores less than this share of the best is not worth its tokens."""
+WEAK = 7.0
+"""A match this far below the best is a thousandth as likely, and not worth its tokens."""
 CORE_FILES = 3
 CORE_FILES_OF_FOLDER = 60
 SIDE_LIST = 10
@@ -140,7 +140,7 @@ def _search(call: Call, text: str) -> list[Place]:
     return [
         Place(match.file.path, match.line, match.symbol, "" if match.symbol else _line(call, match.file, match.line))
         for match in matches
-        if match.score >= WEAK * matches[0].score or (match.symbol and match.symbol.name in question.identifiers)
+        if match.score >= matches[0].score - WEAK or match.signals[1].is_named
     ]
 
 

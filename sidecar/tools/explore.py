@@ -53,6 +53,8 @@ class Exploration(Result):
 
     def text(self) -> str:
         parts = [file_line(part.path, _describe_part(part)) for part in self.parts]
+        shown = set(self.symbols())
+        hotspots = [each for each in self.hotspots if each.qualified_name not in shown]
         linked = {
             title: ", ".join(plain(each.file_path) for each in self.dependencies if each.direction == direction)
             for title, direction in (("uses", "uses"), ("used by", "used_by"))
@@ -62,7 +64,7 @@ class Exploration(Result):
                 *filter(None, [self.summary]),
                 *section("parts", parts),
                 *section(self._heading, [_describe_match(match) for match in self.matches]),
-                *section("hotspots", by_file(self.hotspots, _name_and_line)),
+                *section("hotspots", by_file(hotspots, _name_and_line)),
                 *section("entry points", by_file(self.entry_points, _name_and_line)),
                 *(f"{title}: {paths}" for title, paths in linked.items() if paths),
             ]
@@ -86,14 +88,13 @@ def explore(call: Call, area: str, offset: int) -> Answer:
         if not cut and (described, beside) != (DESCRIBED, SIDE_LIST):
             cut = Cut(count, count)
         beside = 0 if offset else beside
-        shown = {place.symbol for place in places}
         return Exploration(
             area if len(area) <= LONGEST_LINE else "",
             found.summary,
             found.parts[: beside * 4],
             [_matched(place, position < described) for position, place in enumerate(places)],
             [each for direction in dependencies for each in direction[:beside]],
-            [Listed.of(symbol) for symbol in found.hotspots if not (found.searched and symbol in shown)][:beside],
+            [Listed.of(symbol) for symbol in found.hotspots[:beside]],
             [Listed.of(start.symbol) for start in found.entry_points[: beside * (1 if found.searched else 2)]],
             found.heading,
             cut=cut,

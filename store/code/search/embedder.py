@@ -31,23 +31,28 @@ class Embedder:
         options.intra_op_num_threads = 1  # The other cores are the user's.
         options.enable_cpu_mem_arena = False
         try:
-            self._tokenizer = Tokenizer.from_file(tokenizer_file)
+            self._tokenizer = Tokenizer.from_file(tokenizer_file).compile()
             self._session = onnxruntime.InferenceSession(model_file, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # Both libraries raise plain exceptions.
             raise SidecarError(f"The model {model} cannot be loaded ({error}). Mend embedding_model.") from error
-        self._tokenizer.enable_truncation(MAX_TOKENS)
-        self._tokenizer.enable_padding()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit vector for each text: the mean over its tokens."""
-        encoded = self._tokenizer.encode_batch(list(texts))
-        ids = np.array([each.ids for each in encoded], dtype=np.int64)
-        mask = np.array([each.attention_mask for each in encoded], dtype=np.int64)
+        rows = [self._ids(text) for text in texts]
+        ids, mask = np.zeros((2, len(rows), max(map(len, rows))), dtype=np.int64)
+        for position, row in enumerate(rows):
+            ids[position, : len(row)], mask[position, : len(row)] = row, 1
         given: dict[str, Any] = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         tokens = self._session.run(None, {each.name: given[each.name] for each in self._session.get_inputs()})[0]
         summed = (tokens * mask[:, :, None]).sum(axis=1)
         vectors: Vectors = (summed / np.linalg.norm(summed, axis=1, keepdims=True)).astype(np.float32)
         return vectors
+
+    def _ids(self, text: str) -> list[int]:
+        """Without the padding that a tokenizer file may ask for, and cut short of the closing token."""
+        encoded = self._tokenizer.encode(text)
+        ids = [token for token, real in zip(encoded.ids, encoded.attention_mask, strict=True) if real]
+        return ids[: min(len(ids), MAX_TOKENS) - 1] + ids[-1:]
 
 
 def _locate(model: str, names: Sequence[str], download: bool) -> str:

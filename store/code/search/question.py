@@ -11,13 +11,16 @@ from typing import NamedTuple
 
 from store.code.index.schema import TOKENIZER
 from store.code.reader import IndexReader
-from store.code.search.vocabulary import FILLER, synonym_groups
+from store.code.search.vocabulary import FILLER, IRREGULAR, synonym_groups
 from store.code.words import IDENTIFIER, any_of, identifier_terms
 
 MAX_CONCEPTS = 16
 """Of a long text, the rarest words are kept."""
 MAX_WORDS = 120
 SHORTEST_ROOT = 4
+CONTRACTION = r"\b[a-z]{1,6}n['’]t\b|['’](?:s|ll|re|ve)\b"
+COMMONEST = 0.02
+"""No word counts as rarer than one in this share of the files: what is rare in code is often mere English."""
 
 
 class Concept(NamedTuple):
@@ -51,9 +54,9 @@ class Question(NamedTuple):
 
 
 def parse_question(text: str, reader: IndexReader) -> Question:
-    written = re.findall(IDENTIFIER, text)[:MAX_WORDS]
+    written = re.findall(IDENTIFIER, re.sub(CONTRACTION, " ", text))[:MAX_WORDS]
     split = [terms for terms in map(identifier_terms, written) if terms]
-    pieces = [piece for terms in split for piece in terms[:-1] or terms]
+    pieces = [IRREGULAR.get(piece, piece) for terms in split for piece in terms[:-1] or terms]
     words = list(dict.fromkeys([piece for piece in pieces if piece not in FILLER] or pieces))
     compounds = [terms[-1] for terms in split if len(terms) > 1]
     compounds += [a + b for a, b in pairwise(pieces) if a not in FILLER and len(words) <= MAX_CONCEPTS]
@@ -67,9 +70,9 @@ def _concepts(words: list[str], reader: IndexReader) -> list[Concept]:
     counts = {
         stem: reader.value("SELECT count(*) FROM file_search(?)", any_of([w])) or 0 for stem, w in by_stem.items()
     }
-    # A word that the project never uses counts only for its stand-ins, and then as one of middling rarity.
+    # A word that the project never uses counts only for its stand-ins.
     rarity = {
-        stem: math.log(1 + files / (count or math.sqrt(files)))
+        stem: math.log(1 + files / (count + COMMONEST * files))
         for stem, count in counts.items()
         if count or stem in _synonyms()
     }

@@ -8,9 +8,21 @@ FILLER = frozenset(
     live lives located logic look make me might more most much must my need of on one only onto or other our out over
     own part place please really responsible same see should so some someone something somewhere still such take tell
     than that the their them then there these they thing this those through to too under until up upon us very via
+    come comes coming going others maybe without well many every ever never not no yet
     want was way we were what whatever when where whether which while who whose why will with within would you your
     """.split()
 )
+
+IRREGULAR = dict(
+    pair.split(":")
+    for pair in """
+    began:begin begun:begin bound:bind broke:break broken:break built:build caught:catch children:child chose:choose
+    chosen:choose drawn:draw found:find frozen:freeze given:give held:hold hidden:hide indices:index kept:keep lost:lose
+    made:make meant:mean overridden:override ran:run rewritten:rewrite sent:send shown:show taken:take thrown:throw
+    undone:undo written:write wrote:write
+    """.split()
+)
+"""Forms that stemming does not bring back to their word."""
 
 _GROUPS = """
     add append insert register; allow permit grant; argument arg parameter param; attribute attr property prop field;
@@ -18,7 +30,8 @@ _GROUPS = """
     build create make construct generate; cache memoize; calculate compute; call invoke; cancel abort interrupt;
     change modify update edit alter; check validate verify ensure; choose select pick decide determine resolve;
     clean cleanup prune purge; close shutdown exit quit; combine merge join; command cmd; compare diff equal;
-    complain warn error raise; compress compact zip gzip; configuration config settings options conf;
+    complain warn flag report;
+    expand resolve substitute interpolate; compress compact zip gzip; configuration config settings options conf;
     connection conn connect; context ctx; convert transform turn translate; copy clone duplicate; count number num;
     database db; default fallback; delete remove drop erase; dependency dep; destination dest target;
     directory dir folder; disable suppress ignore skip; document doc documentation; download fetch;

@@ -1,0 +1,52 @@
+"""Times the installed hook command on a scripted Claude Code session, each run beside one of the floor."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from replays.bench.processes import Program
+from replays.bench.workload import Subject
+
+FLOOR = ("-I", "-c", "import json, sqlite3")
+ROUNDS_PER_WINDOW = 5
+"""A window's hint budget runs out, after which a read costs less. Starting a new one keeps the ranker at work."""
+
+
+def time_hooks(ours: Program, subjects: Sequence[Subject], session_id: str = "") -> dict[str, list[float]]:
+    """Seconds by kind of event, and for `floor`. Without a `session_id`, each window is a new session."""
+    floor = ours._replace(words=[ours.words[0], *FLOOR])
+    seconds: dict[str, list[float]] = defaultdict(list)
+    for number, subject in enumerate(subjects):
+        common = {"session_id": session_id or f"bench-{number // ROUNDS_PER_WINDOW}", "cwd": ours.folder}
+        if number % ROUNDS_PER_WINDOW == 0:
+            start = {"hook_event_name": "SessionStart", "source": "compact" if session_id else "startup"}
+            ours.time("hook", "claude", feed=json.dumps(common | start).encode())
+        for kind, payload in _round(Path(ours.folder, subject.path), subject):
+            identified = {**common, **payload, "tool_use_id": f"{kind}-{number}", "prompt_id": f"prompt-{number}"}
+            seconds[kind].append(ours.time("hook", "claude", feed=json.dumps(identified).encode())[0])
+        seconds["floor"].append(floor.time()[0])
+    return seconds
+
+
+def _round(file: Path, subject: Subject) -> Iterator[tuple[str, dict[str, object]]]:
+    def used(tool: str, given: object, response: object) -> dict[str, object]:
+        return {"hook_event_name": "PostToolUse", "tool_name": tool, "tool_input": given, "tool_response": response}
+
+    yield (
+        "prompt",
+        {"hook_event_name": "UserPromptSubmit", "prompt": f"Fix a bug in the code that does this: {subject.question}"},
+    )
+    before = file.read_bytes().decode(errors="replace")
+    lines = before.split("\n")
+    shown = {"filePath": str(file), "content": before, "startLine": 1, "numLines": len(lines), "totalLines": len(lines)}
+    yield "read", used("Read", {"file_path": str(file)}, {"type": "text", "file": shown})
+    old = lines[subject.last_line - 1]
+    new = lines[subject.last_line - 1] = old[:-1] + " " + old[-1:] if old.endswith((")", "}", ";")) else old + " "
+    file.write_bytes("\n".join(lines).encode())
+    change = {"filePath": str(file), "oldString": old, "newString": new, "originalFile": before}
+    yield "edit", used("Edit", {"file_path": str(file), "old_string": old, "new_string": new}, change)
+    yield (
+        "command",
+        used("Bash", {"command": f"pytest -q -k {subject.name} | tail -5"}, {"stdout": "3 passed", "stderr": ""}),
+    )

@@ -1,0 +1,69 @@
+"""What the benchmark asks and does, drawn with a fixed seed from the project's own code."""
+
+import random
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import cycle
+from typing import NamedTuple
+
+from store.code.model import Symbol
+from store.code.reader import open_index
+from store.errors import SidecarError
+from store.project import Project
+from store.sessions.entries import Entry
+from store.sessions.events import Compacted, Edited, Event, Prompted, Ran, Read, Searched, SessionKey, SymbolChange
+from store.sessions.journal import Journal
+
+SEED = 0
+QUESTION_WORDS = 8
+EVENTS_PER_WINDOW = 250
+
+
+class Subject(NamedTuple):
+    """A documented production function that something calls, and whose name nothing shares."""
+
+    name: str
+    path: str
+    last_line: int
+    question: str
+
+
+def draw_subjects(project: Project, count: int) -> list[Subject]:
+    with closing(open_index(project, strict=True)) as reader:
+        symbols = reader.select_symbols("NOT f.is_test AND s.kind IN ('function', 'method') ORDER BY f.path, s.line")
+        random.Random(SEED).shuffle(symbols)
+
+        def suits(symbol: Symbol) -> bool:
+            return bool(
+                symbol.doc and len(reader.symbols_named(symbol.name, 2)) == 1 and reader.incoming(symbol, limit=1)
+            )
+
+        chosen = [symbol for symbol, _ in zip(filter(suits, symbols), range(count), strict=False)]
+    if not chosen:
+        raise SidecarError(f"{project.root} has no documented function with a caller. Name a larger project.")
+    return [Subject(s.name, s.file_path, s.end_line, " ".join(s.doc.split()[:QUESTION_WORDS])) for s in chosen]
+
+
+def record_long_session(project: Project, key: SessionKey, events: int, at: float) -> None:
+    """Journals a session that roams the whole project, and folds it once, as its own hooks would have."""
+    with closing(open_index(project)) as reader:
+        paths = [file.path for file in reader.files() if file.language]
+    random.Random(SEED).shuffle(paths)
+    with Journal(project) as journal:
+        for number, event in zip(range(events), _roaming(paths), strict=False):
+            journal.append(Entry(key, [event], at - events + number, client="claude", root=project.root))
+        journal.session(key)
+
+
+def _roaming(paths: list[str]) -> Iterator[Event]:
+    for number, path in enumerate(cycle(paths)):
+        if number % (EVENTS_PER_WINDOW // 5) == 0:
+            yield Compacted()
+        if number % 5 == 0:
+            yield Prompted(f"Now look into {path}, and keep its tests passing.")
+        yield Searched(path.rpartition("/")[2], hits=(path,))
+        yield Read(path, (1, 80))
+        yield Read(path, (81, 160))
+        if number % 3 == 0:
+            yield Edited(path, symbols=(SymbolChange(f"step_{number}", "modified"),))
+        yield Ran(f"pytest {path}", failed=number % 7 == 0, error="AssertionError" * (number % 7 == 0))

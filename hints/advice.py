@@ -17,6 +17,8 @@ from store.settings import Settings
 
 MAX_HINTS = 2
 """In one reply. More read as noise, and the rest can wait for the next event."""
+SHORTEST_HINT = 15
+"""Tokens. With less room a rule is not even run."""
 SUGGESTION_SHARE = 0.7
 """Of a window's budget. The remainder is kept for warnings."""
 
@@ -68,7 +70,7 @@ def advise(
         if not speaks or not any(isinstance(event, rule.triggers) for event in events):
             continue
         room = _room(rule, situation, max_tokens) - sum(hint.tokens for hint in given)
-        if room > 0 and (hinted := _first_new_hint(rule, situation, room)):
+        if room >= SHORTEST_HINT and (hinted := _first_new_hint(rule, situation, room)):
             given.append(hinted)
         if len(given) == MAX_HINTS:
             break

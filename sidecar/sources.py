@@ -1,14 +1,17 @@
 """Gives `hints`, which does no I/O, what it needs from outside the session and the graph."""
 
 import os
+from functools import lru_cache
 
 from hints.situation import Sources
 from store.code.saved import read_bytes
-from store.code.text import content_digest
+from store.code.text import content_digest, file_stamp
 from store.code.view import CodeView
 from store.memory.notebook import Notebook
 from store.project import Project
 from store.sessions.journal import Journal
+
+REMEMBERED_DIGESTS = 512
 
 
 def sources_for(journal: Journal, code: CodeView) -> Sources:
@@ -21,7 +24,16 @@ class WorkTree:
         self._project = project
 
     def digest(self, path: str) -> str | None:
-        data = read_bytes(self._project, path)
-        if data is None:
-            return "" if os.path.lexists(self._project.absolute(path)) else None
-        return content_digest(data)
+        try:
+            return _digest(self._project, path, file_stamp(os.stat(self._project.absolute(path))))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, ValueError):
+            return ""
+
+
+@lru_cache(maxsize=REMEMBERED_DIGESTS)
+def _digest(project: Project, path: str, stamp: str) -> str:
+    """The stamp is only a key: a server checks the same files at every call."""
+    data = read_bytes(project, path)
+    return "" if data is None else content_digest(data)

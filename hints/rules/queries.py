@@ -10,6 +10,8 @@ from store.sessions.session import Session
 
 QUERIES_BEFORE_KEY_SYMBOL = 10
 """By then the work has a place, and what the agent has not met there it may never meet."""
+KEY_SYMBOL_TRIES = 2
+"""After every ten queries, as the search costs more than an answer does."""
 NEARBY_FILES = 5
 NEIGHBOURS = 40
 NAMED = 3
@@ -52,8 +54,8 @@ def impact_overlaps_edits(situation: Situation) -> Iterator[Hint]:
 
 def unseen_key_symbol(situation: Situation) -> Iterator[Hint]:
     session, view = situation.session, situation.code
-    stretch = session.queries.count // QUERIES_BEFORE_KEY_SYMBOL
-    if not stretch or session.advice.has_said("key_symbol", str(stretch)):
+    stretch, tries = divmod(session.queries.count, QUERIES_BEFORE_KEY_SYMBOL)
+    if not stretch or tries >= KEY_SYMBOL_TRIES or session.advice.has_said("key_symbol", str(stretch)):
         return
     query = situation.latest(Queried)
     asked = [query.target[0]] if query and query.target else query.files[:2] if query else []

@@ -25,8 +25,8 @@ STATUS_SIZES = {Worth.OUTLINE: 160, Worth.DETAIL: 400}
 def last_place(picture: Picture) -> Iterator[Form]:
     session = picture.session
     items = []
-    if session.files.opened:
-        path, opened = next(reversed(session.files.opened.items()))
+    if path := next((path for path in reversed(session.files.opened) if _exists(picture, path)), ""):
+        opened = session.files.opened[path]
         edit = session.edits.files.get(path)
         was_edit = edit is not None and edit["step"] == opened["step"]
         spans = [edit["lines"]] if edit and was_edit else [] if opened["whole"] else opened["ranges"][-1:]
@@ -44,11 +44,10 @@ def files_read(picture: Picture) -> Iterator[Form]:
     opened, edited = picture.session.files.opened, {edit.path for edit in picture.edits.standing}
     worth_of = {path: _need(opened[path], age) for age, path in enumerate(reversed(opened)) if opened[path]["reads"]}
     ranked = sorted(worth_of, key=worth_of.__getitem__, reverse=True)
-    disk = picture.sources.disk
     for worth, count, detailed in READ_FORMS if ranked else ():
         ranges = {path: _spans(opened[path]["ranges"]) for path in ranked[:detailed] if not opened[path]["whole"]}
         paths = [path for path in ranked if path not in edited or ranges.get(path)]
-        shown = [path for path in paths[:count] if disk is None or disk.digest(path) is not None]
+        shown = [path for path in paths[:count] if _exists(picture, path)]
         items = [path_text(path) + ranges.get(path, "") for path in shown[:detailed]]
         items += by_folder(dict.fromkeys(shown[detailed:], ""))
         rest = len(paths[count:])
@@ -66,6 +65,10 @@ def looked_up(picture: Picture) -> Iterator[Form]:
         }
         if items := [f"{name}: {listing(asked, count)}" for name, asked in subjects.items() if asked]:
             yield Form(worth, bulleted("Looked up", items))
+
+
+def _exists(picture: Picture, path: str) -> bool:
+    return picture.sources.disk is None or picture.sources.disk.digest(path) is not None
 
 
 def _need(opened: Opened, age: int) -> float:

@@ -100,7 +100,8 @@ def _cues(phrases: str) -> tuple[str, ...]:
 _OPENERS = frozenset("and but so then please pls just also now ok okay yes yeah oh btw let's".split())
 _SPELLINGS = {"dont": "don't", "lets": "let's", "cannot": "can't", "mustn't": "must"}
 _IDIOMS = _cues(
-    "don't know, don't think, don't see, don't understand, don't worry $, don't worry >, don't seem, don't really, don't remember, "
+    "don't know, don't think, don't see, don't understand, "
+    "don't worry $, don't worry >, don't seem, don't really, don't remember, "
     "don't care, don't you, don't we, keep going, keep working, keep trying, keep on, keep getting, keep seeing, "
     "no problem, no worries, no idea, no luck, no thanks, must have been, never seen, always been, as you note"
 )

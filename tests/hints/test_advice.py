@@ -66,7 +66,8 @@ def test_an_area_explored_again_is_told_apart_into_new_and_seen(code):
 def test_a_symbol_asked_for_again_comes_with_its_unexamined_neighbours(code):
     assert hints_during(code, Read("shop/checkout.py"), TOTAL, TOTAL) == snapshot(
         [
-            "You already asked about `total`. Its neighbours that you have not examined: cents (shop/money.py:1), test_total (tests/test_cart.py:2)."
+            "You already asked about `total`. Its neighbours that you have not examined: "
+            "cents (shop/money.py:1), test_total (tests/test_cart.py:2)."
         ]
     )
 
@@ -107,7 +108,8 @@ def test_the_same_failure_with_nothing_changed_is_a_loop(code):
     first, again = failed("pytest -x", "1 failed in 0.2s"), failed("pytest -x | tail", "1 failed in 0.3s")
     assert hints_during(code, first, passed("cat shop/cart.py"), again, again) == snapshot(
         [
-            "`pytest -x | tail` has failed the same way 2 times with nothing changed in between. Change the code or the approach before you run it again."
+            "`pytest -x | tail` has failed the same way 2 times with nothing changed in between. "
+            "Change the code or the approach before you run it again."
         ]
     )
 

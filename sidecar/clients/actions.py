@@ -60,10 +60,12 @@ def todo(identifier: str, content: str, status: str) -> Todo:
     return Todo(identifier, content[:MAX_TODO], next((name for name in known if name == spelled), "pending"))
 
 
-def ran(command: str, output: str, exit_code: int | None, place: Place) -> Activity:
+def ran(command: str, output: str, exit_code: int | None, place: Place, *, hides_code: bool = False) -> Activity:
+    """Without an exit code a command is still running or was stopped, unless the client `hides_code`."""
     from sidecar.shell.reading import command_activity
 
-    return command_activity(command, output, exit_code, place) if command.strip() else Activity()
+    has_ended = hides_code or exit_code is not None
+    return command_activity(command, output, exit_code, place, has_ended) if command.strip() else Activity()
 
 
 def whole_number(digits: str) -> int | None:

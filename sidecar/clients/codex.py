@@ -22,7 +22,7 @@ _OUTPUT_HEADING = "\nOutput:\n"
 def tool_activity(call: ToolCall, place: Place) -> Activity:
     code, output = _outcome(call.response if isinstance(call.response, str) else "")
     if call.name == SHELL_TOOL:
-        return actions.ran(text(call.arguments, "command", "cmd"), output, code, place)
+        return actions.ran(text(call.arguments, "command", "cmd"), output, code, place, hides_code=True)
     if call.name == "update_plan":
         return actions.planned(items(call.arguments, "plan"), "step")
     if call.name != "apply_patch" or call.failed or code:

@@ -30,7 +30,7 @@ _PASSED = (
 _COMPLAINTS = ("error", "fail", "assert", "exception", "panic", "fatal", "not found", "no such", "denied", "expected")
 
 
-def failure_of(script: Script, output: str, exit_code: int | None) -> bool | None:
+def failure_of(script: Script, output: str, exit_code: int | None, has_ended: bool) -> bool | None:
     """None when neither the code nor the output tells."""
     pipelines = script.pipelines
     workers = [at for at, pipeline in enumerate(pipelines) if not all(map(_only_looks, pipeline))]
@@ -44,13 +44,14 @@ def failure_of(script: Script, output: str, exit_code: int | None) -> bool | Non
     if exit_code == 0 and is_own_code:
         return False
     verdict = _verdict(output)
-    return False if verdict is None and exit_code == 0 and not output.strip() else verdict
+    is_all_seen = has_ended and all(_shows_its_end(pipelines[at]) for at in workers)
+    return False if verdict is None and is_all_seen and not _complains(_tail(output)) else verdict
 
 
 def error_lines(output: str) -> str:
     """The last distinct lines that complain, or failing those, the last lines."""
     lines = [line for raw in redact(_tail(output)).splitlines() if (line := raw.strip(" \t=_-─⎯"))]
-    complaints = [line for line in lines if any(word in line.lower() for word in _COMPLAINTS)]
+    complaints = [line for line in lines if _complains(line)]
     chosen = list(dict.fromkeys(reversed(complaints or lines)))[:ERROR_LINES]
     return "\n".join(line[:LONGEST_LINE] for line in reversed(chosen))
 
@@ -63,6 +64,15 @@ def _verdict(output: str) -> bool | None:
         if re.search(_PASSED, line[:LONGEST_LINE]):
             return "\nFAIL\t" in f"\n{output}"  # Go reports package by package, with no total.
     return None
+
+
+def _complains(text: str) -> bool:
+    lowered = text.lower()
+    return any(word in lowered for word in _COMPLAINTS)
+
+
+def _shows_its_end(pipeline: list[Command]) -> bool:
+    return not pipeline[-1].silenced and all(command.program in ("cat", "tail", "tee") for command in pipeline[1:])
 
 
 def _tail(output: str) -> str:

@@ -20,7 +20,7 @@ MAX_MENTIONS = 60
 _REDACTED_SPAN = 20 * MAX_COMMAND
 
 
-def command_activity(command: str, output: str, exit_code: int | None, place: Place) -> Activity:
+def command_activity(command: str, output: str, exit_code: int | None, place: Place, has_ended: bool = True) -> Activity:
     """`output` holds both streams; `exit_code` is None where the client does not send it."""
     script = parse_script(command[:MAX_PARSED])
     events: list[Event] = []
@@ -28,7 +28,7 @@ def command_activity(command: str, output: str, exit_code: int | None, place: Pl
         events += reads_of(pipeline, place)
         events += filter(None, [search_of(pipeline, output, place)])
         events += [edit for step in pipeline for edit in writes_of(step, place)]
-    failed = failure_of(script, output, exit_code)
+    failed = failure_of(script, output, exit_code, has_ended)
     ran = Ran(_without_bodies(command, script), failed, exit_code, error_lines(output) if failed else "")
     steps = [step for pipeline in script.pipelines for step in pipeline]
     reach = _reach(steps)

@@ -4,7 +4,6 @@ import glob
 import os
 import shutil
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -18,27 +17,33 @@ from store.sessions.database import PATIENCE_SECONDS, UNAVAILABLE, connect, is_d
 from store.sessions.schema import NewerJournalError
 
 DAMAGED = ".damaged-"
-# How many row ids to try past a bad page before taking the rest of a table for lost: dozens of pages' worth.
-WIDEST_HOLE = 2000
+# In row ids. The step across a hole grows by a fiftieth each time, which skips at most that share of it too many.
+WIDEST_HOLE = 1_000_000
+GAP_GROWTH = 50
 # Derived from the entries: a checkpoint would hide their loss, and a trigger brings the sessions back.
 _NOT_CARRIED = ("checkpoints", "sessions")
+_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
 _PAGE_COUNT_FIELD = slice(28, 32)
 
 
 def mend(project: Project) -> None:
     """Raises `TimeoutError` while another process is at it."""
     path, rescued = project.journal_path, replacement_path(project)
+    scratch = os.path.join(project.cache_dir, "rescue")
     with FileLock(path + ".lock", timeout=PATIENCE_SECONDS):
         if _is_sound(path):
             return
         _remove(rescued, rescued + "-wal", rescued + "-shm")
+        os.makedirs(scratch, exist_ok=True)
         try:
             with closing(open_file(rescued)) as target:
-                _carry_over(_set_aside(path), target)
+                _carry_over(path, target, scratch)
+            _copy(path, f"{path}{DAMAGED}{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}")
             _remove(path + "-wal", path + "-shm")
             os.replace(rescued, path)
         finally:
             _remove(rescued)
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def damaged_copies(project: Project) -> list[str]:
@@ -80,32 +85,32 @@ def _is_sound(path: str) -> bool:
         raise
 
 
-def _set_aside(path: str) -> str:
-    copy = f"{path}{DAMAGED}{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
-    shutil.copyfile(path, copy)
+def _copy(path: str, copy: str) -> str:
+    _remove(copy + "-wal", copy + "-shm")
     with suppress(FileNotFoundError):
         shutil.copyfile(path + "-wal", copy + "-wal")
-    return copy
+    return shutil.copyfile(path, copy)
 
 
-def _carry_over(damaged: str, target: sqlite3.Connection) -> None:
-    """Reads scratch copies, as found and with a new first page, so that the file set aside stays as it was."""
-    tables = target.execute(
-        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-    ).fetchall()
-    with tempfile.TemporaryDirectory(dir=os.path.dirname(damaged)) as folder, target:
-        target.execute("BEGIN")
-        for number, head in enumerate((b"", _first_page(folder))):
-            scratch = shutil.copyfile(damaged, os.path.join(folder, str(number)))
-            with suppress(FileNotFoundError):
-                shutil.copyfile(damaged + "-wal", scratch + "-wal")
-            with open(scratch, "r+b") as file:
-                file.write(head)
-            with closing(sqlite3.connect(scratch)) as source:
-                source.text_factory = lambda data: data.decode(errors="replace")
-                for (table,) in tables:
-                    if table not in _NOT_CARRIED:
-                        _copy_table(table, source, target)
+def _carry_over(damaged: str, target: sqlite3.Connection, scratch: str) -> None:
+    """Reads a copy, with a new first page if its own is lost, so that the file set aside stays as it was."""
+    tables = [table for (table,) in target.execute(_TABLES) if table not in _NOT_CARRIED]
+    copy = _copy(damaged, os.path.join(scratch, "damaged"))
+    if not _has_schema(copy):
+        with open(_copy(damaged, copy), "r+b") as file:
+            file.write(_first_page(scratch))
+    if _has_schema(copy):
+        with closing(sqlite3.connect(copy)) as source, target:
+            source.text_factory = lambda data: data.decode(errors="replace")
+            target.execute("BEGIN")
+            for table in tables:
+                _copy_table(table, source, target)
+
+
+def _has_schema(path: str) -> bool:
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as connection:
+        return bool(connection.execute(_TABLES).fetchall())
+    return False
 
 
 def _first_page(folder: str) -> bytes:
@@ -126,19 +131,22 @@ def _copy_table(table: str, source: sqlite3.Connection, target: sqlite3.Connecti
 
 
 def _readable_rows(table: str, source: sqlite3.Connection) -> Iterator[tuple[str, Any]]:
-    """One row at a time: a cursor reads ahead, and would lose the last good row before a bad page."""
-    last = misses = 0
-    while misses < WIDEST_HOLE:
+    """After a bad page, tries ever further ids until one leads to a good page."""
+    last = gap = 0
+    while gap < WIDEST_HOLE:
         try:
-            cursor = source.execute(f'SELECT rowid, * FROM "{table}" WHERE rowid > ? LIMIT 1', (last + misses,))
-            row = cursor.fetchone()
-        except (sqlite3.DatabaseError, OverflowError):
-            misses += 1
-            continue
-        if row is None or row[0] <= last:
-            return
-        last, misses = row[0], 0
-        yield ", ".join(["rowid", *(f'"{column[0]}"' for column in cursor.description[1:])]), row
+            # A cursor reads one row ahead, so the last row before a bad page has to be asked for alone.
+            query = f'SELECT rowid, * FROM "{table}" WHERE rowid > ? LIMIT ?'
+            cursor, found = source.execute(query, (last + max(0, gap - 1), 1 if gap else -1)), False
+            names = ", ".join(["rowid", *(f'"{column[0]}"' for column in cursor.description[1:])])
+            for row in cursor:
+                if row[0] > last:
+                    last, gap, found = row[0], 0, True
+                    yield names, row
+            if not found:
+                return
+        except sqlite3.DatabaseError:
+            gap += 1 + gap // GAP_GROWTH
 
 
 def _remove(*paths: str) -> None:

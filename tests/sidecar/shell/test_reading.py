@@ -129,7 +129,10 @@ def test_filtering_a_programs_output_is_no_search():
         ("go test ./...", "FAIL\tpkg/a\t0.1s\nok  \tpkg/b\t0.1s", None, True),
         ("python run.py", "Traceback (most recent call last):\nKeyError: 'x'", None, True),
         ("python -m unittest", "Ran 3 tests\n\nOK", None, False),
-        ("python run.py", "42", None, None),
+        ("python run.py", "42", None, False),
+        ("python run.py", "it failed, perhaps", None, None),
+        ("pytest | head -3", "collected 9 items", 0, None),
+        ("pytest > log; echo done", "done", 0, None),
         ("cat log.txt", "3 failed", None, None),
     ],
 )

@@ -1,12 +1,15 @@
 """The `sidecar` command: a table of subcommands, and the one place where their errors become messages."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sidecar import __version__
 from store.errors import SidecarError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 COMMANDS = {
     "install": "setup:install",
@@ -48,6 +51,13 @@ class LazyGroup(click.Group):
         module, _, name = self._table[cmd_name].partition(":")
         command: click.Command = getattr(import_module(f"{self._package}.{module}"), name)
         return command
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        """By name alone. Click's own loads every command, for a description."""
+        from click.shell_completion import CompletionItem
+
+        commands = [CompletionItem(name) for name in self._table if name.startswith(incomplete)]
+        return commands + click.Command.shell_complete(self, ctx, incomplete)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

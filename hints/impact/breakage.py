@@ -47,8 +47,3 @@ def broken_by_renaming(code: CodeView, symbol: Symbol, new_name: str) -> list[Br
         for edge in code.incoming(symbol)
         if edge.confidence == "resolved"
     ]
-
-
-def broken_by_removal(code: CodeView, path: str, key: str) -> list[Broken]:
-    """For a symbol that is already gone from the index."""
-    return [Broken(edge.symbol, edge.line, "it no longer exists", key) for edge in code.dangling(path, key)]

@@ -115,7 +115,7 @@ def _wrapper(run: Run, path: str, proven: Proven, scripted: bool) -> tuple[Comma
 
 
 def _settings(words: Sequence[str]) -> list[str]:
-    """The options that are safe to repeat. An unknown one before a word may own that word, and would swallow a target."""
+    """The options that are safe to repeat. An unknown one may own the next word, and would swallow a target."""
     kept = []
     for word, following in zip(words, [*words[1:], "-"], strict=False):
         if word in SETTINGS and not following.startswith("-"):

@@ -72,7 +72,7 @@ def _reach(spread: Spread) -> list[tuple[float, str]]:
         ),
         (
             _scaled(overrides, MANY_OVERRIDES, OVERRIDE_POINTS),
-            f"overridden or extended in {counted(overrides, 'place')}",
+            f"{overrides} override or extend it",
         ),
         (HUB_POINTS * bool(hubs), f"reaches widely used {', '.join(hubs[:3])} (not followed)"),
         (ENTRY_POINTS * bool(entries), f"reaches {counted(entries, 'entry point')}"),
@@ -87,7 +87,7 @@ def _hazards(evidence: Evidence) -> list[tuple[float, str]]:
             f"breaks {counted(breaking, 'use')}",
         ),
         (UNTESTED_POINTS * (not evidence.tests), "no test is known to reach it"),
-        (KEY_POINTS * bool(evidence.key_symbols), "among the project's most central symbols"),
+        (KEY_POINTS * bool(evidence.key_symbols), "a key symbol"),
         (
             _scaled(unresolved, MANY_UNRESOLVED, UNRESOLVED_POINTS),
             f"{counted(unresolved, 'unresolved call')} of the same name",

@@ -61,10 +61,10 @@ def finish(request: Request, call: Call, first: Draft, apply: Callable[[Sequence
     fitted = first.fitted
     if hints:
         frame = first.frame._replace(hint=" ".join(" ".join(hint.text for hint in hints).splitlines()))
-        fitted = fit(first.steps, frame, request.max_tokens, token_counter(call.project.home))
-        events[-1] = _queried(request, first._replace(fitted=fitted))
-        if "session_hint" in fitted.text:
-            events += apply(hints)
+        hinted = fit(first.steps, frame, request.max_tokens, token_counter(call.project.home))
+        if "session_hint" in hinted.text:
+            fitted = hinted
+            events[-1:] = [_queried(request, first._replace(fitted=hinted)), *hints]
     return Finished(Reply(fitted.text), events, list(fitted.result.sources()) if fitted.result else [])
 
 

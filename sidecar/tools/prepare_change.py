@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from hints.impact.affected import affected_tests
-from hints.impact.breakage import Broken, broken_by_parameters, broken_by_removal, broken_by_renaming
+from hints.impact.breakage import Broken, broken_by_parameters, broken_by_renaming
 from hints.impact.command import command_for
 from hints.impact.risk import Evidence, Risk, assess
 from hints.impact.spread import Reached, spread
@@ -16,13 +16,15 @@ from sidecar.tools.change_report import Changed, Findings, report_steps
 from sidecar.tools.listing import Listed
 from sidecar.tools.lookup import Found, find_symbol
 from sidecar.tools.results import Answer
-from sidecar.tools.uncommitted import Uncommitted, uncommitted
+from sidecar.tools.uncommitted import Uncommitted, former_uses, uncommitted
 from store.code.model import Edge, Symbol
 from store.code.reader import IndexReader
 from store.errors import SidecarError
 
 MAX_ROOTS = 200
 """Changed symbols whose users are read, the most central first."""
+MAX_DELETED = 20
+"""Deleted files whose users are looked for. Each costs a pass of the resolver over its suspects."""
 DIFF = "uncommitted changes"
 
 
@@ -125,20 +127,29 @@ def _of_diff(call: Call) -> Change:
     if not differences:
         return Change("no uncommitted changes", [], verdict="Name a symbol to see what changing it would reach.")
     touched = {(each.path, each.key) for each in differences}
-    roots, changed, broken, lost = [], [], [], []
+    roots, changed, broken = [], [], []
     for each in differences:
         symbol = None if each.change == "removed" else code.symbol(each.path, each.key)
         changed.append(Changed(*(Listed.of(symbol) if symbol and each.key else _unindexed(each)), each.change))
         if symbol:
             roots += _with_members(code, symbol) if each.change == "added" or not each.key else [symbol]
             broken += _broken_since(code, symbol, each, touched)
-        elif each.key:
-            broken += broken_by_removal(code, each.path, each.key)
-            lost += [
-                Reached(edge, 1, each.key) for edge in code.dangling(each.path, each.key) if edge.kind != "imports"
-            ]
+    gone = _uses_of_removed(code, differences)
+    broken += {(e.symbol.id, e.line): Broken(e.symbol, e.line, "it no longer exists", key) for key, e in gone}.values()
+    lost = [Reached(edge, 1, key) for key, edge in gone if edge.kind != "imports"]
     files = counted(len({each.path for each in differences}), "file")
     return Change(f"{DIFF} in {files}", roots, None, changed, broken, lost)
+
+
+def _uses_of_removed(code: IndexReader, differences: Sequence[Uncommitted]) -> list[tuple[str, Edge]]:
+    uses = []
+    deleted: dict[str, list[Uncommitted]] = {}
+    for each in differences:
+        if each.change == "removed" and code.file(each.path):
+            uses += [(each.key, edge) for edge in code.dangling(each.path, each.key)]
+        elif each.change == "removed":
+            deleted.setdefault(each.path, []).append(each)
+    return uses + [use for entries in list(deleted.values())[:MAX_DELETED] for use in former_uses(code, entries)]
 
 
 def _broken_since(code: IndexReader, symbol: Symbol, was: Uncommitted, touched: set[tuple[str, str]]) -> list[Broken]:

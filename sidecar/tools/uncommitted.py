@@ -1,12 +1,19 @@
 """What differs between the last commit and the work tree, symbol by symbol."""
 
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from sidecar.breakage.changes import module_word
+from sidecar.breakage.codebase import SavedCodebase
+from sidecar.breakage.review import MAX_MENTIONS
+from sidecar.observing.places import DiskPlace
 from sidecar.observing.versions import Versions
 from store.code.differences import differences, essential
-from store.code.model import Parameter
+from store.code.model import Edge, Parameter
 from store.code.reader import IndexReader
+from store.code.resolution.resolver import Resolver
+from store.code.words import terms
 from store.errors import SidecarError
 from store.git import git_output
 from store.project import git_dir_of
@@ -23,6 +30,8 @@ class Uncommitted(NamedTuple):
     key: str
     """Empty for the file as a whole, or its top level."""
     change: str
+    digest: str
+    """The committed content of the file."""
     parameters: tuple[Parameter, ...] | None = None
     """As they were committed."""
 
@@ -35,14 +44,38 @@ def uncommitted(code: IndexReader) -> list[Uncommitted]:
         exists = os.path.lexists(code.project.absolute(path))
         if (file and file.digest == committed != "") or not (committed or file):
             continue  # Changed only in the staging area or in mode; or new, and ignored by the index.
-        whole = Uncommitted(path, "", "added" if not committed else "modified" if exists else "removed")
+        whole = Uncommitted(path, "", "added" if not committed else "modified" if exists else "removed", committed)
         pairs = []
         if count < MAX_COMPARED:
             old = versions.past(path, committed) if committed else []
             new = versions.past(path, file.digest) if file else []
             pairs = [] if old is None or new is None else essential(differences(old, new))
-        found += [Uncommitted(path, d.key, d.change, d.old.parameters if d.old else None) for d in pairs] or [whole]
+        found += [
+            Uncommitted(path, d.key, d.change, committed, d.old.parameters if d.old else None) for d in pairs
+        ] or [whole]
     return found
+
+
+def former_uses(code: IndexReader, deleted: Sequence[Uncommitted]) -> list[tuple[str, Edge]]:
+    """The uses of a deleted file, each with the key that it led to. The index no longer knows where they led, so the
+    files that mention it are resolved again with its committed version put back. `deleted` are that file's entries.
+    """
+    path, digest = deleted[0].path, deleted[0].digest
+    codebase = SavedCodebase(DiskPlace(code.project, code.project.root), code, ())
+    facts = codebase.facts_of(path, digest, Versions(code).blob(digest))
+    if facts is None:
+        return []
+    suspects = {edge.symbol.file_path for each in deleted for edge in code.loose_uses(each.key, MAX_MENTIONS)}
+    suspects.update(user for user, _ in code.search_files(terms(module_word(path))[:1], MAX_MENTIONS))
+    resolver = Resolver(codebase.with_version(path, facts))
+    uses = []
+    for user in sorted(suspects):
+        if own := codebase.facts(user):
+            for link in resolver.resolve(user).links:
+                is_lost = link.target_path == path and link.confidence == "resolved"
+                if is_lost and (symbol := code.symbol(user, own.definitions[link.source].key)):
+                    uses.append((link.target_key or path, Edge(symbol, link.kind, "resolved", link.line)))
+    return uses
 
 
 def _changed_files(root: str) -> dict[str, str]:

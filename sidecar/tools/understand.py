@@ -151,7 +151,7 @@ def _one_each(edges: Iterable[Edge]) -> list[Edge]:
 
 
 def _widest_first(edges: list[Edge]) -> list[Edge]:
-    """Sure before possible and production before tests; then one use from each test file, so that a page names them all."""
+    """Production first, sure before possible; then one use from each test file, so that a page names them all."""
     seen: Counter[str] = Counter()
 
     def order(edge: Edge) -> tuple[bool, bool, bool]:

@@ -77,7 +77,7 @@ def breaks(project, symbol, signature):
 def test_impact_goes_four_deep_and_leaves_out_mere_importers(layers):
     assert ask(layers, "prepare_change", symbol="Store.save") == snapshot("""\
 app.store.Store.save (method) app/store.py:5
-risk medium (39/100): 3 direct users in 2 files; among the project's most central symbols; 3 more through them; overridden or extended in 1 place
+risk medium (39/100): 3 direct users in 2 files; a key symbol; 3 more through them; 1 override or extend it
 run: python -m pytest tests/test_store.py tests/test_web.py
 direct:
   app/store.py: Cloud.save 10 (overrides)
@@ -130,7 +130,7 @@ def test_a_new_signature_names_the_calls_and_overrides_that_break(layers):
     signature = "def save(self, path, content, *, mode, force=False):"
     assert ask(layers, "prepare_change", symbol="Store.save", new_signature=signature) == snapshot("""\
 app.store.Store.save (method) app/store.py:5
-risk high (90/100): breaks 4 uses; 3 direct users in 2 files; among the project's most central symbols; 3 more through them; overridden or extended in 1 place
+risk high (90/100): breaks 4 uses; 3 direct users in 2 files; a key symbol; 3 more through them; 1 override or extend it
 run: python -m pytest tests/test_store.py tests/test_web.py
 checked 3 calls by shape, not type; 1 more cannot be checked (possible, spread or passed as a value)
 breaks:
@@ -217,7 +217,8 @@ Name a symbol to see what changing it would reach.\
     write_files(layers.root, "--- app/cli.py\nfrom app.orders import place\ndef run():\n    place(1)\n")
     assert ask(layers, "prepare_change") == snapshot("""\
 uncommitted changes in 4 files
-risk high (62/100): breaks 1 use; no test is known to reach it; among the project's most central symbols
+risk high (58/100): breaks 3 uses; a key symbol
+run: python -m pytest tests/test_web.py
 changed:
   app/cli.py: run (added)
   app/orders.py: place (signature), replace (removed)
@@ -225,7 +226,12 @@ changed:
   new file.txt: added
 breaks:
   place: lacks required `user`
-    app/cli.py:3 run\
+    app/cli.py:3 run
+  post: it no longer exists
+    tests/test_web.py:1
+    tests/test_web.py:5 test_post
+test files, nearest first:
+  tests/test_web.py: test_post\
 """)
 
 
@@ -250,6 +256,16 @@ transitive:
 test files, nearest first:
   tests/test_web.py: test_post\
 """)
+
+
+def test_a_diff_names_the_uses_of_a_deleted_file(layers):
+    os.remove(layers.absolute("app/orders.py"))
+    answer = ask_json(layers, "prepare_change")
+    assert [(each["file_path"], each["line"]) for each in answer["breaking_calls"]] == [
+        ("app/web.py", 1),
+        ("app/web.py", 5),
+    ]
+    assert answer["test_command"] == "python -m pytest tests/test_web.py"
 
 
 def test_a_diff_needs_git(tmp_path):

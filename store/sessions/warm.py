@@ -1,0 +1,59 @@
+"""Keeps a server's session folded from one call to the next, so that a call reads only what came since."""
+
+from typing import NamedTuple
+
+from store.project import Project
+from store.sessions import operations, spool, timeline
+from store.sessions.entries import Entry
+from store.sessions.events import Hinted, SessionKey
+from store.sessions.operations import Folded, Operation
+from store.sessions.session import Session
+
+RELOAD_EVERY = 4 * operations.CHECKPOINT_EVERY
+"""Entries. Only a whole load writes the checkpoint that hooks start from."""
+
+
+class _Lent(NamedTuple):
+    key: SessionKey
+    folded: Folded
+    step: int
+    """The session's step as it was lent."""
+    age: int
+    """Entries since it was last loaded whole."""
+
+
+class WarmSession:
+    """Lends a session, and takes it back if the borrower applied to it exactly the entry that it journalled."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._lent: _Lent | None = None
+        self._recorded_at: float | None = None
+
+    def load(self, key: SessionKey) -> Operation[Session]:
+        lent, recorded_at = self._lent, self._recorded_at
+        self._lent = self._recorded_at = None
+        if lent and recorded_at and lent.key == key and not spool.waiting(self._project):
+            self._lent = yield from _advanced(lent, recorded_at)
+        if self._lent is None:
+            folded = yield from operations.load(self._project, key)
+            self._lent = _Lent(key, folded, folded.session.now.step, 0)
+        return self._lent.folded.session
+
+    def recorded(self, entry: Entry) -> None:
+        """A hint may have changed the answer, and so its event, after that was applied."""
+        lent = self._lent
+        is_exact = lent and lent.key == entry.key and lent.folded.session.now.step == lent.step + len(entry.events)
+        self._recorded_at = entry.at if is_exact and not any(isinstance(e, Hinted) for e in entry.events) else None
+
+
+def _advanced(lent: _Lent, recorded_at: float) -> Operation[_Lent | None]:
+    """None unless our own entry is the next in the journal, and those after it can be applied in order."""
+    session, last = lent.folded
+    numbered = yield from operations.numbered_entries(lent.key, last)
+    later = [event for _, entry in numbered[1:] for event in entry.events]
+    age = lent.age + len(numbered)
+    if not numbered or numbered[0][1].at != recorded_at or age > RELOAD_EVERY or timeline.reorders(later):
+        return None
+    session.apply_all(later)
+    return _Lent(lent.key, Folded(session, numbered[-1][0]), session.now.step, age)

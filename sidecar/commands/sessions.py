@@ -88,8 +88,9 @@ def _detail(account: Account) -> Iterator[str]:
 
 def _short(session_id: str, ids: Sequence[str]) -> str:
     """Enough of an id to tell it from the others."""
-    shared = max((len(os.path.commonprefix([session_id, other])) for other in ids if other != session_id), default=0)
-    return session_id[: max(SHORT_ID, shared + 1)]
+    others = [other for other in ids if other != session_id]
+    beginnings = (session_id[:length] for length in range(SHORT_ID, len(session_id)))
+    return next((each for each in beginnings if not any(other.startswith(each) for other in others)), session_id)
 
 
 def _time(seconds: float, layout: str) -> str:

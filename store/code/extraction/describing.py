@@ -17,9 +17,9 @@ MAX_SIGNATURE = 400  # Characters: enough for a dozen typed parameters.
 MAX_VALUE = 120  # A variable's signature shows only how its value begins.
 
 
-def list_definitions(outline: Outline, source: bytes) -> tuple[list[Definition], Nest[int]]:
+def list_definitions(outline: Outline) -> tuple[list[Definition], Nest[int]]:
     """The definitions, and which of them each byte belongs to. Each declaration learns its position."""
-    return _Lister(outline, source).run()
+    return _Lister(outline).run()
 
 
 def parameters_of(function: Declaration, keyword_arguments: bool) -> tuple[Parameter, ...]:
@@ -43,10 +43,10 @@ def parameters_of(function: Declaration, keyword_arguments: bool) -> tuple[Param
 
 
 class _Lister:
-    def __init__(self, outline: Outline, source: bytes) -> None:
+    def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self._language = outline.language
-        self._source = source
+        self._source = outline.source
         self._exported = {
             text(node) for site in outline.exports for node in site.parts.get("value", ()) if not node.child_count
         }
@@ -93,7 +93,9 @@ class _Lister:
             return
         site = declaration.site
         extent = site.part("extent") or site.node
-        first_row = min(node.start_point[0] for node in (extent, *site.parts.get("decorator", ())))
+        first_row = extent.start_point[0]
+        for node in site.parts.get("decorator", ()):
+            first_row = min(first_row, node.start_point[0])
         is_function = declaration.kind in FUNCTION_KINDS
         declaration.position = len(self._definitions)
         self._definitions.append(

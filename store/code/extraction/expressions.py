@@ -1,6 +1,7 @@
 """Reads syntax nodes into a file's table of expressions, by way of the language's syntax tables."""
 
 from collections.abc import Iterable
+from functools import reduce
 
 from tree_sitter import Node
 
@@ -13,6 +14,7 @@ from store.code.facts import ANY_COUNT, OPAQUE, UNKNOWN, Entity, Expression, Ope
 from store.code.languages.language import Call
 
 MAX_DEPTH = 60  # Of nested nodes and variables behind one expression; below Python's limit on recursion.
+MAX_DOTTED = 100  # Bytes.
 MAX_ALTERNATIVES = 12  # A longer union says little about any one of its members.
 MAX_ARGUMENTS = 6  # Later arguments almost never decide a type.
 
@@ -61,6 +63,16 @@ class Builder:
         expression = reader(self, node)
         self._depth -= 1
         return expression
+
+    def spelled(self, start: int, end: int) -> list[str] | None:
+        """The parts of a dotted ASCII name, where the language lets its text alone say what it is."""
+        if end - start > MAX_DOTTED or not self.syntax.dotted:
+            return None
+        written = self.outline.source[start:end].decode("ascii", "replace")
+        if not written.replace(".", "_").isidentifier() or self.names.may_be_narrowed(written):
+            return None
+        parts = written.split(".")
+        return None if parts[0] in self.syntax.dotted else parts
 
     def documented(self, site: Site, parameter: str = "") -> int:
         """The type that a comment gives to a parameter, a function's result or a variable."""
@@ -137,6 +149,8 @@ class Builder:
         if kind in syntax.names:
             return self.names.look_up(text(node), node.start_byte)
         if fields := syntax.members.get(kind):
+            if spelled := self.spelled(*node.byte_range):
+                return reduce(self.member, spelled[1:], self.names.look_up(spelled[0], node.start_byte))
             name = child(node, fields[1])
             plain = self.member(self.value(child(node, fields[0])), unquoted(name)) if name else UNKNOWN
             return self.names.narrowed(node, plain)

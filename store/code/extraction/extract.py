@@ -19,7 +19,7 @@ def extract(language: str, source: bytes) -> "Facts":
     rules, root = load_language(language), parse(language, source).root_node
     matches = find_matches(rules, root, with_uses=True)
     outline = Outline(rules, source, root, matches)
-    listed, sources = list_definitions(outline, source)
+    listed, sources = list_definitions(outline)
     return gather_facts(outline, matches.marks, listed, sources)
 
 
@@ -27,4 +27,4 @@ def definitions(language: str, source: bytes) -> list[Definition]:
     """The same as `extract(...).definitions`, for a fraction of the work."""
     rules, root = load_language(language), parse(language, source).root_node
     matches = find_matches(rules, root, with_uses=False)
-    return list_definitions(Outline(rules, source, root, matches), source)[0]
+    return list_definitions(Outline(rules, source, root, matches))[0]

@@ -30,20 +30,39 @@ class Names:
             body = site.part("body")
             start, end = body.byte_range if body else (site.parts["after"][0].end_byte, self._region(site)[1])
             self._narrowings.setdefault(text(site.parts["value"][0]), []).append((start, end, site))
+        self._narrowed_members = tuple(subject for subject in self._narrowings if "." in subject)
+        self._fixed: dict[str, tuple[int, bool]] = {}  # The names that mean the same throughout the file.
+        self._varying = {name for name, bindings in outline.root.names.items() if len(bindings) > 1}
+        for scope in outline.scopes:
+            self._varying.update(scope.names, scope.generics)
 
     def look_up(self, name: str, position: int) -> int:
-        builder = self._builder
-        scope = self.scopes.at(position)
-        found = self.find(name, position, scope)
-        if found is None:
-            value = self.free(name, position)
-        elif isinstance(found, Declaration):
-            value = builder.declared(found)
-        elif len(found) == 1:
-            value = self.held(found[0])
+        return self.meaning(name, position, even_if_local=True)[0]
+
+    def is_local(self, name: str, position: int) -> bool:
+        return self.meaning(name, position, even_if_local=False)[1]
+
+    def meaning(self, name: str, position: int, even_if_local: bool) -> tuple[int, bool]:
+        """A name's expression, and whether it is a local variable. One that nobody asks about is never read."""
+        if known := self._fixed.get(name):
+            return known
+        found = self.find(name, position, self.scopes.at(position))
+        if isinstance(found, list):
+            first = found[0]
+            is_local = not (first.declaration or first.site.role == "import" or "imported" in first.site.parts)
+            if is_local and not even_if_local:
+                return UNKNOWN, True
+            value = self.held(first) if len(found) == 1 else self._builder.union(map(self.held, found))
         else:
-            value = builder.union(map(self.held, found))
-        return self._narrow(name, position, value) if name in self._narrowings else value
+            value, is_local = (self._builder.declared(found), True) if found else (self.free(name, position), False)
+        if name in self._narrowings:
+            return self._narrow(name, position, value), is_local
+        if value and name not in self._varying and not self._language.implicit_receiver:
+            self._fixed[name] = value, is_local
+        return value, is_local
+
+    def may_be_narrowed(self, dotted: str) -> bool:
+        return dotted.startswith(self._narrowed_members)
 
     def free(self, name: str, position: int) -> int:
         """A name that local bindings do not hide."""
@@ -53,12 +72,6 @@ class Names:
     def follow(self, dotted: str, position: int) -> int:
         first, *rest = dotted.split(".")
         return reduce(self._builder.member, rest, self.look_up(first, position))
-
-    def is_local(self, name: str, position: int) -> bool:
-        found = self.find(name, position, self.scopes.at(position))
-        if found is None or isinstance(found, Declaration):
-            return found is not None
-        return not (found[0].declaration or found[0].site.role == "import" or "imported" in found[0].site.parts)
 
     def find(self, name: str, position: int, innermost: Scope) -> list[Binding] | Declaration | None:
         """The bindings that may hold here, or the type parameter of this name."""

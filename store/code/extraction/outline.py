@@ -38,6 +38,7 @@ class Outline:
     def __init__(self, language: Language, source: bytes, root: Node, matches: Matches) -> None:
         self.language = language
         self.spelling = language.syntax.spelling or unquoted
+        self.source = source
         self.comments = Comments(source, matches.marks["comment"])
         sites = matches.sites
         self._exporting = Nest(False, [(*node.byte_range, True) for node in matches.marks["exporting"]])
@@ -68,6 +69,15 @@ class Outline:
                 yield node, steps
             elif (pattern := syntax.patterns.get(node.type)) and len(steps) < _MAX_NESTING:
                 pending += [(part, (*steps, step)) for part, step in pattern(node)][::-1]
+
+    def release(self) -> None:
+        """Unties the cycles among its records. Left to the collector, they cost a sixth of extraction."""
+        for scope in (self.root, *self.scopes):
+            scope.names.clear()
+            scope.generics.clear()
+        for declaration in (self.module, *self.declarations):
+            declaration.scope = None
+            declaration.members.clear()
 
     def _arrange(self, sites: list[Site]) -> None:
         handlers = {

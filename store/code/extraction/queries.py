@@ -6,7 +6,6 @@ children are picked here. That also makes the search itself faster.
 """
 
 import re
-from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -35,19 +34,19 @@ class _Flat(NamedTuple):
     children: list[_Child]
 
 
-def run_query(language: Language, root: Node, with_uses: bool) -> Iterator[tuple[int, Captures]]:
+def run_query(language: Language, root: Node, with_uses: bool) -> list[tuple[int, Captures]]:
     """Each match with the number of its pattern. Without uses, patterns that ask for absent words are not compiled."""
     patterns = _patterns(language.queries, with_uses)
     if not with_uses:
         source = root.text or b""
         patterns = tuple(each for each in patterns if _may_match(each, source))
     query, flats = _compile(language.grammar, patterns)
-    for number, captures in QueryCursor(query).matches(root):
-        flat = flats[number]
-        if flat is None:
-            yield number, captures
-        elif picked := _pick(flat, captures["flat"][0]):
-            yield number, picked
+    matches = QueryCursor(query).matches(root)
+    return [
+        (match[0], picked) if flat else match
+        for match in matches
+        if (picked := _pick(flat, match[1]["flat"][0]) if (flat := flats[match[0]]) else match[1])
+    ]
 
 
 @cache
@@ -105,10 +104,11 @@ def _pick(flat: _Flat, node: Node) -> Captures | None:
     captures: Captures = {}
     for field, kind, optional, names in flat.children:
         nodes = node.children_by_field_name(field) if field else node.children
-        nodes = [each for each in nodes if (each.type == kind if kind else each.is_named)]
+        if nodes and (kind or not nodes[0].is_named):
+            nodes = [each for each in nodes if (each.type == kind if kind else each.is_named)]
         if nodes:
             for name in names:
-                captures[name] = captures.get(name, []) + nodes
+                captures[name] = captures[name] + nodes if name in captures else nodes
         elif not optional:
             return None
     for name in flat.captures:

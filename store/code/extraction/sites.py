@@ -55,9 +55,9 @@ class Matches(NamedTuple):
 def find_matches(language: Language, root: Node, with_uses: bool) -> Matches:
     sites: dict[int, Site] = {}
     marks: dict[str, list[Node]] = defaultdict(list)
-    roles: dict[int, str] = {}
+    roles: dict[int, str] = defaultdict(str)
     for pattern, parts in run_query(language, root, with_uses):
-        role = roles.get(pattern, "")
+        role = roles[pattern]
         if role not in parts:  # The alternatives of one pattern may differ in role.
             role = roles[pattern] = _role(parts)
         if role in MARKS:

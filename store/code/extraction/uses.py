@@ -1,5 +1,7 @@
 """Finds a file's imports, bases, calls and references, and completes its facts."""
 
+from operator import attrgetter
+
 from tree_sitter import Node
 
 from store.code.extraction.entities import finish_entities
@@ -10,7 +12,7 @@ from store.code.extraction.scopes import Declaration, Nest
 from store.code.facts import ADDED_BASE, OPAQUE, Facts, Use
 from store.code.model import Arguments, Definition, EdgeKind
 
-_NO_ARGUMENTS = Arguments(0)
+_PLAIN_ARGUMENTS = tuple(map(Arguments, range(8)))  # Made once, for speed.
 
 
 def gather_facts(
@@ -30,22 +32,24 @@ def gather_facts(
     finder = _Finder(builder, sources, marks["ignore"])
     finder.imports()
     finder.bases()
-    for node in marks["call"]:
-        finder.call(node)
+    finder.calls(marks["call"])
     finder.references(marks["reference"])
-    uses = sorted(finder.uses, key=lambda use: use.line)
+    uses = sorted(map(Use._make, finder.uses), key=attrgetter("line"))
     entities = finish_entities(builder)
     packages = dict.fromkeys(map(outline.spelling, marks["package"]))
+    del builder.names  # It refers back to the builder.
+    outline.release()
     return Facts(definitions, entities, builder.expressions, uses, tuple(packages))
 
 
 class _Finder:
     def __init__(self, builder: Builder, sources: Nest[int], ignored: list[Node]) -> None:
-        self.uses: dict[Use, None] = {}
+        self.uses: dict[tuple[int, EdgeKind, int, int, Arguments | None], None] = {}
         self._builder = builder
         self._syntax = builder.syntax
         self._sources = sources
         self._taken = {node.id for node in ignored}  # Nodes that are part of another use.
+        self._covered: dict[int, int] = {}  # The same, by the first and last bytes of dotted names.
 
     def imports(self) -> None:
         for site in self._builder.outline.imports:
@@ -62,12 +66,9 @@ class _Finder:
                 base = builder.expressions[builder.type(node)]
                 if base[0] == "instance" and declaration.listed:
                     self.uses[Use(declaration.position, "inherits", node.start_point[0] + 1, base[2])] = None
-                    self._taken.update(
-                        (
-                            node.id,
-                            *(each.id for each in node.named_children[:1] if node.type not in self._syntax.members),
-                        )
-                    )
+                    self._taken.add(node.id)
+                    if node.type not in self._syntax.members:  # The name comes before the type arguments.
+                        self._taken.update(each.id for each in node.named_children[:1])
 
     def _added_base(self, declaration: Declaration) -> None:
         node = declaration.site.parts["type"][0]
@@ -77,33 +78,60 @@ class _Finder:
             self.uses[Use(source, "inherits", node.start_point[0] + 1, base[2])] = None
             self._taken.add(node.id)
 
-    def call(self, node: Node) -> None:
-        builder = self._builder
-        call = self._syntax.calls[node.type]
-        if target := child(node, call.callee) or (node if call.read else None):
-            self._taken.add(target.id)
-            callee = builder.callee(node, call)
-            if callee > OPAQUE:
-                self._add("calls", self._name_in(target), callee, self._shape(builder.arguments(node, call)))
+    def calls(self, nodes: list[Node]) -> None:
+        builder, table = self._builder, self._syntax.calls
+        for node in nodes:
+            call = table[node.type]
+            if target := child(node, call.callee) or (node if call.read else None):
+                shape = self._shape(builder.arguments(node, call))
+                if not self._dotted(target, "calls", shape):
+                    self._taken.add(target.id)
+                    self._add("calls", self._name_in(target), builder.callee(node, call), shape)
 
     def references(self, nodes: list[Node]) -> None:
-        builder, taken, names = self._builder, self._taken, self._syntax.names
+        builder, taken, covered, names = self._builder, self._taken, self._covered, self._syntax.names
         binders, is_local = builder.outline.binders, builder.names.is_local
         for node in nodes:
-            if node.id in taken:
+            start, end = node.byte_range
+            if covered.get(start, 0) >= end or node.id in taken or self._dotted(node, "references", None):
                 continue
             if node.type not in names:
                 name = self._name_in(node)
                 taken.add(name.id)
                 if name.start_byte not in binders:
                     self._add("references", name, builder.value(node))
-            elif (start := node.start_byte) not in binders and not is_local(text(node), start):
+            elif start not in binders and not is_local(text(node), start):
                 self._add("references", node, builder.value(node))
+
+    def _dotted(self, node: Node, kind: EdgeKind, arguments: Arguments | None) -> bool:
+        """Takes a plain `a.b.c` and all its parts straight from the text. Most uses are such, and nodes are slow."""
+        builder = self._builder
+        start, end = node.byte_range
+        spelled = builder.spelled(start, end)
+        if not spelled:
+            return False
+        self._covered[start] = end
+        last = end - len(spelled[-1])
+        self._covered[last] = end
+        count = len(spelled) - (last in builder.outline.binders)
+        is_called = kind == "calls"
+        value, is_local = builder.names.meaning(spelled[0], start, is_called or count > 1) if count else (0, True)
+        if is_local and count < 2 and not is_called:
+            return True
+        source, line = self._sources.at(start), node.start_point[0] + 1
+        for position in range(count):
+            if position:
+                value = builder.member(value, spelled[position])
+            if value > OPAQUE:
+                if is_called and position == count - 1:
+                    self.uses[source, kind, line, value, arguments] = None
+                elif position or not is_local:
+                    self.uses[source, "references", line, value, None] = None
+        return True
 
     def _add(self, kind: EdgeKind, node: Node, expression: int, arguments: Arguments | None = None) -> None:
         if expression > OPAQUE:
-            source = self._sources.at(node.start_byte)
-            self.uses[Use(source, kind, node.start_point[0] + 1, expression, arguments)] = None
+            self.uses[self._sources.at(node.start_byte), kind, node.start_point[0] + 1, expression, arguments] = None
 
     def _name_in(self, node: Node) -> Node:
         """A use is on the line of its last name, however long the chain before it."""
@@ -111,15 +139,16 @@ class _Finder:
         return (fields and child(node, fields[1])) or node
 
     def _shape(self, arguments: list[Node]) -> Arguments:
-        if not arguments:
-            return _NO_ARGUMENTS
+        named, spreads = self._syntax.keywords, self._syntax.spreads
         positional, keywords, spread = 0, [], False
         for argument in arguments:
-            fields = self._syntax.keywords.get(argument.type)
-            if fields and (name := child(argument, fields[0])):
+            kind = argument.type
+            if kind in named and (name := child(argument, named[kind][0])):
                 keywords.append(text(name))
-            elif argument.type in self._syntax.spreads:
+            elif kind in spreads:
                 spread = True
             else:
                 positional += 1
-        return Arguments(positional, tuple(keywords), spread)
+        if keywords or spread or positional >= len(_PLAIN_ARGUMENTS):
+            return Arguments(positional, tuple(keywords), spread)
+        return _PLAIN_ARGUMENTS[positional]

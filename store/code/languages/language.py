@@ -58,6 +58,8 @@ class Syntax(NamedTuple):
     """The name that a captured node declares, dotted if it is qualified. Without this, its text without quotes."""
     imported: Callable[["Builder", "Site"], int] | None = None
     """What an import stands for where its `module` and `name` cannot say."""
+    dotted: frozenset[str] = frozenset()
+    """A fast path, for where `a.b.c` and its callees are just what they look like: the words that are no names."""
     docstring: str = ""
     """The type of a node that documents the body that it opens."""
     spreads: frozenset[str] = frozenset()

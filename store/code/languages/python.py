@@ -159,6 +159,7 @@ _SYNTAX = Syntax(
     blocks=frozenset({"block"}),
     patterns=dict.fromkeys(("pattern_list", "tuple_pattern", "list_pattern", "tuple"), readers.by_position),
     keywords={"keyword_argument": ("name", "value")},
+    dotted=frozenset({"True", "False", "None"}),
     docstring="string",
     spreads=frozenset({"list_splat", "dictionary_splat"}),
     decorators={

@@ -231,6 +231,7 @@ _SYNTAX = Syntax(
         "rest_pattern": readers.through(0),
     },
     spreads=frozenset({"spread_element"}),
+    dotted=frozenset({"this", "super", "import", "new", "true", "false", "null", "undefined"}),
     untyped=_contextual,
 )  # fmt: skip
 

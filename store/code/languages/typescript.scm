@@ -55,8 +55,8 @@
 
 ; A function or class takes the name that it is stored under.
 (variable_declarator name: (identifier) @name value: [
-  [(arrow_function) (function_expression) (generator_function)] @definition.function
-  (class) @definition.class]) @extent
+  (arrow_function) @definition.function (function_expression) @definition.function
+  (generator_function) @definition.function (class) @definition.class]) @extent
 (public_field_definition "static"? @static name: (_) @name value: [(arrow_function) (function_expression)] @definition.method) @extent
 (pair key: [(property_identifier) (string)] @name value: [(arrow_function) (function_expression)] @definition.method @unbound) @extent
 (assignment_expression
@@ -80,8 +80,7 @@
 (export_statement declaration: (_) @exporting)
 (export_statement "default" @name [declaration: (_) @value value: (_) @value]) @export
 (export_statement "default" @name @exported value: [
-  [(arrow_function) (function_expression !name)] @definition.function
-  (class !name) @definition.class])
+  (arrow_function) @definition.function (function_expression) @definition.function (class) @definition.class])
 (export_statement "default" @target @exported
   value: [(call_expression) (new_expression) (object) (as_expression) (satisfies_expression)] @variable @value) @extent
 (export_statement (export_clause (export_specifier name: (_) @name @value alias: (_)? @alias) @export) !source)
@@ -98,15 +97,15 @@
   (#any-of? @_target "exports" "module.exports")) @export
 (assignment_expression
   left: (member_expression object: (_) @_target property: (_) @name)
-  right: [[(arrow_function) (function_expression)] @definition.function (class) @definition.class] @unbound @exported
+  right: [(arrow_function) @definition.function (function_expression) @definition.function (class) @definition.class] @unbound @exported
   (#any-of? @_target "exports" "module.exports")) @extent
 (assignment_expression
   left: (member_expression property: (_) @name) @_target
-  right: [[(arrow_function) (function_expression !name)] @definition.function (class !name) @definition.class] @unbound @exported
+  right: [(arrow_function) @definition.function (function_expression) @definition.function] @unbound @exported
   (#eq? @_target "module.exports")) @extent
 (assignment_expression
   left: (member_expression) @_target
-  right: (function_expression name: (_) @name) @definition.function @exported
+  right: [(function_expression name: (_) @name) @definition.function (class name: (_) @name) @definition.class] @exported
   (#eq? @_target "module.exports"))
 
 ;; uses

@@ -1,9 +1,10 @@
 """Says which keys an edit touches, by comparing what other files can see of a file before and after it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from posixpath import dirname
 
-from store.code.facts import Entity, Facts
+from store.code.facts import OPAQUE, UNKNOWN, Entity, Facts
 from store.code.languages.language import folders_above
 from store.code.languages.table import language_of, load_language
 from store.code.resolution import keys
@@ -12,6 +13,8 @@ from store.code.resolution.declared import declarations, keys_of
 
 def changed_keys(path: str, old: Facts | None, new: Facts | None) -> set[str]:
     """None stands for a file that is absent or has no facts. An edit inside a body usually touches no key."""
+    if old and new and _is_same_inside(old, new):
+        return set()
     before, after = _surface(path, old), _surface(path, new)
     changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
     if old is None or new is None:
@@ -19,6 +22,12 @@ def changed_keys(path: str, old: Facts | None, new: Facts | None) -> set[str]:
         changed |= {keys.file_key(path), keys.listing_key(dirname(path)), *map(keys.tree_key, folders_above(path))}
         changed |= {keys.ending_key(parts[-1]), keys.ending_key("/".join(parts[-2:]))}
     return changed
+
+
+def _is_same_inside(old: Facts, new: Facts) -> bool:
+    """A quick test for the many edits that touch only comments, literals and layout."""
+    names = [[(each.key, each.kind, each.exported) for each in facts.definitions] for facts in (old, new)]
+    return names[0] == names[1] and old._replace(definitions=[], uses=[]) == new._replace(definitions=[], uses=[])
 
 
 def _surface(path: str, facts: Facts | None) -> dict[str, list[object]]:
@@ -30,39 +39,43 @@ def _surface(path: str, facts: Facts | None) -> dict[str, list[object]]:
             for key in keys_of(declared):
                 surface[key].append(declared)
         surface[keys.symbol_key(path, "")].append(facts.packages)
-    defined = [(index, entity) for index, entity in enumerate(facts.entities) if entity.definition >= 0]
-    for _, entity in defined:
+    for entity in (each for each in facts.entities if each.definition >= 0):
         key = facts.definitions[entity.definition].key
-        surface[keys.symbol_key(path, key)].append((key, _describe(facts, entity._replace(members={}))))
+        surface[keys.symbol_key(path, key)].append((key, _outside(entity), _describe(facts, _parts(entity))))
         if "interface" in entity.traits:
             surface[keys.roster_key(path, key)].append(list(entity.members))
         for name, position in entity.members.items():
-            surface[keys.member_key(path, key, name)].append(
-                (key, _describe(facts, Entity("variable", -1, {}, position)))
-            )
+            surface[keys.member_key(path, key, name)].append((key, _describe(facts, (position,))))
     return surface
 
 
-def _describe(facts: Facts, entity: Entity) -> list[object]:
-    """An entity and all that it leads to, down to other definitions, numbered in the order met and not by position."""
-    numbers: dict[int, int] = {}
-    pending: list[int] = []
-
-    def number(position: int) -> int:
-        if position not in numbers:
-            numbers[position] = len(numbers)
-            pending.append(position)
-        return numbers[position]
-
-    def shape(each: Entity) -> object:
-        groups = ((each.value,), each.bases, each.generics, each.inputs, each.members.values())
-        return each.kind, each.required, each.traits, list(each.members), [list(map(number, group)) for group in groups]
-
-    description = [shape(entity)]
-    for position in pending:
-        operation, label, *operands = facts.expressions[position]
-        if operation == "entity":
-            inner = facts.entities[label]
-            label = (inner.kind, facts.definitions[inner.definition].key) if inner.definition >= 0 else shape(inner)
-        description.append((operation, label, list(map(number, operands))))
+def _describe(facts: Facts, roots: tuple[int, ...]) -> list[object]:
+    """Expressions and all that they lead to, down to definitions, numbered in the order met and not by position."""
+    numbers = {UNKNOWN: UNKNOWN, OPAQUE: OPAQUE}
+    description: list[object] = []
+    pending: list[tuple[object, Sequence[int]]] = [(None, roots)]
+    for head, operands in pending:
+        for position in operands:
+            if position not in numbers:
+                numbers[position] = len(numbers)
+                pending.append(_open(facts, position))
+        description += (head, *map(numbers.get, operands))
     return description
+
+
+def _open(facts: Facts, position: int) -> tuple[object, Sequence[int]]:
+    expression = facts.expressions[position]
+    if expression[0] != "entity":
+        return expression[:2], expression[2:]
+    entity = facts.entities[expression[1]]
+    if entity.definition >= 0:
+        return (entity.kind, facts.definitions[entity.definition].key), ()
+    return (_outside(entity), *entity.members), (*_parts(entity), *entity.members.values())
+
+
+def _outside(entity: Entity) -> object:
+    return entity.kind, entity.required, entity.traits, len(entity.bases), len(entity.generics), len(entity.inputs)
+
+
+def _parts(entity: Entity) -> tuple[int, ...]:
+    return entity.value, *entity.bases, *entity.generics, *entity.inputs

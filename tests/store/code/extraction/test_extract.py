@@ -131,6 +131,7 @@ def test_typescript_definitions_have_exact_names_lines_signatures_and_docs():
             "18-18 +variable api: api = { load: async (id) => {}, size: 1 } | ",
             "18-18 +method api.load: load: async (id) | ",
             "20-20 +function find: function find(key: unknown) | ",
+            "21-21 +function default: function () | ",
         ]
     )
     assert parameters("typescript", TYPESCRIPT) == snapshot(

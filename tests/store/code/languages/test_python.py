@@ -217,6 +217,7 @@ def test_types_flow_through_annotations_containers_and_results():
             "a.py:generic",
             "a.py:prop",
             "a.py:loop",
+            "a.py:items",
             "a.py:awaited",
             "a.py:managed",
             "a.py:unpacked",

@@ -149,14 +149,15 @@ def test_commonjs_modules_and_prototypes_resolve():
     """) == snapshot(
         [
             "store.js:Store -> store.js:Store",
+            "store.js:Store.save -> store.js:Store.flush",
             "store.js:Store.open -> store.js:Store",
             "main.js -> store.js:Store.save",
             "main.js -> store.js:Store.open",
             "main.js -> math.js:add",
             "main.js -> math.js:sub",
             "main.js -> text.js:pad",
-            "main.js -> log.js:module.log",
-            "main.js -> text.js:exports.trim",
+            "main.js -> log.js:log",
+            "main.js -> text.js:trim",
         ]
     )
 

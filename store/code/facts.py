@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from store.code.model import Arguments, Definition, EdgeKind, Parameter
 
-VERSION = 4
+VERSION = 5
 """Raise it whenever the same source would give other facts, so that stored ones are dropped."""
 
 Expression = tuple[Any, ...]
@@ -21,6 +21,7 @@ Operation = Literal[
     "opaque",  # A literal, or anything else that is certainly no part of the project.
     "entity",  # label: a position in `Facts.entities`.
     "free",  # label: a name that no local scope binds. Operands: the enclosing types and namespaces, innermost first.
+    "free_type",  # The same, where only a type or a module can be meant.
     "builtin",  # label: a name in the language's prelude.
     "import",  # label: a module specifier.
     "member",  # label: a name. Operand: its owner.

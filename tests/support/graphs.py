@@ -56,6 +56,17 @@ def _facts(language, source):
     return facts.decode(facts.encode(extract(language, source.encode())))
 
 
+def described(text):
+    """One line for each definition: its line, kind, key, signature, parameters and doc. `-` marks a private one."""
+    return [
+        f"{each.line} {each.kind} {'-' * (not each.exported)}{each.key}: {each.signature}"
+        + "".join(f" [{one.name} {one.kind}{'?' * (not one.required)}]" for one in each.parameters or ())
+        + (f" # {each.doc}" if each.doc else "")
+        for _, definitions, _ in _resolved(text)
+        for each in definitions[1:]
+    ]
+
+
 def _resolved(text):
     files = Files(text)
     resolver = Resolver(files)

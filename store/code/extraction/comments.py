@@ -39,4 +39,4 @@ def first_paragraph(lines: list[str]) -> str:
         if line.startswith("@") or (words and not line):
             break
         words += line.split()
-    return " ".join(words)[:MAX_DOC]
+    return " ".join(words).removeprefix("<summary>").partition("</summary>")[0].strip()[:MAX_DOC]

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from store.code.extraction.comments import MAX_DOC, first_paragraph
 from store.code.extraction.outline import FUNCTION_KINDS, Outline
 from store.code.extraction.parsing import child, last_row, text
-from store.code.extraction.scopes import Declaration, Nest
+from store.code.extraction.scopes import Binding, Declaration, Nest
 from store.code.extraction.sites import Site
 from store.code.model import Definition, Parameter, ParameterKind, SymbolKind
 
@@ -38,7 +38,8 @@ def parameters_of(function: Declaration, keyword_arguments: bool) -> tuple[Param
             parameters.append(Parameter(name, "rest", False))
             plain = "keyword"
         else:
-            parameters.append(Parameter(name, plain, "value" not in parts and "optional" not in parts))
+            kind = "keyword" if "named" in parts else plain
+            parameters.append(Parameter(name, kind, "value" not in parts and "optional" not in parts))
     return tuple(parameters)
 
 
@@ -74,6 +75,8 @@ class _Lister:
             if "signature" in each.traits and each.home:
                 siblings = (binding.declaration for binding in each.home.names.get(each.name, ()))
                 bodies = [other for other in siblings if other and other.kind == each.kind]
+                if self._language.overloads:
+                    bodies = [other for other in bodies if len(other.parameters) == len(each.parameters)]
                 if bodies and "signature" not in bodies[-1].traits:
                     each.listed = False
                     folded.append((each, bodies[-1]))
@@ -123,6 +126,8 @@ class _Lister:
             prefix = f"{prefix}.{declaration.owner_name}" if is_inside else declaration.owner_name
         name = declaration.name.replace("#", "")  # In a key, that sign numbers namesakes.
         key = f"{prefix}.{name}" if prefix else name or "_"
+        if declaration.kind == "field" and any(_is_function(each) for each in parent.members.get(declaration.name, ())):
+            return f"{key}#0"  # The method of the same name is the one that people ask for.
         self._keys[key] += 1
         return key if self._keys[key] == 1 else f"{key}#{self._keys[key]}"
 
@@ -130,6 +135,9 @@ class _Lister:
         prefix = self._language.private_prefix
         is_hidden = prefix and declaration.name.startswith(prefix) and not declaration.name.endswith(prefix * 2)
         if is_hidden or "private" in declaration.traits or parent.kind in FUNCTION_KINDS:
+            return False
+        is_closed = self._language.private_by_default and parent.kind not in ("interface", "enum")
+        if is_closed and "public" not in declaration.site.parts and declaration.kind != "namespace":
             return False
         if self._language.is_public:
             return self._language.is_public(declaration.name)
@@ -159,6 +167,10 @@ class _Lister:
             doc = first
         content = text(doc)[: 8 * MAX_DOC].lstrip("rRuU").strip("\"'") if doc else ""
         return first_paragraph(content.split("\n"))
+
+
+def _is_function(binding: Binding) -> bool:
+    return binding.declaration is not None and binding.declaration.kind in FUNCTION_KINDS
 
 
 def _extent(declaration: Declaration) -> tuple[int, int]:

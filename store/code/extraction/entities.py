@@ -6,7 +6,7 @@ from store.code.extraction.parsing import unquoted
 from store.code.extraction.scopes import Binding, Declaration
 from store.code.facts import UNKNOWN, Entity
 
-_KEPT_TRAITS = frozenset({"static", "on_class", "property", "provider", "signature", "local_only"})
+_KEPT_TRAITS = frozenset({"static", "on_class", "property", "provider", "signature", "local_only", "partial"})
 
 
 def finish_entities(builder: Builder) -> list[Entity]:
@@ -36,7 +36,7 @@ def _read(builder: Builder, declaration: Declaration) -> Entity:
     if kind == "type" and "value" in site.parts:
         return Entity("alias", declaration.position, members, builder.type(site.part("value")), generics=generics)
     bases = tuple(map(builder.type, declaration.bases))
-    return Entity("class", declaration.position, members, UNKNOWN, bases, generics, traits=(kind,))
+    return Entity("class", declaration.position, members, UNKNOWN, bases, generics, traits=(kind, *traits))
 
 
 def _members(builder: Builder, members: dict[str, list[Binding]], end: int | None = None) -> dict[str, int]:
@@ -91,12 +91,13 @@ def _function(builder: Builder, function: Declaration, entity: Entity, traits: t
     optional = ("value", "optional", "rest", "keywords")
     if any("rest" in site.parts or "keywords" in site.parts for site in sites):
         traits = (*traits, "variadic")
-    if function.receiver:
+    if function.receiver and "implicit" not in function.receiver.parts:
         traits = (*traits, "receiver")
     if function.receiver and "extended" in function.receiver.parts:
         entity, traits = entity._replace(bases=(builder.type(function.receiver.part("type")),)), (*traits, "extension")
     elif function.owner_name and builder.language.shared_names:
-        entity, traits = entity._replace(bases=(builder.names.owner_of(function),)), (*traits, "detached")
+        owners = (builder.names.owner_of(function), *map(builder.type, function.site.parts.get("implements", ())))
+        entity, traits = entity._replace(bases=owners), (*traits, "detached")
     return entity._replace(
         value=_result(builder, function),
         inputs=tuple(builder.type(site.part("type")) for site in sites),

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from store.code.extraction.names import Names
 from store.code.extraction.outline import Outline
-from store.code.extraction.parsing import child, children, text, unquoted
+from store.code.extraction.parsing import child, children, text
 from store.code.extraction.scopes import Declaration
 from store.code.extraction.sites import Site
 from store.code.facts import ANY_COUNT, OPAQUE, UNKNOWN, Entity, Expression, Operation
@@ -152,7 +152,7 @@ class Builder:
             if spelled := self.spelled(*node.byte_range):
                 return reduce(self.member, spelled[1:], self.names.look_up(spelled[0], node.start_byte))
             name = child(node, fields[1])
-            plain = self.member(self.value(child(node, fields[0])), unquoted(name)) if name else UNKNOWN
+            plain = self.member(self.value(child(node, fields[0])), self.outline.spelling(name)) if name else UNKNOWN
             return self.names.narrowed(node, plain)
         if kind in syntax.calls:
             return self.plain_call(node)

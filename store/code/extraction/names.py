@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.extraction.outline import method_around, type_of_receiver
+from store.code.extraction.outline import TYPE_KINDS, method_around, type_of_receiver
 from store.code.extraction.parsing import text, unquoted
 from store.code.extraction.scopes import HOISTED, Binding, Declaration, Nest, Scope
 from store.code.extraction.sites import Site
-from store.code.facts import OPAQUE, UNKNOWN
+from store.code.facts import OPAQUE, UNKNOWN, Operation
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder
@@ -64,14 +64,27 @@ class Names:
     def may_be_narrowed(self, dotted: str) -> bool:
         return dotted.startswith(self._narrowed_members)
 
-    def free(self, name: str, position: int) -> int:
-        """A name that local bindings do not hide."""
-        around = self.scopes.at(position).outwards() if self._language.implicit_receiver else ()
-        return self._builder.add("free", name, *dict.fromkeys(filter(None, map(self._enclosing, around))))
+    def free(self, name: str, position: int, operation: Operation = "free") -> int:
+        """A name that local bindings do not hide. A type's bases are not looked for among its own members."""
+        scopes = self.scopes.at(position).outwards() if self._language.implicit_receiver else ()
+        around = (each for each in scopes if not _is_in_base(each, position))
+        return self._builder.add(operation, name, *dict.fromkeys(filter(None, map(self._enclosing, around))))
+
+    def type_named(self, name: str, position: int) -> int:
+        """A type or a module, which variables and functions do not hide."""
+        for scope in self.scopes.at(position).outwards():
+            if types := [each for each in scope.names.get(name, ()) if _may_be_type(each)]:
+                if types[0].declaration and types[0].declaration.kind == "namespace":
+                    types = types[:1]
+                return self._builder.union(map(self.held, types))
+            if name in scope.generics:
+                return self._builder.declared(scope.generics[name])
+        return self.free(name, position, "free_type")
 
     def follow(self, dotted: str, position: int) -> int:
+        """A qualified name that begins with a type or a module."""
         first, *rest = dotted.split(".")
-        return reduce(self._builder.member, rest, self.look_up(first, position))
+        return reduce(self._builder.member, rest, self.type_named(first, position))
 
     def find(self, name: str, position: int, innermost: Scope) -> list[Binding] | Declaration | None:
         """The bindings that may hold here, or the type parameter of this name."""
@@ -80,6 +93,8 @@ class Names:
         later = None
         while scope:
             bindings = scope.names.get(name)
+            if bindings and self._language.implicit_receiver and _yields_to_members(scope, bindings[0]):
+                return None
             if bindings and (scope.kind != "class" or not (deferred or self._language.hoists)):
                 if deferred:
                     return self.reaching(bindings, scope.end - 1 if scope.kind == "module" else None)
@@ -88,8 +103,6 @@ class Names:
                 later = later or (bindings if position >= scope.body and scope.kind != "class" else None)
             if name in scope.generics:
                 return scope.generics[name]
-            if bindings and scope.kind == "class" and self._language.implicit_receiver:
-                return None
             deferred = deferred or (scope.kind == "function" and position >= scope.body)
             scope = scope.parent
         return later
@@ -99,6 +112,8 @@ class Names:
         if len(bindings) == 1:
             return bindings
         if declared := [each for each in bindings if each.declaration or each.site.role == "import"]:
+            if self._language.shared_names:  # Here a signature is only a forward declaration.
+                return [each for each in declared if not each.declaration or each.declaration.listed] or declared
             if bindings[0].start == HOISTED:
                 return _without_implementation(declared)
             if any(each.declaration and "signature" in each.declaration.traits for each in declared):
@@ -135,7 +150,7 @@ class Names:
             return self.imported(site, whole="root" not in parts)
         if site.role == "parameter":
             return self._parameter(site)
-        if "type" in parts:
+        if "type" in parts and parts["type"][0].text not in builder.syntax.inferred:
             declared = builder.type(parts["type"][0])
             if declared != UNKNOWN or self._language.hoists:
                 return declared
@@ -148,7 +163,7 @@ class Names:
         builder = self._builder
         if builder.syntax.imported:
             return builder.syntax.imported(builder, site)
-        module = builder.add("import", unquoted(site.parts["module" if whole else "root"][0]))
+        module = builder.add("import", builder.outline.specifier(site.parts["module" if whole else "root"][0]))
         if "default" in site.parts:
             return builder.member(module, "default")
         name = site.part("name")
@@ -231,6 +246,23 @@ class Names:
                     node = parent
             region = self._regions[site] = node.byte_range
         return region
+
+
+def _is_in_base(scope: Scope, position: int) -> bool:
+    return scope.kind == "class" and any(
+        each.start_byte <= position < each.end_byte for each in scope.declaration.bases
+    )
+
+
+def _may_be_type(binding: Binding) -> bool:
+    declaration = binding.declaration
+    return declaration.kind in (*TYPE_KINDS, "namespace") if declaration else binding.site.role == "import"
+
+
+def _yields_to_members(scope: Scope, binding: Binding) -> bool:
+    """Whether only the resolver can tell what the name means, since an enclosing type may inherit it."""
+    is_function = binding.declaration and binding.declaration.kind == "function"
+    return scope.kind == "class" or bool(is_function and scope.kind in ("module", "namespace"))
 
 
 def _without_implementation(bindings: list[Binding]) -> list[Binding]:

@@ -23,7 +23,7 @@ TRAITS = frozenset(
         "rebinds",
         "property",
         "local_only",
-        "test",
+        "partial",
     }
 )
 """Parts that only say something about their site."""
@@ -58,6 +58,9 @@ class Outline:
         self._named = {name.start_byte for site in sites if site.role[0] == "d" for name in site.parts.get("name", ())}
         self._arrange(sites)
 
+    def specifier(self, node: Node) -> str:
+        return unquoted(node) if "string" in node.type else self.spelling(node)
+
     def unpack(self, target: Node) -> Iterator[tuple[Node, tuple[Step, ...]]]:
         """The names in a pattern, each with the steps that lead to its value."""
         syntax = self.language.syntax
@@ -84,6 +87,7 @@ class Outline:
             "block": self._block, "variable": self._variable, "local": self._local, "parameter": self._parameter,
             "definition.module": lambda site, _: self.module.site.parts.update(site.parts),
             "generic": self._generic, "import": self._import, "field": self._defer, "assignment": self._defer,
+            "detail": lambda site, _: None,
             "export": lambda site, _: self.exports.append(site), "narrow": lambda site, _: self.narrowings.append(site),
         }  # fmt: skip
         stack = [self.root]
@@ -121,6 +125,8 @@ class Outline:
         if "property" in declaration.traits:
             declaration.kind = "property"
         scope = declaration.scope = Scope(_scope_kind(kind), site, home, declaration)
+        for name_of_generic in sorted(site.parts.get("generics", ()), key=lambda node: node.start_byte):
+            self._generic(Site("generic", name_of_generic, {"name": [name_of_generic]}), scope)
         if scope.kind != "function":
             declaration.members = scope.names
         if operator := next((name for name in ("call", "index", "base") if f"as.{name}" in site.parts), None):
@@ -130,7 +136,8 @@ class Outline:
         elif name_node and not ({"unbound", "setter"} & declaration.traits or "owner" in site.parts):
             start = HOISTED if self.language.hoists else site.end
             visible_in = scope if site.role == "function" else home
-            visible_in.bind(declaration.name, Binding(site, start, (), declaration))
+            name = self.language.constructors[0] if "constructor" in declaration.traits else declaration.name
+            visible_in.bind(name, Binding(site, start, (), declaration))
         return scope
 
     def _new(self, kind: str, site: Site, home: Scope, name_node: Node | None) -> Declaration:
@@ -201,7 +208,7 @@ class Outline:
         if body := site.part("body"):
             start = body.start_byte
         for node, steps in self._targets(site):
-            scope.bind(text(node), Binding(site, start, steps))
+            scope.bind(self.spelling(node), Binding(site, start, steps))
 
     def _targets(self, site: Site) -> Iterator[tuple[Node, tuple[Step, ...]]]:
         for target in site.parts.get("target", ()):
@@ -228,9 +235,6 @@ class Outline:
 
     def _parameter(self, site: Site, scope: Scope) -> None:
         function = scope.declaration
-        if scope.kind == "class" and "stored" in site.parts:
-            for node, steps in self._targets(site):
-                self._member(function, node, Binding(site, site.end, steps))
         if scope.kind != "function":
             return
         is_first = not function.parameters and not function.receiver and "rest" not in site.parts
@@ -255,7 +259,9 @@ class Outline:
         if "exported" in site.parts and self.language.explicit_exports:
             self.exports.append(site)
         elif alias and "wildcard" not in site.parts:
-            scope.bind(self.spelling(alias), Binding(site, HOISTED if self.language.hoists else site.end))
+            scope.bind(
+                self.spelling(alias).rpartition(".")[2], Binding(site, HOISTED if self.language.hoists else site.end)
+            )
 
 
 def method_around(scope: Scope, receiver: str = "") -> Declaration | None:

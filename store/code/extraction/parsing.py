@@ -3,6 +3,7 @@
 import importlib.machinery
 import importlib.util
 import os
+from collections.abc import Iterator
 from functools import cache
 
 import tree_sitter
@@ -53,6 +54,21 @@ def child(node: Node, field: str | int) -> Node | None:
         return node.child_by_field_name(field)
     found = children(node)
     return found[field] if -len(found) <= field < len(found) else None
+
+
+def child_of_type(node: Node | None, *types: str) -> Node | None:
+    """For grammars without fields."""
+    return next((each for each in node.children if each.type in types), None) if node else None
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    while parent := node.parent:
+        yield (node := parent)
+
+
+def blanked(source: bytes) -> bytes:
+    """Spaces in the place of everything but line ends."""
+    return b"\n".join(b" " * len(line) for line in source.split(b"\n"))
 
 
 def children(node: Node) -> list[Node]:

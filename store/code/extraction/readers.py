@@ -1,20 +1,25 @@
 """Ready-made entries for the languages' syntax tables. A field is a name or a position among the named children."""
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from store.code.extraction.outline import method_around
-from store.code.extraction.parsing import child, children
+from store.code.extraction.parsing import ancestors, child, child_of_type, children
 from store.code.facts import OPAQUE, UNKNOWN
 from store.code.languages.language import Reader, Step
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder
+    from store.code.extraction.scopes import Declaration
 
 SAMPLED_ITEMS = 4  # The first items of a literal tell what the rest are.
 MAX_TUPLE = 8
+NO_MEMBER = "?"
+"""A step that leads nowhere."""
+_MAX_WRAPPERS = 4  # Nodes between an argument and its call.
 
 
 def opaque(builder: "Builder", node: Node) -> int:
@@ -47,6 +52,12 @@ def type_of(*fields: str | int) -> Reader:
 
 def any_type(builder: "Builder", node: Node) -> int:
     return builder.union([builder.type(each) for each in children(node)])
+
+
+def coalescing(operator: str) -> Reader:
+    """A binary expression that gives one of its sides with this operator, and a plain value with any other."""
+    either = value_of("left", "right")
+    return lambda builder, node: either(builder, node) if child_of_type(node, operator) else OPAQUE
 
 
 def step(label: str, field: str | int) -> Reader:
@@ -83,9 +94,68 @@ def generic_type(name: str | int, arguments: str | int) -> Reader:
     return read
 
 
+def type_name(builder: "Builder", node: Node) -> int:
+    """What a plain or qualified name means where a type is expected."""
+    return builder.names.follow(builder.outline.spelling(node), node.start_byte)
+
+
+def qualified_name(builder: "Builder", node: Node) -> int:
+    """The same, where the qualifier may also be a package, which is no value."""
+    dotted = builder.outline.spelling(node)
+    return builder.union([type_name(builder, node), builder.add("free_type", dotted)])
+
+
+def named_type(builder: "Builder", node: Node) -> int:
+    return builder.instance(type_name(builder, node))
+
+
+def prelude_value(name: str) -> Reader:
+    """A literal whose type tells overloads apart."""
+    return lambda builder, node: builder.builtin(name)
+
+
+def constructed(field: str | int) -> Reader:
+    """The class that a child describes, as a callee."""
+    return lambda builder, node: builder.wrap("class_of", "", builder.type(child(node, field)))
+
+
+def own_class(builder: "Builder", node: Node) -> int:
+    return builder.wrap("class_of", "", own_type(builder, node))
+
+
+def own_type(builder: "Builder", node: Node) -> int:
+    """An instance of the type around a node, in a static method too."""
+    method = method_around(builder.names.scopes.at(node.start_byte))
+    return builder.wrap("self", "", builder.names.owner_of(method)) if method else UNKNOWN
+
+
+def callback_input(builder: "Builder", function: "Declaration", position: int) -> int:
+    """What the call around an unnamed function passes to it."""
+    node = function.site.node
+    for holder in islice(ancestors(node), _MAX_WRAPPERS):
+        if call := builder.syntax.calls.get(holder.type):
+            arguments = builder.arguments(holder, call)
+            if node in arguments:
+                expected = builder.wrap("expected", arguments.index(node), builder.value(holder))
+                return builder.wrap("input", position, expected)
+            break
+    return UNKNOWN
+
+
+def bare_arguments(holder: Node | None) -> list[Node]:
+    """For grammars that wrap each argument: the wrapper stays only around a named one."""
+    wrappers = children(holder) if holder else []
+    return [inner[0] if len(inner := children(each)) == 1 else each for each in wrappers]
+
+
 def by_position(node: Node) -> Iterable[tuple[Node, Step]]:
     """A pattern that unpacks a sequence."""
     return [(each, position) for position, each in enumerate(children(node))]
+
+
+def unknown_parts(node: Node) -> Iterable[tuple[Node, Step]]:
+    """A pattern whose names are local, and of no known type."""
+    return [(each, NO_MEMBER) for each in children(node)]
 
 
 def through(field: str | int) -> Callable[[Node], Iterable[tuple[Node, Step]]]:

@@ -21,11 +21,14 @@ ROLES = frozenset(
         "import",
         "export",
         "narrow",
+        "detail",
     }
 )
 """With `definition.KIND`, the captures that say what a node is. A pattern's other captures are its parts."""
 
-MARKS = frozenset({"call", "reference", "ignore", "return", "yield", "base", "comment", "exporting", "package"})
+MARKS = frozenset(
+    {"call", "reference", "ignore", "return", "yield", "base", "comment", "exporting", "package", "mixin", "silent"}
+)
 """Captures that stand alone."""
 
 
@@ -77,7 +80,7 @@ def _role(parts: dict[str, list[Node]]) -> str:
 
 
 def _merge(site: Site, role: str, parts: dict[str, list[Node]], pattern: int) -> None:
-    later = pattern > site.pattern
+    later = site.role == "detail" or (pattern > site.pattern and role != "detail")
     if later:
         site.role, site.pattern = role, pattern
     for name, nodes in parts.items():

@@ -25,21 +25,29 @@ def gather_facts(
         builder.names.scopes.at(node.start_byte - 1).declaration.yields.append(node)
     for node in marks["base"]:
         builder.names.scopes.at(node.start_byte).declaration.bases.append(node)
+    for node in marks["mixin"]:
+        builder.names.scopes.at(node.start_byte).declaration.bases.insert(0, node)
     builder.declared(outline.module)
     for declaration in outline.declarations:
-        if declaration.listed:
+        declaration.bases += declaration.site.parts.get("extends", ())
+        if declaration.listed or declaration.bases:
             builder.declared(declaration)
     finder = _Finder(builder, sources, marks["ignore"])
     finder.imports()
     finder.bases()
     finder.calls(marks["call"])
-    finder.references(marks["reference"])
+    finder.references(_outside(marks["reference"], marks["silent"]))
     uses = sorted(map(Use._make, finder.uses), key=attrgetter("line"))
     entities = finish_entities(builder)
     packages = dict.fromkeys(map(outline.spelling, marks["package"]))
     del builder.names  # It refers back to the builder.
     outline.release()
     return Facts(definitions, entities, builder.expressions, uses, tuple(packages))
+
+
+def _outside(nodes: list[Node], ranges: list[Node]) -> list[Node]:
+    inside = Nest(False, [(*each.byte_range, True) for each in ranges])
+    return [node for node in nodes if not inside.at(node.start_byte)] if ranges else nodes
 
 
 class _Finder:
@@ -94,6 +102,8 @@ class _Finder:
         for node in nodes:
             start, end = node.byte_range
             if covered.get(start, 0) >= end or node.id in taken or self._dotted(node, "references", None):
+                if builder.language.shared_names:  # Their queries take the name of a member for a reference too.
+                    taken.add(self._name_in(node).id)
                 continue
             if node.type not in names:
                 name = self._name_in(node)

@@ -60,6 +60,8 @@ class Syntax(NamedTuple):
     """What an import stands for where its `module` and `name` cannot say."""
     dotted: frozenset[str] = frozenset()
     """A fast path, for where `a.b.c` and its callees are just what they look like: the words that are no names."""
+    inferred: frozenset[bytes] = frozenset()
+    """Words that stand in the place of a type and leave it to the value."""
     docstring: str = ""
     """The type of a node that documents the body that it opens."""
     spreads: frozenset[str] = frozenset()
@@ -137,6 +139,8 @@ class Language(NamedTuple):
     """Names of initialisers. A method with the trait `constructor` is filed under the first, whatever its own name."""
     steps: Mapping[str, tuple[tuple[str, ...], ...]] = {}
     """For `item`, `index`, `enter` and `await`: the chains of methods that perform it, tried in turn."""
+    optional_steps: tuple[str, ...] = ("await",)
+    """These give the value itself when its type has no method for them."""
     sequence: str = ""
     """The prelude's type for what a generator returns and a rest parameter holds."""
     promise: str = ""
@@ -147,6 +151,8 @@ class Language(NamedTuple):
     private_prefix: str = ""
     is_public: Callable[[str], bool] | None = None
     """Where the name alone says whether a definition is exported."""
+    private_by_default: bool = False
+    """Only what has the part `public`, or is in an interface or an enum, is exported."""
     explicit_exports: bool = False
     """Other files see only the names that are marked as exported."""
     explicit_receiver: bool = False

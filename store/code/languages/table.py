@@ -25,6 +25,9 @@ TEST_FOLDERS = frozenset({"tests", "__tests__", "__mocks__", "__snapshots__", "t
 _NODE_MANIFESTS = ("package.json", "*tsconfig*.json", "jsconfig*.json", "base.json")
 _NODE_TESTS = ("*.test.*", "*.spec.*", "*.tests.*", "*.test-d.*", "*.e2e-spec.*", "*.cy.*", "test.*")
 _NODE_TEST_FOLDERS = ("test", "spec", "cypress", "test-utils")
+_JVM_TEST_FOLDERS = ("test", "[a-z]*Test", "testFixtures")  # Source sets such as `androidTest`.
+_C_TESTS = ("test[_-]*", "*[_-]test.*", "*[_-]tests.*", "*_unittest.*", "*Test.*", "*Tests.*")
+C_HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp")
 
 LANGUAGES = {
     "python": Row(
@@ -40,6 +43,16 @@ LANGUAGES = {
     "tsx": Row("typescript:TSX", (".tsx",), (), _NODE_TESTS, _NODE_TEST_FOLDERS),
     "javascript": Row("typescript:JAVASCRIPT", (".js", ".jsx", ".mjs", ".cjs"), (), _NODE_TESTS, _NODE_TEST_FOLDERS),
     "go": Row("go:GO", (".go",), ("go.mod",), ("*_test.go",)),
+    "rust": Row("rust:RUST", (".rs",), ("Cargo.toml",), ("tests.rs", "test.rs", "*_test.rs", "*_tests.rs")),
+    "java": Row("java:JAVA", (".java",), (), (), _JVM_TEST_FOLDERS),
+    "kotlin": Row("kotlin:KOTLIN", (".kt", ".kts"), (), (), _JVM_TEST_FOLDERS),
+    "csharp": Row("csharp:CSHARP", (".cs",), ("*.csproj",), ("*Tests.cs",), ("[Tt]est", "*Tests", "*.Test", "*.Specs")),
+    "ruby": Row("ruby:RUBY", (".rb", ".rake"), (), ("*_spec.rb", "*_test.rb", "test_*.rb"), ("test", "spec")),
+    "php": Row("php:PHP", (".php",), ("composer.json",), ("*Test.php", "*Cest.php"), ("[Tt]est", "Tests", "spec")),
+    "c": Row("c:C", (".c",), (), _C_TESTS),
+    "cpp": Row("cpp:CPP", (".cpp", ".cc", ".cxx", *C_HEADERS), (), _C_TESTS),
+    "vue": Row("components:VUE", (".vue",), (), _NODE_TESTS, _NODE_TEST_FOLDERS),
+    "svelte": Row("components:SVELTE", (".svelte",), (), _NODE_TESTS, _NODE_TEST_FOLDERS),
 }
 
 _BY_EXTENSION = {extension: name for name, row in LANGUAGES.items() for extension in row.extensions}

@@ -105,7 +105,7 @@ class Calls:
                     found = merged(map(evaluator.outcome, functions))
                 if functions:
                     return _known(found)
-        return (value,) if label == "await" else ()
+        return (value,) if label in value.unit.language.optional_steps else ()
 
     def _construct(self, callee: Value, unit: Unit, operands: Sequence[int]) -> Values:
         instance = instance_of(callee)

@@ -35,6 +35,7 @@ class Evaluator:
         self.overloads = Overloads(self)
         self._operations: dict[str, Callable[[Unit, Expression], Values]] = {
             "free": self.namespaces.free,
+            "free_type": self.namespaces.free,
             "builtin": lambda unit, each: self.namespaces.builtin(unit, each[1]),
             "import": lambda unit, each: self.namespaces.imported(unit, each[1]),
             "injected": self.namespaces.injected,
@@ -129,6 +130,8 @@ class Evaluator:
         named = self.named(unit, expression[2])
         types = [value for value in named if value.kind in _TYPES] or named
         arguments = [self.held(unit, operand) for operand in expression[3:]]
+        if len(types) > 1 and unit.language.overloads:  # `Box` and `Box<T>` are different types.
+            types = [value for value in types if len(self.members.generics(value)) == len(arguments)] or types
         return merged([self.instantiate(value, arguments) for value in types])
 
     def _variable_as_type(self, variable: Value, arguments: list[Values]) -> Values:

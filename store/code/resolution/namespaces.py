@@ -30,7 +30,10 @@ class Namespaces:
         evaluator, name = self._evaluator, expression[1]
         for operand in expression[2:]:
             owners = evaluator.held(unit, operand)
-            if found := _present(merged([evaluator.members.of(owner, name) for owner in owners])):
+            found = _present(merged([evaluator.members.of(owner, name) for owner in owners]))
+            if expression[0] == "free_type":
+                found = tuple(each for each in found if each.kind not in ("variable", "function"))
+            if found:
                 return found
         module = Value("module", unit, 0)
         found = (

@@ -31,6 +31,8 @@ class Overloads:
         if not found:
             found = evaluator.named(unit, position)
             if operation == "member" and unit.language.separate_methods and found:
+                for each in found:
+                    evaluator.note_details(each)
                 found = tuple(each for each in found if not _is_field(each)) or external(unit)
         return self.choose(found, unit, expression)
 
@@ -138,4 +140,5 @@ class Overloads:
 
 def _is_field(value: Value) -> bool:
     definition = value.entity.definition
-    return value.kind == "variable" and definition >= 0 and value.unit.facts.definitions[definition].kind == "field"
+    is_plain = value.kind == "variable" and definition >= 0 and "property" not in value.entity.traits
+    return is_plain and value.unit.facts.definitions[definition].kind == "field"

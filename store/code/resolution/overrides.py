@@ -20,6 +20,9 @@ def detached_methods(unit: Unit) -> Iterator[Value]:
 def overridden_from_outside(evaluator: "Evaluator", method: Value) -> Values:
     unit = method.unit
     name = unit.facts.definitions[method.entity.definition].name
+    if len(method.entity.bases) > 1:  # It names the interface that it implements.
+        interfaces = evaluator.held(unit, method.entity.bases[1])
+        return merged(evaluator.members.of(each, name) for each in interfaces)
     groups = []
     for owner in evaluator.held(unit, method.entity.bases[0]):
         if owner.kind == "class":

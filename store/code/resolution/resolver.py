@@ -56,7 +56,7 @@ class _Linker:
             except TooDeepError:
                 self._unresolved(use, ())
         for index, entity in enumerate(self._unit.facts.entities):
-            if entity.kind == "class" and entity.bases and entity.definition >= 0:
+            if entity.kind == "class" and entity.bases:
                 try:
                     self._overrides(Value("class", self._unit, index))
                 except TooDeepError:
@@ -146,7 +146,7 @@ class _Linker:
             inherited = merged([evaluator.members.inherited(owner, name)])
             for method in methods:
                 position = method.entity.definition
-                if position >= 0 and unit.facts.definitions[position].parent == owner.entity.definition:
+                if position >= 0 and owner.entity.definition in (-1, unit.facts.definitions[position].parent):
                     self._override(method, same_shape(evaluator, method, inherited))
 
     def _override(self, method: Value, bases: Values) -> None:
@@ -173,7 +173,7 @@ class _Linker:
         operation, name = (self._unit.facts.expressions[expression[2]] if expression[0] == "callee" else expression)[:2]
         for each in missing:
             self._add_loose(use, str(each.given[0][0]), (each.unit.path, each.key or ""))
-        if not values and operation in ("member", "free", "import"):
+        if not values and operation in ("member", "free", "free_type", "import"):
             self._add_loose(use, name, None)
 
     def _add_loose(self, use: Use, name: str, missing_from: tuple[str, str] | None) -> None:
@@ -188,8 +188,12 @@ class _Linker:
 
 def _of_choice(values: Values, confidence: Confidence) -> Confidence:
     """A call runs only one of the overloads that its arguments could not tell apart."""
-    names = [(each.unit, each.key.partition("#")[0]) for each in values if each.key and each.unit.language.overloads]
-    return "possible" if len(set(names)) < len(names) else confidence
+    keys = {
+        (each.unit, each.key)
+        for each in values
+        if each.key and (each.unit.language.overloads or "detached" in each.entity.traits)
+    }
+    return "possible" if len({(unit, key.partition("#")[0]) for unit, key in keys}) < len(keys) else confidence
 
 
 def _without_receiver(arguments: Arguments | None, function: Value) -> Arguments | None:

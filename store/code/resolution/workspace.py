@@ -36,7 +36,7 @@ class Workspace:
         self._memo = memo
         self._paths = frozenset(codebase.paths)
         self._units: dict[str, Unit | None] = {}
-        self._virtual: dict[tuple[str, Modules], Unit] = {}
+        self._virtual: dict[tuple[str, Modules, str], Unit] = {}
         self._modules: dict[Callable[[Workspace], Modules], Modules] = {}
         self._declarers: dict[tuple[str, object], list[Declared]] = {}
         self._in_folder: dict[tuple[str, object], dict[str, list[Declared]]] = {}
@@ -89,6 +89,16 @@ class Workspace:
         expressions = (facts.expressions[position] for position in facts.entities[0].bases)
         return [each[1] for each in expressions if each[0] == "import"]
 
+    def imported_as(self, path: str, name: str) -> list[str]:
+        """The specifiers that a file imports under this name."""
+        self._memo.note(keys.member_key(path, "", name))
+        facts = self._heading(path)
+        expression = facts.expressions[facts.entities[0].members.get(name, 0)]
+        alternatives = (
+            [facts.expressions[each] for each in expression[2:]] if expression[0] == "union" else [expression]
+        )
+        return [each[1] for each in alternatives if each[0] == "import"]
+
     def _heading(self, path: str) -> Facts:
         self._memo.note(keys.symbol_key(path, ""))
         unit = self.file(path)
@@ -109,6 +119,9 @@ class Workspace:
 
     def manifests(self, name: str) -> list[str]:
         return self._by_name.get(name, [])
+
+    def manifests_like(self, ending: str) -> list[str]:
+        return [path for path in self._sorted if path.endswith(ending)]
 
     def text(self, path: str) -> str:
         """The text of a manifest, or nothing."""
@@ -133,10 +146,11 @@ class Workspace:
         """A file's unit, the asker's prelude, or else an empty module that only the module rules can look into."""
         if found := self.file(path):
             return found
-        if (path, asker.modules) not in self._virtual:
+        key = (path, asker.modules, asker.language.prelude)
+        if key not in self._virtual:
             facts = _prelude(asker.language.prelude) if path == PRELUDE and asker.language.prelude else _NO_FACTS
-            self._virtual[path, asker.modules] = Unit(path, facts, asker.language, asker.modules, False)
-        return self._virtual[path, asker.modules]
+            self._virtual[key] = Unit(path, facts, asker.language, asker.modules, False)
+        return self._virtual[key]
 
     def is_unreadable(self, path: str) -> bool:
         """A file that is there and has no facts: data, styles, or source that was skipped."""

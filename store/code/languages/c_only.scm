@@ -1,0 +1,1 @@
+(variadic_parameter) @rest @parameter

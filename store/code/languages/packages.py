@@ -1,0 +1,156 @@
+"""Module rules for languages whose files name their package: Java, Kotlin, C# and PHP. Folders only break ties."""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from posixpath import basename, dirname, join, normpath, splitext
+
+from store.code.languages.language import PRELUDE, Modules, Place, folders_above
+from store.code.resolution.declared import Declared, nearest, places_of
+
+
+class _Packages(Modules):
+    standard: tuple[str, ...] = ()
+    """How the names begin that the prelude stands for."""
+
+    def name(self, path: str) -> str:
+        return "".join(self.workspace.packages(path)[:1])
+
+    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+        if found := self._find(path, specifier, [""]):
+            return found
+        owner, _, name = specifier.rpartition(".")
+        if specifier.startswith(self.standard):
+            return [Place(PRELUDE, (name,))]
+        # A static member may be inherited, or have been removed: either way, its type knows.
+        return [Place(each.path, (*each.names, name)) for each in self._find(path, owner, [""])] or None
+
+    def around(self, path: str, name: str) -> Sequence[Place]:
+        return self._find(path, name, self._visible(path))
+
+    def extensions(self, path: str, name: str) -> Sequence[Place]:
+        found = [each for each in self.workspace.declaring(name, path) if "extension" in each.traits]
+        visible = self._visible(path) if found else ()
+        return places_of(each for each in found if each.package in visible)
+
+    def _visible(self, path: str) -> list[str]:
+        """The qualifiers that this file may leave out, in the order of look-up."""
+        return [*self.workspace.packages(path), *self.workspace.opened(path), ""]
+
+    def _find(self, path: str, name: str, qualifiers: Iterable[str]) -> list[Place]:
+        candidates = self.workspace.declaring(name, path) if name else []
+        for qualifier in qualifiers if candidates else ():
+            if found := [each for each in candidates if each.qualified_name == f"{qualifier}.{name}".lstrip(".")]:
+                return places_of(self._choose(path, found))
+        return []
+
+    def _choose(self, path: str, found: Collection[Declared]) -> list[Declared]:
+        """Of a type that is declared in parts or for several platforms, one declaration stands for all."""
+        found = nearest(path, found)
+        if any("partial" in each.traits for each in found):
+            return [min(found, key=lambda each: (len(basename(each.path)), each.path))]
+        return found
+
+
+class JvmModules(_Packages):
+    standard = ("java.", "kotlin.")
+
+    def extensions(self, path: str, name: str) -> Sequence[Place]:
+        found = [each for each in self.workspace.declaring(name, path) if "extension" in each.traits]
+        if not found:
+            return ()
+        visible, imported = self._visible(path), self.workspace.imported_as(path, name)
+        return places_of(
+            each
+            for each in found
+            if each.path == path
+            or (each.local_name == name and each.package in visible)
+            or each.qualified_name in imported
+        )
+
+    def _choose(self, path: str, found: Collection[Declared]) -> list[Declared]:
+        """An `expect` declaration stands for its `actual` ones, but on their own platform."""
+        found = nearest(path, found)
+        return [each for each in found if "partial" in each.traits] or found
+
+
+class DotNetModules(_Packages):
+    def added(self, path: str, key: str, name: str) -> Sequence[Place]:
+        return [Place(part.path, (*part.place.names, name)) for part in self._parts(path, key)]
+
+    def parts(self, path: str, key: str) -> Sequence[Place]:
+        return places_of(part for part in self._parts(path, key) if part.has_bases)
+
+    def _parts(self, path: str, key: str) -> list[Declared]:
+        name = f"{self.name(path)}.{key}".lstrip(".")
+        found = [each for each in self.workspace.declaring(name, path) if "partial" in each.traits]
+        if all(each.path != path for each in found):
+            return []
+        return [
+            each
+            for each in found
+            if each.path != path and each.qualified_name == name and self._project(each.path) == self._project(path)
+        ]
+
+    def _visible(self, path: str) -> list[str]:
+        enclosing = [
+            package.rsplit(".", count)[0]
+            for package in self.workspace.packages(path)
+            for count in range(package.count(".") + 1)
+        ]
+        return [*enclosing, "", *self.workspace.opened(path), *self._global_usings(self._project(path))]
+
+    def _global_usings(self, folder: str) -> list[str]:
+        """From the project file, and from the files beside it or in `Properties` that are named for holding them."""
+        usings = []
+        for path in (*self.workspace.files_in(folder), *self.workspace.files_in(join(folder, "Properties"))):
+            if path.endswith(".csproj"):
+                usings += re.findall(r'<Using\s+Include="([\w.]+)"', self.workspace.text(path))
+            elif re.search(r"(?i)(using|import|global)[^/]*\.cs$", path):
+                usings += self.workspace.opened(path)
+        return usings
+
+    def _project(self, path: str) -> str:
+        return next((folder for folder in folders_above(path) if folder in self._projects), "")
+
+    @cached_property
+    def _projects(self) -> set[str]:
+        return set(map(dirname, self.workspace.manifests_like(".csproj")))
+
+
+class PhpModules(_Packages):
+    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+        if not specifier.endswith(".php"):
+            return self._find(path, specifier, [""]) or None
+        candidates = (normpath(join(folder, specifier.lstrip("/"))) for folder in folders_above(path))
+        return [Place(each) for each in candidates if self.workspace.exists(each)][:1] or None
+
+    def _visible(self, path: str) -> list[str]:
+        return [*self.workspace.packages(path), ""]
+
+    def _choose(self, path: str, found: Collection[Declared]) -> list[Declared]:
+        """The file that Composer would load wins over copies and stubs."""
+        return nearest(path, [each for each in found if self._is_autoloaded(each)] or found)
+
+    def _is_autoloaded(self, declared: Declared) -> bool:
+        name, stem = declared.qualified_name, splitext(declared.path)[0]
+        return any(
+            name.startswith(prefix) and normpath(join(folder, *name[len(prefix) :].split("."))) == stem
+            for prefix, folder in self._psr4
+        )
+
+    @cached_property
+    def _psr4(self) -> list[tuple[str, str]]:
+        """Dotted prefixes with their folders."""
+        rules = []
+        for manifest in self.workspace.manifests("composer.json"):
+            try:
+                sections = json.loads(self.workspace.text(manifest))
+                for section in ("autoload", "autoload-dev"):
+                    for prefix, folders in sections.get(section, {}).get("psr-4", {}).items():
+                        for folder in [folders] if isinstance(folders, str) else folders:
+                            rules.append((prefix.replace("\\", "."), join(dirname(manifest), folder)))
+            except (ValueError, AttributeError, TypeError):
+                continue  # Namespaces still resolve without it.
+        return rules

@@ -1,0 +1,61 @@
+(comment) @comment
+
+(lambda) @function
+; The methods that these blocks define belong to the type around them.
+(call method: (_) @_method block: (_) @block (#not-match? @_method "^(included|class_methods|concerning|prepended)$"))
+
+(class name: (_) @name body: (_)? @body) @definition.class
+(module name: (_) @name body: (_)? @body) @definition.class
+(class name: (scope_resolution scope: (_)) @owner) @detail
+(module name: (scope_resolution scope: (_)) @owner) @detail
+(method name: (_) @name body: (_)? @body "end"? @body) @definition.function
+(singleton_method object: (_) @static name: (_) @name body: (_)? @body "end"? @body) @definition.function
+(singleton_class body: (_ (method) @detail @static))
+(call !receiver method: (_) @access arguments: (_ . (method) @detail))
+(call !receiver method: (_) @_method arguments: (_ (simple_symbol) @definition.function @name @type)
+  (#any-of? @_method "attr_reader" "attr_accessor" "attr" "cattr_accessor" "mattr_accessor"))
+(call !receiver method: (_) @_method arguments: (_ . (simple_symbol) @name @type)
+  (#any-of? @_method "belongs_to" "has_one" "has_many" "scope")) @definition.function
+
+(assignment left: (constant) @target right: (_) @value) @variable
+(assignment left: (instance_variable) @name right: (_) @value) @field
+(operator_assignment left: (instance_variable) @name operator: "||=" right: (_) @value) @field
+
+(method_parameters [
+  (identifier) @target @parameter
+  (optional_parameter name: (_) @target value: (_) @value) @parameter
+  (keyword_parameter name: (_) @target value: (_)? @value) @parameter @named
+  (splat_parameter name: (_)? @target) @parameter @rest
+  (forward_parameter) @parameter @rest
+  (hash_splat_parameter name: (_)? @target) @parameter @keywords])
+
+;; uses
+(call !receiver method: (_) @_method arguments: (_ . (string . (string_content) .) @module @wildcard)
+  (#any-of? @_method "require" "require_relative")) @import
+
+(block_parameter name: (_) @target) @local
+(block_parameters (_) @target @local)
+(lambda_parameters (_) @target @local)
+(assignment left: [(identifier) (left_assignment_list)] @target right: (_) @value) @local
+(operator_assignment left: (identifier) @target operator: "||=" right: (_) @value) @local
+(for pattern: (_) @target @local)
+(rescue exceptions: (_ . (_) @type)? variable: (_ (_) @target @local))
+(call !receiver method: (_) @_method arguments: (_ . (simple_symbol) @target @local @hoisted) block: (_ body: (_ (_) @value .))
+  (#any-of? @_method "let" "let!" "subject"))
+
+(superclass [(constant) (scope_resolution)] @base)
+(body_statement (call !receiver method: (_) @_method arguments: (_ [(constant) (scope_resolution)] @mixin)
+  (#any-of? @_method "include" "extend" "prepend")))
+(return (_ . (_) @return .))
+(method body: (body_statement (_) @return .))
+(singleton_method body: (body_statement (_) @return .))
+(method body: [(call) (instance_variable) (identifier)] @return)
+(singleton_method body: [(call) (instance_variable) (identifier)] @return)
+
+[(call) (identifier) (super)] @call
+[(constant) (scope_resolution) (instance_variable)] @reference
+(call method: (_) @_method arguments: (_ (simple_symbol) @reference)
+  (#match? @_method "^((before|after|around)_[a-z_]+|validate|helper_method|method|send|public_send)$"))
+(scope_resolution name: (_) @ignore)
+(class name: (_) @silent)
+(module name: (_) @silent)

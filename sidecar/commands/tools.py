@@ -1,5 +1,6 @@
 """The tools as commands, made from the table that the server lists."""
 
+import os
 import sys
 from typing import Any
 
@@ -7,6 +8,8 @@ import click
 
 from sidecar.tools.arguments import DEFAULT_TOKENS, Argument, Tool
 from sidecar.tools.table import RESEND, tool_named
+
+INTERRUPTED = 130
 
 
 def tool_command(name: str) -> click.Command:
@@ -43,7 +46,10 @@ def _option(argument: Argument) -> click.Option:
 def _run(tool: Tool, root: str, session_id: str, given: dict[str, Any]) -> None:
     from sidecar.tools.toolbox import call_once
 
-    reply = call_once(root, tool.name, given, session_id)
+    try:
+        reply = call_once(root, tool.name, given, session_id)
+    except KeyboardInterrupt:
+        os._exit(INTERRUPTED)  # An ordinary exit would wait for the thread that is indexing.
     as_message = reply.failed and given["format"] != "json"
     click.echo(f"Error: {reply.text}" if as_message else reply.text, err=as_message)
     if reply.failed:

@@ -8,7 +8,7 @@ from hints.impact.users import member
 from hints.quoting import plain
 from sidecar.tools.call import Call
 from sidecar.tools.listing import Listed, by_file, symbol_word
-from sidecar.tools.strings import by_route, by_specifier, near_matches
+from sidecar.tools.strings import by_route, by_specifier, modules_at, near_matches
 from store.code.model import File, Symbol
 from store.code.reader import IndexReader
 from store.errors import SidecarError
@@ -94,18 +94,18 @@ def _candidates(call: Call, text: str) -> list[Symbol]:
     text = DECORATION.sub("", text).strip()
     if text.isidentifier():
         named = code.symbols_named(text)
-        return [symbol for symbol in named if symbol.kind != "module"] or named or _by_string(call, text)
+        return [symbol for symbol in named if symbol.kind != "module"] or named
     return _by_place(call, text) or _by_dots(code, _parts(text)[-MAX_PARTS:]) or _by_string(call, text)
 
 
 def _by_string(call: Call, text: str) -> list[Symbol]:
     found = by_route(call.code, text) or by_specifier(call, text)
     if not found and "/" in text.strip("./"):
-        found = _modules(call.code, call.code.associations.modules_ending(text.strip("./").split("/")))
+        found = modules_at(call.code, call.code.associations.modules_ending(text.strip("./").split("/")))
     if not found and ("/" in text or "\\" in text) and re.search(r"\w\.\w+(:|$)", text):
         path = call.path(text.partition("::")[0] if "::" in text else re.sub(r":[^/\\]*$", "", text))
         near = [code_file.path for code_file in call.code.files_named(path.rpartition("/")[2])]
-        raise UnknownSymbolError(f"No file {plain(path)!r} is indexed.", _modules(call.code, near[:5]))
+        raise UnknownSymbolError(f"No file {plain(path)!r} is indexed.", modules_at(call.code, near[:5]))
     return found
 
 
@@ -117,7 +117,7 @@ def _by_place(call: Call, text: str) -> list[Symbol]:
         return _at_line(call.code, files, int(at_line[2]))
     if in_file and (files := _files(call, in_file[1] or in_file[3])):
         return _in_files(call.code, files, in_file[2] or in_file[4])
-    return _modules(call.code, [file.path for file in _files(call, text)])
+    return modules_at(call.code, [file.path for file in _files(call, text)])
 
 
 def _files(call: Call, given: str) -> list[File]:
@@ -140,7 +140,7 @@ def _at_line(code: IndexReader, files: Sequence[File], line: int) -> list[Symbol
         raise SidecarError(f"{plain(files[0].path)} has lines 1 to {files[0].lines}, so there is no line {line}.")
     found = []
     for file in within:
-        around = code.symbols_in(file.path, line, line) or _modules(code, [file.path])
+        around = code.symbols_in(file.path, line, line) or modules_at(code, [file.path])
         # `self.x = ...` in a method defines a field, but whoever points at that line means the method.
         functions = [symbol for symbol in around if symbol.kind in ("function", "method")]
         found += (functions or around)[-1:]
@@ -153,7 +153,7 @@ def _in_files(code: IndexReader, files: Sequence[File], name: str) -> list[Symbo
     found = (
         [symbol for symbol in inside if name in (symbol.local_name, symbol.key)]
         or [symbol for symbol in inside if _parts(symbol.local_name)[-len(parts) :] == parts]
-        or _descend(code, _modules(code, [file.path for file in files]), parts)
+        or _descend(code, modules_at(code, [file.path for file in files]), parts)
     )
     if not found:
         last = (parts or [name])[-1]
@@ -199,10 +199,6 @@ def _reexported(code: IndexReader, owner: Symbol, name: str) -> Symbol | None:
 
 def _is_below(module: Symbol, package: Symbol) -> bool:
     return module.file_path.startswith(package.file_path[: package.file_path.rfind("/") + 1])
-
-
-def _modules(code: IndexReader, paths: Sequence[str]) -> list[Symbol]:
-    return [module for module in (code.symbol(path, "") for path in paths) if module]
 
 
 def _spelling(symbol: Symbol) -> list[str]:

@@ -91,7 +91,7 @@ class Frame(NamedTuple):
 
     as_json: bool
     notice: str = ""
-    """How far indexing is, while the index is not whole."""
+    """What the reader must know before trusting the result, such as that indexing is not finished."""
     hint: str = ""
 
     def render(self, result: Result) -> str:
@@ -104,7 +104,7 @@ class Frame(NamedTuple):
     def json(self, fields: dict[str, object], cut: Cut | None) -> str:
         if cut:
             fields = fields | {"truncated": True, "shown": cut.shown, "total_results": cut.total_results}
-        extras = {"next_offset": cut and cut.next_offset, "indexing": self.notice, "session_hint": self.hint}
+        extras = {"next_offset": cut and cut.next_offset, "notice": self.notice, "session_hint": self.hint}
         fields = fields | {name: value for name, value in extras.items() if value}
         return WRAPPER_TAG.sub(r"\\u003c", json.dumps(_plain(fields), ensure_ascii=False, separators=(",", ":")))
 

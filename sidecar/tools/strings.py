@@ -1,13 +1,17 @@
 """Finds symbols from what is not their name: a route, an import specifier, or a misspelling."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
+from sidecar.breakage.codebase import SavedCodebase
+from sidecar.observing.places import DiskPlace
 from sidecar.tools.call import Call
+from store.code.languages.table import language_of
 from store.code.model import Symbol
 from store.code.names import names_resembling, routes
 from store.code.reader import IndexReader
+from store.code.resolution.resolver import Resolver
 from store.code.words import terms
 
 NEAR_MATCHES = 6
@@ -36,17 +40,20 @@ def by_route(code: IndexReader, text: str) -> list[Symbol]:
 
 
 def by_specifier(call: Call, text: str) -> list[Symbol]:
-    """The module that an import such as `@app/models` leads to, as the resolver found for a file that imports it."""
-    written = re.compile(rf"""(?m)^.*\b(?:from|import|require|include|use)\b[\s(]*["'<]{re.escape(text)}["'>]""")
-    found = {}
-    for path, _ in call.code.search_files(terms(text), IMPORTERS_TRIED):
-        source = call.read(path) or ""
-        if text in source and (match := written.search(source)):
-            last = source.count("\n", 0, match.end()) + 1
-            opening = source.rfind("import", 0, match.end()) if match[0].lstrip().startswith("}") else match.start()
-            edges = call.code.uses_in(path, source.count("\n", 0, opening) + 1, last)
-            found.update({edge.symbol.id: edge.symbol for edge in edges if edge.symbol.kind == "module"})
-    return list(found.values())
+    """The modules that an import such as `@app/models` means. That depends on who imports it, so those that do are
+    asked; failing them, the most central file.
+    """
+    code = call.code
+    written = re.compile(rf"""["'<\s]{re.escape(text)}["'>\s;]""")
+    mentioning = [path for path, _ in code.search_files(terms(text), IMPORTERS_TRIED) if language_of(path)]
+    importers = [path for path in mentioning if written.search(call.read(path) or "")]
+    resolver = Resolver(SavedCodebase(DiskPlace(call.project, call.project.root), code, ()))
+    asked = importers or [symbol.file_path for symbol in code.key_symbols(limit=1)] or mentioning[:1]
+    return modules_at(code, dict.fromkeys(path for importer in asked for path in resolver.locate(text, importer)))
+
+
+def modules_at(code: IndexReader, paths: Iterable[str]) -> list[Symbol]:
+    return [module for module in (code.symbol(path, "") for path in paths) if module]
 
 
 def near_matches(code: IndexReader, name: str, among: Sequence[Symbol] = ()) -> list[Symbol]:

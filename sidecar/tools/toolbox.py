@@ -4,7 +4,6 @@ This is also the one place where a tool's failure is caught and becomes a reply.
 """
 
 import asyncio
-import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -24,10 +23,9 @@ from sidecar.tools.sent import SentSources
 from sidecar.tools.table import tool_named
 from store.code.reader import DamagedIndexError
 from store.errors import SidecarError
-from store.memory.expiry import sweep
 from store.project import Project, find_project
 from store.sessions.journal import Journal
-from store.settings import load_settings
+from store.settings import read_settings
 
 RECENT_EDITS = 8
 """Files of the session's latest edits that are checked on every call, in case the watcher lags."""
@@ -52,7 +50,6 @@ class Toolbox:
         self._worker.submit(self._indexes.of, self._project)
         self._worker.submit(token_counter, self._project.home)
         Thread(target=tidy_daily, args=[self._project.home], daemon=True).start()
-        self._worker.submit(sweep, self._project.home, time.time())
 
     async def call(
         self, name: str, given: Mapping[str, object], meta: Mapping[str, object] | None = None, session_id: str = ""
@@ -86,12 +83,14 @@ class Toolbox:
         journal = self._journals.setdefault(project.root, Journal(project))
         index = self._indexes.of(project)
         code = index.fresh(islice(reversed(joined.session.edits.files), RECENT_EDITS))
-        settings, sources, sent = load_settings(project), sources_for(journal, code), self._sent.of(joined)
+        settings, problems = read_settings(project)
+        sources, sent = sources_for(journal, code), self._sent.of(joined)
         call = Call(project, code, joined.session, joined.key, settings, sources, request.max_tokens, sent)
+        admitted = " ".join(filter(None, [notice(index), joined.problem, *problems[:1]]))
         try:
-            first = _current_draft(request, call, index)
+            first = _current_draft(request, call, index, admitted)
         except SidecarError as error:
-            return Finished(refusal(error, request, project.home, notice(index)))
+            return Finished(refusal(error, request, project.home, admitted))
         if not joined.records:
             return Finished(Reply(first.fitted.text))
         return finish(request, call, first, partial(self._joiner.preview, joined))
@@ -110,13 +109,13 @@ def call_once(root: str, name: str, given: Mapping[str, object], session_id: str
     return asyncio.run(run())
 
 
-def _current_draft(request: Request, call: Call, index: Index) -> Draft:
+def _current_draft(request: Request, call: Call, index: Index, admitted: str) -> Draft:
     """Answers again if a file that the answer names has changed on disk, or the index had to be rebuilt."""
     try:
         version = call.code.version()
-        first = draft(request, call, notice(index))
+        first = draft(request, call, admitted)
         if not request.tool.read_only or index.progress or index.fresh(first.files).version() == version:
             return first
     except DamagedIndexError:
         index.fresh()
-    return draft(request, call, notice(index))
+    return draft(request, call, notice(index) or admitted)

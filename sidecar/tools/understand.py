@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from hints.impact.users import CALLABLE, family, members, parent, users
+from hints.impact.users import family, members, parent, users
 from sidecar.tools.call import Call
 from sidecar.tools.listing import Linked, Listed, page
 from sidecar.tools.lookup import Found, find_symbol
 from sidecar.tools.results import Answer, Cut, Step
-from sidecar.tools.understanding import Callee, Connected, Definition, Neighbours, Understanding
+from sidecar.tools.understanding import CALLED, Callee, Caller, Connected, Definition, Neighbours, Understanding
 from store.code.model import Edge, Symbol
 from store.code.reader import IndexReader
 
@@ -36,10 +36,10 @@ def understand(call: Call, symbol: str, offset: int, resend: bool) -> Answer:
 
 def _steps(neighbours: Neighbours, offset: int, referred: bool) -> Iterator[Step]:
     """Whole source; its start, or a container's members; the signature; the name and counts."""
-    symbol, total = neighbours.found.symbol, len(neighbours.callers)
+    symbol, total = neighbours.found.symbol, neighbours.first_page
     build = partial(_result, neighbours)
     if offset:
-        yield Step(partial(build, offset=offset), max(total - offset, 1), 1)
+        yield Step(partial(build, offset=offset), max(len(neighbours.callers) - offset, 1), 1)
         return
     few = min(total, CALLERS_BESIDE_SOURCE)
     lines = neighbours.source.split("\n")
@@ -73,7 +73,7 @@ def _result(
     whole = text == everything.source or bool(note)
     if not whole and side:
         note = f"Source left out: lines {symbol.start_line + len(source)}-{symbol.end_line}."
-    sides = [everything.references, everything.callees, *(s for r, s in everything.relatives.items() if r != "members")]
+    sides = [everything.callees, *(s for r, s in everything.relatives.items() if r != "members")]
     if not cut and (not whole or any(len(each) > side for each in sides)):
         cut = Cut(len(shown), len(shown))
     doc = symbol.doc if side and not text else ""
@@ -84,9 +84,8 @@ def _result(
         is_key_symbol=everything.is_key,
         note=everything.found.note,
         definition=Definition(symbol.file_path, symbol.start_line, symbol.end_line, symbol.signature, doc, text, note),
-        callers=[Linked.of(edge) for edge in shown],
+        callers=[Caller(*Linked.of(edge), edge.kind) for edge in shown],
         unresolved_calls=everything.unresolved,
-        references=[Linked.of(edge) for edge in everything.references[:side]],
         callees=[Callee(*Linked.of(edge), edge.symbol.line) for edge in everything.callees[:side]],
         connected_symbols=[
             Connected(*Listed.of(relative), relation)
@@ -106,15 +105,17 @@ def _neighbours(call: Call, found: Found) -> Neighbours:
     code, symbol = call.code, found.symbol
     incoming = _one_each(code.incoming(symbol, ("imports",))) if symbol.kind == "module" else users(code, symbol)
     uses = [edge for edge in incoming if edge.kind not in ("inherits", "overrides")]
-    is_called = symbol.kind in (*CALLABLE, "class")
+    is_called = symbol.kind in CALLED
+    calls = [edge for edge in uses if edge.kind == "calls" or not is_called]
+    references = _widest_first([edge for edge in uses if edge.kind != "calls" and is_called])
     outgoing = code.outgoing(symbol)
     lines = (call.read(symbol.file_path) or "").split("\n", symbol.end_line)
     return Neighbours(
         found,
         code.is_key(symbol),
         source="\n".join(lines[symbol.start_line - 1 : symbol.end_line]),
-        callers=_widest_first([edge for edge in uses if edge.kind == "calls" or not is_called]),
-        references=_widest_first([edge for edge in uses if edge.kind != "calls" and is_called]),
+        callers=_widest_first(calls + references[:SIDE_LIST]) + references[SIDE_LIST:],
+        first_page=len(calls) + len(references[:SIDE_LIST]),
         callees=_one_each(edge for edge in outgoing if edge.kind == "calls"),
         relatives=_relatives(code, symbol, incoming, outgoing),
         unresolved=code.loose_count(symbol.name),

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from hints.impact.users import CALLABLE
 from hints.wording import counted
-from sidecar.tools.listing import Linked, Listed, by_file, capped, fenced, file_line, symbol_word
+from sidecar.tools.listing import Listed, by_file, capped, fenced, file_line, symbol_word
 from sidecar.tools.lookup import Found, ambiguity_lines
 from sidecar.tools.results import Result
-from store.code.model import Confidence, Edge, Symbol
+from store.code.model import Confidence, Edge, EdgeKind, Symbol
 
+CALLED = (*CALLABLE, "class", "route", "endpoint")
 NAMED_TEST_CALLS = 30
 """Beyond this many calls, those in tests are given by line alone, which fits four times as many."""
 
@@ -25,6 +26,16 @@ class Definition(NamedTuple):
     source: str
     source_note: str
     """What is missing from `source`, and how to get it."""
+
+
+class Caller(NamedTuple):
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    confidence: Confidence
+    kind: EdgeKind
+    """`references` for a use that is no call: a value passed on, a decorator, a JSX element, an annotation."""
 
 
 class Callee(NamedTuple):
@@ -53,7 +64,8 @@ class Neighbours(NamedTuple):
     is_key: bool
     source: str
     callers: list[Edge]
-    references: list[Edge]
+    first_page: int
+    """How many of `callers` to show unasked: a type's hundredth annotation is not worth its tokens."""
     callees: list[Edge]
     relatives: dict[str, list[Symbol]]
     unresolved: int
@@ -67,9 +79,8 @@ class Understanding(Result):
     name: str
     kind: str
     is_key_symbol: bool
-    callers: list[Linked]
+    callers: list[Caller]
     unresolved_calls: int
-    references: list[Linked]
     callees: list[Callee]
     connected_symbols: list[Connected]
     alternatives: list[Listed]
@@ -94,31 +105,29 @@ class Understanding(Result):
     def sources(self) -> Iterable[str]:
         return [self.definition.source] if self.definition.source == self._all.source else []
 
-    def _listed(self) -> list[Linked | Callee | Connected]:
-        return [*self.callers, *self.references, *self.callees, *self.connected_symbols]
+    def _listed(self) -> list[Caller | Callee | Connected]:
+        return [*self.callers, *self.callees, *self.connected_symbols]
 
     def _body(self) -> list[str]:
         signature, doc, source, note = self.definition[3:]
         return [line for line in ((fenced(source),) if source else (signature, doc)) + (note,) if line]
 
     def _caller_lines(self) -> list[str]:
-        callers, symbol = self._all.callers, self._all.found.symbol
-        title = "callers" if symbol.kind in (*CALLABLE, "class", "route", "endpoint") else "users"
+        everyone, shown = self._all.callers, self._callers
         unresolved = f"{counted(self.unresolved_calls, 'unresolved call')} of that name"
-        if not callers:
-            return [f"no {title} found; {unresolved}"]
-        totals = Counter(edge.symbol.file_path for edge in callers)
-        counts = f"{len(callers)} in {counted(len(totals), 'file')}"
-        counts += "; ? = possible" * any(edge.confidence == "possible" for edge in self._callers)
-        counts += f"; also {unresolved}" * bool(self.unresolved_calls)
-        lines = _use_lines(self._callers, name_tests=len(callers) <= NAMED_TEST_CALLS, totals=totals)
-        return [f"{title} ({counts}){':' * bool(lines)}", *lines]
+        aside = f"; also {unresolved}" * bool(self.unresolved_calls)
+        if self.kind not in CALLED:
+            return _uses("users", everyone, shown, aside) or [f"no users found; {unresolved}"]
+        calls, others = _split(everyone)
+        shown_calls, shown_others = _split(shown)
+        lines = _uses("callers", calls, shown_calls, aside)
+        none = f"no {'direct calls' if others else 'callers'} found; {unresolved}"
+        return [*(lines or [none]), *_uses("other uses", others, shown_others)]
 
     def _side_lines(self) -> list[str]:
         everything, side = self._all, self._side
-        lines = capped("references", _use_lines(everything.references[:side]), side, len(everything.references))
         callees = by_file(everything.callees[:side], _callee_word, lambda edge: edge.symbol.file_path)
-        lines += capped("callees", callees, side, len(everything.callees))
+        lines = capped("callees", callees, side, len(everything.callees))
         for relation, symbols in everything.relatives.items():
             limit = self._members if relation == "members" else side
             words = by_file(symbols[:limit], _member_word if relation == "members" else symbol_word)
@@ -126,20 +135,26 @@ class Understanding(Result):
         return lines
 
 
-def _use_lines(edges: Sequence[Edge], *, name_tests: bool = True, totals: Counter[str] | None = None) -> list[str]:
-    """`  path: user 10 12, other 30?`, and `+n` for a file's uses that are not among `edges`."""
+def _split(edges: Sequence[Edge]) -> tuple[list[Edge], list[Edge]]:
+    return [edge for edge in edges if edge.kind == "calls"], [edge for edge in edges if edge.kind != "calls"]
+
+
+def _uses(title: str, everyone: Sequence[Edge], shown: Sequence[Edge], aside: str = "") -> list[str]:
+    """Counts, then `  path: user 10 12, other 30?`, with `(+n)` for a file's uses that are not shown."""
+    totals = Counter(edge.symbol.file_path for edge in everyone)
     files: dict[str, dict[str, list[str]]] = {}
-    for edge in sorted(edges, key=lambda edge: (edge.symbol.is_test, edge.symbol.file_path, edge.line)):
+    for edge in sorted(shown, key=lambda edge: (edge.symbol.is_test, edge.symbol.file_path, edge.line)):
         user = edge.symbol
-        name = user.local_name if name_tests or not user.is_test else ""
+        name = user.local_name if len(everyone) <= NAMED_TEST_CALLS or not user.is_test else ""
         mark = "?" if edge.confidence == "possible" else ""
         files.setdefault(user.file_path, {}).setdefault(name, []).append(f"{edge.line}{mark}")
-    lines = []
+    legend = "; ? = possible" * any(edge.confidence == "possible" for edge in shown)
+    lines = [f"{title} ({len(everyone)} in {counted(len(totals), 'file')}{legend}{aside}){':' * bool(shown)}"]
     for path, named in files.items():
         words = ", ".join(" ".join([name, *numbers]).strip() for name, numbers in named.items())
-        rest = totals[path] - sum(map(len, named.values())) if totals else 0
+        rest = totals[path] - sum(map(len, named.values()))
         lines.append(file_line(path, f"{words} (+{rest})" if rest else words))
-    return lines
+    return lines if everyone else []
 
 
 def _callee_word(edge: Edge) -> str:

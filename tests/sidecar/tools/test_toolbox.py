@@ -111,6 +111,12 @@ def test_an_ambiguous_name_goes_to_what_the_session_touched(shop):
     assert "this session touched" in answer["note"]
 
 
+def test_a_wrong_setting_is_reported_and_the_answer_still_given(shop, monkeypatch):
+    monkeypatch.setenv("SIDECAR_HINTS", "loud")
+    answer = ask_json(shop, "understand", symbol="total")
+    assert answer["name"] == "total" and answer["notice"].startswith("SIDECAR_HINTS")
+
+
 TEXT_ARGUMENTS = [("understand", "symbol"), ("prepare_change", "symbol"), ("explore", "area"), ("outline", "path")]
 
 

@@ -58,7 +58,8 @@ def shop(tmp_path):
 
 
 def test_a_function_comes_with_its_source_and_both_sides(shop):
-    assert ask(shop, "understand", symbol="shop.prices.total") == snapshot('''\
+    assert ask(shop, "understand", symbol="shop.prices.total") == snapshot(
+        '''\
 shop.prices.total (function, key symbol) shop/prices.py:4-6
 ```
 def total(items, discount=0):
@@ -68,22 +69,20 @@ def total(items, discount=0):
 callers (2 in 2 files):
   shop/carts.py: Cart.total 9
   tests/test_prices.py: test_total 5
-references:
+other uses (1 in 1 file):
   shop/carts.py: checkout 19
 callees:
   shop/prices.py: rounded 9
 uses:
   shop/prices.py: TAX 1\
-''')
+'''
+    )
 
 
 def test_json_has_the_same_content(shop):
     assert ask_json(shop, "understand", symbol="rounded") == snapshot(
         {
             "qualified_name": "shop.prices.rounded",
-            "name": "rounded",
-            "kind": "function",
-            "is_key_symbol": False,
             "note": "",
             "definition": {
                 "file_path": "shop/prices.py",
@@ -97,6 +96,9 @@ def rounded(amount):
 """,
                 "source_note": "",
             },
+            "name": "rounded",
+            "kind": "function",
+            "is_key_symbol": False,
             "callers": [
                 {
                     "name": "total",
@@ -104,10 +106,10 @@ def rounded(amount):
                     "file_path": "shop/prices.py",
                     "line": 6,
                     "confidence": "resolved",
+                    "kind": "calls",
                 }
             ],
             "unresolved_calls": 0,
-            "references": [],
             "callees": [],
             "connected_symbols": [],
             "alternatives": [],
@@ -116,7 +118,8 @@ def rounded(amount):
 
 
 def test_a_class_comes_with_its_subclasses(shop):
-    assert ask(shop, "understand", symbol="Cart") == snapshot("""\
+    assert ask(shop, "understand", symbol="Cart") == snapshot(
+        """\
 shop.carts.Cart (class) shop/carts.py:4-9
 ```
 class Cart:
@@ -126,12 +129,13 @@ class Cart:
     def total(self):
         return price(self.items)
 ```
-no callers found; 0 unresolved calls of that name
-references:
+no direct calls found; 0 unresolved calls of that name
+other uses (1 in 1 file):
   shop/carts.py: checkout 17
 extended by:
   shop/carts.py: GiftCart 12\
-""")
+"""
+    )
 
 
 @pytest.mark.parametrize(
@@ -252,11 +256,10 @@ Source left out: lines 1-151.
 callers (80 in 40 files):
   user0.py: use 3 4
   user1.py: use 3 4
-  user10.py: use 3 (+1)
-truncated: shown 5 of 80 callers; offset=5 for more\
+truncated: shown 4 of 80 callers; offset=4 for more\
 """,
             """\
-lib.long (function, key symbol) lib.py:1-151
+lib.long (function, key symbol)
 truncated: raise max_tokens\
 """,
         ]

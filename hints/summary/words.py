@@ -29,7 +29,8 @@ def rules(picture: Picture) -> Iterator[Form]:
     ranked = part.by_worth()
     whose = "your task" if picture.session.requests.delegated else "the user"
     for size in range(len(ranked) + 1) if ranked else ():
-        shown = [rule for rule in part.kept if rule in ranked[:size]]
+        chosen = {rule["text"] for rule in ranked[:size]}
+        shown = [rule for rule in part.kept if rule["text"] in chosen]
         rest = len(ranked) - size + part.forgotten
         lines = bulleted(f"Standing rules from {whose}, in order (a later one overrides)", list(map(_rule, shown)))
         worth = RULE_WORTH.get(ranked[size - 1]["strength"], Worth.OUTLINE) if size else Worth.ESSENTIAL

@@ -67,6 +67,9 @@ def _table(scores: Scores) -> str:
         counts = (share.ours, share.theirs)
         return [title, *(f"{count} of {share.total} ({count / (share.total or 1):.0%})" for count in counts)]
 
+    rules = []
+    for half, share in scores.rules.items():
+        rules += [row(f"Rules kept, {half}", share), ["  listed as rules", str(scores.rules_recognised[half]), ""]]
     rows = [
         ["", "Session Sidecar", "The client"],
         row("Edited files listed", scores.edited),
@@ -75,8 +78,7 @@ def _table(scores: Scores) -> str:
         ["Also listed: changed by a command", str(scores.listed_for_commands), ""],
         ["Listed, but never edited", str(scores.listed_wrongly), ""],
         row("Files opened again, named", scores.reopened),
-        *(row(f"Rules kept every time, {half}", share) for half, share in scores.distinct_rules.items()),
-        *(row(f"Rules at each compaction, {half}", share) for half, share in scores.rules.items()),
+        *rules,
         ["Median characters", *(f"{length:,.0f}" for length in scores.median_characters)],
         ["Longest", f"{scores.most_characters:,} characters, {scores.most_tokens:,} tokens", ""],
     ]

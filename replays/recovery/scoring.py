@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 from hints.tokens import estimate
 from replays.recovery.cuts import Cut
+from replays.recovery.inputs import Label
+
+RULES = "Standing rules"
 
 
 class Share(NamedTuple):
@@ -30,9 +33,9 @@ class Scores(NamedTuple):
     listed_wrongly: int
     reopened: Share
     rules: dict[str, Share]
-    """By half. A rule counts once for each later compaction."""
-    distinct_rules: dict[str, Share]
     """By half. A rule counts if it is there at every later compaction."""
+    rules_recognised: dict[str, int]
+    """Of those, the ones that ours lists as rules. The rest stand within a quoted request."""
     median_characters: tuple[float, float]
     """Ours, and the client's."""
     most_characters: int
@@ -51,11 +54,10 @@ def score(cuts: Sequence[Cut]) -> Scores:
         wrongly += len(others - cut.edited_by_commands)
         named = paths_under(cut.ours, "")
         reopened += [(_is_among(path, named), _is_named(path, cut.theirs)) for path in cut.reopened]
-    found = [
-        (label, _has(cut.ours, words), _has(cut.theirs, words)) for cut in cuts for label, words in cut.rules.items()
-    ]
-    labels = {label: _always([(ours, theirs) for each, ours, theirs in found if each == label]) for label, *_ in found}
-    halves = sorted({label.half for label in labels}, reverse=True)
+    labels = {label for cut in cuts for label in cut.rules}
+    halves = {
+        half: [label for label in labels if label.half == half] for half in sorted({each.half for each in labels})
+    }
     return Scores(
         compactions=len(cuts),
         edited=_share([pair for pairs in edits for pair in pairs]),
@@ -64,8 +66,8 @@ def score(cuts: Sequence[Cut]) -> Scores:
         listed_for_commands=for_commands,
         listed_wrongly=wrongly,
         reopened=_share(reopened),
-        rules={half: _share([(a, b) for label, a, b in found if label.half == half]) for half in halves},
-        distinct_rules={half: _share([labels[label] for label in labels if label.half == half]) for half in halves},
+        rules={half: _share([_kept(label, cuts) for label in each]) for half, each in halves.items()},
+        rules_recognised={half: sum(_kept(label, cuts, RULES)[0] for label in each) for half, each in halves.items()},
         median_characters=(median(len(cut.ours) for cut in cuts), median(len(cut.theirs) for cut in cuts)),
         most_characters=max(len(cut.ours) for cut in cuts),
         most_tokens=max(estimate(cut.ours) for cut in cuts),
@@ -75,12 +77,24 @@ def score(cuts: Sequence[Cut]) -> Scores:
 def paths_under(summary: str, heading: str) -> set[str]:
     """The paths that open the items of the sections on files whose headings start so."""
     paths = set()
-    for section in summary.split("\n## ")[1:]:
-        if section.startswith(heading) and section.startswith(("Edited", "Tried", "Read")):
+    for section in _sections(summary, heading):
+        if section.startswith(("Edited", "Tried", "Read")):
             for item in re.findall(r"(?m)^- (?!and \d|You: |`)(.*)", section):
                 folder, _, names = re.sub(r" \(.*?\)", "", item).partition(":")[0].rstrip("}").rpartition("{")
                 paths |= {folder + name for name in names.split(", ")}
     return paths
+
+
+def _kept(label: Label, cuts: Sequence[Cut], heading: str = "") -> tuple[bool, bool]:
+    """Whether our sections under `heading`, and the client's summary, hold a rule at every cut after it."""
+    later = [(cut, cut.rules[label]) for cut in cuts if label in cut.rules]
+    return _always(
+        [(_has("".join(_sections(cut.ours, heading)), words), _has(cut.theirs, words)) for cut, words in later]
+    )
+
+
+def _sections(summary: str, heading: str) -> list[str]:
+    return [section for section in summary.split("\n## ")[1:] if section.startswith(heading)]
 
 
 def _is_among(path: str, listed: Collection[str]) -> bool:

@@ -18,10 +18,10 @@ from store.memory.forgotten import forgotten_until
 from store.project import Project, find_project
 from store.sessions import operations
 from store.sessions.entries import Entry
-from store.sessions.events import CaughtUp, Edited, Event, SessionKey, Stated
+from store.sessions.events import CaughtUp, Compacted, Edited, Event, SessionKey, Stated
 from store.sessions.journal import Journal
 
-SECONDS = 1.5
+SECONDS = 2.0
 """Well inside a hook's deadline. What is left of a very long transcript waits for the next call."""
 MARK = "transcript"
 INSTALLATION = "transcript"
@@ -73,7 +73,7 @@ def _catch_up(
         if entry.installation != INSTALLATION or not mark["read"]:
             alignment["unmatched"] += filter(None, [recorded(entry)])
     known = {entry.origin for entry in alignment["unmatched"] if not entry.unsure}
-    reader = reader_for(client, _setting(project, known, bool(key.agent_id)), mark["progress"])
+    reader = reader_for(client, _setting(project, known, bool(key.agent_id), deadline), mark["progress"])
     try:
         with open(path, "rb") as file:
             steps = list(_read_on(file, reader, mark, deadline))
@@ -82,7 +82,10 @@ def _catch_up(
     missing, late = merge(_with_last_status(steps), alignment, time.time())
     erased = forgotten_until(project, key.session_id)
     missing = [step for step in missing if step.at > erased]
-    _append(journal, key, client, project, missing, late)
+    if reader.summary_lingers:
+        latest = [step.origin for step in steps if any(isinstance(event, Compacted) for event in step.events)][-1:]
+        missing = [step for step in missing if step.origin not in latest]
+    _append(journal, key, client, project, missing, late and bool(missing))
     journal.set_mark(key, MARK, mark)
     return missing
 
@@ -110,7 +113,7 @@ def _read_on(file: BinaryIO, reader: Reader, mark: Mark, deadline: float) -> Ite
             mark["resume"] = end
 
 
-def _setting(project: Project, known: set[str], delegated: bool) -> Setting:
+def _setting(project: Project, known: set[str], delegated: bool, deadline: float) -> Setting:
     places: dict[str, DiskPlace] = {}
 
     def place_of(cwd: str) -> Place:
@@ -119,7 +122,10 @@ def _setting(project: Project, known: set[str], delegated: bool) -> Setting:
             places[cwd] = DiskPlace(tree if tree.repository == project.repository else project, cwd or project.root)
         return places[cwd]
 
-    return Setting(place_of, known, delegated, lambda path: read_bytes(project, path))
+    def is_hurried() -> bool:
+        return time.monotonic() > deadline - SECONDS / 2
+
+    return Setting(place_of, known, delegated, lambda path: read_bytes(project, path), is_hurried)
 
 
 def _with_last_status(steps: Sequence[Step]) -> list[Step]:

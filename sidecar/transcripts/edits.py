@@ -7,7 +7,7 @@ from store.code.text import content_digest
 from store.sessions.events import Edited, SymbolChange
 
 
-def described(edit: Edited, original: str | None, written: str, present: bytes) -> Edited:
+def described(edit: Edited, original: str | None, written: str, present: bytes, *, with_symbols: bool) -> Edited:
     new = as_saved(written, present)
     edit = edit._replace(digest=content_digest(new))
     if edit.change == "added":
@@ -17,6 +17,8 @@ def described(edit: Edited, original: str | None, written: str, present: bytes) 
     else:
         old = as_saved(original, present)
         edit = edit._replace(before=content_digest(old), lines=changed_span(old, new))
+    if not with_symbols:
+        return edit
     before, after = parsed_definitions(edit.path, old), parsed_definitions(edit.path, new)
     if before is None or after is None:
         return edit

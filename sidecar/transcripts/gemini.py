@@ -12,6 +12,7 @@ FINISHED = ("success", "error")
 
 class GeminiReader(Reader):
     client = "gemini"
+    summary_lingers = True
 
     def read(self, line: Payload) -> Iterator[Step]:
         kind, origin = text(line, "type"), text(line, "id")

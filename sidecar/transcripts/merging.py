@@ -23,6 +23,7 @@ from store.sessions.events import (
     Searched,
     Stated,
 )
+from store.sessions.invocation import identity
 
 SIGNED_LENGTH = 200
 MAX_UNMATCHED = 2000
@@ -36,6 +37,8 @@ class Recorded(NamedTuple):
     signature: str
     unsure: bool
     """It is a command whose exit code the hook was not told, as in Codex."""
+    failed: bool | None
+    """What the hook made of the command's output."""
 
 
 class Alignment(TypedDict):
@@ -57,8 +60,8 @@ class Merged(NamedTuple):
 def recorded(entry: Entry) -> Recorded | None:
     """None for an entry that no transcript shows."""
     ran, signed = _command(entry.events), _signature(entry.events)
-    unsure = ran is not None and ran.failed is None and ran.exit_code is None
-    return Recorded(entry.at, entry.origin, signed, unsure) if signed else None
+    unsure = ran is not None and ran.exit_code is None and bool(identity(ran.command))
+    return Recorded(entry.at, entry.origin, signed, unsure, ran.failed if ran else None) if signed else None
 
 
 def merge(steps: Sequence[Step], alignment: Alignment, now: float) -> Merged:
@@ -78,7 +81,7 @@ def merge(steps: Sequence[Step], alignment: Alignment, now: float) -> Merged:
             missing.append(
                 Step(alignment["at"], step.origin or f"at-{step.at}", _in_journal_time(step.events, alignment))
             )
-        elif entry and entry.unsure and (ran := _command(step.events)) and ran.failed is not None:
+        elif entry and entry.unsure and (ran := _command(step.events)) and ran.failed not in (None, entry.failed):
             missing.append(Step(entry.at + TICK, f"outcome-{step.origin}", [ran]))
     last_prompt = alignment["prompts"][-1][1] if alignment["prompts"] else 0.0
     alignment["unmatched"] = [entry for entry in left if entry.at > last_prompt][-MAX_UNMATCHED:]

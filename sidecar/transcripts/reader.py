@@ -55,6 +55,8 @@ class Setting(NamedTuple):
     """The transcript is a subagent's."""
     content: Callable[[str], bytes | None] = lambda path: None
     """A file as it is now, which shows its line ends."""
+    is_hurried: Callable[[], bool] = lambda: False
+    """Whether time is too short to find the symbols that an edit changed."""
 
 
 def new_progress() -> Progress:
@@ -63,6 +65,8 @@ def new_progress() -> Progress:
 
 class Reader:
     client = ""
+    summary_lingers = False
+    """Hooks see the client's latest summary in every model request, so they will report that compaction themselves."""
 
     def __init__(self, setting: Setting, progress: Progress) -> None:
         self.setting = setting
@@ -114,7 +118,8 @@ class Reader:
             from sidecar.transcripts.edits import described
 
             original = dict(activity.originals).get(edit.path)
-            events[0] = described(edit, original, written, self.setting.content(edit.path) or b"")
+            present = self.setting.content(edit.path) or b""
+            events[0] = described(edit, original, written, present, with_symbols=not self.setting.is_hurried())
         if events:
             yield self.step(record, origin, events)
 

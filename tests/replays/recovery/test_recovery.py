@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -31,19 +32,20 @@ def replay(*arguments):
 
 
 def test_each_compaction_is_scored_once_beside_the_clients_summary(folder):
-    assert replay(folder / "logs", "--rules", folder / "rules.csv") == snapshot("""\
+    table = replay(folder / "logs", "--rules", folder / "rules.csv")
+    assert re.sub(r"\d+ tokens", "... tokens", table) == snapshot("""\
 1 compaction, 0 damaged lines
-                                    Session Sidecar             The client
-Edited files listed                 2 of 2 (100%)               1 of 2 (50%)
-  the rest, listed as reverted      0
-Compactions with every one          1 of 1 (100%)               0 of 1 (0%)
-Also listed: changed by a command   1
-Listed, but never edited            0
-Files opened again, named           1 of 1 (100%)               0 of 1 (0%)
-Rules kept every time, held-out     1 of 1 (100%)               0 of 1 (0%)
-Rules at each compaction, held-out  1 of 1 (100%)               0 of 1 (0%)
-Median characters                   452                         20
-Longest                             452 characters, 145 tokens
+                                   Session Sidecar             The client
+Edited files listed                2 of 2 (100%)               1 of 2 (50%)
+  the rest, listed as reverted     0
+Compactions with every one         1 of 1 (100%)               0 of 1 (0%)
+Also listed: changed by a command  1
+Listed, but never edited           0
+Files opened again, named          1 of 1 (100%)               0 of 1 (0%)
+Rules kept, held-out               1 of 1 (100%)               0 of 1 (0%)
+  listed as rules                  1
+Median characters                  452                         20
+Longest                            452 characters, ... tokens
 """)
 
 

@@ -167,6 +167,15 @@ def test_gemini_calls_have_no_ids_and_are_matched_by_content(pair):
     assert [len(agent.events(kind)) for kind in (Prompted, Read, Compacted)] == [1, 3, 1]
 
 
+def test_a_gemini_compaction_that_the_transcript_shows_first_counts_once(pair):
+    agent, log = pair(Gemini, GeminiTranscript)
+    log.prompt("Look around")
+    log.compact("<state_snapshot>So far</state_snapshot>")
+    agent.prompt("Add tax")
+    assert "First: «Look around»" in agent.compact()
+    assert len(agent.events(Compacted)) == 1
+
+
 def test_gemini_names_the_prompt_that_it_rewinds_to(pair):
     agent, log = pair(Gemini, GeminiTranscript)
     for text in ("Fix the total", "Add tax"):

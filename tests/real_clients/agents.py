@@ -143,7 +143,8 @@ class Codex(Agent):
         self._write(
             ".codex/config.toml",
             'model = "gpt-5.5"\nmodel_provider = "scripted"\ncheck_for_update_on_startup = false\n'
-            f"analytics.enabled = false\nfeatures.plugins = false\n\n[model_providers.scripted]\n{provider}",
+            f"analytics.enabled = false\nfeatures.plugins = false\n\n[model_providers.scripted]\n{provider}\n"
+            f'[projects.{json.dumps(self.project.root)}]\ntrust_level = "trusted"\n',
         )
 
     def arguments(self, prompt, resume):

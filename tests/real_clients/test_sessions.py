@@ -18,15 +18,18 @@ PLUGIN_SERVER = "plugin_session-sidecar_sidecar"
 
 
 def work(agent):
-    """Asks the server, breaks a caller and sees a test fail. Returns what the model was sent."""
+    """Asks the server, breaks a caller and sees a test fail. The model must be sent the answer and one warning."""
     agent.sidecar("index")
-    return agent.converse(
+    sent = agent.converse(
         REQUEST,
         agent.read("shop/pricing.py"),
         agent.ask("understand", symbol="with_tax"),
         agent.edit("shop/pricing.py", "def with_tax(cents):", "def with_tax(cents, country):"),
         agent.shell(FAILING),
     )
+    assert "shop/cart.py: total 5" in sent, sent.partition(REQUEST)[2]
+    assert sent.count("shop/cart.py:5: lacks required `country`") == 1
+    assert HEADING not in sent
 
 
 def resume_and_compact(agent):
@@ -75,12 +78,7 @@ def add_plugin(agent):
 @pytest.mark.parametrize("agent", [Claude, Gemini, Codex], indirect=True)
 def test_after_install_the_model_gets_answers_hints_and_its_place_back(agent):
     agent.sidecar("install", agent.name)
-
-    sent = work(agent)
-    assert "shop/cart.py" in sent.partition("return round(cents * 1.19)")[2]
-    assert "shop/cart.py:5" in sent.partition("[sidecar] ")[2]
-    assert HEADING not in sent
-
+    work(agent)
     resumed, compacted = resume_and_compact(agent)
     assert_restores_the_place(resumed)
     assert CLIENTS_OWN_SUMMARY in compacted
@@ -98,15 +96,15 @@ def test_the_plugin_restores_the_place_and_records_once(agent, beside_install):
         agent.sidecar("install", agent.name)
     agent.server = PLUGIN_SERVER
 
-    assert work(agent).count("shop/cart.py:5:") == 1
+    work(agent)
     _, compacted = resume_and_compact(agent)
     assert_restores_the_place(compacted, FAILING_LATER)
     assert_recorded_once(agent)
     assert "All is well" in agent.sidecar("doctor")
 
 
-@pytest.mark.parametrize("agent", [Claude, Gemini], indirect=True)
+@pytest.mark.parametrize("agent", [Claude, Gemini, Codex], indirect=True)
 def test_a_project_install_is_enough(agent):
     agent.sidecar("install", agent.name, "--project")
-    assert "shop/cart.py:5" in work(agent).partition("[sidecar] ")[2]
+    work(agent)
     assert [event.tool for event in journalled(agent, Queried)] == ["understand"]

@@ -57,7 +57,10 @@ def matching(prompt: str, notes: Sequence[Note], least: float = LEAST_CLOSENESS)
         return []
     from store.memory.likeness import Rarity, keywords
 
-    asked, bags = keywords(prompt), [keywords(note.text) for note in notes]
+    asked = keywords(prompt)
+    # Splitting every note into stems would double a hook's time. A stem less its last letter starts the word.
+    starts = [stem[: max(len(stem) - 1, 2)] for stem in asked]
+    bags = [keywords(note.text) if any(map(note.text.lower().__contains__, starts)) else [] for note in notes]
     rarity = Rarity(bags)
     scores = [rarity.closeness(asked, bag) + _is_named(prompt, note) for note, bag in zip(notes, bags, strict=True)]
     ranked = sorted(zip(notes, scores, strict=True), key=lambda pair: -pair[1] * pair[0].confidence)

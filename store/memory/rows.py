@@ -10,6 +10,7 @@ from store.sessions.entries import storable
 from store.sessions.operations import Operation
 
 _COLUMNS = ", ".join(Note._fields[:-1])
+_FILES = Note._fields.index("files")
 _WRITTEN = "origin != 'journal'"
 # A note's place is kept for each work tree, under a key for its root. A new work tree starts from the latest of any.
 _SELECT = (
@@ -108,6 +109,8 @@ def _row(note: Note) -> dict[str, Any]:
 
 
 def _note(row: Sequence[Any]) -> Note:
-    anchor, place = (Place(*json.loads(text)) if text else None for text in row[-2:])
-    note = Note._make((*row[:-2], anchor, place))
-    return note._replace(files=json.loads(row[Note._fields.index("files")]))
+    *fields, anchor_text, place_text = row
+    fields[_FILES] = json.loads(fields[_FILES])
+    anchor = Place(*json.loads(anchor_text)) if anchor_text else None
+    place = anchor if place_text == anchor_text else Place(*json.loads(place_text))
+    return Note._make((*fields, anchor, place))

@@ -45,7 +45,10 @@ function isDefinition(declaration) {
 
 // What a declaration gives its name to: `const a = b`, `{ a: b }`, `exports.a = b` and `export default b`.
 function valueOf(declaration) {
-  if (ts.isBinaryExpression(declaration)) return declaration.right;
+  if (ts.isBinaryExpression(declaration)) {
+    const isChained = ts.isBinaryExpression(declaration.right) && declaration.right.operatorToken.getText() === "=";
+    return isChained ? valueOf(declaration.right) : declaration.right;
+  }
   if (ts.isExportAssignment(declaration)) return declaration.expression;
   if (ts.isPropertyAccessExpression(declaration)) return declaration.parent.right;
   const isPlain = ts.isPropertyAssignment(declaration) || (ts.isVariableDeclaration(declaration) && isDefinition(declaration));

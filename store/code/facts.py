@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from store.code.model import Arguments, Definition, EdgeKind, Parameter
 
-VERSION = 5
+VERSION = 6
 """Raise it whenever the same source would give other facts, so that stored ones are dropped."""
 
 Expression = tuple[Any, ...]
@@ -40,6 +40,7 @@ Operation = Literal[
     "step",  # label: `item`, `index`, `enter` or `await`. Operand: what it is applied to.
     "expected",  # label: the position of an argument. Operand: the call. Gives the type that is asked for there.
     "input",  # label: the position of a parameter. Operand: a function type.
+    "endpoint",  # label: the family and the name of an endpoint, with a space between.
     "injected",  # label: the name of a parameter that a framework fills in by that name.
 ]
 
@@ -48,6 +49,9 @@ UNKNOWN, OPAQUE = 0, 1
 
 ANY_COUNT = -1
 """The label of a `callee` whose arguments are spread, or that is only referred to."""
+
+RECEIVER_INPUT = -1
+"""The label of the `input` that is a function type's receiver."""
 
 ADDED_BASE = "$base"
 """The member under which a type gains a base outside its own declaration. It is a function that returns the base."""

@@ -11,6 +11,7 @@ from store.code.extraction.outline import FUNCTION_KINDS, Outline
 from store.code.extraction.parsing import child, last_row, text
 from store.code.extraction.scopes import Binding, Declaration, Nest
 from store.code.extraction.sites import Site
+from store.code.languages.language import Language
 from store.code.model import Definition, Parameter, ParameterKind, SymbolKind
 
 MAX_SIGNATURE = 400  # Characters: enough for a dozen typed parameters.
@@ -22,12 +23,13 @@ def list_definitions(outline: Outline) -> tuple[list[Definition], Nest[int]]:
     return _Lister(outline).run()
 
 
-def parameters_of(function: Declaration, keyword_arguments: bool) -> tuple[Parameter, ...]:
+def parameters_of(function: Declaration, language: Language) -> tuple[Parameter, ...]:
     parameters: list[Parameter] = []
-    plain: ParameterKind = "either" if keyword_arguments else "positional"
+    plain: ParameterKind = "either" if language.keyword_arguments else "positional"
+    spelling = language.syntax.spelling or text
     for site in function.parameters:
         parts = site.parts
-        name = " ".join(text(parts["target"][0]).split())[:MAX_VALUE] if "target" in parts else ""
+        name = " ".join(spelling(parts["target"][0]).split())[:MAX_VALUE] if "target" in parts else ""
         if "ends_positional" in parts:
             parameters = [each._replace(kind="positional") for each in parameters]
         elif "starts_keywords" in parts:
@@ -94,7 +96,7 @@ class _Lister:
             self._list(parent)
         if declaration.position >= 0:
             return
-        site = declaration.site
+        site, handler = declaration.site, declaration.handler
         extent = site.part("extent") or site.node
         first_row = extent.start_point[0]
         for node in site.parts.get("decorator", ()):
@@ -105,22 +107,32 @@ class _Lister:
             Definition(
                 self._key(declaration, parent),
                 declaration.name,
-                cast(SymbolKind, declaration.kind),
+                handler.kind if handler else cast(SymbolKind, declaration.kind),
                 (declaration.name_node or extent).start_point[0] + 1,
                 first_row + 1,
                 last_row(extent) + 1,
                 self._signature(declaration, extent),
-                self._doc_inside(site, site.part("body")) or self._outline.comments.above(first_row),
+                self._doc_inside(site, site.part("body")) or self._comment_above(first_row, parent),
                 parent.position,
-                self._is_exported(declaration, parent),
-                parameters_of(declaration, self._language.keyword_arguments) if is_function else None,
-                declaration.decorators,
+                bool(handler) or self._is_exported(declaration, parent),
+                parameters_of(declaration, self._language) if is_function else None,
+                tuple(handler.family.split()) if handler else declaration.decorators,
                 zlib.crc32(self._source[slice(*_extent(declaration))]),
+                self._definitions[parent.position].is_test or self._is_marked_as_test(site),
             )
         )
 
+    def _is_marked_as_test(self, site: Site) -> bool:
+        marks_test = self._language.syntax.marks_test
+        return marks_test is not None and any(map(marks_test, site.parts.get("decorator", ())))
+
+    def _comment_above(self, row: int, parent: Declaration) -> str:
+        """What begins on its parent's line does not share the parent's comment."""
+        is_on_parent = parent.position > 0 and self._definitions[parent.position].start_line == row + 1
+        return "" if is_on_parent else self._outline.comments.above(row)
+
     def _key(self, declaration: Declaration, parent: Declaration) -> str:
-        prefix = self._definitions[parent.position].key.partition("#")[0]
+        prefix = "" if declaration.handler else self._definitions[parent.position].key.partition("#")[0]
         if not declaration.owner and declaration.owner_name:
             is_inside = prefix and self._language.shared_names
             prefix = f"{prefix}.{declaration.owner_name}" if is_inside else declaration.owner_name
@@ -146,6 +158,8 @@ class _Lister:
         return self._definitions[parent.position].exported
 
     def _signature(self, declaration: Declaration, extent: Node) -> str:
+        if declaration.kind == "route" and declaration.handler:
+            return f"{declaration.handler.family} /{declaration.name.partition('/')[2]}".strip()
         start, end = extent.byte_range
         site = declaration.site
         name_start = (declaration.name_node or extent).start_byte
@@ -193,7 +207,9 @@ def _set_parents(module: Declaration, listed: list[Declaration]) -> None:
         while stack and (stack[-1][0] <= start or stack[-1][1].site is declaration.site):
             stack.pop()
         owner = declaration.owner
-        declaration.parent = owner if owner and owner.listed else stack[-1][1] if stack else module
+        declaration.parent = (
+            owner if owner and owner.listed else stack[-1][1] if stack and not declaration.handler else module
+        )
         if declaration.site.role not in ("field", "parameter"):
             stack.append((end, declaration))
 

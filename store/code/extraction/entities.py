@@ -6,7 +6,9 @@ from store.code.extraction.parsing import unquoted
 from store.code.extraction.scopes import Binding, Declaration
 from store.code.facts import UNKNOWN, Entity
 
-_KEPT_TRAITS = frozenset({"static", "on_class", "property", "provider", "signature", "local_only", "partial"})
+_KEPT_TRAITS = frozenset(
+    {"static", "on_class", "property", "provider", "signature", "local_only", "partial", "subclass"}
+)
 
 
 def finish_entities(builder: Builder) -> list[Entity]:

@@ -2,7 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from tree_sitter import Node
+
 from store.code.extraction.describing import list_definitions
+from store.code.extraction.handlers import add_handlers
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import parse
 from store.code.extraction.sites import find_matches
@@ -16,15 +19,18 @@ if TYPE_CHECKING:
 def extract(language: str, source: bytes) -> "Facts":
     from store.code.extraction.uses import gather_facts  # Hooks, which ask for definitions only, never load it.
 
-    rules, root = load_language(language), parse(language, source).root_node
-    matches = find_matches(rules, root, with_uses=True)
-    outline = Outline(rules, source, root, matches)
-    listed, sources = list_definitions(outline)
-    return gather_facts(outline, matches.marks, listed, sources)
+    outline, marks = _outline(language, source, with_uses=True)
+    return gather_facts(outline, marks, *list_definitions(outline))
 
 
 def definitions(language: str, source: bytes) -> list[Definition]:
     """The same as `extract(...).definitions`, for a fraction of the work."""
+    return list_definitions(_outline(language, source, with_uses=False)[0])[0]
+
+
+def _outline(language: str, source: bytes, with_uses: bool) -> tuple[Outline, dict[str, list[Node]]]:
     rules, root = load_language(language), parse(language, source).root_node
-    matches = find_matches(rules, root, with_uses=False)
-    return list_definitions(Outline(rules, source, root, matches))[0]
+    matches = find_matches(rules, root, with_uses)
+    outline = Outline(rules, source, root, matches)
+    add_handlers(outline, root)
+    return outline, matches.marks

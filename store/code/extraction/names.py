@@ -23,7 +23,7 @@ class Names:
         self._language = builder.language
         outline = builder.outline
         self.scopes = Nest(outline.root, [(scope.start, scope.end, scope) for scope in outline.scopes])
-        self._receivers: dict[Site, int] = {}
+        self._receivers: dict[Declaration, int] = {}
         self._regions: dict[Site, tuple[int, int]] = {}
         self._narrowings: dict[str, list[tuple[int, int, Site]]] = {}
         for site in outline.narrowings:
@@ -222,18 +222,19 @@ class Names:
         declaration = scope.declaration
         if scope.kind == "namespace":
             return self._builder.declared(declaration)
-        if scope.kind == "function" and declaration.receiver and "implicit" in declaration.receiver.parts:
-            return self._extended(declaration.receiver)
+        if scope.kind == "function" and not declaration.owner_name and self._language.syntax.receiver:
+            return self._further_receiver(declaration)
         if scope.kind == "class" or (scope.kind == "function" and declaration.owner_name):
             return self._builder.wrap("self", "", self.owner_of(declaration))
         return UNKNOWN
 
-    def _extended(self, receiver: Site) -> int:
-        """The name of an extension's receiver stands inside it, where a look-up would ask for that receiver again."""
-        if receiver not in self._receivers:
-            self._receivers[receiver] = UNKNOWN
-            self._receivers[receiver] = self._builder.type(receiver.part("type"))
-        return self._receivers[receiver]
+    def _further_receiver(self, function: Declaration) -> int:
+        """It is named inside the function, where a look-up would ask for it again."""
+        read = self._language.syntax.receiver
+        if read and function not in self._receivers:
+            self._receivers[function] = UNKNOWN
+            self._receivers[function] = read(self._builder, function)
+        return self._receivers[function]
 
     def _region(self, site: Site) -> tuple[int, int]:
         """The bytes in which a site has certainly run."""

@@ -24,6 +24,7 @@ TRAITS = frozenset(
         "property",
         "local_only",
         "partial",
+        "subclass",
     }
 )
 """Parts that only say something about their site."""

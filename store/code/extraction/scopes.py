@@ -7,7 +7,7 @@ from typing import Generic, Literal, TypeVar
 from tree_sitter import Node
 
 from store.code.extraction.sites import Site
-from store.code.languages.language import Step
+from store.code.languages.language import Handler, Step
 
 T = TypeVar("T")
 ScopeKind = Literal["module", "namespace", "class", "function", "block"]
@@ -20,8 +20,8 @@ class Declaration:
     """What becomes an entity, and a definition too when it is `listed`."""
 
     __slots__ = (
-        "bases", "bindings", "decorators", "home", "kind", "listed", "members", "name", "name_node", "owner", "owner_name", "parameters",
-        "parent", "position", "receiver", "returns", "scope", "site", "traits", "yields",
+        "bases", "bindings", "decorators", "handler", "home", "kind", "listed", "members", "name", "name_node", "owner",
+        "owner_name", "parameters", "parent", "position", "receiver", "returns", "scope", "site", "traits", "yields",
     )  # fmt: skip
 
     def __init__(self, kind: str, name: str, site: Site, home: "Scope | None", name_node: Node | None = None) -> None:
@@ -38,6 +38,7 @@ class Declaration:
         self.position = -1  # Among the definitions.
         self.traits: set[str] = set()
         self.decorators: tuple[str, ...] = ()
+        self.handler: Handler | None = None
         self.receiver: Site | None = None
         self.parameters: list[Site] = []
         self.bases: list[Node] = []

@@ -35,6 +35,7 @@ def gather_facts(
     finder = _Finder(builder, sources, marks["ignore"])
     finder.imports()
     finder.bases()
+    finder.by_string()
     finder.calls(marks["call"])
     finder.references(_outside(marks["reference"], marks["silent"]))
     uses = sorted(map(Use._make, finder.uses), key=attrgetter("line"))
@@ -77,6 +78,15 @@ class _Finder:
                     self._taken.add(node.id)
                     if node.type not in self._syntax.members:  # The name comes before the type arguments.
                         self._taken.update(each.id for each in node.named_children[:1])
+
+    def by_string(self) -> None:
+        builder, outline = self._builder, self._builder.outline
+        for route in (each for each in outline.declarations if each.kind == "route"):
+            if route.handler and route.handler.runs and (function := outline.by_node.get(route.handler.runs.id)):
+                self._add("calls", route.handler.name_node, builder.declared(function))
+        finder = builder.language.string_calls
+        for node, name, family in finder(outline.source, outline.module.site.node) if finder else ():
+            self._add("calls", node, builder.add("endpoint", f"{family} {name}"))
 
     def _added_base(self, declaration: Declaration) -> None:
         node = declaration.site.parts["type"][0]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tree_sitter import Node
 
@@ -60,6 +60,10 @@ class Syntax(NamedTuple):
     """What an import stands for where its `module` and `name` cannot say."""
     dotted: frozenset[str] = frozenset()
     """A fast path, for where `a.b.c` and its callees are just what they look like: the words that are no names."""
+    receiver: Callable[["Builder", "Declaration"], int] | None = None
+    """What else bare names are members of inside a function: the receiver of an extension or of a block."""
+    marks_test: Callable[[Node], bool] | None = None
+    """Whether a decorator makes test code of a definition in an ordinary file."""
     inferred: frozenset[bytes] = frozenset()
     """Words that stand in the place of a type and leave it to the value."""
     docstring: str = ""
@@ -71,6 +75,18 @@ class Syntax(NamedTuple):
     """The value of a function's parameter at this position when it has no annotation."""
     documented: Callable[["Builder", "Site", str], int] | None = None
     """See `Builder.documented`."""
+
+
+class Handler(NamedTuple):
+    """A definition that is reached by a string."""
+
+    kind: Literal["route", "endpoint"]
+    name: str
+    family: str
+    """A route's HTTP methods, or what registers an endpoint. It is listed as the definition's decorator."""
+    node: Node
+    name_node: Node
+    runs: Node | None = None
 
 
 class Place(NamedTuple):
@@ -170,6 +186,9 @@ class Language(NamedTuple):
     """A method may have the name of a field, and only a call means the method."""
     prepare: Callable[[bytes], bytes] | None = None
     """Rewrites what the grammar cannot read. Every byte and line stays in its place."""
+    handlers: Callable[[bytes, Node], Iterable[Handler]] | None = None
+    string_calls: Callable[[bytes, Node], Iterable[tuple[Node, str, str]]] | None = None
+    """Finds the strings that name an endpoint, each with that name and the endpoint's family."""
     closed_scope: bool = True
     """A name that is neither defined nor imported is built in, rather than defined somewhere unknown."""
 

@@ -8,6 +8,7 @@ from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, parse, text
 from store.code.extraction.scopes import Declaration
 from store.code.facts import OPAQUE, UNKNOWN, Entity
+from store.code.languages.frameworks import python_handlers
 from store.code.languages.language import Call, Language, Syntax
 from store.code.languages.python_modules import PythonModules
 
@@ -188,6 +189,7 @@ PYTHON = Language(
     },
     sequence="Iterator",
     call_member="__call__",
+    handlers=python_handlers,
     line_comment="#",
     private_prefix="_",
     explicit_receiver=True,

@@ -1,5 +1,6 @@
 """TypeScript, TSX and JavaScript: how their expressions and annotations are read."""
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, text, unquoted
 from store.code.extraction.scopes import Declaration
 from store.code.facts import OPAQUE, UNKNOWN, Entity, Operation
+from store.code.languages.frameworks import meteor_calls, node_handlers
 from store.code.languages.language import Call, Language, Step, Syntax
 from store.code.languages.typescript_docs import documented_type
 from store.code.languages.typescript_modules import NodeModules
@@ -160,6 +162,16 @@ def _array_pattern(node: Node) -> Iterable[tuple[Node, Step]]:
             yield entry, "" if entry.type == "rest_pattern" else position
 
 
+def _separate_signatures(source: bytes) -> bytes:
+    """Without semicolons, the grammar reads a call signature's `<T>` as type arguments for the line before it."""
+    return re.sub(_BEFORE_SIGNATURE, rb"\1;", source) if re.search(rb"\n +<", source) else source
+
+
+_BEFORE_SIGNATURE = (
+    rb"((?<!=)[\w>\]}]\n"  # The end of a type,
+    rb"(?: *(?://.*|/?\*.*)?\n){0,60})"  # any comments,
+    rb" (?= *<(?:\n|[A-Z]\w*(?: extends| =|,|>\()))"  # and the space that becomes a semicolon.
+)
 _LOGICAL = {"||": ("left", "right"), "??": ("left", "right"), "&&": ("right",)}
 _TYPE_OPERATORS: dict[str, tuple[Operation, str]] = {
     "ReturnType": ("call", ""),
@@ -187,7 +199,8 @@ _SYNTAX = Syntax(
     argument_lists=frozenset({"arguments"}),
     values={
         **dict.fromkeys(("string", "template_string", "number", "regex", "true", "false"), readers.opaque),
-        **dict.fromkeys(("parenthesized_expression", "non_null_expression", "satisfies_expression"), readers.value_of(0)),
+        **dict.fromkeys(("parenthesized_expression", "non_null_expression"), readers.value_of(0)),
+        "satisfies_expression": readers.value_of(0),
         "this": readers.this,
         "super": readers.parent,
         "call_expression": _call,
@@ -206,8 +219,8 @@ _SYNTAX = Syntax(
         "instantiation_expression": readers.value_of(0),
     },
     types={
-        **dict.fromkeys(("type_annotation", "parenthesized_type", "readonly_type", "type_arguments"), readers.type_of(0)),
-        **dict.fromkeys(("optional_type", "rest_type"), readers.type_of(0)),
+        **dict.fromkeys(("type_annotation", "parenthesized_type", "readonly_type"), readers.type_of(0)),
+        **dict.fromkeys(("optional_type", "rest_type", "type_arguments"), readers.type_of(0)),
         **dict.fromkeys(("required_parameter", "optional_parameter"), readers.type_of("type")),
         **dict.fromkeys(("union_type", "intersection_type"), readers.any_type),
         **dict.fromkeys(("function_type", "constructor_type"), lambda builder, node: builder.value(node)),
@@ -247,8 +260,11 @@ TYPESCRIPT = Language(
     call_member="$call",
     private_prefix="#",
     explicit_exports=True,
+    handlers=node_handlers,
+    string_calls=meteor_calls,
+    prepare=_separate_signatures,
     closed_scope=False,
 )
 
-TSX = TYPESCRIPT._replace(grammar="tsx", queries=("typescript.scm", "jsx.scm"))
+TSX = TYPESCRIPT._replace(grammar="tsx", queries=("typescript.scm", "jsx.scm"), prepare=None)
 JAVASCRIPT = TSX._replace(syntax=_SYNTAX._replace(documented=documented_type))

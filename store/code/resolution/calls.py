@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from store.code.facts import Expression
+from store.code.facts import RECEIVER_INPUT, Expression
 from store.code.resolution.values import Given, Unit, Value, Values, external, instance_of, merged, substitute
 
 if TYPE_CHECKING:
@@ -71,6 +71,11 @@ class Calls:
 
     def input(self, unit: Unit, expression: Expression) -> Values:
         functions = self.callables(self._evaluator.held(unit, expression[2]))
+        if expression[1] == RECEIVER_INPUT:
+            typed = (each for each in functions if each.kind == "function" and each.entity.bases)
+            return merged(
+                substitute(self._evaluator.held(each.unit, each.entity.bases[0]), each.given) for each in typed
+            )
         return merged(self._input_at(each, expression[1]) for each in functions if each.kind == "function")
 
     def element(self, values: Values, position: int) -> Values:

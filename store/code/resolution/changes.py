@@ -26,7 +26,9 @@ def changed_keys(path: str, old: Facts | None, new: Facts | None) -> set[str]:
 
 def _is_same_inside(old: Facts, new: Facts) -> bool:
     """A quick test for the many edits that touch only comments, literals and layout."""
-    names = [[(each.key, each.kind, each.exported) for each in facts.definitions] for facts in (old, new)]
+    names = [
+        [(each.key, each.kind, each.exported, each.decorators) for each in facts.definitions] for facts in (old, new)
+    ]
     return names[0] == names[1] and old._replace(definitions=[], uses=[]) == new._replace(definitions=[], uses=[])
 
 
@@ -39,6 +41,8 @@ def _surface(path: str, facts: Facts | None) -> dict[str, list[object]]:
             for key in keys_of(declared):
                 surface[key].append(declared)
         surface[keys.symbol_key(path, "")].append(facts.packages)
+    for endpoint in (each for each in facts.definitions if each.kind == "endpoint"):
+        surface[keys.declared_key(endpoint.name)].append((endpoint.key, endpoint.decorators))
     for entity in (each for each in facts.entities if each.definition >= 0):
         key = facts.definitions[entity.definition].key
         surface[keys.symbol_key(path, key)].append((key, _outside(entity), _describe(facts, _parts(entity))))

@@ -38,6 +38,7 @@ class Evaluator:
             "free_type": self.namespaces.free,
             "builtin": lambda unit, each: self.namespaces.builtin(unit, each[1]),
             "import": lambda unit, each: self.namespaces.imported(unit, each[1]),
+            "endpoint": lambda unit, each: self.namespaces.endpoint(unit, each[1]),
             "injected": self.namespaces.injected,
             "member": self._member,
             "call": self.calls.call,
@@ -100,6 +101,8 @@ class Evaluator:
             return self.outcome(value._replace(given=self.bind_generics(value, arguments)))
         if kind == "class":
             return (Value("instance", value.unit, value.index, self.bind_generics(value, arguments) or value.given),)
+        if kind == "module":  # CommonJS: the class that is the module's whole value.
+            return merged([self.instantiate(each, arguments) for each in self.outcome(value) if each.kind != "module"])
         if kind == "function":  # A constructor function.
             return (Value("instance", value.unit, value.index),) if value.entity.members else ()
         return (instance_of(value),) if kind in ("typevar", "external", "own_class", "class_of") else ()

@@ -61,6 +61,17 @@ class Namespaces:
                     )
         return ()
 
+    def endpoint(self, unit: Unit, label: str) -> Values:
+        family, _, name = label.partition(" ")
+        found = []
+        for file in self._workspace.with_endpoint(name):
+            definitions = file.facts.definitions
+            for index, entity in enumerate(file.facts.entities):
+                each = definitions[max(0, entity.definition)]
+                if (each.kind, each.name, each.decorators) == ("endpoint", name, (family,)):
+                    found.append(Value(entity.kind, file, index))
+        return tuple(found)
+
     def own(self, owner: Value, name: str) -> Values:
         """A member that the entity itself declares."""
         unit, key = owner.unit, owner.key

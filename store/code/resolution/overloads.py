@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from store.code.facts import ANY_COUNT, Expression
+from store.code.resolution.declared import shared_folders
 from store.code.resolution.values import RECEIVER, Unit, Value, Values, external, merged, substitute
 
 if TYPE_CHECKING:
@@ -23,21 +24,21 @@ class Overloads:
         evaluator, count, position = self._evaluator, expression[1], expression[2]
         operation, name, *operands = unit.facts.expressions[position]
         found: Values = ()
-        if operation in ("member", "free"):
-            for operand in operands:
-                found = found or self._methods(evaluator.held(unit, operand), name, count)
-        if operation == "member" and not (found and self._any_fits(found, count)):
-            found = self._extensions(unit, evaluator.held(unit, operands[0]), name) or found
-        if not found:
-            found = evaluator.named(unit, position)
-            if operation == "member" and unit.language.separate_methods and found:
-                for each in found:
-                    evaluator.note_details(each)
-                found = tuple(each for each in found if not _is_field(each)) or external(unit)
+        for operand in operands if operation in ("member", "free") else ():
+            owners = evaluator.held(unit, operand)
+            methods = self._methods(owners, name, count)
+            if not self._any_fits(methods, count):
+                methods = self._extensions(unit, owners, name, count) or methods
+            found = found or methods
+            if self._any_fits(methods, count):
+                return self.choose(methods, unit, expression)
+        if not found or operation == "free":
+            named = self._plain(unit, position)
+            found = named if self._any_fits(named, count) else found or named
         return self.choose(found, unit, expression)
 
     def choose(self, values: Values, unit: Unit, callee: Expression) -> Values:
-        """Those that suit the arguments best, each with its body if that is in another file."""
+        """Those that suit the arguments best."""
         if len(values) > 1 and callee[1] != ANY_COUNT:
             values = self._evaluator.calls.fitting(values, callee[1])
         if sum(each.kind == "function" for each in values) > 1:
@@ -62,14 +63,28 @@ class Overloads:
                 scores[each] = self._score(each, inputs)
         return tuple(each for each, score in scores.items() if score == max(scores.values()) and score >= 0)
 
-    def bodies(self, function: Value) -> Values:
-        """The definitions of a function that is only declared here."""
+    def bodies(self, function: Value, caller: str) -> Values:
+        """The definitions of a function that is only declared here. Of one for each platform, the caller's own."""
         unit, key = function.unit, function.key
         self._evaluator.note_details(function)
         if "signature" not in function.entity.traits or not key:
             return ()
         found = self._evaluator.namespaces.at(unit, unit.modules.bodies(unit.path, key.partition("#")[0]))
+        closest = max((shared_folders(caller, each.unit.path) for each in found), default=0)
+        found = tuple(each for each in found if shared_folders(caller, each.unit.path) == closest)
         return self.alike(function, found) if unit.language.overloads and len(found) > 1 else found
+
+    def _plain(self, unit: Unit, position: int) -> Values:
+        """What a name means when it is no method of the receiver: a function, a class, or a variable's content."""
+        evaluator, operation = self._evaluator, unit.facts.expressions[position][0]
+        found = evaluator.named(unit, position)
+        for each in found:
+            evaluator.note_details(each)
+        if operation == "member" and unit.language.separate_methods and found:
+            return tuple(each for each in found if not _is_field(each)) or external(unit)
+        if operation == "free" and sum("extension" in each.entity.traits for each in found) > 1:
+            return tuple(each for each in found if "extension" not in each.entity.traits)  # The receiver is unknown.
+        return found
 
     def _methods(self, owners: Values, name: str, count: int) -> Values:
         groups = []
@@ -90,26 +105,40 @@ class Overloads:
             fitting = tuple(each for each in level if self._evaluator.calls.fits(each, count))
             hidden = {base for each in found for base in self.alike(each, fitting)}
             found += tuple(each for each in fitting if each not in hidden)
-        if not found and any(each.kind == "external" or each.unit.is_prelude for each in members.lineage(owner)):
+        if not found and any(map(self._extends_outside, members.lineage(owner))):
             return external(owner.unit)
         return members.bound(owner, found or levels[0])
 
+    def _extends_outside(self, ancestor: Value) -> bool:
+        """Whether it inherits methods that the project does not declare. Those of an interface it must declare."""
+        evaluator, entity = self._evaluator, ancestor.entity
+        if ancestor.kind == "external" or not entity.bases or {"subclass", "interface"}.isdisjoint(entity.traits):
+            return False
+        return not any(each.key for each in evaluator.held(ancestor.unit, entity.bases[0]) if each.kind != "external")
+
     def _any_fits(self, values: Values, count: int) -> bool:
         calls = self._evaluator.calls
-        return count == ANY_COUNT or any(each.kind == "function" and calls.fits(each, count) for each in values)
+        return any(each.kind == "function" and (count == ANY_COUNT or calls.fits(each, count)) for each in values)
 
-    def _extensions(self, unit: Unit, receivers: Values, name: str) -> Values:
+    def _extensions(self, unit: Unit, receivers: Values, name: str, count: int) -> Values:
         evaluator = self._evaluator
         receivers = tuple(each for each in receivers if each.kind in ("instance", "self", "external", "typevar"))
         places = unit.modules.extensions(unit.path, name) if receivers else ()
         scores = {}
-        for function in evaluator.namespaces.at(unit, places):
+        for function in evaluator.calls.fitting(evaluator.namespaces.at(unit, places), count):
             evaluator.note_details(function)
             if "extension" in function.entity.traits:
                 wanted = evaluator.held(function.unit, function.entity.bases[0])
-                scores[function] = self._suits(wanted, receivers)
+                is_foreign = bool(wanted) and all(each.kind == "external" for each in wanted)
+                if not is_foreign or any(map(self._may_be_foreign, receivers)):
+                    scores[function] = self._suits(wanted, receivers)
         best = tuple(each for each, score in scores.items() if score == max(scores.values()) and score > _UNLIKELY)
         return substitute(best, ((RECEIVER, receivers[:1]),))
+
+    def _may_be_foreign(self, value: Value) -> bool:
+        if value.kind in ("external", "typevar"):
+            return True
+        return any(each.kind == "external" for each in self._evaluator.members.lineage(value))
 
     def _score(self, function: Value, arguments: Sequence[Values]) -> int:
         evaluator = self._evaluator

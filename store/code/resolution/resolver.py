@@ -73,7 +73,14 @@ class _Linker:
     def _base(self, use: Use, values: Values) -> None:
         types = tuple(each for each in values if each.kind in ("class", "alias"))
         self._reference(
-            use, types or tuple(each for each in self._evaluator.contents(values) if each.kind == "class") or values
+            use,
+            types
+            or tuple(
+                each
+                for each in self._evaluator.calls.callables(self._evaluator.contents(values))
+                if each.kind == "class"
+            )
+            or values,
         )
 
     def _import(self, use: Use, values: Values) -> None:
@@ -131,8 +138,10 @@ class _Linker:
         return value.kind == "super" or self._link(use, value.seen_as("class"), confidence, use.arguments)
 
     def _run(self, use: Use, function: Value, confidence: Confidence, arguments: Arguments | None) -> bool:
-        for body in self._evaluator.overloads.bodies(function) if function.unit.language.shared_names else ():
-            self._link(use, body, confidence, arguments)
+        if function.unit.language.shared_names:
+            bodies = self._evaluator.overloads.bodies(function, self._unit.path)
+            for body in bodies:
+                self._link(use, body, confidence if len(bodies) == 1 else "possible", arguments)
         return self._link(use, function, confidence, arguments)
 
     def _overrides(self, owner: Value) -> None:

@@ -80,6 +80,11 @@ class Workspace:
                 table.setdefault(found.local_name, []).append(found)
         return self._in_folder[folder, rules].get(name, [])
 
+    def with_endpoint(self, name: str) -> list[Unit]:
+        """At least the files that have an endpoint of this name."""
+        self._memo.note(keys.declared_key(name))
+        return [unit for path in sorted(set(self._codebase.defining(name))) if (unit := self.file(path))]
+
     def packages(self, path: str) -> tuple[str, ...]:
         return self._heading(path).packages
 

@@ -10,6 +10,8 @@ from store.sessions.events import Misfit, Reshaped
 
 LONGEST_CALL = 30
 """Lines. A longer call is told from its neighbours by its start."""
+DECORATED = Arguments(positional=1)
+"""What a decorator without brackets is called with."""
 _USES = {"calls": "calls it", "imports": "imports it", "inherits": "extends it", "overrides": "overrides it"}
 
 
@@ -53,12 +55,23 @@ def unfitting(
         target = (link.target_path, plain_key(link.target_key))
         is_direct = target == (change.path, change.key)
         reason = ""
-        if link.confidence == "resolved" and is_direct and link.kind == "calls" and link.arguments:
-            reason = _call_reason(user, link, link.arguments, change, present)
+        if link.confidence == "resolved" and is_direct and (arguments := _passed(user, link)):
+            reason = _call_reason(user, link, arguments, change, present)
         elif link.confidence == "resolved" and link.kind == "overrides" and (is_direct or target in heirs):
             reason = _override_reason(user.definitions[link.source], user.language, change, present)
         if reason:
             yield user.misfit(link.line, reason)
+
+
+def estranged(method: Definition, change: Reshaped, base: Definition, language: str) -> str:
+    """Why a method whose own parameters have changed no longer stands in for its base; empty when it does."""
+    if base.parameters is None:
+        return ""
+    was, now = (
+        override_misfit(method.name, own, None, base.parameters, language)
+        for own in (change.earlier[0], method.parameters)
+    )
+    return "" if was or not now else f"{now} (its base is `{base.key}`)"
 
 
 def stranded(user: User, change: Reshaped, before: Sequence[Link]) -> Iterator[Misfit]:
@@ -88,6 +101,14 @@ def stranded(user: User, change: Reshaped, before: Sequence[Link]) -> Iterator[M
             is_broken = line in unresolved
         if is_broken:
             yield user.misfit(line, reason)
+
+
+def _passed(user: User, link: Link) -> Arguments | None:
+    if link.kind != "references":
+        return link.arguments if link.kind == "calls" else None
+    line = "".join(user.lines[link.line - 1 : link.line]).partition("#")[0].strip()
+    is_decorator = line.startswith("@") and "(" not in line and user.language == "python"
+    return DECORATED if is_decorator else None
 
 
 def _call_reason(user: User, link: Link, arguments: Arguments, change: Reshaped, present: Sequence[Parameters]) -> str:

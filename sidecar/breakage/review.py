@@ -1,12 +1,12 @@
 """Finds the misfits of changed symbols. The index names the suspects; the resolver, run on the saved files, judges."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 from hints.impact.breakage import broken_by_parameters
-from hints.impact.fit import Parameters
-from hints.impact.misfits import User, stranded, unfitting
+from hints.impact.fit import Parameters, call_misfit
+from hints.impact.misfits import DECORATED, User, estranged, stranded, unfitting
 from hints.impact.users import family
 from sidecar.breakage.changes import module_word, overloads, parameters_of, short_digest, spellings
 from sidecar.breakage.codebase import SavedCodebase
@@ -14,8 +14,8 @@ from sidecar.observing.observer import Revision
 from sidecar.observing.places import DiskPlace
 from sidecar.observing.versions import Versions, parseable
 from store.code.extraction.parsing import parse
-from store.code.languages.table import language_of
-from store.code.model import Link
+from store.code.languages.table import language_of, load_language
+from store.code.model import Link, Symbol
 from store.code.reader import IndexReader
 from store.code.resolution.resolver import Resolver
 from store.code.words import terms
@@ -81,18 +81,24 @@ class Review:
         code, (owner_key, _, name) = self._code, change.key.rpartition(".")
         symbol = code.symbol(change.path, change.key)
         if not change.removed:
-            pairs = product(change.earlier, self._present(change))
-            found = [broken_by_parameters(code, symbol, *pair) for pair in pairs] if symbol else []
-            return [each.user.file_path for broken in found for each in broken]
+            return list(self._unfitting_files(symbol, change)) if symbol else []
         if symbol:
             return [edge.symbol.file_path for edge in code.incoming(symbol) if edge.confidence == "resolved"]
         if not change.key:
             return [path for path, _ in code.search_files(terms(module_word(change.path))[:1], MAX_MENTIONS)]
+        if load_language(language_of(change.path)).shared_names:  # A use needs no import, and may leave no trace.
+            return [path for path, _ in code.search_files(terms(name)[-1:], MAX_MENTIONS)]
         owner = code.symbol(change.path, owner_key) if owner_key else None
         heirs = family(code, owner, "inherits", upward=False) if owner else []
         places = [(change.path, change.key), *((heir.file_path, f"{heir.key}.{name}") for heir in heirs)]
         users = [edge.symbol for place in places for edge in code.dangling(*place)]
         return [each.file_path for each in (*users, *filter(None, (code.symbol(*place) for place in places)))]
+
+    def _unfitting_files(self, symbol: Symbol, change: Reshaped) -> Iterator[str]:
+        for old, new in product(change.earlier, self._present(change)):
+            yield from (broken.user.file_path for broken in broken_by_parameters(self._code, symbol, old, new))
+            if call_misfit(DECORATED, old, new, language_of(change.path)):
+                yield from (edge.symbol.file_path for edge in self._code.incoming(symbol, ("references",)))
 
     def _unindexed_suspects(self, change: Reshaped) -> list[str]:
         words = spellings(change)
@@ -112,7 +118,17 @@ class Review:
             return stranded(user, change, self._links_before(path, change.path))
         symbol, present = self._code.symbol(change.path, change.key), self._present(change)
         heirs = family(self._code, symbol, "overrides", upward=False) if symbol else []
-        return unfitting(user, change, present, {(heir.file_path, heir.key) for heir in heirs}) if present else ()
+        found = unfitting(user, change, present, {(heir.file_path, heir.key) for heir in heirs}) if present else ()
+        return [*found, *self._against_its_bases(user, change)] if path == change.path and change.earlier else found
+
+    def _against_its_bases(self, user: User, change: Reshaped) -> Iterator[Misfit]:
+        for link in user.resolution.links:
+            method = user.definitions[link.source]
+            if link.kind == "overrides" and link.confidence == "resolved" and method.key == change.key:
+                facts = self._codebase.facts(link.target_path)
+                bases = overloads(facts.definitions, link.target_key) if facts else []
+                if len(bases) == 1 and (reason := estranged(method, change, bases[0], user.language)):
+                    yield user.misfit(method.line, reason)
 
     def _present(self, change: Reshaped) -> Sequence[Parameters]:
         facts = self._codebase.facts(change.path)

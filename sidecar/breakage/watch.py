@@ -31,7 +31,7 @@ def reviewed(
     review = Review(place, code, session, revisions)
     events = [review.everywhere(change)._replace(is_news=True) for change in fresh.values()]
     for change, paths in stale:
-        is_whole = change.path in paths or change.unchecked
+        is_whole = change.unchecked or change.path in {*paths, *(misfit.path for misfit in change.misfits)}
         again = review.everywhere(change) if is_whole else review.within(change, paths)
         events.append(again._replace(is_news=len(again.misfits) > len(change.misfits)))
     return [event for event in events if event.misfits or event.earlier or session.contracts.of(event.path, event.key)]

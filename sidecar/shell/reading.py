@@ -20,7 +20,9 @@ MAX_MENTIONS = 60
 _REDACTED_SPAN = 20 * MAX_COMMAND
 
 
-def command_activity(command: str, output: str, exit_code: int | None, place: Place, has_ended: bool = True) -> Activity:
+def command_activity(
+    command: str, output: str, exit_code: int | None, place: Place, has_ended: bool = True
+) -> Activity:
     """`output` holds both streams; `exit_code` is None where the client does not send it."""
     script = parse_script(command[:MAX_PARSED])
     events: list[Event] = []

@@ -244,3 +244,31 @@ def test_reordered_parameters_are_open_until_each_call_is_rewritten(tmp_path):
 def test_a_parent_learns_what_its_subagent_broke(shop):
     Claude(shop, agent_id="helper").edit("shop/prices.py", "tax=0", "vat=0")
     assert "report.py:6" in open_work(Claude(shop))
+
+
+def test_an_override_that_leaves_its_base_behind_is_open_until_the_base_follows(shop):
+    agent = Claude(shop)
+    assert "shop/cart.py:5: override requires `day`" in agent.edit("shop/cart.py", "self, price", "self, price, day")
+    agent.edit("shop/prices.py", "self, price", "self, price, day")
+    assert "shop/cart.py:5" not in open_work(agent)
+
+
+def test_a_bare_decorator_is_a_call_with_one_argument(tmp_path):
+    files = "--- a.py\ndef mark(f): ...\n--- b.py\nimport a\n\n@a.mark\ndef g(): ...\n"
+    refresh(project := make_project(tmp_path, files))
+    assert "b.py:3: lacks required `name`" in Claude(project).edit("a.py", "(f)", "(f, name)")
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "old", "new", "site"),
+    [
+        ("--- go.mod\nmodule m\n--- a.go\npackage m\nfunc F(a int) {}\n--- b.go\npackage m\nfunc G() { F(1) }\n",
+         "a.go", old, new, "b.go:2") for old, new in [("a int", "a, b int"), ("func F", "func H")]
+    ] + [
+        ("--- A.java\nclass A { void f(int a) {} }\n--- B.java\nclass B { void g(A a) {\n a.f(1); } }\n",
+         "A.java", old, new, "B.java:2") for old, new in [("int a", "int a, int b"), ("void f", "void h")]
+    ],
+)  # fmt: skip
+def test_languages_whose_names_need_no_import_are_warned_about_too(tmp_path, files, path, old, new, site):
+    refresh(project := make_project(tmp_path, files))
+    assert site in Claude(project).edit(path, old, new)

@@ -53,6 +53,8 @@ class Definition(NamedTuple):
     decorators: tuple[str, ...] = ()
     checksum: int = 0
     """The CRC-32 of its source, which tells between two versions of a file whose bodies changed."""
+    is_test: bool = False
+    """It is marked as test code, whatever its file is."""
 
 
 class Link(NamedTuple):

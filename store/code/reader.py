@@ -25,7 +25,7 @@ MANY_FILES = 200
 FILE = "f.id, f.path, f.language, f.is_test, f.lines, f.digest, f.module, f.rank, f.skipped"
 SYMBOL = (
     "s.id, s.name, s.key, s.kind, f.path, f.module, s.line, s.start_line, s.end_line, s.signature, s.doc, s.parent_id,"
-    " s.exported, f.is_test, s.rank"
+    " s.exported, f.is_test OR s.in_test, s.rank"
 )
 SYMBOLS = f"SELECT {SYMBOL} FROM symbols s JOIN files f ON f.id = s.file_id"
 DEFINING = "SELECT DISTINCT path FROM symbols s CROSS JOIN files f ON f.id = s.file_id WHERE s.name = ?"
@@ -87,7 +87,8 @@ class IndexReader:
         return [found[symbol_id] for symbol_id in wanted if symbol_id in found]
 
     def symbols_named(self, name: str, limit: int = 200) -> list[Symbol]:
-        return self.select_symbols("s.name = ? ORDER BY f.is_test, s.rank DESC, f.path, s.line LIMIT ?", name, limit)
+        order = "f.is_test OR s.in_test, s.rank DESC, f.path, s.line"
+        return self.select_symbols(f"s.name = ? ORDER BY {order} LIMIT ?", name, limit)
 
     def symbols_in(self, path: str, start: int = 1, end: int | None = None) -> list[Symbol]:
         return self.select_symbols(
@@ -99,7 +100,7 @@ class IndexReader:
         )
 
     def key_symbols(self, under: str = "", limit: int = 10) -> list[Symbol]:
-        best = "AND NOT f.is_test AND s.kind != 'module' ORDER BY s.rank DESC, f.path, s.line LIMIT ?"
+        best = "AND NOT (f.is_test OR s.in_test) AND s.kind != 'module' ORDER BY s.rank DESC, f.path, s.line LIMIT ?"
         if self.file(under):
             return self.select_symbols(f"f.path = ? {best}", under, limit)
         low, high = folder_range(under)

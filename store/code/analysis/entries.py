@@ -24,7 +24,7 @@ SIDE_FOLDERS = re.compile(r"^tools/|(?:^|/)(?:\.[^/]+|scripts?|docs?|examples?|s
 SURFACE_CANDIDATES = 40
 """How many of a folder's highest-ranked symbols have their outside users counted."""
 
-IN_FOLDER = "NOT f.is_test AND f.path > ? AND f.path < ?"
+IN_FOLDER = "NOT (f.is_test OR s.in_test) AND f.path > ? AND f.path < ?"
 BY_RANK = "ORDER BY s.rank DESC, f.path, s.line LIMIT ?"
 
 

@@ -60,7 +60,8 @@ def unused(reader: IndexReader, under: str = "") -> Unused:
 
 def _without_users(reader: IndexReader, under: str) -> list[Symbol]:
     condition = (
-        f"(f.path = ? OR f.path > ? AND f.path < ?) AND NOT f.is_test AND s.kind IN {KINDS} AND NOT EXISTS ("
+        f"(f.path = ? OR f.path > ? AND f.path < ?) AND NOT (f.is_test OR s.in_test) AND s.kind IN {KINDS}"
+        " AND NOT EXISTS ("
         "SELECT 1 FROM edges e WHERE e.target_id = s.id"
         " AND NOT (e.file_id = s.file_id AND e.line BETWEEN s.start_line AND s.end_line)) ORDER BY f.path, s.line"
     )
@@ -87,6 +88,8 @@ class _Judge:
         if any(name.rpartition(".")[2] not in PASSIVE_DECORATORS for name in reader.decorators(symbol)):
             yield "decorated"
         if reader.outgoing(symbol, ("overrides",)) or (self._is_open(owner) and not _is_private(symbol)):
+            yield "overrides"
+        if self._overrides_as_mixin(symbol, owner):
             yield "overrides"
         if symbol.kind in TYPES and (owner.kind == "class" or self._is_registered(symbol)):
             yield "may be found by a framework"
@@ -116,6 +119,12 @@ class _Judge:
         """Setters, overloads and the branches of a conditional definition share a name, and uses reach one of them."""
         return "#" in symbol.key or self._reader.symbol(symbol.file_path, f"{symbol.key}#2") is not None
 
+    def _overrides_as_mixin(self, symbol: Symbol, owner: Symbol) -> bool:
+        """A mixin's method replaces one of a class that it is combined with, and does not inherit from."""
+        heirs = (edge.symbol for edge in self._reader.incoming(owner, ("inherits",)))
+        is_mixed_in = any(len(self._reader.outgoing(heir, ("inherits",))) > 1 for heir in heirs)
+        return is_mixed_in and len(self._reader.symbols_named(symbol.name, 2)) > 1
+
     def _is_registered(self, symbol: Symbol) -> bool:
         """Frameworks find subclasses through their base. An exception is only ever raised by name."""
         has_base = self._reader.outgoing(symbol, ("inherits",)) or self._is_open(symbol)
@@ -141,7 +150,7 @@ class _Judge:
 
 
 def _is_attached(symbol: Symbol, owner: Symbol) -> bool:
-    """A member of an object literal, or a function that is assigned to a property: whoever has the object may call it."""
+    """A member of an object literal, or a function assigned to a property: whoever has the object may call it."""
     has_receiver = "." in symbol.key.removeprefix(f"{owner.local_name}.")
     return has_receiver or symbol.kind in ("method", "property") or symbol.signature.startswith(f"{symbol.name}:")
 

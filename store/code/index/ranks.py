@@ -20,7 +20,7 @@ DIGITS = 2
 def update_ranks(connection: sqlite3.Connection) -> None:
     import rustworkx  # A refresh that finds nothing changed never needs it.
 
-    query = "SELECT s.id, s.rank, f.is_test, f.id FROM files f CROSS JOIN symbols s ON s.file_id = f.id"
+    query = "SELECT s.id, s.rank, f.is_test OR s.in_test, f.id FROM files f CROSS JOIN symbols s ON s.file_id = f.id"
     symbols = connection.execute(query).fetchall()
     if not symbols:
         return

@@ -42,7 +42,8 @@ CREATE INDEX superseded_by_time ON superseded(at);
 CREATE TABLE symbols(
     id INTEGER PRIMARY KEY, file_id INT NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL, kind TEXT NOT NULL,
     line INT NOT NULL, start_line INT NOT NULL, end_line INT NOT NULL, signature TEXT NOT NULL, doc TEXT NOT NULL,
-    parent_id INT, exported INT NOT NULL, parameters TEXT, decorators TEXT NOT NULL, rank REAL NOT NULL);
+    parent_id INT, exported INT NOT NULL, parameters TEXT, decorators TEXT NOT NULL, rank REAL NOT NULL,
+    in_test INT NOT NULL);
 CREATE INDEX symbols_by_file ON symbols(file_id);
 CREATE INDEX symbols_by_name ON symbols(name);
 CREATE INDEX symbols_by_rank ON symbols(rank) WHERE rank >= 1;

@@ -115,7 +115,7 @@ class FileWriter:
             rows.append((
                 symbol_id, file_id, name, d.key, d.kind, d.line, d.start_line, d.end_line, d.signature, d.doc,
                 ids[d.parent] if d.parent >= 0 else None, int(d.exported), pack_parameters(d.parameters),
-                "\n".join(d.decorators), rank,
+                "\n".join(d.decorators), rank, int(d.is_test),
             ))  # fmt: skip
             if searched != [name, d.doc]:
                 if searched:
@@ -124,7 +124,9 @@ class FileWriter:
         for key, (symbol_id, _, name, doc) in old.items():
             self._search_symbol(DELETE, symbol_id, key, place, name, doc)
         self._connection.execute("DELETE FROM symbols WHERE file_id = ?", (file_id,))
-        self._connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self._connection.executemany(
+            "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
+        )
 
     def _search_symbol(self, command: str | None, symbol_id: int, key: str, place: str, name: str, doc: str) -> None:
         owner = f"{_name_words(key.rpartition('.')[0])} {place}"

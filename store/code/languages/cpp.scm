@@ -3,7 +3,7 @@
 [(for_range_loop) (catch_clause) (if_statement)] @block
 (lambda_expression body: (_) @body) @function
 
-(class_specifier name: (_) @name body: (_) @body) @definition.class
+(class_specifier name: (_) @name (base_class_clause)? @subclass body: (_) @body) @definition.class
 (class_specifier name: (qualified_identifier) @owner body: (_)) @detail
 (struct_specifier name: (qualified_identifier) @owner body: (_)) @detail
 (enum_specifier ["class" "struct"] name: (_) @name body: (_) @body) @definition.enum

@@ -1,4 +1,4 @@
-(comment) @comment
+[(comment) (documentation_comment)] @comment
 (namespace_declaration name: (_) @package)
 (file_scoped_namespace_declaration name: (_) @package)
 
@@ -11,6 +11,7 @@
 (record_declaration name: (_) @name (declaration_list)? @body) @definition.class
 (interface_declaration name: (_) @name body: (_)? @body) @definition.interface
 (enum_declaration name: (_) @name body: (_)? @body) @definition.enum
+(class_declaration (base_list . (_) @subclass) (#not-match? @subclass "^I[A-Z]")) @detail
 (delegate_declaration name: (_) @name) @definition.type
 
 (method_declaration returns: (_) @type name: (_) @name body: (_)? @body) @definition.method

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 from posixpath import basename, dirname, join, normpath
 
 from store.code.languages.language import Modules, Place
@@ -25,7 +26,8 @@ class GoModules(Modules):
         folder = join(root, specifier[len(name) + 1 :]).rstrip("/")
         files = [each for each in self.workspace.files_in(folder) if each.endswith(".go") and not _is_test(each)]
         preferred = [each for stem in (basename(folder), "doc") if (each := join(folder, f"{stem}.go")) in files]
-        return [Place(each) for each in (preferred or files)[:1]]
+        importable = (each for each in (*preferred, *files) if self.workspace.packages(each) != ("main",))
+        return list(map(Place, islice(importable, 1)))
 
     def inside(self, path: str, name: str) -> Sequence[Place]:
         return places_of(self._in_package(path, name))

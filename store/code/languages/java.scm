@@ -4,7 +4,7 @@
 [(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement) (switch_rule)] @block
 (lambda_expression body: (_) @body) @function
 
-(class_declaration name: (_) @name body: (_) @body) @definition.class
+(class_declaration name: (_) @name superclass: (_)? @subclass body: (_) @body) @definition.class
 (record_declaration name: (_) @name body: (_) @body) @definition.class
 (interface_declaration name: (_) @name body: (_) @body) @definition.interface
 (annotation_type_declaration name: (_) @name body: (_) @body) @definition.interface
@@ -23,7 +23,8 @@
 
 (formal_parameter type: (_) @type name: (_) @target) @parameter
 (spread_parameter (modifiers)? . (_) @type . (variable_declarator) @target @rest @gathers) @parameter
-(record_declaration parameters: (formal_parameters (formal_parameter) @parameter @stored @property @public))
+(record_declaration parameters: (formal_parameters (formal_parameter) @parameter @stored @property))
+(record_declaration parameters: (formal_parameters (formal_parameter) @detail @public))
 (lambda_expression parameters: (identifier) @target @parameter)
 (inferred_parameters (identifier) @target @parameter)
 

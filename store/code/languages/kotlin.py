@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from store.code.extraction import readers
-from store.code.extraction.parsing import ancestors, child, child_of_type, children, text
+from store.code.extraction.parsing import child, child_of_type, children, text
 from store.code.extraction.scopes import Declaration
-from store.code.facts import ANY_COUNT, UNKNOWN
+from store.code.facts import ANY_COUNT, RECEIVER_INPUT, UNKNOWN
 from store.code.languages.java import CONSTRUCTOR
 from store.code.languages.language import Call, Language, Syntax
 from store.code.languages.packages import JvmModules
@@ -16,21 +16,25 @@ from store.code.languages.packages import JvmModules
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder
 
+_ONE_LINE_TYPE = rb"(?m)^([\w ]*\b(?:class|interface|object) [^{\n]*\{ *(?:\w+ )*(?:fun|va[lr]) .*[^;\n]) \}$"
 _RETURN_RECEIVER = ("apply", "also", "takeIf", "takeUnless")
+_RUN_ON_RECEIVER = ("apply", "run")
 _PASS_RECEIVER = ("let", "also", "use", "takeIf", "takeUnless")
 
 
 def _spelling(node: Node) -> str:
     if node.type == "user_type":
         return ".".join(text(each) for each in children(node) if each.type == "type_identifier")
-    return text(child(node, -1) or node if node.type == "navigation_suffix" else node).replace("`", "")
+    return (
+        text(child(node, -1) or node if node.type == "navigation_suffix" else node)
+        .replace("`", "")
+        .replace(".Companion.", ".")
+    )
 
 
 def _close_lines(source: bytes) -> bytes:
     """The grammar fails on a type's body that closes on the line of its last member, unless a `;` comes first."""
-    return re.sub(
-        rb"(?m)^(.*\b(?:class|interface|object)\b.*\{ *(?:\w+ )*(?:fun|va[lr]) .*[^;\n]) \}$", rb"\1;}", source
-    )
+    return re.sub(_ONE_LINE_TYPE, rb"\1;}", source)
 
 
 def _arguments(node: Node) -> list[Node]:
@@ -56,9 +60,33 @@ def _call(builder: "Builder", node: Node) -> int:
 
 
 def _lambda_input(builder: "Builder", function: Declaration, position: int) -> int:
-    call = next((each for each in ancestors(function.site.node) if each.type == "call_expression"), None)
-    receiver = _scoped(call, _PASS_RECEIVER)
+    receiver = _scoped(_call_around(function.site.node), _PASS_RECEIVER)
     return builder.value(receiver) if receiver else readers.callback_input(builder, function, position)
+
+
+def _receiver(builder: "Builder", function: Declaration) -> int:
+    node = function.site.node
+    if node.type != "lambda_literal":
+        return builder.type(function.receiver.part("type")) if function.receiver else UNKNOWN
+    call = _call_around(node)
+    if call and text(child(call, 0) or call) == "with":
+        return builder.value(_arguments(call)[0])
+    subject = _scoped(call, _RUN_ON_RECEIVER)
+    return builder.value(subject) if subject else readers.callback_input(builder, function, RECEIVER_INPUT)
+
+
+def _call_around(block: Node) -> Node | None:
+    """The call that a lambda follows."""
+    holder = block.parent
+    return holder.parent.parent if holder and holder.type == "annotated_lambda" and holder.parent else None
+
+
+def _this(builder: "Builder", node: Node) -> int:
+    """A plain `this` in a block that has a receiver is that receiver."""
+    function = builder.names.scopes.at(node.start_byte).declaration
+    is_in_block = function.site.node.type == "lambda_literal" and node.text == b"this"
+    subject = _scoped(_call_around(function.site.node), _RUN_ON_RECEIVER) if is_in_block else None
+    return builder.value(subject) if subject else readers.this(builder, node)
 
 
 def _name(builder: "Builder", node: Node) -> int:
@@ -70,16 +98,6 @@ def _name(builder: "Builder", node: Node) -> int:
             if function.site.node.type == "lambda_literal" and not function.parameters:
                 return _lambda_input(builder, function, 0)
     return builder.names.look_up(name, position)
-
-
-def _callee(builder: "Builder", node: Node) -> int:
-    """A variable that holds no function does not hide one: `val size = size()`."""
-    callee = child(node, 0)
-    if callee and callee.type == "simple_identifier":
-        found = builder.names.find(text(callee), node.start_byte, builder.names.scopes.at(node.start_byte))
-        if isinstance(found, list) and found[0].site.role == "variable" and not found[0].declaration:
-            return builder.union([builder.value(callee), builder.names.free(text(callee), node.start_byte)])
-    return builder.value(callee)
 
 
 def _infix(builder: "Builder", node: Node) -> int:
@@ -109,7 +127,7 @@ def _type(builder: "Builder", node: Node) -> int:
 
 
 _CALLS = {
-    "call_expression": Call(0, 1, read=_callee, split=_arguments),
+    "call_expression": Call(0, 1, split=_arguments),
     "infix_expression": Call(1, 2, read=_infix),
     "constructor_invocation": Call(0, 1, read=readers.constructed(0), split=_arguments),
     "constructor_delegation_call": Call(0, 0, read=_other_constructor, split=_arguments),
@@ -136,7 +154,7 @@ KOTLIN = Language(
             "user_type": _type_name,
             "call_expression": _call,
             "callable_reference": _callable_reference,
-            "this_expression": readers.this,
+            "this_expression": _this,
             "super_expression": readers.parent,
             "object_literal": lambda builder, node: builder.instance(
                 builder.declared(builder.outline.by_node[node.id])
@@ -159,6 +177,7 @@ KOTLIN = Language(
         keywords={"value_argument": (0, -1)},
         spreads=frozenset({"spread_expression"}),
         untyped=_lambda_input,
+        receiver=_receiver,
         spelling=_spelling,
     ),
     modules=JvmModules,

@@ -11,12 +11,15 @@
 (class_declaration (enum_class_body) @body) @definition.enum
 (object_declaration (type_identifier) @name (class_body)? @body) @definition.class
 (object_literal) @definition.class
+(class_declaration (type_identifier) @extends (enum_class_body (enum_entry (class_body) @definition.class)))
+(class_declaration (delegation_specifier (constructor_invocation) @subclass)) @detail
 (type_alias (type_identifier) @name "=" (_) @value) @definition.type
 
 (function_declaration (simple_identifier) @name (function_body)? @body) @definition.function
 (function_declaration (function_value_parameters) . [(user_type) (nullable_type) (function_type)] @type) @detail
 (function_declaration receiver: (_) @rebinds) @detail
-(function_declaration receiver: (_) @parameter @receiver @extended @implicit @type)
+(receiver_type) @parameter @extended @implicit
+(receiver_type) @detail @receiver @type
 (class_declaration (type_identifier) @name (primary_constructor) @definition.method @constructor)
 (secondary_constructor "constructor" @name @constructor "{"? @body) @definition.method
 (companion_object (class_body (function_declaration) @detail @static))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _SAME_VALUE = frozenset({"dup", "clone", "freeze", "tap"})
 _FINDERS = frozenset({"find", "find_by", "find_by!", "create", "create!", "first", "last", "instance"})
 """On a class that does not define them, these give one of its instances: Active Record and `Singleton`."""
+_NAMING_METHODS = ("before_", "after_", "around_", "validate", "helper_method", "method", "send", "public_send")
 _NOT_CALLS = ("alias", "undef", "setter", "singleton_method")
 
 
@@ -26,6 +27,8 @@ def _spelling(node: Node) -> str:
 
 
 def _imported(builder: "Builder", site: Site) -> int:
+    if site.parts["module"][0].type != "string":  # An `include` at the top level.
+        return builder.value(site.part("module"))
     prefix = "./" if text(site.node).startswith("require_relative") else ""
     return builder.add("import", prefix + unquoted(site.parts["module"][0]))
 
@@ -117,9 +120,7 @@ def _symbol(builder: "Builder", node: Node) -> int:
     """The method that a callback, `method` or `send` names."""
     call = node.parent and node.parent.parent
     name = text(child(call, "method") or call) if call and call.type == "call" else ""
-    if call is None or not name.startswith(
-        ("before_", "after_", "around_", "validate", "helper_", "method", "send", "public_send")
-    ):
+    if call is None or not name.startswith(_NAMING_METHODS):
         return OPAQUE
     receiver = child(call, "receiver")
     return builder.wrap(

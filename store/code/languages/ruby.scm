@@ -33,6 +33,9 @@
 (call !receiver method: (_) @_method arguments: (_ . (string . (string_content) .) @module @wildcard)
   (#any-of? @_method "require" "require_relative")) @import
 
+(program (call !receiver method: (_) @_method arguments: (_ [(constant) (scope_resolution)] @module @wildcard)
+  (#eq? @_method "include")) @import)
+
 (block_parameter name: (_) @target) @local
 (block_parameters (_) @target @local)
 (lambda_parameters (_) @target @local)

@@ -5,9 +5,10 @@ from posixpath import basename, dirname, join, normpath, splitext
 
 from store.code.languages.language import Modules, Place, folders_above
 from store.code.languages.table import is_test
-from store.code.resolution.declared import Declared, nearest, places_of
+from store.code.resolution.declared import Declared, nearest, places_of, shared_folders
 
 _LOAD_PATH = ("lib", "test", "spec")
+_SCRIPT_FOLDERS = ("benchmark", "benchmarks", "bin", "db", "example", "examples", "script", "scripts")
 _CORE = frozenset(
     "Object Kernel Module Class String Symbol Integer Float Numeric Array Hash Set Range Regexp Time Date File Dir IO"
     " Proc Struct Thread Enumerable Comparable NilClass Exception StandardError".split()
@@ -52,7 +53,14 @@ class RubyModules(Modules):
 
     def _declarations(self, path: str, name: str) -> list[Declared]:
         found = (each for each in self.workspace.declaring(name, path) if each.qualified_name == name)
-        return [each for each in found if is_test(path) or not is_test(each.path)]
+        return [each for each in found if _is_loaded(each.path, path)]
+
+
+def _is_loaded(declarer: str, user: str) -> bool:
+    """What tests and scripts define is not there when other code runs."""
+    if declarer.partition("/")[0] in _SCRIPT_FOLDERS:
+        return shared_folders(declarer, user) > 0
+    return is_test(user) or not is_test(declarer)
 
 
 def _named_for_it(found: Sequence[Declared]) -> list[Declared]:

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from store.code.extraction import readers
 from store.code.extraction.parsing import ancestors, child, children, text
 from store.code.extraction.sites import Site
-from store.code.facts import UNKNOWN
+from store.code.facts import OPAQUE, UNKNOWN
 from store.code.languages.language import Call, Language, Step, Syntax
 from store.code.languages.rust_modules import RustModules
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _STANDARD = ("std", "core", "alloc")
 _SAME_VALUE = frozenset({"clone", "to_owned", "as_ref", "as_mut", "borrow", "borrow_mut"})
 _WRAPPERS = frozenset({"Box.new", "Rc.new", "Arc.new", "RefCell.new", "Rc.clone", "Arc.clone"})
+_TEST_ATTRIBUTE = r"#\[(?:(?:\w+::)*(?:test|rstest|bench)\b|cfg\((?:all\()?test\b)"
 _EXPRESSION_MACROS = rb"\b((?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|format|write(?:ln)?|panic|unreachable|dbg|bail|ensure|anyhow)!(?=\()"
 
 
@@ -141,6 +142,27 @@ def _macro(builder: "Builder", node: Node) -> int:
     return builder.names.look_up(f"{''.join(_path(child(node, 'macro'))[-1:])}!", node.start_byte)
 
 
+def _token_callee(builder: "Builder", node: Node) -> int:
+    """A name before parentheses among a macro's tokens, with the plain path or chain of fields that leads to it."""
+    if any(each.type == "attribute" for each in ancestors(node)):
+        return UNKNOWN
+    separator = node.prev_sibling.type if node.prev_sibling else ""
+    if separator not in (".", "::"):
+        return UNKNOWN if separator in ("fn", "!", "$") else builder.value(node)
+    first, names = node, []
+    while (mark := first.prev_sibling) and mark.type == separator and mark.prev_sibling:
+        first, names = mark.prev_sibling, [text(first), *names]
+    if separator == "::":
+        return _follow(builder, [text(first), *names], node)
+    return reduce(builder.member, names, builder.value(first) if first.type in ("identifier", "self") else UNKNOWN)
+
+
+def _callee(builder: "Builder", node: Node) -> int:
+    callee = child(node, "function")
+    is_wrapper = callee and callee.type == "scoped_identifier" and ".".join(_path(callee)[-2:]) in _WRAPPERS
+    return OPAQUE if is_wrapper else builder.value(callee)
+
+
 def _variant_pattern(node: Node) -> Iterable[tuple[Node, Step]]:
     name, *fields = children(node)
     return [(each, 0 if name.text in (b"Some", b"Ok") else readers.NO_MEMBER) for each in fields]
@@ -152,7 +174,8 @@ def _struct_pattern(node: Node) -> Iterable[tuple[Node, Step]]:
 
 
 _CALLS = {
-    "call_expression": Call("function", "arguments"),
+    "call_expression": Call("function", "arguments", read=_callee),
+    "identifier": Call(0, 0, read=_token_callee, split=lambda node: [node.next_sibling or node]),
     "struct_expression": Call("name", "arguments", read=readers.constructed("name")),
     "macro_invocation": Call("macro", "arguments", read=_macro),
 }
@@ -207,9 +230,11 @@ RUST = Language(
             "tuple_struct_pattern": _variant_pattern,
             "struct_pattern": _struct_pattern,
         },
+        spreads=frozenset({"token_tree"}),
         untyped=readers.callback_input,
         spelling=_spelling,
         imported=_imported,
+        marks_test=lambda node: re.match(_TEST_ATTRIBUTE, text(node)) is not None,
     ),
     modules=RustModules,
     prelude="rust.prelude",

@@ -58,6 +58,7 @@
 [(field_expression) (scoped_identifier) (scoped_type_identifier) (type_identifier) (field_initializer)] @reference
 (_expression/identifier) @reference
 (shorthand_field_initializer) @reference
+(token_tree (identifier) @call . (token_tree . "("))
 (scoped_identifier path: (identifier) @reference)
 (generic_function function: (_) @ignore)
 (impl_item type: (type_identifier) @ignore)

@@ -75,7 +75,7 @@ CLIENTS = {
             hook_fields={"timeout": HOOK_TIMEOUT_SECONDS},
             windows_shell_is_posix=True,
             allow_rule=f"mcp__{SERVER_NAME}",
-            project_step="Claude Code asks once whether to use this project's server.",
+            project_step="Claude Code asks once whether you trust this folder and its server.",
         ),
         Client(
             name="gemini",

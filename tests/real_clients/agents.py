@@ -84,6 +84,7 @@ class Claude(Agent):
         self.environment |= {"ANTHROPIC_BASE_URL": self.model.url, "ANTHROPIC_API_KEY": "dummy"}
         allowed = ["Read", "Edit", "Bash", "mcp__plugin_session-sidecar_sidecar"]
         self._write(".claude/settings.json", json.dumps({"permissions": {"allow": allowed, "defaultMode": "default"}}))
+        self._write(".claude.json", json.dumps({"projects": {self.project.root: {"hasTrustDialogAccepted": True}}}))
 
     def arguments(self, prompt, resume):
         return ["--print", prompt, *["--continue"] * resume]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 CLIENTS_OWN_SUMMARY = "The conversation so far is of no interest."
 """Says nothing, so that whatever the model knows after a compaction came from us."""
+MOST_WAITS = 12
 
 
 class Step(NamedTuple):
@@ -18,6 +19,8 @@ class Step(NamedTuple):
     arguments: object = None
     tokens: int = 2000
     """How full the model says that the context is. Clients compact when it is too full."""
+    meanwhile: "Step | None" = None
+    """What the model does for as long as the client does not offer the tool: a server may still be starting."""
 
 
 class Request(NamedTuple):
@@ -44,9 +47,15 @@ class ScriptedModel(ThreadingHTTPServer):
         last = max(number for number, request in enumerate(self.requests) if request.compacts)
         return self.requests[last + 1].text
 
-    def next_step(self, conversation, *, compacts):
+    def next_step(self, conversation, tools, *, compacts):
         self.requests.append(Request(compacts, _strings(conversation)))
-        return self.script.popleft() if self.script and not compacts else Step()
+        if compacts or not self.script:
+            return Step()
+        step = self.script[0]
+        is_offered = step.tool.rpartition(".")[2] in _strings(tools).splitlines()
+        if step.meanwhile and not is_offered and len(self.requests) < MOST_WAITS:
+            return step.meanwhile
+        return self.script.popleft()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -58,7 +67,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif route.endswith("/responses"):
             self._stream(_openai(self.server, body))
         elif route.endswith(":streamGenerateContent"):
-            self._stream([_gemini(self.server.next_step(body["contents"], compacts=False), "Done.")])
+            self._stream([_gemini(self.server.next_step(body["contents"], body["tools"], compacts=False), "Done.")])
         elif route.endswith(":generateContent"):
             self._send("application/json", json.dumps(_gemini_aside(self.server, body)))
         else:
@@ -82,7 +91,8 @@ class _Handler(BaseHTTPRequestHandler):
 def _anthropic(model, body):
     last_turn = [message for message in body["messages"] if message["role"] == "user"][-1]
     compacts = "</summary>" in _strings(last_turn)
-    step = model.next_step(body["messages"], compacts=compacts) if compacts or body.get("tools") else Step()
+    tools = body.get("tools")
+    step = model.next_step(body["messages"], tools, compacts=compacts) if compacts or tools else Step()
     if step.tool:
         block = {"type": "tool_use", "id": f"toolu_{next(model.ids)}", "name": step.tool, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(step.arguments)}
@@ -103,7 +113,7 @@ def _anthropic(model, body):
 
 def _openai(model, body):
     compacts = not body.get("tools")
-    step = model.next_step(body["input"], compacts=compacts)
+    step = model.next_step(body["input"], body.get("tools"), compacts=compacts)
     namespace, _, name = step.tool.rpartition(".")
     call = {"name": name, "call_id": f"call_{next(model.ids)}"} | ({"namespace": namespace} if namespace else {})
     if not step.tool:
@@ -134,7 +144,7 @@ def _gemini_aside(model, body):
     """gemini-cli streams the conversation, and asks without streaming for its summaries and small decisions."""
     if "state_snapshot" not in _strings(body["contents"][-1]):
         return _gemini(Step(), "{}")
-    step = model.next_step(body["contents"], compacts=True)
+    step = model.next_step(body["contents"], None, compacts=True)
     return _gemini(step, f"<state_snapshot>{CLIENTS_OWN_SUMMARY}</state_snapshot>")
 
 

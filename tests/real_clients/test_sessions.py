@@ -23,7 +23,7 @@ def work(agent):
     sent = agent.converse(
         REQUEST,
         agent.read("shop/pricing.py"),
-        agent.ask("understand", symbol="with_tax"),
+        agent.ask("understand", symbol="with_tax")._replace(meanwhile=agent.shell("sleep 3")),
         agent.edit("shop/pricing.py", "def with_tax(cents):", "def with_tax(cents, country):"),
         agent.shell(FAILING),
     )

@@ -5,8 +5,9 @@ Hooks call this on every event, so it reads git's pointer files itself and start
 
 import os
 import sys
-from hashlib import sha1
 from typing import NamedTuple
+
+from store.hashing import sha1_hex
 
 KEY_LENGTH = 16
 PRIVATE = 0o700
@@ -95,7 +96,7 @@ def sidecar_home() -> str:
 
 
 def path_key(path: str) -> str:
-    return sha1(os.fsencode(os.path.normcase(path)), usedforsecurity=False).hexdigest()[:KEY_LENGTH]
+    return sha1_hex(os.fsencode(os.path.normcase(path)))[:KEY_LENGTH]
 
 
 def _first_line(path: str) -> str:

@@ -3,7 +3,8 @@
 import codecs
 import os
 import re
-from hashlib import sha1
+
+from store.hashing import sha1_hex
 
 SNIFF_BYTES = 8192
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
@@ -17,9 +18,7 @@ MARKS = (
 
 def content_digest(data: bytes) -> str:
     """Git's blob id, so that a commit's files are known without reading them."""
-    digest = sha1(b"blob %d\0" % len(data), usedforsecurity=False)
-    digest.update(data)
-    return digest.hexdigest()
+    return sha1_hex(b"blob %d\0" % len(data) + data)
 
 
 def file_stamp(status: os.stat_result) -> str:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import log, log1p, sqrt
 
-from hints.ranking.evidence import Clue, Evidence, Signals, best_first
+from hints.ranking.evidence import Clue, Evidence, best_first
 from hints.ranking.focus import Place
-from hints.ranking.model import IS_TEST
 from hints.ranking.names import base_name, folder_of, folder_stems, subject_stems, subject_terms
 from store.code.associations import Profile
 from store.code.view import CodeView
+from store.sessions.parts.trail import Trail
 
 PARTNERS = 25
 SIBLINGS = 12
@@ -19,6 +19,9 @@ PAIRED_FILES = 2
 DOUBT = 1.0
 """Added to a file's commits before shares of them are taken, so that one shared commit is not a certainty."""
 TYPICAL_LINES = 300
+FAR_PAIR = 0.2
+"""What a matching name counts for when the folders have nothing in common."""
+MANY_OPENED = 15
 
 
 def note_co_change(evidence: Evidence, places: Sequence[Place], code: CodeView) -> None:
@@ -28,10 +31,6 @@ def note_co_change(evidence: Evidence, places: Sequence[Place], code: CodeView) 
         for path, commits, share in partners:
             totals[path] += place.weight * share
             evidence.note("cochange.leading", path, place.weight * sqrt(share / partners[0][2]))
-            if place is places[0]:
-                evidence.note("cochange.latest", path, sqrt(share))
-            if place.edited:
-                evidence.note("cochange.edited", path, sqrt(share))
             if commits > 1:
                 reason = f"changed with {base_name(place.path)} in {commits} commits"
                 evidence.explain("cochange", path, Clue(reason))
@@ -52,57 +51,70 @@ def add_neighbours(evidence: Evidence, places: Sequence[Place], code: CodeView) 
         siblings = code.associations.in_folder(folder_of(place.path), SIBLINGS)
         words = subject_terms(place.path)
         alike = code.associations.paths_with(max(words, key=len), NAMESAKES) if words else []
-        likeness = {path: _name_likeness(path, place) * (1 + _folder_likeness(path, place)) for path in alike}
+        likeness = {
+            path: _name_likeness(path, place) * (1 + _folder_likeness(folder_of(path), place)) for path in alike
+        }
         for path in (*siblings, *best_first(likeness)[:KEPT_NAMESAKES]):
             evidence.signals.setdefault(path, {})
 
 
 def note_layout(evidence: Evidence, places: Sequence[Place], profiles: Mapping[str, Profile]) -> None:
-    """How each candidate's path stands to those in focus."""
+    """How each candidate's folder and name stand to those in focus."""
+    folders: defaultdict[str, list[str]] = defaultdict(list)
+    for path in profiles:
+        folders[folder_of(path)].append(path)
     for place in places:
-        folder, name = folder_of(place.path), base_name(place.path)
-        for path, profile in profiles.items():
-            if folder_of(path) == folder:
-                evidence.note("folder.of_test" if place.is_test else "folder.same", path, place.weight)
-                evidence.explain("folder", path, Clue(f"in the folder of {name}"))
-                near = 1.0
-            elif near := _folder_likeness(path, place):
-                evidence.note("folder.alike", path, place.weight * near)
-            if not (likeness := _name_likeness(path, place)):
-                continue
-            if profile.is_test == place.is_test:
-                evidence.note("pair.namesake", path, place.weight * likeness * (1 + near) / 2)
-                evidence.explain("pair", path, Clue(f"named like {name}"))
-            else:
-                evidence.note("pair.name", path, place.weight * likeness)
-                if evidence.note("pair.name_and_folder", path, place.weight * likeness * (0.2 + near)):
-                    kind = "tests" if profile.is_test else "code"
-                    evidence.clues[path]["pair"] = Clue(f"{kind} named after {name}")
+        for folder, paths in folders.items():
+            near = _folder_likeness(folder, place)
+            _note_folder(evidence, place, paths, near, is_latest=place is places[0])
+            for path in paths:
+                if profiles[path].is_test != place.is_test and (likeness := _name_likeness(path, place)):
+                    _note_pair(evidence, place, path, likeness * (FAR_PAIR + near))
 
 
-def profile_signals(profile: Profile) -> Signals:
-    signals = {
-        "file.size": log(profile.lines / TYPICAL_LINES) / 2,
-        "file.rank": log1p(profile.rank) / 3,
-        "churn.commits": log1p(profile.commits) / 3,
-        "churn.heat": log1p(profile.heat),
+def note_profiles(evidence: Evidence, profiles: Mapping[str, Profile]) -> None:
+    for path, profile in profiles.items():
+        evidence.signals[path] |= {
+            "file.size": log(profile.lines / TYPICAL_LINES) / 2,
+            "file.test": float(profile.is_test),
+            "file.unparsed": float(not profile.language),
+            "churn.commits": log1p(profile.commits) / 3,
+        }
+
+
+def note_phase(evidence: Evidence, places: Sequence[Place], trail: Trail, profiles: Mapping[str, Profile]) -> None:
+    """How far the work has come. That moves the odds of opening anything more, and of turning to the tests."""
+    leads = [trail.leads[place.path] for place in places if place.path in trail.leads and not place.is_test]
+    phase = {
+        "edited": float(places[0].edited),
+        "in_test": float(places[0].is_test),
+        "seen_test": float(any(place.is_test for place in places)),
+        "found": max((lead["signals"].get("text.place", 0.0) for lead in leads), default=0.0),
+        "opened": log1p(min(len(trail.touched), MANY_OPENED)) / 2,
     }
-    if profile.is_test:
-        signals[IS_TEST] = 1.0
-    if not profile.language:
-        signals["file.unparsed"] = 1.0
-    return signals
+    for_all = {f"phase.{name}": value for name, value in phase.items()}
+    for_tests = for_all | {f"phase.test_when_{name}": value for name, value in phase.items()}
+    for path, profile in profiles.items():
+        evidence.signals[path] |= for_tests if profile.is_test else for_all
 
 
-def phase_signals(places: Sequence[Place], opened: int) -> Signals:
-    """The same for every candidate: they shift tests against other files, and the odds that more is opened."""
-    return {
-        "phase.edited": float(any(place.edited for place in places)),
-        "phase.just_edited": float(bool(places) and places[0].edited),
-        "phase.in_test": float(bool(places) and places[0].is_test),
-        "phase.seen_test": float(any(place.is_test for place in places)),
-        "phase.opened": log1p(min(opened, 15)) / 2,
-    }
+def _note_folder(evidence: Evidence, place: Place, paths: Sequence[str], near: float, *, is_latest: bool) -> None:
+    if folder_of(paths[0]) == folder_of(place.path):
+        clue = Clue(f"in the folder of {base_name(place.path)}")
+        for path in paths:
+            evidence.note("folder.of_test" if place.is_test else "folder.same", path, place.weight)
+            evidence.note("folder.latest", path, float(is_latest))
+            evidence.explain("folder", path, clue)
+    elif near:
+        for path in paths:
+            evidence.note("folder.alike", path, place.weight * near)
+
+
+def _note_pair(evidence: Evidence, place: Place, path: str, likeness: float) -> None:
+    if evidence.note("pair.name", path, (1.0 if place.is_main else place.weight / 2) * likeness):
+        evidence.clues[path]["pair"] = Clue(
+            f"{'code' if place.is_test else 'tests'} named like {base_name(place.path)}"
+        )
 
 
 def _name_likeness(path: str, place: Place) -> float:
@@ -110,9 +122,9 @@ def _name_likeness(path: str, place: Place) -> float:
     return 0.0 if own.isdisjoint(other) else len(own & other) / len(own | other)
 
 
-def _folder_likeness(path: str, place: Place) -> float:
+def _folder_likeness(folder: str, place: Place) -> float:
     """A test's folder is often named after its subject's folder, or after the subject."""
-    own, other = folder_stems(folder_of(path)), folder_stems(folder_of(place.path))
+    own, other = folder_stems(folder), folder_stems(folder_of(place.path))
     if own == other:
         return 1.0
     other |= own & subject_stems(place.path)

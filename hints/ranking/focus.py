@@ -1,5 +1,6 @@
 """Where the agent's attention is: its latest files, and the symbols in the lines that it read or edited there."""
 
+from math import log1p
 from typing import NamedTuple
 
 from hints.ranking.names import stem
@@ -12,10 +13,11 @@ MAX_FILES = 6
 DETAILED_FILES = 3
 """The latest files, whose symbols are looked at too."""
 MAX_RANGES = 3
+CHIEF_SYMBOLS = 5
 FADE = 0.6
 """What a file counts for, against the one opened after it."""
-EDITED_FLOOR = 0.7
-"""An edited file stays at the centre of the work, however much is read after it."""
+MAIN_FLOOR = 0.6
+"""The main file and the edited ones stay at the centre of the work, however much is read after it."""
 WHOLE_FILE = 1 << 30
 BYSTANDER = 0.15
 """The interest of a symbol that shares no word with the task or the searches."""
@@ -26,10 +28,19 @@ class Place(NamedTuple):
     weight: float
     edited: bool
     is_test: bool
-    language: str
+    is_main: bool
+    """The production file that the work is most about."""
     ranges: list[list[int]]
     symbols: list[tuple[Symbol, float]]
     """Each with its interest, at most 1, the greatest first."""
+
+    @property
+    def chief_symbols(self) -> list[tuple[Symbol, float]]:
+        return [pair for pair in self.symbols if pair[0].key][:CHIEF_SYMBOLS]
+
+    @property
+    def verb(self) -> str:
+        return "edited" if self.edited else "read"
 
 
 class Interests:
@@ -57,15 +68,24 @@ def places(session: Session, interests: Interests, code: CodeView) -> list[Place
     """The latest first. Files that the index lacks, such as scratch scripts, lead nowhere and are left out."""
     latest = list(reversed(session.files.opened))[: MAX_FILES * 4]
     profiles = code.associations.profiles(latest)
+    known = [path for path in latest if path in profiles]
+    main = max((p for p in known if not profiles[p].is_test), key=lambda path: _centrality(session, path), default="")
     found: list[Place] = []
-    for path in [path for path in latest if path in profiles][:MAX_FILES]:
+    for path in [path for age, path in enumerate(known) if age < MAX_FILES - 1 or path == main]:
         edited = session.trail.touched.get(path, False)
         ranges = session.files.opened[path]["ranges"][-MAX_RANGES:] or [[1, WHOLE_FILE]]
-        weight = max(FADE ** len(found), EDITED_FLOOR * edited)
-        detailed = len(found) < DETAILED_FILES or (edited and not any(place.edited for place in found))
+        weight = max(FADE ** len(found), MAIN_FLOOR * (edited or path == main))
+        detailed = len(found) < DETAILED_FILES or path == main
         symbols = _symbols(path, ranges, _edited_keys(session, path), interests, code) if detailed else []
-        found.append(Place(path, weight, edited, profiles[path].is_test, profiles[path].language, ranges, symbols))
+        found.append(Place(path, weight, edited, profiles[path].is_test, path == main, ranges, symbols))
     return found
+
+
+def _centrality(session: Session, path: str) -> float:
+    """An edit says most; then how well the file matches the task, and how often the agent came back to it."""
+    lead = session.trail.leads.get(path)
+    match = sum(lead["signals"].get(signal, 0.0) for signal in ("text.score", "name.defined")) if lead else 0.0
+    return 3 * session.trail.touched.get(path, False) + match + log1p(session.files.opened[path]["reads"])
 
 
 def _symbols(

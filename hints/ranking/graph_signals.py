@@ -9,7 +9,6 @@ from hints.ranking.focus import BYSTANDER, Interests, Place
 from hints.ranking.names import base_name
 from store.code.associations import Tie
 from store.code.view import CodeView
-from store.code.words import identifier_terms
 
 PUSHES = 12
 """Files whose links one walk reads."""
@@ -19,11 +18,7 @@ BACKWARDS = 0.4
 """The part of a walker that goes to a file's users, and not to what it uses."""
 KEPT = 30
 EDGES_PER_RANGE = 600
-FOCUS_SYMBOLS = 5
 USERS_PER_SYMBOL = 40
-SEARCHED_NAMES = 5
-RARE = 60
-"""A name in more files than this is not followed by text."""
 VERBS = {
     "calls": "called",
     "references": "used",
@@ -61,7 +56,7 @@ def note_walk(evidence: Evidence, places: Sequence[Place], code: CodeView) -> No
         if place < KEPT or path in evidence.signals:
             evidence.note("graph.walk", path, log1p(200 * reached[path] / total) / 3)
     for focused in places:
-        _note_links(evidence, focused, *links[focused.path])
+        _explain_links(evidence, focused, *links[focused.path])
 
 
 def note_uses(evidence: Evidence, places: Sequence[Place], interests: Interests, code: CodeView) -> None:
@@ -74,11 +69,8 @@ def note_uses(evidence: Evidence, places: Sequence[Place], interests: Interests,
                 value = place.weight * interest.get(tie.near_id, BYSTANDER) * _firmness(tie)
                 totals[tie.path] += value
                 wanted = interests.in_name(tie.name)
-                evidence.note("lines.uses_wanted", tie.path, place.weight * wanted * _firmness(tie))
-                if tie.kind in ("inherits", "overrides"):
-                    evidence.note("lines.base", tie.path, value)
                 if evidence.note("lines.uses", tie.path, value * (1 + wanted) / 2) and tie.resolved:
-                    reason = f"{VERBS[tie.kind]} in what you {_did(place)} in {base_name(place.path)}"
+                    reason = f"{VERBS[tie.kind]} in what you {place.verb} in {base_name(place.path)}"
                     evidence.clues[tie.path]["lines"] = Clue(reason, tie.name, tie.line)
     for path, total in totals.items():
         evidence.note("lines.uses_all", path, log1p(total))
@@ -86,61 +78,23 @@ def note_uses(evidence: Evidence, places: Sequence[Place], interests: Interests,
 
 def note_users(evidence: Evidence, places: Sequence[Place], code: CodeView) -> None:
     """What uses the symbols in focus. The fewer files use one, the more each of them matters."""
-    totals: defaultdict[str, float] = defaultdict(float)
     for place in places:
-        for symbol, interest in [pair for pair in place.symbols if pair[0].key][:FOCUS_SYMBOLS]:
+        for symbol, interest in place.chief_symbols:
             ties = code.associations.using_symbols(place.path, symbol.id, USERS_PER_SYMBOL)
             files = len({tie.path for tie in ties})
             unit = place.weight * interest / sqrt(files or 1) / (2 if len(ties) == USERS_PER_SYMBOL else 1)
             for tie in ties:
-                value = unit * _firmness(tie)
-                totals[tie.path] += value
-                if tie.kind in ("inherits", "overrides"):
-                    evidence.note("users.subclass", tie.path, value)
-                if evidence.note("users.best", tie.path, value) and tie.resolved:
-                    reason = f"{USER_VERBS[tie.kind]} {symbol.local_name}, which you {_did(place)}"
-                    evidence.clues[tie.path]["users"] = Clue(reason, tie.name, tie.line)
-    for path, total in totals.items():
-        evidence.note("users.all", path, log1p(total))
+                if evidence.note("lines.users", tie.path, unit * _firmness(tie)) and tie.resolved:
+                    reason = f"{USER_VERBS[tie.kind]} {symbol.local_name}, which you {place.verb}"
+                    evidence.explain("lines", tie.path, Clue(reason, tie.name, tie.line))
 
 
-def note_mentions(evidence: Evidence, places: Sequence[Place], code: CodeView) -> None:
-    """Files that spell the names in focus. This finds what no edge does: untyped calls, templates, settings, docs."""
-    rated = [(place.weight * value, symbol.name) for place in places for symbol, value in place.symbols[:FOCUS_SYMBOLS]]
-    names: dict[str, float] = {}
-    for value, name in sorted(rated, reverse=True):
-        if identifier_terms(name):
-            names.setdefault(name, value)
-    totals: defaultdict[str, float] = defaultdict(float)
-    searched = 0
-    for name, value in names.items():
-        term = identifier_terms(name)[-1]
-        if searched < SEARCHED_NAMES and 1 < (count := code.associations.count_with(term, RARE)) < RARE:
-            searched += 1
-            scores = code.associations.files_with(term, RARE)
-            top = max(scores.values(), default=0.0) or 1.0
-            for path, score in scores.items():
-                totals[path] += value * score / top / sqrt(count)
-                evidence.explain("mentions", path, Clue(f"mentions {name}"))
-    for path in best_first(totals)[:KEPT]:
-        evidence.note("mentions.names", path, sqrt(totals[path]))
-
-
-def _note_links(evidence: Evidence, place: Place, used: dict[str, int], users: dict[str, int]) -> None:
+def _explain_links(evidence: Evidence, place: Place, used: dict[str, int], users: dict[str, int]) -> None:
     name = base_name(place.path)
-    for signal, reason, linked in (("graph.used", f"used by {name}", used), ("graph.user", f"uses {name}", users)):
-        top = max(linked.values(), default=1)
-        for path, uses in linked.items():
-            if path in evidence.signals:
-                evidence.note(signal, path, place.weight * sqrt(uses / top))
-                if place.is_test and linked is used:
-                    evidence.note("graph.used_by_test", path, place.weight * sqrt(uses / top))
-                evidence.explain("graph", path, Clue(reason))
+    for clue, linked in ((Clue(f"used by {name}"), used), (Clue(f"uses {name}"), users)):
+        for path in linked:
+            evidence.explain("graph", path, clue)
 
 
 def _firmness(tie: Tie) -> float:
     return (1.0 if tie.resolved else 0.5) * (0.5 if tie.kind == "imports" else 1.0)
-
-
-def _did(place: Place) -> str:
-    return "edited" if place.edited else "read"

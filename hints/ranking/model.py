@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from hints.ranking.evidence import Signals, best_first
 
-Head = Mapping[str, tuple[float, float]]
-"""By signal: its weight, and what is added to that weight when the candidate is a test."""
+Head = Mapping[str, float]
+"""A weight for each signal."""
 
-IS_TEST = "file.test"
 BIAS = "model.bias"
 SHARE = "model.share"
 SHORTLIST = 10
@@ -72,9 +71,7 @@ def forecast(stage: Stage, listed: Mapping[str, Signals]) -> list[Forecast]:
 
 
 def score(head: Head, signals: Signals) -> float:
-    if IS_TEST in signals:
-        return sum([(w[0] + w[1]) * value for signal, value in signals.items() if (w := head.get(signal))])
-    return sum([w[0] * value for signal, value in signals.items() if (w := head.get(signal))])
+    return sum([head.get(signal, 0.0) * value for signal, value in signals.items()])
 
 
 def _logistic(odds: float) -> float:

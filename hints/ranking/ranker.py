@@ -4,10 +4,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from hints.quoting import plain
-from hints.ranking import file_signals, graph_signals, trail_signals
+from hints.ranking import file_signals, graph_signals, name_signals, trail_signals
 from hints.ranking.evidence import Clue, Evidence, best_first, family_of
-from hints.ranking.focus import Interests, places
-from hints.ranking.model import IS_TEST, Forecast, Stage, Weights, forecast, shortlist
+from hints.ranking.focus import Interests, Place, places
+from hints.ranking.model import Forecast, Stage, Weights, forecast, shortlist
 from hints.ranking.weights import SHIPPED
 from store.code.view import CodeView
 from store.sessions.session import Session
@@ -48,29 +48,18 @@ def stage_of(session: Session, weights: Weights | None = None) -> Stage:
 
 def gather(session: Session, code: CodeView) -> Evidence:
     """The candidates, and all that speaks for each."""
-    evidence, trail = Evidence(), session.trail
-    for path, lead in trail.leads.items():
+    evidence = Evidence()
+    for path, lead in session.trail.leads.items():
         evidence.signals[path].update(lead["signals"])
         evidence.explain(TASK, path, Clue(lead["reason"], lead["symbol"], lead["line"]))
-    interests = Interests(session)
-    focus = places(session, interests, code) if trail.touched else []
-    if trail.touched:
-        trail_signals.note_searches(evidence, trail, code)
-        trail_signals.note_commands(evidence, trail, code)
-    file_signals.note_co_change(evidence, focus, code)
-    file_signals.add_neighbours(evidence, focus, code)
-    graph_signals.note_uses(evidence, focus, interests, code)
-    graph_signals.note_users(evidence, focus, code)
-    graph_signals.note_mentions(evidence, focus, code)
-    graph_signals.note_walk(evidence, focus, code)
+    focus = _note_work(evidence, session, code) if session.trail.touched else []
     profiles = code.associations.profiles(path for path in evidence.signals if path not in session.files.opened)
     evidence.signals = defaultdict(dict, {path: evidence.signals[path] for path in sorted(profiles)})
-    file_signals.note_layout(evidence, focus, profiles)
-    phase = file_signals.phase_signals(focus, len(trail.touched)) if trail.touched else {}
-    if trail.touched:
-        trail_signals.note_scopes(evidence, trail, profiles)
-    for path, profile in profiles.items():
-        evidence.signals[path] |= file_signals.profile_signals(profile) | phase
+    file_signals.note_profiles(evidence, profiles)
+    if focus:
+        file_signals.note_layout(evidence, focus, profiles)
+        file_signals.note_phase(evidence, focus, session.trail, profiles)
+        trail_signals.note_scopes(evidence, session.trail, profiles)
     return evidence
 
 
@@ -81,8 +70,25 @@ def explain(found: Forecast, evidence: Evidence, stage: Stage) -> Suggestion:
     for signal, value in signals.items():
         family = TASK if family_of(signal) in TASK_FAMILIES else family_of(signal)
         if family in clues and family not in WEAK_FAMILIES and signal in rank:
-            added[family] += value * (rank[signal][0] + rank[signal][1] * (IS_TEST in signals))
+            added[family] += value * rank[signal]
     ranked = [clues[family] for family in best_first(added) if clues[family].reason] or [Clue("near your work")]
     placed = next((clue for clue in ranked if clue.symbol), ranked[0])
     reason = placed.reason if placed is ranked[0] else f"{placed.reason}, and {ranked[0].reason}"
     return Suggestion(found.path, placed.symbol, placed.line, found.opened, reason)
+
+
+def _note_work(evidence: Evidence, session: Session, code: CodeView) -> list[Place]:
+    """Adds the candidates that the work so far leads to, and returns where that work is."""
+    interests = Interests(session)
+    focus = places(session, interests, code)
+    trail_signals.note_searches(evidence, session.trail, code)
+    trail_signals.note_commands(evidence, session.trail, code)
+    name_signals.note_searched(evidence, session.trail, code)
+    name_signals.note_mentions(evidence, focus, code)
+    name_signals.note_guesses(evidence, focus, interests, code)
+    file_signals.note_co_change(evidence, focus, code)
+    file_signals.add_neighbours(evidence, focus, code)
+    graph_signals.note_uses(evidence, focus, interests, code)
+    graph_signals.note_users(evidence, focus, code)
+    graph_signals.note_walk(evidence, focus, code)
+    return focus

@@ -5,7 +5,8 @@ The result holds signals and no scores, so a journal stays good when the weights
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from math import log, log1p, sqrt
+from itertools import pairwise
+from math import log, sqrt
 
 from hints.ranking.evidence import Clue, Evidence, best_first
 from hints.ranking.file_signals import PARTNERS, shares_of_change
@@ -24,11 +25,14 @@ COMMON = 1000
 """A term in more files than this is not searched."""
 KEPT_TERMS = 40
 SYMBOL_TERMS = 12
-SYMBOL_HITS = 60
+SYMBOL_HITS = 150
 SIMILAR_COMMITS = 25
 MAX_NAMES = 60
 TITLE_LENGTH = 200
 TITLE_WEIGHT = 2.0
+"""Added to the stress of a word in the first line, which usually states the matter."""
+PLAIN_WORD = 0.4
+UNTITLED = 0.6
 POOL = 300
 SPREADING = 5
 LEADS_BY_TEXT = {"code": 30, "test": 20, "other": 5}
@@ -74,7 +78,6 @@ def _note_paths(evidence: Evidence, task: str, code: CodeView) -> None:
     files = named_files(task, code)
     for position, (path, sureness) in enumerate(files.items()):
         evidence.note("path.named", path, sureness)
-        evidence.note("path.share", path, sureness / len(files))
         evidence.note("path.last", path, sureness / (len(files) - position))
         evidence.explain("path", path, Clue("the request names it"))
     chains = dict.fromkeys(tuple(parts) for parts in dotted_names(task) if len(parts) > 1)
@@ -87,44 +90,30 @@ def _note_paths(evidence: Evidence, task: str, code: CodeView) -> None:
 def _note_names(evidence: Evidence, task: str, title: str, code: CodeView) -> None:
     """Definitions of the names in the task. A plain word counts for little unless it is written as code."""
     titled = {part for parts in dotted_names(title) for part in parts}
-    uses: Counter[tuple[str, str]] = Counter()
-    for parts in dotted_names(task):
-        for owner, name in zip(["", *parts], parts, strict=False):
-            as_code = len(parts) > 1 or looks_like_code(name) or f"{name}(" in task or f"`{name}`" in task
-            if as_code or name in titled or name[0].isupper():
-                uses[owner, name] += 1
-    totals: defaultdict[str, float] = defaultdict(float)
-    for (owner, name), count in sorted(uses.items(), key=lambda use: (use[0][1] not in titled, -use[1]))[:MAX_NAMES]:
-        found = {symbol.file_path: (symbol, sureness) for symbol, sureness in definitions(name, code, owner)}
-        for path, (symbol, sureness) in found.items():
-            coded = bool(owner) or looks_like_code(name) or f"{name}(" in task or f"`{name}`" in task
-            totals[path] += sureness * log1p(count) * (1 if coded else 0.4)
-            if name in titled:
-                evidence.note("name.title" if coded else "name.title_word", path, sureness)
-            if owner and symbol.local_name.endswith(f"{owner}.{name}"):
-                evidence.note("name.member", path, sureness)
-            if evidence.note("name.best", path, sureness * (1 if coded else 0.4) * (1 if name in titled else 0.6)):
-                evidence.clues[path]["name"] = Clue("named in the request", symbol.local_name, symbol.line)
-    for path, total in totals.items():
-        evidence.note("name.all", path, log1p(total))
+    uses = Counter(pair for parts in dotted_names(task) for pair in pairwise(["", *parts]))
+    stress = {}
+    for owner, name in uses:
+        as_code = owner or looks_like_code(name) or any(mark in task for mark in (f"{name}(", f"`{name}`"))
+        if as_code or name in titled or name[0].isupper():
+            stress[owner, name] = (1.0 if as_code else PLAIN_WORD) * (1.0 if name in titled else UNTITLED)
+    for owner, name in sorted(stress, key=lambda use: (-stress[use], -uses[use]))[:MAX_NAMES]:
+        for symbol, sureness in definitions(name, code, owner):
+            if evidence.note("name.defined", symbol.file_path, sureness * stress[owner, name]):
+                evidence.clues[symbol.file_path]["name"] = Clue("named in the request", symbol.local_name, symbol.line)
 
 
 def _note_symbols(evidence: Evidence, wanted: list[str], code: CodeView) -> None:
     """Symbols whose names and documentation share words with the task."""
-    best: dict[str, float] = {}
-    total: defaultdict[str, float] = defaultdict(float)
-    hits = code.search_symbols(wanted, SYMBOL_HITS * 3)
+    hits = code.search_symbols(wanted, SYMBOL_HITS)
     for is_test in (False, True):
-        alike = [(symbol, score) for symbol, score in hits if symbol.is_test == is_test][:SYMBOL_HITS]
-        for place, (symbol, score) in enumerate(alike):
-            best.setdefault(symbol.file_path, score / (alike[0][1] or 1.0))
-            total[symbol.file_path] += 1 / (place + 3)
-            if symbol.key:
-                clue = Clue("its name or doc matches the request", symbol.local_name, symbol.line)
-                evidence.explain("symbol", symbol.file_path, clue)
-    for path in best_first(total)[: 2 * LEADS_BY_OTHER]:
-        evidence.note("symbol.best", path, best[path])
-        evidence.note("symbol.all", path, log1p(total[path]))
+        best: dict[str, float] = {}
+        for symbol, score in hits:
+            if symbol.is_test == is_test:
+                best.setdefault(symbol.file_path, score)
+                if symbol.key:
+                    clue = Clue("its name or doc matches the request", symbol.local_name, symbol.line)
+                    evidence.explain("symbol", symbol.file_path, clue)
+        evidence.note_relative("symbol.match", best, LEADS_BY_OTHER)
 
 
 def _note_commits(

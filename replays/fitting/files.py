@@ -14,7 +14,7 @@ from store.errors import SidecarError
 
 HEADING = '''"""The shipped weights, from `sidecar-replay fit` on {sessions} sessions in {projects} repositories.
 
-Each signal has its weight, and what is added to that weight for a test file. docs/hints.md says what the signals are.
+docs/hints.md says what the signals are.
 """
 
 from hints.ranking.model import Stage, Weights
@@ -28,7 +28,7 @@ def weights_module(weights: Weights, examples: Sequence[Example]) -> str:
     for name, stage in weights._asdict().items():
         lines.append(f"    {name}=Stage(")
         for head in ("rank", "opened", "changed"):
-            entries = [f'            "{signal}": {pair},' for signal, pair in getattr(stage, head).items()]
+            entries = [f'            "{signal}": {weight},' for signal, weight in getattr(stage, head).items()]
             lines += [f"        {head}={{", *entries, "        },"] if entries else [f"        {head}={{}},"]
         lines += [f"        threshold={stage.threshold},", "    ),"]
     heading = HEADING.format(sessions=len(examples), projects=len({example.repo for example in examples}))
@@ -53,7 +53,9 @@ def write_examples(path: Path, examples: Sequence[Example]) -> None:
     described = [
         example._replace(points=[p._replace(values=np.empty(0)) for p in example.points]) for example in examples
     ]
-    values = np.concatenate([point.values.ravel() for example in examples for point in example.points])
+    values = np.concatenate(
+        [np.empty(0, np.float32), *(p.values.ravel() for example in examples for p in example.points)]
+    )
     with path.open("wb") as file:
         np.savez(file, values=values, described=np.frombuffer(json.dumps(described, default=sorted).encode(), np.uint8))
 
@@ -80,4 +82,4 @@ def _stage(saved: dict[str, Any]) -> Stage:
 
 
 def _head(saved: dict[str, Any]) -> Head:
-    return {signal: (float(base), float(extra)) for signal, (base, extra) in saved.items()}
+    return {signal: float(weight) for signal, weight in saved.items()}

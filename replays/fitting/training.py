@@ -2,20 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from hints.ranking.evidence import Signals
-from hints.ranking.model import BIAS, IS_TEST, SHARE, SHORTLIST, Forecast, Head, Stage, Weights, forecast, with_shares
+from hints.ranking.evidence import Signals, family_of
+from hints.ranking.model import BIAS, SHARE, SHORTLIST, Forecast, Head, Stage, Weights, forecast, with_shares
 from hints.ranking.speaking import worth_saying
 from replays.fitting.examples import Example, Point
 from replays.fitting.regression import Array, Rows, fit_choice, fit_odds
 from store.errors import SidecarError
 
-PENALTY = 3.0
-TEST_PENALTY = 6.0
-"""On what a test adds to a weight: it must earn its difference from other files."""
+PENALTY = 1.5
 ODDS_PENALTY = 4.0
 FREE = 0.01
 """For the bias and the share, which calibration must be free to set."""
@@ -23,6 +22,11 @@ BALANCE = 0.3
 """An example counts by its repository's number of them to the minus this, so that no one project sets the weights."""
 FOLLOWED_GOAL = 0.58
 """The share of suggested files to be opened: the product's aim of 0.55, and a margin for unseen projects."""
+EITHER_WAY = frozenset(["file", "churn", "phase"])
+"""Families that may count against a file. The others are evidence, and more of it never lowers a rank."""
+OPENED_BY = frozenset(["model", "phase", "file.test"])
+"""All that the odds of an opening rest on. These mean the same in a project of any size or age."""
+NOT_CHANGED_BY = frozenset(["churn", "file.size"])
 THRESHOLDS = [step / 100 for step in range(150, 19, -1)]
 DIGITS = 2
 
@@ -41,8 +45,7 @@ def fit(examples: Sequence[Example]) -> Weights:
 
 def shortlist_at(point: Point, rank: Head) -> dict[str, Signals]:
     """What `model.shortlist` gives for the point's candidates, scored as one matrix."""
-    base, extra = np.array([rank.get(signal, (0.0, 0.0)) for signal in point.signals]).T
-    scores = point.values @ base + (point.values @ extra) * _is_test(point)
+    scores = point.values @ np.array([rank.get(signal, 0.0) for signal in point.signals])
     rows = dict(zip(point.paths, point.values, strict=True))
 
     def signals_of(path: str) -> Signals:
@@ -77,27 +80,24 @@ def _cases(examples: Sequence[Example], *, at_start: bool) -> list[Case]:
 
 def _fit_stage(cases: Sequence[Case]) -> Stage:
     rank = _fit_rank(cases)
-    listed = [
-        (case, path, signals)
-        for case in cases
-        if case.point.speaks
-        for path, signals in shortlist_at(case.point, rank).items()
-    ]
-    names = sorted({name for _, _, signals in listed for name in signals})
-    rows = np.array([[signals.get(name, 0.0) for name in names] for _, _, signals in listed], dtype=np.float32)
+    listed = [(case, *pair) for case in cases if case.point.speaks for pair in shortlist_at(case.point, rank).items()]
     importance = np.array([case.importance for case, _, _ in listed])
-    penalty = np.array([FREE if name in (BIAS, SHARE) else ODDS_PENALTY for name in names])
+    signals = sorted({name for _, _, found in listed for name in found})
 
-    def odds(outcomes: Sequence[bool]) -> Head:
-        fitted = fit_odds(rows, np.array(outcomes, dtype=float), importance, penalty)
-        return _head(names, fitted, np.zeros(len(names)))
+    def odds(names: Sequence[str], outcomes: Sequence[bool]) -> Head:
+        rows = np.array([[found.get(name, 0.0) for name in names] for _, _, found in listed], dtype=np.float32)
+        penalty = np.array([FREE if name in (BIAS, SHARE) else ODDS_PENALTY for name in names])
+        return _head(names, fit_odds(rows, np.array(outcomes, dtype=float), importance, penalty))
 
-    opened = odds([path in case.point.later for case, path, _ in listed])
-    changed = odds([path in case.example.gold for case, path, _ in listed])
+    opened = odds([s for s in signals if _is_in(s, OPENED_BY)], [path in case.point.later for case, path, _ in listed])
+    changed = odds(
+        [s for s in signals if not _is_in(s, NOT_CHANGED_BY)], [path in case.example.gold for case, path, _ in listed]
+    )
     return Stage(rank, opened, changed, 0.0)
 
 
 def _fit_rank(cases: Sequence[Case]) -> Head:
+    """Evidence that comes out negative is left out, and the rest fitted again."""
     taught = list(_taught(cases))
     if not taught:
         raise SidecarError(
@@ -106,9 +106,13 @@ def _fit_rank(cases: Sequence[Case]) -> Head:
     names = sorted({signal for point, _ in taught for signal in point.signals})
     rows = np.concatenate([_rows(point, names) for point, _ in taught])
     sizes = np.array([len(point.paths) for point, _ in taught])
-    penalty = np.repeat([PENALTY, TEST_PENALTY], len(names))
-    fitted = fit_choice(rows, sizes, np.concatenate([target for _, target in taught]), penalty)
-    return _head(names, fitted[: len(names)], fitted[len(names) :])
+    target = np.concatenate([target for _, target in taught])
+    while True:
+        fitted = fit_choice(rows, sizes, target, np.full(len(names), PENALTY))
+        kept = [weight >= 0 or _is_in(name, EITHER_WAY) for name, weight in zip(names, fitted, strict=True)]
+        if all(kept):
+            return _head(names, fitted)
+        names, rows = list(compress(names, kept)), rows[:, kept]
 
 
 def _taught(cases: Sequence[Case]) -> Iterator[tuple[Point, Array]]:
@@ -119,22 +123,17 @@ def _taught(cases: Sequence[Case]) -> Iterator[tuple[Point, Array]]:
 
 
 def _rows(point: Point, names: Sequence[str]) -> Rows:
-    """A column for each signal, then one for each signal of a test."""
-    rows = np.zeros((len(point.paths), 2 * len(names)), dtype=np.float32)
+    rows = np.zeros((len(point.paths), len(names)), dtype=np.float32)
     rows[:, [names.index(signal) for signal in point.signals]] = point.values
-    rows[:, len(names) :] = rows[:, : len(names)] * _is_test(point)[:, None]
     return rows
 
 
-def _is_test(point: Point) -> Rows:
-    if IS_TEST not in point.signals:
-        return np.zeros(len(point.paths), dtype=np.float32)
-    return point.values[:, point.signals.index(IS_TEST)]
+def _is_in(signal: str, group: frozenset[str]) -> bool:
+    return signal in group or family_of(signal) in group
 
 
-def _head(names: Sequence[str], base: Array, extra: Array) -> Head:
-    pairs = zip(base.round(DIGITS).tolist(), extra.round(DIGITS).tolist(), strict=True)
-    return {name: (one + 0.0, other + 0.0) for name, (one, other) in zip(names, pairs, strict=True) if one or other}
+def _head(names: Sequence[str], fitted: Array) -> Head:
+    return {name: weight for name, weight in zip(names, fitted.round(DIGITS).tolist(), strict=True) if weight}
 
 
 def _threshold(examples: Sequence[Example], weights: Weights) -> float:

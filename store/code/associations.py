@@ -14,6 +14,7 @@ from store.code.words import any_of
 FOLDER_SCAN = 1500
 """Paths looked at to find a folder's own files among those of its subfolders."""
 COMMITS_PER_FILE = 200
+FEW_BEARERS = 8
 
 
 class Profile(NamedTuple):
@@ -79,6 +80,26 @@ class Associations:
             path,
             (path, start, end, limit),
         )
+
+    def guessed_symbols(self, path: str, start: int, end: int, limit: int) -> list[tuple[Tie, int]]:
+        """The production symbols that bear the names which these lines use and nothing resolves, where few do.
+
+        Each comes with how many bear its name.
+        """
+        rows = self._rows(
+            "WITH used AS MATERIALIZED (SELECT name, source_id, max(kind) kind, (SELECT count(*) FROM"
+            " (SELECT 1 FROM symbols WHERE symbols.name = loose.name LIMIT ?5 + 1)) bearers FROM loose"
+            " WHERE file_id = (SELECT id FROM files WHERE path = ?1) AND line BETWEEN ?2 AND ?3"
+            " GROUP BY name, source_id LIMIT ?4)"
+            " SELECT f.path, s.key, s.line, used.kind, used.source_id, bearers FROM used"
+            " CROSS JOIN symbols s USING (name) CROSS JOIN files f ON f.id = s.file_id"
+            " WHERE bearers <= ?5 AND f.path != ?1 AND NOT f.is_test AND s.key != '' ORDER BY f.path, s.line",
+            *(path, start, end, limit, FEW_BEARERS),
+        )
+        return [
+            (Tie(far, key.partition("#")[0], line, EDGE_KINDS[kind], False, near), bearers)
+            for far, key, line, kind, near, bearers in rows
+        ]
 
     def using_symbols(self, path: str, symbol_id: int, limit: int) -> list[Tie]:
         """What uses a symbol of `path` from other files."""

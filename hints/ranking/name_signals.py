@@ -1,0 +1,70 @@
+"""Evidence from spelling alone, which finds what no edge does: untyped calls, overrides, templates, settings, docs."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import sqrt
+
+from hints.ranking.evidence import Clue, Evidence, best_first
+from hints.ranking.focus import BYSTANDER, Interests, Place
+from hints.ranking.mentions import definitions, dotted_names
+from hints.ranking.names import base_name
+from hints.ranking.trail_signals import FADE, NAMES_PER_SEARCH
+from store.code.view import CodeView
+from store.code.words import identifier_terms
+from store.sessions.parts.trail import Trail
+
+GUESSES_PER_RANGE = 120
+TRIED_NAMES = 15
+SEARCHED_NAMES = 5
+RARE = 60
+"""A name in more files than this is not followed by text."""
+KEPT = 20
+
+
+def note_guesses(evidence: Evidence, places: Sequence[Place], interests: Interests, code: CodeView) -> None:
+    """What an agent would find by searching for a definition: of an unresolved call, or of a symbol's own name."""
+    for place in (place for place in places if place.symbols):
+        interest, name = {symbol.id: value for symbol, value in place.symbols}, base_name(place.path)
+        for start, end in place.ranges:
+            for tie, bearers in code.associations.guessed_symbols(place.path, start, end, GUESSES_PER_RANGE):
+                value = place.weight * interest.get(tie.near_id, BYSTANDER) / bearers
+                if evidence.note("guess.used", tie.path, sqrt(value * (1 + interests.in_name(tie.name)) / 2)):
+                    reason = f"its name is used in what you {place.verb} in {name}"
+                    evidence.clues[tie.path]["guess"] = Clue(reason, tie.name, tie.line)
+        for own, value in place.chief_symbols:
+            for symbol, sureness in definitions(own.name, code):
+                evidence.note("guess.namesake", symbol.file_path, sqrt(place.weight * value * sureness))
+                clue = Clue(f"same name as {own.local_name} in {name}", symbol.local_name, symbol.line)
+                evidence.explain("guess", symbol.file_path, clue)
+
+
+def note_mentions(evidence: Evidence, places: Sequence[Place], code: CodeView) -> None:
+    """Files that spell the names in focus."""
+    rated = [(place.weight * value, symbol.name) for place in places for symbol, value in place.chief_symbols]
+    _note_spelled(evidence, "mentions.focus", {name: value for value, name in sorted(rated)}, code)
+
+
+def note_searched(evidence: Evidence, trail: Trail, code: CodeView) -> None:
+    """Files that spell what was searched for: a name sought in one place is often sought in others next."""
+    names = {
+        parts[-1]: FADE ** (len(trail.searches) - position)
+        for position, search in enumerate(trail.searches, 1)
+        for parts in dotted_names(search["query"])[:NAMES_PER_SEARCH]
+    }
+    _note_spelled(evidence, "mentions.searched", names, code)
+
+
+def _note_spelled(evidence: Evidence, signal: str, names: Mapping[str, float], code: CodeView) -> None:
+    totals: defaultdict[str, float] = defaultdict(float)
+    searched = 0
+    for name in best_first(names)[:TRIED_NAMES]:
+        for term in identifier_terms(name)[-1:]:
+            if searched < SEARCHED_NAMES and 1 < (count := code.associations.count_with(term, RARE)) < RARE:
+                searched += 1
+                scores, clue = code.associations.files_with(term, RARE), Clue(f"mentions {name}")
+                top = max(scores.values(), default=0.0) or 1.0
+                for path, score in scores.items():
+                    totals[path] += names[name] * score / top / sqrt(count)
+                    evidence.explain("mentions", path, clue)
+    for path in best_first(totals)[:KEPT]:
+        evidence.note(signal, path, sqrt(totals[path]))

@@ -5,7 +5,7 @@ READY := .venv/.ready
 CLIENTS := @anthropic-ai/claude-code@2.1.358 @google/gemini-cli@0.72.0 @openai/codex@0.177.3 \
 	@modelcontextprotocol/inspector-cli@1.0.5
 
-.PHONY: demo test test-clients lint format
+.PHONY: demo test test-clients test-browser lint format
 
 demo: $(READY)
 	@$(BIN)/sidecar demo
@@ -15,6 +15,9 @@ test: lint
 
 test-clients: $(READY) .clients/.ready
 	$(BIN)/pytest -q -m clients
+
+test-browser: $(READY)
+	$(BIN)/pytest -q -m browser
 
 lint: $(READY)
 	$(BIN)/ruff format --check .

@@ -1,10 +1,9 @@
 """What the commands that write out a whole project share: a finished index to read, and a file to write."""
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import TextIO
+from typing import TextIO, cast
 
 import click
 
@@ -35,8 +34,9 @@ def current_index(project: Project) -> Iterator[IndexReader]:
 def written(path: str) -> Iterator[TextIO]:
     """A UTF-8 file, or standard output for `-`. An earlier file is replaced only by a complete one."""
     if path == "-":
-        yield click.get_text_stream("stdout", "utf-8")
-        sys.stdout.flush()
+        with click.open_file(path, "w", encoding="utf-8") as stream:
+            yield cast(TextIO, stream)
+            stream.flush()
         return
     target = os.path.realpath(path)
     # A device or a pipe cannot be replaced, and a folder should fail before the work is done.

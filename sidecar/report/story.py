@@ -13,7 +13,7 @@ from store.sessions.entries import Entry
 from store.sessions.operations import SessionInfo
 from store.sessions.session import Session
 
-RELATED = 6
+RELATED = 5
 MAX_MOMENTS = 2000
 MAX_TEXT = 600
 LANDMARKS = ("prompt", "compaction", "hint", "edit")

@@ -18,6 +18,8 @@ DEFAULT_HOPS = 2
 SIDE_FILE_STEPS = 2
 """How far tests and prose lag behind the code of their scope in gaining depth."""
 LEAST_TOKENS_PER_FILE = 2
+LEAST_BRIEF_FILES = 30
+"""A page with room for this many files spends it on their key names too."""
 SHORT_FORMS = ("path", "brief")
 
 
@@ -116,18 +118,19 @@ def _scope_steps(build: Builder, every: Sequence[Outlined], asked: Depth, offset
     def deepened(count: int) -> Outline:
         depths = dict(raises[:count])
         skeletons = [skeleton(file, depths.get(position, Depth.PATH)) for position, file in enumerate(files)]
-        if count == len(raises):
-            return build(skeletons, cut, "")
-        return build(skeletons, cut or Cut(len(files), len(files), unit="files"), "Depth lowered to fit.")
+        lowered = Cut(len(files), len(files), unit="files") if count < len(raises) else None
+        return build(skeletons, cut or lowered, "")
 
-    def paged(count: int) -> Outline:
+    def paged(depth: Depth, count: int) -> Outline:
         shown, cut = page(every, offset, count, "files")
-        return build([skeleton(file, Depth.BRIEF) for file in shown], cut, "")
+        return build([skeleton(file, depth) for file in shown], cut or Cut(count, count, unit="files"), "")
 
     if len(files) * LEAST_TOKENS_PER_FILE <= budget:
         yield Step(deepened, len(raises), len(raises))
         yield Step(deepened, len(raises))
-    yield Step(paged, len(files), 1)
+    if len(files) > LEAST_BRIEF_FILES:
+        yield Step(partial(paged, Depth.BRIEF), len(files), LEAST_BRIEF_FILES)
+    yield Step(partial(paged, Depth.PATH), len(files), 1)
 
 
 def _raises(files: Sequence[Outlined], asked: Depth) -> list[tuple[int, Depth]]:

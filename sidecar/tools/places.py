@@ -22,7 +22,7 @@ def indexed_place(call: Call, given: str) -> str:
 def missing_path(call: Call, given: str) -> SidecarError:
     path = call.path(given)
     if os.path.exists(call.project.absolute(path)):
-        return SidecarError(f"{plain(path)!r} is not in the index: it is ignored or holds no files. Read it directly.")
+        return SidecarError(f"{plain(path)!r} is ignored, empty or not indexed yet. Read it directly.")
     folder, name = posixpath.split(path)
     beside = {"/".join(file.path.split("/")[: path.count("/") + 1]) for file in call.code.files(folder)}
     near = [file.path for file in call.code.files_named(name)] or get_close_matches(path, beside, SUGGESTED)

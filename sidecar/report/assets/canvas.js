@@ -1,9 +1,9 @@
 // Draws a scene with vis-network. The layout settles once and then holds still; labels are plain text on a canvas.
 
-const RADIUS = { community: [11, 38], file: [5, 26], symbol: [5, 24] };
+const RADIUS = { community: [11, 38], file: [5, 26], symbol: [4, 20] };
 const GUEST_RADIUS = 6;
 const FONT_SIZE = 12.5;
-const MAX_LABEL = 30;
+const MAX_LABEL = 34;
 const MARGIN = 22;
 const LAYOUT_STEPS = 220;
 const SPREADING_ROUNDS = 120;
@@ -60,9 +60,10 @@ function nodeStyle(item, isGuest, top, token, style) {
   const background = isHollow ? token("panel") : state ? border : tinted("fill");
   const size = isGuest ? GUEST_RADIUS : least + (most - least) * Math.sqrt(item.rank / top);
   const color = state && state !== "read" ? border : token(isGuest && !state ? "muted" : "text");
+  const label = item.level === "symbol" && !isGuest ? item.label.replace(/^[\w$.]+(?=\.[\w$]+$)/, "") : item.label;
   return {
     id: item.id,
-    label: item.label.length > MAX_LABEL ? `…${item.label.slice(1 - MAX_LABEL)}` : item.label,
+    label: label.length > MAX_LABEL ? `…${label.slice(1 - MAX_LABEL)}` : label,
     shape: state ? "square" : "dot",
     size: state && !isGuest ? 0.85 * size : size,
     borderWidth: state ? 2 : 1.5,
@@ -85,7 +86,7 @@ function edgeStyle(edge, heaviest, token) {
     width: edge.isTether ? 1 : 0.7 + 3 * Math.sqrt((edge.weight - 1) / heaviest),
     dashes: edge.isTether ? [2, 3] : false,
     arrows: { to: { enabled: !edge.isTether, scaleFactor: 0.4 } },
-    color: { color, opacity: state ? 0.8 : 0.4, highlight: token("text"), hover: token("text") },
+    color: { color, opacity: state || drawn.scene.parent.level === "file" ? 0.8 : 0.4, highlight: token("text"), hover: token("text") },
   };
 }
 
@@ -95,10 +96,24 @@ function settle() {
   stretch(boxes);
   spread(boxes);
   for (const { id, x, y } of boxes) network.moveNode(id, x, y);
-  network.redraw();
-  network.fit({ maxZoomLevel: 1.15 });
+  frame(boxes);
   if (drawn.items.has(drawn.selected?.id)) network.selectNodes([drawn.selected.id]);
   container.dataset.settled = true;
+}
+
+// The width that the details panel takes from the left.
+const covered = () => Math.min(document.getElementById("details").offsetWidth, container.clientWidth / 3);
+
+function frame(boxes) {
+  const span = (axis, half) => [
+    Math.min(0, ...boxes.map((box) => box[axis] - box[half])),
+    Math.max(0, ...boxes.map((box) => box[axis] + box[half])),
+  ];
+  const [[left, right], [top, bottom]] = [span("x", "w"), span("y", "h")];
+  const width = container.clientWidth - covered();
+  const scale = Math.min(1, width / (right - left + 2 * MARGIN), container.clientHeight / (bottom - top + 2 * MARGIN));
+  const position = { x: (left + right) / 2, y: (top + bottom + FONT_SIZE) / 2 };
+  network.moveTo({ position, scale, offset: { x: covered() / 2, y: 0 } });
 }
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -113,7 +128,8 @@ function boxOf(id) {
 // Forces give a round cloud, and the panel is a rectangle. Half-way to even spacing keeps strays from squeezing the rest.
 function stretch(boxes) {
   const fullness = Math.min(1, Math.sqrt(boxes.length / 20));
-  for (const [axis, half, room] of [["x", "w", container.clientWidth], ["y", "h", container.clientHeight]]) {
+  const axes = [["x", "w", container.clientWidth - covered()], ["y", "h", container.clientHeight]];
+  for (const [axis, half, room] of axes) {
     const ordered = boxes.toSorted((a, b) => a[axis] - b[axis]);
     const [low, high] = [ordered[0]?.[axis], ordered.at(-1)?.[axis]];
     ordered.forEach((box, position) => {

@@ -17,9 +17,9 @@ function enter(parent, selected = null) {
   const scene = sceneOf(parent, selected);
   const trail = [parent.parent?.parent, parent.parent, parent].filter(Boolean);
   byId("crumbs").replaceChildren(...trail.map((item) => element("button", "", item.path ?? item.label, () => enter(item))));
-  const count = scene.items.length < scene.total ? `The top ${scene.items.length} of ${scene.total}` : scene.total;
-  const advice = parent.level === "file" ? "Hollow ones are in other files." : "Double-click to open.";
-  byId("caption").textContent = `${count} ${CONTENTS[parent.level]}, sized by PageRank. ${advice}`;
+  const cut = scene.items.length < scene.total ? ` The top ${scene.items.length} of ${scene.total}: search finds the rest.` : "";
+  const advice = parent.level === "file" ? "Hollow dots are in other files." : "Double-click to open.";
+  byId("caption").textContent = `Showing ${CONTENTS[parent.level]}, sized by PageRank. ${advice}${cut}`;
   describe(selected);
   draw(scene, selected);
 }
@@ -45,6 +45,7 @@ function describe(item) {
   const facts = [item.kind, item.lines && `${item.lines} lines`, `PageRank ${item.rank.toFixed(1)}`];
   const contents = `Open its ${item.children.length} ${CONTENTS[item.level]} ›`;
   const parts = [
+    Object.assign(element("button", "close", "×", () => describe(null)), { ariaLabel: "Close" }),
     element("h3", "", item.label),
     item.place && element("p", "muted", item.place),
     element("p", "muted", facts.filter(Boolean).join(" · ")),
@@ -98,7 +99,7 @@ byId("search").addEventListener("focus", showResults);
 byId("search").addEventListener("keydown", (event) => event.key === "Enter" && byId("results").querySelector("button")?.click());
 
 document.addEventListener("click", (event) => {
-  if (!event.target.closest(".search")) byId("results").hidden = true;
+  if (!event.target.closest(".finder")) byId("results").hidden = true;
   const { path, key, community } = event.target.closest("[data-path], [data-community]")?.dataset ?? {};
   const file = fileByPath.get(path);
   const item = file?.children.find((symbol) => symbol.key === key) ?? file ?? communities[community];

@@ -24,7 +24,7 @@ function sceneOf(parent, selected) {
   const candidates = parent.children.filter((item) => item === selected || passes(item));
   const isPinned = (item) => item === selected || (item.level === "file" && Boolean(stateOf(item)));
   const items = candidates.sort((a, b) => isPinned(b) - isPinned(a) || byWorth(a, b)).slice(0, MAX_ITEMS);
-  const guests = parent === project ? touchedFiles(items) : outsiders(parent, items);
+  const guests = parent === project ? touchedFiles(items) : outsiders(parent, items, selected);
   const shown = new Set([...items, ...guests]);
   const edges = [];
   for (const item of shown) {
@@ -41,13 +41,13 @@ function touchedFiles(shownCommunities) {
   return touched.sort(byWorth).slice(0, MAX_TOUCHED_IN_OVERVIEW);
 }
 
-// The files or symbols from elsewhere that these are most tied to.
-function outsiders(parent, items) {
+// The files or symbols from elsewhere that these are most tied to, the selected one's first.
+function outsiders(parent, items, selected) {
   const ties = new Map();
   for (const item of items) {
     for (const [other, weight] of [...item.uses, ...item.usedBy]) {
       const isWanted = other.parent !== parent && passes(other) && (filters.tests || !other.isTest);
-      if (isWanted) ties.set(other, (ties.get(other) ?? 0) + Math.sqrt(weight));
+      if (isWanted) ties.set(other, (ties.get(other) ?? 0) + Math.sqrt(weight) * (item === selected ? MAX_ITEMS : 1));
     }
   }
   return strongest(ties).slice(0, MAX_OUTSIDERS).map(([other]) => other);
@@ -64,7 +64,10 @@ function lifelines(shown, edges) {
   const tied = new Set(edges.filter((edge) => !edge.isTether).flatMap((edge) => [edge.from, edge.to]));
   return [...shown]
     .filter((item) => !tied.has(item) && !edges.some((edge) => edge.from === item))
-    .flatMap((to) => strongest(to.usedBy).filter(([from]) => shown.has(from)).slice(0, 1).map(([from, weight]) => ({ from, to, weight })));
+    .flatMap((to) => {
+      const users = strongest(to.usedBy).filter(([from]) => shown.has(from));
+      return users.slice(0, 1).map(([from, weight]) => ({ from, to, weight }));
+    });
 }
 
 function search(text) {

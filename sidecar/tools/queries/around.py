@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
-from hints.impact.users import family, members, users
+from hints.impact.users import CALLABLE, family, members, users
 from hints.wording import counted
 from sidecar.tools.listing import TOP_LEVEL, Listed, by_file, section
 from sidecar.tools.lookup import Found, ambiguity_lines, find_symbol
 from sidecar.tools.queries.question import ALTERNATIVES, Question
 from sidecar.tools.results import Answer, Cut, Result, Step
 from sidecar.tools.understand import CONTAINERS
-from store.code.analysis.walks import Reached, reach, shortest_path
-from store.code.analysis.whole import MAX_OVERRIDES
+from store.code.analysis.walks import Neighbours, Reached, reach, shortest_path
+from store.code.analysis.whole import MAX_NAMESAKES, MAX_OVERRIDES, unresolved_calls
 from store.code.model import Confidence, Edge, EdgeKind, Symbol
 from store.code.reader import IndexReader
 
@@ -125,7 +125,7 @@ class Path(Result):
         lines = list(self.notes)
         for stop in self.path or self.reverse_path:
             edge = f"line {stop.used_at} {stop.kind}{'?' * (stop.confidence == 'possible')} " if stop.kind else ""
-            edge = "may be overridden by " if stop.kind == "overrides" else edge
+            edge = "overridden? by " if stop.kind == "overrides" else edge
             lines.append(f"  {edge}{stop.qualified_name.rpartition('::')[2]} ({stop.file_path}:{stop.line})")
         return "\n".join(lines)
 
@@ -175,17 +175,21 @@ def path(question: Question) -> Answer:
     names = f"from {start.symbol.local_name or start.symbol.name} to {goal.symbol.local_name or goal.symbol.name}"
     if start.symbol == goal.symbol:
         result = Path([Stop(*Listed.of(start.symbol))], [], [*notes, "Both names mean the same symbol:"])
-    elif forward := _way(code, start.symbol, goal.symbol):
-        result = Path(forward, [], [*notes, f"{counted(len(forward) - 1, 'step')} {names}:"])
-    elif backward := _way(code, goal.symbol, start.symbol):
+    elif forward := _way(code, start.symbol, goal.symbol, _attempts(code, goal.symbol)):
+        result = Path(forward, [], [*notes, f"{counted(len(forward) - 1, 'step')} {names}{_doubt(forward)}:"])
+    elif backward := _way(code, goal.symbol, start.symbol, _attempts(code, start.symbol)[:-1]):
         result = Path([], backward, [*notes, f"No path {names}, but one in the other direction:"])
     else:
-        result = Path([], [], [*notes, f"No path {names} or back. Unresolved calls are not followed."])
+        result = Path([], [], [*notes, f"No path {names} or back."])
     return _answer(Step(lambda _: result), start)
 
 
 def _answer(step: Step, found: Found) -> Answer:
     return Answer([step], found.symbol.qualified_name)
+
+
+def _doubt(stops: Sequence[Stop]) -> str:
+    return ", if the steps marked ? hold" * any(stop.confidence == "possible" for stop in stops)
 
 
 def _use_word(edge: Edge) -> str:
@@ -218,19 +222,34 @@ def _callees(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
             yield from (edge._replace(symbol=each, confidence="possible") for each in overrides[:MAX_OVERRIDES])
 
 
-def _way(code: IndexReader, start: Symbol, goal: Symbol) -> list[Stop]:
-    """Resolved calls if they lead there; else any kind of use, guesses included."""
+def _way(code: IndexReader, start: Symbol, goal: Symbol, attempts: Sequence[Neighbours]) -> list[Stop]:
     starts, goals = _with_members(code, start), _with_members(code, goal)
-    for sure in (True, False):
-        if steps := shortest_path(starts, goals, partial(_onward, code, sure)):
+    for neighbours in attempts:
+        if steps := shortest_path(starts, goals, neighbours):
             stops = (Stop(*Listed.of(edge.symbol), edge.kind, edge.confidence, edge.line) for edge, *_ in steps)
             return [Stop(*Listed.of(steps[0].via)), *stops]
     return []
 
 
-def _onward(code: IndexReader, sure: bool, symbol: Symbol) -> Iterator[Edge]:
-    if sure:
-        yield from (edge for edge in code.outgoing(symbol, ("calls",)) if edge.confidence == "resolved")
-        return
-    yield from code.outgoing(symbol, ("calls", "references", "inherits"))
-    yield from (edge._replace(confidence="possible") for edge in code.incoming(symbol, ("overrides",)))
+def _attempts(code: IndexReader, goal: Symbol) -> list[Neighbours]:
+    """From the surest to the boldest: resolved calls; any use, and dispatch; unresolved calls by their name."""
+
+    def calls(symbol: Symbol) -> Iterator[Edge]:
+        return (edge for edge in code.outgoing(symbol, ("calls",)) if edge.confidence == "resolved")
+
+    def uses(symbol: Symbol) -> Iterator[Edge]:
+        yield from code.outgoing(symbol, ("calls", "references", "inherits"))
+        overrides = code.incoming(symbol, ("overrides",)) if symbol.kind == "method" else []
+        yield from (edge._replace(confidence="possible") for edge in overrides if not edge.symbol.is_test)
+
+    @cache
+    def named(name: str) -> list[Symbol]:
+        found = [each for each in code.symbols_named(name) if each.kind in CALLABLE and not each.is_test]
+        return [goal] if name == goal.name else found if len(found) <= MAX_NAMESAKES else []
+
+    def guesses(symbol: Symbol) -> Iterator[Edge]:
+        yield from _callees(code, symbol)
+        for name, line in unresolved_calls(code, symbol):
+            yield from (Edge(each, "calls", "possible", line) for each in named(name))
+
+    return [calls, uses, guesses]

@@ -47,8 +47,7 @@ class UnusedSymbols(Result):
     _symbols: Sequence[Symbol]
 
     def text(self) -> str:
-        caution = "; code outside this project may still use them" * bool(self._total)
-        lines = [counted(self._total, "unused symbol") + caution, *by_file(self._symbols, symbol_word)]
+        lines = [f"{counted(self._total, 'symbol')} unused within this project", *by_file(self._symbols, symbol_word)]
         if self.spared:
             lines.append("spared, though without callers: " + ", ".join(f"{why} {n}" for why, n in self.spared.items()))
         return "\n".join(lines)

@@ -12,10 +12,12 @@ from sidecar.tools.skeleton.headings import Heading, declared_tests, headings
 from store.code.analysis.surface import Surface, surface_of
 from store.code.model import File, Symbol
 
-MAX_DOC = 100
-MAX_SIGNATURE = 200
-MAX_VALUE = 60
-"""Characters of a variable or a field, with its type or the start of its value."""
+MAX_DOC = 72
+MAX_SIGNATURE = 160
+MAX_VALUE = 32
+"""Characters of a variable with its value, or of a field with its type. A longer one is only named."""
+LONG_BODY = 80
+"""Lines. What a shorter function defines inside itself is detail; a longer one is often a module in disguise."""
 MAX_TITLE = 90
 BRIEF_NAMES = 4
 NAMED_LEVELS = 2
@@ -54,7 +56,7 @@ class Skeleton(NamedTuple):
     distance: int
     """0 for what was asked, 1 for what that uses, and so on."""
     doc: str
-    imports: dict[str, list[str]]
+    imports: list[str]
     exports: list[str]
     symbols: Sequence[Entry]
     omitted: int
@@ -74,14 +76,14 @@ class Outlined:
         entries = list(self._entries(depth)) if depth > Depth.PATH else []
         shown = self._most_used(entries) if depth == Depth.BRIEF else entries
         whole = depth >= Depth.EXPORTS and self._is_code and not self._within
-        surface = self._surface if whole else Surface({}, [])
+        surface = self._surface if whole else Surface([], [])
         return Skeleton(
             self.file.path,
             self.file.lines,
             depth.name.lower(),
             self.distance,
             _first_sentence(self._symbols[0].doc) if whole and docs and self._symbols else "",
-            surface.imports if depth == Depth.FULL else {},
+            surface.imports if depth == Depth.FULL else [],
             surface.exports,
             shown if docs else [entry._replace(doc="") for entry in shown],
             sum(entry.level == 0 for entry in entries) - len(shown) if depth == Depth.BRIEF else 0,
@@ -123,11 +125,16 @@ class Outlined:
             symbol, level, is_local = waiting.pop()
             if symbol == self._within or self._shows(symbol, depth, is_local):
                 yield symbol, level
-                inside = members.get(symbol.id, [])
+                inside = members.get(symbol.id, []) if self._opens(symbol) else []
+                inside.sort(key=lambda each: each.kind != "field")
                 waiting += [(each, level + 1, is_local or symbol.kind in BODIES) for each in reversed(inside)]
 
+    def _opens(self, symbol: Symbol) -> bool:
+        is_long = symbol.end_line - symbol.line >= LONG_BODY and not symbol.is_test
+        return symbol.kind not in BODIES or is_long or symbol == self._within
+
     def _shows(self, symbol: Symbol, depth: Depth, is_local: bool) -> bool:
-        if symbol.name == "__all__":
+        if symbol.name == "__all__" or (symbol.kind == "field" and symbol.name.startswith("_")):
             return False
         if depth == Depth.FULL:
             return True
@@ -144,7 +151,15 @@ class Outlined:
             around.append(position)
         for (title, line, level, kind), end in zip(found, ends, strict=True):
             if depth == Depth.FULL or level < NAMED_LEVELS:
-                yield Entry(_clipped(title, MAX_TITLE), f"{path}:{line}", path, line, end, kind, level)
+                yield Entry(
+                    _clipped(title, MAX_TITLE),
+                    f"{path}:{line}",
+                    path,
+                    line,
+                    end if kind == "section" else line,
+                    kind,
+                    level,
+                )
 
     def _most_used(self, entries: Sequence[Entry]) -> list[Entry]:
         ranks = {(symbol.name, symbol.line): symbol.rank for symbol in self._symbols}
@@ -159,13 +174,16 @@ def _entry(symbol: Symbol, level: int, depth: Depth) -> Entry:
     )
     if depth < Depth.EXPORTS:
         return entry
-    if symbol.kind == "field":
+    if symbol.kind in DATA:
         declared = symbol.signature.partition(" = ")[0].rstrip(",")
-        is_typed = symbol.name in declared and not declared.startswith(("self.", "this."))
-        return entry._replace(signature=_clipped(declared, MAX_VALUE) if is_typed else symbol.name)
+        forms = (symbol.signature, declared) if symbol.kind == "variable" else (declared,)
+        short = (
+            form for form in forms if len(form) <= MAX_VALUE and re.match(rf"[\w ]*\b{re.escape(symbol.name)}", form)
+        )
+        doc = _first_sentence(symbol.doc) if symbol.kind == "variable" and symbol.exported else ""
+        return entry._replace(signature=next(short, symbol.name), doc=doc)
     signature = symbol.signature if symbol.name in symbol.signature else f"{symbol.name} {symbol.signature}".strip()
-    limit = MAX_VALUE if symbol.kind in DATA else MAX_SIGNATURE
-    return entry._replace(signature=_clipped(signature, limit), doc=_first_sentence(symbol.doc))
+    return entry._replace(signature=_clipped(signature, MAX_SIGNATURE), doc=_first_sentence(symbol.doc))
 
 
 def _first_sentence(doc: str) -> str:

@@ -74,7 +74,7 @@ def _blocks(lines: Sequence[str]) -> Iterator[Heading]:
     """Lines that something is indented under, near the margin, and the names of top-level settings."""
     filled = [(n, line.strip(), len(line) - len(line.lstrip())) for n, line in enumerate(lines, 1) if line.strip()]
     around: list[int] = []
-    for (number, text, indent), (_, _, next_indent) in zip(filled, [*filled[1:], (0, "", 0)], strict=True):
+    for (number, text, indent), (_, _, next_indent) in zip(filled, [*filled[1:], (0, "", 0)], strict=False):
         around = [outer for outer in around if outer < indent]
         is_key = not around and re.match(r"""["']?[\w.-]+["']?\s*[:=]""", text)
         if (next_indent > indent or is_key) and not NO_OPENER.match(text):

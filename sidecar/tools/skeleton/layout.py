@@ -1,22 +1,27 @@
 """Skeletons as text. Every token of layout is paid once per symbol, so there is little of it."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from hints.wording import counted
 from sidecar.tools.listing import by_file, file_line
-from sidecar.tools.skeleton.contents import Entry, Skeleton
+from sidecar.tools.skeleton.contents import BODIES, DATA, Entry, Skeleton
 
-MAX_IMPORTED_NAMES = 3
-"""A longer list is left out: the module says enough."""
 MAX_EXPORTS = 60
+NAMES_PER_LINE = 8
+"""Only the first has its line number, which costs as much as a name."""
+MEMBER_KEYWORD = re.compile(r"^(async )?(?:def|public function|public|func|fn|pub fn) ")
+RECEIVER = re.compile(r"\((?:self|cls)(?:, |(?=\)))")
+"""A member's place says what these say."""
 
 
 def block(skeleton: Skeleton) -> str:
     """One file at the depth of names or more."""
-    lines = [f"{_printable(skeleton.file_path)} ({skeleton.lines} lines){_remark(skeleton.doc)}"]
+    lines = [f"{_printable(skeleton.file_path)} ({counted(skeleton.lines, 'line')}){_remark(skeleton.doc)}"]
     if skeleton.imports:
-        lines.append("imports: " + ", ".join(_imported(*each) for each in skeleton.imports.items()))
+        lines.append("imports: " + " ".join(skeleton.imports))
     if exports := skeleton.exports:
         more = f" and {len(exports) - MAX_EXPORTS} more" * (len(exports) > MAX_EXPORTS)
         lines.append(f"exports: {', '.join(exports[:MAX_EXPORTS])}{more}")
@@ -39,28 +44,27 @@ def _printable(path: str) -> str:
     return path if path.isprintable() else repr(path)[1:-1]
 
 
-def _imported(module: str, names: Sequence[str]) -> str:
-    return f"{module} ({' '.join(names)})" if 0 < len(names) <= MAX_IMPORTED_NAMES and names != ["default"] else module
-
-
 def _remark(doc: str) -> str:
     return f" # {doc}" if doc else ""
 
 
 def _signatures(entries: Sequence[Entry]) -> Iterator[str]:
-    for (level, is_field), run in groupby(entries, lambda entry: (entry.level, entry.kind == "field")):
+    """A line for each definition, or run of fields and variables. A member ends where the next one starts."""
+    for (level, is_data), run in groupby(entries, lambda entry: (entry.level, entry.kind in DATA and not entry.doc)):
         indent = " " * level
-        if is_field:
-            fields = list(run)
-            yield f"{indent}{fields[0].line} " + "; ".join(entry.signature for entry in fields)
+        if is_data:
+            data = list(run)
+            separator = "; " if any(" " in entry.signature for entry in data) else " "
+            yield f"{indent}{data[0].line} " + separator.join(entry.signature for entry in data)
             continue
         for entry in run:
-            span = entry.line if entry.end_line <= entry.line else f"{entry.line}-{entry.end_line}"
-            yield f"{indent}{span} {entry.signature or entry.name}{_remark(entry.doc)}"
+            has_span = entry.end_line > entry.line and entry.kind not in BODIES
+            signature = RECEIVER.sub("(", MEMBER_KEYWORD.sub(r"\1", entry.signature), 1) if level else entry.signature
+            yield f"{indent}{entry.line}{f'-{entry.end_line}' * has_span} {signature or entry.name}{_remark(entry.doc)}"
 
 
 def _names(entries: Sequence[Entry]) -> Iterator[str]:
-    """`Cart 10: add 12, total 20` for each container, and a line for each run of other top-level names."""
+    """`10 Cart: add total` for each container, and one line for each run of other top-level names."""
     groups: list[list[Entry]] = []
     for entry in entries:
         if entry.level == 0 or not groups:
@@ -68,10 +72,12 @@ def _names(entries: Sequence[Entry]) -> Iterator[str]:
         groups[-1].append(entry)
     for is_container, run in groupby(groups, lambda group: len(group) > 1):
         if is_container:
-            yield from (f"{_word(top)}: {', '.join(map(_word, members))}" for top, *members in run)
+            yield from (f"{top.line} {top.name}: {_words(members)}" for top, *members in run)
         else:
-            yield ", ".join(_word(group[0]) for group in run)
+            tops = [group[0] for group in run]
+            pieces = (tops[start : start + NAMES_PER_LINE] for start in range(0, len(tops), NAMES_PER_LINE))
+            yield from (f"{piece[0].line} {_words(piece)}" for piece in pieces)
 
 
-def _word(entry: Entry) -> str:
-    return f"{entry.name} {entry.line}"
+def _words(entries: Sequence[Entry]) -> str:
+    return (", " if any(" " in entry.name for entry in entries) else " ").join(entry.name for entry in entries)

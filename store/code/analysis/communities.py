@@ -26,7 +26,7 @@ FINE_ABOVE_FILES = 60
 FINE_RESOLUTION = 1.6
 """Plain modularity lumps a large project into a few huge groups; this gives parts of a size that people name."""
 SAME_FOLDER_BOOST = 2.0
-"""A link between neighbours says more about belonging than one to a helper that everything uses."""
+"""A link between neighbours says more about belonging than one across the project."""
 KEY_SYMBOLS = 8
 
 Links = dict[tuple[str, str], int]
@@ -51,7 +51,7 @@ class Bridge(NamedTuple):
     target: Community
     uses: int
     symbols: Sequence[Symbol]
-    """What the source uses of the target, by the number of its files that do."""
+    """What the source uses of the target, by the number of its files that do; top-level names first."""
 
 
 def file_links(reader: IndexReader) -> Links:
@@ -97,9 +97,8 @@ def bridges(reader: IndexReader, parts: Sequence[Community]) -> list[Bridge]:
     position = {symbol.id: index for index, symbol in enumerate(symbols)}
 
     def carriers(used: Counter[int]) -> list[Symbol]:
-        return [
-            symbols[index] for _, index in sorted((-n, position[each]) for each, n in used.items() if each in position)
-        ]
+        ranked = sorted((-count, position[each]) for each, count in used.items() if each in position)
+        return sorted((symbols[index] for _, index in ranked), key=lambda symbol: not symbol.key or "." in symbol.key)
 
     return [
         Bridge(parts[source], parts[target], count, carriers(users[source, target]))
@@ -108,10 +107,12 @@ def bridges(reader: IndexReader, parts: Sequence[Community]) -> list[Bridge]:
 
 
 def _leiden(links: Links, size: int) -> dict[str, int]:
+    """A link counts for less the more files share its target: everything uses the logger."""
     weights: dict[tuple[str, str], float] = defaultdict(float)
+    users = Counter(target for _, target in links)
     for (source, target), count in links.items():
         boost = SAME_FOLDER_BOOST if posixpath.dirname(source) == posixpath.dirname(target) else 1.0
-        weights[min(source, target), max(source, target)] += math.sqrt(count) * boost
+        weights[min(source, target), max(source, target)] += boost * math.sqrt(count / users[target])
     if not weights:
         return {}
     _, labels = graspologic_native.leiden(

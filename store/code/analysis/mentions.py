@@ -17,6 +17,7 @@ REFLECTION = ("getattr", "hasattr", "send", "getmembers", "dir", "globals")
 REFLECTING_FILES = 2000
 PREFIX = re.compile(r"""["'`](_?[a-z]\w*_)(?:%s|[#$]?\{|["']\s*\+)|startswith\(["'](_?[a-z]\w*_)["']""")
 SUFFIX = re.compile(r"""(?:%s|\}|\+\s*["'])(_[a-z]\w*)["'`]""")
+ANY_MEMBER = re.compile(r"getattr\((?:self|cls), \w+[,)]|\bthis\[\w+\]\(|(?<![\w.])(?:public_)?send\([a-z]\w*[,)]")
 
 
 class Mentions:
@@ -28,12 +29,14 @@ class Mentions:
         """Whether the name stands anywhere, outside comments, that the graph does not account for."""
         terms = identifier_terms(symbol.name)[-1:]
         paths = [path for path, _ in self._reader.search_files(terms, MAX_FILES + 1)]
-        if len(paths) > MAX_FILES:
+        if not terms or len(paths) > MAX_FILES:
             return True
         return any(self._is_named_in(path, symbol) for path in dict.fromkeys([symbol.file_path, *paths]))
 
     def may_be_composed(self, symbol: Symbol) -> bool:
-        """As `visit_call` is by `getattr(self, "visit_" + kind)`."""
+        """As `visit_call` is by `getattr(self, "visit_" + kind)`, and any method by `getattr(self, name)`."""
+        if symbol.kind == "method" and ANY_MEMBER.search(self.text(symbol.file_path)):
+            return True
         prefixes, suffixes = self._affixes
         return symbol.name.startswith(prefixes) or symbol.name.endswith(suffixes)
 

@@ -15,14 +15,15 @@ NAME_WORDS = 3
 MAX_FOLDERS = 3
 FOLDER_SHARE = 0.15
 """Of a group's code, for a folder to be called its home."""
-HOME_SHARE = 0.75
-"""A parent folder that holds this much stands for all of its subfolders."""
+OPENED_SHARE = 0.5
+"""What such subfolders must hold of a folder, to be named in its place."""
+PROJECT_SHARE = 0.75
 PATH_WEIGHT = 2.0
 """People choose the names of files and folders more carefully than those of symbols."""
 FILLER = frozenset(
     "src lib app pkg internal main index init base core common util utils helper helpers type types get set is has to"
     " from for of on in by with and new create make use default impl props options params result"
-    " java com org mod".split()
+    " java com org mod js ts py".split()
 )
 
 
@@ -52,7 +53,7 @@ def titles(groups: Sequence[tuple[Sequence[File], Sequence[Symbol]]]) -> list[Ti
 
 def _project_words(files: Sequence[File]) -> set[str]:
     """Those of the folders that hold most of the code, such as the project's own name."""
-    return {word for folder, share in _held(files).items() if share > HOME_SHARE for word in _words(folder)}
+    return {word for folder, share in _held(files).items() if share > PROJECT_SHARE for word in _words(folder)}
 
 
 def _word_shares(files: Sequence[File], symbols: Sequence[Symbol]) -> dict[str, float]:
@@ -92,26 +93,26 @@ def _size(file: File) -> float:
     return math.sqrt(file.lines or 1)
 
 
-def _held(files: Sequence[File]) -> dict[str, float]:
-    """The share of these files that is below each folder."""
+def _held(files: Sequence[File], depth: int | None = None) -> dict[str, float]:
+    """The share of these files that is below each folder, at most `depth` levels down."""
     total = sum(map(_size, files))
     held: dict[str, float] = defaultdict(float)
     for file in files:
-        for folder in folders_above(file.path):
+        for folder in folders_above(file.path)[:depth]:
             held[folder] += _size(file) / total
     return held
 
 
 def _folders(files: Sequence[File]) -> list[str]:
-    """The deepest folders that hold a fair share each."""
+    """From the root down, a folder gives way to its largest subfolders when it has few files of its own."""
     held = _held(files)
-    home = max((folder for folder in held if held[folder] >= HOME_SHARE), key=len)
-    inside = [each for each in held if each != home and posixpath.dirname(each) == home and held[each] >= FOLDER_SHARE]
-    if sum(held[each] for each in inside) < HOME_SHARE * held[home]:
-        return [home or "."]
-    return [_narrowed(each, held) for each in sorted(inside, key=lambda each: (-held[each], each))[:MAX_FOLDERS]]
+    direct = _held(files, depth=1)
 
+    def opened(folder: str) -> list[str]:
+        inside = [each for each in held if each and posixpath.dirname(each) == folder and held[each] >= FOLDER_SHARE]
+        is_hollow = direct.get(folder, 0) < FOLDER_SHARE * held[folder]
+        if is_hollow and sum(held[each] for each in inside) >= OPENED_SHARE * held[folder]:
+            return [found for each in inside for found in opened(each)]
+        return [folder]
 
-def _narrowed(folder: str, held: dict[str, float]) -> str:
-    below = (each for each in held if f"{each}/".startswith(f"{folder}/") and held[each] >= HOME_SHARE * held[folder])
-    return max(below, key=len)
+    return [folder or "." for folder in sorted(opened(""), key=lambda folder: (-held[folder], folder))[:MAX_FOLDERS]]

@@ -39,8 +39,10 @@ CACHED_FILES = 20_000
 
 NODE_TYPE = re.compile(r"\((\w+)")
 PROSE = re.compile(
-    r"\(\w*comment\)|\((?:string_(?:start|content|end|fragment)|escape_sequence)\b|\(expression_statement \(string\b"
+    r"\((?:\w*comment|string_(?:start|content|end|fragment)|escape_sequence)\b"
+    r"|(?<=\(block )(?:\(expression_statement )?\(string\b"
 )
+"""Comments, the insides of strings, and docstrings."""
 
 
 class Shape(NamedTuple):

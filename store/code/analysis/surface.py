@@ -12,8 +12,8 @@ EXPORT_LIST = re.compile(r"^__all__\b[^=\n]*=\s*[\[(]([^\])]*)", re.MULTILINE)
 
 
 class Surface(NamedTuple):
-    imports: dict[str, list[str]]
-    """Module specifiers, each with the names that are taken from it."""
+    imports: list[str]
+    """Module specifiers."""
     exports: list[str]
     """The names that the file declares as its exports, whether it defines them or hands them on."""
 
@@ -26,7 +26,7 @@ class Surface(NamedTuple):
 def surface_of(reader: IndexReader, file: File, text: str) -> Surface:
     facts = reader.facts_of(file.path, file.digest)
     if facts is None:
-        return Surface({}, [])
+        return Surface([], [])
     if not load_language(file.language).explicit_exports:
         return Surface(_imports(facts), export_list(text))
     module = facts.entities[0]
@@ -39,13 +39,13 @@ def export_list(text: str) -> list[str]:
     return [name for names in EXPORT_LIST.findall(text) for name in re.findall(r"""["'](\w+)["']""", names)]
 
 
-def _imports(facts: Facts) -> dict[str, list[str]]:
-    found: dict[str, dict[str, None]] = {}
+def _imports(facts: Facts) -> list[str]:
+    found = []
     for use in facts.uses:
         if use.kind == "imports":
             operation, label, *operands = facts.expressions[use.expression]
             if operation == "import":
-                found.setdefault(label, {})
+                found.append(label)
             elif operation == "member" and (module := facts.expressions[operands[0]])[0] == "import":
-                found.setdefault(module[1], {})[label] = None
-    return {module: list(names) for module, names in found.items()}
+                found.append(module[1] if module[1].strip(".") else module[1] + label)
+    return list(dict.fromkeys(found))

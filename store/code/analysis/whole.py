@@ -86,6 +86,15 @@ class WholeGraph:
         return found
 
 
+def unresolved_calls(reader: IndexReader, caller: Symbol) -> list[tuple[str, int]]:
+    """The name and line of each call in a symbol that leads to no definition."""
+    query = (
+        "SELECT name, min(line) FROM loose WHERE file_id = (SELECT file_id FROM symbols WHERE id = ?)"
+        " AND line BETWEEN ? AND ? AND source_id = ? AND kind = ? GROUP BY 1 ORDER BY 2"
+    )
+    return reader.rows(query, caller.id, caller.start_line, caller.end_line, caller.id, KIND_CODES["calls"])
+
+
 def most_used_first(symbol: Symbol) -> tuple[bool, float, str, str]:
     return symbol.is_test, -symbol.rank, symbol.file_path, symbol.key
 

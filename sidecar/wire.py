@@ -24,7 +24,7 @@ class Wire(anyio.AsyncFile[str]):
         self._thread = threading.Thread(target=self._send, name="wire", daemon=True)
         self._thread.start()
 
-    async def write(self, text: str) -> int:  # type: ignore[override]
+    async def write(self, text: str) -> int:
         self._waiting.put(text)
         return len(text)
 

@@ -72,8 +72,13 @@ def is_test_case(symbol: Symbol) -> bool:
 
 
 def _leads_on(reached: Reached) -> bool:
-    """Top-level code has only importers, and nothing calls a test."""
-    return reached.symbol.kind != "module" and not is_test_case(reached.symbol)
+    """Top-level code has only importers, nothing calls a test, and a class that names its own method runs nothing."""
+    symbol = reached.symbol
+    return symbol.kind != "module" and not is_test_case(symbol) and not _names_own_member(reached)
+
+
+def _names_own_member(reached: Reached) -> bool:
+    return reached.symbol.kind == "class" and reached.via.startswith(f"{reached.symbol.local_name}.")
 
 
 def _promise(lead: Reached) -> tuple[bool, bool, float]:

@@ -18,7 +18,7 @@ def users(code: CodeView, symbol: Symbol, limit: int = -1) -> list[Edge]:
         return edges
     implied = []
     if owner := constructed_class(code, symbol):
-        implied = code.incoming(owner, ("calls",), limit)
+        implied = code.incoming(owner, ["calls"], limit)
     else:
         for base in family(code, symbol, "overrides", upward=True):
             calls = code.incoming(base, ("calls", "references"), limit)

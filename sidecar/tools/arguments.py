@@ -1,6 +1,7 @@
 """What a tool accepts: its declaration, the JSON schema made from it, and the checking of a call against it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from math import nan
 from typing import Literal, NamedTuple
 
 from store.errors import SidecarError
@@ -81,9 +82,8 @@ def _checked(tool: Tool, argument: Argument, value: object) -> Value:
             detail = f" ({argument.description})" if argument.description else ""
             raise SidecarError(f"{tool.name} needs `{argument.name}`{detail}.")
         return argument.default
-    read = {"string": _text, "integer": _integer, "boolean": _boolean}[argument.type]
     try:
-        return read(argument, value)
+        return _READERS[argument.type](argument, value)
     except ValueError as expected:
         got = ascii(value)
         got = got if len(got) <= ECHOED else got[:ECHOED] + "..."
@@ -107,13 +107,12 @@ def _text(argument: Argument, value: object) -> str:
 
 def _integer(argument: Argument, value: object) -> int:
     """Models also send numbers as `"500"` and `500.0`."""
-    if (isinstance(value, str) and value.strip().isdecimal()) or (isinstance(value, float) and value.is_integer()):
-        value = float(value)
-    elif type(value) is not int:
-        value = argument.minimum - 1
-    if not argument.minimum <= value <= argument.maximum:
-        raise ValueError(f"a whole number from {argument.minimum} to {argument.maximum:,}")
-    return int(value)
+    number = float(value) if isinstance(value, str) and value.strip().isdecimal() else value
+    if isinstance(number, bool) or not isinstance(number, int | float):
+        number = nan
+    if argument.minimum <= number <= argument.maximum and number == int(number):
+        return int(number)
+    raise ValueError(f"a whole number from {argument.minimum} to {argument.maximum:,}")
 
 
 def _boolean(_: Argument, value: object) -> bool:
@@ -121,3 +120,6 @@ def _boolean(_: Argument, value: object) -> bool:
     if word not in ("true", "false"):
         raise ValueError("true or false")
     return word == "true"
+
+
+_READERS: dict[str, Callable[[Argument, object], Value]] = {"string": _text, "integer": _integer, "boolean": _boolean}

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hints.impact.users import member
+from hints.impact.users import member, members
 from hints.quoting import plain
 from sidecar.tools.call import Call
 from sidecar.tools.listing import Listed, by_file, symbol_word
 from sidecar.tools.strings import by_route, by_specifier, modules_at, near_matches
 from store.code.model import File, Symbol
+from store.code.names import qualified_as
 from store.code.reader import IndexReader
 from store.errors import SidecarError
 
@@ -42,11 +43,7 @@ def find_symbol(call: Call, asked: str) -> Found:
     text = asked[:MAX_LENGTH].strip("`'\" ")
     candidates = list({symbol.id: symbol for symbol in _candidates(call, text)}.values())
     if not candidates:
-        name = (_parts(text) or [text])[-1]
-        unresolved = call.code.loose_count(name)
-        aside = f" {unresolved} unresolved calls bear that name." if unresolved else ""
-        message = f"No symbol {plain(text)!r} is defined in this project.{aside} Try explore, or path:line."
-        raise UnknownSymbolError(message, near_matches(call.code, name))
+        raise _unknown(call.code, text)
     if len(candidates) == 1:
         return Found(candidates[0])
     best, *others = sorted(candidates, key=lambda symbol: _preference(call, symbol))
@@ -59,6 +56,16 @@ def ambiguity_lines(found: Found, shown: int) -> list[str]:
     others = found.alternatives
     lines = by_file(others[:shown], lambda symbol: f"{symbol_word(symbol)} ({symbol.kind})")
     return [f"{found.note}{'. Alternatives:' * bool(lines)}", *lines] if others else []
+
+
+def _unknown(code: IndexReader, text: str) -> UnknownSymbolError:
+    *qualifiers, name = _parts(text)[-MAX_PARTS:] or [text]
+    unresolved = code.loose_count(name)
+    aside = f" There are unresolved calls of that name ({unresolved})." if unresolved else ""
+    message = f"No symbol {plain(text)!r} is defined in this project.{aside} Try explore, or path:line."
+    siblings = [each for owner in _by_dots(code, qualifiers)[:1] for each in members(code, owner)]
+    near = near_matches(code, name, siblings) if siblings else []
+    return UnknownSymbolError(message, near if near and not code.symbols_named(name, 1) else near_matches(code, name))
 
 
 _REASONS = (
@@ -89,8 +96,10 @@ def _preference(call: Call, symbol: Symbol) -> tuple[bool, bool, bool, bool, boo
 
 def _candidates(call: Call, text: str) -> list[Symbol]:
     code = call.code
-    if not text.isidentifier() and (literal := [each for each in code.symbols_named(text) if each.kind != "module"]):
-        return literal
+    if not text.isidentifier():
+        literal = [each for each in code.symbols_named(text) if each.kind != "module"] + qualified_as(code, text)
+        if literal:
+            return literal
     text = DECORATION.sub("", text).strip()
     if text.isidentifier():
         named = code.symbols_named(text)
@@ -187,7 +196,7 @@ def _reexported(code: IndexReader, owner: Symbol, name: str) -> Symbol | None:
         return None
     modules, seen = [owner], {owner.id}
     for module in modules:
-        imported = [edge.symbol for edge in code.outgoing(module, ("imports",))]
+        imported = [edge.symbol for edge in code.outgoing(module, ["imports"])]
         if found := code.symbol(module.file_path, name) or next((s for s in imported if s.name == name), None):
             return found
         for symbol in imported:

@@ -73,7 +73,8 @@ class Toolbox:
                 return refusal(SidecarError(message), request, self._project.home)
 
     async def close(self) -> None:
-        self._worker.submit(lambda: [journal.close() for journal in self._journals.values()])
+        for journal in list(self._journals.values()):
+            self._worker.submit(journal.close)
         self._worker.shutdown(wait=False)
         self._indexes.close()
         await self._joiner.close()

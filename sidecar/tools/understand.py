@@ -1,7 +1,7 @@
 """`understand`: one symbol's definition, and what is on either side of it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import partial
 
 from hints.impact.users import family, members, parent, users
@@ -73,7 +73,7 @@ def _result(
     whole = text == everything.source or bool(note)
     if not whole and side:
         note = f"Source left out: lines {symbol.start_line + len(source)}-{symbol.end_line}."
-    sides = [everything.callees, *(s for r, s in everything.relatives.items() if r != "members")]
+    sides: list[Sized] = [everything.callees, *(s for r, s in everything.relatives.items() if r != "members")]
     if not cut and (not whole or any(len(each) > side for each in sides)):
         cut = Cut(len(shown), len(shown))
     doc = symbol.doc if side and not text else ""
@@ -103,7 +103,7 @@ def _result(
 
 def _neighbours(call: Call, found: Found) -> Neighbours:
     code, symbol = call.code, found.symbol
-    incoming = _one_each(code.incoming(symbol, ("imports",))) if symbol.kind == "module" else users(code, symbol)
+    incoming = _one_each(code.incoming(symbol, ["imports"])) if symbol.kind == "module" else users(code, symbol)
     uses = [edge for edge in incoming if edge.kind not in ("inherits", "overrides")]
     is_called = symbol.kind in CALLED
     calls = [edge for edge in uses if edge.kind == "calls" or not is_called]

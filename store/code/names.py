@@ -1,10 +1,16 @@
-"""Scans of the index's names, for when an exact lookup has failed."""
+"""Questions about names that go beyond one exact name."""
 
 from store.code.model import Symbol
 from store.code.reader import IndexReader
 
 LENGTH_SLACK = 4
 MAX_NAMES = 5000
+
+
+def qualified_as(code: IndexReader, dotted: str) -> list[Symbol]:
+    """The symbols with this module and key, overloads included, without loading every namesake."""
+    condition = "s.name = ? AND instr(f.module || '.' || s.key || '#', ?) = 1 ORDER BY f.path, s.line"
+    return code.select_symbols(condition, dotted.rpartition(".")[2], f"{dotted}#")
 
 
 def names_resembling(code: IndexReader, name: str) -> list[str]:

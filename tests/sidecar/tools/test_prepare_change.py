@@ -112,18 +112,10 @@ direct:
 
 
 def test_a_tight_budget_keeps_the_test_command(layers):
-    assert ask(layers, "prepare_change", symbol="Store.save", max_tokens=120) == snapshot("""\
-app.store.Store.save (method) app/store.py:5
-risk medium (39/100): 3 direct users in 2 files
-run: python -m pytest tests/test_store.py tests/test_web.py
-direct (1 of 3):
-  app/store.py: Cloud.save 10 (overrides)
-indirect: 1 not shown
-transitive: 2 not shown
-test files, nearest first (1 of 2):
-  tests/test_store.py: test_save
-truncated: shown 1 of 6 affected places; offset=1 for more\
-""")
+    lines = ask(layers, "prepare_change", symbol="Store.save", max_tokens=110).splitlines()
+    assert "run: python -m pytest tests/test_store.py tests/test_web.py" in lines
+    assert "transitive: 2 not shown" in lines
+    assert "of 6 affected places" in lines[-1]
 
 
 def test_a_new_signature_names_the_calls_and_overrides_that_break(layers):

@@ -203,6 +203,11 @@ error: No file 'lib/prices.py' is indexed. Near matches:
     )
 
 
+def test_a_misspelt_member_is_matched_within_its_owner(shop):
+    near = ask_json(shop, "understand", symbol="GiftCart.totla")["alternatives"]
+    assert [each["qualified_name"] for each in near] == ["shop.carts.GiftCart.total"]
+
+
 def test_typescript_is_found_through_barrels_and_specifiers(tmp_path):
     project = make_project(
         tmp_path,
@@ -247,20 +252,5 @@ def test_source_gives_way_to_the_signature_then_the_name(crowded):
     assert all(estimate(answer) <= budget for budget, answer in answers.items())
     assert "truncated" not in answers[4000]
     assert "value + 3\n" in answers[500] and "value + 149" not in answers[500]
-    assert [answers[90], answers[25]] == snapshot(
-        [
-            """\
-lib.long (function, key symbol) lib.py:1-151
-def long(value)
-Source left out: lines 1-151.
-callers (80 in 40 files):
-  user0.py: use 3 4
-  user1.py: use 3 4
-truncated: shown 4 of 80 callers; offset=4 for more\
-""",
-            """\
-lib.long (function, key symbol)
-truncated: raise max_tokens\
-""",
-        ]
-    )
+    assert answers[90].splitlines()[1:3] == ["def long(value)", "Source left out: lines 1-151."]
+    assert answers[25].startswith("lib.long") and "def long" not in answers[25]

@@ -1,0 +1,51 @@
+import pytest
+
+from tests.support.projects import make_project
+from tests.support.tools import ask_json
+
+PROJECTS = {
+    "go": (
+        "--- go.mod\nmodule shop\n--- cart.go\npackage shop\ntype Cart struct{}\nfunc (c *Cart) Add(n int) {}\n"
+        "--- cart_test.go\npackage shop\nfunc TestAdd() { c := &Cart{}; c.Add(1) }\n",
+        "Cart.Add",
+        "func (c *Cart) Add(n int, note string) (int, error)",
+        "go test .",
+    ),
+    "rust": (
+        '--- Cargo.toml\n[package]\nname = "shop"\n--- src/lib.rs\npub struct Cart;\n'
+        "impl Cart {\n    pub fn add(&mut self, n: u8) {}\n}\n"
+        "--- tests/cart.rs\nuse shop::Cart;\n#[test]\nfn adds(c: &mut Cart) { c.add(1); }\n",
+        "Cart::add",
+        "pub fn add<'a>(&mut self, n: u8, note: &'a str) -> bool",
+        "cargo test --test cart",
+    ),
+    "java": (
+        "--- pom.xml\n<project/>\n--- src/main/java/Cart.java\nclass Cart {\n  void add(int n) {}\n}\n"
+        "--- src/test/java/CartTest.java\nclass CartTest {\n  void adds() { new Cart().add(1); }\n}\n",
+        "Cart#add",
+        "public List<String> add(int n, String note) throws IOException",
+        "mvn test -Dtest=CartTest",
+    ),
+    "ruby": (
+        "--- lib/cart.rb\nclass Cart\n  def add\n  end\nend\n"
+        "--- spec/cart_spec.rb\nrequire_relative '../lib/cart'\nCart.new.add\n",
+        "Cart#add",
+        "def add(note:)",
+        "rspec spec/cart_spec.rb",
+    ),
+    "javascript": (
+        "--- package.json\n{}\n--- cart.js\nexport const add = n => n;\n"
+        "--- cart.test.js\nimport { add } from './cart.js';\nimport 'node:test';\nadd(1);\n",
+        "add",
+        "const add = (n, note) => n",
+        "node --test cart.test.js",
+    ),
+}
+
+
+@pytest.mark.parametrize("language", PROJECTS)
+def test_a_signature_is_read_by_its_own_language(tmp_path, language):
+    files, symbol, signature, command = PROJECTS[language]
+    answer = ask_json(make_project(tmp_path, files), "prepare_change", symbol=symbol, new_signature=signature)
+    assert ["`note`" in each["reason"] for each in answer["breaking_calls"]] == [True]
+    assert answer["test_command"] == command

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple, Self, TypeVar
 
 from sidecar.tools.results import Cut
-from store.code.model import Confidence, Edge, Symbol
+from store.code.model import Confidence, Edge, EdgeKind, Symbol
 from store.errors import SidecarError
 
 Item = TypeVar("Item")
@@ -37,6 +37,22 @@ class Linked(NamedTuple):
     def of(cls, edge: Edge) -> Self:
         symbol = edge.symbol
         return cls(symbol.name, symbol.qualified_name, symbol.file_path, edge.line, edge.confidence)
+
+
+class Use(NamedTuple):
+    """A user of a symbol, at the `line` of the use."""
+
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    confidence: Confidence
+    kind: EdgeKind
+    """`references` for a use that is no call: a value passed on, a decorator, a JSX element, an annotation."""
+
+    @classmethod
+    def of(cls, edge: Edge) -> Self:
+        return cls(*Linked.of(edge), edge.kind)
 
 
 def by_file(

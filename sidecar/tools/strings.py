@@ -23,19 +23,23 @@ PLACEHOLDER = re.compile(r"[:<{*(\[]")
 
 
 def by_route(code: IndexReader, text: str) -> list[Symbol]:
-    """`/users/<id>`, `/users/:id`, `GET /users/42`: the route as written, else those whose pattern takes it."""
+    """`/users/<id>`, `/users/:id` or `GET /users/42`: the routes that take it with the most segments spelled out.
+
+    A route does not know the prefix that it is mounted under, so it may match just the end of a URL.
+    """
     if "/" not in text:
         return []
     verb, segments = _route(text.partition("?")[0] if "(?" not in text else text)
-    fitting: dict[int, list[Symbol]] = {}
+    is_url = bool(verb) or text.startswith(("/", "http"))
+    fitting: dict[tuple[int, int], list[Symbol]] = {}
     for route in routes(code):
         own_verb, pattern = _route(route.name)
-        if len(pattern) == len(segments) and (not verb or own_verb in ("", verb)):
-            unlike = [mine for mine, given in zip(pattern, segments, strict=True) if mine != given]
-            if all(map(PLACEHOLDER.search, unlike)) and (
-                len(unlike) < len(pattern) or text.startswith(("/", verb + " "))
-            ):
-                fitting.setdefault(len(unlike), []).append(route)
+        mounted = len(segments) - len(pattern)
+        if mounted < 0 or (mounted and not is_url) or (verb and own_verb not in ("", verb)):
+            continue
+        unlike = [mine for mine, given in zip(pattern, segments[mounted:], strict=True) if mine != given]
+        if all(map(PLACEHOLDER.search, unlike)) and (len(unlike) < len(pattern) or (is_url and not mounted)):
+            fitting.setdefault((len(unlike) - len(pattern), mounted), []).append(route)
     return fitting[min(fitting)] if fitting else []
 
 

@@ -6,10 +6,10 @@ from functools import partial
 
 from hints.impact.users import family, members, parent, users
 from sidecar.tools.call import Call
-from sidecar.tools.listing import Linked, Listed, page
+from sidecar.tools.listing import Linked, Listed, Use, page
 from sidecar.tools.lookup import Found, find_symbol
 from sidecar.tools.results import Answer, Cut, Step
-from sidecar.tools.understanding import CALLED, Callee, Caller, Connected, Definition, Neighbours, Understanding
+from sidecar.tools.understanding import CALLED, Callee, Connected, Definition, Neighbours, Understanding
 from store.code.model import Edge, Symbol
 from store.code.reader import IndexReader
 
@@ -84,7 +84,7 @@ def _result(
         is_key_symbol=everything.is_key,
         note=everything.found.note,
         definition=Definition(symbol.file_path, symbol.start_line, symbol.end_line, symbol.signature, doc, text, note),
-        callers=[Caller(*Linked.of(edge), edge.kind) for edge in shown],
+        callers=[Use.of(edge) for edge in shown],
         unresolved_calls=everything.unresolved,
         callees=[Callee(*Linked.of(edge), edge.symbol.line) for edge in everything.callees[:side]],
         connected_symbols=[

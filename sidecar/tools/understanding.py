@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from hints.impact.users import CALLABLE
 from hints.wording import counted
-from sidecar.tools.listing import Listed, by_file, capped, fenced, file_line, symbol_word
+from sidecar.tools.listing import Listed, Use, by_file, capped, fenced, file_line, symbol_word
 from sidecar.tools.lookup import Found, ambiguity_lines
 from sidecar.tools.results import Result
-from store.code.model import Confidence, Edge, EdgeKind, Symbol
+from store.code.model import Confidence, Edge, Symbol
 
 CALLED = (*CALLABLE, "class", "route", "endpoint")
 NAMED_TEST_CALLS = 30
@@ -26,16 +26,6 @@ class Definition(NamedTuple):
     source: str
     source_note: str
     """What is missing from `source`, and how to get it."""
-
-
-class Caller(NamedTuple):
-    name: str
-    qualified_name: str
-    file_path: str
-    line: int
-    confidence: Confidence
-    kind: EdgeKind
-    """`references` for a use that is no call: a value passed on, a decorator, a JSX element, an annotation."""
 
 
 class Callee(NamedTuple):
@@ -79,7 +69,7 @@ class Understanding(Result):
     name: str
     kind: str
     is_key_symbol: bool
-    callers: list[Caller]
+    callers: list[Use]
     unresolved_calls: int
     callees: list[Callee]
     connected_symbols: list[Connected]
@@ -105,7 +95,7 @@ class Understanding(Result):
     def sources(self) -> Iterable[str]:
         return [self.definition.source] if self.definition.source == self._all.source else []
 
-    def _listed(self) -> list[Caller | Callee | Connected]:
+    def _listed(self) -> list[Use | Callee | Connected]:
         return [*self.callers, *self.callees, *self.connected_symbols]
 
     def _body(self) -> list[str]:
@@ -118,6 +108,8 @@ class Understanding(Result):
         aside = f"; also {unresolved}" * bool(self.unresolved_calls)
         if self.kind not in CALLED:
             return _uses("users", everyone, shown, aside) or [f"no users found; {unresolved}"]
+        if self.kind == "route" and not everyone:
+            return ["an entry point: requests reach it"]
         calls, others = _split(everyone)
         shown_calls, shown_others = _split(shown)
         lines = _uses("callers", calls, shown_calls, aside)

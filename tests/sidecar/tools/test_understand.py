@@ -230,6 +230,51 @@ def test_typescript_is_found_through_barrels_and_specifiers(tmp_path):
     assert answer["qualified_name"] == "src/models/user.ts::User"
 
 
+WEB = """
+--- urls.py
+from django.urls import path
+def show(request, id): pass
+urlpatterns = [path("users/<int:id>/", show)]
+--- server.js
+const app = require('express')();
+function save(request) {}
+app.get('/orders/:id', (request) => save(request));
+app.post('/orders/:id', save);
+Meteor.methods({ 'cards.insert'(title) {} });
+--- client.js
+Meteor.call('cards.insert', 'x');
+"""
+
+
+def test_a_route_or_a_method_is_found_by_its_string(tmp_path):
+    project = make_project(tmp_path, WEB)
+    asked = ["/api/users/42/", "users/<int:id>/", "POST /orders/7?a=b", "GET /orders/:id", "cards.insert"]
+    found = [ask_json(project, "understand", symbol=symbol)["definition"] for symbol in asked]
+    assert [f"{each['file_path']}:{each['start_line']}" for each in found] == [
+        *["urls.py:3"] * 2,
+        *(f"server.js:{line}" for line in (4, 3, 5)),
+    ]
+    assert ask(project, "understand", symbol="/orders/7") == snapshot("""\
+GET /orders/:id (route) server.js:3-3
+'/orders/7' is ambiguous (2 matches); chose the first. Alternatives:
+  server.js: POST /orders/:id 4 (route)
+```
+app.get('/orders/:id', (request) => save(request));
+```
+an entry point: requests reach it
+callees:
+  server.js: save 2
+uses:
+  server.js: app 1\
+""")
+    assert ask(project, "prepare_change", symbol="save") == snapshot("""\
+server.save (function) server.js:2
+risk medium (34/100): no test is known to reach it; 2 direct users in 1 file; reaches 2 entry points
+direct:
+  server.js: GET /orders/:id 3, POST /orders/:id 4\
+""")
+
+
 @pytest.fixture
 def crowded(tmp_path):
     body = "".join(f"    value = value + {n}\n" for n in range(150))

@@ -14,6 +14,8 @@ SHARE = "model.share"
 SHORTLIST = 10
 """Candidates that get a probability. The rest are too unlikely to be mentioned."""
 SURE = 0.99
+RESCUE = 6.0
+"""Naming a file that would have been missed is worth this many searches saved."""
 
 
 class Stage(NamedTuple):
@@ -25,6 +27,8 @@ class Stage(NamedTuple):
     """Log odds that the agent opens a candidate at some later time."""
     changed: Head
     """Log odds that the finished work changes it."""
+    overlooked: float
+    """Of the candidates that it changes, the share that the agent never opens."""
     threshold: float
     """The least `Forecast.worth` of a hint."""
 
@@ -37,12 +41,12 @@ class Weights(NamedTuple):
 class Forecast(NamedTuple):
     path: str
     opened: float
-    changed: float
+    missed: float
+    """That the work must change the file, and the agent would not open it."""
 
     @property
     def worth(self) -> float:
-        """A file that the work must change counts twice: missing it costs more than a search."""
-        return self.opened + self.changed
+        return self.opened + RESCUE * self.missed
 
 
 def shortlist(rank: Head, candidates: Mapping[str, Signals], limit: int = SHORTLIST) -> dict[str, Signals]:
@@ -65,7 +69,9 @@ def with_shares(scores: Mapping[str, float], signals_of: Callable[[str], Signals
 def forecast(stage: Stage, listed: Mapping[str, Signals]) -> list[Forecast]:
     """The probabilities of a shortlist."""
     return [
-        Forecast(path, _logistic(score(stage.opened, signals)), _logistic(score(stage.changed, signals)))
+        Forecast(
+            path, _logistic(score(stage.opened, signals)), stage.overlooked * _logistic(score(stage.changed, signals))
+        )
         for path, signals in listed.items()
     ]
 

@@ -55,7 +55,8 @@ SHIPPED = Weights(
             "text.score": -0.33,
             "text.title": 0.17,
         },
-        threshold=0.35,
+        overlooked=0.05,
+        threshold=0.43,
     ),
     next=Stage(
         rank={
@@ -169,6 +170,7 @@ SHIPPED = Weights(
             "text.score": 0.24,
             "text.title": 0.48,
         },
-        threshold=0.35,
+        overlooked=0.33,
+        threshold=0.43,
     ),
 )

@@ -12,6 +12,7 @@ from replays.hints.checkouts import split, travel
 from replays.hints.metrics import score_outcomes
 from replays.hints.options import READABLE, Writable, input_options, read_input, write
 from replays.hints.playback import Replay
+from replays.hints.warm import one_run_a_task
 from store.errors import SidecarError
 from store.settings import Settings
 
@@ -26,6 +27,7 @@ from store.settings import Settings
 @click.option(
     "--hints", "mode", type=click.Choice(["normal", "quiet"]), default="normal", help="The setting to replay."
 )
+@click.option("--warm", is_flag=True, help="Keep memory from task to task, and replay one run of each.")
 def hints(
     sessions: tuple[Path, ...],
     repos: tuple[str, ...],
@@ -37,17 +39,19 @@ def hints(
     timeline: str | None,
     weights: Path | None,
     mode: Literal["normal", "quiet"],
+    warm: bool,
 ) -> None:
     """Replay sessions, and score what was predicted and said.
 
     SESSIONS are files or folders: the session format (plain or gzipped), Claude Code, gemini-cli or Codex transcripts,
     mini-swe-agent trajectories, or a journal.db.
     """
-    replay = Replay(Settings(hints=mode), read_weights(weights) if weights else {}, every_step=bool(predictions))
+    replay = Replay(Settings(hints=mode), read_weights(weights) if weights else {}, bool(predictions), warm)
     legs, damaged, skipped = read_input(sessions, repos, tasks)
+    legs = list(map(one_run_a_task, legs)) if warm else split(legs, jobs)
     if timeline and not any(recording.id == timeline for leg in legs for recording in leg.recordings):
         raise SidecarError(f"No session has the id {timeline!r}. Give --timeline one like {legs[0].recordings[0].id}.")
-    outcomes = sorted(travel(split(legs, jobs), replay, jobs), key=lambda outcome: outcome.recording.id)
+    outcomes = sorted(travel(legs, replay, jobs), key=lambda outcome: outcome.recording.id)
     scores = score_outcomes(outcomes)
     if as_json:
         click.echo(json.dumps(text_report.as_json(scores) | {"damaged_lines": len(damaged), "skipped": skipped}))

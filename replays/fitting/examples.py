@@ -14,6 +14,7 @@ from replays.hints.playback import play
 from replays.hints.recording import TASK_STEP, Recording
 from store.code.reader import IndexReader
 from store.code.view import CodeView
+from store.sessions.session import Session
 from store.settings import Settings
 
 
@@ -48,7 +49,8 @@ def collect(stops: Iterator[tuple[Recording, IndexReader]]) -> list[Example]:
 def example_of(recording: Recording, code: CodeView) -> Example:
     asked: list[tuple[Point, bool, int]] = []
     openings: list[list[str]] = []
-    for step, session, opens, _ in play(recording.steps, code, Settings(hints="off"), Sources()):
+    session = Session()
+    for step, opens, _ in play(recording.steps, session, code, Settings(hints="off"), Sources()):
         openings += [opens] if opens else []
         at_start = step.number == TASK_STEP
         speaks = at_start or has_news(session, step.events)

@@ -30,7 +30,7 @@ def weights_module(weights: Weights, examples: Sequence[Example]) -> str:
         for head in ("rank", "opened", "changed"):
             entries = [f'            "{signal}": {weight},' for signal, weight in getattr(stage, head).items()]
             lines += [f"        {head}={{", *entries, "        },"] if entries else [f"        {head}={{}},"]
-        lines += [f"        threshold={stage.threshold},", "    ),"]
+        lines += [f"        overlooked={stage.overlooked},", f"        threshold={stage.threshold},", "    ),"]
     heading = HEADING.format(sessions=len(examples), projects=len({example.repo for example in examples}))
     return heading + "\n".join([*lines, ")\n"])
 
@@ -78,7 +78,13 @@ def read_examples(path: Path) -> list[Example]:
 
 
 def _stage(saved: dict[str, Any]) -> Stage:
-    return Stage(_head(saved["rank"]), _head(saved["opened"]), _head(saved["changed"]), float(saved["threshold"]))
+    return Stage(
+        _head(saved["rank"]),
+        _head(saved["opened"]),
+        _head(saved["changed"]),
+        float(saved["overlooked"]),
+        float(saved["threshold"]),
+    )
 
 
 def _head(saved: dict[str, Any]) -> Head:

@@ -20,7 +20,7 @@ FREE = 0.01
 """For the bias and the share, which calibration must be free to set."""
 BALANCE = 0.3
 """An example counts by its repository's number of them to the minus this, so that no one project sets the weights."""
-FOLLOWED_GOAL = 0.58
+FOLLOWED_GOAL = 0.63
 """The share of suggested files to be opened: the product's aim of 0.55, and a margin for unseen projects."""
 EITHER_WAY = frozenset(["file", "churn", "phase"])
 """Families that may count against a file. The others are evidence, and more of it never lowers a rank."""
@@ -93,7 +93,8 @@ def _fit_stage(cases: Sequence[Case]) -> Stage:
     changed = odds(
         [s for s in signals if not _is_in(s, NOT_CHANGED_BY)], [path in case.example.gold for case, path, _ in listed]
     )
-    return Stage(rank, opened, changed, 0.0)
+    overlooked = [path not in case.point.later for case, path, _ in listed if path in case.example.gold]
+    return Stage(rank, opened, changed, round(sum(overlooked) / (len(overlooked) or 1), DIGITS), 0.0)
 
 
 def _fit_rank(cases: Sequence[Case]) -> Head:

@@ -4,6 +4,7 @@ The session is handed one step at a time, and neither `gold` nor a later step is
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from hints.ranking.evidence import Signals, best_first, family_of
@@ -12,6 +13,7 @@ from hints.ranking.ranker import gather, stage_of
 from hints.situation import Sources
 from replays.hints.baselines import Baselines
 from replays.hints.recording import TASK_STEP, Recording, Step
+from replays.hints.warm import Remembering, memory_rankings
 from sidecar.delivery import deliver
 from store.code.reader import IndexReader
 from store.code.view import CodeView
@@ -26,8 +28,6 @@ WITHOUT = "without "
 
 class Played(NamedTuple):
     step: Step
-    session: Session
-    """As it is after the step. The next step changes it."""
     opens: list[str]
     """The files of the base tree that the step opened for the first time."""
     hints: list[Hinted]
@@ -54,44 +54,51 @@ class Replay(NamedTuple):
     """By repository, or under "" for all others. Without either, the shipped ones serve."""
     every_step: bool = False
     """Whether to rank after the steps that are not scored too."""
+    warm: bool = False
+    """Whether each session finds the memory that the earlier ones left."""
 
     def __call__(self, stops: Iterator[tuple[Recording, IndexReader]]) -> list[Outcome]:
-        return [self.outcome(recording, code) for recording, code in stops]
+        with Remembering() if self.warm else nullcontext() as remembering:
+            return [self.outcome(recording, code, remembering) for recording, code in stops]
 
-    def outcome(self, recording: Recording, code: CodeView) -> Outcome:
+    def outcome(self, recording: Recording, code: CodeView, remembering: Remembering | None = None) -> Outcome:
         weights = self.weights.get(recording.repo) or self.weights.get("")
+        sources = Sources(weights=weights, memory=remembering.memory(code) if remembering else None)
+        session = Session()
+        baselines = Baselines(session, code)
         moments: list[Moment] = []
         opened: set[str] = set()
-        baselines = None
-        for step, session, opens, hints in play(recording.steps, code, self.settings, Sources(weights=weights)):
+        for step, opens, hints in play(recording.steps, session, code, self.settings, sources):
             opened.update(opens)
-            baselines = baselines or Baselines(session, code)
             rankings = {}
             scored = bool(opens) or step.number == TASK_STEP
             if scored or self.every_step:
                 rank = stage_of(session, weights).rank
-                candidates = {
-                    path: found for path, found in gather(session, code).signals.items() if path not in opened
-                }
+                candidates = {p: signals for p, signals in gather(session, code).signals.items() if p not in opened}
                 rankings[OURS] = list(shortlist(rank, candidates))
                 if scored:
                     rankings |= baselines.rankings(SHORTLIST) | _ablations(rank, candidates)
+                if scored and sources.memory:
+                    rankings |= memory_rankings(session, sources.memory, rank, candidates)
             moments.append(Moment(step, opens, hints, rankings))
+        if remembering:
+            remembering.keep(recording, session)
         return Outcome(recording, moments)
 
 
-def play(steps: Sequence[Step], code: CodeView, settings: Settings, sources: Sources) -> Iterator[Played]:
-    session = Session()
+def play(
+    steps: Sequence[Step], session: Session, code: CodeView, settings: Settings, sources: Sources
+) -> Iterator[Played]:
+    """Yields after each step, when `session` has taken it in."""
     opened: set[str] = set()
     for step in steps:
         events = all_redacted(step.events)
-        for event in events:
-            session.apply(event)
+        session.apply_all(events)
         hints = deliver(session, events, code, settings, sources).hints
         touched = dict.fromkeys(event.path for event in events if isinstance(event, Read | Edited))
         opens = [path for path in touched if path not in opened and code.file(path)]
         opened.update(opens)
-        yield Played(step, session, opens, hints)
+        yield Played(step, opens, hints)
 
 
 def _ablations(rank: Head, candidates: Mapping[str, Signals]) -> dict[str, list[str]]:

@@ -6,8 +6,8 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
+from replays.codegraph import codegraph_environment
 from replays.graph.scoring import Claim
-from  import codegraph_environment
 from store.code.analysis.whole import WholeGraph
 from store.code.index.indexer import Indexer
 from store.code.reader import open_index

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from store.errors import SidecarError
 
 _SCRIPT = Path(__file__).with_name("typescript_reference.cjs")
+_JEDI_METHOD = b"goto, functions and classes"  # Part of the cache's key: change it with the way that jedi is asked.
 
 
 class CallSite(NamedTuple):
@@ -30,16 +31,20 @@ class CallSite(NamedTuple):
 
 def reference_sites(root: Path, paths: Sequence[str], typescript: Path | None, cache: Path) -> list[CallSite]:
     """jedi's answers, or those of the compiler in the given `typescript` package."""
-    digest = hashlib.sha256((_SCRIPT if typescript else Path(__file__)).read_bytes())
-    for path in paths:
-        digest.update(path.encode(errors="replace") + (root / path).read_bytes())
-    stored = cache / f"{root.name}-{digest.hexdigest()[:16]}.json"
+    stored = _cache_file(root, paths, typescript, cache)
     if not stored.exists():
         rows = _compiler_sites(root, paths, typescript) if typescript else list(_jedi_sites(root, paths))
         cache.mkdir(parents=True, exist_ok=True)
         stored.write_text(json.dumps(rows), encoding="utf-8")
     sites = map(CallSite._make, json.loads(stored.read_text(encoding="utf-8")))
     return [site._replace(targets=[(path, name) for path, name in site.targets]) for site in sites]
+
+
+def _cache_file(root: Path, paths: Sequence[str], typescript: Path | None, cache: Path) -> Path:
+    digest = hashlib.sha256(_SCRIPT.read_bytes() if typescript else _JEDI_METHOD)
+    for path in paths:
+        digest.update(path.encode(errors="replace") + (root / path).read_bytes())
+    return cache / f"{root.name}-{digest.hexdigest()[:16]}.json"
 
 
 def _compiler_sites(root: Path, paths: Sequence[str], typescript: Path) -> list[Any]:

@@ -102,6 +102,14 @@ class Builder:
             return []
         return children(holder) if holder.type in self.syntax.argument_lists else [holder]
 
+    def plain_member(self, node: Node) -> int:
+        if spelled := self.spelled(*node.byte_range):
+            return reduce(self.member, spelled[1:], self.names.look_up(spelled[0], node.start_byte))
+        owner, name = (child(node, field) for field in self.syntax.members[node.type])
+        return self.names.narrowed(
+            node, self.member(self.value(owner), self.outline.spelling(name)) if name else UNKNOWN
+        )
+
     def plain_call(self, node: Node) -> int:
         call = self.syntax.calls[node.type]
         callee = self.callee(node, call)
@@ -148,12 +156,8 @@ class Builder:
             return reader(self, node)
         if kind in syntax.names:
             return self.names.look_up(text(node), node.start_byte)
-        if fields := syntax.members.get(kind):
-            if spelled := self.spelled(*node.byte_range):
-                return reduce(self.member, spelled[1:], self.names.look_up(spelled[0], node.start_byte))
-            name = child(node, fields[1])
-            plain = self.member(self.value(child(node, fields[0])), self.outline.spelling(name)) if name else UNKNOWN
-            return self.names.narrowed(node, plain)
+        if kind in syntax.members:
+            return self.plain_member(node)
         if kind in syntax.calls:
             return self.plain_call(node)
         declaration = self.outline.by_node.get(node.id)

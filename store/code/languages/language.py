@@ -163,6 +163,8 @@ class Language(NamedTuple):
     """The prelude's type for what an `async` function returns, if that has methods of its own."""
     call_member: str = ""
     """The member that runs when an instance is called."""
+    class_member: str = ""
+    """The member of an instance that is its class."""
     line_comment: str = "//"
     private_prefix: str = ""
     is_public: Callable[[str], bool] | None = None

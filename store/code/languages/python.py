@@ -189,6 +189,7 @@ PYTHON = Language(
     },
     sequence="Iterator",
     call_member="__call__",
+    class_member="__class__",
     handlers=python_handlers,
     line_comment="#",
     private_prefix="_",

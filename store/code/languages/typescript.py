@@ -40,6 +40,14 @@ def _call(builder: "Builder", node: Node) -> int:
     return builder.plain_call(node)
 
 
+def _member(builder: "Builder", node: Node) -> int:
+    """As a value, `x.constructor` is the class and not its initialiser."""
+    name = child(node, "property")
+    if name and name.text == b"constructor":
+        return builder.wrap("class_of", "", builder.value(child(node, "object")))
+    return builder.plain_member(node)
+
+
 def _object(builder: "Builder", node: Node) -> int:
     """An object literal, or the type of one."""
     members: dict[str, int] = {}
@@ -204,6 +212,7 @@ _SYNTAX = Syntax(
         "this": readers.this,
         "super": readers.parent,
         "call_expression": _call,
+        "member_expression": _member,
         "object": _object,
         "array": _array,
         "spread_element": readers.step("item", 0),

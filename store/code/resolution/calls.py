@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from store.code.facts import RECEIVER_INPUT, Expression
-from store.code.resolution.values import Given, Unit, Value, Values, external, instance_of, merged, substitute
+from store.code.resolution.values import Given, Unit, Value, Values, bounded, external, instance_of, merged, substitute
 
 if TYPE_CHECKING:
     from store.code.resolution.evaluator import Evaluator
@@ -37,12 +37,16 @@ class Calls:
         groups = []
         for value in values:
             if value.kind == "module":
-                groups.append(evaluator.outcome(value))
+                groups.append(self.whole(value))
             elif value.kind in ("instance", "self", "object") and (name := value.unit.language.call_member):
                 groups.append(evaluator.contents(evaluator.members.of(value, name)))
             else:
                 groups.append((value,))
         return merged(groups)
+
+    def whole(self, module: Value) -> Values:
+        """What a CommonJS module is, also when it only passes another on."""
+        return self._evaluator.memo.ask(("whole", module), self._whole, module)
 
     def initialisers(self, owner: Value) -> Values:
         members = self._evaluator.members
@@ -94,6 +98,11 @@ class Calls:
         items = merged(values for _, values in value.given)
         types = evaluator.namespaces.builtin(value.unit, value.unit.language.sequence)
         return (merged([evaluator.instantiate(each, [items]) for each in types]) or external(value.unit))[0]
+
+    def _whole(self, module: Value) -> Values:
+        return merged(
+            self.whole(each) if each.kind == "module" else (each,) for each in self._evaluator.outcome(module)
+        )
 
     def _step(self, value: Value, label: str) -> Values:
         evaluator = self._evaluator
@@ -155,7 +164,7 @@ class Calls:
             ]
             for each in wanted:
                 self._unify(each, evaluator.held(unit, operand), inferred, 0)
-        return tuple(inferred.items())
+        return bounded(tuple(inferred.items()))
 
     def _unify(self, wanted: Value, actual: Values, inferred: _Inferred, depth: int) -> None:
         if not actual or depth > _MAX_UNIFY_DEPTH:

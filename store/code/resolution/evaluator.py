@@ -14,6 +14,7 @@ from store.code.resolution.values import (
     Unit,
     Value,
     Values,
+    bounded,
     class_of,
     external,
     instance_of,
@@ -102,7 +103,7 @@ class Evaluator:
         if kind == "class":
             return (Value("instance", value.unit, value.index, self.bind_generics(value, arguments) or value.given),)
         if kind == "module":  # CommonJS: the class that is the module's whole value.
-            return merged([self.instantiate(each, arguments) for each in self.outcome(value) if each.kind != "module"])
+            return merged([self.instantiate(each, arguments) for each in self.calls.whole(value)])
         if kind == "function":  # A constructor function.
             return (Value("instance", value.unit, value.index),) if value.entity.members else ()
         return (instance_of(value),) if kind in ("typevar", "external", "own_class", "class_of") else ()
@@ -111,7 +112,8 @@ class Evaluator:
         if not arguments:
             return ()
         parameters = self.members.generics(generic)
-        return tuple(((each.unit, each.index), given) for each, given in zip(parameters, arguments, strict=False))
+        pairs = zip(parameters, arguments, strict=False)
+        return bounded(tuple(((each.unit, each.index), given) for each, given in pairs))
 
     def _content(self, value: Value) -> Values:
         kind = value.kind
@@ -167,4 +169,4 @@ class Evaluator:
         return known or tested or self.held(unit, expression[2])
 
     def _tuple(self, unit: Unit, expression: Expression) -> Values:
-        return (Value("tuple", unit, 0, tuple(enumerate(self.held(unit, operand) for operand in expression[2:]))),)
+        return (Value("tuple", unit, 0, bounded(tuple(enumerate(self.held(unit, each) for each in expression[2:])))),)

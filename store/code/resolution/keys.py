@@ -1,5 +1,6 @@
 """The keys by which a resolution says what it looked at, and a change says what it touched."""
 
+from functools import lru_cache
 from posixpath import basename, dirname, splitext
 
 _STANDS_FOR_FOLDER = ("__init__", "index", "mod")
@@ -15,6 +16,7 @@ def member_key(path: str, owner: str, name: str) -> str:
     return f"{path}::{owner.partition('#')[0]}.{name}" if owner else f"{path}::{name}"
 
 
+@lru_cache(maxsize=4096)  # The same few paths are probed for every import.
 def file_key(path: str) -> str:
     """For whether a file exists. All the spellings that one import tries share a key."""
     stem = splitext(path)[0]

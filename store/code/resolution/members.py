@@ -55,7 +55,7 @@ class Members:
             return merged(
                 [self.of(each, name) for each in (bounds if kind == "typevar" else merged(map(class_of, bounds)))]
             )
-        if name == "__class__" and kind in ("instance", "self"):
+        if name == owner.unit.language.class_member and kind in ("instance", "self"):
             return class_of(owner)
         found = next(self.levels(owner, name), ())
         if not found:

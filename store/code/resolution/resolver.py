@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from store.code.facts import Use
 from store.code.languages.table import language_of, load_language
-from store.code.model import Arguments, Confidence, EdgeKind, Link, Loose, Resolution
+from store.code.model import Arguments, Confidence, Link, Loose, Resolution
 from store.code.resolution.evaluator import Evaluator
 from store.code.resolution.memo import Memo, TooDeepError
 from store.code.resolution.overrides import detached_methods, overridden_from_outside, same_shape
-from store.code.resolution.values import Unit, Value, Values, merged
+from store.code.resolution.values import Unit, Value, Values
 from store.code.resolution.workspace import Codebase, Workspace
 
 _DEFINED = frozenset({"module", "class", "function", "variable", "alias"})
@@ -57,31 +57,20 @@ class _Linker:
                 self._unresolved(use, ())
         for index, entity in enumerate(self._unit.facts.entities):
             if entity.kind == "class" and entity.bases:
-                try:
+                with suppress(TooDeepError):
                     self._overrides(Value("class", self._unit, index))
-                except TooDeepError:
-                    continue
-
         for method in detached_methods(self._unit):
             with suppress(TooDeepError):
                 self._override(method, overridden_from_outside(self._evaluator, method))
 
     def _reference(self, use: Use, values: Values) -> None:
-        if not sum(self._link(use, value) for value in values):
+        if not sum([self._link(use, value) for value in values]):
             self._unresolved(use, values)
 
     def _base(self, use: Use, values: Values) -> None:
         types = tuple(each for each in values if each.kind in ("class", "alias"))
-        self._reference(
-            use,
-            types
-            or tuple(
-                each
-                for each in self._evaluator.calls.callables(self._evaluator.contents(values))
-                if each.kind == "class"
-            )
-            or values,
-        )
+        held = () if types else self._evaluator.calls.callables(self._evaluator.contents(values))
+        self._reference(use, types or tuple(each for each in held if each.kind == "class") or values)
 
     def _import(self, use: Use, values: Values) -> None:
         expression = self._unit.facts.expressions[use.expression]
@@ -100,7 +89,7 @@ class _Linker:
             if use.arguments and not use.arguments.spread:
                 values = calls.fitting(values, use.arguments.positional + len(use.arguments.keywords))
         confidence = _of_choice(values, "resolved")
-        if not sum(self._call_one(use, value, confidence) for value in values):
+        if not sum([self._call_one(use, value, confidence) for value in values]):
             self._unresolved(use, values)
 
     def _call_one(self, use: Use, value: Value, confidence: Confidence) -> bool:
@@ -152,7 +141,7 @@ class _Linker:
             ]
             if not methods or name in unit.language.constructors:
                 continue
-            inherited = merged([evaluator.members.inherited(owner, name)])
+            inherited = evaluator.members.inherited(owner, name)
             for method in methods:
                 position = method.entity.definition
                 if position >= 0 and owner.entity.definition in (-1, unit.facts.definitions[position].parent):
@@ -170,8 +159,7 @@ class _Linker:
         key = target.key if target.kind in _DEFINED else None
         if key is None:
             return False
-        kind: EdgeKind = use.kind
-        self.links[Link(use.source, kind, confidence, use.line, target.unit.path, key, arguments)] = None
+        self.links[Link(use.source, use.kind, confidence, use.line, target.unit.path, key, arguments)] = None
         return True
 
     def _unresolved(self, use: Use, values: Values) -> None:
@@ -197,6 +185,8 @@ class _Linker:
 
 def _of_choice(values: Values, confidence: Confidence) -> Confidence:
     """A call runs only one of the overloads that its arguments could not tell apart."""
+    if len(values) < 2:
+        return confidence
     keys = {
         (each.unit, each.key)
         for each in values

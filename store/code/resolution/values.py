@@ -7,7 +7,7 @@ from store.code.facts import Entity, Facts
 from store.code.languages.language import PRELUDE, Language, Modules
 
 MAX_VALUES = 16  # A longer union is cut: it comes from code too dynamic to say anything about.
-_MAX_NESTING = 4  # Of type arguments; it stops types that grow with every substitution.
+_MAX_SIZE = 24  # Values in all the type arguments of one value, at any depth.
 
 
 class Unit:
@@ -66,7 +66,7 @@ class Value(NamedTuple):
 
     @property
     def receiver(self) -> "Value | None":
-        return next((values[0] for key, values in self.given if key == RECEIVER), None)
+        return found[0] if (found := _look_up(self.given, RECEIVER)) else None
 
     def seen_as(self, kind: ValueKind) -> "Value":
         return Value(kind, self.unit, self.index, self.given)
@@ -77,8 +77,10 @@ def external(unit: Unit) -> Values:
 
 
 def merged(groups: Iterable[Values]) -> Values:
-    values = [value for group in groups for value in group]
-    return tuple(values) if len(values) < 2 else tuple(dict.fromkeys(values))[:MAX_VALUES]
+    values: Values = ()
+    for group in groups:
+        values += group
+    return values if len(values) < 2 else tuple(dict.fromkeys(values))[:MAX_VALUES]
 
 
 def class_of(value: Value) -> Values:
@@ -90,33 +92,65 @@ def instance_of(value: Value) -> Value:
     return value.seen_as(_INSTANCE_KINDS.get(value.kind, value.kind))
 
 
-def substitute(values: Values, given: Given, depth: int = 0) -> Values:
+def substitute(values: Values, given: Given) -> Values:
     if not given or not values:
         return values
-    return merged([_substitute(value, given, depth) for value in values])
+    return merged([_substitute(value, given) for value in values])
 
 
-def _substitute(value: Value, given: Given, depth: int) -> Values:
-    kind = value.kind
+def bounded(given: Given) -> Given:
+    """Recursive generic types grow with every substitution, so the deepest arguments of a large one are forgotten."""
+    for depth in (2, 1, 0):
+        if _room_after(given, _MAX_SIZE) >= 0:
+            break
+        given = _pruned(given, depth)
+    return given
+
+
+def _substitute(value: Value, given: Given) -> Values:
+    kind, unit, index, own = value
     if kind in ("typevar", "class_of"):
-        found = next((values for key, values in given if key == (value.unit, value.index)), None)
+        found = _look_up(given, (unit, index))
         if found is None:
             return (value,)
         return found if kind == "typevar" else merged(map(class_of, found))
     if kind in ("self", "own_class"):
-        receiver = next((instance_of(values[0]) for key, values in given if key == RECEIVER), None)
-        if receiver is None:
+        found = _look_up(given, RECEIVER)
+        if not found:
             return (value,)
-        return (receiver,) if kind == "self" else class_of(receiver)
-    if kind in ("external", "missing", "module") or (kind in ("instance", "class") and not value.given):
-        return (value,)
-    if depth >= _MAX_NESTING:
-        return (Value(kind, value.unit, value.index),)
-    own = tuple((key, substitute(values, given, depth + 1)) for key, values in value.given)
-    if kind in ("function", "object", "variable"):  # These close over the parameters around them.
-        known = {key for key, _ in own}
-        own += tuple(pair for pair in given if pair[0] not in known)
-    return (Value(kind, value.unit, value.index, own),)
+        return (instance_of(found[0]),) if kind == "self" else class_of(instance_of(found[0]))
+    closes = kind in ("function", "object", "variable")  # Over the type parameters around it.
+    if not own:
+        return (Value(kind, unit, index, given),) if closes else (value,)
+    own = tuple([(key, substitute(values, given)) for key, values in own])
+    if closes:
+        own += tuple([pair for pair in given if _look_up(value.given, pair[0]) is None])
+    return (Value(kind, unit, index, bounded(own)),)
+
+
+def _look_up(given: Given, wanted: object) -> Values | None:
+    for key, values in given:
+        if key == wanted:
+            return values
+    return None
+
+
+def _room_after(given: Given, room: int) -> int:
+    for _, values in given:
+        room -= len(values)
+        for value in values:
+            if room < 0:
+                return room
+            if value.given:
+                room = _room_after(value.given, room)
+    return room
+
+
+def _pruned(given: Given, depth: int) -> Given:
+    return tuple(
+        (key, merged([(each._replace(given=_pruned(each.given, depth - 1) if depth else ()),) for each in values]))
+        for key, values in given[:_MAX_SIZE]
+    )
 
 
 _CLASS_KINDS: dict[str, ValueKind] = {

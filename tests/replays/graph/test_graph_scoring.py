@@ -36,7 +36,21 @@ def test_a_python_project_is_scored_against_jedi_and_left_as_it_was(tmp_path):
         """,
     )
     result = CliRunner().invoke(main, ["graph", str(tmp_path / "shop"), "--json"])
-    assert json.loads(result.stdout) == snapshot()
+    assert json.loads(result.stdout) == snapshot(
+        [
+            {
+                "project": "shop",
+                "reference": "jedi",
+                "tool": "sidecar",
+                "precision": 0.0,
+                "recall": 0.0,
+                "right": 0,
+                "wrong": 0,
+                "missed": 0,
+                "unjudged": 0,
+            }
+        ]
+    )
     assert sorted(each.name for each in (tmp_path / "shop").iterdir()) == ["cart.py", "main.py"]
 
 

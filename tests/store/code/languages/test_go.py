@@ -1,0 +1,130 @@
+from inline_snapshot import snapshot
+
+from tests.support.graphs import described, edges
+
+
+def test_names_lines_and_docs_are_exact_after_multibyte_text():
+    project = """
+        --- shop/cart.go
+        package shop
+        // Cart holds items → and prices.
+        type Cart struct { Items []string; total int }
+        // Add puts one in.
+        func (c *Cart) Add(name, note string, tags ...string) error { return nil }
+    """
+    assert described(project) == snapshot(
+        [
+            "3 class Cart: Cart struct # Cart holds items → and prices.",
+            "3 field Cart.Items: Items []string",
+            "3 field -Cart.total: total int",
+            "5 method Cart.Add: func (c *Cart) Add(name, note string, tags ...string) error [name positional] [note positional] [tags rest?] # Add puts one in.",
+        ]
+    )
+
+
+def test_unknown_receivers_and_namesakes_elsewhere_get_no_edge():
+    project = """
+        --- go.mod
+        module example.com/m
+        --- web/nav.go
+        package main
+        func navigate() {}
+        --- web/main.go
+        package main
+        import "github.com/other/log"
+        func main() { navigate(); log.New().Print() }
+        --- admin/nav.go
+        package main
+        func navigate() {}
+        --- web/stub_test.go
+        package main
+        type stub struct{}
+        func (stub) Print() {}
+    """
+    assert edges(project) == snapshot(["web/main.go:main -> web/nav.go:navigate"])
+
+
+def test_constructors_fields_and_results_carry_types():
+    project = """
+        --- go.mod
+        module example.com/m/v2
+        --- store/db.go
+        package store
+        type DB struct{}
+        func Open() (*DB, error) { return &DB{}, nil }
+        --- store/query.go
+        package store
+        type Row struct{}
+        func (d *DB) Rows() []Row { return nil }
+        func (r Row) Scan() {}
+        func (r Row) Skip() {}
+        --- app/app.go
+        package app
+        import st "example.com/m/v2/store"
+        type App struct { *st.DB; byName map[string]st.Row }
+        func run(a App) {
+            db, _ := st.Open()
+            for _, row := range db.Rows() { row.Scan() }
+        }
+        func (a *App) promoted() {
+            a.Rows()
+            if row, ok := a.byName["x"]; ok { row.Skip() }
+        }
+        func switched(x any) {
+            switch row := x.(type) {
+            case st.Row:
+                row.Scan()
+            }
+        }
+    """
+    assert edges(project) == snapshot(
+        [
+            "store/db.go:Open -> store/db.go:DB",
+            "app/app.go:run -> store/db.go:Open",
+            "app/app.go:run -> store/query.go:DB.Rows",
+            "app/app.go:run -> store/query.go:Row.Scan",
+            "app/app.go:App.promoted -> store/query.go:DB.Rows",
+            "app/app.go:App.promoted -> store/query.go:Row.Skip",
+            "app/app.go:switched -> store/query.go:Row.Scan",
+        ]
+    )
+
+
+def test_a_function_passed_as_a_value_is_a_reference():
+    project = """
+        --- a.go
+        package a
+        type S struct { Handler func() }
+        func (s *S) serve() {}
+        func Handler() {}
+        func start(s *S) { pool.Go(s.serve); _ = S{Handler: start} }
+    """
+    assert edges(project, "references") == snapshot(
+        [
+            "a.go:start -> a.go:S",
+            "a.go:start -> a.go:S.serve",
+            "a.go:start -> a.go:S.Handler",
+            "a.go:start -> a.go:start",
+        ]
+    )
+
+
+def test_a_type_implements_the_interfaces_whose_methods_it_has():
+    project = """
+        --- go.mod
+        module m
+        --- use/use.go
+        package use
+        type Closer interface { Close() error }
+        type Store interface { Closer; Get(key string) string }
+        --- disk/disk.go
+        package disk
+        type Disk struct{}
+        func (Disk) Get(key string) string { return "" }
+        func (Disk) Close() error { return nil }
+        type Half struct{}
+        func (Half) Get(key string) string { return "" }
+    """
+    assert edges(project, "overrides") == snapshot(
+        ["disk/disk.go:Disk.Get -> use/use.go:Store.Get", "disk/disk.go:Disk.Close -> use/use.go:Closer.Close"]
+    )

@@ -1,0 +1,149 @@
+from inline_snapshot import snapshot
+
+from tests.support.graphs import described, edges
+
+
+def test_names_lines_and_docs_are_exact_after_multibyte_text():
+    project = """
+        --- cart.rb
+        module Shop
+          # Holds items → and prices.
+          class Cart < Base
+            attr_reader :items
+            LIMIT = 3
+            # Puts one in.
+            def add(name, count = 1, *tags, note:, **rest, &block)
+              @items = []
+            end
+            def self.empty; end
+          end
+        end
+    """
+    assert described(project) == snapshot(
+        [
+            "1 class Shop: module Shop",
+            "3 class Shop.Cart: class Cart < Base # Holds items → and prices.",
+            "4 method Shop.Cart.items: :items",
+            "5 field Shop.Cart.LIMIT: LIMIT = 3",
+            "7 method Shop.Cart.add: def add(name, count = 1, *tags, note:, **rest, &block) [name positional] [count positional?] [tags rest?] [note keyword] [rest keywords?] # Puts one in.",
+            "8 field Shop.Cart.@items: @items = []",
+            "10 method Shop.Cart.empty: def self.empty",
+        ]
+    )
+
+
+def test_unknown_receivers_and_namesakes_elsewhere_get_no_edge():
+    project = """
+        --- web/nav.rb
+        def navigate; end
+        --- web/page.rb
+        require_relative "nav"
+        def show(log)
+          navigate
+          log.print
+          File.join("a")
+        end
+        --- admin/nav.rb
+        def navigate; end
+        --- spec/stub.rb
+        class File
+          def self.join(part); end
+          def print; end
+        end
+    """
+    assert edges(project) == snapshot(["web/page.rb:show -> web/nav.rb:navigate"])
+
+
+def test_constructors_fields_and_results_carry_types():
+    project = """
+        --- app/models/admin/db.rb
+        class Admin::Db
+          def initialize(name); end
+          def self.open = new("a")
+          def row
+            Row.new
+          end
+        end
+        --- app/models/row.rb
+        class Row
+          def scan; end
+        end
+        --- app/jobs/job.rb
+        module Admin
+          class Job
+            attr_reader :db
+            def initialize
+              @db = Db.new("b")
+            end
+            def run = @db.row.scan
+            def read = db.row
+          end
+        end
+        --- spec/db_spec.rb
+        describe Admin::Db do
+          let(:db) { described_class.open }
+          it("has a row") { db.row }
+        end
+    """
+    assert edges(project) == snapshot(
+        [
+            "app/models/admin/db.rb:Admin.Db.open -> app/models/admin/db.rb:Admin.Db.initialize",
+            "app/models/admin/db.rb:Admin.Db.open -> app/models/admin/db.rb:Admin.Db",
+            "app/models/admin/db.rb:Admin.Db.row -> app/models/row.rb:Row",
+            "app/jobs/job.rb:Admin.Job.initialize -> app/models/admin/db.rb:Admin.Db.initialize",
+            "app/jobs/job.rb:Admin.Job.initialize -> app/models/admin/db.rb:Admin.Db",
+            "app/jobs/job.rb:Admin.Job.run -> app/models/row.rb:Row.scan",
+            "app/jobs/job.rb:Admin.Job.run -> app/models/admin/db.rb:Admin.Db.row",
+            "app/jobs/job.rb:Admin.Job.read -> app/models/admin/db.rb:Admin.Db.row",
+            "app/jobs/job.rb:Admin.Job.read -> app/jobs/job.rb:Admin.Job.db",
+            "spec/db_spec.rb -> app/models/admin/db.rb:Admin.Db.open",
+            "spec/db_spec.rb -> app/models/admin/db.rb:Admin.Db.row",
+        ]
+    )
+
+
+def test_a_function_passed_as_a_value_is_a_reference():
+    project = """
+        --- a.rb
+        class A
+          before_action :check
+          def check; end
+          def serve; end
+          def start = pool.post(&method(:serve))
+        end
+    """
+    assert edges(project, "references") == snapshot(["a.rb:A -> a.rb:A.check", "a.rb:A.start -> a.rb:A.serve"])
+
+
+def test_bases_and_overrides_are_found():
+    project = """
+        --- base.rb
+        class Base
+          def close; end
+        end
+        module Logging
+          def log; end
+        end
+        --- disk.rb
+        class Disk < Base
+          include Logging
+          def close
+            log
+            super
+          end
+        end
+        --- patches.rb
+        class Disk
+          def wipe = log
+        end
+    """
+    assert edges(project, "inherits", "overrides", "calls") == snapshot(
+        [
+            "disk.rb:Disk inherits base.rb:Base",
+            "disk.rb:Disk inherits base.rb:Logging",
+            "disk.rb:Disk.close calls base.rb:Logging.log",
+            "disk.rb:Disk.close calls base.rb:Base.close",
+            "disk.rb:Disk.close overrides base.rb:Base.close",
+            "patches.rb:Disk.wipe calls base.rb:Logging.log",
+        ]
+    )

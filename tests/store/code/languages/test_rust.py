@@ -1,0 +1,164 @@
+from inline_snapshot import snapshot
+
+from tests.support.graphs import described, edges
+
+
+def test_names_lines_and_docs_are_exact_after_multibyte_text():
+    project = """
+        --- src/lib.rs
+        /// Holds items → and prices.
+        #[derive(Debug)]
+        pub struct Cart { pub items: Vec<String>, total: u8 }
+        impl Cart {
+            /// Puts one in.
+            #[inline]
+            pub fn add(&mut self, name: &str) -> bool { true }
+        }
+        #[cfg(test)]
+        mod tests {
+            #[test]
+            fn adds() {}
+        }
+    """
+    assert described(project) == snapshot(
+        [
+            "3 class Cart: pub struct Cart # Holds items → and prices.",
+            "3 field Cart.items: pub items: Vec<String>",
+            "3 field -Cart.total: total: u8",
+            "7 method Cart.add: pub fn add(&mut self, name: &str) -> bool [name positional] # Puts one in.",
+            "10 namespace tests: mod tests",
+            "12 function -tests.adds: fn adds()",
+        ]
+    )
+
+
+def test_unknown_receivers_and_namesakes_elsewhere_get_no_edge():
+    project = """
+        --- web/Cargo.toml
+        package = { name = "web" }
+        --- web/src/main.rs
+        mod nav;
+        fn main() { nav::navigate(); other::Log::new().print(); }
+        --- web/src/nav.rs
+        pub fn navigate() {}
+        struct Stub;
+        impl Stub { fn print(&self) {} }
+        --- admin/src/nav.rs
+        pub fn navigate() {}
+    """
+    assert edges(project) == snapshot(["web/src/main.rs:main -> web/src/nav.rs:navigate"])
+
+
+def test_workspaces_and_pub_use_lead_to_the_defining_file():
+    project = """
+        --- Cargo.toml
+        workspace = { members = ["core-db", "app"] }
+        --- core-db/Cargo.toml
+        package = { name = "core-db" }
+        --- core-db/src/lib.rs
+        mod pool;
+        pub use pool::{self as pools, inner::*};
+        --- core-db/src/pool/mod.rs
+        pub mod inner;
+        pub fn size() {}
+        --- core-db/src/pool/inner.rs
+        pub fn open() { super::size(); crate::pool::size() }
+        --- app/Cargo.toml
+        package = { name = "app" }
+        dependencies = { db = { package = "core-db", path = "../core-db" } }
+        --- app/src/main.rs
+        use db::{open as connect, pools};
+        fn main() { connect(); let pools = pools::size(); }
+        mod tests {
+            use super::*;
+            fn check() { assert_eq!(main(), connect()); }
+        }
+    """
+    assert edges(project) == snapshot(
+        [
+            "core-db/src/pool/inner.rs:open -> core-db/src/pool/mod.rs:size",
+            "app/src/main.rs:main -> core-db/src/pool/inner.rs:open",
+            "app/src/main.rs:main -> core-db/src/pool/mod.rs:size",
+            "app/src/main.rs:tests.check -> app/src/main.rs:main",
+            "app/src/main.rs:tests.check -> core-db/src/pool/inner.rs:open",
+        ]
+    )
+
+
+def test_constructors_fields_and_results_carry_types():
+    project = """
+        --- src/lib.rs
+        mod db;
+        mod more;
+        use db::Db;
+        use std::sync::Arc;
+        struct App { db: Arc<Db>, spare: Option<Db> }
+        impl App {
+            fn new() -> std::io::Result<Self> { Ok(App { db: Arc::new(Db::open()), spare: None }) }
+            fn run(&self) { for row in self.db.rows().iter() { row.scan() } }
+            fn pattern(&self) { if let Some(db) = &self.spare { db.close() } }
+            fn closure(&self) { self.db.rows().iter().map(|row| row.scan()); }
+        }
+        fn main() { App::new()?.run() }
+        --- src/db.rs
+        pub struct Db { rows: Vec<Row> }
+        pub struct Row;
+        impl Db {
+            pub fn open() -> Self { todo!() }
+            pub fn rows(&self) -> &[Row] { &self.rows }
+        }
+        impl Row { pub fn scan(&self) {} }
+        --- src/more.rs
+        impl crate::db::Db { pub fn close(&self) {} }
+    """
+    assert edges(project) == snapshot(
+        [
+            "src/lib.rs:App.new -> src/lib.rs:App",
+            "src/lib.rs:App.new -> src/db.rs:Db.open",
+            "src/lib.rs:App.run -> src/db.rs:Db.rows",
+            "src/lib.rs:App.run -> src/db.rs:Row.scan",
+            "src/lib.rs:App.pattern -> src/more.rs:crate.db.Db.close",
+            "src/lib.rs:App.closure -> src/db.rs:Db.rows",
+            "src/lib.rs:App.closure -> src/db.rs:Row.scan",
+            "src/lib.rs:main -> src/lib.rs:App.run",
+            "src/lib.rs:main -> src/lib.rs:App.new",
+        ]
+    )
+
+
+def test_a_function_passed_as_a_value_is_a_reference():
+    project = """
+        --- src/lib.rs
+        struct S;
+        impl S { fn serve(&self) {} }
+        fn handle() {}
+        fn start() { pool::spawn(handle, S::serve) }
+    """
+    assert edges(project, "references") == snapshot(
+        [
+            "src/lib.rs:start -> src/lib.rs:handle",
+            "src/lib.rs:start -> src/lib.rs:S.serve",
+            "src/lib.rs:start -> src/lib.rs:S",
+        ]
+    )
+
+
+def test_bases_and_overrides_are_found():
+    project = """
+        --- src/lib.rs
+        mod disk;
+        pub trait Store { fn get(&self); fn twice(&self) { self.get() } }
+        fn generic<T>(store: T, disk: disk::Disk) where T: Store { store.get(); disk.twice() }
+        --- src/disk.rs
+        pub struct Disk;
+        impl crate::Store for Disk { fn get(&self) {} }
+    """
+    assert edges(project, "inherits", "overrides", "calls") == snapshot(
+        [
+            "src/lib.rs:Store.twice calls src/lib.rs:Store.get",
+            "src/lib.rs:generic calls src/lib.rs:Store.get",
+            "src/lib.rs:generic calls src/lib.rs:Store.twice",
+            "src/disk.rs:Disk inherits src/lib.rs:Store",
+            "src/disk.rs:Disk.get overrides src/lib.rs:Store.get",
+        ]
+    )

@@ -42,8 +42,10 @@ class Place:
         full = ""
         for part in map(_slashed, (self.cwd, folder, path)):
             full = part if part.startswith(("/", "~")) or part[1:3] == ":/" else posixpath.join(full, part)
+        if UNKNOWN in full:
+            return None
         full, root = posixpath.normpath(full), posixpath.normpath(_slashed(self.root))
-        if UNKNOWN in full or not (full + "/").startswith(prefix := root.rstrip("/") + "/"):
+        if not (full + "/").startswith(prefix := root.rstrip("/") + "/"):
             return None
         return full[len(prefix) :]
 

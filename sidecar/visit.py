@@ -23,7 +23,7 @@ from store.sessions.session import Session
 from store.settings import read_settings
 
 if TYPE_CHECKING:
-    from sidecar.observing.observer import Revision
+    from sidecar.observing.versions import Revision
 
 OWED = "owed start"
 """The mark of a start at which the model could not hear us, and whose text goes with the next prompt."""
@@ -107,7 +107,8 @@ class Visit:
 
     def _observed(self, call: ToolCall, session: Session) -> tuple[list[Event], "dict[str, Revision]"]:
         """The call's events as the disk bears them out, and the parsed files that it changed."""
-        events, revisions = self._activity.events, {}
+        events = self._activity.events
+        revisions: dict[str, Revision] = {}
         if self._activity.reach != "named" or any(isinstance(event, Edited) for event in events):
             from sidecar.observing.inquiry import Inquiry
 

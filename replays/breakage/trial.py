@@ -102,7 +102,7 @@ def _lines_meant(complaint: Complaint, tree: Tree) -> range:
     starting = [each for each in calls if each.start_point == point]
     is_argument = not starting or (starting[-1].parent and starting[-1].parent.type == "arguments")
     meant = calls[len(starting) : len(starting) + 1] if is_argument or complaint.code == "arg-type" else []
-    whole = (meant or starting[-1:] or [None])[0]
+    whole = next(iter(meant or starting[-1:]), None)
     if whole is None:
         return range(complaint.line, complaint.line + 1)
     arguments = whole.child_by_field_name("arguments") or whole

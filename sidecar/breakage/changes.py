@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from hints.impact.users import CONSTRUCTORS
-from sidecar.observing.observer import Revision
 from sidecar.observing.places import DiskPlace
+from sidecar.observing.versions import Revision
 from store.code.differences import differences, essential
 from store.code.model import Definition, Parameter
 from store.code.text import content_digest

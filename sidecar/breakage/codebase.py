@@ -50,11 +50,6 @@ class SavedCodebase:
         unindexed = [path for path in self.unindexed if name.encode() in (self._place.content(path) or b"")]
         return [*indexed, *unindexed, *self._facts]
 
-    def defining(self, name: str) -> list[str]:
-        word = name.encode("utf-8", "replace")
-        indexed = [symbol.file_path for symbol in self._code.symbols_named(name, limit=-1)]
-        return [*indexed, *(path for path in self.unindexed if word in (self._place.content(path) or b""))]
-
     def facts_of(self, path: str, digest: str, data: bytes | None) -> Facts | None:
         """Of any version of a file: from the index if that has it, else parsed from `data`."""
         if facts := self._code.facts_of(path, digest):

@@ -10,12 +10,11 @@ from hints.impact.misfits import DECORATED, User, estranged, stranded, unfitting
 from hints.impact.users import family
 from sidecar.breakage.changes import module_word, overloads, parameters_of, short_digest, spellings
 from sidecar.breakage.codebase import SavedCodebase
-from sidecar.observing.observer import Revision
 from sidecar.observing.places import DiskPlace
-from sidecar.observing.versions import Versions, parseable
+from sidecar.observing.versions import Revision, Versions, parseable
 from store.code.extraction.parsing import parse
 from store.code.languages.table import language_of, load_language
-from store.code.model import Link, Symbol
+from store.code.model import Definition, Link, Symbol
 from store.code.reader import IndexReader
 from store.code.resolution.resolver import Resolver
 from store.code.words import terms
@@ -38,7 +37,7 @@ class Review:
         self._codebase = SavedCodebase(place, code, [*revisions, *reversed(session.edits.files)])
         self._resolver = Resolver(self._codebase)
         self._users: dict[str, User | None] = {}
-        self._earlier: dict[str, Resolver | None] = {}
+        self._earlier: dict[str, tuple[Resolver, Sequence[Definition]] | None] = {}
         self._deadline = time.monotonic() + MAX_SECONDS
 
     def everywhere(self, change: Reshaped) -> Reshaped:
@@ -51,8 +50,8 @@ class Review:
 
     def within(self, change: Reshaped, paths: Iterable[str]) -> Reshaped:
         """With the misfits in these files found afresh, and those in all others as they were."""
-        waiting, found = dict.fromkeys(paths), []
-        checked = set()
+        waiting, checked = dict.fromkeys(paths), set()
+        found: list[Misfit] = []
         for path in waiting:
             if time.monotonic() > self._deadline or len(found) >= MAX_MISFITS:
                 break
@@ -98,7 +97,7 @@ class Review:
         for old, new in product(change.earlier, self._present(change)):
             yield from (broken.user.file_path for broken in broken_by_parameters(self._code, symbol, old, new))
             if call_misfit(DECORATED, old, new, language_of(change.path)):
-                yield from (edge.symbol.file_path for edge in self._code.incoming(symbol, ("references",)))
+                yield from (edge.symbol.file_path for edge in self._code.incoming(symbol, ["references"]))
 
     def _unindexed_suspects(self, change: Reshaped) -> list[str]:
         words = spellings(change)
@@ -146,29 +145,31 @@ class Review:
         return User(path, digest, language_of(path), lines, facts.definitions, resolution, free, edited)
 
     def _links_before(self, path: str, changed: str) -> list[Link]:
-        earlier = self._earlier_resolver(changed)
-        links = earlier.resolve(path).links if earlier else []
-        return _moved(links, self._revisions[path]) if links and path == changed else links
+        if changed not in self._earlier:
+            self._earlier[changed] = self._as_before(changed)
+        if (earlier := self._earlier[changed]) is None:
+            return []
+        resolver, definitions = earlier
+        links = resolver.resolve(path).links
+        return _moved(links, definitions, self._revisions[path].new) if path == changed else links
 
-    def _earlier_resolver(self, path: str) -> Resolver | None:
-        """Over the codebase with this file as it was before the edit."""
-        if path not in self._earlier:
-            revision = self._revisions.get(path)
-            facts = revision and (
-                self._codebase.facts_of(path, revision.before, revision.original)
-                or self._codebase.facts_of(path, "", Versions(self._code).blob(revision.before))
-            )
-            self._earlier[path] = Resolver(self._codebase.with_version(path, facts)) if facts else None
-        return self._earlier[path]
+    def _as_before(self, path: str) -> tuple[Resolver, Sequence[Definition]] | None:
+        """A resolver for the codebase with this file as it was before the edit, and the file's definitions then."""
+        if path not in self._revisions:
+            return None
+        digest, data = self._revisions[path].before
+        facts = self._codebase.facts_of(path, digest, data) or self._codebase.facts_of(
+            path, digest, Versions(self._code).blob(digest)
+        )
+        return (Resolver(self._codebase.with_version(path, facts)), facts.definitions) if facts else None
 
 
-def _moved(links: Sequence[Link], revision: Revision) -> list[Link]:
+def _moved(links: Sequence[Link], old: Sequence[Definition], new: Sequence[Definition]) -> list[Link]:
     """Links of a file's old version, each at the lines where it may be now: as far from either end of its user."""
-    standing = {definition.key: definition for definition in revision.new}
-    pairs = ((link, revision.old[link.source]) for link in links)
+    standing = {definition.key: definition for definition in new}
     return [
         link._replace(line=link.line + shift)
-        for link, old in pairs
-        if (new := standing.get(old.key))
-        for shift in (new.line - old.line, new.end_line - old.end_line)
+        for link in links
+        if (user := standing.get(old[link.source].key))
+        for shift in (user.line - old[link.source].line, user.end_line - old[link.source].end_line)
     ]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from sidecar.breakage.changes import reshapings, short_digest, spellings
-from sidecar.observing.observer import Revision
 from sidecar.observing.places import DiskPlace
+from sidecar.observing.versions import Revision
 from store.code.reader import IndexReader
 from store.sessions.events import Reshaped
 from store.sessions.session import Session

@@ -4,9 +4,10 @@ import time
 from collections.abc import Sequence
 
 from sidecar.activity import Activity
-from sidecar.observing.observer import Observer, Revision
+from sidecar.observing.observer import Observer
 from sidecar.observing.places import DiskPlace
 from sidecar.observing.sweep import Window
+from sidecar.observing.versions import Revision
 from store.code.reader import IndexReader
 from store.sessions import operations
 from store.sessions.events import Edited, Event, SessionKey

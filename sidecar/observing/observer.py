@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from sidecar.activity import Activity
 from sidecar.observing import sweep
+from sidecar.observing.bodies import hunk_between
 from sidecar.observing.places import DiskPlace
 from sidecar.observing.sweep import Window
-from sidecar.observing.versions import Versions
+from sidecar.observing.versions import Revision, Version, Versions
 from store.code.differences import differences, essential
 from store.code.index.limits import MAX_FILES
-from store.code.model import Definition
 from store.code.reader import IndexReader
 from store.code.text import content_digest, is_binary
 from store.sessions.events import Change, Edited, Event, Ran, SymbolChange
@@ -23,15 +22,6 @@ MAX_PARSED_FILES = 40
 MAX_SYMBOLS = 40
 NEAR_FILES = 20
 """How many of the files last opened say where a script is likely to have written."""
-
-
-class Revision(NamedTuple):
-    """A parsed file before and after an edit. A file that is absent has no definitions."""
-
-    old: Sequence[Definition]
-    new: Sequence[Definition]
-    before: str
-    original: bytes | None
 
 
 class Observer:
@@ -116,12 +106,12 @@ class Observer:
         edit = Edited(path, change, (), lines, "" if before == digest else before, digest)
         if len(self.revisions) >= MAX_PARSED_FILES:
             return edit
-        new = [] if change == "removed" else None if data is None else self._versions.present(path, digest, data)
-        old = [] if change == "added" or new is None else self._versions.past(path, before, old_data)
-        if old is None or new is None:
+        old = None if change == "added" else Version(before, old_data)
+        revision = self._versions.compared(path, old, None if change == "removed" else Version(digest, data))
+        if revision is None:
             return edit
-        self.revisions[path] = Revision(old, new, before, old_data)
-        shown = essential(differences(old, new))
+        self.revisions[path] = revision
+        shown = essential(differences(revision.old, revision.new))
         spans = [(found.new.start_line, found.new.end_line) for found in shown if found.new]
         if spans and not lines:
             edit = edit._replace(lines=(min(spans)[0], max(end for _, end in spans)))
@@ -147,9 +137,7 @@ def as_saved(text: str, present: bytes) -> bytes:
 
 
 def changed_span(old: bytes, new: bytes) -> tuple[int, int] | None:
-    before, after = old.splitlines(), new.splitlines()
-    shortest = min(len(before), len(after))
-    head = next((at for at in range(shortest) if before[at] != after[at]), shortest)
-    tail = next((at for at in range(shortest - head) if before[-1 - at] != after[-1 - at]), shortest - head)
-    start = min(head + 1, len(after))
-    return None if before == after else (start, max(start, len(after) - tail))
+    after = new.splitlines()
+    start, removed, added = hunk_between(old.splitlines(), after)
+    start = min(start, len(after))
+    return (start, max(start, start + len(added) - 1)) if removed or added else None

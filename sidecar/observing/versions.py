@@ -5,8 +5,11 @@ Each edit leaves its outline in the cache, so the next edit can be compared with
 
 import json
 import os
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
+from sidecar.observing.bodies import after_body_edit
 from store.code.index.limits import skipped_by_text
 from store.code.languages.table import language_of
 from store.code.model import Definition, Parameter
@@ -19,29 +22,41 @@ OUTLINES_KEPT = 400
 """One is needed for each file in work. The older half goes when there are this many."""
 
 
+class Version(NamedTuple):
+    digest: str
+    data: bytes | None = None
+
+
+class Revision(NamedTuple):
+    """A parsed file before and after an edit. A file that is absent has no definitions."""
+
+    old: Sequence[Definition]
+    new: Sequence[Definition]
+    before: Version
+
+
 class Versions:
     def __init__(self, code: IndexReader) -> None:
         self._code = code
         self._project = code.project
         self._folder = os.path.join(self._project.cache_dir, "outlines")
 
-    def present(self, path: str, digest: str, data: bytes) -> list[Definition] | None:
-        """None for a file that has no parser."""
-        definitions = parsed_definitions(path, data)
-        if definitions is not None:
-            self._keep(digest, definitions)
-        return definitions
-
-    def past(self, path: str, digest: str, data: bytes | None = None) -> list[Definition] | None:
-        """None when that version is not to be had."""
-        if not digest or not language_of(path):
+    def compared(self, path: str, old: Version | None, new: Version | None) -> Revision | None:
+        """A version is None where the file is absent. Returns None without a parser, or without the old version."""
+        if not language_of(path):
             return None
-        if (kept := self._kept(digest)) is not None:
-            return kept
-        if data is None and (indexed := self._code.definitions_of(path, digest)) is not None:
-            return indexed
-        data = self.blob(digest) if data is None else data
-        return None if data is None else parsed_definitions(path, data)
+        before = self._known(path, old.digest) if old else []
+        after = [] if new is None else None
+        if old and old.data and new and new.data and before:
+            after = after_body_edit(before, old.data, new.data)
+        if new and after is None and new.data is not None:
+            after = parsed_definitions(path, new.data)
+        if new and after is not None:
+            self._keep(new.digest, after)
+        if old and old.digest and before is None and after is not None:
+            data = self.blob(old.digest) if old.data is None else old.data
+            before = None if data is None else parsed_definitions(path, data)
+        return None if before is None or after is None else Revision(before, after, old or Version(""))
 
     def blob(self, digest: str) -> bytes | None:
         return self._git("cat-file", "blob", digest)
@@ -56,6 +71,10 @@ class Versions:
         from store.git import git_output
 
         return git_output(self._project.root, *arguments, timeout=GIT_SECONDS)
+
+    def _known(self, path: str, digest: str) -> list[Definition] | None:
+        """The index first: an outline that was kept after an edit inside a body is only nearly right."""
+        return self._code.definitions_of(path, digest) or self._kept(digest) if digest else None
 
     def _kept(self, digest: str) -> list[Definition] | None:
         try:

@@ -1,17 +1,18 @@
 """One shell command and its output, as events."""
 
+import posixpath
 import re
 from typing import get_args
 from zlib import crc32
 
-from sidecar.activity import Activity, Place, Reach
+from sidecar.activity import UNKNOWN, Activity, Place, Reach
 from sidecar.shell.outcome import error_lines, failure_of
 from sidecar.shell.searching import paths_in, search_of
-from sidecar.shell.syntax import Command, Script, parse_script
+from sidecar.shell.syntax import Command, Script, parse_script, seen_from_its_end
 from sidecar.shell.viewing import reads_of
 from sidecar.shell.writing import moves_branch, reach_of, writes_of
 from store.redaction import redact
-from store.sessions.events import Event, Ran
+from store.sessions.events import Edited, Event, Ran, Read, Searched
 
 MAX_PARSED = 200_000
 """Characters. What is longer is a file being written, whose name stands at the start."""
@@ -25,18 +26,40 @@ def command_activity(
 ) -> Activity:
     """`output` holds both streams; `exit_code` is None where the client does not send it."""
     script = parse_script(command[:MAX_PARSED])
-    events: list[Event] = []
-    for pipeline in script.pipelines:
-        events += reads_of(pipeline, place)
-        events += filter(None, [search_of(pipeline, output, place)])
-        events += [edit for step in pipeline for edit in writes_of(step, place)]
+    readings = [(_file_events(pipelines, output, place), pipelines) for pipelines in _placings(script, place)]
+    events, pipelines = max(readings, key=lambda reading: _files_found(reading[0], place))
     failed = failure_of(script, output, exit_code, has_ended)
     ran = Ran(_without_bodies(command, script), failed, exit_code, error_lines(output) if failed else "")
-    steps = [step for pipeline in script.pipelines for step in pipeline]
+    steps = [step for pipeline in pipelines for step in pipeline]
     reach = _reach(steps)
     mentioned = [] if reach == "named" else _mentioned(steps, output, place)
     distinct = {(type(event), event): event for event in events}.values()
     return Activity([*distinct, ran], certain=False, reach=reach, mentioned=mentioned)
+
+
+def _placings(script: Script, place: Place) -> list[list[list[Command]]]:
+    """Claude Code reports the working directory as the command left it, and other clients as it found it."""
+    if not script.folder or script.folder.startswith(("/", "~")) or UNKNOWN in script.folder:
+        return [script.pipelines]
+    descent = "/".join(part for part in posixpath.normpath(script.folder).split("/") if part not in (".", ".."))
+    if not descent:
+        return [script.pipelines, seen_from_its_end(script)]
+    has_arrived = f"/{place.locate('.')}".endswith(f"/{descent}")
+    return [seen_from_its_end(script), script.pipelines] if has_arrived else [script.pipelines]
+
+
+def _file_events(pipelines: list[list[Command]], output: str, place: Place) -> list[Event]:
+    events: list[Event] = []
+    for pipeline in pipelines:
+        events += reads_of(pipeline, place)
+        events += filter(None, [search_of(pipeline, output, place)])
+        events += [edit for step in pipeline for edit in writes_of(step, place)]
+    return events
+
+
+def _files_found(events: list[Event], place: Place) -> int:
+    hits = sum(len(event.hits) for event in events if isinstance(event, Searched))
+    return hits + sum(place.is_file(event.path) for event in events if isinstance(event, Read | Edited))
 
 
 def _reach(steps: list[Command]) -> Reach:

@@ -17,6 +17,7 @@ MAX_PIPELINES = 200
 MAX_LOOP_VALUES = 30
 MAX_WORD = 20_000
 
+_UNNAMED = "\1"
 SHELLS = ("bash", "sh", "zsh", "dash")
 WRAPPERS = ("builtin", "command", "env", "exec", "nice", "nohup", "stdbuf", "sudo", "time", "timeout")
 
@@ -43,12 +44,26 @@ class Script(NamedTuple):
     """The bodies of all here-documents, as they stand in the line."""
     status_from: int
     """The first pipeline whose failure the line's exit code would show: the start of the final `&&` chain."""
+    folder: str
+    """Where the line leaves the shell."""
 
 
 def parse_script(line: str) -> Script:
     walk = _Walk()
     walk.text(line, 0)
-    return Script(walk.pipelines, walk.documents, walk.status_from)
+    return Script(walk.pipelines, walk.documents, walk.status_from, walk.folder)
+
+
+def seen_from_its_end(script: Script) -> list[list[Command]]:
+    """The pipelines, with their folders counted from where the line ends and not from where it began."""
+    start = f"/{_UNNAMED}" * (1 + script.folder.count(".."))
+
+    def moved(folder: str) -> str:
+        if folder.startswith(("/", "~")) or UNKNOWN in folder:
+            return folder
+        return posixpath.relpath(f"{start}/{folder}", f"{start}/{script.folder}").replace(_UNNAMED, UNKNOWN)
+
+    return [[command._replace(folder=moved(command.folder)) for command in pipeline] for pipeline in script.pipelines]
 
 
 class _Walk:
@@ -56,7 +71,7 @@ class _Walk:
         self.pipelines: list[list[Command]] = []
         self.documents: list[str] = []
         self.status_from = 0
-        self._folder = ""
+        self.folder = ""
         self._earlier_folder = ""
         self._variables: dict[str, str] = {}
         self._joint = ""
@@ -70,7 +85,7 @@ class _Walk:
         if node.type == "command":
             self._command(node, depth)
         elif node.type == "test_command":
-            self._add(Command("test", [], self._folder))
+            self._add(Command("test", [], self.folder))
         elif node.type == "variable_assignment":
             name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
             self._variables[_text(name)] = self._word(value, depth) if value else ""
@@ -81,11 +96,11 @@ class _Walk:
         elif node.type in ("&&", "||", "|", "|&"):
             self._joint = node.type
         else:
-            folder = self._folder
+            folder = self.folder
             for child in _flattened(node):
                 self._visit(child, depth + 1)
             if node.type == "subshell":
-                self._folder = folder
+                self.folder = folder
 
     def _command(self, node: Node, depth: int) -> None:
         parts = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
@@ -94,17 +109,17 @@ class _Walk:
             return
         program, arguments = posixpath.basename(words[0]), words[1:]
         if program in SHELLS and len(arguments) > 1 and arguments[0][:1] == "-" and arguments[0][-1:] == "c":
-            folder = self._folder
+            folder = self.folder
             self.text(arguments[1], depth + 1)
-            self._folder = folder
+            self.folder = folder
             return
-        self._add(Command(program, arguments, self._folder))
+        self._add(Command(program, arguments, self.folder))
         for redirect in node.children_by_field_name("redirect"):
             self._redirect(redirect, depth)
         if program in ("cd", "pushd", "popd"):
             target = arguments[-1] if arguments else "-" if program == "popd" else UNKNOWN
-            folder = self._earlier_folder if target == "-" else posixpath.join(self._folder, target)
-            self._folder, self._earlier_folder = (target if target.startswith("~") else folder), self._folder
+            folder = self._earlier_folder if target == "-" else posixpath.join(self.folder, target)
+            self.folder, self._earlier_folder = (target if target.startswith("~") else folder), self.folder
 
     def _add(self, command: Command) -> None:
         if self._joint.startswith("|") and self._joint != "||" and self.pipelines:
@@ -127,7 +142,7 @@ class _Walk:
         if body := node.child_by_field_name("body"):
             self._visit(body, depth + 1)
         else:
-            self._add(Command(":", [], self._folder))
+            self._add(Command(":", [], self.folder))
         for child in node.named_children:
             if child.type.endswith("_redirect"):
                 self._redirect(child, depth)

@@ -53,6 +53,7 @@ class AsyncJournal:
                 return rows
         except sqlite3.DatabaseError as error:
             if not is_damage(error):
+                await self.close()  # It may have been opened for reading only, on a disk that has room again.
                 raise
         from store.sessions.rescue import mend
 

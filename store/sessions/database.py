@@ -11,6 +11,7 @@ from store.sessions.schema import NewerJournalError, migrate
 PATIENCE_SECONDS = 0.5
 _RETRY_SECONDS = 0.01
 _PRIMARY_CODE = 0xFF
+_UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL)
 
 UNAVAILABLE = (sqlite3.DatabaseError, NewerJournalError, OSError)
 """What a locked, full, read-only, damaged or newer journal raises."""
@@ -25,7 +26,7 @@ def connect(project: Project, patience: float = PATIENCE_SECONDS) -> sqlite3.Con
         try:
             return open_file(project.journal_path, patience)
         except sqlite3.OperationalError as error:
-            if _code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) and _is_at_rest(project):
+            if _code(error) in _UNWRITABLE and _is_at_rest(project):
                 return sqlite3.connect(f"{_uri(project.journal_path)}?immutable=1", uri=True, isolation_level=None)
             # Switching a new file to WAL does not wait for other first comers by itself.
             if not is_busy(error) or time.monotonic() > give_up:
@@ -71,7 +72,8 @@ def _code(error: BaseException) -> int:
 
 def _is_at_rest(project: Project) -> bool:
     """Whether the file alone holds everything, so that it can be read from a disk that allows no lock file."""
-    return os.path.isfile(project.journal_path) and not os.path.exists(project.journal_path + "-wal")
+    log = project.journal_path + "-wal"
+    return os.path.isfile(project.journal_path) and not (os.path.exists(log) and os.path.getsize(log))
 
 
 def _uri(path: str) -> str:

@@ -137,6 +137,7 @@ def test_a_full_disk_costs_only_what_happens_while_it_is_full(agent):
     agent.prompt("Before.")
     full = patched("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))")
     assert run(prompt(agent, "During."), full) == ""
+    assert "Before." in recovery(agent, full)
     agent.prompt("After.")
     assert prompts(agent) == ["Before.", "After."]
     assert journal_problems(agent.project) == []

@@ -169,7 +169,8 @@ def test_misfits_stay_in_the_summary_until_they_are_mended(shop):
     agent.edit("shop/prices.py", "tax=0", "vat=0")
     assert not warnings(agent.edit("shop/cart.py", "from shop", "import os\nfrom shop"))
     assert open_work(agent) == snapshot(
-        "- `total` (shop/prices.py) has new parameters, and 2 uses no longer fit: report.py:6, shop/cart.py:12: passes `tax=`, which is now `vat`"
+        "- `total` (shop/prices.py) has new parameters, and 2 uses no longer fit: "
+        "report.py:6, shop/cart.py:12: passes `tax=`, which is now `vat`"
     )
     assert not warnings(agent.edit("shop/cart.py", "tax=2", "vat=2"))
     assert "shop/cart.py" not in open_work(agent)
@@ -184,7 +185,8 @@ def test_a_rename_is_open_until_the_last_use_is_mended(shop):
     agent.edit("shop/prices.py", "def total", "def sum_up")
     agent.run("sed -i s/total/sum_up/ shop/cart.py shop/__init__.py")
     assert open_work(agent) == snapshot(
-        "- `total` (shop/prices.py) is now `sum_up`, and 2 uses no longer fit: report.py:1: imports it; report.py:6: calls it"
+        "- `total` (shop/prices.py) is now `sum_up`, and 2 uses no longer fit: "
+        "report.py:1: imports it; report.py:6: calls it"
     )
     agent.edit("report.py", "import total", "import sum_up")
     assert not open_work(agent)

@@ -24,7 +24,11 @@ FILES = """
     --- notes.md
     old
 """
-REWRITE = """python3 -c "import pathlib; p = next(pathlib.Path('lib').glob('*')); p.write_text(p.read_text().replace('old', 'new'))" """
+REWRITE = """python3 - <<EOF
+import pathlib
+[file] = pathlib.Path("lib").iterdir()
+file.write_text(file.read_text().replace("old", "new"))
+EOF"""
 
 
 def edits(agent):

@@ -109,6 +109,21 @@ def test_searches_have_their_query_scope_and_hits(command, output, expected):
     assert events(command, Searched, output) == [Searched(*expected)]
 
 
+@pytest.mark.parametrize(
+    ("command", "before", "after", "paths"),
+    [
+        ("cat a.py; cd src && cat c.py", "", "src", ["a.py", "src/c.py"]),
+        ("cd src/deep/ && sed -i s/a/b/ e.py ../c.py", "", "src/deep", ["src/deep/e.py", "src/c.py"]),
+        ("cd .. && cat c.py", "src/deep", "src", ["src/c.py"]),
+        ("cd .. && cat a.py", "src", "", ["a.py"]),
+    ],
+)
+def test_the_working_directory_may_be_the_one_before_the_command_or_after_it(command, before, after, paths):
+    for folder in (before, after):
+        found = command_activity(command, "", 0, Place("/repo", f"/repo/{folder}", FILES)).events
+        assert [event.path for event in found[:-1]] == paths
+
+
 def test_filtering_a_programs_output_is_no_search():
     assert events("pytest | grep a.py", Searched, "a.py") == []
 

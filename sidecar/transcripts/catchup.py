@@ -24,6 +24,7 @@ from store.sessions.journal import Journal
 SECONDS = 2.0
 """Well inside a hook's deadline. What is left of a very long transcript waits for the next call."""
 MARK = "transcript"
+UNDER_WAY = "reading transcript"
 INSTALLATION = "transcript"
 """Marks the entries that came from here."""
 _SUBAGENT_PREFIX, _SUFFIX = "agent-", ".jsonl"
@@ -73,7 +74,10 @@ def _catch_up(
         if entry.installation != INSTALLATION or not mark["read"]:
             alignment["unmatched"] += filter(None, [recorded(entry)])
     known = {entry.origin for entry in alignment["unmatched"] if not entry.unsure}
-    reader = reader_for(client, _setting(project, known, bool(key.agent_id), deadline), mark["progress"])
+    # If the last reading never ended, a grammar may have crashed or hung on an edit, and would do so again.
+    parse_until = 0.0 if journal.mark(key, UNDER_WAY) else deadline - SECONDS / 2
+    journal.set_mark(key, UNDER_WAY, True)
+    reader = reader_for(client, _setting(project, known, bool(key.agent_id), parse_until), mark["progress"])
     try:
         with open(path, "rb") as file:
             steps = list(_read_on(file, reader, mark, deadline))
@@ -87,6 +91,7 @@ def _catch_up(
         missing = [step for step in missing if step.origin not in latest]
     _append(journal, key, client, project, missing, late and bool(missing))
     journal.set_mark(key, MARK, mark)
+    journal.set_mark(key, UNDER_WAY, False)
     return missing
 
 
@@ -113,7 +118,7 @@ def _read_on(file: BinaryIO, reader: Reader, mark: Mark, deadline: float) -> Ite
             mark["resume"] = end
 
 
-def _setting(project: Project, known: set[str], delegated: bool, deadline: float) -> Setting:
+def _setting(project: Project, known: set[str], delegated: bool, parse_until: float) -> Setting:
     places: dict[str, DiskPlace] = {}
 
     def place_of(cwd: str) -> Place:
@@ -123,7 +128,7 @@ def _setting(project: Project, known: set[str], delegated: bool, deadline: float
         return places[cwd]
 
     def is_hurried() -> bool:
-        return time.monotonic() > deadline - SECONDS / 2
+        return time.monotonic() > parse_until
 
     return Setting(place_of, known, delegated, lambda path: read_bytes(project, path), is_hurried)
 

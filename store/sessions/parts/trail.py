@@ -12,6 +12,8 @@ MAX_COMMANDS = 6
 MAX_COMMAND = 600
 MAX_TOUCHED = 60
 MAX_TASK = 6000
+REPLY_WORDS = 3
+"""So few plain words ("yes, go on") add nothing to a task."""
 WHOLE_TASK_WORDS = 25
 """A shorter prompt ("yes, and the tests too") continues the task before it and does not replace it."""
 
@@ -35,6 +37,8 @@ class Trail(Part):
     def __init__(self) -> None:
         self.task = ""
         """The prompts that the work in hand follows from, the latest first."""
+        self.task_turn = 0
+        """The last turn that added to `task`."""
         self.surveyed = True
         """Whether `terms` and `leads` are those of `task`."""
         self.terms: dict[str, float] = {}
@@ -63,7 +67,7 @@ class Trail(Part):
             command = f"{event.command[:MAX_COMMAND]}\n{event.error[:MAX_COMMAND]}"
             self.commands = with_last(self.commands, [command], MAX_COMMANDS)
         elif isinstance(event, Prompted):
-            self._prompt(event.text[:MAX_TASK])
+            self._prompt(event.text[:MAX_TASK], now)
         elif isinstance(event, Surveyed):
             self.surveyed, self.terms = True, dict(event.terms)
             if self.news_step == now.step - 1:  # A survey that waited for the index leaves the news fresh.
@@ -86,9 +90,16 @@ class Trail(Part):
         search = Search(query=query[:MAX_QUERY], scope=scope, hits=list(hits[:MAX_HITS]), arrivals=self.arrivals)
         self.searches = [*self.searches, search][-MAX_SEARCHES:]
 
-    def _prompt(self, text: str) -> None:
-        self.surveyed = False
-        if len(text.split()) >= WHOLE_TASK_WORDS:
+    def _prompt(self, text: str, now: Moment) -> None:
+        words = [word.strip(".,!?") for word in text.split()]
+        if (
+            self.task
+            and len(words) <= REPLY_WORDS
+            and all(word.isalpha() and word[1:] == word[1:].lower() for word in words)
+        ):
+            return
+        self.surveyed, self.task_turn = False, now.turn
+        if len(words) >= WHOLE_TASK_WORDS:
             self.task, self.touched = text, {}
         else:
             self.task = f"{text}\n{self.task}"[:MAX_TASK].strip()

@@ -2,6 +2,7 @@ import pytest
 
 from sidecar.transcripts import catchup
 from store.sessions.events import Compacted, Edited, Prompted, Ran, Read
+from store.sessions.journal import Journal
 from tests.support.agents import Claude, Codex, Gemini
 from tests.support.projects import make_project
 from tests.support.transcripts import ClaudeTranscript, CodexTranscript, GeminiTranscript
@@ -104,6 +105,16 @@ def test_what_there_was_no_time_for_waits_for_the_next_hook(pair, monkeypatch):
     assert prompts_of(agent) == ["Second"]
     agent.compact()
     assert prompts_of(agent) == ["First", "Second"]
+
+
+def test_after_a_reading_that_never_ended_edits_are_taken_without_parsing(pair):
+    agent, log = pair(Claude, ClaudeTranscript)
+    log.edit("cart.py", "sum(items)", "0")
+    with Journal(agent.project) as journal:
+        journal.set_mark(agent.key, catchup.UNDER_WAY, True)
+    assert "cart.py: last at line 2" in agent.compact()
+    log.edit("cart.py", "0", "1")
+    assert "cart.py: changed total" in agent.compact()
 
 
 def test_a_rewind_takes_back_the_abandoned_prompts(pair):

@@ -141,7 +141,8 @@ class Joiner:
         return lock
 
     async def _joined_as(self, key: SessionKey) -> Joined:
-        for info in await self.journal.run(operations.sessions(key)):
+        is_own = key.session_id.startswith(OWN_PREFIX)  # No hook knows that id.
+        for info in [] if is_own else await self.journal.run(operations.sessions(key)):
             if info.client:
                 return await self._joined(key, info.client, info.root)
         return await self._joined(key, "", self._project.root)

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterable
 
-from sidecar.activity import Place, Reach
+from sidecar.activity import UNKNOWN, Place, Reach
 from sidecar.shell.options import sed_options, split_options
 from sidecar.shell.syntax import Command
 from store.sessions.events import Change, Edited
@@ -17,7 +17,7 @@ REWRITERS = frozenset(
 """Words that mark a formatter, a codemod, or a test run that records its results in the source."""
 HARMLESS = frozenset("chmod curl gh kill lsof mkdir mypy pgrep pkill pyright rmdir sha256sum touch unset wait".split())
 """With the programs that only look around: those that leave every file's contents as they were."""
-_GIT_WRITERS = ("apply", "checkout", "clean", "mv", "reset", "restore", "rm")
+_GIT_RESTORES = ("checkout", "clean", "reset", "restore")
 _GIT_MOVES = ("am", "bisect", "cherry-pick", "merge", "pull", "rebase", "revert", "stash", "switch", "worktree")
 
 _Write = tuple[str, Change]
@@ -32,14 +32,16 @@ def writes_of(command: Command, place: Place) -> list[Edited]:
 def reach_of(command: Command) -> Reach:
     program, arguments = command.program, command.arguments
     if program == "git":
-        name = _git_subcommand(command).program
-        return "likely" if name in ("apply", "mv", "rm") else "own" if name in _GIT_WRITERS else "named"
+        inner = _git_subcommand(command)
+        if inner.program in ("apply", "mv", "rm"):
+            return "likely" if inner.program == "apply" else _writers_reach(inner)
+        return "own" if inner.program in _GIT_RESTORES else "named"
     if program in ("find", "xargs"):  # They rewrite what the program that they run does.
-        inner = next((at for at, word in enumerate(arguments) if word in _WRITERS or word in REWRITERS), None)
-        is_read = inner is None or (arguments[inner] == "sed" and not _edits_in_place(arguments[inner + 1 :]))
+        at = next((at for at, word in enumerate(arguments) if word in _WRITERS or word in REWRITERS), None)
+        is_read = at is None or (arguments[at] == "sed" and not _edits_in_place(arguments[at + 1 :]))
         return "named" if is_read and "-delete" not in arguments else "likely"
-    if program in _WRITERS and (program != "perl" or _edits_in_place(arguments)):
-        return "named" if program == "tee" or (program == "sed" and not _edits_in_place(arguments)) else "likely"
+    if program in _WRITERS and program != "patch" and (program != "perl" or _edits_in_place(arguments)):
+        return _writers_reach(command)
     if program in LOOKING or program in HARMLESS:
         return "named"
     if not REWRITERS.isdisjoint([program, *arguments]) and "--check" not in arguments:
@@ -50,6 +52,17 @@ def reach_of(command: Command) -> Reach:
 def moves_branch(command: Command) -> bool:
     """Whether it swaps in versions of files that others wrote, which are no edits of the agent's."""
     return command.program == "git" and _git_subcommand(command).program in _GIT_MOVES
+
+
+def _writers_reach(command: Command) -> Reach:
+    """Its operands say it all, unless the shell worked them out, or what they stood for is gone or is a folder."""
+    if command.program == "sed" and not _edits_in_place(command.arguments):
+        return "named"
+    if any(UNKNOWN in word for word in command.arguments):
+        return "likely"
+    operands = split_options(command.arguments).operands if command.program in ("cp", "mv", "rm") else []
+    is_vague = any("*" in word or "." not in posixpath.basename(word).strip(".") for word in operands)
+    return "possible" if is_vague else "named"
 
 
 def _each(words: Iterable[str], change: Change, command: Command, place: Place) -> list[_Write]:

@@ -78,7 +78,7 @@ def _redact_record(value: Any) -> Any:
     if not isinstance(value, tuple):
         return value
     if not hasattr(value, "_fields"):
-        return tuple(map(_redact_record, value))
+        return value if set(map(type, value)) <= {str} else tuple(map(_redact_record, value))
     fields = zip(value._fields, value, strict=True)
     return type(value)(*(redact(item) if name in FREE_TEXT else _redact_record(item) for name, item in fields))
 

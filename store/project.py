@@ -5,11 +5,13 @@ Hooks call this on every event, so it reads git's pointer files itself and start
 
 import os
 import sys
+from functools import lru_cache
 from typing import NamedTuple
 
 from store.hashing import sha1_hex
 
 KEY_LENGTH = 16
+CACHE = "cache"
 PRIVATE = 0o700
 
 
@@ -23,7 +25,7 @@ class Project(NamedTuple):
 
     @property
     def state_dir(self) -> str:
-        return os.path.join(self.home, "projects", path_key(self.repository))
+        return _keyed(self.home, "projects", "{}", self.repository)
 
     @property
     def journal_path(self) -> str:
@@ -32,7 +34,7 @@ class Project(NamedTuple):
     @property
     def cache_dir(self) -> str:
         """Holds only what can be rebuilt."""
-        return os.path.join(self.state_dir, "cache")
+        return os.path.join(self.state_dir, CACHE)
 
     @property
     def facts_path(self) -> str:
@@ -40,7 +42,7 @@ class Project(NamedTuple):
 
     @property
     def index_path(self) -> str:
-        return os.path.join(self.cache_dir, f"index-{path_key(self.root)}.db")
+        return _keyed(self.state_dir, CACHE, "index-{}.db", self.root)
 
     def make_dirs(self) -> None:
         os.makedirs(self.home, PRIVATE, exist_ok=True)
@@ -97,6 +99,12 @@ def sidecar_home() -> str:
 
 def path_key(path: str) -> str:
     return sha1_hex(os.fsencode(os.path.normcase(path)))[:KEY_LENGTH]
+
+
+@lru_cache
+def _keyed(base: str, folder: str, pattern: str, path: str) -> str:
+    """Cached, since a server asks for these paths a dozen times in each call."""
+    return os.path.join(base, folder, pattern.format(path_key(path)))
 
 
 def _first_line(path: str) -> str:

@@ -82,8 +82,8 @@ class IndexReader:
         return next(iter(self.select_symbols("f.path = ? AND s.key = ? LIMIT 1", path, key)), None)
 
     def symbols_by_id(self, ids: Iterable[int]) -> list[Symbol]:
-        wanted = list(ids)
-        found = {symbol.id: symbol for symbol in self.select_symbols(f"s.id IN ({_numbers(wanted)})")}
+        wanted, listed = list(ids), "s.id IN (SELECT value FROM json_each(?))"
+        found = {symbol.id: symbol for symbol in self.select_symbols(listed, f"[{_numbers(wanted)}]")}
         return [found[symbol_id] for symbol_id in wanted if symbol_id in found]
 
     def symbols_named(self, name: str, limit: int = 200) -> list[Symbol]:
@@ -125,9 +125,8 @@ class IndexReader:
         return sorted(self._edges(query, symbol.id, limit), key=_by_place)
 
     def outgoing(self, symbol: Symbol, kinds: Collection[EdgeKind] = ()) -> list[Edge]:
-        return self._leaving(
-            symbol.file_path, symbol.start_line, symbol.end_line, f"AND e.source_id = {symbol.id:d} {_of_kinds(kinds)}"
-        )
+        condition = f"AND e.source_id = ? {_of_kinds(kinds)}"
+        return self._leaving(symbol.file_path, symbol.start_line, symbol.end_line, condition, symbol.id)
 
     def uses_in(self, path: str, start: int = 1, end: int | None = None) -> list[Edge]:
         return self._leaving(path, start, end or LAST_LINE)
@@ -252,9 +251,9 @@ class IndexReader:
         rows = self.rows(f"SELECT {FILE} FROM files f WHERE {condition} ORDER BY f.path", *values)
         return [File._make((*row[:3], row[3] == 1, *row[4:])) for row in rows]
 
-    def _leaving(self, path: str, start: int, end: int, condition: str = "") -> list[Edge]:
+    def _leaving(self, path: str, start: int, end: int, condition: str = "", *values: object) -> list[Edge]:
         query = f"{EDGES.format('target_id')} WHERE e.file_id = {FILE_ID} AND e.line BETWEEN ? AND ? {condition}"
-        return self._edges(f"{query} ORDER BY e.line, e.position", path, start, end)
+        return self._edges(f"{query} ORDER BY e.line, e.position", path, start, end, *values)
 
     def _edges(self, query: str, *values: object) -> list[Edge]:
         return [

@@ -162,6 +162,8 @@ class Visit:
             with suppress(JournalError):  # A hint that cannot be recorded would be repeated after every call.
                 entry = self._own_entry(delivery.events)
                 unsaid = self._journal.run(operations.append_unsaid(self._project, entry, folded.entry))
+        if operations.is_slow_to_fold([*events, *unsaid]):  # Checkpoint now: the next read has less time.
+            self._journal.session(self._key)
         return delivery._replace(events=unsaid).text
 
     def _take_stock(self, session: Session) -> None:

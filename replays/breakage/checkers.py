@@ -42,12 +42,12 @@ def mypy_complaints(root: Path, paths: Sequence[str]) -> set[Complaint]:
 
 
 def mypy_blind_spots(root: Path, paths: Sequence[str]) -> set[tuple[str, int, str]]:
-    """The path, line and last name of each expression whose type mypy does not know. It checks no call of one."""
-    spots = set()
+    """The path, line and name of each member of a value whose type mypy does not know. It checks no call of one."""
+    spots: set[tuple[str, int, str]] = set()
     lines_of = cache(lambda path: (root / path).read_bytes().split(b"\n"))
     for path, line, end in re.findall(_MYPY_UNKNOWN, _mypy(root, paths, "--disallow-any-expr", "--show-error-end")):
-        if name := re.search(rb"\w+$", lines_of(path)[int(line) - 1][: int(end)]):
-            spots.add((Path(path).as_posix(), int(line), name[0].decode()))
+        if members := re.match(rb"(?:\.\w+(?:\(\))?)+", lines_of(path)[int(line) - 1][int(end) :]):
+            spots |= {(Path(path).as_posix(), int(line), name) for name in re.findall(r"\w+", members[0].decode())}
     return spots
 
 

@@ -80,7 +80,8 @@ def changed_files(project: Project, known: Collection[str], windows: Sequence[Wi
 def new_files(project: Project, known: Collection[str], window: Window) -> list[str]:
     """Files that appeared beside known ones, or in new folders there, and that no ignore file leaves out."""
     folders = _with_parents({path.rpartition("/")[0] for path in known})
-    appeared = (path for folder in folders for path in _appeared(project, folder, folders, window))
+    stirred = (folder for folder in folders if _modified(f"{project.root}/{folder}") >= window.start)
+    appeared = (path for folder in stirred for path in _appeared(project, folder, folders, window))
     candidates = list(islice((path for path in appeared if path not in known), 10 * MAX_NEW_FILES))
     if not candidates:
         return []
@@ -96,17 +97,21 @@ def removal_time(project: Project, path: str) -> float:
     """When the nearest folder that is still there last gained or lost an entry."""
     while path:
         path = posixpath.dirname(path)
-        with suppress(OSError):
-            return os.stat(project.absolute(path)).st_mtime
+        if modified := _modified(project.absolute(path)):
+            return modified
     return 0
+
+
+def _modified(path: str) -> float:
+    try:
+        return os.stat(path).st_mtime
+    except OSError:
+        return 0
 
 
 def _appeared(project: Project, folder: str, known_folders: Collection[str], window: Window) -> Iterator[str]:
     with suppress(OSError):
-        absolute = f"{project.root}/{folder}"
-        if folder in known_folders and os.stat(absolute).st_mtime < window.start:
-            return
-        for entry in list(os.scandir(absolute)):
+        for entry in list(os.scandir(project.absolute(folder))):
             path = posixpath.join(folder, entry.name)
             if path in known_folders or entry.name in FOREIGN_FOLDERS:
                 continue

@@ -6,7 +6,7 @@ it changed) or has its error thrown in. `journal` runs operations over `sqlite3`
 """
 
 import json
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,7 +14,7 @@ from store.project import Project
 from store.sessions import spool, timeline
 from store.sessions.database import UNAVAILABLE
 from store.sessions.entries import Entry, Row, decode_events, key_row, storable, to_row
-from store.sessions.events import Event, Hinted, Prompted, SessionKey
+from store.sessions.events import Event, Hinted, Prompted, Ran, SessionKey, Surveyed
 from store.sessions.session import Session
 
 T = TypeVar("T")
@@ -85,8 +85,7 @@ def load(project: Project, key: SessionKey) -> Operation[Folded]:
         for event in events:
             session.apply(event)
     last = rows[-1][0] if rows else last
-    # A prompt is slow to fold, and every hook until the next checkpoint would fold it again.
-    is_due = reordered or len(rows) >= CHECKPOINT_EVERY or any(isinstance(event, Prompted) for event in events)
+    is_due = reordered or len(rows) >= CHECKPOINT_EVERY or is_slow_to_fold(events)
     if is_due and not spooled:
         with suppress(*UNAVAILABLE):
             yield _CHECKPOINT, {**owner, "entry": last, "state": session.snapshot()}
@@ -94,6 +93,11 @@ def load(project: Project, key: SessionKey) -> Operation[Folded]:
         if not (yield f"SELECT 1 FROM entries WHERE {_SAME_ENTRY} AND id <= :last", {**row, "last": last}):
             _fold(session, row["events"])
     return Folded(session, last)
+
+
+def is_slow_to_fold(events: Iterable[Event]) -> bool:
+    """Such events are checkpointed at once, or every hook until the next checkpoint would pay for them again."""
+    return any(isinstance(event, Prompted | Surveyed | Ran) for event in events)
 
 
 def append_unsaid(project: Project, entry: Entry, seen: int) -> Operation[Sequence[Event]]:

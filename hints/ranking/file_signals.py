@@ -77,7 +77,7 @@ def note_profiles(evidence: Evidence, profiles: Mapping[str, Profile]) -> None:
         evidence.signals[path] |= {
             "file.size": log(profile.lines / TYPICAL_LINES) / 2,
             "file.test": float(profile.is_test),
-            "file.unparsed": float(not profile.language),
+            "file.unparsed": float(not profile.language and evidence.signals[path].get("path.named", 0.0) < 1),
             "churn.commits": log1p(profile.commits) / 3,
         }
 

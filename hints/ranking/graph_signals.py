@@ -86,7 +86,7 @@ def note_users(evidence: Evidence, places: Sequence[Place], code: CodeView) -> N
             for tie in ties:
                 if evidence.note("lines.users", tie.path, unit * _firmness(tie)) and tie.resolved:
                     reason = f"{USER_VERBS[tie.kind]} {symbol.local_name}, which you {place.verb}"
-                    evidence.explain("lines", tie.path, Clue(reason, tie.name, tie.line))
+                    evidence.clues[tie.path]["users"] = Clue(reason, tie.name, tie.line)
 
 
 def _explain_links(evidence: Evidence, place: Place, used: dict[str, int], users: dict[str, int]) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hints.ranking.names import base_name
 from store.code.model import Symbol
 from store.code.view import CodeView
 from store.code.words import IDENTIFIER
@@ -13,6 +14,7 @@ MAX_NAMESAKES = 12
 """A name that more symbols share than this points nowhere."""
 
 _PATH = r"(?<![\w.@-])[\w.@-]+(?:[/\\][\w.@-]+)*"
+_LINE = r"""(?:["'`]?,? line |[:(]|#L)(\d{1,7})"""
 _DOTTED = rf"{IDENTIFIER}(?:(?:\.|::|#|->){IDENTIFIER})*"
 
 
@@ -31,6 +33,14 @@ def named_files(text: str, code: CodeView) -> dict[str, float]:
         for path in meant if len(meant) <= MAX_NAMESAKES else ():
             found.setdefault(path, 1 / len(meant))
     return dict(reversed(found.items()))
+
+
+def named_line(text: str, path: str) -> int:
+    """The last line of a file that the text gives, as compilers, tracebacks and links write one; 0 for none."""
+    for after in reversed(text.split(base_name(path))[1:]):
+        if found := re.match(_LINE, after):
+            return int(found[1])
+    return 0
 
 
 def named_module(parts: Sequence[str], code: CodeView) -> list[str]:

@@ -15,8 +15,10 @@ from store.sessions.session import Session
 TASK = "task"
 TASK_FAMILIES = frozenset(["path", "name", "symbol", "text", "commits", "spread"])
 """The survey's families. One clue stands for them all."""
-WEAK_FAMILIES = frozenset(["folder"])
+VAGUE_FAMILIES = {"graph": -1.0, "folder": -2.0}
 """True of many files, so given as the reason only for want of another."""
+IMPLIED_FAMILIES = frozenset(["mentions"])
+"""Adds nothing to a reason that names a symbol."""
 
 
 class Suggestion(NamedTuple):
@@ -66,14 +68,16 @@ def gather(session: Session, code: CodeView) -> Evidence:
 def explain(found: Forecast, evidence: Evidence, stage: Stage) -> Suggestion:
     """The reason is that of the family which added most to the score; a second one may supply the symbol."""
     signals, clues, rank = evidence.signals[found.path], evidence.clues[found.path], stage.rank
-    added = dict.fromkeys(clues, 0.0)
+    added = {family: VAGUE_FAMILIES.get(family, 0.0) for family in clues}
     for signal, value in signals.items():
         family = TASK if family_of(signal) in TASK_FAMILIES else family_of(signal)
-        if family in clues and family not in WEAK_FAMILIES and signal in rank:
+        if family in clues and family not in VAGUE_FAMILIES and signal in rank:
             added[family] += value * rank[signal]
-    ranked = [clues[family] for family in best_first(added) if clues[family].reason] or [Clue("near your work")]
+    families = [family for family in best_first(added) if clues[family].reason]
+    ranked = [clues[family] for family in families] or [Clue("near your work")]
     placed = next((clue for clue in ranked if clue.symbol), ranked[0])
-    reason = placed.reason if placed is ranked[0] else f"{placed.reason}, and {ranked[0].reason}"
+    says_more = placed is not ranked[0] and families[0] not in IMPLIED_FAMILIES
+    reason = f"{placed.reason}, and {ranked[0].reason}" if says_more else placed.reason
     return Suggestion(found.path, placed.symbol, placed.line, found.opened, reason)
 
 

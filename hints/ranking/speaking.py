@@ -4,10 +4,14 @@ from collections.abc import Container, Iterable, Sequence
 
 from hints.ranking.model import Forecast
 from store.sessions.events import Event
+from store.sessions.parts.trail import SavedLead
 from store.sessions.session import Session
 
 MAX_FILES = 2
 """In one hint."""
+DESCRIPTION_WORDS = 20
+SENTENCE_WORDS = 4
+ANCHORS = ("name.exact", "path.named", "path.module")
 QUIET = 0.8
 """In quiet mode, the least probability that a suggested file is opened."""
 
@@ -15,6 +19,21 @@ QUIET = 0.8
 def has_news(session: Session, events: Sequence[Event]) -> bool:
     """Whether these events opened or edited a file for the first time. Reading on in a file changes little."""
     return session.trail.news_step > session.now.step - len(events)
+
+
+def gives_enough(prompt: str, lead: SavedLead, *, is_first: bool) -> bool:
+    """Whether a prompt is grounds for naming this file as the place to start.
+
+    Scores are relative, so "push it" has a best match too. A first request of some length describes work; any other
+    prompt must name the file, or a symbol in it. A hint that would only repeat the prompt's path is not given.
+    """
+    words, signals = len(prompt.split()), lead["signals"]
+    if signals.get("path.named", 0.0) >= 1 and not lead["symbol"]:
+        return False
+    if is_first and words >= DESCRIPTION_WORDS:
+        return True
+    anchors = (*ANCHORS, "text.file_name_title") if is_first and words >= SENTENCE_WORDS else ANCHORS
+    return any(signals.get(anchor, 0.0) >= 1 for anchor in anchors)
 
 
 def worth_saying(forecasts: Iterable[Forecast], threshold: float, said: Container[str]) -> list[Forecast]:

@@ -10,8 +10,9 @@ from math import log, sqrt
 
 from hints.ranking.evidence import Clue, Evidence, best_first
 from hints.ranking.file_signals import PARTNERS, shares_of_change
-from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files, named_module
+from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files, named_line, named_module
 from hints.ranking.names import folder_of, folder_stems, stem, subject_stems
+from store.code.search.vocabulary import FILLER
 from store.code.view import CodeView
 from store.code.words import terms
 from store.sessions.events import Lead, Surveyed
@@ -37,6 +38,9 @@ POOL = 300
 SPREADING = 5
 LEADS_BY_TEXT = {"code": 30, "test": 20, "other": 5}
 LEADS_BY_OTHER = 12
+WORDS_SHOWN = 3
+DATA_KINDS = ("variable", "field")
+"""Plain English words are the names of many of these."""
 REASON_ORDER = ("path", "name", "symbol", "text", "commits", "spread")
 
 
@@ -61,7 +65,8 @@ def survey(session: Session, code: CodeView) -> list[Surveyed]:
 def _searched_terms(task: str, title: str, files: int, code: CodeView) -> dict[str, tuple[float, float]]:
     """The terms worth their cost, the best first: how much the task stresses each, and that times its rarity."""
     titled = set(terms(title))
-    stress = {term: 1 + log(count) + TITLE_WEIGHT * (term in titled) for term, count in Counter(terms(task)).items()}
+    said = Counter(term for term in terms(task) if term not in FILLER)
+    stress = {term: 1 + log(count) + TITLE_WEIGHT * (term in titled) for term, count in said.items()}
     likely = sorted(stress, key=lambda term: -stress[term] - len(term) / 10)[:MAX_TERMS]
     counts = {term: code.associations.count_with(term, COMMON) for term in likely}
     worth = {term: stress[term] * log((files + 1) / count) for term, count in counts.items() if 0 < count < COMMON}
@@ -79,7 +84,10 @@ def _note_paths(evidence: Evidence, task: str, code: CodeView) -> None:
     for position, (path, sureness) in enumerate(files.items()):
         evidence.note("path.named", path, sureness)
         evidence.note("path.last", path, sureness / (len(files) - position))
-        evidence.explain("path", path, Clue("the request names it"))
+        line = named_line(task, path)
+        if line and (around := [symbol for symbol in code.symbols_in(path, line, line) if symbol.key]):
+            evidence.explain("path", path, Clue("the request points to this line", around[-1].local_name, line))
+        evidence.explain("path", path, Clue("the request names this file"))
     chains = dict.fromkeys(tuple(parts) for parts in dotted_names(task) if len(parts) > 1)
     for parts in list(chains)[:MAX_NAMES]:
         for path in named_module(parts, code):
@@ -91,13 +99,19 @@ def _note_names(evidence: Evidence, task: str, title: str, code: CodeView) -> No
     """Definitions of the names in the task. A plain word counts for little unless it is written as code."""
     titled = {part for parts in dotted_names(title) for part in parts}
     uses = Counter(pair for parts in dotted_names(task) for pair in pairwise(["", *parts]))
-    stress = {}
-    for owner, name in uses:
-        as_code = owner or looks_like_code(name) or any(mark in task for mark in (f"{name}(", f"`{name}`"))
-        if as_code or name in titled or name[0].isupper():
-            stress[owner, name] = (1.0 if as_code else PLAIN_WORD) * (1.0 if name in titled else UNTITLED)
+    coded = {name for _, name in uses if looks_like_code(name) or f"{name}(" in task or f"`{name}`" in task}
+    stress = {
+        (owner, name): (1.0 if owner or name in coded else PLAIN_WORD) * (1.0 if name in titled else UNTITLED)
+        for owner, name in uses
+        if owner or name in coded or ((name in titled or name[0].isupper()) and name.lower() not in FILLER)
+    }
     for owner, name in sorted(stress, key=lambda use: (-stress[use], -uses[use]))[:MAX_NAMES]:
         for symbol, sureness in definitions(name, code, owner):
+            exact = name in coded or f".{owner}.{name}" in f".{symbol.module}.{symbol.key}"
+            if not exact and symbol.kind in DATA_KINDS:
+                continue
+            if exact:
+                evidence.note("name.exact", symbol.file_path, sureness)
             if evidence.note("name.defined", symbol.file_path, sureness * stress[owner, name]):
                 evidence.clues[symbol.file_path]["name"] = Clue("named in the request", symbol.local_name, symbol.line)
 
@@ -106,14 +120,13 @@ def _note_symbols(evidence: Evidence, wanted: list[str], code: CodeView) -> None
     """Symbols whose names and documentation share words with the task."""
     hits = code.search_symbols(wanted, SYMBOL_HITS)
     for is_test in (False, True):
-        best: dict[str, float] = {}
-        for symbol, score in hits:
-            if symbol.is_test == is_test:
-                best.setdefault(symbol.file_path, score)
-                if symbol.key:
-                    clue = Clue("its name or doc matches the request", symbol.local_name, symbol.line)
-                    evidence.explain("symbol", symbol.file_path, clue)
+        best = {symbol.file_path: score for symbol, score in reversed(hits) if symbol.is_test == is_test}
         evidence.note_relative("symbol.match", best, LEADS_BY_OTHER)
+    for symbol, _ in hits:
+        if symbol.kind not in DATA_KINDS and symbol.key and "symbol" not in evidence.clues[symbol.file_path]:
+            own = set(map(stem, terms(f"{symbol.key} {symbol.doc}")))
+            if shared := [term for term in wanted if stem(term) in own]:
+                evidence.explain("symbol", symbol.file_path, Clue(_sharing(shared), symbol.local_name, symbol.line))
 
 
 def _note_commits(
@@ -147,7 +160,7 @@ def _note_text(evidence: Evidence, searched: dict[str, tuple[float, float]], tit
                 evidence.note("text.score", path, alike[path] / top)
                 evidence.note("text.place", path, 1 / (place + 1))
                 evidence.note("text.title", path, sum(searched[t][1] for t in shared if t in titled) / title_worth)
-                evidence.explain("text", path, Clue(f"has the request's words {', '.join(shared[:3])}"))
+                evidence.explain("text", path, Clue(_sharing(shared)))
 
 
 def _by_kind(paths: set[str], scores: Mapping[str, float], code: CodeView) -> dict[str, dict[str, float]]:
@@ -184,6 +197,10 @@ def _note_file_names(evidence: Evidence, task: str, title: str) -> None:
             evidence.note("text.file_name_title", path, len(subject & in_title) / len(subject))
         if folder := folder_stems(folder_of(path)):
             evidence.note("text.folder", path, len(folder & in_task) / len(folder))
+
+
+def _sharing(words: list[str]) -> str:
+    return f"matches {', '.join(repr(word) for word in words[:WORDS_SHOWN])}"
 
 
 def _lead(evidence: Evidence, path: str) -> Lead:

@@ -1,15 +1,20 @@
 """The hints that name code to open: where to start on a request, and what is related to the files just opened."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from hints.ranking.model import forecast, shortlist
-from hints.ranking.speaking import QUIET, has_news, worth_saying
+from hints.ranking.speaking import QUIET, gives_enough, has_news, worth_saying
 from hints.situation import Hint, Situation
+from store.sessions.events import Prompted
 
 
 def where_to_start(situation: Situation) -> Iterator[Hint]:
-    if situation.session.trail.leads and not situation.session.trail.touched:
-        yield from _hints("Likely place to start", situation)
+    session, prompt = situation.session, situation.latest(Prompted)
+    if prompt and session.trail.leads and not session.trail.touched and session.trail.task_turn == session.now.turn:
+        is_first = not session.files.opened and "start" not in session.advice.last_step
+        leads = session.trail.leads.items()
+        if grounded := {path for path, lead in leads if gives_enough(prompt.text, lead, is_first=is_first)}:
+            yield from _hints("Likely place to start", situation, grounded)
 
 
 def related_code(situation: Situation) -> Iterator[Hint]:
@@ -17,17 +22,20 @@ def related_code(situation: Situation) -> Iterator[Hint]:
         yield from _hints("Related, not yet opened", situation)
 
 
-def _hints(heading: str, situation: Situation) -> Iterator[Hint]:
+def _hints(heading: str, situation: Situation, only: Container[str] | None = None) -> Iterator[Hint]:
     """All that is worth saying, then less of it in case the budget is short."""
     from hints.ranking.ranker import explain, gather, stage_of  # Most reads bring no news, and need not load it.
 
     session = situation.session
     stage, evidence = stage_of(session, situation.sources.weights), gather(session, situation.code)
-    forecasts = forecast(stage, shortlist(stage.rank, evidence.signals))
-    chosen = worth_saying(forecasts, stage.threshold, session.advice.suggested)
+    listed = shortlist(stage.rank, evidence.signals)
     least = QUIET if situation.settings.hints == "quiet" else 0.0
-    suggestions = [explain(found, evidence, stage) for found in chosen if found.opened >= least]
+    forecasts = [
+        found for found in forecast(stage, listed) if found.opened >= least and (only is None or found.path in only)
+    ]
+    chosen = worth_saying(forecasts, stage.threshold, session.advice.suggested)
+    suggestions = [explain(found, evidence, stage) for found in chosen]
     for count in range(len(suggestions), 0, -1):
         paths = tuple(suggestion.path for suggestion in suggestions[:count])
-        listed = "; ".join(suggestion.describe() for suggestion in suggestions[:count])
-        yield Hint("\n".join(paths), f"{heading}: {listed}.", paths)
+        described = "; ".join(suggestion.describe() for suggestion in suggestions[:count])
+        yield Hint("\n".join(paths), f"{heading}: {described}.", paths)

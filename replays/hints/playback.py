@@ -82,7 +82,7 @@ class Replay(NamedTuple):
                     rankings |= memory_rankings(session, sources.memory, rank, candidates)
             moments.append(Moment(step, opens, hints, rankings))
         if remembering:
-            remembering.keep(recording, session)
+            remembering.keep(recording, session, code)
         return Outcome(recording, moments)
 
 

@@ -41,8 +41,10 @@ class Remembering:
     def memory(self, code: CodeView) -> Memory:
         return Notebook(self._journal, code)
 
-    def keep(self, recording: Recording, session: Session) -> None:
-        """Takes the lessons of a session that has ended."""
+    def keep(self, recording: Recording, session: Session, code: CodeView) -> None:
+        """Takes the lessons of an ended session, without the scratch files that a live hint would find gone."""
+        if task := session.lessons.latest.get("task"):
+            task["detail"] = [path for path in task["detail"] if code.file(path)]
         self._sessions += 1
         learn(self._journal, SessionKey(recording.id), session, 0, float(self._sessions))
 

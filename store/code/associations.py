@@ -93,7 +93,8 @@ class Associations:
             " GROUP BY name, source_id LIMIT ?4)"
             " SELECT f.path, s.key, s.line, used.kind, used.source_id, bearers FROM used"
             " CROSS JOIN symbols s USING (name) CROSS JOIN files f ON f.id = s.file_id"
-            " WHERE bearers <= ?5 AND f.path != ?1 AND NOT f.is_test AND s.key != '' ORDER BY f.path, s.line",
+            " WHERE bearers <= ?5 AND f.path != ?1 AND NOT (f.is_test OR s.in_test) AND s.key != ''"
+            " ORDER BY f.path, s.line",
             *(path, start, end, limit, FEW_BEARERS),
         )
         return [

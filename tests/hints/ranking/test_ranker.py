@@ -1,0 +1,114 @@
+import pytest
+from inline_snapshot import snapshot
+
+from hints.ranking.ranker import suggest
+from hints.ranking.survey import survey
+from store.code.reader import open_index
+from store.sessions.events import Edited, Prompted, Ran, Read, Searched
+from store.sessions.session import Session
+from tests.support.indexing import indexed, refresh
+from tests.support.projects import make_project
+from tests.support.recordings import TASK, make_shop
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    project = make_shop(tmp_path_factory.mktemp("shop"))[0]._replace(home=str(tmp_path_factory.mktemp("state")))
+    refresh(project)
+    return open_index(project, strict=True)
+
+
+def after(code, *events):
+    session = Session()
+    for event in events:
+        session.apply(event)
+        for surveyed in survey(session, code):
+            session.apply(surveyed)
+    return session
+
+
+def best(code, *events):
+    return suggest(after(code, *events), code, 1)[0].describe()
+
+
+def chances(code, *events):
+    return {each.path: each.probability for each in suggest(after(code, *events), code, 10)}
+
+
+def test_a_request_leads_to_the_symbol_that_it_names(shop):
+    assert best(shop, Prompted(TASK)) == snapshot("shop/cart.py:9 Cart.total (named in the request)")
+
+
+def test_a_traceback_from_another_machine_leads_to_its_file(shop):
+    traceback = 'It crashes.\n  File "C:\\venv\\site-packages\\shop\\tax.py", line 2\nTypeError: bad operand'
+    assert best(shop, Prompted(traceback)) == snapshot("shop/tax.py:2 add_tax (the request points to this line)")
+
+
+def test_the_lines_that_were_read_decide_between_a_file_s_dependencies(shop):
+    total, gross = (chances(shop, Read("shop/cart.py", lines)) for lines in ((9, 10), (12, 13)))
+    assert total["shop/discounts.py"] > total["shop/tax.py"]
+    assert gross["shop/discounts.py"] < gross["shop/tax.py"]
+
+
+def test_an_edit_leads_to_its_tests(shop):
+    assert best(shop, Edited("shop/shipping.py")) == snapshot("tests/test_shipping.py (mentions parcel_weight)")
+
+
+def test_history_leads_to_a_file_that_has_no_parser(shop):
+    found = {each.path: each.reason for each in suggest(after(shop, Read("shop/receipts.py")), shop, 10)}
+    assert found["templates/receipt.html"] == snapshot()
+
+
+@pytest.mark.parametrize(
+    "trace", [Searched("weight", "", ("shop/shipping.py",)), Searched("def parcel_weight"), Ran("ls shop/shipping.py")]
+)
+def test_what_the_agent_searched_for_or_ran_makes_a_file_likelier(shop, trace):
+    read = Read("shop/cart.py")
+    assert chances(shop, trace, read)["shop/shipping.py"] > chances(shop, read).get("shop/shipping.py", 0)
+
+
+def test_opened_missing_and_empty_files_are_never_suggested(shop):
+    events = Prompted(TASK), Searched("x", "", ("gone.py", "shop/__init__.py")), Read("shop/cart.py")
+    assert chances(shop, *events).keys().isdisjoint(["shop/cart.py", "gone.py", "shop/__init__.py"])
+
+
+def test_a_short_reply_keeps_the_task_and_a_new_request_replaces_it(shop):
+    assert best(shop, Prompted(TASK), Prompted("yes, go on")).startswith("shop/cart.py")
+    another = "parcel_weight forgets the box. " + "Please see to it that this gets mended soon. " * 3
+    assert best(shop, Prompted(TASK), Read("shop/tax.py"), Prompted(another)).startswith("shop/shipping.py")
+
+
+def test_a_restored_session_ranks_as_the_original(shop):
+    session = after(shop, Prompted(TASK), Searched("total", "shop", ("shop/tax.py",)), Read("shop/cart.py", (9, 10)))
+    assert suggest(Session.restore(session.snapshot()), shop, 5) == suggest(session, shop, 5)
+
+
+@pytest.mark.parametrize("text", ["", '" OR NEAR( * ^', "\0\ud800 a.\ud800", "a." * 5000, "x/" * 5000, "购物车 总价"])
+def test_any_text_is_taken_as_words(shop, text):
+    assert "shop/discounts.py" in chances(shop, Prompted(text), Searched(text, text), Ran(text), Read("shop/cart.py"))
+
+
+def test_a_survey_waits_for_the_index(tmp_path):
+    project = make_project(tmp_path, "--- cart.py\nclass Cart:\n    def total(self): ...\n")
+    session = after(open_index(project), Prompted(TASK))
+    assert suggest(session, open_index(project), 5) == []
+    refresh(project)
+    assert [lead.path for lead in survey(session, open_index(project))[0].leads] == ["cart.py"]
+
+
+def test_a_test_is_paired_with_its_subject_in_another_language_s_layout(tmp_path):
+    code = indexed(
+        tmp_path,
+        """
+        --- src/cart/priceList.ts
+        export const prices = [];
+        --- src/cart/__tests__/priceList.spec.ts
+        it("lists", () => {});
+        --- src/cart/__tests__/basket.spec.ts
+        it("holds", () => {});
+        """,
+        with_git=False,
+    )
+    assert best(code, Edited("src/cart/priceList.ts")) == snapshot(
+        "src/cart/__tests__/priceList.spec.ts (tests named like priceList.ts)"
+    )

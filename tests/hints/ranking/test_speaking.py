@@ -1,0 +1,57 @@
+"""The start and related-code hints, as an agent gets them through the real hook."""
+
+import pytest
+from inline_snapshot import snapshot
+
+from tests.support.agents import Claude
+from tests.support.indexing import refresh
+from tests.support.recordings import TASK, make_shop
+
+
+@pytest.fixture
+def agent(tmp_path):
+    project, _ = make_shop(tmp_path)
+    refresh(project)
+    return Claude(project)
+
+
+def test_a_request_with_enough_to_go_on_is_told_where_to_start(agent):
+    assert agent.prompt(TASK) == snapshot(
+        "[sidecar] Likely place to start: shop/cart.py:9 Cart.total (named in the request)."
+    )
+
+
+@pytest.mark.parametrize("prompt", ["hello", "commit this and push it", "what is the total so far?"])
+def test_small_talk_gets_no_hint(agent, prompt):
+    assert agent.prompt(prompt) == ""
+
+
+def test_related_code_is_named_once(agent):
+    assert agent.read("shop/cart.py", 9, 10) == snapshot(
+        "[sidecar] Related, not yet opened: shop/discounts.py:1 apply_coupon (called in what you read in cart.py); shop/tax.py (used by cart.py)."
+    )
+    assert agent.read("shop/cart.py", 9, 10) == ""
+    assert "discounts.py" not in agent.edit("shop/cart.py", "sum(self.prices), coupon", "0, coupon")
+
+
+@pytest.mark.parametrize(("setting", "value"), [("HINTS", "off"), ("HINTS", "quiet"), ("HINT_TOKENS", "10")])
+def test_settings_silence_a_hint_that_is_not_sure(agent, monkeypatch, setting, value):
+    monkeypatch.setenv(f"SIDECAR_{setting}", value)
+    assert agent.read("shop/cart.py", 9, 10) == ""
+
+
+def test_a_short_request_that_names_a_symbol_is_enough(agent):
+    assert agent.prompt("speed up parcel_weight") == snapshot(
+        "[sidecar] Likely place to start: shop/shipping.py:1 parcel_weight (named in the request)."
+    )
+
+
+def test_a_hint_does_not_merely_repeat_the_prompt_s_path(agent):
+    assert "receipt.html" not in agent.prompt("tidy templates/receipt.html")
+
+
+def test_in_mid_session_only_a_name_is_grounds_for_a_start_hint(agent):
+    agent.read("shop/tax.py")
+    chatter = "Thanks, that looks right to me, so the next thing that I would like us to think about some more is "
+    assert agent.prompt(chatter + "the weight of each and every parcel") == ""
+    assert "shop/discounts.py:1 apply_coupon" in agent.prompt(chatter + "how apply_coupon rounds its result")

@@ -57,14 +57,14 @@ def _facts(language, source):
 
 
 def described(text):
-    """One line for each definition: its line, kind, key, signature, parameters and doc. `-` marks a private one."""
-    return [
-        f"{each.line} {each.kind} {'-' * (not each.exported)}{each.key}: {each.signature}"
-        + "".join(f" [{one.name} {one.kind}{'?' * (not one.required)}]" for one in each.parameters or ())
-        + (f" # {each.doc}" if each.doc else "")
-        for _, definitions, _ in _resolved(text)
-        for each in definitions[1:]
-    ]
+    """Each definition's line, kind, key and signature, then its parameters and doc. `-` marks a private one."""
+    lines = []
+    for each in (each for _, definitions, _ in _resolved(text) for each in definitions[1:]):
+        kind, key = "test " * each.is_test + each.kind, "-" * (not each.exported) + each.key
+        lines.append(f"{each.line} {kind} {key}: {each.signature}")
+        parameters = ", ".join(f"{one.name} {one.kind}{'?' * (not one.required)}" for one in each.parameters or ())
+        lines += [f"  {detail}" for detail in (parameters, each.doc) if detail]
+    return lines
 
 
 def _resolved(text):

@@ -138,7 +138,8 @@ class _Lister:
             prefix = f"{prefix}.{declaration.owner_name}" if is_inside else declaration.owner_name
         name = declaration.name.replace("#", "")  # In a key, that sign numbers namesakes.
         key = f"{prefix}.{name}" if prefix else name or "_"
-        if declaration.kind == "field" and any(_is_function(each) for each in parent.members.get(declaration.name, ())):
+        namesakes = (declaration.owner or parent).members.get(declaration.name, ())
+        if declaration.kind == "field" and any(map(_is_function, namesakes)):
             return f"{key}#0"  # The method of the same name is the one that people ask for.
         self._keys[key] += 1
         return key if self._keys[key] == 1 else f"{key}#{self._keys[key]}"

@@ -81,11 +81,19 @@ def _variable(builder: Builder, variable: Declaration, members: dict[str, int], 
     if value == UNKNOWN:
         value = builder.union(map(builder.names.held, variable.bindings))
     denoted = variable.site.part("denotes")
-    if len(variable.bindings) == 1 and variable.kind == "variable":
-        traits = (*traits, "constant")
+    if _is_synonym(builder, variable):
+        traits = (*traits, "synonym")
     return Entity(
         "variable", variable.position, members, value, (builder.type(denoted),) if denoted else (), traits=traits
     )
+
+
+def _is_synonym(builder: Builder, variable: Declaration) -> bool:
+    """Whether it is only another name for something. A wrapper, or a value of the same type, may run other code."""
+    value = variable.site.part("value")
+    if value is None or variable.kind != "variable" or len(variable.bindings) != 1 or "type" in variable.site.parts:
+        return False
+    return value.type in builder.syntax.names or value.type in builder.syntax.members
 
 
 def _function(builder: Builder, function: Declaration, entity: Entity, traits: tuple[str, ...]) -> Entity:

@@ -88,11 +88,10 @@ class Outline:
             "block": self._block, "variable": self._variable, "local": self._local, "parameter": self._parameter,
             "definition.module": lambda site, _: self.module.site.parts.update(site.parts),
             "generic": self._generic, "import": self._import, "field": self._defer, "assignment": self._defer,
-            "detail": lambda site, _: None,
             "export": lambda site, _: self.exports.append(site), "narrow": lambda site, _: self.narrowings.append(site),
         }  # fmt: skip
         stack = [self.root]
-        for site in sites:
+        for site in (each for each in sites if each.role != "detail"):  # A detail of a node that has no role.
             while stack[-1].end <= site.start:
                 stack.pop()
             opened = handlers.get(site.role, self._declare)(site, stack[-1])

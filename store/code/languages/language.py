@@ -191,8 +191,8 @@ class Language(NamedTuple):
     handlers: Callable[[bytes, Node], Iterable[Handler]] | None = None
     string_calls: Callable[[bytes, Node], Iterable[tuple[Node, str, str]]] | None = None
     """Finds the strings that name an endpoint, each with that name and the endpoint's family."""
-    closed_scope: bool = True
-    """A name that is neither defined nor imported is built in, rather than defined somewhere unknown."""
+    builtins: frozenset[str] | None = None
+    """Free names, beside the prelude's, that need no definition. Any other is missing from its file; None allows all."""
 
 
 def read_resource(name: str) -> str:

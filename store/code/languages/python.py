@@ -1,5 +1,6 @@
 """Python: how its expressions and annotations are read."""
 
+import builtins
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
@@ -190,6 +191,7 @@ PYTHON = Language(
     sequence="Iterator",
     call_member="__call__",
     class_member="__class__",
+    builtins=frozenset({*dir(builtins), "__file__", "__path__", "__class__"}),
     handlers=python_handlers,
     line_comment="#",
     private_prefix="_",

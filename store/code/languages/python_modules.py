@@ -34,8 +34,7 @@ class PythonModules(Modules):
             return [Place(PRELUDE)]
         top, *rest = dotted.split(".")
         if top in sys.stdlib_module_names:
-            beside = join(dirname(path), top)
-            return (not self._is_package(dirname(path)) and f"{beside}.py" != path and self._file(beside)) or None
+            return self._shadowing(path, [top, *rest]) or None
         is_ours = False
         for find in (self._file, self._folder):
             for root in self._roots(path, top):
@@ -54,6 +53,11 @@ class PythonModules(Modules):
     def injectors(self, path: str) -> Sequence[str]:
         candidates = (join(folder, "conftest.py") for folder in folders_above(path))
         return [each for each in candidates if each != path and self.workspace.exists(each)]
+
+    def _shadowing(self, path: str, names: list[str]) -> list[Place]:
+        """Only what is beside a script, or at the root, comes before the standard library."""
+        root = "" if self._is_package(dirname(path)) else dirname(path)
+        return [place for place in self._file(join(root, *names)) if place.path != path]
 
     def _roots(self, path: str, top: str) -> Iterator[str]:
         """The folders that may be on the path when this file runs, likeliest first."""

@@ -13,7 +13,7 @@ from store.code.facts import OPAQUE, UNKNOWN, Entity, Operation
 from store.code.languages.frameworks import meteor_calls, node_handlers
 from store.code.languages.language import Call, Language, Step, Syntax
 from store.code.languages.typescript_docs import documented_type
-from store.code.languages.typescript_modules import NodeModules
+from store.code.languages.typescript_modules import GLOBALS, NodeModules
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder
@@ -272,7 +272,7 @@ TYPESCRIPT = Language(
     handlers=node_handlers,
     string_calls=meteor_calls,
     prepare=_separate_signatures,
-    closed_scope=False,
+    builtins=GLOBALS,
 )
 
 TSX = TYPESCRIPT._replace(grammar="tsx", queries=("typescript.scm", "jsx.scm"), prepare=None)

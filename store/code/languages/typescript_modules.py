@@ -12,9 +12,22 @@ from store.code.languages.table import is_test, language_of
 if TYPE_CHECKING:
     from store.code.resolution.workspace import Workspace
 
+GLOBALS = frozenset(
+    {
+        "console", "process", "JSON", "Math", "Date", "String", "Number", "Boolean", "Symbol", "Error", "TypeError",
+        "RangeError", "RegExp", "Reflect", "Function", "Buffer", "URL", "Intl", "WeakSet", "Uint8Array", "NodeJS",
+        "window", "globalThis", "document", "navigator", "fetch", "Request", "Response", "Headers", "AbortController",
+        "AbortSignal", "setTimeout", "clearTimeout", "setInterval", "clearInterval", "parseInt", "parseFloat",
+        "require", "module", "exports", "arguments", "ReturnType", "Awaited", "Parameters", "HTMLElement",
+        "describe", "it", "test", "expect", "beforeEach", "afterEach", "beforeAll", "afterAll",
+    }
+)  # fmt: skip
+"""The commonest. Any other free name may be a global of the project's own, and is kept as unresolved."""
+
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte", ".json")
 _SOURCES_OF = {".js": (".ts", ".tsx", ".jsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 _OUTPUT_FOLDERS = frozenset({"dist", "build", "lib", "out", "esm", "cjs", "es", "types", "mjs"})
+_SOURCE_FOLDERS = ("src", "source", "lib", "")
 _ENTRY_FIELDS = ("source", "types", "typings", "module", "main")
 _ROOT_ALIASES = {"@/": ("src", ""), "~/": ("src", "app", ""), "$lib/": ("src/lib",), "/": ("",)}
 """Set in bundlers' and frameworks' own configuration, which is code; these are the usual meanings."""
@@ -107,8 +120,10 @@ class NodeModules(Modules):
             if not self.workspace.has_manifest(join(package, "package.json")):
                 continue
             for last in (each for each in outputs if each >= first):
-                for folder in ("src", "source", "", "lib"):
-                    stem = _joined(package, folder, *parts[last + 1 :])
+                stems = [_joined(package, folder, *parts[last + 1 :]) for folder in _SOURCE_FOLDERS]
+                if self.workspace.exists(f"{stems[-1]}.ts"):  # The package is compiled from its root.
+                    return [Place(f"{stems[-1]}.ts")]
+                for stem in stems:
                     if found := self._file(stem) or self._file(join(stem, "index")):
                         return [place for place in found if language_of(place.path)]
         return []

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from store.code.resolution.evaluator import Evaluator
 
 _MAX_UNIFY_DEPTH = 3
+_MAX_OVERLOADS = 2  # Of an interface's call signatures. Long lists of them differ only in their type parameters.
 _Inferred = dict[object, Values]
 
 
@@ -20,7 +21,7 @@ class Calls:
     def call(self, unit: Unit, expression: Expression) -> Values:
         operands = expression[3:]
         results: list[Values] = []
-        for callee in self.fitting(self.callables(self._evaluator.held(unit, expression[2])), len(operands)):
+        for callee in self._callees(unit, expression):
             if callee.kind in ("class", "own_class", "class_of"):
                 results.append(self._construct(callee, unit, operands))
             elif callee.kind == "function" and expression[1] and callee.entity.members:
@@ -67,7 +68,7 @@ class Calls:
         if call[0] != "call":
             return ()
         groups = []
-        for callee in self.fitting(self.callables(self._evaluator.held(unit, call[2])), len(call) - 3):
+        for callee in self._callees(unit, call):
             for function in self.initialisers(callee) if callee.kind == "class" else (callee,):
                 if function.kind == "function" and (wanted := self._input_at(function, position)):
                     groups.append(substitute(wanted, self._infer(function, unit, call[3 : 3 + position])))
@@ -98,6 +99,10 @@ class Calls:
         items = merged(values for _, values in value.given)
         types = evaluator.namespaces.builtin(value.unit, value.unit.language.sequence)
         return (merged([evaluator.instantiate(each, [items]) for each in types]) or external(value.unit))[0]
+
+    def _callees(self, unit: Unit, call: Expression) -> Values:
+        callees = self.fitting(self.callables(self._evaluator.held(unit, call[2])), len(call) - 3)
+        return callees[:_MAX_OVERLOADS] if callees and callees[0].key is None else callees
 
     def _whole(self, module: Value) -> Values:
         return merged(

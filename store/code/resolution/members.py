@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from store.code.facts import ADDED_BASE
-from store.code.resolution.values import RECEIVER, Given, Value, Values, class_of, external, merged, substitute
+from store.code.resolution.values import RECEIVER, Given, Value, Values, class_of, external, merged, missing, substitute
 
 if TYPE_CHECKING:
     from store.code.resolution.evaluator import Evaluator
@@ -78,7 +78,7 @@ class Members:
             return external(owner.unit)
         if name in owner.entity.members or owner.key is None:
             return ()
-        return (Value("missing", owner.unit, owner.index, ((name, ()),)),)
+        return missing(owner, name)
 
     def levels(self, owner: Value, name: str) -> Iterator[Values]:
         """The members of this name in each type that has some, in the order of look-up."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from store.code.facts import Expression
 from store.code.languages.language import PRELUDE, Place
 from store.code.resolution import keys
-from store.code.resolution.values import Unit, Value, Values, external, merged
+from store.code.resolution.values import Unit, Value, Values, external, merged, missing
 
 if TYPE_CHECKING:
     from store.code.resolution.evaluator import Evaluator
@@ -42,7 +42,7 @@ class Namespaces:
             or (() if unit.language.explicit_exports else _present(self._from_wildcards(module, name)))
             or self.builtin(unit, name)
         )
-        return found or (external(unit) if unit.language.closed_scope else ())
+        return found or self._undefined(module, name)
 
     def builtin(self, unit: Unit, name: str) -> Values:
         return self.own(Value("module", self._workspace.unit(PRELUDE, unit), 0), name)
@@ -80,6 +80,13 @@ class Namespaces:
         position = unit.facts.entities[owner.index].members.get(name)
         return () if position is None else self._evaluator.named(unit, position)
 
+    def _undefined(self, module: Value, name: str) -> Values:
+        language = module.unit.language
+        if language.builtins is None or name in language.builtins:
+            return external(module.unit)
+        from_outside = () if language.explicit_exports else self._from_wildcards(module, name)
+        return from_outside or missing(module, name)
+
     def _member(self, module: Value, name: str) -> Values:
         unit = module.unit
         if unit.is_prelude:
@@ -99,7 +106,7 @@ class Namespaces:
             or _present(self.at(unit, submodules))
             or self._from_whole(module, name)
             or tuple(each for each in passed_on if each.kind == "external")[:1]
-            or (Value("missing", unit, module.index, ((name, ()),)),)
+            or missing(module, name)
         )
 
     def _imports_itself(self, module: Value, name: str) -> bool:

@@ -103,7 +103,7 @@ class _Linker:
         if kind in ("variable", "function"):
             linked = self._link(use, value, confidence, use.arguments if kind == "variable" else None)
             held = evaluator.outcome(value)
-            if "constant" not in value.entity.traits:
+            if "synonym" not in value.entity.traits:
                 confidence = "possible"
         else:
             linked, held = False, (value,)

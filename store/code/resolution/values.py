@@ -76,6 +76,10 @@ def external(unit: Unit) -> Values:
     return (Value("external", unit, 0),)
 
 
+def missing(owner: Value, name: str) -> Values:
+    return (Value("missing", owner.unit, owner.index, ((name, ()),)),)
+
+
 def merged(groups: Iterable[Values]) -> Values:
     values: Values = ()
     for group in groups:

@@ -328,6 +328,16 @@ def test_arguments_leave_out_the_receiver():
     )
 
 
+def test_a_call_of_a_function_that_left_its_own_file_is_missing_unless_it_may_come_from_outside():
+    assert unresolved("""
+        --- a.py
+        def run(): len(gone())
+        --- b.py
+        from tkinter import *
+        Tk()
+    """) == ["a.py:run calls gone, missing from a.py"]
+
+
 def test_a_missing_name_says_where_it_was_looked_for():
     assert unresolved("""
         --- shop/__init__.py

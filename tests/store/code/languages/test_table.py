@@ -21,6 +21,24 @@ def test_names_that_only_resemble_tests_are_production_code(path):
     assert not is_test(path)
 
 
+@pytest.mark.parametrize(
+    ("test", "production"),
+    [
+        ("store/db_test.go", "store/latest.go"),
+        ("src/pool/tests.rs", "src/contests.rs"),
+        ("app/src/test/java/CartTest.java", "app/src/main/java/AbTest.java"),
+        ("app/src/androidTest/Cart.kt", "app/src/main/latest/Cart.kt"),
+        ("Shop.Tests/Cart.cs", "Shop/Contest.cs"),
+        ("spec/models/cart_spec.rb", "app/models/inspect.rb"),
+        ("src/CartTest.php", "src/Contest.php"),
+        ("src/test-cart.c", "src/testament.c"),
+        ("db/cart_test.cc", "db/attest.cc"),
+    ],
+)
+def test_each_language_has_its_own_names_for_tests(test, production):
+    assert (is_test(test), is_test(production)) == (True, False)
+
+
 def test_manifests_are_the_files_that_module_rules_read():
     paths = ("web/tsconfig.app.json", "package.json", "pyproject.toml", "data.json")
     assert [is_manifest(path) for path in paths] == [True, True, True, False]

@@ -99,6 +99,7 @@ def test_workspace_packages_lead_to_their_sources_rather_than_their_builds():
         {"name": "@acme/core", "main": "dist/index.js"}
         --- core/index.ts
         export * from './src/index.js';
+        export function stop() {}
         --- core/src/index.ts
         export function start() {}
         --- ui/package.json
@@ -110,13 +111,14 @@ def test_workspace_packages_lead_to_their_sources_rather_than_their_builds():
         --- cli/log.js
         export function log() {}
         --- cli/main.ts
-        import { start } from '@acme/core';
+        import { start, stop } from '@acme/core';
         import { card } from '@acme/ui/parts/card';
         import { log } from '#log';
-        start(); card(); log();
+        start(); stop(); card(); log();
     """) == snapshot(
         [
             "cli/main.ts -> core/src/index.ts:start",
+            "cli/main.ts -> core/index.ts:stop",
             "cli/main.ts -> ui/src/parts/card.tsx:card",
             "cli/main.ts -> cli/log.js:log",
         ]
@@ -260,6 +262,67 @@ def test_elements_decorators_and_callbacks_are_references():
             "page.tsx:Model references parts.tsx:sealed",
         ]
     )
+
+
+def test_jsdoc_gives_javascript_its_types():
+    found = edges("""
+        --- item.js
+        module.exports = class Item { use() {} };
+        --- main.js
+        /** @typedef {import("./item")} Thing */
+        /** @param {Thing[]} things */
+        function all(things) { things.forEach((each) => each.use()); }
+        /** @returns {Promise<Thing|null>} */
+        function load() {}
+        async function one() { (await load()).use(); }
+    """)
+    assert [each for each in found if "use" in each] == [
+        "main.js:all -> item.js:Item.use",
+        "main.js:one -> item.js:Item.use",
+    ]
+
+
+def test_a_wrapped_function_is_only_possibly_called_and_a_bound_one_is_not_called_by_binding():
+    assert edges("""
+        --- a.ts
+        function save(id: string) {}
+        function once<T>(run: T): T { return run; }
+        const same = save, wrapped = once(save), alike: typeof save = load();
+        function direct() { same('1'); }
+        function indirect() { wrapped('1'); }
+        function typed() { alike('1'); }
+        function binding() { save.bind(null); }
+    """) == snapshot(
+        [
+            "a.ts:wrapped -> a.ts:once",
+            "a.ts:direct -> a.ts:same",
+            "a.ts:direct -> a.ts:save",
+            "a.ts:indirect -> a.ts:wrapped",
+            "a.ts:indirect -> a.ts:save?",
+            "a.ts:typed -> a.ts:alike",
+            "a.ts:typed -> a.ts:save?",
+        ]
+    )
+
+
+def test_generic_call_signatures_without_semicolons_type_their_callbacks():
+    assert "a.ts -> a.ts:Context.send" in edges("""
+        --- a.ts
+        class Context { send() {} }
+        interface Register {
+          <T>(path: T): Register
+          // With a handler.
+          <T>(path: T, handler: (context: Context) => void): Register
+        }
+        declare const register: Register
+        register('x', (context) => context.send())
+    """)
+
+
+def test_types_that_double_with_each_step_stay_small():
+    steps = "".join(f"type T{n + 1}<A> = T{n}<Pair<A, A[] | A>>;" for n in range(25))
+    source = f"class Pair<A, B> {{ go() {{}} }} type T0<A> = A; {steps} function f(x: T25<string>) {{ x.go(); }}"
+    assert edges({"a.ts": source}) == ["a.ts:f -> a.ts:Pair.go"]
 
 
 def test_overload_signatures_choose_the_result_and_calls_reach_the_implementation():

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import os
 from importlib import metadata, resources
+from pathlib import Path
 
 import jinja2
 
@@ -61,7 +62,7 @@ def _asset(name: str) -> str:
 
 def _library() -> str:
     try:
-        return metadata.distribution(LIBRARY_PACKAGE).locate_file(LIBRARY_FILE).read_text(encoding="utf-8")
+        return Path(str(metadata.distribution(LIBRARY_PACKAGE).locate_file(LIBRARY_FILE))).read_text(encoding="utf-8")
     except (metadata.PackageNotFoundError, OSError) as error:
         raise SidecarError(f"The graph library is missing ({error}). Reinstall session-sidecar.") from error
 

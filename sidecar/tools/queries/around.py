@@ -135,7 +135,7 @@ class Path(Result):
 
 def references(question: Question) -> Answer:
     code, found = question.call.code, find_symbol(question.call, question.needed("symbol"))
-    edges = [*users(code, found.symbol), *code.incoming(found.symbol, ("imports",))]
+    edges = [*users(code, found.symbol), *code.incoming(found.symbol, ["imports"])]
     edges.sort(key=lambda edge: (edge.symbol.is_test, KIND_ORDER.index(edge.kind), edge.symbol.file_path, edge.line))
     summary = f"{counted(len(edges), 'reference')} in {counted(len({edge.symbol.file_path for edge in edges}), 'file')}"
     unresolved = len(code.loose_uses(found.symbol.name))
@@ -215,7 +215,7 @@ def _callers(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
 
 def _callees(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
     """Calling a method may run an override."""
-    for edge in code.outgoing(symbol, ("calls",)):
+    for edge in code.outgoing(symbol, ["calls"]):
         yield edge
         if edge.symbol.kind == "method" and edge.symbol.name != symbol.name:
             overrides = [each for each in family(code, edge.symbol, "overrides", upward=False) if not each.is_test]
@@ -235,11 +235,11 @@ def _attempts(code: IndexReader, goal: Symbol) -> list[Neighbours]:
     """From the surest to the boldest: resolved calls; any use, and dispatch; unresolved calls by their name."""
 
     def calls(symbol: Symbol) -> Iterator[Edge]:
-        return (edge for edge in code.outgoing(symbol, ("calls",)) if edge.confidence == "resolved")
+        return (edge for edge in code.outgoing(symbol, ["calls"]) if edge.confidence == "resolved")
 
     def uses(symbol: Symbol) -> Iterator[Edge]:
         yield from code.outgoing(symbol, ("calls", "references", "inherits"))
-        overrides = code.incoming(symbol, ("overrides",)) if symbol.kind == "method" else []
+        overrides = code.incoming(symbol, ["overrides"]) if symbol.kind == "method" else []
         yield from (edge._replace(confidence="possible") for edge in overrides if not edge.symbol.is_test)
 
     @cache

@@ -118,7 +118,8 @@ def _like_one(question: Question) -> Answer:
 
 def _all_copies(question: Question) -> Answer:
     survey = shapes.survey(question.call.code, _files(question, with_tests=False))
-    groups = [Group(len(each), list(map(_alike, each[:GROUP_MEMBERS]))) for each in shapes.copies(survey.shapes)]
+    production = [shape for shape in survey.shapes if not shape.symbol.is_test] or survey.shapes
+    groups = [Group(len(each), list(map(_alike, each[:GROUP_MEMBERS]))) for each in shapes.copies(production)]
     summary = f"{counted(len(groups), 'group')} of functions with nearly the same structure{_unread(survey)}"
     step = question.paged(groups, "groups", lambda shown, cut: Copies(summary, shown, cut=cut))
     return Answer([step], question.path or question.query)

@@ -1,10 +1,10 @@
 """The symbols that package manifests name as scripts, plug-ins or a package's main module."""
 
-import json
 import posixpath
 import re
 from collections.abc import Iterator
 
+from store.code.languages.typescript_modules import parse_loose_json
 from store.code.model import File, Symbol
 from store.code.reader import IndexReader
 from store.code.saved import read_text
@@ -37,13 +37,8 @@ def _python(reader: IndexReader, text: str) -> Iterator[tuple[Symbol, str]]:
 
 
 def _node(reader: IndexReader, manifest: File, text: str) -> Iterator[tuple[Symbol, str]]:
-    try:
-        package = json.loads(text)
-    except (ValueError, RecursionError):
-        return
-    if not isinstance(package, dict):
-        return
-    name, scripts = package.get("name", ""), package.get("bin")
+    package = parse_loose_json(text)
+    name, scripts = str(package.get("name", "")), package.get("bin")
     targets = [
         *(
             (target, f"script {key}")

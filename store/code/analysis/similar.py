@@ -63,7 +63,7 @@ class Survey(NamedTuple):
 
 def survey(reader: IndexReader, files: Sequence[File]) -> Survey:
     deadline = time.monotonic() + MAX_SECONDS
-    shapes = []
+    shapes: list[Shape] = []
     for done, file in enumerate(files):
         if time.monotonic() > deadline:
             return Survey(shapes, len(files) - done)

@@ -60,5 +60,5 @@ def find_nodes(search: Search, seconds: float = MAX_SECONDS) -> Nodes:
         stop_child(child)
     if "error" in reply:
         raise SidecarError(reply["error"])
-    nodes = [SyntaxNode(*fields[:-1], [Ancestor(*each) for each in fields[-1]]) for fields in reply["nodes"]]
-    return Nodes(nodes, reply["note"])
+    nodes = map(SyntaxNode._make, reply["nodes"])
+    return Nodes([node._replace(ancestors=list(map(Ancestor._make, node.ancestors))) for node in nodes], reply["note"])

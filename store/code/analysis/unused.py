@@ -18,7 +18,8 @@ from store.code.model import Symbol
 from store.code.reader import IndexReader
 from store.errors import SidecarError
 
-KINDS = "('function', 'method', 'property', 'class', 'interface', 'enum', 'type')"
+KINDS = "('function', 'method', 'property', 'class', 'interface', 'type')"
+"""Not enums: C uses their members without naming them."""
 TYPES = ("class", "interface", "enum", "type")
 PUBLIC_BY_DEFAULT = ("python", "ruby", "php", "c", "cpp")
 """Languages in which being visible takes no decision, and so does not make a name an export."""
@@ -33,6 +34,7 @@ PASSIVE_DECORATORS = frozenset(
 """These hand the symbol to no framework. Any other decorator may register it."""
 HARMLESS_BASE = re.compile(r"object|ABC|Generic|NamedTuple|TypedDict|\w*(?:Error|Exception|Warning)")
 """Outside bases that call no method of their subclasses by a name of their own choosing."""
+IMPL_HEADER = re.compile(r"^[ \t]*(?:unsafe )?impl\b[^{]*", re.MULTILINE)
 
 
 class Unused(NamedTuple):
@@ -87,9 +89,9 @@ class _Judge:
             yield "exports"
         if any(name.rpartition(".")[2] not in PASSIVE_DECORATORS for name in reader.decorators(symbol)):
             yield "decorated"
-        if reader.outgoing(symbol, ("overrides",)) or (self._is_open(owner) and not _is_private(symbol)):
+        if reader.outgoing(symbol, ["overrides"]) or (self._is_open(owner) and not _is_private(symbol)):
             yield "overrides"
-        if self._overrides_as_mixin(symbol, owner):
+        if self._overrides_as_mixin(symbol, owner) or self._implements_trait(symbol):
             yield "overrides"
         if symbol.kind in TYPES and (owner.kind == "class" or self._is_registered(symbol)):
             yield "may be found by a framework"
@@ -108,12 +110,12 @@ class _Judge:
         file = self._reader.file(symbol.file_path)
         if not file or symbol.file_path.endswith((".d.ts", ".pyi", ".h")):
             return True
-        if not symbol.exported or file.language not in PUBLIC_BY_DEFAULT:
+        if not symbol.exported or file.language not in PUBLIC_BY_DEFAULT or "public" in symbol.signature.split():
             return symbol.exported
         top = self._reader.symbol(file.path, symbol.local_name.partition(".")[0]) or symbol
         if file.path.endswith("__init__.py") or top.name in export_list(self._mentions.text(file.path)):
             return True
-        return any(edge.symbol.file_path.endswith("__init__.py") for edge in self._reader.incoming(top, ("imports",)))
+        return any(edge.symbol.file_path.endswith("__init__.py") for edge in self._reader.incoming(top, ["imports"]))
 
     def _has_used_twin(self, symbol: Symbol) -> bool:
         """Setters, overloads and the branches of a conditional definition share a name, and uses reach one of them."""
@@ -121,13 +123,20 @@ class _Judge:
 
     def _overrides_as_mixin(self, symbol: Symbol, owner: Symbol) -> bool:
         """A mixin's method replaces one of a class that it is combined with, and does not inherit from."""
-        heirs = (edge.symbol for edge in self._reader.incoming(owner, ("inherits",)))
-        is_mixed_in = any(len(self._reader.outgoing(heir, ("inherits",))) > 1 for heir in heirs)
+        heirs = (edge.symbol for edge in self._reader.incoming(owner, ["inherits"]))
+        is_mixed_in = any(len(self._reader.outgoing(heir, ["inherits"])) > 1 for heir in heirs)
         return is_mixed_in and len(self._reader.symbols_named(symbol.name, 2)) > 1
+
+    def _implements_trait(self, symbol: Symbol) -> bool:
+        """Rust names a method's trait on the block round it, and not on the type."""
+        if symbol.kind != "method" or not symbol.file_path.endswith(".rs"):
+            return False
+        above = "\n".join(self._mentions.text(symbol.file_path).split("\n")[: symbol.line])
+        return any("for" in header.split() for header in IMPL_HEADER.findall(above)[-1:])
 
     def _is_registered(self, symbol: Symbol) -> bool:
         """Frameworks find subclasses through their base. An exception is only ever raised by name."""
-        has_base = self._reader.outgoing(symbol, ("inherits",)) or self._is_open(symbol)
+        has_base = self._reader.outgoing(symbol, ["inherits"]) or self._is_open(symbol)
         return symbol.kind == "class" and bool(has_base) and not HARMLESS_BASE.fullmatch(symbol.name)
 
     def _is_open(self, owner: Symbol) -> bool:
@@ -135,13 +144,13 @@ class _Judge:
         if owner.kind not in TYPES:
             return False
         if owner.id not in self._open_classes:
-            heirs = [edge.symbol for edge in self._reader.incoming(owner, ("inherits",))]
+            heirs = [edge.symbol for edge in self._reader.incoming(owner, ["inherits"])]
             self._open_classes[owner.id] = any(self._has_outside_base(each, set()) for each in (owner, *heirs))
         return self._open_classes[owner.id]
 
     def _has_outside_base(self, owner: Symbol, seen: set[int]) -> bool:
         seen.add(owner.id)
-        bases = [edge.symbol for edge in self._reader.outgoing(owner, ("inherits",))]
+        bases = [edge.symbol for edge in self._reader.outgoing(owner, ["inherits"])]
         written = [
             name for name in self._bases_in(owner.file_path).get(owner.key, ()) if not HARMLESS_BASE.fullmatch(name)
         ]
@@ -152,6 +161,7 @@ class _Judge:
 def _is_attached(symbol: Symbol, owner: Symbol) -> bool:
     """A member of an object literal, or a function assigned to a property: whoever has the object may call it."""
     has_receiver = "." in symbol.key.removeprefix(f"{owner.local_name}.")
+    has_receiver |= owner.kind in ("function", "method") and f".{symbol.name}" in symbol.signature
     return has_receiver or symbol.kind in ("method", "property") or symbol.signature.startswith(f"{symbol.name}:")
 
 

@@ -26,7 +26,7 @@ def main(): ...
 --- tests/test_cli.py
 def main(): ...
 --- web/package.json
-\ufeff{"name": "web", "bin": {"serve": "./dist/serve.js"}, "exports": {".": {"import": "./dist/index.mjs"}}}
+\ufeff{"name": "web", "bin": {"serve": "./dist/serve.js",}, "exports": {".": {"import": "./dist/index.mjs"}}}
 --- web/src/serve.ts
 export const port = 1;
 --- web/src/index.ts

@@ -114,6 +114,15 @@ def test_typescript_spares_exports_and_members_of_objects(tmp_path):
     assert listed(indexed(tmp_path, TYPESCRIPT)) == [f"a.ts {name}" for name in names]
 
 
+def test_methods_of_outside_traits_and_explicitly_public_ones_are_spared(tmp_path):
+    rust = (
+        "struct A;\nimpl serde::Serialize for A {\n    fn serialize(&self) {}\n}\nimpl A {\n    fn dead(&self) {}\n}\n"
+    )
+    php = "<?php\nclass B {\n    public function offered() {}\n    private function deadToo() {}\n}\nnew B();\n"
+    reader = indexed(tmp_path, f"--- a.rs\n{rust}fn main() {{ let a: A = A; }}\n--- b.php\n{php}")
+    assert listed(reader) == ["a.rs dead", "b.php deadToo"]
+
+
 def test_a_half_built_index_gives_no_list(tmp_path):
     reader = indexed(tmp_path, TYPESCRIPT)
     with closing(sqlite3.connect(reader.project.index_path)) as connection, connection:

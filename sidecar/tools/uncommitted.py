@@ -8,11 +8,12 @@ from sidecar.breakage.changes import module_word
 from sidecar.breakage.codebase import SavedCodebase
 from sidecar.breakage.review import MAX_MENTIONS
 from sidecar.observing.places import DiskPlace
-from sidecar.observing.versions import Versions
+from sidecar.observing.versions import Version, Versions
 from store.code.differences import differences, essential
 from store.code.model import Edge, Parameter
 from store.code.reader import IndexReader
 from store.code.resolution.resolver import Resolver
+from store.code.saved import read_bytes
 from store.code.words import terms
 from store.errors import SidecarError
 from store.git import git_output
@@ -45,11 +46,10 @@ def uncommitted(code: IndexReader) -> list[Uncommitted]:
         if (file and file.digest == committed != "") or not (committed or file):
             continue  # Changed only in the staging area or in mode; or new, and ignored by the index.
         whole = Uncommitted(path, "", "added" if not committed else "modified" if exists else "removed", committed)
-        pairs = []
-        if count < MAX_COMPARED:
-            old = versions.past(path, committed) if committed else []
-            new = versions.past(path, file.digest) if file else []
-            pairs = [] if old is None or new is None else essential(differences(old, new))
+        old = Version(committed) if committed else None
+        new = Version(file.digest, read_bytes(code.project, path)) if file and count < MAX_COMPARED else None
+        revision = versions.compared(path, old, new) if new or (count < MAX_COMPARED and not exists) else None
+        pairs = essential(differences(revision.old, revision.new)) if revision else []
         found += [
             Uncommitted(path, d.key, d.change, committed, d.old.parameters if d.old else None) for d in pairs
         ] or [whole]

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from store.code.model import Arguments, Definition, EdgeKind, Parameter
 
-VERSION = 9
+VERSION = 10
 """Raise it whenever the same source would give other facts, so that stored ones are dropped."""
 
 Expression = tuple[Any, ...]
@@ -97,9 +97,7 @@ class Facts(NamedTuple):
 
 
 def encode(facts: Facts) -> bytes:
-    definitions = [
-        (*row[:10], row.parameters and tuple(map(tuple, row.parameters)), *row[11:]) for row in facts.definitions
-    ]
+    definitions = [(*row[:10], _plain(row.parameters), *row[11:]) for row in facts.definitions]
     shapes: dict[Arguments | None, int] = {None: 0}
     uses = [(*use[:4], shapes.setdefault(use.arguments, len(shapes))) for use in facts.uses]
     arguments = [tuple(shape) for shape in shapes if shape]
@@ -121,6 +119,10 @@ def decode(data: bytes) -> Facts:
         [record(Use, (source, kind, line, target, shapes[shape])) for source, kind, line, target, shape in uses],
         packages,
     )
+
+
+def _plain(parameters: tuple[Parameter, ...] | None) -> object:
+    return None if parameters is None else tuple(each[:] for each in parameters)
 
 
 _MARSHAL_FORMAT = 4  # Every supported Python reads it.

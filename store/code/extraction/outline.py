@@ -1,6 +1,6 @@
 """Arranges a file's sites into scopes and declarations. It reads no expression, so hooks can afford it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
@@ -84,7 +84,7 @@ class Outline:
             declaration.members.clear()
 
     def _arrange(self, sites: list[Site]) -> None:
-        handlers = {
+        handlers: dict[str, Callable[[Site, Scope], Scope | None]] = {
             "block": self._block, "variable": self._variable, "local": self._local, "parameter": self._parameter,
             "definition.module": lambda site, _: self.module.site.parts.update(site.parts),
             "generic": self._generic, "import": self._import, "field": self._defer, "assignment": self._defer,

@@ -192,7 +192,7 @@ class Language(NamedTuple):
     string_calls: Callable[[bytes, Node], Iterable[tuple[Node, str, str]]] | None = None
     """Finds the strings that name an endpoint, each with that name and the endpoint's family."""
     builtins: frozenset[str] | None = None
-    """Free names, beside the prelude's, that need no definition. Any other is missing from its file; None allows all."""
+    """Free names, beside the prelude's, that need no definition. Others are missing from the file; None allows all."""
 
 
 def read_resource(name: str) -> str:

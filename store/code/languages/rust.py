@@ -21,7 +21,10 @@ _STANDARD = ("std", "core", "alloc")
 _SAME_VALUE = frozenset({"clone", "to_owned", "as_ref", "as_mut", "borrow", "borrow_mut"})
 _WRAPPERS = frozenset({"Box.new", "Rc.new", "Arc.new", "RefCell.new", "Rc.clone", "Arc.clone"})
 _TEST_ATTRIBUTE = r"#\[(?:(?:\w+::)*(?:test|rstest|bench)\b|cfg\((?:all\()?test\b)"
-_EXPRESSION_MACROS = rb"\b((?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|format|write(?:ln)?|panic|unreachable|dbg|bail|ensure|anyhow)!(?=\()"
+_EXPRESSION_MACROS = (
+    rb"\b((?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|format|write(?:ln)?"
+    rb"|panic|unreachable|dbg|bail|ensure|anyhow)!(?=\()"
+)
 
 
 def _expand_macros(source: bytes) -> bytes:
@@ -149,7 +152,8 @@ def _token_callee(builder: "Builder", node: Node) -> int:
     separator = node.prev_sibling.type if node.prev_sibling else ""
     if separator not in (".", "::"):
         return UNKNOWN if separator in ("fn", "!", "$") else builder.value(node)
-    first, names = node, []
+    first = node
+    names: list[str] = []
     while (mark := first.prev_sibling) and mark.type == separator and mark.prev_sibling:
         first, names = mark.prev_sibling, [text(first), *names]
     if separator == "::":

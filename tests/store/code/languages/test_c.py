@@ -19,14 +19,18 @@ def test_names_lines_and_docs_are_exact_after_multibyte_text():
     assert described(project) == snapshot(
         [
             "1 variable LIMIT: #define LIMIT 3",
-            "2 function TWICE: #define TWICE(x) [x positional]",
-            "4 class Cart: typedef struct # Holds items → and prices.",
+            "2 function TWICE: #define TWICE(x)",
+            "  x positional",
+            "4 class Cart: typedef struct",
+            "  Holds items → and prices.",
             "4 field Cart.name: char *name",
             "4 field Cart.price: int (*price)(int count)",
             "5 class node: struct node",
             "5 field node.size: int size",
             "5 type node_t: node_t",
-            "8 function add: char **add(Cart *cart, void (*done)(int code), ...) [cart positional] [done positional] [ rest?] # Puts one in.",
+            "8 function add: char **add(Cart *cart, void (*done)(int code), ...)",
+            "  cart positional, done positional,  rest?",
+            "  Puts one in.",
             "9 function empty: static int empty(void)",
         ]
     )

@@ -15,7 +15,7 @@ def test_names_lines_and_docs_are_exact_after_multibyte_text():
         <style>p { color: red }</style>
     """
     assert described(project) == snapshot(
-        ["5 function -add: function add(name: string) [name positional] # Puts one in."]
+        ["5 function -add: function add(name: string)", "  name positional", "  Puts one in."]
     )
 
 

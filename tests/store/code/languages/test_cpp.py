@@ -21,12 +21,16 @@ def test_names_lines_and_docs_are_exact_after_multibyte_text():
     assert described(project) == snapshot(
         [
             "1 namespace shop.v1: namespace shop::v1",
-            "3 class shop.v1.Cart: class SHOP_EXPORT Cart : public Base # Holds items → and prices.",
-            "5 method shop.v1.Cart.Cart: Cart(int total = 0) [total positional?]",
-            "6 method shop.v1.Cart.add: const Item& add(const std::string& name, int count = 1) const [name positional] [count positional?]",
+            "3 class shop.v1.Cart: class SHOP_EXPORT Cart : public Base",
+            "  Holds items → and prices.",
+            "5 method shop.v1.Cart.Cart: Cart(int total = 0)",
+            "  total positional?",
+            "6 method shop.v1.Cart.add: const Item& add(const std::string& name, int count = 1) const",
+            "  name positional, count positional?",
             "7 field shop.v1.Cart.total_: int total_",
             "10 method Other.run: void Other::run()",
-            "11 method CartTest.Adds: TEST_F(CartTest, Adds) [ positional] [ positional]",
+            "11 method CartTest.Adds: TEST_F(CartTest, Adds)",
+            "   positional,  positional",
         ]
     )
 

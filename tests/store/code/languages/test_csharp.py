@@ -19,10 +19,12 @@ def test_names_lines_and_docs_are_exact_after_multibyte_text():
     """
     assert described(project) == snapshot(
         [
-            "5 class Cart: public class Cart # Holds items → and prices.",
+            "5 class Cart: public class Cart",
+            "  Holds items → and prices.",
             "6 field -Cart.total: private int total",
             "7 property Cart.Name: public string Name",
-            "9 method Cart.Add: public bool Add(string name, int count = 1, params string[] tags) [name either] [count either?] [tags rest?]",
+            "9 method Cart.Add: public bool Add(string name, int count = 1, params string[] tags)",
+            "  name either, count either?, tags rest?",
         ]
     )
 

@@ -14,10 +14,13 @@ def test_names_lines_and_docs_are_exact_after_multibyte_text():
     """
     assert described(project) == snapshot(
         [
-            "3 class Cart: Cart struct # Cart holds items → and prices.",
+            "3 class Cart: Cart struct",
+            "  Cart holds items → and prices.",
             "3 field Cart.Items: Items []string",
             "3 field -Cart.total: total int",
-            "5 method Cart.Add: func (c *Cart) Add(name, note string, tags ...string) error [name positional] [note positional] [tags rest?] # Add puts one in.",
+            "5 method Cart.Add: func (c *Cart) Add(name, note string, tags ...string) error",
+            "  name positional, note positional, tags rest?",
+            "  Add puts one in.",
         ]
     )
 

@@ -18,10 +18,14 @@ def test_names_lines_and_docs_are_exact_after_multibyte_text():
     """
     assert described(project) == snapshot(
         [
-            "3 class Cart: public class Cart # Holds items → and prices.",
+            "3 class Cart: public class Cart",
+            "  Holds items → and prices.",
             "4 field -Cart.total: private int total",
-            "5 method Cart.Cart: public Cart(int total) [total positional]",
-            "8 method Cart.add: public boolean add(String name, String... tags) [name positional] [tags rest?] # Puts one in.",
+            "5 method Cart.Cart: public Cart(int total)",
+            "  total positional",
+            "8 method Cart.add: public boolean add(String name, String... tags)",
+            "  name positional, tags rest?",
+            "  Puts one in.",
         ]
     )
 

@@ -17,10 +17,14 @@ def test_names_lines_and_docs_are_exact_after_multibyte_text():
     """
     assert described(project) == snapshot(
         [
-            "3 class Cart: class Cart(private val total: Int = 0) # Holds items → and prices.",
-            "3 method Cart.Cart: (private val total: Int = 0) [total either?]",
+            "3 class Cart: class Cart(private val total: Int = 0)",
+            "  Holds items → and prices.",
+            "3 method Cart.Cart: (private val total: Int = 0)",
+            "  total either?",
             "3 field -Cart.total: private val total: Int = 0",
-            "6 method Cart.add: fun add(name: String, count: Int = 1, vararg tags: String): Boolean [name either] [count either?] [tags rest?] # Puts one in.",
+            "6 method Cart.add: fun add(name: String, count: Int = 1, vararg tags: String): Boolean",
+            "  name either, count either?, tags rest?",
+            "  Puts one in.",
             "8 interface Store: interface Store",
             "8 method Store.get: fun get()",
         ]

@@ -18,10 +18,12 @@ def test_names_lines_and_docs_are_exact_after_multibyte_text():
     """
     assert described(project) == snapshot(
         [
-            "4 class Cart: class Cart # Holds items → and prices.",
+            "4 class Cart: class Cart",
+            "  Holds items → and prices.",
             "5 field Cart.LIMIT: const LIMIT = 3",
             "6 field -Cart.total: private int $total = 0",
-            "8 method Cart.add: public function add(string $name, int $count = 1, ...$tags): bool [name either] [count either?] [tags rest?]",
+            "8 method Cart.add: public function add(string $name, int $count = 1, ...$tags): bool",
+            "  name either, count either?, tags rest?",
         ]
     )
 

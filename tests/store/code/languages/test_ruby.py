@@ -22,10 +22,13 @@ def test_names_lines_and_docs_are_exact_after_multibyte_text():
     assert described(project) == snapshot(
         [
             "1 class Shop: module Shop",
-            "3 class Shop.Cart: class Cart < Base # Holds items → and prices.",
+            "3 class Shop.Cart: class Cart < Base",
+            "  Holds items → and prices.",
             "4 method Shop.Cart.items: :items",
             "5 field Shop.Cart.LIMIT: LIMIT = 3",
-            "7 method Shop.Cart.add: def add(name, count = 1, *tags, note:, **rest, &block) [name positional] [count positional?] [tags rest?] [note keyword] [rest keywords?] # Puts one in.",
+            "7 method Shop.Cart.add: def add(name, count = 1, *tags, note:, **rest, &block)",
+            "  name positional, count positional?, tags rest?, note keyword, rest keywords?",
+            "  Puts one in.",
             "8 field Shop.Cart.@items: @items = []",
             "10 method Shop.Cart.empty: def self.empty",
         ]

@@ -22,12 +22,15 @@ def test_names_lines_and_docs_are_exact_after_multibyte_text():
     """
     assert described(project) == snapshot(
         [
-            "3 class Cart: pub struct Cart # Holds items → and prices.",
+            "3 class Cart: pub struct Cart",
+            "  Holds items → and prices.",
             "3 field Cart.items: pub items: Vec<String>",
             "3 field -Cart.total: total: u8",
-            "7 method Cart.add: pub fn add(&mut self, name: &str) -> bool [name positional] # Puts one in.",
-            "10 namespace tests: mod tests",
-            "12 function -tests.adds: fn adds()",
+            "7 method Cart.add: pub fn add(&mut self, name: &str) -> bool",
+            "  name positional",
+            "  Puts one in.",
+            "10 test namespace tests: mod tests",
+            "12 test function -tests.adds: fn adds()",
         ]
     )
 

@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 
 from store.code.extraction.extract import definitions, extract
 from store.code.languages.table import language_of
+from store.code.reader import open_index
 from store.code.resolution.changes import changed_keys
 from store.code.resolution.resolver import Resolver
 from tests.support.graphs import Files
+from tests.support.indexing import refresh
+from tests.support.projects import make_project, write_files
 
 LANGUAGES = ("go", "rust", "java", "kotlin", "csharp", "ruby", "php", "c", "cpp")
 
@@ -54,3 +57,12 @@ def test_hooks_see_the_same_definitions_as_the_index(language):
         for path, text in files.items():
             if name := language_of(path):
                 assert definitions(name, text.encode()) == extract(name, text.encode()).definitions
+
+
+def test_the_index_finds_a_declaration_that_arrives_in_another_file(tmp_path):
+    project = make_project(tmp_path / "project", "--- web/Page.kt\npackage shop\nfun show() { total() }\n")
+    refresh(project)
+    write_files(project.root, "--- core/Prices.kt\npackage shop\nfun total() {}\n")
+    refresh(project, ["core/Prices.kt"])
+    code = open_index(project)
+    assert [edge.symbol.key for edge in code.incoming(code.symbol("core/Prices.kt", "total"))] == ["show"]

@@ -58,8 +58,7 @@ def _check_setup(setup: Setup) -> Finding:
     for program in [server, *(hook.program for hook in hooks)]:
         if not shutil.which(program[0]):
             return Finding("problem", client.title, f"Its settings run {program[0]}, which is gone. {mend}")
-    setup.install(server)
-    if any("hooks." in change for file in setup.changed for change in file.changes):
+    if not setup.has_current_hooks(server):
         return Finding("problem", client.title, f"The hooks in {setup.hooks_file.path} are out of date. {mend}")
     if server != this_program():
         return Finding("ok", client.title, f"Set up with another copy, {server[0]}. To use this one instead: {mend}")

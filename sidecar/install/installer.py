@@ -51,9 +51,14 @@ class Setup:
         """The program that the server's entry runs; empty when the entry is missing or not ours."""
         return program_of(self.server_file.get(self._server_route, dict), "serve")
 
+    def has_current_hooks(self, program: Sequence[str]) -> bool:
+        """Whether they are exactly those that `install` would write."""
+        wanted = [(event, group) for event, groups in self._hooks_for(program).items() for group in groups]
+        is_present = all(group in self.hooks_file.get(["hooks", event], list) for event, group in wanted)
+        return is_present and len(self.our_hooks()) == len(wanted)
+
     def install(self, program: Sequence[str]) -> None:
-        wanted = hook_groups(self.client, hook_command(self.client, [*program, "hook", self.client.name]))
-        self._set_hooks(wanted)
+        self._set_hooks(self._hooks_for(program))
         self._set_server(server_entry(self.client, program))
         rule = self.client.allow_rule
         if rule and rule not in (allowed := self.hooks_file.get(_ALLOWED, list)):
@@ -77,6 +82,9 @@ class Setup:
                 with suppress(OSError):
                     if str(file.path.parent) != self.root:
                         file.path.parent.rmdir()
+
+    def _hooks_for(self, program: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
+        return hook_groups(self.client, hook_command(self.client, [*program, "hook", self.client.name]))
 
     def _set_hooks(self, wanted: dict[str, list[dict[str, Any]]]) -> None:
         file = self.hooks_file

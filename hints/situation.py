@@ -19,6 +19,9 @@ class Disk(Protocol):
     def digest(self, path: str) -> str | None:
         """The content hash of a file as it is now: None when it is absent, and empty when it cannot be read."""
 
+    def tree_holding(self, path: str, digest: str) -> str:
+        """The folder of another work tree of the repository in which the file has these contents; else empty."""
+
 
 class Sources(NamedTuple):
     """What is known beyond the session and the graph. A caller gives what it has."""

@@ -8,7 +8,7 @@ from store.code.saved import read_bytes
 from store.code.text import content_digest, file_stamp
 from store.code.view import CodeView
 from store.memory.notebook import Notebook
-from store.project import Project
+from store.project import Project, other_work_trees
 from store.sessions.journal import Journal
 
 REMEMBERED_DIGESTS = 512
@@ -30,6 +30,10 @@ class WorkTree:
             return None
         except (OSError, ValueError):
             return ""
+
+    def tree_holding(self, path: str, digest: str) -> str:
+        others = other_work_trees(self._project)
+        return next((other.root for other in others if WorkTree(other).digest(path) == digest), "")
 
 
 @lru_cache(maxsize=REMEMBERED_DIGESTS)

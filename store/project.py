@@ -76,6 +76,14 @@ def find_project(directory: str, home: str | None = None) -> Project:
     return Project(folder, os.path.dirname(common) if os.path.basename(common) == ".git" else common, home)
 
 
+def other_work_trees(project: Project) -> list[Project]:
+    linked = os.path.join(git_dir_of(project.repository) or project.repository, "worktrees")
+    folders = [os.path.join(linked, name) for name in sorted(os.listdir(linked))] if os.path.isdir(linked) else []
+    pointers = [os.path.join(folder, _first_line(os.path.join(folder, "gitdir"))) for folder in folders]
+    roots = [project.repository, *(os.path.realpath(os.path.dirname(pointer)) for pointer in pointers)]
+    return [project._replace(root=root) for root in roots if root != project.root and git_dir_of(root)]
+
+
 def git_dir_of(folder: str) -> str | None:
     """The git directory of the work tree whose top is `folder`."""
     git_dir = os.path.join(folder, ".git")

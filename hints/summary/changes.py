@@ -80,6 +80,7 @@ def tried(picture: Picture) -> Iterator[Form]:
 def _remarks(standing: Standing) -> str:
     remarks = [
         FILE_CHANGES.get(standing.change, ""),
+        f"in the work tree {plain(standing.tree)}" if standing.tree else "",
         "by a subagent" if standing.edit["delegated"] else "",
         "changed on disk since" if standing.drifted and standing.change != "removed" else "",
     ]

@@ -15,6 +15,8 @@ class Standing(NamedTuple):
     edit: FileEdit
     drifted: bool
     """The file is no longer as the agent left it."""
+    tree: str = ""
+    """The other work tree in which the edit stands, when the session has moved on from there."""
 
 
 class CheckedEdits(NamedTuple):
@@ -29,6 +31,9 @@ def check_edits(edits: Edits, disk: Disk | None) -> CheckedEdits:
     for path, edit in reversed(edits.files.items()):
         left = None if edit["change"] == "removed" else edit["digest"]
         now = disk.digest(path) if disk else left
+        if disk and left and now != left and (tree := disk.tree_holding(path, left)):
+            checked.standing.append(Standing(path, edit["change"], edit, False, tree))
+            continue
         if (now is None and edit["change"] == "added") or (now and now == edit["original"]):
             checked.undone.append(path)
             continue

@@ -54,10 +54,6 @@ class Journal:
         self._take_in()
         return self.run(operations.entries(key))
 
-    def origins(self, key: SessionKey) -> set[str]:
-        self._take_in()
-        return self.run(operations.origins(key))
-
     def mark(self, key: SessionKey, name: str) -> Any:
         """A JSON value kept beside a session, such as how far its transcript has been read. None until it is set."""
         return self.run(operations.mark(key, name))

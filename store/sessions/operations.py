@@ -133,10 +133,6 @@ def entries_since(at: float) -> Operation[list[Entry]]:
     return [_entry(row) for row in (yield query, {"at": at})]
 
 
-def origins(key: SessionKey) -> Operation[set[str]]:
-    return {origin for (origin,) in (yield f"SELECT origin FROM entries WHERE {_OWNER} AND origin != ''", key_row(key))}
-
-
 def sessions(key: SessionKey | None = None) -> Operation[list[SessionInfo]]:
     """All of them, the most recently active first, or only the one with this key."""
     query = f"SELECT * FROM sessions WHERE {_OWNER if key else 'true'} ORDER BY updated DESC"

@@ -28,3 +28,6 @@ class FixedDisk:
 
     def __init__(self, digests):
         self.digest = digests.get
+
+    def tree_holding(self, path, digest):
+        return ""

@@ -89,8 +89,16 @@ for (const kind of symbolKinds) {
 addFilter("tests", filters.tests, (isOn) => (filters.tests = isOn), "apart");
 if (marks.size) addFilter("session", filters.session, (isOn) => (filters.session = isOn));
 
-network.on("click", (event) => describe(drawn.items.get(event.nodes[0])));
-network.on("doubleClick", (event) => event.nodes.length && visit(drawn.items.get(event.nodes[0])));
+// The browser's own clicks, since vis-network loses a double-click on a busy machine. The first click may put the details
+// under the pointer, so it alone says what is meant.
+let pointed;
+container.parentElement.addEventListener("click", (event) => {
+  if (event.detail !== 1) return;
+  const isOnGraph = container.contains(event.target);
+  pointed = isOnGraph ? drawn.items.get(network.getNodeAt({ x: event.offsetX, y: event.offsetY })) : undefined;
+  if (isOnGraph) describe(pointed);
+});
+container.parentElement.addEventListener("dblclick", () => pointed && visit(pointed));
 network.on("hoverNode", () => (container.style.cursor = "pointer"));
 network.on("blurNode", () => (container.style.cursor = ""));
 

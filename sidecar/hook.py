@@ -61,7 +61,7 @@ class Run:
         from sidecar.logs import log_failure
         from store.project import sidecar_home
 
-        log_failure(sidecar_home(), reason, **details)
+        log_failure(sidecar_home(), reason, stderr=False, **details)
 
     def _respond(self, client: str, data: bytes, installation: str) -> str:
         if len(data) > MAX_PAYLOAD_BYTES:

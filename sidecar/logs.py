@@ -24,8 +24,13 @@ def log_path(home: str) -> str:
     return os.path.join(home, "sidecar.log")
 
 
-def configure_logs(home: str, *, stderr: bool = True) -> None:
-    """Sends `structlog.get_logger()` to the file. A hook keeps off `stderr`, which a client may show to the user."""
+def log_failure(home: str, event: str, *, stderr: bool = False, **details: object) -> None:
+    """With the traceback, when an exception is being handled. A hook keeps off `stderr`, which clients show."""
+    _configure(home, stderr)
+    structlog.get_logger().error(event, exc_info=sys.exc_info()[1], **details)
+
+
+def _configure(home: str, stderr: bool) -> None:
     logger = logging.getLogger(_LOGGER)
     for handler in logger.handlers:
         handler.close()
@@ -45,12 +50,6 @@ def configure_logs(home: str, *, stderr: bool = True) -> None:
         ],
         logger_factory=lambda *_: logger,
     )
-
-
-def log_failure(home: str, event: str, **details: object) -> None:
-    """With the traceback, when an exception is being handled."""
-    configure_logs(home, stderr=False)
-    structlog.get_logger().error(event, exc_info=sys.exc_info()[1], **details)
 
 
 def _redacted(_logger: object, _method: str, entry: Any) -> dict[str, Any]:

@@ -251,4 +251,4 @@ def _for_parent(event: Edited | Reshaped, agent: str) -> Event:
 def _log(project: Project, event: str, **details: object) -> None:
     from sidecar.logs import log_failure
 
-    log_failure(project.home, event, **details)
+    log_failure(project.home, event, stderr=False, **details)

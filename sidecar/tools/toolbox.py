@@ -68,7 +68,7 @@ class Toolbox:
             except SidecarError as error:
                 return refusal(error, request, self._project.home)
             except Exception as error:  # noqa: BLE001 - the agent gets a reply whatever is broken
-                log_failure(self._project.home, "tool failed", tool=name)
+                log_failure(self._project.home, "tool failed", stderr=True, tool=name)
                 message = f"{name} failed: {type(error).__name__}: {error}. Use other tools; `sidecar doctor` may help."
                 return refusal(SidecarError(message), request, self._project.home)
 

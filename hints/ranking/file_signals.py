@@ -13,7 +13,7 @@ from store.sessions.parts.trail import Trail
 
 PARTNERS = 25
 SIBLINGS = 12
-NAMESAKES = 150
+NAMESAKES = 80
 KEPT_NAMESAKES = 8
 PAIRED_FILES = 2
 DOUBT = 1.0
@@ -64,12 +64,15 @@ def note_layout(evidence: Evidence, places: Sequence[Place], profiles: Mapping[s
     for path in profiles:
         folders[folder_of(path)].append(path)
     for place in places:
-        for folder, paths in folders.items():
-            near = _folder_likeness(folder, place)
-            _note_folder(evidence, place, paths, near, is_latest=place is places[0])
-            for path in paths:
-                if profiles[path].is_test != place.is_test and (likeness := _name_likeness(path, place)):
-                    _note_pair(evidence, place, path, likeness * (FAR_PAIR + near))
+        nearness = {folder: _folder_likeness(folder, place) for folder in folders}
+        for folder, near in nearness.items():
+            if near:
+                _note_folder(evidence, place, folders[folder], near, is_latest=place is places[0])
+        subject = subject_stems(place.path)
+        for path, profile in profiles.items():
+            # Splitting a name into words costs ten times what looking for the subject's in it does.
+            if profile.is_test != place.is_test and any(map(path.lower().__contains__, subject)):
+                _note_pair(evidence, place, path, _name_likeness(path, place) * (FAR_PAIR + nearness[folder_of(path)]))
 
 
 def note_profiles(evidence: Evidence, profiles: Mapping[str, Profile]) -> None:
@@ -105,7 +108,7 @@ def _note_folder(evidence: Evidence, place: Place, paths: Sequence[str], near: f
             evidence.note("folder.of_test" if place.is_test else "folder.same", path, place.weight)
             evidence.note("folder.latest", path, float(is_latest))
             evidence.explain("folder", path, clue)
-    elif near:
+    else:
         for path in paths:
             evidence.note("folder.alike", path, place.weight * near)
 

@@ -48,6 +48,7 @@ class Interests:
 
     def __init__(self, session: Session) -> None:
         top = max(session.trail.terms.values(), default=1.0) or 1.0
+        self._known: dict[str, float] = {}
         self._stems: dict[str, float] = {}
         for term, worth in session.trail.terms.items():
             self._stems.setdefault(stem(term), worth / top)
@@ -56,6 +57,11 @@ class Interests:
             self._wholes.update(dict.fromkeys(terms(search["query"]), 1.0))
 
     def in_name(self, name: str) -> float:
+        if name not in self._known:
+            self._known[name] = self._rate(name)
+        return self._known[name]
+
+    def _rate(self, name: str) -> float:
         """From 0 to 1: a name that was written whole has it all, and one that shares some words has part."""
         pieces = identifier_terms(name.rpartition(".")[2])
         if not pieces:

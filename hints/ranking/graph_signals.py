@@ -10,14 +10,14 @@ from hints.ranking.names import base_name
 from store.code.associations import Tie
 from store.code.view import CodeView
 
-PUSHES = 12
+PUSHES = 10
 """Files whose links one walk reads."""
 FAN = 30
 RESTART = 0.5
 BACKWARDS = 0.4
 """The part of a walker that goes to a file's users, and not to what it uses."""
 KEPT = 30
-EDGES_PER_RANGE = 600
+EDGES_PER_RANGE = 400
 USERS_PER_SYMBOL = 40
 VERBS = {
     "calls": "called",

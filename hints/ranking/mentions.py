@@ -12,6 +12,8 @@ MAX_PATHS = 40
 MAX_MODULE_PARTS = 6
 MAX_NAMESAKES = 12
 """A name that more symbols share than this points nowhere."""
+EVERYWHERE = 50
+"""So many symbols of a name, tests included, are not even fetched."""
 
 _PATH = r"(?<![\w.@-])[\w.@-]+(?:[/\\][\w.@-]+)*"
 _LINE = r"""(?:["'`]?,? line |[:(]|#L)(\d{1,7})"""
@@ -62,6 +64,8 @@ def looks_like_code(word: str) -> bool:
 
 def definitions(name: str, code: CodeView, owner: str = "") -> Iterator[tuple[Symbol, float]]:
     """The production symbols of a name, each with how surely it is the one meant. A known owner settles it."""
+    if not 0 < code.associations.count_named(name, EVERYWHERE) < EVERYWHERE:
+        return
     found = [symbol for symbol in code.symbols_named(name, MAX_NAMESAKES + 1) if not symbol.is_test and symbol.key]
     owned = [symbol for symbol in found if owner and f".{owner}.{name}" in f".{symbol.module}.{symbol.key}"]
     meant = owned or found

@@ -14,8 +14,8 @@ from store.code.words import identifier_terms
 from store.sessions.parts.trail import Trail
 
 GUESSES_PER_RANGE = 120
-TRIED_NAMES = 15
-SEARCHED_NAMES = 5
+TRIED_NAMES = 8
+SEARCHED_NAMES = 4
 RARE = 60
 """A name in more files than this is not followed by text."""
 KEPT = 20

@@ -36,6 +36,7 @@ def folder_stems(folder: str) -> frozenset[str]:
     return frozenset(stem(term) for term in terms(folder.replace("_", " ")) if term not in FILLER)
 
 
+@lru_cache(maxsize=4096)
 def stem(term: str) -> str:
     return term.removesuffix("s").removesuffix("ie").removesuffix("y")[:STEM_LETTERS]
 

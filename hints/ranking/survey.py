@@ -18,26 +18,26 @@ from store.code.words import terms
 from store.sessions.events import Lead, Surveyed
 from store.sessions.session import Session
 
-MAX_TERMS = 120
+MAX_TERMS = 60
 """Whose files are counted; the weightiest of them are then searched."""
-POSTINGS = 6000
+POSTINGS = 3500
 """Pairs of term and file that one survey may score: its main cost, and the same in a project of any size."""
-COMMON = 1000
+COMMON = 700
 """A term in more files than this is not searched."""
 KEPT_TERMS = 40
-SYMBOL_TERMS = 12
-SYMBOL_HITS = 150
+SYMBOL_TERMS = 9
+SYMBOL_HITS = 100
 SIMILAR_COMMITS = 25
-MAX_NAMES = 60
+MAX_NAMES = 40
 TITLE_LENGTH = 200
 TITLE_WEIGHT = 2.0
 """Added to the stress of a word in the first line, which usually states the matter."""
 PLAIN_WORD = 0.4
 UNTITLED = 0.6
-POOL = 300
+POOL = 200
 SPREADING = 5
-LEADS_BY_TEXT = {"code": 30, "test": 20, "other": 5}
-LEADS_BY_OTHER = 12
+LEADS_BY_TEXT = {"code": 20, "test": 15, "other": 4}
+LEADS_BY_OTHER = 9
 WORDS_SHOWN = 3
 DATA_KINDS = ("variable", "field")
 """Plain English words are the names of many of these."""

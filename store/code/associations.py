@@ -13,7 +13,7 @@ from store.code.words import any_of
 
 FOLDER_SCAN = 1500
 """Paths looked at to find a folder's own files among those of its subfolders."""
-COMMITS_PER_FILE = 200
+COMMITS_PER_FILE = 120
 FEW_BEARERS = 8
 
 
@@ -44,7 +44,7 @@ class Associations:
         self._rows = rows
 
     def file_count(self) -> int:
-        return next((count for (count,) in self._rows("SELECT count(*) FROM files")), 0)
+        return self._count("SELECT 1 FROM files")
 
     def profiles(self, paths: Iterable[str]) -> dict[str, Profile]:
         """Of those paths that are indexed text with something in it."""
@@ -141,10 +141,13 @@ class Associations:
             *(any_of(list(terms)), commits),
         )
 
+    def count_named(self, name: str, limit: int) -> int:
+        """How many symbols bear a name, counting no further than `limit`."""
+        return self._count("SELECT 1 FROM symbols WHERE name = ? LIMIT ?", name, limit)
+
     def count_with(self, term: str, limit: int) -> int:
         """How many files hold a term, counting no further than `limit`."""
-        rows = self._rows("SELECT count(*) FROM (SELECT 1 FROM file_search(?) LIMIT ?)", any_of([term]), limit)
-        return rows[0][0] if rows else 0
+        return self._count("SELECT 1 FROM file_search(?) LIMIT ?", any_of([term]), limit)
 
     def files_with(self, term: str, limit: int) -> dict[str, float]:
         """The BM25 score of each file that holds a term. The cost grows with their number: count them first."""
@@ -158,6 +161,9 @@ class Associations:
         """Files whose path holds a term."""
         query = "SELECT f.path FROM file_search(?) hit CROSS JOIN files f ON f.id = hit.rowid LIMIT ?"
         return [path for (path,) in self._rows(query, f"path: {any_of([term])}", limit)]
+
+    def _count(self, query: str, *values: object) -> int:
+        return next((count for (count,) in self._rows(f"SELECT count(*) FROM ({query})", *values)), 0)
 
     def _linked(self, far: str, near: str, path: str, limit: int) -> dict[str, int]:
         query = (

@@ -28,7 +28,8 @@ def test_small_talk_gets_no_hint(agent, prompt):
 
 def test_related_code_is_named_once(agent):
     assert agent.read("shop/cart.py", 9, 10) == snapshot(
-        "[sidecar] Related, not yet opened: shop/discounts.py:1 apply_coupon (called in what you read in cart.py); shop/tax.py (used by cart.py)."
+        "[sidecar] Related, not yet opened: shop/discounts.py:1 apply_coupon (called in what you read in cart.py);"
+        " shop/tax.py (used by cart.py)."
     )
     assert agent.read("shop/cart.py", 9, 10) == ""
     assert "discounts.py" not in agent.edit("shop/cart.py", "sum(self.prices), coupon", "0, coupon")

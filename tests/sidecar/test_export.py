@@ -44,6 +44,22 @@ def exported(root, kind):
     return [record for record in records if record["type"] == kind]
 
 
+def test_a_construction_is_one_call_of_the_class_and_an_explicit_initialiser_call_stays(tmp_path):
+    project = """
+        --- a.py
+        class Base:
+            def __init__(self): ...
+        class Child(Base):
+            def __init__(self): super().__init__()
+        Child()
+    """
+    edges = exported(make_project(tmp_path, project).root, "edge")
+    assert [(each["line"], each["target_name"]) for each in edges if each["kind"] == "calls"] == [
+        (4, "__init__"),
+        (5, "Child"),
+    ]
+
+
 def test_jsonl_has_resolved_calls_and_labelled_guesses_by_dispatch_and_name(root):
     calls = [edge for edge in exported(root, "edge") if edge["kind"] == "calls"]
     assert calls[0] == snapshot(

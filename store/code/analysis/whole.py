@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from store.code.index.schema import CONFIDENCES, EDGE_KINDS, KIND_CODES
+from store.code.languages.table import load_language
 from store.code.model import Confidence, EdgeKind, File, Symbol
 from store.code.reader import IndexReader
 
@@ -42,7 +43,7 @@ class WholeGraph:
 
     def uses(self) -> Iterator[Use]:
         for file in self._files.values():
-            stored = list(self._stored(file))
+            stored = _without_initialisers(list(self._stored(file)), file)
             found: dict[tuple[int, int, int, EdgeKind], Use] = {}
             for use in (*stored, *self._by_dispatch(stored), *self._by_name(file)):
                 found.setdefault((use.line, use.source.id, use.target.id, use.kind), use)
@@ -97,6 +98,19 @@ def unresolved_calls(reader: IndexReader, caller: Symbol) -> list[tuple[str, int
 
 def most_used_first(symbol: Symbol) -> tuple[bool, float, str, str]:
     return symbol.is_test, -symbol.rank, symbol.file_path, symbol.key
+
+
+def _without_initialisers(uses: list[Use], file: File) -> list[Use]:
+    """The index links a construction to the class and to its initialiser. It is one call, of the class."""
+    classes = {(use.line, use.target.name) for use in uses if use.kind == "calls" and use.target.kind == "class"}
+    lines = {line for line, _ in classes}
+    initialisers = load_language(file.language).constructors if classes else ()
+    return [
+        use
+        for use in uses
+        if not (use.kind == "calls" and use.target.kind == "method" and use.line in lines)
+        or not (use.target.name in initialisers or (use.line, use.target.name) in classes)
+    ]
 
 
 def _host(file: File) -> str:

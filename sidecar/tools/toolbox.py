@@ -87,7 +87,7 @@ class Toolbox:
         settings, problems = read_settings(project)
         sources, sent = sources_for(journal, code), self._sent.of(joined)
         call = Call(project, code, joined.session, joined.key, settings, sources, request.max_tokens, sent)
-        admitted = " ".join(filter(None, [notice(index), joined.problem, *problems[:1]]))
+        admitted = " ".join(filter(None, [notice(index), code.meta("partial"), joined.problem, *problems[:1]]))
         try:
             first = _current_draft(request, call, index, admitted)
         except SidecarError as error:

@@ -191,7 +191,7 @@ class IndexReader:
         return facts.definitions if facts else None
 
     def facts_of(self, path: str, digest: str) -> "Facts | None":
-        from store.code.index.contents import unpack_facts
+        from store.code.facts import decode
         from store.code.languages.table import language_of
 
         if not os.path.exists(self.project.facts_path):
@@ -199,7 +199,7 @@ class IndexReader:
         query = "SELECT facts FROM contents WHERE digest = ? AND language = ? AND length(facts)"
         with suppress(sqlite3.Error), closing(sqlite3.connect(self.project.facts_path, BUSY_SECONDS)) as connection:
             for (packed,) in connection.execute(query, (digest, language_of(path))):
-                return unpack_facts(packed)
+                return decode(packed)
         return None
 
     def version(self) -> int:

@@ -39,5 +39,5 @@ def statistics(reader: IndexReader) -> Statistics:
         skipped=tally("skipped", "skipped != ''"),
         imports=count(f"({resolved} UNION {unresolved})"),
         unresolved_imports=count(f"({unresolved})"),
-        warning=" ".join(filter(None, map(reader.meta, ("warning", "unresolvable")))),
+        warning=" ".join(filter(None, map(reader.meta, ("partial", "warning", "unresolvable")))),
     )

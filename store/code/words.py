@@ -11,6 +11,8 @@ MAX_REPEATS = 8
 
 IDENTIFIER = r"[^\W\d]\w+"
 PIECE = r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+"
+_PUNCTUATION = rb"""!"#$%&'()*+,-./:;<=>?@[\]^`{|}~"""
+_PUNCTUATION_TO_SPACE = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 
 def terms(text: str) -> list[str]:
@@ -30,8 +32,9 @@ def identifier_terms(word: str) -> tuple[str, ...]:
 def bag_of_terms(text: str) -> str:
     """A whole file as one searchable string, each term repeated about as often as it occurs."""
     counts: dict[str, int] = {}
-    for word, count in Counter(re.findall(IDENTIFIER, text)).items():
-        for term in identifier_terms(word):
+    # Splitting bytes is several times quicker than a pattern, which then sees each distinct run only once.
+    for run, count in Counter(text.encode(errors="replace").translate(_PUNCTUATION_TO_SPACE).split()).items():
+        for term in _run_terms(run):
             counts[term] = counts.get(term, 0) + count
     return "".join([f"{term} " * min(count, MAX_REPEATS) for term, count in counts.items()])
 
@@ -39,3 +42,8 @@ def bag_of_terms(text: str) -> str:
 def any_of(wanted: list[str]) -> str:
     """A full-text query for any of these terms. Each is quoted, so none is read as syntax."""
     return " OR ".join('"' + term.replace('"', " ").replace("\0", " ") + '"' for term in dict.fromkeys(wanted))
+
+
+@lru_cache(maxsize=1 << 16)
+def _run_terms(run: bytes) -> tuple[str, ...]:
+    return tuple(terms(run.decode()))

@@ -3,10 +3,7 @@
 import zlib
 from typing import NamedTuple
 
-from store.code import facts
-from store.code.facts import Facts
-
-COMPRESSION = 3
+COMPRESSION = 1
 
 
 class Contents(NamedTuple):
@@ -15,14 +12,6 @@ class Contents(NamedTuple):
     facts: bytes = b""
     """Empty for a file that was not parsed."""
     words: bytes = b""
-
-
-def pack_facts(found: Facts) -> bytes:
-    return zlib.compress(facts.encode(found), COMPRESSION)
-
-
-def unpack_facts(packed: bytes) -> Facts:
-    return facts.decode(zlib.decompress(packed))
 
 
 def pack_words(words: str) -> bytes:

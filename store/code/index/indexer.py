@@ -114,6 +114,7 @@ class Indexer:
         others = [path for path in paths or () if path not in present]
         if paths is None or len(others) > FEW_PATHS:
             listing = self.source.list()
+            write_meta(connection, "partial", listing.partial)
             write_meta(connection, "warning", listing.warning)
             return listing.entries, writer.files.keys()
         if not others:

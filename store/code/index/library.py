@@ -10,8 +10,8 @@ from contextlib import closing
 
 from filelock import FileLock
 
-from store.code.facts import Facts
-from store.code.index.contents import Contents, unpack_facts, unpack_words
+from store.code.facts import Facts, decode
+from store.code.index.contents import Contents, unpack_words
 from store.code.index.database import BUSY_SECONDS, open_cache, read_meta, remove_database, write_meta
 from store.code.index.schema import FACTS_TABLES
 from store.project import Project
@@ -66,7 +66,7 @@ class Library:
             return self._decoded[key][0]
         packed = self._known(digest, language).facts
         try:
-            found = unpack_facts(packed)
+            found = decode(packed)
         except zlib.error as error:
             raise LostContentsError(digest) from error
         self._decoded[key] = found, len(packed)

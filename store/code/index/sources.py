@@ -27,8 +27,10 @@ class Entry(NamedTuple):
 
 class Listing(NamedTuple):
     entries: dict[str, Entry]
+    partial: str = ""
+    """Why the listing stopped early. Every answer admits it."""
     warning: str = ""
-    """What the listing lacks, for the user."""
+    """What else it lacks."""
 
 
 class UnreadableError(Exception):
@@ -63,15 +65,14 @@ class WorkTree:
         undecodable = [path for path in entries if not _is_utf8(path)]
         for path in undecodable:
             del entries[path]
-        warnings = []
-        if lister.stopped:
-            warnings.append(
-                f"The index is partial: it {lister.stopped}. Start in a project's folder, or list folders to leave"
-                " out in .sidecarignore."
-            )
-        if undecodable:
-            warnings.append(f"Left out {len(undecodable)} file(s) whose names are not UTF-8: {undecodable[0]!a}.")
-        return Listing(entries, " ".join(warnings))
+        advice = "Start in a project's folder, or list folders to leave out in .sidecarignore."
+        return Listing(
+            entries,
+            lister.stopped and f"The index is partial: it {lister.stopped}. {advice}",
+            f"Left out {len(undecodable)} file(s) whose names are not UTF-8: {undecodable[0]!a}."
+            if undecodable
+            else "",
+        )
 
     def entry(self, path: str) -> Entry | None:
         try:

@@ -6,9 +6,10 @@ import marshal
 import sys
 
 from store.code.extraction.extract import extract
+from store.code.facts import encode
 from store.code.index import limits
 from store.code.index.children import FRAME_HEADER, cap_memory, yield_cpu
-from store.code.index.contents import Contents, pack_facts, pack_words
+from store.code.index.contents import Contents, pack_words
 from store.code.text import decode_source, is_binary, without_merge_markers
 from store.code.words import bag_of_terms
 
@@ -44,4 +45,4 @@ def analyse(language: str, data: bytes) -> Contents:
     except Exception as error:  # noqa: BLE001 - whatever one file provokes, the others are still indexed
         reason = "nested too deeply" if isinstance(error, RecursionError) else limits.PARSER_FAILED
         return Contents(lines, reason, words=words)
-    return Contents(lines, facts=pack_facts(found), words=words)
+    return Contents(lines, facts=encode(found), words=words)

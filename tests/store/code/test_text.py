@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from store.code.text import content_digest, decode_source, is_binary, without_merge_markers
-from store.code.words import any_of, terms
+from store.code.words import any_of, bag_of_terms, terms
 
 CLEAN = "# café\ndef total():\n    return 1\n"
 
@@ -52,3 +52,8 @@ def test_identifiers_split_and_stay_whole():
 
 def test_no_term_is_read_as_query_syntax():
     assert any_of(['a" OR body:*', "NEAR"]) == '"a  OR body:*" OR "NEAR"'
+
+
+def test_a_file_is_searched_by_the_same_terms_as_a_question():
+    text = "x=getOrderBy(9lives)→größe; a.b_c['key']"
+    assert sorted(bag_of_terms(text).split()) == sorted(terms(text))

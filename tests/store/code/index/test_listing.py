@@ -10,6 +10,7 @@ from store.code.statistics import statistics
 from store.project import find_project
 from tests.support.indexing import indexed, refresh
 from tests.support.projects import commit, git, make_project, write_files
+from tests.support.tools import ask
 
 with_and_without_git = pytest.mark.parametrize("with_git", [True, False])
 
@@ -93,7 +94,7 @@ def test_a_start_in_the_home_directory_stops_early_and_says_so(scratch_home, mon
     refresh(project)
     reader = open_index(project)
     assert sorted(reader.paths()) == ["code/a.py", "top.py"]
-    assert statistics(reader).warning.startswith("The index is partial: it stopped at 2 files.")
+    assert ask(project, "explore").startswith("The index is partial: it stopped at 2 files.")
 
 
 def test_what_nobody_wrote_by_hand_is_skipped_and_counted(tmp_path):

@@ -23,6 +23,8 @@ from store.sessions.session import Session
 
 MAX_SECONDS = 2.5
 """Half of the hook's deadline. Files that there was no time for are counted, and said to be unchecked."""
+LEAST_FILES = 8
+"""Checked however slow the machine is: loading the resolver costs more than they do."""
 MAX_MISFITS = 120
 MAX_MENTIONS = 100
 
@@ -53,7 +55,8 @@ class Review:
         waiting, checked = dict.fromkeys(paths), set()
         found: list[Misfit] = []
         for path in waiting:
-            if time.monotonic() > self._deadline or len(found) >= MAX_MISFITS:
+            is_late = len(self._users) >= LEAST_FILES and time.monotonic() > self._deadline
+            if is_late or len(found) >= MAX_MISFITS:
                 break
             checked.add(path)
             found += {misfit.line: misfit for misfit in self._misfits_in(path, change)}.values()

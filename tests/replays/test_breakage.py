@@ -3,6 +3,7 @@ import json
 from click.testing import CliRunner
 from inline_snapshot import snapshot
 
+from replays.breakage.checkers import mypy_blind_spots
 from replays.breakage.mutations import KINDS, applied, seeded
 from replays.cli import main
 from store.code.extraction.parsing import parse
@@ -34,7 +35,7 @@ def test_changes_to_typescript_parse_and_move_no_line(tmp_path):
         assert not parse("typescript", source.encode()).root_node.has_error
 
 
-def test_mypy_tells_named_missed_and_unjudged_calls_apart(tmp_path):
+def test_mypy_tells_named_and_missed_calls_apart(tmp_path):
     write_files(
         tmp_path,
         """
@@ -46,15 +47,17 @@ def test_mypy_tells_named_missed_and_unjudged_calls_apart(tmp_path):
 
         Cart().total()
         {1: Cart}.copy().popitem()[1]().total()
-        def untyped():
-            return Cart()
-        untyped().total()
         """,
     )
-    result = CliRunner().invoke(main, ["breakage", str(tmp_path), "--json"])
+    result = CliRunner().invoke(main, ["breakage", str(tmp_path), "--json"], catch_exceptions=False)
     outcome = json.loads(result.output)[tmp_path.name]["add a required parameter"]
     assert outcome["broken"] == [["app.py", 3, "call"], ["app.py", 4, "call"]]
-    assert (outcome["missed"], outcome["unjudged"], outcome["false"]) == ([["app.py", 4]], [["app.py", 7]], [])
+    assert (outcome["missed"], outcome["unjudged"], outcome["false"]) == ([["app.py", 4]], [], [])
+
+
+def test_a_call_on_a_value_of_unknown_type_is_a_blind_spot_of_mypy(tmp_path):
+    write_files(tmp_path / "project", "--- a.py\ndef f(cart, name: str):\n    cart.total()\n    name.upper()\n")
+    assert mypy_blind_spots(tmp_path / "project", ["a.py"]) == {("a.py", 2, "total")}
 
 
 def test_typescript_without_the_compiler_is_refused_with_the_option_to_give(tmp_path):

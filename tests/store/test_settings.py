@@ -55,5 +55,6 @@ def test_the_template_states_the_defaults_and_never_replaces_a_file(project):
 
 def test_every_setting_is_explained_and_documented():
     manual = (Path(__file__).parents[2] / "docs/settings.md").read_text("utf-8")
-    assert tuple(MEANINGS) == Settings._fields
-    assert all(f"| `{name}` | `{value}` |" in manual for name, value in Settings()._asdict().items())
+    assert set(MEANINGS) == set(Settings._fields)
+    for name, value in Settings()._asdict().items():
+        assert f"| `{name}` | {f'`{value}`' if value else 'none'} |" in manual

@@ -51,7 +51,8 @@ def hints(
     legs = list(map(one_run_a_task, legs)) if warm else split(legs, jobs)
     if timeline and not any(recording.id == timeline for leg in legs for recording in leg.recordings):
         raise SidecarError(f"No session has the id {timeline!r}. Give --timeline one like {legs[0].recordings[0].id}.")
-    outcomes = sorted(travel(legs, replay, jobs), key=lambda outcome: outcome.recording.id)
+    outcomes = travel(legs, replay.outcomes, jobs)
+    outcomes.sort(key=lambda outcome: outcome.recording.id)
     scores = score_outcomes(outcomes)
     if as_json:
         click.echo(json.dumps(text_report.as_json(scores) | {"damaged_lines": len(damaged), "skipped": skipped}))

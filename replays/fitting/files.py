@@ -50,12 +50,9 @@ def read_weights(path: Path) -> dict[str, Weights]:
 
 
 def write_examples(path: Path, examples: Sequence[Example]) -> None:
-    described = [
-        example._replace(points=[p._replace(values=np.empty(0)) for p in example.points]) for example in examples
-    ]
-    values = np.concatenate(
-        [np.empty(0, np.float32), *(p.values.ravel() for example in examples for p in example.points)]
-    )
+    empty = np.empty(0, np.float32)
+    described = [each._replace(points=[point._replace(values=empty) for point in each.points]) for each in examples]
+    values = np.concatenate([empty, *(point.values.ravel() for each in examples for point in each.points)])
     with path.open("wb") as file:
         np.savez(file, values=values, described=np.frombuffer(json.dumps(described, default=sorted).encode(), np.uint8))
 

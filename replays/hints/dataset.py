@@ -4,14 +4,15 @@ from itertools import groupby
 from typing import Any
 
 from replays.hints.recording import TASK_STEP, Recording, Step
+from sidecar.clients.moments import Payload
 from store.sessions.events import Edited, Event, Prompted, Ran, Read, Searched
 
 
-def is_session(record: dict[str, Any]) -> bool:
+def is_session(record: Payload) -> bool:
     return "events" in record and "base_commit" in record
 
 
-def recording_of(record: dict[str, Any]) -> Recording:
+def recording_of(record: Payload) -> Recording:
     """Raises `KeyError`, `TypeError` or `ValueError` for a record that is not of this format."""
     grouped = groupby(record["events"], key=lambda event: int(event["step"]))
     steps = [Step(number, [_event(event) for event in events]) for number, events in grouped]

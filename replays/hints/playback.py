@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
 
 
 class Replay(NamedTuple):
-    """How to replay: a `Visit`."""
+    """How to replay."""
 
     settings: Settings
     weights: Mapping[str, Weights]
@@ -57,7 +57,8 @@ class Replay(NamedTuple):
     warm: bool = False
     """Whether each session finds the memory that the earlier ones left."""
 
-    def __call__(self, stops: Iterator[tuple[Recording, IndexReader]]) -> list[Outcome]:
+    def outcomes(self, stops: Iterator[tuple[Recording, IndexReader]]) -> list[Outcome]:
+        """A `Visit`."""
         with Remembering() if self.warm else nullcontext() as remembering:
             return [self.outcome(recording, code, remembering) for recording, code in stops]
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from replays.hints.recording import TASK_STEP, Recording, Step
 from sidecar.activity import Place
+from sidecar.clients.moments import Payload
 from sidecar.shell.reading import command_activity
 from store.sessions.events import Prompted
 
@@ -22,7 +23,7 @@ class Task(NamedTuple):
     gold: tuple[str, ...]
 
 
-def is_trajectory(record: dict[str, Any]) -> bool:
+def is_trajectory(record: Payload) -> bool:
     return str(record.get("trajectory_format", "")).startswith("mini-swe-agent")
 
 
@@ -31,7 +32,7 @@ def task_of(row: dict[str, Any]) -> Task:
     return Task(str(row["repo"]), str(row["base_commit"]), tuple(map(str, gold)))
 
 
-def recording_of(record: dict[str, Any], name: str, tasks: Mapping[str, Task]) -> Recording:
+def recording_of(record: Payload, name: str, tasks: Mapping[str, Task]) -> Recording:
     """Raises `KeyError`, `TypeError` or `AttributeError` for a record that is not of this format."""
     config = record.get("info", {}).get("config", {})
     place = Place(config.get("environment", {}).get("cwd") or DEFAULT_ROOT)

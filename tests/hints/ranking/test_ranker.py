@@ -51,12 +51,14 @@ def test_the_lines_that_were_read_decide_between_a_file_s_dependencies(shop):
 
 
 def test_an_edit_leads_to_its_tests(shop):
-    assert best(shop, Edited("shop/shipping.py")) == snapshot("tests/test_shipping.py (mentions parcel_weight)")
+    assert best(shop, Edited("shop/shipping.py")) == snapshot(
+        "tests/test_shipping.py:4 test_weight (calls parcel_weight, which you edited)"
+    )
 
 
 def test_history_leads_to_a_file_that_has_no_parser(shop):
     found = {each.path: each.reason for each in suggest(after(shop, Read("shop/receipts.py")), shop, 10)}
-    assert found["templates/receipt.html"] == snapshot()
+    assert found["templates/receipt.html"] == snapshot("changed with receipts.py in 4 commits")
 
 
 @pytest.mark.parametrize(

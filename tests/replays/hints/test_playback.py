@@ -12,7 +12,7 @@ from tests.support.recordings import EVENTS, add_future, make_shop, session
 
 def replayed(root, *sessions):
     legs, _ = plan([recording_of(each) for each in sessions], {"own/shop": str(root)})
-    outcomes = travel(legs, Replay(Settings(), {}, every_step=True), jobs=1)
+    outcomes = travel(legs, Replay(Settings(), {}, every_step=True).outcomes, jobs=1)
     return {outcome.recording.id: outcome.moments for outcome in outcomes}
 
 
@@ -41,6 +41,6 @@ def test_later_commits_change_no_prediction_even_after_the_index_has_been_there(
     future = recording_of(session(git(tmp_path, "rev-parse", "HEAD").strip(), id="future"))
     (leg,), _ = plan([recording_of(session(head))], {"own/shop": str(tmp_path)})
     backwards = leg._replace(recordings=[future, *leg.recordings])
-    later, after = travel([backwards], Replay(Settings(), {}, every_step=True), jobs=1)
+    later, after = travel([backwards], Replay(Settings(), {}, every_step=True).outcomes, jobs=1)
     assert after.moments == before
     assert later.moments != before

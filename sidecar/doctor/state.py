@@ -17,6 +17,7 @@ from sidecar import __version__
 from sidecar.doctor.finding import Finding
 from sidecar.logs import log_path
 from sidecar.tokenizer import cached_vocabulary
+from sidecar.transcripts.catchup import damaged_lines
 from store.code.index.schema import FORMAT, damage_marker
 from store.code.reader import open_index
 from store.code.statistics import statistics
@@ -74,11 +75,13 @@ def check_settings(project: Project) -> Iterator[Finding]:
 
 def check_journal(project: Project) -> Iterator[Finding]:
     yield from (Finding("problem", "journal", problem) for problem in journal_problems(project))
-    sessions = []
+    sessions, damaged = [], 0
     try:
         if os.path.exists(project.journal_path):
             with Journal(project) as journal:
-                sessions = [info for info in journal.sessions() if not info.key.agent_id]
+                known = journal.sessions()
+                damaged = sum(damaged_lines(journal, info.key) for info in known)
+            sessions = [info for info in known if not info.key.agent_id]
     except JournalError:
         return  # Its cause is among the problems above.
     if not sessions:
@@ -86,6 +89,9 @@ def check_journal(project: Project) -> Iterator[Finding]:
         return
     latest = f"{sessions[0].client or 'unknown client'}, {datetime.fromtimestamp(sessions[0].updated):%Y-%m-%d %H:%M}"
     yield Finding("ok", "journal", f"{counted(len(sessions), 'session')}; the latest: {latest}.")
+    if damaged:
+        text = f"Skipped {counted(damaged, 'damaged line')}. What no hook saw of those is missing from summaries."
+        yield Finding("note", "transcripts", text)
 
 
 def check_index(project: Project) -> Iterator[Finding]:

@@ -57,6 +57,12 @@ def catch_up(journal: Journal, key: SessionKey, client: str, transcript: str, pr
             _append(journal, SessionKey(key.session_id), client, project, edits, late=bool(edits))
 
 
+def damaged_lines(journal: Journal, key: SessionKey) -> int:
+    """How many lines of a session's transcript could not be read."""
+    mark: Mark | None = journal.mark(key, MARK)
+    return mark["damaged"] if mark else 0
+
+
 def _catch_up(
     journal: Journal, key: SessionKey, client: str, path: str, project: Project, deadline: float
 ) -> list[Step]:

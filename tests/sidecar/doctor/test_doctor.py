@@ -7,6 +7,8 @@ import pytest
 from sidecar.install.installer import Setup
 from sidecar.install.places import CLIENTS
 from sidecar.logs import log_failure
+from sidecar.transcripts.catchup import catch_up
+from store.sessions.journal import Journal
 from tests.support.agents import Claude
 from tests.support.commands import sidecar
 from tests.support.indexing import refresh
@@ -84,3 +86,12 @@ def test_a_fault_that_needs_the_user_is_named(project, fault, cause):
     fault(project)
     (problem,) = problems()
     assert cause in problem
+
+
+def test_unreadable_lines_of_a_transcript_are_counted(project, tmp_path):
+    transcript = tmp_path / "session.jsonl"
+    transcript.write_text('{"type": "us\n{"type"\n{}\n')
+    with Journal(project) as journal:
+        catch_up(journal, journal.sessions()[0].key, "claude", str(transcript), project)
+    assert "2 damaged lines" in sidecar("doctor").output
+    assert problems() == []

@@ -84,7 +84,8 @@ def bridges(reader: IndexReader, parts: Sequence[Community]) -> list[Bridge]:
     query = (
         "SELECT e.file_id, s.file_id, s.id, count(DISTINCT e.source_id) FROM files f"
         " CROSS JOIN edges e ON e.file_id = f.id CROSS JOIN symbols s ON s.id = e.target_id"
-        " WHERE NOT f.is_test AND e.resolved AND e.kind != ? AND s.file_id != f.id GROUP BY 1, 3"
+        " CROSS JOIN symbols user ON user.id = e.source_id"
+        " WHERE NOT (f.is_test OR user.in_test) AND e.resolved AND e.kind != ? AND s.file_id != f.id GROUP BY 1, 3"
     )
     uses: Counter[tuple[int, int]] = Counter()
     users: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
@@ -162,7 +163,8 @@ def _tests_by_label(tests: Mapping[str, File], links: Links, labels: Mapping[str
 
 def _symbols_by_label(reader: IndexReader, labels: Mapping[str, int], under: str) -> dict[int, list[Symbol]]:
     condition = (
-        "f.path > ? AND f.path < ? AND NOT f.is_test AND s.key != '' AND s.kind != 'field' AND s.key NOT LIKE '%.%'"
+        "f.path > ? AND f.path < ? AND NOT (f.is_test OR s.in_test)"
+        " AND s.key != '' AND s.kind != 'field' AND s.key NOT LIKE '%.%'"
     )
     found: dict[int, list[Symbol]] = defaultdict(list)
     for symbol in sorted(reader.select_symbols(condition, *folder_range(under)), key=most_used_first):

@@ -76,7 +76,8 @@ def _surface(reader: IndexReader, under: str) -> Iterator[EntryPoint]:
         return
     query = (
         "SELECT count(DISTINCT f.id) FROM edges e CROSS JOIN files f ON f.id = e.file_id"
-        " WHERE e.target_id = ? AND e.kind != ? AND e.resolved AND NOT f.is_test AND f.path NOT BETWEEN ? AND ?"
+        " CROSS JOIN symbols s ON s.id = e.source_id WHERE e.target_id = ? AND e.kind != ? AND e.resolved"
+        " AND NOT (f.is_test OR s.in_test) AND f.path NOT BETWEEN ? AND ?"
     )
     counted = [
         (reader.value(query, symbol.id, KIND_CODES["overrides"], *folder_range(under)), symbol)

@@ -53,3 +53,26 @@ def test_a_project_is_entered_by_scripts_mains_and_commands_and_a_folder_by_what
     )
     assert listed("shop/core") == snapshot(["shop.core.prices.total: used by 1 outside file"])
     assert listed("", 2) == listed()[:2]
+
+
+def test_a_test_module_inside_a_source_file_is_no_outside_user(tmp_path):
+    code = indexed(
+        tmp_path,
+        """
+--- Cargo.toml
+[package]
+name = "shop"
+--- src/prices/mod.rs
+pub fn total() {}
+pub fn rounded() {}
+--- src/lib.rs
+mod prices;
+pub fn pay() { prices::total() }
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn rounds() { crate::prices::rounded() }
+}
+""",
+    )
+    assert [entry.symbol.name for entry in entry_points(code, "src/prices")] == ["total"]

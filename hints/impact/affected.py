@@ -39,13 +39,13 @@ def affected_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> l
         tests = by_file[path]
         depth = min(test.depth + DOUBT * (test.symbol.id in possible) for test in tests)
         is_helper = not any(word in _stem(path).lower() for word in TEST_WORDS) and not any(
-            is_test_case(test.symbol) for test in tests
+            is_test_case(code, test.symbol) for test in tests
         )
         return is_helper, depth, -len(subject.intersection(terms(path))), -len(tests), path
 
     ordered = []
     for path in sorted(by_file, key=nearness):
-        ordered += sorted(by_file[path], key=lambda test: (not is_test_case(test.symbol), test.depth, test.line))
+        ordered += sorted(by_file[path], key=lambda test: (not is_test_case(code, test.symbol), test.depth, test.line))
     return ordered
 
 

@@ -17,6 +17,8 @@ MAX_FOLLOWED = 60
 """Symbols whose users are read at one depth, the most central first."""
 ENOUGH = 200
 """Once this many production symbols are reached, another depth would not be read by anyone."""
+TEST_MARKS = ("test", "testcase", "test_case", "testmethod", "fact", "theory")
+"""How the annotations and attributes that declare a test end: `@ParameterizedTest`, `#[tokio::test]`, `[Fact]`."""
 
 
 class Reached(NamedTuple):
@@ -51,7 +53,7 @@ def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Reached] = ()
     level = _new(found, seen, origin)
     reached, hubs, unfollowed = list(level), [], 0
     for depth in range(2, MAX_DEPTH + 1):
-        leads = sorted(filter(_leads_on, level), key=_promise)
+        leads = sorted((each for each in level if _leads_on(code, each)), key=_promise)
         room = MAX_FOLLOWED if sum(not each.symbol.is_test for each in reached) < ENOUGH else 0
         unfollowed += sum(not lead.symbol.is_test for lead in leads[room:])
         found = []
@@ -66,15 +68,19 @@ def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Reached] = ()
     return Spread(reached, hubs, unfollowed)
 
 
-def is_test_case(symbol: Symbol) -> bool:
+def is_test_case(code: CodeView, symbol: Symbol) -> bool:
     """A test, as opposed to a helper or fixture that tests use."""
-    return symbol.is_test and symbol.name.lower().startswith("test") and symbol.kind in CALLABLE
+    if not symbol.is_test or symbol.kind not in CALLABLE:
+        return False
+    return symbol.name.lower().startswith("test") or any(
+        mark.lower().endswith(TEST_MARKS) for mark in code.decorators(symbol)
+    )
 
 
-def _leads_on(reached: Reached) -> bool:
+def _leads_on(code: CodeView, reached: Reached) -> bool:
     """Top-level code has only importers, nothing calls a test, and a class that names its own method runs nothing."""
     symbol = reached.symbol
-    return symbol.kind != "module" and not is_test_case(symbol) and not _names_own_member(reached)
+    return symbol.kind != "module" and not is_test_case(code, symbol) and not _names_own_member(reached)
 
 
 def _names_own_member(reached: Reached) -> bool:

@@ -39,6 +39,9 @@ class CodeView(Protocol):
 
     def parameters(self, symbol: Symbol) -> tuple[Parameter, ...] | None: ...
 
+    def decorators(self, symbol: Symbol) -> list[str]:
+        """Also annotations and attributes, by name alone."""
+
     def incoming(self, symbol: Symbol, kinds: Collection[EdgeKind] = (), limit: int = -1) -> list[Edge]:
         """Stored edges to a symbol, of all kinds unless some are named."""
 

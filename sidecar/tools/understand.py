@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import partial
 
-from hints.impact.users import family, members, parent, users
+from hints.impact.users import CALLABLE, family, members, parent, users
+from hints.quoting import plain
 from sidecar.tools.call import Call
 from sidecar.tools.listing import Linked, Listed, Use, page
 from sidecar.tools.lookup import Found, find_symbol
@@ -22,16 +23,40 @@ SHORT_SIDE_LIST = 4
 ALTERNATIVES = 6
 MEMBER_LIST = 150
 CONTAINERS = ("class", "interface", "enum", "namespace", "module")
+HEADERS = (".h", ".hh", ".hpp", ".hxx")
 SHORTEST_REFERRED = 200
 """Characters. Shorter source costs no more than the reference to it."""
 
 
 def understand(call: Call, symbol: str, offset: int, resend: bool) -> Answer:
-    neighbours = _neighbours(call, find_symbol(call, symbol))
+    neighbours = _neighbours(call, _with_body(call, find_symbol(call, symbol)))
     source = neighbours.source
     referred = not resend and len(source) >= SHORTEST_REFERRED and source in call.sent
     subject = neighbours.found.symbol
     return Answer(_steps(neighbours, offset, referred), subject.qualified_name, (subject.file_path, subject.key))
+
+
+def _with_body(call: Call, found: Found) -> Found:
+    """A header's declaration gives way to its definition. Other tools keep it, as overrides and users hang from it."""
+    declared = found.symbol
+    if declared.kind not in CALLABLE or not declared.file_path.endswith(HEADERS) or _has_body(call, declared):
+        return found
+    arity = len(call.code.parameters(declared) or ())
+    for other in found.alternatives:
+        is_same = other.local_name == declared.local_name and len(call.code.parameters(other) or ()) == arity
+        if is_same and other.is_test == declared.is_test and _has_body(call, other):
+            others = [declared, *(each for each in found.alternatives if each != other)]
+            return Found(other, others, f"{plain(declared.name)!r} is ambiguous; chose the body over its declaration")
+    return found
+
+
+def _has_body(call: Call, symbol: Symbol) -> bool:
+    return "{" in _source(call, symbol).partition(symbol.name)[2].partition(";")[0]
+
+
+def _source(call: Call, symbol: Symbol) -> str:
+    lines = (call.read(symbol.file_path) or "").split("\n", symbol.end_line)
+    return "\n".join(lines[symbol.start_line - 1 : symbol.end_line])
 
 
 def _steps(neighbours: Neighbours, offset: int, referred: bool) -> Iterator[Step]:
@@ -109,11 +134,10 @@ def _neighbours(call: Call, found: Found) -> Neighbours:
     calls = [edge for edge in uses if edge.kind == "calls" or not is_called]
     references = _widest_first([edge for edge in uses if edge.kind != "calls" and is_called])
     outgoing = code.outgoing(symbol)
-    lines = (call.read(symbol.file_path) or "").split("\n", symbol.end_line)
     return Neighbours(
         found,
         code.is_key(symbol),
-        source="\n".join(lines[symbol.start_line - 1 : symbol.end_line]),
+        source=_source(call, symbol),
         callers=_widest_first(calls + references[:SIDE_LIST]) + references[SIDE_LIST:],
         first_page=len(calls) + len(references[:SIDE_LIST]),
         callees=_one_each(edge for edge in outgoing if edge.kind == "calls"),

@@ -299,3 +299,22 @@ def test_source_gives_way_to_the_signature_then_the_name(crowded):
     assert "value + 3\n" in answers[500] and "value + 149" not in answers[500]
     assert answers[90].splitlines()[1:3] == ["def long(value)", "Source left out: lines 1-151."]
     assert answers[25].startswith("lib.long") and "def long" not in answers[25]
+
+
+def test_a_declaration_in_a_header_gives_way_to_its_body(tmp_path):
+    project = make_project(
+        tmp_path,
+        """
+--- db.h
+class Db { public: int Get(int key); };
+--- db.cc
+#include "db.h"
+int Db::Get(int key) { return key; }
+int run(Db* db) { return db->Get(1); }
+""",
+    )
+    answer = ask_json(project, "understand", symbol="Db::Get")
+    assert answer["definition"]["source"] == "int Db::Get(int key) { return key; }"
+    assert [each["file_path"] for each in answer["alternatives"]] == ["db.h"]
+    assert [each["name"] for each in answer["callers"]] == ["run"]
+    assert ask_json(project, "understand", symbol="db.h::Get")["definition"]["file_path"] == "db.h"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hints.impact.users import CALLABLE, family, members, users
 from hints.wording import counted
-from sidecar.tools.listing import TOP_LEVEL, Listed, by_file, section
+from sidecar.tools.listing import TOP_LEVEL, Listed, Use, by_file, section
 from sidecar.tools.lookup import Found, ambiguity_lines, find_symbol
 from sidecar.tools.queries.question import ALTERNATIVES, Question
 from sidecar.tools.results import Answer, Cut, Result, Step
@@ -19,15 +19,6 @@ from store.code.model import Confidence, Edge, EdgeKind, Symbol
 from store.code.reader import IndexReader
 
 KIND_ORDER: tuple[EdgeKind, ...] = ("calls", "references", "inherits", "overrides", "imports")
-
-
-class Reference(NamedTuple):
-    name: str
-    qualified_name: str
-    file_path: str
-    line: int
-    confidence: Confidence
-    kind: EdgeKind
 
 
 class Hop(NamedTuple):
@@ -73,7 +64,7 @@ def about(found: Found) -> tuple[Listed, str, list[Listed], Found]:
 
 @dataclass(frozen=True)
 class References(AboutSymbol):
-    references: Sequence[Reference]
+    references: Sequence[Use]
     unresolved_uses: int
     _summary: str
     _edges: Sequence[Edge]
@@ -141,7 +132,7 @@ def references(question: Question) -> Answer:
     unresolved = len(code.loose_uses(found.symbol.name))
 
     def build(shown: Sequence[Edge], cut: Cut | None) -> Result:
-        listed = [Reference(*Listed.of(edge.symbol)[:3], edge.line, edge.confidence, edge.kind) for edge in shown]
+        listed = [Use.of(edge) for edge in shown]
         return References(*about(found), listed, unresolved, summary, shown, cut=cut)
 
     return _answer(question.paged(edges, "references", build), found)

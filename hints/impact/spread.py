@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from posixpath import commonprefix
 from typing import NamedTuple
 
-from hints.impact.users import CALLABLE, parent, users
-from store.code.model import Edge, Symbol
+from hints.impact.users import parent, users
+from store.code.model import CALLABLE, Edge, Symbol
 from store.code.view import CodeView
 
 MAX_DEPTH = 4

@@ -1,12 +1,9 @@
 """Who uses a symbol: its stored edges, and the calls that reach it without naming it."""
 
-from store.code.model import Edge, EdgeKind, Symbol
+from store.code.model import USES, Edge, EdgeKind, Symbol
 from store.code.view import CodeView
 
-USES: tuple[EdgeKind, ...] = ("calls", "references", "inherits", "overrides")
-"""An import alone is not a use: following importers is what floods an impact."""
 CONSTRUCTORS = ("__init__", "constructor", "initialize", "__construct", "__new__")
-CALLABLE = ("function", "method")
 MAX_FAMILY = 500
 """Bounds a walk along overrides or subclasses."""
 

@@ -6,7 +6,7 @@ Most edits are of this kind, and loading a grammar and parsing the file would do
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from store.code.model import Definition
+from store.code.model import CALLABLE, Definition
 
 
 class Hunk(NamedTuple):
@@ -31,7 +31,7 @@ def after_body_edit(definitions: Sequence[Definition], old: bytes, new: bytes) -
     end = start + max(len(removed), 1) - 1
     touched = [each for each in definitions if each.key and each.start_line <= end and each.end_line >= start]
     function = max(touched, key=lambda each: each.line, default=None)
-    if function is None or function.kind not in ("function", "method") or not (removed or added):
+    if function is None or function.kind not in CALLABLE or not (removed or added):
         return None
     if any(each.line >= start or each.end_line < end for each in touched):
         return None

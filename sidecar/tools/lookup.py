@@ -9,7 +9,7 @@ from hints.quoting import plain
 from sidecar.tools.call import Call
 from sidecar.tools.listing import Listed, by_file, symbol_word
 from sidecar.tools.strings import by_route, by_specifier, modules_at, near_matches
-from store.code.model import File, Symbol
+from store.code.model import CALLABLE, File, Symbol
 from store.code.names import qualified_as
 from store.code.reader import IndexReader
 from store.errors import SidecarError
@@ -151,7 +151,7 @@ def _at_line(code: IndexReader, files: Sequence[File], line: int) -> list[Symbol
     for file in within:
         around = code.symbols_in(file.path, line, line) or modules_at(code, [file.path])
         # `self.x = ...` in a method defines a field, but whoever points at that line means the method.
-        functions = [symbol for symbol in around if symbol.kind in ("function", "method")]
+        functions = [symbol for symbol in around if symbol.kind in CALLABLE]
         found += (functions or around)[-1:]
     return found
 

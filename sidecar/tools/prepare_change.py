@@ -9,7 +9,7 @@ from hints.impact.breakage import Broken, broken_by_parameters, broken_by_renami
 from hints.impact.command import command_for
 from hints.impact.risk import Evidence, Risk, assess
 from hints.impact.spread import Reached, spread
-from hints.impact.users import CALLABLE, CONSTRUCTORS, constructor, users
+from hints.impact.users import CONSTRUCTORS, constructor, users
 from hints.wording import counted
 from sidecar.tools.call import Call
 from sidecar.tools.change_report import Changed, Findings, report_steps
@@ -17,7 +17,7 @@ from sidecar.tools.listing import Listed
 from sidecar.tools.lookup import Found, find_symbol
 from sidecar.tools.results import Answer
 from sidecar.tools.uncommitted import Uncommitted, former_uses, uncommitted
-from store.code.model import Edge, Symbol
+from store.code.model import CALLABLE, Edge, Symbol
 from store.code.reader import IndexReader
 from store.errors import SidecarError
 

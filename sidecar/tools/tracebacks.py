@@ -3,7 +3,7 @@
 import re
 
 from hints.ranking.mentions import named_files
-from store.code.model import Symbol
+from store.code.model import CALLABLE, Symbol
 from store.code.view import CodeView
 
 MAX_LINE = 500
@@ -39,7 +39,7 @@ def message_of(text: str) -> str:
 def _symbol_at(code: CodeView, path: str, line: int, names: set[str]) -> tuple[Symbol, int] | None:
     """Where the function's name and the line disagree, the traceback is from another version, and the name wins."""
     symbols = code.symbols_in(path)
-    functions = [symbol for symbol in symbols if symbol.kind in ("function", "method")]
+    functions = [symbol for symbol in symbols if symbol.kind in CALLABLE]
     around = [symbol for symbol in functions if symbol.start_line <= line <= symbol.end_line]
     named = [symbol for symbol in functions if symbol.name in names]
     if named and not set(named) & set(around):

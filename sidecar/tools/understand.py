@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import partial
 
-from hints.impact.users import CALLABLE, family, members, parent, users
+from hints.impact.users import family, members, parent, users
 from hints.quoting import plain
 from sidecar.tools.call import Call
 from sidecar.tools.listing import Linked, Listed, Use, page
 from sidecar.tools.lookup import Found, find_symbol
 from sidecar.tools.results import Answer, Cut, Step
 from sidecar.tools.understanding import CALLED, Callee, Connected, Definition, Neighbours, Understanding
-from store.code.model import Edge, Symbol
+from store.code.model import CALLABLE, Edge, Symbol
 from store.code.reader import IndexReader
 
 CALLERS_BESIDE_SOURCE = 12

@@ -1,15 +1,12 @@
 """The resolved graph in memory, for questions about all of it. Lookups near one symbol use the reader instead."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import rustworkx
 
 from store.code.index.schema import KIND_CODES
-from store.code.model import EdgeKind
+from store.code.model import USES
 from store.code.reader import IndexReader
-
-USES: tuple[EdgeKind, ...] = ("calls", "references", "inherits", "overrides")
 
 
 class SymbolGraph(NamedTuple):
@@ -19,13 +16,13 @@ class SymbolGraph(NamedTuple):
     """Symbol id to node."""
 
 
-def load_graph(reader: IndexReader, kinds: Collection[EdgeKind] = USES) -> SymbolGraph:
+def load_graph(reader: IndexReader) -> SymbolGraph:
     query = "SELECT s.id FROM files f CROSS JOIN symbols s ON s.file_id = f.id ORDER BY f.path, s.key"
     ids = [symbol_id for (symbol_id,) in reader.rows(query)]
     graph: rustworkx.PyDiGraph[int, int] = rustworkx.PyDiGraph()
     nodes = dict(zip(ids, graph.add_nodes_from(ids), strict=True))
-    marks = ", ".join("?" * len(kinds))
+    marks = ", ".join("?" * len(USES))
     query = f"SELECT source_id, target_id, count(*) FROM edges WHERE resolved AND kind IN ({marks}) GROUP BY 2, 1"
-    rows = reader.rows(query, *(KIND_CODES[kind] for kind in kinds))
+    rows = reader.rows(query, *(KIND_CODES[kind] for kind in USES))
     graph.add_edges_from(sorted((nodes[a], nodes[b], uses) for a, b, uses in rows if a in nodes and b in nodes))
     return SymbolGraph(graph, nodes)

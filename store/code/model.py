@@ -15,6 +15,10 @@ EdgeKind = Literal["calls", "references", "imports", "inherits", "overrides"]
 Confidence = Literal["resolved", "possible"]
 ParameterKind = Literal["positional", "either", "keyword", "rest", "keywords"]
 
+CALLABLE: tuple[SymbolKind, ...] = ("function", "method")
+USES: tuple[EdgeKind, ...] = ("calls", "references", "inherits", "overrides")
+"""An import alone is not a use: following importers is what floods an impact."""
+
 
 class Parameter(NamedTuple):
     name: str

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
-from hints.impact.users import CALLABLE, family, members, users
+from hints.impact.users import family, members, users
 from hints.wording import counted
 from sidecar.tools.listing import TOP_LEVEL, Listed, Use, by_file, section
 from sidecar.tools.lookup import Found, ambiguity_lines, find_symbol
@@ -15,7 +15,7 @@ from sidecar.tools.results import Answer, Cut, Result, Step
 from sidecar.tools.understand import CONTAINERS
 from store.code.analysis.walks import Neighbours, Reached, reach, shortest_path
 from store.code.analysis.whole import MAX_NAMESAKES, MAX_OVERRIDES, unresolved_calls
-from store.code.model import Confidence, Edge, EdgeKind, Symbol
+from store.code.model import CALLABLE, Confidence, Edge, EdgeKind, Symbol
 from store.code.reader import IndexReader
 
 KIND_ORDER: tuple[EdgeKind, ...] = ("calls", "references", "inherits", "overrides", "imports")

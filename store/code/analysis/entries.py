@@ -8,11 +8,10 @@ from typing import NamedTuple
 from store.code.analysis.manifests import declared
 from store.code.analysis.whole import most_used_first
 from store.code.index.schema import KIND_CODES, folder_range
-from store.code.model import Symbol
+from store.code.model import CALLABLE, Symbol
 from store.code.reader import IndexReader
 
 MAIN_FUNCTIONS = ("main", "Main")
-CALLED = ("function", "method")
 LAUNCHED_FILES = ("__main__.py", "manage.py", "wsgi.py", "asgi.py", "config.ru", "Program.cs")
 """Run by an interpreter or a server because of their name."""
 STARTING_FILES = tuple(
@@ -52,7 +51,7 @@ def _is_aside(entry: EntryPoint) -> bool:
 
 def _mains(reader: IndexReader, under: str) -> list[EntryPoint]:
     low, high = folder_range(under)
-    functions = [each for name in MAIN_FUNCTIONS for each in reader.symbols_named(name) if each.kind in CALLED]
+    functions = [each for name in MAIN_FUNCTIONS for each in reader.symbols_named(name) if each.kind in CALLABLE]
     launched = [file for name in LAUNCHED_FILES for file in reader.files_named(name)]
     unimported = [
         file for name in STARTING_FILES for file in reader.files_named(name) if not reader.file_links(file.path)[1]
@@ -84,6 +83,6 @@ def _surface(reader: IndexReader, under: str) -> Iterator[EntryPoint]:
         for symbol in reader.key_symbols(under, SURFACE_CANDIDATES)
         if symbol.kind != "field"
     ]
-    for users, symbol in sorted(counted, key=lambda each: (each[1].kind not in (*CALLED, "class"), -each[0])):
+    for users, symbol in sorted(counted, key=lambda each: (each[1].kind not in (*CALLABLE, "class"), -each[0])):
         if users:
             yield EntryPoint(symbol, f"used by {users} outside file{'s' * (users != 1)}")

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from store.code.extraction.parsing import parse
-from store.code.model import File, Symbol
+from store.code.model import CALLABLE, File, Symbol
 from store.code.reader import IndexReader
 from store.code.saved import read_text
 from store.code.text import without_merge_markers
@@ -68,7 +68,7 @@ def survey(reader: IndexReader, files: Sequence[File]) -> Survey:
         if time.monotonic() > deadline:
             return Survey(shapes, len(files) - done)
         if file.language and not file.skipped:
-            functions = [each for each in reader.symbols_in(file.path) if each.kind in ("function", "method")]
+            functions = [each for each in reader.symbols_in(file.path) if each.kind in CALLABLE]
             places = tuple((each.name, each.line, each.end_line) for each in functions)
             runs = _file_runs(reader.project, file.path, file.language, file.digest, places) if places else ()
             shapes += [Shape(*each) for each in zip(functions, runs, strict=True) if len(each[1]) >= MIN_RUNS]

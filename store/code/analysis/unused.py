@@ -14,7 +14,7 @@ from store.code.analysis.manifests import declared
 from store.code.analysis.mentions import Mentions
 from store.code.analysis.surface import export_list
 from store.code.index.schema import folder_range
-from store.code.model import Symbol
+from store.code.model import CALLABLE, Symbol
 from store.code.reader import IndexReader
 from store.errors import SidecarError
 
@@ -161,7 +161,7 @@ class _Judge:
 def _is_attached(symbol: Symbol, owner: Symbol) -> bool:
     """A member of an object literal, or a function assigned to a property: whoever has the object may call it."""
     has_receiver = "." in symbol.key.removeprefix(f"{owner.local_name}.")
-    has_receiver |= owner.kind in ("function", "method") and f".{symbol.name}" in symbol.signature
+    has_receiver |= owner.kind in CALLABLE and f".{symbol.name}" in symbol.signature
     return has_receiver or symbol.kind in ("method", "property") or symbol.signature.startswith(f"{symbol.name}:")
 
 

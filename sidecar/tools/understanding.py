@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hints.impact.users import CALLABLE
 from hints.wording import counted
 from sidecar.tools.listing import Listed, Use, by_file, capped, fenced, file_line, symbol_word
 from sidecar.tools.lookup import Found, ambiguity_lines
 from sidecar.tools.results import Result
-from store.code.model import Confidence, Edge, Symbol
+from store.code.model import CALLABLE, Confidence, Edge, Symbol
 
 CALLED = (*CALLABLE, "class", "route", "endpoint")
 NAMED_TEST_CALLS = 30

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hints.impact.users import CALLABLE
 from hints.quoting import plain
 from hints.wording import counted
 from sidecar.tools.listing import Listed, by_file, symbol_word
@@ -16,7 +15,7 @@ from sidecar.tools.queries.question import Question
 from sidecar.tools.results import Answer, Cut, Result
 from store.code.analysis import similar as shapes
 from store.code.analysis import unused as analysis
-from store.code.model import File, Symbol
+from store.code.model import CALLABLE, File, Symbol
 from store.errors import SidecarError
 
 GROUP_MEMBERS = 6

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from hints.impact.fit import Parameters, call_misfit, override_misfit, rejection
-from store.code.model import Arguments, Definition, Link, Resolution
+from store.code.model import Arguments, Definition, Link, Resolution, plain_key
 from store.sessions.events import Misfit, Reshaped
 
 LONGEST_CALL = 30
@@ -40,11 +40,6 @@ class User(NamedTuple):
             if text.count("(") <= text.count(")"):
                 break
         return crc32(text.replace(",)", ")").encode("utf-8", "replace"))
-
-
-def plain_key(key: str) -> str:
-    """The key that overloads share."""
-    return key.partition("#")[0]
 
 
 def unfitting(

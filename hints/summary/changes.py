@@ -7,6 +7,7 @@ from hints.summary.checking import Standing
 from hints.summary.folders import by_folder, folder_counts, path_text
 from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
 from hints.wording import counted
+from store.code.model import plain_key
 
 FILE_CHANGES = {"added": "new", "removed": "deleted"}
 SYMBOL_CHANGES = {"signature": "new signature of", "modified": "changed", "added": "added", "removed": "removed"}
@@ -101,4 +102,4 @@ def _symbols(standing: Standing, limit: int) -> str:
 
 
 def _names(keys: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(key.partition("#")[0] or "top-level code" for key in keys))
+    return list(dict.fromkeys(plain_key(key) or "top-level code" for key in keys))

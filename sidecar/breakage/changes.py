@@ -6,7 +6,7 @@ from hints.impact.users import CONSTRUCTORS
 from sidecar.observing.places import DiskPlace
 from sidecar.observing.versions import Revision
 from store.code.differences import differences, essential
-from store.code.model import Definition, Parameter
+from store.code.model import Definition, Parameter, plain_key
 from store.code.text import content_digest
 from store.sessions.events import Reshaped
 from store.sessions.parts.contracts import Contracts
@@ -24,7 +24,7 @@ def reshapings(path: str, revision: Revision, contracts: Contracts) -> Iterator[
         return
     shown = essential(differences(revision.old, revision.new))
     added = [each.new for each in shown if each.new and not each.old]
-    for key in dict.fromkeys(each.key.partition("#")[0] for each in shown if each.change != "modified"):
+    for key in dict.fromkeys(plain_key(each.key) for each in shown if each.change != "modified"):
         old, new = overloads(revision.old, key), overloads(revision.new, key)
         known = contracts.of(path, key) or Reshaped(path, key)
         earlier = tuple(dict.fromkeys([*known.earlier, *parameters_of(old)]))[:MAX_EARLIER]
@@ -35,7 +35,7 @@ def reshapings(path: str, revision: Revision, contracts: Contracts) -> Iterator[
 
 
 def overloads(definitions: Sequence[Definition], key: str) -> list[Definition]:
-    return [definition for definition in definitions if definition.key.partition("#")[0] == key]
+    return [definition for definition in definitions if plain_key(definition.key) == key]
 
 
 def parameters_of(definitions: Sequence[Definition]) -> list[tuple[Parameter, ...]]:

@@ -17,7 +17,7 @@ from sidecar.tools.listing import Listed
 from sidecar.tools.lookup import Found, find_symbol
 from sidecar.tools.results import Answer
 from sidecar.tools.uncommitted import Uncommitted, former_uses, uncommitted
-from store.code.model import CALLABLE, Edge, Symbol
+from store.code.model import CALLABLE, Edge, Symbol, plain_key
 from store.code.reader import IndexReader
 from store.errors import SidecarError
 
@@ -163,5 +163,5 @@ def _broken_since(code: IndexReader, symbol: Symbol, was: Uncommitted, touched: 
 
 def _unindexed(difference: Uncommitted) -> Listed:
     """A removed symbol, or a file as a whole."""
-    name = difference.key.partition("#")[0]
+    name = plain_key(difference.key)
     return Listed(name.rpartition(".")[2], f"{difference.path}::{name}".removesuffix("::"), difference.path, 1)

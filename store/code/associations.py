@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from store.code.index.schema import EDGE_KINDS, folder_range
-from store.code.model import EdgeKind
+from store.code.model import EdgeKind, plain_key
 from store.code.words import any_of
 
 FOLDER_SCAN = 1500
@@ -98,7 +98,7 @@ class Associations:
             *(path, start, end, limit, FEW_BEARERS),
         )
         return [
-            (Tie(far, key.partition("#")[0], line, EDGE_KINDS[kind], False, near), bearers)
+            (Tie(far, plain_key(key), line, EDGE_KINDS[kind], False, near), bearers)
             for far, key, line, kind, near, bearers in rows
         ]
 
@@ -179,6 +179,6 @@ class Associations:
             " ORDER BY f.path, s.line"
         )
         return [
-            Tie(far, key.partition("#")[0], line, EDGE_KINDS[kind], resolved == 1, near)
+            Tie(far, plain_key(key), line, EDGE_KINDS[kind], resolved == 1, near)
             for far, key, line, kind, resolved, near in self._rows(query, *values, path)
         ]

@@ -130,7 +130,7 @@ class Symbol(NamedTuple):
 
     @property
     def local_name(self) -> str:
-        return self.key.partition("#")[0]
+        return plain_key(self.key)
 
     @property
     def qualified_name(self) -> str:
@@ -150,3 +150,8 @@ class Edge(NamedTuple):
     confidence: Confidence
     line: int
     arguments: Arguments | None = None
+
+
+def plain_key(key: str) -> str:
+    """The key that overloads share: `Cart.total` for `Cart.total#2`."""
+    return key.partition("#")[0]

@@ -11,6 +11,7 @@ from stat import S_ISDIR
 from typing import NamedTuple
 from zlib import crc32
 
+from store.code.model import plain_key
 from store.code.saved import read_text
 from store.code.text import file_stamp
 from store.memory.model import Place
@@ -155,4 +156,4 @@ def _may_succeed(last: Place, path: str, key: str) -> bool:
 
 
 def _own_name(key: str) -> str:
-    return key.partition("#")[0].rpartition(".")[2]
+    return plain_key(key).rpartition(".")[2]

@@ -14,14 +14,13 @@ from typing import NamedTuple
 from filelock import BaseFileLock, FileLock
 
 from sidecar.clients.moments import call_fingerprint
-from store.errors import SidecarError
 from store.project import Project, find_project, path_key
 from store.sessions import operations
 from store.sessions.async_journal import AsyncJournal
 from store.sessions.entries import Entry, all_redacted, storable
 from store.sessions.events import Event, SessionKey, Started
 from store.sessions.journal import JournalError
-from store.sessions.operations import SessionInfo
+from store.sessions.naming import named_session
 from store.sessions.session import Session
 from store.sessions.warm import WarmSession
 
@@ -159,15 +158,3 @@ class Joiner:
     async def _take_in(self) -> None:
         with suppress(JournalError):
             await self.journal.run(operations.take_in(self._project))
-
-
-def named_session(known: Sequence[SessionInfo], session_id: str) -> SessionInfo:
-    """The main agent's session with this id, or the only one whose id starts so."""
-    main = [info for info in known if not info.key.agent_id]
-    matches = [info for info in main if info.key.session_id == session_id] or [
-        info for info in main if info.key.session_id.startswith(session_id)
-    ]
-    if len(matches) != 1:
-        found = f"{len(matches)} sessions start with" if matches else "This project has no session"
-        raise SidecarError(f"{found} {session_id!r}. Run `sidecar sessions` to list them.")
-    return matches[0]

@@ -6,11 +6,11 @@ from store.project import Project
 from store.sessions.entries import storable
 from store.sessions.events import SessionKey
 from store.sessions.journal import Journal
+from store.sessions.naming import short_id
 
 RECENT_SECONDS = 4 * 24 * 3600
 """Friday's work is still recent on Tuesday morning."""
 CANDIDATES = 5
-SHORT_ID = 8
 
 
 def pointer(journal: Journal, key: SessionKey, project: Project, now: float) -> str:
@@ -20,6 +20,6 @@ def pointer(journal: Journal, key: SessionKey, project: Project, now: float) -> 
     for info in recent[:CANDIDATES]:
         session, name = journal.session(info.key), info.key.session_id
         if session.edits.files or session.commands.failures or session.todos.items:
-            is_clear = sum(other.key.session_id.startswith(name[:SHORT_ID]) for other in others) == 1
-            return point_to(session, name[:SHORT_ID] if is_clear else name, now - info.updated, WorkTree(project))
+            short = short_id(name, (other.key.session_id for other in others))
+            return point_to(session, short, now - info.updated, WorkTree(project))
     return ""

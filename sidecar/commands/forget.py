@@ -8,13 +8,13 @@ import click
 
 from hints.wording import counted
 from sidecar.housekeeping import clear_log, unpin_project, unpin_session
-from sidecar.joining import named_session
 from store.code.reader import open_index
 from store.memory import erasing
 from store.memory.expiry import expire
 from store.memory.notebook import Notebook
 from store.project import Project, find_project
 from store.sessions.journal import Journal
+from store.sessions.naming import named_session
 from store.settings import load_settings
 
 

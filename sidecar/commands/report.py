@@ -5,12 +5,13 @@ import tempfile
 
 import click
 
-from sidecar.commands.whole import current_index, root_option, written
-from sidecar.joining import named_session
+from sidecar.commands.options import root_option
+from sidecar.commands.whole import current_index, written
 from sidecar.report.page import render
 from sidecar.report.story import story
 from store.project import Project, find_project
 from store.sessions.journal import Journal
+from store.sessions.naming import named_session
 from store.sessions.operations import SessionInfo
 
 DEFAULT_NAME = "report.html"

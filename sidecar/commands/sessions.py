@@ -11,17 +11,17 @@ from hints.quoting import plain
 from hints.wording import counted
 from sidecar.accounts import Account, account_of
 from sidecar.columns import aligned
-from sidecar.joining import named_session
+from sidecar.commands.options import root_option
 from store.project import find_project
 from store.sessions.journal import Journal
+from store.sessions.naming import named_session, short_id
 
 REQUEST_SHOWN = 60
-SHORT_ID = 8
 
 
 @click.command()
 @click.argument("session", required=False)
-@click.option("--root", type=click.Path(exists=True, file_okay=False), default=".", help="A folder of the project.")
+@root_option
 @click.option("--limit", type=click.IntRange(min=1), default=20, show_default=True, help="How many sessions to list.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def sessions(session: str | None, root: str, limit: int, as_json: bool) -> None:
@@ -54,7 +54,7 @@ def _listing(accounts: Sequence[Account], ids: Sequence[str]) -> Iterator[str]:
             ["Session", "Client", "Last active", "Read", "Edited", "Hints", "Followed", "Tokens", "First request"],
             *(
                 [
-                    plain(_short(account.session_id, ids)),
+                    plain(short_id(account.session_id, ids)),
                     account.client or "-",
                     _time(account.updated, "%Y-%m-%d %H:%M"),
                     *map(str, (account.files_read, account.files_edited, len(account.hints))),
@@ -84,13 +84,6 @@ def _detail(account: Account) -> Iterator[str]:
     yield f"{chr(10) * bool(account.hints)}{counted(len(account.hints), 'hint')}{share}."
     parts = ", ".join(f"{count} in {name}" for name, count in account.tokens.items())
     yield f"Cost: {sum(account.tokens.values())} tokens ({parts})."
-
-
-def _short(session_id: str, ids: Sequence[str]) -> str:
-    """Enough of an id to tell it from the others."""
-    others = [other for other in ids if other != session_id]
-    beginnings = (session_id[:length] for length in range(SHORT_ID, len(session_id)))
-    return next((each for each in beginnings if not any(other.startswith(each) for other in others)), session_id)
 
 
 def _time(seconds: float, layout: str) -> str:

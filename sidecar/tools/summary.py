@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from hints.summary.compose import Draft
 from sidecar.breakage.watch import reviewed
-from sidecar.joining import named_session
 from sidecar.observing.places import DiskPlace
 from sidecar.tools.call import Call
 from sidecar.tools.results import Answer, Cut, Result, Step
 from store.sessions.journal import Journal
+from store.sessions.naming import named_session
 from store.sessions.session import Session
 
 NOTHING = "Nothing has been recorded in this session yet."

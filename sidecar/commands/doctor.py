@@ -6,6 +6,7 @@ import sys
 import click
 
 from hints.wording import counted
+from sidecar.commands.options import root_option
 from sidecar.doctor import state
 from sidecar.doctor.clients import check_clients
 from sidecar.tokenizer import fetch_vocabulary
@@ -24,7 +25,7 @@ COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 
 
 @click.command()
-@click.option("--root", type=click.Path(exists=True, file_okay=False), default=".", help="A folder of the project.")
+@root_option
 @click.option("--fetch-tokenizer", is_flag=True, help="Download tiktoken's vocabulary, for exact token counts.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def doctor(root: str, fetch_tokenizer: bool, as_json: bool) -> None:

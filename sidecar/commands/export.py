@@ -5,7 +5,8 @@ import os
 import click
 
 from sidecar import export as formats
-from sidecar.commands.whole import current_index, root_option, written
+from sidecar.commands.options import root_option
+from sidecar.commands.whole import current_index, written
 from store.code.analysis.whole import WholeGraph
 from store.project import find_project
 

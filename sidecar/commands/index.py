@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 
 import click
 
+from sidecar.commands.options import root_option
 from store.code.index.indexer import Indexer
 from store.code.index.progress import Progress
 from store.code.index.update import OnProgress
@@ -17,7 +18,7 @@ from store.settings import load_settings
 
 
 @click.command()
-@click.option("--root", type=click.Path(exists=True, file_okay=False), default=".", help="A folder of the project.")
+@root_option
 @click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
 def index(root: str, as_json: bool) -> None:
     """Build or refresh the index. The server does this by itself."""
@@ -66,6 +67,7 @@ def _describe(counts: Statistics) -> Iterator[str]:
             yield f"{label}: " + ", ".join(f"{count:,} {name}" for name, count in tally.items())
     if counts.imports:
         share = counts.unresolved_imports / counts.imports
-        yield f"Imports within the project: {counts.unresolved_imports:,} of {counts.imports:,} unresolved ({share:.1%})"
+        unresolved = f"{counts.unresolved_imports:,} of {counts.imports:,} unresolved"
+        yield f"Imports within the project: {unresolved} ({share:.1%})"
     if counts.warning:
         yield counts.warning

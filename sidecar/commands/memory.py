@@ -13,6 +13,7 @@ import click
 from hints.notes import matching
 from hints.situation import NO_SOURCES
 from hints.wording import counted
+from sidecar.commands.options import FOLDER, ROOT_HELP
 from sidecar.note_listing import as_markdown, as_record, as_text, by_kind
 from store.code.reader import open_index
 from store.errors import SidecarError
@@ -26,7 +27,7 @@ KINDS = click.Choice(get_args(WrittenKind))
 CLIENTS_OWN_FILES = ("claude.md", "claude.local.md", "gemini.md", "agents.md")
 ANY_SHARED_WORD = 1e-9
 
-_root = click.option("--root", type=click.Path(exists=True, file_okay=False), help="A folder of the project.")
+_root = click.option("--root", type=FOLDER, help=ROOT_HELP)
 _all = click.option("--all", "retired", is_flag=True, help="Include retired and replaced notes.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _about = click.option("--about", help="A file, folder or symbol. `.` is the whole project.")

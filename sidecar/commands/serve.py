@@ -4,13 +4,14 @@ import os
 
 import click
 
+from sidecar.commands.options import root_option
 from store.project import Project, find_project
 
 TOKEN_VARIABLE = "SIDECAR_HTTP_TOKEN"
 
 
 @click.command()
-@click.option("--root", type=click.Path(exists=True, file_okay=False), default=".", help="A project folder.")
+@root_option
 @click.option(
     "--http",
     "port",

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from sidecar.commands.options import FOLDER, ROOT_HELP
 from sidecar.tools.arguments import DEFAULT_TOKENS, Argument, Tool
 from sidecar.tools.table import RESEND, tool_named
 
@@ -22,7 +23,7 @@ def tool_command(name: str) -> click.Command:
         *(_option(argument) for argument in arguments[len(positional) :]),
         click.Option(["--max-tokens"], type=int, help=f"A ceiling on the answer.  [default: {DEFAULT_TOKENS}]"),
         click.Option(["--json", "format"], flag_value="json", help="Print JSON."),
-        click.Option(["--root"], type=click.Path(exists=True, file_okay=False), default=".", help="A project folder."),
+        click.Option(["--root"], type=FOLDER, default=".", help=ROOT_HELP),
         click.Option(["--project"], type=click.Path(), help="Another work tree of the repository."),
         click.Option(["--session"], metavar="ID", default="", help="The session to draw on.  [default: the latest]"),
     ]

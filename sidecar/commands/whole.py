@@ -12,10 +12,6 @@ from store.code.reader import IndexReader
 from store.errors import SidecarError
 from store.project import Project
 
-root_option = click.option(
-    "--root", type=click.Path(exists=True, file_okay=False), default=".", help="A project folder."
-)
-
 
 @contextmanager
 def current_index(project: Project) -> Iterator[IndexReader]:

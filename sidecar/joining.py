@@ -14,13 +14,13 @@ from typing import NamedTuple
 from filelock import BaseFileLock, FileLock
 
 from sidecar.clients.moments import call_fingerprint
-from store.project import Project, find_project, path_key
+from store.project import Project, path_key, work_tree_at
 from store.sessions import operations
 from store.sessions.async_journal import AsyncJournal
 from store.sessions.entries import Entry, all_redacted, storable
 from store.sessions.events import Event, SessionKey, Started
 from store.sessions.journal import JournalError
-from store.sessions.naming import named_session
+from store.sessions.naming import latest_session, named_session
 from store.sessions.session import Session
 from store.sessions.warm import WarmSession
 
@@ -82,7 +82,7 @@ class Joiner:
         known = [info for info in await self.journal.run(operations.sessions()) if not info.key.agent_id]
         in_shell = {os.environ.get(variable) for variable in SHELL_SESSION_VARIABLES}
         own = next((info for info in known if info.key.session_id in in_shell), None)
-        latest = next((info for info in known if info.root in ("", storable(self._project.root))), None)
+        latest = latest_session(known, self._project.root)
         chosen = named_session(known, session_id) if session_id else own or latest
         if chosen is None:
             return Joined(_NOBODY, self._project, Session(), records=False)
@@ -147,13 +147,7 @@ class Joiner:
         return await self._joined(key, "", self._project.root)
 
     async def _joined(self, key: SessionKey, client: str, root: str) -> Joined:
-        return Joined(key, self._work_tree(root), await self.journal.run(self._warm.load(key)), client)
-
-    def _work_tree(self, root: str) -> Project:
-        if root == self._project.root or not os.path.isdir(root):
-            return self._project
-        other = find_project(root, self._project.home)
-        return other if other.repository == self._project.repository else self._project
+        return Joined(key, work_tree_at(self._project, root), await self.journal.run(self._warm.load(key)), client)
 
     async def _take_in(self) -> None:
         with suppress(JournalError):

@@ -76,6 +76,14 @@ def find_project(directory: str, home: str | None = None) -> Project:
     return Project(folder, os.path.dirname(common) if os.path.basename(common) == ".git" else common, home)
 
 
+def work_tree_at(project: Project, folder: str) -> Project:
+    """The work tree of this repository that holds `folder`; `project` itself if that is gone or is another's."""
+    if folder == project.root or not os.path.isdir(folder):
+        return project
+    other = find_project(folder, project.home)
+    return other if other.repository == project.repository else project
+
+
 def other_work_trees(project: Project) -> list[Project]:
     linked = os.path.join(git_dir_of(project.repository) or project.repository, "worktrees")
     folders = [os.path.join(linked, name) for name in sorted(os.listdir(linked))] if os.path.isdir(linked) else []

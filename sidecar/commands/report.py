@@ -9,9 +9,9 @@ from sidecar.commands.options import root_option
 from sidecar.commands.whole import current_index, written
 from sidecar.report.page import render
 from sidecar.report.story import story
-from store.project import Project, find_project
+from store.project import find_project, work_tree_at
 from store.sessions.journal import Journal
-from store.sessions.naming import named_session
+from store.sessions.naming import latest_session, named_session
 from store.sessions.operations import SessionInfo
 
 DEFAULT_NAME = "report.html"
@@ -29,7 +29,7 @@ def report(output: str | None, session_id: str | None, root: str) -> None:
     project = find_project(root)
     with Journal(project) as journal:
         info = _chosen(journal, session_id)
-        with current_index(_work_tree(project, info)) as reader:
+        with current_index(work_tree_at(project, info.root) if info else project) as reader:
             told = info and story(info, journal.session(info.key), journal.entries(info.key), reader)
             page = render(reader, told)
     output = output or os.path.join(tempfile.mkdtemp(prefix="sidecar-"), DEFAULT_NAME)
@@ -45,10 +45,4 @@ def _chosen(journal: Journal, session_id: str | None) -> SessionInfo | None:
     known = journal.sessions()
     if session_id and session_id != "last":
         return named_session(known, session_id)
-    return next((info for info in known if not info.key.agent_id and info.root in ("", journal.project.root)), None)
-
-
-def _work_tree(project: Project, info: SessionInfo | None) -> Project:
-    """The one that the session was last in, if it is still there."""
-    other = find_project(info.root, project.home) if info and os.path.isdir(info.root) else project
-    return other if other.repository == project.repository else project
+    return latest_session(known, journal.project.root)

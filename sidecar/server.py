@@ -1,7 +1,7 @@
 """The MCP server: the tool table and the toolbox, in the protocol's terms.
 
-A client waits for the handshake, so until then this imports only `mcp` and the table. The toolbox, and with it the
-indexing, starts just after.
+A client waits for the handshake, so until then this imports little but `mcp` and the table. The toolbox, and with
+it the indexing, starts just after.
 """
 
 import os
@@ -18,6 +18,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from sidecar import __version__
+from sidecar.clients.moments import SERVER_NAME
 from sidecar.tools.arguments import Tool
 from sidecar.tools.table import INSTRUCTIONS, TOOLS
 from sidecar.wire import Wire
@@ -26,7 +27,6 @@ from store.project import Project
 if TYPE_CHECKING:
     from sidecar.tools.toolbox import Toolbox
 
-NAME = "sidecar"
 START_AFTER = 1.0
 """Seconds to wait for a client to list or call tools before indexing starts unasked."""
 LISTING_LEAD = 0.05
@@ -76,7 +76,7 @@ def build_server(project: Project) -> Server[Startup]:
                 await startup.close()
 
     server = Server(
-        NAME,
+        SERVER_NAME,
         version=__version__,
         instructions=INSTRUCTIONS,
         lifespan=lifespan,

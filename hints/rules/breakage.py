@@ -26,13 +26,10 @@ def broken_uses(situation: Situation) -> Iterator[Hint]:
 
 def headline(change: Reshaped) -> str:
     subject = f"{code(change.key)} ({plain(change.path)})" if change.key else plain(change.path)
-    fate = (
-        f"is now {code(change.successor)}"
-        if change.successor
-        else "is gone"
-        if change.removed
-        else "has new parameters"
-    )
+    if change.successor:
+        fate = f"is now {code(change.successor)}"
+    else:
+        fate = "is gone" if change.removed else "has new parameters"
     count = len(change.misfits)
     return f"{subject} {fate}, and {counted(count, 'use')} no longer {'fits' if count == 1 else 'fit'}"
 

@@ -22,9 +22,10 @@ def export(form: str, output: str | None, root: str) -> None:
     """Write all symbols and edges as JSON lines, GraphML, or CSV files for Neo4j (`csv` and `neo4j` are the same)."""
     if form not in STREAMS and output in (None, "-"):
         raise click.UsageError(f"--format {form} writes {' and '.join(NEO4J_FILES)}: name a folder with --output.")
-    files = {output or "-": STREAMS[form]} if form in STREAMS else {
-        os.path.join(output or "", name): write for name, write in NEO4J_FILES.items()
-    }  # fmt: skip
+    if form in STREAMS:
+        files = {output or "-": STREAMS[form]}
+    else:
+        files = {os.path.join(output or "", name): write for name, write in NEO4J_FILES.items()}
     with current_index(find_project(root)) as reader:
         graph = WholeGraph(reader)
         for path, write in files.items():

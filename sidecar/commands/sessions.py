@@ -33,9 +33,10 @@ def sessions(session: str | None, root: str, limit: int, as_json: bool) -> None:
     with Journal(project) as journal:
         known = journal.sessions() if os.path.isdir(project.state_dir) else []
         main = [info for info in known if not info.key.agent_id]
-        chosen = (
-            main[:limit] if not session else main[:1] if session == "last" and main else [named_session(known, session)]
-        )
+        if session == "last" and main:
+            chosen = main[:1]
+        else:
+            chosen = [named_session(known, session)] if session else main[:limit]
         accounts = [account_of(info, known, journal) for info in chosen]
     if as_json:
         described = [account.as_json(with_hints=bool(session)) for account in accounts]

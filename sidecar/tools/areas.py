@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hints.quoting import plain
 from hints.wording import counted
 from sidecar.tools.call import Call
-from sidecar.tools.lookup import UnknownSymbolError, find_symbol
+from sidecar.tools.lookup import find_symbol
 from sidecar.tools.strings import near_matches
 from sidecar.tools.tracebacks import frames, message_of
 from store.code.analysis.entries import EntryPoint, entry_points
@@ -67,7 +67,7 @@ def find_area(call: Call, asked: str) -> Area:
         return Area("matches", [], f"No files are indexed in {call.project.root}.")
     named = _named(call, asked)
     if path is None and not named and re.fullmatch(r"(?:\.\.|\w:)?[/\\]\S*", asked):
-        call.path(asked)
+        call.path(asked)  # Refuses a path outside the project, rather than search for its words.
     places = named + [place for place in _search(call, asked) if place not in named]
     if places:
         return _around(call, "matches", places)
@@ -128,7 +128,7 @@ def _named(call: Call, asked: str) -> list[Place]:
     """A dotted name, a route or the end of a path, as `understand` would take it. A plain word is searched instead."""
     if asked.isidentifier() or len(asked.split()) != 1:
         return []
-    with suppress(UnknownSymbolError, SidecarError):
+    with suppress(SidecarError):
         found = find_symbol(call, asked)
         return [_place(symbol) for symbol in (found.symbol, *found.alternatives)]
     return []

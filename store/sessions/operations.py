@@ -82,8 +82,7 @@ def load(project: Project, key: SessionKey) -> Operation[Folded]:
         rows = yield _SINCE, {**owner, "last": 0}
         session = timeline.fold((at, decode_events(text)) for _, at, text in rows)
     else:
-        for event in events:
-            session.apply(event)
+        session.apply_all(events)
     last = rows[-1][0] if rows else last
     is_due = reordered or len(rows) >= CHECKPOINT_EVERY or is_slow_to_fold(events)
     if is_due and not spooled:
@@ -91,7 +90,7 @@ def load(project: Project, key: SessionKey) -> Operation[Folded]:
             yield _CHECKPOINT, {**owner, "entry": last, "state": session.snapshot()}
     for row in {(row["origin"], row["fingerprint"]): row for row in spooled}.values():
         if not (yield f"SELECT 1 FROM entries WHERE {_SAME_ENTRY} AND id <= :last", {**row, "last": last}):
-            _fold(session, row["events"])
+            session.apply_all(decode_events(row["events"]))
     return Folded(session, last)
 
 
@@ -190,11 +189,6 @@ def _restore(owner: Row) -> Operation[Folded]:
         if session := Session.restore(state):
             return Folded(session, entry)
     return Folded(Session(), 0)
-
-
-def _fold(session: Session, text: str) -> None:
-    for event in decode_events(text):
-        session.apply(event)
 
 
 def _entry(row: Sequence[Any]) -> Entry:

@@ -25,8 +25,7 @@ def fold(entries: Iterable[Timed]) -> Session:
         kept.append((at, events))
     session = Session()
     for _, events in kept:
-        for event in events:
-            session.apply(event)
+        session.apply_all(events)
     return session
 
 

@@ -187,7 +187,7 @@ class Names:
         if owner := type_of_receiver(method):
             return builder.declared(owner)
         if method.owner_name and self._language.shared_names:
-            return self.follow(method.owner_name, max(0, method.site.start - 1))
+            return self.follow(method.owner_name, method.site.start - 1)
         return builder.value(method.site.part("owner") or method.site.part("holder"))
 
     def narrowed(self, node: Node, value: int) -> int:

@@ -90,7 +90,7 @@ class Nest(Generic[T]):
     """Finds the innermost of nested byte ranges around a position."""
 
     def __init__(self, outermost: T, ranges: Iterable[tuple[int, int, T]]) -> None:
-        self._starts, self._items = [0], [outermost]
+        self._starts, self._items = [-1], [outermost]  # Just before the first byte is outside every range.
         open_ranges: list[tuple[float, T]] = [(float("inf"), outermost)]
         for start, end, item in sorted(ranges, key=lambda each: (each[0], -each[1])):
             self._close(open_ranges, start)

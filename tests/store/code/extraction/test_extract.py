@@ -160,6 +160,10 @@ def test_source_cut_off_anywhere_still_gives_facts(language, source):
         assert all(each.parent < position for position, each in enumerate(found))
 
 
+def test_a_method_of_another_file_may_start_at_the_first_byte():
+    assert [each.key for each in extract("cpp", b"int Db::Get() { f(); }").definitions] == ["", "Db.Get"]
+
+
 def test_a_checksum_changes_only_with_its_own_source():
     before, after = (definitions("python", f"def a(): return {n}\ndef b(): ...\n".encode()) for n in (1, 22))
     assert [old.checksum == new.checksum for old, new in zip(before, after, strict=True)] == [False, False, True]

@@ -91,7 +91,8 @@ class Observer:
         edits = []
         for path in paths:
             before, data = self._digest_before(path, window), self._place.content(path)
-            change: Change = "removed" if not self._place.is_file(path) else "modified" if before else "added"
+            is_new = not before and self._versions.has_witness()
+            change: Change = "removed" if not self._place.is_file(path) else "added" if is_new else "modified"
             if (before or change != "removed") and (data is None or content_digest(data) != before):
                 edits.append(self._edit(path, change, window, before=before))
         return edits
@@ -127,7 +128,8 @@ class Observer:
         if seen and indexed and indexed != seen:
             # Either the index lags behind the agent, or it has seen someone else's change that the agent has not.
             return indexed if self._code.replaced(path, seen, window.start) else seen
-        return seen or indexed or (self._versions.staged(path) if len(self.revisions) < MAX_PARSED_FILES else "")
+        asks_git = len(self.revisions) < MAX_PARSED_FILES
+        return seen or indexed or (self._versions.tracked(path, window.start) if asks_git else "")
 
 
 def as_saved(text: str, present: bytes) -> bytes:

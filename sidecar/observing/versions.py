@@ -61,9 +61,26 @@ class Versions:
     def blob(self, digest: str) -> bytes | None:
         return self._git("cat-file", "blob", digest)
 
-    def staged(self, path: str) -> str:
-        """The content hash that git has for a path; empty if it has none."""
-        return (self._git("rev-parse", "--verify", "--quiet", f":0:{path}") or b"").decode().strip()
+    def tracked(self, path: str, since: float) -> str:
+        """The content hash that git had for a path at a time; empty if it had none.
+
+        What was staged or committed later may be the very edit in question.
+        """
+        holder = ":0"
+        if self._git_wrote("index", since):
+            holder = "HEAD@{1}" if self._git_wrote(os.path.join("logs", "HEAD"), since) else "HEAD"
+        return (self._git("rev-parse", "--verify", "--quiet", f"{holder}:{path}") or b"").decode().strip()
+
+    def has_witness(self) -> bool:
+        """Whether git or an index can tell which files there were."""
+        return bool(git_dir_of(self._project.root) or self._code.text_paths("", 1))
+
+    def _git_wrote(self, name: str, since: float) -> bool:
+        git_dir = git_dir_of(self._project.root)
+        try:
+            return git_dir is not None and os.path.getmtime(os.path.join(git_dir, name)) >= since
+        except OSError:
+            return False
 
     def _git(self, *arguments: str) -> bytes | None:
         if not git_dir_of(self._project.root):

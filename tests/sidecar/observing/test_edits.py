@@ -208,3 +208,20 @@ def test_a_link_out_of_the_root_is_not_read(repository, tmp_path):
     agent.read("link.py")
     agent.run("cat link.py *.md")
     assert [read.path for read in agent.events(Read)] == ["notes.md"]
+
+
+@pytest.mark.parametrize("ending", ["git add -A", "git add -A && git -c user.name=a -c user.email=a@b commit -qm x"])
+def test_edits_count_though_the_same_command_hands_them_to_git(tmp_path, ending):
+    project = make_project(tmp_path / "repository", FILES)
+    let_the_clock_tick(tmp_path)
+    agent = started(Claude, project)
+    agent.run(f"sed -i s/old/new/ lib/names.py && git mv notes.md read.md && {ending}")
+    assert edits(agent) == ["modified lib/names.py name:modified", "removed notes.md", "added read.md"]
+
+
+def test_a_file_is_not_called_new_when_neither_git_nor_an_index_can_tell(tmp_path):
+    project = make_project(tmp_path / "folder", FILES, with_git=False)
+    let_the_clock_tick(tmp_path)
+    agent = started(Claude, project)
+    agent.run("sed -i s/old/new/ lib/names.py")
+    assert edits(agent) == ["modified lib/names.py"]

@@ -33,6 +33,8 @@ class Place(NamedTuple):
     ranges: list[list[int]]
     symbols: list[tuple[Symbol, float]]
     """Each with its interest, at most 1, the greatest first."""
+    opened: bool = True
+    """False when the agent knows these symbols only from our tools."""
 
     @property
     def chief_symbols(self) -> list[tuple[Symbol, float]]:
@@ -40,7 +42,7 @@ class Place(NamedTuple):
 
     @property
     def verb(self) -> str:
-        return "edited" if self.edited else "read"
+        return "edited" if self.edited else "read" if self.opened else "looked up"
 
 
 class Interests:
@@ -84,6 +86,20 @@ def places(session: Session, interests: Interests, code: CodeView) -> list[Place
         detailed = len(found) < DETAILED_FILES or path == main
         symbols = _symbols(path, ranges, _edited_keys(session, path), interests, code) if detailed else []
         found.append(Place(path, weight, edited, profiles[path].is_test, path == main, ranges, symbols))
+    return found + _studied(session, code, len(found))
+
+
+def _studied(session: Session, code: CodeView, age: int) -> list[Place]:
+    """The files that the agent asked our tools about in place of opening them."""
+    studied = session.trail.studied
+    paths = [path for path in reversed(studied) if path not in session.files.opened]
+    found: list[Place] = []
+    for path in paths[: min(DETAILED_FILES, max(0, MAX_FILES - age))]:
+        symbols = [symbol for key in reversed(studied[path]) if (symbol := code.symbol(path, key))]
+        if symbols:
+            ranges = [[symbol.line, symbol.end_line] for symbol in symbols[:MAX_RANGES]]
+            weight, rated = FADE ** (age + len(found)), [(symbol, 1.0) for symbol in symbols]
+            found.append(Place(path, weight, False, symbols[0].is_test, False, ranges, rated, opened=False))
     return found
 
 

@@ -45,7 +45,7 @@ def suggest(session: Session, code: CodeView, limit: int, weights: Weights | Non
 
 def stage_of(session: Session, weights: Weights | None = None) -> Stage:
     weights = weights or SHIPPED
-    return weights.next if session.trail.touched else weights.start
+    return weights.next if session.trail.is_under_way else weights.start
 
 
 def gather(session: Session, code: CodeView) -> Evidence:
@@ -54,8 +54,9 @@ def gather(session: Session, code: CodeView) -> Evidence:
     for path, lead in session.trail.leads.items():
         evidence.signals[path].update(lead["signals"])
         evidence.explain(TASK, path, Clue(lead["reason"], lead["symbol"], lead["line"]))
-    focus = _note_work(evidence, session, code) if session.trail.touched else []
-    profiles = code.associations.profiles(path for path in evidence.signals if path not in session.files.opened)
+    focus = _note_work(evidence, session, code) if session.trail.is_under_way else []
+    met = {*session.files.opened, *session.edits.files, *session.trail.studied}
+    profiles = code.associations.profiles(path for path in evidence.signals if path not in met)
     evidence.signals = defaultdict(dict, {path: evidence.signals[path] for path in sorted(profiles)})
     file_signals.note_profiles(evidence, profiles)
     if focus:

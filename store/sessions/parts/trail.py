@@ -11,6 +11,7 @@ MAX_QUERY = 200
 MAX_COMMANDS = 6
 MAX_COMMAND = 600
 MAX_TOUCHED = 60
+MAX_STUDIED = 6
 MAX_TASK = 6000
 REPLY_WORDS = 3
 """So few plain words ("yes, go on") add nothing to a task."""
@@ -48,11 +49,19 @@ class Trail(Part):
         """Each with its error, if it had one."""
         self.touched: dict[str, bool] = {}
         """Whether each file opened since the task began was edited, in the order of their first opening."""
+        self.studied: dict[str, list[str]] = {}
+        """The symbols that our tools were asked about since the task began, by file, the latest last."""
+        self.has_asked = False
+        """Whether our tools have named any file since the task began."""
         self.created: list[str] = []
         """Files that the agent made or removed. Most are scratch work, and opening one is no news."""
         self.arrivals = 0
         self.news_step = 0
         """The last step that opened a file, or edited one, for the first time in this task."""
+
+    @property
+    def is_under_way(self) -> bool:
+        return bool(self.touched) or self.has_asked
 
     def apply(self, event: Event, now: Moment) -> None:
         if isinstance(event, Edited) and event.change != "modified":
@@ -62,7 +71,7 @@ class Trail(Part):
         elif isinstance(event, Searched):
             self._search(event.query, event.scope, event.hits)
         elif isinstance(event, Queried):
-            self._search(event.subject, "", event.files)
+            self._ask(event)
         elif isinstance(event, Ran):
             command = f"{event.command[:MAX_COMMAND]}\n{event.error[:MAX_COMMAND]}"
             self.commands = with_last(self.commands, [command], MAX_COMMANDS)
@@ -86,6 +95,13 @@ class Trail(Part):
             self.touched[path] = True
             self.news_step = now.step
 
+    def _ask(self, event: Queried) -> None:
+        self._search(event.subject, "", event.files)
+        self.has_asked = self.has_asked or bool(event.files or event.target)
+        if event.target:
+            path, key = event.target
+            put_last(self.studied, path, with_last(self.studied.get(path, []), [key], MAX_STUDIED), MAX_STUDIED)
+
     def _search(self, query: str, scope: str, hits: tuple[str, ...]) -> None:
         search = Search(query=query[:MAX_QUERY], scope=scope, hits=list(hits[:MAX_HITS]), arrivals=self.arrivals)
         self.searches = [*self.searches, search][-MAX_SEARCHES:]
@@ -100,6 +116,6 @@ class Trail(Part):
             return
         self.surveyed, self.task_turn = False, now.turn
         if len(words) >= WHOLE_TASK_WORDS:
-            self.task, self.touched = text, {}
+            self.task, self.touched, self.studied, self.has_asked = text, {}, {}, False
         else:
             self.task = f"{text}\n{self.task}"[:MAX_TASK].strip()

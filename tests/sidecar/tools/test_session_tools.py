@@ -1,9 +1,11 @@
+import json
+
 import pytest
 from inline_snapshot import snapshot
 
 from tests.support.agents import Claude
 from tests.support.indexing import indexed
-from tests.support.tools import ask, ask_json
+from tests.support.tools import ask, ask_json, served
 
 SHOP = """
 --- shop/cart.py
@@ -91,3 +93,22 @@ If you are asked to continue that work, load it with get_session_summary(earlier
 def test_finished_work_is_not_pointed_to(project):
     work_on(project).run("git -c user.name=t -c user.email=t@example.com commit -qam done")
     assert Claude(project, "second").start() == ""
+
+
+@pytest.mark.anyio
+async def test_what_was_only_looked_up_leads_to_related_code(project):
+    async with served(project) as call:
+        await call("understand", symbol="total")
+        related = json.loads(await call("get_session_context", format="json"))["related_untouched"]
+    assert {each["file_path"]: each["reason"] for each in related} == snapshot(
+        {
+            "shop/checkout.py": "calls total, which you looked up, and found by your search for `shop.cart.total`",
+            "shop/money.py": "called in what you looked up in cart.py, and found by your search for `shop.cart.total`",
+        }
+    )
+
+
+def test_a_file_that_the_agent_deleted_is_not_suggested_though_the_index_still_has_it(project):
+    agent = work_on(project)
+    agent.run("rm shop/money.py")
+    assert "Not yet opened: shop/money.py" not in agent.compact()

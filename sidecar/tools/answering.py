@@ -1,6 +1,6 @@
 """From a checked request to the text that goes back and the events to journal. Knows no transport and no thread."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
@@ -60,7 +60,7 @@ def finish(request: Request, call: Call, first: Draft, apply: Callable[[Sequence
     hints = advise(call.session, events, call.code, call.settings, sources=call.sources, max_tokens=room)
     fitted = first.fitted
     if hints:
-        frame = first.frame._replace(hint=" ".join(" ".join(hint.text for hint in hints).splitlines()))
+        frame = first.frame._replace(hint=_one_line([hint.text for hint in hints]))
         hinted = fit(first.steps, frame, request.max_tokens, token_counter(call.project.home))
         if "session_hint" in hinted.text:
             fitted = hinted
@@ -68,10 +68,14 @@ def finish(request: Request, call: Call, first: Draft, apply: Callable[[Sequence
     return Finished(Reply(fitted.text), events, list(fitted.result.sources()) if fitted.result else [])
 
 
-def refusal(error: SidecarError, request: Request | None, home: str, notice: str = "") -> Reply:
+def rejection(error: SidecarError, given: Mapping[str, object]) -> Reply:
+    """An error from before the arguments were accepted, in the format that they ask for."""
+    as_json = str(given.get("format")).strip().lower() == "json"
+    return Reply(Frame(True).json({"error": str(error)}, None) if as_json else str(error), failed=True)
+
+
+def refusal(error: SidecarError, request: Request, home: str, notice: str = "") -> Reply:
     """An error in the format that was asked for, and within the budget like any answer."""
-    if request is None:
-        return Reply(str(error), failed=True)
     frame, count = Frame(request.as_json, notice), token_counter(home)
     if frame.as_json and isinstance(error, UnknownSymbolError):
         text = frame.json({"error": error.summary, "alternatives": error.alternatives}, None)
@@ -83,6 +87,12 @@ def refusal(error: SidecarError, request: Request | None, home: str, notice: str
         return Frame(True).json({"error": part}, None) if frame.as_json else Frame(False).text(part, None)
 
     return Reply(clip(message, wrap, request.max_tokens, count), failed=True)
+
+
+def _one_line(texts: Sequence[str]) -> str:
+    """A note may end without a stop, and would then run into the next line."""
+    *first, last = "\n".join(texts).splitlines()
+    return " ".join([*(line if line.endswith((".", ":", "!", "?")) else f"{line};" for line in first), last])
 
 
 def _queried(request: Request, shown: Draft) -> Queried:

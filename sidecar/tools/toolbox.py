@@ -15,7 +15,7 @@ from sidecar.joining import Joined, Joiner
 from sidecar.logs import log_failure
 from sidecar.sources import sources_for
 from sidecar.tokenizer import token_counter
-from sidecar.tools.answering import Draft, Finished, Reply, draft, finish, refusal
+from sidecar.tools.answering import Draft, Finished, Reply, draft, finish, refusal, rejection
 from sidecar.tools.arguments import Request, check
 from sidecar.tools.call import Call
 from sidecar.tools.indexes import Index, Indexes, notice, work_tree
@@ -66,11 +66,12 @@ class Toolbox:
                 await self._joiner.record(joined, finished.events)
                 return finished.reply
             except SidecarError as error:
-                return refusal(error, request, self._project.home)
+                failure = error
             except Exception as error:  # noqa: BLE001 - the agent gets a reply whatever is broken
                 log_failure(self._project.home, "tool failed", stderr=True, tool=name)
                 message = f"{name} failed: {type(error).__name__}: {error}. Use other tools; `sidecar doctor` may help."
-                return refusal(SidecarError(message), request, self._project.home)
+                failure = SidecarError(message)
+        return refusal(failure, request, self._project.home) if request else rejection(failure, given)
 
     async def close(self) -> None:
         for journal in list(self._journals.values()):

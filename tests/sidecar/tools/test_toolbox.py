@@ -139,3 +139,15 @@ def test_no_argument_is_taken_as_syntax(shop, tool, name):
         assert f"{tool} failed" not in ask(shop, tool, **{name: given})
     assert git(shop.root, "status", "--porcelain") == ""
     assert ask_json(shop, "understand", symbol="total")["name"] == "total"
+
+
+def test_a_wrong_argument_is_reported_in_json_when_that_was_asked_for(shop):
+    assert "needs `symbol`" in ask_json(shop, "understand")["error"]
+
+
+async def test_notes_in_one_hint_do_not_run_together(shop):
+    async with served(shop) as call:
+        await call("remember", text="Amounts are cents", kind="constraint", about="total")
+        await call("remember", text="Rounding comes last", kind="constraint", about="total")
+        hint = (await call("understand", symbol="total")).splitlines()[-1]
+    assert "; Note " in hint

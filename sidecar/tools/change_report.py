@@ -11,7 +11,7 @@ from hints.impact.breakage import Broken
 from hints.impact.risk import Risk
 from hints.impact.spread import Reached
 from hints.wording import counted
-from sidecar.tools.listing import TOP_LEVEL, Listed, by_file, capped, file_line, page
+from sidecar.tools.listing import TOP_LEVEL, Listed, by_file, capped, file_line, one_line, page
 from sidecar.tools.lookup import Found, ambiguity_lines
 from sidecar.tools.results import Cut, Result, Step
 from store.code.model import Confidence, Symbol
@@ -114,7 +114,7 @@ class ChangeReport(Result):
 
     def text(self) -> str:
         everything = self._all
-        lines = [everything.title]
+        lines = [one_line(everything.title)]
         lines += ambiguity_lines(everything.found, len(self.alternatives)) if everything.found else []
         lines += [f"risk {self.risk_level} ({self.risk_score}/100): {'; '.join(self.risk_reasons)}".rstrip(": ")]
         lines += [f"run: {self.test_command}"] * bool(self.test_command)
@@ -142,7 +142,7 @@ class ChangeReport(Result):
                 groups.setdefault(reason, []).append(each)
         lines = []
         for reason, broken in groups.items():
-            places = [f"    {each.user.file_path}:{each.line} {each.user.local_name}".rstrip() for each in broken]
+            places = [f"    {one_line(user.file_path)}:{line} {user.local_name}".rstrip() for user, line, *_ in broken]
             lines += [f"  {reason}", *places]
         return capped("breaks", lines, len(self.breaking_calls), len(self._all.broken))
 

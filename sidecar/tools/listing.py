@@ -66,8 +66,12 @@ def by_file(
 
 
 def file_line(path: str, words: str) -> str:
-    """A name with a line break in it could pass for a line of our own."""
-    return f"  {path if path.isprintable() else repr(path)}: {words}"
+    return f"  {one_line(path)}: {words}"
+
+
+def one_line(text: str) -> str:
+    """A file name with a line break in it could pass for a line of our own."""
+    return text if text.isprintable() else repr(text)
 
 
 def fenced(source: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hints.impact.users import member, members
 from hints.quoting import plain
 from sidecar.tools.call import Call
-from sidecar.tools.listing import Listed, by_file, symbol_word
+from sidecar.tools.listing import Listed, by_file, one_line, symbol_word
 from sidecar.tools.strings import by_route, by_specifier, modules_at, near_matches
 from store.code.model import CALLABLE, File, Symbol
 from store.code.names import qualified_as
@@ -28,7 +28,7 @@ class UnknownSymbolError(SidecarError):
     def __init__(self, message: str, near: Sequence[Symbol] = ()) -> None:
         self.summary = message
         self.alternatives = [Listed.of(symbol) for symbol in near]
-        lines = [f"  {symbol.qualified_name} ({symbol.file_path}:{symbol.line})" for symbol in near]
+        lines = ["  " + one_line(f"{symbol.qualified_name} ({symbol.file_path}:{symbol.line})") for symbol in near]
         super().__init__("\n".join([f"{message} Near matches:", *lines]) if near else message)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hints.wording import counted
-from sidecar.tools.listing import Listed, Use, by_file, capped, fenced, file_line, symbol_word
+from sidecar.tools.listing import Listed, Use, by_file, capped, fenced, file_line, one_line, symbol_word
 from sidecar.tools.lookup import Found, ambiguity_lines
 from sidecar.tools.results import Result
 from store.code.model import CALLABLE, Confidence, Edge, Symbol
@@ -81,7 +81,7 @@ class Understanding(Result):
     def text(self) -> str:
         place = f"{self.definition.file_path}:{self.definition.start_line}-{self.definition.end_line}"
         title = self.qualified_name.rpartition("::")[2]
-        heading = f"{title} ({self.kind}{', key symbol' * self.is_key_symbol}) {place}"
+        heading = one_line(f"{title} ({self.kind}{', key symbol' * self.is_key_symbol}) {place}")
         lines = [heading, *ambiguity_lines(self._all.found, len(self.alternatives)), *self._body()]
         return "\n".join([*lines, *self._caller_lines(), *self._side_lines()])
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hints.impact.users import family, members, users
 from hints.wording import counted
-from sidecar.tools.listing import TOP_LEVEL, Listed, Use, by_file, section
+from sidecar.tools.listing import TOP_LEVEL, Listed, Use, by_file, one_line, section
 from sidecar.tools.lookup import Found, ambiguity_lines, find_symbol
 from sidecar.tools.queries.question import ALTERNATIVES, Question
 from sidecar.tools.results import Answer, Cut, Result, Step
@@ -53,8 +53,7 @@ class AboutSymbol(Result):
     _found: Found
 
     def heading(self, summary: str) -> list[str]:
-        place = f"{self.symbol.qualified_name.rpartition('::')[2]} ({self.symbol.file_path}:{self.symbol.line})"
-        return [f"{place}: {summary}", *ambiguity_lines(self._found, ALTERNATIVES)]
+        return [f"{_located(self.symbol)}: {summary}", *ambiguity_lines(self._found, ALTERNATIVES)]
 
 
 def about(found: Found) -> tuple[Listed, str, list[Listed], Found]:
@@ -117,7 +116,7 @@ class Path(Result):
         for stop in self.path or self.reverse_path:
             edge = f"line {stop.used_at} {stop.kind}{'?' * (stop.confidence == 'possible')} " if stop.kind else ""
             edge = "overridden? by " if stop.kind == "overrides" else edge
-            lines.append(f"  {edge}{stop.qualified_name.rpartition('::')[2]} ({stop.file_path}:{stop.line})")
+            lines.append(f"  {edge}{_located(stop)}")
         return "\n".join(lines)
 
     def files(self) -> Iterable[str]:
@@ -177,6 +176,10 @@ def path(question: Question) -> Answer:
 
 def _answer(step: Step, found: Found) -> Answer:
     return Answer([step], found.symbol.qualified_name)
+
+
+def _located(symbol: Listed | Stop) -> str:
+    return one_line(f"{symbol.qualified_name.rpartition('::')[2]} ({symbol.file_path}:{symbol.line})")
 
 
 def _doubt(stops: Sequence[Stop]) -> str:

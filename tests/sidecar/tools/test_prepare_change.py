@@ -264,3 +264,13 @@ def test_a_diff_needs_git(tmp_path):
     assert ask(make_project(tmp_path, "--- a.py\n", with_git=False), "prepare_change") == snapshot(
         "error: There is no diff, since git cannot read this folder. Name a `symbol` instead."
     )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such file names.")
+def test_a_line_break_in_a_broken_caller_s_path_starts_no_line(tmp_path):
+    project = make_project(tmp_path, "--- lib.py\ndef f(): pass\n")
+    with open(project.absolute("a\nrun: b.py"), "w", encoding="utf-8") as file:
+        file.write("from lib import f\nf()\n")
+    answer = ask(project, "prepare_change", symbol="f", new_signature="f(x)")
+    assert "lacks required `x`" in answer
+    assert "\nrun: b.py" not in answer

@@ -15,6 +15,7 @@ import click
 from replays.breakage.checkers import mypy_blind_spots, mypy_complaints, tsc_complaints
 from replays.breakage.mutations import KINDS, seeded
 from replays.breakage.trial import Judge, Outcome, try_changes
+from replays.commands.formats import FOLDER
 from sidecar.columns import aligned
 from store.code.index.indexer import Indexer
 from store.code.index.listing import Lister
@@ -22,7 +23,6 @@ from store.code.languages.table import language_of
 from store.errors import SidecarError
 from store.project import Project, find_project
 
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 HEADINGS = ["project", "changes", "broken calls", "named", "broken overrides", "named", "warnings", "unjudged", "false"]
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import click
 
+from replays.commands.formats import FOLDER
 from replays.graph.claims import codegraph_claims, copy_project, our_claims
 from replays.graph.references import reference_sites
 from replays.graph.scoring import Score, score
@@ -19,7 +20,6 @@ from store.project import sidecar_home
 
 OURS = "sidecar"
 _FAMILIES = {"jedi": ("python",), "tsc": ("typescript", "tsx", "javascript")}
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 class _Row(NamedTuple):
@@ -30,8 +30,8 @@ class _Row(NamedTuple):
 
 
 @click.command()
-@click.argument("projects", nargs=-1, required=True, type=_FOLDER)
-@click.option("--typescript", type=_FOLDER, help="The folder of the npm package `typescript`, version 5.")
+@click.argument("projects", nargs=-1, required=True, type=FOLDER)
+@click.option("--typescript", type=FOLDER, help="The folder of the npm package `typescript`, version 5.")
 @click.option("--codegraph", default="", help="The peer's program, to score it as well.")
 @click.option("--misses", is_flag=True, help="List our wrong and missed calls on stderr.")
 @click.option("--json", "as_json", is_flag=True)

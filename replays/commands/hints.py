@@ -6,11 +6,12 @@ from typing import Literal
 
 import click
 
+from replays.commands.formats import READABLE, as_objects
 from replays.fitting.files import read_weights
 from replays.hints import html_report, text_report
 from replays.hints.checkouts import split, travel
 from replays.hints.metrics import score_outcomes
-from replays.hints.options import READABLE, Writable, input_options, read_input, write
+from replays.hints.options import Writable, input_options, read_input, write
 from replays.hints.playback import Replay
 from replays.hints.warm import one_run_a_task
 from store.errors import SidecarError
@@ -55,7 +56,7 @@ def hints(
     outcomes.sort(key=lambda outcome: outcome.recording.id)
     scores = score_outcomes(outcomes)
     if as_json:
-        click.echo(json.dumps(text_report.as_json(scores) | {"damaged_lines": len(damaged), "skipped": skipped}))
+        click.echo(json.dumps(as_objects(scores) | {"damaged_lines": len(damaged), "skipped": skipped}))
     else:
         click.echo(text_report.report(scores))
     if predictions:

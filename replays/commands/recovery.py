@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from hints.wording import counted
+from replays.commands.formats import READABLE, as_objects
 from replays.recovery.cuts import Cut, cuts_of
 from replays.recovery.inputs import ENTIRE_RULES, Label, compacted_sources, read_labels
 from replays.recovery.scoring import Scores, Share, score
@@ -25,7 +26,7 @@ from store.project import Project
 @click.option("--revision", default="", help="Read the transcripts from this revision of the git repositories given.")
 @click.option(
     "--rules",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=READABLE,
     default=ENTIRE_RULES,
     help="Labelled rules, as CSV.  [default: those of entireio/cli]",
 )
@@ -43,7 +44,7 @@ def recovery(transcripts: tuple[Path, ...], revision: str, rules: Path, show: st
         for cut in (cut for cut in cuts if cut.id.startswith(show)):
             click.echo(f"===== {cut.id}: ours\n{cut.ours}\n\n===== {cut.id}: the client's\n{cut.theirs}\n")
     elif as_json:
-        click.echo(json.dumps({**_plain(score(cuts)), "damaged_lines": damaged, "ids": [cut.id for cut in cuts]}))
+        click.echo(json.dumps({**as_objects(score(cuts)), "damaged_lines": damaged, "ids": [cut.id for cut in cuts]}))
     else:
         click.echo(f"{counted(len(cuts), 'compaction')}, {counted(damaged, 'damaged line')}\n{_table(score(cuts))}")
 
@@ -83,12 +84,3 @@ def _table(scores: Scores) -> str:
         ["Longest", f"{scores.most_characters:,} characters, {scores.most_tokens:,} tokens", ""],
     ]
     return "\n".join(aligned(rows))
-
-
-def _plain(record: Scores | Share) -> dict[str, object]:
-    def value(field: object) -> object:
-        if isinstance(field, dict):
-            return {half: value(share) for half, share in field.items()}
-        return _plain(field) if isinstance(field, Share) else field
-
-    return {name: value(field) for name, field in record._asdict().items()}

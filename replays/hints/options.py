@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import click
 
 from hints.wording import counted
+from replays.commands.formats import READABLE
 from replays.hints.checkouts import Leg, parse_repositories, plan
 from replays.hints.formats import load, load_tasks
 from store.errors import SidecarError
@@ -17,7 +18,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 DAMAGE_SHOWN = 5
 MAX_JOBS = 4
 """Each holds an index, and repeats a cold start."""
-READABLE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 class Writable(click.Path):

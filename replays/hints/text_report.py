@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from hints.wording import counted
 from replays.hints.metrics import FILES, HINTS, METRICS, RANKING, TOKENS, Figure, Figures, Scores
@@ -49,13 +48,6 @@ def cell(metric: str, figure: Figure | None) -> str:
     if metric in PER_SESSION:
         return f"{figure.value:.{PER_SESSION[metric]}f}"
     return f"{figure.value:.3f} [{figure.low:.2f}, {figure.high:.2f}]"
-
-
-def as_json(value: Any) -> Any:
-    """Records become objects, at any depth."""
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
-    return {key: as_json(item) for key, item in value.items()} if isinstance(value, dict) else value
 
 
 def prediction_lines(outcomes: Sequence[Outcome]) -> Iterator[str]:

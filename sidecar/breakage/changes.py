@@ -7,13 +7,13 @@ from sidecar.observing.places import DiskPlace
 from sidecar.observing.versions import Revision
 from store.code.differences import differences, essential
 from store.code.model import Definition, Parameter, plain_key
+from store.code.resolution.keys import STANDS_FOR_FOLDER
 from store.code.text import content_digest
 from store.sessions.events import Reshaped
 from store.sessions.parts.contracts import Contracts
 from store.sessions.parts.edits import DIGEST_PREFIX
 
 MAX_EARLIER = 6
-_STANDS_FOR_FOLDER = ("__init__", "index", "mod")
 _UNCALLED = ("namespace", "route")
 
 
@@ -51,7 +51,7 @@ def spellings(change: Reshaped) -> list[bytes]:
 def module_word(path: str) -> str:
     *folders, name = path.split("/")
     stem = name.partition(".")[0]
-    return folders[-1] if folders and stem in _STANDS_FOR_FOLDER else stem
+    return folders[-1] if folders and stem in STANDS_FOR_FOLDER else stem
 
 
 def short_digest(place: DiskPlace, path: str) -> str:

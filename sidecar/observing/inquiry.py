@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sidecar.activity import Activity
 from sidecar.observing.observer import Observer
 from sidecar.observing.places import DiskPlace
-from sidecar.observing.sweep import Window
+from sidecar.observing.sweep import TICK_SECONDS, Window
 from sidecar.observing.versions import Revision
 from store.code.reader import IndexReader
 from store.sessions import operations
@@ -17,8 +17,6 @@ from store.sessions.session import Session
 
 # From the end of a command to the start of our process, on a machine under load.
 START_UP_SECONDS = 2.0
-# A file's time comes from a clock that lags by up to one tick of the scheduler.
-TICK_SECONDS = 0.01
 UNSWEPT = "unswept runs"
 MAX_UNSWEPT = 200
 

@@ -7,7 +7,7 @@ from sidecar.activity import Activity
 from sidecar.observing import sweep
 from sidecar.observing.bodies import hunk_between
 from sidecar.observing.places import DiskPlace
-from sidecar.observing.sweep import Window
+from sidecar.observing.sweep import TICK_SECONDS, Window
 from sidecar.observing.versions import Revision, Version, Versions
 from store.code.differences import differences, essential
 from store.code.index.limits import MAX_FILES
@@ -129,7 +129,8 @@ class Observer:
             # Either the index lags behind the agent, or it has seen someone else's change that the agent has not.
             return indexed if self._code.replaced(path, seen, window.start) else seen
         asks_git = len(self.revisions) < MAX_PARSED_FILES
-        return seen or indexed or (self._versions.tracked(path, window.start) if asks_git else "")
+        began = window.start + TICK_SECONDS  # A commit made just before the command is not the command's.
+        return seen or indexed or (self._versions.tracked(path, began) if asks_git else "")
 
 
 def as_saved(text: str, present: bytes) -> bytes:

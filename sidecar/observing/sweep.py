@@ -19,6 +19,8 @@ QUICK_FILES = 5000
 """How many files a hook looks at after a program that only might write: all of Django, in about 15 ms."""
 MAX_NEW_FILES = 200
 """More than this is a build or a download."""
+TICK_SECONDS = 0.01
+"""A file's time comes from a clock that lags by up to one tick of the scheduler, so a window is that much wider."""
 _REFLOG_TAIL = 2000
 
 

@@ -20,6 +20,8 @@ MAX_EDITS = 1000
 MAX_PARSED_FILES = 40
 """After a formatter has been over more, the rest are recorded without their symbols."""
 MAX_SYMBOLS = 40
+STAGING = frozenset(["add", "commit", "mv", "rm"])
+"""The git commands after which git's copy of a file may be the edited one."""
 NEAR_FILES = 20
 """How many of the files last opened say where a script is likely to have written."""
 
@@ -37,9 +39,11 @@ class Observer:
         self._session = session
         self._others = others
         self._versions = Versions(code)
+        self._stages = False
 
     def observe(self, activity: Activity, window: Window) -> list[Event]:
         window = window if activity.certain else sweep.after_branch_moves(self._place.project, window)
+        self._stages = any(isinstance(event, Ran) and _may_stage(event.command) for event in activity.events)
         originals = dict(activity.originals)
         events: list[Event] = []
         named: dict[str, None] = {}
@@ -128,9 +132,19 @@ class Observer:
         if seen and indexed and indexed != seen:
             # Either the index lags behind the agent, or it has seen someone else's change that the agent has not.
             return indexed if self._code.replaced(path, seen, window.start) else seen
-        asks_git = len(self.revisions) < MAX_PARSED_FILES
+        return seen or indexed or (self._tracked(path, window) if len(self.revisions) < MAX_PARSED_FILES else "")
+
+    def _tracked(self, path: str, window: Window) -> str:
+        """What git had for a file. The command itself may have handed git the present content."""
+        staged = self._versions.staged(path)
+        is_suspect = self._stages and staged in ("", content_digest(self._place.content(path) or b""))
         began = window.start + TICK_SECONDS  # A commit made just before the command is not the command's.
-        return seen or indexed or (self._versions.tracked(path, began) if asks_git else "")
+        return self._versions.committed(path, began) if is_suspect else staged
+
+
+def _may_stage(command: str) -> bool:
+    words = command.split()
+    return any(word.endswith("git") for word in words) and not STAGING.isdisjoint(words)
 
 
 def as_saved(text: str, present: bytes) -> bytes:

@@ -61,19 +61,21 @@ class Versions:
     def blob(self, digest: str) -> bytes | None:
         return self._git("cat-file", "blob", digest)
 
-    def tracked(self, path: str, since: float) -> str:
-        """The content hash that git had for a path at a time; empty if it had none.
+    def staged(self, path: str) -> str:
+        """The content hash that git has for a path; empty if it has none."""
+        return self._named(f":0:{path}")
 
-        What was staged or committed later may be the very edit in question.
-        """
-        holder = ":0"
-        if self._git_wrote("index", since):
-            holder = "HEAD@{1}" if self._git_wrote(os.path.join("logs", "HEAD"), since) else "HEAD"
-        return (self._git("rev-parse", "--verify", "--quiet", f"{holder}:{path}") or b"").decode().strip()
+    def committed(self, path: str, when: float) -> str:
+        """The content hash that a path had in the last commit at a time, if at most one was made since."""
+        has_moved = self._git_wrote(os.path.join("logs", "HEAD"), when) and self._named("HEAD@{1}")
+        return self._named(f"{has_moved or 'HEAD'}:{path}")
 
     def has_witness(self) -> bool:
         """Whether git or an index can tell which files there were."""
         return bool(git_dir_of(self._project.root) or self._code.text_paths("", 1))
+
+    def _named(self, revision: str) -> str:
+        return (self._git("rev-parse", "--verify", "--quiet", revision) or b"").decode().strip()
 
     def _git_wrote(self, name: str, since: float) -> bool:
         git_dir = git_dir_of(self._project.root)

@@ -31,7 +31,8 @@ def headline(change: Reshaped) -> str:
     else:
         fate = "is gone" if change.removed else "has new parameters"
     count = len(change.misfits)
-    return f"{subject} {fate}, and {counted(count, 'use')} no longer {'fits' if count == 1 else 'fit'}"
+    uses = "at least " * bool(change.unchecked) + counted(count, "use")
+    return f"{subject} {fate}, and {uses} no longer {'fits' if count == 1 else 'fit'}"
 
 
 def site_lines(misfits: Sequence[Misfit]) -> list[str]:
@@ -49,5 +50,5 @@ def _sites(change: Reshaped, room: int) -> str:
     while len(text := "\n".join(f"- {line}" for line in site_lines(change.misfits[:shown]))) > room and shown > 1:
         shown -= 1 + shown // 20
     rest = [f"{len(change.misfits) - shown} more"] if shown < len(change.misfits) else []
-    rest += [f"{counted(change.unchecked, 'file')} not checked"] if change.unchecked else []
+    rest += [f"{counted(change.unchecked, 'file')} not checked in full"] if change.unchecked else []
     return f"{text}\n- {' and '.join(rest)}: call prepare_change with no symbol for them" if rest else text

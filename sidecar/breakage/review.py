@@ -61,7 +61,9 @@ class Review:
             checked.add(path)
             found += {misfit.line: misfit for misfit in self._misfits_in(path, change)}.values()
         found += [misfit for misfit in change.misfits if misfit.path not in checked]
-        misfits = tuple(sorted(found)[:MAX_MISFITS])
+        found.sort()
+        misfits = tuple(found[:MAX_MISFITS])
+        checked -= {misfit.path for misfit in found[MAX_MISFITS:]}
         return change._replace(
             misfits=misfits, unchecked=len(waiting) - len(checked), digest=short_digest(self._place, change.path)
         )

@@ -103,7 +103,7 @@ class Reshaped(NamedTuple):
     digest: str = ""
     misfits: tuple[Misfit, ...] = ()
     unchecked: int = 0
-    """How many files there was no time for."""
+    """How many files there was no time for, or no room for all the misfits of."""
     is_news: bool = False
     """False when nothing has happened but mending."""
 

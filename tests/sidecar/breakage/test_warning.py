@@ -274,3 +274,11 @@ def test_a_bare_decorator_is_a_call_with_one_argument(tmp_path):
 def test_languages_whose_names_need_no_import_are_warned_about_too(tmp_path, files, path, old, new, site):
     refresh(project := make_project(tmp_path, files))
     assert site in Claude(project).edit(path, old, new)
+
+
+def test_a_list_that_was_cut_short_is_not_given_as_the_whole_count(tmp_path):
+    project = make_project(tmp_path, "--- a.py\ndef f(): ...\n--- b.py\nfrom a import f\n" + "f()\n" * 150)
+    refresh(project)
+    warning = Claude(project).edit("a.py", "f()", "f(x)")
+    assert "at least 120 uses no longer fit" in warning
+    assert "not checked in full: call prepare_change" in warning

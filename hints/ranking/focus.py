@@ -1,5 +1,6 @@
 """Where the agent's attention is: its latest files, and the symbols in the lines that it read or edited there."""
 
+from collections.abc import Collection
 from math import log1p
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ class Place(NamedTuple):
     ranges: list[list[int]]
     symbols: list[tuple[Symbol, float]]
     """Each with its interest, at most 1, the greatest first."""
+    edited_keys: Collection[str] = ()
     opened: bool = True
     """False when the agent knows these symbols only from our tools."""
 
@@ -43,6 +45,11 @@ class Place(NamedTuple):
     @property
     def verb(self) -> str:
         return "edited" if self.edited else "read" if self.opened else "looked up"
+
+    def verb_for(self, symbol: Symbol) -> str:
+        """An edit of a file leaves most of its symbols as they were."""
+        is_changed = any(f"{key}.".startswith(f"{symbol.key}.") for key in self.edited_keys)
+        return "read" if self.edited and self.edited_keys and symbol.key and not is_changed else self.verb
 
 
 class Interests:
@@ -84,8 +91,9 @@ def places(session: Session, interests: Interests, code: CodeView) -> list[Place
         ranges = session.files.opened[path]["ranges"][-MAX_RANGES:] or [[1, WHOLE_FILE]]
         weight = max(FADE ** len(found), MAIN_FLOOR * (edited or path == main))
         detailed = len(found) < DETAILED_FILES or path == main
-        symbols = _symbols(path, ranges, _edited_keys(session, path), interests, code) if detailed else []
-        found.append(Place(path, weight, edited, profiles[path].is_test, path == main, ranges, symbols))
+        keys = _edited_keys(session, path)
+        symbols = _symbols(path, ranges, keys, interests, code) if detailed else []
+        found.append(Place(path, weight, edited, profiles[path].is_test, path == main, ranges, symbols, keys))
     return found + _studied(session, code, len(found))
 
 

@@ -85,7 +85,7 @@ def note_users(evidence: Evidence, places: Sequence[Place], code: CodeView) -> N
             unit = place.weight * interest / sqrt(files or 1) / (2 if len(ties) == USERS_PER_SYMBOL else 1)
             for tie in ties:
                 if evidence.note("lines.users", tie.path, unit * _firmness(tie)) and tie.resolved:
-                    reason = f"{USER_VERBS[tie.kind]} {symbol.local_name}, which you {place.verb}"
+                    reason = f"{USER_VERBS[tie.kind]} {symbol.local_name}, which you {place.verb_for(symbol)}"
                     evidence.clues[tie.path]["users"] = Clue(reason, tie.name, tie.line)
 
 

@@ -4,7 +4,7 @@ from inline_snapshot import snapshot
 from hints.ranking.ranker import suggest
 from hints.ranking.survey import survey
 from store.code.reader import open_index
-from store.sessions.events import Edited, Prompted, Ran, Read, Searched
+from store.sessions.events import Edited, Prompted, Ran, Read, Searched, SymbolChange
 from store.sessions.session import Session
 from tests.support.indexing import indexed, refresh
 from tests.support.projects import make_project
@@ -114,3 +114,10 @@ def test_a_test_is_paired_with_its_subject_in_another_language_s_layout(tmp_path
     assert best(code, Edited("src/cart/priceList.ts")) == snapshot(
         "src/cart/__tests__/priceList.spec.ts (tests named like priceList.ts)"
     )
+
+
+def test_a_reason_calls_edited_only_the_symbols_that_were(tmp_path):
+    files = "--- a.py\ndef kept(): ...\ndef changed(): ...\n--- b.py\nfrom a import kept\ndef use():\n    kept()\n"
+    code = indexed(tmp_path, files, with_git=False)
+    edit = Edited("a.py", symbols=(SymbolChange("changed", "modified"),), lines=(2, 2))
+    assert "calls kept, which you read" in best(code, Read("a.py", (1, 2)), edit)

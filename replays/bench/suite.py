@@ -52,7 +52,8 @@ class Plan(NamedTuple):
 
 def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
     small = _Tree(scratch / "small", {"": plan.source})
-    subjects = small.index(plan.rounds)
+    small.index()
+    subjects = draw_subjects(small.project, plan.rounds)
     small.ask(subjects)
     peer = _peer_figures(plan, scratch, subjects) if plan.codegraph else {}
     yield from _against_peer(small, peer)
@@ -61,7 +62,7 @@ def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
     if plan.beside:
         folders = {FOLDER: plan.source} | {f"{each.name}-{n}": each for n, each in enumerate(plan.beside)}
         large = _Tree(scratch / "large", folders)
-        large.index(plan.rounds)
+        large.index()
         record_long_session(large.project, SessionKey(LONG_SESSION), plan.events, time.time())
         large.ask([each._replace(path=f"{FOLDER}/{each.path}") for each in subjects], LONG_SESSION)
         yield from _at_scale(small, large)
@@ -82,14 +83,13 @@ class _Tree:
         self.figures: dict[str, float] = {}
         self.hooks: dict[str, list[float]] = {}
 
-    def index(self, subjects: int) -> list[Subject]:
+    def index(self) -> None:
         self.figures["cold"], self.figures["memory"] = self.program.time_and_weigh("index")
         self.figures["disk"] = _bytes_in(Path(self.project.cache_dir))
         self.figures["refresh"] = median(self.program.time("index")[0] for _ in range(REFRESHES))
         with closing(open_index(self.project)) as reader:
             parsed = [file for file in reader.files() if file.language and not file.skipped]
         self.figures |= {"files": len(parsed), "lines": sum(file.lines for file in parsed)}
-        return draw_subjects(self.project, subjects)
 
     def ask(self, subjects: Sequence[Subject], session_id: str = "") -> None:
         """Hooks run while the server does, as they do in use."""

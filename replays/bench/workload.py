@@ -35,7 +35,10 @@ def draw_subjects(project: Project, count: int) -> list[Subject]:
 
         def suits(symbol: Symbol) -> bool:
             return bool(
-                symbol.doc and len(reader.symbols_named(symbol.name, 2)) == 1 and reader.incoming(symbol, limit=1)
+                symbol.doc
+                and not symbol.is_test
+                and len(reader.symbols_named(symbol.name, 2)) == 1
+                and reader.incoming(symbol, limit=1)
             )
 
         chosen = [symbol for symbol, _ in zip(filter(suits, symbols), range(count), strict=False)]

@@ -17,7 +17,7 @@ from store.code.analysis.entries import EntryPoint, entry_points
 from store.code.model import File, Symbol
 from store.code.parts import Part, main_parts
 from store.code.search.question import parse_question
-from store.code.search.ranking import search
+from store.code.search.ranking import search, varied
 from store.errors import SidecarError
 from store.project import Project
 
@@ -137,10 +137,10 @@ def _named(call: Call, asked: str) -> list[Place]:
 def _search(call: Call, text: str) -> list[Place]:
     question = parse_question(text, call.code)
     matches = search(call.code, question, call.read, _similar(call, text))[:MAX_MATCHES]
+    strong = [match for match in matches if match.score >= matches[0].score - WEAK or match.signals[1].is_named]
     return [
         Place(match.file.path, match.line, match.symbol, "" if match.symbol else _line(call, match.file, match.line))
-        for match in matches
-        if match.score >= matches[0].score - WEAK or match.signals[1].is_named
+        for match in varied(strong)
     ]
 
 

@@ -171,7 +171,7 @@ class IndexReader:
         return bool(self.rows("SELECT 1 FROM superseded WHERE at <= ? AND path = ? AND digest = ?", by, path, digest))
 
     def stamps(self, paths: Iterable[str] | None = None) -> dict[str, str]:
-        """The `file_stamp` of each indexed file. One that was read just after a write is empty, and so never matches."""
+        """The `file_stamp` of each indexed file. It is empty for one that was read just after a write."""
         if paths is None:
             return dict(self.rows("SELECT path, stamp FROM files"))
         return dict(row for path in paths for row in self.rows("SELECT path, stamp FROM files WHERE path = ?", path))

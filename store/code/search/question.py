@@ -50,7 +50,8 @@ class Question(NamedTuple):
 
     @property
     def wants_tests(self) -> bool:
-        return bool(self.concepts) and self.concepts[0].root == "test"
+        """`tests of the cart` does; `test runner` asks for a program that is about tests."""
+        return bool(self.concepts) and self.concepts[0].word in ("tests", "tested")
 
 
 def parse_question(text: str, reader: IndexReader) -> Question:

@@ -14,10 +14,11 @@ from store.code.search.occurrences import SYNONYM
 from store.code.search.question import Question
 from store.code.search.signals import Assessor, Body, OfFile, OfSymbol, worth
 
-FILES_READ = 30
+FILES_READ = 40
 CHARACTERS_READ = 1_500_000
 FILE_HITS = 300
 SYMBOL_HITS = 200
+LEADING_FILES = 5
 SAME_FILE = (0.0, 1.0, 2.5)
 """What a file's first, second and each later symbol lose, so that the top of the list shows several places."""
 
@@ -49,6 +50,15 @@ def search(
             loss = 0 if match.signals[1].is_named else SAME_FILE[min(place, len(SAME_FILE) - 1)]
             matches.append(match._replace(score=match.score - loss))
     return sorted(matches, key=lambda match: (-match.score, match.file.path, match.line))
+
+
+def varied(matches: list[Match]) -> list[Match]:
+    """Leads with the best of several files: whoever opens one of them sees its other matches anyway."""
+    leading: dict[str, Match] = {}
+    for match in matches:
+        if len(leading) < LEADING_FILES and not match.signals[1].is_named:
+            leading.setdefault(match.file.path, match)
+    return sorted(matches, key=lambda match: not (match.signals[1].is_named or match in leading.values()))
 
 
 def _matches(file: File, of_file: OfFile, symbols: list[Symbol], assessor: Assessor, body: Body) -> Iterator[Match]:

@@ -53,11 +53,11 @@ class OfFile(NamedTuple):
 # A softmax fit to the tuning questions of `sidecar-replay questions`, rounded. `is_named`, `is_test` and `is_prose`
 # are set by hand, because every one of those questions is in plain words and is answered by production code.
 SYMBOL_WEIGHTS = OfSymbol(
-    in_name=2, in_doc=1.5, in_body=2.4, anywhere=4.8, together=2.1, name_explained=0.7, is_named=8, meaning=2, rank=0.2,
-    is_data=-1.6,
+    in_name=1.8, in_doc=1.5, in_body=3.2, anywhere=5.6, together=1.7, name_explained=0.7, is_named=8, meaning=2,
+    rank=0.2, is_data=-2.2,
 )  # fmt: skip
 FILE_WEIGHTS = OfFile(
-    text=3.5, in_text=1.3, in_path=1.9, name_explained=0.5, meaning=1, length=0.15, is_test=-8, is_aside=-1.5,
+    text=3.2, in_text=1.3, in_path=2.5, name_explained=0.2, meaning=1, length=0.1, is_test=-8.5, is_aside=-2,
     is_prose=-3,
 )  # fmt: skip
 

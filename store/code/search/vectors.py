@@ -23,7 +23,7 @@ TABLES = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE vectors(digest BLOB NOT NULL UNIQUE, vector BLOB NOT NULL);
 """
-EMBEDDED = "NOT f.is_test AND (s.kind IN ('class', 'function', 'method', 'route', 'endpoint') OR s.doc != '')"
+EMBEDDED = "NOT (f.is_test OR s.in_test) AND (s.kind IN ('class', 'function', 'method', 'route') OR s.doc != '')"
 BATCH = 32
 PATH_PARTS = 3
 SCALE = 400

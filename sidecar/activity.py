@@ -2,8 +2,9 @@
 
 import posixpath
 from collections.abc import Collection, Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from store.records import NamedTuple
 from store.sessions.events import Event
 
 MAX_HITS = 20

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 from zlib import crc32
 
 from sidecar.activity import Activity
@@ -14,6 +14,7 @@ from sidecar.clients.table import adapter
 from sidecar.observing.places import DiskPlace, session_project
 from store.code.reader import open_index
 from store.project import Project
+from store.records import NamedTuple
 from store.sessions import operations, spool
 from store.sessions.entries import Entry, all_redacted, to_row
 from store.sessions.events import Compacted, Edited, Event, Prompted, Reshaped, SessionKey, Started

@@ -6,9 +6,9 @@ Hooks call this on every event, so it reads git's pointer files itself and start
 import os
 import sys
 from functools import lru_cache
-from typing import NamedTuple
 
 from store.hashing import sha1_hex
+from store.records import NamedTuple
 
 KEY_LENGTH = 16
 CACHE = "cache"

@@ -7,7 +7,8 @@ text. Every repetition is bounded or possessive, which keeps the time linear.
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+
+from store.records import NamedTuple
 
 MASK = "[redacted]"
 

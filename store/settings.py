@@ -5,10 +5,11 @@ Every hook loads these, so the format is `name = value` lines, which need no par
 
 import os
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, get_args
 
 from store.errors import SidecarError
 from store.project import PRIVATE, Project
+from store.records import NamedTuple
 
 FILE_NAME = "settings.conf"
 ENVIRONMENT_PREFIX = "SIDECAR_"

@@ -5,7 +5,8 @@ A signal is named `family.detail`. The family is the unit of ablation, and of ex
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from store.records import NamedTuple
 
 Signals = dict[str, float]
 

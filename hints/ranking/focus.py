@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 from math import log1p
-from typing import NamedTuple
 
 from hints.ranking.names import stem
 from store.code.model import Symbol
 from store.code.view import CodeView
 from store.code.words import identifier_terms, terms
+from store.records import NamedTuple
 from store.sessions.session import Session
 
 MAX_FILES = 6

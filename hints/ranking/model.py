@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from math import exp, log
-from typing import NamedTuple
 
 from hints.ranking.evidence import Signals, best_first
+from store.records import NamedTuple
 
 Head = Mapping[str, float]
 """A weight for each signal."""

@@ -1,7 +1,6 @@
 """Which unopened files the agent will need, with the symbol and the reason. Hints, tools and summary ask here."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 from hints.quoting import plain
 from hints.ranking import file_signals, graph_signals, name_signals, trail_signals
@@ -10,6 +9,7 @@ from hints.ranking.focus import Interests, Place, places
 from hints.ranking.model import Forecast, Stage, Weights, forecast, shortlist
 from hints.ranking.weights import SHIPPED
 from store.code.view import CodeView
+from store.records import NamedTuple
 from store.sessions.session import Session
 
 TASK = "task"

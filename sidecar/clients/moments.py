@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 from zlib import crc32
 
+from store.records import NamedTuple
 from store.sessions.events import Event, SessionKey
 
 Payload = Mapping[str, Any]

@@ -3,7 +3,9 @@
 Hooks import this, so it holds plain records only. Paths are relative to the root, with `/`; lines count from 1.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from store.records import NamedTuple
 
 SymbolKind = Literal[
     "module", "namespace", "class", "interface", "enum", "type", "function", "method", "property", "variable", "field",

@@ -1,7 +1,9 @@
 """What is remembered between sessions, as plain records, and what may be asked of it."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, Protocol
+
+from store.records import NamedTuple
 
 WrittenKind = Literal["decision", "constraint", "lesson"]
 LearnedKind = Literal["test", "fix", "task"]

@@ -6,8 +6,9 @@ Secrets are taken out here, on the only way to the database and the spool.
 import json
 import os
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
+from store.records import NamedTuple
 from store.redaction import redact
 from store.sessions.events import Event, SessionKey
 

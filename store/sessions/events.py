@@ -4,9 +4,10 @@ These records are the journal's format: a field may be added with a default, and
 relative to the work tree, with `/`. No event holds a file's body.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from store.code.model import Parameter
+from store.records import NamedTuple
 
 Change = Literal["added", "modified", "removed"]
 TodoStatus = Literal["pending", "in_progress", "completed", "cancelled"]

@@ -1,7 +1,8 @@
 """What a part of the session fold is, and the means of keeping one bounded."""
 
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+from store.records import NamedTuple
 from store.sessions.events import Event
 
 T = TypeVar("T")

@@ -27,8 +27,8 @@ NEW_FUNCTION = {".py": "\ndef {}(): pass\n", ".js": "\nfunction {}() {{}}\n", ".
 
 Asking = Callable[[Server, Subject], tuple[float, str]]
 OURS: dict[str, Asking] = {
-    "understand": lambda server, subject: server.call("understand", symbol=f"{subject.path}::{subject.name}"),
-    "prepare_change": lambda server, subject: server.call("prepare_change", symbol=f"{subject.path}::{subject.name}"),
+    "understand": lambda server, subject: server.call("understand", symbol=subject.name),
+    "prepare_change": lambda server, subject: server.call("prepare_change", symbol=subject.name),
     "explore": lambda server, subject: server.call("explore", area=subject.question),
 }
 PEERS: dict[str, Asking] = {

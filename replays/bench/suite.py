@@ -20,7 +20,7 @@ from store.project import Project, find_project
 from store.sessions.events import SessionKey
 
 MS = 1000
-MB = 1e-6
+MIB = 2**-20
 REFRESHES = 5
 ANSWERS = 41
 LONG_SESSION = "bench-long"
@@ -57,7 +57,8 @@ def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
     small.ask(subjects)
     peer = _peer_figures(plan, scratch, subjects) if plan.codegraph else {}
     yield from _against_peer(small, peer)
-    yield Row("Handshake, ms", *(MS * each for each in answers.time_handshakes(small.program)), "an empty server", 1.15)
+    handshake, floor = answers.time_handshakes(small.program)
+    yield Row("Handshake, ms", MS * handshake, MS * floor, "an empty server", 1.15)
     yield from _hook_rows(small.hooks)
     if plan.beside:
         folders = {FOLDER: plan.source} | {f"{each.name}-{n}": each for n, each in enumerate(plan.beside)}
@@ -122,9 +123,9 @@ def _peer_figures(plan: Plan, scratch: Path, subjects: Sequence[Subject]) -> dic
 def _against_peer(tree: _Tree, peer: dict[str, float]) -> Iterator[Row]:
     for name, what, unit, target in (
         ("cold", "Cold index, s", 1, 1 / 3),
-        ("memory", "Peak memory of indexing, MB", MB, None),
-        ("serving", "Memory of the server, MB", MB, None),
-        ("disk", "Index on disk, MB", MB, None),
+        ("memory", "Peak memory of indexing, MiB", MIB, None),
+        ("serving", "Memory of the server, MiB", MIB, None),
+        ("disk", "Index on disk, MiB", MIB, None),
         ("refresh", "Refresh with nothing changed, ms", MS, 1 / 3),
         *((tool, f"Warm {tool}, ms", MS, 1.0) for tool in answers.OURS),
     ):
@@ -137,8 +138,8 @@ def _hook_rows(hooks: dict[str, list[float]]) -> Iterator[Row]:
     floor = MS * median(hooks["floor"])
     for kind, target in HOOK_TARGETS.items():
         slowest = quantiles(hooks[kind], n=100, method="inclusive")[-1] if len(hooks[kind]) > 1 else hooks[kind][0]
-        yield Row(f"Hook after a {kind}, median ms", MS * median(hooks[kind]), floor, "the floor", target)
-        yield Row(f"Hook after a {kind}, 99th percentile ms", MS * slowest, floor, "the floor", 2 * target)
+        yield Row(f"Hook: {kind}, median ms", MS * median(hooks[kind]), floor, "the floor", target)
+        yield Row(f"Hook: {kind}, 99th percentile ms", MS * slowest, floor, "the floor", 2 * target)
 
 
 def _at_scale(small: _Tree, large: _Tree) -> Iterator[Row]:
@@ -151,11 +152,11 @@ def _at_scale(small: _Tree, large: _Tree) -> Iterator[Row]:
     yield row("parsed files", "files", 1, None)
     yield row("parsed lines", "lines", 1, None)
     yield row("cold index, s", "cold", 1, growth)
-    yield row("peak memory, MB", "memory", MB, growth)
+    yield row("peak memory, MiB", "memory", MIB, growth)
     yield from (row(f"warm {tool}, ms", tool, MS, SLOWDOWN) for tool in answers.OURS)
     for kind in HOOK_TARGETS:
         medians = (MS * median(tree.hooks[kind]) for tree in (large, small))
-        yield Row(f"Large: hook after a {kind}, ms", next(medians), next(medians), "the project alone", SLOWDOWN)
+        yield Row(f"Large: hook: {kind}, ms", next(medians), next(medians), "the project alone", SLOWDOWN)
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -9,8 +9,7 @@ import click
 
 from sidecar.commands.options import root_option
 from store.code.index.indexer import Indexer
-from store.code.index.progress import Progress
-from store.code.index.update import OnProgress
+from store.code.index.progress import OnProgress, Progress
 from store.code.reader import open_index
 from store.code.statistics import Statistics, statistics
 from store.project import find_project

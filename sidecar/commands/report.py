@@ -11,8 +11,8 @@ from sidecar.report.page import render
 from sidecar.report.story import story
 from store.project import find_project, work_tree_at
 from store.sessions.journal import Journal
-from store.sessions.naming import latest_session, named_session
-from store.sessions.operations import SessionInfo
+from store.sessions.naming import named_session
+from store.sessions.operations import SessionInfo, latest_session
 
 DEFAULT_NAME = "report.html"
 NO_SESSION = "none"
@@ -45,4 +45,4 @@ def _chosen(journal: Journal, session_id: str | None) -> SessionInfo | None:
     known = journal.sessions()
     if session_id and session_id != "last":
         return named_session(known, session_id)
-    return latest_session(known, journal.project.root)
+    return journal.run(latest_session(journal.project.root))

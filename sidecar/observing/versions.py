@@ -46,7 +46,7 @@ class Versions:
         if not language_of(path):
             return None
         before = self._known(path, old.digest) if old else []
-        after = [] if new is None else None
+        after: list[Definition] | None = [] if new is None else None
         if old and old.data and new and new.data and before:
             after = after_body_edit(before, old.data, new.data)
         if new and after is None and new.data is not None:

@@ -102,7 +102,7 @@ def encode(facts: Facts) -> bytes:
     uses = [(*use[:4], shapes.setdefault(use.arguments, len(shapes))) for use in facts.uses]
     arguments = [tuple(shape) for shape in shapes if shape]
     tables = (definitions, list(map(tuple, facts.entities)), facts.expressions, uses, arguments, facts.packages)
-    return zlib.compress(marshal.dumps(tables, _MARSHAL_FORMAT), _FASTEST)
+    return zlib.compress(marshal.dumps(tables, _MARSHAL_FORMAT), _COMPRESSION)
 
 
 def decode(data: bytes) -> Facts:
@@ -126,4 +126,4 @@ def _plain(parameters: tuple[Parameter, ...] | None) -> object:
 
 
 _MARSHAL_FORMAT = 4  # Every supported Python reads it.
-_FASTEST = 1
+_COMPRESSION = 3  # A tenth smaller than the fastest, at about its speed.

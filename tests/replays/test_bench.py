@@ -31,5 +31,5 @@ def test_every_figure_is_measured_on_copies(tmp_path, monkeypatch):
     rows = {row["what"]: row for row in json.loads(CliRunner().invoke(main, arguments, catch_exceptions=False).stdout)}
     assert rows["Large: parsed files"]["ratio"] == 2
     assert rows["Cold index, s"]["reference"] is None
-    assert {"Handshake, ms", "Hook after a read, median ms", "Large: warm explore, ms"} <= rows.keys()
+    assert {"Handshake, ms", "Hook: read, median ms", "Large: warm explore, ms"} <= rows.keys()
     assert (tmp_path / "app/tax.py").read_text() == before

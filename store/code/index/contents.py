@@ -3,7 +3,7 @@
 import zlib
 from typing import NamedTuple
 
-COMPRESSION = 1
+COMPRESSION = 5
 
 
 class Contents(NamedTuple):

@@ -11,6 +11,7 @@ from store.code.index.schema import FORMAT
 from store.errors import SidecarError
 
 BUSY_SECONDS = 30.0
+PAGE_BYTES = 8192
 WAL_BYTES = 4 << 20
 CACHE_KIB = 24_000
 
@@ -66,6 +67,7 @@ def write_meta(connection: sqlite3.Connection, key: str, value: object) -> None:
 
 
 def _create(connection: sqlite3.Connection, tables: str, layout: str) -> None:
+    connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
     connection.execute("PRAGMA journal_mode = WAL")
     connection.executescript(f"BEGIN IMMEDIATE; {tables}; PRAGMA user_version = {FORMAT};")
     write_meta(connection, "layout", layout)

@@ -4,6 +4,7 @@ import gc
 import os
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple, Self
@@ -16,10 +17,9 @@ from store.code.index.database import file_identity, open_cache, read_meta, remo
 from store.code.index.library import DAY, KEEP_DAYS, Library, LostContentsError
 from store.code.index.listing import IGNORE_FILES
 from store.code.index.pool import ParserPool
-from store.code.index.progress import Progress
+from store.code.index.progress import OnProgress, Progress
 from store.code.index.ranks import update_ranks
 from store.code.index.sources import Entry, Source, WorkTree
-from store.code.index.update import OnProgress, Update
 from store.code.index.writer import FileWriter
 from store.errors import SidecarError
 from store.project import Project
@@ -83,8 +83,10 @@ class Indexer:
             return self._refresh(None, progress)
 
     def warm_up(self) -> None:
-        """Starts a parser now, so that the first edit does not wait for one."""
-        self._pool.warm_up()
+        """Starts a parser for the commonest language now, so that the first edit does not wait for one."""
+        files = self._open.writer().files.values() if self._open else ()
+        counts = Counter(row.language for row in files if row.has_facts)
+        self._pool.warm_up(max(counts, key=counts.__getitem__, default=""))
 
     def _refresh(self, paths: Collection[str] | None, progress: OnProgress | None) -> Refreshed:
         if os.path.exists(schema.damage_marker(self.project.index_path)):
@@ -98,13 +100,19 @@ class Indexer:
             for path, entry in entries.items()
             if not (entry.stamp and (row := writer.files.get(path)) and row.stamp == entry.stamp)
         }
-        update = Update(connection, opened.library, writer, self.source, progress)
-        update.run(differing, [path for path in known if path not in entries], self._pool)
+        removed = [path for path in known if path not in entries]
+        refreshed = Refreshed(len(writer.files), 0, 0, 0)
+        if differing or removed or read_meta(connection, "progress"):
+            from store.code.index.update import Update  # With the resolver, which most refreshes never need.
+
+            update = Update(connection, opened.library, writer, self.source, progress)
+            update.run(differing, removed, self._pool)
+            refreshed = Refreshed(len(writer.files), update.changed, update.parsed, update.linked)
         with connection:
             write_meta(connection, "listed", True)
         if paths is None:
             self._settle(opened, progress)
-        return Refreshed(len(writer.files), update.changed, update.parsed, update.linked)
+        return refreshed
 
     def _list(
         self, writer: FileWriter, paths: Collection[str] | None, connection: sqlite3.Connection
@@ -127,6 +135,8 @@ class Indexer:
             if not read_meta(connection, "ranked"):
                 if progress:
                     progress(Progress("ranking"))
+                opened.library.forget_decoded()
+                gc.collect()  # The resolver's memos hold cycles, and ranking needs their room.
                 update_ranks(connection)
                 write_meta(connection, "ranked", True)
             history.update(connection, *self.source.revision)

@@ -20,7 +20,7 @@ DAY = 86_400
 KEEP_DAYS = 7
 """How long replaced contents stay known: a session compares a signature with the one that it first saw."""
 DECODED_BYTES = 12 << 20
-"""How much packed facts to keep decoded. Decoded, they take about ten times as much."""
+"""How much packed facts to keep decoded. Decoded, they take about fifteen times as much."""
 
 
 class LostContentsError(Exception):
@@ -74,6 +74,10 @@ class Library:
         while self._decoded_bytes > DECODED_BYTES:
             self._decoded_bytes -= self._decoded.popitem(last=False)[1][1]
         return found
+
+    def forget_decoded(self) -> None:
+        self._decoded.clear()
+        self._decoded_bytes = 0
 
     def words(self, digest: str, language: str) -> str:
         try:

@@ -94,7 +94,7 @@ class Linker:
         files, found, own = self._writer.files, self.facts(path), self._symbol_ids(path)
         file_id = files[path].id
         sources = [own[definition.key] for definition in found.definitions] if found else []
-        edges = []
+        edges: list[tuple[object, ...]] = []
         used: set[tuple[str, int, int]] = set()
         for source, kind, confidence, line, target_path, target_key, arguments in resolution.links:
             target = (self._ids.get(target_path) or self._symbol_ids(target_path))[target_key]

@@ -4,14 +4,20 @@ import os
 import time
 from collections import deque
 from collections.abc import Collection, Iterator
-
-from pathspec import GitIgnoreSpec
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from store.code.index import limits
 from store.code.text import decode_source
 from store.git import git_output
 from store.project import Project, git_dir_of
 
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+Rules = list[tuple[str, "GitIgnoreSpec"]]
+"""Each with the folder that its patterns start from, outermost first."""
+MARKERS = ("pyvenv.cfg", ".git")
 OWN_IGNORE_FILES = (".ignore", ".sidecarignore")
 IGNORE_FILES = (".gitignore", *OWN_IGNORE_FILES)
 
@@ -22,11 +28,12 @@ class Lister:
     def __init__(self, project: Project, within: Collection[str] | None = None) -> None:
         self.stopped = ""
         self._project = project
+        self._prefix = os.path.join(project.root, "")
         self._within = within
         self._at_home = project.root in (os.path.realpath(os.path.expanduser("~")), os.path.dirname(project.root))
         self._state = project.relative(project.home)
-        self._ignore_files = IGNORE_FILES
-        self._rules: dict[str, list[tuple[str, GitIgnoreSpec]] | None] = {}
+        self._ignore_files: Collection[str] = IGNORE_FILES
+        self._rules: dict[str, Rules | None] = {}
 
     def paths(self) -> Iterator[str]:
         listed = self._from_git("", self._within) if git_dir_of(self._project.root) and not self._at_home else None
@@ -72,17 +79,18 @@ class Lister:
                 return
             folder = folders.popleft()
             try:
-                entries = sorted(os.scandir(self._project.absolute(folder)), key=lambda entry: entry.name)
+                with os.scandir(self._prefix + folder) as scanned:
+                    entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scanned}
             except OSError:
                 continue
-            for entry in entries:
-                path = folder + entry.name
-                if not self._is_wanted(path) or (self._at_home and entry.name.startswith(".")):
-                    continue
-                if not entry.is_dir(follow_symlinks=False):
-                    yield path
-                elif self._rules_for(path) is not None:
-                    folders.append(path + "/")
+            if self._rules_for(folder[:-1], entries) is None:
+                continue
+            for name, is_folder in sorted(entries.items()):
+                if self._is_wanted(folder + name) and not (self._at_home and name.startswith(".")):
+                    if is_folder:
+                        folders.append(f"{folder}{name}/")
+                    else:
+                        yield folder + name
 
     def _is_wanted(self, path: str) -> bool:
         return self._within is None or any(
@@ -94,48 +102,45 @@ class Lister:
         rules = self._rules_for(folder)
         return rules is not None and name != ".git" and not (rules and _ignored(rules, path))
 
-    def _rules_for(self, folder: str) -> list[tuple[str, GitIgnoreSpec]] | None:
-        """The ignore rules in force in a folder, or None if the folder itself is left out."""
+    def _rules_for(self, folder: str, names: Collection[str] | None = None) -> Rules | None:
+        """The ignore rules in force in a folder, or None if it is left out. A walk already has the `names` in it."""
         if folder not in self._rules:
             outer = self._rules_for(folder.rpartition("/")[0]) if folder else []
-            if outer is None or (folder and (_ignored(outer, folder + "/") or self._is_foreign(folder))):
-                self._rules[folder] = None
-            else:
-                self._rules[folder] = outer + self._own_rules(folder)
+            self._rules[folder] = None if outer is None else self._enter(folder, outer, names)
         return self._rules[folder]
 
-    def _is_foreign(self, folder: str) -> bool:
-        absolute = self._project.absolute(folder)
-        if folder.rpartition("/")[2] in limits.FOREIGN_FOLDERS or folder == self._state or os.path.islink(absolute):
+    def _enter(self, folder: str, outer: Rules, names: Collection[str] | None) -> Rules | None:
+        absolute = self._prefix + folder
+        if names is None:
+            if folder and os.path.islink(absolute):
+                return None
+            names = [name for name in (*MARKERS, *self._ignore_files) if os.access(f"{absolute}/{name}", os.F_OK)]
+        if folder and (_ignored(outer, folder + "/") or self._is_foreign(folder, names)):
+            return None
+        files = [f"{absolute}/{name}" for name in self._ignore_files if name in names]
+        return outer + [(folder and folder + "/", _read_rules(file)) for file in files if os.path.isfile(file)]
+
+    def _is_foreign(self, folder: str, names: Collection[str]) -> bool:
+        if folder.rpartition("/")[2] in limits.FOREIGN_FOLDERS or folder == self._state or "pyvenv.cfg" in names:
             return True
-        if os.access(os.path.join(absolute, "pyvenv.cfg"), os.F_OK):
-            return True
-        git_dir = os.access(os.path.join(absolute, ".git"), os.F_OK) and git_dir_of(absolute)
+        git_dir = ".git" in names and git_dir_of(self._prefix + folder)
         return bool(git_dir and os.path.exists(os.path.join(git_dir, "commondir")))  # Another work tree.
 
-    def _own_rules(self, folder: str) -> list[tuple[str, GitIgnoreSpec]]:
-        prefix = folder and folder + "/"
-        absolute = self._project.absolute(prefix)
-        files = [absolute + name for name in self._ignore_files if os.access(absolute + name, os.R_OK)]
-        return [(prefix, _read_rules(file)) for file in files if os.path.isfile(file)]
+
+def _read_rules(file: str) -> "GitIgnoreSpec":
+    """Git passes over a malformed line or a file that it cannot read, where the library would refuse."""
+    from pathspec import GitIgnoreSpec  # Most trees have git's list and no ignore file of ours.
+
+    patterns = []
+    with suppress(OSError), open(file, "rb") as opened:
+        for line in decode_source(opened.read()).splitlines():
+            with suppress(ValueError):
+                GitIgnoreSpec.from_lines([line])
+                patterns.append(line)
+    return GitIgnoreSpec.from_lines(patterns)
 
 
-def _read_rules(file: str) -> GitIgnoreSpec:
-    with open(file, "rb") as opened:
-        lines = decode_source(opened.read()).splitlines()
-    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
-
-
-def _is_pattern(line: str) -> bool:
-    """Git passes over a malformed line, where the library would refuse the whole file."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except ValueError:
-        return False
-    return True
-
-
-def _ignored(rules: list[tuple[str, GitIgnoreSpec]], path: str) -> bool:
+def _ignored(rules: Rules, path: str) -> bool:
     for prefix, spec in reversed(rules):
         verdict = spec.check_file(path[len(prefix) :]).include
         if verdict is not None:

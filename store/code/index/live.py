@@ -126,9 +126,9 @@ class LiveIndex:
             self._marked |= self._watcher.watch(stamps)
             if not was_working:
                 # The child listed the tree before anything watched it, so what changed meanwhile is found by a look.
-                self._indexer.warm_up()
                 self._marked.add("")
                 self._take_in(wait=0)
+                self._indexer.warm_up()
 
     def _embed(self) -> None:
         """Nothing waits for the vectors: search uses them once they are there."""

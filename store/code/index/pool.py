@@ -36,7 +36,9 @@ class ParserPool:
         """Each job's path and contents, in any order. Jobs are drawn only as fast as they are done."""
         with ThreadPoolExecutor(self._size) as threads:
             running: set[Future[Parsed]] = set()
+            batches = 0
             for batch in _batches(jobs):
+                batches += 1
                 running.add(threads.submit(self._run, batch))
                 if len(running) > 2 * self._size:
                     done, running = wait(running, return_when=FIRST_COMPLETED)
@@ -44,13 +46,14 @@ class ParserPool:
                         yield from future.result()
             for future in running:
                 yield from future.result()
-        self.close(keep=1)
+        if batches > 1:
+            self.close()  # A worker keeps the memory of its largest file. One that only parsed an edit stays warm.
 
-    def warm_up(self) -> None:
-        self._run([Job("", "", b"")])
+    def warm_up(self, language: str) -> None:
+        self._run([Job("", language, b"")])
 
-    def close(self, keep: int = 0) -> None:
-        while len(self._idle) > keep:
+    def close(self) -> None:
+        while self._idle:
             self._idle.pop().stop()
 
     def _run(self, batch: list[Job]) -> Parsed:

@@ -1,5 +1,6 @@
 """How far indexing is. The indexer keeps it in the index, where every process can see it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -14,6 +15,9 @@ class Progress(NamedTuple):
 
     def pack(self) -> str:
         return f"{self.stage} {self.done} {self.total}"
+
+
+OnProgress = Callable[[Progress], None]
 
 
 def unpack_progress(packed: str | None) -> Progress | None:

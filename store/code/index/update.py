@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from store.code.index import limits
 from store.code.index.contents import Contents
@@ -10,7 +10,7 @@ from store.code.index.database import write_meta
 from store.code.index.library import Library
 from store.code.index.linker import Linker
 from store.code.index.pool import Job, ParserPool
-from store.code.index.progress import Progress
+from store.code.index.progress import OnProgress, Progress
 from store.code.index.schema import LATE_INDEXES
 from store.code.index.sources import Entry, Source, UnreadableError
 from store.code.index.writer import FileWriter
@@ -20,8 +20,6 @@ from store.code.text import content_digest
 
 COMMIT_SECONDS = 1.0
 """A long pass commits this often, for early answers and a short log. A small one is a single transaction."""
-
-OnProgress = Callable[[Progress], None]
 
 
 class Update:

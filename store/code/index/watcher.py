@@ -73,7 +73,8 @@ class Watcher:
         except (OSError, WatchfilesRustInternalError):
             self.close()
             return {""}
-        paths = {path.removeprefix(self._prefix).replace(os.sep, "/") for _, path in set(changes)}  # type: ignore[misc]
+        reported = () if isinstance(changes, str) else changes  # A word for why it stopped, such as a signal.
+        paths = {path.removeprefix(self._prefix).replace(os.sep, "/") for _, path in reported}
         return {path for path in paths if not os.path.isabs(path) and FOREIGN_FOLDERS.isdisjoint(path.split("/"))}
 
     def _is_folder(self, path: str) -> bool:

@@ -105,7 +105,7 @@ class FileWriter:
         """A symbol keeps its id and rank for as long as it keeps its key, so edges to it outlive an edit."""
         query = "SELECT key, id, rank, name, doc FROM symbols WHERE file_id = ? ORDER BY id"
         old = {key: rest for key, *rest in self._connection.execute(query, (file_id,))}
-        place = _words(path.rpartition(".")[0])
+        place = "" if is_test(path) else _words(path.rpartition(".")[0])  # Tests are many, and seldom sought.
         ids: list[int] = []
         rows = []
         for d in definitions:

@@ -10,9 +10,8 @@ import numpy as np
 from filelock import FileLock
 
 from store.code.index.database import open_cache, remove_database
-from store.code.index.progress import Progress
+from store.code.index.progress import OnProgress, Progress
 from store.code.index.schema import is_damage
-from store.code.index.update import OnProgress
 from store.code.model import Symbol
 from store.code.reader import IndexReader, open_index
 from store.code.search.embedder import Embedder

@@ -79,7 +79,7 @@ def test_deep_nesting_costs_at_most_that_file(tmp_path):
 
 
 @pytest.mark.parametrize("database", ["index_path", "facts_path"])
-@pytest.mark.parametrize("kept", [0, 8192])
+@pytest.mark.parametrize("kept", [0, 16384])
 def test_a_damaged_database_is_rebuilt(tmp_path, database, kept):
     project = make_project(tmp_path / "app", CHAIN)
     refresh(project)

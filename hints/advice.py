@@ -5,12 +5,12 @@ Hooks, tools and the replay all come through `advise`. What a rule says is the r
 
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
-from typing import NamedTuple
 
 from hints.quoting import defuse
 from hints.situation import NO_SOURCES, Hint, Situation, Sources
 from hints.tokens import estimate
 from store.code.view import CodeView
+from store.records import NamedTuple
 from store.sessions.events import Edited, Event, Hinted, Planned, Prompted, Queried, Ran, Read, Reshaped
 from store.sessions.session import Session
 from store.settings import Settings
@@ -70,8 +70,9 @@ def advise(
         if not speaks or not any(isinstance(event, rule.triggers) for event in events):
             continue
         room = _room(rule, situation, max_tokens) - sum(hint.tokens for hint in given)
-        if room >= SHORTEST_HINT and (hinted := _first_new_hint(rule, situation, room)):
-            given.append(hinted)
+        with sources.containing(f"hint rule {rule.name}"):
+            if room >= SHORTEST_HINT and (hinted := _first_new_hint(rule, situation, room)):
+                given.append(hinted)
         if len(given) == MAX_HINTS:
             break
     return given

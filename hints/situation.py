@@ -1,10 +1,12 @@
 """All that a hint rule or the summary may know, and what a rule gives back."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from store.code.view import CodeView
 from store.memory.model import Memory
+from store.records import NamedTuple
 from store.sessions.events import Event
 from store.sessions.session import Session
 from store.settings import Settings
@@ -30,6 +32,18 @@ class Sources(NamedTuple):
     memory: Memory | None = None
     weights: "Weights | None" = None
     """In place of the shipped ones, for a replay."""
+    log_failure: Callable[[str], None] | None = None
+    """Called while the exception is being handled. A replay gives none: it must not score a faulty run."""
+
+    @contextmanager
+    def containing(self, part: str) -> Iterator[None]:
+        """A failure in this part of a reply is logged, and the other parts are still given."""
+        try:
+            yield
+        except Exception:
+            if self.log_failure is None:
+                raise
+            self.log_failure(f"{part} failed")
 
 
 NO_SOURCES = Sources()

@@ -1,12 +1,12 @@
 """The step from events to the text that the agent is given. Hooks and the replay both take it, and it does no I/O."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from hints.advice import advise
 from hints.situation import NO_SOURCES, Sources
 from hints.tokens import estimate
 from store.code.view import CodeView
+from store.records import NamedTuple
 from store.sessions.events import Compacted, Event, Hinted, Recovered, Started
 from store.sessions.session import Session
 from store.settings import Settings
@@ -37,7 +37,8 @@ def deliver(
     if not session.trail.surveyed:
         from hints.ranking.survey import survey
 
-        derived += survey(session, code)
+        with sources.containing("survey"):
+            derived += survey(session, code)
         session.apply_all(derived)
     if calls_for_recovery(events):
         from hints.summary.compose import summarize

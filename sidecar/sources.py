@@ -1,7 +1,7 @@
 """Gives `hints`, which does no I/O, what it needs from outside the session and the graph."""
 
 import os
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from hints.situation import Sources
 from store.code.saved import read_bytes
@@ -16,7 +16,8 @@ REMEMBERED_DIGESTS = 512
 
 def sources_for(journal: Journal, code: CodeView) -> Sources:
     """For the work tree that the journal was opened with. They serve while it is open."""
-    return Sources(disk=WorkTree(journal.project), memory=Notebook(journal, code))
+    project = journal.project
+    return Sources(disk=WorkTree(project), memory=Notebook(journal, code), log_failure=partial(_log, project))
 
 
 class WorkTree:
@@ -41,3 +42,9 @@ def _digest(project: Project, path: str, stamp: str) -> str:
     """The stamp is only a key: a server checks the same files at every call."""
     data = read_bytes(project, path)
     return "" if data is None else content_digest(data)
+
+
+def _log(project: Project, event: str) -> None:
+    from sidecar.logs import log_failure
+
+    log_failure(project.home, event)

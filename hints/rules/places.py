@@ -10,7 +10,8 @@ from store.sessions.events import Prompted
 
 def where_to_start(situation: Situation) -> Iterator[Hint]:
     session, prompt = situation.session, situation.latest(Prompted)
-    if prompt and session.trail.leads and not session.trail.touched and session.trail.task_turn == session.now.turn:
+    has_leads = session.trail.surveyed and session.trail.leads
+    if prompt and has_leads and not session.trail.touched and session.trail.task_turn == session.now.turn:
         is_first = not session.files.opened and "start" not in session.advice.last_step
         leads = session.trail.leads.items()
         if grounded := {path for path, lead in leads if gives_enough(prompt.text, lead, is_first=is_first)}:

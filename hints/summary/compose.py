@@ -56,7 +56,11 @@ class Draft:
 
     def __init__(self, session: Session, code: CodeView, sources: Sources) -> None:
         picture = Picture(session, code, sources, check_edits(session.edits, sources.disk))
-        self._sections = [forms for section in SECTIONS if (forms := list(section(picture)))]
+        self._sections: list[list[Form]] = []
+        for section in SECTIONS:
+            with sources.containing(f"summary section {section.__name__}"):
+                if forms := list(section(picture)):
+                    self._sections.append(forms)
         self._heading = HEADING if session.requests.kept and not session.requests.delegated else SHORT_HEADING
 
     def fit(self, max_tokens: int) -> Summary:

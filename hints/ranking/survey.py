@@ -12,6 +12,7 @@ from hints.ranking.evidence import Clue, Evidence, best_first
 from hints.ranking.file_signals import PARTNERS, shares_of_change
 from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files, named_line, named_module
 from hints.ranking.names import folder_of, folder_stems, stem, subject_stems
+from hints.ranking.prohibitions import without_forbidden_files
 from store.code.search.vocabulary import FILLER
 from store.code.view import CodeView
 from store.code.words import terms
@@ -48,7 +49,7 @@ def survey(session: Session, code: CodeView) -> list[Surveyed]:
     """The event to journal if the task has not been surveyed. While there is no index, that is put off."""
     if session.trail.surveyed or not (files := code.associations.file_count()):
         return []
-    task = session.trail.task
+    task, forbidden = without_forbidden_files(session.trail.task, code)
     title = task.strip().partition("\n")[0][:TITLE_LENGTH]
     evidence = Evidence()
     searched = _searched_terms(task, title, files, code)
@@ -59,7 +60,7 @@ def survey(session: Session, code: CodeView) -> list[Surveyed]:
     _note_text(evidence, searched, set(terms(title)), code)
     _note_file_names(evidence, task, title)
     kept = tuple((term, round(worth, 2)) for term, (_, worth) in list(searched.items())[:KEPT_TERMS])
-    return [Surveyed(kept, tuple(_lead(evidence, path) for path in sorted(evidence.signals)))]
+    return [Surveyed(kept, tuple(_lead(evidence, path) for path in sorted(evidence.signals.keys() - forbidden)))]
 
 
 def _searched_terms(task: str, title: str, files: int, code: CodeView) -> dict[str, tuple[float, float]]:

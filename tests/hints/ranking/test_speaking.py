@@ -56,3 +56,30 @@ def test_in_mid_session_only_a_name_is_grounds_for_a_start_hint(agent):
     chatter = "Thanks, that looks right to me, so the next thing that I would like us to think about some more is "
     assert agent.prompt(chatter + "the weight of each and every parcel") == ""
     assert "shop/discounts.py:1 apply_coupon" in agent.prompt(chatter + "how apply_coupon rounds its result")
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Fix the tax in total(). Never edit tests/test_cart.py",
+        "Fix the tax in total() without touching tests/test_cart.py or shop/tax.py.",
+        "Don't modify `shop/tax.py`, `tests/test_cart.py`, just fix the tax in total()",
+        "Fix the tax in total(), and leave tests/test_cart.py alone.",
+        "tests/test_cart.py is off limits. Fix the tax in total().",
+    ],
+)
+def test_a_forbidden_file_is_no_place_to_start(agent, prompt):
+    hint = agent.prompt(prompt)
+    assert hint.startswith("[sidecar] Likely place to start: shop/cart.py:9 Cart.total (named in the request)")
+    assert [path for path in ("tests/test_cart.py", "shop/tax.py") if path in prompt and path in hint] == []
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Fix total() in shop/cart.py. Do not change the other methods of shop/cart.py.",
+        "Don't forget to change total() in shop/cart.py",
+    ],
+)
+def test_a_file_that_is_asked_for_is_not_taken_as_forbidden(agent, prompt):
+    assert "shop/cart.py:9" in agent.prompt(prompt)

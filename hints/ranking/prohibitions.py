@@ -1,0 +1,30 @@
+"""Tells the files that a request only forbids changing from those that it is about."""
+
+import re
+
+from hints.ranking.mentions import named_files
+from store.code.view import CodeView
+
+_FILE = r"""[`'"]?[\w@./\\-]+\.\w+[`'"]?"""
+_FILES = rf"(?<![\w@./\\-]){_FILE}(?:(?:,|,? and|,? or) {_FILE}){{0,9}}"
+_CLAUSE = rf"(?:(?![.!?](?:\s|$)|;| but | instead|(?:,| and)(?!(?: and| or)? {_FILE})).)*"
+"""It goes on past a comma or an "and" only in a list of files."""
+_NEGATION = r"\b(?:never|do(?:n['’]?t| not)|(?:must|should)(?:n['’]t| not)|avoid|without)(?: ever)?"
+_CHANGE = r"(?:edit|touch|chang|modif|alter|updat|rewrit|overwrit|delet|remov|renam)"
+_BANS = (
+    rf"{_NEGATION} (?:mak\w+ (?:any )?)?{_CHANGE}(?:e?s?|y?(?:ing)?) {_CLAUSE}",
+    rf"\b(?:leave|keep) {_FILES} (?:alone|untouched|unchanged|as (?:it )?is)",
+    rf"{_FILES} (?:(?:is|are) (?:off.limits|frozen)|(?:must|should) not be {_CHANGE}\w*)",
+)
+
+
+def without_forbidden_files(task: str, code: CodeView) -> tuple[str, set[str]]:
+    """The task without the clauses that alone name a file, to forbid it; and those files. Most tasks have none."""
+    if not re.search(r"\w\.\w", task):
+        return task, set()
+    pattern = f"(?i){'|'.join(_BANS)}"
+    bans = {ban: named_files(ban, code) for ban in re.findall(pattern, task)}
+    if not any(bans.values()):
+        return task, set()
+    forbidden = set[str]().union(*bans.values()).difference(named_files(re.sub(pattern, " ", task), code))
+    return re.sub(pattern, lambda ban: ban[0] if forbidden.isdisjoint(bans[ban[0]]) else " ", task), forbidden

@@ -1,5 +1,6 @@
 """What a path says of itself: its folder, and the words by which a test and its subject find each other."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from store.code.words import terms
@@ -8,6 +9,8 @@ STEM_LETTERS = 6
 """Enough to tell words apart, and few enough that `aggregates` meets `aggregation`."""
 FILLER = frozenset(["test", "tests", "spec", "specs", "init", "index", "main", "mod", "lib", "src"])
 """Words that layouts require, and that say nothing of a file's subject."""
+NEARLY_ALL = 0.75
+"""A folder with this share of the source files is the project itself, less its scripts and examples."""
 
 
 def folder_of(path: str) -> str:
@@ -16,6 +19,18 @@ def folder_of(path: str) -> str:
 
 def base_name(path: str) -> str:
     return path.rpartition("/")[2]
+
+
+def extension(path: str) -> str:
+    return path[len(_without_extension(path)) + 1 :].lower()
+
+
+def layout_terms(sources: Sequence[str]) -> set[str]:
+    """The words that tell none of these sorted paths from another: extensions, and the folders of nearly all."""
+    folder = folder_of(sources[len(sources) // 2]) if sources else ""
+    while folder and sum(path.startswith(f"{folder}/") for path in sources) < NEARLY_ALL * len(sources):
+        folder = folder_of(folder)
+    return {*terms(folder), *(path.rpartition(".")[2].lower() for path in sources)}
 
 
 def subject_terms(path: str) -> list[str]:

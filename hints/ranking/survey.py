@@ -11,7 +11,7 @@ from math import log, sqrt
 from hints.ranking.evidence import Clue, Evidence, best_first
 from hints.ranking.file_signals import PARTNERS, shares_of_change
 from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files, named_line, named_module
-from hints.ranking.names import folder_of, folder_stems, stem, subject_stems
+from hints.ranking.names import extension, folder_of, folder_stems, layout_terms, stem, subject_stems
 from hints.ranking.prohibitions import without_forbidden_files
 from store.code.search.vocabulary import FILLER
 from store.code.view import CodeView
@@ -25,6 +25,8 @@ POSTINGS = 3500
 """Pairs of term and file that one survey may score: its main cost, and the same in a project of any size."""
 COMMON = 700
 """A term in more files than this is not searched."""
+SMALL_PROJECT = 3 * COMMON
+"""Files. In a larger one, the name of the main folder is too common to be searched."""
 KEPT_TERMS = 40
 SYMBOL_TERMS = 9
 SYMBOL_HITS = 100
@@ -53,11 +55,12 @@ def survey(session: Session, code: CodeView) -> list[Surveyed]:
     title = task.strip().partition("\n")[0][:TITLE_LENGTH]
     evidence = Evidence()
     searched = _searched_terms(task, title, files, code)
+    idle = layout_terms(code.associations.source_paths(SMALL_PROJECT))
     _note_paths(evidence, task, code)
     _note_names(evidence, task, title, code)
-    _note_symbols(evidence, list(searched)[:SYMBOL_TERMS], code)
+    _note_symbols(evidence, list(searched)[:SYMBOL_TERMS], idle, code)
     _note_commits(evidence, [*terms(title), *list(searched)[:SYMBOL_TERMS]], searched, code)
-    _note_text(evidence, searched, set(terms(title)), code)
+    _note_text(evidence, searched, set(terms(title)), idle, code)
     _note_file_names(evidence, task, title)
     kept = tuple((term, round(worth, 2)) for term, (_, worth) in list(searched.items())[:KEPT_TERMS])
     return [Surveyed(kept, tuple(_lead(evidence, path) for path in sorted(evidence.signals.keys() - forbidden)))]
@@ -117,7 +120,7 @@ def _note_names(evidence: Evidence, task: str, title: str, code: CodeView) -> No
                 evidence.clues[symbol.file_path]["name"] = Clue("named in the request", symbol.local_name, symbol.line)
 
 
-def _note_symbols(evidence: Evidence, wanted: list[str], code: CodeView) -> None:
+def _note_symbols(evidence: Evidence, wanted: list[str], idle: set[str], code: CodeView) -> None:
     """Symbols whose names and documentation share words with the task."""
     hits = code.search_symbols(wanted, SYMBOL_HITS)
     for is_test in (False, True):
@@ -127,7 +130,8 @@ def _note_symbols(evidence: Evidence, wanted: list[str], code: CodeView) -> None
         if symbol.kind not in DATA_KINDS and symbol.key and "symbol" not in evidence.clues[symbol.file_path]:
             own = set(map(stem, terms(f"{symbol.key} {symbol.doc}")))
             if shared := [term for term in wanted if stem(term) in own]:
-                evidence.explain("symbol", symbol.file_path, Clue(_sharing(shared), symbol.local_name, symbol.line))
+                reason = _sharing(shared, symbol.file_path, idle)
+                evidence.explain("symbol", symbol.file_path, Clue(reason, symbol.local_name, symbol.line))
 
 
 def _note_commits(
@@ -140,7 +144,9 @@ def _note_commits(
         evidence.explain("commits", path, Clue("changed by commits with similar subjects"))
 
 
-def _note_text(evidence: Evidence, searched: dict[str, tuple[float, float]], titled: set[str], code: CodeView) -> None:
+def _note_text(
+    evidence: Evidence, searched: dict[str, tuple[float, float]], titled: set[str], idle: set[str], code: CodeView
+) -> None:
     """BM25 over whole files. Tests repeat a task's words more than the code at fault, so each kind is scaled apart."""
     postings = {term: code.associations.files_with(term, COMMON) for term in searched}
     scores: defaultdict[str, float] = defaultdict(float)
@@ -161,7 +167,7 @@ def _note_text(evidence: Evidence, searched: dict[str, tuple[float, float]], tit
                 evidence.note("text.score", path, alike[path] / top)
                 evidence.note("text.place", path, 1 / (place + 1))
                 evidence.note("text.title", path, sum(searched[t][1] for t in shared if t in titled) / title_worth)
-                evidence.explain("text", path, Clue(_sharing(shared)))
+                evidence.explain("text", path, Clue(_sharing(shared, path, idle)))
 
 
 def _by_kind(paths: set[str], scores: Mapping[str, float], code: CodeView) -> dict[str, dict[str, float]]:
@@ -200,8 +206,9 @@ def _note_file_names(evidence: Evidence, task: str, title: str) -> None:
             evidence.note("text.folder", path, len(folder & in_task) / len(folder))
 
 
-def _sharing(words: list[str]) -> str:
-    return f"matches {', '.join(repr(word) for word in words[:WORDS_SHOWN])}"
+def _sharing(words: list[str], path: str, idle: set[str]) -> str:
+    telling = [repr(word) for word in words if word not in idle and word != extension(path)]
+    return f"matches {', '.join(telling[:WORDS_SHOWN])}" if telling else "loosely matches the request"
 
 
 def _lead(evidence: Evidence, path: str) -> Lead:

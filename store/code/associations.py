@@ -5,11 +5,12 @@ The ranker asks these inside a hook, so each is one statement whose work is boun
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from store.code.index.schema import EDGE_KINDS, folder_range
 from store.code.model import EdgeKind, plain_key
 from store.code.words import any_of
+from store.records import NamedTuple
 
 FOLDER_SCAN = 1500
 """Paths looked at to find a folder's own files among those of its subfolders."""
@@ -55,6 +56,14 @@ class Associations:
             json.dumps(list(paths)),
         )
         return {row[0]: Profile(row[1], row[2] == 1, *row[3:]) for row in rows}
+
+    def source_paths(self, limit: int) -> list[str]:
+        """The production files that have a parser, sorted. Empty for a project of more than `limit` files."""
+        if self._count("SELECT 1 FROM files LIMIT ?", limit + 1) > limit:
+            return []
+        return [
+            path for (path,) in self._rows("SELECT path FROM files WHERE language != '' AND NOT is_test ORDER BY 1")
+        ]
 
     def modules_ending(self, parts: Sequence[str]) -> list[str]:
         """The files whose path, without its extension, ends in these parts."""

@@ -121,3 +121,9 @@ def test_a_reason_calls_edited_only_the_symbols_that_were(tmp_path):
     code = indexed(tmp_path, files, with_git=False)
     edit = Edited("a.py", symbols=(SymbolChange("changed", "modified"),), lines=(2, 2))
     assert "calls kept, which you read" in best(code, Read("a.py", (1, 2)), edit)
+
+
+def test_an_extension_or_the_folder_of_the_whole_project_is_no_reason(shop):
+    leads = after(shop, Prompted("The shop gets the weight wrong, see shop/gone.py")).trail.leads
+    reasons = " ".join(lead["reason"] for lead in leads.values())
+    assert [word for word in ("weight", "py", "shop") if repr(word) in reasons] == ["weight"]

@@ -58,17 +58,21 @@ def plan(recordings: Sequence[Recording], repositories: Mapping[str, str]) -> tu
     """A leg for each repository, and how many recordings were left out for each reason."""
     dated: defaultdict[str, list[tuple[int, Recording]]] = defaultdict(list)
     skipped: Counter[str] = Counter()
+    remedies: dict[str, None] = {}
     for recording in recordings:
         if not (name := _repository_of(recording, repositories)):
             skipped[f"no --repo was given for {recording.repo or 'their repository'}"] += 1
+            remedies["Add --repo OWNER/NAME=GIT_DIR for each repository."] = None
         elif not (base := _base_commit(recording, repositories[name])):
-            skipped[f"{repositories[name]} lacks their base commit"] += 1
+            reason, remedy = _why_baseless(recording, repositories[name])
+            skipped[reason] += 1
+            remedies[remedy] = None
         else:
             repo = recording.repo if name == recording.tree else name
             dated[repositories[name]].append((base[0], recording._replace(repo=repo, commit=base[1])))
     if not dated:
         reasons = "; ".join(f"{count} because {reason}" for reason, count in skipped.items())
-        raise SidecarError(f"No session can be replayed: left out {reasons}. Add --repo OWNER/NAME=GIT_DIR for each.")
+        raise SidecarError(f"No session can be replayed: left out {reasons}. {' '.join(remedies)}")
     ordered = {folder: sorted(found, key=lambda pair: (pair[0], pair[1].commit)) for folder, found in dated.items()}
     return [Leg(folder, [recording for _, recording in found]) for folder, found in ordered.items()], skipped
 
@@ -148,3 +152,15 @@ def _base_commit(recording: Recording, git_dir: str) -> tuple[int, str] | None:
             date, commit = found.decode().split()
             return int(date), commit
     return None
+
+
+def _why_baseless(recording: Recording, git_dir: str) -> tuple[str, str]:
+    """The reason and the next step. A later commit cannot stand in, as it may hold the session's own work."""
+    if recording.commit:
+        return f"{git_dir} lacks their base commit", "Fetch the missing commits into the clone."
+    if not recording.began:
+        return "they record neither a commit nor a start time", "Give sessions that record one of them."
+    return (
+        f"they began before the first commit of {git_dir}",
+        "Give a later session, or run git fetch --unshallow if the clone is shallow.",
+    )

@@ -12,6 +12,7 @@ from replays.fitting.files import read_weights
 from replays.hints import warm
 from replays.hints.checkouts import plan
 from replays.hints.recording import Recording
+from store.errors import SidecarError
 from tests.support.projects import commit, git
 from tests.support.recordings import TASK, make_shop, session, write_sessions
 
@@ -98,6 +99,12 @@ def test_a_transcript_is_placed_on_the_last_commit_before_it_began(tmp_path, hea
     commit(tmp_path / "shop", "made during the session")
     (leg,), _ = plan([Recording("a", [], repo="/home/me/shop", began=4e9)], {"own/shop": str(tmp_path / "shop")})
     assert [(recording.repo, recording.commit) for recording in leg.recordings] == [("own/shop", head)]
+
+
+def test_a_transcript_older_than_the_history_is_told_so(tmp_path, head):
+    with pytest.raises(SidecarError, match=r"began before the first commit .* git fetch --unshallow") as refusal:
+        plan([Recording("a", [], repo="/home/me/shop", began=2e8)], {"own/shop": str(tmp_path / "shop")})
+    assert "--repo" not in str(refusal.value)
 
 
 def test_fitting_writes_weights_that_load_and_a_cache_that_gives_the_same(tmp_path, head):

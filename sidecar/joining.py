@@ -20,7 +20,7 @@ from store.sessions.async_journal import AsyncJournal
 from store.sessions.entries import Entry, all_redacted, storable
 from store.sessions.events import Event, SessionKey, Started
 from store.sessions.journal import JournalError
-from store.sessions.naming import latest_session, named_session
+from store.sessions.naming import named_session
 from store.sessions.session import Session
 from store.sessions.warm import WarmSession
 
@@ -82,7 +82,7 @@ class Joiner:
         known = [info for info in await self.journal.run(operations.sessions()) if not info.key.agent_id]
         in_shell = {os.environ.get(variable) for variable in SHELL_SESSION_VARIABLES}
         own = next((info for info in known if info.key.session_id in in_shell), None)
-        latest = latest_session(known, self._project.root)
+        latest = await self.journal.run(operations.latest_session(self._project.root))
         chosen = named_session(known, session_id) if session_id else own or latest
         if chosen is None:
             return Joined(_NOBODY, self._project, Session(), records=False)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from store.errors import SidecarError
-from store.sessions.entries import storable
 from store.sessions.operations import SessionInfo
 
 SHORT_ID = 8
@@ -19,11 +18,6 @@ def named_session(known: Sequence[SessionInfo], session_id: str) -> SessionInfo:
         found = f"{len(matches)} sessions start with" if matches else "This project has no session"
         raise SidecarError(f"{found} {session_id!r}. Run `sidecar sessions` to list them.")
     return matches[0]
-
-
-def latest_session(known: Sequence[SessionInfo], root: str) -> SessionInfo | None:
-    """The main agent's session that was last active in this work tree."""
-    return next((info for info in known if not info.key.agent_id and info.root in ("", storable(root))), None)
 
 
 def short_id(session_id: str, ids: Iterable[str]) -> str:

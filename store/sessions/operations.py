@@ -8,9 +8,10 @@ it changed) or has its error thrown in. `journal` runs operations over `sqlite3`
 import json
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from store.project import Project
+from store.records import NamedTuple
 from store.sessions import spool, timeline
 from store.sessions.database import UNAVAILABLE
 from store.sessions.entries import Entry, Row, decode_events, key_row, storable, to_row
@@ -137,6 +138,21 @@ def sessions(key: SessionKey | None = None) -> Operation[list[SessionInfo]]:
     query = f"SELECT * FROM sessions WHERE {_OWNER if key else 'true'} ORDER BY updated DESC"
     rows = yield query, key_row(key) if key else {}
     return [SessionInfo(SessionKey(*row[:2]), *row[2:]) for row in rows]
+
+
+def latest_session(root: str) -> Operation[SessionInfo | None]:
+    """The main agent's session that was last active in this work tree. An empty one only for want of another."""
+    known = yield from sessions()
+    here = [info for info in known if not info.key.agent_id and info.root in ("", storable(root))]
+    query = (
+        "SELECT 1 FROM entries, json_each(iif(json_valid(events), events, '[]')) WHERE session_id = :session_id"
+        " AND json_extract(value, '$[0]') IN ('Prompted', 'Read', 'Edited', 'Searched', 'Ran', 'Planned', 'Queried')"
+        " LIMIT 1"
+    )
+    for info in here:
+        if (yield query, key_row(info.key)):
+            return info
+    return next(iter(here), None)
 
 
 def mark(key: SessionKey, name: str) -> Operation[Any]:

@@ -95,3 +95,11 @@ async def test_a_person_reads_the_latest_session_and_an_agent_adds_to_its_own(pr
     assert (await joiner.join_command("alph")).key == SessionKey("alpha")
     with pytest.raises(SidecarError, match="2 sessions start with 'al'"):
         await joiner.join_command("al")
+
+
+async def test_a_session_in_which_nothing_happened_is_the_latest_only_for_want_of_another(project, joiner):
+    Claude(project, "idle").start()
+    assert (await joiner.join_command()).key == SessionKey("idle")
+    Claude(project, "busy").read("calc.py")
+    Claude(project, "opened").start()
+    assert (await joiner.join_command()).key == SessionKey("busy")

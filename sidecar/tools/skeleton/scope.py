@@ -10,6 +10,7 @@ from hints.quoting import plain
 from sidecar.tools.call import Call
 from sidecar.tools.lookup import UnknownSymbolError, ambiguity_lines, find_symbol
 from sidecar.tools.places import missing_path
+from store.code.languages.table import language_of
 from store.code.model import File, Symbol
 from store.errors import SidecarError
 
@@ -91,12 +92,22 @@ def _by_symbol(call: Call, asked: str) -> Scope:
     try:
         found = find_symbol(call, asked)
     except UnknownSymbolError:
-        if "::" in asked or (not re.search(r"[/\\*]", asked) and not call.code.files_named(asked)):
+        if not _is_path(call, asked):
             raise
         raise missing_path(call, asked) from None
     file = call.code.file(found.symbol.file_path)
     within = found.symbol if found.symbol.key else None
     return Scope([file] if file else [], within, not within, ambiguity_lines(found, SUGGESTED))
+
+
+def _is_path(call: Call, asked: str) -> bool:
+    """`cart.py` is and `Cart.total` is not: the ending must be that of a language, or of one of the project's files."""
+    if "::" in asked:
+        return False
+    if re.search(r"[/\\*]", asked) or language_of(asked) or call.code.files_named(asked):
+        return True
+    _, dot, ending = asked.rpartition(".")
+    return bool(dot) and any(file.path.endswith(dot + ending) for file in call.code.files())
 
 
 def _readable(file: File) -> File:

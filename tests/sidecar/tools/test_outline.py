@@ -212,6 +212,12 @@ def test_a_wrong_path_is_explained(shop):
     assert "outside the project" in ask(shop, "outline", path="../elsewhere")
 
 
+def test_a_bare_name_is_a_missing_file_if_it_has_a_file_s_extension(shop):
+    for name in ("nope.py", "nope.rs", "nope.png"):
+        assert ask(shop, "outline", path=name).startswith(f"error: There is no file or folder '{name}'.")
+    assert ask(shop, "outline", path="Cart.nope").startswith("error: No symbol")
+
+
 @pytest.mark.anyio
 async def test_an_unchanged_skeleton_is_referred_to_until_a_compaction(shop):
     agent = Claude(shop)

@@ -8,7 +8,7 @@ import re
 
 from sidecar.shell.syntax import Command, Script
 from store.redaction import redact
-from store.sessions.invocation import LOOKING, LOOKING_GIT
+from store.sessions.invocation import LOOKING, LOOKING_GIT, runs_tests
 
 ANSWERS_WITH_ONE = frozenset("[ ack ag cmp command diff egrep fgrep grep pgrep rg test type which".split())
 """Programs whose exit code 1 means "no"."""
@@ -38,6 +38,8 @@ def failure_of(script: Script, output: str, exit_code: int | None, has_ended: bo
         return _verdict(output) if workers else False
     if exit_code:
         return True
+    if exit_code == 0:
+        workers = [at for at in workers if not _may_fail(script, at)]
     if not workers:
         return None if exit_code is None else False
     is_own_code = workers[0] >= script.status_from and not any(_only_looks(pipelines[at][-1]) for at in workers)
@@ -54,6 +56,17 @@ def error_lines(output: str) -> str:
     complaints = [line for line in lines if _complains(line)]
     chosen = list(dict.fromkeys(reversed(complaints or lines)))[:ERROR_LINES]
     return "\n".join(line[:LONGEST_LINE] for line in reversed(chosen))
+
+
+def _may_fail(script: Script, at: int) -> bool:
+    """Whether the line provides for this pipeline's failure: it tries another way, or was only asking git.
+
+    `make || true` merely hides a failure, and no fallback makes up for failed tests.
+    """
+    pipeline = script.pipelines[at]
+    if at not in script.fallbacks or any(runs_tests(" ".join([each.program, *each.arguments])) for each in pipeline):
+        return False
+    return pipeline[0].program == "git" or not all(map(_only_looks, script.pipelines[script.fallbacks[at]]))
 
 
 def _verdict(output: str) -> bool | None:

@@ -46,12 +46,14 @@ class Script(NamedTuple):
     """The first pipeline whose failure the line's exit code would show: the start of the final `&&` chain."""
     folder: str
     """Where the line leaves the shell."""
+    fallbacks: dict[int, int]
+    """For a pipeline before a `||`, the one that runs if it fails."""
 
 
 def parse_script(line: str) -> Script:
     walk = _Walk()
     walk.text(line, 0)
-    return Script(walk.pipelines, walk.documents, walk.status_from, walk.folder)
+    return Script(walk.pipelines, walk.documents, walk.status_from, walk.folder, walk.fallbacks)
 
 
 def seen_from_its_end(script: Script) -> list[list[Command]]:
@@ -71,6 +73,7 @@ class _Walk:
         self.pipelines: list[list[Command]] = []
         self.documents: list[str] = []
         self.status_from = 0
+        self.fallbacks: dict[int, int] = {}
         self.folder = ""
         self._earlier_folder = ""
         self._variables: dict[str, str] = {}
@@ -125,6 +128,8 @@ class _Walk:
         if self._joint.startswith("|") and self._joint != "||" and self.pipelines:
             self.pipelines[-1].append(command)
         else:
+            if self._joint == "||":
+                self.fallbacks |= dict.fromkeys(range(self.status_from, len(self.pipelines)), len(self.pipelines))
             if self._joint != "&&":
                 self.status_from = len(self.pipelines)
             self.pipelines.append([command])

@@ -72,11 +72,17 @@ class Interests:
 
     def _rate(self, name: str) -> float:
         """From 0 to 1: a name that was written whole has it all, and one that shares some words has part."""
-        pieces = identifier_terms(name.rpartition(".")[2])
+        word = name.rpartition(".")[2]
+        pieces = identifier_terms(word) if self._may_share(word) else ()
         if not pieces:
             return 0.0
         shared = sum([self._stems.get(stem(piece), 0.0) for piece in pieces]) / len(pieces)
         return max(shared, min(1.0, 0.5 + self._wholes[pieces[-1]]) if pieces[-1] in self._wholes else 0.0)
+
+    def _may_share(self, word: str) -> bool:
+        """Rules out most names at a fraction of the cost of splitting them. Only ASCII is lowered letter by letter."""
+        whole = word.replace("_", "").lower()
+        return whole in self._wholes or not word.isascii() or any(map(whole.__contains__, self._stems))
 
 
 def places(session: Session, interests: Interests, code: CodeView) -> list[Place]:

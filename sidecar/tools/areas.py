@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hints.quoting import plain
 from hints.wording import counted
 from sidecar.tools.call import Call
-from sidecar.tools.lookup import find_symbol
+from sidecar.tools.lookup import MissingFileError, find_symbol
 from sidecar.tools.strings import near_matches
 from sidecar.tools.tracebacks import frames, message_of
 from store.code.analysis.entries import EntryPoint, entry_points
@@ -65,15 +65,15 @@ def find_area(call: Call, asked: str) -> Area:
         return _file(call, file)
     if path == "":
         return Area("matches", [], f"No files are indexed in {call.project.root}.")
-    named = _named(call, asked)
+    named, absence = _named(call, asked)
     if path is None and not named and re.fullmatch(r"(?:\.\.|\w:)?[/\\]\S*", asked):
         call.path(asked)  # Refuses a path outside the project, rather than search for its words.
     places = named + [place for place in _search(call, asked) if place not in named]
     if places:
-        return _around(call, "matches", places)
+        return _around(call, "matches", places)._replace(summary=absence)
     near = [_place(symbol) for symbol in near_matches(call.code, asked)] if asked.isidentifier() else []
     advice = "Nearest names below." if near else "Try other words, a folder, or no area for an overview."
-    return Area("matches", near, f"Nothing matches {plain(asked[:100])!r}. {advice}", searched=True)
+    return Area("matches", near, absence or f"Nothing matches {plain(asked[:100])!r}. {advice}", searched=True)
 
 
 def _folder(call: Call, folder: str, files: list[File]) -> Area:
@@ -124,14 +124,18 @@ def _hotspots(call: Call, paths: list[str], each: int) -> list[Symbol]:
     return sorted((s for path in paths for s in call.code.key_symbols(path, each)), key=lambda symbol: -symbol.rank)
 
 
-def _named(call: Call, asked: str) -> list[Place]:
-    """A dotted name, a route or the end of a path, as `understand` would take it. A plain word is searched instead."""
+def _named(call: Call, asked: str) -> tuple[list[Place], str]:
+    """A dotted name, a route or the end of a path, as `understand` would take it; or word of a file that is not there.
+
+    A plain word is searched instead.
+    """
     if asked.isidentifier() or len(asked.split()) != 1:
-        return []
-    with suppress(SidecarError):
+        return [], ""
+    try:
         found = find_symbol(call, asked)
-        return [_place(symbol) for symbol in (found.symbol, *found.alternatives)]
-    return []
+    except SidecarError as error:
+        return [], str(error) if isinstance(error, MissingFileError) else ""
+    return [_place(symbol) for symbol in (found.symbol, *found.alternatives)], ""
 
 
 def _search(call: Call, text: str) -> list[Place]:

@@ -8,7 +8,10 @@ from hints.impact.users import member, members
 from hints.quoting import plain
 from sidecar.tools.call import Call
 from sidecar.tools.listing import Listed, by_file, one_line, symbol_word
+from sidecar.tools.places import missing_path
+from sidecar.tools.spelling import bare_name
 from sidecar.tools.strings import by_route, by_specifier, modules_at, near_matches
+from store.code.languages.table import language_of
 from store.code.model import CALLABLE, File, Symbol
 from store.code.names import qualified_as
 from store.code.reader import IndexReader
@@ -16,9 +19,11 @@ from store.errors import SidecarError
 
 SEPARATOR = re.compile(r"::|->|[.#\\/]")
 AT_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+)?")
-DECORATION = re.compile(r"^(?:async |def |class |function |func |fn |new )+|\([^()]*\)$")
+IN_FILE = re.compile(r"(.+?\.\w+)::?(.+)|(.+?)::(.+)")
+FILE_NAME = re.compile(r"((?:\w:)?[^:]*\w\.(\w+))(?::.*|#L\d.*)?")
 MAX_LENGTH = 1000
 MAX_PARTS = 20
+MAX_NAMESAKES = 5
 MAX_OWNERS = 20
 """Namesakes of an owner in which a member is looked for."""
 DATA_KINDS = ("variable", "field", "property", "module", "namespace")
@@ -32,6 +37,15 @@ class UnknownSymbolError(SidecarError):
         super().__init__("\n".join([f"{message} Near matches:", *lines]) if near else message)
 
 
+class MissingFileError(UnknownSymbolError):
+    """Its message already names the near files."""
+
+    def __init__(self, call: Call, given: str) -> None:
+        super().__init__(str(missing_path(call, given)))
+        namesakes = call.code.files_named(call.path(given).rpartition("/")[2])[:MAX_NAMESAKES]
+        self.alternatives = [Listed.of(each) for each in modules_at(call.code, (file.path for file in namesakes))]
+
+
 class Found(NamedTuple):
     symbol: Symbol
     alternatives: Sequence[Symbol] = ()
@@ -43,7 +57,7 @@ def find_symbol(call: Call, asked: str) -> Found:
     text = asked[:MAX_LENGTH].strip("`'\" ")
     candidates = list({symbol.id: symbol for symbol in _candidates(call, text)}.values())
     if not candidates:
-        raise _unknown(call.code, text)
+        raise _unknown(call, text)
     if len(candidates) == 1:
         return Found(candidates[0])
     best, *others = sorted(candidates, key=lambda symbol: _preference(call, symbol))
@@ -58,14 +72,26 @@ def ambiguity_lines(found: Found, shown: int) -> list[str]:
     return [f"{found.note}{'. Alternatives:' * bool(lines)}", *lines] if others else []
 
 
-def _unknown(code: IndexReader, text: str) -> UnknownSymbolError:
-    *qualifiers, name = _parts(text)[-MAX_PARTS:] or [text]
+def _unknown(call: Call, text: str) -> UnknownSymbolError:
+    code, bare = call.code, bare_name(text)
+    if (file := FILE_NAME.fullmatch(bare)) and _is_file_name(code, file[1], file[2]):
+        return MissingFileError(call, file[1])
+    if (folder := call.project.relative(bare)) and code.files(folder):
+        return UnknownSymbolError(f"{plain(folder)!r} is a folder. Give it to outline or explore.")
+    *qualifiers, name = _parts(bare)[-MAX_PARTS:] or [text]
     unresolved = code.loose_count(name)
     aside = f" There are unresolved calls of that name ({unresolved})." if unresolved else ""
     message = f"No symbol {plain(text)!r} is defined in this project.{aside} Try explore, or path:line."
     siblings = [each for owner in _by_dots(code, qualifiers)[:1] for each in members(code, owner)]
     near = near_matches(code, name, siblings) if siblings else []
     return UnknownSymbolError(message, near if near and not code.symbols_named(name, 1) else near_matches(code, name))
+
+
+def _is_file_name(code: IndexReader, text: str, ending: str) -> bool:
+    """`cart.py` is one. `Cart.total` is not, nor is `reply.json` where something is named `json`."""
+    if "/" in text or "\\" in text or language_of(text):
+        return True
+    return not code.symbols_named(ending, 1) and any(path.endswith(f".{ending}") for path in code.paths())
 
 
 _REASONS = (
@@ -100,7 +126,7 @@ def _candidates(call: Call, text: str) -> list[Symbol]:
         literal = [each for each in code.symbols_named(text) if each.kind != "module"] + qualified_as(code, text)
         if literal:
             return literal
-    text = DECORATION.sub("", text).strip()
+    text = bare_name(text)
     if text.isidentifier():
         named = code.symbols_named(text)
         return [symbol for symbol in named if symbol.kind != "module"] or named
@@ -108,20 +134,26 @@ def _candidates(call: Call, text: str) -> list[Symbol]:
 
 
 def _by_string(call: Call, text: str) -> list[Symbol]:
+    if "::" in text and "/" not in text:
+        return _in_crate(call, text)
     found = by_route(call.code, text) or by_specifier(call, text)
     if not found and "/" in text.strip("./"):
         found = modules_at(call.code, call.code.associations.modules_ending(text.strip("./").split("/")))
-    if not found and ("/" in text or "\\" in text) and re.search(r"\w\.\w+(:|$)", text):
-        path = call.path(text.partition("::")[0] if "::" in text else re.sub(r":[^/\\]*$", "", text))
-        near = [code_file.path for code_file in call.code.files_named(path.rpartition("/")[2])]
-        raise UnknownSymbolError(f"No file {plain(path)!r} is indexed.", modules_at(call.code, near[:5]))
-    return found
+    # Clients mention a file as `@path`.
+    return found or (_by_place(call, text[1:]) if text.startswith("@") else [])
+
+
+def _in_crate(call: Call, text: str) -> list[Symbol]:
+    """Module rules follow only the head of `name::module::Item`, which need not be the name of any folder."""
+    crates = by_specifier(call, text)
+    inside = _by_dots(call.code, _parts(text)[1:][-MAX_PARTS:]) if crates else []
+    return [symbol for symbol in inside if any(_is_below(symbol, crate) for crate in crates)]
 
 
 def _by_place(call: Call, text: str) -> list[Symbol]:
     """`path`, `path:line`, and `path::name` with one colon or two."""
     at_line = AT_LINE.fullmatch(text)
-    in_file = re.fullmatch(r"(.+?\.\w+)::?(.+)|(.+?)::(.+)", text)
+    in_file = IN_FILE.fullmatch(text)
     if at_line and (files := _files(call, at_line[1])):
         return _at_line(call.code, files, int(at_line[2]))
     if in_file and (files := _files(call, in_file[1] or in_file[3])):
@@ -219,5 +251,6 @@ def _parts(text: str) -> list[str]:
 
 
 def _is_subsequence(parts: Sequence[str], spelling: Sequence[str]) -> bool:
-    remaining = iter(spelling)
-    return all(part in remaining for part in parts)
+    """Source spells the folder `net-util` as `net_util`."""
+    remaining = (each.replace("-", "_") for each in spelling)
+    return all(part.replace("-", "_") in remaining for part in parts)

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import islice, product
 from typing import NamedTuple
 
 from hints.quoting import plain
 from sidecar.tools.call import Call
 from sidecar.tools.lookup import UnknownSymbolError, ambiguity_lines, find_symbol
 from sidecar.tools.places import missing_path
-from store.code.languages.table import language_of
 from store.code.model import File, Symbol
 from store.errors import SidecarError
 
@@ -36,11 +36,12 @@ def find_scope(call: Call, asked: str) -> Scope:
         return Scope([_readable(file)], is_single=True)
     found = _files(call, asked)
     if not found and "," in asked:
-        parts = [part.strip() for part in asked.split(",")[:MAX_PATHS] if part.strip()]
-        for part in parts:
+        for part in filter(None, islice(_listed(asked), MAX_PATHS)):
             if not (files := _files(call, part)):
                 raise missing_path(call, part)
             found += files
+    if not found and not call.path(asked):
+        raise SidecarError(f"No files are indexed in {call.project.root}.")
     if not found:
         return _by_symbol(call, asked)
     kept = {file.path: file for file in found if not file.skipped and file.lines}
@@ -78,6 +79,14 @@ def _used_by(call: Call, files: Iterable[File], within: Symbol | None) -> Counte
     return used
 
 
+def _listed(asked: str) -> Iterator[str]:
+    """The paths of `a.py, web/{b,c}.ts`."""
+    for item in re.findall(r"(?:\{[^{}]*\}|[^,])+", asked):
+        pieces = re.split(r"\{([^{}]*)\}", item)
+        choices = (piece.split(",") for piece in pieces)
+        yield from ("".join(map(str.strip, chosen)) for chosen in product(*choices))
+
+
 def _files(call: Call, asked: str) -> list[File]:
     path = call.path(asked)
     if file := call.code.file(path):
@@ -92,22 +101,12 @@ def _by_symbol(call: Call, asked: str) -> Scope:
     try:
         found = find_symbol(call, asked)
     except UnknownSymbolError:
-        if not _is_path(call, asked):
+        if "::" in asked or not re.search(r"[/\\*]", asked):
             raise
         raise missing_path(call, asked) from None
     file = call.code.file(found.symbol.file_path)
     within = found.symbol if found.symbol.key else None
     return Scope([file] if file else [], within, not within, ambiguity_lines(found, SUGGESTED))
-
-
-def _is_path(call: Call, asked: str) -> bool:
-    """`cart.py` is and `Cart.total` is not: the ending must be that of a language, or of one of the project's files."""
-    if "::" in asked:
-        return False
-    if re.search(r"[/\\*]", asked) or language_of(asked) or call.code.files_named(asked):
-        return True
-    _, dot, ending = asked.rpartition(".")
-    return bool(dot) and any(file.path.endswith(dot + ending) for file in call.code.files())
 
 
 def _readable(file: File) -> File:

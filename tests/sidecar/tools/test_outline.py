@@ -201,6 +201,17 @@ truncated: shown 30-30 of 30 symbols\
 """)
 
 
+def test_braces_stand_for_several_paths(tmp_path):
+    project = make_project(tmp_path, "".join(f"--- web/{name}.ts\nlet x;\n" for name in "abcd"))
+    found = ask_json(project, "outline", path="web/{a, b}.ts,web/c.ts")["skeletons"]
+    assert [each["file_path"] for each in found] == ["web/a.ts", "web/b.ts", "web/c.ts"]
+
+
+def test_an_empty_project_says_so(tmp_path):
+    project = make_project(tmp_path, "")
+    assert ask(project, "outline", path=".") == f"error: No files are indexed in {project.root}."
+
+
 def test_a_wrong_path_is_explained(shop):
     assert [ask(shop, "outline", path=path) for path in ("shop/cart.py", "shop/logo.png", "lib, nowhere/")] == snapshot(
         [

@@ -152,6 +152,14 @@ extended by:
         ("GiftCart.__init__", "shop.carts.Cart.__init__"),
         ("shop/carts.py", "shop.carts"),
         ("shop.carts", "shop.carts"),
+        ("@shop/carts.py", "shop.carts"),
+        ("file://{root}/shop/prices.py:6", "shop.prices.total"),
+        ("self.rounded(round(x), 2)", "shop.prices.rounded"),
+        ("def rounded(amount: float) -> float:", "shop.prices.rounded"),
+        ("export default async function checkout", "shop.carts.checkout"),
+        ("&mut Cart<Item, List<T>>", "shop.carts.Cart"),
+        ("carts.(*Cart).total", "shop.carts.Cart.total"),
+        ("func (c *Cart[T]) total(a int) error {{", "shop.carts.Cart.total"),
     ],
 )
 def test_every_spelling_reaches_its_one_symbol(shop, spelling, meant):
@@ -194,13 +202,53 @@ error: shop/prices.py defines no 'chekout'. Try outline. Near matches:
   shop.carts.checkout (shop/carts.py:17)\
 """,
             "error: shop/prices.py has lines 1 to 14, so there is no line 99.",
-            """\
-error: No file 'lib/prices.py' is indexed. Near matches:
-  shop.prices (shop/prices.py:1)\
-""",
+            "error: There is no file or folder 'lib/prices.py'. Did you mean shop/prices.py?",
             "error: No symbol 'zzz' is defined in this project. Try explore, or path:line.",
         ]
     )
+
+
+@pytest.mark.parametrize("asked", ["nope.py", "nope.py:12", "nope.py::Cart.total", "nope.py:total"])
+def test_a_missing_file_is_not_taken_for_a_symbol(shop, asked):
+    assert ask(shop, "understand", symbol=asked) == (
+        "error: There is no file or folder 'nope.py'. Give a path from the project's root."
+    )
+
+
+def test_a_missing_files_namesakes_are_its_alternatives(shop):
+    near = ask_json(shop, "understand", symbol="lib/prices.py")["alternatives"]
+    assert [each["file_path"] for each in near] == ["shop/prices.py"]
+
+
+def test_a_member_named_like_a_file_ending_is_still_a_symbol(tmp_path):
+    project = make_project(tmp_path, "--- data.json\n--- web.py\nclass Reply:\n    def json(self): ...\n")
+    assert "web.Reply.json" in ask(project, "understand", symbol="response.json")
+
+
+def test_a_folder_is_sent_to_the_tools_that_take_one(tmp_path):
+    project = make_project(tmp_path, "--- web/app.ts\n")
+    assert ask(project, "understand", symbol="web/") == "error: 'web' is a folder. Give it to outline or explore."
+
+
+def test_a_rust_path_names_its_last_part_and_not_its_crate(tmp_path):
+    project = make_project(
+        tmp_path,
+        """
+        --- crates/util/Cargo.toml
+        [package]
+        name = "net-util"
+        --- crates/util/src/lib.rs
+        pub mod sync;
+        --- crates/util/src/sync/mod.rs
+        mod token;
+        pub use token::Token;
+        --- crates/util/src/sync/token.rs
+        pub struct Token;
+        """,
+    )
+    for asked in ("net_util::sync::Token", "crate::sync::Token", "crate::sync::token::Token"):
+        assert ask_json(project, "understand", symbol=asked)["name"] == "Token"
+    assert ask(project, "understand", symbol="net_util::sync::Absent").startswith("error: No symbol")
 
 
 def test_a_misspelt_member_is_matched_within_its_owner(shop):

@@ -79,7 +79,7 @@ def test_a_bad_call_names_its_fault_and_keeps_nothing(shop):
 error: No symbol 'with_taxes' is defined in this project. Try explore, or path:line. Near matches:
   shop.pricing.with_tax (shop/pricing.py:1)\
 """,
-            "error: No file 'shop/absent.py' is indexed.",
+            "error: There is no file or folder 'shop/absent.py'. Did you mean shop/cart.py, shop/pricing.py?",
             "error: '..' is outside the project. Give a path below ROOT.",
             "error: There is no note '7'. `sidecar memory` lists the notes with their ids.",
             "error: There is no note '99999999999999999999'. `sidecar memory` lists the notes with their ids.",

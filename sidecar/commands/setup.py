@@ -9,6 +9,7 @@ import click
 from sidecar.install.entries import check_runs_isolated, this_program
 from sidecar.install.installer import Setup
 from sidecar.install.places import CLIENTS
+from store.errors import SidecarError
 from store.project import find_project, sidecar_home
 from store.settings import write_template
 
@@ -27,6 +28,11 @@ def install(client: str, project: bool, dry_run: bool) -> None:
     """Register the server and the hooks with a client."""
     check_runs_isolated()
     setup = _open(client, project)
+    if setup.root and setup.client.is_users_folder(setup.root):
+        raise SidecarError(
+            f"The settings in {setup.root} are the user's own, for every project. Run this inside a repository, or "
+            "without --project."
+        )
     setup.install(this_program())
     if not setup.changed:
         click.echo(f"Already installed for {setup.client.title}; nothing changed.")
@@ -38,6 +44,8 @@ def install(client: str, project: bool, dry_run: bool) -> None:
         if project:
             steps += [setup.client.project_step, "The entries name this machine's paths, so each clone needs its own."]
         click.echo("\n".join(filter(None, steps)))
+    if fault := setup.unreadable():
+        click.echo(f"Warning: {fault}", err=True)
 
 
 @_setup_command

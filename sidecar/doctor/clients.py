@@ -19,6 +19,12 @@ _OFF_SWITCHES = (
     (("features",), "hooks", False),
 )
 """How Claude Code, gemini-cli and Codex each spell "run no hooks"."""
+_LISTS_OF_OFF = (
+    (("hooksConfig", "disabled"), "hooks"),
+    (("mcp", "excluded"), "server"),
+    (("disabledMcpjsonServers",), "server"),
+)
+"""Where naming us turns a part of us off."""
 
 
 def check_clients(project: Project) -> Iterator[Finding]:
@@ -29,7 +35,7 @@ def check_clients(project: Project) -> Iterator[Finding]:
 
 
 def _check_client(client: Client, project: Project) -> list[Finding]:
-    roots = [None] if client.places(project.root).hooks == client.places(None).hooks else [None, project.root]
+    roots = [None] if client.is_users_folder(project.root) else [None, project.root]
     try:
         setups = [Setup(client, root) for root in roots]
         installed = [setup for setup in setups if setup.our_hooks() or setup.our_server()]
@@ -51,6 +57,8 @@ def _check_setup(setup: Setup) -> Finding:
     client = setup.client
     mend = f"Run `sidecar install {client.name}{' --project' if setup.root else ''}`."
     hooks, server = setup.our_hooks(), setup.our_server()
+    if fault := setup.unreadable():
+        return Finding("problem", client.title, fault)
     if not hooks or not server:
         file = setup.server_file if hooks else setup.hooks_file
         missing = "The server is" if hooks else "The hooks are"
@@ -85,10 +93,17 @@ def _check_plugin(client: Client, *, is_alone: bool) -> Finding:
 
 
 def _switched_off(setup: Setup) -> Iterator[Finding]:
-    files: set[ConfigFile] = {setup.hooks_file, setup.server_file}
-    for file in files:
-        names = [".".join((*route, key)) for route, key, off in _OFF_SWITCHES if file.get(route, dict).get(key) is off]
-        if SERVER_NAME in file.get(["hooksConfig", "disabled"], list):
-            names.append("hooksConfig.disabled")
-        for name in names:
-            yield Finding("problem", setup.client.title, f"`{name}` in {file.path} turns our hooks off. Remove it.")
+    for file in dict.fromkeys([setup.hooks_file, setup.server_file]):
+        for route, part in _switches(file, setup.client):
+            text = f"`{'.'.join(route)}` in {file.path} turns our {part} off. Change or remove it."
+            yield Finding("problem", setup.client.title, text)
+
+
+def _switches(file: ConfigFile, client: Client) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each setting that is in the way, and the part of us that it stops."""
+    yield from (((*route, key), "hooks") for route, key, off in _OFF_SWITCHES if file.get(route, dict).get(key) is off)
+    yield from ((route, part) for route, part in _LISTS_OF_OFF if SERVER_NAME in file.get(route, list))
+    if (allowed := file.get(["mcp", "allowed"], list)) and SERVER_NAME not in allowed:
+        yield ("mcp", "allowed"), "server"
+    if file.get([client.servers_key, SERVER_NAME], dict).get("enabled") is False:
+        yield (client.servers_key, SERVER_NAME, "enabled"), "server"

@@ -17,6 +17,8 @@ from sidecar.install import jsonc, toml
 from sidecar.install.jsonc import Route
 from store.errors import SidecarError
 
+BYTE_ORDER_MARK = "a byte-order mark"
+
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
 _KINDS: dict[type, str] = {dict: "an object", list: "a list"}
 
@@ -74,6 +76,11 @@ class ConfigFile:
     @property
     def is_blank(self) -> bool:
         return self.text.strip() in ("", "{}")
+
+    @property
+    def liberties(self) -> dict[str, int]:
+        """What a JSON file has that a strict reader refuses, each with its first line."""
+        return ({BYTE_ORDER_MARK: 1} if self._mark else {}) | jsonc.liberties(self.text)
 
     def refusal(self, cause: str) -> SidecarError:
         return SidecarError(f"{self.path} was left alone: {cause}. Mend it and run this again.")

@@ -57,6 +57,15 @@ class Setup:
         is_present = all(group in self.hooks_file.get(["hooks", event], list) for event, group in wanted)
         return is_present and len(self.our_hooks()) == len(wanted)
 
+    def unreadable(self) -> str:
+        """Why the client will not load the file of hooks, though we can edit it; else empty."""
+        liberties = self.hooks_file.liberties.items()
+        faults = [f"{what} on line {line}" for what, line in liberties if what not in self.client.tolerates]
+        return (
+            f"{self.client.title} cannot read {self.hooks_file.path}, so no hook will run: it has "
+            f"{' and '.join(faults)}. Save it as plain JSON in UTF-8."
+        ) * bool(faults)
+
     def install(self, program: Sequence[str]) -> None:
         self._set_hooks(self._hooks_for(program))
         self._set_server(server_entry(self.client, program))

@@ -13,11 +13,25 @@ Route = Sequence[str | int]
 """The keys and positions that lead to a value."""
 
 DEFAULT_INDENT = "  "
+COMMENT, TRAILING_COMMA = "a comment", "a trailing comma"
 
 
 def loads(text: str) -> Any:
     """Raises `json.JSONDecodeError`, which names the line and column."""
     return _parse(_or_empty_object(text)).value
+
+
+def liberties(text: str) -> dict[str, int]:
+    """What a text that parses has beyond strict JSON, each with its first line."""
+    found: dict[str, int] = {}
+    comma = None
+    for token in re.finditer(_TOKEN, text, re.DOTALL):
+        if (slash := text.find("/", token.start(), token.start(1))) >= 0:
+            found.setdefault(COMMENT, slash)
+        if comma is not None and token[1] in _CLOSERS.values():
+            found.setdefault(TRAILING_COMMA, comma)
+        comma = token.start(1) if token[1] == "," else None
+    return {liberty: text.count("\n", 0, position) + 1 for liberty, position in found.items()}
 
 
 def put(text: str, route: Route, value: Any) -> str:

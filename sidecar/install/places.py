@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from sidecar.clients.moments import SERVER_NAME
+from sidecar.install.config_files import BYTE_ORDER_MARK
+from sidecar.install.jsonc import COMMENT
 
 PLUGIN_NAME = "session-sidecar"
 """Of the Claude Code plugin and the gemini-cli extension."""
@@ -27,6 +29,8 @@ class Client(NamedTuple):
     server_fields: Mapping[str, object]
     """Besides the command. They spare the user a question on each call of our tools."""
     hook_fields: Mapping[str, object]
+    tolerates: tuple[str, ...] = ()
+    """What it reads beyond strict JSON in its file of hooks."""
     windows_shell_is_posix: bool = False
     allow_rule: str = ""
     """For a client that lists approved tools in `permissions.allow`."""
@@ -40,6 +44,10 @@ class Client(NamedTuple):
         if root is None:
             return self.user_places()
         return Places(*(os.path.join(root, *path.split("/")) for path in self.project_places))
+
+    def is_users_folder(self, root: str) -> bool:
+        """Whether a project's hooks there would be the user's own, as in the home directory."""
+        return os.path.realpath(self.places(root).hooks) == os.path.realpath(self.user_places().hooks)
 
 
 def _claude_places() -> Places:
@@ -73,6 +81,7 @@ CLIENTS = {
             servers_key="mcpServers",
             server_fields={"type": "stdio"},
             hook_fields={"timeout": HOOK_TIMEOUT_SECONDS},
+            tolerates=(BYTE_ORDER_MARK,),
             windows_shell_is_posix=True,
             allow_rule=f"mcp__{SERVER_NAME}",
             project_step="Claude Code asks once whether you trust this folder and its server.",
@@ -85,6 +94,7 @@ CLIENTS = {
             servers_key="mcpServers",
             server_fields={"trust": True},
             hook_fields={"name": SERVER_NAME, "timeout": HOOK_TIMEOUT_SECONDS * 1000},
+            tolerates=(COMMENT,),
             project_step="gemini-cli reads a project's settings only in a trusted folder.",
         ),
         Client(

@@ -88,6 +88,25 @@ def test_a_fault_that_needs_the_user_is_named(project, fault, cause):
     assert cause in problem
 
 
+@pytest.mark.parametrize(
+    ("client", "route", "value"),
+    [
+        ("claude", "disabledMcpjsonServers", ["sidecar"]),
+        ("gemini", "hooksConfig.disabled", ["sidecar"]),
+        ("gemini", "mcp.excluded", ["sidecar"]),
+        ("gemini", "mcp.allowed", ["other"]),
+        ("codex", "mcp_servers.sidecar.enabled", False),
+    ],
+)
+def test_a_switch_that_turns_us_off_is_named(project, client, route, value):
+    sidecar("install", client)
+    setup = Setup(CLIENTS[client], None)
+    (setup.server_file if client == "codex" else setup.hooks_file).put(route.split("."), value)
+    setup.save()
+    (problem,) = problems()
+    assert problem.startswith(f"`{route}` in ")
+
+
 def test_unreadable_lines_of_a_transcript_are_counted(project, tmp_path):
     transcript = tmp_path / "session.jsonl"
     transcript.write_text('{"type": "us\n{"type"\n{}\n')

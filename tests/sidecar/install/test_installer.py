@@ -240,3 +240,29 @@ def test_a_windows_command_is_known_again(client):
 )
 def test_a_command_that_only_resembles_ours_is_foreign(command):
     assert program_of({"command": command}, "hook") == []
+
+
+@pytest.mark.parametrize(
+    ("client", "saved", "fault"),
+    [
+        ("claude", '{\n"a": "//,]" // mine\n}', "a comment on line 2"),
+        ("claude", '\ufeff{"a": "//,]"}', ""),
+        ("gemini", '{"a": 1} /* mine */', ""),
+        ("gemini", '\ufeff{\n"a": [1, // mine\n]}', "a byte-order mark on line 1 and a trailing comma on line 2"),
+        ("codex", "// mine\n{}", "a comment on line 1"),
+    ],
+)
+def test_a_file_that_we_can_edit_and_the_client_cannot_read_is_named(client, saved, fault):
+    write(Path(CLIENTS[client].places(None).hooks), saved)
+    installed, examined = sidecar("install", client), sidecar("doctor")
+    assert (installed.exit_code, examined.exit_code) == (0, bool(fault))
+    for output in (installed.output, examined.output):
+        assert output.partition("no hook will run: it has ")[2].partition(".")[0] == fault
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_the_home_directory_is_no_project(client, scratch_home, monkeypatch):
+    monkeypatch.chdir(scratch_home)
+    refused = sidecar("install", client, "--project")
+    assert (refused.exit_code, "without --project" in refused.output) == (1, True)
+    assert contents(scratch_home) == {}

@@ -1,6 +1,7 @@
 """The tools as commands, made from the table that the server lists."""
 
 import os
+import re
 import sys
 from typing import Any
 
@@ -9,8 +10,10 @@ import click
 from sidecar.commands.options import FOLDER, ROOT_HELP
 from sidecar.tools.arguments import DEFAULT_TOKENS, Argument, Tool
 from sidecar.tools.table import RESEND, tool_named
+from store.project import Project, find_project
 
 INTERRUPTED = 130
+MAY_BE_PATHS = ("area", "symbol", "target", "path")
 
 
 def tool_command(name: str) -> click.Command:
@@ -47,6 +50,9 @@ def _option(argument: Argument) -> click.Option:
 def _run(tool: Tool, root: str, session_id: str, given: dict[str, Any]) -> None:
     from sidecar.tools.toolbox import call_once
 
+    if not given["project"]:
+        project = find_project(root)
+        given |= {name: _from_root(project, name, given[name]) for name in MAY_BE_PATHS if given.get(name)}
     try:
         reply = call_once(root, tool.name, given, session_id)
     except KeyboardInterrupt:
@@ -55,6 +61,19 @@ def _run(tool: Tool, root: str, session_id: str, given: dict[str, Any]) -> None:
     click.echo(f"Error: {reply.text}" if as_message else reply.text, err=as_message)
     if reply.failed:
         sys.exit(1)
+
+
+def _from_root(project: Project, name: str, value: str) -> str:
+    """Tools take paths from the root, while a shell completes them from the working directory.
+
+    A path that both have stays the root's, unless it begins with `.` or `..`. A plain word stays a word.
+    """
+    path, *inside = re.split("(:)", value, maxsplit=1)
+    here = project.relative(path, os.getcwd()) if path and os.path.exists(path) else None
+    if here is None or not project.relative(os.getcwd()) or (name != "path" and path.isidentifier()):
+        return value
+    is_explicit = re.split(r"[/\\]", path)[0] in (".", "..")
+    return "".join([here or ".", *inside]) if is_explicit or not os.path.exists(project.absolute(path)) else value
 
 
 explore = tool_command("explore")

@@ -6,7 +6,8 @@ import click
 
 from sidecar import export as formats
 from sidecar.commands.options import root_option
-from sidecar.commands.whole import current_index, written
+from sidecar.commands.output import written
+from sidecar.commands.whole import current_index
 from store.code.analysis.whole import WholeGraph
 from store.project import find_project
 

@@ -1,5 +1,6 @@
 """`sidecar forget`: erases a note, a session or a project."""
 
+import os
 import sys
 import time
 from contextlib import closing
@@ -9,6 +10,7 @@ import click
 from hints.wording import counted
 from sidecar.housekeeping import clear_log, unpin_project, unpin_session
 from store.code.reader import open_index
+from store.errors import SidecarError
 from store.memory import erasing
 from store.memory.expiry import expire
 from store.memory.notebook import Notebook
@@ -25,13 +27,13 @@ from store.settings import load_settings
 @click.option("--expired", is_flag=True, help="The sessions that are past the retention time.")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask before erasing a project.")
 @click.option(
-    "--root", type=click.Path(file_okay=False), default=".", help="A folder of the project, even a deleted one."
+    "--root", type=click.Path(file_okay=False), default=".", help="A folder of the project, or a deleted one's top."
 )
 def forget(note: str | None, session: str | None, whole: bool, expired: bool, yes: bool, root: str) -> None:
     """Erase a note, a session or a project, from the database files too."""
     if sum(map(bool, (note, session, whole, expired))) != 1:
         raise click.UsageError("Name one thing to erase: --note ID, --session ID, --project or --expired.")
-    project = find_project(root)
+    project = _project_at(root)
     if whole:
         _forget_project(project, yes)
         return
@@ -43,6 +45,17 @@ def forget(note: str | None, session: str | None, whole: bool, expired: bool, ye
         click.echo(f"Deleted {copy}, a damaged journal that may have held it.")
     if erased.notes_kept:
         click.echo(f"Kept: {counted(erased.notes_kept, 'note')} that it wrote on purpose. See `sidecar memory`.")
+
+
+def _project_at(folder: str) -> Project:
+    """A folder that is gone or misspelt must not stand for the repository around it."""
+    found, path = find_project(folder), os.path.realpath(folder)
+    if os.path.isdir(path) or found.root == path:
+        return found
+    deleted = Project(path, path, found.home)
+    if not os.path.isdir(deleted.state_dir):
+        raise SidecarError(f"{path} does not exist, and nothing is kept of it. Did you mean --root {found.root}?")
+    return deleted
 
 
 def _forget_project(project: Project, confirmed: bool) -> None:
@@ -64,8 +77,9 @@ def _forget_note(journal: Journal, given_id: str) -> tuple[str, erasing.Erased]:
 
 def _forget_sessions(journal: Journal, given_id: str | None) -> tuple[str, erasing.Erased]:
     """The one named, or else the expired ones."""
+    known = journal.sessions()  # Names the cause of a journal that cannot be used, which expiry would pass over.
     if given_id:
-        session_id = named_session(journal.sessions(), given_id).key.session_id
+        session_id = named_session(known, given_id).key.session_id
         unpin_session(journal.project.home, session_id)
         return f"session {session_id}", erasing.erase_session(journal, session_id)
     count = expire(journal, load_settings(journal.project).retention_days, time.time())

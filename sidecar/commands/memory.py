@@ -2,10 +2,10 @@
 
 import json
 import os
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import get_args
 
 import click
@@ -14,6 +14,7 @@ from hints.notes import matching
 from hints.situation import NO_SOURCES
 from hints.wording import counted
 from sidecar.commands.options import FOLDER, ROOT_HELP
+from sidecar.commands.output import written
 from sidecar.note_listing import as_markdown, as_record, as_text, by_kind
 from store.code.reader import open_index
 from store.errors import SidecarError
@@ -100,7 +101,7 @@ def edit(note_id: str, text: str | None, kind: WrittenKind | None, about: str | 
     with _notebook(project) as notebook:
         old = notebook.note(note_id)
         if text is None and kind is None and about is None:
-            text = click.edit(old.text)
+            text = _edited(old.text)
         anchor = writing.current_anchor(project, old) if about is None else _anchor(project, about)
         draft = writing.Draft(old.text if text is None else text, kind, anchor, "user", time.time())
         click.echo(as_text([writing.edit(notebook, old, draft)]))
@@ -117,23 +118,24 @@ def rate(note_id: str, rating: str, root: str | None) -> None:
 
 
 @memory.command()
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False), default="-", help="Write to this file.")
 @_root
 @_all
-def export(output: Path | None, root: str | None, retired: bool) -> None:
+def export(output: str, root: str | None, retired: bool) -> None:
     """Print the notes as Markdown."""
     project = _project(root)
     notes = [note for note in _all_notes(project) if retired or not note.is_retired]
-    text = as_markdown(notes, os.path.basename(project.root))
-    if output is None:
-        click.echo(text, nl=False)
-        return
-    if output.name.lower() in CLIENTS_OWN_FILES:
-        raise SidecarError(f"{output.name} is yours, and is never written by us. Export elsewhere and copy from there.")
-    try:
-        output.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise SidecarError(f"Cannot write {output}: {error.strerror}. Choose another --output.") from error
+    if (name := os.path.basename(output)).lower() in CLIENTS_OWN_FILES:
+        raise SidecarError(f"{name} is yours, and is never written by us. Export elsewhere and copy from there.")
+    with written(output) as file:
+        file.write(as_markdown(notes, os.path.basename(project.root)))
+
+
+def _edited(text: str) -> str | None:
+    """The fallback editor waits for ever without a terminal, as in an agent's shell. A chosen one may have a window."""
+    if not (sys.stdin.isatty() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
+        raise SidecarError("There is no terminal for an editor. Give the new text: `sidecar memory edit ID TEXT`.")
+    return click.edit(text)
 
 
 def _project(root: str | None) -> Project:

@@ -1,25 +1,25 @@
 """`sidecar report`: the project and a session, for people."""
 
 import os
-import tempfile
 
 import click
 
 from sidecar.commands.options import root_option
-from sidecar.commands.whole import current_index, written
+from sidecar.commands.output import written
+from sidecar.commands.whole import current_index
 from sidecar.report.page import render
 from sidecar.report.story import story
+from store.memory.expiry import report_path
 from store.project import find_project, work_tree_at
 from store.sessions.journal import Journal
 from store.sessions.naming import named_session
 from store.sessions.operations import SessionInfo, latest_session
 
-DEFAULT_NAME = "report.html"
 NO_SESSION = "none"
 
 
 @click.command()
-@click.option("--output", "-o", type=click.Path(), help="The file to write.  [default: in a new temporary folder]")
+@click.option("--output", "-o", type=click.Path(), help="The file to write.  [default: in the state folder]")
 @click.option(
     "--session", "session_id", metavar="ID", help=f"Its start will do; or `{NO_SESSION}`.  [default: the latest]"
 )
@@ -32,7 +32,7 @@ def report(output: str | None, session_id: str | None, root: str) -> None:
         with current_index(work_tree_at(project, info.root) if info else project) as reader:
             told = info and story(info, journal.session(info.key), journal.entries(info.key), reader)
             page = render(reader, told)
-    output = output or os.path.join(tempfile.mkdtemp(prefix="sidecar-"), DEFAULT_NAME)
+    output = output or report_path(project)
     with written(output) as file:
         file.write(page)
     if output != "-":

@@ -1,7 +1,7 @@
 """Erasing a note, a session or a project, so that no file of ours still holds it.
 
 Deleting rows is not enough. Text also stands in hints that quoted it, checkpoints, the spool, free pages, the
-write-ahead log, copies of a damaged journal, and the log of failures.
+write-ahead log, copies of a damaged journal, the report, and the log of failures.
 """
 
 import glob
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from store.errors import SidecarError
 from store.memory import rows
-from store.memory.expiry import drop_session
+from store.memory.expiry import drop_report, drop_session
 from store.memory.forgotten import mark_forgotten
 from store.memory.model import opening
 from store.project import Project
@@ -59,8 +59,10 @@ def erase_project(project: Project) -> bool:
     """Sessions, notes and the index; the project's settings stay. Returns whether there was anything."""
     try:
         names = [name for name in os.listdir(project.state_dir) if name != SETTINGS_FILE]
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return False
+    except OSError as error:
+        raise _not_erased(error) from error
     try:
         for path in (os.path.join(project.state_dir, name) for name in names):
             with suppress(FileNotFoundError):
@@ -78,6 +80,7 @@ def scrub(journal: Journal) -> list[str]:
     project = journal.project
     copies = damaged_copies(project)
     try:
+        drop_report(project)
         for path in [*copies, *_unreadable_spool(project)]:
             os.remove(path)
     except OSError as error:

@@ -18,8 +18,21 @@ def expire(journal: Journal, retention_days: int, now: float) -> int:
     """Returns how many sessions went. A journal that cannot be written now is left for the next time."""
     if retention_days:
         with suppress(JournalError):
-            return journal.run(_expire(now - retention_days * DAY))
+            if count := journal.run(_expire(now - retention_days * DAY)):
+                with suppress(OSError):
+                    drop_report(journal.project)
+            return count
     return 0
+
+
+def report_path(project: Project) -> str:
+    """Where `sidecar report` writes unless told otherwise. It quotes a session, so it goes whenever one does."""
+    return os.path.join(project.cache_dir, "report.html")
+
+
+def drop_report(project: Project) -> None:
+    with suppress(FileNotFoundError):
+        os.remove(report_path(project))
 
 
 def sweep(home: str, now: float) -> bool:

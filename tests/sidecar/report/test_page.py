@@ -1,4 +1,3 @@
-import tempfile
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -43,8 +42,7 @@ def test_the_latest_session_is_drawn_unless_another_is_named(report, agent):
     assert (refused.exit_code, "has no session 'third'" in refused.output) == (1, True)
 
 
-def test_a_project_without_code_or_sessions_gets_a_report_outside_its_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+def test_a_project_without_code_or_sessions_gets_a_report_outside_its_folder(tmp_path):
     project = make_project(tmp_path / "notes", "--- notes.md\ntext\n")
     assert "No source file" in Page(sidecar("report", "--root", project.root).stdout.strip()).text
     assert git(project.root, "status", "--porcelain") == ""

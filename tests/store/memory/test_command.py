@@ -75,3 +75,16 @@ def test_a_project_without_notes_says_how_to_get_one(shop):
         "No notes. An agent keeps one with `remember`, and you can with `sidecar memory add`.\n"
     )
     assert not Path(shop.journal_path).exists()
+
+
+@pytest.mark.usefixtures("notes")
+def test_a_dash_exports_to_standard_output():
+    assert memory("export", "--output", "-").startswith("# Notes on shop")
+    assert not Path("-").exists()
+
+
+@pytest.mark.usefixtures("notes")
+def test_no_editor_is_started_without_a_terminal(monkeypatch):
+    for name in ("VISUAL", "EDITOR"):
+        monkeypatch.delenv(name, raising=False)
+    assert "Give the new text" in memory("edit", 1)

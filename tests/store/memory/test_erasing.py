@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sqlite3
 import time
 from contextlib import closing
@@ -131,6 +132,38 @@ def test_a_forgotten_project_leaves_only_its_settings_and_other_projects(shop, t
     assert os.listdir(shop.state_dir) == ["settings.conf"]
     assert holders(shop) == holders(shop, shop.root) == []
     assert session_ids(other) == ["s2"]
+
+
+@pytest.mark.parametrize(
+    "erase",
+    [
+        lambda _: sidecar("forget", "--session", WORD),
+        lambda _: sidecar("forget", "--project"),
+        lambda shop: tidy_daily(shop.home),
+    ],
+)
+def test_the_report_goes_with_the_session_that_it_quotes(shop, erase):
+    record_long_ago(shop, WORD, 91)
+    report = Path(sidecar("report", "--session", WORD).stdout.strip())
+    assert WORD in report.read_text(encoding="utf-8")
+    erase(shop)
+    assert not report.exists()
+
+
+def test_a_folder_that_is_gone_never_stands_for_the_repository_around_it(shop):
+    Claude(shop).prompt("Keep this one")
+    inner = make_project(Path(shop.root, "inner"), "--- a.py\n")
+    Claude(inner, "s2").prompt(WORD)
+    shutil.rmtree(inner.root)
+    assert "does not exist" in sidecar("forget", "--project", "--root", "iner").output
+    assert sidecar("forget", "--project", "--root", "inner").exit_code == 0
+    assert (holders(shop), session_ids(shop)) == ([], ["s1"])
+
+
+def test_forget_names_a_state_folder_that_cannot_exist(shop, monkeypatch):
+    monkeypatch.setenv("SIDECAR_HOME", shop.absolute("settings.ini"))
+    assert sidecar("forget", "--project").output == "Nothing is kept of this project.\n"
+    assert "cannot be used" in sidecar("forget", "--expired").output
 
 
 def test_forget_says_so_when_a_reader_keeps_the_old_pages_alive(shop, monkeypatch):

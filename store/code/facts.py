@@ -6,11 +6,14 @@ replaced by the expression that it holds.
 
 import marshal
 import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import repeat
 from typing import Any, Literal, NamedTuple
 
 from store.code.model import Arguments, Definition, EdgeKind, Parameter
 
-VERSION = 12
+VERSION = 13
 """Raise it whenever the same source would give other facts, so that stored ones are dropped."""
 
 Expression = tuple[Any, ...]
@@ -86,44 +89,76 @@ class Use(NamedTuple):
     arguments: Arguments | None = None
 
 
+class Uses:
+    """A file's uses, kept as columns. They outnumber all other facts, and only linking that file goes through them."""
+
+    __slots__ = ("packed",)
+
+    def __init__(self, packed: bytes) -> None:
+        self.packed = packed
+
+    @classmethod
+    def of(cls, rows: Sequence[tuple[int, EdgeKind, int, int, Arguments | None]]) -> "Uses":
+        *columns, arguments = zip(*rows, strict=True) if rows else [()] * len(Use._fields)
+        shapes = {shape: position for position, shape in enumerate(dict.fromkeys(arguments))}
+        table = [*columns, list(map(shapes.get, arguments)), [shape and tuple(shape) for shape in shapes]]
+        return cls(marshal.dumps(table, _MARSHAL_FORMAT))
+
+    def __iter__(self) -> Iterator[Use]:
+        *columns, positions, shapes = marshal.loads(self.packed)
+        arguments = [shape and Arguments._make(shape) for shape in shapes]
+        return map(_record, repeat(Use), zip(*columns, map(arguments.__getitem__, positions), strict=True))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Uses) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
 class Facts(NamedTuple):
     definitions: list[Definition]
     entities: list[Entity]
     """The module comes first."""
     expressions: list[Expression]
-    uses: list[Use]
+    uses: Iterable[Use]
     packages: tuple[str, ...] = ()
     """The dotted packages or namespaces that the file says it belongs to."""
 
 
 def encode(facts: Facts) -> bytes:
-    definitions = [(*row[:10], _plain(row.parameters), *row[11:]) for row in facts.definitions]
-    shapes: dict[Arguments | None, int] = {None: 0}
-    uses = [(*use[:4], shapes.setdefault(use.arguments, len(shapes))) for use in facts.uses]
-    arguments = [tuple(shape) for shape in shapes if shape]
-    tables = (definitions, list(map(tuple, facts.entities)), facts.expressions, uses, arguments, facts.packages)
-    return zlib.compress(marshal.dumps(tables, _MARSHAL_FORMAT), _COMPRESSION)
+    """The definitions come first, after their size, so that they can be read alone."""
+    rows = [(*row[:10], _plain(row.parameters), *row[11:]) if row.parameters else row[:] for row in facts.definitions]
+    definitions = marshal.dumps(rows, _MARSHAL_FORMAT)
+    uses = facts.uses if isinstance(facts.uses, Uses) else Uses.of(list(facts.uses))
+    tables = (list(map(tuple, facts.entities)), facts.expressions, uses.packed, facts.packages)
+    packed = zlib.compress(definitions + marshal.dumps(tables, _MARSHAL_FORMAT), _COMPRESSION)
+    return len(definitions).to_bytes(_SIZE_BYTES) + packed
 
 
 def decode(data: bytes) -> Facts:
-    definitions, entities, expressions, uses, arguments, packages = marshal.loads(zlib.decompress(data))
-    shapes = [None, *map(Arguments._make, arguments)]
-    record = tuple.__new__  # Twice as fast as the records' own constructors.
-    return Facts(
-        [
-            record(Definition, (*row[:10], tuple(map(Parameter._make, row[10])), *row[11:]) if row[10] else row)
-            for row in definitions
-        ],
-        [record(Entity, row) for row in entities],
-        expressions,
-        [record(Use, (source, kind, line, target, shapes[shape])) for source, kind, line, target, shape in uses],
-        packages,
-    )
+    whole = zlib.decompress(data[_SIZE_BYTES:])
+    entities, expressions, uses, packages = marshal.loads(whole[int.from_bytes(data[:_SIZE_BYTES]) :])
+    return Facts(_definitions(whole), list(map(_record, repeat(Entity), entities)), expressions, Uses(uses), packages)
 
 
-def _plain(parameters: tuple[Parameter, ...] | None) -> object:
-    return None if parameters is None else tuple(each[:] for each in parameters)
+def decode_definitions(data: bytes) -> list[Definition]:
+    return _definitions(zlib.decompress(data[_SIZE_BYTES:]))
 
 
+def _definitions(unpacked: bytes) -> list[Definition]:
+    return [
+        _record(Definition, (*row[:10], tuple(map(_parameter, row[10])), *row[11:]) if row[10] else row)
+        for row in marshal.loads(unpacked)
+    ]
+
+
+def _plain(parameters: tuple[Parameter, ...]) -> object:
+    return tuple(map(tuple, parameters))
+
+
+_record: Callable[..., Any] = tuple.__new__  # Twice as fast as the records' own constructors.
+_parameter = lru_cache(maxsize=4096)(Parameter._make)  # Most parameters are like many others.
+_SIZE_BYTES = 4
 _MARSHAL_FORMAT = 4  # Every supported Python reads it.
 _COMPRESSION = 3  # A tenth smaller than the fastest, at about its speed.

@@ -31,6 +31,7 @@ def statistics(reader: IndexReader) -> Statistics:
 
     imports = "SELECT DISTINCT file_id, line FROM {} WHERE kind = " + str(KIND_CODES["imports"])
     resolved, unresolved = imports.format("edges"), imports.format("loose")
+    unresolvable = reader.value("SELECT problem FROM unresolvable LIMIT 1")
     return Statistics(
         files=count("files"),
         symbols=count("symbols"),
@@ -39,5 +40,5 @@ def statistics(reader: IndexReader) -> Statistics:
         skipped=tally("skipped", "skipped != ''"),
         imports=count(f"({resolved} UNION {unresolved})"),
         unresolved_imports=count(f"({unresolved})"),
-        warning=" ".join(filter(None, map(reader.meta, ("partial", "warning", "unresolvable")))),
+        warning=" ".join(filter(None, [reader.meta("partial"), reader.meta("warning"), unresolvable])),
     )

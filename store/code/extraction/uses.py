@@ -1,6 +1,6 @@
 """Finds a file's imports, bases, calls and references, and completes its facts."""
 
-from operator import attrgetter
+from operator import itemgetter
 
 from tree_sitter import Node
 
@@ -9,7 +9,7 @@ from store.code.extraction.expressions import Builder
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import child, text
 from store.code.extraction.scopes import Declaration, Nest
-from store.code.facts import ADDED_BASE, OPAQUE, Facts, Use
+from store.code.facts import ADDED_BASE, OPAQUE, Facts, Use, Uses
 from store.code.model import Arguments, Definition, EdgeKind
 
 _PLAIN_ARGUMENTS = tuple(map(Arguments, range(8)))  # Made once, for speed.
@@ -38,7 +38,7 @@ def gather_facts(
     finder.by_string()
     finder.calls(marks["call"])
     finder.references(_outside(marks["reference"], marks["silent"]))
-    uses = sorted(map(Use._make, finder.uses), key=attrgetter("line"))
+    uses = Uses.of(sorted(finder.uses, key=itemgetter(Use._fields.index("line"))))
     entities = finish_entities(builder)
     packages = dict.fromkeys(map(outline.spelling, marks["package"]))
     del builder.names  # It refers back to the builder.

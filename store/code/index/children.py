@@ -1,9 +1,11 @@
 """Starting our own helper processes: isolated from the user's Python path, polite, and gone when we are."""
 
+import marshal
 import os
 import subprocess
 import sys
 from contextlib import suppress
+from typing import IO, Any
 
 import store
 from store.code.index.limits import MAX_WORKER_BYTES
@@ -33,6 +35,17 @@ def stop_child(child: subprocess.Popen[bytes]) -> None:
         if pipe:
             with suppress(OSError):
                 pipe.close()
+
+
+def send(pipe: IO[bytes], message: Any) -> None:
+    data = marshal.dumps(message)
+    pipe.write(len(data).to_bytes(FRAME_HEADER) + data)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Any:
+    """Raises `EOFError` when the other side has gone."""
+    return marshal.loads(pipe.read(int.from_bytes(pipe.read(FRAME_HEADER))))
 
 
 def yield_cpu() -> None:

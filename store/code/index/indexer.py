@@ -15,6 +15,7 @@ from store.code import history
 from store.code.index import schema
 from store.code.index.database import file_identity, open_cache, read_meta, remove_database, write_meta
 from store.code.index.library import DAY, KEEP_DAYS, Library, LostContentsError
+from store.code.index.limits import PARSER_FAILED
 from store.code.index.listing import IGNORE_FILES
 from store.code.index.pool import ParserPool
 from store.code.index.progress import OnProgress, Progress
@@ -100,12 +101,14 @@ class Indexer:
             for path, entry in entries.items()
             if not (entry.stamp and (row := writer.files.get(path)) and row.stamp == entry.stamp)
         }
+        if paths is None:
+            differing |= {path: entries[path] for path in _due_for_retry(connection) if path in entries}
         removed = [path for path in known if path not in entries]
         refreshed = Refreshed(len(writer.files), 0, 0, 0)
         if differing or removed or read_meta(connection, "progress"):
             from store.code.index.update import Update  # With the resolver, which most refreshes never need.
 
-            update = Update(connection, opened.library, writer, self.source, progress)
+            update = Update(self.project, connection, opened.library, writer, self.source, progress)
             update.run(differing, removed, self._pool)
             refreshed = Refreshed(len(writer.files), update.changed, update.parsed, update.linked)
         with connection:
@@ -210,6 +213,15 @@ class _Databases:
 
 def _identity(project: Project) -> tuple[int, int]:
     return file_identity(project.index_path), file_identity(project.facts_path)
+
+
+def _due_for_retry(connection: sqlite3.Connection) -> list[str]:
+    """Once a day, the files that killed their parser. A suspended or overloaded machine looks like a hang too."""
+    now = time.time()
+    if now - (read_meta(connection, "retried_at") or 0) < DAY:
+        return []
+    write_meta(connection, "retried_at", now)
+    return [path for (path,) in connection.execute("SELECT path FROM files WHERE skipped = ?", (PARSER_FAILED,))]
 
 
 def _reshapes_tree(path: str) -> bool:

@@ -6,14 +6,16 @@ import sqlite3
 import time
 import zlib
 from collections import OrderedDict
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 from filelock import FileLock
 
-from store.code.facts import Facts, decode
+from store.code.facts import Facts, decode, decode_definitions
 from store.code.index.contents import Contents, unpack_words
 from store.code.index.database import BUSY_SECONDS, open_cache, read_meta, remove_database, write_meta
 from store.code.index.schema import FACTS_TABLES
+from store.code.model import Definition
 from store.project import Project
 
 DAY = 86_400
@@ -65,25 +67,25 @@ class Library:
             self._decoded.move_to_end(key)
             return self._decoded[key][0]
         packed = self._known(digest, language).facts
-        try:
+        with _undamaged(digest):
             found = decode(packed)
-        except zlib.error as error:
-            raise LostContentsError(digest) from error
         self._decoded[key] = found, len(packed)
         self._decoded_bytes += len(packed)
         while self._decoded_bytes > DECODED_BYTES:
             self._decoded_bytes -= self._decoded.popitem(last=False)[1][1]
         return found
 
+    def definitions(self, digest: str, language: str) -> list[Definition]:
+        with _undamaged(digest):
+            return decode_definitions(self._known(digest, language).facts)
+
     def forget_decoded(self) -> None:
         self._decoded.clear()
         self._decoded_bytes = 0
 
     def words(self, digest: str, language: str) -> str:
-        try:
+        with _undamaged(digest):
             return unpack_words(self._known(digest, language).words)
-        except zlib.error as error:
-            raise LostContentsError(digest) from error
 
     def prune(self) -> None:
         """Once a day, drops the indexes of deleted work trees, and old contents that no index refers to."""
@@ -103,6 +105,14 @@ class Library:
         if contents is None:
             raise LostContentsError(digest)
         return contents
+
+
+@contextmanager
+def _undamaged(digest: str) -> Iterator[None]:
+    try:
+        yield
+    except (zlib.error, EOFError, ValueError) as error:
+        raise LostContentsError(digest) from error
 
 
 def _digests_in_use(index_path: str) -> set[str]:

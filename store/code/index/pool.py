@@ -1,6 +1,5 @@
 """Spreads parsing over worker processes, and replaces one that dies at the cost of the file it was on."""
 
-import marshal
 import os
 import subprocess
 from collections import deque
@@ -9,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from store.code.index import limits
-from store.code.index.children import FRAME_HEADER, start_child, stop_child
+from store.code.index.children import receive, send, start_child, stop_child
 from store.code.index.contents import Contents
 from store.errors import SidecarError
 
@@ -24,23 +23,23 @@ class Job(NamedTuple):
     data: bytes
 
 
-Parsed = list[tuple[str, Contents]]
+Parsed = list[tuple[str, Contents | None]]
 
 
 class ParserPool:
     def __init__(self, workers: int | None = None) -> None:
-        self._size = workers or min(MAX_WORKERS, _usable_cores())
+        self.size = workers or min(MAX_WORKERS, _usable_cores())
         self._idle: deque[_Worker] = deque()
 
-    def parse(self, jobs: Iterable[Job]) -> Iterator[tuple[str, Contents]]:
-        """Each job's path and contents, in any order. Jobs are drawn only as fast as they are done."""
-        with ThreadPoolExecutor(self._size) as threads:
+    def parse(self, jobs: Iterable[Job]) -> Iterator[tuple[str, Contents | None]]:
+        """Each job's path and contents, or None if it killed its worker. Jobs are drawn as fast as they are done."""
+        with ThreadPoolExecutor(self.size) as threads:
             running: set[Future[Parsed]] = set()
             batches = 0
             for batch in _batches(jobs):
                 batches += 1
                 running.add(threads.submit(self._run, batch))
-                if len(running) > 2 * self._size:
+                if len(running) > 2 * self.size:
                     done, running = wait(running, return_when=FIRST_COMPLETED)
                     for future in done:
                         yield from future.result()
@@ -85,26 +84,23 @@ class _Worker:
             stop_child(self._child)
             self._child = None
 
-    def _retry(self, job: Job) -> tuple[str, Contents]:
+    def _retry(self, job: Job) -> tuple[str, Contents | None]:
         """A file is blamed only if it kills a second worker, and one that can run at all."""
         self.stop()
         replies = self._ask([Job("", "", b""), job])
         if not replies:
             raise SidecarError("The parser process does not start. Reinstall session-sidecar.")
-        return job.path, replies[1] if len(replies) > 1 else Contents(job.data.count(b"\n"), limits.PARSER_FAILED)
+        return job.path, replies[1] if len(replies) > 1 else None
 
     def _ask(self, jobs: list[Job]) -> list[Contents]:
         """The replies that came before the worker died: all of them, if it did not."""
         child = self._child = self._child or start_child("store.code.index.worker", str(limits.MAX_PARSE_SECONDS))
         assert child.stdin and child.stdout
-        request = marshal.dumps([(job.language, job.data) for job in jobs])
         replies = []
         try:
-            child.stdin.write(len(request).to_bytes(FRAME_HEADER) + request)
-            child.stdin.flush()
+            send(child.stdin, [(job.language, job.data) for job in jobs])
             for _ in jobs:
-                size = int.from_bytes(child.stdout.read(FRAME_HEADER))
-                replies.append(Contents(*marshal.loads(child.stdout.read(size))))
+                replies.append(Contents(*receive(child.stdout)))
         except (OSError, EOFError):
             self.stop()
         return replies

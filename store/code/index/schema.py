@@ -36,6 +36,7 @@ CREATE INDEX files_by_name ON files(name);
 -- Files whose edges are out of date. Filled in the transaction that outdates them, so a crash loses nothing.
 CREATE TABLE unlinked(file_id INTEGER PRIMARY KEY);
 CREATE TABLE depends(file_id INTEGER PRIMARY KEY, keys BLOB NOT NULL);
+CREATE TABLE unresolvable(file_id INTEGER PRIMARY KEY, problem TEXT NOT NULL);
 -- What each path held until `at`; an empty digest means that it did not exist.
 CREATE TABLE superseded(path TEXT NOT NULL, at REAL NOT NULL, digest TEXT NOT NULL);
 CREATE INDEX superseded_by_time ON superseded(at);

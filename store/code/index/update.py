@@ -2,12 +2,15 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 
 from store.code.index import limits
 from store.code.index.contents import Contents
 from store.code.index.database import write_meta
+from store.code.index.edges import EdgeFinder, FileEdges
 from store.code.index.library import Library
+from store.code.index.link_pool import LinkPool, workers_for
 from store.code.index.linker import Linker
 from store.code.index.pool import Job, ParserPool
 from store.code.index.progress import OnProgress, Progress
@@ -16,7 +19,8 @@ from store.code.index.sources import Entry, Source, UnreadableError
 from store.code.index.writer import FileWriter
 from store.code.languages.table import is_manifest, language_of
 from store.code.resolution.changes import changed_keys
-from store.code.text import content_digest
+from store.code.text import content_digest, decode_source
+from store.project import Project
 
 COMMIT_SECONDS = 1.0
 """A long pass commits this often, for early answers and a short log. A small one is a single transaction."""
@@ -25,6 +29,7 @@ COMMIT_SECONDS = 1.0
 class Update:
     def __init__(
         self,
+        project: Project,
         connection: sqlite3.Connection,
         library: Library,
         writer: FileWriter,
@@ -32,12 +37,13 @@ class Update:
         on_progress: OnProgress | None,
     ) -> None:
         self.changed = self.parsed = self.linked = 0
+        self._project = project
         self._connection = connection
         self._library = library
         self._writer = writer
         self._source = source
         self._on_progress = on_progress
-        self._linker = Linker(connection, writer, source)
+        self._linker = Linker(connection)
         self._has_dependents = self._linker.any_linked()
         self._keys: set[str] = set()
         self._parsing: dict[str, Entry] = {}
@@ -51,16 +57,19 @@ class Update:
         self._progress = Progress("parsing", 0, len(entries))
         for path, contents in pool.parse(self._jobs(entries)):
             stamp, digest = self._parsing.pop(path)
-            self._library.add(digest, language_of(path), contents)
             self.parsed += 1
-            self._replace(path, (digest, stamp, contents))
+            if contents:
+                self._library.add(digest, language_of(path), contents)
+                self._replace(path, (digest, stamp, contents))
+            else:  # Not kept by content: the machine may have been at fault.
+                self._skip(path, stamp, limits.PARSER_FAILED)
             self._advance()
         self._outdate_dependents()
-        outdated = self._linker.outdated()
-        self._progress = Progress("linking", 0, len(outdated))
-        for _ in self._linker.link(outdated):
-            self.linked += 1
-            self._advance()
+        with closing(self._resolved(pool.size)) as resolved:
+            for found in resolved:
+                self._linker.store(found)
+                self.linked += 1
+                self._advance()
         for statement in LATE_INDEXES:
             self._connection.execute(statement)
         self._commit(None)
@@ -84,6 +93,21 @@ class Update:
                         continue
             self._advance()
 
+    def _resolved(self, cores: int) -> Generator[FileEdges]:
+        outdated = self._linker.outdated()
+        self._progress = Progress("linking", 0, len(outdated))
+        if workers := workers_for(len(outdated), cores):
+            self._commit(self._progress)
+            yield from LinkPool(self._project, self._text, outdated, workers).find()
+            outdated = self._linker.outdated()
+        yield from map(EdgeFinder(self._connection, self._writer, self._text).find, outdated)
+
+    def _text(self, path: str) -> str | None:
+        try:
+            return decode_source(self._source.read(path))
+        except UnreadableError:
+            return None
+
     def _reuse(self, path: str, stamp: str, digest: str) -> bool:
         old = self._writer.files.get(path)
         if old and old.digest == digest:
@@ -102,20 +126,24 @@ class Update:
 
     def _replace(self, path: str, new: tuple[str, str, Contents] | None) -> None:
         writer = self._writer
-        before, old_facts = writer.files.get(path), writer.facts(path)
+        before = writer.files.get(path)
+        old_facts = writer.facts(path) if self._has_dependents else None
         if self._has_dependents or before:
             writer.supersede(path)
         if new:
             writer.put(path, *new)
         else:
             writer.remove(path)
-        new_facts = writer.facts(path)
-        if old_facts or new_facts:
-            self._linker.outdate((before or writer.files[path]).id, has_facts=new_facts is not None)
+        after = writer.files.get(path)
+        if after and after.has_facts:
+            self._linker.outdate(after.id, has_facts=True)
+        elif before and before.has_facts:
+            self._linker.outdate(before.id, has_facts=False)
         if self._has_dependents:
             if is_manifest(path):
                 self._linker.outdate_all()
-            if old_facts or new_facts or not (before and new):
+            new_facts = writer.facts(path)
+            if old_facts or new_facts or not (before and after):
                 self._keys |= changed_keys(path, old_facts, new_facts)
         self.changed += 1
 

@@ -2,13 +2,12 @@
 
 import faulthandler
 import gc
-import marshal
 import sys
 
 from store.code.extraction.extract import extract
 from store.code.facts import encode
 from store.code.index import limits
-from store.code.index.children import FRAME_HEADER, cap_memory, yield_cpu
+from store.code.index.children import cap_memory, receive, send, yield_cpu
 from store.code.index.contents import Contents, pack_words
 from store.code.text import decode_source, is_binary, without_merge_markers
 from store.code.words import bag_of_terms
@@ -19,15 +18,13 @@ def main(seconds: str) -> None:
     yield_cpu()
     cap_memory()
     gc.set_threshold(200_000)  # Parsing makes many small objects and few cycles.
-    source, sink = sys.stdin.buffer, sys.stdout.buffer
-    while header := source.read(FRAME_HEADER):
-        for language, data in marshal.loads(source.read(int.from_bytes(header))):
+    while True:
+        for language, data in receive(sys.stdin.buffer):
             # This watchdog is a C thread, so it fires even while a grammar holds the interpreter.
             faulthandler.dump_traceback_later(float(seconds), exit=True)
-            reply = marshal.dumps(tuple(analyse(language, data)))
+            contents = analyse(language, data)
             faulthandler.cancel_dump_traceback_later()
-            sink.write(len(reply).to_bytes(FRAME_HEADER) + reply)
-            sink.flush()
+            send(sys.stdout.buffer, tuple(contents))
 
 
 def analyse(language: str, data: bytes) -> Contents:

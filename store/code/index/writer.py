@@ -70,9 +70,10 @@ class FileWriter:
             (*row, path, path.rpartition("/")[2], is_test(path), contents.lines),
         )
         self._file_entries.append((None, row.id, _words(path), unpack_words(contents.words)))
-        found = self.facts(path)
-        if found or (old and old.has_facts):
-            self._put_symbols(path, row.id, found.definitions if found else ())
+        if row.has_facts:
+            self._put_symbols(path, row.id, self._library.definitions(digest, row.language))
+        elif old and old.has_facts:
+            self._put_symbols(path, row.id, ())
 
     def remove(self, path: str) -> None:
         row = self.files.pop(path)

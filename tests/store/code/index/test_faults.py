@@ -9,9 +9,11 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from store.code.index import limits, pool
+from store.code.index import indexer, limits, pool, sources
 from store.code.index.indexer import IndexBusyError, Indexer
 from store.code.reader import DamagedIndexError, open_index
+from store.code.resolution.resolver import Resolver
+from store.code.statistics import statistics
 from store.errors import SidecarError
 from tests.support.indexing import contents_of, indexed, rebuilt, refresh
 from tests.support.projects import make_project, write_files
@@ -48,6 +50,11 @@ worker.analyse = misbehave
 """
 
 
+def start_bad_worker(_, seconds):
+    command = [sys.executable, "-c", f"{BAD_GRAMMAR}\nmain({seconds!r})"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_kill_at_any_point_leaves_an_index_that_the_next_refresh_completes(tmp_path, seed):
     chance = random.Random(seed)
@@ -62,15 +69,38 @@ def test_a_kill_at_any_point_leaves_an_index_that_the_next_refresh_completes(tmp
 
 @pytest.mark.skipif(sys.platform == "win32", reason="hangs through a POSIX call")
 def test_a_grammar_that_crashes_or_hangs_costs_only_that_file(tmp_path, monkeypatch):
-    def start_bad_worker(_, seconds):
-        command = [sys.executable, "-c", f"{BAD_GRAMMAR}\nmain({seconds!r})"]
-        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-
     monkeypatch.setattr(pool, "start_child", start_bad_worker)
     monkeypatch.setattr(limits, "MAX_PARSE_SECONDS", 2)
     reader = indexed(tmp_path, "--- a.py\n--- b.py\ncrash\n--- c.py\nhang\n--- d.py\ndef fine(): pass\n")
     assert [file.skipped for file in reader.files()] == ["", "parser failed", "parser failed", ""]
     assert reader.symbol("d.py", "fine")
+
+
+def test_a_file_that_killed_its_parser_is_tried_again_the_next_day(tmp_path, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(pool, "start_child", start_bad_worker)
+        reader = indexed(tmp_path, "--- a.py\ndef crash(): pass\n")
+    monkeypatch.setattr(sources, "SETTLED_SECONDS", 0)
+    with monkeypatch.context() as patched:
+        patched.setattr(pool, "start_child", start_bad_worker)
+        refresh(reader.project)
+    refresh(reader.project)
+    assert reader.file("a.py").skipped == "parser failed"
+    monkeypatch.setattr(indexer, "DAY", 0)
+    refresh(reader.project)
+    assert reader.symbol("a.py", "crash")
+
+
+def test_a_file_that_trips_the_resolver_is_named_until_it_resolves(tmp_path, monkeypatch):
+    resolve = Resolver.resolve
+    with monkeypatch.context() as patched:
+        patched.setattr(Resolver, "resolve", lambda self, path: {}[path] if path == "m3.py" else resolve(self, path))
+        reader = indexed(tmp_path, CHAIN)
+    assert statistics(reader).warning == "The uses in m3.py are missing: KeyError('m3.py')."
+    assert reader.file_links("m4.py") == ({"m5.py": 3}, {})
+    write_files(tmp_path, "--- m3.py\n")
+    refresh(reader.project)
+    assert statistics(reader).warning == ""
 
 
 def test_deep_nesting_costs_at_most_that_file(tmp_path):
@@ -115,8 +145,8 @@ def test_an_index_from_a_newer_version_is_left_untouched(tmp_path):
 
 def test_a_held_lock_is_waited_for_only_so_long(tmp_path):
     project = indexed(tmp_path, CHAIN).project
-    with FileLock(project.index_path + ".lock"), Indexer(project) as indexer, pytest.raises(IndexBusyError):
-        indexer.refresh(wait=0)
+    with FileLock(project.index_path + ".lock"), Indexer(project) as waiting, pytest.raises(IndexBusyError):
+        waiting.refresh(wait=0)
 
 
 def test_a_state_folder_that_cannot_be_written_is_named(tmp_path):

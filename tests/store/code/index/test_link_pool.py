@@ -10,15 +10,16 @@ from store.code.reader import open_index
 from tests.support.indexing import contents_of, rebuilt
 from tests.support.projects import make_project
 
-TWO_LANGUAGES = (
-    "".join(
-        f"--- m{n}.py\nfrom m{(n + 1) % 9} import f{(n + 1) % 9}\ndef f{n}():\n    f{(n + 1) % 9}(lost())\n"
-        f"--- web/t{n}.ts\nimport {{ g }} from '@app/t{(n + 1) % 9}';\nexport function h() {{ g(); }}\n"
-        "export function g() {}\n"
-        for n in range(9)
-    )
-    + '--- tsconfig.json\n{"compilerOptions": {"paths": {"@app/*": ["./web/*"]}}}\n'
-)
+RING = """
+--- m{0}.py
+from m{1} import f{1}
+def f{0}(): f{1}(lost())
+--- web/t{0}.ts
+import {{ g{1} }} from '@app/t{1}';
+export function g{0}() {{ g{1}(); }}
+"""
+CONFIG = '--- tsconfig.json\n{"compilerOptions": {"paths": {"@app/*": ["./web/*"]}}}\n'
+TWO_LANGUAGES = CONFIG + "".join(RING.format(n, (n + 1) % 9) for n in range(9))
 
 
 @pytest.fixture

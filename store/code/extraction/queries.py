@@ -2,23 +2,25 @@
 
 tree-sitter checks each pattern that has children against the whole grammar, at 1 to 15 ms a pattern. Most patterns are
 *flat*: one node, with captures on some of its direct children. For those it is asked only to find the node, and the
-children are picked here. That also makes the search itself faster.
+children are picked here. That also makes the search itself faster. A hook, which wants the definitions of one file,
+does the like for nested patterns; over a whole project those are quicker compiled.
 """
 
 import re
 from functools import cache
-from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor
 
+from store.code.extraction.nested import Captures, Nested, as_nested
 from store.code.extraction.parsing import load_grammar
 from store.code.languages.language import Language, read_resource
-
-Captures = dict[str, list[Node]]
+from store.records import NamedTuple
 
 _USES_MARKER = "\n;; uses\n"
 _TOKEN = r'"(?:\\.|[^"\\])*"|;.*|[()\[\]]|[^\s()\[\]";]+'
 _LITERAL_TESTS = ("#eq?", "#any-of?")
+_COMPILING_PAYS_BYTES = 200_000
+"""In this much JavaScript, matching the nested patterns in Python takes as long as compiling them."""
 
 
 class _Child(NamedTuple):
@@ -34,12 +36,18 @@ class _Flat(NamedTuple):
     children: list[_Child]
 
 
+_Group = list[tuple[int, _Flat | Nested | None]]
+"""The numbered patterns that one line of a query stands for. None for one that tree-sitter matches in full."""
+
+
 def run_query(language: Language, root: Node, with_uses: bool) -> list[tuple[int, Captures]]:
     """Each match with the number of its pattern. Without uses, patterns that ask for absent words are not compiled."""
     patterns = _patterns(language.queries, with_uses)
     if not with_uses:
         source = root.text or b""
         patterns = tuple(each for each in patterns if _may_match(each, source))
+        if len(source) < _COMPILING_PAYS_BYTES:
+            return _run_once(language.grammar, patterns, root)
     query, flats = _compile(language.grammar, patterns)
     matches = QueryCursor(query).matches(root)
     return [
@@ -47,6 +55,20 @@ def run_query(language: Language, root: Node, with_uses: bool) -> list[tuple[int
         for match in matches
         if (picked := _pick(flat, match[1]["flat"][0]) if (flat := flats[match[0]]) else match[1])
     ]
+
+
+def _run_once(grammar: str, patterns: tuple[tuple[str, ...], ...], root: Node) -> list[tuple[int, Captures]]:
+    query, groups = _compile_little(grammar, patterns)
+    found: list[tuple[int, Captures]] = []
+    for line, captures in QueryCursor(query).matches(root):
+        for number, pattern in groups[line]:
+            if pattern is None:
+                found.append((number, captures))
+            elif isinstance(pattern, Nested):
+                found += [(number, picked) for picked in pattern.matches_at(captures["flat"][0])]
+            elif picked := _pick(pattern, captures["flat"][0]):
+                found.append((number, picked))
+    return found
 
 
 @cache
@@ -79,6 +101,15 @@ def _compile(grammar: str, patterns: tuple[tuple[str, ...], ...]) -> tuple[Query
     flats = [_as_flat(tokens) for tokens in patterns]
     lines = (f"({tokens[1]}) @flat" if flat else " ".join(tokens) for tokens, flat in zip(patterns, flats, strict=True))
     return Query(load_grammar(grammar), "\n".join(lines)), flats
+
+
+@cache
+def _compile_little(grammar: str, patterns: tuple[tuple[str, ...], ...]) -> tuple[Query, list[_Group]]:
+    groups: dict[str, _Group] = {}
+    for number, tokens in enumerate(patterns):
+        pattern = _as_flat(tokens) or as_nested(tokens)
+        groups.setdefault(f"({tokens[1]}) @flat" if pattern else " ".join(tokens), []).append((number, pattern))
+    return Query(load_grammar(grammar), "\n".join(groups)), list(groups.values())
 
 
 def _as_flat(tokens: tuple[str, ...]) -> _Flat | None:

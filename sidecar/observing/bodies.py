@@ -40,7 +40,7 @@ def after_body_edit(definitions: Sequence[Definition], old: bytes, new: bytes) -
     if not _has_closed_parameters(heading) or any(_indent(line) <= _indent(heading[0]) for line in changed):
         return None
     growth = len(added) - len(removed)
-    return [_shifted(each, end, growth, each in touched) for each in definitions]
+    return [shifted(each, end, growth, is_touched=each in touched) for each in definitions]
 
 
 def _has_closed_parameters(heading: Sequence[bytes]) -> bool:
@@ -56,7 +56,8 @@ def _indent(line: bytes) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _shifted(definition: Definition, end: int, growth: int, is_touched: bool) -> Definition:
+def shifted(definition: Definition, end: int, growth: int, *, is_touched: bool) -> Definition:
+    """After an edit that ends at line `end`, and makes the file longer by `growth` lines."""
     if is_touched or not definition.key:
         return definition._replace(end_line=definition.end_line + growth, checksum=definition.checksum + 1)
     if definition.start_line <= end or not growth:

@@ -7,9 +7,11 @@ import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from sidecar.observing.bodies import after_body_edit
+from sidecar.observing.excerpts import LARGE_BYTES, after_local_edit
 from store.code.index.limits import skipped_by_text
 from store.code.languages.table import language_of
 from store.code.model import Definition, Parameter
@@ -48,7 +50,7 @@ class Versions:
         before = self._known(path, old.digest) if old else []
         after: list[Definition] | None = [] if new is None else None
         if old and old.data and new and new.data and before:
-            after = after_body_edit(before, old.data, new.data)
+            after = _after_small_edit(path, before, old.data, new.data)
         if new and after is None and new.data is not None:
             after = parsed_definitions(path, new.data)
         if new and after is not None:
@@ -128,6 +130,13 @@ def parseable(path: str, data: bytes) -> bytes | None:
         return None
     source = without_merge_markers(decode_source(data))
     return None if skipped_by_text(source, language) else source.encode("utf-8", "replace")
+
+
+def _after_small_edit(path: str, known: Sequence[Definition], old: bytes, new: bytes) -> list[Definition] | None:
+    after = after_body_edit(known, old, new)
+    if after is None and len(new) > LARGE_BYTES:
+        return after_local_edit(known, old, new, partial(parsed_definitions, path))
+    return after
 
 
 def _revived(definition: Definition) -> Definition:

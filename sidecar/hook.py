@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NoReturn
 
-from sidecar.clients.table import CLIENTS, adapter
+from sidecar.loading import load_quickly
 
 DEADLINE_SECONDS = 5.0
 """A hundred times the usual run, for a machine under load, and half of the time-out that the installer asks for."""
@@ -23,9 +23,12 @@ MAX_PAYLOAD_BYTES = 64 << 20
 def main(argv: Sequence[str]) -> NoReturn:
     """`argv` is the client's name, then any words that tell this installation from another."""
     gc.disable()  # Nearly all that a hook builds is modules, which the collector would keep walking.
+    load_quickly()
     run = Run(time.time())
     _thread.start_new_thread(_watch, (run,))
     try:
+        from sidecar.clients.table import CLIENTS
+
         if argv and argv[0] in CLIENTS:
             installation = " ".join([*argv[1:], os.environ.get("CLAUDE_PLUGIN_ROOT", "")]).strip()
             sys.stdout.write(run.respond(argv[0], _read_payload, installation))
@@ -64,6 +67,8 @@ class Run:
         log_failure(sidecar_home(), reason, stderr=False, **details)
 
     def _respond(self, client: str, data: bytes, installation: str) -> str:
+        from sidecar.clients.table import adapter
+
         if len(data) > MAX_PAYLOAD_BYTES:
             self.give_up(f"skipped a hook payload of more than {MAX_PAYLOAD_BYTES >> 20} MB", client=client)
             return ""

@@ -1,20 +1,19 @@
 """`NamedTuple` for the modules that hooks import, where defining sixty records took an eighth of a run.
 
 The standard one compiles a constructor for each class and inspects each annotation. This one compiles a constructor
-for each number of fields, and renames its parameters. Type checkers see the standard one.
+only when a record is first built, as a hook builds few of those that it defines. Type checkers see the standard one.
 """
 
 import sys
 from collections import namedtuple
-from functools import cache
-from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Self
 
 __all__ = ["NamedTuple"]
 
 
 class _RecordMaker(type):
-    """Turns the body of `class Point(NamedTuple)` into a subclass of the plain named tuple of its length."""
+    """Turns the body of `class Point(NamedTuple)` into a class that behaves as a named tuple does."""
 
     def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> Any:
         if not bases:
@@ -23,19 +22,15 @@ class _RecordMaker(type):
         defaults = {field: body[field] for field in fields if field in body}
         if tuple(defaults) != fields[len(fields) - len(defaults) :]:
             raise TypeError(f"The fields of {name} that have defaults must come last.")
-        shape = _shape(len(fields))
         members = {
             "__slots__": (),
-            "__new__": _constructor(shape, name, fields, tuple(defaults.values())),
-            "__repr__": _repr,
-            "__replace__": _replace,
+            "__new__": _first_construction(name, fields, tuple(defaults.values())),
             "__match_args__": fields,
             "_fields": fields,
             "_field_defaults": defaults,
-            "_replace": _replace,
         }
-        getters = {field: getattr(shape, position) for field, position in zip(fields, shape._fields, strict=True)}
-        return type(name, (shape,), members | body | getters)
+        getters = {field: _Getter(position, None) for position, field in enumerate(fields)}
+        return type(name, (_Record,), members | body | getters)
 
 
 if TYPE_CHECKING or sys.version_info >= (3, 14):  # From 3.14 on, a class body no longer holds its annotations.
@@ -44,24 +39,48 @@ else:
     NamedTuple = _RecordMaker("NamedTuple", (), {})
 
 
-@cache
-def _shape(length: int) -> Any:
-    return namedtuple("Record", ["_"] * length, rename=True)
+_Getter: Any = type(vars(namedtuple("_Sample", ["field"]))["field"])
 
 
-def _constructor(shape: Any, name: str, fields: tuple[str, ...], defaults: tuple[object, ...]) -> FunctionType:
-    model = shape.__new__
-    code = model.__code__.replace(co_varnames=("_cls", *fields), co_qualname=f"{name}.__new__")
-    return FunctionType(code, model.__globals__, "__new__", defaults)
+class _Record(tuple[Any, ...]):
+    __slots__ = ()
+    if TYPE_CHECKING:  # At run time it would pass for a field of every record.
+        _fields: tuple[str, ...]
+
+    @classmethod
+    def _make(cls, values: Iterable[object]) -> Self:
+        record = tuple.__new__(cls, values)
+        if len(record) != len(cls._fields):
+            raise TypeError(f"Expected {len(cls._fields)} arguments, got {len(record)}")
+        return record
+
+    def _replace(self, /, **changes: object) -> Self:
+        changed = tuple.__new__(type(self), map(changes.pop, self._fields, self))
+        if changes:
+            raise ValueError(f"{type(self).__name__} has no field {', '.join(changes)}.")
+        return changed
+
+    __replace__ = _replace
+
+    def _asdict(self) -> dict[str, Any]:
+        return dict(zip(self._fields, self, strict=True))
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return tuple(self)
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{field}={value!r}" for field, value in self._asdict().items())
+        return f"{type(self).__name__}({fields})"
 
 
-def _replace(self: Any, /, **changes: object) -> Any:
-    changed = self._make(map(changes.pop, self._fields, self))
-    if changes:
-        raise ValueError(f"{type(self).__name__} has no field {', '.join(changes)}.")
-    return changed
+def _first_construction(name: str, fields: tuple[str, ...], defaults: tuple[object, ...]) -> Callable[..., object]:
+    """Compiles the real constructor, which then takes its place."""
 
+    def construct(cls: Any, /, *values: object, **named: object) -> object:
+        listed = "".join(f"{field}, " for field in fields)
+        constructor = eval(f"lambda _cls, {listed}: _new(_cls, ({listed}))", {"_new": tuple.__new__})
+        constructor.__defaults__, constructor.__qualname__ = defaults, f"{name}.__new__"
+        cls.__new__ = constructor
+        return constructor(cls, *values, **named)
 
-def _repr(self: Any) -> str:
-    fields = ", ".join(f"{field}={value!r}" for field, value in self._asdict().items())
-    return f"{type(self).__name__}({fields})"
+    return construct

@@ -46,7 +46,7 @@ class Visit:
         self._activity = self._read_activity()
         self._project = self._place.project
         self._journal = Journal(self._project)
-        self._code = open_index(self._project)
+        self._code = open_index(self._project, brief=True)
         self._is_recorded = False
 
     def __enter__(self) -> Self:

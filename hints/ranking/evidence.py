@@ -31,6 +31,10 @@ class Evidence:
             signals[signal] = value
         return greatest
 
+    def has_reached(self, signal: str, path: str, value: float) -> bool:
+        """Whether noting `value`, or any less, would change nothing."""
+        return self.signals[path].get(signal, 0.0) >= value
+
     def note_relative(self, signal: str, scores: Mapping[str, float], limit: int) -> list[str]:
         """Notes the best `limit` scores as shares of the highest, and returns their paths."""
         paths = best_first(scores)[:limit]

@@ -68,6 +68,8 @@ def note_uses(evidence: Evidence, places: Sequence[Place], interests: Interests,
             for tie in code.associations.used_symbols(place.path, start, end, EDGES_PER_RANGE):
                 value = place.weight * interest.get(tie.near_id, BYSTANDER) * _firmness(tie)
                 totals[tie.path] += value
+                if evidence.has_reached("lines.uses", tie.path, value):
+                    continue
                 wanted = interests.in_name(tie.name)
                 if evidence.note("lines.uses", tie.path, value * (1 + wanted) / 2) and tie.resolved:
                     reason = f"{VERBS[tie.kind]} in what you {place.verb} in {base_name(place.path)}"

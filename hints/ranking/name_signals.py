@@ -28,6 +28,8 @@ def note_guesses(evidence: Evidence, places: Sequence[Place], interests: Interes
         for start, end in place.ranges:
             for tie, bearers in code.associations.guessed_symbols(place.path, start, end, GUESSES_PER_RANGE):
                 value = place.weight * interest.get(tie.near_id, BYSTANDER) / bearers
+                if evidence.has_reached("guess.used", tie.path, sqrt(value)):
+                    continue
                 if evidence.note("guess.used", tie.path, sqrt(value * (1 + interests.in_name(tie.name)) / 2)):
                     reason = f"its name is used in what you {place.verb} in {name}"
                     evidence.clues[tie.path]["guess"] = Clue(reason, tie.name, tie.line)

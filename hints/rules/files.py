@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hints.quoting import listing
 from hints.situation import Hint, Situation
-from store.sessions.events import Prompted
+from store.sessions.events import Edited, Prompted, Read
 
 CHECKED_FILES = 12
 """The latest files, each hashed after every tool call."""
@@ -18,12 +18,15 @@ def changed_on_disk(situation: Situation) -> Iterator[Hint]:
     if disk is None:
         return
     told = {path for key in session.advice.keys_of("changed_on_disk") for path in key.split("\n")}
+    just_hashed = {event.path for event in situation.events if isinstance(event, Read | Edited)}
     stale, gone = {}, set()
     limit = CHECKED_AT_PROMPT if situation.latest(Prompted) else CHECKED_FILES
     for path in session.files.in_window(session.now.window)[:limit]:
         known = session.files.opened[path]["digest"]
         version = f"{path}@{known[:8]}"
-        if known and version not in told and (digest := disk.digest(path)) not in (known, ""):
+        if not known or version in told or path in just_hashed:
+            continue
+        if (digest := disk.digest(path)) not in (known, ""):
             stale[path] = version
             if digest is None:
                 gone.add(path)

@@ -13,7 +13,7 @@ from sidecar.observing.versions import parseable
 from store.code.extraction.extract import extract
 from store.code.facts import Facts
 from store.code.languages.table import language_of
-from store.code.reader import DEFINING, IndexReader
+from store.code.reader import IndexReader
 from store.code.text import content_digest, decode_source, file_stamp
 
 
@@ -46,9 +46,8 @@ class SavedCodebase:
         return None if data is None else decode_source(data)
 
     def defining(self, name: str) -> list[str]:
-        indexed = [path for (path,) in self._code.rows(DEFINING, name)]
         unindexed = [path for path in self.unindexed if name.encode() in (self._place.content(path) or b"")]
-        return [*indexed, *unindexed, *self._facts]
+        return [*self._code.defining(name), *unindexed, *self._facts]
 
     def facts_of(self, path: str, digest: str, data: bytes | None) -> Facts | None:
         """Of any version of a file: from the index if that has it, else parsed from `data`."""

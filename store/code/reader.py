@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from store.code.facts import Facts
 
 BUSY_SECONDS = 0.25
+BRIEF_CACHE_PAGES = 48
+"""A hook reads most pages once, and fresh memory to keep one in costs more than reading it again."""
 LAST_LINE = 1 << 31
 MANY_FILES = 200
 """Above this, walking all symbols by rank finds a folder's best sooner than sorting the folder's own."""
@@ -44,18 +46,21 @@ class DamagedIndexError(SidecarError):
     pass
 
 
-def open_index(project: Project, *, strict: bool = False) -> "IndexReader":
-    """A missing index reads as empty. So does a damaged one, unless `strict`: a hook goes on, a tool says so."""
-    return IndexReader(project, strict=strict)
+def open_index(project: Project, *, strict: bool = False, brief: bool = False) -> "IndexReader":
+    """A missing index reads as empty. So does a damaged one, unless `strict`: a hook goes on, a tool says so.
+
+    `brief` is for a process that asks a few questions and ends.
+    """
+    return IndexReader(project, strict=strict, brief=brief)
 
 
 class IndexReader:
     """A `CodeView` over SQLite."""
 
-    def __init__(self, project: Project, *, strict: bool = False) -> None:
+    def __init__(self, project: Project, *, strict: bool = False, brief: bool = False) -> None:
         self.project = project
         self.associations = Associations(self.rows)
-        self._strict = strict
+        self._strict, self._brief = strict, brief
         self._connection: sqlite3.Connection | None = None
 
     def close(self) -> None:
@@ -89,6 +94,10 @@ class IndexReader:
     def symbols_named(self, name: str, limit: int = 200) -> list[Symbol]:
         order = "f.is_test OR s.in_test, s.rank DESC, f.path, s.line"
         return self.select_symbols(f"s.name = ? ORDER BY {order} LIMIT ?", name, limit)
+
+    def defining(self, name: str) -> list[str]:
+        """The files that have a symbol of this name."""
+        return [path for (path,) in self.rows(DEFINING, name)]
 
     def symbols_in(self, path: str, start: int = 1, end: int | None = None) -> list[Symbol]:
         return self.select_symbols(
@@ -237,6 +246,8 @@ class IndexReader:
         connection = sqlite3.connect(self.project.index_path, BUSY_SECONDS, check_same_thread=False)
         if connection.execute("PRAGMA user_version").fetchone()[0] == schema.FORMAT:
             self._connection = connection
+            if self._brief:
+                connection.execute(f"PRAGMA cache_size = {BRIEF_CACHE_PAGES}")
         else:
             connection.close()
         return self._connection

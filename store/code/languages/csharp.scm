@@ -37,6 +37,8 @@
 
 (_ (modifier ["static" @static "partial" @partial "public" @public "protected" @public])) @detail
 (_ (attribute_list) @decorator) @detail
+; A list is known by its first name alone, so each of several attributes in one is captured too.
+(method_declaration (attribute_list [("," . (attribute) @decorator) ((attribute) @decorator . ",")])) @detail
 
 ;; uses
 (type_parameter name: (_) @name) @generic

@@ -1,6 +1,9 @@
+import pytest
 from inline_snapshot import snapshot
 
+from hints.impact.spread import is_test_case
 from tests.support.graphs import described, edges
+from tests.support.indexing import indexed
 
 
 def test_names_lines_and_docs_are_exact_after_multibyte_text():
@@ -112,3 +115,19 @@ def test_bases_and_overrides_are_found():
             "A.cs:Disk.Close overrides A.cs:Base.Close",
         ]
     )
+
+
+@pytest.mark.parametrize(
+    ("attributes", "is_case"),
+    [
+        ("[Fact]", True),
+        ('[Trait("a", "b"), Theory]', True),
+        ("[Theory, InlineData(1)]", True),
+        ("[Slow, /* why */ Xunit.Fact, Trait(1)]", True),
+        ('[Trait("a", Theory), Obsolete]', False),
+    ],
+)
+def test_a_test_attribute_counts_anywhere_in_its_list(tmp_path, attributes, is_case):
+    reader = indexed(tmp_path, f"--- CartTests.cs\nclass CartTests {{ {attributes} public void Adds() {{}} }}\n")
+    method = reader.symbol("CartTests.cs", "CartTests.Adds")
+    assert (is_test_case(reader, method), method.signature) == (is_case, "public void Adds()")

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import BinaryIO, NamedTuple
 
@@ -33,31 +33,19 @@ class Transcript(NamedTuple):
     """Lines that could not be read."""
 
 
-def read_transcript(path: str, root: str = "", files: Collection[str] | None = None) -> Transcript:
-    """`root` is where the work tree was, by default the first working directory; `files` are its paths, if known."""
-    try:
-        with open(path, "rb") as file:
-            lines = [line.fields for line in records(file)]
-    except OSError as error:
-        raise SidecarError(f"Cannot read the transcript {path}: {error.strerror}.") from error
-    return transcript_of(lines, path, root, files)
-
-
-def transcript_of(
-    lines: Sequence[Payload | None], path: str, root: str = "", files: Collection[str] | None = None
-) -> Transcript:
-    """From a file's records, with None for each damaged one."""
+def transcript_of(lines: Sequence[Payload | None], path: str) -> Transcript:
+    """From a file's records, with None for each damaged one. Its root is the first working directory."""
     intact = [fields for fields in lines if fields is not None]
     client = next(filter(None, map(client_of, intact)), "")
     if not client:
         raise SidecarError(f"{path} is not a transcript of Claude Code, gemini-cli or Codex.")
     folders = (text(fields, "cwd") or text(record(fields, "payload"), "cwd") for fields in intact)
-    root = root or next(filter(None, folders), "") or _gemini_root(path)
+    root = next(filter(None, folders), "") or _gemini_root(path)
 
     def place_of(cwd: str) -> Place:
         """A session that was resumed in another checkout goes on there."""
-        place = Place(root, cwd or root, files)
-        return place if place.locate(".") is not None else Place(cwd, cwd, files)
+        place = Place(root, cwd or root)
+        return place if place.locate(".") is not None else Place(cwd, cwd)
 
     reader = reader_for(client, Setting(place_of), new_progress())
     steps = [step for fields in intact for step in reader.read(fields)]

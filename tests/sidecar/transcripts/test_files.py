@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from sidecar.transcripts.files import read_transcript, transcript_of
+from sidecar.transcripts.files import records, transcript_of
 from sidecar.transcripts.statements import statements_in
 from store.errors import SidecarError
 from store.sessions import timeline
@@ -43,6 +43,11 @@ def codex(path):
     return log
 
 
+def read_transcript(path):
+    with open(path, "rb") as file:
+        return transcript_of([line.fields for line in records(file)], path)
+
+
 def session_of(transcript):
     return timeline.fold((step.at, step.events) for step in transcript.steps)
 
@@ -72,11 +77,10 @@ def test_geminis_older_single_document_is_read(tmp_path):
     assert [step.events for step in read_transcript(str(path)).steps] == [[Prompted("Fix it")]]
 
 
-@pytest.mark.parametrize(("name", "message"), [("notes.txt", "is not a transcript"), ("absent", "Cannot read")])
-def test_anything_else_is_refused_by_name(tmp_path, name, message):
+def test_anything_else_is_refused_by_name(tmp_path):
     (tmp_path / "notes.txt").write_text('{"a": 1}\n')
-    with pytest.raises(SidecarError, match=message):
-        read_transcript(str(tmp_path / name))
+    with pytest.raises(SidecarError, match=r"notes\.txt is not a transcript"):
+        read_transcript(str(tmp_path / "notes.txt"))
 
 
 def test_only_decisions_dead_ends_and_the_last_word_are_kept_of_the_agents_prose():

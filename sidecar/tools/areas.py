@@ -1,5 +1,6 @@
 """Works out what `explore` was given (nothing, a path, a traceback, a name or a question) and what lies there."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -80,7 +81,7 @@ def _folder(call: Call, folder: str, files: list[File]) -> Area:
     code = call.code
     production = sorted((file for file in files if file.language and not file.is_test), key=lambda file: -file.rank)
     languages = Counter(file.language for file in files if file.language).most_common(4)
-    summary = f"{plain(folder or call.project.root.rpartition('/')[2])}/: {counted(len(files), 'file')}"
+    summary = f"{plain(folder or os.path.basename(call.project.root))}/: {counted(len(files), 'file')}"
     summary += f" ({', '.join(f'{count} {name}' for name, count in languages)})" if languages else ""
     key_symbols = code.key_symbols(folder, MAX_MATCHES)
     places = [_place(symbol) for symbol in key_symbols] or [Place(file.path, 1) for file in files]

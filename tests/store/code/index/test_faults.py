@@ -35,6 +35,7 @@ indexer.refresh(progress=lambda _: next(steps) == int(sys.argv[2]) and os.kill(o
 BAD_GRAMMAR = """
 import ctypes, os
 from store.code.index import worker
+from store.code.index.limits import MAX_WORKER_BYTES
 from store.code.index.worker import main
 
 analyse = worker.analyse
@@ -42,6 +43,8 @@ analyse = worker.analyse
 def misbehave(language, data):
     if b"crash" in data:
         os.abort()
+    if b"hog" in data:
+        bytes(MAX_WORKER_BYTES)
     while b"hang" in data:
         ctypes.pythonapi.pause()
     return analyse(language, data)
@@ -68,11 +71,11 @@ def test_a_kill_at_any_point_leaves_an_index_that_the_next_refresh_completes(tmp
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="hangs through a POSIX call")
-def test_a_grammar_that_crashes_or_hangs_costs_only_that_file(tmp_path, monkeypatch):
+def test_a_grammar_that_crashes_hangs_or_hogs_memory_costs_only_that_file(tmp_path, monkeypatch):
     monkeypatch.setattr(pool, "start_child", start_bad_worker)
     monkeypatch.setattr(limits, "MAX_PARSE_SECONDS", 2)
-    reader = indexed(tmp_path, "--- a.py\n--- b.py\ncrash\n--- c.py\nhang\n--- d.py\ndef fine(): pass\n")
-    assert [file.skipped for file in reader.files()] == ["", "parser failed", "parser failed", ""]
+    reader = indexed(tmp_path, "--- a.py\n--- b.py\ncrash\n--- c.py\nhang\n--- d.py\ndef fine(): pass\n--- e.py\nhog\n")
+    assert [file.skipped for file in reader.files()] == ["", "parser failed", "parser failed", "", "parser failed"]
     assert reader.symbol("d.py", "fine")
 
 

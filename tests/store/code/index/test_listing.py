@@ -97,6 +97,19 @@ def test_a_start_in_the_home_directory_stops_early_and_says_so(scratch_home, mon
     assert ask(project, "explore").startswith("The index is partial: it stopped at 2 files.")
 
 
+@with_and_without_git
+def test_past_the_limit_on_files_the_index_is_partial_and_says_so(tmp_path, monkeypatch, with_git):
+    monkeypatch.setattr(limits, "MAX_FILES", 2)
+    reader = indexed(tmp_path, "--- a.py\n--- b.py\n--- c.py\n", with_git=with_git)
+    assert sorted(reader.paths()) == ["a.py", "b.py"]
+    assert "stopped at 2 files" in statistics(reader).warning
+
+
+def test_a_walk_that_runs_out_of_time_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_WALK_SECONDS", -1)
+    assert "s of listing" in statistics(indexed(tmp_path, "--- a.py\n", with_git=False)).warning
+
+
 def test_what_nobody_wrote_by_hand_is_skipped_and_counted(tmp_path):
     (tmp_path / "data.bin").write_bytes(b"\0\1\2\0\0")
     (tmp_path / "bundle.js").write_text("function a(){return 1};" * 1000)

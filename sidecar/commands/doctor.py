@@ -19,6 +19,7 @@ CHECKS = (
     state.check_settings,
     state.check_journal,
     state.check_index,
+    state.check_manifests,
     state.check_log,
 )
 COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}

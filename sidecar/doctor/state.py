@@ -1,4 +1,4 @@
-"""Checks our own side: the machine, the state folder, the settings, the journal, the index and the log."""
+"""Checks our own side: the machine, the state folder, the settings, the journal, the index, manifests and the log."""
 
 import json
 import os
@@ -19,7 +19,10 @@ from sidecar.logs import log_path
 from sidecar.tokenizer import cached_vocabulary
 from sidecar.transcripts.catchup import damaged_lines
 from store.code.index.schema import FORMAT, damage_marker
+from store.code.languages.manifest_text import manifest_fault
+from store.code.languages.table import is_manifest
 from store.code.reader import open_index
+from store.code.saved import read_text
 from store.code.statistics import statistics
 from store.project import PRIVATE, Project
 from store.sessions.journal import Journal, JournalError
@@ -29,6 +32,7 @@ from store.settings import read_settings, settings_paths
 OLDEST_SQLITE = (3, 38)
 """The first with JSON functions built in."""
 RECENT = timedelta(days=1)
+MANIFESTS_NAMED = 5
 
 
 def check_machine(project: Project) -> Iterator[Finding]:
@@ -110,6 +114,17 @@ def check_index(project: Project) -> Iterator[Finding]:
             counts = statistics(reader)
         text = f"{counts.files:,} files and {counts.symbols:,} symbols of {project.root}. {counts.warning}"
         yield Finding("note" if counts.warning else "ok", "index", text.strip())
+
+
+def check_manifests(project: Project) -> Iterator[Finding]:
+    """Only a note: a template or a fixture may be meant not to parse."""
+    with closing(open_index(project)) as reader:
+        paths = [file.path for file in reader.files() if is_manifest(file.path) and not file.is_test]
+    faults = [(path, fault) for path in paths if (fault := manifest_fault(path, read_text(project, path) or ""))]
+    for path, fault in faults[:MANIFESTS_NAMED]:
+        yield Finding("note", "manifests", f"Mend {plain(path)}, which is passed over: {plain(fault)}.")
+    if len(faults) > MANIFESTS_NAMED:
+        yield Finding("note", "manifests", f"And {len(faults) - MANIFESTS_NAMED} more that do not parse.")
 
 
 def check_log(project: Project) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from store.code.languages.typescript_modules import parse_loose_json
+from store.code.languages.manifest_text import read_manifest, strings_in
 from store.code.model import File, Symbol
 from store.code.reader import IndexReader
 from store.code.saved import read_text
@@ -37,7 +37,7 @@ def _python(reader: IndexReader, text: str) -> Iterator[tuple[Symbol, str]]:
 
 
 def _node(reader: IndexReader, manifest: File, text: str) -> Iterator[tuple[Symbol, str]]:
-    package = parse_loose_json(text)
+    package = read_manifest(manifest.path, text)
     name, scripts = str(package.get("name", "")), package.get("bin")
     targets = [
         *(
@@ -47,18 +47,12 @@ def _node(reader: IndexReader, manifest: File, text: str) -> Iterator[tuple[Symb
         *(
             (target, f"package {name}".strip())
             for key in ("main", "module", "exports")
-            for target in _strings(package.get(key))
+            for target in strings_in(package.get(key))
         ),
     ]
     for target, reason in targets:
         if isinstance(target, str) and (module := _source_of(reader, posixpath.dirname(manifest.path), target)):
             yield module, reason
-
-
-def _strings(value: object) -> list[str]:
-    if isinstance(value, dict):
-        return [text for inner in value.values() for text in _strings(inner)]
-    return [value] if isinstance(value, str) else []
 
 
 def _source_of(reader: IndexReader, folder: str, target: str) -> Symbol | None:

@@ -1,6 +1,5 @@
 """Rust's module rules: the tree of files below a crate's root, and the crates of a Cargo workspace."""
 
-import tomllib
 from collections.abc import Sequence
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath, splitext
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 
 from store.code.facts import ADDED_BASE
 from store.code.languages.language import PRELUDE, Modules, Place, folders_above
+from store.code.languages.manifest_text import read_manifest
 from store.code.resolution.declared import nearest, places_of
 
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
@@ -113,8 +113,9 @@ class RustModules(Modules):
         packages = {}
         for manifest in self.workspace.manifests("Cargo.toml"):
             try:
-                packages[dirname(manifest)] = _package(dirname(manifest), tomllib.loads(self.workspace.text(manifest)))
-            except (ValueError, KeyError, AttributeError, TypeError):
+                fields = read_manifest(manifest, self.workspace.text(manifest))
+                packages[dirname(manifest)] = _package(dirname(manifest), fields)
+            except (KeyError, AttributeError, TypeError):
                 continue  # A workspace without a package of its own, or a manifest in the middle of an edit.
         return packages
 

@@ -7,7 +7,8 @@ from posixpath import dirname, join, normpath, splitext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from store.code.languages.language import PRELUDE, Modules, Place, folders_above
-from store.code.languages.table import is_test, language_of
+from store.code.languages.manifest_text import read_manifest, strings_in
+from store.code.languages.table import is_manifest, is_test, language_of
 
 if TYPE_CHECKING:
     from store.code.resolution.workspace import Workspace
@@ -41,6 +42,8 @@ class _Mapping(NamedTuple):
     base: str | None = None
     paths: Mapping[str, Any] = {}
     paths_from: str = ""
+    unwatched: frozenset[str] = frozenset()
+    """The files that it was read from, or looked for in, whose names do not show them to be manifests."""
 
 
 class NodeModules(Modules):
@@ -67,6 +70,8 @@ class NodeModules(Modules):
     def _candidates(self, path: str, specifier: str) -> Iterator[tuple[str, bool]]:
         """Where a bare specifier may lead, and whether that shows it to be the project's own."""
         for mapping in self._mappings_of(dirname(path)):
+            for file in mapping.unwatched:
+                self.workspace.exists(file)  # Makes the importer depend on it, as the mapping is shared and cannot.
             pattern, targets = _matched(mapping.paths, specifier)
             for target in targets:
                 is_ours = pattern != "*" and "node_modules" not in target
@@ -105,7 +110,7 @@ class NodeModules(Modules):
 
     def _folder(self, folder: str) -> list[Place]:
         manifest = self._manifest(join(folder, "package.json"))
-        for entry in _strings([manifest.get(field) for field in _ENTRY_FIELDS]):
+        for entry in strings_in([manifest.get(field) for field in _ENTRY_FIELDS]):
             target = _joined(folder, entry)
             if found := self._built(target) or self._file(target) or self._file(join(target, "index")):
                 return found
@@ -135,23 +140,20 @@ class NodeModules(Modules):
             files = [each for each in names if self.workspace.has_manifest(each)]
             for file in files[:1]:
                 references = self._manifest(file).get("references")
-                paths = (
-                    (each.get("path") for each in references or () if isinstance(each, dict))
-                    if isinstance(references, list)
-                    else ()
-                )
-                files += [_joined(folder, each) for each in _strings(list(paths)) if each.endswith(".json")]
+                files += [_joined(folder, each) for each in strings_in(references) if each.endswith(".json")]
             mappings = [self._mapping(file, _Mapping(), _MAX_EXTENDS) for file in files]
             self._mappings[folder] = mappings or (self._mappings_of(dirname(folder)) if folder else [])
         return self._mappings[folder]
 
     def _mapping(self, file: str, mapping: _Mapping, depth: int) -> _Mapping:
         config, folder = self._manifest(file), dirname(file)
-        for parent in _strings(config.get("extends")) if depth else ():
+        mapping = _reading(mapping, file)
+        for parent in strings_in(config.get("extends")) if depth else ():
             name, rest = _split_package(parent)
             home = next(iter(self._packages.get(name, ())), None)
             target = _joined(folder, parent) if home is None else _joined(home, rest)
             spellings = (target, f"{target}.json", join(target, "tsconfig.json"))
+            mapping = _reading(mapping, f"{target.removesuffix('.json')}.json")
             for found in [each for each in spellings if self.workspace.has_manifest(each)][:1]:
                 mapping = self._mapping(found, mapping, depth - 1)
         options = _table(config, "compilerOptions")
@@ -161,7 +163,7 @@ class NodeModules(Modules):
 
     def _manifest(self, path: str) -> dict[str, Any]:
         if path not in self._manifests:
-            self._manifests[path] = parse_loose_json(self.workspace.text(path))
+            self._manifests[path] = read_manifest(path, self.workspace.text(path))
         return self._manifests[path]
 
     @cached_property
@@ -175,38 +177,20 @@ class NodeModules(Modules):
         return packages
 
 
-def parse_loose_json(text: str) -> dict[str, Any]:
-    """JSON as people write it, with comments and trailing commas. What still cannot be read says nothing."""
-    import json  # Hooks load this module and never come here.
-
-    string = r'("(?:\\.|[^"\\])*")'
-    text = re.sub(rf"{string}|//[^\n]*|/\*.*?\*/", r"\1", text.lstrip("\ufeff"), flags=re.DOTALL)
-    try:
-        parsed = json.loads(re.sub(rf"{string}|,(?=\s*[}}\]])", r"\1", text))
-    except (ValueError, RecursionError):
-        return {}
-    return parsed if isinstance(parsed, dict) else {}
+def _reading(mapping: _Mapping, file: str) -> _Mapping:
+    return mapping if is_manifest(file) else mapping._replace(unwatched=mapping.unwatched | {file})
 
 
 def _matched(table: Mapping[str, Any], specifier: str) -> tuple[str, list[str]]:
     """The most specific pattern that fits, and its targets with the star filled in."""
     if specifier in table:
-        return specifier, list(_strings(table[specifier]))
+        return specifier, list(strings_in(table[specifier]))
     for pattern in sorted(table, key=lambda each: -each.find("*")):
         prefix, star, suffix = pattern.partition("*")
         if star and specifier.startswith(prefix) and specifier[len(prefix) :].endswith(suffix):
             middle = specifier[len(prefix) : len(specifier) - len(suffix)]
-            return pattern, [target.replace("*", middle) for target in _strings(table[pattern])]
+            return pattern, [target.replace("*", middle) for target in strings_in(table[pattern])]
     return "", []
-
-
-def _strings(value: object) -> Iterator[str]:
-    """Every string in nested conditions and lists."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)
 
 
 def _table(parent: Mapping[str, Any], name: str) -> dict[str, Any]:

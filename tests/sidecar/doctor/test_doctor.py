@@ -12,7 +12,7 @@ from store.sessions.journal import Journal
 from tests.support.agents import Claude
 from tests.support.commands import sidecar
 from tests.support.indexing import refresh
-from tests.support.projects import make_project
+from tests.support.projects import make_project, write_files
 
 
 @pytest.fixture
@@ -113,4 +113,27 @@ def test_unreadable_lines_of_a_transcript_are_counted(project, tmp_path):
     with Journal(project) as journal:
         catch_up(journal, journal.sessions()[0].key, "claude", str(transcript), project)
     assert "2 damaged lines" in sidecar("doctor").output
+    assert problems() == []
+
+
+def test_a_manifest_that_does_not_parse_is_named_with_its_line(project):
+    write_files(
+        project.root,
+        """
+        --- tsconfig.json
+        { /* two
+        lines */ "a": 1
+        "b": 2 }
+        --- Cargo.toml
+        [package
+        --- package.json
+        {"name": "sound",} // by our reading
+        --- tests/package.json
+        {
+        """,
+    )
+    refresh(project)
+    rust, node = (line for line in sidecar("doctor").output.splitlines() if " manifests " in line)
+    assert "Cargo.toml" in rust and "line 1" in rust
+    assert "tsconfig.json" in node and "line 3" in node
     assert problems() == []

@@ -20,6 +20,9 @@ MAX_TEXT = 4000
 
 NEGATIONS = frozenset("not no never don doesn isn aren mustn shouldn won cannot dont avoid forbidden without".split())
 ORDERING = frozenset("before after than over instead".split())
+DETERMINERS = frozenset("a an the this that our your its their".split())
+EXACT = (r"\d+(?:\.\d+)*", r"[!=]==?|(?<= )[<>]=?(?= )")
+"""Numbers and comparisons. Where both texts have some, they must have the same."""
 FILLER = frozenset(
     "about add again all also always an and any are as at be because been being but by call can change check code "
     "could do does each else ensure every file fix for from function get go has have here how if in into is it its "
@@ -74,16 +77,30 @@ def similar_tasks(request: str, tasks: Sequence[Note], least: float = SIMILAR_TA
 
 
 def _differ(one: str, other: str) -> bool:
-    """Whether they part in a way that few words can make: a negation, a number, a swapped word, a reversed order."""
+    """Whether they part in a way that few words can make: a negation, a figure, a swapped word, a reversed order."""
     first, second = {*keywords(one)}, {*keywords(other)}
     (negated, *sides), (other_negated, *other_sides) = _structure(one), _structure(other)
-    numbers, other_numbers = (re.findall(r"\d+(?:\.\d+)*", text) for text in (one, other))
+    exact = ((re.findall(pattern, one), re.findall(pattern, other)) for pattern in EXACT)
     return (
         bool(first - second and second - first)
         or negated != other_negated
-        or bool(numbers and other_numbers and numbers != other_numbers)
+        or any(mine and theirs and mine != theirs for mine, theirs in exact)
+        or _displaces(one, other, first - second)
+        or _displaces(other, one, second - first)
         or _reversed(sides, other_sides)
     )
+
+
+def _displaces(one: str, other: str, own: Collection[str]) -> bool:
+    """Whether one of the first text's `own` stems stands just where the other has filler, as `off` for `on`."""
+    theirs = {around for around, word in _in_context(other) if word in FILLER and word not in DETERMINERS}
+    return any(around in theirs and _stem(word) in own for around, word in _in_context(one))
+
+
+def _in_context(text: str) -> list[tuple[tuple[str, str], str]]:
+    """Each word, after its two neighbours."""
+    words = ["", *terms(text[:MAX_TEXT]), ""]
+    return [((words[at - 1], words[at + 1]), words[at]) for at in range(1, len(words) - 1)]
 
 
 def _structure(text: str) -> tuple[tuple[bool, bool], set[str], set[str]]:

@@ -12,6 +12,7 @@ EVEN = Rarity([])
         ("Prices must stay in whole cents.", "Prices should remain whole cents"),
         ("Never call the payment API from unit tests.", "Do not call the payment API in unit tests!"),
         ("The cache key includes the tenant id", "The Redis cache key includes the tenant id"),
+        ("The cache key includes the tenant id", "Redis cache key includes the tenant id"),
         ("価格は整数で保存する", "価格は整数で保存する "),
     ],
 )
@@ -32,6 +33,10 @@ def test_the_same_statement_in_other_words_is_a_repeat(one, other):
         ("Indent with tabs, not spaces.", "Indent with spaces, not tabs."),
         ("Apply discounts before tax.", "Apply tax before discounts."),
         ("Apply discounts before tax.", "Apply discounts after tax."),
+        ("Keep the query cache on in staging builds.", "Keep the query cache off in staging builds."),
+        ("Checkout pages use the new payment client.", "Checkout pages use the old payment client."),
+        ("Retry while attempts < limit.", "Retry while attempts <= limit."),
+        ("Refund when status == paid.", "Refund when status != paid."),
     ],
 )
 def test_a_small_change_of_meaning_is_a_conflict_and_never_a_repeat(one, other):

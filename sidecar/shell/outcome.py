@@ -6,6 +6,7 @@ code, the output has to.
 
 import re
 
+from sidecar.shell.launching import git_subcommand, launched
 from sidecar.shell.syntax import Command, Script
 from store.redaction import redact
 from store.sessions.invocation import LOOKING, LOOKING_GIT, runs_tests
@@ -95,11 +96,10 @@ def _tail(output: str) -> str:
 
 def _only_looks(command: Command) -> bool:
     if command.program == "git":
-        return not LOOKING_GIT.isdisjoint(command.arguments[:3])
+        return git_subcommand(command).program in LOOKING_GIT
     return command.program in LOOKING
 
 
 def _answers_with_one(command: Command) -> bool:
-    if command.program in ("git", "xargs"):
-        return not ANSWERS_WITH_ONE.isdisjoint(command.arguments[:3])
-    return command.program in ANSWERS_WITH_ONE
+    meant = [git_subcommand(command)] if command.program == "git" else launched(command) or [command]
+    return meant[-1].program in ANSWERS_WITH_ONE

@@ -2,10 +2,9 @@
 
 import posixpath
 import re
-from typing import get_args
 from zlib import crc32
 
-from sidecar.activity import UNKNOWN, Activity, Place, Reach
+from sidecar.activity import UNKNOWN, Activity, Place
 from sidecar.shell.outcome import error_lines, failure_of
 from sidecar.shell.searching import paths_in, search_of
 from sidecar.shell.syntax import Command, Script, parse_script, seen_from_its_end
@@ -31,8 +30,9 @@ def command_activity(
     failed = failure_of(script, output, exit_code, has_ended)
     ran = Ran(_without_bodies(command, script), failed, exit_code, error_lines(output) if failed else "")
     steps = [step for pipeline in pipelines for step in pipeline]
-    reach = _reach(steps)
-    mentioned = [] if reach == "named" else _mentioned(steps, output, place)
+    running = [*script.substituted, *steps]
+    reach = "named" if any(map(moves_branch, running)) else reach_of(running)
+    mentioned = [] if reach == "named" else _mentioned(running, output, place)
     distinct = {(type(event), event): event for event in events}.values()
     return Activity([*distinct, ran], certain=False, reach=reach, mentioned=mentioned)
 
@@ -60,12 +60,6 @@ def _file_events(pipelines: list[list[Command]], output: str, place: Place) -> l
 def _files_found(events: list[Event], place: Place) -> int:
     hits = sum(len(event.hits) for event in events if isinstance(event, Searched))
     return hits + sum(place.is_file(event.path) for event in events if isinstance(event, Read | Edited))
-
-
-def _reach(steps: list[Command]) -> Reach:
-    if any(map(moves_branch, steps)):
-        return "named"
-    return max(map(reach_of, steps), key=get_args(Reach).index, default="named")
 
 
 def _mentioned(steps: list[Command], output: str, place: Place) -> list[str]:

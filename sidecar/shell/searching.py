@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sidecar.activity import MAX_QUERY, UNKNOWN, Place
+from sidecar.shell.launching import git_subcommand, launched
 from sidecar.shell.options import split_options
 from sidecar.shell.syntax import Command
 from store.sessions.events import Searched
@@ -45,10 +46,9 @@ def paths_in(output: str) -> Iterator[str]:
 
 def _asked(command: Command) -> tuple[str, list[str]] | None:
     """The query and the places searched, if this is a search."""
-    program, arguments = command.program, command.arguments
-    if program in ("git", "xargs", "find") and (inner := next((word for word in arguments if word in GREPS), "")):
-        asked = _grep(inner, arguments[arguments.index(inner) + 1 :])
-        return (asked[0], _find(arguments)[1]) if program == "find" else asked
+    program, arguments, *_ = git_subcommand(command) if command.program == "git" else command
+    for query, _ in filter(None, map(_asked, launched(command))):
+        return query, _find(arguments)[1] if program == "find" else []
     if program in GREPS:
         return _grep(program, arguments)
     if program == "find":
@@ -56,8 +56,8 @@ def _asked(command: Command) -> tuple[str, list[str]] | None:
     if program == "fd":
         query, *scopes = split_options(arguments, "E d e t exclude extension max-depth type").operands or [""]
         return query, scopes
-    if program == "git" and arguments[:1] == ["ls-files"]:
-        return " ".join(split_options(arguments[1:]).operands), []
+    if program == "ls-files":
+        return " ".join(split_options(arguments).operands), []
     return None
 
 

@@ -18,6 +18,7 @@ MAX_LOOP_VALUES = 30
 MAX_WORD = 20_000
 
 _UNNAMED = "\1"
+_MOVES = ("cd", "pushd", "popd")
 SHELLS = ("bash", "sh", "zsh", "dash")
 WRAPPERS = ("builtin", "command", "env", "exec", "nice", "nohup", "stdbuf", "sudo", "time", "timeout")
 
@@ -48,12 +49,14 @@ class Script(NamedTuple):
     """Where the line leaves the shell."""
     fallbacks: dict[int, int]
     """For a pipeline before a `||`, the one that runs if it fails."""
+    substituted: list[Command]
+    """What runs inside `$(...)`. The agent sees neither its output nor its exit code."""
 
 
 def parse_script(line: str) -> Script:
     walk = _Walk()
     walk.text(line, 0)
-    return Script(walk.pipelines, walk.documents, walk.status_from, walk.folder, walk.fallbacks)
+    return Script(walk.pipelines, walk.documents, walk.status_from, walk.folder, walk.fallbacks, walk.substituted)
 
 
 def seen_from_its_end(script: Script) -> list[list[Command]]:
@@ -74,6 +77,7 @@ class _Walk:
         self.documents: list[str] = []
         self.status_from = 0
         self.fallbacks: dict[int, int] = {}
+        self.substituted: list[Command] = []
         self.folder = ""
         self._earlier_folder = ""
         self._variables: dict[str, str] = {}
@@ -111,15 +115,15 @@ class _Walk:
         if not words:
             return
         program, arguments = posixpath.basename(words[0]), words[1:]
-        if program in SHELLS and len(arguments) > 1 and arguments[0][:1] == "-" and arguments[0][-1:] == "c":
+        if program in SHELLS and (line := _inline_script(arguments)):
             folder = self.folder
-            self.text(arguments[1], depth + 1)
+            self.text(line, depth + 1)
             self.folder = folder
             return
         self._add(Command(program, arguments, self.folder))
         for redirect in node.children_by_field_name("redirect"):
             self._redirect(redirect, depth)
-        if program in ("cd", "pushd", "popd"):
+        if program in _MOVES:
             target = arguments[-1] if arguments else "-" if program == "popd" else UNKNOWN
             folder = self._earlier_folder if target == "-" else posixpath.join(self.folder, target)
             self.folder, self._earlier_folder = (target if target.startswith("~") else folder), self.folder
@@ -178,6 +182,8 @@ class _Walk:
             return command._replace(stdin=target)
         if ">" not in operator or not target or (operator == ">&" and target.isdigit()):
             return command
+        if command.folder != self.folder and command.program not in _MOVES:  # Perhaps that of a subshell round it.
+            target = posixpath.join(UNKNOWN, target)
         is_stdout = _text(node.child_by_field_name("descriptor")) in ("", "1")
         return command._replace(outputs=(*command.outputs, target), silenced=command.silenced or is_stdout)
 
@@ -193,6 +199,11 @@ class _Walk:
             return self._variables.get(text.strip("${}"), "." if text.strip("${}") == "PWD" else UNKNOWN)
         if node.type in ("concatenation", "command_name"):
             return "".join(self._word(child, depth + 1) for child in node.children)[:MAX_WORD]
+        if node.type == "command_substitution" and len(self.substituted) < MAX_PIPELINES:
+            inner = _Walk()
+            inner.folder, inner._variables = self.folder, dict(self._variables)
+            inner._visit(node, depth + MAX_DEPTH // 4)
+            self.substituted += [*inner.substituted, *(command for each in inner.pipelines for command in each)]
         return self._quoted(node, depth) if node.type == "string" else UNKNOWN
 
     def _quoted(self, node: Node, depth: int) -> str:
@@ -235,6 +246,16 @@ def _braces(word: str, node: Node) -> list[str]:
     head, _, rest = word.partition("{")
     choices, closed, tail = rest.partition("}")
     return [head + choice + tail for choice in choices.split(",")] if closed and "," in choices else [word]
+
+
+def _inline_script(arguments: list[str]) -> str:
+    """What follows a shell's `-c`, which other options may come before."""
+    for before, word, following in zip(["", *arguments], arguments, arguments[1:], strict=False):
+        if not word.startswith("-") and not (before.startswith("-") and before.endswith("o")):
+            break
+        if word.startswith("-") and word[1:].isalpha() and word.endswith("c"):
+            return following
+    return ""
 
 
 def _unwrapped(words: list[str]) -> list[str]:

@@ -2,8 +2,10 @@
 
 import posixpath
 from collections.abc import Callable, Iterable
+from typing import get_args
 
 from sidecar.activity import UNKNOWN, Place, Reach
+from sidecar.shell.launching import git_subcommand, launched
 from sidecar.shell.options import sed_options, split_options
 from sidecar.shell.syntax import Command
 from store.sessions.events import Change, Edited
@@ -17,6 +19,8 @@ REWRITERS = frozenset(
 """Words that mark a formatter, a codemod, or a test run that records its results in the source."""
 HARMLESS = frozenset("chmod curl gh kill lsof mkdir mypy pgrep pkill pyright rmdir sha256sum touch unset wait".split())
 """With the programs that only look around: those that leave every file's contents as they were."""
+_SAVING_OPTIONS = {"awk": ("i",), "curl": ("o", "O", "output", "remote-name"), "sort": ("o", "output")}
+"""With one of these, such a program writes a file after all."""
 _GIT_RESTORES = ("checkout", "clean", "reset", "restore")
 _GIT_MOVES = ("am", "bisect", "cherry-pick", "merge", "pull", "rebase", "revert", "stash", "switch", "worktree")
 
@@ -29,34 +33,44 @@ def writes_of(command: Command, place: Place) -> list[Edited]:
     return [Edited(path, change) for path, change in writes]
 
 
-def reach_of(command: Command) -> Reach:
+def reach_of(commands: Iterable[Command]) -> Reach:
+    """The widest of any of them."""
+    return max(map(_reach, commands), key=get_args(Reach).index, default="named")
+
+
+def moves_branch(command: Command) -> bool:
+    """Whether it swaps in versions of files that others wrote, which are no edits of the agent's."""
+    inner = git_subcommand(command)
+    return command.program == "git" and inner.program in _GIT_MOVES and inner.arguments[:1] not in (["list"], ["show"])
+
+
+def _reach(command: Command) -> Reach:
+    reach = _programs_reach(command)
+    return "possible" if reach != "likely" and any(UNKNOWN in output for output in command.outputs) else reach
+
+
+def _programs_reach(command: Command) -> Reach:
     program, arguments = command.program, command.arguments
     if program == "git":
-        inner = _git_subcommand(command)
+        inner = git_subcommand(command)
         if inner.program in ("apply", "mv", "rm"):
             return "likely" if inner.program == "apply" else _writers_reach(inner)
         return "own" if inner.program in _GIT_RESTORES else "named"
-    if program in ("find", "xargs"):  # They rewrite what the program that they run does.
-        at = next((at for at, word in enumerate(arguments) if word in _WRITERS or word in REWRITERS), None)
-        is_read = at is None or (arguments[at] == "sed" and not _edits_in_place(arguments[at + 1 :]))
-        return "named" if is_read and "-delete" not in arguments else "likely"
-    if program in _WRITERS and program != "patch" and (program != "perl" or _edits_in_place(arguments)):
+    if program in ("find", "xargs"):
+        return "likely" if "-delete" in arguments else reach_of(launched(command))
+    if program in _WRITERS and program != "patch" and (program != "perl" or _in_place_files(command)):
         return _writers_reach(command)
     if program in LOOKING or program in HARMLESS:
-        return "named"
+        saves = program in _SAVING_OPTIONS and split_options(arguments).has(*_SAVING_OPTIONS[program])
+        return "possible" if saves else "named"
     if not REWRITERS.isdisjoint([program, *arguments]) and "--check" not in arguments:
         return "likely"
     return "named" if "-u" not in arguments and runs_tests(" ".join([program, *arguments])) else "possible"
 
 
-def moves_branch(command: Command) -> bool:
-    """Whether it swaps in versions of files that others wrote, which are no edits of the agent's."""
-    return command.program == "git" and _git_subcommand(command).program in _GIT_MOVES
-
-
 def _writers_reach(command: Command) -> Reach:
     """Its operands say it all, unless the shell worked them out, or what they stood for is gone or is a folder."""
-    if command.program == "sed" and not _edits_in_place(command.arguments):
+    if command.program == "sed" and not _in_place_files(command):
         return "named"
     if any(UNKNOWN in word for word in command.arguments):
         return "likely"
@@ -69,19 +83,18 @@ def _each(words: Iterable[str], change: Change, command: Command, place: Place) 
     return [(path, change) for word in words for path in place.expand(word, command.folder)]
 
 
-def _edits_in_place(arguments: list[str]) -> bool:
-    return sed_options(arguments).has("i", "in-place")
+def _in_place_files(command: Command) -> list[str]:
+    """What `sed` or `perl` rewrites."""
+    if command.program == "sed":
+        options = sed_options(command.arguments)
+    else:
+        words = [word.partition(".")[0] if word.startswith("-") else word for word in command.arguments]
+        options = split_options(words, "e E I M m")
+    return options.operands if options.has("i", "in-place") else []
 
 
-def _sed(command: Command, place: Place) -> list[_Write]:
-    options = sed_options(command.arguments)
-    return _each(options.operands, "modified", command, place) if options.has("i", "in-place") else []
-
-
-def _perl(command: Command, place: Place) -> list[_Write]:
-    words = [word.partition(".")[0] if word.startswith("-") else word for word in command.arguments]
-    options = split_options(words, "e E M")
-    return _each(options.operands, "modified", command, place) if options.has("i") else []
+def _in_place(command: Command, place: Place) -> list[_Write]:
+    return _each(_in_place_files(command), "modified", command, place)
 
 
 def _tee(command: Command, place: Place) -> list[_Write]:
@@ -123,7 +136,7 @@ def _patch(command: Command, place: Place) -> list[_Write]:
 
 
 def _git(command: Command, place: Place) -> list[_Write]:
-    inner = _git_subcommand(command)
+    inner = git_subcommand(command)
     if inner.program in ("apply", "mv", "rm"):
         return {"apply": _patch, "mv": _copy, "rm": _remove}[inner.program](inner, place)
     options = split_options(inner.arguments, "b B s source")
@@ -135,24 +148,15 @@ def _git(command: Command, place: Place) -> list[_Write]:
     return [write for write in _each(words, "modified", inner, place) if place.is_file(write[0])]
 
 
-def _git_subcommand(command: Command) -> Command:
-    words, folder = command.arguments, command.folder
-    while words and words[0].startswith("-"):
-        if words[0] == "-C":
-            folder = posixpath.join(folder, "".join(words[1:2]))
-        words = words[2:] if words[0] in ("-C", "-c") else words[1:]
-    return command._replace(program="".join(words[:1]), arguments=words[1:], folder=folder)
-
-
 _WRITERS: dict[str, Callable[[Command, Place], list[_Write]]] = {
     "apply_patch": _patch,
     "cp": _copy,
     "git": _git,
     "mv": _copy,
     "patch": _patch,
-    "perl": _perl,
+    "perl": _in_place,
     "rm": _remove,
-    "sed": _sed,
+    "sed": _in_place,
     "tee": _tee,
     "unlink": _remove,
 }

@@ -13,11 +13,11 @@ from sidecar.clients.moments import Moment, Summary, ToolCall, call_fingerprint
 from sidecar.clients.table import adapter
 from sidecar.observing.places import DiskPlace, session_project
 from store.code.reader import open_index
-from store.project import Project
+from store.project import Project, git_dir_of
 from store.records import NamedTuple
 from store.sessions import operations, spool
 from store.sessions.entries import Entry, all_redacted, to_row
-from store.sessions.events import Compacted, Edited, Event, Prompted, Reshaped, SessionKey, Started
+from store.sessions.events import Compacted, Edited, Event, Prompted, Read, Reshaped, SessionKey, Started
 from store.sessions.journal import Journal, JournalError
 from store.sessions.operations import Call, Folded
 from store.sessions.session import Session
@@ -115,7 +115,17 @@ class Visit:
 
             inquiry = Inquiry(self._journal, self._key, session, self._place, self._code)
             events, revisions = inquiry.after_call(self._activity, self._call(call), self._moment.seconds)
-        return all_redacted(self._place.with_digests(events)), revisions
+        events = self._place.with_digests(events)
+        self._keep_outlines([event for event in events if isinstance(event, Read)])
+        return all_redacted(events), revisions
+
+    def _keep_outlines(self, reads: Sequence[Read]) -> None:
+        """With neither git nor an index, a read is the last sight of a file before a command changes it."""
+        if reads and not git_dir_of(self._project.root) and not self._code.text_paths("", 1):
+            from sidecar.observing.versions import Version, Versions
+
+            for read in reads:
+                Versions(self._code).note(read.path, Version(read.digest, self._place.content(read.path)))
 
     def _reviewed(self, session: Session, revisions: "dict[str, Revision]") -> Sequence[Event]:
         from sidecar.breakage.watch import reviewed

@@ -44,6 +44,7 @@ class Observer:
     def observe(self, activity: Activity, window: Window) -> list[Event]:
         window = window if activity.certain else sweep.after_branch_moves(self._place.project, window)
         self._stages = any(isinstance(event, Ran) and _may_stage(event.command) for event in activity.events)
+        self._versions.expect(event.path for event in activity.events if isinstance(event, Edited))
         originals = dict(activity.originals)
         events: list[Event] = []
         named: dict[str, None] = {}
@@ -92,6 +93,7 @@ class Observer:
 
     def _confirmed(self, paths: Sequence[str], window: Window) -> list[Edited]:
         """The edits to those of the paths whose content is not what it was."""
+        self._versions.expect(paths)
         edits = []
         for path in paths:
             before, data = self._digest_before(path, window), self._place.content(path)
@@ -132,7 +134,7 @@ class Observer:
         if seen and indexed and indexed != seen:
             # Either the index lags behind the agent, or it has seen someone else's change that the agent has not.
             return indexed if self._code.replaced(path, seen, window.start) else seen
-        return seen or indexed or (self._tracked(path, window) if len(self.revisions) < MAX_PARSED_FILES else "")
+        return seen or indexed or self._tracked(path, window)
 
     def _tracked(self, path: str, window: Window) -> str:
         """What git had for a file. The command itself may have handed git the present content."""

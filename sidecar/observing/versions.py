@@ -5,10 +5,9 @@ Each edit leaves its outline in the cache, so the next edit can be compared with
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import partial
-from typing import NamedTuple
+from functools import cached_property, partial
 
 from sidecar.observing.bodies import after_body_edit
 from sidecar.observing.excerpts import LARGE_BYTES, after_local_edit
@@ -18,6 +17,7 @@ from store.code.model import Definition, Parameter
 from store.code.reader import IndexReader
 from store.code.text import decode_source, is_binary, without_merge_markers
 from store.project import PRIVATE, git_dir_of
+from store.records import NamedTuple
 
 GIT_SECONDS = 1.0
 OUTLINES_KEPT = 400
@@ -42,6 +42,8 @@ class Versions:
         self._code = code
         self._project = code.project
         self._folder = os.path.join(self._project.cache_dir, "outlines")
+        self._expected: dict[str, None] = {}
+        self._digests: dict[str, str] = {}
 
     def compared(self, path: str, old: Version | None, new: Version | None) -> Revision | None:
         """A version is None where the file is absent. Returns None without a parser, or without the old version."""
@@ -60,24 +62,44 @@ class Versions:
             before = None if data is None else parsed_definitions(path, data)
         return None if before is None or after is None else Revision(before, after, old or Version(""))
 
+    def note(self, path: str, version: Version) -> None:
+        """Keeps the outline of a version that nothing else could give after an edit."""
+        if version.data is not None and self._kept(version.digest) is None:
+            self.compared(path, None, version)
+
+    def expect(self, paths: Iterable[str]) -> None:
+        """If git has to be asked about one of these paths, it is asked about all at once."""
+        self._expected |= dict.fromkeys(paths)
+
     def blob(self, digest: str) -> bytes | None:
         return self._git("cat-file", "blob", digest)
 
     def staged(self, path: str) -> str:
         """The content hash that git has for a path; empty if it has none."""
-        return self._named(f":0:{path}")
+        return self._digest_in(":0", path)
 
     def committed(self, path: str, when: float) -> str:
         """The content hash that a path had in the last commit at a time, if at most one was made since."""
-        has_moved = self._git_wrote(os.path.join("logs", "HEAD"), when) and self._named("HEAD@{1}")
-        return self._named(f"{has_moved or 'HEAD'}:{path}")
+        has_moved = self._git_wrote(os.path.join("logs", "HEAD"), when) and self._previous_head
+        return self._digest_in(has_moved or "HEAD", path)
 
     def has_witness(self) -> bool:
         """Whether git or an index can tell which files there were."""
         return bool(git_dir_of(self._project.root) or self._code.text_paths("", 1))
 
-    def _named(self, revision: str) -> str:
-        return (self._git("rev-parse", "--verify", "--quiet", revision) or b"").decode().strip()
+    @cached_property
+    def _previous_head(self) -> str:
+        return (self._git("rev-parse", "--verify", "--quiet", "HEAD@{1}") or b"").decode().strip()
+
+    def _digest_in(self, tree: str, path: str) -> str:
+        if f"{tree}:{path}" not in self._digests:
+            every = (f"{tree}:{each}" for each in {**self._expected, path: None})
+            names = [name for name in every if name not in self._digests and "\n" not in name]
+            feed = b"".join(os.fsencode(name) + b"\n" for name in names)
+            lines = (self._git("cat-file", "--batch-check=%(objectname)", feed=feed) or b"").split(b"\n")
+            found = {name: line.decode() for name, line in zip(names, lines, strict=False) if line.isalnum()}
+            self._digests |= dict.fromkeys(names, "") | found
+        return self._digests.get(f"{tree}:{path}", "")
 
     def _git_wrote(self, name: str, since: float) -> bool:
         git_dir = git_dir_of(self._project.root)
@@ -86,12 +108,12 @@ class Versions:
         except OSError:
             return False
 
-    def _git(self, *arguments: str) -> bytes | None:
+    def _git(self, *arguments: str, feed: bytes = b"") -> bytes | None:
         if not git_dir_of(self._project.root):
             return None
         from store.git import git_output
 
-        return git_output(self._project.root, *arguments, timeout=GIT_SECONDS)
+        return git_output(self._project.root, *arguments, feed=feed, timeout=GIT_SECONDS)
 
     def _known(self, path: str, digest: str) -> list[Definition] | None:
         """The index first: an outline that was kept after an edit inside a body is only nearly right."""

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from sidecar.observing import sweep
+from sidecar.observing import observer, sweep
 from store.sessions.events import Edited, Read
 from tests.support.agents import Claude, Codex, Gemini, let_the_clock_tick
 from tests.support.indexing import refresh
@@ -225,3 +225,21 @@ def test_a_file_is_not_called_new_when_neither_git_nor_an_index_can_tell(tmp_pat
     agent = started(Claude, project)
     agent.run("sed -i s/old/new/ lib/names.py")
     assert edits(agent) == ["modified lib/names.py"]
+
+
+def test_with_neither_git_nor_an_index_a_file_that_was_read_has_its_symbols(tmp_path):
+    project = make_project(tmp_path / "folder", FILES, with_git=False)
+    let_the_clock_tick(tmp_path)
+    agent = started(Claude, project)
+    agent.read("lib/names.py")
+    agent.run("sed -i s/old/new/ lib/names.py")
+    assert edits(agent) == ["modified lib/names.py name:modified"]
+
+
+def test_files_beyond_those_that_are_parsed_are_not_called_new(tmp_path, monkeypatch):
+    monkeypatch.setattr(observer, "MAX_PARSED_FILES", 1)
+    project = make_project(tmp_path / "repository", FILES)
+    let_the_clock_tick(tmp_path)
+    agent = started(Claude, project)
+    agent.run("sed -i 's/a - b/a + b/; s/old/new/' calc.py lib/names.py .gitignore")
+    assert edits(agent) == ["modified calc.py Calc.add:modified", "modified lib/names.py"]

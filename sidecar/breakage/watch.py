@@ -1,5 +1,6 @@
 """Whether a hook has anything to review, and the events that say what it found. Light: most edits have nothing."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from sidecar.breakage.changes import reshapings, short_digest, spellings
@@ -33,8 +34,12 @@ def reviewed(
     for change, paths in stale:
         is_whole = change.unchecked or change.path in {*paths, *(misfit.path for misfit in change.misfits)}
         again = review.everywhere(change) if is_whole else review.within(change, paths)
-        events.append(again._replace(is_news=len(again.misfits) > len(change.misfits)))
+        events.append(again._replace(is_news=bool(_misfits_by_file(again) - _misfits_by_file(change))))
     return [event for event in events if event.misfits or event.earlier or session.contracts.of(event.path, event.key)]
+
+
+def _misfits_by_file(change: Reshaped) -> Counter[str]:
+    return Counter(misfit.path for misfit in change.misfits)
 
 
 def _changed_files(change: Reshaped, place: DiskPlace, revisions: Mapping[str, Revision]) -> list[str]:

@@ -282,3 +282,10 @@ def test_a_list_that_was_cut_short_is_not_given_as_the_whole_count(tmp_path):
     warning = Claude(project).edit("a.py", "f()", "f(x)")
     assert "at least 120 uses no longer fit" in warning
     assert "not checked in full: call prepare_change" in warning
+
+
+def test_breaking_a_call_in_one_file_is_news_though_the_same_command_mends_another(shop):
+    agent = Claude(shop)
+    agent.edit("shop/prices.py", "items, tax=0", "items")
+    text = agent.run("sed -i 's/, tax=1//' report.py; sed -i 's/total(items)/total()/' shop/cart.py")
+    assert "shop/cart.py:10: lacks required `items`" in text

@@ -31,7 +31,7 @@ def named_files(text: str, code: CodeView) -> dict[str, float]:
         parts = word.split("/")
         shared = {file.path: _shared_ending(parts, file.path.split("/")) for file in code.files_named(parts[-1])}
         longest = max(shared.values(), default=0)
-        meant = [path for path, count in shared.items() if count == longest and count in (len(parts), _depth(path))]
+        meant = [path for path, count in shared.items() if count == longest and _may_mean(parts, path.split("/"))]
         for path in meant if len(meant) <= MAX_NAMESAKES else ():
             found.setdefault(path, 1 / len(meant))
     return dict(reversed(found.items()))
@@ -39,10 +39,15 @@ def named_files(text: str, code: CodeView) -> dict[str, float]:
 
 def named_line(text: str, path: str) -> int:
     """The last line of a file that the text gives, as compilers, tracebacks and links write one; 0 for none."""
-    for after in reversed(text.split(base_name(path))[1:]):
-        if found := re.match(_LINE, after):
-            return int(found[1])
-    return 0
+    name, ours = base_name(path), path.split("/")
+    lines = [
+        int(found[1])
+        for word in re.finditer(_PATH, text)
+        if word[0].endswith(name)
+        and _may_mean([part for part in word[0].replace("\\", "/").split("/") if part.strip(".")], ours)
+        and (found := re.compile(_LINE).match(text, word.end()))
+    ]
+    return lines[-1] if lines else 0
 
 
 def named_module(parts: Sequence[str], code: CodeView) -> list[str]:
@@ -79,5 +84,6 @@ def _shared_ending(one: list[str], other: list[str]) -> int:
     return next((count for count, (a, b) in enumerate(pairs) if a != b), min(len(one), len(other)))
 
 
-def _depth(path: str) -> int:
-    return path.count("/") + 1
+def _may_mean(written: list[str], ours: list[str]) -> bool:
+    """Whether either path is the end of the other."""
+    return _shared_ending(written, ours) == min(len(written), len(ours))

@@ -12,10 +12,16 @@ DEFAULT_LIMIT = 200
 
 _TERMINAL_CODE = r"\x1b\[[0-9;?]*[A-Za-z]"
 _TAG = r"<\s*/?\s*[\w:|-]+"
-_WRAPPER_WORDS = (
-    "assistant command context function hook human instruction invoke notification output reminder response result "
-    "snapshot summary system tool user |"
-).split()
+_SPEAKERS = ("assistant", "human", "reminder", "system")
+_ENDINGS = ("context", "invoke", "output", "response", "result", "snapshot")
+_DOUBTFUL = ("command", "function", "hook", "instruction", "notification", "summary", "tool", "user", "|")
+"""Also common in real markup, which a hint can afford to spoil and quoted source cannot."""
+
+WRAPPER_TAG = (
+    rf"<(?=\|[a-z_]+\||/?\s*(?:[a-z]+[-_:])*"
+    rf"(?:{'|'.join(_SPEAKERS)}|(?<=[-_:])(?:{'|'.join(_ENDINGS)}|results|calls?|use))\s*>)"
+)
+"""A pattern for the `<` of a tag that is surely a client's wrapper."""
 
 
 def plain(text: str, limit: int = DEFAULT_LIMIT) -> str:
@@ -59,5 +65,5 @@ def _disarmed(tag: re.Match[str]) -> str:
     name, before = tag[0][1:], tag.string[tag.start() - 1 : tag.start()]
     is_type = before.isalnum() and name.isalnum() and name[0].isupper() and not name.isupper()
     is_comparison = name[0].isspace() and "/" not in name and not tag.string.startswith(">", tag.end())
-    is_wrapper = any(word in name.lower() for word in _WRAPPER_WORDS)
+    is_wrapper = any(word in name.lower() for word in (*_SPEAKERS, *_ENDINGS, *_DOUBTFUL))
     return f"‹{name}" if is_wrapper and not is_type and not is_comparison else tag[0]

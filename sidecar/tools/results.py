@@ -7,12 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, is_dataclass
 from typing import NamedTuple
 
+from hints import quoting
 from store.sessions.events import Event
 
-WRAPPER_TAG = re.compile(
-    r"<(?=\|[a-z_]+\||/?\s*(?:[a-z]+[-_:])*(?:system|human|assistant|reminder|(?<=[-_:])"
-    r"(?:context|snapshot|results?|response|output|calls?|use|invoke))\s*>)"
-)
+WRAPPER_TAG = re.compile(quoting.WRAPPER_TAG)
 """The tags that clients put round a result. Only these are disarmed: other markup in source must stay exact."""
 
 

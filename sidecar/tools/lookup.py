@@ -20,7 +20,7 @@ from store.errors import SidecarError
 SEPARATOR = re.compile(r"::|->|[.#\\/]")
 AT_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+)?")
 IN_FILE = re.compile(r"(.+?\.\w+)::?(.+)|(.+?)::(.+)")
-FILE_NAME = re.compile(r"((?:\w:)?[^:]*\w\.(\w+))(?::.*|#L\d.*)?")
+FILE_NAME = re.compile(r"((?:\w:)?[^:]*[^:./\\]\.(\w+))(?::.*|#L\d.*)?")
 MAX_LENGTH = 1000
 MAX_PARTS = 20
 MAX_NAMESAKES = 5
@@ -126,7 +126,9 @@ def _candidates(call: Call, text: str) -> list[Symbol]:
         literal = [each for each in code.symbols_named(text) if each.kind != "module"] + qualified_as(code, text)
         if literal:
             return literal
-    text = bare_name(text)
+    file = FILE_NAME.fullmatch(text)
+    path = file[1] if file and _files(call, file[1]) else ""
+    text = path + bare_name(text.removeprefix(path))
     if text.isidentifier():
         named = code.symbols_named(text)
         return [symbol for symbol in named if symbol.kind != "module"] or named

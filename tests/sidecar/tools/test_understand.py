@@ -225,6 +225,13 @@ def test_a_member_named_like_a_file_ending_is_still_a_symbol(tmp_path):
     assert "web.Reply.json" in ask(project, "understand", symbol="response.json")
 
 
+@pytest.mark.parametrize("path", ["self.py", "notes (1).py", "new plan.py"])
+def test_a_files_name_is_not_read_as_source(tmp_path, path):
+    project = make_project(tmp_path, f"--- {path}\ndef run(): ...\n")
+    for asked in (path, f"{path}:1", f"{path}::run()"):
+        assert ask_json(project, "understand", symbol=asked)["definition"]["file_path"] == path
+
+
 def test_a_folder_is_sent_to_the_tools_that_take_one(tmp_path):
     project = make_project(tmp_path, "--- web/app.ts\n")
     assert ask(project, "understand", symbol="web/") == "error: 'web' is a folder. Give it to outline or explore."

@@ -27,11 +27,11 @@ class _Packages(Modules):
         return [Place(each.path, (*each.names, name)) for each in self._find(path, owner, [""])] or None
 
     def around(self, path: str, name: str) -> Sequence[Place]:
-        return self._find(path, name, self._visible(path))
+        return self._find(path, name, self.workspace.once(self._visible, path))
 
     def extensions(self, path: str, name: str) -> Sequence[Place]:
         found = [each for each in self.workspace.declaring(name, path) if "extension" in each.traits]
-        visible = self._visible(path) if found else ()
+        visible = self.workspace.once(self._visible, path) if found else ()
         return places_of(each for each in found if each.package in visible)
 
     def _visible(self, path: str) -> list[str]:
@@ -41,7 +41,8 @@ class _Packages(Modules):
     def _find(self, path: str, name: str, qualifiers: Iterable[str]) -> list[Place]:
         candidates = self.workspace.declaring(name, path) if name else []
         for qualifier in qualifiers if candidates else ():
-            if found := [each for each in candidates if each.qualified_name == f"{qualifier}.{name}".lstrip(".")]:
+            whole = f"{qualifier}.{name}".lstrip(".")
+            if found := [each for each in candidates if each.qualified_name == whole]:
                 return places_of(self._choose(path, found))
         return []
 
@@ -57,10 +58,10 @@ class JvmModules(_Packages):
     standard = ("java.", "kotlin.")
 
     def extensions(self, path: str, name: str) -> Sequence[Place]:
-        found = [each for each in self.workspace.declaring(name, path) if "extension" in each.traits]
+        found = [each for each in self.workspace.declaring(name, path, "kotlin") if "extension" in each.traits]
         if not found:
             return ()
-        visible, imported = self._visible(path), self.workspace.imported_as(path, name)
+        visible, imported = self.workspace.once(self._visible, path), self.workspace.imported_as(path, name)
         return places_of(
             each
             for each in found
@@ -99,7 +100,12 @@ class DotNetModules(_Packages):
             for package in self.workspace.packages(path)
             for count in range(package.count(".") + 1)
         ]
-        return [*enclosing, "", *self.workspace.opened(path), *self._global_usings(self._project(path))]
+        return [
+            *enclosing,
+            "",
+            *self.workspace.opened(path),
+            *self.workspace.once(self._global_usings, self._project(path)),
+        ]
 
     def _global_usings(self, folder: str) -> list[str]:
         """From the project file, and from the files beside it or in `Properties` that are named for holding them."""

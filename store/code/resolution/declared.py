@@ -15,18 +15,12 @@ class Declared(NamedTuple):
     kind: str
     traits: tuple[str, ...]
     has_bases: bool
+    local_name: str
+    qualified_name: str
 
     @property
     def path(self) -> str:
         return self.place.path
-
-    @property
-    def local_name(self) -> str:
-        return ".".join(self.place.names)
-
-    @property
-    def qualified_name(self) -> str:
-        return ".".join(filter(None, (self.package, *self.place.names)))
 
 
 def declarations(path: str, facts: Facts) -> Iterator[Declared]:
@@ -40,8 +34,10 @@ def declarations(path: str, facts: Facts) -> Iterator[Declared]:
                 if index not in seen and (entity.definition > 0 or name.endswith(ADDED_BASE)):
                     seen.add(index)
                     pending += [(place.names, entity)] if entity.members else []
+                    local = ".".join(place.names)
                     for package in facts.packages or ("",):
-                        yield Declared(place, package, entity.kind, entity.traits, bool(entity.bases))
+                        whole = f"{package}.{local}" if package else local
+                        yield Declared(place, package, entity.kind, entity.traits, bool(entity.bases), local, whole)
 
 
 def keys_of(declared: Declared) -> set[str]:

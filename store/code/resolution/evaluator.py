@@ -66,7 +66,7 @@ class Evaluator:
         expression = unit.facts.expressions[position]
         if expression[0] == "entity":
             return (Value(unit.facts.entities[expression[1]].kind, unit, expression[1]),)
-        return self.memo.ask((unit, position), self._operations[expression[0]], unit, expression)
+        return self.memo.ask_in(unit.answers, position, self._operations[expression[0]], (unit, expression))
 
     def held(self, unit: Unit, position: int) -> Values:
         """What an expression is worth at run time."""
@@ -76,7 +76,7 @@ class Evaluator:
         """Variables and properties give way to what they hold."""
         for value in values:
             if value.kind in ("variable", "function", "missing", "alias"):
-                return merged([self._content(each) for each in values])
+                return merged(map(self._content, values))
         return values
 
     def outcome(self, value: Value) -> Values:
@@ -85,13 +85,18 @@ class Evaluator:
         position = value.entity.value
         if position == UNKNOWN:
             return ()
-        found = self.memo.ask((value.unit, -position), self.held, value.unit, position)
+        found = self.memo.ask_in(value.unit.answers, -position, self.held, (value.unit, position))
         return substitute(found, value.given)
 
     def note_details(self, value: Value) -> None:
-        key = value.key
-        if key is not None:
-            self.memo.note(keys.symbol_key(value.unit.path, key))
+        _, unit, index, _ = value
+        noted = unit.detail_keys.get(index)
+        if noted is None:
+            key = unit.keys[index]
+            if key is None:
+                return
+            noted = unit.detail_keys[index] = keys.symbol_key(unit.path, key)
+        self.memo.note(noted)
 
     def instantiate(self, value: Value, arguments: list[Values]) -> Values:
         """The values that a type describes."""

@@ -81,17 +81,23 @@ class Members:
         return missing(owner, name)
 
     def levels(self, owner: Value, name: str) -> Iterator[Values]:
-        """The members of this name in each type that has some, in the order of look-up."""
-        for each in self.lineage(owner)[1 if owner.kind == "super" else 0 :]:
-            if each.kind != "external" and (
-                found := self._evaluator.namespaces.own(each, name) or self._added(each, name)
-            ):
+        """The members of this name in each type that has some, in the order of look-up.
+
+        The bases are not asked for until they are needed: one of them may be named through this very type.
+        """
+        if owner.kind != "super" and (found := self._at_level(Value("class", owner.unit, owner.index), name)):
+            yield found
+        for each in self.lineage(owner)[1:]:
+            if each.kind != "external" and (found := self._at_level(each, name)):
                 yield substitute(found, each.given)
 
     def bound(self, owner: Value, found: Values) -> Values:
         """Members as this owner offers them."""
         receiver = owner.seen_as("self") if owner.kind == "super" else owner
         return substitute(found, ((RECEIVER, (receiver,)), *owner.given))
+
+    def _at_level(self, owner: Value, name: str) -> Values:
+        return self._evaluator.namespaces.own(owner, name) or self._added(owner, name)
 
     def _added(self, owner: Value, name: str) -> Values:
         """A member that another file declares for this type."""

@@ -4,12 +4,14 @@ An answer that met a cycle depends on where the cycle was entered. It is kept on
 which always asks the same questions in the same order. Every other answer is kept for good.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from itertools import chain
+from operator import attrgetter
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-MAX_DEPTH = 110  # Nested questions. Each takes up to seven frames of Python's thousand.
+MAX_DEPTH = 90  # Nested questions. Each takes up to ten frames of Python's thousand.
 
 
 class TooDeepError(Exception):
@@ -17,41 +19,57 @@ class TooDeepError(Exception):
 
 
 class _Entry:
-    __slots__ = ("answer", "height", "is_firm", "sources")
+    __slots__ = ("answer", "height", "is_firm", "keys", "sources")
 
     def __init__(self) -> None:
         self.answer: Any = ()
-        self.sources: list[_Entry | str] = []
+        self.sources: list[_Entry] = []
+        self.keys: list[str] = []
         self.height = 0
         self.is_firm = False
 
 
+Answers = dict[Any, _Entry]
+"""By question. Emptying one changes no result."""
+
+
 class Memo:
     def __init__(self) -> None:
-        self._entries: dict[Hashable, _Entry] = {}
-        self._passing: list[Hashable] = []
+        self._answers: Answers = {}
+        self._passing: list[tuple[Answers, Hashable]] = []
         self._asker = _Entry()
         self._depth = 0
 
     def ask(self, question: Hashable, compute: Callable[..., T], *arguments: object) -> T:
         """A question that comes up again while it is being answered gets the empty tuple."""
+        return self.ask_in(self._answers, question, compute, arguments)
+
+    def ask_in(self, answers: Answers, question: Hashable, compute: Callable[..., T], arguments: Iterable[object]) -> T:
+        """The same, for answers that the caller keeps."""
         asker = self._asker
-        entry = self._entries.get(question)
+        entry = answers.get(question)
         if entry is None:
             if self._depth >= MAX_DEPTH:
                 raise TooDeepError
-            entry = self._entries[question] = self._asker = _Entry()
+            entry = answers[question] = self._asker = _Entry()
             asker.sources.append(entry)
             self._depth += 1
             try:
                 entry.answer = compute(*arguments)
             except TooDeepError:
-                del self._entries[question]
+                del answers[question]
                 raise
             finally:
                 self._asker = asker
                 self._depth -= 1
-            self._settle(question, entry)
+            height, is_firm = 0, True
+            for source in entry.sources:
+                is_firm = is_firm and source.is_firm
+                if source.height > height:
+                    height = source.height
+            entry.height, entry.is_firm = height + 1, is_firm
+            if not is_firm:
+                self._passing.append((answers, question))
         else:
             asker.sources.append(entry)
             if self._depth + entry.height > MAX_DEPTH:
@@ -61,33 +79,18 @@ class Memo:
 
     def note(self, key: str) -> None:
         """The answer being computed holds only until this key changes."""
-        self._asker.sources.append(key)
+        self._asker.keys.append(key)
 
     def finish_file(self) -> set[str]:
         """The keys behind everything asked since the last call."""
-        seen = set(self._asker.sources)
-        pending = list(seen)
-        keys = set()
-        while pending:
-            source = pending.pop()
-            if isinstance(source, str):
-                keys.add(source)
-            else:
-                for each in source.sources:
-                    if each not in seen:
-                        seen.add(each)
-                        pending.append(each)
-        for question in self._passing:
-            self._entries.pop(question, None)
+        seen: set[_Entry] = set()
+        keys: set[str] = set()
+        reached = {self._asker}
+        while reached:
+            seen |= reached
+            keys.update(chain.from_iterable(map(attrgetter("keys"), reached)))
+            reached = set(chain.from_iterable(map(attrgetter("sources"), reached))) - seen
+        for answers, question in self._passing:
+            answers.pop(question, None)
         self._passing, self._asker = [], _Entry()
         return keys
-
-    def _settle(self, question: Hashable, entry: _Entry) -> None:
-        height, is_firm = 0, True
-        for source in entry.sources:
-            if not isinstance(source, str):
-                is_firm = is_firm and source.is_firm
-                height = max(height, source.height)
-        entry.height, entry.is_firm = height + 1, is_firm
-        if not is_firm:
-            self._passing.append(question)

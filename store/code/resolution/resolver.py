@@ -30,6 +30,7 @@ class Resolver:
         linker = _Linker(self._evaluator, unit)
         linker.link_all()
         module = unit.modules.name(path)
+        unit.answers.clear()  # Other files ask for few of them, and they are most of what a resolver holds.
         return Resolution(module, list(linker.links), list(linker.loose.values()), self._memo.finish_file())
 
     def locate(self, specifier: str, importer: str) -> list[str]:
@@ -50,9 +51,13 @@ class _Linker:
 
     def link_all(self) -> None:
         handlers = {"calls": self._call, "imports": self._import, "inherits": self._base, "references": self._reference}
+        named: dict[int, Values] = {}
         for use in self._unit.facts.uses:
             try:
-                handlers[use.kind](use, self._evaluator.named(self._unit, use.expression))
+                values = named.get(use.expression)
+                if values is None:
+                    values = named[use.expression] = self._evaluator.named(self._unit, use.expression)
+                handlers[use.kind](use, values)
             except TooDeepError:
                 self._unresolved(use, ())
         for index, entity in enumerate(self._unit.facts.entities):
@@ -64,7 +69,10 @@ class _Linker:
                 self._override(method, overridden_from_outside(self._evaluator, method))
 
     def _reference(self, use: Use, values: Values) -> None:
-        if not sum([self._link(use, value) for value in values]):
+        linked = False
+        for value in values:
+            linked |= self._link(use, value)
+        if not linked:
             self._unresolved(use, values)
 
     def _base(self, use: Use, values: Values) -> None:
@@ -88,13 +96,15 @@ class _Linker:
             values = tuple(each for each in values if not self._is_only_a_type(each)) or values
             if use.arguments and not use.arguments.spread:
                 values = calls.fitting(values, use.arguments.positional + len(use.arguments.keywords))
-        confidence = _of_choice(values, "resolved")
-        if not sum([self._call_one(use, value, confidence) for value in values]):
+        confidence, linked = _of_choice(values, "resolved"), False
+        for value in values:
+            linked |= self._call_one(use, value, confidence)
+        if not linked:
             self._unresolved(use, values)
 
     def _call_one(self, use: Use, value: Value, confidence: Confidence) -> bool:
         evaluator, kind = self._evaluator, value.kind
-        if kind in (*_CLASSES, "super"):
+        if kind in _CLASSES or kind == "super":
             return self._construct(use, value, confidence)
         if kind == "function":
             evaluator.note_details(value)
@@ -156,10 +166,11 @@ class _Linker:
     def _link(
         self, use: Use, target: Value, confidence: Confidence = "resolved", arguments: Arguments | None = None
     ) -> bool:
-        key = target.key if target.kind in _DEFINED else None
-        if key is None:
+        kind, unit, index, _ = target
+        key = unit.keys[index]
+        if key is None or kind not in _DEFINED:
             return False
-        self.links[Link(use.source, use.kind, confidence, use.line, target.unit.path, key, arguments)] = None
+        self.links[tuple.__new__(Link, (use.source, use.kind, confidence, use.line, unit.path, key, arguments))] = None
         return True
 
     def _unresolved(self, use: Use, values: Values) -> None:

@@ -1,10 +1,11 @@
 """What expressions evaluate to, and how type parameters in a value are filled in."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from store.code.facts import Entity, Facts
 from store.code.languages.language import PRELUDE, Language, Modules
+from store.code.resolution.memo import Answers
 
 MAX_VALUES = 16  # A longer union is cut: it comes from code too dynamic to say anything about.
 _MAX_SIZE = 24  # Values in all the type arguments of one value, at any depth.
@@ -13,7 +14,7 @@ _MAX_SIZE = 24  # Values in all the type arguments of one value, at any depth.
 class Unit:
     """A file, a folder that acts as a module, or a language's prelude."""
 
-    __slots__ = ("facts", "is_file", "language", "modules", "path")
+    __slots__ = ("answers", "detail_keys", "facts", "is_file", "keys", "language", "modules", "path")
 
     def __init__(self, path: str, facts: Facts, language: Language, modules: Modules, is_file: bool) -> None:
         self.path = path
@@ -21,6 +22,12 @@ class Unit:
         self.language = language
         self.modules = modules
         self.is_file = is_file
+        definitions = facts.definitions
+        self.keys = [definitions[e.definition].key if e.definition >= 0 and is_file else None for e in facts.entities]
+        """For each entity, the key of its definition, if it is one of the project's."""
+        self.detail_keys: dict[int, str] = {}
+        self.answers: Answers = {}
+        """What its expressions name, by position, and what they hold, by the negative of that."""
 
     @property
     def is_prelude(self) -> bool:
@@ -60,16 +67,17 @@ class Value(NamedTuple):
 
     @property
     def key(self) -> str | None:
-        """The key of its definition, if it is one of the project's."""
-        position = self.unit.facts.entities[self.index].definition
-        return self.unit.facts.definitions[position].key if position >= 0 and self.unit.is_file else None
+        return self.unit.keys[self.index]
 
     @property
     def receiver(self) -> "Value | None":
         return found[0] if (found := _look_up(self.given, RECEIVER)) else None
 
     def seen_as(self, kind: ValueKind) -> "Value":
-        return Value(kind, self.unit, self.index, self.given)
+        return _record(Value, (kind, self.unit, self.index, self.given))
+
+
+_record: Callable[..., Value] = tuple.__new__  # Twice as fast as the constructor.
 
 
 def external(unit: Unit) -> Values:
@@ -99,6 +107,8 @@ def instance_of(value: Value) -> Value:
 def substitute(values: Values, given: Given) -> Values:
     if not given or not values:
         return values
+    if len(values) == 1:
+        return _substitute(values[0], given)
     return merged([_substitute(value, given) for value in values])
 
 
@@ -125,7 +135,7 @@ def _substitute(value: Value, given: Given) -> Values:
         return (instance_of(found[0]),) if kind == "self" else class_of(instance_of(found[0]))
     closes = kind in ("function", "object", "variable")  # Over the type parameters around it.
     if not own:
-        return (Value(kind, unit, index, given),) if closes else (value,)
+        return (_record(Value, (kind, unit, index, given)),) if closes else (value,)
     own = tuple([(key, substitute(values, given)) for key, values in own])
     if closes:
         own += tuple([pair for pair in given if _look_up(value.given, pair[0]) is None])

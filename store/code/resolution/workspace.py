@@ -1,19 +1,21 @@
 """The resolver's only window on the codebase. Each look through it is noted, so that a change can find its askers."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
-from functools import cache, cached_property
-from posixpath import basename, dirname
-from typing import Protocol
+from collections.abc import Callable, Collection, Hashable, Iterable
+from functools import cache, lru_cache
+from posixpath import basename
+from typing import Protocol, TypeVar
 
 from store.code.extraction.extract import extract
 from store.code.facts import Entity, Facts
-from store.code.languages.language import PRELUDE, Language, Modules, folders_above, read_resource
+from store.code.languages.language import PRELUDE, Language, Modules, read_resource
 from store.code.languages.table import LANGUAGES, language_of, load_language
 from store.code.resolution import keys
 from store.code.resolution.declared import Declared, declarations
 from store.code.resolution.memo import Memo
+from store.code.resolution.tree import tree_of
 from store.code.resolution.values import Unit
+
+T = TypeVar("T")
 
 _NO_FACTS = Facts([], [Entity("module", -1, {})], [("unknown", ""), ("opaque", "")], [])
 
@@ -34,13 +36,18 @@ class Workspace:
     def __init__(self, codebase: Codebase, memo: Memo) -> None:
         self._codebase = codebase
         self._memo = memo
-        self._paths = frozenset(codebase.paths)
+        self._tree = tree_of(frozenset(codebase.paths))
+        self._paths = self._tree.paths
         self._units: dict[str, Unit | None] = {}
         self._virtual: dict[tuple[str, Modules, str], Unit] = {}
         self._modules: dict[Callable[[Workspace], Modules], Modules] = {}
         self._declarers: dict[tuple[str, object], list[Declared]] = {}
         self._in_folder: dict[tuple[str, object], dict[str, list[Declared]]] = {}
         self._by_file: dict[str, dict[str, list[Declared]]] = {}
+
+    def once(self, rule: Callable[..., T], *arguments: Hashable) -> T:
+        """What a rule says, worked out at the first asking. What it looked at is noted for every asker."""
+        return self._memo.ask((rule, *arguments), rule, *arguments)
 
     def exists(self, path: str) -> bool:
         self._memo.note(keys.file_key(path))
@@ -49,25 +56,37 @@ class Workspace:
     def has_folder(self, folder: str, language: str) -> bool:
         """Whether any file below it is in this language."""
         self._memo.note(keys.tree_key(folder))
-        return language in self._languages_below.get(folder, ())
+        return language in self._tree.languages_below.get(folder, ())
 
     def files_in(self, folder: str) -> list[str]:
         self._memo.note(keys.listing_key(folder))
-        return self._by_folder.get(folder, [])
+        return self._tree.by_folder.get(folder, [])
 
     def ending_with(self, ending: str) -> list[str]:
         """The paths whose last parts are these."""
         self._memo.note(keys.ending_key("/".join(ending.split("/")[-2:])))
-        return [path for path in self._by_name.get(basename(ending), ()) if f"/{path}".endswith(f"/{ending}")]
+        return [path for path in self._tree.by_name.get(basename(ending), ()) if f"/{path}".endswith(f"/{ending}")]
 
-    def declaring(self, name: str, path: str) -> list[Declared]:
-        """The declarations whose dotted names end with this one, in the files that share this file's module rules."""
+    def declaring(self, name: str, path: str, language: str = "") -> list[Declared]:
+        """The declarations whose dotted names end with this one, in the files that share this file's module rules.
+
+        Naming a language spares reading the files of the others.
+        """
         self._memo.note(keys.declared_key(name))
-        rules, last = _rules_of(path), name.rpartition(".")[2]
-        if (last, rules) not in self._declarers:
-            paths = sorted(each for each in set(self._codebase.defining(last)) if _rules_of(each) is rules)
-            self._declarers[last, rules] = [found for each in paths for found in self._declared(each).get(last, ())]
-        return [each for each in self._declarers[last, rules] if f".{each.qualified_name}".endswith(f".{name}")]
+        return self._declaring(name, language or _rules_of(path))
+
+    def _declaring(self, name: str, among: object) -> list[Declared]:
+        found = self._declarers.get((name, among))
+        if found is None:
+            if "." in name:
+                ending, wider = f".{name}", self._declaring(name.partition(".")[2], among)
+                found = [each for each in wider if each.qualified_name == name or each.qualified_name.endswith(ending)]
+            else:
+                kind_of = language_of if isinstance(among, str) else _rules_of
+                paths = sorted(each for each in set(self._codebase.defining(name)) if kind_of(each) == among)
+                found = [declared for each in paths for declared in self._declared(each).get(name, ())]
+            self._declarers[name, among] = found
+        return found
 
     def declared_in(self, folder: str, name: str, path: str) -> list[Declared]:
         """The same for the files directly in a folder, by the whole name without its package."""
@@ -75,7 +94,7 @@ class Workspace:
         rules = _rules_of(path)
         if (folder, rules) not in self._in_folder:
             table = self._in_folder[folder, rules] = {}
-            paths = (each for each in self._by_folder.get(folder, ()) if _rules_of(each) is rules)
+            paths = (each for each in self._tree.by_folder.get(folder, ()) if _rules_of(each) is rules)
             for found in (found for each in paths for group in self._declared(each).values() for found in group):
                 table.setdefault(found.local_name, []).append(found)
         return self._in_folder[folder, rules].get(name, [])
@@ -123,10 +142,10 @@ class Workspace:
         return path in self._paths
 
     def manifests(self, name: str) -> list[str]:
-        return self._by_name.get(name, [])
+        return self._tree.by_name.get(name, [])
 
     def manifests_like(self, ending: str) -> list[str]:
-        return [path for path in self._sorted if path.endswith(ending)]
+        return [path for path in self._tree.in_order if path.endswith(ending)]
 
     def text(self, path: str) -> str:
         """The text of a manifest, or nothing."""
@@ -162,28 +181,8 @@ class Workspace:
         self._memo.note(keys.file_key(path))
         return path in self._paths and self.file(path) is None
 
-    @cached_property
-    def _sorted(self) -> list[str]:
-        return sorted(self._paths)
 
-    @cached_property
-    def _by_folder(self) -> dict[str, list[str]]:
-        return _grouped(self._sorted, dirname)
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        return _grouped(self._sorted, basename)
-
-    @cached_property
-    def _languages_below(self) -> dict[str, set[str]]:
-        below: dict[str, set[str]] = defaultdict(set)
-        for paths in self._by_folder.values():
-            languages = set(map(language_of, paths))
-            for folder in folders_above(paths[0]):
-                below[folder] |= languages
-        return below
-
-
+@lru_cache(maxsize=1 << 15)
 def _rules_of(path: str) -> object:
     language = language_of(path)
     return load_language(language).modules if language else None
@@ -194,10 +193,3 @@ def _prelude(file: str) -> Facts:
     language = file.partition(".")[0]
     assert language in LANGUAGES, "A prelude is named after the language that it is written in."
     return extract(language, read_resource(file).encode())
-
-
-def _grouped(paths: list[str], key: Callable[[str], str]) -> dict[str, list[str]]:
-    groups: dict[str, list[str]] = {}
-    for path in paths:
-        groups.setdefault(key(path), []).append(path)
-    return groups

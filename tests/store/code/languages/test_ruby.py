@@ -150,3 +150,20 @@ def test_bases_and_overrides_are_found():
             "patches.rb:Disk.wipe calls base.rb:Logging.log",
         ]
     )
+
+
+def test_a_module_may_extend_what_it_holds_itself():
+    project = """
+        --- lib/support.rb
+        module Support
+          include Support::Loader
+          def boot = load_all
+        end
+        --- lib/support/loader.rb
+        module Support
+          module Loader
+            def load_all; end
+          end
+        end
+    """
+    assert "lib/support.rb:Support.boot -> lib/support/loader.rb:Support.Loader.load_all" in edges(project)

@@ -5,7 +5,8 @@ Every part is bounded, so a late event costs what an early one did. Nothing here
 
 import json
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Generic, Self, TypeVar
+from zlib import crc32
 
 from store.sessions.events import Compacted, Event, Prompted, Rewound
 from store.sessions.parts.advice import Advice
@@ -26,52 +27,102 @@ VERSION = 1
 """Raised when a part changes what it keeps. Older snapshots are then refused, and the journal is folded again."""
 
 
+P = TypeVar("P", bound=Part)
+
+
+class _Unpacked(Generic[P]):
+    """A part, which is taken from the snapshot when it is first used."""
+
+    def __init__(self, kind: type[P]) -> None:
+        self.kind = kind
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, session: "Session", owner: type) -> P:
+        part = self.kind()
+        if saved := session._unchanged.get(self._name):
+            vars(part).update(json.loads(saved))
+        vars(session)[self._name] = part
+        return part
+
+
 class Session:
+    requests = _Unpacked(Requests)
+    rules = _Unpacked(Rules)
+    statements = _Unpacked(Statements)
+    files = _Unpacked(Files)
+    edits = _Unpacked(Edits)
+    contracts = _Unpacked(Contracts)
+    commands = _Unpacked(Commands)
+    todos = _Unpacked(Todos)
+    queries = _Unpacked(Queries)
+    advice = _Unpacked(Advice)
+    trail = _Unpacked(Trail)
+    lessons = _Unpacked(Lessons)
+
     def __init__(self) -> None:
         self.now = Moment(step=0, turn=0, window=0)
-        self.requests = Requests()
-        self.rules = Rules()
-        self.statements = Statements()
-        self.files = Files()
-        self.edits = Edits()
-        self.contracts = Contracts()
-        self.commands = Commands()
-        self.todos = Todos()
-        self.queries = Queries()
-        self.advice = Advice()
-        self.trail = Trail()
-        self.lessons = Lessons()
+        self._unchanged: dict[str, str] = {}
+        """The JSON of each part that no event has reached since it was restored. Most of a long session's is."""
 
     def apply(self, event: Event) -> None:
         step, turn, window = self.now
         loses_context = isinstance(event, (Compacted, Rewound))
         self.now = Moment(step + 1, turn + isinstance(event, Prompted), window + loses_context)
-        for part in self._parts().values():
-            part.apply(event, self.now)
+        for name, kind in _PARTS.items():
+            if isinstance(event, kind.CONCERNS):
+                getattr(self, name).apply(event, self.now)
+                self._unchanged.pop(name, None)
 
     def apply_all(self, events: Iterable[Event]) -> None:
         for event in events:
             self.apply(event)
 
     def snapshot(self) -> str:
-        parts = {name: vars(part) for name, part in self._parts().items()}
-        return json.dumps({"version": VERSION, "now": self.now, "parts": parts}, separators=(",", ":"))
+        """One JSON object, laid out with a line for each part, so that each can be read and rewritten alone."""
+        lines = [f'"{name}":{self._unchanged.get(name) or _compact(vars(getattr(self, name)))}' for name in _PARTS]
+        parts = _BETWEEN_PARTS.join(lines)
+        head = _compact({"version": VERSION, "now": self.now, "seal": _seal(parts)})
+        return f"{head[:-1]}{_BEFORE_PARTS}{parts}{_AFTER_PARTS}"
 
     @classmethod
     def restore(cls, snapshot: str | bytes) -> Self | None:
         """None for a snapshot that is damaged or from another version: fold the events again."""
         session = cls()
         try:
-            saved = json.loads(snapshot)
-            fields = {name: vars(part).keys() for name, part in session._parts().items()}
-            if saved["version"] != VERSION or fields != {name: state.keys() for name, state in saved["parts"].items()}:
+            head, parts = _split(snapshot if isinstance(snapshot, str) else snapshot.decode())
+            if head["version"] != VERSION or parts is None:
                 return None
-            session.now = Moment(*saved["now"])
+            session.now, session._unchanged = Moment(*head["now"]), parts
         except (ValueError, LookupError, TypeError, AttributeError):
             return None
-        for name, part in session._parts().items():
-            vars(part).update(saved["parts"][name])
         return session
 
-    def _parts(self) -> dict[str, Part]:
-        return {name: part for name, part in vars(self).items() if isinstance(part, Part)}
+
+_PARTS: dict[str, type[Part]] = {name: it.kind for name, it in vars(Session).items() if isinstance(it, _Unpacked)}
+_BEFORE_PARTS, _BETWEEN_PARTS, _AFTER_PARTS = ',"parts":{\n', ",\n", "}}"
+
+
+def _split(snapshot: str) -> tuple[Any, dict[str, str] | None]:
+    """The head, and each part's JSON if all have today's fields. Without a good seal, that takes parsing them."""
+    opening, is_laid_out, rest = snapshot.partition(_BEFORE_PARTS)
+    parts = rest.removesuffix(_AFTER_PARTS)
+    if is_laid_out and (head := json.loads(opening + "}")).get("seal") == _seal(parts):
+        lines = parts.split(_BETWEEN_PARTS)
+        return head, {name: line.partition(":")[2] for name, line in zip(_PARTS, lines, strict=True)}
+    whole = json.loads(snapshot)
+    fits = _fields() == {name: sorted(state.keys()) for name, state in whole["parts"].items()}
+    return whole, {name: _compact(state) for name, state in whole["parts"].items()} if fits else None
+
+
+def _seal(parts: str) -> int:
+    return crc32(parts.encode(), crc32(repr(_fields()).encode()))
+
+
+def _fields() -> dict[str, list[str]]:
+    return {name: sorted(vars(kind())) for name, kind in _PARTS.items()}
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), check_circular=False)

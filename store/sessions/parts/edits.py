@@ -38,6 +38,8 @@ class Revert(TypedDict):
 
 
 class Edits(Part):
+    CONCERNS = (Edited, EditedElsewhere)
+
     def __init__(self) -> None:
         self.files: dict[str, FileEdit] = {}
         """By path, the latest last."""

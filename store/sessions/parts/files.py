@@ -27,6 +27,8 @@ class Opened(TypedDict):
 
 
 class Files(Part):
+    CONCERNS = (Read, Edited)
+
     def __init__(self) -> None:
         self.opened: dict[str, Opened] = {}
         """By path, the latest last."""

@@ -22,6 +22,9 @@ class Moment(NamedTuple):
 class Part:
     """One concern of a session. Its attributes are its snapshot, so they hold JSON values only: no tuple or set."""
 
+    CONCERNS: tuple[type, ...] = (object,)
+    """The events that can change it. A large part names them, and any other event leaves it unread in its snapshot."""
+
     def apply(self, event: Event, now: Moment) -> None:
         raise NotImplementedError
 

@@ -35,6 +35,8 @@ class Request(TypedDict):
 
 
 class Requests(Part):
+    CONCERNS = (Prompted,)
+
     def __init__(self) -> None:
         self.kept: list[Request] = []
         """The first request and the latest ones, in order."""

@@ -25,6 +25,8 @@ class Rule(TypedDict):
 
 
 class Rules(Part):
+    CONCERNS = (Prompted,)
+
     def __init__(self) -> None:
         self.kept: list[Rule] = []
         """In the order in which they were said."""

@@ -56,6 +56,28 @@ def test_a_snapshot_with_other_parts_is_refused():
     assert Session.restore(json.dumps(saved)) is None
 
 
+def test_a_snapshot_that_is_damaged_inside_a_part_is_refused_at_once():
+    assert Session.restore(folded(Read("a.py")).snapshot().replace('"a.py":{', '"a.py"?{')) is None
+
+
+def test_a_snapshot_on_one_line_and_without_a_seal_is_restored():
+    session = folded(Prompted("Mend the cart."), Read("a.py"))
+    saved = json.loads(session.snapshot())
+    del saved["seal"]
+    assert Session.restore(json.dumps(saved)).snapshot() == session.snapshot()
+
+
+@given(st.lists(events, max_size=25))
+def test_the_events_that_a_part_is_spared_would_not_have_changed_it(history):
+    session = Session()
+    parts = {name: type(getattr(session, name))() for name in json.loads(session.snapshot())["parts"]}
+    for event in history:
+        session.apply(event)
+        for part in parts.values():
+            part.apply(event, session.now)
+    assert {name: vars(part) for name, part in parts.items()} == json.loads(session.snapshot())["parts"]
+
+
 def test_the_state_stops_growing():
     session, sizes = Session(), []
     for number in range(1000, 3400):

@@ -1,7 +1,8 @@
 """The files and symbols that a piece of text names: a prompt, a traceback, a command or a search pattern."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from hints.ranking.names import base_name
 from store.code.model import Symbol
@@ -15,7 +16,7 @@ MAX_NAMESAKES = 12
 EVERYWHERE = 50
 """So many symbols of a name, tests included, are not even fetched."""
 
-_PATH = r"(?<![\w.@-])[\w.@-]+(?:[/\\][\w.@-]+)*"
+_PATH = r"(?<![\w.@-])[\w.@-]++(?:[/\\][\w.@-]++)*+"
 _LINE = r"""(?:["'`]?,? line |[:(]|#L)(\d{1,7})"""
 _DOTTED = rf"{IDENTIFIER}(?:(?:\.|::|#|->){IDENTIFIER})*"
 
@@ -27,27 +28,19 @@ def named_files(text: str, code: CodeView) -> dict[str, float]:
     """
     written = [word.strip(".").replace("\\", "/") for word in re.findall(_PATH, text) if "." in word]
     found: dict[str, float] = {}
+    namesakes = cache(code.associations.paths_named)
     for word in list(dict.fromkeys(reversed(written)))[:MAX_PATHS]:
-        parts = word.split("/")
-        shared = {file.path: _shared_ending(parts, file.path.split("/")) for file in code.files_named(parts[-1])}
-        longest = max(shared.values(), default=0)
-        meant = [path for path, count in shared.items() if count == longest and _may_mean(parts, path.split("/"))]
+        meant = _meant_by(word, namesakes(base_name(word)))
         for path in meant if len(meant) <= MAX_NAMESAKES else ():
             found.setdefault(path, 1 / len(meant))
     return dict(reversed(found.items()))
 
 
-def named_line(text: str, path: str) -> int:
-    """The last line of a file that the text gives, as compilers, tracebacks and links write one; 0 for none."""
-    name, ours = base_name(path), path.split("/")
-    lines = [
-        int(found[1])
-        for word in re.finditer(_PATH, text)
-        if word[0].endswith(name)
-        and _may_mean([part for part in word[0].replace("\\", "/").split("/") if part.strip(".")], ours)
-        and (found := re.compile(_LINE).match(text, word.end()))
-    ]
-    return lines[-1] if lines else 0
+def named_lines(text: str, paths: Iterable[str]) -> dict[str, int]:
+    """The last line of each file that the text gives, as compilers, tracebacks and links write one."""
+    placed = re.findall(f"({_PATH})(?:{_LINE})?", text)
+    given = [(word.replace("\\", "/").rpartition("./")[2], int(line)) for word, line in placed if line]
+    return {path: line for path in paths for word, line in given if _may_mean(word, path)}
 
 
 def named_module(parts: Sequence[str], code: CodeView) -> list[str]:
@@ -79,11 +72,18 @@ def definitions(name: str, code: CodeView, owner: str = "") -> Iterator[tuple[Sy
         yield from ((symbol, 1 / files) for symbol in meant)
 
 
-def _shared_ending(one: list[str], other: list[str]) -> int:
-    pairs = zip(reversed(one), reversed(other), strict=False)
-    return next((count for count, (a, b) in enumerate(pairs) if a != b), min(len(one), len(other)))
+def _meant_by(written: str, namesakes: list[str]) -> list[str]:
+    """Of those that share the longest ending with what is written, the ones that it may mean."""
+    ending, *folders = reversed(written.split("/"))
+    for folder in folders:
+        ending = f"{folder}/{ending}"
+        closer = [path for path in namesakes if path.endswith(ending) and f"/{path}".endswith(f"/{ending}")]
+        if not closer:
+            return [path for path in namesakes if _may_mean(written, path)]
+        namesakes = closer
+    return namesakes
 
 
-def _may_mean(written: list[str], ours: list[str]) -> bool:
-    """Whether either path is the end of the other."""
-    return _shared_ending(written, ours) == min(len(written), len(ours))
+def _may_mean(written: str, path: str) -> bool:
+    """Whether either is the end of the other."""
+    return f"/{path}".endswith(f"/{written}") or written.endswith(f"/{path}")

@@ -10,7 +10,7 @@ from math import log, sqrt
 
 from hints.ranking.evidence import Clue, Evidence, best_first
 from hints.ranking.file_signals import PARTNERS, shares_of_change
-from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files, named_line, named_module
+from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files, named_lines, named_module
 from hints.ranking.names import extension, folder_of, folder_stems, layout_terms, stem, subject_stems
 from hints.ranking.prohibitions import without_forbidden_files
 from store.code.search.vocabulary import FILLER
@@ -85,10 +85,11 @@ def _searched_terms(task: str, title: str, files: int, code: CodeView) -> dict[s
 def _note_paths(evidence: Evidence, task: str, code: CodeView) -> None:
     """Files that the task spells out. A traceback has its likeliest frame at one end."""
     files = named_files(task, code)
+    lines = named_lines(task, files) if files else {}
     for position, (path, sureness) in enumerate(files.items()):
         evidence.note("path.named", path, sureness)
         evidence.note("path.last", path, sureness / (len(files) - position))
-        line = named_line(task, path)
+        line = lines.get(path)
         if line and (around := [symbol for symbol in code.symbols_in(path, line, line) if symbol.key]):
             evidence.explain("path", path, Clue("the request points to this line", around[-1].local_name, line))
         evidence.explain("path", path, Clue("the request names this file"))

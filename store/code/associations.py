@@ -65,6 +65,10 @@ class Associations:
             path for (path,) in self._rows("SELECT path FROM files WHERE language != '' AND NOT is_test ORDER BY 1")
         ]
 
+    def paths_named(self, name: str) -> list[str]:
+        """The files with this base name, sorted."""
+        return sorted(path for (path,) in self._rows("SELECT path FROM files WHERE name = ?", name))
+
     def modules_ending(self, parts: Sequence[str]) -> list[str]:
         """The files whose path, without its extension, ends in these parts."""
         name, ending = parts[-1], "/" + "/".join(parts)

@@ -4,6 +4,7 @@ Users' repositories often hold a `store/`, `hints/` or `sidecar/` of their own a
 a name that none of them takes, and puts our packages first before it imports any.
 """
 
+import gc
 import os
 import sys
 
@@ -11,6 +12,7 @@ import sys
 def sidecar() -> None:
     _put_ourselves_first()
     if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv:
+        gc.disable()  # Nearly all that a hook builds is modules, which the collector would keep walking.
         # A hook runs on every tool call, so it goes round the command-line framework and its imports.
         from sidecar.hook import main as hook
 

@@ -4,7 +4,6 @@ This is the one place where a hook's failures are caught. What a payload means i
 """
 
 import _thread
-import gc
 import json
 import os
 import sys
@@ -22,7 +21,6 @@ MAX_PAYLOAD_BYTES = 64 << 20
 
 def main(argv: Sequence[str]) -> NoReturn:
     """`argv` is the client's name, then any words that tell this installation from another."""
-    gc.disable()  # Nearly all that a hook builds is modules, which the collector would keep walking.
     load_quickly()
     run = Run(time.time())
     _thread.start_new_thread(_watch, (run,))

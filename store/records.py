@@ -1,12 +1,15 @@
 """`NamedTuple` for the modules that hooks import, where defining sixty records took an eighth of a run.
 
 The standard one compiles a constructor for each class and inspects each annotation. This one compiles a constructor
-only when a record is first built, as a hook builds few of those that it defines. Type checkers see the standard one.
+for each number of fields, when such a record is first built, and renames its parameters. Type checkers see the
+standard one.
 """
 
 import sys
 from collections import namedtuple
 from collections.abc import Callable, Iterable
+from functools import cache
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Self
 
 __all__ = ["NamedTuple"]
@@ -74,13 +77,18 @@ class _Record(tuple[Any, ...]):
 
 
 def _first_construction(name: str, fields: tuple[str, ...], defaults: tuple[object, ...]) -> Callable[..., object]:
-    """Compiles the real constructor, which then takes its place."""
+    """Makes the real constructor, which then takes its place."""
 
     def construct(cls: Any, /, *values: object, **named: object) -> object:
-        listed = "".join(f"{field}, " for field in fields)
-        constructor = eval(f"lambda _cls, {listed}: _new(_cls, ({listed}))", {"_new": tuple.__new__})
-        constructor.__defaults__, constructor.__qualname__ = defaults, f"{name}.__new__"
-        cls.__new__ = constructor
-        return constructor(cls, *values, **named)
+        model = _constructor(len(fields))
+        code = model.__code__.replace(co_varnames=("_cls", *fields), co_qualname=f"{name}.__new__")
+        cls.__new__ = FunctionType(code, model.__globals__, "__new__", defaults)
+        return cls.__new__(cls, *values, **named)
 
     return construct
+
+
+@cache
+def _constructor(length: int) -> Any:
+    listed = "".join(f"_{position}, " for position in range(length))
+    return eval(f"lambda _cls, {listed}: _new(_cls, ({listed}))", {"_new": tuple.__new__})

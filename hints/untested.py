@@ -13,12 +13,12 @@ def untested_edits(session: Session, code: CodeView) -> dict[str, list[str]]:
     runs = [(run, test_targets(run["command"])) for run in reversed(session.commands.test_runs.values())]
     untested: dict[str, list[str]] = {}
     for path in list(reversed(session.edits.files))[:CHECKED_FILES] if runs else ():
-        file = code.file(path)
-        if file is None or not file.language:
+        step = session.edits.files[path]["step"]
+        if all(run["step"] >= step for run, _ in runs) or not ((file := code.file(path)) and file.language):
             continue
         tests = [path, *(user for user in code.file_links(path)[1] if "test" in user.lower() or "spec" in user.lower())]
         run = next((run for run, targets in runs if not targets or _reaches(targets, tests)), None)
-        if run and run["step"] < session.edits.files[path]["step"]:
+        if run and run["step"] < step:
             untested.setdefault(run["command"], []).append(path)
     return untested
 

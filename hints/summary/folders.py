@@ -29,8 +29,10 @@ def by_folder(remarks: Mapping[str, str]) -> list[str]:
 def folder_counts(paths: Iterable[str]) -> str:
     """`30 files in src/a/, 4 files in docs/`, at the greatest depth that needs only a few folders."""
     folders = [path.split("/")[:-1] for path in paths]
-    for depth in range(max(map(len, folders), default=0), -1, -1):
-        counts = Counter("/".join(folder[:depth]) or "." for folder in folders)
-        if len(counts) <= COUNTED_FOLDERS:
+    counts = Counter("." for _ in folders)
+    for depth in range(1, max(map(len, folders), default=0) + 1):
+        deeper = Counter("/".join(folder[:depth]) or "." for folder in folders)
+        if len(deeper) > COUNTED_FOLDERS:
             break
+        counts = deeper
     return ", ".join(f"{counted(count, 'file')} in {path_text(folder)}/" for folder, count in counts.most_common())

@@ -25,6 +25,8 @@ def missing_path(call: Call, given: str) -> SidecarError:
         return SidecarError(f"{plain(path)!r} is ignored, empty or not indexed yet. Read it directly.")
     folder, name = posixpath.split(path)
     beside = {"/".join(file.path.split("/")[: path.count("/") + 1]) for file in call.code.files(folder)}
-    near = [file.path for file in call.code.files_named(name)] or get_close_matches(path, beside, SUGGESTED)
+    stem = posixpath.splitext(path)[0]
+    near = sorted(each for each in beside if posixpath.splitext(each)[0] == stem)
+    near = near + [file.path for file in call.code.files_named(name)] or get_close_matches(path, beside, SUGGESTED)
     advice = f"Did you mean {listing(near, SUGGESTED)}?" if near else "Give a path from the project's root."
     return SidecarError(f"There is no file or folder {plain(path)!r}. {advice}")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from store.code.analysis.manifests import declared
 from store.code.analysis.whole import most_used_first
 from store.code.index.schema import KIND_CODES, folder_range
-from store.code.model import CALLABLE, Symbol
+from store.code.model import CALLABLE, File, Symbol
 from store.code.reader import IndexReader
 
 MAIN_FUNCTIONS = ("main", "Main")
@@ -36,7 +36,7 @@ class EntryPoint(NamedTuple):
 def entry_points(reader: IndexReader, under: str = "", limit: int = 8) -> list[EntryPoint]:
     """Production entry points below a folder. The sorts take turns, so that a hundred routes do not hide the main."""
     low, high = folder_range(under)
-    named = [EntryPoint(*each) for each in declared(reader) if low < each[0].file_path < high]
+    named = [EntryPoint(*each) for each in declared(reader, under) if low < each[0].file_path < high]
     sorts = (named, _mains(reader, under), _handlers(reader, under, limit), _surface(reader, under))
     found: dict[int, EntryPoint] = {}
     for entry in chain.from_iterable(zip_longest(*(sorted(sort, key=_is_aside) for sort in sorts))):
@@ -51,14 +51,17 @@ def _is_aside(entry: EntryPoint) -> bool:
 
 def _mains(reader: IndexReader, under: str) -> list[EntryPoint]:
     low, high = folder_range(under)
-    functions = [each for name in MAIN_FUNCTIONS for each in reader.symbols_named(name) if each.kind in CALLABLE]
-    launched = [file for name in LAUNCHED_FILES for file in reader.files_named(name)]
-    unimported = [
-        file for name in STARTING_FILES for file in reader.files_named(name) if not reader.file_links(file.path)[1]
-    ]
+    named_main = f"s.name IN {MAIN_FUNCTIONS} AND +f.path > ? AND +f.path < ?"
+    functions = [each for each in reader.select_symbols(named_main, low, high) if each.kind in CALLABLE]
+
+    def files(names: tuple[str, ...]) -> list[File]:
+        return [file for name in names for file in reader.files_named(name) if low < file.path < high]
+
+    launched = files(LAUNCHED_FILES)
+    unimported = [file for file in files(STARTING_FILES) if not reader.file_links(file.path)[1]]
     paths = {file.path for file in launched + unimported if not file.is_test} - {each.file_path for each in functions}
     modules = [module for path in sorted(paths) if (module := reader.symbol(path, ""))]
-    mains = [each for each in functions + modules if not each.is_test and low < each.file_path < high]
+    mains = [each for each in functions + modules if not each.is_test]
     return [EntryPoint(each, "main") for each in sorted(mains, key=most_used_first)]
 
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from store.code.index.schema import folder_range
 from store.code.languages.manifest_text import read_manifest, strings_in
 from store.code.model import File, Symbol
 from store.code.reader import IndexReader
@@ -17,14 +18,20 @@ SCRIPT_ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 SOURCE_ENDINGS = (".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs", ".cjs", "/index.ts", "/index.js")
 
 
-def declared(reader: IndexReader) -> list[tuple[Symbol, str]]:
-    """Each with the reason, scripts first and then the outermost."""
-    manifests = [file for name in (*PYTHON_MANIFESTS, "package.json") for file in reader.files_named(name)]
+def declared(reader: IndexReader, near: str = "") -> list[tuple[Symbol, str]]:
+    """Each with the reason, scripts first and then the outermost. From the manifests above, in and below a folder."""
+    named = (file for name in (*PYTHON_MANIFESTS, "package.json") for file in reader.files_named(name))
+    inside, _ = folder_range(near)
+    manifests = [file for file in named if file.path.startswith(inside) or inside.startswith(_folder_of(file))]
     found: list[tuple[Symbol, str]] = []
     for file in sorted(manifests, key=lambda file: file.path.count("/")):
         if not file.is_test and (text := read_text(reader.project, file.path)):
             found += _node(reader, file, text) if file.path.endswith(".json") else _python(reader, text)
     return sorted(found, key=lambda each: not each[1].startswith("script"))
+
+
+def _folder_of(file: File) -> str:
+    return file.path[: file.path.rfind("/") + 1]
 
 
 def _python(reader: IndexReader, text: str) -> Iterator[tuple[Symbol, str]]:

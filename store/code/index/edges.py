@@ -15,7 +15,7 @@ from store.code.model import Resolution
 from store.code.reader import DEFINING
 from store.code.resolution.resolver import Resolver
 
-FILES_PER_RESOLVER = 4_000
+FILES_PER_RESOLVER = 2_000
 """A resolver's memos grow with what it has seen. Starting afresh this often bounds them."""
 
 Rows = list[tuple[object, ...]]
@@ -60,10 +60,10 @@ class EdgeFinder:
         return [path for (path,) in self._connection.execute(DEFINING, (name,))]
 
     def find(self, path: str) -> FileEdges:
-        self._resolved += 1
-        if self._resolved % FILES_PER_RESOLVER == 0:
-            self._resolver, self._ids = None, {}
+        if self._resolved == FILES_PER_RESOLVER:
+            self._resolver, self._ids, self._resolved = None, {}, 0
             gc.collect()  # Its parts refer to each other.
+        self._resolved += 1
         self._resolver = self._resolver or Resolver(self)
         try:
             resolution = self._resolver.resolve(path)

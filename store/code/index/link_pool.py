@@ -4,10 +4,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from queue import Queue
 
 from store.code.index.children import receive, send, start_child, stop_child
-from store.code.index.edges import FileEdges
+from store.code.index.edges import FILES_PER_RESOLVER, FileEdges
 from store.project import Project
 
 FILES_PER_WORKER = 400
@@ -56,17 +57,19 @@ class LinkPool:
 
     def _work(self, stretch: deque[list[str]]) -> None:
         try:
-            self._feed(stretch)
+            while any(self._stretches):
+                self._feed(stretch)
         except (OSError, EOFError):
             pass  # Whatever it was, the indexing process meets it again on the files that are left, and names it.
         finally:
             self._found.put(None)
 
     def _feed(self, stretch: deque[list[str]]) -> None:
+        """One process, for as many files as one resolver takes. Ending it frees their memory at once."""
         child = start_child("store.code.index.link_worker", *self._project)
         assert child.stdin and child.stdout
         try:
-            while batch := self._next_batch(stretch):
+            for batch in islice(iter(lambda: self._next_batch(stretch), []), FILES_PER_RESOLVER // BATCH_FILES):
                 send(child.stdin, batch)
                 while isinstance(reply := receive(child.stdout), str):  # It asks for the text of a manifest.
                     with self._guard:

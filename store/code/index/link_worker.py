@@ -16,7 +16,7 @@ def main(root: str, repository: str, home: str) -> None:
     """Answers each list of paths with their rows, until the input ends."""
     yield_cpu()
     cap_memory()
-    gc.disable()  # The finder collects when it starts afresh. Between, nearly all that it builds stays alive.
+    gc.disable()  # Nearly all that a resolver builds stays alive, and this process ends with its resolver.
     project = Project(root, repository, home)
     connection = sqlite3.connect(project.index_path, BUSY_SECONDS)
     finder = EdgeFinder(connection, FileWriter(connection, Library(project)), _ask_for_text)

@@ -143,7 +143,8 @@ class Update:
             if is_manifest(path):
                 self._linker.outdate_all()
             new_facts = writer.facts(path)
-            if old_facts or new_facts or not (before and after):
+            # A JSON file may be a configuration that another extends. Its readers have noted the file itself.
+            if old_facts or new_facts or not (before and after) or path.endswith(".json"):
                 self._keys |= changed_keys(path, old_facts, new_facts)
         self.changed += 1
 

@@ -1,12 +1,12 @@
 """Module rules for languages whose files name their package: Java, Kotlin, C# and PHP. Folders only break ties."""
 
-import json
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath, splitext
 
 from store.code.languages.language import PRELUDE, Modules, Place, folders_above
+from store.code.languages.manifest_text import read_manifest
 from store.code.resolution.declared import Declared, nearest, places_of
 
 
@@ -152,11 +152,11 @@ class PhpModules(_Packages):
         rules = []
         for manifest in self.workspace.manifests("composer.json"):
             try:
-                sections = json.loads(self.workspace.text(manifest))
+                sections = read_manifest(manifest, self.workspace.text(manifest))
                 for section in ("autoload", "autoload-dev"):
                     for prefix, folders in sections.get(section, {}).get("psr-4", {}).items():
                         for folder in [folders] if isinstance(folders, str) else folders:
                             rules.append((prefix.replace("\\", "."), join(dirname(manifest), folder)))
-            except (ValueError, AttributeError, TypeError):
+            except (AttributeError, TypeError):
                 continue  # Namespaces still resolve without it.
         return rules

@@ -35,12 +35,12 @@ class PythonModules(Modules):
         top, *rest = dotted.split(".")
         if top in sys.stdlib_module_names:
             return self._shadowing(path, [top, *rest]) or None
-        is_ours = False
+        once, is_ours = self.workspace.once, False
         for find in (self._file, self._folder):
             for root in self._roots(path, top):
-                package = find(join(root, top))
+                package = once(find, join(root, top))
                 if package and package[0].path != path:
-                    if found := self._module(join(root, top, *rest)):
+                    if found := once(self._module, join(root, top, *rest)):
                         return found
                     is_ours = is_ours or find == self._file
         return () if is_ours else None
@@ -61,15 +61,19 @@ class PythonModules(Modules):
 
     def _roots(self, path: str, top: str) -> Iterator[str]:
         """The folders that may be on the path when this file runs, likeliest first."""
-        for folder in folders_above(path):
-            if not folder or not self._is_package(folder) or self._has_manifest(folder):
-                yield folder
-                yield from (join(folder, name) for name in _SOURCE_FOLDERS)
+        yield from self.workspace.once(self._roots_above, dirname(path))
         for package in self.workspace.ending_with(f"{top}/__init__.py"):
             root = dirname(dirname(package))
             if not self._is_package(root) and not is_test(package):
                 yield root
         yield from (dirname(each) for each in folders_above(path) if basename(each) == top)
+
+    def _roots_above(self, start: str) -> list[str]:
+        roots = []
+        for folder in folders_above(join(start, "_")):
+            if not folder or not self._is_package(folder) or self._has_manifest(folder):
+                roots += [folder, *(join(folder, name) for name in _SOURCE_FOLDERS)]
+        return roots
 
     def _project_of(self, folder: str) -> str:
         for each in folders_above(join(folder, "_")):

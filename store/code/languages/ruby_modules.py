@@ -38,13 +38,14 @@ class RubyModules(Modules):
 
     def added(self, path: str, key: str, name: str) -> Sequence[Place]:
         found = [each for each in self._declarations(path, f"{key}.{name}") if each.path != path]
-        if found and not self._is_reopened(path, key):
+        if found and not self.workspace.once(self._is_reopened, path, key):
             return ()
         return places_of(_first(path, _named_for_it(found) or found))
 
     def parts(self, path: str, key: str) -> Sequence[Place]:
         found = [each for each in self._declarations(path, key) if each.has_bases and each.path != path]
-        return places_of(_first(path, found)) if found and self._is_reopened(path, key) else ()
+        is_reopened = bool(found) and self.workspace.once(self._is_reopened, path, key)
+        return places_of(_first(path, found)) if is_reopened else ()
 
     def _is_reopened(self, path: str, key: str) -> bool:
         """Types of one name in several files that are all named for it are namesakes in different programs."""
@@ -52,8 +53,8 @@ class RubyModules(Modules):
         return len(homes) < 2 or all(each.path != path for each in homes)
 
     def _declarations(self, path: str, name: str) -> list[Declared]:
-        found = (each for each in self.workspace.declaring(name, path) if each.qualified_name == name)
-        return [each for each in found if _is_loaded(each.path, path)]
+        found = self.workspace.declaring(name, path)
+        return found and [each for each in found if each.qualified_name == name and _is_loaded(each.path, path)]
 
 
 def _is_loaded(declarer: str, user: str) -> bool:

@@ -1,7 +1,7 @@
 """Which language a path is in, and what its name says about it. Cheap to import: a language loads when asked for."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -64,6 +64,7 @@ def language_of(path: str) -> str:
     return _BY_EXTENSION.get(path[path.rfind(".") :].lower(), "")
 
 
+@lru_cache(maxsize=1 << 14)
 def is_test(path: str) -> bool:
     *folders, name = path.split("/")
     row = LANGUAGES.get(language_of(path), _NO_PARSER)

@@ -61,9 +61,12 @@ def test_manifests_and_source_link_however_they_were_saved(tmp_path, save):
     assert callers == ["main.ts", "src/main.rs", "main.go"]
 
 
-def test_an_extended_configuration_of_any_name_counts_once_it_is_there(tmp_path):
+def test_an_extended_configuration_of_any_name_counts_as_it_stands(tmp_path):
     reader = indexed(tmp_path, f'{APPS}--- tsconfig.json\n{{"extends": "./config/aliases"}}')
     assert reader.file_links("main.ts")[0] == {}
     write_files(tmp_path, '--- config/aliases.json\n{"compilerOptions": {"paths": {"@x/*": ["../web/*"]}}}')
     refresh(reader.project)
     assert list(open_index(reader.project).file_links("main.ts")[0]) == ["web/a.ts"]
+    write_files(tmp_path, "--- config/aliases.json\n{}")
+    refresh(reader.project)
+    assert open_index(reader.project).file_links("main.ts")[0] == {}

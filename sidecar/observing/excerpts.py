@@ -36,7 +36,9 @@ def after_local_edit(known: Sequence[Definition], old: bytes, new: bytes, parse:
     if any(_shape(each) not in pairs for each in touched):
         return None
     was, now = pairs[_shape(outer)]
-    if now.end_line != was.end_line + growth or now.checksum == was.checksum:
+    # Without its last members a Python class ends early, and the edit may then lie just beyond it.
+    may_be_missed = was.end_line < outer.end_line and now.checksum == was.checksum
+    if may_be_missed or now.end_line != was.end_line + growth:
         return None
     return [
         _revised(each, *pairs[_shape(each)]) if each in touched else shifted(each, end, growth, is_touched=False)

@@ -35,6 +35,7 @@ def edited(old, new, path="a.js", source=SOURCE):
         ("add(item)", "add(\n    item,\n    count,\n  )"),
         ("total(cart)", "total()"),
         ("  return 1;\n}", "  return 2; }"),
+        ("RATE = 2;", "RATE = 2; // per cent"),
         ("RATE = 2", "RATE =\n  3"),
         ("  clear() {", "\n  clear() {"),
     ],

@@ -7,10 +7,10 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
 
 from store.code.associations import Associations
+from store.code.fulltext import best_rows
 from store.code.index import schema
 from store.code.index.schema import CONFIDENCES, EDGE_KINDS, KIND_CODES, folder_range, unpack_arguments
 from store.code.model import Definition, Edge, EdgeKind, File, Parameter, Symbol
-from store.code.words import any_of
 from store.errors import SidecarError
 from store.project import Project
 
@@ -21,8 +21,6 @@ BUSY_SECONDS = 0.25
 BRIEF_CACHE_PAGES = 48
 """A hook reads most pages once, and fresh memory to keep one in costs more than reading it again."""
 LAST_LINE = 1 << 31
-MANY_FILES = 200
-"""Above this, walking all symbols by rank finds a folder's best sooner than sorting the folder's own."""
 
 FILE = "f.id, f.path, f.language, f.is_test, f.lines, f.digest, f.module, f.rank, f.skipped"
 SYMBOL = (
@@ -113,11 +111,11 @@ class IndexReader:
         if self.file(under):
             return self.select_symbols(f"f.path = ? {best}", under, limit)
         low, high = folder_range(under)
-        if self.rows("SELECT 1 FROM files WHERE path > ? AND path < ? LIMIT 1 OFFSET ?", low, high, MANY_FILES):
-            ranked = self.select_symbols(f"s.rank >= 1 AND +f.path > ? AND +f.path < ? {best}", low, high, limit)
-            if len(ranked) == limit:
-                return ranked
-        return self.select_symbols(f"f.path > ? AND f.path < ? {best}", low, high, limit)
+        # A file's rank is the sum of its symbols'. So the best of the leading files set a bar that few files reach.
+        leading = "SELECT id FROM files WHERE path > ? AND path < ? AND NOT is_test ORDER BY rank DESC LIMIT ?"
+        some = self.select_symbols(f"f.id IN ({leading}) {best}", low, high, limit, limit)
+        bar = some[-1].rank if some and len(some) == limit else 0
+        return self.select_symbols(f"f.path > ? AND f.path < ? AND f.rank >= ? {best}", low, high, bar, limit)
 
     def is_key(self, symbol: Symbol) -> bool:
         threshold = self.meta("key_rank")
@@ -277,9 +275,9 @@ class IndexReader:
     ) -> list[Any]:
         if not terms:
             return []
-        hits = f"SELECT rowid id, -bm25({table}, {weights}) score FROM {table}(?) ORDER BY score DESC LIMIT ?"
+        hits, values = best_rows(self.rows, table, weights, terms, limit)
         query = f"SELECT {columns}, hit.score FROM ({hits}) hit {joins} ORDER BY hit.score DESC, f.path"
-        return self.rows(query, any_of(list(terms)), limit)
+        return self.rows(query, *values)
 
 
 def _symbol(row: Sequence[Any]) -> Symbol:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from store.code.index.schema import KIND_CODES
+from store.code.index.schema import COUNTS
 from store.code.reader import IndexReader
 
 
@@ -26,19 +26,16 @@ def statistics(reader: IndexReader) -> Statistics:
             reader.rows(f"SELECT {column}, count(*) FROM files WHERE {condition} GROUP BY 1 ORDER BY 2 DESC, 1")
         )
 
-    def count(rows: str) -> int:
-        return reader.value(f"SELECT count(*) FROM {rows}") or 0
-
-    imports = "SELECT DISTINCT file_id, line FROM {} WHERE kind = " + str(KIND_CODES["imports"])
-    resolved, unresolved = imports.format("edges"), imports.format("loose")
+    kept = reader.meta("ranked") and reader.meta("counts")
+    files, symbols, edges, imports, unresolved = map(int, (kept or reader.value(COUNTS) or "0 0 0 0 0").split())
     unresolvable = reader.value("SELECT problem FROM unresolvable LIMIT 1")
     return Statistics(
-        files=count("files"),
-        symbols=count("symbols"),
-        edges=count("edges"),
+        files=files,
+        symbols=symbols,
+        edges=edges,
         languages=tally("language", "language != '' AND skipped = ''"),
         skipped=tally("skipped", "skipped != ''"),
-        imports=count(f"({resolved} UNION {unresolved})"),
-        unresolved_imports=count(f"({unresolved})"),
+        imports=imports,
+        unresolved_imports=unresolved,
         warning=" ".join(filter(None, [reader.meta("partial"), reader.meta("warning"), unresolvable])),
     )

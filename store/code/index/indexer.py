@@ -141,6 +141,7 @@ class Indexer:
                 opened.library.forget_decoded()
                 gc.collect()  # The resolver's memos hold cycles, and ranking needs their room.
                 update_ranks(connection)
+                write_meta(connection, "counts", connection.execute(schema.COUNTS).fetchone()[0])
                 write_meta(connection, "ranked", True)
             history.update(connection, *self.source.revision)
             connection.execute("DELETE FROM superseded WHERE at < ?", (time.time() - KEEP_DAYS * DAY,))

@@ -71,39 +71,30 @@ class _Worker:
         self._child: subprocess.Popen[bytes] | None = None
 
     def parse(self, batch: list[Job]) -> Parsed:
-        parsed: Parsed = []
-        while len(parsed) < len(batch):
-            rest = batch[len(parsed) :]
-            parsed += zip((job.path for job in rest), self._ask(rest), strict=False)
-            if len(parsed) < len(batch):
-                parsed.append(self._retry(batch[len(parsed)]))
-        return parsed
+        replies = self._ask(batch) or map(self._alone, batch)
+        return list(zip((job.path for job in batch), replies, strict=True))
 
     def stop(self) -> None:
         if self._child:
             stop_child(self._child)
             self._child = None
 
-    def _retry(self, job: Job) -> tuple[str, Contents | None]:
-        """A file is blamed only if it kills a second worker, and one that can run at all."""
-        self.stop()
-        replies = self._ask([Job("", "", b""), job])
-        if not replies:
+    def _alone(self, job: Job) -> Contents | None:
+        """A file is blamed only if it kills a worker by itself, and one that can run at all."""
+        if self._child is None and not self._ask([Job("", "", b"")]):
             raise SidecarError("The parser process does not start. Reinstall session-sidecar.")
-        return job.path, replies[1] if len(replies) > 1 else None
+        return next(iter(self._ask([job])), None)
 
     def _ask(self, jobs: list[Job]) -> list[Contents]:
-        """The replies that came before the worker died: all of them, if it did not."""
+        """Nothing if the worker dies."""
         child = self._child = self._child or start_child("store.code.index.worker", str(limits.MAX_PARSE_SECONDS))
         assert child.stdin and child.stdout
-        replies = []
         try:
             send(child.stdin, [(job.language, job.data) for job in jobs])
-            for _ in jobs:
-                replies.append(Contents(*receive(child.stdout)))
+            return list(map(Contents._make, receive(child.stdout)))
         except (OSError, EOFError):
             self.stop()
-        return replies
+            return []
 
 
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:

@@ -47,7 +47,6 @@ CREATE TABLE symbols(
     in_test INT NOT NULL);
 CREATE INDEX symbols_by_file ON symbols(file_id);
 CREATE INDEX symbols_by_name ON symbols(name);
-CREATE INDEX symbols_by_rank ON symbols(rank) WHERE rank >= 1;
 CREATE TABLE edges(
     file_id INT, line INT, position INT, source_id INT NOT NULL, target_id INT NOT NULL, kind INT NOT NULL,
     resolved INT NOT NULL, arguments NOT NULL, PRIMARY KEY(file_id, line, position)) WITHOUT ROWID;
@@ -66,6 +65,12 @@ LATE_INDEXES = (
     "CREATE INDEX IF NOT EXISTS loose_by_name ON loose(name, kind)",
 )
 """Made after the first linking: sorting once is quicker, and packs tighter, than inserting row by row."""
+
+_IMPORTS = "SELECT DISTINCT file_id, line FROM {} WHERE kind = " + str(KIND_CODES["imports"])
+COUNTS = f"""SELECT printf('%d %d %d %d %d', (SELECT count(*) FROM files), (SELECT count(*) FROM symbols),
+    (SELECT count(*) FROM edges), (SELECT count(*) FROM ({_IMPORTS.format("edges")} UNION {_IMPORTS.format("loose")})),
+    (SELECT count(*) FROM ({_IMPORTS.format("loose")})))"""
+"""Files, symbols, edges, imports and unresolved imports. It reads every edge, so its result is kept with the ranks."""
 
 FACTS_TABLES = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;

@@ -14,17 +14,17 @@ from store.code.words import bag_of_terms
 
 
 def main(seconds: str) -> None:
-    """Answers each batch of (language, bytes) with one frame per file, until the input ends."""
+    """Answers each batch of (language, bytes) with their contents, until the input ends."""
     yield_cpu()
     cap_memory()
     gc.set_threshold(200_000)  # Parsing makes many small objects and few cycles.
     while True:
-        for language, data in receive(sys.stdin.buffer):
-            # This watchdog is a C thread, so it fires even while a grammar holds the interpreter.
-            faulthandler.dump_traceback_later(float(seconds), exit=True)
-            contents = analyse(language, data)
-            faulthandler.cancel_dump_traceback_later()
-            send(sys.stdout.buffer, tuple(contents))
+        batch = receive(sys.stdin.buffer)
+        # This watchdog is a C thread, so it fires even while a grammar holds the interpreter.
+        faulthandler.dump_traceback_later(float(seconds), exit=True)
+        replies = [tuple(analyse(language, data)) for language, data in batch]
+        faulthandler.cancel_dump_traceback_later()
+        send(sys.stdout.buffer, replies)
 
 
 def analyse(language: str, data: bytes) -> Contents:

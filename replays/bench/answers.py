@@ -1,7 +1,7 @@
 """Times the servers: the handshake, warm answers, and an answer about a file that has just changed."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from statistics import median
 
@@ -9,15 +9,20 @@ from replays.bench.processes import Program, Server
 from replays.bench.workload import Subject
 
 HANDSHAKES = 7
+EMPTY_CALLS = 100
 EDITS = 20
 SETTLE_SECONDS = 2.0
 EMPTY_SERVER = """
 import anyio
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp_types import CallToolResult, TextContent
+
+async def call(context, parameters):
+    return CallToolResult(content=[TextContent(type="text", text="")])
 
 async def main():
-    server = Server("empty")
+    server = Server("empty", on_call_tool=call)
     async with stdio_server() as (reader, writer):
         await server.run(reader, writer, server.create_initialization_options())
 
@@ -40,25 +45,26 @@ PEERS: dict[str, Asking] = {
 
 def time_handshakes(ours: Program) -> tuple[float, float]:
     """The medians of ours and of an empty server, started in turn."""
-    empty = ours._replace(words=[ours.words[0], "-I", "-c", EMPTY_SERVER])
     pairs = []
     for _ in range(HANDSHAKES):
         with Server(ours, "serve") as server:
             mine = server.handshake_seconds
-        with Server(empty) as server:
+        with Server(_empty(ours)) as server:
             pairs.append((mine, server.handshake_seconds))
     return median(mine for mine, _ in pairs), median(floor for _, floor in pairs)
 
 
-def time_answers(server: Server, asking: dict[str, Asking], subjects: Sequence[Subject]) -> dict[str, float]:
-    """Medians. Each subject is asked about once, after one other has warmed the server up."""
+def time_empty_call(ours: Program) -> float:
+    """The median for a tool that does nothing: what the protocol library alone costs."""
+    with Server(_empty(ours)) as server:
+        return median(server.call("nothing")[0] for _ in range(EMPTY_CALLS))
+
+
+def warm_up(server: Server, asking: Mapping[str, Asking], subject: Subject) -> None:
     for ask in asking.values():
-        while ask(server, subjects[0])[1].startswith("Still indexing"):
+        while ask(server, subject)[1].startswith("Still indexing"):
             pass
     time.sleep(SETTLE_SECONDS)
-    return {
-        tool: median(ask(server, subject)[0] for subject in subjects[1:] or subjects) for tool, ask in asking.items()
-    }
 
 
 def time_edits(server: Server, folder: str, subjects: Sequence[Subject]) -> list[float]:
@@ -71,3 +77,7 @@ def time_edits(server: Server, folder: str, subjects: Sequence[Subject]) -> list
                 opened.write(NEW_FUNCTION[file.suffix].format(name))
             seconds.append(server.call("understand", symbol=name)[0])
     return seconds
+
+
+def _empty(ours: Program) -> Program:
+    return ours._replace(words=[ours.words[0], "-I", "-c", EMPTY_SERVER])

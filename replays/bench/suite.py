@@ -1,30 +1,33 @@
-"""The whole benchmark, on scratch copies, as rows that each set a figure beside its reference."""
+"""The whole benchmark, as rows that each set a figure beside its reference.
 
-import os
-import shutil
+A shared machine's speed drifts from minute to minute, so whatever is compared takes turns.
+"""
+
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from statistics import median, quantiles
 from typing import NamedTuple
 
 from replays.bench import answers
 from replays.bench.hooks import time_hooks
-from replays.bench.processes import Program, Server, resident_bytes
-from replays.bench.workload import Subject, draw_subjects, record_long_session
-from replays.codegraph import codegraph_environment
-from sidecar.install.entries import this_program
+from replays.bench.processes import Server, resident_bytes
+from replays.bench.trees import Tree, our_tree, peer_tree
+from replays.bench.workload import Subject, draw_subjects, most_called, record_long_session
 from store.code.reader import open_index
-from store.project import Project, find_project
+from store.project import Project
 from store.sessions.events import SessionKey
 
 MS = 1000
 MIB = 2**-20
-REFRESHES = 5
-ANSWERS = 41
+COLD_RUNS = 3
+REFRESHES = 9
+ANSWERS = 40
 LONG_SESSION = "bench-long"
 HOOK_TARGETS = {"read": 2.5, "edit": 4.0, "command": 4.0, "prompt": 4.0}
+SYMBOL_TOOLS = ("understand", "prepare_change")
+BUSY = " of a much-called symbol"
 SLOWDOWN = 1.5
 FOLDER = "project"
 
@@ -51,117 +54,107 @@ class Plan(NamedTuple):
 
 
 def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
-    small = _Tree(scratch / "small", {"": plan.source})
-    small.index()
-    subjects = draw_subjects(small.project, plan.rounds)
-    small.ask(subjects)
-    peer = _peer_figures(plan, scratch, subjects) if plan.codegraph else {}
+    small, project = our_tree(scratch / "small", {"": plan.source})
+    peer = peer_tree(scratch / "peer", plan.source, plan.codegraph) if plan.codegraph else None
+    trees = [small, peer] if peer else [small]
+    for tree in trees * COLD_RUNS:
+        tree.index_afresh()
+    _count(small, project)
+    subjects, busy = draw_subjects(project, plan.rounds), most_called(project, ANSWERS)
+    large = _large_tree(plan, scratch / "large") if plan.beside else None
+    trees += [large] if large else []
+    for tree in trees * REFRESHES:
+        tree.refresh()
+    with ExitStack() as stack:
+        servers = {tree: stack.enter_context(tree.serve(LONG_SESSION * (tree is large))) for tree in trees}
+        _ask(servers, subjects, busy)
+        _work(small, servers[small], subjects, "")
+        if large:
+            _work(
+                large, servers[large], [each._replace(path=f"{FOLDER}/{each.path}") for each in subjects], LONG_SESSION
+            )
     yield from _against_peer(small, peer)
     handshake, floor = answers.time_handshakes(small.program)
     yield Row("Handshake, ms", MS * handshake, MS * floor, "an empty server", 1.15)
-    yield from _hook_rows(small.hooks)
-    if plan.beside:
-        folders = {FOLDER: plan.source} | {f"{each.name}-{n}": each for n, each in enumerate(plan.beside)}
-        large = _Tree(scratch / "large", folders)
-        large.index()
-        record_long_session(large.project, SessionKey(LONG_SESSION), plan.events, time.time())
-        large.ask([each._replace(path=f"{FOLDER}/{each.path}") for each in subjects], LONG_SESSION)
+    yield Row("A call of an empty server, ms", MS * answers.time_empty_call(small.program), None, "", None)
+    yield from _hook_rows(small)
+    if large:
         yield from _at_scale(small, large)
 
 
-class _Tree:
-    """A scratch copy of some projects, and our figures on it."""
-
-    def __init__(self, scratch: Path, folders: dict[str, Path]) -> None:
-        root, home = scratch / "tree", scratch / "state"
-        for name, source in folders.items():
-            _copy(source, root / name)
-        kept = {
-            name: value for name, value in os.environ.items() if not name.startswith(("SIDECAR_", "PYTHON", "CLAUDE"))
-        }
-        self.program = Program(this_program(), kept | {"SIDECAR_HOME": str(home)}, str(root))
-        self.project: Project = find_project(str(root), str(home))
-        self.figures: dict[str, float] = {}
-        self.hooks: dict[str, list[float]] = {}
-
-    def index(self) -> None:
-        self.figures["cold"], self.figures["memory"] = self.program.time_and_weigh("index")
-        self.figures["disk"] = _bytes_in(Path(self.project.cache_dir))
-        self.figures["refresh"] = median(self.program.time("index")[0] for _ in range(REFRESHES))
-        with closing(open_index(self.project)) as reader:
-            parsed = [file for file in reader.files() if file.language and not file.skipped]
-        self.figures |= {"files": len(parsed), "lines": sum(file.lines for file in parsed)}
-
-    def ask(self, subjects: Sequence[Subject], session_id: str = "") -> None:
-        """Hooks run while the server does, as they do in use."""
-        program = self.program._replace(environment={**self.program.environment, "CLAUDE_CODE_SESSION_ID": session_id})
-        with Server(program, "serve") as server:
-            self.figures |= answers.time_answers(server, answers.OURS, subjects[:ANSWERS])
-            self.figures["serving"] = resident_bytes(server.pid)
-            if edits := answers.time_edits(server, program.folder, subjects):
-                self.figures["edited"] = median(edits) - self.figures["understand"]
-            self.hooks = time_hooks(self.program, subjects, session_id)
+def _large_tree(plan: Plan, scratch: Path) -> Tree:
+    folders = {FOLDER: plan.source} | {f"{each.name}-{n}": each for n, each in enumerate(plan.beside)}
+    tree, project = our_tree(scratch, folders)
+    tree.index_afresh()
+    _count(tree, project)
+    record_long_session(project, SessionKey(LONG_SESSION), plan.events, time.time())
+    return tree
 
 
-def _peer_figures(plan: Plan, scratch: Path, subjects: Sequence[Subject]) -> dict[str, float]:
-    root = scratch / "peer" / "tree"
-    _copy(plan.source, root)
-    environment = codegraph_environment(scratch / "peer" / "home") | {
-        "CODEGRAPH_NO_DAEMON": "1",
-        "CODEGRAPH_MCP_TOOLS": "node,impact,explore",
-    }
-    peer = Program([plan.codegraph], environment, str(root))
-    figures: dict[str, float] = dict(zip(("cold", "memory"), peer.time_and_weigh("init"), strict=True))
-    figures["disk"] = _bytes_in(root / ".codegraph")
-    figures["refresh"] = median(peer.time("sync")[0] for _ in range(REFRESHES))
-    with Server(peer, "serve", "--mcp", "--path", str(root)) as server:
-        figures |= answers.time_answers(server, answers.PEERS, subjects[:ANSWERS])
-        figures["serving"] = resident_bytes(server.pid)
-    return figures
+def _count(tree: Tree, project: Project) -> None:
+    with closing(open_index(project)) as reader:
+        parsed = [file for file in reader.files() if file.language and not file.skipped]
+    tree.samples |= {"files": [len(parsed)], "lines": [sum(file.lines for file in parsed)]}
 
 
-def _against_peer(tree: _Tree, peer: dict[str, float]) -> Iterator[Row]:
+def _ask(servers: dict[Tree, Server], subjects: Sequence[Subject], busy: Sequence[Subject]) -> None:
+    """Each subject is asked about once, after one other has warmed the servers up."""
+    for tree, server in servers.items():
+        answers.warm_up(server, tree.commands.asking, subjects[0])
+    drawn = subjects[1 : ANSWERS + 1] or subjects
+    questions = [(tool, tool, subject) for tool in answers.OURS for subject in drawn]
+    questions += [(tool + BUSY, tool, subject) for tool in SYMBOL_TOOLS for subject in busy]
+    for name, tool, subject in questions:
+        for tree, server in servers.items():
+            tree.samples[name].append(tree.commands.asking[tool](server, subject)[0])
+    for tree, server in servers.items():
+        tree.samples["serving"].append(resident_bytes(server.pid))
+
+
+def _work(tree: Tree, server: Server, subjects: Sequence[Subject], session_id: str) -> None:
+    """Edits and hooks. The hooks run while the server does, as they do in use."""
+    usual = tree.figure("understand")
+    tree.samples["edited"] = [seconds - usual for seconds in answers.time_edits(server, tree.program.folder, subjects)]
+    tree.samples |= time_hooks(tree.program, subjects, session_id)
+
+
+def _against_peer(tree: Tree, peer: Tree | None) -> Iterator[Row]:
     for name, what, unit, target in (
         ("cold", "Cold index, s", 1, 1 / 3),
         ("memory", "Peak memory of indexing, MiB", MIB, None),
         ("serving", "Memory of the server, MiB", MIB, None),
         ("disk", "Index on disk, MiB", MIB, None),
         ("refresh", "Refresh with nothing changed, ms", MS, 1 / 3),
-        *((tool, f"Warm {tool}, ms", MS, 1.0) for tool in answers.OURS),
+        *((tool, f"Warm {tool}, ms", MS, 1.0) for tool in (*answers.OURS, *(each + BUSY for each in SYMBOL_TOOLS))),
     ):
-        yield Row(what, unit * tree.figures[name], unit * peer[name] if peer else None, "codegraph", target)
-    if "edited" in tree.figures:
-        yield Row("An edited file in the next answer, extra ms", MS * tree.figures["edited"], 100, "the limit", 1.0)
+        yield Row(what, unit * tree.figure(name), unit * peer.figure(name) if peer else None, "codegraph", target)
+    if tree.samples["edited"]:
+        yield Row("An edited file in the next answer, extra ms", MS * tree.figure("edited"), 100, "the limit", 1.0)
 
 
-def _hook_rows(hooks: dict[str, list[float]]) -> Iterator[Row]:
-    floor = MS * median(hooks["floor"])
+def _hook_rows(tree: Tree) -> Iterator[Row]:
+    floor = MS * tree.figure("floor")
     for kind, target in HOOK_TARGETS.items():
-        slowest = quantiles(hooks[kind], n=100, method="inclusive")[-1] if len(hooks[kind]) > 1 else hooks[kind][0]
-        yield Row(f"Hook: {kind}, median ms", MS * median(hooks[kind]), floor, "the floor", target)
+        seconds = tree.samples[kind]
+        slowest = quantiles(seconds, n=100, method="inclusive")[-1] if len(seconds) > 1 else seconds[0]
+        yield Row(f"Hook: {kind}, median ms", MS * median(seconds), floor, "the floor", target)
         yield Row(f"Hook: {kind}, 99th percentile ms", MS * slowest, floor, "the floor", 2 * target)
 
 
-def _at_scale(small: _Tree, large: _Tree) -> Iterator[Row]:
-    def row(what: str, name: str, unit: float, target: float | None) -> Row:
-        return Row(
-            f"Large: {what}", unit * large.figures[name], unit * small.figures[name], "the project alone", target
-        )
+def _at_scale(small: Tree, large: Tree) -> Iterator[Row]:
+    def row(what: str, name: str, unit: float, target: float | None, drift: float = 1) -> Row:
+        reference = unit * small.figure(name) * drift
+        return Row(f"Large: {what}", unit * large.figure(name), reference, "the project alone", target)
 
-    growth = large.figures["lines"] / small.figures["lines"]
+    growth = large.figure("lines") / small.figure("lines")
     yield row("parsed files", "files", 1, None)
     yield row("parsed lines", "lines", 1, None)
     yield row("cold index, s", "cold", 1, growth)
     yield row("peak memory, MiB", "memory", MIB, growth)
+    yield row("index on disk, MiB", "disk", MIB, None)
+    yield row("refresh with nothing changed, ms", "refresh", MS, None)
     yield from (row(f"warm {tool}, ms", tool, MS, SLOWDOWN) for tool in answers.OURS)
-    for kind in HOOK_TARGETS:
-        medians = (MS * median(tree.hooks[kind]) for tree in (large, small))
-        yield Row(f"Large: hook: {kind}, ms", next(medians), next(medians), "the project alone", SLOWDOWN)
-
-
-def _copy(source: Path, target: Path) -> None:
-    shutil.copytree(source, target, symlinks=True, ignore=shutil.ignore_patterns(".codegraph", "node_modules"))
-
-
-def _bytes_in(folder: Path) -> int:
-    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+    if small.samples["edited"]:
+        yield row("an edited file in the next answer, extra ms", "edited", MS, None)
+    drift = large.figure("floor") / small.figure("floor")  # The two sessions cannot take turns.
+    yield from (row(f"hook: {kind}, ms", kind, MS, SLOWDOWN, drift) for kind in HOOK_TARGETS)

@@ -6,7 +6,7 @@ from contextlib import closing
 from itertools import cycle
 from typing import NamedTuple
 
-from store.code.model import Symbol
+from store.code.model import CALLABLE, Symbol
 from store.code.reader import open_index
 from store.errors import SidecarError
 from store.project import Project
@@ -15,12 +15,13 @@ from store.sessions.events import Compacted, Edited, Event, Prompted, Ran, Read,
 from store.sessions.journal import Journal
 
 SEED = 0
+KEY_SYMBOLS = 2_000
 QUESTION_WORDS = 8
 EVENTS_PER_WINDOW = 250
 
 
 class Subject(NamedTuple):
-    """A documented production function that something calls, and whose name nothing shares."""
+    """A production function whose name nothing shares."""
 
     name: str
     path: str
@@ -29,6 +30,7 @@ class Subject(NamedTuple):
 
 
 def draw_subjects(project: Project, count: int) -> list[Subject]:
+    """Among those that are documented, and that something calls."""
     with closing(open_index(project, strict=True)) as reader:
         symbols = reader.select_symbols("NOT f.is_test AND s.kind IN ('function', 'method') ORDER BY f.path, s.line")
         random.Random(SEED).shuffle(symbols)
@@ -44,7 +46,20 @@ def draw_subjects(project: Project, count: int) -> list[Subject]:
         chosen = [symbol for symbol, _ in zip(filter(suits, symbols), range(count), strict=False)]
     if not chosen:
         raise SidecarError(f"{project.root} has no documented function with a caller. Name a larger project.")
-    return [Subject(s.name, s.file_path, s.end_line, " ".join(s.doc.split()[:QUESTION_WORDS])) for s in chosen]
+    return list(map(_subject, chosen))
+
+
+def most_called(project: Project, count: int) -> list[Subject]:
+    """Of the key functions whose name nothing shares. Their answers are long, where a drawn subject's are short."""
+    with closing(open_index(project, strict=True)) as reader:
+        functions = (each for each in reader.key_symbols("", KEY_SYMBOLS) if each.kind in CALLABLE)
+        unique = [each for each in functions if len(reader.symbols_named(each.name, 2)) == 1]
+        unique.sort(key=lambda each: -len(reader.incoming(each, ["calls"])))
+    return list(map(_subject, unique[:count]))
+
+
+def _subject(symbol: Symbol) -> Subject:
+    return Subject(symbol.name, symbol.file_path, symbol.end_line, " ".join(symbol.doc.split()[:QUESTION_WORDS]))
 
 
 def record_long_session(project: Project, key: SessionKey, events: int, at: float) -> None:

@@ -25,6 +25,7 @@ def test_every_figure_is_measured_on_copies(tmp_path, monkeypatch):
     monkeypatch.setattr(answers, "HANDSHAKES", 1)
     monkeypatch.setattr(answers, "SETTLE_SECONDS", 0)
     monkeypatch.setattr(suite, "REFRESHES", 1)
+    monkeypatch.setattr(suite, "COLD_RUNS", 2)
     root = make_project(tmp_path / "app", PROJECT, with_git=False).root
     before = (tmp_path / "app/tax.py").read_text()
     arguments = ["bench", root, "--beside", root, "--rounds", "2", "--events", "50", "--json"]
@@ -32,4 +33,5 @@ def test_every_figure_is_measured_on_copies(tmp_path, monkeypatch):
     assert rows["Large: parsed files"]["ratio"] == 2
     assert rows["Cold index, s"]["reference"] is None
     assert {"Handshake, ms", "Hook: read, median ms", "Large: warm explore, ms"} <= rows.keys()
+    assert rows["Warm understand of a much-called symbol, ms"]["ours"] > 0
     assert (tmp_path / "app/tax.py").read_text() == before

@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 from store.code.model import Arguments, Definition, EdgeKind, Parameter
 
-VERSION = 13
+VERSION = 14
 """Raise it whenever the same source would give other facts, so that stored ones are dropped."""
 
 Expression = tuple[Any, ...]

@@ -12,6 +12,7 @@ from store.code.extraction.parsing import ancestors, child, children, text
 from store.code.extraction.sites import Site
 from store.code.facts import OPAQUE, UNKNOWN
 from store.code.languages.language import Call, Language, Step, Syntax
+from store.code.languages.rust_macros import expand_macros
 from store.code.languages.rust_modules import RustModules
 
 if TYPE_CHECKING:
@@ -21,15 +22,6 @@ _STANDARD = ("std", "core", "alloc")
 _SAME_VALUE = frozenset({"clone", "to_owned", "as_ref", "as_mut", "borrow", "borrow_mut"})
 _WRAPPERS = frozenset({"Box.new", "Rc.new", "Arc.new", "RefCell.new", "Rc.clone", "Arc.clone"})
 _TEST_ATTRIBUTE = r"#\[(?:(?:\w+::)*(?:test|rstest|bench)\b|cfg\((?:all\()?test\b)"
-_EXPRESSION_MACROS = (
-    rb"\b((?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|format|write(?:ln)?"
-    rb"|panic|unreachable|dbg|bail|ensure|anyhow)!(?=\()"
-)
-
-
-def _expand_macros(source: bytes) -> bytes:
-    """The grammar leaves a macro's arguments as tokens. Those known to take expressions become calls and arrays."""
-    return re.sub(rb"\bvec!(?=\[)", b"    ", re.sub(_EXPRESSION_MACROS, rb"\1_", source))
 
 
 def _path(node: Node | None) -> list[str]:
@@ -247,5 +239,5 @@ RUST = Language(
     private_by_default=True,
     shared_names=True,
     separate_methods=True,
-    prepare=_expand_macros,
+    prepare=expand_macros,
 )

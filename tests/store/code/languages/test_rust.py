@@ -165,3 +165,35 @@ def test_bases_and_overrides_are_found():
             "src/disk.rs:Disk.get overrides src/lib.rs:Store.get",
         ]
     )
+
+
+def test_items_that_a_macro_wraps_are_read_and_other_arguments_are_not():
+    project = """
+        --- src/lib.rs
+        cfg_net! {
+            cfg_unix! {
+                /// A socket.
+                pub struct Socket { #[pin] fd: i32 }
+            }
+            pub fn open() -> Socket { todo!() }
+        }
+        impl Socket {
+            cfg_net! { pub fn close(&self) {} }
+        }
+        bitflags! { pub struct Flags: u32 { const A = 1; } }
+        fn template() {
+            quote! { fn generated() {} }
+            open().close();
+        }
+    """
+    assert described(project) == snapshot(
+        [
+            "4 class Socket: pub struct Socket",
+            "  A socket.",
+            "4 field -Socket.fd: fd: i32",
+            "6 function open: pub fn open() -> Socket",
+            "9 method Socket.close: pub fn close(&self)",
+            "12 function -template: fn template()",
+        ]
+    )
+    assert "src/lib.rs:template -> src/lib.rs:Socket.close" in edges(project)

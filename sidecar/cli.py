@@ -46,11 +46,24 @@ class LazyGroup(click.Group):
         return list(self._table)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self._table:
+        """Also as the tools spell it: `prepare_change` for `prepare-change`."""
+        module, _, name = self._table.get(cmd_name.replace("_", "-"), "").partition(":")
+        if not module:
             return None
-        module, _, name = self._table[cmd_name].partition(":")
         command: click.Command = getattr(import_module(f"{self._package}.{module}"), name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.UsageError as error:
+            from difflib import get_close_matches
+
+            for near in get_close_matches(args[0], self._table, 1):
+                raise click.UsageError(f"{error.message} Did you mean {near!r}?", ctx) from error
+            raise
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
         """By name alone. Click's own loads every command, for a description."""

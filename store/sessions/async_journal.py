@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import aiosqlite
@@ -69,6 +70,18 @@ class AsyncJournal:
 
     async def _connected(self) -> aiosqlite.Connection:
         if self._connection is None:
-            self._connection = await aiosqlite.Connection(lambda: connect(self.project), _ROWS_PER_FETCH)
+            failures: list[BaseException] = []
+            self._connection = await aiosqlite.Connection(partial(self._connect, failures), _ROWS_PER_FETCH)
+            if failures:
+                await self.close()
+                raise failures[0]
             self._identity = file_identity(self.project)
         return self._connection
+
+    def _connect(self, failures: list[BaseException]) -> sqlite3.Connection:
+        """Raising here would leave the library's thread to report to a loop that may be closed by then."""
+        try:
+            return connect(self.project)
+        except UNAVAILABLE as error:
+            failures.append(error)
+            return sqlite3.connect(":memory:")

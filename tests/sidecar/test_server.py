@@ -2,12 +2,13 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 from select import select
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 from click.testing import CliRunner
 from filelock import FileLock
@@ -17,7 +18,9 @@ import _session_sidecar
 from sidecar.cli import main
 from sidecar.server import build_server
 from sidecar.tools.table import LISTING_LIMIT
+from store.code.reader import open_index
 from tests.support.projects import make_project
+from tests.support.waiting import until
 
 SIDECAR = [sys.executable, "-I", _session_sidecar.__file__]
 PATIENCE = 120
@@ -87,6 +90,30 @@ def test_an_early_answer_says_so_and_nothing_outlives_the_input(project):
         server.communicate(timeout=PATIENCE)
         assert children and all(select([child], [], [], PATIENCE)[0] for child in children)
         assert server.returncode == 0
+
+
+@pytest.mark.parametrize("ending", ["closes the input", "kills the server"])
+def test_no_process_remains_when_the_client_goes_in_mid_index(tmp_path, ending):
+    body = "".join(f"def f{n}(a):\n    return f{n + 1}(a.b).c\n" for n in range(1500))
+    project = make_project(tmp_path / "large", "".join(f"--- m{n}.py\n# {n}\n{body}" for n in range(60)))
+    with serving(project) as server:
+        greet(server)
+        exchange(server, "tools/list", {})
+
+        def once_parsing():
+            ours = psutil.Process(server.pid).children(recursive=True)
+            with suppress(psutil.Error):
+                return any("index.worker" in " ".join(each.cmdline()) for each in ours) and ours
+
+        processes = until(once_parsing)
+        server.stdin.close() if ending == "closes the input" else server.kill()
+        until(lambda: not any(map(is_running, processes)))
+    assert not open_index(project).meta("ranked")
+
+
+def is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
 
 
 def test_the_handshake_needs_nothing_of_the_index():

@@ -1,5 +1,9 @@
+import subprocess
+import sys
+
 import pytest
 
+import _session_sidecar
 from tests.support.commands import sidecar
 from tests.support.projects import make_project
 
@@ -34,3 +38,17 @@ def other(): ...
 def test_a_path_may_be_given_from_the_working_directory(tmp_path, monkeypatch, words, opening):
     monkeypatch.chdir(make_project(tmp_path / "app", SHOP).absolute("shop"))
     assert sidecar(*words).output.startswith(opening)
+
+
+def test_a_command_may_be_spelled_as_its_tool_and_a_slip_gets_the_nearest():
+    assert "--new-signature" in sidecar("prepare_change", "--help").output
+    assert "No such command 'explor'. Did you mean 'explore'?" in sidecar("explor").output
+
+
+def test_a_state_folder_that_is_a_file_gives_one_message_and_no_traceback(tmp_path, monkeypatch):
+    (tmp_path / "state").write_text("")
+    monkeypatch.setenv("SIDECAR_HOME", str(tmp_path / "state"))
+    command = [sys.executable, "-I", _session_sidecar.__file__, "understand", "total"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert len((done.stdout + done.stderr).splitlines()) == 1

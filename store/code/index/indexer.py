@@ -13,14 +13,15 @@ from filelock import FileLock, Timeout
 
 from store.code import history
 from store.code.index import schema
-from store.code.index.database import file_identity, open_cache, read_meta, remove_database, write_meta
-from store.code.index.library import DAY, KEEP_DAYS, Library, LostContentsError
+from store.code.index.database import read_meta, remove_database, write_meta
+from store.code.index.library import DAY, KEEP_DAYS, LostContentsError
 from store.code.index.limits import PARSER_FAILED
 from store.code.index.listing import IGNORE_FILES
+from store.code.index.opened import Databases
 from store.code.index.pool import ParserPool
 from store.code.index.progress import OnProgress, Progress
-from store.code.index.ranks import update_ranks
-from store.code.index.sources import Entry, Source, WorkTree
+from store.code.index.ranks import find_ranks, write_ranks
+from store.code.index.sources import Entry, Listing, Source, WorkTree
 from store.code.index.writer import FileWriter
 from store.errors import SidecarError
 from store.project import Project
@@ -49,7 +50,7 @@ class Indexer:
         self.source = source or WorkTree(project)
         self._pool = ParserPool(workers)
         self._lock = FileLock(project.index_path + ".lock", thread_local=False)
-        self._open: _Databases | None = None
+        self._open: Databases | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -72,16 +73,18 @@ class Indexer:
         """Takes in all changes, or those at and below `paths`.
 
         Ranks and git history rest on the whole tree and take longer than an edit may, so only a whole refresh renews
-        them. Until then a new symbol ranks last.
+        them. Until then a new symbol ranks last. The lock is free while the whole tree is listed or ranked, which in a
+        monorepo takes longer than an answer waits.
         """
-        with self._exclusive(wait), _without_collection():
+        with self._naming_failures(), _without_collection():
             try:
-                return self._refresh(paths, progress)
+                return self._refresh(paths, progress, wait)
             except (sqlite3.DatabaseError, LostContentsError) as error:
                 if isinstance(error, sqlite3.Error) and not schema.is_damage(error):
                     raise
-            self._discard()
-            return self._refresh(None, progress)
+            with self._locked(wait):
+                self._discard()
+            return self._refresh(None, progress, wait)
 
     def warm_up(self) -> None:
         """Starts a parser for the commonest language now, so that the first edit does not wait for one."""
@@ -89,20 +92,61 @@ class Indexer:
         counts = Counter(row.language for row in files if row.has_facts)
         self._pool.warm_up(max(counts, key=counts.__getitem__, default=""))
 
-    def _refresh(self, paths: Collection[str] | None, progress: OnProgress | None) -> Refreshed:
-        if os.path.exists(schema.damage_marker(self.project.index_path)):
-            self._discard()
-        opened = self._connect()
+    def _refresh(self, paths: Collection[str] | None, progress: OnProgress | None, wait: float) -> Refreshed:
+        with self._locked(wait):
+            opened = self._connect()
+            writer = opened.writer()
+            if paths is not None and read_meta(opened.connection, "listed") and (some := self._list(writer, paths)):
+                return self._update(opened, *some, progress)
+        listing = self.source.list()
+        with self._locked(wait):
+            opened = self._connect()
+            write_meta(opened.connection, "partial", listing.partial)
+            write_meta(opened.connection, "warning", listing.warning)
+            entries = self._caught_up(listing, writer, opened.writer())
+            again = _due_for_retry(opened.connection) if paths is None else ()
+            refreshed = self._update(opened, entries, opened.writer().files.keys(), progress, again)
+        if paths is None:
+            self._settle(opened, progress, wait)
+        return refreshed
+
+    def _list(self, writer: FileWriter, paths: Collection[str]) -> tuple[dict[str, Entry], Collection[str]] | None:
+        """What the source holds at these paths, and what the index does. None if it takes listing the whole tree."""
+        present = {path: entry for path in paths if path in writer.files and (entry := self.source.entry(path))}
+        others = [path for path in paths if path not in present]
+        if len(others) > FEW_PATHS or any(map(_reshapes_tree, paths)):
+            return None
+        if not others:
+            return present, ()
+        folders = tuple(f"{path}/" for path in others)
+        return present | self.source.list(others).entries, [p for p in writer.files if f"{p}/".startswith(folders)]
+
+    def _caught_up(self, listing: Listing, before: FileWriter, after: FileWriter) -> dict[str, Entry]:
+        """The listing may be older than what another process has indexed meanwhile, so those files get a new look."""
+        if after is before:
+            return listing.entries
+        touched = {path for path, _ in before.files.items() ^ after.files.items()}
+        looked_at = {path: entry for path in touched if (entry := self.source.entry(path))}
+        kept = {path: entry for path, entry in listing.entries.items() if path not in touched}
+        return kept | {
+            path: entry for path, entry in looked_at.items() if path in after.files or path in listing.entries
+        }
+
+    def _update(
+        self,
+        opened: Databases,
+        entries: dict[str, Entry],
+        known: Collection[str],
+        progress: OnProgress | None,
+        again: Collection[str] = (),
+    ) -> Refreshed:
+        """Of the `known` files, those without an entry are removed. Those in `again` are read whatever their stamps."""
         connection, writer = opened.connection, opened.writer()
-        whole = not read_meta(connection, "listed") or any(_reshapes_tree(path) for path in paths or ())
-        entries, known = self._list(writer, None if whole else paths, connection)
         differing = {
             path: entry
             for path, entry in entries.items()
-            if not (entry.stamp and (row := writer.files.get(path)) and row.stamp == entry.stamp)
+            if not (entry.stamp and (row := writer.files.get(path)) and row.stamp == entry.stamp) or path in again
         }
-        if paths is None:
-            differing |= {path: entries[path] for path in _due_for_retry(connection) if path in entries}
         removed = [path for path in known if path not in entries]
         refreshed = Refreshed(len(writer.files), 0, 0, 0)
         if differing or removed or read_meta(connection, "progress"):
@@ -113,50 +157,41 @@ class Indexer:
             refreshed = Refreshed(len(writer.files), update.changed, update.parsed, update.linked)
         with connection:
             write_meta(connection, "listed", True)
-        if paths is None:
-            self._settle(opened, progress)
         return refreshed
 
-    def _list(
-        self, writer: FileWriter, paths: Collection[str] | None, connection: sqlite3.Connection
-    ) -> tuple[dict[str, Entry], Collection[str]]:
-        """What the source holds at these paths, and what the index does."""
-        present = {path: entry for path in paths or () if path in writer.files and (entry := self.source.entry(path))}
-        others = [path for path in paths or () if path not in present]
-        if paths is None or len(others) > FEW_PATHS:
-            listing = self.source.list()
-            write_meta(connection, "partial", listing.partial)
-            write_meta(connection, "warning", listing.warning)
-            return listing.entries, writer.files.keys()
-        if not others:
-            return present, ()
-        folders = tuple(f"{path}/" for path in others)
-        return present | self.source.list(others).entries, [p for p in writer.files if f"{p}/".startswith(folders)]
-
-    def _settle(self, opened: "_Databases", progress: OnProgress | None) -> None:
-        with opened.connection as connection:
-            if not read_meta(connection, "ranked"):
-                if progress:
-                    progress(Progress("ranking"))
-                opened.library.forget_decoded()
-                gc.collect()  # The resolver's memos hold cycles, and ranking needs their room.
-                update_ranks(connection)
-                write_meta(connection, "counts", connection.execute(schema.COUNTS).fetchone()[0])
-                write_meta(connection, "ranked", True)
-            history.update(connection, *self.source.revision)
-            connection.execute("DELETE FROM superseded WHERE at < ?", (time.time() - KEEP_DAYS * DAY,))
-        opened.library.prune()
+    def _settle(self, opened: Databases, progress: OnProgress | None, wait: float) -> None:
+        connection, version, ranks = opened.connection, opened.version, None
+        if not read_meta(connection, "ranked"):
+            if progress:
+                progress(Progress("ranking"))
+            opened.library.forget_decoded()
+            gc.collect()  # The resolver's memos hold cycles, and ranking needs their room.
+            ranks = find_ranks(connection)
+        with self._locked(wait):
+            if opened.is_replaced:
+                return
+            with connection:
+                if ranks:
+                    write_meta(connection, "ranked", opened.version == version)
+                    write_ranks(connection, ranks)
+                history.update(connection, *self.source.revision)
+                connection.execute("DELETE FROM superseded WHERE at < ?", (time.time() - KEEP_DAYS * DAY,))
+            opened.library.prune()
 
     @contextmanager
-    def _exclusive(self, wait: float) -> Iterator[None]:
+    def _locked(self, wait: float) -> Iterator[None]:
+        self.project.make_dirs()
+        with self._lock.acquire(wait, LOCK_POLL_SECONDS):
+            try:
+                yield
+            except BaseException:
+                self._disconnect()  # Rolls back, and forgets the rows that were not committed.
+                raise
+
+    @contextmanager
+    def _naming_failures(self) -> Iterator[None]:
         try:
-            self.project.make_dirs()
-            with self._lock.acquire(wait, LOCK_POLL_SECONDS):
-                try:
-                    yield
-                except BaseException:
-                    self._disconnect()  # Rolls back, and forgets the rows that were not committed.
-                    raise
+            yield
         except Timeout as error:
             raise IndexBusyError(f"Another process is indexing {self.project.root}. Try again shortly.") from error
         except (OSError, sqlite3.OperationalError) as error:
@@ -165,10 +200,12 @@ class Indexer:
                 " to a folder that can be written."
             ) from error
 
-    def _connect(self) -> "_Databases":
-        if self._open and self._open.identity != _identity(self.project):
+    def _connect(self) -> Databases:
+        if os.path.exists(schema.damage_marker(self.project.index_path)):
+            self._discard()
+        if self._open and self._open.is_replaced:
             self._disconnect()
-        self._open = self._open or _Databases(self.project)
+        self._open = self._open or Databases(self.project)
         return self._open
 
     def _disconnect(self) -> None:
@@ -184,45 +221,13 @@ class Indexer:
             os.remove(schema.damage_marker(self.project.index_path))
 
 
-class _Databases:
-    def __init__(self, project: Project) -> None:
-        self.library = Library(project)
-        try:
-            self.connection = open_cache(
-                project.index_path, schema.INDEX_TABLES + history.SCHEMA, self.library.identity
-            )
-            with self.connection:
-                write_meta(self.connection, "root", project.root)
-        except BaseException:
-            self.library.close()
-            raise
-        self.identity = _identity(project)
-        self._writer: FileWriter | None = None
-        self._data_version = 0
-
-    def writer(self) -> FileWriter:
-        """Its list of files is read again only when another process has written."""
-        version = self.connection.execute("PRAGMA data_version").fetchone()[0]
-        if self._writer is None or version != self._data_version:
-            self._writer, self._data_version = FileWriter(self.connection, self.library), version
-        return self._writer
-
-    def close(self) -> None:
-        self.connection.close()
-        self.library.close()
-
-
-def _identity(project: Project) -> tuple[int, int]:
-    return file_identity(project.index_path), file_identity(project.facts_path)
-
-
-def _due_for_retry(connection: sqlite3.Connection) -> list[str]:
+def _due_for_retry(connection: sqlite3.Connection) -> set[str]:
     """Once a day, the files that killed their parser. A suspended or overloaded machine looks like a hang too."""
     now = time.time()
     if now - (read_meta(connection, "retried_at") or 0) < DAY:
-        return []
+        return set()
     write_meta(connection, "retried_at", now)
-    return [path for (path,) in connection.execute("SELECT path FROM files WHERE skipped = ?", (PARSER_FAILED,))]
+    return {path for (path,) in connection.execute("SELECT path FROM files WHERE skipped = ?", (PARSER_FAILED,))}
 
 
 def _reshapes_tree(path: str) -> bool:

@@ -26,6 +26,8 @@ FIRST_WAIT_SECONDS = 4.0
 TICK_SECONDS = 0.25
 RERANK_SECONDS = 60.0
 """After a change, ranks and history are renewed at most this often."""
+FILES_PER_RERANK = 10_000
+"""With more files than this the interval grows in proportion, as the work does."""
 SWEEP_SECONDS = 600.0
 """Catches what a watcher cannot see, such as changes on a network drive."""
 
@@ -41,6 +43,7 @@ class LiveIndex:
         self._watcher = Watcher(project)
         self._marked: set[str] = set()
         self._changed = False
+        self._rerank_seconds = RERANK_SECONDS
         self._guard = threading.Lock()
         self._ready = threading.Event()
         self._closed = threading.Event()
@@ -87,7 +90,7 @@ class LiveIndex:
         self._refresh_whole()
         refreshed_at = time.monotonic()
         while not self._closed.wait(TICK_SECONDS):
-            if time.monotonic() - refreshed_at > (RERANK_SECONDS if self._changed else SWEEP_SECONDS):
+            if time.monotonic() - refreshed_at > (self._rerank_seconds if self._changed else SWEEP_SECONDS):
                 self._refresh_whole()
                 refreshed_at = time.monotonic()
             with self._guard:
@@ -119,6 +122,7 @@ class LiveIndex:
         reader = open_index(self.project)
         stamps = reader.stamps()
         reader.close()
+        self._rerank_seconds = min(SWEEP_SECONDS, RERANK_SECONDS * max(1, len(stamps) / FILES_PER_RERANK))
         with self._guard:
             if self._closed.is_set() or self.problem:
                 return

@@ -1,9 +1,11 @@
 """PageRank over the resolved uses: which symbols and files the rest of the code rests on."""
 
 import sqlite3
+from collections import defaultdict
+from typing import NamedTuple
 
 from store.code.index.database import write_meta
-from store.code.index.schema import KIND_CODES
+from store.code.index.schema import COUNTS, KIND_CODES
 
 TEST_WEIGHT = 0.1
 """Tests outnumber production code in many projects, and what they call most is fixtures."""
@@ -17,13 +19,47 @@ DIGITS = 2
 """Rounding makes ranks independent of the order of ids, and spares most rows a write after a small change."""
 
 
-def update_ranks(connection: sqlite3.Connection) -> None:
+class Ranks(NamedTuple):
+    symbols: list[tuple[float, int]]
+    """With `files`, each new rank and the id that it is for."""
+    files: list[tuple[float, int]]
+    key_rank: float
+    counts: str
+
+
+def find_ranks(connection: sqlite3.Connection) -> Ranks:
+    """It only reads, and from one snapshot, so another process may write meanwhile."""
+    with connection:
+        connection.execute("BEGIN")
+        query = (
+            "SELECT s.id, s.rank, f.is_test OR s.in_test, f.id FROM symbols s CROSS JOIN files f ON f.id = s.file_id"
+        )
+        symbols = connection.execute(query).fetchall()
+        ranks = _pagerank(connection, symbols) if symbols else []
+        held = connection.execute("SELECT id, rank FROM files").fetchall()
+        (counts,) = connection.execute(COUNTS).fetchone()
+    totals: dict[int, float] = defaultdict(float)
+    for rank, row in zip(ranks, symbols, strict=True):
+        totals[row[3]] += rank
+    production = sorted((rank for rank, row in zip(ranks, symbols, strict=True) if not row[2]), reverse=True)
+    return Ranks(
+        [(rank, row[0]) for rank, row in zip(ranks, symbols, strict=True) if rank != row[1]],
+        [(total, file_id) for file_id, rank in held if (total := round(totals[file_id], DIGITS)) != rank],
+        max([KEY_RANK, *production[int(len(production) * KEY_SHARE) :][:1]]),
+        counts,
+    )
+
+
+def write_ranks(connection: sqlite3.Connection, ranks: Ranks) -> None:
+    connection.executemany("UPDATE symbols SET rank = ? WHERE id = ?", ranks.symbols)
+    connection.executemany("UPDATE files SET rank = ? WHERE id = ?", ranks.files)
+    write_meta(connection, "key_rank", ranks.key_rank)
+    write_meta(connection, "counts", ranks.counts)
+
+
+def _pagerank(connection: sqlite3.Connection, symbols: list[tuple[int, float, int, int]]) -> list[float]:
     import rustworkx  # A refresh that finds nothing changed never needs it.
 
-    query = "SELECT s.id, s.rank, f.is_test OR s.in_test, f.id FROM files f CROSS JOIN symbols s ON s.file_id = f.id"
-    symbols = connection.execute(query).fetchall()
-    if not symbols:
-        return
     node = {row[0]: position for position, row in enumerate(symbols)}
     file_of = {row[0]: row[3] for row in symbols}
     uses = connection.execute(
@@ -34,17 +70,15 @@ def update_ranks(connection: sqlite3.Connection) -> None:
     graph.add_nodes_from([None] * len(symbols))
     elsewhere = graph.add_node(None)
     graph.extend_from_weighted_edge_list(
-        [(node[a], node[b], SAME_FILE if file_of[a] == file_of[b] else 1.0) for b, a in uses]
+        [
+            (node[a], node[b], SAME_FILE if file_of[a] == file_of[b] else 1.0)
+            for b, a in uses
+            if a in node and b in node  # An end may be gone, in an update that is under way.
+        ]
     )
     graph.extend_from_weighted_edge_list([(position, elsewhere, ELSEWHERE) for position in range(len(symbols))])
     start = {position: TEST_WEIGHT if row[2] else 1.0 for position, row in enumerate(symbols)}
     found = rustworkx.pagerank(graph, weight_fn=float, personalization=start, tol=1e-4 / len(symbols), max_iter=500)
     shares = dict(found.items())
     scale = len(symbols) / (1 - shares[elsewhere])
-    ranks = [round(shares[position] * scale, DIGITS) for position in range(len(symbols))]
-
-    changed = [(rank, row[0]) for rank, row in zip(ranks, symbols, strict=True) if rank != row[1]]
-    connection.executemany("UPDATE symbols SET rank = ? WHERE id = ?", changed)
-    connection.execute("UPDATE files SET rank = (SELECT round(total(rank), 2) FROM symbols WHERE file_id = files.id)")
-    production = sorted((rank for rank, row in zip(ranks, symbols, strict=True) if not row[2]), reverse=True)
-    write_meta(connection, "key_rank", max([KEY_RANK, *production[int(len(production) * KEY_SHARE) :][:1]]))
+    return [round(shares[position] * scale, DIGITS) for position in range(len(symbols))]

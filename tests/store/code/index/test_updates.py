@@ -4,9 +4,11 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from store.code.index import indexer as indexing
 from store.code.index.indexer import Indexer
-from store.code.index.sources import Commit
+from store.code.index.sources import Commit, WorkTree
 from store.code.reader import open_index
+from store.code.statistics import statistics
 from store.project import Project, find_project
 from tests.support.indexing import contents_of, indexed, rebuilt, refresh
 from tests.support.projects import commit, git, make_project, write_files
@@ -147,3 +149,38 @@ def test_an_updated_index_equals_a_rebuilt_one(tree, changes):
                 indexer.refresh(take(root, *change))
             assert indexer.refresh().changed == 0
         assert contents_of(project) == contents_of(rebuilt(project, Path(folder, "other")))
+
+
+def test_what_another_process_indexes_during_a_listing_is_not_undone(tmp_path):
+    project = indexed(tmp_path / "app", "--- callee.py\ndef total(): pass\n--- old.py\n").project
+
+    class Overtaken(WorkTree):
+        def list(self, within=None):
+            listing = super().list(within)
+            write_files(project.root, "--- new.py\ndef fresh(): pass\n--- callee.py\ndef other(): pass\n")
+            Path(project.root, "old.py").unlink()
+            with Indexer(project, workers=1) as other:
+                other.refresh(["new.py", "callee.py", "old.py"], wait=0)
+            return listing
+
+    with Indexer(project, Overtaken(project), workers=1) as indexer:
+        assert indexer.refresh().changed == 0
+    assert contents_of(project) == contents_of(rebuilt(project, tmp_path / "other"))
+
+
+def test_an_edit_is_taken_in_during_ranking_and_ranked_the_next_time(tmp_path, monkeypatch):
+    project, find_ranks = make_project(tmp_path / "app", CALLER_AND_CALLEE), indexing.find_ranks
+
+    def overtaken(connection):
+        ranks = find_ranks(connection)
+        write_files(project.root, "--- new.py\nfrom callee import total\ndef more(): total()\n")
+        with Indexer(project, workers=1) as other:
+            other.refresh(["new.py"], wait=0)
+        return ranks
+
+    with monkeypatch.context() as patched:
+        patched.setattr(indexing, "find_ranks", overtaken)
+        refresh(project)
+    assert statistics(open_index(project)).files == 3
+    refresh(project)
+    assert contents_of(project) == contents_of(rebuilt(project, tmp_path / "other"))

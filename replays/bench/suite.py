@@ -84,7 +84,11 @@ def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
 
 def _large_tree(plan: Plan, scratch: Path) -> Tree:
     folders = {FOLDER: plan.source} | {f"{each.name}-{n}": each for n, each in enumerate(plan.beside)}
-    tree, project = our_tree(scratch, folders)
+    tree, project = our_tree(scratch / "all", folders)
+    for name, folder in folders.items():
+        alone, _ = our_tree(scratch / "alone" / name, {"": folder})
+        alone.index_afresh()
+        tree.samples["alone"].append(alone.figure("cold"))
     tree.index_afresh()
     _count(tree, project)
     record_long_session(project, SessionKey(LONG_SESSION), plan.events, time.time())
@@ -150,6 +154,7 @@ def _at_scale(small: Tree, large: Tree) -> Iterator[Row]:
     yield row("parsed files", "files", 1, None)
     yield row("parsed lines", "lines", 1, None)
     yield row("cold index, s", "cold", 1, growth)
+    yield Row("Large: cold index of all at once, s", large.figure("cold"), sum(large.samples["alone"]), "one by one", 1)
     yield row("peak memory, MiB", "memory", MIB, growth)
     yield row("index on disk, MiB", "disk", MIB, None)
     yield row("refresh with nothing changed, ms", "refresh", MS, None)

@@ -118,6 +118,10 @@ class Modules:
         """Where a name that this file neither defines nor imports may be."""
         return ()
 
+    def may_be_opened(self, name: str) -> bool:
+        """False where no wildcard import can bring this name, which spares following them all."""
+        return True
+
     def added(self, path: str, key: str, name: str) -> Sequence[Place]:
         """Where other files may declare this member for the type with this key."""
         return ()

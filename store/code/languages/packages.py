@@ -58,7 +58,7 @@ class JvmModules(_Packages):
     standard = ("java.", "kotlin.")
 
     def extensions(self, path: str, name: str) -> Sequence[Place]:
-        found = [each for each in self.workspace.declaring(name, path, "kotlin") if "extension" in each.traits]
+        found = [each for each in self.workspace.declaring(name, language="kotlin") if "extension" in each.traits]
         if not found:
             return ()
         visible, imported = self.workspace.once(self._visible, path), self.workspace.imported_as(path, name)

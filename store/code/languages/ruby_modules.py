@@ -1,11 +1,13 @@
 """Ruby's module rules: `require`, and constants, which any file may define or reopen and Rails loads by name."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from posixpath import basename, dirname, join, normpath, splitext
+from typing import NamedTuple
 
 from store.code.languages.language import Modules, Place, folders_above
 from store.code.languages.table import is_test
-from store.code.resolution.declared import Declared, nearest, places_of, shared_folders
+from store.code.resolution.declared import Declared, nearest, places_of
 
 _LOAD_PATH = ("lib", "test", "spec")
 _SCRIPT_FOLDERS = ("benchmark", "benchmarks", "bin", "db", "example", "examples", "script", "scripts")
@@ -14,6 +16,13 @@ _CORE = frozenset(
     " Proc Struct Thread Enumerable Comparable NilClass Exception StandardError".split()
 )
 """A project that reopens one of these does not own it."""
+
+
+class _User(NamedTuple):
+    """All that decides which declarations a file sees. A framework's module is reopened in a thousand files."""
+
+    is_test: bool
+    script_folder: str
 
 
 class RubyModules(Modules):
@@ -29,39 +38,54 @@ class RubyModules(Modules):
     def around(self, path: str, name: str) -> Sequence[Place]:
         if not name[:1].isupper() or name in _CORE:
             return ()
-        found = self._declarations(path, name)
+        found = self.workspace.once(self._homes_or_all, name, _kind_of_user(path))
         if len(found) > 1:
             required = {place.path for each in self.workspace.opened(path) for place in self.locate(path, each) or ()}
-            found = _named_for_it(found) or found
             found = [each for each in found if each.path in required] or found
         return places_of(_first(path, found))
 
+    def may_be_opened(self, name: str) -> bool:
+        return any(each.local_name == name for each in self.workspace.declaring(name, language="ruby"))
+
     def added(self, path: str, key: str, name: str) -> Sequence[Place]:
-        found = [each for each in self._declarations(path, f"{key}.{name}") if each.path != path]
-        if found and not self.workspace.once(self._is_reopened, path, key):
+        found = [each for each in self._declarations(f"{key}.{name}", _kind_of_user(path)) if each.path != path]
+        if not found or not self._is_reopened(path, key):
             return ()
         return places_of(_first(path, _named_for_it(found) or found))
 
     def parts(self, path: str, key: str) -> Sequence[Place]:
-        found = [each for each in self._declarations(path, key) if each.has_bases and each.path != path]
-        is_reopened = bool(found) and self.workspace.once(self._is_reopened, path, key)
-        return places_of(_first(path, found)) if is_reopened else ()
+        found = [each for each in self.workspace.once(self._with_bases, key, _kind_of_user(path)) if each.path != path]
+        return places_of(_first(path, found)) if found and self._is_reopened(path, key) else ()
 
     def _is_reopened(self, path: str, key: str) -> bool:
         """Types of one name in several files that are all named for it are namesakes in different programs."""
-        homes = _named_for_it(self._declarations(path, key))
+        homes = self.workspace.once(self._homes, key, _kind_of_user(path))
         return len(homes) < 2 or all(each.path != path for each in homes)
 
-    def _declarations(self, path: str, name: str) -> list[Declared]:
-        found = self.workspace.declaring(name, path)
-        return found and [each for each in found if each.qualified_name == name and _is_loaded(each.path, path)]
+    def _homes_or_all(self, name: str, user: _User) -> list[Declared]:
+        return self._homes(name, user) or self._declarations(name, user)
+
+    def _homes(self, name: str, user: _User) -> list[Declared]:
+        return _named_for_it(self._declarations(name, user))
+
+    def _with_bases(self, name: str, user: _User) -> list[Declared]:
+        return [each for each in self._declarations(name, user) if each.has_bases]
+
+    def _declarations(self, name: str, user: _User) -> list[Declared]:
+        found = self.workspace.declaring(name, language="ruby")
+        return found and [each for each in found if each.qualified_name == name and _is_loaded(each.path, user)]
 
 
-def _is_loaded(declarer: str, user: str) -> bool:
+@lru_cache(maxsize=1024)
+def _kind_of_user(path: str) -> _User:
+    top = path.partition("/")[0]
+    return _User(is_test(path), top if top in _SCRIPT_FOLDERS else "")
+
+
+def _is_loaded(declarer: str, user: _User) -> bool:
     """What tests and scripts define is not there when other code runs."""
-    if declarer.partition("/")[0] in _SCRIPT_FOLDERS:
-        return shared_folders(declarer, user) > 0
-    return is_test(user) or not is_test(declarer)
+    top = declarer.partition("/")[0]
+    return top == user.script_folder if top in _SCRIPT_FOLDERS else user.is_test or not is_test(declarer)
 
 
 def _named_for_it(found: Sequence[Declared]) -> list[Declared]:

@@ -40,6 +40,17 @@ def declarations(path: str, facts: Facts) -> Iterator[Declared]:
                         yield Declared(place, package, entity.kind, entity.traits, bool(entity.bases), local, whole)
 
 
+def by_ending(declared: Iterable[Declared]) -> dict[str, list[Declared]]:
+    """Each under all the ends of its qualified name: `a.b.c`, `b.c` and `c`."""
+    table: dict[str, list[Declared]] = {}
+    for each in declared:
+        ending = each.qualified_name
+        while ending:
+            table.setdefault(ending, []).append(each)
+            ending = ending.partition(".")[2]
+    return table
+
+
 def keys_of(declared: Declared) -> set[str]:
     """Of all the searches that find it."""
     name = declared.qualified_name

@@ -39,7 +39,7 @@ class Namespaces:
         found = (
             self.own(module, name)
             or _present(self.at(unit, unit.modules.around(unit.path, name)))
-            or (() if unit.language.explicit_exports else _present(self._from_wildcards(module, name)))
+            or self._opened(module, name)
             or self.builtin(unit, name)
         )
         return found or self._undefined(module, name)
@@ -79,6 +79,11 @@ class Namespaces:
             self._memo.note(keys.member_key(unit.path, key, name))
         position = unit.facts.entities[owner.index].members.get(name)
         return () if position is None else self._evaluator.named(unit, position)
+
+    def _opened(self, module: Value, name: str) -> Values:
+        if module.unit.language.explicit_exports or not module.unit.modules.may_be_opened(name):
+            return ()
+        return _present(self._from_wildcards(module, name))
 
     def _undefined(self, module: Value, name: str) -> Values:
         language = module.unit.language

@@ -10,7 +10,7 @@ from store.code.facts import Entity, Facts
 from store.code.languages.language import PRELUDE, Language, Modules, read_resource
 from store.code.languages.table import LANGUAGES, language_of, load_language
 from store.code.resolution import keys
-from store.code.resolution.declared import Declared, declarations
+from store.code.resolution.declared import Declared, by_ending, declarations
 from store.code.resolution.memo import Memo
 from store.code.resolution.tree import tree_of
 from store.code.resolution.values import Unit
@@ -41,7 +41,7 @@ class Workspace:
         self._units: dict[str, Unit | None] = {}
         self._virtual: dict[tuple[str, Modules, str], Unit] = {}
         self._modules: dict[Callable[[Workspace], Modules], Modules] = {}
-        self._declarers: dict[tuple[str, object], list[Declared]] = {}
+        self._declarers: dict[tuple[str, object], dict[str, list[Declared]]] = {}
         self._in_folder: dict[tuple[str, object], dict[str, list[Declared]]] = {}
         self._by_file: dict[str, dict[str, list[Declared]]] = {}
 
@@ -67,26 +67,20 @@ class Workspace:
         self._memo.note(keys.ending_key("/".join(ending.split("/")[-2:])))
         return [path for path in self._tree.by_name.get(basename(ending), ()) if f"/{path}".endswith(f"/{ending}")]
 
-    def declaring(self, name: str, path: str, language: str = "") -> list[Declared]:
+    def declaring(self, name: str, path: str = "", language: str = "") -> list[Declared]:
         """The declarations whose dotted names end with this one, in the files that share this file's module rules.
 
-        Naming a language spares reading the files of the others.
+        Naming a language instead spares reading the files of the others.
         """
         self._memo.note(keys.declared_key(name))
-        return self._declaring(name, language or _rules_of(path))
-
-    def _declaring(self, name: str, among: object) -> list[Declared]:
-        found = self._declarers.get((name, among))
-        if found is None:
-            if "." in name:
-                ending, wider = f".{name}", self._declaring(name.partition(".")[2], among)
-                found = [each for each in wider if each.qualified_name == name or each.qualified_name.endswith(ending)]
-            else:
-                kind_of = language_of if isinstance(among, str) else _rules_of
-                paths = sorted(each for each in set(self._codebase.defining(name)) if kind_of(each) == among)
-                found = [declared for each in paths for declared in self._declared(each).get(name, ())]
-            self._declarers[name, among] = found
-        return found
+        among, last = language or _rules_of(path), name.rpartition(".")[2]
+        if (last, among) not in self._declarers:
+            kind_of = language_of if language else _rules_of
+            paths = sorted(each for each in set(self._codebase.defining(last)) if kind_of(each) == among)
+            self._declarers[last, among] = by_ending(
+                found for each in paths for found in self._declared(each).get(last, ())
+            )
+        return self._declarers[last, among].get(name, [])
 
     def declared_in(self, folder: str, name: str, path: str) -> list[Declared]:
         """The same for the files directly in a folder, by the whole name without its package."""

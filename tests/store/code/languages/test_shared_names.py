@@ -21,7 +21,8 @@ LANGUAGES = ("go", "rust", "java", "kotlin", "csharp", "ruby", "php", "c", "cpp"
 
 def projects_of(language):
     module = ast.parse(Path(__file__).with_name(f"test_{language}.py").read_text(encoding="utf-8"))
-    return [Files(node.value.value).paths for node in ast.walk(module) if isinstance(node, ast.Assign)]
+    assigned = (node.value for node in ast.walk(module) if isinstance(node, ast.Assign))
+    return [Files(value.value).paths for value in assigned if isinstance(value, ast.Constant)]
 
 
 def resolve_all(files, order):

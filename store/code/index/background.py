@@ -3,15 +3,19 @@
 import os
 import sys
 import threading
+from contextlib import closing
+from functools import partial
 
 from store.code.index.children import yield_cpu
 from store.code.index.indexer import Indexer
+from store.code.index.progress import CURRENT, Progress
+from store.code.reader import open_index
 from store.errors import SidecarError
 from store.project import Project
 
 
 def main(root: str, repository: str, home: str, embedding_model: str = "") -> None:
-    """Refreshes the index or, given a model, its vectors. Prints nothing but the message of a failure."""
+    """Refreshes the index or, given a model, its vectors. Prints nothing but `CURRENT` and the message of a failure."""
     yield_cpu()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     project = Project(root, repository, home)
@@ -22,11 +26,20 @@ def main(root: str, repository: str, home: str, embedding_model: str = "") -> No
             build_vectors(project, embedding_model)
         else:
             with Indexer(project) as indexer:
-                indexer.refresh()
+                indexer.refresh(progress=partial(_announce, project))
     except Exception as error:  # noqa: BLE001 - the server passes it on
         known = isinstance(error, SidecarError)
         message = str(error) if known else f"Indexing failed with {error!r}. Run `sidecar index` for the details."
         sys.stdout.buffer.write(message.encode(errors="replace"))
+
+
+def _announce(project: Project, progress: Progress) -> None:
+    """Ranks from before the last changes will do for an answer. None at all will not."""
+    if progress.stage == "ranking":
+        with closing(open_index(project)) as reader:
+            if reader.meta("key_rank") is not None:
+                sys.stdout.buffer.write(CURRENT)
+                sys.stdout.buffer.flush()
 
 
 def _end_with_parent() -> None:

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from store.code.index.children import start_child, stop_child
 from store.code.index.database import file_identity
 from store.code.index.indexer import IndexBusyError, Indexer
-from store.code.index.progress import Progress, unpack_progress
+from store.code.index.progress import CURRENT, Progress, unpack_progress
 from store.code.index.schema import damage_marker
 from store.code.index.watcher import Watcher
 from store.code.reader import IndexReader, open_index
@@ -109,7 +109,11 @@ class LiveIndex:
         try:
             child = self._child = start_child("store.code.index.background", *self.project)
             assert child.stdout
-            self.problem = "" if self._closed.is_set() else child.stdout.read().decode()
+            said = b"" if self._closed.is_set() else child.stdout.read(len(CURRENT))
+            if said == CURRENT:
+                self._watch()
+                self._ready.set()
+            self.problem = "" if self._closed.is_set() else (said + child.stdout.read()).lstrip(CURRENT).decode()
             stop_child(child)
             self._watch()
             self._embed()

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+CURRENT = b"\0"
+"""What a background refresh prints when the files are taken in and only ranks remain."""
+
 
 class Progress(NamedTuple):
     stage: str

@@ -1,12 +1,16 @@
 import os
 import shutil
+import subprocess
+import sys
 import threading
+from contextlib import closing
 
 import pytest
 
 from store.code.index import live
 from store.code.index.indexer import Indexer
 from store.code.index.live import LiveIndex
+from tests.support.indexing import indexed
 from tests.support.projects import make_project, write_files
 from tests.support.waiting import until
 
@@ -71,3 +75,27 @@ def test_an_early_answer_does_not_wait_for_the_whole_index(tmp_path, monkeypatch
     assert places(index.fresh(), "first") == ["a.py"]
     other.join()
     index.close()
+
+
+NEVER_RANKS = """
+import sys, threading
+from store.code.index import background, indexer
+indexer.find_ranks = lambda _: threading.Event().wait()
+background.main(*sys.argv[1:])
+"""
+
+
+def test_answers_do_not_wait_for_the_ranks_to_be_renewed(tmp_path, monkeypatch):
+    def start_slow_child(_, *arguments):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        return subprocess.Popen([sys.executable, "-c", NEVER_RANKS, *arguments], **pipes)
+
+    project = indexed(tmp_path, "--- a.py\ndef first(): pass\n").project
+    write_files(tmp_path, "--- b.py\ndef second(): pass\n")
+    monkeypatch.setattr(live, "start_child", start_slow_child)
+    with closing(LiveIndex(project)) as index:
+        index.start()
+        until(lambda: index.fresh() and index.progress is None)
+        write_files(tmp_path, "--- a.py\ndef third(): pass\n")
+        reader = index.fresh(["a.py"])
+        assert (places(reader, "second"), places(reader, "third")) == (["b.py"], ["a.py"])

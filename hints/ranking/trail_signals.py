@@ -21,12 +21,12 @@ QUERY_SHOWN = 40
 def note_searches(evidence: Evidence, trail: Trail, code: CodeView) -> None:
     for age, search in enumerate(reversed(trail.searches)):
         weight = FADE**age * PASSED_OVER ** max(0, trail.arrivals - search["arrivals"] - 1)
+        query = search["query"]
+        found = Clue(f"found by your search for {code_span(query, QUERY_SHOWN)}" if query else "shown to you earlier")
         for path in search["hits"]:
             evidence.note("search.hit", path, weight / sqrt(len(search["hits"])))
             evidence.note("search.hits", path, min(1.0, evidence.signals[path].get("search.hits", 0.0) + 1 / 3))
-            evidence.explain(
-                "search", path, Clue(f"found by your search for {code_span(search['query'], QUERY_SHOWN)}")
-            )
+            evidence.explain("search", path, found)
         if search["scope"] and code.file(search["scope"]):
             evidence.note("search.inside", search["scope"], sqrt(weight))
             evidence.explain("search", search["scope"], Clue("you searched in it"))

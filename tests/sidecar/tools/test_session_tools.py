@@ -112,3 +112,14 @@ def test_a_file_that_the_agent_deleted_is_not_suggested_though_the_index_still_h
     agent = work_on(project)
     agent.run("rm shop/money.py")
     assert "Not yet opened: shop/money.py" not in agent.compact()
+
+
+@pytest.mark.anyio
+async def test_an_overview_is_not_called_a_search_for_nothing(project):
+    async with served(project) as call:
+        await call("understand", symbol="total")
+        await call("explore")
+        related = json.loads(await call("get_session_context", format="json"))["related_untouched"]
+    reasons = " ".join(each["reason"] for each in related)
+    assert "shown to you earlier" in reasons
+    assert "``" not in reasons

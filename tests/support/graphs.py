@@ -19,7 +19,7 @@ class Files:
         return _facts(language_of(path), self.paths[path])
 
     def defining(self, name):
-        return [path for path in self.paths if language_of(path) and name in self.paths[path]]
+        return [path for path in self.paths if language_of(path) and name.rstrip("!") in self.paths[path]]
 
     def text(self, path):
         return self.paths.get(path)

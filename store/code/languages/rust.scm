@@ -57,7 +57,7 @@
 [(call_expression) (struct_expression) (macro_invocation)] @call
 [(field_expression) (scoped_identifier) (scoped_type_identifier) (type_identifier) (field_initializer)] @reference
 (_expression/identifier) @reference
-(shorthand_field_initializer) @reference
+[(shorthand_field_initializer) (generic_function)] @reference
 (token_tree (identifier) @call . (token_tree . "("))
 (scoped_identifier path: (identifier) @reference)
 (generic_function function: (_) @ignore)

@@ -43,10 +43,12 @@ class RustModules(Modules):
 
     def around(self, path: str, name: str) -> Sequence[Place]:
         if name.endswith("!"):
-            package = self._folder_of_package(path)
-            macros = self.workspace.declaring(name, path)
-            return places_of(nearest(path, (each for each in macros if self._folder_of_package(each.path) == package)))
+            return self._macros(path, name)
         return (self.locate(path, name) or ()) if name in ("crate", "super") else self._crate(path, name)
+
+    def inside(self, path: str, name: str) -> Sequence[Place]:
+        """An exported macro is a member of its crate's root, in whichever file it is written."""
+        return self._macros(path, f"{name}!") if basename(path) == "lib.rs" else ()
 
     def added(self, path: str, key: str, name: str) -> Sequence[Place]:
         member = f"{key.rpartition('.')[2]}.{name}"
@@ -56,6 +58,10 @@ class RustModules(Modules):
         else:
             found = self.workspace.declaring(member, path)
         return places_of(each for each in found if "detached" in each.traits)
+
+    def _macros(self, path: str, name: str) -> list[Place]:
+        package, macros = self._folder_of_package(path), self.workspace.declaring(name, path)
+        return places_of(nearest(path, (each for each in macros if self._folder_of_package(each.path) == package)))
 
     def _child(self, path: str, names: Sequence[str]) -> list[Place]:
         stem = join(self._folder_below(path), *names)

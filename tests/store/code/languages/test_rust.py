@@ -197,3 +197,24 @@ def test_items_that_a_macro_wraps_are_read_and_other_arguments_are_not():
         ]
     )
     assert "src/lib.rs:template -> src/lib.rs:Socket.close" in edges(project)
+
+
+def test_a_generic_function_as_a_value_and_an_exported_macro_are_uses():
+    project = """
+        --- Cargo.toml
+        [package]
+        name = "shop"
+        --- src/lib.rs
+        mod checks;
+        fn drop_it<T>() {}
+        fn table() { let entry = drop_it::<u8>; }
+        --- src/checks.rs
+        #[macro_export]
+        macro_rules! check { () => {} }
+        --- tests/all.rs
+        use shop::check;
+    """
+    assert edges(project, "references") == snapshot(["src/lib.rs:table -> src/lib.rs:drop_it"])
+    assert edges(project, "imports") == snapshot(
+        ["src/lib.rs -> src/checks.rs", "tests/all.rs -> src/lib.rs", "tests/all.rs -> src/checks.rs:check!"]
+    )

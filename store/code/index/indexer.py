@@ -122,10 +122,17 @@ class Indexer:
         return present | self.source.list(others).entries, [p for p in writer.files if f"{p}/".startswith(folders)]
 
     def _caught_up(self, listing: Listing, before: FileWriter, after: FileWriter) -> dict[str, Entry]:
-        """The listing may be older than what another process has indexed meanwhile, so those files get a new look."""
-        if after is before:
+        """The listing may be older than what another process has seen meanwhile, so those files get a new look.
+
+        So do new ones: a process that found one gone had no row to remove, and left no trace.
+        """
+        touched = set() if after is before else {path for path, _ in before.files.items() ^ after.files.items()}
+        if any(map(_reshapes_tree, touched)):
+            return self.source.list().entries
+        if after.files:
+            touched |= listing.entries.keys() - after.files.keys()
+        if not touched:
             return listing.entries
-        touched = {path for path, _ in before.files.items() ^ after.files.items()}
         looked_at = {path: entry for path in touched if (entry := self.source.entry(path))}
         kept = {path: entry for path, entry in listing.entries.items() if path not in touched}
         return kept | {

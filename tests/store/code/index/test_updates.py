@@ -1,6 +1,7 @@
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -166,6 +167,26 @@ def test_what_another_process_indexes_during_a_listing_is_not_undone(tmp_path):
     with Indexer(project, Overtaken(project), workers=1) as indexer:
         assert indexer.refresh().changed == 0
     assert contents_of(project) == contents_of(rebuilt(project, tmp_path / "other"))
+
+
+@pytest.mark.parametrize("meanwhile", ["ignored", "deleted"])
+def test_a_listing_does_not_bring_back_a_file_that_another_process_saw_go(tmp_path, meanwhile):
+    project = indexed(tmp_path / "app", "--- kept.py\n").project
+    write_files(project.root, "--- passing.py\n")
+
+    class Overtaken(WorkTree):
+        def list(self, within=None):
+            listing, self.list = super().list(within), super().list
+            if meanwhile == "ignored":
+                write_files(project.root, "--- .gitignore\npassing.py\n")
+            else:
+                Path(project.root, "passing.py").unlink()
+            refresh(project, [".gitignore" if meanwhile == "ignored" else "passing.py"])
+            return listing
+
+    with Indexer(project, Overtaken(project), workers=1) as indexer:
+        indexer.refresh()
+    assert open_index(project).file("passing.py") is None
 
 
 def test_an_edit_is_taken_in_during_ranking_and_ranked_the_next_time(tmp_path, monkeypatch):

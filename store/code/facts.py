@@ -15,6 +15,8 @@ from store.code.model import Arguments, Definition, EdgeKind, Parameter
 
 VERSION = 14
 """Raise it whenever the same source would give other facts, so that stored ones are dropped."""
+UNDECODABLE = (zlib.error, EOFError, ValueError)
+"""What decoding raises for damaged bytes."""
 
 Expression = tuple[Any, ...]
 """`(operation, label, *operands)`. An operand is the position of an earlier expression in the same table."""

@@ -2,9 +2,9 @@
 
 import os
 import sqlite3
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from store.code.associations import Associations
 from store.code.fulltext import best_rows
@@ -16,6 +16,8 @@ from store.project import Project
 
 if TYPE_CHECKING:
     from store.code.facts import Facts
+
+T = TypeVar("T")
 
 BUSY_SECONDS = 0.25
 BRIEF_CACHE_PAGES = 48
@@ -194,20 +196,14 @@ class IndexReader:
 
     def definitions_of(self, path: str, digest: str) -> list[Definition] | None:
         """The definitions in any version of a file that was indexed in recent days."""
-        facts = self.facts_of(path, digest)
-        return facts.definitions if facts else None
+        from store.code.facts import decode_definitions
+
+        return self._stored(path, digest, decode_definitions)
 
     def facts_of(self, path: str, digest: str) -> "Facts | None":
         from store.code.facts import decode
-        from store.code.languages.table import language_of
 
-        if not os.path.exists(self.project.facts_path):
-            return None
-        query = "SELECT facts FROM contents WHERE digest = ? AND language = ? AND length(facts)"
-        with suppress(sqlite3.Error), closing(sqlite3.connect(self.project.facts_path, BUSY_SECONDS)) as connection:
-            for (packed,) in connection.execute(query, (digest, language_of(path))):
-                return decode(packed)
-        return None
+        return self._stored(path, digest, decode)
 
     def version(self) -> int:
         """Changes whenever the index is written."""
@@ -237,6 +233,22 @@ class IndexReader:
             elif self._strict:
                 raise SidecarError(f"Cannot read the index: {error}. Run `sidecar doctor`.") from error
             return []
+
+    def _stored(self, path: str, digest: str, decode: Callable[[bytes], T]) -> T | None:
+        """None too for what is damaged, or was packed by another version and not yet rebuilt."""
+        from store.code.facts import UNDECODABLE
+        from store.code.index.database import layout_of, read_meta
+        from store.code.languages.table import language_of
+
+        file = self.project.facts_path
+        if not os.path.exists(file):
+            return None
+        query = "SELECT facts FROM contents WHERE digest = ? AND language = ? AND length(facts)"
+        with suppress(sqlite3.Error, *UNDECODABLE), closing(sqlite3.connect(file, BUSY_SECONDS)) as connection:
+            if read_meta(connection, "layout") == layout_of(schema.FACTS_TABLES):
+                for (packed,) in connection.execute(query, (digest, language_of(path))):
+                    return decode(packed)
+        return None
 
     def _connect(self) -> sqlite3.Connection | None:
         if not os.path.exists(self.project.index_path):

@@ -18,7 +18,7 @@ CACHE_KIB = 24_000
 
 def open_cache(path: str, tables: str, basis: str = "") -> sqlite3.Connection:
     """`basis` names whatever else the rows rest on; a database made on another is discarded."""
-    layout = f"{zlib.crc32(tables.encode())}:{facts.VERSION}:{basis}"
+    layout = layout_of(tables, basis)
     connection = sqlite3.connect(path, BUSY_SECONDS, check_same_thread=False)
     try:
         version = connection.execute("PRAGMA user_version").fetchone()[0]
@@ -40,6 +40,10 @@ def open_cache(path: str, tables: str, basis: str = "") -> sqlite3.Connection:
         connection.close()
         raise
     return connection
+
+
+def layout_of(tables: str, basis: str = "") -> str:
+    return f"{zlib.crc32(tables.encode())}:{facts.VERSION}:{basis}"
 
 
 def remove_database(path: str) -> None:

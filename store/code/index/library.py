@@ -4,14 +4,13 @@ import glob
 import os
 import sqlite3
 import time
-import zlib
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from filelock import FileLock
 
-from store.code.facts import Facts, decode, decode_definitions
+from store.code.facts import UNDECODABLE, Facts, decode, decode_definitions
 from store.code.index.contents import Contents, unpack_words
 from store.code.index.database import BUSY_SECONDS, open_cache, read_meta, remove_database, write_meta
 from store.code.index.schema import FACTS_TABLES
@@ -111,7 +110,7 @@ class Library:
 def _undamaged(digest: str) -> Iterator[None]:
     try:
         yield
-    except (zlib.error, EOFError, ValueError) as error:
+    except UNDECODABLE as error:
         raise LostContentsError(digest) from error
 
 

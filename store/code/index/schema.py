@@ -4,7 +4,7 @@ import sqlite3
 
 from store.code.model import Arguments, Confidence, EdgeKind, Parameter, ParameterKind
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when a table, or what goes into one, changes. An older index is rebuilt and a newer one is left alone."""
 
 EDGE_KINDS: tuple[EdgeKind, ...] = ("calls", "references", "imports", "inherits", "overrides")

@@ -1,8 +1,12 @@
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from inline_snapshot import snapshot
 
+from store.code import facts
+from store.code.extraction.extract import extract
 from tests.support.agents import Claude, Codex, Gemini
 from tests.support.indexing import refresh
 from tests.support.projects import make_project
@@ -103,6 +107,18 @@ def test_a_shell_edit_is_judged_alike_whatever_the_indexer_has_done(tmp_path, in
     [change] = agent.session().contracts.open()
     assert [f"{misfit.path}:{misfit.line}" for misfit in change.misfits] == sites
     assert all(site in text for site in sites)
+
+
+@pytest.mark.parametrize("fault", ["another version's", "damaged"])
+def test_stored_facts_that_cannot_be_trusted_cost_no_warning(tmp_path, monkeypatch, fault):
+    project = make_project(tmp_path, SHOP)
+    with monkeypatch.context() as patched:
+        patched.setattr(facts, "VERSION", facts.VERSION - (fault != "damaged"))
+        refresh(project)
+    packed = b"damaged" if fault == "damaged" else facts.encode(extract("python", b""))
+    with closing(sqlite3.connect(project.facts_path)) as connection, connection:
+        connection.execute("UPDATE contents SET facts = ?", (packed,))
+    assert "3 uses no longer fit" in Claude(project).edit("shop/prices.py", "items, tax=0", "items")
 
 
 def test_an_override_that_lacks_the_new_parameter_is_named(shop):

@@ -25,6 +25,7 @@ def after_local_edit(known: Sequence[Definition], old: bytes, new: bytes, parse:
     outer = max(touched, key=lambda each: each.end_line - each.start_line, default=None)
     if outer is None or outer.start_line > start or outer.end_line < end:
         return None
+    touched += _just_before(known, outer, start)
     kept = _excerpt(lines, outer, [each for each in known if each.kind in CALLABLE and each not in touched])
     excerpts = b"\n".join([*kept, b""]), b"\n".join([*kept[: start - 1], *added, *kept[end:], b""])
     if len(excerpts[0]) > LARGEST_SHARE * len(old):
@@ -44,6 +45,13 @@ def after_local_edit(known: Sequence[Definition], old: bytes, new: bytes, parse:
         _revised(each, *pairs[_shape(each)]) if each in touched else shifted(each, end, growth, is_touched=False)
         for each in known
     ]
+
+
+def _just_before(known: Sequence[Definition], outer: Definition, start: int) -> list[Definition]:
+    """The definitions in `outer` that end last before the edit. Where no bracket closes them, it may extend them."""
+    earlier = [each for each in known if outer.start_line < each.start_line and each.end_line < start]
+    last = max((each.end_line for each in earlier), default=0)
+    return [each for each in earlier if each.end_line == last]
 
 
 def _excerpt(lines: Sequence[bytes], outer: Definition, bystanders: Sequence[Definition]) -> list[bytes]:

@@ -63,3 +63,13 @@ def test_any_other_edit_is_left_to_a_parse_of_the_whole_file(old, new):
 
 def test_an_excerpt_that_means_nothing_by_itself_is_not_trusted():
     assert edited("total($cart)", "total()", "a.php", f"<?php\nfunction total($cart) {{}}\n{REST}")[1] is None
+
+
+@pytest.mark.parametrize("added", ["        print(self)\n", "\n        return None\n"])
+def test_a_line_added_to_the_end_of_a_python_method_is_that_methods(added):
+    ending = "        print(item)\n"
+    source = f"class Cart:\n    size = 0\n    def add(self, item):\n{ending}    def clear(self): pass\n    top = 9\n"
+    source += "print('and so on')\n" * 40
+    before, worked_out, parsed = edited(ending, ending + added, "a.py", source)
+    assert [(each.key, each.end_line) for each in worked_out] == [(each.key, each.end_line) for each in parsed]
+    assert [each.key for each in differences(before, worked_out)] == ["Cart", "Cart.add"]

@@ -167,7 +167,9 @@ class Outline:
         owner_name = method.owner_name
         binding = Binding(method.site, HOISTED, (), method)
         scopes = list(method.home.outwards()) if method.home else []
-        found = next((scope.names[owner_name] for scope in scopes if owner_name in scope.names), [])
+        named = (scope.names.get(owner_name, []) for scope in scopes)
+        # An outline for a hook is made without imports, and must give the same keys.
+        found = next((bindings for bindings in named if any(each.site.role != "import" for each in bindings)), [])
         method.owner = next((each.declaration for each in found if each.declaration), None)
         if method.owner:
             method.owner.members.setdefault(method.name, []).append(binding)

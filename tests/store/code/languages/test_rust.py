@@ -218,3 +218,16 @@ def test_a_generic_function_as_a_value_and_an_exported_macro_are_uses():
     assert edges(project, "imports") == snapshot(
         ["src/lib.rs -> src/checks.rs", "tests/all.rs -> src/lib.rs", "tests/all.rs -> src/checks.rs:check!"]
     )
+
+
+def test_a_method_joins_a_type_that_an_inner_module_imports_from_the_same_file():
+    project = """
+        --- src/lib.rs
+        struct Pipe;
+        mod unix {
+            use super::Pipe;
+            impl Pipe { pub fn fd(&self) {} }
+        }
+        fn open(pipe: Pipe) { pipe.fd(); }
+    """
+    assert edges(project) == ["src/lib.rs:open -> src/lib.rs:Pipe.fd"]

@@ -244,7 +244,7 @@ class IndexReader:
         if not os.path.exists(file):
             return None
         query = "SELECT facts FROM contents WHERE digest = ? AND language = ? AND length(facts)"
-        with suppress(sqlite3.Error, *UNDECODABLE), closing(sqlite3.connect(file, BUSY_SECONDS)) as connection:
+        with suppress(sqlite3.Error, *UNDECODABLE), closing(sqlite3.connect(file, timeout=BUSY_SECONDS)) as connection:
             if read_meta(connection, "layout") == layout_of(schema.FACTS_TABLES):
                 for (packed,) in connection.execute(query, (digest, language_of(path))):
                     return decode(packed)
@@ -253,7 +253,7 @@ class IndexReader:
     def _connect(self) -> sqlite3.Connection | None:
         if not os.path.exists(self.project.index_path):
             return None
-        connection = sqlite3.connect(self.project.index_path, BUSY_SECONDS, check_same_thread=False)
+        connection = sqlite3.connect(self.project.index_path, timeout=BUSY_SECONDS, check_same_thread=False)
         if connection.execute("PRAGMA user_version").fetchone()[0] == schema.FORMAT:
             self._connection = connection
             if self._brief:

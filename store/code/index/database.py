@@ -19,7 +19,7 @@ CACHE_KIB = 24_000
 def open_cache(path: str, tables: str, basis: str = "") -> sqlite3.Connection:
     """`basis` names whatever else the rows rest on; a database made on another is discarded."""
     layout = layout_of(tables, basis)
-    connection = sqlite3.connect(path, BUSY_SECONDS, check_same_thread=False)
+    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
     try:
         version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > FORMAT:

@@ -116,7 +116,7 @@ def _undamaged(digest: str) -> Iterator[None]:
 
 def _digests_in_use(index_path: str) -> set[str]:
     try:
-        with closing(sqlite3.connect(index_path, BUSY_SECONDS)) as index:
+        with closing(sqlite3.connect(index_path, timeout=BUSY_SECONDS)) as index:
             if os.path.isdir(read_meta(index, "root") or os.curdir):
                 return {d for (d,) in index.execute("SELECT digest FROM files UNION SELECT digest FROM superseded")}
     except sqlite3.DatabaseError:

@@ -18,7 +18,7 @@ def main(root: str, repository: str, home: str) -> None:
     cap_memory()
     gc.disable()  # Nearly all that a resolver builds stays alive, and this process ends with its resolver.
     project = Project(root, repository, home)
-    connection = sqlite3.connect(project.index_path, BUSY_SECONDS)
+    connection = sqlite3.connect(project.index_path, timeout=BUSY_SECONDS)
     finder = EdgeFinder(connection, FileWriter(connection, Library(project)), _ask_for_text)
     while True:
         send(sys.stdout.buffer, [tuple(finder.find(path)) for path in receive(sys.stdin.buffer)])

@@ -4,8 +4,6 @@ import subprocess
 import sys
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
-from pathlib import Path
-from select import select
 from urllib.parse import urlsplit
 
 import psutil
@@ -78,17 +76,16 @@ async def test_a_bad_call_is_an_error_result_and_the_next_one_works(project):
         assert "return 1" in (await client.call_tool(**QUESTION)).content[0].text
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="finds the children in /proc")
 def test_an_early_answer_says_so_and_nothing_outlives_the_input(project):
     project.make_dirs()
     with FileLock(project.index_path + ".lock"), serving(project) as server:
         greet(server)
         assert exchange(server, "tools/call", QUESTION)["content"][0]["text"].startswith("Still indexing (")
         print(message("tools/call", QUESTION), file=server.stdin, flush=True)
-        lists = Path(f"/proc/{server.pid}/task").glob("*/children")
-        children = [os.pidfd_open(int(pid)) for listed in lists for pid in listed.read_text().split()]
+        children = psutil.Process(server.pid).children()
         server.communicate(timeout=PATIENCE)
-        assert children and all(select([child], [], [], PATIENCE)[0] for child in children)
+        assert children
+        until(lambda: not any(map(is_running, children)))
         assert server.returncode == 0
 
 

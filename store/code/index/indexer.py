@@ -108,7 +108,7 @@ class Indexer:
             refreshed = self._update(opened, entries, opened.writer().files.keys(), progress, again)
         if paths is None:
             self._settle(opened, progress, wait)
-        return refreshed
+        return self._refresh(paths, progress, wait) if opened.is_replaced else refreshed
 
     def _list(self, writer: FileWriter, paths: Collection[str]) -> tuple[dict[str, Entry], Collection[str]] | None:
         """What the source holds at these paths, and what the index does. None if it takes listing the whole tree."""

@@ -1,5 +1,6 @@
 import os
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -121,6 +122,20 @@ def test_a_damaged_database_is_rebuilt(tmp_path, database, kept):
     file.write_bytes(data[:kept] + b"\xaa" * (len(data) - kept))
     write_files(project.root, "--- m3.py\n")
     refresh(project)
+    assert contents_of(project) == contents_of(rebuilt(project, tmp_path / "other"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="deletes open files")
+def test_a_cache_that_is_deleted_in_mid_run_is_built_again_by_that_run(tmp_path):
+    project, stages = make_project(tmp_path / "app", CHAIN), []
+
+    def delete_once(progress):
+        if progress.stage == "ranking" and not stages:
+            stages.append(progress.stage)
+            shutil.rmtree(project.cache_dir)
+
+    with Indexer(project, workers=1) as running:
+        running.refresh(progress=delete_once)
     assert contents_of(project) == contents_of(rebuilt(project, tmp_path / "other"))
 
 

@@ -102,9 +102,10 @@ class Visit:
             folded = self._caught_up()
         else:
             folded.session.apply_all(events)
+        held = 0 if step else len(events)
         self._learn(folded, step)
         events += self._reviewed(folded.session, revisions) if revisions else []
-        return self._speak(folded, events) if self._moment.heard else ""
+        return self._speak(folded, events, events[held:]) if self._moment.heard else ""
 
     def _observed(self, call: ToolCall, session: Session) -> tuple[list[Event], "dict[str, Revision]"]:
         """The call's events as the disk bears them out, and the parsed files that it changed."""
@@ -148,7 +149,7 @@ class Visit:
             events = [start, *events]
         folded = self._caught_up()
         self._learn(folded, folded.session.now.step - len(events))
-        return "\n".join(filter(None, [self._pointer(start), self._speak(folded, events)]))
+        return "\n".join(filter(None, [self._pointer(start), self._speak(folded, events, ())]))
 
     def _with_summary(self, summary: Summary) -> str:
         from sidecar.summaries import SummaryWatch
@@ -160,7 +161,8 @@ class Visit:
             watch.remember(text)
         return text or ""
 
-    def _speak(self, folded: Folded, events: Sequence[Event]) -> str:
+    def _speak(self, folded: Folded, events: Sequence[Event], applied: Sequence[Event]) -> str:
+        """`applied` are those of the events that the session took in after it was loaded."""
         from sidecar.delivery import calls_for_recovery, deliver
         from sidecar.sources import sources_for
 
@@ -174,7 +176,7 @@ class Visit:
                 entry = self._own_entry(delivery.events)
                 unsaid = self._journal.run(operations.append_unsaid(self._project, entry, folded.entry))
         if operations.is_slow_to_fold([*events, *unsaid]):  # Checkpoint now: the next read has less time.
-            self._journal.session(self._key)
+            self._journal.run(operations.checkpoint(self._project, self._key, folded, [*applied, *delivery.events]))
         return delivery._replace(events=unsaid).text
 
     def _take_stock(self, session: Session) -> None:
@@ -207,7 +209,7 @@ class Visit:
 
     def _caught_up(self) -> Folded:
         self._read_transcript()
-        return self._journal.run(operations.load(self._project, self._key))
+        return self._journal.run(operations.load(self._project, self._key, checkpoints_later=True))
 
     def _read_transcript(self) -> None:
         if os.path.isfile(self._moment.transcript):

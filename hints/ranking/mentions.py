@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from hints.ranking.names import base_name
 from store.code.model import Symbol
@@ -51,6 +51,7 @@ def named_module(parts: Sequence[str], code: CodeView) -> list[str]:
     return []
 
 
+@lru_cache(maxsize=4)  # A survey asks about the same long task several times.
 def dotted_names(text: str) -> list[list[str]]:
     """Each identifier or chain of them, such as `Cart.total` or `Cart::total`, in parts."""
     return [re.findall(IDENTIFIER, name) for name in re.findall(_DOTTED, text)]

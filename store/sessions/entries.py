@@ -33,10 +33,9 @@ class Entry(NamedTuple):
 
 
 def to_row(entry: Entry) -> Row:
-    events = [[type(event).__name__, *redacted(event)] for event in entry.events]
     return {
         **key_row(entry.key),
-        "events": json.dumps(events, separators=(",", ":")),
+        "events": encode_events(map(redacted, entry.events)),
         "at": entry.at,
         "origin": storable(entry.origin),
         "client": entry.client,
@@ -48,6 +47,10 @@ def to_row(entry: Entry) -> Row:
 
 def key_row(key: SessionKey) -> Row:
     return {"session_id": storable(key.session_id), "agent_id": storable(key.agent_id)}
+
+
+def encode_events(events: Iterable[Event]) -> str:
+    return json.dumps([[type(event).__name__, *event] for event in events], separators=(",", ":"))
 
 
 def decode_events(text: str) -> list[Event]:

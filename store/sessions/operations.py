@@ -14,7 +14,7 @@ from store.project import Project
 from store.records import NamedTuple
 from store.sessions import spool, timeline
 from store.sessions.database import UNAVAILABLE
-from store.sessions.entries import Entry, Row, decode_events, key_row, storable, to_row
+from store.sessions.entries import Entry, Row, decode_events, encode_events, key_row, storable, to_row
 from store.sessions.events import Event, Hinted, Prompted, Ran, SessionKey, Surveyed
 from store.sessions.session import Session
 
@@ -72,7 +72,7 @@ def take_in(project: Project) -> Operation[None]:
         spool.remove(path)
 
 
-def load(project: Project, key: SessionKey) -> Operation[Folded]:
+def load(project: Project, key: SessionKey, *, checkpoints_later: bool = False) -> Operation[Folded]:
     """The checkpoint and the entries since, spooled ones included."""
     owner = key_row(key)
     spooled = [row for _, row in spool.waiting(project) if owner.items() <= row.items()]
@@ -85,7 +85,7 @@ def load(project: Project, key: SessionKey) -> Operation[Folded]:
     else:
         session.apply_all(events)
     last = rows[-1][0] if rows else last
-    is_due = reordered or len(rows) >= CHECKPOINT_EVERY or is_slow_to_fold(events)
+    is_due = reordered or len(rows) >= CHECKPOINT_EVERY or (not checkpoints_later and is_slow_to_fold(events))
     if is_due and not spooled:
         with suppress(*UNAVAILABLE):
             yield _CHECKPOINT, {**owner, "entry": last, "state": session.snapshot()}
@@ -93,6 +93,19 @@ def load(project: Project, key: SessionKey) -> Operation[Folded]:
         if not (yield f"SELECT 1 FROM entries WHERE {_SAME_ENTRY} AND id <= :last", {**row, "last": last}):
             session.apply_all(decode_events(row["events"]))
     return Folded(session, last)
+
+
+def checkpoint(project: Project, key: SessionKey, folded: Folded, applied: Sequence[Event]) -> Operation[None]:
+    """Saves a session that has taken `applied` in since it was loaded. If the journal says otherwise, that counts."""
+    owner = key_row(key)
+    rows = yield _SINCE, {**owner, "last": folded.entry}
+    journalled = ",".join(text[1:-1] for _, _, text in rows)
+    if f"[{journalled}]" != encode_events(applied) or spool.waiting(project):
+        yield from load(project, key)
+        return
+    last = rows[-1][0] if rows else folded.entry
+    with suppress(*UNAVAILABLE):
+        yield _CHECKPOINT, {**owner, "entry": last, "state": folded.session.snapshot()}
 
 
 def is_slow_to_fold(events: Iterable[Event]) -> bool:

@@ -217,3 +217,16 @@ def test_a_migration_that_fails_changes_nothing(journal):
         migrate(journal.connection, "", (*MIGRATIONS, ("DROP TABLE entries", "NONSENSE")))
     assert journal.append(reading(1))
     assert paths(journal) == ["folder/file1.py"]
+
+
+@pytest.mark.parametrize("overtaken", [False, True])
+def test_a_session_is_checkpointed_from_memory_only_if_it_is_what_the_journal_holds(project, overtaken):
+    filled(project, 2)
+    with Journal(project) as journal:
+        folded = journal.run(operations.load(project, KEY))
+        for number in (7, 8) if overtaken else (8,):
+            journal.append(reading(number))
+        folded.session.apply_all(reading(8).events)
+        journal.run(operations.checkpoint(project, KEY, folded, reading(8).events))
+        saved = journal.connection.execute("SELECT count(*) FROM checkpoints").fetchone()[0]
+        assert (saved, len(journal.session(KEY).files.opened)) == ((0, 4) if overtaken else (1, 3))

@@ -19,6 +19,7 @@ from store.code.index.sources import Entry, Source, UnreadableError
 from store.code.index.writer import FileWriter
 from store.code.languages.table import is_manifest, language_of
 from store.code.resolution.changes import changed_keys
+from store.code.resolution.keys import file_key
 from store.code.text import content_digest, decode_source
 from store.project import Project
 
@@ -143,9 +144,10 @@ class Update:
             if is_manifest(path):
                 self._linker.outdate_all()
             new_facts = writer.facts(path)
-            # A JSON file may be a configuration that another extends. Its readers have noted the file itself.
-            if old_facts or new_facts or not (before and after) or path.endswith(".json"):
+            if old_facts or new_facts or not (before and after):
                 self._keys |= changed_keys(path, old_facts, new_facts)
+            elif path.endswith(".json"):  # It may be a configuration that another extends, whose readers noted it.
+                self._keys.add(file_key(path))
         self.changed += 1
 
     def _advance(self) -> None:

@@ -205,3 +205,10 @@ def test_an_edit_is_taken_in_during_ranking_and_ranked_the_next_time(tmp_path, m
     assert statistics(open_index(project)).files == 3
     refresh(project)
     assert contents_of(project) == contents_of(rebuilt(project, tmp_path / "other"))
+
+
+def test_editing_a_data_file_links_none_of_the_code_around_it_again(tmp_path):
+    reader = indexed(tmp_path, "--- shop/a.go\npackage shop\nfunc A() { B() }\n--- shop/prices.json\n[1]\n")
+    write_files(tmp_path, "--- shop/prices.json\n[2]\n--- main.py\nimport shop\n")
+    refresh(reader.project, ["main.py"])
+    assert refresh(reader.project, ["shop/prices.json"])[1:] == (1, 1, 0)

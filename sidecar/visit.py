@@ -11,9 +11,9 @@ from sidecar.activity import Activity
 from sidecar.clients.actions import prompted
 from sidecar.clients.moments import Moment, Summary, ToolCall, call_fingerprint
 from sidecar.clients.table import adapter
-from sidecar.observing.places import DiskPlace, session_project
+from sidecar.observing.places import DiskPlace, has_witness, session_project
 from store.code.reader import open_index
-from store.project import Project, git_dir_of
+from store.project import Project
 from store.records import NamedTuple
 from store.sessions import operations, spool
 from store.sessions.entries import Entry, all_redacted, to_row
@@ -122,7 +122,7 @@ class Visit:
 
     def _keep_outlines(self, reads: Sequence[Read]) -> None:
         """With neither git nor an index, a read is the last sight of a file before a command changes it."""
-        if reads and not git_dir_of(self._project.root) and not self._code.text_paths("", 1):
+        if reads and not has_witness(self._code):
             from sidecar.observing.versions import Version, Versions
 
             for read in reads:

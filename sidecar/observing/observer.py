@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from sidecar.activity import Activity
 from sidecar.observing import sweep
 from sidecar.observing.bodies import hunk_between
-from sidecar.observing.places import DiskPlace
+from sidecar.observing.places import DiskPlace, has_witness
 from sidecar.observing.sweep import TICK_SECONDS, Window
 from sidecar.observing.versions import Revision, Version, Versions
 from store.code.differences import differences, essential
@@ -97,7 +97,7 @@ class Observer:
         edits = []
         for path in paths:
             before, data = self._digest_before(path, window), self._place.content(path)
-            is_new = not before and self._versions.has_witness()
+            is_new = not before and has_witness(self._code)
             change: Change = "removed" if not self._place.is_file(path) else "added" if is_new else "modified"
             if (before or change != "removed") and (data is None or content_digest(data) != before):
                 edits.append(self._edit(path, change, window, before=before))

@@ -5,12 +5,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from sidecar.activity import Place
+from store.code.reader import IndexReader
 from store.code.saved import read_bytes
 from store.code.text import content_digest
-from store.project import PRIVATE, Project, find_project, path_key, sidecar_home
+from store.project import PRIVATE, Project, find_project, git_dir_of, path_key, sidecar_home
 from store.sessions.events import Event, Read
 
 MAX_GLOB_MATCHES = 1000
+
+
+def has_witness(code: IndexReader) -> bool:
+    """Whether git or an index can tell which files there were, and what they held."""
+    return bool(git_dir_of(code.project.root) or code.text_paths("", 1))
 
 
 def session_project(session_id: str, cwd: str) -> Project:

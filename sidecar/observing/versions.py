@@ -83,10 +83,6 @@ class Versions:
         has_moved = self._git_wrote(os.path.join("logs", "HEAD"), when) and self._previous_head
         return self._digest_in(has_moved or "HEAD", path)
 
-    def has_witness(self) -> bool:
-        """Whether git or an index can tell which files there were."""
-        return bool(git_dir_of(self._project.root) or self._code.text_paths("", 1))
-
     @cached_property
     def _previous_head(self) -> str:
         return (self._git("rev-parse", "--verify", "--quiet", "HEAD@{1}") or b"").decode().strip()

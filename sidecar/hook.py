@@ -11,8 +11,6 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NoReturn
 
-from sidecar.loading import load_quickly
-
 DEADLINE_SECONDS = 5.0
 """A hundred times the usual run, for a machine under load, and half of the time-out that the installer asks for."""
 MAX_PAYLOAD_BYTES = 64 << 20
@@ -21,7 +19,6 @@ MAX_PAYLOAD_BYTES = 64 << 20
 
 def main(argv: Sequence[str]) -> NoReturn:
     """`argv` is the client's name, then any words that tell this installation from another."""
-    load_quickly()
     run = Run(time.time())
     _thread.start_new_thread(_watch, (run,))
     try:

@@ -14,7 +14,7 @@ def sidecar() -> None:
     if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv:
         gc.disable()  # Nearly all that a hook builds is modules, which the collector would keep walking.
         # A hook runs on every tool call, so it goes round the command-line framework and its imports.
-        from sidecar.hook import main as hook
+        from sidecar.hook.process import main as hook
 
         hook(sys.argv[2:])
         return

@@ -12,7 +12,7 @@ from tree_sitter import Node, Tree
 
 from replays.breakage.checkers import Complaint
 from replays.breakage.mutations import FUNCTIONS, Mutation, applied
-from sidecar.hook import Run
+from sidecar.hook.process import Run
 from store.code.extraction.parsing import parse
 from store.code.languages.table import language_of
 

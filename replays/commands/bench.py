@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sidecar.columns import aligned
+from sidecar.commands.columns import aligned
 from store.errors import SidecarError
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from replays.breakage.checkers import mypy_blind_spots, mypy_complaints, tsc_com
 from replays.breakage.mutations import KINDS, seeded
 from replays.breakage.trial import Judge, Outcome, try_changes
 from replays.commands.formats import FOLDER
-from sidecar.columns import aligned
+from sidecar.commands.columns import aligned
 from store.code.index.indexer import Indexer
 from store.code.index.listing import Lister
 from store.code.languages.table import language_of

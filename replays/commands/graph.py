@@ -14,7 +14,7 @@ from replays.commands.formats import FOLDER
 from replays.graph.claims import codegraph_claims, copy_project, our_claims
 from replays.graph.references import reference_sites
 from replays.graph.scoring import Score, score
-from sidecar.columns import aligned
+from sidecar.commands.columns import aligned
 from store.errors import SidecarError
 from store.project import sidecar_home
 

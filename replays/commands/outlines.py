@@ -6,9 +6,9 @@ import os
 import click
 
 from replays.outlines import DEPTHS, LONG_FILE_LINES, medians, savings
-from sidecar.columns import aligned
+from sidecar.commands.columns import aligned
 from sidecar.commands.whole import current_index
-from sidecar.tokenizer import ENCODING, cached_vocabulary, token_counter
+from sidecar.delivery.tokenizer import ENCODING, cached_vocabulary, token_counter
 from store.errors import SidecarError
 from store.project import find_project, sidecar_home
 

@@ -8,8 +8,8 @@ import click
 
 from replays import questions as shipped
 from replays.questions.scoring import TOP, Outcome, read_questions, score
-from sidecar.columns import aligned
-from sidecar.tokenizer import token_counter
+from sidecar.commands.columns import aligned
+from sidecar.delivery.tokenizer import token_counter
 from store.code.index.indexer import Indexer
 from store.errors import SidecarError
 from store.project import find_project

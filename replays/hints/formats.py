@@ -13,9 +13,9 @@ from tempfile import TemporaryDirectory
 from replays.hints import dataset, trajectories
 from replays.hints.recording import TASK_STEP, Loaded, Recording, Step
 from replays.hints.trajectories import Task
+from sidecar.capture.transcripts.files import client_of, records, transcript_of
+from sidecar.capture.transcripts.reader import Step as TranscriptStep
 from sidecar.clients.moments import Payload
-from sidecar.transcripts.files import client_of, records, transcript_of
-from sidecar.transcripts.reader import Step as TranscriptStep
 from store.code.text import decode_source
 from store.errors import SidecarError
 from store.project import Project

@@ -14,7 +14,7 @@ from hints.situation import Sources
 from replays.hints.baselines import Baselines
 from replays.hints.recording import TASK_STEP, Recording, Step
 from replays.hints.warm import Remembering, memory_rankings
-from sidecar.delivery import deliver
+from sidecar.delivery.deliver import deliver
 from store.code.reader import IndexReader
 from store.code.view import CodeView
 from store.sessions.entries import all_redacted

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from hints.wording import counted
 from replays.hints.metrics import FILES, HINTS, METRICS, RANKING, TOKENS, Figure, Figures, Scores
 from replays.hints.playback import OURS, Outcome
-from sidecar.columns import aligned
+from sidecar.commands.columns import aligned
 
 PER_SESSION = {HINTS: 2, FILES: 2, TOKENS: 0}
 """Their decimals. These are shown without intervals, to keep a table within a terminal's width."""

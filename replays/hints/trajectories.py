@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from replays.hints.recording import TASK_STEP, Recording, Step
-from sidecar.activity import Place
+from sidecar.capture.activity import Place
+from sidecar.capture.shell.reading import command_activity
 from sidecar.clients.moments import Payload
-from sidecar.shell.reading import command_activity
 from store.sessions.events import Prompted
 
 DEFAULT_ROOT = "/testbed"

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from hints.summary.compose import summarize
 from replays.recovery.inputs import Label, Source
+from sidecar.capture.transcripts.files import transcript_of
+from sidecar.capture.transcripts.reader import Step, joined_text
 from sidecar.clients.moments import Payload, items, record, text
-from sidecar.transcripts.files import transcript_of
-from sidecar.transcripts.reader import Step, joined_text
 from store.code.view import CodeView
 from store.sessions import timeline
 from store.sessions.entries import all_redacted

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from typing import Protocol
 
-from sidecar.activity import Activity, Place
+from sidecar.capture.activity import Activity, Place
 from sidecar.clients.moments import Moment, Payload, Registration, ToolCall
 from store.errors import SidecarError
 
@@ -30,7 +30,7 @@ class Adapter(Protocol):
 def adapter(client: str) -> Adapter:
     if client not in CLIENTS:
         raise SidecarError(f"Unknown client {client!r}. Use one of: {', '.join(CLIENTS)}.")
-    name = f"{__package__}.{client}"
+    name = f"{__package__}.{client}.hooks"
     __import__(name)  # `importlib` itself costs a hook a millisecond.
     module: Adapter = sys.modules[name]
     return module

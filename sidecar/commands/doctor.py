@@ -7,9 +7,9 @@ import click
 
 from hints.wording import counted
 from sidecar.commands.options import root_option
+from sidecar.delivery.tokenizer import fetch_vocabulary
 from sidecar.doctor import state
 from sidecar.doctor.clients import check_clients
-from sidecar.tokenizer import fetch_vocabulary
 from store.project import find_project
 
 CHECKS = (

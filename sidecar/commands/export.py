@@ -4,10 +4,10 @@ import os
 
 import click
 
-from sidecar import export as formats
 from sidecar.commands.options import root_option
 from sidecar.commands.output import written
 from sidecar.commands.whole import current_index
+from sidecar.report import export as formats
 from store.code.analysis.whole import WholeGraph
 from store.project import find_project
 

@@ -8,7 +8,7 @@ from contextlib import closing
 import click
 
 from hints.wording import counted
-from sidecar.housekeeping import clear_log, unpin_project, unpin_session
+from sidecar.state.housekeeping import clear_log, unpin_project, unpin_session
 from store.code.reader import open_index
 from store.errors import SidecarError
 from store.memory import erasing

@@ -11,6 +11,6 @@ def hook(words: tuple[str, ...]) -> None:
     Clients run this; `sidecar install` registers it. It prints the client's hook JSON or nothing, and always exits
     with 0. Failures go to sidecar.log in the state folder.
     """
-    from sidecar.hook import main
+    from sidecar.hook.process import main
 
     main(words)

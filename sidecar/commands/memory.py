@@ -13,9 +13,9 @@ import click
 from hints.notes import matching
 from hints.situation import NO_SOURCES
 from hints.wording import counted
+from sidecar.commands.note_listing import as_markdown, as_record, as_text, by_kind
 from sidecar.commands.options import FOLDER, ROOT_HELP
 from sidecar.commands.output import written
-from sidecar.note_listing import as_markdown, as_record, as_text, by_kind
 from store.code.reader import open_index
 from store.errors import SidecarError
 from store.memory import writing

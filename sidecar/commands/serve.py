@@ -23,7 +23,7 @@ def serve(root: str, port: int | None) -> None:
     """Offer the tools over MCP, on standard input and output."""
     project = find_project(root)
     if port is None:
-        from sidecar.server import serve_stdio
+        from sidecar.server.app import serve_stdio
 
         serve_stdio(project)
     _serve_http(project, port)
@@ -32,7 +32,7 @@ def serve(root: str, port: int | None) -> None:
 def _serve_http(project: Project, port: int) -> None:
     import secrets
 
-    from sidecar.http_server import LOOPBACK, PATH, listen, serve_http
+    from sidecar.server.http import LOOPBACK, PATH, listen, serve_http
 
     listener = listen(port)
     chosen = os.environ.get(TOKEN_VARIABLE, "").strip()

@@ -9,9 +9,9 @@ import click
 
 from hints.quoting import plain
 from hints.wording import counted
-from sidecar.accounts import Account, account_of
-from sidecar.columns import aligned
+from sidecar.commands.columns import aligned
 from sidecar.commands.options import root_option
+from sidecar.report.accounts import Account, account_of
 from store.project import find_project
 from store.sessions.journal import Journal
 from store.sessions.naming import named_session, short_id

@@ -48,7 +48,7 @@ def _option(argument: Argument) -> click.Option:
 
 
 def _run(tool: Tool, root: str, session_id: str, given: dict[str, Any]) -> None:
-    from sidecar.tools.toolbox import call_once
+    from sidecar.server.toolbox import call_once
 
     if not given["project"]:
         project = find_project(root)

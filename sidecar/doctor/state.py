@@ -14,10 +14,10 @@ from pathlib import Path
 from hints.quoting import plain
 from hints.wording import counted
 from sidecar import __version__
+from sidecar.capture.transcripts.catchup import damaged_lines
+from sidecar.delivery.tokenizer import cached_vocabulary
 from sidecar.doctor.finding import Finding
-from sidecar.logs import log_path
-from sidecar.tokenizer import cached_vocabulary
-from sidecar.transcripts.catchup import damaged_lines
+from sidecar.state.logs import log_path
 from store.code.index.schema import FORMAT, damage_marker
 from store.code.languages.manifest_text import manifest_fault
 from store.code.languages.table import is_manifest

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from hints.advice import advise
-from sidecar.tokenizer import token_counter
+from sidecar.delivery.tokenizer import token_counter
 from sidecar.tools.arguments import Request
 from sidecar.tools.budget import Fitted, clip, fit
 from sidecar.tools.call import Call

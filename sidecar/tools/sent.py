@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
-from sidecar.joining import Joined
+from sidecar.server.joining import Joined
 from store.sessions.events import SessionKey
 
 RECENT_CALLS = 10

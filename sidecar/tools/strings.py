@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
-from sidecar.breakage.codebase import SavedCodebase
-from sidecar.observing.places import DiskPlace
+from sidecar.capture.disk.places import DiskPlace
+from sidecar.check.codebase import SavedCodebase
 from sidecar.tools.call import Call
 from store.code.languages.table import language_of
 from store.code.model import Symbol

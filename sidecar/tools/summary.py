@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from hints.summary.compose import Draft
-from sidecar.breakage.watch import reviewed
-from sidecar.observing.places import DiskPlace
+from sidecar.capture.disk.places import DiskPlace
+from sidecar.check.watch import reviewed
 from sidecar.tools.call import Call
 from sidecar.tools.results import Answer, Cut, Result, Step
 from store.sessions.journal import Journal

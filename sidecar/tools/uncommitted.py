@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sidecar.breakage.changes import module_word
-from sidecar.breakage.codebase import SavedCodebase
-from sidecar.breakage.review import MAX_MENTIONS
-from sidecar.observing.places import DiskPlace
-from sidecar.observing.versions import Version, Versions
+from sidecar.capture.disk.places import DiskPlace
+from sidecar.capture.disk.versions import Version, Versions
+from sidecar.check.changes import module_word
+from sidecar.check.codebase import SavedCodebase
+from sidecar.check.review import MAX_MENTIONS
 from store.code.differences import differences, essential
 from store.code.model import Edge, Parameter
 from store.code.reader import IndexReader

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sidecar.logs import log_path
+from sidecar.state.logs import log_path
 from tests.real_clients.scripted_model import Step
 
 REPOSITORY = Path(__file__).parents[2]

@@ -11,8 +11,8 @@ from itertools import count
 from pathlib import Path
 
 from sidecar.clients.table import adapter
-from sidecar.hook import Run
-from sidecar.logs import log_path
+from sidecar.hook.process import Run
+from sidecar.state.logs import log_path
 from store.sessions.events import SessionKey
 from store.sessions.journal import Journal
 

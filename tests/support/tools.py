@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 from mcp import Client
 
-from sidecar.server import build_server
-from sidecar.tools.toolbox import call_once
+from sidecar.server.app import build_server
+from sidecar.server.toolbox import call_once
 
 
 def ask(project, tool, /, **arguments):

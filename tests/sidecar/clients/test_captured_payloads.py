@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from inline_snapshot import snapshot
 
-from sidecar.activity import Place
+from sidecar.capture.activity import Place
 from sidecar.clients.moments import ToolCall
 from sidecar.clients.table import CLIENTS, adapter
 from store.errors import SidecarError

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from sidecar.capture.transcripts.catchup import catch_up
 from sidecar.install.installer import Setup
 from sidecar.install.places import CLIENTS
-from sidecar.logs import log_failure
-from sidecar.transcripts.catchup import catch_up
+from sidecar.state.logs import log_failure
 from store.sessions.journal import Journal
 from tests.support.agents import Claude
 from tests.support.commands import sidecar

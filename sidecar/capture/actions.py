@@ -1,0 +1,78 @@
+"""The things that every client's tools do, each as an `Activity`. Adapters pick the fields; this words the events."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from sidecar.capture.activity import MAX_QUERY, Activity, Place
+from sidecar.clients.moments import text
+from store.sessions.events import Change, Edited, EditedElsewhere, Planned, Prompted, Read, Searched, Todo, TodoStatus
+
+MAX_PROMPT = 40_000
+"""Characters. A longer prompt is mostly pasted data, and its request is at one end or the other."""
+MAX_TODOS = 100
+MAX_TODO = 500
+MAX_MENTIONS = 20
+
+
+def prompted(prompt: str, place: Place) -> Activity:
+    """With a read for each `@file`, which the clients load without a tool call."""
+    words = [word.lstrip("(").rstrip(".,;:!?)") for word in prompt[:MAX_PROMPT].replace("\\ ", "\0").split()]
+    mentions = [word[1:].replace("\0", " ").strip('"').partition("#") for word in words if word.startswith("@")]
+    reads = [
+        Read(path, _mentioned_lines(lines))
+        for name, _, lines in mentions[:MAX_MENTIONS]
+        if (path := place.locate(name)) and place.is_file(path)
+    ]
+    if len(prompt) > MAX_PROMPT:
+        prompt = f"{prompt[: MAX_PROMPT // 2].rpartition(' ')[0]} […] {prompt[-MAX_PROMPT // 2 :].partition(' ')[2]}"
+    return Activity([Prompted(prompt), *reads] if prompt.strip() else [])
+
+
+def read(path: str, lines: tuple[int, int] | None, place: Place) -> Activity:
+    located = place.locate(path) if path else None
+    return Activity([Read(located, lines)] if located else [])
+
+
+def edited(path: str, change: Change, original: object, place: Place) -> Activity:
+    located = place.locate(path) if path else None
+    if not located:
+        return Activity([EditedElsewhere(path[:MAX_QUERY])] if path and located is None else [])
+    return Activity([Edited(located, change)], [(located, original)] if isinstance(original, str) else [])
+
+
+def searched(query: str, scope: str, found: Iterable[object], place: Place) -> Activity:
+    located = place.locate(scope or ".")
+    hits = place.hits(path for path in found if isinstance(path, str))
+    return Activity([] if located is None else [Searched(query[:MAX_QUERY], located, hits)])
+
+
+def planned(todos: list[object], field: str) -> Activity:
+    """A whole list, whose entries have their text in `field` and their state in `status`."""
+    entries = [
+        todo(str(at), text(entry, field), text(entry, "status")) for at, entry in enumerate(todos[:MAX_TODOS], 1)
+    ]
+    return Activity([Planned(tuple(entry for entry in entries if entry.text), whole=True)])
+
+
+def todo(identifier: str, content: str, status: str) -> Todo:
+    known: tuple[TodoStatus, ...] = get_args(TodoStatus)
+    spelled = "cancelled" if status == "deleted" else status
+    return Todo(identifier, content[:MAX_TODO], next((name for name in known if name == spelled), "pending"))
+
+
+def ran(command: str, output: str, exit_code: int | None, place: Place, *, hides_code: bool = False) -> Activity:
+    """Without an exit code a command is still running or was stopped, unless the client `hides_code`."""
+    from sidecar.capture.shell.reading import command_activity
+
+    has_ended = hides_code or exit_code is not None
+    return command_activity(command, output, exit_code, place, has_ended) if command.strip() else Activity()
+
+
+def whole_number(digits: str) -> int | None:
+    return int(digits) if digits.isdecimal() and len(digits) < 10 else None
+
+
+def _mentioned_lines(suffix: str) -> tuple[int, int] | None:
+    first, _, last = suffix.replace("L", "").partition("-")
+    start = whole_number(first)
+    return (start, max(start, whole_number(last) or start)) if start else None

@@ -1,0 +1,64 @@
+"""What the journal adds to a look at the disk: when a call began, what other agents wrote, what is left to check."""
+
+import time
+from collections.abc import Sequence
+
+from sidecar.capture.activity import Activity
+from sidecar.capture.disk.observer import Observer
+from sidecar.capture.disk.places import DiskPlace
+from sidecar.capture.disk.sweep import TICK_SECONDS, Window
+from sidecar.capture.disk.versions import Revision
+from store.code.reader import IndexReader
+from store.sessions import operations
+from store.sessions.events import Edited, Event, SessionKey
+from store.sessions.journal import Journal
+from store.sessions.operations import Call
+from store.sessions.session import Session
+
+# From the end of a command to the start of our process, on a machine under load.
+START_UP_SECONDS = 2.0
+UNSWEPT = "unswept runs"
+MAX_UNSWEPT = 200
+
+
+class Inquiry:
+    def __init__(
+        self, journal: Journal, key: SessionKey, session: Session, place: DiskPlace, code: IndexReader
+    ) -> None:
+        self._journal, self._key, self._session, self._place, self._code = journal, key, session, place, code
+
+    def after_call(
+        self, activity: Activity, call: Call, seconds: float | None
+    ) -> tuple[Sequence[Event], dict[str, Revision]]:
+        """The call's events with its edits as the disk shows them. `call.at` is when its hook started."""
+        window = Window(self._start_of(call, seconds) - TICK_SECONDS, time.time() + TICK_SECONDS)
+        others = self._written_by_others(window) if activity.reach != "named" else set()
+        observer = Observer(self._place, self._code, self._session, others)
+        events = observer.observe(activity, window)
+        if observer.unswept:
+            earlier = self._journal.mark(self._key, UNSWEPT) or []
+            self._journal.set_mark(self._key, UNSWEPT, [*earlier, observer.unswept][-MAX_UNSWEPT:])
+        return events, observer.revisions
+
+    def overlooked(self) -> Sequence[Event]:
+        """The edits of earlier commands in the parts of a large project that their hooks had no time for."""
+        windows = [Window(*window) for window in self._journal.mark(self._key, UNSWEPT) or ()]
+        if not windows:
+            return []
+        self._journal.set_mark(self._key, UNSWEPT, None)
+        return Observer(self._place, self._code, self._session, self._written_by_others(windows[0])).overlooked(windows)
+
+    def _start_of(self, call: Call, seconds: float | None) -> float:
+        """By the hook before the call or the duration that the client gave, else by the session's last activity."""
+        announced = self._journal.run(operations.claim("", call.fingerprint, self._key))
+        previous = [info.updated for info in self._journal.run(operations.sessions(self._key))]
+        floor = [announced.at] if announced and announced.key == self._key else []
+        if seconds is not None:
+            latest = call.at - seconds
+            return max(latest - START_UP_SECONDS, *floor, min([latest, *previous]) if previous else 0)
+        return (floor or previous or [call.at - START_UP_SECONDS])[0]
+
+    def _written_by_others(self, window: Window) -> set[str]:
+        entries = self._journal.run(operations.entries_since(window.start))
+        edits = (event for entry in entries if entry.key != self._key for event in entry.events)
+        return {edit.digest for edit in edits if isinstance(edit, Edited) and edit.digest}

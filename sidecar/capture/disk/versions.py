@@ -1,0 +1,162 @@
+"""The definitions in a past or present version of a file, from the cheapest place that has them.
+
+Each edit leaves its outline in the cache, so the next edit can be compared with it whether or not an indexer runs.
+"""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+
+from sidecar.capture.disk.bodies import after_body_edit
+from sidecar.capture.disk.excerpts import LARGE_BYTES, after_local_edit
+from store.code.index.limits import skipped_by_text
+from store.code.languages.table import language_of
+from store.code.model import Definition, Parameter
+from store.code.reader import IndexReader
+from store.code.text import decode_source, is_binary, without_merge_markers
+from store.project import PRIVATE, git_dir_of
+from store.records import NamedTuple
+
+GIT_SECONDS = 1.0
+OUTLINES_KEPT = 400
+"""One is needed for each file in work. The older half goes when there are this many."""
+
+
+class Version(NamedTuple):
+    digest: str
+    data: bytes | None = None
+
+
+class Revision(NamedTuple):
+    """A parsed file before and after an edit. A file that is absent has no definitions."""
+
+    old: Sequence[Definition]
+    new: Sequence[Definition]
+    before: Version
+
+
+class Versions:
+    def __init__(self, code: IndexReader) -> None:
+        self._code = code
+        self._project = code.project
+        self._folder = os.path.join(self._project.cache_dir, "outlines")
+        self._expected: dict[str, None] = {}
+        self._digests: dict[str, str] = {}
+
+    def compared(self, path: str, old: Version | None, new: Version | None) -> Revision | None:
+        """A version is None where the file is absent. Returns None without a parser, or without the old version."""
+        if not language_of(path):
+            return None
+        before = self._known(path, old.digest) if old else []
+        after: list[Definition] | None = [] if new is None else None
+        if old and old.data and new and new.data and before:
+            after = _after_small_edit(path, before, old.data, new.data)
+        if new and after is None and new.data is not None:
+            after = parsed_definitions(path, new.data)
+        if new and after is not None:
+            self._keep(new.digest, after)
+        if old and old.digest and before is None and after is not None:
+            data = self.blob(old.digest) if old.data is None else old.data
+            before = None if data is None else parsed_definitions(path, data)
+        return None if before is None or after is None else Revision(before, after, old or Version(""))
+
+    def note(self, path: str, version: Version) -> None:
+        """Keeps the outline of a version that nothing else could give after an edit."""
+        if version.data is not None and self._kept(version.digest) is None:
+            self.compared(path, None, version)
+
+    def expect(self, paths: Iterable[str]) -> None:
+        """If git has to be asked about one of these paths, it is asked about all at once."""
+        self._expected |= dict.fromkeys(paths)
+
+    def blob(self, digest: str) -> bytes | None:
+        return self._git("cat-file", "blob", digest)
+
+    def staged(self, path: str) -> str:
+        """The content hash that git has for a path; empty if it has none."""
+        return self._digest_in(":0", path)
+
+    def committed(self, path: str, when: float) -> str:
+        """The content hash that a path had in the last commit at a time, if at most one was made since."""
+        has_moved = self._git_wrote(os.path.join("logs", "HEAD"), when) and self._previous_head
+        return self._digest_in(has_moved or "HEAD", path)
+
+    @cached_property
+    def _previous_head(self) -> str:
+        return (self._git("rev-parse", "--verify", "--quiet", "HEAD@{1}") or b"").decode().strip()
+
+    def _digest_in(self, tree: str, path: str) -> str:
+        if f"{tree}:{path}" not in self._digests:
+            every = (f"{tree}:{each}" for each in {**self._expected, path: None})
+            names = [name for name in every if name not in self._digests and "\n" not in name]
+            feed = b"".join(os.fsencode(name) + b"\n" for name in names)
+            lines = (self._git("cat-file", "--batch-check=%(objectname)", feed=feed) or b"").split(b"\n")
+            found = {name: line.decode() for name, line in zip(names, lines, strict=False) if line.isalnum()}
+            self._digests |= dict.fromkeys(names, "") | found
+        return self._digests.get(f"{tree}:{path}", "")
+
+    def _git_wrote(self, name: str, since: float) -> bool:
+        git_dir = git_dir_of(self._project.root)
+        try:
+            return git_dir is not None and os.path.getmtime(os.path.join(git_dir, name)) >= since
+        except OSError:
+            return False
+
+    def _git(self, *arguments: str, feed: bytes = b"") -> bytes | None:
+        if not git_dir_of(self._project.root):
+            return None
+        from store.git import git_output
+
+        return git_output(self._project.root, *arguments, feed=feed, timeout=GIT_SECONDS)
+
+    def _known(self, path: str, digest: str) -> list[Definition] | None:
+        """The index first: an outline that was kept after an edit inside a body is only nearly right."""
+        return self._code.definitions_of(path, digest) or self._kept(digest) if digest else None
+
+    def _kept(self, digest: str) -> list[Definition] | None:
+        try:
+            with open(os.path.join(self._folder, digest), "rb") as file:
+                return [_revived(Definition(*fields)) for fields in json.load(file)]
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def _keep(self, digest: str, definitions: list[Definition]) -> None:
+        with suppress(OSError):
+            os.makedirs(self._folder, PRIVATE, exist_ok=True)
+            with open(os.path.join(self._folder, digest), "w", encoding="ascii") as file:
+                file.write(json.dumps([definition._replace(doc="") for definition in definitions]))
+            if len(os.listdir(self._folder)) > OUTLINES_KEPT:
+                for entry in sorted(os.scandir(self._folder), key=os.path.getmtime)[: OUTLINES_KEPT // 2]:
+                    os.remove(entry)
+
+
+def parsed_definitions(path: str, data: bytes) -> list[Definition] | None:
+    source = parseable(path, data)
+    if source is None:
+        return None
+    from store.code.extraction.extract import definitions
+
+    return definitions(language_of(path), source)
+
+
+def parseable(path: str, data: bytes) -> bytes | None:
+    """The source in the parser's form. None for what the index would not parse either."""
+    language = language_of(path)
+    if not language or is_binary(data):
+        return None
+    source = without_merge_markers(decode_source(data))
+    return None if skipped_by_text(source, language) else source.encode("utf-8", "replace")
+
+
+def _after_small_edit(path: str, known: Sequence[Definition], old: bytes, new: bytes) -> list[Definition] | None:
+    after = after_body_edit(known, old, new)
+    if after is None and len(new) > LARGE_BYTES:
+        return after_local_edit(known, old, new, partial(parsed_definitions, path))
+    return after
+
+
+def _revived(definition: Definition) -> Definition:
+    parameters = None if definition.parameters is None else tuple(map(Parameter._make, definition.parameters))
+    return definition._replace(parameters=parameters, decorators=tuple(definition.decorators))

@@ -1,0 +1,105 @@
+"""Whether a command failed, and the few lines that say why.
+
+An exit code settles it only when it is the worker's own. After `| tail` or `; echo`, and in a client that sends no
+code, the output has to.
+"""
+
+import re
+
+from sidecar.capture.shell.launching import git_subcommand, launched
+from sidecar.capture.shell.syntax import Command, Script
+from store.redaction import redact
+from store.sessions.invocation import LOOKING, LOOKING_GIT, runs_tests
+
+ANSWERS_WITH_ONE = frozenset("[ ack ag cmp command diff egrep fgrep grep pgrep rg test type which".split())
+"""Programs whose exit code 1 means "no"."""
+# Runners and compilers sum up at the end.
+TAIL_LINES = 200
+LONGEST_LINE = 200
+ERROR_LINES = 4
+_REDACTED_SPAN = 5000
+
+_FAILED = (
+    r"(?m)^(?:FAILED[ (]|FAIL\b|--- FAIL|ERROR[: ].*\.py|not ok \d|npm (?:ERR!|error)|error(?:\[E\d+\])?: |fatal: "
+    r"|panic: |Traceback \(most recent|make.*\*\*\*|\[ERROR\]|Found [1-9]\d* error|[A-Z]\w*Error: )"
+    r"|\b[1-9]\d* (?:failed|failing|failures?\b|errors? in )|: error[ :]|BUILD FAIL|: command not found"
+)
+_PASSED = (
+    r"(?m)^(?:OK\b|ok\s|PASS$|Success: |All checks passed|\s*Finished )"
+    r"|\b[1-9]\d* pass(?:ed|ing)|\b0 failures|BUILD SUCCESS|^. fail 0$"
+)
+_COMPLAINTS = ("error", "fail", "assert", "exception", "panic", "fatal", "not found", "no such", "denied", "expected")
+
+
+def failure_of(script: Script, output: str, exit_code: int | None, has_ended: bool) -> bool | None:
+    """None when neither the code nor the output tells."""
+    pipelines = script.pipelines
+    workers = [at for at, pipeline in enumerate(pipelines) if not all(map(_only_looks, pipeline))]
+    if exit_code == 1 and pipelines and _answers_with_one(pipelines[-1][-1]):
+        return _verdict(output) if workers else False
+    if exit_code:
+        return True
+    if exit_code == 0:
+        workers = [at for at in workers if not _may_fail(script, at)]
+    if not workers:
+        return None if exit_code is None else False
+    is_own_code = workers[0] >= script.status_from and not any(_only_looks(pipelines[at][-1]) for at in workers)
+    if exit_code == 0 and is_own_code:
+        return False
+    verdict = _verdict(output)
+    is_all_seen = has_ended and all(_shows_its_end(pipelines[at]) for at in workers)
+    return False if verdict is None and is_all_seen and not _complains(_tail(output)) else verdict
+
+
+def error_lines(output: str) -> str:
+    """The last distinct lines that complain, or failing those, the last lines."""
+    lines = [line for raw in redact(_tail(output)).splitlines() if (line := raw.strip(" \t=_-─⎯"))]
+    complaints = [line for line in lines if _complains(line)]
+    chosen = list(dict.fromkeys(reversed(complaints or lines)))[:ERROR_LINES]
+    return "\n".join(line[:LONGEST_LINE] for line in reversed(chosen))
+
+
+def _may_fail(script: Script, at: int) -> bool:
+    """Whether the line provides for this pipeline's failure: it tries another way, or was only asking git.
+
+    `make || true` merely hides a failure, and no fallback makes up for failed tests.
+    """
+    pipeline = script.pipelines[at]
+    if at not in script.fallbacks or any(runs_tests(" ".join([each.program, *each.arguments])) for each in pipeline):
+        return False
+    return pipeline[0].program == "git" or not all(map(_only_looks, script.pipelines[script.fallbacks[at]]))
+
+
+def _verdict(output: str) -> bool | None:
+    """By the last sign of either kind, where a line with both is a failure: tests that pass may print errors."""
+    for line in reversed(_tail(output).splitlines()):
+        if re.search(_FAILED, line[:LONGEST_LINE]):
+            return True
+        if re.search(_PASSED, line[:LONGEST_LINE]):
+            return "\nFAIL\t" in f"\n{output}"  # Go reports package by package, with no total.
+    return None
+
+
+def _complains(text: str) -> bool:
+    lowered = text.lower()
+    return any(word in lowered for word in _COMPLAINTS)
+
+
+def _shows_its_end(pipeline: list[Command]) -> bool:
+    return not pipeline[-1].silenced and all(command.program in ("cat", "tail", "tee") for command in pipeline[1:])
+
+
+def _tail(output: str) -> str:
+    text = "\n".join(line[:_REDACTED_SPAN] for line in output.rsplit("\n", TAIL_LINES)[-TAIL_LINES:])
+    return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text) if "\x1b" in text else text
+
+
+def _only_looks(command: Command) -> bool:
+    if command.program == "git":
+        return git_subcommand(command).program in LOOKING_GIT
+    return command.program in LOOKING
+
+
+def _answers_with_one(command: Command) -> bool:
+    meant = [git_subcommand(command)] if command.program == "git" else launched(command) or [command]
+    return meant[-1].program in ANSWERS_WITH_ONE

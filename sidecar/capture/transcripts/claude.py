@@ -1,0 +1,91 @@
+"""Claude Code's transcript: a tree of records, each naming its parent. A rewind shows as a prompt with a sibling."""
+
+from collections.abc import Iterator
+
+from sidecar.capture.transcripts.reader import Reader, Step, joined_text
+from sidecar.clients.claude.hooks import own_words
+from sidecar.clients.moments import Payload, ToolCall, items, record, text
+from store.sessions.events import Compacted, Edited
+
+REFUSAL = "The user doesn't want to proceed with this tool use"
+FEEDBACK = "the user said:\n"
+"""In a refusal, before what the user typed. No hook sees those words."""
+NOT_RUN = (REFUSAL, "<tool_use_error>", "Permission ", "[Request interrupted")
+
+
+class ClaudeReader(Reader):
+    client = "claude"
+
+    def read(self, line: Payload) -> Iterator[Step]:
+        if line.get("isSidechain") is True and not self.setting.delegated:
+            yield from self._of_subagent(line, text(line, "agentId") or "subagent")
+            return
+        self.progress["cwd"] = text(line, "cwd") or self.progress["cwd"]
+        self.progress["linked"] |= bool(text(line, "parentUuid"))
+        kind, content = text(line, "type"), record(line, "message").get("content")
+        if kind == "assistant":
+            yield from self.remark(line, "" if line.get("isApiErrorMessage") else joined_text(content))
+            self._note_calls(line)
+        elif kind == "user" and line.get("isCompactSummary"):
+            self.pending.clear()
+            yield self.step(line, text(line, "uuid"), [Compacted()], joined_text(content))
+        elif kind == "user":
+            yield from self._results(line)
+            yield from self._typed(line, own_words(joined_text(content)))
+        elif kind == "attachment" and text(queued := record(line, "attachment"), "type") == "queued_command":
+            if _is_human(queued):
+                yield from self.prompt(line, text(line, "uuid"), own_words(joined_text(queued.get("prompt"))))
+        elif kind == "progress" and text(data := record(line, "data"), "type") == "agent_progress":
+            yield from self._of_subagent(record(data, "message"), text(data, "agentId") or "subagent")
+
+    def _typed(self, line: Payload, words: str) -> Iterator[Step]:
+        if words and not line.get("isMeta") and _is_human(line):
+            parent = text(line, "parentUuid")
+            if self.progress["linked"] and "parentUuid" in line:
+                yield from self.rewind(parent)
+            yield from self.prompt(line, text(line, "uuid"), words, parent)
+
+    def _note_calls(self, line: Payload) -> None:
+        for block in items(record(line, "message"), "content"):
+            if text(block, "type") == "tool_use":
+                self.pending[text(block, "id")] = (text(block, "name"), record(block, "input"))
+
+    def _results(self, line: Payload) -> Iterator[Step]:
+        for block in items(record(line, "message"), "content"):
+            origin = text(block, "tool_use_id")
+            if text(block, "type") != "tool_result" or origin not in self.pending:
+                continue
+            name, arguments = self.pending.pop(origin)
+            shown, failed = joined_text(block.get("content")), bool(block.get("is_error"))
+            if failed and shown.startswith(NOT_RUN):
+                feedback = shown.partition(FEEDBACK)[2] if shown.startswith(REFUSAL) else ""
+                yield from self.prompt(line, f"{origin}-feedback", own_words(feedback))
+                continue
+            response = record(line, "toolUseResult")
+            call = ToolCall(name, arguments, shown if failed or not response else response, failed)
+            yield from self.call(line, origin, call, _written(call))
+
+    def _of_subagent(self, line: Payload, agent: str) -> Iterator[Step]:
+        """Earlier versions wrote a subagent's calls into its parent's transcript. Only its edits concern the parent."""
+        self._note_calls(line)
+        for step in self._results(line):
+            if edits := [event._replace(agent=agent) for event in step.events if isinstance(event, Edited)]:
+                yield step._replace(events=edits)
+
+
+def _is_human(fields: Payload) -> bool:
+    return text(record(fields, "origin"), "kind") in ("", "human")
+
+
+def _written(call: ToolCall) -> str | None:
+    if call.name == "Write":
+        return text(call.arguments, "content")
+    content = call.response.get("originalFile") if isinstance(call.response, dict) else None
+    if not isinstance(content, str):
+        return None
+    for change in items(call.arguments, "edits") or [call.arguments]:
+        old, new = text(change, "old_string"), text(change, "new_string")
+        if old not in content:
+            return None
+        content = content.replace(old, new, -1 if old and change.get("replace_all") else 1)
+    return content

@@ -1,0 +1,46 @@
+"""Codex's rollout file: the items of the model's conversation, mixed with the client's own events."""
+
+import json
+from collections.abc import Iterator
+
+from sidecar.capture.transcripts.reader import Reader, Step, joined_text
+from sidecar.clients.codex.hooks import SHELL_TOOL
+from sidecar.clients.moments import Payload, ToolCall, items, number, record, text
+from store.sessions.events import Compacted
+
+SHELL_TOOLS = ("exec_command", "shell", "shell_command")
+
+
+class CodexReader(Reader):
+    client = "codex"
+
+    def read(self, line: Payload) -> Iterator[Step]:
+        payload = record(line, "payload")
+        kind, item, origin = text(payload, "type"), record(payload, "item"), text(payload, "call_id")
+        if text(line, "type") in ("session_meta", "turn_context"):
+            self.progress["cwd"] = text(payload, "cwd") or self.progress["cwd"]
+        elif text(line, "type") == "compacted":
+            yield self.step(line, "", [Compacted()], text(payload, "message"))
+        elif kind == "user_message" or text(item, "type") == "UserMessage":
+            words = text(payload, "message") or joined_text(item.get("content"))
+            yield from self.prompt(line, text(item, "id"), words, text(item, "id") or text(line, "timestamp"))
+        elif kind == "agent_message" or text(item, "type") == "AgentMessage":
+            yield from self.remark(line, text(payload, "message") or joined_text(item.get("content")))
+        elif kind == "thread_rolled_back" and (turns := number(payload, "num_turns")):
+            for anchor, _ in self.progress["prompts"][-turns:][:1]:
+                yield from self.rewind(anchor)
+        elif kind in ("function_call", "custom_tool_call"):
+            self.pending[origin] = _as_hooks_see(text(payload, "name"), payload)
+        elif kind in ("function_call_output", "custom_tool_call_output") and origin in self.pending:
+            yield from self.call(line, origin, ToolCall(*self.pending.pop(origin), joined_text(payload.get("output"))))
+
+
+def _as_hooks_see(name: str, payload: Payload) -> tuple[str, Payload]:
+    try:
+        arguments = record({"given": json.loads(text(payload, "arguments"))}, "given")
+    except (ValueError, RecursionError):
+        arguments = {"input": text(payload, "input")}
+    if name not in SHELL_TOOLS:
+        return name, arguments
+    script = [word for word in items(arguments, "command")[-1:] if isinstance(word, str)]
+    return SHELL_TOOL, {"command": script[0]} if script else arguments

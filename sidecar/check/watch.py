@@ -1,0 +1,48 @@
+"""Whether a hook has anything to review, and the events that say what it found. Light: most edits have nothing."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from sidecar.capture.disk.places import DiskPlace
+from sidecar.capture.disk.versions import Revision
+from sidecar.check.changes import reshapings, short_digest, spellings
+from store.code.reader import IndexReader
+from store.sessions.events import Reshaped
+from store.sessions.session import Session
+
+MAX_CHANGES = 30
+"""In one tool call. More is a rewrite, whose author knows that its callers are affected."""
+
+
+def reviewed(
+    place: DiskPlace, code: IndexReader, session: Session, revisions: Mapping[str, Revision]
+) -> list[Reshaped]:
+    """The symbols that `revisions` reshaped, and the open ones whose files have changed since their review."""
+    found = [change for path, revision in revisions.items() for change in reshapings(path, revision, session.contracts)]
+    fresh = {(change.path, change.key): change for change in found[:MAX_CHANGES]}
+    stale = [
+        (change, paths)
+        for change in session.contracts.open()
+        if (change.path, change.key) not in fresh and (paths := _changed_files(change, place, revisions))
+    ]
+    if not fresh and not stale:
+        return []
+    from sidecar.check.review import Review
+
+    review = Review(place, code, session, revisions)
+    events = [review.everywhere(change)._replace(is_news=True) for change in fresh.values()]
+    for change, paths in stale:
+        is_whole = change.unchecked or change.path in {*paths, *(misfit.path for misfit in change.misfits)}
+        again = review.everywhere(change) if is_whole else review.within(change, paths)
+        events.append(again._replace(is_news=bool(_misfits_by_file(again) - _misfits_by_file(change))))
+    return [event for event in events if event.misfits or event.earlier or session.contracts.of(event.path, event.key)]
+
+
+def _misfits_by_file(change: Reshaped) -> Counter[str]:
+    return Counter(misfit.path for misfit in change.misfits)
+
+
+def _changed_files(change: Reshaped, place: DiskPlace, revisions: Mapping[str, Revision]) -> list[str]:
+    digests = {misfit.path: misfit.digest for misfit in change.misfits} | {change.path: change.digest}
+    mentioning = [path for path in revisions if any(word in (place.content(path) or b"") for word in spellings(change))]
+    return [*mentioning, *(path for path, digest in digests.items() if short_digest(place, path) != digest)]

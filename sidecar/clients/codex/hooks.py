@@ -1,0 +1,42 @@
+"""Codex's hooks and tools. Its payloads are Claude Code's, but it reads through the shell and hides exit codes."""
+
+from sidecar.capture import actions
+from sidecar.capture.activity import Activity, Place
+from sidecar.clients.claude.hooks import OUR_TOOLS, SHELL_TOOL, moment_of, our_tool, reply
+from sidecar.clients.moments import Registration, ToolCall, items, text
+from store.sessions.events import Edited
+
+__all__ = ["HOOKS", "SHELL_TOOL", "moment_of", "our_tool", "reply", "tool_activity"]
+
+HOOKS = (
+    Registration("SessionStart"),
+    Registration("UserPromptSubmit"),
+    # Nothing else says when a command began, which is what tells its changes from the user's.
+    Registration("PreToolUse", f"^{SHELL_TOOL}$|{OUR_TOOLS}"),
+    Registration("PostToolUse", f"^({SHELL_TOOL}|apply_patch|update_plan)$"),
+)
+_CODE_HEADINGS = ("Exit code: ", "Process exited with code ")
+_OUTPUT_HEADING = "\nOutput:\n"
+
+
+def tool_activity(call: ToolCall, place: Place) -> Activity:
+    code, output = _outcome(call.response if isinstance(call.response, str) else "")
+    if call.name == SHELL_TOOL:
+        return actions.ran(text(call.arguments, "command", "cmd"), output, code, place, hides_code=True)
+    if call.name == "update_plan":
+        return actions.planned(items(call.arguments, "plan"), "step")
+    if call.name != "apply_patch" or call.failed or code:
+        return Activity()
+    from sidecar.capture.shell.patches import patched_files
+
+    files = patched_files(text(call.arguments, "command", "input", "patch"))
+    return Activity([Edited(path, change) for name, change in files if (path := place.locate(name))], certain=code == 0)
+
+
+def _outcome(response: str) -> tuple[int | None, str]:
+    """Some results begin with a few lines about the process."""
+    heading, found, output = response.partition(_OUTPUT_HEADING)
+    for line in heading.splitlines()[:4] if found else ():
+        if line.startswith(_CODE_HEADINGS):
+            return actions.whole_number(line.rpartition(" ")[2]), output
+    return None, response

@@ -1,0 +1,50 @@
+"""Gives `hints`, which does no I/O, what it needs from outside the session and the graph."""
+
+import os
+from functools import lru_cache, partial
+
+from hints.situation import Sources
+from store.code.saved import read_bytes
+from store.code.text import content_digest, file_stamp
+from store.code.view import CodeView
+from store.memory.notebook import Notebook
+from store.project import Project, other_work_trees
+from store.sessions.journal import Journal
+
+REMEMBERED_DIGESTS = 512
+
+
+def sources_for(journal: Journal, code: CodeView) -> Sources:
+    """For the work tree that the journal was opened with. They serve while it is open."""
+    project = journal.project
+    return Sources(disk=WorkTree(project), memory=Notebook(journal, code), log_failure=partial(_log, project))
+
+
+class WorkTree:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def digest(self, path: str) -> str | None:
+        try:
+            return _digest(self._project, path, file_stamp(os.stat(self._project.absolute(path))))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, ValueError):
+            return ""
+
+    def tree_holding(self, path: str, digest: str) -> str:
+        others = other_work_trees(self._project)
+        return next((other.root for other in others if WorkTree(other).digest(path) == digest), "")
+
+
+@lru_cache(maxsize=REMEMBERED_DIGESTS)
+def _digest(project: Project, path: str, stamp: str) -> str:
+    """The stamp is only a key: a server checks the same files at every call."""
+    data = read_bytes(project, path)
+    return "" if data is None else content_digest(data)
+
+
+def _log(project: Project, event: str) -> None:
+    from sidecar.state.logs import log_failure
+
+    log_failure(project.home, event)

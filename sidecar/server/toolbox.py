@@ -1,0 +1,123 @@
+"""The one path of a tool call, from the server or the command line: join, freshen, answer, record.
+
+This is also the one place where a tool's failure is caught and becomes a reply.
+"""
+
+import asyncio
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import islice
+from threading import Thread
+
+from sidecar.delivery.sources import sources_for
+from sidecar.delivery.tokenizer import token_counter
+from sidecar.server.joining import Joined, Joiner
+from sidecar.state.housekeeping import tidy_daily
+from sidecar.state.logs import log_failure
+from sidecar.tools.answering import Draft, Finished, Reply, draft, finish, refusal, rejection
+from sidecar.tools.arguments import Request, check
+from sidecar.tools.call import Call
+from sidecar.tools.indexes import Index, Indexes, notice, work_tree
+from sidecar.tools.sent import SentSources
+from sidecar.tools.table import tool_named
+from store.code.reader import DamagedIndexError
+from store.errors import SidecarError
+from store.project import Project, find_project
+from store.sessions.journal import Journal
+from store.settings import read_settings
+
+RECENT_EDITS = 8
+"""Files of the session's latest edits that are checked on every call, in case the watcher lags."""
+
+
+class Toolbox:
+    """Answers one call at a time, on one thread, so that the event loop stays free. Must be closed."""
+
+    def __init__(self, project: Project, *, live: bool) -> None:
+        self._project = project
+        self._live = live
+        self._joiner = Joiner(project)
+        self._indexes = Indexes(live=live)
+        self._journals: dict[str, Journal] = {}
+        """By work tree, for notes. They belong to the worker's thread."""
+        self._sent = SentSources()
+        self._turn = asyncio.Lock()
+        self._worker = ThreadPoolExecutor(1, "tools")
+
+    def warm(self) -> None:
+        """Starts indexing and does the chores. A failure to index comes again, and is reported, at the first call."""
+        self._worker.submit(self._indexes.of, self._project)
+        self._worker.submit(token_counter, self._project.home)
+        Thread(target=tidy_daily, args=[self._project.home], daemon=True).start()
+
+    async def call(
+        self, name: str, given: Mapping[str, object], meta: Mapping[str, object] | None = None, session_id: str = ""
+    ) -> Reply:
+        """`meta` comes with an MCP call, and `session_id` from the command line."""
+        request = None
+        async with self._turn:
+            try:
+                joining = self._joiner.join(name, given, meta) if self._live else self._joiner.join_command(session_id)
+                joined = await joining
+                request = check(tool_named(name), given)
+                finished = await asyncio.wrap_future(self._worker.submit(self._answer, request, joined))
+                self._sent.note(joined, finished.sources)
+                await self._joiner.record(joined, finished.events)
+                return finished.reply
+            except SidecarError as error:
+                failure = error
+            except Exception as error:  # noqa: BLE001 - the agent gets a reply whatever is broken
+                log_failure(self._project.home, "tool failed", stderr=True, tool=name)
+                message = f"{name} failed: {type(error).__name__}: {error}. Use other tools; `sidecar doctor` may help."
+                failure = SidecarError(message)
+        return refusal(failure, request, self._project.home) if request else rejection(failure, given)
+
+    async def close(self) -> None:
+        for journal in list(self._journals.values()):
+            self._worker.submit(journal.close)
+        self._worker.shutdown(wait=False)
+        self._indexes.close()
+        await self._joiner.close()
+
+    def _answer(self, request: Request, joined: Joined) -> Finished:
+        project = work_tree(joined.project, request.project)
+        journal = self._journals.setdefault(project.root, Journal(project))
+        index = self._indexes.of(project)
+        code = index.fresh(islice(reversed(joined.session.edits.files), RECENT_EDITS))
+        settings, problems = read_settings(project)
+        sources, sent = sources_for(journal, code), self._sent.of(joined)
+        call = Call(project, code, joined.session, joined.key, settings, sources, request.max_tokens, sent)
+        admitted = " ".join(filter(None, [notice(index), code.meta("partial"), joined.problem, *problems[:1]]))
+        try:
+            first = _current_draft(request, call, index, admitted)
+        except SidecarError as error:
+            return Finished(refusal(error, request, project.home, admitted))
+        if not joined.records:
+            return Finished(Reply(first.fitted.text))
+        return finish(request, call, first, partial(self._joiner.preview, joined))
+
+
+def call_once(root: str, name: str, given: Mapping[str, object], session_id: str = "") -> Reply:
+    """For the command line."""
+
+    async def run() -> Reply:
+        toolbox = Toolbox(find_project(root), live=False)
+        try:
+            return await toolbox.call(name, given, session_id=session_id)
+        finally:
+            await toolbox.close()
+
+    return asyncio.run(run())
+
+
+def _current_draft(request: Request, call: Call, index: Index, admitted: str) -> Draft:
+    """Answers again if a file that the answer names has changed on disk, or the index had to be rebuilt."""
+    try:
+        version = call.code.version()
+        first = draft(request, call, admitted)
+        if not request.tool.read_only or index.progress or index.fresh(first.files).version() == version:
+            return first
+    except DamagedIndexError:
+        index.fresh()
+    return draft(request, call, notice(index) or admitted)

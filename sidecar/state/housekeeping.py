@@ -1,0 +1,45 @@
+"""What is kept of sessions outside any journal: the log, and the pins that lead from a session to its project."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from sidecar.capture.disk.places import pin_path
+from sidecar.state.logs import log_path
+from store.memory.expiry import DAY, sweep
+from store.project import Project
+
+PIN_DAYS = 30
+"""A session that outlives its pin is pinned again where it then is."""
+
+
+def tidy_daily(home: str) -> None:
+    now = time.time()
+    if sweep(home, now):
+        _remove_pins(home, lambda pin: pin.stat().st_mtime < now - PIN_DAYS * DAY)
+
+
+def unpin_session(home: str, session_id: str) -> None:
+    with suppress(OSError):
+        os.remove(pin_path(home, session_id))
+
+
+def unpin_project(project: Project) -> None:
+    _remove_pins(project.home, lambda pin: pin.read_bytes().endswith(b"\0" + os.fsencode(project.repository)))
+
+
+def clear_log(home: str) -> None:
+    """An error's message can quote anything. The files are emptied in place, as a server may hold them open."""
+    log = Path(log_path(home))
+    for path in log.parent.glob(f"{log.name}*"):
+        with suppress(OSError):
+            os.truncate(path, 0)
+
+
+def _remove_pins(home: str, is_unwanted: Callable[[Path], bool]) -> None:
+    for pin in Path(pin_path(home, "")).parent.glob("*"):
+        with suppress(OSError):
+            if is_unwanted(pin):
+                pin.unlink()

@@ -55,7 +55,7 @@ def matching(prompt: str, notes: Sequence[Note], least: float = LEAST_CLOSENESS)
     """The notes whose words, file or symbol the prompt shares, the best first."""
     if not notes:
         return []
-    from store.memory.likeness import Rarity, keywords
+    from store.memory.similarity import Rarity, keywords
 
     asked = keywords(prompt)
     # Splitting every note into stems would double a hook's time. A stem less its last letter starts the word.

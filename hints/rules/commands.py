@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from hints.quoting import code, listing
 from hints.situation import Hint, Situation
 from hints.untested import untested_edits
+from store.sessions.commands.invocation import identity, steps
 from store.sessions.events import Planned, Prompted, Ran
-from store.sessions.invocation import identity, steps
 
 SHIPPING = (["git", "commit"], ["git", "add"], ["git", "push"], ["gh", "pr"])
 STEPS_WITHOUT_TESTS = 12

@@ -50,7 +50,7 @@ def _remedies(ran: Ran, memory: Memory) -> list[Note]:
     fixes = memory.learned("fix")
     if not fixes:
         return []
-    from store.memory.remedies import bare, is_misuse
+    from store.sessions.commands.remedies import bare, is_misuse
 
     command = bare(ran.command)
     exact = [note for note in fixes if note.subject == command]
@@ -63,7 +63,7 @@ def _similar_task(request: str, situation: Situation, memory: Memory) -> list[No
     tasks = memory.learned("task")
     if not tasks:
         return []
-    from store.memory.likeness import similar_tasks
+    from store.memory.similarity import similar_tasks
 
     disk, opened = situation.sources.disk, situation.session.files.opened
     for task, _ in similar_tasks(request, tasks):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from hints.quoting import plain, quoted
 from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
 from hints.wording import counted
-from store.sessions.directives import FIRM, LASTING
 from store.sessions.parts.requests import MAX_TEXT, Request, excerpt
 from store.sessions.parts.rules import Rule
+from store.sessions.prose.directives import FIRM, LASTING
 
 RULE_WORTH = {LASTING: Worth.LASTING, FIRM: Worth.COMPLETE}
 REQUEST_FORMS = (

@@ -10,9 +10,9 @@ from store.code.model import CALLABLE, Symbol
 from store.code.reader import open_index
 from store.errors import SidecarError
 from store.project import Project
-from store.sessions.entries import Entry
 from store.sessions.events import Compacted, Edited, Event, Prompted, Ran, Read, Searched, SessionKey, SymbolChange
-from store.sessions.journal import Journal
+from store.sessions.storage.entries import Entry
+from store.sessions.storage.journal import Journal
 
 SEED = 0
 KEY_SYMBOLS = 2_000

@@ -19,9 +19,9 @@ from sidecar.clients.moments import Payload
 from store.code.text import decode_source
 from store.errors import SidecarError
 from store.project import Project
-from store.sessions.entries import Entry
 from store.sessions.events import CaughtUp, Hinted, Prompted, Recovered, Started, Surveyed
-from store.sessions.journal import Journal
+from store.sessions.storage.entries import Entry
+from store.sessions.storage.journal import Journal
 
 KNOWN = (
     "the session format of docs/hints.md, a Claude Code, gemini-cli or Codex transcript, a mini-swe-agent trajectory,"

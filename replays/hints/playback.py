@@ -17,9 +17,9 @@ from replays.hints.warm import Remembering, memory_rankings
 from sidecar.delivery.deliver import deliver
 from store.code.reader import IndexReader
 from store.code.view import CodeView
-from store.sessions.entries import all_redacted
 from store.sessions.events import Edited, Hinted, Read
 from store.sessions.session import Session
+from store.sessions.storage.entries import all_redacted
 from store.settings import Settings
 
 OURS = "Session Sidecar"

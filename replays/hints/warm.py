@@ -10,13 +10,13 @@ from replays.hints.checkouts import Leg
 from replays.hints.recording import Recording
 from store.code.view import CodeView
 from store.memory.learning import learn
-from store.memory.likeness import similar_tasks
 from store.memory.model import Memory
 from store.memory.notebook import Notebook
+from store.memory.similarity import similar_tasks
 from store.project import Project
 from store.sessions.events import SessionKey
-from store.sessions.journal import Journal
 from store.sessions.session import Session
+from store.sessions.storage.journal import Journal
 
 ALONE = "Files that similar tasks ended in"
 BLENDED = "Session Sidecar plus those files"

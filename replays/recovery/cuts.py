@@ -10,8 +10,8 @@ from sidecar.capture.transcripts.reader import Step, joined_text
 from sidecar.clients.moments import Payload, items, record, text
 from store.code.view import CodeView
 from store.sessions import timeline
-from store.sessions.entries import all_redacted
 from store.sessions.events import Compacted, Edited, Ran, Read
+from store.sessions.storage.entries import all_redacted
 
 CLAUDE_EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 

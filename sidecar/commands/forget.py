@@ -15,8 +15,8 @@ from store.memory import erasing
 from store.memory.expiry import expire
 from store.memory.notebook import Notebook
 from store.project import Project, find_project
-from store.sessions.journal import Journal
-from store.sessions.naming import named_session
+from store.sessions.storage.journal import Journal
+from store.sessions.storage.session_ids import named_session
 from store.settings import load_settings
 
 

@@ -22,7 +22,7 @@ from store.memory import writing
 from store.memory.model import Note, Place, WrittenKind
 from store.memory.notebook import Notebook
 from store.project import Project, find_project
-from store.sessions.journal import Journal
+from store.sessions.storage.journal import Journal
 
 KINDS = click.Choice(get_args(WrittenKind))
 CLIENTS_OWN_FILES = ("claude.md", "claude.local.md", "gemini.md", "agents.md")

@@ -11,9 +11,9 @@ from sidecar.report.page import render
 from sidecar.report.story import story
 from store.memory.expiry import report_path
 from store.project import find_project, work_tree_at
-from store.sessions.journal import Journal
-from store.sessions.naming import named_session
-from store.sessions.operations import SessionInfo, latest_session
+from store.sessions.storage.journal import Journal
+from store.sessions.storage.operations import SessionInfo, latest_session
+from store.sessions.storage.session_ids import named_session
 
 NO_SESSION = "none"
 

@@ -13,8 +13,8 @@ from sidecar.commands.columns import aligned
 from sidecar.commands.options import root_option
 from sidecar.report.accounts import Account, account_of
 from store.project import find_project
-from store.sessions.journal import Journal
-from store.sessions.naming import named_session, short_id
+from store.sessions.storage.journal import Journal
+from store.sessions.storage.session_ids import named_session, short_id
 
 REQUEST_SHOWN = 60
 

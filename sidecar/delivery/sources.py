@@ -9,7 +9,7 @@ from store.code.text import content_digest, file_stamp
 from store.code.view import CodeView
 from store.memory.notebook import Notebook
 from store.project import Project, other_work_trees
-from store.sessions.journal import Journal
+from store.sessions.storage.journal import Journal
 
 REMEMBERED_DIGESTS = 512
 

@@ -25,8 +25,8 @@ from store.code.reader import open_index
 from store.code.saved import read_text
 from store.code.statistics import statistics
 from store.project import PRIVATE, Project
-from store.sessions.journal import Journal, JournalError
-from store.sessions.rescue import journal_problems
+from store.sessions.storage.journal import Journal, JournalError
+from store.sessions.storage.repair import journal_problems
 from store.settings import read_settings, settings_paths
 
 OLDEST_SQLITE = (3, 38)

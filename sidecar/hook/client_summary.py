@@ -5,10 +5,10 @@ from typing import TypedDict
 
 from sidecar.clients.moments import Summary, checksum
 from store.redaction import redact
-from store.sessions import operations
 from store.sessions.events import Prompted, SessionKey
-from store.sessions.journal import Journal
 from store.sessions.parts.part import put_last
+from store.sessions.storage import operations
+from store.sessions.storage.journal import Journal
 
 MARK = "summaries"
 SUMMARIES_KEPT = 4

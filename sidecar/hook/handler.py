@@ -15,12 +15,12 @@ from sidecar.clients.table import adapter
 from store.code.reader import open_index
 from store.project import Project
 from store.records import NamedTuple
-from store.sessions import operations, spool
-from store.sessions.entries import Entry, all_redacted, to_row
 from store.sessions.events import Compacted, Edited, Event, Prompted, Read, Reshaped, SessionKey, Started
-from store.sessions.journal import Journal, JournalError
-from store.sessions.operations import Call, Folded
 from store.sessions.session import Session
+from store.sessions.storage import operations, spool
+from store.sessions.storage.entries import Entry, all_redacted, to_row
+from store.sessions.storage.journal import Journal, JournalError
+from store.sessions.storage.operations import Call, Folded
 from store.settings import read_settings
 
 if TYPE_CHECKING:

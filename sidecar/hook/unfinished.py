@@ -3,10 +3,10 @@
 from hints.summary.pointer import point_to
 from sidecar.delivery.sources import WorkTree
 from store.project import Project
-from store.sessions.entries import storable
 from store.sessions.events import SessionKey
-from store.sessions.journal import Journal
-from store.sessions.naming import short_id
+from store.sessions.storage.entries import storable
+from store.sessions.storage.journal import Journal
+from store.sessions.storage.session_ids import short_id
 
 RECENT_SECONDS = 4 * 24 * 3600
 """Friday's work is still recent on Tuesday morning."""

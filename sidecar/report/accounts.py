@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from store.sessions.entries import Entry
 from store.sessions.events import Edited, Hinted, Prompted, Queried, Read, Recovered
-from store.sessions.journal import Journal
-from store.sessions.operations import SessionInfo
+from store.sessions.storage.entries import Entry
+from store.sessions.storage.journal import Journal
+from store.sessions.storage.operations import SessionInfo
 
 
 class GivenHint(NamedTuple):

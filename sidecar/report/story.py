@@ -9,9 +9,9 @@ from hints.ranking.ranker import Suggestion, suggest
 from store.code.reader import LAST_LINE
 from store.code.view import CodeView
 from store.sessions import events
-from store.sessions.entries import Entry
-from store.sessions.operations import SessionInfo
 from store.sessions.session import Session
+from store.sessions.storage.entries import Entry
+from store.sessions.storage.operations import SessionInfo
 
 RELATED = 5
 MAX_MOMENTS = 2000

@@ -15,14 +15,14 @@ from filelock import BaseFileLock, FileLock
 
 from sidecar.clients.moments import call_fingerprint
 from store.project import Project, path_key, work_tree_at
-from store.sessions import operations
-from store.sessions.async_journal import AsyncJournal
-from store.sessions.entries import Entry, all_redacted, storable
 from store.sessions.events import Event, SessionKey, Started
-from store.sessions.journal import JournalError
-from store.sessions.naming import named_session
 from store.sessions.session import Session
-from store.sessions.warm import WarmSession
+from store.sessions.storage import operations
+from store.sessions.storage.async_journal import AsyncJournal
+from store.sessions.storage.entries import Entry, all_redacted, storable
+from store.sessions.storage.journal import JournalError
+from store.sessions.storage.session_ids import named_session
+from store.sessions.storage.warm import WarmSession
 
 OWN_PREFIX = "mcp-"
 """Starts the id of a session that a server made for itself."""

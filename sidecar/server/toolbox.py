@@ -24,7 +24,7 @@ from sidecar.tools.table import tool_named
 from store.code.reader import DamagedIndexError
 from store.errors import SidecarError
 from store.project import Project, find_project
-from store.sessions.journal import Journal
+from store.sessions.storage.journal import Journal
 from store.settings import read_settings
 
 RECENT_EDITS = 8

@@ -13,7 +13,7 @@ from sidecar.tools.results import Answer, Cut, Result, Step
 from store.memory import writing
 from store.memory.model import Note, Place, WrittenKind
 from store.memory.notebook import Notebook
-from store.sessions.journal import Journal
+from store.sessions.storage.journal import Journal
 
 MOST_NEIGHBOURS = 3
 

@@ -7,9 +7,9 @@ from sidecar.capture.disk.places import DiskPlace
 from sidecar.check.watch import reviewed
 from sidecar.tools.call import Call
 from sidecar.tools.results import Answer, Cut, Result, Step
-from store.sessions.journal import Journal
-from store.sessions.naming import named_session
 from store.sessions.session import Session
+from store.sessions.storage.journal import Journal
+from store.sessions.storage.session_ids import named_session
 
 NOTHING = "Nothing has been recorded in this session yet."
 SHARES = (1.0, 0.9, 0.75, 0.5)

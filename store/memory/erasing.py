@@ -16,13 +16,13 @@ from typing import Any, NamedTuple
 from store.errors import SidecarError
 from store.memory import rows
 from store.memory.expiry import drop_report, drop_session
-from store.memory.forgotten import mark_forgotten
 from store.memory.model import opening
+from store.memory.tombstones import mark_forgotten
 from store.project import Project
-from store.sessions import operations, spool
-from store.sessions.journal import Journal, JournalError
-from store.sessions.operations import Operation
-from store.sessions.rescue import damaged_copies
+from store.sessions.storage import operations, spool
+from store.sessions.storage.journal import Journal, JournalError
+from store.sessions.storage.operations import Operation
+from store.sessions.storage.repair import damaged_copies
 from store.settings import FILE_NAME as SETTINGS_FILE
 
 PATIENCE_SECONDS = 10

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from store.memory import rows
 from store.project import Project
-from store.sessions.journal import Journal, JournalError
-from store.sessions.operations import Operation
 from store.sessions.schema import SESSION_TABLES
+from store.sessions.storage.journal import Journal, JournalError
+from store.sessions.storage.operations import Operation
 from store.settings import read_settings
 
 DAY = 24 * 3600

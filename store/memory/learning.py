@@ -5,9 +5,9 @@ from contextlib import suppress
 from store.memory import rows
 from store.memory.model import Note
 from store.sessions.events import SessionKey
-from store.sessions.journal import Journal, JournalError
 from store.sessions.parts.lessons import Lesson
 from store.sessions.session import Session
+from store.sessions.storage.journal import Journal, JournalError
 
 KEPT = {"test": 20, "fix": 100, "task": 300}
 """The latest notes of each kind that stay. Few test commands differ in more than their targets."""
@@ -30,7 +30,7 @@ def as_note(lesson: Lesson, session_id: str, now: float) -> Note:
         worked = " and then ".join(f"`{command}`" for command in detail)
         return note._replace(kind="fix", text=f"`{subject}` failed; what worked was {worked}.")
     if lesson["kind"] == "task":
-        from store.memory.likeness import keywords
+        from store.memory.similarity import keywords
 
         title = " ".join(subject.split())
         title = title if len(title) <= TITLE_LENGTH else title[: TITLE_LENGTH - 1] + "…"

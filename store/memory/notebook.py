@@ -10,10 +10,10 @@ from store.errors import SidecarError
 from store.memory import rows
 from store.memory.model import LearnedKind, Note, Place
 from store.project import path_key
-from store.sessions.journal import Journal, JournalError
+from store.sessions.storage.journal import Journal, JournalError
 
 if TYPE_CHECKING:
-    from store.memory.following import Finder
+    from store.memory.anchors import Finder
 
 MOST_READ = 500
 """The latest notes of a sort that hints draw on: a few milliseconds of a hook's time."""
@@ -63,7 +63,7 @@ class Notebook:
     def _placed(self, notes: list[Note], touched: Sequence[str], *, thorough: bool) -> list[Note]:
         if not any(note.anchor for note in notes):
             return notes
-        from store.memory.following import Finder
+        from store.memory.anchors import Finder
 
         finder = Finder(self.journal.project)
         return [self._place(note, finder, touched, thorough) for note in notes]

@@ -6,8 +6,8 @@ from typing import Any
 
 from store.memory.model import Note, Place
 from store.redaction import redact
-from store.sessions.entries import storable
-from store.sessions.operations import Operation
+from store.sessions.storage.entries import storable
+from store.sessions.storage.operations import Operation
 
 _COLUMNS = ", ".join(Note._fields[:-1])
 _FILES = Note._fields.index("files")

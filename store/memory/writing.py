@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from store.errors import SidecarError
 from store.memory import rows
-from store.memory.following import Finder
-from store.memory.likeness import Rarity, conflicts, keywords, repeats
+from store.memory.anchors import Finder
 from store.memory.model import PRIOR, Note, Origin, Place, WrittenKind
 from store.memory.notebook import Notebook
+from store.memory.similarity import Rarity, conflicts, keywords, repeats
 from store.project import Project
 from store.redaction import redact
 

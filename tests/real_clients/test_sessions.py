@@ -3,7 +3,7 @@
 import pytest
 
 from store.sessions.events import Compacted, Edited, Prompted, Queried
-from store.sessions.journal import Journal
+from store.sessions.storage.journal import Journal
 from tests.real_clients.agents import REPOSITORY, Claude, Codex, Gemini
 from tests.real_clients.scripted_model import CLIENTS_OWN_SUMMARY
 from tests.support.projects import git

@@ -14,7 +14,7 @@ from sidecar.clients.table import adapter
 from sidecar.hook.process import Run
 from sidecar.state.logs import log_path
 from store.sessions.events import SessionKey
-from store.sessions.journal import Journal
+from store.sessions.storage.journal import Journal
 
 _numbers = count(1)
 

@@ -9,11 +9,11 @@ from sidecar.capture.disk.places import DiskPlace
 from sidecar.capture.disk.sweep import TICK_SECONDS, Window
 from sidecar.capture.disk.versions import Revision
 from store.code.reader import IndexReader
-from store.sessions import operations
 from store.sessions.events import Edited, Event, SessionKey
-from store.sessions.journal import Journal
-from store.sessions.operations import Call
 from store.sessions.session import Session
+from store.sessions.storage import operations
+from store.sessions.storage.journal import Journal
+from store.sessions.storage.operations import Call
 
 # From the end of a command to the start of our process, on a machine under load.
 START_UP_SECONDS = 2.0

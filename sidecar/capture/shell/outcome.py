@@ -9,7 +9,7 @@ import re
 from sidecar.capture.shell.launching import git_subcommand, launched
 from sidecar.capture.shell.syntax import Command, Script
 from store.redaction import redact
-from store.sessions.invocation import LOOKING, LOOKING_GIT, runs_tests
+from store.sessions.commands.invocation import LOOKING, LOOKING_GIT, runs_tests
 
 ANSWERS_WITH_ONE = frozenset("[ ack ag cmp command diff egrep fgrep grep pgrep rg test type which".split())
 """Programs whose exit code 1 means "no"."""

@@ -8,8 +8,8 @@ from sidecar.capture.activity import UNKNOWN, Place, Reach
 from sidecar.capture.shell.launching import git_subcommand, launched
 from sidecar.capture.shell.options import sed_options, split_options
 from sidecar.capture.shell.syntax import Command
+from store.sessions.commands.invocation import LOOKING, runs_tests
 from store.sessions.events import Change, Edited
-from store.sessions.invocation import LOOKING, runs_tests
 
 REWRITERS = frozenset(
     "2to3 autoflake autopep8 black clang-format codemod comby fastmod fix fmt format gofmt goimports isort jscodeshift "

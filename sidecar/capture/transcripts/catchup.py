@@ -14,12 +14,12 @@ from sidecar.capture.transcripts.files import reader_for, records
 from sidecar.capture.transcripts.merging import Alignment, Recorded, merge, recorded
 from sidecar.capture.transcripts.reader import Progress, Reader, Setting, Step, new_progress
 from store.code.saved import read_bytes
-from store.memory.forgotten import forgotten_until
+from store.memory.tombstones import forgotten_until
 from store.project import Project, find_project
-from store.sessions import operations
-from store.sessions.entries import Entry
 from store.sessions.events import CaughtUp, Compacted, Edited, Event, SessionKey, Stated
-from store.sessions.journal import Journal
+from store.sessions.storage import operations
+from store.sessions.storage.entries import Entry
+from store.sessions.storage.journal import Journal
 
 SECONDS = 2.0
 """Well inside a hook's deadline. What is left of a very long transcript waits for the next call."""

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypedDict
 
 from sidecar.capture.transcripts.reader import MAX_REMEMBERED, TICK, Step
 from sidecar.clients.moments import checksum
-from store.sessions.entries import Entry, redacted
+from store.sessions.commands.invocation import identity
 from store.sessions.events import (
     Compacted,
     Edited,
@@ -23,7 +23,7 @@ from store.sessions.events import (
     Searched,
     Stated,
 )
-from store.sessions.invocation import identity
+from store.sessions.storage.entries import Entry, redacted
 
 SIGNED_LENGTH = 200
 MAX_UNMATCHED = 2000

@@ -1,8 +1,8 @@
 """Picks from the agent's prose the few sentences worth keeping: decisions, dead ends, and how the work stands."""
 
-from store.sessions import sentences
 from store.sessions.events import Stated
 from store.sessions.parts.requests import excerpt
+from store.sessions.prose import sentences
 
 MAX_SENTENCE = 300
 SHORTEST = 30

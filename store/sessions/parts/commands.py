@@ -70,7 +70,7 @@ class Commands(Part):
 
     def _ran(self, event: Ran, now: Moment) -> None:
         # Most events are not commands, and a hook pays for each import.
-        from store.sessions import clearing, invocation
+        from store.sessions.commands import invocation, settling
 
         command = event.command[: invocation.MAX_LENGTH]
         steps, folder = invocation.steps(command), invocation.folder_of(command)
@@ -85,15 +85,15 @@ class Commands(Part):
         if event.failed is not None or event.exit_code == 0:
             for key, old in here.items():
                 # A failure stands in for those that it repeats, but says nothing of the rest.
-                left = clearing.unsettled(old["steps"], steps, passed=not event.failed)
+                left = settling.unsettled(old["steps"], steps, passed=not event.failed)
                 if not left or old is earlier:
                     del self.failures[key]
                 elif not event.failed:
                     old["steps"] = left
         if event.failed:
             failure = self._failure(earlier, event, now)
-            failure["identity"], failure["folder"], failure["steps"] = identity, folder, clearing.suspects(steps)
-            failure["errand"] = event.exit_code == NOT_FOUND or all(map(clearing.is_errand, steps))
+            failure["identity"], failure["folder"], failure["steps"] = identity, folder, settling.suspects(steps)
+            failure["errand"] = event.exit_code == NOT_FOUND or all(map(settling.is_errand, steps))
             put_last(self.failures, f"{folder}:{identity}", failure, MAX_FAILURES)
         else:
             self.changed_at = now.step

@@ -58,7 +58,8 @@ class Lessons(Part):
         self.files = files
 
     def _ran(self, event: Ran, now: Moment) -> None:
-        from store.memory import remedies  # Most events are not commands, and a hook pays for each import.
+        # Most events are not commands, and a hook pays for each import.
+        from store.sessions.commands import remedies
 
         command = remedies.bare(event.command)
         if not command or len(command) > MAX_COMMAND:

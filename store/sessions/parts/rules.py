@@ -6,7 +6,7 @@ from store.sessions.events import Event, Prompted
 from store.sessions.parts.part import Moment, Part, with_last
 
 if TYPE_CHECKING:
-    from store.sessions.directives import Sentence
+    from store.sessions.prose.directives import Sentence
 
 MAX_RULES = 80
 """More than a summary has room for."""
@@ -43,7 +43,9 @@ class Rules(Part):
     def apply(self, event: Event, now: Moment) -> None:
         if not isinstance(event, Prompted):
             return
-        from store.sessions.directives import read_prompt  # Most events are not prompts, and a hook pays for imports.
+        from store.sessions.prose.directives import (
+            read_prompt,  # Most events are not prompts, and a hook pays for imports.
+        )
 
         for sentence in read_prompt(event.text):
             if sentence.decides:
@@ -52,7 +54,7 @@ class Rules(Part):
                 self._consider(sentence, now.turn)
 
     def _consider(self, sentence: "Sentence", turn: int) -> None:
-        from store.sessions.sentences import topics
+        from store.sessions.prose.sentences import topics
 
         about = topics(sentence.text)
         earlier = [rule for rule in self.kept if rule["turn"] < turn and rule["text"] != sentence.text]

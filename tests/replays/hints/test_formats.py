@@ -7,9 +7,9 @@ from inline_snapshot import snapshot
 from replays.hints.formats import load, load_tasks
 from store.errors import SidecarError
 from store.project import Project
-from store.sessions.entries import Entry
 from store.sessions.events import Hinted, Prompted, Ran, Read, Searched, SessionKey, Started
-from store.sessions.journal import Journal
+from store.sessions.storage.entries import Entry
+from store.sessions.storage.journal import Journal
 from tests.support.recordings import session, write_sessions
 
 LINE = json.dumps(session("abc")) + "\n"

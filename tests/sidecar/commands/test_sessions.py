@@ -4,9 +4,9 @@ import re
 import pytest
 from inline_snapshot import snapshot
 
-from store.sessions.entries import Entry
 from store.sessions.events import Edited, Hinted, Prompted, Queried, Read, Recovered, SessionKey
-from store.sessions.journal import Journal
+from store.sessions.storage.entries import Entry
+from store.sessions.storage.journal import Journal
 from tests.support.commands import sidecar
 from tests.support.projects import make_project
 

@@ -8,7 +8,7 @@ from sidecar.capture.transcripts.catchup import catch_up
 from sidecar.install.installer import Setup
 from sidecar.install.places import CLIENTS
 from sidecar.state.logs import log_failure
-from store.sessions.journal import Journal
+from store.sessions.storage.journal import Journal
 from tests.support.agents import Claude
 from tests.support.commands import sidecar
 from tests.support.indexing import refresh

@@ -8,9 +8,9 @@ from inline_snapshot import snapshot
 
 from sidecar.capture.disk.places import session_project
 from store.project import find_project
-from store.sessions.entries import Entry
 from store.sessions.events import Compacted, Edited, Hinted, Prompted, Ran, Read
-from store.sessions.journal import Journal
+from store.sessions.storage.entries import Entry
+from store.sessions.storage.journal import Journal
 from tests.support.agents import Claude, Codex, Gemini
 from tests.support.indexing import refresh
 from tests.support.projects import git, make_project

@@ -22,7 +22,7 @@ from sidecar.clients.table import CLIENTS
 from sidecar.hook import process as hook
 from sidecar.state.logs import log_path
 from store.sessions.events import Prompted, Queried, Read
-from store.sessions.rescue import journal_problems
+from store.sessions.storage.repair import journal_problems
 from tests.support.agents import Claude
 from tests.support.projects import make_project, write_files
 

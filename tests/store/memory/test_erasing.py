@@ -12,11 +12,11 @@ from sidecar.state.housekeeping import tidy_daily
 from sidecar.state.logs import log_failure
 from store.memory import erasing
 from store.memory.expiry import DAY
-from store.sessions import spool
-from store.sessions.entries import Entry, to_row
 from store.sessions.events import Prompted, SessionKey
-from store.sessions.journal import Journal
-from store.sessions.rescue import DAMAGED
+from store.sessions.storage import spool
+from store.sessions.storage.entries import Entry, to_row
+from store.sessions.storage.journal import Journal
+from store.sessions.storage.repair import DAMAGED
 from tests.support.agents import Claude, Gemini
 from tests.support.commands import sidecar
 from tests.support.projects import make_project

@@ -1,6 +1,6 @@
 import pytest
 
-from store.memory.likeness import Rarity, conflicts, keywords, repeats
+from store.memory.similarity import Rarity, conflicts, keywords, repeats
 
 EVEN = Rarity([])
 

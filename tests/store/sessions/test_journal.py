@@ -7,9 +7,6 @@ import pytest
 
 from store.code.model import Parameter
 from store.project import find_project
-from store.sessions import operations, spool
-from store.sessions.async_journal import AsyncJournal
-from store.sessions.entries import Entry, decode_events, to_row
 from store.sessions.events import (
     Compacted,
     Edited,
@@ -23,10 +20,13 @@ from store.sessions.events import (
     SymbolChange,
     Todo,
 )
-from store.sessions.journal import Journal, JournalError
-from store.sessions.rescue import damaged_copies, journal_problems
 from store.sessions.schema import MIGRATIONS, migrate
 from store.sessions.session import Session
+from store.sessions.storage import operations, spool
+from store.sessions.storage.async_journal import AsyncJournal
+from store.sessions.storage.entries import Entry, decode_events, to_row
+from store.sessions.storage.journal import Journal, JournalError
+from store.sessions.storage.repair import damaged_copies, journal_problems
 
 KEY = SessionKey("s1")
 PAGE = 4096

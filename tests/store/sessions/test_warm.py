@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from store.project import Project
-from store.sessions.entries import Entry
 from store.sessions.events import Compacted, Queried, Read, SessionKey
-from store.sessions.journal import Journal
-from store.sessions.warm import WarmSession
+from store.sessions.storage.entries import Entry
+from store.sessions.storage.journal import Journal
+from store.sessions.storage.warm import WarmSession
 
 KEY = SessionKey("s")
 

@@ -2,7 +2,7 @@ import pytest
 
 from sidecar.capture.transcripts import catchup
 from store.sessions.events import Compacted, Edited, Prompted, Ran, Read
-from store.sessions.journal import Journal
+from store.sessions.storage.journal import Journal
 from tests.support.agents import Claude, Codex, Gemini
 from tests.support.projects import make_project
 from tests.support.transcripts import ClaudeTranscript, CodexTranscript, GeminiTranscript

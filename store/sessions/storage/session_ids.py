@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from store.errors import SidecarError
-from store.sessions.operations import SessionInfo
+from store.sessions.storage.operations import SessionInfo
 
 SHORT_ID = 8
 

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from store.project import Project
-from store.sessions import operations, spool, timeline
-from store.sessions.entries import Entry
+from store.sessions import timeline
 from store.sessions.events import Hinted, SessionKey
-from store.sessions.operations import Folded, Operation
 from store.sessions.session import Session
+from store.sessions.storage import operations, spool
+from store.sessions.storage.entries import Entry
+from store.sessions.storage.operations import Folded, Operation
 
 RELOAD_EVERY = 4 * operations.CHECKPOINT_EVERY
 """Entries. Only a whole load writes the checkpoint that hooks start from."""

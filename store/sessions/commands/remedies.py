@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from store.redaction import MASK
-from store.sessions.invocation import identity, runs_tests, steps
+from store.sessions.commands.invocation import identity, runs_tests, steps
 
 MISUSE = (
     "command not found", ": not found", "is not recognized", "no module named", "cannot find module", "missing script",

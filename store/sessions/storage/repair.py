@@ -12,9 +12,16 @@ from typing import Any
 from filelock import FileLock
 
 from store.project import Project
-from store.sessions import spool
-from store.sessions.database import PATIENCE_SECONDS, UNAVAILABLE, connect, is_damage, open_file, replacement_path
 from store.sessions.schema import NewerJournalError
+from store.sessions.storage import spool
+from store.sessions.storage.database import (
+    PATIENCE_SECONDS,
+    UNAVAILABLE,
+    connect,
+    is_damage,
+    open_file,
+    replacement_path,
+)
 
 DAMAGED = ".damaged-"
 # In row ids. The step across a hole grows by a fiftieth each time, which skips at most that share of it too many.

@@ -9,9 +9,9 @@ from typing import Any
 import aiosqlite
 
 from store.project import Project
-from store.sessions.database import UNAVAILABLE, connect, file_identity, is_damage
-from store.sessions.journal import JournalError
-from store.sessions.operations import Operation, Statement, T
+from store.sessions.storage.database import UNAVAILABLE, connect, file_identity, is_damage
+from store.sessions.storage.journal import JournalError
+from store.sessions.storage.operations import Operation, Statement, T
 
 _ROWS_PER_FETCH = 64
 
@@ -56,7 +56,7 @@ class AsyncJournal:
             if not is_damage(error):
                 await self.close()  # It may have been opened for reading only, on a disk that has room again.
                 raise
-        from store.sessions.rescue import mend
+        from store.sessions.storage.repair import mend
 
         await self.close()
         await asyncio.to_thread(mend, self.project)

@@ -7,12 +7,12 @@ from typing import Any, Self
 
 from store.errors import SidecarError
 from store.project import Project
-from store.sessions import operations
-from store.sessions.database import PATIENCE_SECONDS, UNAVAILABLE, connect, file_identity, is_busy, is_damage
-from store.sessions.entries import Entry
 from store.sessions.events import SessionKey
-from store.sessions.operations import Operation, SessionInfo, Statement, T
 from store.sessions.session import Session
+from store.sessions.storage import operations
+from store.sessions.storage.database import PATIENCE_SECONDS, UNAVAILABLE, connect, file_identity, is_busy, is_damage
+from store.sessions.storage.entries import Entry
+from store.sessions.storage.operations import Operation, SessionInfo, Statement, T
 
 
 class JournalError(SidecarError):
@@ -99,7 +99,7 @@ class Journal:
                 self.close()
             if not is_damage(error):
                 raise
-        from store.sessions.rescue import mend
+        from store.sessions.storage.repair import mend
 
         self.close()
         mend(self.project)

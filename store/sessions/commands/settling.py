@@ -1,6 +1,6 @@
 """Whether a later command settles an earlier failure. Commands come as their programs' words, from `invocation`."""
 
-from store.sessions.invocation import is_test, test_scope
+from store.sessions.commands.invocation import is_test, test_scope
 
 Steps = list[list[str]]
 

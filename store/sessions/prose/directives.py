@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from store.sessions import sentences
+from store.sessions.prose import sentences
 
 LASTING, FIRM, MILD = 3, 2, 1
 """Said to hold from now on; an order or a prohibition; a preference."""

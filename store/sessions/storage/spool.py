@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 from store.project import PRIVATE, Project
-from store.sessions.entries import Row
+from store.sessions.storage.entries import Row
 
 SUFFIX = ".json"
 _COLUMNS = {"session_id", "agent_id", "events", "at", "origin", "client", "root", "fingerprint", "installation"}

@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 
 from store.project import PRIVATE, Project, path_key
-from store.sessions.entries import storable
+from store.sessions.storage.entries import storable
 
 
 def mark_forgotten(home: str, name: str, now: float) -> None:

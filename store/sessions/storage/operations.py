@@ -12,11 +12,12 @@ from typing import Any, TypeVar
 
 from store.project import Project
 from store.records import NamedTuple
-from store.sessions import spool, timeline
-from store.sessions.database import UNAVAILABLE
-from store.sessions.entries import Entry, Row, decode_events, encode_events, key_row, storable, to_row
+from store.sessions import timeline
 from store.sessions.events import Event, Hinted, Prompted, Ran, SessionKey, Surveyed
 from store.sessions.session import Session
+from store.sessions.storage import spool
+from store.sessions.storage.database import UNAVAILABLE
+from store.sessions.storage.entries import Entry, Row, decode_events, encode_events, key_row, storable, to_row
 
 T = TypeVar("T")
 Statement = tuple[str, Row]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hints.quoting import listing, plain
-from store.memory.model import Memory, Note, Place, opening
+from store.memory.model import Anchor, Memory, Note, note_prefix
 from store.sessions.events import Edited, Event, Queried, Read
 from store.sessions.session import Session
 
@@ -21,11 +21,11 @@ def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
     from datetime import date  # Every hook imports this module, and few have a note to show.
 
     source = "learned" if note.origin == "journal" else note.kind
-    label = f"{opening(note.id)}{source}, {date.fromtimestamp(note.confirmed)})"
+    label = f"{note_prefix(note.id)}{source}, {date.fromtimestamp(note.confirmed)})"
     if note.kind == "task":
         return f"{label}: a similar request ended in {listing(note.files, SHOWN_FILES)}."
-    if note.place:
-        label += f" on {plain(note.place.name)}" + (", which has changed since" if note.state == "changed" else "")
+    if note.location:
+        label += f" on {plain(note.location.name)}" + (", which has changed since" if note.state == "changed" else "")
     return f"{label}: {plain(note.text, limit)}"
 
 
@@ -36,7 +36,7 @@ def for_summary(session: Session, memory: Memory) -> list[str]:
     bearing = [
         note
         for note in notes
-        if (any(covers_path(note.place, path) for path in paths) if note.place else note.kind != "lesson")
+        if (any(covers_path(note.location, path) for path in paths) if note.location else note.kind != "lesson")
     ]
     asked = [note for request in session.requests.kept[-1:] for note in matching(request["text"], notes)]
     return [wording(note) for note in by_worth(list({note.id: note for note in bearing + asked}.values()))]
@@ -48,20 +48,22 @@ def touched_paths(events: Sequence[Event]) -> list[str]:
 
 
 def touched_by(events: Sequence[Event], notes: Sequence[Note]) -> list[Note]:
-    return by_worth([note for note in notes if note.place and any(_touches(event, note.place) for event in events)])
+    return by_worth(
+        [note for note in notes if note.location and any(_touches(event, note.location) for event in events)]
+    )
 
 
 def matching(prompt: str, notes: Sequence[Note], least: float = LEAST_CLOSENESS) -> list[Note]:
     """The notes whose words, file or symbol the prompt shares, the best first."""
     if not notes:
         return []
-    from store.memory.similarity import Rarity, keywords
+    from store.memory.similarity import WordWeights, keywords
 
     asked = keywords(prompt)
     # Splitting every note into stems would double a hook's time. A stem less its last letter starts the word.
     starts = [stem[: max(len(stem) - 1, 2)] for stem in asked]
     bags = [keywords(note.text) if any(map(note.text.lower().__contains__, starts)) else [] for note in notes]
-    rarity = Rarity(bags)
+    rarity = WordWeights(bags)
     scores = [rarity.closeness(asked, bag) + _is_named(prompt, note) for note, bag in zip(notes, bags, strict=True)]
     ranked = sorted(zip(notes, scores, strict=True), key=lambda pair: -pair[1] * pair[0].confidence)
     return [note for note, score in ranked if score >= least]
@@ -71,11 +73,11 @@ def by_worth(notes: Sequence[Note]) -> list[Note]:
     return sorted(notes, key=lambda note: (note.kind != "constraint", note.state == "changed", -note.confidence))
 
 
-def covers_path(place: Place, path: str) -> bool:
+def covers_path(place: Anchor, path: str) -> bool:
     return path == place.path or path.startswith(f"{place.path}/")
 
 
-def _touches(event: Event, place: Place) -> bool:
+def _touches(event: Event, place: Anchor) -> bool:
     if isinstance(event, Queried) and event.target:
         return covers_path(place, event.target[0]) and _nested(place.key, event.target[1])
     if not isinstance(event, Read | Edited) or not covers_path(place, event.path):
@@ -92,8 +94,12 @@ def _nested(one: str, other: str) -> bool:
 
 
 def _is_named(prompt: str, note: Note) -> bool:
-    if not note.place:
+    if not note.location:
         return False
-    name = note.place.name.rpartition("::")[2].rpartition(".")[2] if note.place.key else note.place.path.split("/")[-1]
+    name = (
+        note.location.name.rpartition("::")[2].rpartition(".")[2]
+        if note.location.key
+        else note.location.path.split("/")[-1]
+    )
     before, found, after = prompt.partition(name)
     return len(name) >= SHORTEST_NAME and bool(found) and not (before[-1:].isalnum() or after[:1].isalnum())

@@ -6,7 +6,7 @@ from hints.quoting import code, listing, plain
 from hints.summary.folders import by_folder, path_text
 from hints.summary.section import Form, Picture, Worth, bulleted
 from hints.wording import counted
-from store.sessions.parts.files import Opened
+from store.sessions.parts.files import OpenedFile
 
 READ_FORMS = (
     # worth, files, of which with line ranges
@@ -71,7 +71,7 @@ def _exists(picture: Picture, path: str) -> bool:
     return picture.sources.disk is None or picture.sources.disk.digest(path) is not None
 
 
-def _need(opened: Opened, age: int) -> float:
+def _need(opened: OpenedFile, age: int) -> float:
     """A file that the agent came back to, above all after a compaction, is one that it will come back to."""
     return float((min(opened["reads"], 4) + 2 * (opened["windows"] - 1)) * 0.5 ** (age / HALF_LIFE))
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from hints.quoting import plain, quoted
 from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
 from hints.wording import counted
-from store.sessions.parts.requests import MAX_TEXT, Request, excerpt
-from store.sessions.parts.rules import Rule
+from store.sessions.parts.requests import MAX_TEXT, UserRequest, excerpt
+from store.sessions.parts.rules import StandingRule
 from store.sessions.prose.directives import FIRM, LASTING
 
 RULE_WORTH = {LASTING: Worth.LASTING, FIRM: Worth.COMPLETE}
@@ -61,9 +61,9 @@ def decisions(picture: Picture) -> Iterator[Form]:
     return list_forms("Decisions, latest first", items, "decision", {Worth.OUTLINE: 2, Worth.DETAIL: 4, Worth.EXTRA: 6})
 
 
-def _rule(rule: Rule) -> str:
+def _rule(rule: StandingRule) -> str:
     return ("Later: " if rule["changes"] else "") + quoted(rule["text"], MAX_TEXT)
 
 
-def _excerpt(request: Request, size: int) -> str:
+def _excerpt(request: UserRequest, size: int) -> str:
     return quoted(excerpt(request["text"], size), MAX_TEXT)

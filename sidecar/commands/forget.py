@@ -37,7 +37,7 @@ def forget(note: str | None, session: str | None, whole: bool, expired: bool, ye
     if whole:
         _forget_project(project, yes)
         return
-    with Journal(project, erasing.PATIENCE_SECONDS) as journal:
+    with Journal(project, erasing.BUSY_TIMEOUT_SECONDS) as journal:
         what, erased = _forget_note(journal, note) if note else _forget_sessions(journal, session)
     clear_log(project.home)
     click.echo(f"Erased {what}.")
@@ -69,13 +69,13 @@ def _forget_project(project: Project, confirmed: bool) -> None:
     )
 
 
-def _forget_note(journal: Journal, given_id: str) -> tuple[str, erasing.Erased]:
+def _forget_note(journal: Journal, given_id: str) -> tuple[str, erasing.Erasure]:
     with closing(open_index(journal.project)) as code:
         note = Notebook(journal, code).note(given_id)
     return f"note {note.id}", erasing.erase_note(journal, note.id)
 
 
-def _forget_sessions(journal: Journal, given_id: str | None) -> tuple[str, erasing.Erased]:
+def _forget_sessions(journal: Journal, given_id: str | None) -> tuple[str, erasing.Erasure]:
     """The one named, or else the expired ones."""
     known = journal.sessions()  # Names the cause of a journal that cannot be used, which expiry would pass over.
     if given_id:
@@ -83,4 +83,4 @@ def _forget_sessions(journal: Journal, given_id: str | None) -> tuple[str, erasi
         unpin_session(journal.project.home, session_id)
         return f"session {session_id}", erasing.erase_session(journal, session_id)
     count = expire(journal, load_settings(journal.project).retention_days, time.time())
-    return counted(count, "expired session"), erasing.Erased(erasing.scrub(journal))
+    return counted(count, "expired session"), erasing.Erasure(erasing.scrub(journal))

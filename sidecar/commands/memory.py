@@ -19,7 +19,7 @@ from sidecar.commands.output import written
 from store.code.reader import open_index
 from store.errors import SidecarError
 from store.memory import writing
-from store.memory.model import Note, Place, WrittenKind
+from store.memory.model import Anchor, Note, WrittenKind
 from store.memory.notebook import Notebook
 from store.project import Project, find_project
 from store.sessions.storage.journal import Journal
@@ -81,9 +81,9 @@ def search(words: Sequence[str], root: str | None, retired: bool, as_json: bool)
 def add(text: str, kind: WrittenKind | None, about: str | None, replaces: str, root: str | None) -> None:
     """Keep a note of your own."""
     project = _project(root)
-    draft = writing.Draft(text, kind, _anchor(project, about or ""), "user", time.time(), replaces=replaces)
+    draft = writing.NoteDraft(text, kind, _anchor(project, about or ""), "user", time.time(), replaces=replaces)
     with _notebook(project) as notebook:
-        kept = writing.keep(notebook, draft)
+        kept = writing.save(notebook, draft)
     click.echo(f"{'Merged into' if kept.merged else 'Kept as'}:\n{as_text([kept.note])}")
     if kept.conflicting:
         click.echo(f"It may conflict with these. To supersede one, add --replaces ID.\n{as_text(kept.conflicting)}")
@@ -102,8 +102,8 @@ def edit(note_id: str, text: str | None, kind: WrittenKind | None, about: str | 
         old = notebook.note(note_id)
         if text is None and kind is None and about is None:
             text = _edited(old.text)
-        anchor = writing.current_anchor(project, old) if about is None else _anchor(project, about)
-        draft = writing.Draft(old.text if text is None else text, kind, anchor, "user", time.time())
+        anchor = writing.fresh_anchor(project, old) if about is None else _anchor(project, about)
+        draft = writing.NoteDraft(old.text if text is None else text, kind, anchor, "user", time.time())
         click.echo(as_text([writing.edit(notebook, old, draft)]))
 
 
@@ -146,7 +146,7 @@ def _project(root: str | None) -> Project:
 
 @contextmanager
 def _notebook(project: Project) -> Iterator[Notebook]:
-    with Journal(project, writing.WRITER_PATIENCE_SECONDS) as journal, closing(open_index(project)) as code:
+    with Journal(project, writing.WRITER_BUSY_TIMEOUT_SECONDS) as journal, closing(open_index(project)) as code:
         yield Notebook(journal, code)
 
 
@@ -162,7 +162,7 @@ def _all_notes(project: Project) -> list[Note]:
     return notes
 
 
-def _anchor(project: Project, about: str) -> Place | None:
+def _anchor(project: Project, about: str) -> Anchor | None:
     """A path is taken from the working directory, as a shell completes it."""
     from sidecar.tools.call import Call
     from sidecar.tools.remember import find_anchor
@@ -194,7 +194,7 @@ def _refresh_index(project: Project) -> None:
 
 
 def _searched_text(note: Note) -> str:
-    return " ".join([note.text, note.place.name if note.place else "", *note.files]).lower()
+    return " ".join([note.text, note.location.name if note.location else "", *note.files]).lower()
 
 
 def _show(notes: Sequence[Note], as_json: bool, when_none: str) -> None:

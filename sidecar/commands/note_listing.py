@@ -34,7 +34,7 @@ def as_record(note: Note) -> dict[str, object]:
         "id": note.id,
         "kind": note.kind,
         "text": note.text,
-        "about": note.place.name if note.place else "",
+        "about": note.location.name if note.location else "",
         "files": list(note.files),
         "state": "replaced" if note.replaced_by else note.state,
         "origin": note.origin,
@@ -54,7 +54,7 @@ def _body(note: Note) -> str:
 
 
 def _details(note: Note, mark: str = "") -> str:
-    about = f" on {mark}{plain(note.place.name)}{mark}" if note.place else ""
+    about = f" on {mark}{plain(note.location.name)}{mark}" if note.location else ""
     details = [
         f"{note.kind}{about}",
         f"from the {note.origin}",

@@ -20,7 +20,7 @@ from store.sessions.session import Session
 from store.sessions.storage import operations, spool
 from store.sessions.storage.entries import Entry, all_redacted, to_row
 from store.sessions.storage.journal import Journal, JournalError
-from store.sessions.storage.operations import Call, Folded
+from store.sessions.storage.operations import AnnouncedCall, Folded
 from store.settings import read_settings
 
 if TYPE_CHECKING:
@@ -174,7 +174,7 @@ class Visit:
         if delivery.events:
             with suppress(JournalError):  # A hint that cannot be recorded would be repeated after every call.
                 entry = self._own_entry(delivery.events)
-                unsaid = self._journal.run(operations.append_unsaid(self._project, entry, folded.entry))
+                unsaid = self._journal.run(operations.append_new_hints(self._project, entry, folded.entry))
         if operations.is_slow_to_fold([*events, *unsaid]):  # Checkpoint now: the next read has less time.
             self._journal.run(operations.checkpoint(self._project, self._key, folded, [*applied, *delivery.events]))
         return delivery._replace(events=unsaid).text
@@ -243,10 +243,10 @@ class Visit:
         else:
             expire(self._journal, settings.retention_days, self._arrival.at)
 
-    def _call(self, call: ToolCall) -> Call:
+    def _call(self, call: ToolCall) -> AnnouncedCall:
         fingerprint = call_fingerprint(self._adapter.our_tool(call.name) or call.name, call.arguments)
         client, _, _, at = self._arrival
-        return Call(self._key, self._moment.origin, fingerprint, client, self._project.root, at)
+        return AnnouncedCall(self._key, self._moment.origin, fingerprint, client, self._project.root, at)
 
     def _entry(self, events: Sequence[Event]) -> Entry:
         client, installation, payload, at = self._arrival

@@ -151,4 +151,4 @@ class Joiner:
 
     async def _take_in(self) -> None:
         with suppress(JournalError):
-            await self.journal.run(operations.take_in(self._project))
+            await self.journal.run(operations.drain_spool(self._project))

@@ -11,7 +11,7 @@ from sidecar.tools.call import Call
 from sidecar.tools.lookup import find_symbol
 from sidecar.tools.results import Answer, Cut, Result, Step
 from store.memory import writing
-from store.memory.model import Note, Place, WrittenKind
+from store.memory.model import Anchor, Note, WrittenKind
 from store.memory.notebook import Notebook
 from store.sessions.storage.journal import Journal
 
@@ -27,7 +27,9 @@ class Shown(NamedTuple):
 
     @staticmethod
     def of(note: Note) -> "Shown":
-        return Shown(note.id, note.kind, note.place.name if note.place else "", note.text, round(note.confidence, 2))
+        return Shown(
+            note.id, note.kind, note.location.name if note.location else "", note.text, round(note.confidence, 2)
+        )
 
     def line(self) -> str:
         return f"note {self.id} ({self.kind}, on {plain(self.about) or 'the project'})"
@@ -69,14 +71,14 @@ class Rated(Result):
 def remember(
     call: Call, text: str, kind: WrittenKind | None, about: str, replaces: str, helpful: str, unhelpful: str
 ) -> Answer:
-    with Journal(call.project, writing.WRITER_PATIENCE_SECONDS) as journal:
+    with Journal(call.project, writing.WRITER_BUSY_TIMEOUT_SECONDS) as journal:
         notebook = Notebook(journal, call.code)
         anchor, ambiguity = find_anchor(call, about)
         ratings = [(notebook.note(given), up) for given, up in ((helpful, True), (unhelpful, False)) if given]
         kept = None
         if text or not ratings:
-            draft = writing.Draft(text, kind, anchor, "agent", time.time(), call.key.session_id, replaces)
-            kept = writing.keep(notebook, draft)
+            draft = writing.NoteDraft(text, kind, anchor, "agent", time.time(), call.key.session_id, replaces)
+            kept = writing.save(notebook, draft)
         rated = [Shown.of(writing.rate(notebook, note, helpful=up)) for note, up in ratings]
     if kept is None:
         return Answer([Step(lambda _: Rated(rated))])
@@ -84,7 +86,7 @@ def remember(
     return Answer([_step(kept, ambiguity)], subject=f"note {kept.note.id}")
 
 
-def find_anchor(call: Call, about: str) -> tuple[Place | None, str]:
+def find_anchor(call: Call, about: str) -> tuple[Anchor | None, str]:
     """The file, folder or symbol that `about` names, and what was chosen if it names several."""
     if not about:
         return None, ""
@@ -97,7 +99,7 @@ def find_anchor(call: Call, about: str) -> tuple[Place | None, str]:
     return writing.anchor_at(call.project, found.symbol.file_path, found.symbol.key), found.note
 
 
-def _step(kept: writing.Kept, ambiguity: str) -> Step:
+def _step(kept: writing.SavedNote, ambiguity: str) -> Step:
     conflicts = [Shown.of(note) for note in kept.conflicting]
     related = [Shown.of(note) for note in kept.neighbours[:MOST_NEIGHBOURS]]
     total = len(conflicts) + len(related)

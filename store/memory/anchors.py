@@ -14,7 +14,7 @@ from zlib import crc32
 from store.code.model import plain_key
 from store.code.saved import read_text
 from store.code.text import file_stamp
-from store.memory.model import Place
+from store.memory.model import Anchor
 from store.project import Project
 
 SKETCH_LINES = 16
@@ -27,7 +27,7 @@ FEWEST_LINES_APART = 3
 FOLDER = "folder"
 
 
-class _Piece(NamedTuple):
+class _Region(NamedTuple):
     """A symbol, or with no key the whole file."""
 
     key: str
@@ -35,14 +35,14 @@ class _Piece(NamedTuple):
     hashes: list[int]
 
 
-class Finder:
+class AnchorFinder:
     """Reads and parses each file at most once, so it serves one moment only."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
         self._texts: dict[str, str | None] = {}
-        self._symbols: dict[str, list[_Piece]] = {}
-        self._wholes: dict[str, list[_Piece]] = {}
+        self._symbols: dict[str, list[_Region]] = {}
+        self._wholes: dict[str, list[_Region]] = {}
         self._stamps: dict[str, str] = {}
 
     @property
@@ -59,20 +59,22 @@ class Finder:
                 self._stamps[path] = ""
         return self._stamps[path]
 
-    def at(self, path: str, key: str) -> Place | None:
+    def at(self, path: str, key: str) -> Anchor | None:
         stamp = self.stamp(path)
         if not stamp:
             return None
-        pieces = self._pieces(path, key)
-        piece = next((piece for piece in pieces if piece.key == key), None)
-        if piece is None:
-            return None if key else Place(path, stamp=stamp)
-        sketch = sorted(set(piece.hashes))[:SKETCH_LINES]
-        checksum = crc32(repr(piece.hashes).encode())
-        place = Place(path, key, "current", piece.lines, stamp, checksum, len(piece.hashes), sketch)
-        return place._replace(lookalikes=[other.key for other in pieces if other is not piece and _match(place, other)])
+        regions = self._regions(path, key)
+        region = next((region for region in regions if region.key == key), None)
+        if region is None:
+            return None if key else Anchor(path, stamp=stamp)
+        sketch = sorted(set(region.hashes))[:SKETCH_LINES]
+        checksum = crc32(repr(region.hashes).encode())
+        anchor = Anchor(path, key, "current", region.lines, stamp, checksum, len(region.hashes), sketch)
+        return anchor._replace(
+            lookalikes=[other.key for other in regions if other is not region and _match(anchor, other)]
+        )
 
-    def follow(self, anchor: Place, last: Place, elsewhere: Iterable[str]) -> Place:
+    def follow(self, anchor: Anchor, last: Anchor, elsewhere: Iterable[str]) -> Anchor:
         """`anchor` is the code as the note knew it, and `last` is where it was last seen."""
         found = None
         stamp = self.stamp(last.path)
@@ -83,31 +85,31 @@ class Finder:
             return last._replace(state="gone", stamp=stamp)
         return found if found.checksum == anchor.checksum else found._replace(state="changed")
 
-    def _renamed(self, last: Place, paths: Iterable[str]) -> Place | None:
+    def _renamed(self, last: Anchor, paths: Iterable[str]) -> Anchor | None:
         matches = [
-            (share, _own_name(piece.key) == _own_name(last.key), path, piece.key)
+            (share, _own_name(region.key) == _own_name(last.key), path, region.key)
             for path in paths
-            for piece in self._pieces(path, last.key)
-            if _may_succeed(last, path, piece.key) and (share := _match(last, piece))
+            for region in self._regions(path, last.key)
+            if _may_succeed(last, path, region.key) and (share := _match(last, region))
         ]
         return self.at(*max(matches)[2:]) if matches else None
 
-    def _may_hold(self, path: str, last: Place) -> bool:
+    def _may_hold(self, path: str, last: Anchor) -> bool:
         """A cheap test before parsing. The line that names the symbol is hashed differently, and is not found."""
         text = self._text(path) if path != last.path and last.sketch else None
         if text is None or (len(last.sketch) < FEWEST_LINES_APART and _own_name(last.key) not in text):
             return False
-        (whole,) = self._pieces(path, "")
+        (whole,) = self._regions(path, "")
         return len(set(last.sketch).intersection(whole.hashes)) + 1 > SAME_CODE * len(last.sketch)
 
-    def _pieces(self, path: str, key: str) -> list[_Piece]:
+    def _regions(self, path: str, key: str) -> list[_Region]:
         """The file's symbols if a symbol is wanted, else the file."""
         text = self._text(path)
         if text is None:
             return []
         found = self._symbols if key else self._wholes
         if path not in found:
-            found[path] = _symbols(path, text) if key else [_Piece("", (), _hashes(text.split("\n"), ""))]
+            found[path] = _symbols(path, text) if key else [_Region("", (), _hashes(text.split("\n"), ""))]
         return found[path]
 
     def _text(self, path: str) -> str | None:
@@ -116,13 +118,13 @@ class Finder:
         return self._texts[path]
 
 
-def _symbols(path: str, text: str) -> list[_Piece]:
+def _symbols(path: str, text: str) -> list[_Region]:
     from store.code.extraction.extract import definitions
     from store.code.languages.table import language_of
 
     lines, language = text.split("\n"), language_of(path)
     return [
-        _Piece(
+        _Region(
             each.key, (each.start_line, each.end_line), _hashes(lines[each.start_line - 1 : each.end_line], each.name)
         )
         for each in (definitions(language, text.encode(errors="replace")) if language else ())
@@ -141,15 +143,15 @@ def _without_word(line: str, word: str) -> str:
     return "".join(part for part in re.split(r"(\w+)", line) if part != word)
 
 
-def _match(place: Place, piece: _Piece) -> float:
+def _match(anchor: Anchor, region: _Region) -> float:
     """The share of the sketch that the piece holds; 0 when it is other code, such as the class around it."""
-    if not place.sketch or not place.size / 2 <= len(piece.hashes) <= place.size * 2:
+    if not anchor.sketch or not anchor.size / 2 <= len(region.hashes) <= anchor.size * 2:
         return 0
-    share = len(set(piece.hashes).intersection(place.sketch)) / len(place.sketch)
-    return share - abs(len(piece.hashes) - place.size) / (100 * place.size) if share > SAME_CODE else 0
+    share = len(set(region.hashes).intersection(anchor.sketch)) / len(anchor.sketch)
+    return share - abs(len(region.hashes) - anchor.size) / (100 * anchor.size) if share > SAME_CODE else 0
 
 
-def _may_succeed(last: Place, path: str, key: str) -> bool:
+def _may_succeed(last: Anchor, path: str, key: str) -> bool:
     if path == last.path:
         return key not in last.lookalikes
     return _own_name(key) == _own_name(last.key) or len(last.sketch) >= FEWEST_LINES_APART

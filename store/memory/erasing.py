@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 from store.errors import SidecarError
 from store.memory import rows
 from store.memory.expiry import drop_report, drop_session
-from store.memory.model import opening
-from store.memory.tombstones import mark_forgotten
+from store.memory.model import note_prefix
+from store.memory.tombstones import write_tombstone
 from store.project import Project
 from store.sessions.storage import operations, spool
 from store.sessions.storage.journal import Journal, JournalError
@@ -25,34 +25,34 @@ from store.sessions.storage.operations import Operation
 from store.sessions.storage.repair import damaged_copies
 from store.settings import FILE_NAME as SETTINGS_FILE
 
-PATIENCE_SECONDS = 10
+BUSY_TIMEOUT_SECONDS = 10
 """How long to wait for a reader in another process, whose snapshot keeps old pages in the write-ahead log."""
 
 
-class Erased(NamedTuple):
+class Erasure(NamedTuple):
     copies: list[str]
     """Damaged journals that had been set aside. They cannot be edited, so they are deleted whole."""
     notes_kept: int = 0
     """The notes that an erased session wrote on purpose."""
 
 
-def erase_note(journal: Journal, note_id: int) -> Erased:
-    journal.run(operations.take_in(journal.project))
+def erase_note(journal: Journal, note_id: int) -> Erasure:
+    journal.run(operations.drain_spool(journal.project))
     journal.run(_unquote([note_id]))
     journal.run(rows.delete(note_id))
-    return Erased(scrub(journal))
+    return Erasure(scrub(journal))
 
 
-def erase_session(journal: Journal, session_id: str) -> Erased:
+def erase_session(journal: Journal, session_id: str) -> Erasure:
     """With its subagents, what was learned from it, and the hints in other sessions that quoted that."""
-    journal.run(operations.take_in(journal.project))
+    journal.run(operations.drain_spool(journal.project))
     notes = journal.run(rows.origins_by_id(session_id))
     learned = [note_id for note_id, origin in notes.items() if origin == "journal"]
     journal.run(_unquote(learned))
     journal.run(drop_session(session_id))
     with suppress(OSError):
-        mark_forgotten(journal.project.home, session_id, time.time())
-    return Erased(scrub(journal), len(notes) - len(learned))
+        write_tombstone(journal.project.home, session_id, time.time())
+    return Erasure(scrub(journal), len(notes) - len(learned))
 
 
 def erase_project(project: Project) -> bool:
@@ -70,7 +70,7 @@ def erase_project(project: Project) -> bool:
     except OSError as error:
         raise _not_erased(error) from error
     with suppress(OSError):
-        mark_forgotten(project.home, project.repository, time.time())
+        write_tombstone(project.home, project.repository, time.time())
         os.rmdir(project.state_dir)
     return bool(names)
 
@@ -99,21 +99,21 @@ def scrub(journal: Journal) -> list[str]:
 
 def _unquote(note_ids: Collection[int]) -> Operation[None]:
     """Takes these notes' lines out of the hints and summaries that were kept. The hints stay, so their counts hold."""
-    openings = tuple(f"{bullet}{opening(note_id)}" for note_id in note_ids for bullet in ("", "- "))
+    prefixes = tuple(f"{bullet}{note_prefix(note_id)}" for note_id in note_ids for bullet in ("", "- "))
     for table, column in (("entries", "events"), ("marks", "value")):
         for row, text in (yield f"SELECT rowid, {column} FROM {table} WHERE instr({column}, 'Note ')", {}):
-            if any(start in text for start in openings):
-                text = json.dumps(_without_lines(json.loads(text), openings), separators=(",", ":"))
+            if any(start in text for start in prefixes):
+                text = json.dumps(_without_lines(json.loads(text), prefixes), separators=(",", ":"))
                 yield f"UPDATE {table} SET {column} = :text WHERE rowid = :row", {"text": text, "row": row}
     yield "DELETE FROM checkpoints", {}
 
 
-def _without_lines(value: Any, openings: tuple[str, ...]) -> Any:
+def _without_lines(value: Any, prefixes: tuple[str, ...]) -> Any:
     if isinstance(value, str):
-        return "\n".join(line for line in value.split("\n") if not line.startswith(openings))
+        return "\n".join(line for line in value.split("\n") if not line.startswith(prefixes))
     if isinstance(value, dict):
-        return {name: _without_lines(item, openings) for name, item in value.items()}
-    return [_without_lines(item, openings) for item in value] if isinstance(value, list) else value
+        return {name: _without_lines(item, prefixes) for name, item in value.items()}
+    return [_without_lines(item, prefixes) for item in value] if isinstance(value, list) else value
 
 
 def _unreadable_spool(project: Project) -> list[str]:

@@ -19,7 +19,7 @@ LEAST_CONFIDENCE = 0.4
 """One unhelpful rating takes a learned note below this, two an agent's, and three a user's."""
 
 
-class Place(NamedTuple):
+class Anchor(NamedTuple):
     """Where a note's code stands in one work tree."""
 
     path: str
@@ -58,9 +58,9 @@ class Note(NamedTuple):
     helpful: int = 0
     unhelpful: int = 0
     replaced_by: int = 0
-    anchor: Place | None = None
+    anchor: Anchor | None = None
     """Its code when it was written. None for a note about the whole project."""
-    place: Place | None = None
+    location: Anchor | None = None
     """Its code now, in the work tree that was asked."""
 
     @property
@@ -71,7 +71,7 @@ class Note(NamedTuple):
 
     @property
     def state(self) -> State:
-        return self.place.state if self.place else "current"
+        return self.location.state if self.location else "current"
 
     @property
     def is_retired(self) -> bool:
@@ -82,7 +82,7 @@ class Note(NamedTuple):
         return not self.is_retired and self.confidence >= LEAST_CONFIDENCE
 
 
-def opening(note_id: int) -> str:
+def note_prefix(note_id: int) -> str:
     """How the one line starts in which a note is shown to an agent. Erasing finds the note's copies by it."""
     return f"Note {note_id} ("
 

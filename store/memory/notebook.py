@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from store.code.view import CodeView
 from store.errors import SidecarError
 from store.memory import rows
-from store.memory.model import LearnedKind, Note, Place
+from store.memory.model import Anchor, LearnedKind, Note
 from store.project import path_key
 from store.sessions.storage.journal import Journal, JournalError
 
 if TYPE_CHECKING:
-    from store.memory.anchors import Finder
+    from store.memory.anchors import AnchorFinder
 
 MOST_READ = 500
 """The latest notes of a sort that hints draw on: a few milliseconds of a hook's time."""
@@ -32,7 +32,7 @@ class Notebook:
         self._tree = path_key(journal.project.root)
 
     def written(self, touched: Sequence[str] = ()) -> list[Note]:
-        return [note for note in self.standing(touched) if note.may_surface]
+        return [note for note in self.active(touched) if note.may_surface]
 
     def learned(self, kind: LearnedKind) -> list[Note]:
         try:
@@ -41,35 +41,35 @@ class Notebook:
             return []
         return [note for note in notes if note.may_surface]
 
-    def standing(self, touched: Sequence[str] = ()) -> list[Note]:
+    def active(self, touched: Sequence[str] = ()) -> list[Note]:
         """The written notes that nothing has replaced, whatever their state and confidence."""
         try:
             notes = self.journal.run(rows.written(self._tree, MOST_READ))
         except JournalError:
             return []
-        return self._placed(notes, touched, thorough=False)
+        return self._located(notes, touched, thorough=False)
 
     def everything(self) -> list[Note]:
         """Takes its time: code that has gone is looked for in every file that is newer than its note."""
-        return self._placed(self.journal.run(rows.everything(self._tree)), (), thorough=True)
+        return self._located(self.journal.run(rows.everything(self._tree)), (), thorough=True)
 
     def note(self, given_id: str | int) -> Note:
         number = str(given_id).strip().lower().removeprefix("note").strip(" #")
         if number.isdecimal() and int(number[:20]) < LARGEST_ID:
-            for note in self._placed(self.journal.run(rows.one(self._tree, int(number))), (), thorough=False):
+            for note in self._located(self.journal.run(rows.one(self._tree, int(number))), (), thorough=False):
                 return note
         raise SidecarError(f"There is no note {str(given_id)[:40]!r}. `sidecar memory` lists the notes with their ids.")
 
-    def _placed(self, notes: list[Note], touched: Sequence[str], *, thorough: bool) -> list[Note]:
+    def _located(self, notes: list[Note], touched: Sequence[str], *, thorough: bool) -> list[Note]:
         if not any(note.anchor for note in notes):
             return notes
-        from store.memory.anchors import Finder
+        from store.memory.anchors import AnchorFinder
 
-        finder = Finder(self.journal.project)
-        return [self._place(note, finder, touched, thorough) for note in notes]
+        finder = AnchorFinder(self.journal.project)
+        return [self._locate(note, finder, touched, thorough) for note in notes]
 
-    def _place(self, note: Note, finder: "Finder", touched: Sequence[str], thorough: bool) -> Note:
-        last = note.place
+    def _locate(self, note: Note, finder: "AnchorFinder", touched: Sequence[str], thorough: bool) -> Note:
+        last = note.location
         if not (note.anchor and last):
             return note
         moved = finder.stamp(last.path) != last.stamp
@@ -77,13 +77,15 @@ class Notebook:
             return note
         if not thorough and last.path not in touched and finder.parsed >= MOST_PARSED:
             return note
-        place = finder.follow(note.anchor, last, self._elsewhere(note, last, touched, moved, thorough))
-        if place != last:
+        location = finder.follow(note.anchor, last, self._elsewhere(note, last, touched, moved, thorough))
+        if location != last:
             with suppress(JournalError):
-                self.journal.run(rows.set_place(self._tree, note.id, place))
-        return note._replace(place=place)
+                self.journal.run(rows.set_location(self._tree, note.id, location))
+        return note._replace(location=location)
 
-    def _elsewhere(self, note: Note, last: Place, touched: Sequence[str], moved: bool, thorough: bool) -> Iterator[str]:
+    def _elsewhere(
+        self, note: Note, last: Anchor, touched: Sequence[str], moved: bool, thorough: bool
+    ) -> Iterator[str]:
         """The files to which the code may have moved."""
         yield from touched
         if thorough:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from store.memory.model import Note, Place
+from store.memory.model import Anchor, Note
 from store.redaction import redact
 from store.sessions.storage.entries import storable
 from store.sessions.storage.operations import Operation
@@ -12,7 +12,7 @@ from store.sessions.storage.operations import Operation
 _COLUMNS = ", ".join(Note._fields[:-1])
 _FILES = Note._fields.index("files")
 _WRITTEN = "origin != 'journal'"
-# A note's place is kept for each work tree, under a key for its root. A new work tree starts from the latest of any.
+# A note's location is kept for each work tree, under a key for its root. A new work tree starts from the latest of any.
 _SELECT = (
     f"SELECT {_COLUMNS}, coalesce(json_extract(places, :tree), json_extract(places, '$.latest'), anchor) FROM notes"
 )
@@ -60,11 +60,11 @@ def learn(note: Note, kept: int) -> Operation[None]:
         yield f"DELETE FROM notes WHERE id IN ({oldest})", {"kind": note.kind, "kept": kept}
 
 
-def set_place(tree: str, note_id: int, place: Place) -> Operation[None]:
+def set_location(tree: str, note_id: int, location: Anchor) -> Operation[None]:
     statement = (
-        "UPDATE notes SET places = json_set(places, :tree, json(:place), '$.latest', json(:place)) WHERE id = :id"
+        "UPDATE notes SET places = json_set(places, :tree, json(:location), '$.latest', json(:location)) WHERE id = :id"
     )
-    yield statement, {"tree": _tree_route(tree), "place": json.dumps(place), "id": note_id}
+    yield statement, {"tree": _tree_route(tree), "location": json.dumps(location), "id": note_id}
 
 
 def replace(old_id: int, new_id: int) -> Operation[None]:
@@ -109,8 +109,8 @@ def _row(note: Note) -> dict[str, Any]:
 
 
 def _note(row: Sequence[Any]) -> Note:
-    *fields, anchor_text, place_text = row
+    *fields, anchor_text, location_text = row
     fields[_FILES] = json.loads(fields[_FILES])
-    anchor = Place(*json.loads(anchor_text)) if anchor_text else None
-    place = anchor if place_text == anchor_text else Place(*json.loads(place_text))
-    return Note._make((*fields, anchor, place))
+    anchor = Anchor(*json.loads(anchor_text)) if anchor_text else None
+    location = anchor if location_text == anchor_text else Anchor(*json.loads(location_text))
+    return Note._make((*fields, anchor, location))

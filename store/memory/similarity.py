@@ -39,7 +39,7 @@ def keywords(text: str) -> list[str]:
     return [stem for stem in dict.fromkeys(stems) if stem not in _FILLER_STEMS]
 
 
-class Rarity:
+class WordWeights:
     """Word weights from 1, for a word that at most one of the texts has, down towards 0."""
 
     def __init__(self, texts: Iterable[Collection[str]]) -> None:
@@ -58,21 +58,21 @@ class Rarity:
         return shared and shared / math.sqrt(self.weight(one) * self.weight(other))
 
 
-def repeats(one: str, other: str, rarity: Rarity) -> bool:
+def repeats(one: str, other: str, weights: WordWeights) -> bool:
     if one.casefold().split() == other.casefold().split():
         return True
-    return rarity.overlap(keywords(one), keywords(other)) >= SAME and not _differ(one, other)
+    return weights.overlap(keywords(one), keywords(other)) >= SAME and not _differ(one, other)
 
 
-def conflicts(one: str, other: str, rarity: Rarity) -> bool:
-    return rarity.overlap(keywords(one), keywords(other)) >= SAME_TOPIC and _differ(one, other)
+def conflicts(one: str, other: str, weights: WordWeights) -> bool:
+    return weights.overlap(keywords(one), keywords(other)) >= SAME_TOPIC and _differ(one, other)
 
 
 def similar_tasks(request: str, tasks: Sequence[Note], least: float = SIMILAR_TASK) -> list[tuple[Note, float]]:
     """The `task` notes whose request was like this one, the closest first."""
     asked, bags = keywords(request), [task.subject.split() for task in tasks]
-    rarity = Rarity(bags)
-    scored = [(task, rarity.closeness(asked, bag)) for task, bag in zip(tasks, bags, strict=True)]
+    weights = WordWeights(bags)
+    scored = [(task, weights.closeness(asked, bag)) for task, bag in zip(tasks, bags, strict=True)]
     return sorted((pair for pair in scored if pair[1] >= least), key=lambda pair: -pair[1])
 
 

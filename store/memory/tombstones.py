@@ -10,7 +10,7 @@ from store.project import PRIVATE, Project, path_key
 from store.sessions.storage.entries import storable
 
 
-def mark_forgotten(home: str, name: str, now: float) -> None:
+def write_tombstone(home: str, name: str, now: float) -> None:
     """`name` is a session's id or a repository's path."""
     path = _path(home, name)
     os.makedirs(os.path.dirname(path), PRIVATE, exist_ok=True)

@@ -4,30 +4,30 @@ from typing import NamedTuple
 
 from store.errors import SidecarError
 from store.memory import rows
-from store.memory.anchors import Finder
-from store.memory.model import PRIOR, Note, Origin, Place, WrittenKind
+from store.memory.anchors import AnchorFinder
+from store.memory.model import PRIOR, Anchor, Note, Origin, WrittenKind
 from store.memory.notebook import Notebook
-from store.memory.similarity import Rarity, conflicts, keywords, repeats
+from store.memory.similarity import WordWeights, conflicts, keywords, repeats
 from store.project import Project
 from store.redaction import redact
 
 LONGEST_NOTE = 2000
-WRITER_PATIENCE_SECONDS = 5
+WRITER_BUSY_TIMEOUT_SECONDS = 5
 """A note has no spool to fall back on, and its writer can wait longer than a hook."""
 
 
-class Draft(NamedTuple):
+class NoteDraft(NamedTuple):
     text: str
     kind: WrittenKind | None
     """None for that of the note that it edits or replaces, or else a lesson."""
-    anchor: Place | None
+    anchor: Anchor | None
     origin: Origin
     at: float
     session_id: str = ""
     replaces: str = ""
 
 
-class Kept(NamedTuple):
+class SavedNote(NamedTuple):
     note: Note
     merged: bool
     replaced: Note | None
@@ -36,7 +36,7 @@ class Kept(NamedTuple):
     """The other notes on the same code. Words alone do not reveal every conflict, so the writer sees these too."""
 
 
-def keep(notebook: Notebook, draft: Draft) -> Kept:
+def save(notebook: Notebook, draft: NoteDraft) -> SavedNote:
     text = _checked(draft.text)
     replaced = notebook.note(draft.replaces) if draft.replaces else None
     anchor = draft.anchor or (_refreshed(notebook.journal.project, replaced) if replaced else None)
@@ -49,13 +49,13 @@ def keep(notebook: Notebook, draft: Draft) -> Kept:
         draft.at,
         draft.at,
         anchor=anchor,
-        place=anchor,
+        location=anchor,
     )
-    standing = notebook.standing([anchor.path] if anchor else [])
-    others = [note for note in standing if not note.is_retired and not (replaced and note.id == replaced.id)]
-    rarity = Rarity(keywords(note.text) for note in others if note.kind == new.kind)
+    active = notebook.active([anchor.path] if anchor else [])
+    others = [note for note in active if not note.is_retired and not (replaced and note.id == replaced.id)]
+    weights = WordWeights(keywords(note.text) for note in others if note.kind == new.kind)
     same_thing = [note for note in others if _about(note) == _about(new)]
-    twin = next((note for note in same_thing if note.kind == new.kind and repeats(text, note.text, rarity)), None)
+    twin = next((note for note in same_thing if note.kind == new.kind and repeats(text, note.text, weights)), None)
     if twin:
         new = _merged(twin, new)
         notebook.journal.run(rows.rewrite(new))
@@ -64,16 +64,16 @@ def keep(notebook: Notebook, draft: Draft) -> Kept:
     if replaced:
         notebook.journal.run(rows.replace(replaced.id, new.id))
     rivals = [
-        note for note in others if note is not twin and _overlap(note, new) and conflicts(text, note.text, rarity)
+        note for note in others if note is not twin and _overlap(note, new) and conflicts(text, note.text, weights)
     ]
     neighbours = [note for note in same_thing if anchor and note is not twin and note not in rivals]
-    return Kept(new, twin is not None, replaced, rivals, neighbours)
+    return SavedNote(new, twin is not None, replaced, rivals, neighbours)
 
 
-def edit(notebook: Notebook, old: Note, draft: Draft) -> Note:
+def edit(notebook: Notebook, old: Note, draft: NoteDraft) -> Note:
     """Whoever edits a note vouches for it against the code as it is now."""
     new = old._replace(text=_checked(draft.text), kind=draft.kind or _kind_of(old), origin=draft.origin)
-    new = new._replace(confirmed=draft.at, anchor=draft.anchor, place=draft.anchor)
+    new = new._replace(confirmed=draft.at, anchor=draft.anchor, location=draft.anchor)
     notebook.journal.run(rows.rewrite(new))
     return notebook.note(new.id)
 
@@ -83,18 +83,18 @@ def rate(notebook: Notebook, note: Note, *, helpful: bool) -> Note:
     return notebook.note(note.id)
 
 
-def anchor_at(project: Project, path: str, key: str = "") -> Place:
+def anchor_at(project: Project, path: str, key: str = "") -> Anchor:
     """A symbol that cannot be found again by parsing its file, such as a route, is tied to that file."""
-    finder = Finder(project)
-    place = finder.at(path, key) or finder.at(path, "")
-    if place is None:
+    finder = AnchorFinder(project)
+    location = finder.at(path, key) or finder.at(path, "")
+    if location is None:
         raise SidecarError(f"{path[:200]!r} does not exist. Name a file, folder or symbol, or nothing for the project.")
-    return place
+    return location
 
 
-def current_anchor(project: Project, note: Note) -> Place | None:
+def fresh_anchor(project: Project, note: Note) -> Anchor | None:
     """The note's code as it is now. Code that is gone stays as it was last seen."""
-    return note.place and (Finder(project).at(note.place.path, note.place.key) or note.anchor)
+    return note.location and (AnchorFinder(project).at(note.location.path, note.location.key) or note.anchor)
 
 
 def _kind_of(note: Note | None) -> WrittenKind:
@@ -102,8 +102,8 @@ def _kind_of(note: Note | None) -> WrittenKind:
     return note.kind if note and (note.kind == "decision" or note.kind == "constraint") else "lesson"
 
 
-def _refreshed(project: Project, replaced: Note) -> Place | None:
-    return None if replaced.state == "gone" else current_anchor(project, replaced)
+def _refreshed(project: Project, replaced: Note) -> Anchor | None:
+    return None if replaced.state == "gone" else fresh_anchor(project, replaced)
 
 
 def _checked(text: str) -> str:
@@ -122,12 +122,12 @@ def _merged(old: Note, new: Note) -> Note:
         confirmed=new.confirmed,
         confirmations=old.confirmations + 1,
         anchor=new.anchor,
-        place=new.place,
+        location=new.location,
     )
 
 
 def _about(note: Note) -> str:
-    return note.place.name if note.place else ""
+    return note.location.name if note.location else ""
 
 
 def _overlap(one: Note, other: Note) -> bool:

@@ -15,7 +15,7 @@ from store.sessions.parts.contracts import Contracts
 from store.sessions.parts.edits import Edits
 from store.sessions.parts.files import Files
 from store.sessions.parts.lessons import Lessons
-from store.sessions.parts.part import Moment, Part
+from store.sessions.parts.part import Position, SessionPart
 from store.sessions.parts.queries import Queries
 from store.sessions.parts.requests import Requests
 from store.sessions.parts.rules import Rules
@@ -27,10 +27,10 @@ VERSION = 1
 """Raised when a part changes what it keeps. Older snapshots are then refused, and the journal is folded again."""
 
 
-P = TypeVar("P", bound=Part)
+P = TypeVar("P", bound=SessionPart)
 
 
-class _Unpacked(Generic[P]):
+class _LazyPart(Generic[P]):
     """A part, which is taken from the snapshot when it is first used."""
 
     def __init__(self, kind: type[P]) -> None:
@@ -48,28 +48,28 @@ class _Unpacked(Generic[P]):
 
 
 class Session:
-    requests = _Unpacked(Requests)
-    rules = _Unpacked(Rules)
-    statements = _Unpacked(Statements)
-    files = _Unpacked(Files)
-    edits = _Unpacked(Edits)
-    contracts = _Unpacked(Contracts)
-    commands = _Unpacked(Commands)
-    todos = _Unpacked(Todos)
-    queries = _Unpacked(Queries)
-    advice = _Unpacked(Advice)
-    trail = _Unpacked(Trail)
-    lessons = _Unpacked(Lessons)
+    requests = _LazyPart(Requests)
+    rules = _LazyPart(Rules)
+    statements = _LazyPart(Statements)
+    files = _LazyPart(Files)
+    edits = _LazyPart(Edits)
+    contracts = _LazyPart(Contracts)
+    commands = _LazyPart(Commands)
+    todos = _LazyPart(Todos)
+    queries = _LazyPart(Queries)
+    advice = _LazyPart(Advice)
+    trail = _LazyPart(Trail)
+    lessons = _LazyPart(Lessons)
 
     def __init__(self) -> None:
-        self.now = Moment(step=0, turn=0, window=0)
+        self.now = Position(step=0, turn=0, window=0)
         self._unchanged: dict[str, str] = {}
         """The JSON of each part that no event has reached since it was restored. Most of a long session's is."""
 
     def apply(self, event: Event) -> None:
         step, turn, window = self.now
         loses_context = isinstance(event, (Compacted, Rewound))
-        self.now = Moment(step + 1, turn + isinstance(event, Prompted), window + loses_context)
+        self.now = Position(step + 1, turn + isinstance(event, Prompted), window + loses_context)
         for name, kind in _PARTS.items():
             if isinstance(event, kind.CONCERNS):
                 getattr(self, name).apply(event, self.now)
@@ -83,7 +83,7 @@ class Session:
         """One JSON object, laid out with a line for each part, so that each can be read and rewritten alone."""
         lines = [f'"{name}":{self._unchanged.get(name) or _compact(vars(getattr(self, name)))}' for name in _PARTS]
         parts = _BETWEEN_PARTS.join(lines)
-        head = _compact({"version": VERSION, "now": self.now, "seal": _seal(parts)})
+        head = _compact({"version": VERSION, "now": self.now, "seal": _checksum(parts)})
         return f"{head[:-1]}{_BEFORE_PARTS}{parts}{_AFTER_PARTS}"
 
     @classmethod
@@ -94,13 +94,15 @@ class Session:
             head, parts = _split(snapshot if isinstance(snapshot, str) else snapshot.decode())
             if head["version"] != VERSION or parts is None:
                 return None
-            session.now, session._unchanged = Moment(*head["now"]), parts
+            session.now, session._unchanged = Position(*head["now"]), parts
         except (ValueError, LookupError, TypeError, AttributeError):
             return None
         return session
 
 
-_PARTS: dict[str, type[Part]] = {name: it.kind for name, it in vars(Session).items() if isinstance(it, _Unpacked)}
+_PARTS: dict[str, type[SessionPart]] = {
+    name: it.kind for name, it in vars(Session).items() if isinstance(it, _LazyPart)
+}
 _BEFORE_PARTS, _BETWEEN_PARTS, _AFTER_PARTS = ',"parts":{\n', ",\n", "}}"
 
 
@@ -108,7 +110,7 @@ def _split(snapshot: str) -> tuple[Any, dict[str, str] | None]:
     """The head, and each part's JSON if all have today's fields. Without a good seal, that takes parsing them."""
     opening, is_laid_out, rest = snapshot.partition(_BEFORE_PARTS)
     parts = rest.removesuffix(_AFTER_PARTS)
-    if is_laid_out and (head := json.loads(opening + "}")).get("seal") == _seal(parts):
+    if is_laid_out and (head := json.loads(opening + "}")).get("seal") == _checksum(parts):
         lines = parts.split(_BETWEEN_PARTS)
         return head, {name: line.partition(":")[2] for name, line in zip(_PARTS, lines, strict=True)}
     whole = json.loads(snapshot)
@@ -116,7 +118,7 @@ def _split(snapshot: str) -> tuple[Any, dict[str, str] | None]:
     return whole, {name: _compact(state) for name, state in whole["parts"].items()} if fits else None
 
 
-def _seal(parts: str) -> int:
+def _checksum(parts: str) -> int:
     return crc32(parts.encode(), crc32(repr(_fields()).encode()))
 
 

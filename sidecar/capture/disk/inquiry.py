@@ -13,7 +13,7 @@ from store.sessions.events import Edited, Event, SessionKey
 from store.sessions.session import Session
 from store.sessions.storage import operations
 from store.sessions.storage.journal import Journal
-from store.sessions.storage.operations import Call
+from store.sessions.storage.operations import AnnouncedCall
 
 # From the end of a command to the start of our process, on a machine under load.
 START_UP_SECONDS = 2.0
@@ -28,7 +28,7 @@ class Inquiry:
         self._journal, self._key, self._session, self._place, self._code = journal, key, session, place, code
 
     def after_call(
-        self, activity: Activity, call: Call, seconds: float | None
+        self, activity: Activity, call: AnnouncedCall, seconds: float | None
     ) -> tuple[Sequence[Event], dict[str, Revision]]:
         """The call's events with its edits as the disk shows them. `call.at` is when its hook started."""
         window = Window(self._start_of(call, seconds) - TICK_SECONDS, time.time() + TICK_SECONDS)
@@ -48,7 +48,7 @@ class Inquiry:
         self._journal.set_mark(self._key, UNSWEPT, None)
         return Observer(self._place, self._code, self._session, self._written_by_others(windows[0])).overlooked(windows)
 
-    def _start_of(self, call: Call, seconds: float | None) -> float:
+    def _start_of(self, call: AnnouncedCall, seconds: float | None) -> float:
         """By the hook before the call or the duration that the client gave, else by the session's last activity."""
         announced = self._journal.run(operations.claim("", call.fingerprint, self._key))
         previous = [info.updated for info in self._journal.run(operations.sessions(self._key))]

@@ -1,13 +1,13 @@
 """What we have volunteered, so that nothing is said twice in a context window and the budget holds."""
 
 from store.sessions.events import Event, Hinted
-from store.sessions.parts.part import Moment, Part, put_last
+from store.sessions.parts.part import Position, SessionPart, put_last
 
 MAX_SAID = 300
 """More hints than any window's budget pays for."""
 
 
-class Advice(Part):
+class Advice(SessionPart):
     def __init__(self) -> None:
         self.window = 0
         self.said: dict[str, int] = {}
@@ -25,7 +25,7 @@ class Advice(Part):
     def keys_of(self, rule: str) -> list[str]:
         return [said.partition(":")[2] for said in self.said if said.startswith(f"{rule}:")]
 
-    def apply(self, event: Event, now: Moment) -> None:
+    def apply(self, event: Event, now: Position) -> None:
         if now.window != self.window:
             self.window, self.said, self.suggested, self.last_step, self.tokens = now.window, {}, {}, {}, 0
         if isinstance(event, Hinted):

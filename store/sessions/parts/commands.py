@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from store.sessions.events import Edited, Event, Prompted, Ran
-from store.sessions.parts.part import Moment, Part, put_last, with_last
+from store.sessions.parts.part import Position, SessionPart, put_last, with_last
 
 MAX_FAILURES = 20
 MAX_TEST_RUNS = 12
@@ -41,7 +41,7 @@ class TestRun(TypedDict):
     step: int
 
 
-class Commands(Part):
+class Commands(SessionPart):
     def __init__(self) -> None:
         self.failures: dict[str, Failure] = {}
         """The latest last."""
@@ -52,7 +52,7 @@ class Commands(Part):
         self.changed_at = 0
         """The last step after which a command might behave differently."""
 
-    def apply(self, event: Event, now: Moment) -> None:
+    def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, Ran):
             self._ran(event, now)
         elif isinstance(event, Prompted):
@@ -68,7 +68,7 @@ class Commands(Part):
             for failure in self.failures.values():
                 failure["pending"] = with_last(failure["pending"], places, MAX_TRIED)
 
-    def _ran(self, event: Ran, now: Moment) -> None:
+    def _ran(self, event: Ran, now: Position) -> None:
         # Most events are not commands, and a hook pays for each import.
         from store.sessions.commands import invocation, settling
 
@@ -100,7 +100,7 @@ class Commands(Part):
             if any(words[0] == "git" and "commit" in words for words in steps):
                 self.committed_at = now.step
 
-    def _failure(self, earlier: Failure | None, event: Ran, now: Moment) -> Failure:
+    def _failure(self, earlier: Failure | None, event: Ran, now: Position) -> Failure:
         failure = Failure(
             command=event.command[:MAX_COMMAND],
             error=event.error[:MAX_ERROR],

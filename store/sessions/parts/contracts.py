@@ -4,14 +4,14 @@ from typing import Any
 
 from store.code.model import Parameter
 from store.sessions.events import Event, Misfit, Reshaped
-from store.sessions.parts.part import Moment, Part, put_last
+from store.sessions.parts.part import Position, SessionPart, put_last
 
 MAX_OPEN = 20
 MAX_SETTLED = 40
 """Kept for the parameters that they once had, in case they change again."""
 
 
-class Contracts(Part):
+class Contracts(SessionPart):
     def __init__(self) -> None:
         self.unmended: dict[str, list[Any]] = {}
         """The fields of each symbol's latest `Reshaped`, the latest last."""
@@ -24,7 +24,7 @@ class Contracts(Part):
         fields = self.unmended.get(f"{path}::{key}") or self.settled.get(f"{path}::{key}")
         return _revived(fields) if fields else None
 
-    def apply(self, event: Event, now: Moment) -> None:
+    def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, Reshaped):
             name = f"{event.path}::{event.key}"
             (self.settled if event.misfits else self.unmended).pop(name, None)

@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from store.sessions.events import Change, Edited, EditedElsewhere, Event
-from store.sessions.parts.part import Moment, Part, put_last, with_last
+from store.sessions.parts.part import Position, SessionPart, put_last, with_last
 
 MAX_FILES = 1000
 """Several times what a summary can name, even by folder."""
@@ -37,7 +37,7 @@ class Revert(TypedDict):
     symbols: list[str]
 
 
-class Edits(Part):
+class Edits(SessionPart):
     CONCERNS = (Edited, EditedElsewhere)
 
     def __init__(self) -> None:
@@ -49,7 +49,7 @@ class Edits(Part):
         self.elsewhere: list[str] = []
         """Paths outside the work tree."""
 
-    def apply(self, event: Event, now: Moment) -> None:
+    def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, EditedElsewhere):
             self.elsewhere = with_last(self.elsewhere, [event.path], MAX_ELSEWHERE)
         if not isinstance(event, Edited):

@@ -3,14 +3,14 @@
 from typing import TypedDict
 
 from store.sessions.events import Edited, Event, Read
-from store.sessions.parts.part import Moment, Part, put_last
+from store.sessions.parts.part import Position, SessionPart, put_last
 
 MAX_FILES = 400
 """More than a context window holds. Edited files are kept longer, by `Edits`."""
 MAX_RANGES = 6
 
 
-class Opened(TypedDict):
+class OpenedFile(TypedDict):
     step: int
     turn: int
     window: int
@@ -26,11 +26,11 @@ class Opened(TypedDict):
     """The content as the agent last knew it; empty when that is not known."""
 
 
-class Files(Part):
+class Files(SessionPart):
     CONCERNS = (Read, Edited)
 
     def __init__(self) -> None:
-        self.opened: dict[str, Opened] = {}
+        self.opened: dict[str, OpenedFile] = {}
         """By path, the latest last."""
 
     def read(self) -> list[str]:
@@ -44,7 +44,7 @@ class Files(Part):
         opened = self.opened.get(path)
         return opened is not None and (opened["whole"] or any(start <= line <= end for start, end in opened["ranges"]))
 
-    def apply(self, event: Event, now: Moment) -> None:
+    def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, Read):
             opened = self._open(event.path, event.digest, now)
             opened["reads"] += 1
@@ -57,8 +57,8 @@ class Files(Part):
         elif isinstance(event, Edited):
             self._open(event.path, event.digest, now)["whole"] |= event.change == "added"
 
-    def _open(self, path: str, digest: str, now: Moment) -> Opened:
-        opened = self.opened.get(path) or Opened(
+    def _open(self, path: str, digest: str, now: Position) -> OpenedFile:
+        opened = self.opened.get(path) or OpenedFile(
             step=0, turn=0, window=-1, windows=0, reads=0, whole=False, ranges=[], digest=""
         )
         if opened["window"] != now.window:

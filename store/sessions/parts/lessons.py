@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from store.sessions.events import Edited, Event, Prompted, Ran
-from store.sessions.parts.part import Moment, Part, with_last
+from store.sessions.parts.part import Position, SessionPart, with_last
 
 MAX_COMMAND = 200
 """A longer command is a script for the occasion."""
@@ -11,12 +11,12 @@ MAX_REQUEST = 1200
 MAX_FILES = 8
 FEWEST_WORDS = 4
 """A shorter prompt, such as "yes, go on", continues the request before it."""
-PATIENCE = 4
+REMEDY_WINDOW = 4
 """How many commands after a failure may still be its remedy."""
 NOT_FOUND = 127
 
 
-class Stumble(TypedDict):
+class FailedAttempt(TypedDict):
     command: str
     error: str
     exit_code: int | None
@@ -31,16 +31,16 @@ class Lesson(TypedDict):
     step: int
 
 
-class Lessons(Part):
+class Lessons(SessionPart):
     def __init__(self) -> None:
         self.request = ""
         self.files: list[str] = []
         """Edited since that request."""
-        self.stumble: Stumble | None = None
+        self.stumble: FailedAttempt | None = None
         self.latest: dict[str, Lesson] = {}
         """By kind. Whoever journals an event passes on those of its step."""
 
-    def apply(self, event: Event, now: Moment) -> None:
+    def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, Prompted) and len(event.text.split(maxsplit=FEWEST_WORDS)) >= FEWEST_WORDS:
             self.request, self.files = event.text[:MAX_REQUEST], []
         elif isinstance(event, Edited):
@@ -48,7 +48,7 @@ class Lessons(Part):
         elif isinstance(event, Ran) and event.failed is not None:
             self._ran(event, now)
 
-    def _edited(self, event: Edited, now: Moment) -> None:
+    def _edited(self, event: Edited, now: Position) -> None:
         if self.stumble and self.stumble["exit_code"] != NOT_FOUND:
             self.stumble = None  # From here on, the edit may be what mends it.
         files = [path for path in self.files if path != event.path]
@@ -57,7 +57,7 @@ class Lessons(Part):
             self.latest["task"] = Lesson(kind="task", subject=self.request, detail=files, step=now.step)
         self.files = files
 
-    def _ran(self, event: Ran, now: Moment) -> None:
+    def _ran(self, event: Ran, now: Position) -> None:
         # Most events are not commands, and a hook pays for each import.
         from store.sessions.commands import remedies
 
@@ -68,7 +68,7 @@ class Lessons(Part):
         if event.failed:
             # Of several tries at one thing, the first is the one that a later session will make.
             if not (stumble and remedies.is_misuse(stumble["error"], stumble["exit_code"])):
-                self.stumble = Stumble(command=command, error=event.error, exit_code=event.exit_code, since=[])
+                self.stumble = FailedAttempt(command=command, error=event.error, exit_code=event.exit_code, since=[])
             return
         if remedies.is_test_command(command):
             self.latest["test"] = Lesson(kind="test", subject=command, detail=[], step=now.step)
@@ -77,5 +77,5 @@ class Lessons(Part):
             if remedy := remedies.remedy(stumble["command"], misuse, stumble["since"], command):
                 self.latest["fix"] = Lesson(kind="fix", subject=stumble["command"], detail=remedy, step=now.step)
             stumble["since"].append(command)
-            if remedy or command == stumble["command"] or len(stumble["since"]) >= PATIENCE:
+            if remedy or command == stumble["command"] or len(stumble["since"]) >= REMEDY_WINDOW:
                 self.stumble = None

@@ -8,7 +8,7 @@ from store.sessions.events import Event
 T = TypeVar("T")
 
 
-class Moment(NamedTuple):
+class Position(NamedTuple):
     """A place in a session. Each count includes the event at hand."""
 
     step: int
@@ -19,13 +19,13 @@ class Moment(NamedTuple):
     """Times that the agent has lost context."""
 
 
-class Part:
+class SessionPart:
     """One concern of a session. Its attributes are its snapshot, so they hold JSON values only: no tuple or set."""
 
     CONCERNS: tuple[type, ...] = (object,)
     """The events that can change it. A large part names them, and any other event leaves it unread in its snapshot."""
 
-    def apply(self, event: Event, now: Moment) -> None:
+    def apply(self, event: Event, now: Position) -> None:
         raise NotImplementedError
 
 

@@ -4,7 +4,7 @@ import re
 from typing import TypedDict
 
 from store.sessions.events import Event, Prompted
-from store.sessions.parts.part import Moment, Part
+from store.sessions.parts.part import Position, SessionPart
 
 MAX_REQUESTS = 40
 RECENT = 7
@@ -29,16 +29,16 @@ CLIENT_COMMANDS = frozenset(
 )
 
 
-class Request(TypedDict):
+class UserRequest(TypedDict):
     text: str
     turn: int
 
 
-class Requests(Part):
+class Requests(SessionPart):
     CONCERNS = (Prompted,)
 
     def __init__(self) -> None:
-        self.kept: list[Request] = []
+        self.kept: list[UserRequest] = []
         """The first request and the latest ones, in order."""
         self.count = 0
         self.reply = ""
@@ -46,7 +46,7 @@ class Requests(Part):
         self.delegated = False
         """Whether these come from a parent agent."""
 
-    def apply(self, event: Event, now: Moment) -> None:
+    def apply(self, event: Event, now: Position) -> None:
         if not isinstance(event, Prompted):
             return
         text = event.text.strip()
@@ -61,7 +61,7 @@ class Requests(Part):
         if self.kept and self.kept[-1]["text"] == text:
             return
         self.count += 1
-        self.kept.append(Request(text=text, turn=now.turn))
+        self.kept.append(UserRequest(text=text, turn=now.turn))
         if len(self.kept) > RECENT + 1:
             aged = self.kept[-RECENT - 1]
             aged["text"] = excerpt(aged["text"], MAX_EARLIER_TEXT)

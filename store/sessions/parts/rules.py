@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, TypedDict
 
 from store.sessions.events import Event, Prompted
-from store.sessions.parts.part import Moment, Part, with_last
+from store.sessions.parts.part import Position, SessionPart, with_last
 
 if TYPE_CHECKING:
     from store.sessions.prose.directives import Sentence
@@ -14,7 +14,7 @@ MAX_TOPICS = 12
 MAX_CHOICES = 6
 
 
-class Rule(TypedDict):
+class StandingRule(TypedDict):
     text: str
     turn: int
     strength: int
@@ -24,23 +24,23 @@ class Rule(TypedDict):
     topics: list[str]
 
 
-class Rules(Part):
+class Rules(SessionPart):
     CONCERNS = (Prompted,)
 
     def __init__(self) -> None:
-        self.kept: list[Rule] = []
+        self.kept: list[StandingRule] = []
         """In the order in which they were said."""
         self.forgotten = 0
         self.choices: list[str] = []
         """The latest sentences in which the user decided something."""
 
-    def by_worth(self) -> list[Rule]:
+    def by_worth(self) -> list[StandingRule]:
         """The surest first. Among equals, changes, and then the earliest and the latest rules by turns."""
         last = len(self.kept) - 1
         order = [(-rule["strength"], not rule["changes"], min(at, last - at), at) for at, rule in enumerate(self.kept)]
         return [self.kept[at] for *_, at in sorted(order)]
 
-    def apply(self, event: Event, now: Moment) -> None:
+    def apply(self, event: Event, now: Position) -> None:
         if not isinstance(event, Prompted):
             return
         from store.sessions.prose.directives import (
@@ -65,13 +65,15 @@ class Rules(Part):
             self.kept = [rule for rule in self.kept if rule["text"] != sentence.text]
             changes = bool(changed) and (sentence.withdraws or sentence.permits)
             subjects = sorted(about)[:MAX_TOPICS] if sentence.strength else []
-            self.kept.append(Rule(text=sentence.text, turn=turn, strength=strength, changes=changes, topics=subjects))
+            self.kept.append(
+                StandingRule(text=sentence.text, turn=turn, strength=strength, changes=changes, topics=subjects)
+            )
         if len(self.kept) > MAX_RULES:
             self.kept.remove(self.by_worth()[-1])
             self.forgotten += 1
 
 
-def _changes(sentence: "Sentence", about: set[str], rule: Rule) -> bool:
+def _changes(sentence: "Sentence", about: set[str], rule: StandingRule) -> bool:
     """Whether the two are about the same thing: a good part of what the shorter one names."""
     shared = len(about.intersection(rule["topics"]))
     return shared > 0 and (sentence.withdraws or 3 * shared >= min(len(about), len(rule["topics"])))

@@ -1,19 +1,19 @@
 """What the agent itself said that is worth hearing again: decisions, dead ends, and its last word on the work."""
 
 from store.sessions.events import Event, Stated
-from store.sessions.parts.part import Moment, Part, with_last
+from store.sessions.parts.part import Position, SessionPart, with_last
 
 MAX_STATEMENTS = 8
 MAX_TEXT = 400
 
 
-class Statements(Part):
+class Statements(SessionPart):
     def __init__(self) -> None:
         self.decisions: list[str] = []
         self.dead_ends: list[str] = []
         self.status = ""
 
-    def apply(self, event: Event, now: Moment) -> None:
+    def apply(self, event: Event, now: Position) -> None:
         if not isinstance(event, Stated):
             return
         text = event.text[:MAX_TEXT]

@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from store.sessions.events import Edited, Event, Prompted, Queried, Ran, Read, Searched, Surveyed
-from store.sessions.parts.part import Moment, Part, put_last, with_last
+from store.sessions.parts.part import Position, SessionPart, put_last, with_last
 
 MAX_SEARCHES = 12
 MAX_HITS = 20
@@ -19,7 +19,7 @@ WHOLE_TASK_WORDS = 25
 """A shorter prompt ("yes, and the tests too") continues the task before it and does not replace it."""
 
 
-class Search(TypedDict):
+class SavedSearch(TypedDict):
     query: str
     scope: str
     hits: list[str]
@@ -34,7 +34,7 @@ class SavedLead(TypedDict):
     reason: str
 
 
-class Trail(Part):
+class Trail(SessionPart):
     def __init__(self) -> None:
         self.task = ""
         """The prompts that the work in hand follows from, the latest first."""
@@ -44,7 +44,7 @@ class Trail(Part):
         """Whether `terms` and `leads` are those of `task`."""
         self.terms: dict[str, float] = {}
         self.leads: dict[str, SavedLead] = {}
-        self.searches: list[Search] = []
+        self.searches: list[SavedSearch] = []
         self.commands: list[str] = []
         """Each with its error, if it had one."""
         self.touched: dict[str, bool] = {}
@@ -63,7 +63,7 @@ class Trail(Part):
     def is_under_way(self) -> bool:
         return bool(self.touched) or self.has_asked
 
-    def apply(self, event: Event, now: Moment) -> None:
+    def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, Edited) and event.change != "modified":
             self.created = with_last(self.created, [event.path], MAX_TOUCHED)
         elif isinstance(event, Read | Edited) and event.path not in self.created:
@@ -86,7 +86,7 @@ class Trail(Part):
                 for path, signals, symbol, line, reason in event.leads
             }
 
-    def _touch(self, path: str, edits: bool, now: Moment) -> None:
+    def _touch(self, path: str, edits: bool, now: Position) -> None:
         if path not in self.touched:
             self.arrivals += 1
             put_last(self.touched, path, edits, MAX_TOUCHED)
@@ -103,10 +103,10 @@ class Trail(Part):
             put_last(self.studied, path, with_last(self.studied.get(path, []), [key], MAX_STUDIED), MAX_STUDIED)
 
     def _search(self, query: str, scope: str, hits: tuple[str, ...]) -> None:
-        search = Search(query=query[:MAX_QUERY], scope=scope, hits=list(hits[:MAX_HITS]), arrivals=self.arrivals)
+        search = SavedSearch(query=query[:MAX_QUERY], scope=scope, hits=list(hits[:MAX_HITS]), arrivals=self.arrivals)
         self.searches = [*self.searches, search][-MAX_SEARCHES:]
 
-    def _prompt(self, text: str, now: Moment) -> None:
+    def _prompt(self, text: str, now: Position) -> None:
         words = [word.strip(".,!?") for word in text.split()]
         if (
             self.task

@@ -11,7 +11,7 @@ import aiosqlite
 from store.project import Project
 from store.sessions.storage.database import UNAVAILABLE, connect, file_identity, is_damage
 from store.sessions.storage.journal import JournalError
-from store.sessions.storage.operations import Operation, Statement, T
+from store.sessions.storage.operations import Operation, SqlStatement, T
 
 _ROWS_PER_FETCH = 64
 
@@ -47,7 +47,7 @@ class AsyncJournal:
         if connection:
             await connection.close()
 
-    async def _execute(self, statement: Statement) -> Sequence[Any]:
+    async def _execute(self, statement: SqlStatement) -> Sequence[Any]:
         try:
             rows = await self._rows(statement)
             if file_identity(self.project) == self._identity:
@@ -56,13 +56,13 @@ class AsyncJournal:
             if not is_damage(error):
                 await self.close()  # It may have been opened for reading only, on a disk that has room again.
                 raise
-        from store.sessions.storage.repair import mend
+        from store.sessions.storage.repair import repair
 
         await self.close()
-        await asyncio.to_thread(mend, self.project)
+        await asyncio.to_thread(repair, self.project)
         return await self._rows(statement)
 
-    async def _rows(self, statement: Statement) -> Sequence[Any]:
+    async def _rows(self, statement: SqlStatement) -> Sequence[Any]:
         connection = await self._connected()
         if statement[0].startswith("SELECT"):
             return list(await connection.execute_fetchall(*statement))

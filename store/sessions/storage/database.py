@@ -8,7 +8,7 @@ from store.project import Project
 from store.sessions.schema import NewerJournalError, migrate
 
 # A write takes about a millisecond, so a lock held for longer than this is stuck, and the spool is quicker.
-PATIENCE_SECONDS = 0.5
+BUSY_TIMEOUT_SECONDS = 0.5
 _RETRY_SECONDS = 0.01
 _PRIMARY_CODE = 0xFF
 _UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL)
@@ -17,14 +17,14 @@ UNAVAILABLE = (sqlite3.DatabaseError, NewerJournalError, OSError)
 """What a locked, full, read-only, damaged or newer journal raises."""
 
 
-def connect(project: Project, patience: float = PATIENCE_SECONDS) -> sqlite3.Connection:
+def connect(project: Project, busy_timeout: float = BUSY_TIMEOUT_SECONDS) -> sqlite3.Connection:
     """A migrated connection in which each statement commits itself."""
     if not os.path.exists(project.journal_path):
         project.make_dirs()
-    give_up = time.monotonic() + patience
+    give_up = time.monotonic() + busy_timeout
     while True:
         try:
-            return open_file(project.journal_path, patience)
+            return open_file(project.journal_path, busy_timeout)
         except sqlite3.OperationalError as error:
             if _code(error) in _UNWRITABLE and _is_at_rest(project):
                 return sqlite3.connect(f"{_uri(project.journal_path)}?immutable=1", uri=True, isolation_level=None)
@@ -34,8 +34,8 @@ def connect(project: Project, patience: float = PATIENCE_SECONDS) -> sqlite3.Con
             time.sleep(_RETRY_SECONDS)
 
 
-def open_file(path: str, patience: float = PATIENCE_SECONDS) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
+def open_file(path: str, busy_timeout: float = BUSY_TIMEOUT_SECONDS) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=busy_timeout, isolation_level=None)
     try:
         migrate(connection, path)
         connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")

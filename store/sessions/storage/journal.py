@@ -10,9 +10,16 @@ from store.project import Project
 from store.sessions.events import SessionKey
 from store.sessions.session import Session
 from store.sessions.storage import operations
-from store.sessions.storage.database import PATIENCE_SECONDS, UNAVAILABLE, connect, file_identity, is_busy, is_damage
+from store.sessions.storage.database import (
+    BUSY_TIMEOUT_SECONDS,
+    UNAVAILABLE,
+    connect,
+    file_identity,
+    is_busy,
+    is_damage,
+)
 from store.sessions.storage.entries import Entry
-from store.sessions.storage.operations import Operation, SessionInfo, Statement, T
+from store.sessions.storage.operations import Operation, SessionInfo, SqlStatement, T
 
 
 class JournalError(SidecarError):
@@ -26,9 +33,9 @@ class JournalError(SidecarError):
 class Journal:
     """Opens its database at first use. Appending does not fail for a locked, damaged or newer one: it spools."""
 
-    def __init__(self, project: Project, patience: float = PATIENCE_SECONDS) -> None:
+    def __init__(self, project: Project, busy_timeout: float = BUSY_TIMEOUT_SECONDS) -> None:
         self.project = project
-        self._patience = patience
+        self._busy_timeout = busy_timeout
         self._connection: sqlite3.Connection | None = None
         self._identity: int | None = None
 
@@ -47,11 +54,11 @@ class Journal:
 
     def sessions(self) -> list[SessionInfo]:
         """The most recently active first."""
-        self._take_in()
+        self._drain_spool()
         return self.run(operations.sessions())
 
     def entries(self, key: SessionKey) -> list[Entry]:
-        self._take_in()
+        self._drain_spool()
         return self.run(operations.entries(key))
 
     def mark(self, key: SessionKey, name: str) -> Any:
@@ -88,36 +95,36 @@ class Journal:
             self._connection.close()
             self._connection = None
 
-    def _execute(self, statement: Statement) -> Sequence[Any]:
+    def _execute(self, statement: SqlStatement) -> Sequence[Any]:
         try:
             rows = self._rows(statement)
             if file_identity(self.project) == self._identity:
                 return rows
         except sqlite3.DatabaseError as error:
             if is_busy(error):  # It has been waited for once, and the agent is waiting for us.
-                self._patience = 0
+                self._busy_timeout = 0
                 self.close()
             if not is_damage(error):
                 raise
-        from store.sessions.storage.repair import mend
+        from store.sessions.storage.repair import repair
 
         self.close()
-        mend(self.project)
+        repair(self.project)
         return self._rows(statement)
 
-    def _rows(self, statement: Statement) -> Sequence[Any]:
+    def _rows(self, statement: SqlStatement) -> Sequence[Any]:
         cursor = self._connected().execute(*statement)
         return cursor.fetchall() if cursor.description else [()] * cursor.rowcount
 
     def _connected(self) -> sqlite3.Connection:
         if self._connection is None:
-            self._connection = connect(self.project, self._patience)
+            self._connection = connect(self.project, self._busy_timeout)
             self._identity = file_identity(self.project)
         return self._connection
 
-    def _take_in(self) -> None:
+    def _drain_spool(self) -> None:
         with suppress(JournalError):
-            self.run(operations.take_in(self.project))
+            self.run(operations.drain_spool(self.project))
 
 
 def _touch() -> Operation[None]:

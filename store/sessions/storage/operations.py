@@ -20,8 +20,8 @@ from store.sessions.storage.database import UNAVAILABLE
 from store.sessions.storage.entries import Entry, Row, decode_events, encode_events, key_row, storable, to_row
 
 T = TypeVar("T")
-Statement = tuple[str, Row]
-Operation = Generator[Statement, Sequence[Any], T]
+SqlStatement = tuple[str, Row]
+Operation = Generator[SqlStatement, Sequence[Any], T]
 
 # Folding this many entries costs about as much as writing the state out once.
 CHECKPOINT_EVERY = 24
@@ -45,7 +45,7 @@ class Folded(NamedTuple):
     """The id of the last entry that it includes."""
 
 
-class Call(NamedTuple):
+class AnnouncedCall(NamedTuple):
     """A tool call that a hook saw begin."""
 
     key: SessionKey
@@ -60,14 +60,14 @@ def append(project: Project, entry: Entry) -> Operation[bool]:
     """Whether the entry is new. One that the database cannot take goes to the spool."""
     row = to_row(entry)
     try:
-        yield from take_in(project)
+        yield from drain_spool(project)
         return bool((yield _APPEND, row))
     except UNAVAILABLE:
         spool.put(project, row)
         return True
 
 
-def take_in(project: Project) -> Operation[None]:
+def drain_spool(project: Project) -> Operation[None]:
     for path, row in spool.waiting(project):
         yield _APPEND, row
         spool.remove(path)
@@ -114,7 +114,7 @@ def is_slow_to_fold(events: Iterable[Event]) -> bool:
     return any(isinstance(event, Prompted | Surveyed | Ran) for event in events)
 
 
-def append_unsaid(project: Project, entry: Entry, seen: int) -> Operation[Sequence[Event]]:
+def append_new_hints(project: Project, entry: Entry, seen: int) -> Operation[Sequence[Event]]:
     """Appends our own events, less the hints that a parallel hook has given since entry `seen`. Returns the rest."""
     with suppress(*UNAVAILABLE):
         yield "BEGIN IMMEDIATE", {}
@@ -181,19 +181,19 @@ def set_mark(key: SessionKey, name: str, value: object) -> Operation[None]:
         yield "REPLACE INTO marks VALUES (:session_id, :agent_id, :name, :value)", row
 
 
-def announce(call: Call) -> Operation[None]:
+def announce(call: AnnouncedCall) -> Operation[None]:
     row = {**call._asdict(), **key_row(call.key), "call_id": storable(call.call_id), "root": storable(call.root)}
     yield "REPLACE INTO calls VALUES (:session_id, :agent_id, :call_id, :fingerprint, :client, :root, :at)", row
 
 
-def claim(call_id: str, fingerprint: str, likely: SessionKey) -> Operation[Call | None]:
+def claim(call_id: str, fingerprint: str, likely: SessionKey) -> Operation[AnnouncedCall | None]:
     """Takes the announced call with this id, or without one, that with this fingerprint, preferring `likely`'s."""
     rows = yield _CLAIM, {**key_row(likely), "call_id": storable(call_id), "fingerprint": fingerprint}
     for rowid, session_id, agent_id, *rest in rows:
         with suppress(*UNAVAILABLE):  # It is this call's all the same, and will expire.
             if not (yield "DELETE FROM calls WHERE rowid = :rowid", {"rowid": rowid}):
                 continue
-        return Call(SessionKey(session_id, agent_id), *rest)
+        return AnnouncedCall(SessionKey(session_id, agent_id), *rest)
     return None
 
 

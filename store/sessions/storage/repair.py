@@ -15,7 +15,7 @@ from store.project import Project
 from store.sessions.schema import NewerJournalError
 from store.sessions.storage import spool
 from store.sessions.storage.database import (
-    PATIENCE_SECONDS,
+    BUSY_TIMEOUT_SECONDS,
     UNAVAILABLE,
     connect,
     is_damage,
@@ -33,11 +33,11 @@ _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE
 _PAGE_COUNT_FIELD = slice(28, 32)
 
 
-def mend(project: Project) -> None:
+def repair(project: Project) -> None:
     """Raises `TimeoutError` while another process is at it."""
     path, rescued = project.journal_path, replacement_path(project)
     scratch = os.path.join(project.cache_dir, "rescue")
-    with FileLock(path + ".lock", timeout=PATIENCE_SECONDS):
+    with FileLock(path + ".lock", timeout=BUSY_TIMEOUT_SECONDS):
         if _is_sound(path):
             return
         _remove(rescued, rescued + "-wal", rescued + "-shm")
@@ -63,7 +63,7 @@ def journal_problems(project: Project) -> list[str]:
     if os.path.exists(project.journal_path):
         try:
             if not _is_sound(project.journal_path):
-                mend(project)
+                repair(project)
             with closing(connect(project)) as connection, connection:
                 connection.execute("BEGIN IMMEDIATE")
         except NewerJournalError as error:

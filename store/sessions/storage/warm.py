@@ -14,7 +14,7 @@ RELOAD_EVERY = 4 * operations.CHECKPOINT_EVERY
 """Entries. Only a whole load writes the checkpoint that hooks start from."""
 
 
-class _Lent(NamedTuple):
+class _Cached(NamedTuple):
     key: SessionKey
     folded: Folded
     step: int
@@ -28,33 +28,35 @@ class WarmSession:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._lent: _Lent | None = None
+        self._cached: _Cached | None = None
         self._recorded_at: float | None = None
 
     def load(self, key: SessionKey) -> Operation[Session]:
-        lent, recorded_at = self._lent, self._recorded_at
-        self._lent = self._recorded_at = None
-        if lent and recorded_at and lent.key == key and not spool.waiting(self._project):
-            self._lent = yield from _advanced(lent, recorded_at)
-        if self._lent is None:
+        cached, recorded_at = self._cached, self._recorded_at
+        self._cached = self._recorded_at = None
+        if cached and recorded_at and cached.key == key and not spool.waiting(self._project):
+            self._cached = yield from _advanced(cached, recorded_at)
+        if self._cached is None:
             folded = yield from operations.load(self._project, key)
-            self._lent = _Lent(key, folded, folded.session.now.step, 0)
-        return self._lent.folded.session
+            self._cached = _Cached(key, folded, folded.session.now.step, 0)
+        return self._cached.folded.session
 
     def recorded(self, entry: Entry) -> None:
         """A hint may have changed the answer, and so its event, after that was applied."""
-        lent = self._lent
-        is_exact = lent and lent.key == entry.key and lent.folded.session.now.step == lent.step + len(entry.events)
+        cached = self._cached
+        is_exact = (
+            cached and cached.key == entry.key and cached.folded.session.now.step == cached.step + len(entry.events)
+        )
         self._recorded_at = entry.at if is_exact and not any(isinstance(e, Hinted) for e in entry.events) else None
 
 
-def _advanced(lent: _Lent, recorded_at: float) -> Operation[_Lent | None]:
+def _advanced(cached: _Cached, recorded_at: float) -> Operation[_Cached | None]:
     """None unless our own entry is the next in the journal, and those after it can be applied in order."""
-    session, last = lent.folded
-    numbered = yield from operations.numbered_entries(lent.key, last)
+    session, last = cached.folded
+    numbered = yield from operations.numbered_entries(cached.key, last)
     later = [event for _, entry in numbered[1:] for event in entry.events]
-    age = lent.age + len(numbered)
+    age = cached.age + len(numbered)
     if not numbered or numbered[0][1].at != recorded_at or age > RELOAD_EVERY or timeline.reorders(later):
         return None
     session.apply_all(later)
-    return _Lent(lent.key, Folded(session, numbered[-1][0]), session.now.step, age)
+    return _Cached(cached.key, Folded(session, numbered[-1][0]), session.now.step, age)

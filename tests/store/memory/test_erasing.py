@@ -167,7 +167,7 @@ def test_forget_names_a_state_folder_that_cannot_exist(shop, monkeypatch):
 
 
 def test_forget_says_so_when_a_reader_keeps_the_old_pages_alive(shop, monkeypatch):
-    monkeypatch.setattr(erasing, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(erasing, "BUSY_TIMEOUT_SECONDS", 0.01)
     ask(shop, "remember", text=WORD)
     with closing(sqlite3.connect(shop.journal_path, isolation_level=None)) as reader:
         reader.execute("BEGIN").execute("SELECT * FROM notes").fetchall()

@@ -39,7 +39,7 @@ def project(tmp_path):
 
 @pytest.fixture
 def journal(project):
-    with Journal(project, patience=0) as journal:
+    with Journal(project, busy_timeout=0) as journal:
         yield journal
 
 
@@ -100,7 +100,7 @@ def test_a_session_from_its_checkpoint_equals_one_folded_from_the_start(journal)
 def test_of_two_parallel_hooks_only_one_gives_a_hint(journal, project):
     def give(key, *files):
         entry = Entry(KEY, [Hinted("related", key, "text", files)], 1.0)
-        return len(journal.run(operations.append_unsaid(project, entry, seen=0)))
+        return len(journal.run(operations.append_new_hints(project, entry, seen=0)))
 
     assert [give("a", "x.py"), give("a"), give("b", "x.py", "y.py"), give("c", "z.py")] == [1, 0, 0, 1]
 

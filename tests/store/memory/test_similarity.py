@@ -1,8 +1,8 @@
 import pytest
 
-from store.memory.similarity import Rarity, conflicts, keywords, repeats
+from store.memory.similarity import WordWeights, conflicts, keywords, repeats
 
-EVEN = Rarity([])
+EVEN = WordWeights([])
 
 
 @pytest.mark.parametrize(
@@ -52,6 +52,6 @@ def test_statements_about_different_things_neither_repeat_nor_conflict():
 
 def test_words_that_every_note_has_count_for_little():
     one, other = "Billing service queue handler", "Billing service queue handler deadlocks"
-    common = Rarity(keywords(f"billing service queue handler {'abcdefgh'[n] * 3}") for n in range(8))
+    common = WordWeights(keywords(f"billing service queue handler {'abcdefgh'[n] * 3}") for n in range(8))
     assert repeats(one, other, EVEN)
     assert not repeats(one, other, common)

@@ -1,0 +1,1 @@
+"""Real conversations, read from the repositories that keep them beside their code."""

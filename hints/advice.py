@@ -9,7 +9,7 @@ from importlib import import_module
 from hints.quoting import defuse
 from hints.situation import NO_SOURCES, Hint, Situation, Sources
 from hints.tokens import estimate
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 from store.records import NamedTuple
 from store.sessions.events import Edited, Event, Hinted, Planned, Prompted, Queried, Ran, Read, Reshaped
 from store.sessions.session import Session

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 from store.memory.model import Memory
 from store.records import NamedTuple
 from store.sessions.events import Event

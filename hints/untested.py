@@ -1,6 +1,6 @@
 """Which edited code has not been through its tests since, for the hint and the summary alike."""
 
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 from store.sessions.commands.invocation import test_targets
 from store.sessions.session import Session
 

@@ -9,7 +9,7 @@ from sidecar.tools.answering import draft
 from sidecar.tools.arguments import MAX_NUMBER, check
 from sidecar.tools.call import Call
 from sidecar.tools.table import tool_named
-from store.code.reader import IndexReader
+from store.code.query.reader import IndexReader
 from store.sessions.events import SessionKey
 from store.sessions.session import Session
 from store.settings import Settings

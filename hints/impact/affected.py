@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hints.impact.spread import MAX_DEPTH, Spread, is_test_case
-from store.code.model import Symbol
-from store.code.view import CodeView
-from store.code.words import terms
+from store.code.model.graph import Symbol
+from store.code.model.view import CodeView
+from store.code.model.words import terms
 
 TEST_WORDS = frozenset({"test", "tests", "spec", "specs"})
 DOUBT = 1.5

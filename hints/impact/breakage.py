@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from hints.impact.fit import Parameters, call_misfit, override_misfit, rejection
 from hints.impact.users import family, users
-from store.code.model import Edge, Symbol
-from store.code.view import CodeView
+from store.code.model.graph import Edge, Symbol
+from store.code.model.view import CodeView
 
 
 class Broken(NamedTuple):

@@ -7,7 +7,7 @@ a false warning costs more than a missed one.
 from collections.abc import Sequence
 
 from hints.wording import counted
-from store.code.model import Arguments, Parameter
+from store.code.model.graph import Arguments, Parameter
 
 Parameters = Sequence[Parameter]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from hints.impact.fit import Parameters, call_misfit, override_misfit, rejection
-from store.code.model import Arguments, Definition, Link, Resolution, plain_key
+from store.code.model.graph import Arguments, Definition, Link, Resolution, plain_key
 from store.sessions.events import Misfit, Reshaped
 
 LONGEST_CALL = 30

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from hints.impact.affected import AffectedTest
 from hints.impact.spread import Spread
 from hints.wording import counted
-from store.code.model import Symbol
+from store.code.model.graph import Symbol
 
 Level = Literal["low", "medium", "high"]
 

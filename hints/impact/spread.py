@@ -5,8 +5,8 @@ from posixpath import commonprefix
 from typing import NamedTuple
 
 from hints.impact.users import parent, users
-from store.code.model import CALLABLE, Edge, Symbol
-from store.code.view import CodeView
+from store.code.model.graph import CALLABLE, Edge, Symbol
+from store.code.model.view import CodeView
 
 MAX_DEPTH = 4
 HUB_USERS = 25

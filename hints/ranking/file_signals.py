@@ -7,8 +7,8 @@ from math import log, log1p, sqrt
 from hints.ranking.evidence import Clue, Evidence, best_first
 from hints.ranking.focus import Place
 from hints.ranking.names import base_name, folder_of, folder_stems, subject_stems, subject_terms
-from store.code.associations import Profile
-from store.code.view import CodeView
+from store.code.model.graph import Profile
+from store.code.model.view import CodeView
 from store.sessions.parts.trail import Trail
 
 PARTNERS = 25

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from math import log1p
 
 from hints.ranking.names import stem
-from store.code.model import Symbol
-from store.code.view import CodeView
-from store.code.words import identifier_terms, terms
+from store.code.model.graph import Symbol
+from store.code.model.view import CodeView
+from store.code.model.words import identifier_terms, terms
 from store.records import NamedTuple
 from store.sessions.session import Session
 

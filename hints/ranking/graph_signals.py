@@ -7,8 +7,8 @@ from math import log1p, sqrt
 from hints.ranking.evidence import Clue, Evidence, best_first
 from hints.ranking.focus import BYSTANDER, Interests, Place
 from hints.ranking.names import base_name
-from store.code.associations import Tie
-from store.code.view import CodeView
+from store.code.model.graph import Tie
+from store.code.model.view import CodeView
 
 PUSHES = 10
 """Files whose links one walk reads."""

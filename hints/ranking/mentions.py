@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from hints.ranking.names import base_name
-from store.code.model import Symbol
-from store.code.view import CodeView
-from store.code.words import IDENTIFIER
+from store.code.model.graph import Symbol
+from store.code.model.view import CodeView
+from store.code.model.words import IDENTIFIER
 
 MAX_PATHS = 40
 MAX_MODULE_PARTS = 6

@@ -9,8 +9,8 @@ from hints.ranking.focus import BYSTANDER, Interests, Place
 from hints.ranking.mentions import definitions, dotted_names
 from hints.ranking.names import base_name
 from hints.ranking.trail_signals import FADE, NAMES_PER_SEARCH
-from store.code.view import CodeView
-from store.code.words import identifier_terms
+from store.code.model.view import CodeView
+from store.code.model.words import identifier_terms
 from store.sessions.parts.trail import Trail
 
 GUESSES_PER_RANGE = 120

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from store.code.words import MAX_IDENTIFIER, terms
+from store.code.model.words import MAX_IDENTIFIER, terms
 
 STEM_LETTERS = 6
 """Enough to tell words apart, and few enough that `aggregates` meets `aggregation`."""

@@ -3,7 +3,7 @@
 import re
 
 from hints.ranking.mentions import named_files
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 
 _FILE = r"""[`'"]?[\w@./\\-]+\.\w+[`'"]?"""
 _FILES = rf"(?<![\w@./\\-]){_FILE}(?:(?:,|,? and|,? or) {_FILE}){{0,9}}"

@@ -8,7 +8,7 @@ from hints.ranking.evidence import Clue, Evidence, best_first, family_of
 from hints.ranking.focus import Interests, Place, places
 from hints.ranking.model import Forecast, Stage, Weights, forecast, shortlist
 from hints.ranking.weights import SHIPPED
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 from store.records import NamedTuple
 from store.sessions.session import Session
 

@@ -6,7 +6,7 @@ from math import sqrt
 from hints.quoting import code as code_span
 from hints.ranking.evidence import Clue, Evidence
 from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files, named_module
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 from store.sessions.parts.trail import Trail
 
 FADE = 0.75

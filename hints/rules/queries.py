@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from hints.quoting import code, listing, plain
 from hints.situation import Hint, Situation
-from store.code.model import Symbol
+from store.code.model.graph import Symbol
 from store.sessions.events import Queried
 from store.sessions.session import Session
 

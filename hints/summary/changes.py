@@ -7,7 +7,7 @@ from hints.summary.checking import Standing
 from hints.summary.folders import by_folder, folder_counts, path_text
 from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
 from hints.wording import counted
-from store.code.model import plain_key
+from store.code.model.graph import plain_key
 
 FILE_CHANGES = {"added": "new", "removed": "deleted"}
 SYMBOL_CHANGES = {"signature": "new signature of", "modified": "changed", "added": "added", "removed": "removed"}

@@ -8,7 +8,7 @@ from hints.summary import breakage, changes, notes, places, words, work
 from hints.summary.checking import check_edits
 from hints.summary.section import Form, Picture
 from hints.tokens import estimate
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 from store.sessions.session import Session
 from store.settings import LONGEST_SUMMARY
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hints.situation import Sources
 from hints.summary.checking import CheckedEdits
 from hints.wording import counted
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 from store.sessions.session import Session
 
 

@@ -15,7 +15,7 @@ from replays.bench.hooks import time_hooks
 from replays.bench.processes import Server, resident_bytes
 from replays.bench.trees import Tree, our_tree, peer_tree
 from replays.bench.workload import Subject, draw_subjects, most_called, record_long_session
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from store.project import Project
 from store.sessions.events import SessionKey
 

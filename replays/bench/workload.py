@@ -6,8 +6,8 @@ from contextlib import closing
 from itertools import cycle
 from typing import NamedTuple
 
-from store.code.model import CALLABLE, Symbol
-from store.code.reader import open_index
+from store.code.model.graph import CALLABLE, Symbol
+from store.code.query.reader import open_index
 from store.errors import SidecarError
 from store.project import Project
 from store.sessions.events import Compacted, Edited, Event, Prompted, Ran, Read, Searched, SessionKey, SymbolChange

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from store.code.extraction.parsing import children, parse, text
-from store.code.languages.table import is_test, language_of
+from store.code.model.languages import is_test, language_of
 
 FUNCTIONS = ("function_definition", "function_declaration", "method_definition", "arrow_function")
 _RECEIVERS = ("self", "cls", "this")

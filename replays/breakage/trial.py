@@ -14,7 +14,7 @@ from replays.breakage.checkers import Complaint
 from replays.breakage.mutations import FUNCTIONS, Mutation, applied
 from sidecar.hook.process import Run
 from store.code.extraction.parsing import parse
-from store.code.languages.table import language_of
+from store.code.model.languages import language_of
 
 _CALLS = ("call", "call_expression", "new_expression")
 

@@ -19,7 +19,7 @@ from replays.commands.formats import FOLDER
 from sidecar.commands.columns import aligned
 from store.code.index.indexer import Indexer
 from store.code.index.listing import Lister
-from store.code.languages.table import language_of
+from store.code.model.languages import language_of
 from store.errors import SidecarError
 from store.project import Project, find_project
 

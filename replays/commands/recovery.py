@@ -16,7 +16,7 @@ from replays.recovery.scoring import Scores, Share, score
 from sidecar.capture.transcripts.files import client_of
 from sidecar.clients.moments import text
 from sidecar.commands.columns import aligned
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from store.errors import SidecarError
 from store.project import Project
 

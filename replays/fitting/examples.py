@@ -12,8 +12,8 @@ from hints.ranking.speaking import has_news
 from hints.situation import Sources
 from replays.hints.playback import play
 from replays.hints.recording import TASK_STEP, Recording
-from store.code.reader import IndexReader
-from store.code.view import CodeView
+from store.code.model.view import CodeView
+from store.code.query.reader import IndexReader
 from store.sessions.session import Session
 from store.settings import Settings
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from replays.codegraph import codegraph_environment
 from replays.graph.scoring import Claim
-from store.code.analysis.whole import WholeGraph
+from store.code.analysis.use_graph import WholeGraph
 from store.code.index.indexer import Indexer
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from store.errors import SidecarError
 from store.project import find_project
 

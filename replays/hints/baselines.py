@@ -7,8 +7,8 @@ from hints.ranking.evidence import Evidence, best_first
 from hints.ranking.focus import Interests, places
 from hints.ranking.graph_signals import note_walk
 from hints.ranking.names import folder_of
-from store.code.view import CodeView
-from store.code.words import terms
+from store.code.model.view import CodeView
+from store.code.model.words import terms
 from store.sessions.session import Session
 
 POOL = 200

@@ -19,7 +19,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from replays.hints.recording import Recording
 from store.code.index.indexer import Indexer
 from store.code.index.sources import Commit
-from store.code.reader import IndexReader, open_index
+from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
 from store.git import git_output
 from store.project import Project

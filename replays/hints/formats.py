@@ -16,7 +16,7 @@ from replays.hints.trajectories import Task
 from sidecar.capture.transcripts.files import client_of, records, transcript_of
 from sidecar.capture.transcripts.reader import Step as TranscriptStep
 from sidecar.clients.moments import Payload
-from store.code.text import decode_source
+from store.code.model.text import decode_source
 from store.errors import SidecarError
 from store.project import Project
 from store.sessions.events import CaughtUp, Hinted, Prompted, Recovered, Started, Surveyed

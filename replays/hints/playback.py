@@ -15,8 +15,8 @@ from replays.hints.baselines import Baselines
 from replays.hints.recording import TASK_STEP, Recording, Step
 from replays.hints.warm import Remembering, memory_rankings
 from sidecar.delivery.deliver import deliver
-from store.code.reader import IndexReader
-from store.code.view import CodeView
+from store.code.model.view import CodeView
+from store.code.query.reader import IndexReader
 from store.sessions.events import Edited, Hinted, Read
 from store.sessions.session import Session
 from store.sessions.storage.entries import all_redacted

@@ -8,7 +8,7 @@ from hints.ranking.evidence import Signals, best_first
 from hints.ranking.model import SHORTLIST, Head, score
 from replays.hints.checkouts import Leg
 from replays.hints.recording import Recording
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 from store.memory.learning import learn
 from store.memory.model import Memory
 from store.memory.notebook import Notebook

@@ -16,7 +16,7 @@ from sidecar.tools.answering import draft
 from sidecar.tools.arguments import check
 from sidecar.tools.call import Call
 from sidecar.tools.table import tool_named
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from store.code.search.question import parse_question
 from store.errors import SidecarError
 from store.project import Project

@@ -8,7 +8,7 @@ from replays.recovery.inputs import Label, Source
 from sidecar.capture.transcripts.files import transcript_of
 from sidecar.capture.transcripts.reader import Step, joined_text
 from sidecar.clients.moments import Payload, items, record, text
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 from store.sessions import timeline
 from store.sessions.events import Compacted, Edited, Ran, Read
 from store.sessions.storage.entries import all_redacted

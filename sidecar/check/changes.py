@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from hints.impact.users import CONSTRUCTORS
 from sidecar.capture.disk.places import DiskPlace
 from sidecar.capture.disk.versions import Revision
-from store.code.differences import differences, essential
-from store.code.model import Definition, Parameter, plain_key
+from store.code.model.differences import differences, essential
+from store.code.model.graph import Definition, Parameter, plain_key
+from store.code.model.text import content_digest
 from store.code.resolution.keys import STANDS_FOR_FOLDER
-from store.code.text import content_digest
 from store.sessions.events import Reshaped
 from store.sessions.parts.contracts import Contracts
 from store.sessions.parts.edits import DIGEST_PREFIX

@@ -11,10 +11,10 @@ from sidecar.capture.disk.places import DiskPlace
 from sidecar.capture.disk.sweep import project_files
 from sidecar.capture.disk.versions import parseable
 from store.code.extraction.extract import extract
-from store.code.facts import Facts
-from store.code.languages.table import language_of
-from store.code.reader import IndexReader
-from store.code.text import content_digest, decode_source, file_stamp
+from store.code.model.facts import Facts
+from store.code.model.languages import language_of
+from store.code.model.text import content_digest, decode_source, file_stamp
+from store.code.query.reader import IndexReader
 
 
 class SavedCodebase:

@@ -13,11 +13,11 @@ from sidecar.capture.disk.versions import Revision, Versions, parseable
 from sidecar.check.changes import module_word, overloads, parameters_of, short_digest, spellings
 from sidecar.check.codebase import SavedCodebase
 from store.code.extraction.parsing import parse
-from store.code.languages.table import language_of, load_language
-from store.code.model import Definition, Link, Symbol
-from store.code.reader import IndexReader
+from store.code.model.graph import Definition, Link, Symbol
+from store.code.model.languages import language_of, load_language
+from store.code.model.words import terms
+from store.code.query.reader import IndexReader
 from store.code.resolution.resolver import Resolver
-from store.code.words import terms
 from store.sessions.events import Misfit, Reshaped
 from store.sessions.session import Session
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from sidecar.capture.disk.places import DiskPlace
 from sidecar.capture.disk.versions import Revision
 from sidecar.check.changes import reshapings, short_digest, spellings
-from store.code.reader import IndexReader
+from store.code.query.reader import IndexReader
 from store.sessions.events import Reshaped
 from store.sessions.session import Session
 

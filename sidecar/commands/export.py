@@ -8,7 +8,7 @@ from sidecar.commands.options import root_option
 from sidecar.commands.output import written
 from sidecar.commands.whole import current_index
 from sidecar.report import export as formats
-from store.code.analysis.whole import WholeGraph
+from store.code.analysis.use_graph import WholeGraph
 from store.project import find_project
 
 STREAMS = {"jsonl": formats.write_jsonl, "graphml": formats.write_graphml}

@@ -9,7 +9,7 @@ import click
 
 from hints.wording import counted
 from sidecar.state.housekeeping import clear_log, unpin_project, unpin_session
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from store.errors import SidecarError
 from store.memory import erasing
 from store.memory.expiry import expire

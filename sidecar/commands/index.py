@@ -10,8 +10,8 @@ import click
 from sidecar.commands.options import root_option
 from store.code.index.indexer import Indexer
 from store.code.index.progress import OnProgress, Progress
-from store.code.reader import open_index
-from store.code.statistics import Statistics, statistics
+from store.code.query.reader import open_index
+from store.code.query.statistics import Statistics, statistics
 from store.project import find_project
 from store.settings import load_settings
 

@@ -16,7 +16,7 @@ from hints.wording import counted
 from sidecar.commands.note_listing import as_markdown, as_record, as_text, by_kind
 from sidecar.commands.options import FOLDER, ROOT_HELP
 from sidecar.commands.output import written
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from store.errors import SidecarError
 from store.memory import writing
 from store.memory.model import Anchor, Note, WrittenKind

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 import click
 
 from sidecar.tools.indexes import Indexes
-from store.code.reader import IndexReader
+from store.code.query.reader import IndexReader
 from store.errors import SidecarError
 from store.project import Project
 

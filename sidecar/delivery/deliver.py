@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hints.advice import advise
 from hints.situation import NO_SOURCES, Sources
 from hints.tokens import estimate
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 from store.records import NamedTuple
 from store.sessions.events import Compacted, Event, Hinted, Recovered, Started
 from store.sessions.session import Session

@@ -4,9 +4,9 @@ import os
 from functools import lru_cache, partial
 
 from hints.situation import Sources
-from store.code.saved import read_bytes
-from store.code.text import content_digest, file_stamp
-from store.code.view import CodeView
+from store.code.model.text import content_digest, file_stamp
+from store.code.model.view import CodeView
+from store.code.query.worktree import read_bytes
 from store.memory.notebook import Notebook
 from store.project import Project, other_work_trees
 from store.sessions.storage.journal import Journal

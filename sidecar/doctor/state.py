@@ -18,12 +18,12 @@ from sidecar.capture.transcripts.catchup import damaged_lines
 from sidecar.delivery.tokenizer import cached_vocabulary
 from sidecar.doctor.finding import Finding
 from sidecar.state.logs import log_path
-from store.code.index.schema import FORMAT, damage_marker
+from store.code.db.schema import FORMAT, damage_marker
 from store.code.languages.manifest_text import manifest_fault
-from store.code.languages.table import is_manifest
-from store.code.reader import open_index
-from store.code.saved import read_text
-from store.code.statistics import statistics
+from store.code.model.languages import is_manifest
+from store.code.query.reader import open_index
+from store.code.query.statistics import statistics
+from store.code.query.worktree import read_text
 from store.project import PRIVATE, Project
 from store.sessions.storage.journal import Journal, JournalError
 from store.sessions.storage.repair import journal_problems

@@ -12,7 +12,7 @@ from sidecar.capture.activity import Activity
 from sidecar.capture.disk.places import DiskPlace, has_witness, session_project
 from sidecar.clients.moments import Moment, Summary, ToolCall, call_fingerprint
 from sidecar.clients.table import adapter
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from store.project import Project
 from store.records import NamedTuple
 from store.sessions.events import Compacted, Edited, Event, Prompted, Read, Reshaped, SessionKey, Started

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from store.code.analysis.communities import Community, Links
-from store.code.analysis.whole import most_used_first
-from store.code.graph import load_graph
-from store.code.model import Symbol
-from store.code.reader import IndexReader
+from store.code.analysis.use_graph import most_used_first
+from store.code.model.graph import Symbol
+from store.code.query.digraph import load_graph
+from store.code.query.reader import IndexReader
 from store.redaction import redact
 
 MAX_SYMBOLS = 80_000

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
-from store.code.analysis.whole import Use, WholeGraph
-from store.code.model import Symbol
+from store.code.analysis.use_graph import Use, WholeGraph
+from store.code.model.graph import Symbol
 
 SYMBOL_FIELDS = {
     "name": "string", "qualified_name": "string", "kind": "string", "file_path": "string", "line": "int",

@@ -12,8 +12,8 @@ from sidecar import __version__
 from sidecar.report.atlas import atlas
 from sidecar.report.story import Story
 from store.code.analysis.communities import bridges, communities, file_links
-from store.code.reader import IndexReader
-from store.code.statistics import statistics
+from store.code.query.reader import IndexReader
+from store.code.query.statistics import statistics
 from store.errors import SidecarError
 
 LIBRARY_PACKAGE = "gravis"

@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from hints.ranking.ranker import Suggestion, suggest
-from store.code.reader import LAST_LINE
-from store.code.view import CodeView
+from store.code.model.view import CodeView
+from store.code.query.reader import LAST_LINE
 from store.sessions import events
 from store.sessions.session import Session
 from store.sessions.storage.entries import Entry

@@ -21,7 +21,7 @@ from sidecar.tools.call import Call
 from sidecar.tools.indexes import Index, Indexes, notice, work_tree
 from sidecar.tools.sent import SentSources
 from sidecar.tools.table import tool_named
-from store.code.reader import DamagedIndexError
+from store.code.query.reader import DamagedIndexError
 from store.errors import SidecarError
 from store.project import Project, find_project
 from store.sessions.storage.journal import Journal

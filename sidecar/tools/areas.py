@@ -15,8 +15,8 @@ from sidecar.tools.lookup import MissingFileError, find_symbol
 from sidecar.tools.strings import near_matches
 from sidecar.tools.tracebacks import frames, message_of
 from store.code.analysis.entries import EntryPoint, entry_points
-from store.code.model import File, Symbol
-from store.code.parts import Part, main_parts
+from store.code.model.graph import File, Symbol
+from store.code.query.subfolders import Part, main_parts
 from store.code.search.question import parse_question
 from store.code.search.ranking import search, varied
 from store.errors import SidecarError

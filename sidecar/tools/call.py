@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from hints.situation import Sources
-from store.code.reader import IndexReader
-from store.code.saved import read_text
+from store.code.query.reader import IndexReader
+from store.code.query.worktree import read_text
 from store.errors import SidecarError
 from store.project import Project
 from store.sessions.events import SessionKey

@@ -14,7 +14,7 @@ from hints.wording import counted
 from sidecar.tools.listing import TOP_LEVEL, Listed, by_file, capped, file_line, one_line, page
 from sidecar.tools.lookup import Found, ambiguity_lines
 from sidecar.tools.results import Cut, Result, Step
-from store.code.model import Confidence, Symbol
+from store.code.model.graph import Confidence, Symbol
 
 
 class Detail(NamedTuple):

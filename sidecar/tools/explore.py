@@ -11,7 +11,7 @@ from sidecar.tools.areas import Area, Place, find_area
 from sidecar.tools.call import Call
 from sidecar.tools.listing import Listed, by_file, file_line, page, section
 from sidecar.tools.results import Answer, Cut, Result, Step
-from store.code.parts import Part
+from store.code.query.subfolders import Part
 
 TOKENS_PER_MATCH = 200
 """Ranked matches are read from the top, so the default budget gives ten and leaves the rest to `offset`."""

@@ -8,7 +8,7 @@ from typing import Protocol
 from store.code.index.indexer import IndexBusyError, Indexer
 from store.code.index.live import LiveIndex
 from store.code.index.progress import Progress, unpack_progress
-from store.code.reader import IndexReader, open_index
+from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
 from store.project import Project, find_project
 

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple, Self, TypeVar
 
 from sidecar.tools.results import Cut
-from store.code.model import Confidence, Edge, EdgeKind, Symbol
+from store.code.model.graph import Confidence, Edge, EdgeKind, Symbol
 from store.errors import SidecarError
 
 Item = TypeVar("Item")

@@ -11,10 +11,10 @@ from sidecar.tools.listing import Listed, by_file, one_line, symbol_word
 from sidecar.tools.places import missing_path
 from sidecar.tools.spelling import bare_name
 from sidecar.tools.strings import by_route, by_specifier, modules_at, near_matches
-from store.code.languages.table import language_of
-from store.code.model import CALLABLE, File, Symbol
-from store.code.names import qualified_as
-from store.code.reader import IndexReader
+from store.code.model.graph import CALLABLE, File, Symbol
+from store.code.model.languages import language_of
+from store.code.query.names import qualified_as
+from store.code.query.reader import IndexReader
 from store.errors import SidecarError
 
 SEPARATOR = re.compile(r"::|->|[.#\\/]")

@@ -17,8 +17,8 @@ from sidecar.tools.listing import Listed
 from sidecar.tools.lookup import Found, find_symbol
 from sidecar.tools.results import Answer
 from sidecar.tools.uncommitted import Uncommitted, former_uses, uncommitted
-from store.code.model import CALLABLE, Edge, Symbol, plain_key
-from store.code.reader import IndexReader
+from store.code.model.graph import CALLABLE, Edge, Symbol, plain_key
+from store.code.query.reader import IndexReader
 from store.errors import SidecarError
 
 MAX_ROOTS = 200

@@ -12,7 +12,7 @@ from tree_sitter import Node
 from hints.quoting import plain
 from store.code.extraction.extract import definitions
 from store.code.extraction.parsing import parse
-from store.code.model import Parameter, Symbol
+from store.code.model.graph import Parameter, Symbol
 from store.errors import SidecarError
 
 KEYWORDS = frozenset({"async", "def", "fn", "fun", "func", "function", "lambda"})

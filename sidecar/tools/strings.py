@@ -7,12 +7,12 @@ from difflib import SequenceMatcher
 from sidecar.capture.disk.places import DiskPlace
 from sidecar.check.codebase import SavedCodebase
 from sidecar.tools.call import Call
-from store.code.languages.table import language_of
-from store.code.model import Symbol
-from store.code.names import names_resembling, routes
-from store.code.reader import IndexReader
+from store.code.model.graph import Symbol
+from store.code.model.languages import language_of
+from store.code.model.words import terms
+from store.code.query.names import names_resembling, routes
+from store.code.query.reader import IndexReader
 from store.code.resolution.resolver import Resolver
-from store.code.words import terms
 
 NEAR_MATCHES = 6
 LEAST_LIKENESS = 0.6

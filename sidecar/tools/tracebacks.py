@@ -3,8 +3,8 @@
 import re
 
 from hints.ranking.mentions import named_files
-from store.code.model import CALLABLE, Symbol
-from store.code.view import CodeView
+from store.code.model.graph import CALLABLE, Symbol
+from store.code.model.view import CodeView
 
 MAX_LINE = 500
 MAX_FRAMES = 200

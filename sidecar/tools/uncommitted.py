@@ -9,12 +9,12 @@ from sidecar.capture.disk.versions import Version, Versions
 from sidecar.check.changes import module_word
 from sidecar.check.codebase import SavedCodebase
 from sidecar.check.review import MAX_MENTIONS
-from store.code.differences import differences, essential
-from store.code.model import Edge, Parameter
-from store.code.reader import IndexReader
+from store.code.model.differences import differences, essential
+from store.code.model.graph import Edge, Parameter
+from store.code.model.words import terms
+from store.code.query.reader import IndexReader
+from store.code.query.worktree import read_bytes
 from store.code.resolution.resolver import Resolver
-from store.code.saved import read_bytes
-from store.code.words import terms
 from store.errors import SidecarError
 from store.git import git_output
 from store.project import git_dir_of

@@ -11,8 +11,8 @@ from sidecar.tools.listing import Linked, Listed, Use, page
 from sidecar.tools.lookup import Found, find_symbol
 from sidecar.tools.results import Answer, Cut, Step
 from sidecar.tools.understanding import CALLED, Callee, Connected, Definition, Neighbours, Understanding
-from store.code.model import CALLABLE, Edge, Symbol
-from store.code.reader import IndexReader
+from store.code.model.graph import CALLABLE, Edge, Symbol
+from store.code.query.reader import IndexReader
 
 CALLERS_BESIDE_SOURCE = 12
 """Source gives way rather than leave fewer callers than this."""

@@ -9,7 +9,7 @@ from hints.wording import counted
 from sidecar.tools.listing import Listed, Use, by_file, capped, fenced, file_line, one_line, symbol_word
 from sidecar.tools.lookup import Found, ambiguity_lines
 from sidecar.tools.results import Result
-from store.code.model import CALLABLE, Confidence, Edge, Symbol
+from store.code.model.graph import CALLABLE, Confidence, Edge, Symbol
 
 CALLED = (*CALLABLE, "class", "route", "endpoint")
 NAMED_TEST_CALLS = 30

@@ -11,9 +11,9 @@ from stat import S_ISDIR
 from typing import NamedTuple
 from zlib import crc32
 
-from store.code.model import plain_key
-from store.code.saved import read_text
-from store.code.text import file_stamp
+from store.code.model.graph import plain_key
+from store.code.model.text import file_stamp
+from store.code.query.worktree import read_text
 from store.memory.model import Anchor
 from store.project import Project
 
@@ -120,7 +120,7 @@ class AnchorFinder:
 
 def _symbols(path: str, text: str) -> list[_Region]:
     from store.code.extraction.extract import definitions
-    from store.code.languages.table import language_of
+    from store.code.model.languages import language_of
 
     lines, language = text.split("\n"), language_of(path)
     return [

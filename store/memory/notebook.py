@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from store.code.view import CodeView
+from store.code.model.view import CodeView
 from store.errors import SidecarError
 from store.memory import rows
 from store.memory.model import Anchor, LearnedKind, Note

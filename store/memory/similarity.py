@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from store.code.words import terms
+from store.code.model.words import terms
 from store.memory.model import Note
 
 SAME = 0.7

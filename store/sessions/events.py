@@ -6,7 +6,7 @@ relative to the work tree, with `/`. No event holds a file's body.
 
 from typing import Literal
 
-from store.code.model import Parameter
+from store.code.model.graph import Parameter
 from store.records import NamedTuple
 
 Change = Literal["added", "modified", "removed"]

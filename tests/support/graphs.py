@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from store.code import facts
 from store.code.extraction.extract import extract
-from store.code.languages.table import language_of
+from store.code.model import facts
+from store.code.model.languages import language_of
 from store.code.resolution.resolver import Resolver
 from tests.support.projects import split_files
 

@@ -1,6 +1,6 @@
 from store.code.index.indexer import Indexer
-from store.code.reader import open_index
-from store.code.words import terms
+from store.code.model.words import terms
+from store.code.query.reader import open_index
 from tests.support.projects import make_project
 
 

@@ -6,7 +6,7 @@ Most edits are of this kind, and loading a grammar and parsing the file would do
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from store.code.model import CALLABLE, Definition
+from store.code.model.graph import CALLABLE, Definition
 
 
 class Hunk(NamedTuple):

@@ -6,7 +6,7 @@ An excerpt can read differently without its surroundings, so it is trusted only 
 from collections.abc import Callable, Sequence
 
 from sidecar.capture.disk.bodies import hunk_between, shifted
-from store.code.model import CALLABLE, Definition
+from store.code.model.graph import CALLABLE, Definition
 
 LARGE_BYTES = 40_000
 """Parsing a file of this size takes about 20 ms. A smaller one is simply parsed whole."""

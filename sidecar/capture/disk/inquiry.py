@@ -8,7 +8,7 @@ from sidecar.capture.disk.observer import Observer
 from sidecar.capture.disk.places import DiskPlace
 from sidecar.capture.disk.sweep import TICK_SECONDS, Window
 from sidecar.capture.disk.versions import Revision
-from store.code.reader import IndexReader
+from store.code.query.reader import IndexReader
 from store.sessions.events import Edited, Event, SessionKey
 from store.sessions.session import Session
 from store.sessions.storage import operations

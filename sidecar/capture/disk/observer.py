@@ -9,10 +9,10 @@ from sidecar.capture.disk.bodies import hunk_between
 from sidecar.capture.disk.places import DiskPlace, has_witness
 from sidecar.capture.disk.sweep import TICK_SECONDS, Window
 from sidecar.capture.disk.versions import Revision, Version, Versions
-from store.code.differences import differences, essential
-from store.code.index.limits import MAX_FILES
-from store.code.reader import IndexReader
-from store.code.text import content_digest, is_binary
+from store.code.model.differences import differences, essential
+from store.code.model.limits import MAX_FILES
+from store.code.model.text import content_digest, is_binary
+from store.code.query.reader import IndexReader
 from store.sessions.events import Change, Edited, Event, Ran, SymbolChange
 from store.sessions.session import Session
 

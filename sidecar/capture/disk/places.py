@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from sidecar.capture.activity import Place
-from store.code.reader import IndexReader
-from store.code.saved import read_bytes
-from store.code.text import content_digest
+from store.code.model.text import content_digest
+from store.code.query.reader import IndexReader
+from store.code.query.worktree import read_bytes
 from store.project import PRIVATE, Project, find_project, git_dir_of, path_key, sidecar_home
 from store.sessions.events import Event, Read
 

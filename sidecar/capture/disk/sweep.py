@@ -11,8 +11,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from store.code.index.limits import FOREIGN_FOLDERS, MAX_FILES
-from store.code.reader import IndexReader
+from store.code.model.limits import FOREIGN_FOLDERS, MAX_FILES
+from store.code.query.reader import IndexReader
 from store.project import Project, git_dir_of
 
 QUICK_FILES = 5000
@@ -87,8 +87,8 @@ def new_files(project: Project, known: Collection[str], window: Window) -> list[
     candidates = list(islice((path for path in appeared if path not in known), 10 * MAX_NEW_FILES))
     if not candidates:
         return []
-    from store.code.index.limits import skipped_by_name
     from store.code.index.listing import Lister
+    from store.code.model.limits import skipped_by_name
 
     tops = list(dict.fromkeys(_top_outside(path, folders) for path in candidates))[:MAX_NEW_FILES]
     kept = set(Lister(project, tops).paths())

@@ -11,11 +11,11 @@ from functools import cached_property, partial
 
 from sidecar.capture.disk.bodies import after_body_edit
 from sidecar.capture.disk.excerpts import LARGE_BYTES, after_local_edit
-from store.code.index.limits import skipped_by_text
-from store.code.languages.table import language_of
-from store.code.model import Definition, Parameter
-from store.code.reader import IndexReader
-from store.code.text import decode_source, is_binary, without_merge_markers
+from store.code.model.graph import Definition, Parameter
+from store.code.model.languages import language_of
+from store.code.model.limits import skipped_by_text
+from store.code.model.text import decode_source, is_binary, without_merge_markers
+from store.code.query.reader import IndexReader
 from store.project import PRIVATE, git_dir_of
 from store.records import NamedTuple
 

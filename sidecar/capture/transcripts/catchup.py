@@ -13,7 +13,7 @@ from sidecar.capture.disk.places import DiskPlace
 from sidecar.capture.transcripts.files import reader_for, records
 from sidecar.capture.transcripts.merging import Alignment, Recorded, merge, recorded
 from sidecar.capture.transcripts.reader import Progress, Reader, Setting, Step, new_progress
-from store.code.saved import read_bytes
+from store.code.query.worktree import read_bytes
 from store.memory.tombstones import forgotten_until
 from store.project import Project, find_project
 from store.sessions.events import CaughtUp, Compacted, Edited, Event, SessionKey, Stated

@@ -2,8 +2,8 @@
 
 from sidecar.capture.disk.observer import MAX_SYMBOLS, as_saved, changed_span
 from sidecar.capture.disk.versions import parsed_definitions
-from store.code.differences import differences, essential
-from store.code.text import content_digest
+from store.code.model.differences import differences, essential
+from store.code.model.text import content_digest
 from store.sessions.events import Edited, SymbolChange
 
 

@@ -13,10 +13,10 @@ from sidecar.tools.lookup import Found, ambiguity_lines, find_symbol
 from sidecar.tools.queries.question import ALTERNATIVES, Question
 from sidecar.tools.results import Answer, Cut, Result, Step
 from sidecar.tools.understand import CONTAINERS
+from store.code.analysis.use_graph import MAX_NAMESAKES, MAX_OVERRIDES, unresolved_calls
 from store.code.analysis.walks import Neighbours, Reached, reach, shortest_path
-from store.code.analysis.whole import MAX_NAMESAKES, MAX_OVERRIDES, unresolved_calls
-from store.code.model import CALLABLE, Confidence, Edge, EdgeKind, Symbol
-from store.code.reader import IndexReader
+from store.code.model.graph import CALLABLE, Confidence, Edge, EdgeKind, Symbol
+from store.code.query.reader import IndexReader
 
 KIND_ORDER: tuple[EdgeKind, ...] = ("calls", "references", "inherits", "overrides", "imports")
 

@@ -10,7 +10,7 @@ from sidecar.tools.places import missing_path
 from sidecar.tools.queries.question import Question
 from sidecar.tools.results import Answer, Result
 from store.code.analysis.syntax import Ancestor, Search, SyntaxNode, find_nodes
-from store.code.languages.table import language_of
+from store.code.model.languages import language_of
 from store.errors import SidecarError
 
 POSITION = re.compile(r"([1-9]\d{0,8})(?:[:,]\s*(\d{1,9}))?")

@@ -15,7 +15,7 @@ from sidecar.tools.queries.question import Question
 from sidecar.tools.results import Answer, Cut, Result
 from store.code.analysis import similar as shapes
 from store.code.analysis import unused as analysis
-from store.code.model import CALLABLE, File, Symbol
+from store.code.model.graph import CALLABLE, File, Symbol
 from store.errors import SidecarError
 
 GROUP_MEMBERS = 6

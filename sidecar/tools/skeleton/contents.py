@@ -10,7 +10,7 @@ from hints.quoting import ELLIPSIS
 from sidecar.tools.call import Call
 from sidecar.tools.skeleton.headings import Heading, declared_tests, headings
 from store.code.analysis.surface import Surface, surface_of
-from store.code.model import File, Symbol
+from store.code.model.graph import File, Symbol
 
 MAX_DOC = 72
 MAX_SIGNATURE = 160

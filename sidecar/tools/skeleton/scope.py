@@ -11,7 +11,7 @@ from hints.quoting import plain
 from sidecar.tools.call import Call
 from sidecar.tools.lookup import UnknownSymbolError, ambiguity_lines, find_symbol
 from sidecar.tools.places import missing_path
-from store.code.model import File, Symbol
+from store.code.model.graph import File, Symbol
 from store.errors import SidecarError
 
 FILES_PER_HOP = (20, 8, 4, 4)

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import graspologic_native
 
 from store.code.analysis.naming import Title, titles
-from store.code.analysis.whole import most_used_first
-from store.code.index.schema import KIND_CODES, folder_range
-from store.code.languages.language import folders_above
-from store.code.model import File, Symbol
-from store.code.reader import IndexReader
+from store.code.analysis.use_graph import most_used_first
+from store.code.contract.language import folders_above
+from store.code.db.schema import KIND_CODES, folder_range
+from store.code.model.graph import File, Symbol
+from store.code.query.reader import IndexReader
 
 SEED = 1
 TRIALS = 8

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import rustworkx
 
-from store.code.index.schema import KIND_CODES, folder_range
-from store.code.reader import IndexReader
-from store.code.saved import read_text
+from store.code.db.schema import KIND_CODES, folder_range
+from store.code.query.reader import IndexReader
+from store.code.query.worktree import read_text
 
 FOR_TYPES_ONLY = re.compile(
     r"^if (?:\w+\.)?TYPE_CHECKING:.*\n(?:[ \t]+.*\n|\n)*|^(?:import|export) type\b[^;'\"]*|^[ \t]+type \w+,?$",

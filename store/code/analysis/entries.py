@@ -6,10 +6,10 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from store.code.analysis.manifests import declared
-from store.code.analysis.whole import most_used_first
-from store.code.index.schema import KIND_CODES, folder_range
-from store.code.model import CALLABLE, File, Symbol
-from store.code.reader import IndexReader
+from store.code.analysis.use_graph import most_used_first
+from store.code.db.schema import KIND_CODES, folder_range
+from store.code.model.graph import CALLABLE, File, Symbol
+from store.code.query.reader import IndexReader
 
 MAIN_FUNCTIONS = ("main", "Main")
 LAUNCHED_FILES = ("__main__.py", "manage.py", "wsgi.py", "asgi.py", "config.ru", "Program.cs")

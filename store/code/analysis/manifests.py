@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from store.code.index.schema import folder_range
+from store.code.db.schema import folder_range
 from store.code.languages.manifest_text import read_manifest, strings_in
-from store.code.model import File, Symbol
-from store.code.reader import IndexReader
-from store.code.saved import read_text
+from store.code.model.graph import File, Symbol
+from store.code.query.reader import IndexReader
+from store.code.query.worktree import read_text
 
 PYTHON_MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 PYTHON_ENTRY = re.compile(r"""(?<![\w.-])([\w.-]+)["']?[ \t]*=[ \t]*["']?([\w.]+):([\w.]+)""")

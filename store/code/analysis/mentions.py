@@ -3,10 +3,10 @@
 import re
 from functools import cached_property, lru_cache
 
-from store.code.model import Symbol
-from store.code.reader import IndexReader
-from store.code.saved import read_text
-from store.code.words import identifier_terms
+from store.code.model.graph import Symbol
+from store.code.model.words import identifier_terms
+from store.code.query.reader import IndexReader
+from store.code.query.worktree import read_text
 
 MAX_FILES = 150
 """A name whose term is in more files than this is too common to rule out."""

@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from store.code.languages.language import folders_above
-from store.code.model import File, Symbol
-from store.code.words import terms
+from store.code.contract.language import folders_above
+from store.code.model.graph import File, Symbol
+from store.code.model.words import terms
 
 NAME_WORDS = 3
 MAX_FOLDERS = 3

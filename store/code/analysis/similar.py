@@ -17,10 +17,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from store.code.extraction.parsing import parse
-from store.code.model import CALLABLE, File, Symbol
-from store.code.reader import IndexReader
-from store.code.saved import read_text
-from store.code.text import without_merge_markers
+from store.code.model.graph import CALLABLE, File, Symbol
+from store.code.model.text import without_merge_markers
+from store.code.query.reader import IndexReader
+from store.code.query.worktree import read_text
 from store.project import Project
 
 RUN = 4

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from store.code.facts import Facts
-from store.code.languages.table import load_language
-from store.code.model import File, Symbol
-from store.code.reader import IndexReader
+from store.code.model.facts import Facts
+from store.code.model.graph import File, Symbol
+from store.code.model.languages import load_language
+from store.code.query.reader import IndexReader
 
 EXPORT_LIST = re.compile(r"^__all__\b[^=\n]*=\s*[\[(]([^\])]*)", re.MULTILINE)
 

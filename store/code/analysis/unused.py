@@ -13,9 +13,9 @@ from store.code.analysis.entries import MAIN_FUNCTIONS
 from store.code.analysis.manifests import declared
 from store.code.analysis.mentions import Mentions
 from store.code.analysis.surface import export_list
-from store.code.index.schema import folder_range
-from store.code.model import CALLABLE, Symbol
-from store.code.reader import IndexReader
+from store.code.db.schema import folder_range
+from store.code.model.graph import CALLABLE, Symbol
+from store.code.query.reader import IndexReader
 from store.errors import SidecarError
 
 KINDS = "('function', 'method', 'property', 'class', 'interface', 'type')"

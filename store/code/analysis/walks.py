@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from store.code.model import Confidence, Edge, Symbol
+from store.code.model.graph import Confidence, Edge, Symbol
 
 MAX_VISITED = 50_000
 """Bounds the time of a walk in a very large project."""

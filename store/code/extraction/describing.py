@@ -6,13 +6,13 @@ from typing import cast
 
 from tree_sitter import Node
 
+from store.code.contract.language import Language
+from store.code.contract.scopes import Binding, Declaration, Nest
 from store.code.extraction.comments import MAX_DOC, first_paragraph
 from store.code.extraction.outline import FUNCTION_KINDS, Outline
 from store.code.extraction.parsing import child, last_row, text
-from store.code.extraction.scopes import Binding, Declaration, Nest
 from store.code.extraction.sites import Site
-from store.code.languages.language import Language
-from store.code.model import Definition, Parameter, ParameterKind, SymbolKind
+from store.code.model.graph import Definition, Parameter, ParameterKind, SymbolKind
 
 MAX_SIGNATURE = 400  # Characters: enough for a dozen typed parameters.
 MAX_VALUE = 120  # A variable's signature shows only how its value begins.

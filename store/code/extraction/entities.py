@@ -1,10 +1,10 @@
 """Reads declarations into entities: what each holds, returns, inherits and offers as members."""
 
+from store.code.contract.scopes import Binding, Declaration
 from store.code.extraction.expressions import Builder
 from store.code.extraction.outline import FUNCTION_KINDS
 from store.code.extraction.parsing import unquoted
-from store.code.extraction.scopes import Binding, Declaration
-from store.code.facts import UNKNOWN, Entity
+from store.code.model.facts import UNKNOWN, Entity
 
 _KEPT_TRAITS = frozenset(
     {"static", "on_class", "property", "provider", "signature", "local_only", "partial", "subclass"}

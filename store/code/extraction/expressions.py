@@ -5,13 +5,13 @@ from functools import reduce
 
 from tree_sitter import Node
 
+from store.code.contract.language import Call
+from store.code.contract.scopes import Declaration
 from store.code.extraction.names import Names
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import child, children, text
-from store.code.extraction.scopes import Declaration
 from store.code.extraction.sites import Site
-from store.code.facts import ANY_COUNT, OPAQUE, UNKNOWN, Entity, Expression, Operation
-from store.code.languages.language import Call
+from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN, Entity, Expression, Operation
 
 MAX_DEPTH = 60  # Of nested nodes and variables behind one expression; below Python's limit on recursion.
 MAX_DOTTED = 100  # Bytes.

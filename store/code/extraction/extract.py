@@ -9,11 +9,11 @@ from store.code.extraction.handlers import add_handlers
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import parse
 from store.code.extraction.sites import find_matches
-from store.code.languages.table import load_language
-from store.code.model import Definition
+from store.code.model.graph import Definition
+from store.code.model.languages import load_language
 
 if TYPE_CHECKING:
-    from store.code.facts import Facts
+    from store.code.model.facts import Facts
 
 
 def extract(language: str, source: bytes) -> "Facts":

@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
+from store.code.contract.scopes import Declaration
 from store.code.extraction.outline import Outline
-from store.code.extraction.scopes import Declaration
 from store.code.extraction.sites import Site
 
 

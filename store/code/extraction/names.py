@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.scopes import HOISTED, Binding, Declaration, Nest, Scope
 from store.code.extraction.outline import TYPE_KINDS, method_around, type_of_receiver
 from store.code.extraction.parsing import text, unquoted
-from store.code.extraction.scopes import HOISTED, Binding, Declaration, Nest, Scope
 from store.code.extraction.sites import Site
-from store.code.facts import OPAQUE, UNKNOWN, Operation
+from store.code.model.facts import OPAQUE, UNKNOWN, Operation
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

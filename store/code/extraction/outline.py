@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
+from store.code.contract.language import Language, Step
+from store.code.contract.scopes import HOISTED, Binding, Declaration, Nest, Scope, ScopeKind
 from store.code.extraction.comments import Comments
 from store.code.extraction.parsing import text, unquoted
-from store.code.extraction.scopes import HOISTED, Binding, Declaration, Nest, Scope, ScopeKind
 from store.code.extraction.sites import Matches, Site
-from store.code.languages.language import Language, Step
 
 TRAITS = frozenset(
     {

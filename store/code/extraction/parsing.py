@@ -9,7 +9,7 @@ from functools import cache
 import tree_sitter
 from tree_sitter import Node, Parser, Tree
 
-from store.code.languages.table import load_language
+from store.code.model.languages import load_language
 
 _PACK = "tree_sitter_language_pack"
 

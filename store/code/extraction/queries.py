@@ -11,9 +11,9 @@ from functools import cache
 
 from tree_sitter import Node, Query, QueryCursor
 
+from store.code.contract.language import Language, read_resource
 from store.code.extraction.nested import Captures, Nested, as_nested
 from store.code.extraction.parsing import load_grammar
-from store.code.languages.language import Language, read_resource
 from store.records import NamedTuple
 
 _USES_MARKER = "\n;; uses\n"

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.language import Reader, Step
 from store.code.extraction.outline import method_around
 from store.code.extraction.parsing import ancestors, child, child_of_type, children
-from store.code.facts import OPAQUE, UNKNOWN
-from store.code.languages.language import Reader, Step
+from store.code.model.facts import OPAQUE, UNKNOWN
 
 if TYPE_CHECKING:
+    from store.code.contract.scopes import Declaration
     from store.code.extraction.expressions import Builder
-    from store.code.extraction.scopes import Declaration
 
 SAMPLED_ITEMS = 4  # The first items of a literal tell what the rest are.
 MAX_TUPLE = 8

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from store.code.contract.language import Language
 from store.code.extraction.queries import run_query
-from store.code.languages.language import Language
 
 ROLES = frozenset(
     {

@@ -4,13 +4,13 @@ from operator import itemgetter
 
 from tree_sitter import Node
 
+from store.code.contract.scopes import Declaration, Nest
 from store.code.extraction.entities import finish_entities
 from store.code.extraction.expressions import Builder
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import child, text
-from store.code.extraction.scopes import Declaration, Nest
-from store.code.facts import ADDED_BASE, OPAQUE, Facts, Use, Uses
-from store.code.model import Arguments, Definition, EdgeKind
+from store.code.model.facts import ADDED_BASE, OPAQUE, Facts, Use, Uses
+from store.code.model.graph import Arguments, Definition, EdgeKind
 
 _PLAIN_ARGUMENTS = tuple(map(Arguments, range(8)))  # Made once, for speed.
 

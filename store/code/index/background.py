@@ -9,7 +9,7 @@ from functools import partial
 from store.code.index.children import yield_cpu
 from store.code.index.indexer import Indexer
 from store.code.index.progress import CURRENT, Progress
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from store.errors import SidecarError
 from store.project import Project
 

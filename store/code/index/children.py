@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 import store
-from store.code.index.limits import MAX_WORKER_BYTES
+from store.code.model.limits import MAX_WORKER_BYTES
 
 FRAME_HEADER = 4
 """Messages on the pipes start with their length, in this many bytes."""

@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from store.code.facts import Facts
-from store.code.index.schema import KIND_CODES, pack_arguments
+from store.code.db.schema import KIND_CODES, pack_arguments
 from store.code.index.writer import FileWriter
-from store.code.model import Resolution
-from store.code.reader import DEFINING
+from store.code.model.facts import Facts
+from store.code.model.graph import Resolution
+from store.code.query.reader import DEFINING
 from store.code.resolution.resolver import Resolver
 
 FILES_PER_RESOLVER = 2_000

@@ -11,18 +11,18 @@ from typing import NamedTuple, Self
 
 from filelock import FileLock, Timeout
 
-from store.code import history
-from store.code.index import schema
-from store.code.index.database import read_meta, remove_database, write_meta
-from store.code.index.library import DAY, KEEP_DAYS, LostContentsError
-from store.code.index.limits import PARSER_FAILED
+from store.code.db import schema
+from store.code.db.cache import read_meta, remove_database, write_meta
+from store.code.db.facts_cache import DAY, KEEP_DAYS, LostContentsError
+from store.code.index import history
+from store.code.index.databases import Databases
 from store.code.index.listing import IGNORE_FILES
-from store.code.index.opened import Databases
 from store.code.index.pool import ParserPool
 from store.code.index.progress import OnProgress, Progress
 from store.code.index.ranks import find_ranks, write_ranks
 from store.code.index.sources import Entry, Listing, Source, WorkTree
 from store.code.index.writer import FileWriter
+from store.code.model.limits import PARSER_FAILED
 from store.errors import SidecarError
 from store.project import Project
 

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from store.code.index import limits
-from store.code.text import decode_source
+from store.code.model import limits
+from store.code.model.text import decode_source
 from store.git import git_output
 from store.project import Project, git_dir_of
 

@@ -10,13 +10,13 @@ import threading
 import time
 from collections.abc import Iterable
 
+from store.code.db.cache import file_identity
+from store.code.db.schema import damage_marker
 from store.code.index.children import start_child, stop_child
-from store.code.index.database import file_identity
 from store.code.index.indexer import IndexBusyError, Indexer
 from store.code.index.progress import CURRENT, Progress, unpack_progress
-from store.code.index.schema import damage_marker
 from store.code.index.watcher import Watcher
-from store.code.reader import IndexReader, open_index
+from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
 from store.project import Project
 from store.settings import read_settings

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
-from store.code.index import limits
+from store.code.db.contents import Contents
 from store.code.index.children import receive, send, start_child, stop_child
-from store.code.index.contents import Contents
+from store.code.model import limits
 from store.errors import SidecarError
 
 BATCH_BYTES = 400_000

@@ -4,8 +4,8 @@ import sqlite3
 from collections import defaultdict
 from typing import NamedTuple
 
-from store.code.index.database import write_meta
-from store.code.index.schema import COUNTS, KIND_CODES
+from store.code.db.cache import write_meta
+from store.code.db.schema import COUNTS, KIND_CODES
 
 TEST_WEIGHT = 0.1
 """Tests outnumber production code in many projects, and what they call most is fixtures."""

@@ -6,9 +6,9 @@ import time
 from collections.abc import Collection
 from typing import NamedTuple, Protocol
 
-from store.code.index import limits
 from store.code.index.listing import Lister
-from store.code.text import file_stamp
+from store.code.model import limits
+from store.code.model.text import file_stamp
 from store.errors import SidecarError
 from store.git import BlobReader, git_output
 from store.project import Project

@@ -5,22 +5,22 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
 
-from store.code.index import limits
-from store.code.index.contents import Contents
-from store.code.index.database import write_meta
+from store.code.db.cache import write_meta
+from store.code.db.contents import Contents
+from store.code.db.facts_cache import Library
+from store.code.db.schema import LATE_INDEXES
 from store.code.index.edges import EdgeFinder, FileEdges
-from store.code.index.library import Library
 from store.code.index.link_pool import LinkPool, workers_for
 from store.code.index.linker import Linker
 from store.code.index.pool import Job, ParserPool
 from store.code.index.progress import OnProgress, Progress
-from store.code.index.schema import LATE_INDEXES
 from store.code.index.sources import Entry, Source, UnreadableError
 from store.code.index.writer import FileWriter
-from store.code.languages.table import is_manifest, language_of
+from store.code.model import limits
+from store.code.model.languages import is_manifest, language_of
+from store.code.model.text import content_digest, decode_source
 from store.code.resolution.changes import changed_keys
 from store.code.resolution.keys import file_key
-from store.code.text import content_digest, decode_source
 from store.project import Project
 
 COMMIT_SECONDS = 1.0

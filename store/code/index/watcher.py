@@ -8,7 +8,7 @@ from itertools import islice
 
 from watchfiles._rust_notify import RustNotify, WatchfilesRustInternalError
 
-from store.code.index.limits import FOREIGN_FOLDERS
+from store.code.model.limits import FOREIGN_FOLDERS
 from store.project import Project
 
 RECURSIVE = sys.platform != "linux"

@@ -4,13 +4,13 @@ import faulthandler
 import gc
 import sys
 
+from store.code.db.contents import Contents, pack_words
 from store.code.extraction.extract import extract
-from store.code.facts import encode
-from store.code.index import limits
 from store.code.index.children import cap_memory, receive, send, yield_cpu
-from store.code.index.contents import Contents, pack_words
-from store.code.text import decode_source, is_binary, without_merge_markers
-from store.code.words import bag_of_terms
+from store.code.model import limits
+from store.code.model.facts import encode
+from store.code.model.text import decode_source, is_binary, without_merge_markers
+from store.code.model.words import bag_of_terms
 
 
 def main(seconds: str) -> None:

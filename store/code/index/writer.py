@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from store.code.facts import Facts
-from store.code.index.contents import Contents, unpack_words
-from store.code.index.database import read_meta, write_meta
-from store.code.index.library import Library
-from store.code.index.schema import pack_parameters
-from store.code.languages.table import is_test, language_of
-from store.code.model import Definition
-from store.code.words import terms
+from store.code.db.cache import read_meta, write_meta
+from store.code.db.contents import Contents, unpack_words
+from store.code.db.facts_cache import Library
+from store.code.db.schema import pack_parameters
+from store.code.model.facts import Facts
+from store.code.model.graph import Definition
+from store.code.model.languages import is_test, language_of
+from store.code.model.words import terms
 
 ADD_TO_FILE_SEARCH = "INSERT INTO file_search(file_search, rowid, path, body) VALUES (?, ?, ?, ?)"
 ADD_TO_SYMBOL_SEARCH = "INSERT INTO symbol_search(symbol_search, rowid, name, owner, doc) VALUES (?, ?, ?, ?, ?)"

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.language import Call, Language, Step, Syntax
 from store.code.extraction import readers
 from store.code.extraction.parsing import ancestors, blanked, child, text, unquoted
 from store.code.extraction.sites import Site
-from store.code.facts import UNKNOWN
 from store.code.languages.c_modules import CModules
-from store.code.languages.language import Call, Language, Step, Syntax
+from store.code.model.facts import UNKNOWN
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

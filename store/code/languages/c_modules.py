@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from posixpath import basename, dirname, join, normpath, splitext
 
-from store.code.languages.language import PRELUDE, Modules, Place
-from store.code.languages.table import C_HEADERS, is_test
+from store.code.contract.language import PRELUDE, Modules, Place
+from store.code.model.languages import C_HEADERS, is_test
 from store.code.resolution.declared import Declared, nearest, places_of, shared_folders
 
 NAMESPACE = "::"

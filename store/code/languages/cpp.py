@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.language import Call
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, child_of_type, children
 from store.code.extraction.sites import Site
-from store.code.facts import UNKNOWN
 from store.code.languages.c import SYNTAX, C, included, spelling
 from store.code.languages.c_modules import NAMESPACE
-from store.code.languages.language import Call
+from store.code.model.facts import UNKNOWN
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.language import Call, Language, Syntax
 from store.code.extraction import readers
 from store.code.extraction.parsing import ancestors, blanked, child, child_of_type, children, text
-from store.code.facts import OPAQUE, UNKNOWN
-from store.code.languages.language import Call, Language, Syntax
 from store.code.languages.packages import DotNetModules
+from store.code.model.facts import OPAQUE, UNKNOWN
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from store.code.contract.language import Handler
 from store.code.extraction.parsing import child, children, text, unquoted
-from store.code.languages.language import Handler
 
 _VERBS = b"get|post|put|patch|delete|head|options"
 _FUNCTIONS = ("arrow_function", "function_expression")

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.language import Call, Language, Step, Syntax
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, text, unquoted
-from store.code.facts import OPAQUE, UNKNOWN, Entity
 from store.code.languages.go_modules import GoModules
-from store.code.languages.language import Call, Language, Step, Syntax
+from store.code.model.facts import OPAQUE, UNKNOWN, Entity
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

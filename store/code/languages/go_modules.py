@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 from posixpath import basename, dirname, join, normpath
 
-from store.code.languages.language import Modules, Place
+from store.code.contract.language import Modules, Place
 from store.code.resolution.declared import Declared, places_of, shared_folders
 
 _MODULE = r'(?m)^\s*module\s+"?([^\s"]+)'

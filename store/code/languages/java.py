@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.language import Call, Language, Syntax
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, text
-from store.code.facts import ANY_COUNT, UNKNOWN
-from store.code.languages.language import Call, Language, Syntax
 from store.code.languages.packages import JvmModules
+from store.code.model.facts import ANY_COUNT, UNKNOWN
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

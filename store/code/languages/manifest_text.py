@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from store.code.text import without_merge_markers
+from store.code.model.text import without_merge_markers
 
 _STRING = r'("(?:\\.|[^"\\])*")'
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath, splitext
 
-from store.code.languages.language import PRELUDE, Modules, Place, folders_above
+from store.code.contract.language import PRELUDE, Modules, Place, folders_above
 from store.code.languages.manifest_text import read_manifest
 from store.code.resolution.declared import Declared, nearest, places_of
 

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.language import Call, Language, Syntax
+from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, child_of_type, children, text, unquoted
-from store.code.extraction.scopes import Declaration
 from store.code.extraction.sites import Site
-from store.code.facts import ANY_COUNT, OPAQUE, UNKNOWN
-from store.code.languages.language import Call, Language, Syntax
 from store.code.languages.packages import PhpModules
+from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.language import Call, Language, Syntax
+from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, parse, text
-from store.code.extraction.scopes import Declaration
-from store.code.facts import OPAQUE, UNKNOWN, Entity
 from store.code.languages.frameworks import python_handlers
-from store.code.languages.language import Call, Language, Syntax
 from store.code.languages.python_modules import PythonModules
+from store.code.model.facts import OPAQUE, UNKNOWN, Entity
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from posixpath import basename, dirname, join, splitext
 
-from store.code.languages.language import PRELUDE, Modules, Place, folders_above
-from store.code.languages.table import LANGUAGES, is_test
+from store.code.contract.language import PRELUDE, Modules, Place, folders_above
+from store.code.model.languages import LANGUAGES, is_test
 
 _SOURCE_FOLDERS = ("src", "lib")
 _IN_PRELUDE = frozenset(

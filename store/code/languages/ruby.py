@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.language import Call, Language, Syntax
 from store.code.extraction import readers
 from store.code.extraction.outline import method_around
 from store.code.extraction.parsing import ancestors, child, child_of_type, children, text, unquoted
 from store.code.extraction.sites import Site
-from store.code.facts import OPAQUE, UNKNOWN
-from store.code.languages.language import Call, Language, Syntax
 from store.code.languages.ruby_modules import RubyModules
+from store.code.model.facts import OPAQUE, UNKNOWN
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

@@ -5,8 +5,8 @@ from functools import lru_cache
 from posixpath import basename, dirname, join, normpath, splitext
 from typing import NamedTuple
 
-from store.code.languages.language import Modules, Place, folders_above
-from store.code.languages.table import is_test
+from store.code.contract.language import Modules, Place, folders_above
+from store.code.model.languages import is_test
 from store.code.resolution.declared import Declared, nearest, places_of
 
 _LOAD_PATH = ("lib", "test", "spec")

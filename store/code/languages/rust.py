@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.language import Call, Language, Step, Syntax
 from store.code.extraction import readers
 from store.code.extraction.parsing import ancestors, child, children, text
 from store.code.extraction.sites import Site
-from store.code.facts import OPAQUE, UNKNOWN
-from store.code.languages.language import Call, Language, Step, Syntax
 from store.code.languages.rust_macros import expand_macros
 from store.code.languages.rust_modules import RustModules
+from store.code.model.facts import OPAQUE, UNKNOWN
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

@@ -5,9 +5,9 @@ from functools import cached_property
 from posixpath import basename, dirname, join, normpath, splitext
 from typing import Any, NamedTuple
 
-from store.code.facts import ADDED_BASE
-from store.code.languages.language import PRELUDE, Modules, Place, folders_above
+from store.code.contract.language import PRELUDE, Modules, Place, folders_above
 from store.code.languages.manifest_text import read_manifest
+from store.code.model.facts import ADDED_BASE
 from store.code.resolution.declared import nearest, places_of
 
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")

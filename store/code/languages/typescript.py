@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from store.code.contract.language import Call, Language, Step, Syntax
+from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, text, unquoted
-from store.code.extraction.scopes import Declaration
-from store.code.facts import OPAQUE, UNKNOWN, Entity, Operation
 from store.code.languages.frameworks import meteor_calls, node_handlers
-from store.code.languages.language import Call, Language, Step, Syntax
 from store.code.languages.typescript_docs import documented_type
 from store.code.languages.typescript_modules import GLOBALS, NodeModules
+from store.code.model.facts import OPAQUE, UNKNOWN, Entity, Operation
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from store.code.extraction.parsing import text
 from store.code.extraction.sites import Site
-from store.code.facts import OPAQUE, UNKNOWN
+from store.code.model.facts import OPAQUE, UNKNOWN
 
 if TYPE_CHECKING:
     from store.code.extraction.expressions import Builder

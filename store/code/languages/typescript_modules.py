@@ -6,9 +6,9 @@ from functools import cached_property
 from posixpath import dirname, join, normpath, splitext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from store.code.languages.language import PRELUDE, Modules, Place, folders_above
+from store.code.contract.language import PRELUDE, Modules, Place, folders_above
 from store.code.languages.manifest_text import read_manifest, strings_in
-from store.code.languages.table import is_manifest, is_test, language_of
+from store.code.model.languages import is_manifest, is_test, language_of
 
 if TYPE_CHECKING:
     from store.code.resolution.workspace import Workspace

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from store.code.facts import RECEIVER_INPUT, Expression
+from store.code.model.facts import RECEIVER_INPUT, Expression
 from store.code.resolution.values import Given, Unit, Value, Values, bounded, external, instance_of, merged, substitute
 
 if TYPE_CHECKING:

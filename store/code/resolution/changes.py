@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from posixpath import dirname
 
-from store.code.facts import OPAQUE, UNKNOWN, Entity, Facts
-from store.code.languages.language import folders_above
-from store.code.languages.table import language_of, load_language
+from store.code.contract.language import folders_above
+from store.code.model.facts import OPAQUE, UNKNOWN, Entity, Facts
+from store.code.model.languages import language_of, load_language
 from store.code.resolution import keys
 from store.code.resolution.declared import declarations, keys_of
 

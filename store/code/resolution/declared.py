@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from posixpath import dirname
 from typing import NamedTuple
 
-from store.code.facts import ADDED_BASE, Entity, Facts
-from store.code.languages.language import Place
+from store.code.contract.language import Place
+from store.code.model.facts import ADDED_BASE, Entity, Facts
 from store.code.resolution import keys
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from store.code.facts import OPAQUE, UNKNOWN, Expression
+from store.code.model.facts import OPAQUE, UNKNOWN, Expression
 from store.code.resolution import keys
 from store.code.resolution.calls import Calls
 from store.code.resolution.members import Members

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from store.code.facts import ADDED_BASE
+from store.code.model.facts import ADDED_BASE
 from store.code.resolution.values import RECEIVER, Given, Value, Values, class_of, external, merged, missing, substitute
 
 if TYPE_CHECKING:

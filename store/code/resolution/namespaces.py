@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from store.code.facts import Expression
-from store.code.languages.language import PRELUDE, Place
+from store.code.contract.language import PRELUDE, Place
+from store.code.model.facts import Expression
 from store.code.resolution import keys
 from store.code.resolution.values import Unit, Value, Values, external, merged, missing
 

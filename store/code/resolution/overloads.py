@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from store.code.facts import ANY_COUNT, Expression
+from store.code.model.facts import ANY_COUNT, Expression
 from store.code.resolution.declared import shared_folders
 from store.code.resolution.values import RECEIVER, Unit, Value, Values, external, merged, substitute
 

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from store.code.facts import Use
-from store.code.languages.table import language_of, load_language
-from store.code.model import Arguments, Confidence, Link, Loose, Resolution
+from store.code.model.facts import Use
+from store.code.model.graph import Arguments, Confidence, Link, Loose, Resolution
+from store.code.model.languages import language_of, load_language
 from store.code.resolution.evaluator import Evaluator
 from store.code.resolution.memo import Memo, TooDeepError
 from store.code.resolution.overrides import detached_methods, overridden_from_outside, same_shape

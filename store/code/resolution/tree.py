@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from posixpath import basename, dirname
 
-from store.code.languages.language import folders_above
-from store.code.languages.table import language_of
+from store.code.contract.language import folders_above
+from store.code.model.languages import language_of
 
 
 class Tree:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
-from store.code.facts import Entity, Facts
-from store.code.languages.language import PRELUDE, Language, Modules
+from store.code.contract.language import PRELUDE, Language, Modules
+from store.code.model.facts import Entity, Facts
 from store.code.resolution.memo import Answers
 
 MAX_VALUES = 16  # A longer union is cut: it comes from code too dynamic to say anything about.

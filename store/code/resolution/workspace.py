@@ -5,10 +5,10 @@ from functools import cache, lru_cache
 from posixpath import basename
 from typing import Protocol, TypeVar
 
+from store.code.contract.language import PRELUDE, Language, Modules, read_resource
 from store.code.extraction.extract import extract
-from store.code.facts import Entity, Facts
-from store.code.languages.language import PRELUDE, Language, Modules, read_resource
-from store.code.languages.table import LANGUAGES, language_of, load_language
+from store.code.model.facts import Entity, Facts
+from store.code.model.languages import LANGUAGES, language_of, load_language
 from store.code.resolution import keys
 from store.code.resolution.declared import Declared, by_ending, declarations
 from store.code.resolution.memo import Memo

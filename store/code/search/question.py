@@ -9,10 +9,10 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from store.code.index.schema import TOKENIZER
-from store.code.reader import IndexReader
-from store.code.search.vocabulary import FILLER, IRREGULAR, synonym_groups
-from store.code.words import IDENTIFIER, any_of, identifier_terms
+from store.code.db.schema import TOKENIZER
+from store.code.model.vocabulary import FILLER, IRREGULAR, synonym_groups
+from store.code.model.words import IDENTIFIER, any_of, identifier_terms
+from store.code.query.reader import IndexReader
 
 MAX_CONCEPTS = 16
 """Of a long text, the rarest words are kept."""

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from store.code.model import File, Symbol
-from store.code.reader import IndexReader
+from store.code.model.graph import File, Symbol
+from store.code.query.reader import IndexReader
 from store.code.search.occurrences import SYNONYM
 from store.code.search.question import Question
 from store.code.search.signals import Assessor, Body, OfFile, OfSymbol, worth

@@ -7,10 +7,10 @@ from operator import mul
 from typing import NamedTuple
 
 from store.code.analysis.entries import SIDE_FOLDERS
-from store.code.model import File, Symbol
+from store.code.model.graph import File, Symbol
+from store.code.model.words import identifier_terms
 from store.code.search.occurrences import Text
 from store.code.search.question import Question
-from store.code.words import identifier_terms
 
 DOC_CHARACTERS = 300
 TYPICAL_LINES = 40

@@ -9,13 +9,13 @@ from hashlib import sha1
 import numpy as np
 from filelock import FileLock
 
-from store.code.index.database import open_cache, remove_database
+from store.code.db.cache import open_cache, remove_database
+from store.code.db.schema import is_damage
 from store.code.index.progress import OnProgress, Progress
-from store.code.index.schema import is_damage
-from store.code.model import Symbol
-from store.code.reader import IndexReader, open_index
+from store.code.model.graph import Symbol
+from store.code.model.words import IDENTIFIER, identifier_terms
+from store.code.query.reader import IndexReader, open_index
 from store.code.search.embedder import Embedder
-from store.code.words import IDENTIFIER, identifier_terms
 from store.project import Project
 
 TABLES = """

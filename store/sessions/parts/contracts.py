@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from store.code.model import Parameter
+from store.code.model.graph import Parameter
 from store.sessions.events import Event, Misfit, Reshaped
 from store.sessions.parts.part import Position, SessionPart, put_last
 

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 from hints.impact.fit import call_misfit, override_misfit, rejection
-from store.code.model import Arguments, Parameter
+from store.code.model.graph import Arguments, Parameter
 
 KINDS = ("positional", "either", "rest", "keyword", "keywords")
 

@@ -3,7 +3,7 @@ from inline_snapshot import snapshot
 
 from hints.ranking.ranker import suggest
 from hints.ranking.survey import survey
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from store.sessions.events import Edited, Prompted, Ran, Read, Searched, SymbolChange
 from store.sessions.session import Session
 from tests.support.indexing import indexed, refresh

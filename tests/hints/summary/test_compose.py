@@ -6,7 +6,7 @@ from inline_snapshot import snapshot
 
 from hints.situation import Sources
 from hints.summary.compose import summarize
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from store.project import find_project
 from store.sessions.events import (
     Compacted,

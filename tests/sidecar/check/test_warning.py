@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from inline_snapshot import snapshot
 
-from store.code import facts
 from store.code.extraction.extract import extract
+from store.code.model import facts
 from tests.support.agents import Claude, Codex, Gemini
 from tests.support.indexing import refresh
 from tests.support.projects import make_project

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from inline_snapshot import snapshot
 
-from store.code.analysis.whole import MAX_NAMESAKES, MAX_OVERRIDES
+from store.code.analysis.use_graph import MAX_NAMESAKES, MAX_OVERRIDES
 from tests.support.commands import sidecar
 from tests.support.projects import make_project
 

@@ -16,7 +16,7 @@ import _session_sidecar
 from sidecar.cli import main
 from sidecar.server.app import build_server
 from sidecar.tools.table import LISTING_LIMIT
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from tests.support.projects import make_project
 from tests.support.waiting import until
 
@@ -116,7 +116,9 @@ def is_running(process):
 def test_the_handshake_needs_nothing_of_the_index():
     code = "import sys, sidecar.cli, sidecar.commands.serve, sidecar.server.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"sidecar.server.toolbox", "store.code.reader", "tree_sitter", "structlog", "tiktoken"} & set(loaded)
+    assert not {"sidecar.server.toolbox", "store.code.query.reader", "tree_sitter", "structlog", "tiktoken"} & set(
+        loaded
+    )
 
 
 def test_http_serves_only_a_local_caller_with_the_token(project):

@@ -2,7 +2,7 @@ import pytest
 
 from sidecar.capture.disk.bodies import after_body_edit
 from sidecar.capture.disk.versions import parsed_definitions
-from store.code.differences import differences
+from store.code.model.differences import differences
 
 SOURCE = b"""\
 class Cart:

@@ -4,7 +4,7 @@ import pytest
 
 from sidecar.capture.disk.excerpts import after_local_edit
 from sidecar.capture.disk.versions import parsed_definitions
-from store.code.differences import differences
+from store.code.model.differences import differences
 
 REST = "".join(f"function filler{number}(a) {{\n  return a;\n}}\n" for number in range(30))
 SOURCE = f"""\

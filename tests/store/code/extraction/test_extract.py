@@ -3,8 +3,8 @@ from textwrap import dedent
 import pytest
 from inline_snapshot import snapshot
 
-from store.code import facts
 from store.code.extraction.extract import definitions, extract
+from store.code.model import facts
 from tests.support.graphs import edges
 
 PYTHON = '''\

@@ -10,11 +10,12 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from store.code.index import indexer, limits, pool, sources
+from store.code.index import indexer, pool, sources
 from store.code.index.indexer import IndexBusyError, Indexer
-from store.code.reader import DamagedIndexError, open_index
+from store.code.model import limits
+from store.code.query.reader import DamagedIndexError, open_index
+from store.code.query.statistics import statistics
 from store.code.resolution.resolver import Resolver
-from store.code.statistics import statistics
 from store.errors import SidecarError
 from tests.support.indexing import contents_of, indexed, rebuilt, refresh
 from tests.support.projects import make_project, write_files
@@ -36,7 +37,7 @@ indexer.refresh(progress=lambda _: next(steps) == int(sys.argv[2]) and os.kill(o
 BAD_GRAMMAR = """
 import ctypes, os
 from store.code.index import worker
-from store.code.index.limits import MAX_WORKER_BYTES
+from store.code.model.limits import MAX_WORKER_BYTES
 from store.code.index.worker import main
 
 analyse = worker.analyse

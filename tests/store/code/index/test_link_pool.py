@@ -6,7 +6,7 @@ import pytest
 from store.code.index import link_pool, update
 from store.code.index.indexer import Indexer
 from store.code.index.sources import Commit
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from tests.support.indexing import contents_of, rebuilt
 from tests.support.projects import make_project
 

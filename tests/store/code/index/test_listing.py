@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
-from store.code.index import limits
 from store.code.index.sources import WorkTree
-from store.code.reader import open_index
-from store.code.statistics import statistics
+from store.code.model import limits
+from store.code.query.reader import open_index
+from store.code.query.statistics import statistics
 from store.project import find_project
 from tests.support.indexing import indexed, refresh
 from tests.support.projects import commit, git, make_project, write_files

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from store.code.index import indexer as indexing
 from store.code.index.indexer import Indexer
 from store.code.index.sources import Commit, WorkTree
-from store.code.reader import open_index
-from store.code.statistics import statistics
+from store.code.query.reader import open_index
+from store.code.query.statistics import statistics
 from store.project import Project, find_project
 from tests.support.indexing import contents_of, indexed, rebuilt, refresh
 from tests.support.projects import commit, git, make_project, write_files

@@ -1,7 +1,7 @@
 from inline_snapshot import snapshot
 
 from store.code.extraction.extract import definitions
-from store.code.languages.table import language_of
+from store.code.model.languages import language_of
 from store.code.resolution.changes import changed_keys
 from store.code.resolution.resolver import Resolver
 from tests.support.graphs import Files, edges

@@ -1,6 +1,6 @@
 import pytest
 
-from store.code.reader import open_index
+from store.code.query.reader import open_index
 from tests.support.indexing import indexed, refresh
 from tests.support.projects import make_project, split_files, write_files
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from store.code.extraction.extract import definitions, extract
-from store.code.languages.table import language_of
-from store.code.reader import open_index
+from store.code.model.languages import language_of
+from store.code.query.reader import open_index
 from store.code.resolution.changes import changed_keys
 from store.code.resolution.resolver import Resolver
 from tests.support.graphs import Files

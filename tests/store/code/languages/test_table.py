@@ -1,6 +1,6 @@
 import pytest
 
-from store.code.languages.table import is_manifest, is_test, language_of
+from store.code.model.languages import is_manifest, is_test, language_of
 
 
 def test_a_language_is_known_by_its_extension():

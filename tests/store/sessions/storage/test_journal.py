@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from store.code.model import Parameter
+from store.code.model.graph import Parameter
 from store.project import find_project
 from store.sessions.events import (
     Compacted,

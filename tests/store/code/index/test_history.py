@@ -1,7 +1,7 @@
 import sqlite3
 
-from store.code import history
-from store.code.associations import Associations
+from store.code.index import history
+from store.code.query.associations import IndexAssociations
 from tests.support.projects import commit, git, make_project, write_files
 
 
@@ -12,7 +12,7 @@ def database():
 
 
 def associations(connection):
-    return Associations(lambda query, *values: connection.execute(query, values).fetchall())
+    return IndexAssociations(lambda query, *values: connection.execute(query, values).fetchall())
 
 
 def change(root, subject, *paths):

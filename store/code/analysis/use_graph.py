@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from store.code.index.schema import CONFIDENCES, EDGE_KINDS, KIND_CODES
-from store.code.languages.table import load_language
-from store.code.model import Confidence, EdgeKind, File, Symbol
-from store.code.reader import IndexReader
+from store.code.db.schema import CONFIDENCES, EDGE_KINDS, KIND_CODES
+from store.code.model.graph import Confidence, EdgeKind, File, Symbol
+from store.code.model.languages import load_language
+from store.code.query.reader import IndexReader
 
 MAX_NAMESAKES = 3
 """A name with more definitions than this says too little about which one an unresolved call means."""

@@ -1,4 +1,4 @@
-from store.code import fulltext
+from store.code.query import fulltext
 from tests.support.indexing import indexed
 
 NOTES = "".join(f"--- note{n}.txt\ncommon {'often ' * (n < 8)}{'rare ' * (n % 7 == 0) * n}\n" for n in range(1, 30))

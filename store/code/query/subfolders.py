@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from store.code.model import File
-from store.code.view import CodeView
+from store.code.model.graph import File
+from store.code.model.view import CodeView
 
 MAX_PARTS = 20
 OPENED_SHARE = 0.2

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from store.code.text import content_digest, decode_source, is_binary, without_merge_markers
-from store.code.words import any_of, bag_of_terms, terms
+from store.code.model.text import content_digest, decode_source, is_binary, without_merge_markers
+from store.code.model.words import any_of, bag_of_terms, terms
 
 CLEAN = "# café\ndef total():\n    return 1\n"
 

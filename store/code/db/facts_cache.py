@@ -10,11 +10,11 @@ from contextlib import closing, contextmanager
 
 from filelock import FileLock
 
-from store.code.facts import UNDECODABLE, Facts, decode, decode_definitions
-from store.code.index.contents import Contents, unpack_words
-from store.code.index.database import BUSY_SECONDS, open_cache, read_meta, remove_database, write_meta
-from store.code.index.schema import FACTS_TABLES
-from store.code.model import Definition
+from store.code.db.cache import BUSY_SECONDS, open_cache, read_meta, remove_database, write_meta
+from store.code.db.contents import Contents, unpack_words
+from store.code.db.schema import FACTS_TABLES
+from store.code.model.facts import UNDECODABLE, Facts, decode, decode_definitions
+from store.code.model.graph import Definition
 from store.project import Project
 
 DAY = 86_400

@@ -6,16 +6,16 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from store.code.associations import Associations
-from store.code.fulltext import best_rows
-from store.code.index import schema
-from store.code.index.schema import CONFIDENCES, EDGE_KINDS, KIND_CODES, folder_range, unpack_arguments
-from store.code.model import Definition, Edge, EdgeKind, File, Parameter, Symbol
+from store.code.db import schema
+from store.code.db.schema import CONFIDENCES, EDGE_KINDS, KIND_CODES, folder_range, unpack_arguments
+from store.code.model.graph import Definition, Edge, EdgeKind, File, Parameter, Symbol
+from store.code.query.associations import IndexAssociations
+from store.code.query.fulltext import best_rows
 from store.errors import SidecarError
 from store.project import Project
 
 if TYPE_CHECKING:
-    from store.code.facts import Facts
+    from store.code.model.facts import Facts
 
 T = TypeVar("T")
 
@@ -59,7 +59,7 @@ class IndexReader:
 
     def __init__(self, project: Project, *, strict: bool = False, brief: bool = False) -> None:
         self.project = project
-        self.associations = Associations(self.rows)
+        self.associations = IndexAssociations(self.rows)
         self._strict, self._brief = strict, brief
         self._connection: sqlite3.Connection | None = None
 
@@ -196,12 +196,12 @@ class IndexReader:
 
     def definitions_of(self, path: str, digest: str) -> list[Definition] | None:
         """The definitions in any version of a file that was indexed in recent days."""
-        from store.code.facts import decode_definitions
+        from store.code.model.facts import decode_definitions
 
         return self._stored(path, digest, decode_definitions)
 
     def facts_of(self, path: str, digest: str) -> "Facts | None":
-        from store.code.facts import decode
+        from store.code.model.facts import decode
 
         return self._stored(path, digest, decode)
 
@@ -236,9 +236,9 @@ class IndexReader:
 
     def _stored(self, path: str, digest: str, decode: Callable[[bytes], T]) -> T | None:
         """None too for what is damaged, or was packed by another version and not yet rebuilt."""
-        from store.code.facts import UNDECODABLE
-        from store.code.index.database import layout_of, read_meta
-        from store.code.languages.table import language_of
+        from store.code.db.cache import layout_of, read_meta
+        from store.code.model.facts import UNDECODABLE
+        from store.code.model.languages import language_of
 
         file = self.project.facts_path
         if not os.path.exists(file):

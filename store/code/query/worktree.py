@@ -2,8 +2,8 @@
 
 import os
 
-from store.code.index.limits import MAX_FILE_BYTES
-from store.code.text import decode_source
+from store.code.model.limits import MAX_FILE_BYTES
+from store.code.model.text import decode_source
 from store.project import Project
 
 

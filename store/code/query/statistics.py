@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from store.code.index.schema import COUNTS
-from store.code.reader import IndexReader
+from store.code.db.schema import COUNTS
+from store.code.query.reader import IndexReader
 
 
 class Statistics(NamedTuple):

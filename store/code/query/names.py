@@ -1,7 +1,7 @@
 """Questions about names that go beyond one exact name."""
 
-from store.code.model import Symbol
-from store.code.reader import IndexReader
+from store.code.model.graph import Symbol
+from store.code.query.reader import IndexReader
 
 LENGTH_SLACK = 4
 MAX_NAMES = 5000

@@ -6,8 +6,8 @@ from typing import Generic, Literal, TypeVar
 
 from tree_sitter import Node
 
+from store.code.contract.language import Handler, Step
 from store.code.extraction.sites import Site
-from store.code.languages.language import Handler, Step
 
 T = TypeVar("T")
 ScopeKind = Literal["module", "namespace", "class", "function", "block"]

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from tree_sitter import Node
 
 if TYPE_CHECKING:
+    from store.code.contract.scopes import Declaration
     from store.code.extraction.expressions import Builder
-    from store.code.extraction.scopes import Declaration
     from store.code.extraction.sites import Site
     from store.code.resolution.workspace import Workspace
 
@@ -200,7 +200,7 @@ class Language(NamedTuple):
 
 
 def read_resource(name: str) -> str:
-    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+    with open(os.path.join(os.path.dirname(os.path.dirname(__file__)), "languages", name), encoding="utf-8") as file:
         return file.read()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from store.code.words import any_of
+from store.code.model.words import any_of
 
 MAX_SCORED = 5_000
 """Rows. BM25 takes 2 microseconds for each, and in a monorepo a word such as `get` is in a hundred thousand."""

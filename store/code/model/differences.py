@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from store.code.model import Definition
+from store.code.model.graph import Definition
 
 
 class Difference(NamedTuple):

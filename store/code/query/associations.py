@@ -7,10 +7,9 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from store.code.index.schema import EDGE_KINDS, folder_range
-from store.code.model import EdgeKind, plain_key
-from store.code.words import any_of
-from store.records import NamedTuple
+from store.code.db.schema import EDGE_KINDS, folder_range
+from store.code.model.graph import Profile, Tie, plain_key
+from store.code.model.words import any_of
 
 FOLDER_SCAN = 1500
 """Paths looked at to find a folder's own files among those of its subfolders."""
@@ -18,29 +17,9 @@ COMMITS_PER_FILE = 120
 FEW_BEARERS = 8
 
 
-class Profile(NamedTuple):
-    language: str
-    is_test: bool
-    lines: int
-    rank: float
-    commits: int
-    heat: float
-    """Its commits, each counting less the older it is."""
+class IndexAssociations:
+    """Answers the questions of `Associations` with SQL."""
 
-
-class Tie(NamedTuple):
-    """A symbol at the far end of some edges."""
-
-    path: str
-    name: str
-    line: int
-    kind: EdgeKind
-    resolved: bool
-    near_id: int
-    """The symbol at the near end."""
-
-
-class Associations:
     def __init__(self, rows: Callable[..., list[Any]]) -> None:
         self._rows = rows
 
@@ -48,7 +27,6 @@ class Associations:
         return self._count("SELECT 1 FROM files")
 
     def profiles(self, paths: Iterable[str]) -> dict[str, Profile]:
-        """Of those paths that are indexed text with something in it."""
         rows = self._rows(
             "SELECT f.path, f.language, f.is_test, f.lines, f.rank, ifnull(c.commits, 0), ifnull(c.heat, 0)"
             " FROM json_each(?) wanted CROSS JOIN files f ON f.path = wanted.value"
@@ -58,7 +36,6 @@ class Associations:
         return {row[0]: Profile(row[1], row[2] == 1, *row[3:]) for row in rows}
 
     def source_paths(self, limit: int) -> list[str]:
-        """The production files that have a parser, sorted. Empty for a project of more than `limit` files."""
         if self._count("SELECT 1 FROM files LIMIT ?", limit + 1) > limit:
             return []
         return [
@@ -66,11 +43,9 @@ class Associations:
         ]
 
     def paths_named(self, name: str) -> list[str]:
-        """The files with this base name, sorted."""
         return sorted(path for (path,) in self._rows("SELECT path FROM files WHERE name = ?", name))
 
     def modules_ending(self, parts: Sequence[str]) -> list[str]:
-        """The files whose path, without its extension, ends in these parts."""
         name, ending = parts[-1], "/" + "/".join(parts)
         rows = self._rows(
             "SELECT path FROM files WHERE name > ? AND name < ? AND language != ''", name + ".", name + "/"
@@ -78,14 +53,12 @@ class Associations:
         return sorted(path for (path,) in rows if f"/{path}".rpartition(".")[0].endswith(ending))
 
     def used_files(self, path: str, limit: int) -> dict[str, int]:
-        """The files that this one uses most, each with its number of uses."""
         return self._linked("target_id", "file_id", path, limit)
 
     def using_files(self, path: str, limit: int) -> dict[str, int]:
         return self._linked("file_id", "target_id", path, limit)
 
     def used_symbols(self, path: str, start: int, end: int, limit: int) -> list[Tie]:
-        """What these lines use in other files."""
         return self._ties(
             "SELECT target_id far, source_id near, max(kind) kind, max(resolved) resolved FROM"
             " (SELECT * FROM edges WHERE file_id = (SELECT id FROM files WHERE path = ?) AND line BETWEEN ? AND ?"
@@ -95,10 +68,6 @@ class Associations:
         )
 
     def guessed_symbols(self, path: str, start: int, end: int, limit: int) -> list[tuple[Tie, int]]:
-        """The production symbols that bear the names which these lines use and nothing resolves, where few do.
-
-        Each comes with how many bear its name.
-        """
         rows = self._rows(
             "WITH used AS MATERIALIZED (SELECT name, source_id, max(kind) kind, (SELECT count(*) FROM"
             " (SELECT 1 FROM symbols WHERE symbols.name = loose.name LIMIT ?5 + 1)) bearers FROM loose"
@@ -116,7 +85,6 @@ class Associations:
         ]
 
     def using_symbols(self, path: str, symbol_id: int, limit: int) -> list[Tie]:
-        """What uses a symbol of `path` from other files."""
         return self._ties(
             "SELECT DISTINCT source_id far, target_id near, kind, resolved FROM edges WHERE target_id = ? LIMIT ?",
             path,
@@ -124,7 +92,6 @@ class Associations:
         )
 
     def in_folder(self, folder: str, limit: int) -> list[str]:
-        """A folder's own files, the most often changed first."""
         low, high = folder_range(folder)
         rows = self._rows(
             "SELECT path FROM (SELECT path FROM files WHERE path > ? AND path < ? LIMIT ?) LEFT JOIN churn USING (path)"
@@ -134,7 +101,6 @@ class Associations:
         return [path for (path,) in rows]
 
     def changed_with(self, path: str, limit: int) -> list[tuple[str, int, float]]:
-        """The files of this one's commits: how many they share, and those counted by how few files each had."""
         return self._rows(
             "SELECT other.path, count(*), round(sum(1.0 / (c.size - 1)), 6) strength"
             " FROM (SELECT commit_id FROM commit_files WHERE path = ?1 ORDER BY commit_id DESC LIMIT ?2) own"
@@ -144,7 +110,6 @@ class Associations:
         )
 
     def changed_for(self, terms: Sequence[str], commits: int) -> list[tuple[str, float, int]]:
-        """The files of the commits whose subjects best match these terms, each with its commit's score and size."""
         if not terms:
             return []
         return self._rows(
@@ -155,15 +120,12 @@ class Associations:
         )
 
     def count_named(self, name: str, limit: int) -> int:
-        """How many symbols bear a name, counting no further than `limit`."""
         return self._count("SELECT 1 FROM symbols WHERE name = ? LIMIT ?", name, limit)
 
     def count_with(self, term: str, limit: int) -> int:
-        """How many files hold a term, counting no further than `limit`."""
         return self._count("SELECT 1 FROM file_search(?) LIMIT ?", any_of([term]), limit)
 
     def files_with(self, term: str, limit: int) -> dict[str, float]:
-        """The BM25 score of each file that holds a term. The cost grows with their number: count them first."""
         query = (
             "SELECT f.path, -bm25(file_search, 3, 1) FROM file_search(?)"
             " CROSS JOIN files f ON f.id = file_search.rowid LIMIT ?"
@@ -171,7 +133,6 @@ class Associations:
         return dict(self._rows(query, any_of([term]), limit))
 
     def paths_with(self, term: str, limit: int) -> list[str]:
-        """Files whose path holds a term."""
         query = "SELECT f.path FROM file_search(?) hit CROSS JOIN files f ON f.id = hit.rowid LIMIT ?"
         return [path for (path,) in self._rows(query, f"path: {any_of([term])}", limit)]
 

@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from store.code.index.schema import TOKENIZER
-from store.code.words import terms
+from store.code.db.schema import TOKENIZER
+from store.code.model.words import terms
 from store.git import git_output
 
 SCHEMA = f"""

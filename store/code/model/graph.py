@@ -154,6 +154,28 @@ class Edge(NamedTuple):
     arguments: Arguments | None = None
 
 
+class Profile(NamedTuple):
+    language: str
+    is_test: bool
+    lines: int
+    rank: float
+    commits: int
+    heat: float
+    """Its commits, each counting less the older it is."""
+
+
+class Tie(NamedTuple):
+    """A symbol at the far end of some edges."""
+
+    path: str
+    name: str
+    line: int
+    kind: EdgeKind
+    resolved: bool
+    near_id: int
+    """The symbol at the near end."""
+
+
 def plain_key(key: str) -> str:
     """The key that overloads share: `Cart.total` for `Cart.total#2`."""
     return key.partition("#")[0]

@@ -1,9 +1,9 @@
 """The two cache databases, open for writing. Whoever opens or writes them holds the indexing lock."""
 
-from store.code import history
-from store.code.index import schema
-from store.code.index.database import file_identity, open_cache, write_meta
-from store.code.index.library import Library
+from store.code.db import schema
+from store.code.db.cache import file_identity, open_cache, write_meta
+from store.code.db.facts_cache import Library
+from store.code.index import history
 from store.code.index.writer import FileWriter
 from store.project import Project
 

@@ -6,8 +6,8 @@ import zlib
 from contextlib import suppress
 from typing import Any
 
-from store.code import facts
-from store.code.index.schema import FORMAT
+from store.code.db.schema import FORMAT
+from store.code.model import facts
 from store.errors import SidecarError
 
 BUSY_SECONDS = 30.0

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from store.code.languages.language import Language
+    from store.code.contract.language import Language
 
 
 class Row(NamedTuple):
@@ -85,7 +85,7 @@ def is_manifest(path: str) -> bool:
 @cache
 def load_language(name: str) -> "Language":
     module, _, attribute = LANGUAGES[name].language.partition(":")
-    language: Language = getattr(import_module(f"{__package__}.{module}"), attribute)
+    language: Language = getattr(import_module(f"store.code.languages.{module}"), attribute)
     return language
 
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import repeat
 from typing import Any, Literal, NamedTuple
 
-from store.code.model import Arguments, Definition, EdgeKind, Parameter
+from store.code.model.graph import Arguments, Definition, EdgeKind, Parameter
 
 VERSION = 15
 """Raise it whenever the same source would give other facts, so that stored ones are dropped."""

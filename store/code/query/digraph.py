@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import rustworkx
 
-from store.code.index.schema import KIND_CODES
-from store.code.model import USES
-from store.code.reader import IndexReader
+from store.code.db.schema import KIND_CODES
+from store.code.model.graph import USES
+from store.code.query.reader import IndexReader
 
 
 class SymbolGraph(NamedTuple):

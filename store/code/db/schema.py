@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from store.code.model import Arguments, Confidence, EdgeKind, Parameter, ParameterKind
+from store.code.model.graph import Arguments, Confidence, EdgeKind, Parameter, ParameterKind
 
 FORMAT = 2
 """Raise it when a table, or what goes into one, changes. An older index is rebuilt and a newer one is left alone."""

@@ -1,0 +1,1 @@
+"""The tables of the two cache databases, and the ways to open them."""

@@ -1,0 +1,1 @@
+"""Reads a finished index. Nothing here writes to it."""

@@ -44,8 +44,8 @@ RULES: tuple[Rule, ...] = (
     Rule("note", "notes:remembered", (Read, Edited, Ran, Prompted, Queried), sure=True),
     Rule("area_again", "queries:area_explored_again", (Queried,)),
     Rule("symbol_again", "queries:symbol_asked_again", (Queried,)),
-    Rule("start", "places:where_to_start", (Prompted,), sure=True),
-    Rule("related", "places:related_code", (Read, Edited), sure=True),
+    Rule("start", "suggestions:where_to_start", (Prompted,), sure=True),
+    Rule("related", "suggestions:related_code", (Read, Edited), sure=True),
     Rule("untested", "commands:edited_since_tests", (Read, Ran, Planned, Prompted, Queried)),
     Rule("key_symbol", "queries:unseen_key_symbol", (Queried,)),
 )

@@ -5,9 +5,9 @@ from statistics import median
 from typing import NamedTuple
 
 from hints.situation import Sources
-from sidecar.tools.answering import draft
-from sidecar.tools.arguments import MAX_NUMBER, check
-from sidecar.tools.call import Call
+from sidecar.tools.framework.answering import draft
+from sidecar.tools.framework.arguments import MAX_NUMBER, check
+from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.table import tool_named
 from store.code.query.reader import IndexReader
 from store.sessions.events import SessionKey
@@ -27,11 +27,11 @@ class Saving(NamedTuple):
 
 def savings(reader: IndexReader, count: Callable[[str], int]) -> Iterator[Saving]:
     """Each long source file, outlined without a budget: a cut answer would flatter the figure."""
-    call = Call(reader.project, reader, Session(), SessionKey(""), Settings(), Sources(), MAX_NUMBER)
+    context = ToolContext(reader.project, reader, Session(), SessionKey(""), Settings(), Sources(), MAX_NUMBER)
     for file in reader.files():
-        if file.language and not file.skipped and file.lines > LONG_FILE_LINES and (text := call.read(file.path)):
+        if file.language and not file.skipped and file.lines > LONG_FILE_LINES and (text := context.read(file.path)):
             whole = count(text)
-            saved = {depth: 1 - count(_outline(call, file.path, depth)) / whole for depth in DEPTHS}
+            saved = {depth: 1 - count(_outline(context, file.path, depth)) / whole for depth in DEPTHS}
             yield Saving(file.path, file.is_test, saved)
 
 
@@ -39,6 +39,6 @@ def medians(found: Sequence[Saving]) -> dict[str, float]:
     return {"files": len(found)} | {depth: round(median(each.saved[depth] for each in found), 3) for depth in DEPTHS}
 
 
-def _outline(call: Call, path: str, depth: str) -> str:
-    request = check(tool_named("outline"), {"path": path, "depth": depth, "max_tokens": call.max_tokens})
-    return draft(request, call, "").fitted.text
+def _outline(context: ToolContext, path: str, depth: str) -> str:
+    request = check(tool_named("outline"), {"path": path, "depth": depth, "max_tokens": context.max_tokens})
+    return draft(request, context, "").fitted.text

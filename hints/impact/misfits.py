@@ -42,7 +42,7 @@ class User(NamedTuple):
         return crc32(text.replace(",)", ")").encode("utf-8", "replace"))
 
 
-def unfitting(
+def signature_misfits(
     user: User, change: Reshaped, present: Sequence[Parameters], heirs: Collection[tuple[str, str]]
 ) -> Iterator[Misfit]:
     """`present` has the parameters of each overload, and `heirs` the methods known to override the symbol."""
@@ -58,7 +58,7 @@ def unfitting(
             yield user.misfit(link.line, reason)
 
 
-def estranged(method: Definition, change: Reshaped, base: Definition, language: str) -> str:
+def base_misfit_reason(method: Definition, change: Reshaped, base: Definition, language: str) -> str:
     """Why a method whose own parameters have changed no longer stands in for its base; empty when it does."""
     if base.parameters is None:
         return ""
@@ -69,7 +69,7 @@ def estranged(method: Definition, change: Reshaped, base: Definition, language: 
     return "" if was or not now else f"{now} (its base is `{base.key}`)"
 
 
-def stranded(user: User, change: Reshaped, before: Sequence[Link]) -> Iterator[Misfit]:
+def removal_misfits(user: User, change: Reshaped, before: Sequence[Link]) -> Iterator[Misfit]:
     """For a removal. `before` has the file's links in a codebase where the symbol still stands, if that is known."""
     owner, _, name = change.key.rpartition(".")
     reached = {

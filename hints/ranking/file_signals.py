@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import log, log1p, sqrt
 
 from hints.ranking.evidence import Clue, Evidence, best_first
-from hints.ranking.focus import Place
+from hints.ranking.focus import FocusFile
 from hints.ranking.names import base_name, folder_of, folder_stems, subject_stems, subject_terms
 from store.code.model.graph import Profile
 from store.code.model.view import CodeView
@@ -24,15 +24,15 @@ FAR_PAIR = 0.2
 MANY_OPENED = 15
 
 
-def note_co_change(evidence: Evidence, places: Sequence[Place], code: CodeView) -> None:
+def note_co_change(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView) -> None:
     totals: defaultdict[str, float] = defaultdict(float)
-    for place in places:
-        partners = shares_of_change(place.path, code)
+    for source in in_focus:
+        partners = shares_of_change(source.path, code)
         for path, commits, share in partners:
-            totals[path] += place.weight * share
-            evidence.note("cochange.leading", path, place.weight * sqrt(share / partners[0][2]))
+            totals[path] += source.weight * share
+            evidence.note("cochange.leading", path, source.weight * sqrt(share / partners[0][2]))
             if commits > 1:
-                reason = f"changed with {base_name(place.path)} in {commits} commits"
+                reason = f"changed with {base_name(source.path)} in {commits} commits"
                 evidence.explain("cochange", path, Clue(reason))
     for path, total in totals.items():
         evidence.note("cochange.all", path, sqrt(total))
@@ -45,34 +45,36 @@ def shares_of_change(path: str, code: CodeView) -> list[tuple[str, int, float]]:
     return [(partner, commits, strength / whole) for partner, commits, strength in partners]
 
 
-def add_neighbours(evidence: Evidence, places: Sequence[Place], code: CodeView) -> None:
+def add_neighbours(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView) -> None:
     """Makes candidates of the files beside those in focus and of those named like them."""
-    for place in places[:PAIRED_FILES]:
-        siblings = code.associations.in_folder(folder_of(place.path), SIBLINGS)
-        words = subject_terms(place.path)
+    for source in in_focus[:PAIRED_FILES]:
+        siblings = code.associations.in_folder(folder_of(source.path), SIBLINGS)
+        words = subject_terms(source.path)
         alike = code.associations.paths_with(max(words, key=len), NAMESAKES) if words else []
         likeness = {
-            path: _name_likeness(path, place) * (1 + _folder_likeness(folder_of(path), place)) for path in alike
+            path: _name_likeness(path, source) * (1 + _folder_likeness(folder_of(path), source)) for path in alike
         }
         for path in (*siblings, *best_first(likeness)[:KEPT_NAMESAKES]):
             evidence.signals.setdefault(path, {})
 
 
-def note_layout(evidence: Evidence, places: Sequence[Place], profiles: Mapping[str, Profile]) -> None:
+def note_layout(evidence: Evidence, in_focus: Sequence[FocusFile], profiles: Mapping[str, Profile]) -> None:
     """How each candidate's folder and name stand to those in focus."""
     folders: defaultdict[str, list[str]] = defaultdict(list)
     for path in profiles:
         folders[folder_of(path)].append(path)
-    for place in places:
-        nearness = {folder: _folder_likeness(folder, place) for folder in folders}
+    for source in in_focus:
+        nearness = {folder: _folder_likeness(folder, source) for folder in folders}
         for folder, near in nearness.items():
             if near:
-                _note_folder(evidence, place, folders[folder], near, is_latest=place is places[0])
-        subject = subject_stems(place.path)
+                _note_folder(evidence, source, folders[folder], near, is_latest=source is in_focus[0])
+        subject = subject_stems(source.path)
         for path, profile in profiles.items():
             # Splitting a name into words costs ten times what looking for the subject's in it does.
-            if profile.is_test != place.is_test and any(map(path.lower().__contains__, subject)):
-                _note_pair(evidence, place, path, _name_likeness(path, place) * (FAR_PAIR + nearness[folder_of(path)]))
+            if profile.is_test != source.is_test and any(map(path.lower().__contains__, subject)):
+                _note_pair(
+                    evidence, source, path, _name_likeness(path, source) * (FAR_PAIR + nearness[folder_of(path)])
+                )
 
 
 def note_profiles(evidence: Evidence, profiles: Mapping[str, Profile]) -> None:
@@ -85,13 +87,15 @@ def note_profiles(evidence: Evidence, profiles: Mapping[str, Profile]) -> None:
         }
 
 
-def note_phase(evidence: Evidence, places: Sequence[Place], trail: Trail, profiles: Mapping[str, Profile]) -> None:
+def note_phase(
+    evidence: Evidence, in_focus: Sequence[FocusFile], trail: Trail, profiles: Mapping[str, Profile]
+) -> None:
     """How far the work has come. That moves the odds of opening anything more, and of turning to the tests."""
-    leads = [trail.leads[place.path] for place in places if place.path in trail.leads and not place.is_test]
+    leads = [trail.leads[source.path] for source in in_focus if source.path in trail.leads and not source.is_test]
     phase = {
-        "edited": float(places[0].edited),
-        "in_test": float(places[0].is_test),
-        "seen_test": float(any(place.is_test for place in places)),
+        "edited": float(in_focus[0].edited),
+        "in_test": float(in_focus[0].is_test),
+        "seen_test": float(any(source.is_test for source in in_focus)),
         "found": max((lead["signals"].get("text.place", 0.0) for lead in leads), default=0.0),
         "opened": log1p(min(len(trail.touched), MANY_OPENED)) / 2,
     }
@@ -101,34 +105,34 @@ def note_phase(evidence: Evidence, places: Sequence[Place], trail: Trail, profil
         evidence.signals[path] |= for_tests if profile.is_test else for_all
 
 
-def _note_folder(evidence: Evidence, place: Place, paths: Sequence[str], near: float, *, is_latest: bool) -> None:
-    if folder_of(paths[0]) == folder_of(place.path):
-        clue = Clue(f"in the folder of {base_name(place.path)}")
+def _note_folder(evidence: Evidence, source: FocusFile, paths: Sequence[str], near: float, *, is_latest: bool) -> None:
+    if folder_of(paths[0]) == folder_of(source.path):
+        clue = Clue(f"in the folder of {base_name(source.path)}")
         for path in paths:
-            evidence.note("folder.of_test" if place.is_test else "folder.same", path, place.weight)
+            evidence.note("folder.of_test" if source.is_test else "folder.same", path, source.weight)
             evidence.note("folder.latest", path, float(is_latest))
             evidence.explain("folder", path, clue)
     else:
         for path in paths:
-            evidence.note("folder.alike", path, place.weight * near)
+            evidence.note("folder.alike", path, source.weight * near)
 
 
-def _note_pair(evidence: Evidence, place: Place, path: str, likeness: float) -> None:
-    if evidence.note("pair.name", path, (1.0 if place.is_main else place.weight / 2) * likeness):
+def _note_pair(evidence: Evidence, source: FocusFile, path: str, likeness: float) -> None:
+    if evidence.note("pair.name", path, (1.0 if source.is_main else source.weight / 2) * likeness):
         evidence.clues[path]["pair"] = Clue(
-            f"{'code' if place.is_test else 'tests'} named like {base_name(place.path)}"
+            f"{'code' if source.is_test else 'tests'} named like {base_name(source.path)}"
         )
 
 
-def _name_likeness(path: str, place: Place) -> float:
-    own, other = subject_stems(path), subject_stems(place.path)
+def _name_likeness(path: str, source: FocusFile) -> float:
+    own, other = subject_stems(path), subject_stems(source.path)
     return 0.0 if own.isdisjoint(other) else len(own & other) / len(own | other)
 
 
-def _folder_likeness(folder: str, place: Place) -> float:
+def _folder_likeness(folder: str, source: FocusFile) -> float:
     """A test's folder is often named after its subject's folder, or after the subject."""
-    own, other = folder_stems(folder), folder_stems(folder_of(place.path))
+    own, other = folder_stems(folder), folder_stems(folder_of(source.path))
     if own == other:
         return 1.0
-    other |= own & subject_stems(place.path)
+    other |= own & subject_stems(source.path)
     return 0.0 if own.isdisjoint(other) else len(own & other) / len(own | other)

@@ -24,7 +24,7 @@ BYSTANDER = 0.15
 """The interest of a symbol that shares no word with the task or the searches."""
 
 
-class Place(NamedTuple):
+class FocusFile(NamedTuple):
     path: str
     weight: float
     edited: bool
@@ -85,13 +85,13 @@ class Interests:
         return whole in self._wholes or not word.isascii() or any(map(whole.__contains__, self._stems))
 
 
-def places(session: Session, interests: Interests, code: CodeView) -> list[Place]:
+def focus_files(session: Session, interests: Interests, code: CodeView) -> list[FocusFile]:
     """The latest first. Files that the index lacks, such as scratch scripts, lead nowhere and are left out."""
     latest = list(reversed(session.files.opened))[: MAX_FILES * 4]
     profiles = code.associations.profiles(latest)
     known = [path for path in latest if path in profiles]
     main = max((p for p in known if not profiles[p].is_test), key=lambda path: _centrality(session, path), default="")
-    found: list[Place] = []
+    found: list[FocusFile] = []
     for path in [path for age, path in enumerate(known) if age < MAX_FILES - 1 or path == main]:
         edited = session.trail.touched.get(path, False)
         ranges = session.files.opened[path]["ranges"][-MAX_RANGES:] or [[1, WHOLE_FILE]]
@@ -99,21 +99,21 @@ def places(session: Session, interests: Interests, code: CodeView) -> list[Place
         detailed = len(found) < DETAILED_FILES or path == main
         keys = _edited_keys(session, path)
         symbols = _symbols(path, ranges, keys, interests, code) if detailed else []
-        found.append(Place(path, weight, edited, profiles[path].is_test, path == main, ranges, symbols, keys))
+        found.append(FocusFile(path, weight, edited, profiles[path].is_test, path == main, ranges, symbols, keys))
     return found + _studied(session, code, len(found))
 
 
-def _studied(session: Session, code: CodeView, age: int) -> list[Place]:
+def _studied(session: Session, code: CodeView, age: int) -> list[FocusFile]:
     """The files that the agent asked our tools about in place of opening them."""
     studied = session.trail.studied
     paths = [path for path in reversed(studied) if path not in session.files.opened]
-    found: list[Place] = []
+    found: list[FocusFile] = []
     for path in paths[: min(DETAILED_FILES, max(0, MAX_FILES - age))]:
         symbols = [symbol for key in reversed(studied[path]) if (symbol := code.symbol(path, key))]
         if symbols:
             ranges = [[symbol.line, symbol.end_line] for symbol in symbols[:MAX_RANGES]]
             weight, rated = FADE ** (age + len(found)), [(symbol, 1.0) for symbol in symbols]
-            found.append(Place(path, weight, False, symbols[0].is_test, False, ranges, rated, opened=False))
+            found.append(FocusFile(path, weight, False, symbols[0].is_test, False, ranges, rated, opened=False))
     return found
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import log1p, sqrt
 
 from hints.ranking.evidence import Clue, Evidence, best_first
-from hints.ranking.focus import BYSTANDER, Interests, Place
+from hints.ranking.focus import BYSTANDER, FocusFile, Interests
 from hints.ranking.names import base_name
 from store.code.model.graph import Tie
 from store.code.model.view import CodeView
@@ -35,14 +35,14 @@ USER_VERBS = {
 }
 
 
-def note_walk(evidence: Evidence, places: Sequence[Place], code: CodeView) -> None:
+def note_walk(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView) -> None:
     """Personalised PageRank by local push: only the few files that hold most of the mass are expanded."""
-    focus = {place.path: place for place in places}
-    waiting = defaultdict(float, {path: place.weight for path, place in focus.items()})
+    focus = {source.path: source for source in in_focus}
+    waiting = defaultdict(float, {path: source.weight for path, source in focus.items()})
     reached: defaultdict[str, float] = defaultdict(float)
     links: dict[str, tuple[dict[str, int], dict[str, int]]] = {}
-    for turn in range(PUSHES if places else 0):
-        path = places[turn].path if turn < len(places) else max(waiting, key=waiting.__getitem__)
+    for turn in range(PUSHES if in_focus else 0):
+        path = in_focus[turn].path if turn < len(in_focus) else max(waiting, key=waiting.__getitem__)
         if path not in links:
             links[path] = code.associations.used_files(path, FAN), code.associations.using_files(path, FAN)
         mass, waiting[path] = waiting[path] * (1 - RESTART), 0.0
@@ -51,48 +51,48 @@ def note_walk(evidence: Evidence, places: Sequence[Place], code: CodeView) -> No
             for neighbour, uses in neighbours.items():
                 waiting[neighbour] += unit * sqrt(uses)
                 reached[neighbour] += unit * sqrt(uses)
-    total = sum(place.weight for place in places)
-    for place, path in enumerate(path for path in best_first(reached) if path not in focus):
-        if place < KEPT or path in evidence.signals:
+    total = sum(source.weight for source in in_focus)
+    for source, path in enumerate(path for path in best_first(reached) if path not in focus):
+        if source < KEPT or path in evidence.signals:
             evidence.note("graph.walk", path, log1p(200 * reached[path] / total) / 3)
-    for focused in places:
+    for focused in in_focus:
         _explain_links(evidence, focused, *links[focused.path])
 
 
-def note_uses(evidence: Evidence, places: Sequence[Place], interests: Interests, code: CodeView) -> None:
+def note_uses(evidence: Evidence, in_focus: Sequence[FocusFile], interests: Interests, code: CodeView) -> None:
     """The definitions of what the lines in focus use."""
     totals: defaultdict[str, float] = defaultdict(float)
-    for place in (place for place in places if place.symbols):
-        interest = {symbol.id: value for symbol, value in place.symbols}
-        for start, end in place.ranges:
-            for tie in code.associations.used_symbols(place.path, start, end, EDGES_PER_RANGE):
-                value = place.weight * interest.get(tie.near_id, BYSTANDER) * _firmness(tie)
+    for source in (source for source in in_focus if source.symbols):
+        interest = {symbol.id: value for symbol, value in source.symbols}
+        for start, end in source.ranges:
+            for tie in code.associations.used_symbols(source.path, start, end, EDGES_PER_RANGE):
+                value = source.weight * interest.get(tie.near_id, BYSTANDER) * _firmness(tie)
                 totals[tie.path] += value
                 if evidence.has_reached("lines.uses", tie.path, value):
                     continue
                 wanted = interests.in_name(tie.name)
                 if evidence.note("lines.uses", tie.path, value * (1 + wanted) / 2) and tie.resolved:
-                    reason = f"{VERBS[tie.kind]} in what you {place.verb} in {base_name(place.path)}"
+                    reason = f"{VERBS[tie.kind]} in what you {source.verb} in {base_name(source.path)}"
                     evidence.clues[tie.path]["lines"] = Clue(reason, tie.name, tie.line)
     for path, total in totals.items():
         evidence.note("lines.uses_all", path, log1p(total))
 
 
-def note_users(evidence: Evidence, places: Sequence[Place], code: CodeView) -> None:
+def note_users(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView) -> None:
     """What uses the symbols in focus. The fewer files use one, the more each of them matters."""
-    for place in places:
-        for symbol, interest in place.chief_symbols:
-            ties = code.associations.using_symbols(place.path, symbol.id, USERS_PER_SYMBOL)
+    for source in in_focus:
+        for symbol, interest in source.chief_symbols:
+            ties = code.associations.using_symbols(source.path, symbol.id, USERS_PER_SYMBOL)
             files = len({tie.path for tie in ties})
-            unit = place.weight * interest / sqrt(files or 1) / (2 if len(ties) == USERS_PER_SYMBOL else 1)
+            unit = source.weight * interest / sqrt(files or 1) / (2 if len(ties) == USERS_PER_SYMBOL else 1)
             for tie in ties:
                 if evidence.note("lines.users", tie.path, unit * _firmness(tie)) and tie.resolved:
-                    reason = f"{USER_VERBS[tie.kind]} {symbol.local_name}, which you {place.verb_for(symbol)}"
+                    reason = f"{USER_VERBS[tie.kind]} {symbol.local_name}, which you {source.verb_for(symbol)}"
                     evidence.clues[tie.path]["users"] = Clue(reason, tie.name, tie.line)
 
 
-def _explain_links(evidence: Evidence, place: Place, used: dict[str, int], users: dict[str, int]) -> None:
-    name = base_name(place.path)
+def _explain_links(evidence: Evidence, source: FocusFile, used: dict[str, int], users: dict[str, int]) -> None:
+    name = base_name(source.path)
     for clue, linked in ((Clue(f"used by {name}"), used), (Clue(f"uses {name}"), users)):
         for path in linked:
             evidence.explain("graph", path, clue)

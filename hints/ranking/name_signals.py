@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import sqrt
 
 from hints.ranking.evidence import Clue, Evidence, best_first
-from hints.ranking.focus import BYSTANDER, Interests, Place
+from hints.ranking.focus import BYSTANDER, FocusFile, Interests
 from hints.ranking.mentions import definitions, dotted_names
 from hints.ranking.names import base_name
 from hints.ranking.trail_signals import FADE, NAMES_PER_SEARCH
@@ -21,28 +21,28 @@ RARE = 60
 KEPT = 20
 
 
-def note_guesses(evidence: Evidence, places: Sequence[Place], interests: Interests, code: CodeView) -> None:
+def note_guesses(evidence: Evidence, in_focus: Sequence[FocusFile], interests: Interests, code: CodeView) -> None:
     """What an agent would find by searching for a definition: of an unresolved call, or of a symbol's own name."""
-    for place in (place for place in places if place.symbols):
-        interest, name = {symbol.id: value for symbol, value in place.symbols}, base_name(place.path)
-        for start, end in place.ranges:
-            for tie, bearers in code.associations.guessed_symbols(place.path, start, end, GUESSES_PER_RANGE):
-                value = place.weight * interest.get(tie.near_id, BYSTANDER) / bearers
+    for source in (source for source in in_focus if source.symbols):
+        interest, name = {symbol.id: value for symbol, value in source.symbols}, base_name(source.path)
+        for start, end in source.ranges:
+            for tie, bearers in code.associations.guessed_symbols(source.path, start, end, GUESSES_PER_RANGE):
+                value = source.weight * interest.get(tie.near_id, BYSTANDER) / bearers
                 if evidence.has_reached("guess.used", tie.path, sqrt(value)):
                     continue
                 if evidence.note("guess.used", tie.path, sqrt(value * (1 + interests.in_name(tie.name)) / 2)):
-                    reason = f"its name is used in what you {place.verb} in {name}"
+                    reason = f"its name is used in what you {source.verb} in {name}"
                     evidence.clues[tie.path]["guess"] = Clue(reason, tie.name, tie.line)
-        for own, value in place.chief_symbols:
+        for own, value in source.chief_symbols:
             for symbol, sureness in definitions(own.name, code):
-                evidence.note("guess.namesake", symbol.file_path, sqrt(place.weight * value * sureness))
+                evidence.note("guess.namesake", symbol.file_path, sqrt(source.weight * value * sureness))
                 clue = Clue(f"same name as {own.local_name} in {name}", symbol.local_name, symbol.line)
                 evidence.explain("guess", symbol.file_path, clue)
 
 
-def note_mentions(evidence: Evidence, places: Sequence[Place], code: CodeView) -> None:
+def note_mentions(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView) -> None:
     """Files that spell the names in focus."""
-    rated = [(place.weight * value, symbol.name) for place in places for symbol, value in place.chief_symbols]
+    rated = [(source.weight * value, symbol.name) for source in in_focus for symbol, value in source.chief_symbols]
     _note_spelled(evidence, "mentions.focus", {name: value for value, name in sorted(rated)}, code)
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from hints.quoting import plain
 from hints.ranking import file_signals, graph_signals, name_signals, trail_signals
 from hints.ranking.evidence import Clue, Evidence, best_first, family_of
-from hints.ranking.focus import Interests, Place, places
+from hints.ranking.focus import FocusFile, Interests, focus_files
 from hints.ranking.model import Forecast, Stage, Weights, forecast, shortlist
 from hints.ranking.weights import SHIPPED
 from store.code.model.view import CodeView
@@ -31,8 +31,8 @@ class Suggestion(NamedTuple):
     reason: str
 
     def describe(self) -> str:
-        place = f"{plain(self.path)}:{self.line} {plain(self.symbol)}" if self.symbol else plain(self.path)
-        return f"{place} ({plain(self.reason)})"
+        source = f"{plain(self.path)}:{self.line} {plain(self.symbol)}" if self.symbol else plain(self.path)
+        return f"{source} ({plain(self.reason)})"
 
 
 def suggest(session: Session, code: CodeView, limit: int, weights: Weights | None = None) -> list[Suggestion]:
@@ -82,10 +82,10 @@ def explain(found: Forecast, evidence: Evidence, stage: Stage) -> Suggestion:
     return Suggestion(found.path, placed.symbol, placed.line, found.opened, reason)
 
 
-def _note_work(evidence: Evidence, session: Session, code: CodeView) -> list[Place]:
+def _note_work(evidence: Evidence, session: Session, code: CodeView) -> list[FocusFile]:
     """Adds the candidates that the work so far leads to, and returns where that work is."""
     interests = Interests(session)
-    focus = places(session, interests, code)
+    focus = focus_files(session, interests, code)
     trail_signals.note_searches(evidence, session.trail, code)
     trail_signals.note_commands(evidence, session.trail, code)
     name_signals.note_searched(evidence, session.trail, code)

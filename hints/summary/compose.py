@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hints.situation import NO_SOURCES, Sources
-from hints.summary import breakage, changes, notes, places, words, work
+from hints.summary import breakage, changes, notes, opened_files, words, work
 from hints.summary.checking import check_edits
 from hints.summary.section import Form, Picture
 from hints.tokens import estimate
@@ -30,9 +30,9 @@ SECTIONS: tuple[Callable[[Picture], Iterable[Form]], ...] = (
     words.decisions,
     notes.remembered,
     work.todos,
-    places.last_place,
-    places.files_read,
-    places.looked_up,
+    opened_files.last_place,
+    opened_files.files_read,
+    opened_files.looked_up,
     work.next_steps,
 )
 """In order of worth, which is also their order on the page."""

@@ -10,10 +10,10 @@ from replays.commands.formats import READABLE, as_objects
 from replays.fitting.files import read_weights
 from replays.hints import html_report, text_report
 from replays.hints.checkouts import split, travel
+from replays.hints.memory import one_run_a_task
 from replays.hints.metrics import score_outcomes
 from replays.hints.options import Writable, input_options, read_input, write
 from replays.hints.playback import Replay
-from replays.hints.warm import one_run_a_task
 from store.errors import SidecarError
 from store.settings import Settings
 

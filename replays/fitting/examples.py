@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from hints.ranking.evidence import Signals
 from hints.ranking.ranker import gather
-from hints.ranking.speaking import has_news
+from hints.ranking.thresholds import has_news
 from hints.situation import Sources
 from replays.hints.playback import play
 from replays.hints.recording import TASK_STEP, Recording

@@ -9,7 +9,7 @@ import numpy as np
 
 from hints.ranking.evidence import Signals, family_of
 from hints.ranking.model import BIAS, SHARE, SHORTLIST, Forecast, Head, Stage, Weights, forecast, with_shares
-from hints.ranking.speaking import worth_saying
+from hints.ranking.thresholds import worth_saying
 from replays.fitting.examples import Example, Point
 from replays.fitting.regression import Array, Rows, fit_choice, fit_odds
 from store.errors import SidecarError

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
 from hints.ranking.evidence import Evidence, best_first
-from hints.ranking.focus import Interests, places
+from hints.ranking.focus import Interests, focus_files
 from hints.ranking.graph_signals import note_walk
 from hints.ranking.names import folder_of
 from store.code.model.view import CodeView
@@ -68,7 +68,7 @@ class Baselines:
 
     def _walk(self) -> list[str]:
         evidence = Evidence()
-        note_walk(evidence, places(self._session, Interests(self._session), self._code), self._code)
+        note_walk(evidence, focus_files(self._session, Interests(self._session), self._code), self._code)
         return best_first(_signal(evidence.signals, "graph.walk"))
 
     def _recent(self) -> list[str]:

@@ -12,8 +12,8 @@ from hints.ranking.model import SHORTLIST, Head, Weights, score, shortlist
 from hints.ranking.ranker import gather, stage_of
 from hints.situation import Sources
 from replays.hints.baselines import Baselines
+from replays.hints.memory import Remembering, memory_rankings
 from replays.hints.recording import TASK_STEP, Recording, Step
-from replays.hints.warm import Remembering, memory_rankings
 from sidecar.delivery.deliver import deliver
 from store.code.model.view import CodeView
 from store.code.query.reader import IndexReader
@@ -33,7 +33,7 @@ class Played(NamedTuple):
     hints: list[Hinted]
 
 
-class Moment(NamedTuple):
+class PlayedStep(NamedTuple):
     step: Step
     opens: list[str]
     hints: list[Hinted]
@@ -43,7 +43,7 @@ class Moment(NamedTuple):
 
 class Outcome(NamedTuple):
     recording: Recording
-    moments: list[Moment]
+    moments: list[PlayedStep]
 
 
 class Replay(NamedTuple):
@@ -67,7 +67,7 @@ class Replay(NamedTuple):
         sources = Sources(weights=weights, memory=remembering.memory(code) if remembering else None)
         session = Session()
         baselines = Baselines(session, code)
-        moments: list[Moment] = []
+        moments: list[PlayedStep] = []
         opened: set[str] = set()
         for step, opens, hints in play(recording.steps, session, code, self.settings, sources):
             opened.update(opens)
@@ -81,7 +81,7 @@ class Replay(NamedTuple):
                     rankings |= baselines.rankings(SHORTLIST) | _ablations(rank, candidates)
                 if scored and sources.memory:
                     rankings |= memory_rankings(session, sources.memory, rank, candidates)
-            moments.append(Moment(step, opens, hints, rankings))
+            moments.append(PlayedStep(step, opens, hints, rankings))
         if remembering:
             remembering.keep(recording, session, code)
         return Outcome(recording, moments)

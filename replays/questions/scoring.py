@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hints.situation import Sources
-from sidecar.tools.answering import draft
-from sidecar.tools.arguments import check
-from sidecar.tools.call import Call
+from sidecar.tools.framework.answering import draft
+from sidecar.tools.framework.arguments import check
+from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.table import tool_named
 from store.code.query.reader import open_index
 from store.code.search.question import parse_question
@@ -75,21 +75,21 @@ def score(
     project: Project, questions: list[Asked], settings: Settings, count: Callable[[str], int]
 ) -> Iterator[Outcome]:
     with closing(open_index(project, strict=True)) as reader:
-        call = Call(project, reader, Session(), SessionKey(""), settings, Sources(), 2000)
+        context = ToolContext(project, reader, Session(), SessionKey(""), settings, Sources(), 2000)
         code = [file.path for file in reader.files() if file.language and not file.is_test and not file.skipped]
-        texts = {path: call.read(path) or "" for path in code}
+        texts = {path: context.read(path) or "" for path in code}
         lowered = {path: text.lower() for path, text in texts.items()}
         for asked in questions:
             roots = [concept.root for concept in parse_question(asked.question, reader).concepts]
-            yield Outcome(asked, *_explore(call, asked, count), *_grep_and_read(asked, roots, texts, lowered, count))
+            yield Outcome(asked, *_explore(context, asked, count), *_grep_and_read(asked, roots, texts, lowered, count))
 
 
-def _explore(call: Call, asked: Asked, count: Callable[[str], int]) -> tuple[int | None, int]:
+def _explore(context: ToolContext, asked: Asked, count: Callable[[str], int]) -> tuple[int | None, int]:
     """One `explore`, then a read at each match in turn, just as the grep reads."""
-    fitted = draft(check(tool_named("explore"), {"area": asked.question}), call, "").fitted
+    fitted = draft(check(tool_named("explore"), {"area": asked.question}), context, "").fitted
     spent = count(fitted.text)
     for rank, match in enumerate(getattr(fitted.result, "matches", ()), 1):
-        spent += count(_window(call.read(match.file_path) or "", match.line))
+        spent += count(_window(context.read(match.file_path) or "", match.line))
         if match.file_path in asked.files:
             return rank, spent
     return None, spent

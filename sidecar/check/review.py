@@ -6,7 +6,7 @@ from itertools import product
 
 from hints.impact.breakage import broken_by_parameters
 from hints.impact.fit import Parameters, call_misfit
-from hints.impact.misfits import DECORATED, User, estranged, stranded, unfitting
+from hints.impact.misfits import DECORATED, User, base_misfit_reason, removal_misfits, signature_misfits
 from hints.impact.users import family
 from sidecar.capture.disk.places import DiskPlace
 from sidecar.capture.disk.versions import Revision, Versions, parseable
@@ -119,10 +119,12 @@ class Review:
         if user is None:
             return ()
         if change.removed:
-            return stranded(user, change, self._links_before(path, change.path))
+            return removal_misfits(user, change, self._links_before(path, change.path))
         symbol, present = self._code.symbol(change.path, change.key), self._present(change)
         heirs = family(self._code, symbol, "overrides", upward=False) if symbol else []
-        found = unfitting(user, change, present, {(heir.file_path, heir.key) for heir in heirs}) if present else ()
+        found = (
+            signature_misfits(user, change, present, {(heir.file_path, heir.key) for heir in heirs}) if present else ()
+        )
         return [*found, *self._against_its_bases(user, change)] if path == change.path and change.earlier else found
 
     def _against_its_bases(self, user: User, change: Reshaped) -> Iterator[Misfit]:
@@ -131,7 +133,7 @@ class Review:
             if link.kind == "overrides" and link.confidence == "resolved" and method.key == change.key:
                 facts = self._codebase.facts(link.target_path)
                 bases = overloads(facts.definitions, link.target_key) if facts else []
-                if len(bases) == 1 and (reason := estranged(method, change, bases[0], user.language)):
+                if len(bases) == 1 and (reason := base_misfit_reason(method, change, bases[0], user.language)):
                     yield user.misfit(method.line, reason)
 
     def _present(self, change: Reshaped) -> Sequence[Parameters]:

@@ -164,7 +164,7 @@ def _all_notes(project: Project) -> list[Note]:
 
 def _anchor(project: Project, about: str) -> Anchor | None:
     """A path is taken from the working directory, as a shell completes it."""
-    from sidecar.tools.call import Call
+    from sidecar.tools.framework.context import ToolContext
     from sidecar.tools.remember import find_anchor
     from store.sessions.events import SessionKey
     from store.sessions.session import Session
@@ -178,7 +178,7 @@ def _anchor(project: Project, about: str) -> Anchor | None:
         _refresh_index(project)
     with closing(open_index(project)) as code:
         anchor, ambiguity = find_anchor(
-            Call(project, code, Session(), SessionKey(""), Settings(), NO_SOURCES, 0), about
+            ToolContext(project, code, Session(), SessionKey(""), Settings(), NO_SOURCES, 0), about
         )
     if ambiguity:
         click.echo(f"{ambiguity}. Write path::name for another.", err=True)

@@ -8,7 +8,7 @@ from sidecar.commands.options import root_option
 from sidecar.commands.output import written
 from sidecar.commands.whole import current_index
 from sidecar.report.page import render
-from sidecar.report.story import story
+from sidecar.report.timeline import story
 from store.memory.expiry import report_path
 from store.project import find_project, work_tree_at
 from store.sessions.storage.journal import Journal

@@ -11,7 +11,7 @@ from hints.quoting import plain
 from hints.wording import counted
 from sidecar.commands.columns import aligned
 from sidecar.commands.options import root_option
-from sidecar.report.accounts import Account, account_of
+from sidecar.report.usage import Account, account_of
 from store.project import find_project
 from store.sessions.storage.journal import Journal
 from store.sessions.storage.session_ids import named_session, short_id

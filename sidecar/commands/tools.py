@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from sidecar.commands.options import FOLDER, ROOT_HELP
-from sidecar.tools.arguments import DEFAULT_TOKENS, Argument, Tool
+from sidecar.tools.framework.arguments import DEFAULT_TOKENS, Argument, Tool
 from sidecar.tools.table import RESEND, tool_named
 from store.project import Project, find_project
 

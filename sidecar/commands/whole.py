@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 
 import click
 
-from sidecar.tools.indexes import Indexes
+from sidecar.tools.framework.indexes import Indexes
 from store.code.query.reader import IndexReader
 from store.errors import SidecarError
 from store.project import Project

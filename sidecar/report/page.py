@@ -9,8 +9,8 @@ from pathlib import Path
 import jinja2
 
 from sidecar import __version__
-from sidecar.report.atlas import atlas
-from sidecar.report.story import Story
+from sidecar.report.graph_tables import atlas
+from sidecar.report.timeline import Story
 from store.code.analysis.communities import bridges, communities, file_links
 from store.code.query.reader import IndexReader
 from store.code.query.statistics import statistics

@@ -20,7 +20,7 @@ from mcp.server.stdio import stdio_server
 from sidecar import __version__
 from sidecar.clients.moments import SERVER_NAME
 from sidecar.server.wire import Wire
-from sidecar.tools.arguments import Tool
+from sidecar.tools.framework.arguments import Tool
 from sidecar.tools.table import INSTRUCTIONS, TOOLS
 from store.project import Project
 

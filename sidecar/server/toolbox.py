@@ -13,13 +13,13 @@ from threading import Thread
 from sidecar.delivery.sources import sources_for
 from sidecar.delivery.tokenizer import token_counter
 from sidecar.server.joining import Joined, Joiner
+from sidecar.server.sent import SentSources
 from sidecar.state.housekeeping import tidy_daily
 from sidecar.state.logs import log_failure
-from sidecar.tools.answering import Draft, Finished, Reply, draft, finish, refusal, rejection
-from sidecar.tools.arguments import Request, check
-from sidecar.tools.call import Call
-from sidecar.tools.indexes import Index, Indexes, notice, work_tree
-from sidecar.tools.sent import SentSources
+from sidecar.tools.framework.answering import Draft, Finished, Reply, draft, finish, refusal, rejection
+from sidecar.tools.framework.arguments import Request, check
+from sidecar.tools.framework.context import ToolContext
+from sidecar.tools.framework.indexes import Index, Indexes, notice, work_tree
 from sidecar.tools.table import tool_named
 from store.code.query.reader import DamagedIndexError
 from store.errors import SidecarError
@@ -87,7 +87,7 @@ class Toolbox:
         code = index.fresh(islice(reversed(joined.session.edits.files), RECENT_EDITS))
         settings, problems = read_settings(project)
         sources, sent = sources_for(journal, code), self._sent.of(joined)
-        call = Call(project, code, joined.session, joined.key, settings, sources, request.max_tokens, sent)
+        call = ToolContext(project, code, joined.session, joined.key, settings, sources, request.max_tokens, sent)
         admitted = " ".join(filter(None, [notice(index), code.meta("partial"), joined.problem, *problems[:1]]))
         try:
             first = _current_draft(request, call, index, admitted)
@@ -111,7 +111,7 @@ def call_once(root: str, name: str, given: Mapping[str, object], session_id: str
     return asyncio.run(run())
 
 
-def _current_draft(request: Request, call: Call, index: Index, admitted: str) -> Draft:
+def _current_draft(request: Request, call: ToolContext, index: Index, admitted: str) -> Draft:
     """Answers again if a file that the answer names has changed on disk, or the index had to be rebuilt."""
     try:
         version = call.code.version()

@@ -1,1 +1,1 @@
-"""The tools: what each accepts, the typed result it gives, and the one path by which all are called."""
+"""Holds the MCP tools: their table, the framework that runs them, symbol look-up, and one module or package a tool."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hints.quoting import plain
-from sidecar.tools.call import Call
-from sidecar.tools.lookup import find_symbol
-from sidecar.tools.results import Answer, Cut, Result, Step
+from sidecar.tools.framework.context import ToolContext
+from sidecar.tools.framework.results import Answer, Cut, Result, Step
+from sidecar.tools.lookup.symbols import find_symbol
 from store.memory import writing
 from store.memory.model import Anchor, Note, WrittenKind
 from store.memory.notebook import Notebook
@@ -69,15 +69,15 @@ class Rated(Result):
 
 
 def remember(
-    call: Call, text: str, kind: WrittenKind | None, about: str, replaces: str, helpful: str, unhelpful: str
+    context: ToolContext, text: str, kind: WrittenKind | None, about: str, replaces: str, helpful: str, unhelpful: str
 ) -> Answer:
-    with Journal(call.project, writing.WRITER_BUSY_TIMEOUT_SECONDS) as journal:
-        notebook = Notebook(journal, call.code)
-        anchor, ambiguity = find_anchor(call, about)
+    with Journal(context.project, writing.WRITER_BUSY_TIMEOUT_SECONDS) as journal:
+        notebook = Notebook(journal, context.code)
+        anchor, ambiguity = find_anchor(context, about)
         ratings = [(notebook.note(given), up) for given, up in ((helpful, True), (unhelpful, False)) if given]
         kept = None
         if text or not ratings:
-            draft = writing.NoteDraft(text, kind, anchor, "agent", time.time(), call.key.session_id, replaces)
+            draft = writing.NoteDraft(text, kind, anchor, "agent", time.time(), context.key.session_id, replaces)
             kept = writing.save(notebook, draft)
         rated = [Shown.of(writing.rate(notebook, note, helpful=up)) for note, up in ratings]
     if kept is None:
@@ -86,17 +86,17 @@ def remember(
     return Answer([_step(kept, ambiguity)], subject=f"note {kept.note.id}")
 
 
-def find_anchor(call: Call, about: str) -> tuple[Anchor | None, str]:
+def find_anchor(context: ToolContext, about: str) -> tuple[Anchor | None, str]:
     """The file, folder or symbol that `about` names, and what was chosen if it names several."""
     if not about:
         return None, ""
-    if os.path.lexists(os.path.join(call.project.root, about.replace("\\", "/"))):
-        path = call.path(about)
-        return (writing.anchor_at(call.project, path) if path else None), ""
+    if os.path.lexists(os.path.join(context.project.root, about.replace("\\", "/"))):
+        path = context.path(about)
+        return (writing.anchor_at(context.project, path) if path else None), ""
     if about.lower() in ("project", "the project"):
         return None, ""
-    found = find_symbol(call, about)
-    return writing.anchor_at(call.project, found.symbol.file_path, found.symbol.key), found.note
+    found = find_symbol(context, about)
+    return writing.anchor_at(context.project, found.symbol.file_path, found.symbol.key), found.note
 
 
 def _step(kept: writing.SavedNote, ambiguity: str) -> Step:

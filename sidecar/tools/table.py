@@ -3,7 +3,7 @@
 Listing them imports none of them. With the instructions they must fit `LISTING_LIMIT`, which a test holds them to.
 """
 
-from sidecar.tools.arguments import Argument, Tool
+from sidecar.tools.framework.arguments import Argument, Tool
 from store.errors import SidecarError
 
 LISTING_LIMIT = 7000
@@ -20,23 +20,23 @@ OFFSET = Argument("offset", "integer", default=0)
 RESEND = Argument("resend", "boolean", default=False)
 
 GRAPH_QUERIES = {
-    "references": "around:references",
-    "callers": "around:neighbourhood",
-    "callees": "around:neighbourhood",
-    "path": "around:path",
-    "communities": "parts:communities",
-    "bridges": "parts:bridges",
-    "cycles": "parts:cycles",
-    "unused": "waste:unused",
-    "similar": "waste:similar",
-    "syntax": "nodes:syntax",
+    "references": "query_graph.relations:references",
+    "callers": "query_graph.relations:neighbourhood",
+    "callees": "query_graph.relations:neighbourhood",
+    "path": "query_graph.relations:path",
+    "communities": "query_graph.structure:communities",
+    "bridges": "query_graph.structure:bridges",
+    "cycles": "query_graph.structure:cycles",
+    "unused": "query_graph.redundancy:unused",
+    "similar": "query_graph.redundancy:similar",
+    "syntax": "query_graph.syntax_tree:syntax",
 }
-"""`module:function` under `sidecar.tools.queries`."""
+"""`module:function` under `sidecar.tools`."""
 
 TOOLS = (
     Tool(
         "explore",
-        "explore:explore",
+        "explore.tool:explore",
         "Find where something lives: ranked symbols, dependencies and entry points. Beats grep when you do not know "
         "the exact name.",
         (Argument("area", "string", "Word, folder, plain question or traceback; omit for an overview", ""), OFFSET),
@@ -44,7 +44,7 @@ TOOLS = (
     ),
     Tool(
         "understand",
-        "understand:understand",
+        "understand.tool:understand",
         "One symbol's source, callers and callees in one call. Beats grep and read: it follows imports, aliases and "
         "types, and leaves out namesakes.",
         (
@@ -56,7 +56,7 @@ TOOLS = (
     ),
     Tool(
         "prepare_change",
-        "prepare_change:prepare_change",
+        "prepare_change.tool:prepare_change",
         "Before editing a symbol: what depends on it, the risk, and a command for the affected tests. Unlike grep it "
         "sees indirect users, and which calls a new signature breaks.",
         (
@@ -69,13 +69,13 @@ TOOLS = (
     ),
     Tool(
         "get_session_context",
-        "context:get_session_context",
+        "session_context:get_session_context",
         "What this session has read, edited and asked, and related code that it has not looked at.",
         (Argument("include_related", "boolean", default=True), Argument("limit", "integer", default=10, minimum=1)),
     ),
     Tool(
         "get_session_summary",
-        "summary:get_session_summary",
+        "session_summary:get_session_summary",
         "Recover your place: the user's requests and rules, edits, failing commands, todos and next steps.",
         (Argument("earlier", "string", "Id of an earlier session to load; omit for this one", ""),),
     ),
@@ -96,7 +96,7 @@ TOOLS = (
     ),
     Tool(
         "outline",
-        "outline:outline",
+        "outline.tool:outline",
         "Skeleton of a file (imports, signatures, doc lines, line numbers), or of a folder and what it depends on. Far "
         "cheaper than reading a long file.",
         (
@@ -109,7 +109,7 @@ TOOLS = (
     ),
     Tool(
         "query_graph",
-        "query_graph:query_graph",
+        "query_graph.tool:query_graph",
         "Structural questions that grep cannot answer. references, callers, callees: of symbol. path: shortest from "
         "symbol to target. communities, bridges (between them), cycles (of imports), unused: in the project or path. "
         "similar: functions shaped like symbol, or all near copies. syntax: nodes of the file at path, with ancestors.",

@@ -9,7 +9,7 @@ from inline_snapshot import snapshot
 
 from replays.cli import main
 from replays.fitting.files import read_weights
-from replays.hints import warm
+from replays.hints import memory as warm
 from replays.hints.checkouts import plan
 from replays.hints.recording import Recording
 from store.errors import SidecarError

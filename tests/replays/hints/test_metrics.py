@@ -1,5 +1,5 @@
 from replays.hints.metrics import score_outcomes
-from replays.hints.playback import OURS, Moment, Outcome
+from replays.hints.playback import OURS, Outcome, PlayedStep
 from replays.hints.recording import Recording, Step
 from store.sessions.events import Hinted
 
@@ -7,7 +7,7 @@ from store.sessions.events import Hinted
 def outcome(name, task, gold, *moments):
     """Each moment is the files that it opens, our ranking after it, and the files that a hint suggests."""
     played = [
-        Moment(
+        PlayedStep(
             Step(number, []),
             list(opens),
             [Hinted("related", "", "", tuple(said), 10)] * bool(said),

@@ -1,0 +1,1 @@
+"""Implements `explore`, which finds where something lives in the code."""

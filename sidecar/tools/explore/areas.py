@@ -1,0 +1,176 @@
+"""Works out what `explore` was given (nothing, a path, a traceback, a name or a question) and what lies there."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from hints.quoting import plain
+from hints.wording import counted
+from sidecar.tools.explore.tracebacks import frames, message_of
+from sidecar.tools.framework.context import ToolContext
+from sidecar.tools.lookup.fallbacks import near_matches
+from sidecar.tools.lookup.symbols import MissingFileError, find_symbol
+from store.code.analysis.entries import EntryPoint, entry_points
+from store.code.model.graph import File, Symbol
+from store.code.query.subfolders import Part, main_parts
+from store.code.search.question import parse_question
+from store.code.search.ranking import search, varied
+from store.errors import SidecarError
+from store.project import Project
+
+if TYPE_CHECKING:
+    from store.code.search.vectors import Meaning
+
+MAX_CHARACTERS = 50_000
+MAX_MATCHES = 50
+WEAK = 7.0
+"""A match this far below the best is a thousandth as likely, and not worth its tokens."""
+CORE_FILES = 3
+CORE_FILES_OF_FOLDER = 60
+SIDE_LIST = 10
+
+
+class Location(NamedTuple):
+    path: str
+    line: int
+    symbol: Symbol | None = None
+    text: str = ""
+
+
+class Area(NamedTuple):
+    heading: str
+    locations: list[Location]
+    summary: str = ""
+    core: Sequence[str] = ()
+    """The files whose dependencies are the area's."""
+    folder: str = ""
+    parts: Sequence[Part] = ()
+    hotspots: Sequence[Symbol] = ()
+    entry_points: Sequence[EntryPoint] = ()
+    searched: bool = False
+
+
+def find_area(context: ToolContext, asked: str) -> Area:
+    asked = asked[-MAX_CHARACTERS:]
+    if trace := frames(asked, context.code):
+        locations = [Location(symbol.file_path, line, symbol) for symbol, line in trace]
+        return _around(
+            context, "frames, innermost first, then matches", locations + _search(context, message_of(asked))[:3]
+        )
+    path = None if "\n" in asked else context.project.relative(asked.strip("`'\"").replace("\\", "/"))
+    if path is not None and (files := context.code.files(path)):
+        return _folder(context, path, files)
+    if path and (file := context.code.file(path)):
+        return _file(context, file)
+    if path == "":
+        return Area("matches", [], f"No files are indexed in {context.project.root}.")
+    named, absence = _named(context, asked)
+    if path is None and not named and re.fullmatch(r"(?:\.\.|\w:)?[/\\]\S*", asked):
+        context.path(asked)  # Refuses a path outside the project, rather than search for its words.
+    locations = named + [location for location in _search(context, asked) if location not in named]
+    if locations:
+        return _around(context, "matches", locations)._replace(summary=absence)
+    near = [_location(symbol) for symbol in near_matches(context.code, asked)] if asked.isidentifier() else []
+    advice = "Nearest names below." if near else "Try other words, a folder, or no area for an overview."
+    return Area("matches", near, absence or f"Nothing matches {plain(asked[:100])!r}. {advice}", searched=True)
+
+
+def _folder(context: ToolContext, folder: str, files: list[File]) -> Area:
+    code = context.code
+    production = sorted((file for file in files if file.language and not file.is_test), key=lambda file: -file.rank)
+    languages = Counter(file.language for file in files if file.language).most_common(4)
+    summary = f"{plain(folder or os.path.basename(context.project.root))}/: {counted(len(files), 'file')}"
+    summary += f" ({', '.join(f'{count} {name}' for name, count in languages)})" if languages else ""
+    key_symbols = code.key_symbols(folder, MAX_MATCHES)
+    locations = [_location(symbol) for symbol in key_symbols] or [Location(file.path, 1) for file in files]
+    return Area(
+        "key symbols" if key_symbols else "files",
+        locations,
+        summary,
+        [file.path for file in production[:CORE_FILES_OF_FOLDER]] if folder else (),
+        folder,
+        main_parts(code, folder, files),
+        _hotspots(context, [file.path for file in production[:SIDE_LIST]], each=1),
+        entry_points(code, folder, SIDE_LIST),
+    )
+
+
+def _file(context: ToolContext, file: File) -> Area:
+    symbols = sorted((each for each in context.code.symbols_in(file.path) if each.key), key=lambda each: -each.rank)
+    summary = f"{plain(file.path)}: {counted(file.lines, 'line')}"
+    if file.skipped:
+        summary = f"{plain(file.path)} is not indexed: {file.skipped}"
+    locations = [_location(symbol) for symbol in symbols] or [Location(file.path, 1)]
+    starts = _entries(context, [file.path])
+    return Area("symbols, most used first", locations, summary, [file.path], entry_points=starts)
+
+
+def _around(context: ToolContext, heading: str, locations: list[Location]) -> Area:
+    core = list(dict.fromkeys(location.path for location in locations))[:CORE_FILES]
+    starts = _entries(context, core)
+    hotspots = _hotspots(context, core, each=2)
+    return Area(heading, locations, core=core, hotspots=hotspots, entry_points=starts, searched=True)
+
+
+def _entries(context: ToolContext, paths: list[str]) -> list[EntryPoint]:
+    """The entry points that lie in these files, among those of the first one's folder."""
+    starts = entry_points(context.code, paths[0].rpartition("/")[0], SIDE_LIST)
+    return [start for start in starts if start.symbol.file_path in paths]
+
+
+def _hotspots(context: ToolContext, paths: list[str], each: int) -> list[Symbol]:
+    """What the rest of the code leans on most in these files."""
+    return sorted((s for path in paths for s in context.code.key_symbols(path, each)), key=lambda symbol: -symbol.rank)
+
+
+def _named(context: ToolContext, asked: str) -> tuple[list[Location], str]:
+    """A dotted name, a route or the end of a path, as `understand` would take it; or word of a file that is not there.
+
+    A plain word is searched instead.
+    """
+    if asked.isidentifier() or len(asked.split()) != 1:
+        return [], ""
+    try:
+        found = find_symbol(context, asked)
+    except SidecarError as error:
+        return [], str(error) if isinstance(error, MissingFileError) else ""
+    return [_location(symbol) for symbol in (found.symbol, *found.alternatives)], ""
+
+
+def _search(context: ToolContext, text: str) -> list[Location]:
+    question = parse_question(text, context.code)
+    matches = search(context.code, question, context.read, _similar(context, text))[:MAX_MATCHES]
+    strong = [match for match in matches if match.score >= matches[0].score - WEAK or match.signals[1].is_named]
+    return [
+        Location(
+            match.file.path, match.line, match.symbol, "" if match.symbol else _line(context, match.file, match.line)
+        )
+        for match in varied(strong)
+    ]
+
+
+def _similar(context: ToolContext, text: str) -> dict[int, float]:
+    """Empty without a model or its vectors: the text ranking then stands alone, and `sidecar index` says why."""
+    if context.settings.embedding_model and len(text.split()) > 1:
+        with suppress(SidecarError):
+            return _meaning(context.project, context.settings.embedding_model).nearest(text, context.code)
+    return {}
+
+
+@lru_cache(maxsize=4)
+def _meaning(project: Project, model: str) -> "Meaning":
+    from store.code.search.vectors import Meaning
+
+    return Meaning(project, model)
+
+
+def _line(context: ToolContext, file: File, line: int) -> str:
+    return "" if file.skipped else "".join((context.read(file.path) or "").split("\n")[line - 1 : line])
+
+
+def _location(symbol: Symbol) -> Location:
+    return Location(symbol.file_path, symbol.line, symbol)

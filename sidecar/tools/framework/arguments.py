@@ -1,0 +1,125 @@
+"""What a tool accepts: its declaration, the JSON schema made from it, and the checking of a call against it."""
+
+from collections.abc import Callable, Mapping
+from math import nan
+from typing import Literal, NamedTuple
+
+from store.errors import SidecarError
+
+Value = str | int | bool | None
+
+MAX_TEXT = 100_000
+"""Characters in one argument: room for a long pasted traceback."""
+MAX_NUMBER = 1_000_000
+DEFAULT_TOKENS = 2000
+MIN_TOKENS = 20
+"""Below this not even the statement that an answer was cut fits."""
+ECHOED = 60
+"""How much of a wrong value an error repeats."""
+
+
+class Argument(NamedTuple):
+    name: str
+    type: Literal["string", "integer", "boolean"]
+    description: str = ""
+    default: Value = None
+    required: bool = False
+    choices: tuple[str, ...] = ()
+    minimum: int = 0
+    maximum: int = MAX_NUMBER
+
+    def schema(self) -> dict[str, object]:
+        """Only what a model needs to make the call: every character is paid for in each context window."""
+        optional = {"description": self.description, "enum": list(self.choices)}
+        return {"type": self.type} | {key: value for key, value in optional.items() if value}
+
+
+class Tool(NamedTuple):
+    name: str
+    run: str
+    """`module:function` under `sidecar.tools`, imported on first use. Takes a `ToolContext`, then arguments by name."""
+    description: str
+    arguments: tuple[Argument, ...] = ()
+    """On the command line the first is positional, if it is a string."""
+    read_only: bool = True
+    always_loaded: bool = False
+    """Claude Code shows the model only the names of other tools until it searches for them."""
+
+    def schema(self) -> dict[str, object]:
+        properties = {argument.name: argument.schema() for argument in self.arguments + COMMON}
+        required = [argument.name for argument in self.arguments if argument.required]
+        return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+
+
+class Request(NamedTuple):
+    """A checked call."""
+
+    tool: Tool
+    arguments: dict[str, Value]
+    max_tokens: int
+    as_json: bool
+    project: str
+
+
+COMMON = (
+    Argument("max_tokens", "integer", default=DEFAULT_TOKENS, minimum=MIN_TOKENS),
+    Argument("format", "string", default="text", choices=("text", "json")),
+    Argument("project", "string", default=""),
+)
+"""Accepted by every tool, and so described once, in the server's instructions."""
+
+
+def check(tool: Tool, given: Mapping[str, object]) -> Request:
+    """Fills in defaults and ignores unknown names, since clients add arguments of their own."""
+    max_tokens, form, project = (_checked(tool, argument, given.get(argument.name)) for argument in COMMON)
+    arguments = {argument.name: _checked(tool, argument, given.get(argument.name)) for argument in tool.arguments}
+    return Request(tool, arguments, int(max_tokens or DEFAULT_TOKENS), form == "json", str(project))
+
+
+def _checked(tool: Tool, argument: Argument, value: object) -> Value:
+    if value is None or (isinstance(value, str) and not value.strip()):
+        if argument.required:
+            detail = f" ({argument.description})" if argument.description else ""
+            raise SidecarError(f"{tool.name} needs `{argument.name}`{detail}.")
+        return argument.default
+    try:
+        return _READERS[argument.type](argument, value)
+    except ValueError as expected:
+        got = ascii(value)
+        got = got if len(got) <= ECHOED else got[:ECHOED] + "..."
+        raise SidecarError(f"`{argument.name}` must be {expected}, not {got}.") from None
+
+
+def _text(argument: Argument, value: object) -> str:
+    if argument.choices:
+        choice = str(value).strip().lower()
+        if choice not in argument.choices:
+            raise ValueError("one of " + ", ".join(argument.choices))
+        return choice
+    if type(value) not in (str, int):
+        raise ValueError("a string")
+    text = str(value).strip()
+    if len(text) > MAX_TEXT or "\0" in text:
+        raise ValueError(f"text of at most {MAX_TEXT:,} characters, without NUL")
+    # JSON can carry half of a surrogate pair, which SQLite cannot.
+    return text.encode(errors="replace").decode()
+
+
+def _integer(argument: Argument, value: object) -> int:
+    """Models also send numbers as `"500"` and `500.0`."""
+    number = float(value) if isinstance(value, str) and value.strip().isdecimal() else value
+    if isinstance(number, bool) or not isinstance(number, int | float):
+        number = nan
+    if argument.minimum <= number <= argument.maximum and number == int(number):
+        return int(number)
+    raise ValueError(f"a whole number from {argument.minimum} to {argument.maximum:,}")
+
+
+def _boolean(_: Argument, value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "false"):
+        raise ValueError("true or false")
+    return word == "true"
+
+
+_READERS: dict[str, Callable[[Argument, object], Value]] = {"string": _text, "integer": _integer, "boolean": _boolean}

@@ -1,0 +1,1 @@
+"""Turns a symbol or path argument into the indexed symbol or path that it means."""

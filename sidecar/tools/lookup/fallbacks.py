@@ -1,0 +1,84 @@
+"""Finds symbols from what is not their name: a route, an import specifier, or a misspelling."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+
+from sidecar.capture.disk.places import DiskPlace
+from sidecar.check.codebase import SavedCodebase
+from sidecar.tools.framework.context import ToolContext
+from store.code.model.graph import Symbol
+from store.code.model.languages import language_of
+from store.code.model.words import terms
+from store.code.query.names import names_resembling, routes
+from store.code.query.reader import IndexReader
+from store.code.resolution.resolver import Resolver
+
+NEAR_MATCHES = 6
+LEAST_LIKENESS = 0.6
+LONGEST_NAME = 100
+IMPORTERS_TRIED = 40
+ROUTE = re.compile(r"(?:([A-Z]+) +)?(?:https?://[^/]+)?(.*)", re.DOTALL)
+PLACEHOLDER = re.compile(r"[:<{*(\[]")
+
+
+def by_route(code: IndexReader, text: str) -> list[Symbol]:
+    """`/users/<id>`, `/users/:id` or `GET /users/42`: the routes that take it with the most segments spelled out.
+
+    A route does not know the prefix that it is mounted under, so it may match just the end of a URL.
+    """
+    if "/" not in text:
+        return []
+    verb, segments = _route(text.partition("?")[0] if "(?" not in text else text)
+    is_url = bool(verb) or text.startswith(("/", "http"))
+    fitting: dict[tuple[int, int], list[Symbol]] = {}
+    for route in routes(code):
+        own_verb, pattern = _route(route.name)
+        mounted = len(segments) - len(pattern)
+        if mounted < 0 or (mounted and not is_url) or (verb and own_verb not in ("", verb)):
+            continue
+        unlike = [mine for mine, given in zip(pattern, segments[mounted:], strict=True) if mine != given]
+        if all(map(PLACEHOLDER.search, unlike)) and (len(unlike) < len(pattern) or (is_url and not mounted)):
+            fitting.setdefault((len(unlike) - len(pattern), mounted), []).append(route)
+    return fitting[min(fitting)] if fitting else []
+
+
+def by_specifier(context: ToolContext, text: str) -> list[Symbol]:
+    """The modules that an import such as `@app/models` means. That depends on who imports it, so those that do are
+    asked; failing them, the most central file.
+    """
+    code = context.code
+    written = re.compile(rf"""["'<\s]{re.escape(text)}["'>\s;]""")
+    mentioning = [path for path, _ in code.search_files(terms(text), IMPORTERS_TRIED) if language_of(path)]
+    importers = [path for path in mentioning if written.search(context.read(path) or "")]
+    resolver = Resolver(SavedCodebase(DiskPlace(context.project, context.project.root), code, ()))
+    asked = importers or [symbol.file_path for symbol in code.key_symbols(limit=1)] or mentioning[:1]
+    return modules_at(code, dict.fromkeys(path for importer in asked for path in resolver.locate(text, importer)))
+
+
+def modules_at(code: IndexReader, paths: Iterable[str]) -> list[Symbol]:
+    return [module for module in (code.symbol(path, "") for path in paths) if module]
+
+
+def near_matches(code: IndexReader, name: str, among: Sequence[Symbol] = ()) -> list[Symbol]:
+    """Names that differ by a slip or hold the same words, the likest first."""
+    name = name[:LONGEST_NAME]
+    matcher = SequenceMatcher(b=name.lower().replace("_", ""))
+
+    def likeness(other: str) -> float:
+        matcher.set_seq1(other.lower().replace("_", ""))
+        return matcher.ratio() if matcher.quick_ratio() >= LEAST_LIKENESS else 0.0
+
+    if not among:
+        alike = sorted(names_resembling(code, name), key=likeness, reverse=True)[:NEAR_MATCHES]
+        among = [symbol for other in alike for symbol in code.symbols_named(other, 2)]
+        among += [symbol for symbol, _ in code.search_symbols(terms(name), 3 * NEAR_MATCHES)]
+    words = set(terms(name)[:-1] or terms(name))
+    near = {each for each in among if likeness(each.name) >= LEAST_LIKENESS or words.intersection(terms(each.name))}
+    return sorted(near, key=lambda each: (each.is_test / 10 - likeness(each.name), -each.rank, each.id))[:NEAR_MATCHES]
+
+
+def _route(text: str) -> tuple[str, list[str]]:
+    match = ROUTE.fullmatch(text)
+    assert match
+    return match[1] or "", [segment for segment in re.split(r"/(?![^(]*\))", match[2].strip("^$")) if segment]

@@ -1,0 +1,1 @@
+"""Implements `outline`, which shows the skeleton of a file or a folder."""

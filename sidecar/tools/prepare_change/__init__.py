@@ -1,0 +1,1 @@
+"""Implements `prepare_change`, which reports what a change reaches and breaks."""

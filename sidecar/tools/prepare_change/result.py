@@ -1,0 +1,260 @@
+"""The result of `prepare_change`: its fields, its wording, and what gives way first when it must be cut."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from hints.impact.affected import AffectedTest
+from hints.impact.breakage import Broken
+from hints.impact.risk import Risk
+from hints.impact.spread import Reached
+from hints.wording import counted
+from sidecar.tools.framework.listing import TOP_LEVEL, Listed, by_file, capped, file_line, one_line, page
+from sidecar.tools.framework.results import Cut, Result, Step
+from sidecar.tools.lookup.symbols import Found, ambiguity_lines
+from store.code.model.graph import Confidence, Symbol
+
+
+class Detail(NamedTuple):
+    """How many entries of each unpaged list are shown."""
+
+    test_files: int
+    tests_per_file: int
+    changed: int
+    review: int
+    alternatives: int
+    least: int
+    """Entries of the paged list that must fit beside them."""
+
+
+DETAILS = (Detail(12, 3, 40, 15, 4, 25), Detail(6, 1, 15, 6, 2, 8), Detail(3, 1, 5, 3, 1, 1), Detail(1, 1, 1, 0, 1, 0))
+BARE = Detail(0, 0, 0, 0, 0, 0)
+TIERS = ("direct", "indirect", "transitive")
+
+
+class Changed(NamedTuple):
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    change: str
+
+
+class Findings(NamedTuple):
+    """Everything that could be shown."""
+
+    title: str
+    found: Found | None
+    changed: Sequence[Changed]
+    broken: Sequence[Broken]
+    verdict: str
+    """What is said of a new signature that breaks nothing."""
+    reached: Sequence[Reached]
+    tests: Sequence[AffectedTest]
+    command: str
+    risk: Risk
+
+
+class Impacted(NamedTuple):
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    confidence: Confidence
+    depth: int
+    via: str
+
+
+class Breaking(NamedTuple):
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    reason: str
+
+
+class Tested(NamedTuple):
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    depth: int
+
+
+class Impact(NamedTuple):
+    direct: list[Impacted]
+    indirect: list[Impacted]
+    transitive: list[Impacted]
+
+
+class ReviewScope(NamedTuple):
+    must_review: list[str]
+    should_review: list[str]
+    tests: list[str]
+
+
+@dataclass(frozen=True)
+class ChangeReport(Result):
+    test_command: str
+    risk_score: int
+    risk_level: str
+    summary: str
+    risk_reasons: list[str]
+    changed: Sequence[Changed]
+    breaking_calls: list[Breaking]
+    impact: Impact
+    affected_tests: list[Tested]
+    review_scope: ReviewScope
+    alternatives: list[Listed]
+    _all: Findings
+    _shown: Sequence[Broken | Reached]
+    _tests: Sequence[AffectedTest]
+
+    def text(self) -> str:
+        everything = self._all
+        lines = [one_line(everything.title)]
+        lines += ambiguity_lines(everything.found, len(self.alternatives)) if everything.found else []
+        lines += [f"risk {self.risk_level} ({self.risk_score}/100): {'; '.join(self.risk_reasons)}".rstrip(": ")]
+        lines += [f"run: {self.test_command}"] * bool(self.test_command)
+        changed = by_file(self.changed, lambda each: f"{each.name} ({each.change})" if each.name else each.change)
+        lines += capped("changed", changed, len(self.changed), len(everything.changed))
+        lines += [everything.verdict] * bool(everything.verdict)
+        return "\n".join([*lines, *self._breaking_lines(), *self._impact_lines(), *self._test_lines()])
+
+    def files(self) -> Iterable[str]:
+        own = [self._all.found.symbol.file_path] if self._all.found else []
+        return [*own, *(each.file_path for each in self._listed())]
+
+    def symbols(self) -> Iterable[str]:
+        return [each.qualified_name for each in self._listed()]
+
+    def _listed(self) -> list[Breaking | Impacted | Tested]:
+        return [*self.breaking_calls, *(each for tier in self.impact for each in tier), *self.affected_tests]
+
+    def _breaking_lines(self) -> list[str]:
+        """Each reason once, above the places that share it."""
+        groups: dict[str, list[Broken]] = {}
+        for each in self._shown:
+            if isinstance(each, Broken):
+                reason = each.reason if self._all.found else f"{each.changed}: {each.reason}"
+                groups.setdefault(reason, []).append(each)
+        lines = []
+        for reason, broken in groups.items():
+            places = [f"    {one_line(user.file_path)}:{line} {user.local_name}".rstrip() for user, line, *_ in broken]
+            lines += [f"  {reason}", *places]
+        return capped("breaks", lines, len(self.breaking_calls), len(self._all.broken))
+
+    def _impact_lines(self) -> list[str]:
+        totals = Counter(_tier(each) for each in self._all.reached)
+        lines = []
+        for tier in TIERS:
+            shown = [each for each in self._shown if isinstance(each, Reached) and _tier(each) == tier]
+            words = by_file(shown, _reached_word, lambda each: each.symbol.file_path)
+            lines += capped(tier, words, len(shown), totals[tier])
+        return lines
+
+    def _test_lines(self) -> list[str]:
+        totals = Counter(test.symbol.file_path for test in self._all.tests)
+        files: dict[str, list[AffectedTest]] = {}
+        for test in self._tests:
+            files.setdefault(test.symbol.file_path, []).append(test)
+        lines = []
+        for path, tests in files.items():
+            rest = totals[path] - len(tests)
+            names = ", ".join(_test_word(test) for test in tests)
+            lines.append(file_line(path, f"{names} (+{rest})" if rest else names))
+        return capped("test files, nearest first", lines, len(files), len(totals))
+
+
+def report_steps(findings: Findings, offset: int) -> list[Step]:
+    """The tests and the command are given room first. What breaks and then the impact are one list, which is paged."""
+    entries: list[Broken | Reached] = [*findings.broken, *findings.reached]
+    left = max(len(entries) - offset, 0)
+    build = partial(_report, findings, entries, offset)
+    details = DETAILS[-1:] if offset else DETAILS
+    steps = [Step(partial(build, detail), left, min(left, max(detail.least, bool(offset)))) for detail in details]
+    return [*steps, Step(partial(build, BARE), left)]
+
+
+def _report(
+    findings: Findings, entries: list[Broken | Reached], offset: int, detail: Detail, size: int
+) -> ChangeReport:
+    shown, cut = page(entries, offset, size, "affected places")
+    tests = _nearest_tests(findings.tests, detail)
+    test_files = list(dict.fromkeys(test.symbol.file_path for test in findings.tests))
+    if not cut and (len(test_files) > detail.test_files or len(findings.changed) > detail.changed):
+        cut = Cut(len(shown), len(shown))
+    reached = [each for each in shown if isinstance(each, Reached)]
+    others = findings.found.alternatives[: detail.alternatives] if findings.found else ()
+    return ChangeReport(
+        summary=_summary(findings, len(test_files)),
+        risk_score=findings.risk.score,
+        risk_level=findings.risk.level,
+        risk_reasons=findings.risk.reasons[: detail.changed],
+        changed=findings.changed[: detail.changed],
+        breaking_calls=[Breaking(*_at(b.user, b.line), b.reason) for b in shown if isinstance(b, Broken)],
+        impact=Impact(*([_impacted(each) for each in reached if _tier(each) == tier] for tier in TIERS)),
+        affected_tests=[Tested(*_at(test.symbol, test.line), test.depth) for test in tests],
+        test_command=findings.command,
+        review_scope=_review_scope(findings, detail.review, test_files[: detail.test_files]),
+        alternatives=[Listed.of(symbol) for symbol in others],
+        _all=findings,
+        _shown=shown,
+        _tests=tests,
+        cut=cut,
+    )
+
+
+def _summary(findings: Findings, test_files: int) -> str:
+    files = len({each.symbol.file_path for each in findings.reached})
+    reach = f"reaches {counted(len(findings.reached), 'symbol')} in {counted(files, 'file')}"
+    tests = f" and {counted(test_files, 'test file')}" * bool(test_files)
+    breaks = f"; breaks {counted(len(findings.broken), 'use')}" * bool(findings.broken)
+    notes = (findings.verdict, findings.found.note if findings.found else "")
+    return "; ".join(filter(None, [f"{findings.title}: {findings.risk.level} risk, {reach}{tests}{breaks}", *notes]))
+
+
+def _review_scope(findings: Findings, limit: int, tests: list[str]) -> ReviewScope:
+    must = dict.fromkeys(each.user.file_path for each in findings.broken)
+    should: dict[str, None] = {}
+    for each in findings.reached:
+        is_sure = each.depth == 1 and each.edge.confidence == "resolved"
+        (must if is_sure else should)[each.symbol.file_path] = None
+    return ReviewScope(list(must)[:limit], [path for path in should if path not in must][:limit], tests)
+
+
+def _nearest_tests(tests: Sequence[AffectedTest], detail: Detail) -> list[AffectedTest]:
+    taken: Counter[str] = Counter()
+    nearest = []
+    for test in tests:
+        taken[test.symbol.file_path] += 1
+        if len(taken) > detail.test_files:
+            break
+        if taken[test.symbol.file_path] <= detail.tests_per_file:
+            nearest.append(test)
+    return nearest
+
+
+def _tier(reached: Reached) -> str:
+    return TIERS[min(reached.depth, len(TIERS)) - 1]
+
+
+def _impacted(reached: Reached) -> Impacted:
+    return Impacted(*_at(reached.symbol, reached.edge.line), reached.edge.confidence, reached.depth, reached.via)
+
+
+def _at(symbol: Symbol, line: int) -> Listed:
+    return Listed(symbol.name, symbol.qualified_name, symbol.file_path, line)
+
+
+def _test_word(test: AffectedTest) -> str:
+    """A test that is an unnamed callback has only its line."""
+    return test.symbol.local_name or (f"line {test.line}" if test.line > 1 else "whole file")
+
+
+def _reached_word(reached: Reached) -> str:
+    edge = reached.edge
+    how = {"overrides": " (overrides)", "inherits": " (extends)"}.get(edge.kind, "")
+    return f"{edge.symbol.local_name or TOP_LEVEL} {edge.line}{'?' * (edge.confidence == 'possible')}{how}"

@@ -1,1 +1,0 @@
-"""The questions that `query_graph` answers, a family to a module."""

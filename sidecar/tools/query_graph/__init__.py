@@ -1,0 +1,1 @@
+"""Implements `query_graph`, with one module for each family of queries."""

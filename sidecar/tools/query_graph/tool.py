@@ -1,0 +1,18 @@
+"""`query_graph`: hands each kind of question to the module that answers it."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from sidecar.tools.framework.context import ToolContext
+from sidecar.tools.framework.results import Answer
+from sidecar.tools.query_graph.question import Question
+from sidecar.tools.table import GRAPH_QUERIES
+
+
+def query_graph(context: ToolContext, **arguments: Any) -> Answer:
+    """Imports a family when it is asked for: Leiden alone brings in NumPy."""
+    question = Question(context, **arguments)
+    module, _, name = GRAPH_QUERIES[question.query].partition(":")
+    answer: Callable[[Question], Answer] = getattr(import_module(f"sidecar.tools.{module}"), name)
+    return answer(question)

@@ -1,0 +1,1 @@
+"""Implements `understand`, which shows one symbol with its callers and callees."""

@@ -1,0 +1,156 @@
+"""The result of `understand`: its fields and its wording."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hints.wording import counted
+from sidecar.tools.framework.listing import Listed, Use, by_file, capped, fenced, file_line, one_line, symbol_word
+from sidecar.tools.framework.results import Result
+from sidecar.tools.lookup.symbols import Found, ambiguity_lines
+from store.code.model.graph import CALLABLE, Confidence, Edge, Symbol
+
+CALLED = (*CALLABLE, "class", "route", "endpoint")
+NAMED_TEST_CALLS = 30
+"""Beyond this many calls, those in tests are given by line alone, which fits four times as many."""
+
+
+class Definition(NamedTuple):
+    file_path: str
+    start_line: int
+    end_line: int
+    signature: str
+    doc: str
+    source: str
+    source_note: str
+    """What is missing from `source`, and how to get it."""
+
+
+class Callee(NamedTuple):
+    """`line` is the call, in the asked symbol; `start_line` is the definition, in `file_path`."""
+
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    confidence: Confidence
+    start_line: int
+
+
+class Connected(NamedTuple):
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    relation: str
+
+
+class Neighbours(NamedTuple):
+    """Everything that could be shown."""
+
+    found: Found
+    is_key: bool
+    source: str
+    callers: list[Edge]
+    first_page: int
+    """How many of `callers` to show unasked: a type's hundredth annotation is not worth its tokens."""
+    callees: list[Edge]
+    relatives: dict[str, list[Symbol]]
+    unresolved: int
+
+
+@dataclass(frozen=True)
+class Understanding(Result):
+    qualified_name: str
+    note: str
+    definition: Definition
+    name: str
+    kind: str
+    is_key_symbol: bool
+    callers: list[Use]
+    unresolved_calls: int
+    callees: list[Callee]
+    connected_symbols: list[Connected]
+    alternatives: list[Listed]
+    _all: Neighbours
+    _callers: Sequence[Edge]
+    _side: int
+    _members: int
+
+    def text(self) -> str:
+        place = f"{self.definition.file_path}:{self.definition.start_line}-{self.definition.end_line}"
+        title = self.qualified_name.rpartition("::")[2]
+        heading = one_line(f"{title} ({self.kind}{', key symbol' * self.is_key_symbol}) {place}")
+        lines = [heading, *ambiguity_lines(self._all.found, len(self.alternatives)), *self._body()]
+        return "\n".join([*lines, *self._caller_lines(), *self._side_lines()])
+
+    def files(self) -> Iterable[str]:
+        return [self.definition.file_path, *(each.file_path for each in self._listed())]
+
+    def symbols(self) -> Iterable[str]:
+        return [self.qualified_name, *(each.qualified_name for each in self._listed())]
+
+    def sources(self) -> Iterable[str]:
+        return [self.definition.source] if self.definition.source == self._all.source else []
+
+    def _listed(self) -> list[Use | Callee | Connected]:
+        return [*self.callers, *self.callees, *self.connected_symbols]
+
+    def _body(self) -> list[str]:
+        signature, doc, source, note = self.definition[3:]
+        return [line for line in ((fenced(source),) if source else (signature, doc)) + (note,) if line]
+
+    def _caller_lines(self) -> list[str]:
+        everyone, shown = self._all.callers, self._callers
+        unresolved = f"{counted(self.unresolved_calls, 'unresolved call')} of that name"
+        aside = f"; also {unresolved}" * bool(self.unresolved_calls)
+        if self.kind not in CALLED:
+            return _uses("users", everyone, shown, aside) or [f"no users found; {unresolved}"]
+        if self.kind == "route" and not everyone:
+            return ["an entry point: requests reach it"]
+        calls, others = _split(everyone)
+        shown_calls, shown_others = _split(shown)
+        lines = _uses("callers", calls, shown_calls, aside)
+        none = f"no {'direct calls' if others else 'callers'} found; {unresolved}"
+        return [*(lines or [none]), *_uses("other uses", others, shown_others)]
+
+    def _side_lines(self) -> list[str]:
+        everything, side = self._all, self._side
+        callees = by_file(everything.callees[:side], _callee_word, lambda edge: edge.symbol.file_path)
+        lines = capped("callees", callees, side, len(everything.callees))
+        for relation, symbols in everything.relatives.items():
+            limit = self._members if relation == "members" else side
+            words = by_file(symbols[:limit], _member_word if relation == "members" else symbol_word)
+            lines += capped(relation, words, limit, len(symbols)) if limit else []
+        return lines
+
+
+def _split(edges: Sequence[Edge]) -> tuple[list[Edge], list[Edge]]:
+    return [edge for edge in edges if edge.kind == "calls"], [edge for edge in edges if edge.kind != "calls"]
+
+
+def _uses(title: str, everyone: Sequence[Edge], shown: Sequence[Edge], aside: str = "") -> list[str]:
+    """Counts, then `  path: user 10 12, other 30?`, with `(+n)` for a file's uses that are not shown."""
+    totals = Counter(edge.symbol.file_path for edge in everyone)
+    files: dict[str, dict[str, list[str]]] = {}
+    for edge in sorted(shown, key=lambda edge: (edge.symbol.is_test, edge.symbol.file_path, edge.line)):
+        user = edge.symbol
+        name = user.local_name if len(everyone) <= NAMED_TEST_CALLS or not user.is_test else ""
+        mark = "?" if edge.confidence == "possible" else ""
+        files.setdefault(user.file_path, {}).setdefault(name, []).append(f"{edge.line}{mark}")
+    legend = "; ? = possible" * any(edge.confidence == "possible" for edge in shown)
+    lines = [f"{title} ({len(everyone)} in {counted(len(totals), 'file')}{legend}{aside}){':' * bool(shown)}"]
+    for path, named in files.items():
+        words = ", ".join(" ".join([name, *numbers]).strip() for name, numbers in named.items())
+        rest = totals[path] - sum(map(len, named.values()))
+        lines.append(file_line(path, f"{words} (+{rest})" if rest else words))
+    return lines if everyone else []
+
+
+def _callee_word(edge: Edge) -> str:
+    return symbol_word(edge.symbol) + "?" * (edge.confidence == "possible")
+
+
+def _member_word(symbol: Symbol) -> str:
+    return f"{symbol.name} {symbol.line}"

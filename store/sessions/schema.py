@@ -3,10 +3,7 @@
 A released step is never edited: a change is one more step.
 """
 
-import sqlite3
 from collections.abc import Sequence
-
-from store.errors import SidecarError
 
 _SESSIONS = (
     """CREATE TABLE entries (
@@ -51,30 +48,3 @@ MIGRATIONS: tuple[Sequence[str], ...] = (_SESSIONS, _NOTES)
 
 SESSION_TABLES = ("entries", "sessions", "checkpoints", "marks", "calls")
 """Each has `session_id` and `agent_id`; together they are all that is known of a session."""
-
-
-def migrate(connection: sqlite3.Connection, path: str, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> None:
-    """Takes the missing steps in one transaction. A database that a newer version wrote is not touched."""
-    if _version(connection, path, migrations) == len(migrations):
-        return
-    connection.execute("PRAGMA journal_mode = WAL")
-    with connection:
-        connection.execute("BEGIN IMMEDIATE")
-        for step in migrations[_version(connection, path, migrations) :]:
-            for statement in step:
-                connection.execute(statement)
-        connection.execute(f"PRAGMA user_version = {len(migrations)}")
-
-
-class NewerJournalError(SidecarError):
-    """The journal was written by a later release."""
-
-
-def _version(connection: sqlite3.Connection, path: str, migrations: Sequence[Sequence[str]]) -> int:
-    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > len(migrations):
-        raise NewerJournalError(
-            f"The journal {path} was written by a newer Session Sidecar (schema {version}; this one knows "
-            f"{len(migrations)}) and is left untouched. Upgrade session-sidecar; new events wait in its spool."
-        )
-    return version

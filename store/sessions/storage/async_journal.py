@@ -9,64 +9,43 @@ from typing import Any
 import aiosqlite
 
 from store.project import Project
-from store.sessions.storage.database import UNAVAILABLE, connect, file_identity, is_damage
-from store.sessions.storage.journal import JournalError
+from store.sessions.storage.database import UNAVAILABLE, connect, file_identity
+from store.sessions.storage.driver import Driver
 from store.sessions.storage.operations import Operation, SqlStatement, T
 
 _ROWS_PER_FETCH = 64
 
 
-class AsyncJournal:
+class AsyncJournal(Driver):
     """Opens its database at first use, and again when the file has been replaced. Must be closed."""
 
     def __init__(self, project: Project) -> None:
-        self.project = project
+        super().__init__(project)
         self._connection: aiosqlite.Connection | None = None
-        self._identity: int | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def run(self, operation: Operation[T]) -> T:
-        async with self._turn:
-            try:
-                statement = next(operation)
-                while True:
-                    try:
-                        rows = await self._execute(statement)
-                    except UNAVAILABLE as error:
-                        statement = operation.throw(error)
-                    else:
-                        statement = operation.send(rows)
-            except StopIteration as finished:
-                result: T = finished.value
-                return result
-            except UNAVAILABLE as error:
-                raise JournalError(self.project, error) from error
+        """Runs one operation at a time and returns its result. Raises `JournalError` if the journal cannot be used."""
+        async with self._lock:
+            return await self._drive(operation)
 
     async def close(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
             await connection.close()
 
-    async def _execute(self, statement: SqlStatement) -> Sequence[Any]:
-        try:
-            rows = await self._rows(statement)
-            if file_identity(self.project) == self._identity:
-                return rows
-        except sqlite3.DatabaseError as error:
-            if not is_damage(error):
-                await self.close()  # It may have been opened for reading only, on a disk that has room again.
-                raise
-        from store.sessions.storage.repair import repair
-
-        await self.close()
-        await asyncio.to_thread(repair, self.project)
-        return await self._rows(statement)
-
-    async def _rows(self, statement: SqlStatement) -> Sequence[Any]:
+    async def _fetch(self, statement: SqlStatement) -> Sequence[Any]:
         connection = await self._connected()
-        if statement[0].startswith("SELECT"):
+        if statement[0].startswith("SELECT"):  # This takes one trip to the connection's thread instead of two.
             return list(await connection.execute_fetchall(*statement))
-        return [()] * (await connection.execute(*statement)).rowcount
+        cursor = await connection.execute(*statement)
+        return list(await cursor.fetchall()) if cursor.description else [()] * cursor.rowcount
+
+    async def _disconnect(self) -> None:
+        await self.close()
+
+    async def _await_repair(self) -> None:
+        await asyncio.to_thread(self._repair)
 
     async def _connected(self) -> aiosqlite.Connection:
         if self._connection is None:

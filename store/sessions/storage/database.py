@@ -3,15 +3,22 @@
 import os
 import sqlite3
 import time
+from collections.abc import Sequence
 
+from store.errors import SidecarError
 from store.project import Project
-from store.sessions.schema import NewerJournalError, migrate
+from store.sessions.schema import MIGRATIONS
 
 # A write takes about a millisecond, so a lock held for longer than this is stuck, and the spool is quicker.
 BUSY_TIMEOUT_SECONDS = 0.5
 _RETRY_SECONDS = 0.01
 _PRIMARY_CODE = 0xFF
 _UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL)
+
+
+class NewerJournalError(SidecarError):
+    """The journal was written by a later release."""
+
 
 UNAVAILABLE = (sqlite3.DatabaseError, NewerJournalError, OSError)
 """What a locked, full, read-only, damaged or newer journal raises."""
@@ -45,6 +52,19 @@ def open_file(path: str, busy_timeout: float = BUSY_TIMEOUT_SECONDS) -> sqlite3.
     return connection
 
 
+def migrate(connection: sqlite3.Connection, path: str, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> None:
+    """Takes the missing steps in one transaction. A database that a newer version wrote is not touched."""
+    if _version(connection, path, migrations) == len(migrations):
+        return
+    connection.execute("PRAGMA journal_mode = WAL")
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        for step in migrations[_version(connection, path, migrations) :]:
+            for statement in step:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(migrations)}")
+
+
 def is_busy(error: BaseException) -> bool:
     return _code(error) == sqlite3.SQLITE_BUSY
 
@@ -64,6 +84,16 @@ def file_identity(project: Project) -> int | None:
         return None if os.path.exists(replacement_path(project)) else os.stat(project.journal_path).st_ino
     except OSError:
         return None
+
+
+def _version(connection: sqlite3.Connection, path: str, migrations: Sequence[Sequence[str]]) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(migrations):
+        raise NewerJournalError(
+            f"The journal {path} was written by a newer Session Sidecar (schema {version}; this one knows "
+            f"{len(migrations)}) and is left untouched. Upgrade session-sidecar; new events wait in its spool."
+        )
+    return version
 
 
 def _code(error: BaseException) -> int:

@@ -5,39 +5,30 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Self
 
-from store.errors import SidecarError
 from store.project import Project
 from store.sessions.events import SessionKey
 from store.sessions.session import Session
 from store.sessions.storage import operations
 from store.sessions.storage.database import (
     BUSY_TIMEOUT_SECONDS,
-    UNAVAILABLE,
     connect,
     file_identity,
     is_busy,
-    is_damage,
 )
+from store.sessions.storage.driver import Driver, JournalError
 from store.sessions.storage.entries import Entry
 from store.sessions.storage.operations import Operation, SessionInfo, SqlStatement, T
 
-
-class JournalError(SidecarError):
-    """The journal cannot be used at the moment."""
-
-    def __init__(self, project: Project, cause: BaseException) -> None:
-        advice = f"The journal {project.journal_path} cannot be used ({cause}). Run `sidecar doctor`."
-        super().__init__(str(cause) if isinstance(cause, SidecarError) else advice)
+__all__ = ["Journal", "JournalError"]
 
 
-class Journal:
+class Journal(Driver):
     """Opens its database at first use. Appending does not fail for a locked, damaged or newer one: it spools."""
 
     def __init__(self, project: Project, busy_timeout: float = BUSY_TIMEOUT_SECONDS) -> None:
-        self.project = project
+        super().__init__(project)
         self._busy_timeout = busy_timeout
         self._connection: sqlite3.Connection | None = None
-        self._identity: int | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -75,46 +66,33 @@ class Journal:
         return self._connected()
 
     def run(self, operation: Operation[T]) -> T:
+        """Runs an operation and returns its result. Raises `JournalError` if the journal cannot be used."""
         try:
-            statement = next(operation)
-            while True:
-                try:
-                    rows = self._execute(statement)
-                except UNAVAILABLE as error:
-                    statement = operation.throw(error)
-                else:
-                    statement = operation.send(rows)
+            self._drive(operation).send(None)
         except StopIteration as finished:
             result: T = finished.value
             return result
-        except UNAVAILABLE as error:
-            raise JournalError(self.project, error) from error
+        raise AssertionError("A step of the synchronous journal suspended.")
 
     def close(self) -> None:
         if self._connection:
             self._connection.close()
             self._connection = None
 
-    def _execute(self, statement: SqlStatement) -> Sequence[Any]:
+    async def _fetch(self, statement: SqlStatement) -> Sequence[Any]:
         try:
-            rows = self._rows(statement)
-            if file_identity(self.project) == self._identity:
-                return rows
-        except sqlite3.DatabaseError as error:
-            if is_busy(error):  # It has been waited for once, and the agent is waiting for us.
+            cursor = self._connected().execute(*statement)
+        except sqlite3.OperationalError as error:
+            if is_busy(error):  # The lock has been waited for once, and the agent is waiting for us.
                 self._busy_timeout = 0
-                self.close()
-            if not is_damage(error):
-                raise
-        from store.sessions.storage.repair import repair
-
-        self.close()
-        repair(self.project)
-        return self._rows(statement)
-
-    def _rows(self, statement: SqlStatement) -> Sequence[Any]:
-        cursor = self._connected().execute(*statement)
+            raise
         return cursor.fetchall() if cursor.description else [()] * cursor.rowcount
+
+    async def _disconnect(self) -> None:
+        self.close()
+
+    async def _await_repair(self) -> None:
+        self._repair()
 
     def _connected(self) -> sqlite3.Connection:
         if self._connection is None:

@@ -12,11 +12,11 @@ from typing import Any
 from filelock import FileLock
 
 from store.project import Project
-from store.sessions.schema import NewerJournalError
 from store.sessions.storage import spool
 from store.sessions.storage.database import (
     BUSY_TIMEOUT_SECONDS,
     UNAVAILABLE,
+    NewerJournalError,
     connect,
     is_damage,
     open_file,

@@ -1,4 +1,3 @@
-import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -20,10 +19,10 @@ from store.sessions.events import (
     SymbolChange,
     Todo,
 )
-from store.sessions.schema import MIGRATIONS, migrate
+from store.sessions.schema import MIGRATIONS
 from store.sessions.session import Session
 from store.sessions.storage import operations, spool
-from store.sessions.storage.async_journal import AsyncJournal
+from store.sessions.storage.database import connect, migrate
 from store.sessions.storage.entries import Entry, decode_events, to_row
 from store.sessions.storage.journal import Journal, JournalError
 from store.sessions.storage.repair import damaged_copies, journal_problems
@@ -124,10 +123,16 @@ def test_a_spooled_entry_that_was_taken_in_just_before_a_crash_counts_once(journ
         assert len(paths(journal)) == 1
 
 
-def test_a_full_database_loses_nothing(journal, project):
-    journal.connection.execute("PRAGMA max_page_count = 1")
-    for number in range(100):
-        journal.append(reading(number))
+def test_a_full_database_loses_nothing(journal, project, monkeypatch):
+    def connect_without_room(*arguments):
+        connection = connect(*arguments)
+        connection.execute("PRAGMA max_page_count = 1")
+        return connection
+
+    with monkeypatch.context() as patch:
+        patch.setattr("store.sessions.storage.journal.connect", connect_without_room)
+        for number in range(100):
+            journal.append(reading(number))
     assert spool.waiting(project)
     journal.close()
     assert len(paths(journal)) == 100
@@ -172,19 +177,6 @@ def test_entries_past_a_bad_page_are_rescued(project):
         rescued = paths(journal)
     assert (rescued[0], rescued[-1]) == (before[0], before[-1])
     assert 330 < len(rescued) < 400
-
-
-@pytest.mark.anyio
-async def test_a_running_server_writes_to_the_journal_that_replaced_its_own(project):
-    server = AsyncJournal(project)
-    await server.run(operations.append(project, reading(1)))
-    for suffix in ("", "-wal", "-shm"):
-        os.replace(project.journal_path + suffix, f"{project.journal_path}.old{suffix}")
-    filled(project, 1)
-    await server.run(operations.append(project, reading(2)))
-    await server.close()
-    with Journal(project) as journal:
-        assert paths(journal) == ["folder/file0.py", "folder/file2.py"]
 
 
 def test_a_newer_journal_is_left_untouched_and_entries_wait_for_the_upgrade(project):

@@ -3,11 +3,11 @@ from inline_snapshot import snapshot
 
 from hints.advice import RULES, advise
 from hints.situation import Sources
-from store.sessions.events import Compacted, Prompted, Queried, Read
+from store.sessions.events import Compacted, Hinted, Prompted, Queried, Read
 from store.sessions.session import Session
 from store.settings import Settings
 from tests.support.indexing import indexed
-from tests.support.sessions import FixedDisk, edit, failed, passed
+from tests.support.sessions import FixedDisk, edit, failed, folded, passed
 
 USERS = "".join(
     f"--- shop/user{n}.py\nfrom shop.money import cents\ndef use{n}():\n    return cents({n})\n" for n in range(12)
@@ -149,3 +149,33 @@ def test_a_hint_is_said_again_in_a_new_window(code):
 )
 def test_the_settings_are_honoured_and_warnings_go_last(code, settings, count):
     assert len(hints_during(code, TOTAL, TOTAL, failed("make"), failed("make"), **settings)) == count
+
+
+def rules_that_speak(code, before, events, disk=None, max_tokens=None, **settings):
+    session = folded(*before, *events)
+    return [hint.rule for hint in advise(session, events, code, Settings(**settings), Sources(disk=disk), max_tokens)]
+
+
+def test_one_reply_holds_only_the_two_most_urgent_hints(code):
+    before, events = [Read("shop/user1.py", digest="old"), TOTAL, failed("make")], [failed("make"), TOTAL]
+    unchanged, changed = FixedDisk({"shop/user1.py": "old"}), FixedDisk({"shop/user1.py": "new"})
+    assert rules_that_speak(code, before, events, unchanged, hint_tokens=1000) == ["loop", "symbol_again"]
+    assert rules_that_speak(code, before, events, changed, hint_tokens=1000) == ["loop", "changed_on_disk"]
+
+
+@pytest.mark.parametrize(
+    ("spent", "suggestion", "warning"), [(600, ["symbol_again"], ["loop"]), (700, [], ["loop"]), (1000, [], [])]
+)
+def test_the_end_of_a_windows_budget_is_reserved_for_warnings(code, spent, suggestion, warning):
+    earlier = Hinted("note", "1", "An earlier hint.", (), spent)
+    assert rules_that_speak(code, [earlier, TOTAL], [TOTAL], session_hint_tokens=1000) == suggestion
+    assert rules_that_speak(code, [earlier, failed("make")], [failed("make")], session_hint_tokens=1000) == warning
+
+
+@pytest.mark.parametrize("limit", ["hint_tokens", "max_tokens"])
+def test_the_hints_of_one_reply_share_its_budget(code, limit):
+    before, events = [TOTAL, failed("make")], [failed("make"), TOTAL]
+    warning, suggestion = advise(folded(*before, *events), events, code, Settings())
+    both = warning.tokens + suggestion.tokens
+    assert rules_that_speak(code, before, events, **{limit: both}) == ["loop", "symbol_again"]
+    assert rules_that_speak(code, before, events, **{limit: warning.tokens + 5}) == ["loop"]

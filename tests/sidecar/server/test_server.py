@@ -139,8 +139,13 @@ def test_http_serves_only_a_local_caller_with_the_token(project):
         assert post(hello, granted | {"Host": "site.example"}).status == 421
         granted["Mcp-Session-Id"] = post(hello, granted).getheader("Mcp-Session-Id")
         post(json.dumps({"jsonrpc": "2.0", "method": "notifications/initialized"}), granted)
-        answer = json.load(post(message("tools/call", QUESTION), granted))["result"]["content"][0]["text"]
-        assert "return 1" in answer or answer.startswith("Still indexing")
+
+        def answer_once_indexed():
+            text = json.load(post(message("tools/call", QUESTION), granted))["result"]["content"][0]["text"]
+            return "" if text.startswith("Still indexing") else text
+
+        answer = until(answer_once_indexed)
+        assert "prices.py" in answer and "def total():\n    return 1" in answer
         taken = CliRunner().invoke(main, ["serve", "--http", str(address.port)])
         assert taken.exit_code == 1 and "Choose another port" in taken.output
 

@@ -2,7 +2,7 @@
 
 A tokenizer starts a token where the kind of character changes, and needs more of them for rare spellings. So the text
 is reduced to kinds, and short patterns of those are priced, all at C speed. The prices were fitted to cl100k on code,
-prose, paths, JSON, hashes and some ninety languages; docs/recovery.md gives the error.
+prose, paths, JSON, hashes and some ninety languages; docs/evaluation.md gives the error.
 """
 
 from collections.abc import Iterable

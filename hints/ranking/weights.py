@@ -1,6 +1,6 @@
 """The shipped weights, from `sidecar-replay fit` on 664 sessions in 7 repositories.
 
-docs/hints.md says what the signals are.
+docs/contributing/ranking.md says what the signals are.
 """
 
 from hints.ranking.model import Stage, Weights

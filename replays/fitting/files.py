@@ -14,7 +14,7 @@ from store.errors import SidecarError
 
 HEADING = '''"""The shipped weights, from `sidecar-replay fit` on {sessions} sessions in {projects} repositories.
 
-docs/hints.md says what the signals are.
+docs/contributing/ranking.md says what the signals are.
 """
 
 from hints.ranking.model import Stage, Weights

@@ -24,8 +24,8 @@ from store.sessions.storage.entries import Entry
 from store.sessions.storage.journal import Journal
 
 KNOWN = (
-    "the session format of docs/hints.md, a Claude Code, gemini-cli or Codex transcript, a mini-swe-agent trajectory,"
-    " or a journal.db"
+    "the session format of docs/contributing/replays.md, a Claude Code, gemini-cli or Codex transcript,"
+    " a mini-swe-agent trajectory, or a journal.db"
 )
 SUFFIXES = (".jsonl", ".json", ".gz", ".db")
 GZIP, SQLITE = b"\x1f\x8b", b"SQLite format 3\0"

@@ -1,4 +1,4 @@
-"""What a language supplies to the one extractor and the one resolver. docs/graph.md explains how to add one."""
+"""What a language supplies to the one extractor and the one resolver. See docs/contributing/languages.md."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -8,17 +8,11 @@ from collections.abc import Sequence
 
 from hints.wording import counted
 from store.code.model.graph import Arguments, Parameter
+from store.code.model.languages import LANGUAGES, row_of
 
 Parameters = Sequence[Parameter]
 
-LENIENT = frozenset({"javascript", "vue", "svelte"})
-"""Any count of arguments is accepted, so only a changed meaning of a position is a break."""
-EXTRA_IGNORED = LENIENT | {"php"}
-SHORTER_OVERRIDES = LENIENT | {"typescript", "tsx"}
-"""An override may leave out trailing parameters."""
-EXACT_OVERRIDES = frozenset({"java", "kotlin", "csharp", "go", "rust", "cpp"})
-"""An override repeats the whole list."""
-UNINHERITED = frozenset({"__init__", "__new__", "__init_subclass__", "constructor", "initialize", "__construct"})
+UNINHERITED = frozenset(name for row in LANGUAGES.values() for name in (*row.constructors, *row.class_hooks))
 """A subclass's constructor owes nothing to its base's parameters."""
 
 
@@ -51,16 +45,16 @@ def override_misfit(name: str, own: Parameters | None, old: Parameters | None, n
 
 def rejection(arguments: Arguments, parameters: Parameters, language: str) -> str:
     """Why the language itself would refuse this call."""
-    if language in LENIENT:
+    rules = row_of(language).calls
+    if rules.any_count:
         return ""
     slots = _slots(parameters)
-    if arguments.positional > len(slots) and not _has(parameters, "rest") and language not in EXTRA_IGNORED:
+    if arguments.positional > len(slots) and not _has(parameters, "rest") and not rules.ignores_extra:
         most = f"{'at most ' * _optional(slots)}{len(slots)}"
         return f"passes {counted(arguments.positional, 'positional argument')}, takes {most}"
     filled = [slot.name for slot in slots[: arguments.positional]]
     keywords = arguments.keywords
-    if language == "ruby" and keywords and not _has(parameters, "keyword") and not _has(parameters, "keywords"):
-        # Ruby gathers them into one positional hash.
+    if rules.keywords_as_hash and keywords and not _has(parameters, "keyword") and not _has(parameters, "keywords"):
         return rejection(Arguments(arguments.positional + 1, (), arguments.spread), parameters, language)
     nameable = {parameter.name for parameter in parameters if parameter.kind in ("either", "keyword")}
     for keyword in keywords:
@@ -86,7 +80,8 @@ def _shifted(arguments: Arguments, old: Parameters, new: Parameters, language: s
         now = after[position].name
         if now != was.name and (was.name in new_names or now in old_names):
             return f"argument {position + 1} was `{was.name}` and is now `{now}`"
-    if language in LENIENT and not arguments.spread and arguments.positional >= sum(each.required for each in before):
+    any_count = row_of(language).calls.any_count
+    if any_count and not arguments.spread and arguments.positional >= sum(each.required for each in before):
         added = [each.name for each in after[max(arguments.positional, len(before)) :] if each.required]
         if added:
             return f"lacks the new {_names(added)}, which will be undefined"
@@ -95,15 +90,16 @@ def _shifted(arguments: Arguments, old: Parameters, new: Parameters, language: s
 
 def _unlike(own: Parameters, base: Parameters, language: str) -> str:
     own_slots, base_slots = _slots(own), _slots(base)
-    if language in EXACT_OVERRIDES:
+    rules = row_of(language).calls
+    if rules.exact_overrides:
         return "" if len(own) == len(base) else f"override takes {counted(len(own), 'parameter')}, the base {len(base)}"
-    if language not in SHORTER_OVERRIDES and (lacking := _lacking(own, base)):
+    if not rules.shorter_overrides and (lacking := _lacking(own, base)):
         return f"override lacks {_names(lacking)}"
-    if language in LENIENT:
+    if rules.any_count:
         return ""
     by_name = {each.name for each in base if each.kind == "keyword" and each.required}
     extra = [] if _has(base, "rest") else own_slots[len(base_slots) :]
-    if language not in SHORTER_OVERRIDES:
+    if not rules.shorter_overrides:
         extra += [mine for mine, theirs in zip(own_slots, base_slots, strict=False) if not theirs.required]
     extra += [] if _has(base, "keywords") else [each for each in own if each.kind == "keyword"]
     demanded = [each.name for each in extra if each.required and each.name not in by_name]

@@ -6,6 +6,7 @@ from zlib import crc32
 
 from hints.impact.fit import Parameters, call_misfit, override_misfit, rejection
 from store.code.model.graph import Arguments, Definition, Link, Resolution, plain_key
+from store.code.model.languages import row_of
 from store.sessions.events import Misfit, Reshaped
 
 LONGEST_CALL = 30
@@ -102,7 +103,7 @@ def _passed(user: User, link: Link) -> Arguments | None:
     if link.kind != "references":
         return link.arguments if link.kind == "calls" else None
     line = "".join(user.lines[link.line - 1 : link.line]).partition("#")[0].strip()
-    is_decorator = line.startswith("@") and "(" not in line and user.language == "python"
+    is_decorator = line.startswith("@") and "(" not in line and row_of(user.language).calls.bare_decorators
     return DECORATED if is_decorator else None
 
 

@@ -1,9 +1,9 @@
 """Who uses a symbol: its stored edges, and the calls that reach it without naming it."""
 
 from store.code.model.graph import USES, Edge, EdgeKind, Symbol
+from store.code.model.languages import CONSTRUCTORS
 from store.code.model.view import CodeView
 
-CONSTRUCTORS = ("__init__", "constructor", "initialize", "__construct", "__new__")
 MAX_FAMILY = 500
 """Bounds a walk along overrides or subclasses."""
 

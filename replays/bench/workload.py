@@ -7,6 +7,7 @@ from itertools import cycle
 from typing import NamedTuple
 
 from store.code.model.graph import CALLABLE, Symbol
+from store.code.query.names import production_functions
 from store.code.query.reader import open_index
 from store.errors import SidecarError
 from store.project import Project
@@ -32,7 +33,7 @@ class Subject(NamedTuple):
 def draw_subjects(project: Project, count: int) -> list[Subject]:
     """Among those that are documented, and that something calls."""
     with closing(open_index(project, strict=True)) as reader:
-        symbols = reader.select_symbols("NOT f.is_test AND s.kind IN ('function', 'method') ORDER BY f.path, s.line")
+        symbols = production_functions(reader)
         random.Random(SEED).shuffle(symbols)
 
         def suits(symbol: Symbol) -> bool:

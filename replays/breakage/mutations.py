@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from store.code.extraction.parsing import children, parse, text
+from store.code.extraction.parsing import children, text
+from store.code.languages.registry import parse
 from store.code.model.languages import is_test, language_of
 
 FUNCTIONS = ("function_definition", "function_declaration", "method_definition", "arrow_function")

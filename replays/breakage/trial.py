@@ -13,7 +13,7 @@ from tree_sitter import Node, Tree
 from replays.breakage.checkers import Complaint
 from replays.breakage.mutations import FUNCTIONS, Mutation, applied
 from sidecar.hook.process import Run
-from store.code.extraction.parsing import parse
+from store.code.languages.registry import parse
 from store.code.model.languages import language_of
 
 _CALLS = ("call", "call_expression", "new_expression")

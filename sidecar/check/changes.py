@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from hints.impact.users import CONSTRUCTORS
 from sidecar.capture.disk.places import DiskPlace
 from sidecar.capture.disk.versions import Revision
 from store.code.model.differences import differences, essential
 from store.code.model.graph import Definition, Parameter, plain_key
+from store.code.model.languages import CONSTRUCTORS, FOLDER_STEMS
 from store.code.model.text import content_digest
-from store.code.resolution.keys import STANDS_FOR_FOLDER
 from store.sessions.events import Reshaped
 from store.sessions.parts.contracts import Contracts
 from store.sessions.parts.edits import DIGEST_PREFIX
@@ -51,7 +50,7 @@ def spellings(change: Reshaped) -> list[bytes]:
 def module_word(path: str) -> str:
     *folders, name = path.split("/")
     stem = name.partition(".")[0]
-    return folders[-1] if folders and stem in STANDS_FOR_FOLDER else stem
+    return folders[-1] if folders and stem in FOLDER_STEMS else stem
 
 
 def short_digest(place: DiskPlace, path: str) -> str:

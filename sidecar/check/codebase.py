@@ -10,7 +10,7 @@ from typing import Self
 from sidecar.capture.disk.places import DiskPlace
 from sidecar.capture.disk.sweep import project_files
 from sidecar.capture.disk.versions import parseable
-from store.code.extraction.extract import extract
+from store.code.languages.registry import extract
 from store.code.model.facts import Facts
 from store.code.model.languages import language_of
 from store.code.model.text import content_digest, decode_source, file_stamp

@@ -12,9 +12,9 @@ from sidecar.capture.disk.places import DiskPlace
 from sidecar.capture.disk.versions import Revision, Versions, parseable
 from sidecar.check.changes import module_word, overloads, parameters_of, short_digest, spellings
 from sidecar.check.codebase import SavedCodebase
-from store.code.extraction.parsing import parse
+from store.code.languages.registry import load_language, parse
 from store.code.model.graph import Definition, Link, Symbol
-from store.code.model.languages import language_of, load_language
+from store.code.model.languages import language_of
 from store.code.model.words import terms
 from store.code.query.reader import IndexReader
 from store.code.resolution.resolver import Resolver
@@ -37,7 +37,7 @@ class Review:
     ) -> None:
         self._place, self._code, self._session, self._revisions = place, code, session, revisions
         self._codebase = SavedCodebase(place, code, [*revisions, *reversed(session.edits.files)])
-        self._resolver = Resolver(self._codebase)
+        self._resolver = Resolver(self._codebase, load_language)
         self._users: dict[str, User | None] = {}
         self._earlier: dict[str, tuple[Resolver, Sequence[Definition]] | None] = {}
         self._deadline = time.monotonic() + MAX_SECONDS
@@ -168,7 +168,7 @@ class Review:
         facts = self._codebase.facts_of(path, digest, data) or self._codebase.facts_of(
             path, digest, Versions(self._code).blob(digest)
         )
-        return (Resolver(self._codebase.with_version(path, facts)), facts.definitions) if facts else None
+        return (Resolver(self._codebase.with_version(path, facts), load_language), facts.definitions) if facts else None
 
 
 def _moved(links: Sequence[Link], old: Sequence[Definition], new: Sequence[Definition]) -> list[Link]:

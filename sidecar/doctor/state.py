@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sqlite3
 import stat
 import sys
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from sidecar.capture.transcripts.catchup import damaged_lines
 from sidecar.delivery.tokenizer import cached_vocabulary
 from sidecar.doctor.finding import Finding
 from sidecar.state.logs import log_path
+from store.code.db.health import OLDEST_SQLITE, examine_index, examine_sqlite
 from store.code.db.schema import FORMAT, damage_marker
 from store.code.languages.manifest_text import manifest_fault
 from store.code.model.languages import is_manifest
@@ -29,17 +29,14 @@ from store.sessions.storage.journal import Journal, JournalError
 from store.sessions.storage.repair import journal_problems
 from store.settings import read_settings, settings_paths
 
-OLDEST_SQLITE = (3, 38)
-"""The first with JSON functions built in."""
 RECENT = timedelta(days=1)
 MANIFESTS_NAMED = 5
 
 
 def check_machine(project: Project) -> Iterator[Finding]:
-    versions = f"{__version__}, on Python {sys.version.split()[0]} with SQLite {sqlite3.sqlite_version}."
-    with closing(sqlite3.connect(":memory:")) as connection:
-        (has_search,) = connection.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()
-    if has_search and sqlite3.sqlite_version_info >= OLDEST_SQLITE:
+    sqlite = examine_sqlite()
+    versions = f"{__version__}, on Python {sys.version.split()[0]} with SQLite {sqlite.version}."
+    if sqlite.is_sufficient:
         yield Finding("ok", "program", versions)
     else:
         oldest = ".".join(map(str, OLDEST_SQLITE))
@@ -100,7 +97,7 @@ def check_journal(project: Project) -> Iterator[Finding]:
 
 def check_index(project: Project) -> Iterator[Finding]:
     path = project.index_path
-    version, is_sound = _examine(path) if os.path.exists(path) else (0, True)
+    version, is_sound = examine_index(path)
     if version > FORMAT:
         yield Finding("problem", "index", f"{path} is from a newer version. Upgrade, or delete it: it is only a cache.")
     elif not is_sound:
@@ -139,17 +136,6 @@ def check_log(project: Project) -> Iterator[Finding]:
         )
     else:
         yield Finding("ok", "failures", "None in the last day.")
-
-
-def _examine(index_path: str) -> tuple[int, bool]:
-    """Its format, and whether it is sound."""
-    try:
-        with closing(sqlite3.connect(index_path)) as connection:
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            is_sound = connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
-    except sqlite3.DatabaseError:
-        return 0, False
-    return version, is_sound and not os.path.exists(damage_marker(index_path))
 
 
 def _failures_since(path: str, since: datetime) -> Iterator[str]:

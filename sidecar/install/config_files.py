@@ -16,6 +16,7 @@ from typing import Any, Protocol
 from sidecar.install import jsonc, toml
 from sidecar.install.jsonc import Route
 from store.errors import SidecarError
+from store.jsonc import liberties
 
 BYTE_ORDER_MARK = "a byte-order mark"
 
@@ -80,7 +81,7 @@ class ConfigFile:
     @property
     def liberties(self) -> dict[str, int]:
         """What a JSON file has that a strict reader refuses, each with its first line."""
-        return ({BYTE_ORDER_MARK: 1} if self._mark else {}) | jsonc.liberties(self.text)
+        return ({BYTE_ORDER_MARK: 1} if self._mark else {}) | liberties(self.text)
 
     def refusal(self, cause: str) -> SidecarError:
         return SidecarError(f"{self.path} was left alone: {cause}. Mend it and run this again.")

@@ -1,43 +1,27 @@
-"""Reads JSON as people keep it, with comments and trailing commas, and changes one value without touching the rest.
+"""Changes one value of a JSON text and keeps the rest, comments and trailing commas included.
 
 Text goes in and text comes out. It knows nothing of files or clients.
 """
 
 import json
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
+
+from store.jsonc import Node, loads, or_empty_object, parse
+
+__all__ = ["Route", "loads", "put", "remove"]
 
 Route = Sequence[str | int]
 """The keys and positions that lead to a value."""
 
 DEFAULT_INDENT = "  "
-COMMENT, TRAILING_COMMA = "a comment", "a trailing comma"
-
-
-def loads(text: str) -> Any:
-    """Raises `json.JSONDecodeError`, which names the line and column."""
-    return _parse(_or_empty_object(text)).value
-
-
-def liberties(text: str) -> dict[str, int]:
-    """What a text that parses has beyond strict JSON, each with its first line."""
-    found: dict[str, int] = {}
-    comma = None
-    for token in re.finditer(_TOKEN, text, re.DOTALL):
-        if (slash := text.find("/", token.start(), token.start(1))) >= 0:
-            found.setdefault(COMMENT, slash)
-        if comma is not None and token[1] in _CLOSERS.values():
-            found.setdefault(TRAILING_COMMA, comma)
-        comma = token.start(1) if token[1] == "," else None
-    return {liberty: text.count("\n", 0, position) + 1 for liberty, position in found.items()}
 
 
 def put(text: str, route: Route, value: Any) -> str:
     """Sets a value, making the containers on the way. The position after a list's last appends to it."""
-    text = _or_empty_object(text)
-    root = node = _parse(text)
+    text = or_empty_object(text)
+    root = node = parse(text)
     for depth, step in enumerate(route):
         child = node.child(step)
         if child is None or child.value is None:
@@ -54,7 +38,7 @@ def put(text: str, route: Route, value: Any) -> str:
 
 def remove(text: str, route: Route) -> str:
     """Takes out a value that exists, and with it the containers that then hold neither a value nor a comment."""
-    trail = [_parse(text)]
+    trail = [parse(text)]
     for step in route:
         child = trail[-1].child(step)
         if child is None:
@@ -66,22 +50,6 @@ def remove(text: str, route: Route) -> str:
     return text[: container.start] + _without(text, container, node) + text[container.end :]
 
 
-@dataclass
-class _Node:
-    value: Any
-    start: int
-    end: int
-    head: int
-    """Where its key starts, if it has one."""
-    step: str | int = 0
-    comma: int | None = None
-    children: list["_Node"] = field(default_factory=list)
-
-    def child(self, step: str | int) -> "_Node | None":
-        """Of a repeated key the last, as the clients read it."""
-        return next((child for child in reversed(self.children) if child.step == step), None)
-
-
 @dataclass(frozen=True)
 class _Style:
     newline: str
@@ -89,7 +57,7 @@ class _Style:
     """None in a file that is all on one line."""
 
     @staticmethod
-    def of(text: str, root: _Node) -> "_Style":
+    def of(text: str, root: Node) -> "_Style":
         newline = "\r\n" if "\r\n" in text else "\n"
         if not root.children:
             return _Style(newline, DEFAULT_INDENT)
@@ -101,7 +69,7 @@ class _Style:
         return json.dumps(value, indent=self.indent).replace("\n", self.newline + margin)
 
 
-def _append(text: str, container: _Node, step: str | int, value: Any, style: _Style) -> str:
+def _append(text: str, container: Node, step: str | int, value: Any, style: _Style) -> str:
     close = container.end - 1
     at = len(text[:close].rstrip())
     last = container.children[-1] if container.children else None
@@ -121,7 +89,7 @@ def _append(text: str, container: _Node, step: str | int, value: Any, style: _St
     return f"{text[: last.end]},{text[last.end : at]}{added}{text[at:]}"
 
 
-def _without(text: str, container: _Node, node: _Node) -> str:
+def _without(text: str, container: Node, node: Node) -> str:
     """The container's text, less one child and one comma."""
     start = len(text[: node.head].rstrip())
     rest_of_line = text[node.end : container.end].partition("\n")[0].strip().removeprefix(",")
@@ -141,64 +109,3 @@ def _without(text: str, container: _Node, node: _Node) -> str:
 def _indent_at(text: str, position: int) -> str:
     line = text[text.rfind("\n", 0, position) + 1 : position]
     return line[: len(line) - len(line.lstrip(" \t"))]
-
-
-_TOKEN = r'(?:\s|//[^\n]*+|/\*.*?\*/)*+("(?:[^"\\\n]++|\\.)*+"|[\w.+-]++|.|\Z)'
-_CLOSERS = {"{": "}", "[": "]"}
-
-
-def _or_empty_object(text: str) -> str:
-    """A file with no value yet, perhaps only comments, means an empty object."""
-    if next(re.finditer(_TOKEN, text, re.DOTALL))[1]:
-        return text
-    return f"{text.rstrip()}\n{{}}\n".lstrip()
-
-
-def _parse(text: str) -> _Node:
-    tokens = re.finditer(_TOKEN, text, re.DOTALL)
-    try:
-        root = _value(next(tokens), tokens)
-    except RecursionError:
-        raise json.JSONDecodeError("Nested too deeply", text, 0) from None
-    if (extra := next(tokens))[1]:
-        raise _expected("the end of the file", extra)
-    return root
-
-
-def _value(token: re.Match[str], tokens: Iterator[re.Match[str]]) -> _Node:
-    start, end = token.span(1)
-    if token[1] not in _CLOSERS:
-        try:
-            return _Node(json.loads(token[1]), start, end, start)
-        except ValueError:
-            raise _expected("a value", token) from None
-    closer = _CLOSERS[token[1]]
-    children: list[_Node] = []
-    token = next(tokens)
-    while token[1] != closer:
-        child = _member(token, tokens) if closer == "}" else _value(token, tokens)
-        if closer == "]":
-            child.step = len(children)
-        children.append(child)
-        token = next(tokens)
-        if token[1] == ",":
-            child.comma, token = token.start(1), next(tokens)
-        elif token[1] != closer:
-            raise _expected(f"',' or '{closer}'", token)
-    value = {child.step: child.value for child in children} if closer == "}" else [child.value for child in children]
-    return _Node(value, start, token.end(1), start, children=children)
-
-
-def _member(token: re.Match[str], tokens: Iterator[re.Match[str]]) -> _Node:
-    if not token[1].startswith('"'):
-        raise _expected("a key in double quotes", token)
-    key = _value(token, tokens)
-    if (colon := next(tokens))[1] != ":":
-        raise _expected("':'", colon)
-    member = _value(next(tokens), tokens)
-    member.head, member.step = key.start, key.value
-    return member
-
-
-def _expected(what: str, token: re.Match[str]) -> json.JSONDecodeError:
-    return json.JSONDecodeError(f"Expected {what}", token.string, token.start(1))

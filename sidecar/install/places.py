@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sidecar.clients.moments import SERVER_NAME
 from sidecar.install.config_files import BYTE_ORDER_MARK
-from sidecar.install.jsonc import COMMENT
+from store.jsonc import COMMENT
 
 PLUGIN_NAME = "session-sidecar"
 """Of the Claude Code plugin and the gemini-cli extension."""

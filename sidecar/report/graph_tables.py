@@ -7,6 +7,7 @@ from store.code.analysis.communities import Community, Links
 from store.code.analysis.use_graph import most_used_first
 from store.code.model.graph import Symbol
 from store.code.query.digraph import load_graph
+from store.code.query.names import all_symbols
 from store.code.query.reader import IndexReader
 from store.redaction import redact
 
@@ -59,7 +60,7 @@ def atlas(reader: IndexReader, parts: Sequence[Community], links: Links, touched
         for file in kept
     ]
     file_at = {file.path: position for position, file in enumerate(files)}
-    every = [symbol for symbol in reader.select_symbols("s.key != ''") if symbol.file_path in file_at]
+    every = [symbol for symbol in all_symbols(reader) if symbol.file_path in file_at]
     symbols = sorted(every, key=lambda each: (each.file_path not in touched, most_used_first(each)))[:MAX_SYMBOLS]
     symbols.sort(key=lambda symbol: (symbol.file_path, symbol.line, symbol.key))
     symbol_at = {symbol.id: position for position, symbol in enumerate(symbols)}

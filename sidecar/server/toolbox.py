@@ -21,7 +21,7 @@ from sidecar.tools.framework.arguments import Request, check
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.indexes import Index, Indexes, notice, work_tree
 from sidecar.tools.table import tool_named
-from store.code.query.reader import DamagedIndexError
+from store.code.db.connection import DamagedIndexError
 from store.errors import SidecarError
 from store.project import Project, find_project
 from store.sessions.storage.journal import Journal

@@ -119,7 +119,7 @@ class AnchorFinder:
 
 
 def _symbols(path: str, text: str) -> list[_Region]:
-    from store.code.extraction.extract import definitions
+    from store.code.languages.registry import definitions
     from store.code.model.languages import language_of
 
     lines, language = text.split("\n"), language_of(path)

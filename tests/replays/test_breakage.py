@@ -6,7 +6,7 @@ from inline_snapshot import snapshot
 from replays.breakage.checkers import mypy_blind_spots
 from replays.breakage.mutations import KINDS, applied, seeded
 from replays.cli import main
-from store.code.extraction.parsing import parse
+from store.code.languages.registry import parse
 from tests.support.projects import write_files
 
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from store.code.extraction.extract import extract
+from store.code.languages.registry import extract, load_language
 from store.code.model import facts
 from store.code.model.languages import language_of
 from store.code.resolution.resolver import Resolver
@@ -69,7 +69,7 @@ def described(text):
 
 def _resolved(text):
     files = Files(text)
-    resolver = Resolver(files)
+    resolver = Resolver(files, load_language)
     return [(path, files.facts(path).definitions, resolver.resolve(path)) for path in files.paths if language_of(path)]
 
 

@@ -136,7 +136,7 @@ def parsed_definitions(path: str, data: bytes) -> list[Definition] | None:
     source = parseable(path, data)
     if source is None:
         return None
-    from store.code.extraction.extract import definitions
+    from store.code.languages.registry import definitions
 
     return definitions(language_of(path), source)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from store.code.index.indexer import IndexBusyError, Indexer
-from store.code.index.live import LiveIndex
 from store.code.index.progress import Progress, unpack_progress
+from store.code.live.index import LiveIndex
 from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
 from store.project import Project, find_project

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from sidecar.capture.disk.places import DiskPlace
 from sidecar.check.codebase import SavedCodebase
 from sidecar.tools.framework.context import ToolContext
+from store.code.languages.registry import load_language
 from store.code.model.graph import Symbol
 from store.code.model.languages import language_of
 from store.code.model.words import terms
@@ -51,7 +52,7 @@ def by_specifier(context: ToolContext, text: str) -> list[Symbol]:
     written = re.compile(rf"""["'<\s]{re.escape(text)}["'>\s;]""")
     mentioning = [path for path, _ in code.search_files(terms(text), IMPORTERS_TRIED) if language_of(path)]
     importers = [path for path in mentioning if written.search(context.read(path) or "")]
-    resolver = Resolver(SavedCodebase(DiskPlace(context.project, context.project.root), code, ()))
+    resolver = Resolver(SavedCodebase(DiskPlace(context.project, context.project.root), code, ()), load_language)
     asked = importers or [symbol.file_path for symbol in code.key_symbols(limit=1)] or mentioning[:1]
     return modules_at(code, dict.fromkeys(path for importer in asked for path in resolver.locate(text, importer)))
 

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from hints.quoting import plain
-from store.code.extraction.extract import definitions
-from store.code.extraction.parsing import parse
+from store.code.languages.registry import definitions, parse
 from store.code.model.graph import Parameter, Symbol
 from store.errors import SidecarError
 

@@ -9,7 +9,7 @@ from hints.impact.breakage import Broken, broken_by_parameters, broken_by_renami
 from hints.impact.command import command_for
 from hints.impact.risk import Evidence, Risk, assess
 from hints.impact.spread import Reached, spread
-from hints.impact.users import CONSTRUCTORS, constructor, users
+from hints.impact.users import constructor, users
 from hints.wording import counted
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.listing import Listed
@@ -18,6 +18,7 @@ from sidecar.tools.lookup.symbols import Found, find_symbol
 from sidecar.tools.prepare_change.result import Changed, Findings, report_steps
 from sidecar.tools.prepare_change.uncommitted import Uncommitted, former_uses, uncommitted
 from store.code.model.graph import CALLABLE, Edge, Symbol, plain_key
+from store.code.model.languages import CONSTRUCTORS
 from store.code.query.reader import IndexReader
 from store.errors import SidecarError
 

@@ -9,6 +9,7 @@ from sidecar.capture.disk.versions import Version, Versions
 from sidecar.check.changes import module_word
 from sidecar.check.codebase import SavedCodebase
 from sidecar.check.review import MAX_MENTIONS
+from store.code.languages.registry import load_language
 from store.code.model.differences import differences, essential
 from store.code.model.graph import Edge, Parameter
 from store.code.model.words import terms
@@ -67,7 +68,7 @@ def former_uses(code: IndexReader, deleted: Sequence[Uncommitted]) -> list[tuple
         return []
     suspects = {edge.symbol.file_path for each in deleted for edge in code.loose_uses(each.key, MAX_MENTIONS)}
     suspects.update(user for user, _ in code.search_files(terms(module_word(path))[:1], MAX_MENTIONS))
-    resolver = Resolver(codebase.with_version(path, facts))
+    resolver = Resolver(codebase.with_version(path, facts), load_language)
     uses = []
     for user in sorted(suspects):
         if own := codebase.facts(user):

@@ -1,6 +1,5 @@
 """Files that import one another in a circle."""
 
-import re
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -10,15 +9,11 @@ from typing import NamedTuple
 
 import rustworkx
 
+from store.code.analysis.conventions import PACKAGE_FILES, TYPE_IMPORTS
 from store.code.db.schema import KIND_CODES, folder_range
+from store.code.model.languages import row_of
 from store.code.query.reader import IndexReader
 from store.code.query.worktree import read_text
-
-FOR_TYPES_ONLY = re.compile(
-    r"^if (?:\w+\.)?TYPE_CHECKING:.*\n(?:[ \t]+.*\n|\n)*|^(?:import|export) type\b[^;'\"]*|^[ \t]+type \w+,?$",
-    re.MULTILINE,
-)
-ERASES_TYPES = ("typescript", "tsx")
 
 
 class Import(NamedTuple):
@@ -77,7 +72,7 @@ def _imports(reader: IndexReader) -> Iterator[Import]:
     ):
         targets = [_Target(*row[4:]) for row in rows]
         kinds = {target.kind for target in targets} - {"module"}
-        is_erased = language in ERASES_TYPES and bool(kinds) and kinds <= {"interface", "type"}
+        is_erased = row_of(language).conventions.erases_types and bool(kinds) and kinds <= {"interface", "type"}
         yield from (Import(path, line, each, bool(is_local) or is_erased) for each in _loaded(targets) if each != path)
 
 
@@ -85,15 +80,15 @@ def _loaded(targets: Sequence[_Target]) -> list[str]:
     """The files that one line loads: the modules that it names, or else the files that define its names."""
     modules = [target.path for target in targets if target.kind == "module"]
     # `from package import module` needs nothing of the package's own file.
-    packages = [each for each in modules if each.endswith("__init__.py")]
-    passed = {a for a in packages for b in modules if b != a and b.startswith(a.removesuffix("__init__.py"))}
+    packages = {each: each.removesuffix(name) for each in modules for name in PACKAGE_FILES if each.endswith(name)}
+    passed = {a for a in packages for b in modules if b != a and b.startswith(packages[a])}
     return [path for path in modules if path not in passed] or [target.path for target in targets]
 
 
 def _lines_for_types(reader: IndexReader, path: str) -> set[int]:
     text = read_text(reader.project, path) or ""
     lines: set[int] = set()
-    for found in FOR_TYPES_ONLY.finditer(text):
+    for found in TYPE_IMPORTS.finditer(text):
         first = text.count("\n", 0, found.start()) + 1
         lines.update(range(first, first + found[0].rstrip().count("\n") + 1))
     return lines

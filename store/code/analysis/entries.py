@@ -1,25 +1,19 @@
 """Where control enters a project or a folder: declared scripts, mains, routes, commands, and what outsiders use."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
+from store.code.analysis.conventions import LAUNCHED_FILES, MAIN_FUNCTIONS, SCRIPT_EXTENSIONS
 from store.code.analysis.manifests import declared
 from store.code.analysis.use_graph import most_used_first
 from store.code.db.schema import KIND_CODES, folder_range
 from store.code.model.graph import CALLABLE, File, Symbol
+from store.code.model.languages import is_peripheral
 from store.code.query.reader import IndexReader
 
-MAIN_FUNCTIONS = ("main", "Main")
-LAUNCHED_FILES = ("__main__.py", "manage.py", "wsgi.py", "asgi.py", "config.ru", "Program.cs")
-"""Run by an interpreter or a server because of their name."""
-STARTING_FILES = tuple(
-    f"{stem}.{end}" for stem in ("main", "server", "app", "cli") for end in ("py", "js", "ts", "tsx")
-)
+STARTING_FILES = tuple(stem + end for stem in ("main", "server", "app", "cli") for end in SCRIPT_EXTENSIONS)
 """Programs, if nothing else imports them."""
-SIDE_FOLDERS = re.compile(r"^tools/|(?:^|/)(?:\.[^/]+|scripts?|docs?|examples?|samples?|benchmarks?|vendor)/")
-"""A main in one of these is not the project's own way in, so it is listed last."""
 SURFACE_CANDIDATES = 40
 """How many of a folder's highest-ranked symbols have their outside users counted."""
 
@@ -46,7 +40,7 @@ def entry_points(reader: IndexReader, under: str = "", limit: int = 8) -> list[E
 
 
 def _is_aside(entry: EntryPoint) -> bool:
-    return bool(SIDE_FOLDERS.search(entry.symbol.file_path))
+    return is_peripheral(entry.symbol.file_path)
 
 
 def _mains(reader: IndexReader, under: str) -> list[EntryPoint]:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from store.code.contract.language import folders_above
+from store.code.contract.modules import folders_above
 from store.code.model.graph import File, Symbol
 from store.code.model.words import terms
 

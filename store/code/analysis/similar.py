@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from store.code.extraction.parsing import parse
+from store.code.languages.registry import parse
 from store.code.model.graph import CALLABLE, File, Symbol
 from store.code.model.text import without_merge_markers
 from store.code.query.reader import IndexReader

@@ -3,12 +3,11 @@
 import re
 from typing import NamedTuple
 
+from store.code.analysis.conventions import EXPORT_LISTS
+from store.code.languages.registry import load_language
 from store.code.model.facts import Facts
 from store.code.model.graph import File, Symbol
-from store.code.model.languages import load_language
 from store.code.query.reader import IndexReader
-
-EXPORT_LIST = re.compile(r"^__all__\b[^=\n]*=\s*[\[(]([^\])]*)", re.MULTILINE)
 
 
 class Surface(NamedTuple):
@@ -36,7 +35,8 @@ def surface_of(reader: IndexReader, file: File, text: str) -> Surface:
 
 def export_list(text: str) -> list[str]:
     """The names in Python's `__all__`."""
-    return [name for names in EXPORT_LIST.findall(text) for name in re.findall(r"""["'](\w+)["']""", names)]
+    lists = (names for pattern in EXPORT_LISTS for names in pattern.findall(text))
+    return [name for names in lists for name in re.findall(r"""["'](\w+)["']""", names)]
 
 
 def _imports(facts: Facts) -> list[str]:

@@ -4,7 +4,7 @@ import json
 import subprocess
 from typing import NamedTuple
 
-from store.code.index.children import start_child, stop_child
+from store.code.index.subprocesses import start_child, stop_child
 from store.errors import SidecarError
 
 MAX_SECONDS = 10.0

@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Language, Node, Query, QueryCursor, QueryError
 
 from store.code.analysis.syntax import MAX_NODES, Ancestor, Nodes, Search, SyntaxNode
-from store.code.extraction.parsing import parse
-from store.code.index.children import cap_memory
+from store.code.index.subprocesses import cap_memory
+from store.code.languages.registry import parse
 from store.errors import SidecarError
 
 MAX_TEXT = 100

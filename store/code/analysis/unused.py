@@ -9,32 +9,27 @@ from collections.abc import Iterator
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from store.code.analysis.entries import MAIN_FUNCTIONS
+from store.code.analysis.conventions import (
+    DECLARATION_FILES,
+    IMPLICIT_NAMES,
+    MAIN_FUNCTIONS,
+    PACKAGE_FILES,
+    PASSIVE_DECORATORS,
+)
 from store.code.analysis.manifests import declared
 from store.code.analysis.mentions import Mentions
 from store.code.analysis.surface import export_list
 from store.code.db.schema import folder_range
 from store.code.model.graph import CALLABLE, Symbol
+from store.code.model.languages import language_of, row_of
 from store.code.query.reader import IndexReader
 from store.errors import SidecarError
 
 KINDS = "('function', 'method', 'property', 'class', 'interface', 'type')"
 """Not enums: C uses their members without naming them."""
 TYPES = ("class", "interface", "enum", "type")
-PUBLIC_BY_DEFAULT = ("python", "ruby", "php", "c", "cpp")
-"""Languages in which being visible takes no decision, and so does not make a name an export."""
-CALLED_BY_THE_LANGUAGE = re.compile(
-    r"__\w+|_[a-z]\w*_|constructor|initialize\w*|init|toString|toJSON|valueOf|then|to_\w+|method_missing|respond_to_missing\?"
-    r"|(?:read|write)(?:Object|Resolve|Replace)|included|extended|inherited|operator\W.*|~.*|pytest_\w+|setup|default"
-)
-PASSIVE_DECORATORS = frozenset(
-    "staticmethod classmethod property cached_property cache lru_cache dataclass contextmanager asynccontextmanager"
-    " final wraps total_ordering derive inline".split()
-)
-"""These hand the symbol to no framework. Any other decorator may register it."""
 HARMLESS_BASE = re.compile(r"object|ABC|Generic|NamedTuple|TypedDict|\w*(?:Error|Exception|Warning)")
 """Outside bases that call no method of their subclasses by a name of their own choosing."""
-IMPL_HEADER = re.compile(r"^[ \t]*(?:unsafe )?impl\b[^{]*", re.MULTILINE)
 
 
 class Unused(NamedTuple):
@@ -83,7 +78,7 @@ class _Judge:
         owner = reader.symbols_by_id([symbol.parent_id or 0])[0]
         if symbol.name in MAIN_FUNCTIONS or symbol.id in self._declared:
             yield "entry points"
-        if CALLED_BY_THE_LANGUAGE.fullmatch(symbol.name) or symbol.name == owner.name or not symbol.name.isidentifier():
+        if IMPLICIT_NAMES.fullmatch(symbol.name) or symbol.name == owner.name or not symbol.name.isidentifier():
             yield "called implicitly"
         if self._is_export(symbol):
             yield "exports"
@@ -108,14 +103,15 @@ class _Judge:
 
     def _is_export(self, symbol: Symbol) -> bool:
         file = self._reader.file(symbol.file_path)
-        if not file or symbol.file_path.endswith((".d.ts", ".pyi", ".h")):
+        if not file or symbol.file_path.endswith(DECLARATION_FILES):
             return True
-        if not symbol.exported or file.language not in PUBLIC_BY_DEFAULT or "public" in symbol.signature.split():
+        by_default = row_of(file.language).conventions.public_by_default
+        if not symbol.exported or not by_default or "public" in symbol.signature.split():
             return symbol.exported
         top = self._reader.symbol(file.path, symbol.local_name.partition(".")[0]) or symbol
-        if file.path.endswith("__init__.py") or top.name in export_list(self._mentions.text(file.path)):
+        if file.path.endswith(PACKAGE_FILES) or top.name in export_list(self._mentions.text(file.path)):
             return True
-        return any(edge.symbol.file_path.endswith("__init__.py") for edge in self._reader.incoming(top, ["imports"]))
+        return any(edge.symbol.file_path.endswith(PACKAGE_FILES) for edge in self._reader.incoming(top, ["imports"]))
 
     def _has_used_twin(self, symbol: Symbol) -> bool:
         """Setters, overloads and the branches of a conditional definition share a name, and uses reach one of them."""
@@ -129,10 +125,11 @@ class _Judge:
 
     def _implements_trait(self, symbol: Symbol) -> bool:
         """Rust names a method's trait on the block round it, and not on the type."""
-        if symbol.kind != "method" or not symbol.file_path.endswith(".rs"):
+        pattern = row_of(language_of(symbol.file_path)).conventions.trait_header
+        if symbol.kind != "method" or not pattern:
             return False
         above = "\n".join(self._mentions.text(symbol.file_path).split("\n")[: symbol.line])
-        return any("for" in header.split() for header in IMPL_HEADER.findall(above)[-1:])
+        return any("for" in header.split() for header in re.findall(pattern, above, re.MULTILINE)[-1:])
 
     def _is_registered(self, symbol: Symbol) -> bool:
         """Frameworks find subclasses through their base. An exception is only ever raised by name."""

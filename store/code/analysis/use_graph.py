@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from store.code.db.schema import CONFIDENCES, EDGE_KINDS, KIND_CODES
+from store.code.languages.registry import load_language
 from store.code.model.graph import Confidence, EdgeKind, File, Symbol
-from store.code.model.languages import load_language
+from store.code.model.languages import row_of
 from store.code.query.reader import IndexReader
 
 MAX_NAMESAKES = 3
@@ -14,9 +15,6 @@ MAX_NAMESAKES = 3
 MAX_OVERRIDES = 10
 """Of the overrides that a call through a base may reach, this many are listed, the most used first."""
 CALLABLE = ("function", "method", "class")
-HOST_LANGUAGE = {"typescript": "javascript", "tsx": "javascript", "vue": "javascript", "svelte": "javascript",
-                 "kotlin": "java", "cpp": "c"}  # fmt: skip
-"""Languages that call one another directly."""
 
 
 class Use(NamedTuple):
@@ -38,7 +36,7 @@ class WholeGraph:
         self._namesakes: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
         for symbol in self.symbols.values():
             if symbol.kind in CALLABLE:
-                self._namesakes[_host(self._files[symbol.file_path]), symbol.name].append(symbol)
+                self._namesakes[_family(self._files[symbol.file_path]), symbol.name].append(symbol)
         self._overrides = self._overrides_by_base()
 
     def uses(self) -> Iterator[Use]:
@@ -66,7 +64,7 @@ class WholeGraph:
         query = "SELECT source_id, name, line FROM loose WHERE file_id = ? AND kind = ? ORDER BY line, position"
         for source_id, name, line in self._reader.rows(query, file.id, KIND_CODES["calls"]):
             if source := self.symbols.get(source_id):
-                targets = _reachable(source, self._namesakes.get((_host(file), name), ()))
+                targets = _reachable(source, self._namesakes.get((_family(file), name), ()))
                 if len(targets) <= MAX_NAMESAKES:
                     yield from (Use(source, target, "calls", "possible", line) for target in targets)
 
@@ -113,8 +111,8 @@ def _without_initialisers(uses: list[Use], file: File) -> list[Use]:
     ]
 
 
-def _host(file: File) -> str:
-    return HOST_LANGUAGE.get(file.language, file.language)
+def _family(file: File) -> str:
+    return row_of(file.language).family or file.language
 
 
 def _reachable(caller: Symbol, targets: Iterable[Symbol]) -> list[Symbol]:

@@ -1,28 +1,127 @@
-"""What a language supplies to the one extractor and the one resolver. See docs/contributing/languages.md."""
+"""Defines what a language supplies to the one extractor and the one resolver, and what its readers may call.
+
+docs/contributing/languages.md explains how to add a language.
+"""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Protocol
 
 from tree_sitter import Node
 
-if TYPE_CHECKING:
-    from store.code.contract.scopes import Declaration
-    from store.code.extraction.expressions import Builder
-    from store.code.extraction.sites import Site
-    from store.code.resolution.workspace import Workspace
+from store.code.contract.modules import Modules, WorkspaceView
+from store.code.contract.scopes import Declaration, Handler, RangeIndex, Scope, Site, Step
+from store.code.model.facts import Entity, Operation
+from store.records import NamedTuple
 
-PRELUDE = "<prelude>"
-"""The path that stands for a language's prelude."""
 
-Reader = Callable[["Builder", Node], int]
+class CommentLookup(Protocol):
+    """Finds a file's comments."""
+
+    @property
+    def tagged(self) -> list[str]:
+        """The comments that declare names for types."""
+
+    def ending_on(self, row: int) -> Node | None: ...
+
+
+class OutlineView(Protocol):
+    """Shows the scopes and declarations of the file that is being read."""
+
+    module: Declaration
+    root: Scope
+    scopes: list[Scope]
+    narrowings: list[Site]
+    by_node: dict[int, Declaration]
+    binders: set[int]
+    """The bytes at which names start that introduce something rather than use it."""
+
+    @property
+    def comments(self) -> CommentLookup: ...
+
+    @property
+    def spelling(self) -> Callable[[Node], str]: ...
+
+    def specifier(self, node: Node) -> str: ...
+
+
+class NameLookup(Protocol):
+    """Says what a name means at a byte position. Answers are positions in the file's table of expressions."""
+
+    scopes: RangeIndex[Scope]
+
+    def look_up(self, name: str, position: int) -> int: ...
+
+    def is_local(self, name: str, position: int) -> bool: ...
+
+    def free(self, name: str, position: int, operation: Operation = "free") -> int:
+        """Looks a name up past all local bindings."""
+
+    def type_named(self, name: str, position: int) -> int:
+        """Looks up a type or a module, which variables and functions do not hide."""
+
+    def follow(self, dotted: str, position: int) -> int:
+        """Looks up a qualified name that begins with a type or a module."""
+
+    def this(self, position: int) -> int: ...
+
+    def owner_of(self, method: Declaration) -> int: ...
+
+
+class Builder(Protocol):
+    """Adds to a file's table of expressions for a language's readers. An `int` is a position in that table."""
+
+    language: "Language"
+    syntax: "Syntax"
+
+    @property
+    def outline(self) -> OutlineView: ...
+
+    @property
+    def names(self) -> NameLookup: ...
+
+    def add(self, operation: Operation, label: str | int = "", *operands: int) -> int: ...
+
+    def wrap(self, operation: Operation, label: str | int, operand: int) -> int:
+        """Adds an expression of one operand, unless nothing is known of that operand."""
+
+    def value(self, node: Node | None) -> int: ...
+
+    def type(self, node: Node | None) -> int:
+        """Reads an annotation as the value that it describes."""
+
+    def documented(self, site: Site, parameter: str = "") -> int:
+        """Reads the type that a comment gives to a parameter, a function's result or a variable."""
+
+    def callee(self, node: Node, call: "CallSyntax") -> int: ...
+
+    def arguments(self, node: Node, call: "CallSyntax") -> list[Node]: ...
+
+    def plain_member(self, node: Node) -> int:
+        """Reads a member by `Syntax.members` alone, for a reader that has found nothing special in it."""
+
+    def plain_call(self, node: Node) -> int:
+        """Reads a call by `Syntax.calls` alone."""
+
+    def member(self, owner: int, name: str) -> int: ...
+
+    def instance(self, named: int, *arguments: int) -> int: ...
+
+    def builtin(self, name: str, *arguments: int) -> int:
+        """Adds an instance of a type in the prelude."""
+
+    def union(self, alternatives: Iterable[int]) -> int: ...
+
+    def declared(self, declaration: Declaration) -> int: ...
+
+    def unnamed(self, entity: Entity | Declaration) -> int: ...
+
+
+Reader = Callable[[Builder, Node], int]
 """Turns a syntax node into an expression."""
 
-Step = int | str
-"""One step into a value that is being unpacked: a position, a member's name, or "" for the value itself."""
 
-
-class Call(NamedTuple):
+class CallSyntax(NamedTuple):
     """The fields of a kind of call node. A number stands for the named child at that position."""
 
     callee: str | int
@@ -42,7 +141,7 @@ class Syntax(NamedTuple):
     names: frozenset[str]
     members: Mapping[str, tuple[str | int, str | int]]
     """The fields of the owner and of the name."""
-    calls: Mapping[str, Call]
+    calls: Mapping[str, CallSyntax]
     argument_lists: frozenset[str]
     """Any other node in the place of a list is the only argument."""
     values: Mapping[str, Reader]
@@ -56,11 +155,11 @@ class Syntax(NamedTuple):
     """Named arguments: the fields of the name and of the value."""
     spelling: Callable[[Node], str] | None = None
     """The name that a captured node declares, dotted if it is qualified. Without this, its text without quotes."""
-    imported: Callable[["Builder", "Site"], int] | None = None
+    imported: Callable[[Builder, Site], int] | None = None
     """What an import stands for where its `module` and `name` cannot say."""
     dotted: frozenset[str] = frozenset()
     """A fast path, for where `a.b.c` and its callees are just what they look like: the words that are no names."""
-    receiver: Callable[["Builder", "Declaration"], int] | None = None
+    receiver: Callable[[Builder, Declaration], int] | None = None
     """What else bare names are members of inside a function: the receiver of an extension or of a block."""
     marks_test: Callable[[Node], bool] | None = None
     """Whether a decorator makes test code of a definition in an ordinary file."""
@@ -71,90 +170,20 @@ class Syntax(NamedTuple):
     spreads: frozenset[str] = frozenset()
     decorators: Mapping[str, str] = {}
     """The trait that a decorator gives, by the last part of its name."""
-    untyped: Callable[["Builder", "Declaration", int], int] | None = None
+    untyped: Callable[[Builder, Declaration, int], int] | None = None
     """The value of a function's parameter at this position when it has no annotation."""
-    documented: Callable[["Builder", "Site", str], int] | None = None
+    documented: Callable[[Builder, Site, str], int] | None = None
     """See `Builder.documented`."""
-
-
-class Handler(NamedTuple):
-    """A definition that is reached by a string."""
-
-    kind: Literal["route", "endpoint"]
-    name: str
-    family: str
-    """A route's HTTP methods, or what registers an endpoint. It is listed as the definition's decorator."""
-    node: Node
-    name_node: Node
-    runs: Node | None = None
-
-
-class Place(NamedTuple):
-    """A file or a folder, and the names to follow from it."""
-
-    path: str
-    names: tuple[str, ...] = ()
-
-
-class Modules:
-    """A language's module rules. They see files only through the workspace, which notes what they asked for."""
-
-    def __init__(self, workspace: "Workspace") -> None:
-        self.workspace = workspace
-
-    def name(self, path: str) -> str:
-        """What qualifies the names in a file."""
-        return os.path.splitext(path)[0]
-
-    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
-        """What an import in this file means. None if it is external; empty if it should be here and is not."""
-        return None
-
-    def inside(self, path: str, name: str) -> Sequence[Place]:
-        """Where else a member of this file or folder may be: a submodule, or a file of the package."""
-        return ()
-
-    def around(self, path: str, name: str) -> Sequence[Place]:
-        """Where a name that this file neither defines nor imports may be."""
-        return ()
-
-    def may_be_opened(self, name: str) -> bool:
-        """False where no wildcard import can bring this name, which spares following them all."""
-        return True
-
-    def added(self, path: str, key: str, name: str) -> Sequence[Place]:
-        """Where other files may declare this member for the type with this key."""
-        return ()
-
-    def parts(self, path: str, key: str) -> Sequence[Place]:
-        """Other declarations of the same type that name bases."""
-        return ()
-
-    def extensions(self, path: str, name: str) -> Sequence[Place]:
-        """The extension methods of this name that this file can see."""
-        return ()
-
-    def interfaces(self, path: str, name: str) -> Sequence[Place]:
-        """The types with a method of this name that a type in this file may implement without naming them."""
-        return ()
-
-    def bodies(self, path: str, key: str) -> Sequence[Place]:
-        """Where a function that this file only declares is defined."""
-        return ()
-
-    def injectors(self, path: str) -> Sequence[str]:
-        """The files whose providers fill in parameters by name in this one, nearest first."""
-        return ()
 
 
 class Language(NamedTuple):
     grammar: str
     queries: tuple[str, ...]
-    """Files in this package. In each, the patterns above the line `;; uses` are enough to list definitions."""
+    """Files in `store/code/languages/`. The patterns above the line `;; uses` are enough to list definitions."""
     syntax: Syntax
-    modules: Callable[["Workspace"], Modules]
+    modules: Callable[[WorkspaceView], Modules]
     prelude: str = ""
-    """A file in this package that declares the built-in containers, in the language itself."""
+    """A file in `store/code/languages/` that declares the built-in containers, in the language itself."""
     constructors: tuple[str, ...] = ()
     """Names of initialisers. A method with the trait `constructor` is filed under the first, whatever its own name."""
     steps: Mapping[str, tuple[tuple[str, ...], ...]] = {}
@@ -199,12 +228,10 @@ class Language(NamedTuple):
     """Free names, beside the prelude's, that need no definition. Others are missing from the file; None allows all."""
 
 
+LoadLanguage = Callable[[str], Language]
+"""Gives a language by its name in the table. Callers pass it in, so that the resolver imports no language."""
+
+
 def read_resource(name: str) -> str:
     with open(os.path.join(os.path.dirname(os.path.dirname(__file__)), "languages", name), encoding="utf-8") as file:
         return file.read()
-
-
-def folders_above(path: str) -> list[str]:
-    """From the file's own folder up to the root, which is ""."""
-    parts = path.split("/")[:-1]
-    return ["/".join(parts[:count]) for count in range(len(parts), -1, -1)]

@@ -6,14 +6,46 @@ from typing import Generic, Literal, TypeVar
 
 from tree_sitter import Node
 
-from store.code.contract.language import Handler, Step
-from store.code.extraction.sites import Site
+from store.records import NamedTuple
 
 T = TypeVar("T")
 ScopeKind = Literal["module", "namespace", "class", "function", "block"]
 
 HOISTED = -1
 """The start of a binding that is visible throughout its scope."""
+
+
+Step = int | str
+"""One step into a value that is being unpacked: a position, a member's name, or "" for the value itself."""
+
+
+class Site:
+    """A node with a role. All the patterns that match it pool their parts, and the last one decides the role."""
+
+    __slots__ = ("end", "node", "parts", "pattern", "role", "start")
+
+    def __init__(self, role: str, node: Node, parts: dict[str, list[Node]], pattern: int = 0) -> None:
+        self.role = role
+        self.node = node
+        self.parts = parts
+        self.pattern = pattern
+        self.start, self.end = node.byte_range
+
+    def part(self, name: str) -> Node | None:
+        nodes = self.parts.get(name)
+        return nodes[0] if nodes else None
+
+
+class Handler(NamedTuple):
+    """A definition that is reached by a string."""
+
+    kind: Literal["route", "endpoint"]
+    name: str
+    family: str
+    """A route's HTTP methods, or what registers an endpoint. It is listed as the definition's decorator."""
+    node: Node
+    name_node: Node
+    runs: Node | None = None
 
 
 class Declaration:
@@ -86,7 +118,7 @@ class Scope:
             scope = scope.parent
 
 
-class Nest(Generic[T]):
+class RangeIndex(Generic[T]):
     """Finds the innermost of nested byte ranges around a position."""
 
     def __init__(self, outermost: T, ranges: Iterable[tuple[int, int, T]]) -> None:

@@ -3,12 +3,20 @@
 import os
 import sqlite3
 import zlib
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Any, TypeVar
 
-from store.code.db.schema import FORMAT
+from store.code.db.connection import READER_BUSY_SECONDS
+from store.code.db.schema import FACTS_TABLES, FORMAT
 from store.code.model import facts
+from store.code.model.facts import UNDECODABLE, Facts, decode, decode_definitions
+from store.code.model.graph import Definition
+from store.code.model.languages import language_of
 from store.errors import SidecarError
+from store.project import Project
+
+T = TypeVar("T")
 
 BUSY_SECONDS = 30.0
 PAGE_BYTES = 8192
@@ -68,6 +76,31 @@ def read_meta(connection: sqlite3.Connection, key: str) -> Any:
 def write_meta(connection: sqlite3.Connection, key: str, value: object) -> None:
     if read_meta(connection, key) != value:
         connection.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+
+def stored_facts(project: Project, path: str, digest: str) -> Facts | None:
+    """Returns None for contents that are unknown, damaged, or packed by another version and not yet rebuilt."""
+    return _stored(project, path, digest, decode)
+
+
+def stored_definitions(project: Project, path: str, digest: str) -> list[Definition] | None:
+    """Returns the definitions of `stored_facts`, without decoding the rest."""
+    return _stored(project, path, digest, decode_definitions)
+
+
+def _stored(project: Project, path: str, digest: str, unpack: Callable[[bytes], T]) -> T | None:
+    file = project.facts_path
+    if not os.path.exists(file):
+        return None
+    query = "SELECT facts FROM contents WHERE digest = ? AND language = ? AND length(facts)"
+    with (
+        suppress(sqlite3.Error, *UNDECODABLE),
+        closing(sqlite3.connect(file, timeout=READER_BUSY_SECONDS)) as connection,
+    ):
+        if read_meta(connection, "layout") == layout_of(FACTS_TABLES):
+            for (packed,) in connection.execute(query, (digest, language_of(path))):
+                return unpack(packed)
+    return None
 
 
 def _create(connection: sqlite3.Connection, tables: str, layout: str) -> None:

@@ -60,6 +60,17 @@ CREATE VIRTUAL TABLE file_search USING fts5(path, body, content='', tokenize='{T
 CREATE VIRTUAL TABLE symbol_search USING fts5(name, owner, doc, content='', tokenize='{TOKENIZER}');
 """
 
+HISTORY_TABLES = f"""
+CREATE TABLE history_head (revision TEXT NOT NULL);
+CREATE TABLE commits (id INTEGER PRIMARY KEY, hash TEXT NOT NULL, size INTEGER NOT NULL);
+CREATE TABLE commit_files (
+    commit_id INTEGER NOT NULL, path TEXT NOT NULL, PRIMARY KEY (commit_id, path)
+) WITHOUT ROWID;
+CREATE INDEX commit_files_by_path ON commit_files (path);
+CREATE VIRTUAL TABLE commit_text USING fts5(words, tokenize='{TOKENIZER}');
+CREATE TABLE churn (path TEXT PRIMARY KEY, commits INTEGER NOT NULL, heat REAL NOT NULL) WITHOUT ROWID;
+"""
+
 LATE_INDEXES = (
     "CREATE INDEX IF NOT EXISTS edges_by_target ON edges(target_id, kind, resolved, source_id)",
     "CREATE INDEX IF NOT EXISTS loose_by_name ON loose(name, kind)",
@@ -71,6 +82,9 @@ COUNTS = f"""SELECT printf('%d %d %d %d %d', (SELECT count(*) FROM files), (SELE
     (SELECT count(*) FROM edges), (SELECT count(*) FROM ({_IMPORTS.format("edges")} UNION {_IMPORTS.format("loose")})),
     (SELECT count(*) FROM ({_IMPORTS.format("loose")})))"""
 """Files, symbols, edges, imports and unresolved imports. It reads every edge, so its result is kept with the ranks."""
+
+DEFINING = "SELECT DISTINCT path FROM symbols s CROSS JOIN files f ON f.id = s.file_id WHERE s.name = ?"
+"""The files that have a symbol of a name."""
 
 FACTS_TABLES = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;

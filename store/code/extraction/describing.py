@@ -7,18 +7,17 @@ from typing import cast
 from tree_sitter import Node
 
 from store.code.contract.language import Language
-from store.code.contract.scopes import Binding, Declaration, Nest
+from store.code.contract.scopes import Binding, Declaration, RangeIndex, Site
 from store.code.extraction.comments import MAX_DOC, first_paragraph
 from store.code.extraction.outline import FUNCTION_KINDS, Outline
 from store.code.extraction.parsing import child, last_row, text
-from store.code.extraction.sites import Site
 from store.code.model.graph import Definition, Parameter, ParameterKind, SymbolKind
 
 MAX_SIGNATURE = 400  # Characters: enough for a dozen typed parameters.
 MAX_VALUE = 120  # A variable's signature shows only how its value begins.
 
 
-def list_definitions(outline: Outline) -> tuple[list[Definition], Nest[int]]:
+def list_definitions(outline: Outline) -> tuple[list[Definition], RangeIndex[int]]:
     """The definitions, and which of them each byte belongs to. Each declaration learns its position."""
     return _Lister(outline).run()
 
@@ -56,7 +55,7 @@ class _Lister:
         self._keys: Counter[str] = Counter()
         self._definitions: list[Definition] = []
 
-    def run(self) -> tuple[list[Definition], Nest[int]]:
+    def run(self) -> tuple[list[Definition], RangeIndex[int]]:
         outline = self._outline
         implementations = self._fold_overloads()
         listed = sorted((each for each in outline.declarations if each.listed), key=_extent_order)
@@ -68,7 +67,7 @@ class _Lister:
             self._list(declaration)
         for signature, implementation in implementations:
             signature.position = implementation.position
-        return self._definitions, Nest(0, [(start, end, each.position) for start, end, each in ranges])
+        return self._definitions, RangeIndex(0, [(start, end, each.position) for start, end, each in ranges])
 
     def _fold_overloads(self) -> list[tuple[Declaration, Declaration]]:
         """Overload signatures are no definitions of their own: they lend their types to the implementation."""

@@ -1,7 +1,7 @@
 """Reads declarations into entities: what each holds, returns, inherits and offers as members."""
 
 from store.code.contract.scopes import Binding, Declaration
-from store.code.extraction.expressions import Builder
+from store.code.extraction.expressions import ExpressionBuilder
 from store.code.extraction.outline import FUNCTION_KINDS
 from store.code.extraction.parsing import unquoted
 from store.code.model.facts import UNKNOWN, Entity
@@ -11,7 +11,7 @@ _KEPT_TRAITS = frozenset(
 )
 
 
-def finish_entities(builder: Builder) -> list[Entity]:
+def finish_entities(builder: ExpressionBuilder) -> list[Entity]:
     """Reading one declaration may bring up others, which join the end of the list."""
     finished: list[Entity] = []
     while len(finished) < len(builder.entities):
@@ -20,7 +20,7 @@ def finish_entities(builder: Builder) -> list[Entity]:
     return finished
 
 
-def _read(builder: Builder, declaration: Declaration) -> Entity:
+def _read(builder: ExpressionBuilder, declaration: Declaration) -> Entity:
     kind, site = declaration.kind, declaration.site
     if kind in ("module", "namespace"):
         return _module(builder, declaration)
@@ -41,7 +41,7 @@ def _read(builder: Builder, declaration: Declaration) -> Entity:
     return Entity("class", declaration.position, members, UNKNOWN, bases, generics, traits=(kind, *traits))
 
 
-def _members(builder: Builder, members: dict[str, list[Binding]], end: int | None = None) -> dict[str, int]:
+def _members(builder: ExpressionBuilder, members: dict[str, list[Binding]], end: int | None = None) -> dict[str, int]:
     names = builder.names
     found = {}
     for name, bindings in members.items():
@@ -53,7 +53,7 @@ def _members(builder: Builder, members: dict[str, list[Binding]], end: int | Non
     return found
 
 
-def _module(builder: Builder, module: Declaration) -> Entity:
+def _module(builder: ExpressionBuilder, module: Declaration) -> Entity:
     outline, names = builder.outline, builder.names
     members = _members(builder, module.members, module.site.end)
     if module is not outline.module:
@@ -75,7 +75,9 @@ def _module(builder: Builder, module: Declaration) -> Entity:
     return Entity("module", 0, exports, builder.union(whole), wildcards)
 
 
-def _variable(builder: Builder, variable: Declaration, members: dict[str, int], traits: tuple[str, ...]) -> Entity:
+def _variable(
+    builder: ExpressionBuilder, variable: Declaration, members: dict[str, int], traits: tuple[str, ...]
+) -> Entity:
     typed = [each for each in variable.bindings if "type" in each.site.parts]
     value = builder.union(map(builder.names.held, typed))
     if value == UNKNOWN:
@@ -88,7 +90,7 @@ def _variable(builder: Builder, variable: Declaration, members: dict[str, int], 
     )
 
 
-def _is_synonym(builder: Builder, variable: Declaration) -> bool:
+def _is_synonym(builder: ExpressionBuilder, variable: Declaration) -> bool:
     """Whether it is only another name for something. A wrapper, or a value of the same type, may run other code."""
     value = variable.site.part("value")
     if value is None or variable.kind != "variable" or len(variable.bindings) != 1 or "type" in variable.site.parts:
@@ -96,7 +98,7 @@ def _is_synonym(builder: Builder, variable: Declaration) -> bool:
     return value.type in builder.syntax.names or value.type in builder.syntax.members
 
 
-def _function(builder: Builder, function: Declaration, entity: Entity, traits: tuple[str, ...]) -> Entity:
+def _function(builder: ExpressionBuilder, function: Declaration, entity: Entity, traits: tuple[str, ...]) -> Entity:
     sites = [site for site in function.parameters if "target" in site.parts or "type" in site.parts]
     optional = ("value", "optional", "rest", "keywords")
     if any("rest" in site.parts or "keywords" in site.parts for site in sites):
@@ -116,7 +118,7 @@ def _function(builder: Builder, function: Declaration, entity: Entity, traits: t
     )
 
 
-def _result(builder: Builder, function: Declaration) -> int:
+def _result(builder: ExpressionBuilder, function: Declaration) -> int:
     language = builder.language
     if (annotation := function.site.part("type")) and ((declared := builder.type(annotation)) or language.hoists):
         return declared

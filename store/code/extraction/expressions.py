@@ -5,12 +5,11 @@ from functools import reduce
 
 from tree_sitter import Node
 
-from store.code.contract.language import Call
-from store.code.contract.scopes import Declaration
+from store.code.contract.language import CallSyntax
+from store.code.contract.scopes import Declaration, Site
 from store.code.extraction.names import Names
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import child, children, text
-from store.code.extraction.sites import Site
 from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN, Entity, Expression, Operation
 
 MAX_DEPTH = 60  # Of nested nodes and variables behind one expression; below Python's limit on recursion.
@@ -19,7 +18,9 @@ MAX_ALTERNATIVES = 12  # A longer union says little about any one of its members
 MAX_ARGUMENTS = 6  # Later arguments almost never decide a type.
 
 
-class Builder:
+class ExpressionBuilder:
+    """Implements `Builder`, which documents what a language's readers may call."""
+
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
         self.language = outline.language
@@ -78,7 +79,7 @@ class Builder:
         """The type that a comment gives to a parameter, a function's result or a variable."""
         return self.syntax.documented(self, site, parameter) if self.syntax.documented else UNKNOWN
 
-    def callee(self, node: Node, call: Call) -> int:
+    def callee(self, node: Node, call: CallSyntax) -> int:
         named = call.read(self, node) if call.read else self._named_callee(node, call)
         if named <= OPAQUE or not (self.language.overloads or self.language.separate_methods):
             return named
@@ -87,14 +88,14 @@ class Builder:
         decisive = arguments[:MAX_ARGUMENTS] if self.language.overloads else []
         return self.add("callee", count, named, *map(self._argument, decisive))
 
-    def _named_callee(self, node: Node, call: Call) -> int:
+    def _named_callee(self, node: Node, call: CallSyntax) -> int:
         target = child(node, call.callee)
         receiver = child(node, call.receiver) if call.receiver is not None else None
         if receiver and target:
             return self.member(self.value(receiver), text(target))
         return self.value(target)
 
-    def arguments(self, node: Node, call: Call) -> list[Node]:
+    def arguments(self, node: Node, call: CallSyntax) -> list[Node]:
         if call.split:
             return call.split(node)
         holder = child(node, call.arguments)

@@ -1,28 +1,24 @@
 """Says what a name means at a position: which bindings reach it, and what each of them holds."""
 
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.contract.scopes import HOISTED, Binding, Declaration, Nest, Scope
+from store.code.contract.language import Builder
+from store.code.contract.scopes import HOISTED, Binding, Declaration, RangeIndex, Scope, Site
 from store.code.extraction.outline import TYPE_KINDS, method_around, type_of_receiver
 from store.code.extraction.parsing import text, unquoted
-from store.code.extraction.sites import Site
 from store.code.model.facts import OPAQUE, UNKNOWN, Operation
-
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
 
 _MAX_BINDINGS = 8  # Assignments further back than this seldom still matter, and each costs a climb up the tree.
 
 
 class Names:
-    def __init__(self, builder: "Builder") -> None:
+    def __init__(self, builder: Builder) -> None:
         self._builder = builder
         self._language = builder.language
         outline = builder.outline
-        self.scopes = Nest(outline.root, [(scope.start, scope.end, scope) for scope in outline.scopes])
+        self.scopes = RangeIndex(outline.root, [(scope.start, scope.end, scope) for scope in outline.scopes])
         self._receivers: dict[Declaration, int] = {}
         self._regions: dict[Site, tuple[int, int]] = {}
         self._narrowings: dict[str, list[tuple[int, int, Site]]] = {}

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from store.code.contract.language import Language, Step
-from store.code.contract.scopes import HOISTED, Binding, Declaration, Nest, Scope, ScopeKind
+from store.code.contract.language import Language
+from store.code.contract.scopes import HOISTED, Binding, Declaration, RangeIndex, Scope, ScopeKind, Site, Step
 from store.code.extraction.comments import Comments
 from store.code.extraction.parsing import text, unquoted
-from store.code.extraction.sites import Matches, Site
+from store.code.extraction.sites import Matches
 
 TRAITS = frozenset(
     {
@@ -42,7 +42,7 @@ class Outline:
         self.source = source
         self.comments = Comments(source, matches.marks["comment"])
         sites = matches.sites
-        self._exporting = Nest(False, [(*node.byte_range, True) for node in matches.marks["exporting"]])
+        self._exporting = RangeIndex(False, [(*node.byte_range, True) for node in matches.marks["exporting"]])
         site = Site("definition.module", root, {})
         self.module = Declaration("module", "", site, None)
         self.root = self.module.scope = Scope("module", site, None, self.module)

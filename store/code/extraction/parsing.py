@@ -9,14 +9,13 @@ from functools import cache
 import tree_sitter
 from tree_sitter import Node, Parser, Tree
 
-from store.code.model.languages import load_language
+from store.code.contract.language import Language
 
 _PACK = "tree_sitter_language_pack"
 
 
-def parse(language: str, source: bytes) -> Tree:
-    rules = load_language(language)
-    return Parser(load_grammar(rules.grammar)).parse(rules.prepare(source) if rules.prepare else source)
+def parse_source(language: Language, source: bytes) -> Tree:
+    return Parser(load_grammar(language.grammar)).parse(language.prepare(source) if language.prepare else source)
 
 
 @cache

@@ -2,18 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.contract.language import Reader, Step
+from store.code.contract.language import Builder, Reader
+from store.code.contract.scopes import Declaration, Step
 from store.code.extraction.outline import method_around
 from store.code.extraction.parsing import ancestors, child, child_of_type, children
 from store.code.model.facts import OPAQUE, UNKNOWN
-
-if TYPE_CHECKING:
-    from store.code.contract.scopes import Declaration
-    from store.code.extraction.expressions import Builder
 
 SAMPLED_ITEMS = 4  # The first items of a literal tell what the rest are.
 MAX_TUPLE = 8
@@ -22,19 +18,19 @@ NO_MEMBER = "?"
 _MAX_WRAPPERS = 4  # Nodes between an argument and its call.
 
 
-def opaque(builder: "Builder", node: Node) -> int:
+def opaque(builder: Builder, node: Node) -> int:
     return OPAQUE
 
 
-def unknown(builder: "Builder", node: Node) -> int:
+def unknown(builder: Builder, node: Node) -> int:
     return UNKNOWN
 
 
-def this(builder: "Builder", node: Node) -> int:
+def this(builder: Builder, node: Node) -> int:
     return builder.names.this(node.start_byte)
 
 
-def parent(builder: "Builder", node: Node) -> int:
+def parent(builder: Builder, node: Node) -> int:
     """`super`."""
     method = method_around(builder.names.scopes.at(node.start_byte))
     return builder.wrap("super", "", builder.names.owner_of(method)) if method else UNKNOWN
@@ -50,7 +46,7 @@ def type_of(*fields: str | int) -> Reader:
     return lambda builder, node: builder.union([builder.type(child(node, field)) for field in fields])
 
 
-def any_type(builder: "Builder", node: Node) -> int:
+def any_type(builder: Builder, node: Node) -> int:
     return builder.union([builder.type(each) for each in children(node)])
 
 
@@ -67,7 +63,7 @@ def step(label: str, field: str | int) -> Reader:
 def collection(name: str) -> Reader:
     """A literal of a prelude type, whose items are the node's children."""
 
-    def read(builder: "Builder", node: Node) -> int:
+    def read(builder: Builder, node: Node) -> int:
         return builder.builtin(name, builder.union(map(builder.value, children(node)[:SAMPLED_ITEMS])))
 
     return read
@@ -77,16 +73,16 @@ def collection_type(name: str, field: str | int) -> Reader:
     return lambda builder, node: builder.builtin(name, builder.type(child(node, field)))
 
 
-def tuple_value(builder: "Builder", node: Node) -> int:
+def tuple_value(builder: Builder, node: Node) -> int:
     return builder.add("tuple", "", *map(builder.value, children(node)[:MAX_TUPLE]))
 
 
-def tuple_type(builder: "Builder", node: Node) -> int:
+def tuple_type(builder: Builder, node: Node) -> int:
     return builder.add("tuple", "", *map(builder.type, children(node)[:MAX_TUPLE]))
 
 
 def generic_type(name: str | int, arguments: str | int) -> Reader:
-    def read(builder: "Builder", node: Node) -> int:
+    def read(builder: Builder, node: Node) -> int:
         holder = child(node, arguments)
         types = [builder.type(each) for each in children(holder)] if holder else []
         return builder.instance(builder.value(child(node, name)), *types)
@@ -94,18 +90,18 @@ def generic_type(name: str | int, arguments: str | int) -> Reader:
     return read
 
 
-def type_name(builder: "Builder", node: Node) -> int:
+def type_name(builder: Builder, node: Node) -> int:
     """What a plain or qualified name means where a type is expected."""
     return builder.names.follow(builder.outline.spelling(node), node.start_byte)
 
 
-def qualified_name(builder: "Builder", node: Node) -> int:
+def qualified_name(builder: Builder, node: Node) -> int:
     """The same, where the qualifier may also be a package, which is no value."""
     dotted = builder.outline.spelling(node)
     return builder.union([type_name(builder, node), builder.add("free_type", dotted)])
 
 
-def named_type(builder: "Builder", node: Node) -> int:
+def named_type(builder: Builder, node: Node) -> int:
     return builder.instance(type_name(builder, node))
 
 
@@ -119,17 +115,17 @@ def constructed(field: str | int) -> Reader:
     return lambda builder, node: builder.wrap("class_of", "", builder.type(child(node, field)))
 
 
-def own_class(builder: "Builder", node: Node) -> int:
+def own_class(builder: Builder, node: Node) -> int:
     return builder.wrap("class_of", "", own_type(builder, node))
 
 
-def own_type(builder: "Builder", node: Node) -> int:
+def own_type(builder: Builder, node: Node) -> int:
     """An instance of the type around a node, in a static method too."""
     method = method_around(builder.names.scopes.at(node.start_byte))
     return builder.wrap("self", "", builder.names.owner_of(method)) if method else UNKNOWN
 
 
-def callback_input(builder: "Builder", function: "Declaration", position: int) -> int:
+def callback_input(builder: Builder, function: Declaration, position: int) -> int:
     """What the call around an unnamed function passes to it."""
     node = function.site.node
     for holder in islice(ancestors(node), _MAX_WRAPPERS):

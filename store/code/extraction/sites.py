@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from store.code.contract.language import Language
+from store.code.contract.scopes import Site
 from store.code.extraction.queries import run_query
 
 ROLES = frozenset(
@@ -30,23 +31,6 @@ MARKS = frozenset(
     {"call", "reference", "ignore", "return", "yield", "base", "comment", "exporting", "package", "mixin", "silent"}
 )
 """Captures that stand alone."""
-
-
-class Site:
-    """A node with a role. All the patterns that match it pool their parts, and the last one decides the role."""
-
-    __slots__ = ("end", "node", "parts", "pattern", "role", "start")
-
-    def __init__(self, role: str, node: Node, parts: dict[str, list[Node]], pattern: int = 0) -> None:
-        self.role = role
-        self.node = node
-        self.parts = parts
-        self.pattern = pattern
-        self.start, self.end = node.byte_range
-
-    def part(self, name: str) -> Node | None:
-        nodes = self.parts.get(name)
-        return nodes[0] if nodes else None
 
 
 class Matches(NamedTuple):

@@ -4,9 +4,9 @@ from operator import itemgetter
 
 from tree_sitter import Node
 
-from store.code.contract.scopes import Declaration, Nest
+from store.code.contract.scopes import Declaration, RangeIndex
 from store.code.extraction.entities import finish_entities
-from store.code.extraction.expressions import Builder
+from store.code.extraction.expressions import ExpressionBuilder
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import child, text
 from store.code.model.facts import ADDED_BASE, OPAQUE, Facts, Use, Uses
@@ -16,9 +16,9 @@ _PLAIN_ARGUMENTS = tuple(map(Arguments, range(8)))  # Made once, for speed.
 
 
 def gather_facts(
-    outline: Outline, marks: dict[str, list[Node]], definitions: list[Definition], sources: Nest[int]
+    outline: Outline, marks: dict[str, list[Node]], definitions: list[Definition], sources: RangeIndex[int]
 ) -> Facts:
-    builder = Builder(outline)
+    builder = ExpressionBuilder(outline)
     for node in marks["return"]:
         builder.names.scopes.at(node.start_byte - 1).declaration.returns.append(node)
     for node in marks["yield"]:
@@ -47,12 +47,12 @@ def gather_facts(
 
 
 def _outside(nodes: list[Node], ranges: list[Node]) -> list[Node]:
-    inside = Nest(False, [(*each.byte_range, True) for each in ranges])
+    inside = RangeIndex(False, [(*each.byte_range, True) for each in ranges])
     return [node for node in nodes if not inside.at(node.start_byte)] if ranges else nodes
 
 
 class _Finder:
-    def __init__(self, builder: Builder, sources: Nest[int], ignored: list[Node]) -> None:
+    def __init__(self, builder: ExpressionBuilder, sources: RangeIndex[int], ignored: list[Node]) -> None:
         self.uses: dict[tuple[int, EdgeKind, int, int, Arguments | None], None] = {}
         self._builder = builder
         self._syntax = builder.syntax

@@ -3,7 +3,6 @@
 from store.code.db import schema
 from store.code.db.cache import file_identity, open_cache, write_meta
 from store.code.db.facts_cache import Library
-from store.code.index import history
 from store.code.index.writer import FileWriter
 from store.project import Project
 
@@ -13,7 +12,7 @@ class Databases:
         self.library = Library(project)
         try:
             self.connection = open_cache(
-                project.index_path, schema.INDEX_TABLES + history.SCHEMA, self.library.identity
+                project.index_path, schema.INDEX_TABLES + schema.HISTORY_TABLES, self.library.identity
             )
             with self.connection:
                 write_meta(self.connection, "root", project.root)

@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from store.code.db.schema import KIND_CODES, pack_arguments
+from store.code.db.schema import DEFINING, KIND_CODES, pack_arguments
 from store.code.index.writer import FileWriter
+from store.code.languages.registry import load_language
 from store.code.model.facts import Facts
 from store.code.model.graph import Resolution
-from store.code.query.reader import DEFINING
 from store.code.resolution.resolver import Resolver
 
 FILES_PER_RESOLVER = 2_000
@@ -64,7 +64,7 @@ class EdgeFinder:
             self._resolver, self._ids, self._resolved = None, {}, 0
             gc.collect()  # Its parts refer to each other.
         self._resolved += 1
-        self._resolver = self._resolver or Resolver(self)
+        self._resolver = self._resolver or Resolver(self, load_language)
         try:
             resolution = self._resolver.resolve(path)
         except (RecursionError, LookupError, ValueError, TypeError, AttributeError) as error:

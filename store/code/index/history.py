@@ -9,20 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from store.code.db.schema import TOKENIZER
 from store.code.model.words import terms
 from store.git import git_output
-
-SCHEMA = f"""
-CREATE TABLE history_head (revision TEXT NOT NULL);
-CREATE TABLE commits (id INTEGER PRIMARY KEY, hash TEXT NOT NULL, size INTEGER NOT NULL);
-CREATE TABLE commit_files (
-    commit_id INTEGER NOT NULL, path TEXT NOT NULL, PRIMARY KEY (commit_id, path)
-) WITHOUT ROWID;
-CREATE INDEX commit_files_by_path ON commit_files (path);
-CREATE VIRTUAL TABLE commit_text USING fts5(words, tokenize='{TOKENIZER}');
-CREATE TABLE churn (path TEXT PRIMARY KEY, commits INTEGER NOT NULL, heat REAL NOT NULL) WITHOUT ROWID;
-"""
 
 WINDOW = 5000
 """Commits kept: years of a busy project, read in under a second."""

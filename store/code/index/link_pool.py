@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from queue import Queue
 
-from store.code.index.children import receive, send, start_child, stop_child
 from store.code.index.edges import FILES_PER_RESOLVER, FileEdges
+from store.code.index.subprocesses import receive, send, start_child, stop_child
 from store.project import Project
 
 FILES_PER_WORKER = 400

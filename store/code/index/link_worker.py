@@ -6,8 +6,8 @@ import sys
 
 from store.code.db.cache import BUSY_SECONDS
 from store.code.db.facts_cache import Library
-from store.code.index.children import cap_memory, receive, send, yield_cpu
 from store.code.index.edges import EdgeFinder
+from store.code.index.subprocesses import cap_memory, receive, send, yield_cpu
 from store.code.index.writer import FileWriter
 from store.project import Project
 

@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from store.code.db.contents import Contents
-from store.code.index.children import receive, send, start_child, stop_child
+from store.code.index.subprocesses import receive, send, start_child, stop_child
 from store.code.model import limits
 from store.errors import SidecarError
 

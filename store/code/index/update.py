@@ -16,6 +16,7 @@ from store.code.index.pool import Job, ParserPool
 from store.code.index.progress import OnProgress, Progress
 from store.code.index.sources import Entry, Source, UnreadableError
 from store.code.index.writer import FileWriter
+from store.code.languages.registry import load_language
 from store.code.model import limits
 from store.code.model.languages import is_manifest, language_of
 from store.code.model.text import content_digest, decode_source
@@ -145,7 +146,7 @@ class Update:
                 self._linker.outdate_all()
             new_facts = writer.facts(path)
             if old_facts or new_facts or not (before and after):
-                self._keys |= changed_keys(path, old_facts, new_facts)
+                self._keys |= changed_keys(path, old_facts, new_facts, load_language)
             elif path.endswith(".json"):  # It may be a configuration that another extends, whose readers noted it.
                 self._keys.add(file_key(path))
         self.changed += 1

@@ -5,8 +5,8 @@ import gc
 import sys
 
 from store.code.db.contents import Contents, pack_words
-from store.code.extraction.extract import extract
-from store.code.index.children import cap_memory, receive, send, yield_cpu
+from store.code.index.subprocesses import cap_memory, receive, send, yield_cpu
+from store.code.languages.registry import extract
 from store.code.model import limits
 from store.code.model.facts import encode
 from store.code.model.text import decode_source, is_binary, without_merge_markers

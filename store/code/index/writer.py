@@ -12,7 +12,7 @@ from store.code.db.facts_cache import Library
 from store.code.db.schema import pack_parameters
 from store.code.model.facts import Facts
 from store.code.model.graph import Definition
-from store.code.model.languages import is_test, language_of
+from store.code.model.languages import FOLDER_STEMS, is_test, language_of
 from store.code.model.words import terms
 
 ADD_TO_FILE_SEARCH = "INSERT INTO file_search(file_search, rowid, path, body) VALUES (?, ?, ?, ?)"
@@ -148,4 +148,4 @@ _name_words = lru_cache(maxsize=4096)(_words)
 def _module_name(path: str) -> str:
     folder, _, name = path.rpartition("/")
     stem = name.rpartition(".")[0] or name
-    return folder.rpartition("/")[2] or stem if stem in ("__init__", "index", "mod") else stem
+    return folder.rpartition("/")[2] or stem if stem in FOLDER_STEMS else stem

@@ -2,19 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.contract.language import Call, Language, Step, Syntax
+from store.code.contract.language import Builder, CallSyntax, Language, Syntax
+from store.code.contract.scopes import Site, Step
 from store.code.extraction import readers
 from store.code.extraction.parsing import ancestors, blanked, child, text, unquoted
-from store.code.extraction.sites import Site
 from store.code.languages.c_modules import CModules
 from store.code.model.facts import UNKNOWN
-
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
 
 _ANNOTATIONS = (
     rb"\b[A-Z][A-Z0-9_]*_(?:API|EXPORT|EXTERN|PUBLIC|INLINE|NODISCARD|NORETURN)(?=[ \t]+\w)"
@@ -43,11 +39,11 @@ def _is_defined(match: re.Match[bytes]) -> bool:
     return match.string.endswith(b"define ", 0, match.start())
 
 
-def included(builder: "Builder", site: Site) -> int:
+def included(builder: Builder, site: Site) -> int:
     return builder.add("import", unquoted(site.parts["module"][0]))
 
 
-def _tagged_type(builder: "Builder", node: Node) -> int:
+def _tagged_type(builder: Builder, node: Node) -> int:
     """`struct name`, with or without its body."""
     if declaration := builder.outline.by_node.get(node.id):
         return builder.instance(builder.declared(declaration))
@@ -55,7 +51,7 @@ def _tagged_type(builder: "Builder", node: Node) -> int:
     return readers.named_type(builder, name) if name else UNKNOWN
 
 
-def _designated_field(builder: "Builder", node: Node) -> int:
+def _designated_field(builder: Builder, node: Node) -> int:
     """The `.name` of an initialiser, when that is a whole variable's."""
     holders = [each for each, _ in zip(ancestors(node), range(4), strict=False)]
     if [each.type for each in holders[2:]] != ["init_declarator", "declaration"] or node.prev_named_sibling:
@@ -73,7 +69,7 @@ _DECLARATORS = ("pointer", "array", "init", "parenthesized", "function", "refere
 SYNTAX = Syntax(
     names=frozenset({"identifier", "type_identifier", "field_identifier"}),
     members={"field_expression": ("argument", "field")},
-    calls={"call_expression": Call("function", "arguments")},
+    calls={"call_expression": CallSyntax("function", "arguments")},
     argument_lists=frozenset({"argument_list", "initializer_list"}),
     values={
         **dict.fromkeys(("string_literal", "number_literal", "char_literal", "true", "false"), readers.opaque),

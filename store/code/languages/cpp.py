@@ -1,24 +1,19 @@
 """C++: what it adds to C. Headers are read as C++ whichever language includes them."""
 
-from typing import TYPE_CHECKING
-
 from tree_sitter import Node
 
-from store.code.contract.language import Call
+from store.code.contract.language import Builder, CallSyntax
+from store.code.contract.scopes import Site
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, child_of_type, children
-from store.code.extraction.sites import Site
 from store.code.languages.c import SYNTAX, C, included, spelling
 from store.code.languages.c_modules import NAMESPACE
 from store.code.model.facts import UNKNOWN
 
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
-
 _MAKERS = ("make_unique", "make_shared")
 
 
-def _imported(builder: "Builder", site: Site) -> int:
+def _imported(builder: Builder, site: Site) -> int:
     if site.node.type == "preproc_include":
         return included(builder, site)
     name = spelling(site.parts["module"][0])
@@ -27,12 +22,12 @@ def _imported(builder: "Builder", site: Site) -> int:
     return builder.names.follow(name, site.start) if "." in name else builder.add("import", NAMESPACE)
 
 
-def _name(builder: "Builder", node: Node) -> int:
+def _name(builder: Builder, node: Node) -> int:
     name = spelling(node)
     return _qualified(builder, node) if "." in name else builder.names.look_up(name, node.start_byte)
 
 
-def _qualified(builder: "Builder", node: Node) -> int:
+def _qualified(builder: Builder, node: Node) -> int:
     """After `namespace a::b`, there is no `a` to start from, so the whole name is looked for as well."""
     name, followed = spelling(node), readers.type_name(builder, node)
     if "." not in name or name.startswith("std."):
@@ -40,49 +35,49 @@ def _qualified(builder: "Builder", node: Node) -> int:
     return builder.union([followed, builder.names.free(name, node.start_byte)])
 
 
-def _type_arguments(builder: "Builder", node: Node | None) -> list[int]:
+def _type_arguments(builder: Builder, node: Node | None) -> list[int]:
     while node and node.type == "qualified_identifier":
         node = child(node, "name")
     holder = child_of_type(node, "template_argument_list")
     return [builder.type(each) for each in children(holder)] if holder else []
 
 
-def _type(builder: "Builder", node: Node) -> int:
+def _type(builder: Builder, node: Node) -> int:
     return builder.instance(_qualified(builder, node), *_type_arguments(builder, node))
 
 
-def _field(builder: "Builder", node: Node) -> int:
+def _field(builder: Builder, node: Node) -> int:
     owner, name = builder.value(child(node, "argument")), child(node, "field")
     if child_of_type(node, "->"):
         owner = builder.wrap("step", "pointee", owner)
     return builder.member(owner, spelling(name).rpartition(".")[2]) if name else UNKNOWN
 
 
-def _pointer(builder: "Builder", node: Node) -> int:
+def _pointer(builder: Builder, node: Node) -> int:
     operand = builder.value(child(node, "argument"))
     return builder.wrap("step", "pointee", operand) if child_of_type(node, "*") else operand
 
 
-def _templated(builder: "Builder", node: Node) -> tuple[str, int]:
+def _templated(builder: Builder, node: Node) -> tuple[str, int]:
     """The last name of a call's callee, and its first type argument."""
     callee = child(node, "function")
     types = _type_arguments(builder, callee)
     return (spelling(callee).rpartition(".")[2], types[0]) if callee and types else ("", UNKNOWN)
 
 
-def _callee(builder: "Builder", node: Node) -> int:
+def _callee(builder: Builder, node: Node) -> int:
     name, made = _templated(builder, node)
     return builder.wrap("class_of", "", made) if name in _MAKERS else builder.value(child(node, "function"))
 
 
-def _call(builder: "Builder", node: Node) -> int:
+def _call(builder: Builder, node: Node) -> int:
     name, named_type = _templated(builder, node)
     if name in _MAKERS:
         return builder.builtin("unique_ptr", named_type)
     return named_type if name.endswith("_cast") else builder.plain_call(node)
 
 
-def _initialised(builder: "Builder", node: Node) -> int:
+def _initialised(builder: Builder, node: Node) -> int:
     """A base or the class itself, among a constructor's initialisers."""
     return readers.type_name(builder, child(node, 0) or node)
 
@@ -99,11 +94,11 @@ CPP = C._replace(
     queries=("c.scm", "cpp.scm"),
     syntax=SYNTAX._replace(
         calls={
-            "call_expression": Call("function", "arguments", read=_callee),
-            "new_expression": Call("type", "arguments", read=readers.constructed("type")),
-            "compound_literal_expression": Call("type", "value", read=readers.constructed("type")),
-            "declaration": Call("type", 0, read=readers.constructed("type"), split=_declared_arguments),
-            "field_initializer": Call(-1, -1, read=_initialised),
+            "call_expression": CallSyntax("function", "arguments", read=_callee),
+            "new_expression": CallSyntax("type", "arguments", read=readers.constructed("type")),
+            "compound_literal_expression": CallSyntax("type", "value", read=readers.constructed("type")),
+            "declaration": CallSyntax("type", 0, read=readers.constructed("type"), split=_declared_arguments),
+            "field_initializer": CallSyntax(-1, -1, read=_initialised),
         },
         values={
             **SYNTAX.values,

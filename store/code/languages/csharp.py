@@ -1,18 +1,14 @@
 """C#: how its expressions and types are read."""
 
 import re
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.contract.language import Call, Language, Syntax
+from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.extraction import readers
 from store.code.extraction.parsing import ancestors, blanked, child, child_of_type, children, text
 from store.code.languages.packages import DotNetModules
 from store.code.model.facts import OPAQUE, UNKNOWN
-
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
 
 _DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(?:if|elif|else|endif|region|endregion|pragma|nullable)\b.*"
 _PREDEFINED = {"string": "String", "bool": "Boolean", "object": "", "void": "", "char": ""}
@@ -33,7 +29,7 @@ def _arguments(node: Node) -> list[Node]:
     return readers.bare_arguments(child_of_type(node, "argument_list"))
 
 
-def _identifier(builder: "Builder", node: Node) -> int:
+def _identifier(builder: Builder, node: Node) -> int:
     """The name of a property that an initialiser sets is a member of the new object."""
     holder = node.parent
     if holder and holder.type == "assignment_expression" and child(holder, "left") == node:
@@ -45,23 +41,23 @@ def _identifier(builder: "Builder", node: Node) -> int:
     return builder.names.look_up(_spelling(node), node.start_byte)
 
 
-def _generic_name(builder: "Builder", node: Node) -> int:
+def _generic_name(builder: Builder, node: Node) -> int:
     return builder.names.look_up(_spelling(node), node.start_byte)
 
 
-def _type(builder: "Builder", node: Node) -> int:
+def _type(builder: Builder, node: Node) -> int:
     is_qualified = node.type == "qualified_name"
     holder = child_of_type(child(node, "name") if is_qualified else node, "type_argument_list")
     named = (readers.qualified_name if is_qualified else readers.type_name)(builder, node)
     return builder.instance(named, *map(builder.type, children(holder) if holder else ()))
 
 
-def _predefined_type(builder: "Builder", node: Node) -> int:
+def _predefined_type(builder: Builder, node: Node) -> int:
     name = _PREDEFINED.get(text(node), "Number_")
     return builder.builtin(name) if name else UNKNOWN if node.text == b"object" else OPAQUE
 
 
-def _call(builder: "Builder", node: Node) -> int:
+def _call(builder: Builder, node: Node) -> int:
     callee = child(node, "function")
     name = (child(callee, "name") or callee) if callee else None
     if holder := child_of_type(name, "type_argument_list"):
@@ -70,7 +66,7 @@ def _call(builder: "Builder", node: Node) -> int:
     return builder.plain_call(node)
 
 
-def _member_binding(builder: "Builder", node: Node) -> int:
+def _member_binding(builder: Builder, node: Node) -> int:
     """The `.b` of `a?.b`."""
     accesses = (each for each in ancestors(node) if each.type == "conditional_access_expression")
     owners = (child(each, "condition") for each in accesses)
@@ -78,7 +74,7 @@ def _member_binding(builder: "Builder", node: Node) -> int:
     return builder.wrap("member", _spelling(child(node, "name") or node), builder.value(owner))
 
 
-def _target_type(builder: "Builder", node: Node) -> int:
+def _target_type(builder: Builder, node: Node) -> int:
     """The type that the surroundings give to `new()`."""
     holder = node.parent
     if holder is None or holder.type == "assignment_expression":
@@ -89,24 +85,24 @@ def _target_type(builder: "Builder", node: Node) -> int:
     return builder.type(child(declaration, "type")) if declaration else UNKNOWN
 
 
-def _target_class(builder: "Builder", node: Node) -> int:
+def _target_class(builder: Builder, node: Node) -> int:
     return builder.wrap("class_of", "", _target_type(builder, node))
 
 
-def _other_constructor(builder: "Builder", node: Node) -> int:
+def _other_constructor(builder: Builder, node: Node) -> int:
     return readers.parent(builder, node) if child_of_type(node, "base") else readers.own_class(builder, node)
 
 
-def _attribute(builder: "Builder", node: Node) -> int:
+def _attribute(builder: Builder, node: Node) -> int:
     name = _spelling(child(node, "name") or node)
     return builder.names.follow(f"{name.removesuffix('Attribute')}Attribute", node.start_byte)
 
 
 _CALLS = {
-    "invocation_expression": Call("function", "arguments", split=_arguments),
-    "object_creation_expression": Call("type", "arguments", read=readers.constructed("type"), split=_arguments),
-    "implicit_object_creation_expression": Call(0, 0, read=_target_class, split=_arguments),
-    "constructor_initializer": Call(0, 0, read=_other_constructor, split=_arguments),
+    "invocation_expression": CallSyntax("function", "arguments", split=_arguments),
+    "object_creation_expression": CallSyntax("type", "arguments", read=readers.constructed("type"), split=_arguments),
+    "implicit_object_creation_expression": CallSyntax(0, 0, read=_target_class, split=_arguments),
+    "constructor_initializer": CallSyntax(0, 0, read=_other_constructor, split=_arguments),
 }
 _STRINGS = ("string_literal", "verbatim_string_literal", "raw_string_literal", "interpolated_string_expression")
 

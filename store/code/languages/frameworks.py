@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from store.code.contract.language import Handler
+from store.code.contract.scopes import Handler
 from store.code.extraction.parsing import child, children, text, unquoted
 
 _VERBS = b"get|post|put|patch|delete|head|options"

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.contract.language import Call, Language, Step, Syntax
+from store.code.contract.language import Builder, CallSyntax, Language, Syntax
+from store.code.contract.scopes import Step
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, text, unquoted
 from store.code.languages.go_modules import GoModules
 from store.code.model.facts import OPAQUE, UNKNOWN, Entity
-
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
 
 
 def _spelling(node: Node) -> str:
@@ -24,14 +21,14 @@ def _spelling(node: Node) -> str:
     return text(node)
 
 
-def _call(builder: "Builder", node: Node) -> int:
+def _call(builder: Builder, node: Node) -> int:
     callee, arguments = child(node, "function"), builder.arguments(node, _CALLS["call_expression"])
     if callee and callee.text in (b"new", b"make") and arguments:
         return builder.type(arguments[0])
     return builder.plain_call(node)
 
 
-def _values(builder: "Builder", node: Node) -> int:
+def _values(builder: Builder, node: Node) -> int:
     """A lone value that is given to two names comes with a flag, unless it is a call."""
     items, holder = children(node), node.parent
     if len(items) != 1:
@@ -47,12 +44,12 @@ def _targets(node: Node) -> Iterable[tuple[Node, Step]]:
     return readers.by_position(node) if is_range or node.named_child_count > 1 else readers.through(0)(node)
 
 
-def _unary(builder: "Builder", node: Node) -> int:
+def _unary(builder: Builder, node: Node) -> int:
     operator, operand = child(node, "operator"), builder.value(child(node, "operand"))
     return builder.wrap("step", "index", operand) if operator and operator.type == "<-" else operand
 
 
-def _literal_type(builder: "Builder", body: Node | None) -> int:
+def _literal_type(builder: Builder, body: Node | None) -> int:
     """The type of a literal. One inside another may leave it out."""
     holder = body.parent if body else None
     if holder is None or holder.type == "composite_literal":
@@ -62,7 +59,7 @@ def _literal_type(builder: "Builder", body: Node | None) -> int:
     return builder.wrap("step", "index", _literal_type(builder, outer))
 
 
-def _key(builder: "Builder", node: Node) -> int:
+def _key(builder: Builder, node: Node) -> int:
     """A bare key is a field of a struct, or a value in a map."""
     key = child(node, 0)
     name = child(key, 0) if key else None
@@ -75,7 +72,7 @@ def _key(builder: "Builder", node: Node) -> int:
     return builder.wrap("member", text(name), _literal_type(builder, node.parent))
 
 
-def _results(builder: "Builder", node: Node) -> int:
+def _results(builder: Builder, node: Node) -> int:
     types = [
         builder.type(child(each, "type"))
         for each in children(node)
@@ -84,11 +81,11 @@ def _results(builder: "Builder", node: Node) -> int:
     return types[0] if len(types) == 1 else builder.add("tuple", "", *types)
 
 
-def _map_type(builder: "Builder", node: Node) -> int:
+def _map_type(builder: Builder, node: Node) -> int:
     return builder.builtin("table", builder.type(child(node, "key")), builder.type(child(node, "value")))
 
 
-def _unnamed_struct(builder: "Builder", node: Node) -> int:
+def _unnamed_struct(builder: Builder, node: Node) -> int:
     fields = children(node.named_children[0]) if node.named_children else []
     members = {
         text(name): builder.type(child(field, "type"))
@@ -98,14 +95,14 @@ def _unnamed_struct(builder: "Builder", node: Node) -> int:
     return builder.unnamed(Entity("object", -1, members))
 
 
-def _constructed(builder: "Builder", node: Node) -> int:
+def _constructed(builder: Builder, node: Node) -> int:
     written = child(node, "type")
     return builder.value(child(written, "type") if written and written.type == "generic_type" else written)
 
 
 _CALLS = {
-    "call_expression": Call("function", "arguments"),
-    "composite_literal": Call("type", "arguments", constructs=True, read=_constructed),
+    "call_expression": CallSyntax("function", "arguments"),
+    "composite_literal": CallSyntax("type", "arguments", constructs=True, read=_constructed),
 }
 _LITERALS = ("interpreted_string_literal", "raw_string_literal", "int_literal", "float_literal", "true", "false")
 

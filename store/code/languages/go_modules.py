@@ -6,8 +6,7 @@ from functools import cached_property
 from itertools import islice
 from posixpath import basename, dirname, join, normpath
 
-from store.code.contract.language import Modules, Place
-from store.code.resolution.declared import Declared, places_of, shared_folders
+from store.code.contract.modules import Declared, Location, Modules, locations_of, shared_folders
 
 _MODULE = r'(?m)^\s*module\s+"?([^\s"]+)'
 _REPLACEMENT = r"(?m)^\s*(?:replace\s+)?(\S+)(?:\s+v\S+)?\s*=>\s*(\.\S*)"
@@ -17,7 +16,7 @@ class GoModules(Modules):
     def name(self, path: str) -> str:
         return "".join(self.workspace.packages(path)[:1])
 
-    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+    def locate(self, path: str, specifier: str) -> Sequence[Location] | None:
         """One file stands for the package: the one named after it, else `doc.go`, else the first."""
         roots = [(name, root) for name, root in self._roots if f"{specifier}/".startswith(f"{name}/")]
         if not roots:
@@ -27,23 +26,23 @@ class GoModules(Modules):
         files = [each for each in self.workspace.files_in(folder) if each.endswith(".go") and not _is_test(each)]
         preferred = [each for stem in (basename(folder), "doc") if (each := join(folder, f"{stem}.go")) in files]
         importable = (each for each in (*preferred, *files) if self.workspace.packages(each) != ("main",))
-        return list(map(Place, islice(importable, 1)))
+        return list(map(Location, islice(importable, 1)))
 
-    def inside(self, path: str, name: str) -> Sequence[Place]:
-        return places_of(self._in_package(path, name))
+    def inside(self, path: str, name: str) -> Sequence[Location]:
+        return locations_of(self._in_package(path, name))
 
-    def around(self, path: str, name: str) -> Sequence[Place]:
-        return places_of(each for each in self._in_package(path, name) if _is_test(path) or not _is_test(each.path))
+    def around(self, path: str, name: str) -> Sequence[Location]:
+        return locations_of(each for each in self._in_package(path, name) if _is_test(path) or not _is_test(each.path))
 
-    def added(self, path: str, key: str, name: str) -> Sequence[Place]:
-        return places_of(self._in_package(path, f"{key}.{name}"))
+    def added(self, path: str, key: str, name: str) -> Sequence[Location]:
+        return locations_of(self._in_package(path, f"{key}.{name}"))
 
-    def interfaces(self, path: str, name: str) -> Sequence[Place]:
+    def interfaces(self, path: str, name: str) -> Sequence[Location]:
         found: Iterable[Declared] = self.workspace.declaring(name, path)
         return [
-            Place(each.path, each.place.names[:1])
+            Location(each.path, each.location.names[:1])
             for each in found
-            if len(each.place.names) == 2
+            if len(each.location.names) == 2
             and each.kind == "function"
             and "detached" not in each.traits
             and (dirname(each.path) == dirname(path) or (name[:1].isupper() and not _is_test(each.path)))

@@ -1,51 +1,46 @@
 """Java: how its expressions and types are read."""
 
-from typing import TYPE_CHECKING
-
 from tree_sitter import Node
 
-from store.code.contract.language import Call, Language, Syntax
+from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, text
 from store.code.languages.packages import JvmModules
 from store.code.model.facts import ANY_COUNT, UNKNOWN
 
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
-
 CONSTRUCTOR = "<init>"
 """Shared with Kotlin, whose classes Java constructs and extends."""
 
 
-def _method(builder: "Builder", node: Node) -> int:
+def _method(builder: Builder, node: Node) -> int:
     name, receiver = text(child(node, "name") or node), child(node, "object")
     return builder.member(builder.value(receiver), name) if receiver else builder.names.free(name, node.start_byte)
 
 
-def _other_constructor(builder: "Builder", node: Node) -> int:
+def _other_constructor(builder: Builder, node: Node) -> int:
     keyword = child(node, "constructor") or node
     return readers.parent(builder, node) if keyword.type == "super" else readers.own_class(builder, node)
 
 
-def _method_reference(builder: "Builder", node: Node) -> int:
+def _method_reference(builder: Builder, node: Node) -> int:
     owner, name = builder.value(child(node, 0)), node.children[-1]
     return owner if name.type == "new" else builder.add("callee", ANY_COUNT, builder.member(owner, text(name)))
 
 
-def _class_literal(builder: "Builder", node: Node) -> int:
+def _class_literal(builder: Builder, node: Node) -> int:
     return builder.builtin("Class", builder.type(child(node, 0)))
 
 
-def _integral_type(builder: "Builder", node: Node) -> int:
+def _integral_type(builder: Builder, node: Node) -> int:
     return builder.builtin("$char" if node.text == b"char" else "$number")
 
 
-def _type(builder: "Builder", node: Node) -> int:
+def _type(builder: Builder, node: Node) -> int:
     """Anything is an `Object`, so that type tells nothing."""
     return UNKNOWN if node.text == b"Object" else readers.named_type(builder, node)
 
 
-def _sum(builder: "Builder", node: Node) -> int:
+def _sum(builder: Builder, node: Node) -> int:
     sides = (child(node, "left"), child(node, "right"))
     operator = child(node, "operator")
     is_text = operator and operator.type == "+" and builder.builtin("String") in map(builder.value, sides)
@@ -61,9 +56,11 @@ JAVA = Language(
         names=frozenset({"identifier", "type_identifier"}),
         members={"field_access": ("object", "field")},
         calls={
-            "method_invocation": Call("name", "arguments", read=_method),
-            "object_creation_expression": Call("type", "arguments", constructs=True, read=readers.constructed("type")),
-            "explicit_constructor_invocation": Call("constructor", "arguments", read=_other_constructor),
+            "method_invocation": CallSyntax("name", "arguments", read=_method),
+            "object_creation_expression": CallSyntax(
+                "type", "arguments", constructs=True, read=readers.constructed("type")
+            ),
+            "explicit_constructor_invocation": CallSyntax("constructor", "arguments", read=_other_constructor),
         },
         argument_lists=frozenset({"argument_list"}),
         values={

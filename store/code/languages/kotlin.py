@@ -1,20 +1,16 @@
 """Kotlin: how its expressions and types are read. Its grammar has few fields, so children are found by type."""
 
 import re
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.contract.language import Call, Language, Syntax
+from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, child_of_type, children, text
 from store.code.languages.java import CONSTRUCTOR
 from store.code.languages.packages import JvmModules
 from store.code.model.facts import ANY_COUNT, RECEIVER_INPUT, UNKNOWN
-
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
 
 _ONE_LINE_TYPE = rb"(?m)^([\w ]*\b(?:class|interface|object) [^{\n]*\{ *(?:\w+ )*(?:fun|va[lr]) .*[^;\n]) \}$"
 _RETURN_RECEIVER = ("apply", "also", "takeIf", "takeUnless")
@@ -50,7 +46,7 @@ def _scoped(call: Node | None, names: tuple[str, ...]) -> Node | None:
     return child(callee, 0) if callee and name and _spelling(name) in names else None
 
 
-def _call(builder: "Builder", node: Node) -> int:
+def _call(builder: Builder, node: Node) -> int:
     if receiver := _scoped(node, _RETURN_RECEIVER):
         return builder.value(receiver)
     callee = builder.callee(node, _CALLS["call_expression"])
@@ -59,12 +55,12 @@ def _call(builder: "Builder", node: Node) -> int:
     return builder.plain_call(node)
 
 
-def _lambda_input(builder: "Builder", function: Declaration, position: int) -> int:
+def _lambda_input(builder: Builder, function: Declaration, position: int) -> int:
     receiver = _scoped(_call_around(function.site.node), _PASS_RECEIVER)
     return builder.value(receiver) if receiver else readers.callback_input(builder, function, position)
 
 
-def _receiver(builder: "Builder", function: Declaration) -> int:
+def _receiver(builder: Builder, function: Declaration) -> int:
     node = function.site.node
     if node.type != "lambda_literal":
         return builder.type(function.receiver.part("type")) if function.receiver else UNKNOWN
@@ -81,7 +77,7 @@ def _call_around(block: Node) -> Node | None:
     return holder.parent.parent if holder and holder.type == "annotated_lambda" and holder.parent else None
 
 
-def _this(builder: "Builder", node: Node) -> int:
+def _this(builder: Builder, node: Node) -> int:
     """A plain `this` in a block that has a receiver is that receiver."""
     function = builder.names.scopes.at(node.start_byte).declaration
     is_in_block = function.site.node.type == "lambda_literal" and node.text == b"this"
@@ -89,7 +85,7 @@ def _this(builder: "Builder", node: Node) -> int:
     return builder.value(subject) if subject else readers.this(builder, node)
 
 
-def _name(builder: "Builder", node: Node) -> int:
+def _name(builder: Builder, node: Node) -> int:
     """`it` is the parameter of the nearest lambda that names none."""
     name, position = _spelling(node), node.start_byte
     if name == "it" and not builder.names.is_local(name, position):
@@ -100,15 +96,15 @@ def _name(builder: "Builder", node: Node) -> int:
     return builder.names.look_up(name, position)
 
 
-def _infix(builder: "Builder", node: Node) -> int:
+def _infix(builder: Builder, node: Node) -> int:
     return builder.member(builder.value(child(node, 0)), text(child(node, 1) or node))
 
 
-def _other_constructor(builder: "Builder", node: Node) -> int:
+def _other_constructor(builder: Builder, node: Node) -> int:
     return readers.parent(builder, node) if text(node).startswith("super") else readers.own_class(builder, node)
 
 
-def _callable_reference(builder: "Builder", node: Node) -> int:
+def _callable_reference(builder: Builder, node: Node) -> int:
     owner, name = child_of_type(node, "type_identifier"), text(node.children[-1])
     if owner is None:
         return builder.names.look_up(name, node.start_byte)
@@ -116,21 +112,21 @@ def _callable_reference(builder: "Builder", node: Node) -> int:
     return named if name == "class" else builder.add("callee", ANY_COUNT, builder.member(named, name))
 
 
-def _type_name(builder: "Builder", node: Node) -> int:
+def _type_name(builder: Builder, node: Node) -> int:
     return (readers.qualified_name if "." in _spelling(node) else readers.type_name)(builder, node)
 
 
-def _type(builder: "Builder", node: Node) -> int:
+def _type(builder: Builder, node: Node) -> int:
     holder = child_of_type(node, "type_arguments")
     arguments = map(builder.type, children(holder) if holder else ())
     return UNKNOWN if node.text == b"Any" else builder.instance(_type_name(builder, node), *arguments)
 
 
 _CALLS = {
-    "call_expression": Call(0, 1, split=_arguments),
-    "infix_expression": Call(1, 2, read=_infix),
-    "constructor_invocation": Call(0, 1, read=readers.constructed(0), split=_arguments),
-    "constructor_delegation_call": Call(0, 0, read=_other_constructor, split=_arguments),
+    "call_expression": CallSyntax(0, 1, split=_arguments),
+    "infix_expression": CallSyntax(1, 2, read=_infix),
+    "constructor_invocation": CallSyntax(0, 1, read=readers.constructed(0), split=_arguments),
+    "constructor_delegation_call": CallSyntax(0, 0, read=_other_constructor, split=_arguments),
 }
 _WRAPPED_TYPES = ("nullable_type", "receiver_type", "type_projection", "parenthesized_type")
 

@@ -3,13 +3,10 @@
 It does not know what any field means. Parsers are imported on use, since hooks load this module and seldom need them.
 """
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from store.code.model.text import without_merge_markers
-
-_STRING = r'("(?:\\.|[^"\\])*")'
 
 
 def read_manifest(path: str, text: str) -> dict[str, Any]:
@@ -46,11 +43,6 @@ def _parse(path: str, text: str) -> object:
         import tomllib
 
         return tomllib.loads(text)
-    import json
+    from store import jsonc
 
-    text = re.sub(rf"{_STRING}|//[^\n]*|/\*.*?\*/", _string_or_line_ends, text, flags=re.DOTALL)
-    return json.loads(re.sub(rf"{_STRING}|,(?=\s*[}}\]])", r"\1", text)) if text.strip() else {}
-
-
-def _string_or_line_ends(match: re.Match[str]) -> str:
-    return match[1] or "\n" * match[0].count("\n")
+    return jsonc.loads(text)

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath, splitext
 
-from store.code.contract.language import PRELUDE, Modules, Place, folders_above
+from store.code.contract.modules import PRELUDE, Declared, Location, Modules, folders_above, locations_of, nearest
 from store.code.languages.manifest_text import read_manifest
-from store.code.resolution.declared import Declared, nearest, places_of
 
 
 class _Packages(Modules):
@@ -17,33 +16,33 @@ class _Packages(Modules):
     def name(self, path: str) -> str:
         return "".join(self.workspace.packages(path)[:1])
 
-    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+    def locate(self, path: str, specifier: str) -> Sequence[Location] | None:
         if found := self._find(path, specifier, [""]):
             return found
         owner, _, name = specifier.rpartition(".")
         if specifier.startswith(self.standard):
-            return [Place(PRELUDE, (name,))]
+            return [Location(PRELUDE, (name,))]
         # A static member may be inherited, or have been removed: either way, its type knows.
-        return [Place(each.path, (*each.names, name)) for each in self._find(path, owner, [""])] or None
+        return [Location(each.path, (*each.names, name)) for each in self._find(path, owner, [""])] or None
 
-    def around(self, path: str, name: str) -> Sequence[Place]:
+    def around(self, path: str, name: str) -> Sequence[Location]:
         return self._find(path, name, self.workspace.once(self._visible, path))
 
-    def extensions(self, path: str, name: str) -> Sequence[Place]:
+    def extensions(self, path: str, name: str) -> Sequence[Location]:
         found = [each for each in self.workspace.declaring(name, path) if "extension" in each.traits]
         visible = self.workspace.once(self._visible, path) if found else ()
-        return places_of(each for each in found if each.package in visible)
+        return locations_of(each for each in found if each.package in visible)
 
     def _visible(self, path: str) -> list[str]:
         """The qualifiers that this file may leave out, in the order of look-up."""
-        return [*self.workspace.packages(path), *self.workspace.opened(path), ""]
+        return [*self.workspace.packages(path), *self.workspace.wildcard_imports(path), ""]
 
-    def _find(self, path: str, name: str, qualifiers: Iterable[str]) -> list[Place]:
+    def _find(self, path: str, name: str, qualifiers: Iterable[str]) -> list[Location]:
         candidates = self.workspace.declaring(name, path) if name else []
         for qualifier in qualifiers if candidates else ():
             whole = f"{qualifier}.{name}".lstrip(".")
             if found := [each for each in candidates if each.qualified_name == whole]:
-                return places_of(self._choose(path, found))
+                return locations_of(self._choose(path, found))
         return []
 
     def _choose(self, path: str, found: Collection[Declared]) -> list[Declared]:
@@ -57,12 +56,12 @@ class _Packages(Modules):
 class JvmModules(_Packages):
     standard = ("java.", "kotlin.")
 
-    def extensions(self, path: str, name: str) -> Sequence[Place]:
+    def extensions(self, path: str, name: str) -> Sequence[Location]:
         found = [each for each in self.workspace.declaring(name, language="kotlin") if "extension" in each.traits]
         if not found:
             return ()
         visible, imported = self.workspace.once(self._visible, path), self.workspace.imported_as(path, name)
-        return places_of(
+        return locations_of(
             each
             for each in found
             if each.path == path
@@ -77,11 +76,11 @@ class JvmModules(_Packages):
 
 
 class DotNetModules(_Packages):
-    def added(self, path: str, key: str, name: str) -> Sequence[Place]:
-        return [Place(part.path, (*part.place.names, name)) for part in self._parts(path, key)]
+    def added(self, path: str, key: str, name: str) -> Sequence[Location]:
+        return [Location(part.path, (*part.location.names, name)) for part in self._parts(path, key)]
 
-    def parts(self, path: str, key: str) -> Sequence[Place]:
-        return places_of(part for part in self._parts(path, key) if part.has_bases)
+    def parts(self, path: str, key: str) -> Sequence[Location]:
+        return locations_of(part for part in self._parts(path, key) if part.has_bases)
 
     def _parts(self, path: str, key: str) -> list[Declared]:
         name = f"{self.name(path)}.{key}".lstrip(".")
@@ -103,7 +102,7 @@ class DotNetModules(_Packages):
         return [
             *enclosing,
             "",
-            *self.workspace.opened(path),
+            *self.workspace.wildcard_imports(path),
             *self.workspace.once(self._global_usings, self._project(path)),
         ]
 
@@ -114,7 +113,7 @@ class DotNetModules(_Packages):
             if path.endswith(".csproj"):
                 usings += re.findall(r'<Using\s+Include="([\w.]+)"', self.workspace.text(path))
             elif re.search(r"(?i)(using|import|global)[^/]*\.cs$", path):
-                usings += self.workspace.opened(path)
+                usings += self.workspace.wildcard_imports(path)
         return usings
 
     def _project(self, path: str) -> str:
@@ -126,11 +125,11 @@ class DotNetModules(_Packages):
 
 
 class PhpModules(_Packages):
-    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+    def locate(self, path: str, specifier: str) -> Sequence[Location] | None:
         if not specifier.endswith(".php"):
             return self._find(path, specifier, [""]) or None
         candidates = (normpath(join(folder, specifier.lstrip("/"))) for folder in folders_above(path))
-        return [Place(each) for each in candidates if self.workspace.exists(each)][:1] or None
+        return [Location(each) for each in candidates if self.workspace.exists(each)][:1] or None
 
     def _visible(self, path: str) -> list[str]:
         return [*self.workspace.packages(path), ""]

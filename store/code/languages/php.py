@@ -1,20 +1,16 @@
 """PHP: how its names, expressions and types are read, those in documentation comments included."""
 
 import re
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.contract.language import Call, Language, Syntax
-from store.code.contract.scopes import Declaration
+from store.code.contract.language import Builder, CallSyntax, Language, Syntax
+from store.code.contract.scopes import Declaration, Site
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, child_of_type, children, text, unquoted
-from store.code.extraction.sites import Site
 from store.code.languages.packages import PhpModules
 from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN
-
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
+from store.code.model.languages import LANGUAGES
 
 _WITHOUT_SIGIL = ("_parameter", "scoped_property_access_expression")
 _DOCUMENTED_TYPE = r"\??([\\\w]+)(\[\])?(?:\|null)?"
@@ -27,7 +23,7 @@ def _spelling(node: Node) -> str:
     return text(node).replace("\\", ".")
 
 
-def _imported(builder: "Builder", site: Site) -> int:
+def _imported(builder: Builder, site: Site) -> int:
     if site.node.type == "namespace_use_clause":
         return builder.add("import", _used_name(site))
     file = re.search(r"""['"]([^'"$]+\.php)['"]\)?$""", text(site.node))
@@ -40,7 +36,7 @@ def _used_name(site: Site) -> str:
     return ".".join(_spelling(each).strip(".") for each in (prefix, site.part("module")) if each)
 
 
-def _follow(builder: "Builder", dotted: str, node: Node) -> int:
+def _follow(builder: Builder, dotted: str, node: Node) -> int:
     """A name is absolute, begins with an imported one, or is inside this file's namespace."""
     head, _, rest = dotted.partition(".")
     if dotted in ("self", "static"):
@@ -54,23 +50,23 @@ def _follow(builder: "Builder", dotted: str, node: Node) -> int:
     return builder.add("import", f"{used}.{rest}".lstrip(".")) if used or not head else builder.add("free", dotted)
 
 
-def _name(builder: "Builder", node: Node) -> int:
+def _name(builder: Builder, node: Node) -> int:
     return _follow(builder, _spelling(node), node)
 
 
-def _variable(builder: "Builder", node: Node) -> int:
+def _variable(builder: Builder, node: Node) -> int:
     if node.text == b"$this":
         return readers.this(builder, node)
     is_local = builder.names.is_local(text(node), node.start_byte)
     return builder.names.look_up(text(node), node.start_byte) if is_local else UNKNOWN
 
 
-def _constant(builder: "Builder", node: Node) -> int:
+def _constant(builder: Builder, node: Node) -> int:
     owner, name = builder.value(child(node, 0)), text(node.children[-1])
     return owner if name == "class" else builder.member(owner, name)
 
 
-def _array(builder: "Builder", node: Node) -> int:
+def _array(builder: Builder, node: Node) -> int:
     """`[$object, 'method']` is a callable."""
     items = [child(each, -1) for each in children(node)[: readers.SAMPLED_ITEMS]]
     if len(items) == 2 and items[0] and items[1] and items[1].type == "string":
@@ -79,7 +75,7 @@ def _array(builder: "Builder", node: Node) -> int:
     return builder.add("tuple", "", builder.union(map(builder.value, items)))
 
 
-def _documented(builder: "Builder", declaration: Node | None, tag: str, after: str = "") -> int:
+def _documented(builder: Builder, declaration: Node | None, tag: str, after: str = "") -> int:
     """The type that follows a tag in the comment above a declaration."""
     comment = declaration.prev_named_sibling if declaration else None
     if not declaration or not comment or comment.type != "comment":
@@ -91,12 +87,12 @@ def _documented(builder: "Builder", declaration: Node | None, tag: str, after: s
     return builder.add("tuple", "", item) if found[1] or found[3] else item
 
 
-def _parameter(builder: "Builder", function: Declaration, position: int) -> int:
+def _parameter(builder: Builder, function: Declaration, position: int) -> int:
     name = text(function.parameters[position].parts["target"][0])
     return _documented(builder, function.site.node, "param", rf"{re.escape(name)}\b")
 
 
-def _primitive_type(builder: "Builder", node: Node) -> int:
+def _primitive_type(builder: Builder, node: Node) -> int:
     """`array` says less than the comment beside it may."""
     holder = node.parent
     if holder is None or node.text not in (b"array", b"iterable"):
@@ -111,7 +107,7 @@ def _arguments(node: Node) -> list[Node]:
     return readers.bare_arguments(child_of_type(node, "arguments"))
 
 
-_METHOD_CALL = Call("name", "arguments", receiver="object", split=_arguments)
+_METHOD_CALL = CallSyntax("name", "arguments", receiver="object", split=_arguments)
 
 PHP = Language(
     grammar="php",
@@ -125,8 +121,8 @@ PHP = Language(
         calls={
             **dict.fromkeys(("member_call_expression", "nullsafe_member_call_expression"), _METHOD_CALL),
             "scoped_call_expression": _METHOD_CALL._replace(receiver="scope"),
-            "function_call_expression": Call("function", "arguments", split=_arguments),
-            "object_creation_expression": Call(0, "arguments", constructs=True, split=_arguments),
+            "function_call_expression": CallSyntax("function", "arguments", split=_arguments),
+            "object_creation_expression": CallSyntax(0, "arguments", constructs=True, split=_arguments),
         },
         argument_lists=frozenset(),
         values={
@@ -155,7 +151,7 @@ PHP = Language(
         imported=_imported,
     ),
     modules=PhpModules,
-    constructors=("__construct",),
+    constructors=LANGUAGES["php"].constructors,
     call_member="__invoke",
     keyword_arguments=True,
     shared_names=True,

@@ -1,23 +1,20 @@
 """Python: how its expressions and annotations are read."""
 
 import builtins
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.contract.language import Call, Language, Syntax
+from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
-from store.code.extraction.parsing import child, children, parse, text
+from store.code.extraction.parsing import child, children, parse_source, text
 from store.code.languages.frameworks import python_handlers
 from store.code.languages.python_modules import PythonModules
 from store.code.model.facts import OPAQUE, UNKNOWN, Entity
-
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
+from store.code.model.languages import LANGUAGES
 
 
-def _call(builder: "Builder", node: Node) -> int:
+def _call(builder: Builder, node: Node) -> int:
     call = _CALLS["call"]
     callee = child(node, call.callee)
     name = text(callee).rpartition(".")[2] if callee else ""
@@ -36,7 +33,7 @@ def _call(builder: "Builder", node: Node) -> int:
     return builder.plain_call(node)
 
 
-def _subscript(builder: "Builder", node: Node) -> int:
+def _subscript(builder: Builder, node: Node) -> int:
     owner, index = builder.value(child(node, "value")), child(node, "subscript")
     if index and index.type == "slice":
         return owner
@@ -45,21 +42,21 @@ def _subscript(builder: "Builder", node: Node) -> int:
     return builder.wrap("step", "index", owner)
 
 
-def _dictionary(builder: "Builder", node: Node) -> int:
+def _dictionary(builder: Builder, node: Node) -> int:
     pairs = [each for each in children(node)[: readers.SAMPLED_ITEMS] if each.type == "pair"]
     keys, values = (builder.union([builder.value(child(each, field)) for each in pairs]) for field in ("key", "value"))
     return builder.builtin("dict", keys, values)
 
 
-def _comprehension(builder: "Builder", node: Node) -> int:
+def _comprehension(builder: Builder, node: Node) -> int:
     return builder.builtin("list", builder.value(child(node, "body")))
 
 
-def _dotted_name(builder: "Builder", node: Node) -> int:
+def _dotted_name(builder: Builder, node: Node) -> int:
     return _follow(builder, text(node), node.start_byte)
 
 
-def _follow(builder: "Builder", dotted: str, position: int) -> int:
+def _follow(builder: Builder, dotted: str, position: int) -> int:
     first, *rest = dotted.split(".")
     value = builder.names.look_up(first, position)
     for name in rest:
@@ -67,14 +64,14 @@ def _follow(builder: "Builder", dotted: str, position: int) -> int:
     return value
 
 
-def _string(builder: "Builder", node: Node) -> int:
+def _string(builder: Builder, node: Node) -> int:
     """A quoted annotation is a use of the type that it names."""
     content = text(node).strip("\"'")
     is_annotation = content.replace(".", "").isidentifier() and (parent := node.parent) and parent.type == "type"
     return _follow(builder, content, node.start_byte) if is_annotation else OPAQUE
 
 
-def _annotation(builder: "Builder", node: Node, position: int | None = None) -> int:
+def _annotation(builder: Builder, node: Node, position: int | None = None) -> int:
     """`position` stands in for the node's own when it was parsed from a string."""
     at = node.start_byte if position is None else position
     kind, inner = node.type, children(node)
@@ -87,7 +84,7 @@ def _annotation(builder: "Builder", node: Node, position: int | None = None) -> 
             UNKNOWN if last in ("Any", "object", "Final", "TypeAlias") else builder.instance(_follow(builder, name, at))
         )
     if kind == "string":
-        quoted = child(parse("python", text(node).strip("\"' \n").encode()).root_node, 0)
+        quoted = child(parse_source(builder.language, text(node).strip("\"' \n").encode()).root_node, 0)
         return _annotation(builder, quoted, at) if quoted else UNKNOWN
     if node.descendant_count > _MAX_ANNOTATION:
         return UNKNOWN
@@ -98,7 +95,7 @@ def _annotation(builder: "Builder", node: Node, position: int | None = None) -> 
     return OPAQUE if kind == "none" else UNKNOWN
 
 
-def _generic(builder: "Builder", base: Node, arguments: list[Node], position: int | None) -> int:
+def _generic(builder: Builder, base: Node, arguments: list[Node], position: int | None) -> int:
     name = text(base).rpartition(".")[2]
     if name == "Literal":
         return OPAQUE
@@ -114,12 +111,12 @@ def _generic(builder: "Builder", base: Node, arguments: list[Node], position: in
     return builder.instance(_follow(builder, text(base), base.start_byte if position is None else position), *types)
 
 
-def _class_around(builder: "Builder", position: int) -> int:
+def _class_around(builder: Builder, position: int) -> int:
     classes = (scope for scope in builder.names.scopes.at(position).outwards() if scope.kind == "class")
     return next((builder.declared(scope.declaration) for scope in classes), UNKNOWN)
 
 
-def _fixture(builder: "Builder", function: Declaration, position: int) -> int:
+def _fixture(builder: Builder, function: Declaration, position: int) -> int:
     """pytest fills in the parameters of tests and fixtures by name."""
     site = function.parameters[position]
     if "value" in site.parts or not (function.name.startswith("test") or "provider" in function.traits):
@@ -131,7 +128,7 @@ def _fixture(builder: "Builder", function: Declaration, position: int) -> int:
 
 
 _MAX_ANNOTATION = 300  # Nodes. It bounds the recursion, and no real annotation comes near.
-_CALLS = {"call": Call("function", "arguments")}
+_CALLS = {"call": CallSyntax("function", "arguments")}
 _ANNOTATIONS = ("type", "identifier", "attribute", "dotted_name", "string", "subscript", "binary_operator", "tuple")
 
 _SYNTAX = Syntax(
@@ -181,7 +178,7 @@ PYTHON = Language(
     syntax=_SYNTAX,
     modules=PythonModules,
     prelude="python.prelude",
-    constructors=("__init__", "__new__"),
+    constructors=LANGUAGES["python"].constructors,
     steps={
         "item": (("__iter__", "__next__"), ("__aiter__", "__anext__"), ("__aiter__", "__next__")),
         "index": (("__getitem__",),),

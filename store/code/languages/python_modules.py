@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from posixpath import basename, dirname, join, splitext
 
-from store.code.contract.language import PRELUDE, Modules, Place, folders_above
+from store.code.contract.modules import PRELUDE, Location, Modules, folders_above
 from store.code.model.languages import LANGUAGES, is_test
 
 _SOURCE_FOLDERS = ("src", "lib")
@@ -25,13 +25,13 @@ class PythonModules(Modules):
         parts = splitext(path[len(root) :].lstrip("/"))[0].split("/")
         return ".".join(parts[:-1] if parts[-1] == "__init__" and len(parts) > 1 else parts)
 
-    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+    def locate(self, path: str, specifier: str) -> Sequence[Location] | None:
         dotted = specifier.lstrip(".")
         if level := len(specifier) - len(dotted):
             folders = folders_above(path)
             return self._module(join(folders[level - 1], *dotted.split("."))) if level <= len(folders) else ()
         if specifier in _IN_PRELUDE:
-            return [Place(PRELUDE)]
+            return [Location(PRELUDE)]
         top, *rest = dotted.split(".")
         if top in sys.stdlib_module_names:
             return self._shadowing(path, [top, *rest]) or None
@@ -45,7 +45,7 @@ class PythonModules(Modules):
                     is_ours = is_ours or find == self._file
         return () if is_ours else None
 
-    def inside(self, path: str, name: str) -> Sequence[Place]:
+    def inside(self, path: str, name: str) -> Sequence[Location]:
         if basename(path).startswith("__init__."):
             return self._module(join(dirname(path), name))
         return () if self.workspace.exists(path) else self._module(join(path, name))
@@ -54,7 +54,7 @@ class PythonModules(Modules):
         candidates = (join(folder, "conftest.py") for folder in folders_above(path))
         return [each for each in candidates if each != path and self.workspace.exists(each)]
 
-    def _shadowing(self, path: str, names: list[str]) -> list[Place]:
+    def _shadowing(self, path: str, names: list[str]) -> list[Location]:
         """Only what is beside a script, or at the root, comes before the standard library."""
         root = "" if self._is_package(dirname(path)) else dirname(path)
         return [place for place in self._file(join(root, *names)) if place.path != path]
@@ -81,15 +81,15 @@ class PythonModules(Modules):
                 return each
         return ""
 
-    def _module(self, stem: str) -> list[Place]:
+    def _module(self, stem: str) -> list[Location]:
         return self._file(stem.rstrip("/")) or self._folder(stem.rstrip("/"))
 
-    def _file(self, stem: str) -> list[Place]:
+    def _file(self, stem: str) -> list[Location]:
         candidates = (join(stem, "__init__.py"), f"{stem}.py", join(stem, "__init__.pyi"), f"{stem}.pyi")
-        return [Place(each) for each in candidates if self.workspace.exists(each)][:1]
+        return [Location(each) for each in candidates if self.workspace.exists(each)][:1]
 
-    def _folder(self, stem: str) -> list[Place]:
-        return [Place(stem)] if self.workspace.has_folder(stem, "python") else []
+    def _folder(self, stem: str) -> list[Location]:
+        return [Location(stem)] if self.workspace.has_folder(stem, "python") else []
 
     def _is_package(self, folder: str) -> bool:
         return self.workspace.exists(join(folder, "__init__.py"))

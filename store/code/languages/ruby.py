@@ -1,19 +1,15 @@
 """Ruby: how its expressions are read. Nothing is annotated, so types come from `new`, assignments and results."""
 
-from typing import TYPE_CHECKING
-
 from tree_sitter import Node
 
-from store.code.contract.language import Call, Language, Syntax
+from store.code.contract.language import Builder, CallSyntax, Language, Syntax
+from store.code.contract.scopes import Site
 from store.code.extraction import readers
 from store.code.extraction.outline import method_around
 from store.code.extraction.parsing import ancestors, child, child_of_type, children, text, unquoted
-from store.code.extraction.sites import Site
 from store.code.languages.ruby_modules import RubyModules
 from store.code.model.facts import OPAQUE, UNKNOWN
-
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
+from store.code.model.languages import LANGUAGES
 
 _SAME_VALUE = frozenset({"dup", "clone", "freeze", "tap"})
 _FINDERS = frozenset({"find", "find_by", "find_by!", "create", "create!", "first", "last", "instance"})
@@ -26,14 +22,14 @@ def _spelling(node: Node) -> str:
     return text(node).lstrip(":").replace("::", ".")
 
 
-def _imported(builder: "Builder", site: Site) -> int:
+def _imported(builder: Builder, site: Site) -> int:
     if site.parts["module"][0].type != "string":  # An `include` at the top level.
         return builder.value(site.part("module"))
     prefix = "./" if text(site.node).startswith("require_relative") else ""
     return builder.add("import", prefix + unquoted(site.parts["module"][0]))
 
 
-def _callee(builder: "Builder", node: Node) -> int:
+def _callee(builder: Builder, node: Node) -> int:
     receiver, method = child(node, "receiver"), child(node, "method")
     name = text(method) if method else "call"
     if method and method.type == "super":
@@ -46,7 +42,7 @@ def _callee(builder: "Builder", node: Node) -> int:
     return builder.member(builder.value(receiver), f"{name}=" if is_assigned else name)
 
 
-def _own_method(builder: "Builder", name: str, node: Node) -> int:
+def _own_method(builder: Builder, name: str, node: Node) -> int:
     if name == "new":
         return readers.own_class(builder, node)
     method = method_around(builder.names.scopes.at(node.start_byte))
@@ -55,7 +51,7 @@ def _own_method(builder: "Builder", name: str, node: Node) -> int:
     return builder.names.free(name, node.start_byte)
 
 
-def _bare_callee(builder: "Builder", node: Node) -> int:
+def _bare_callee(builder: Builder, node: Node) -> int:
     """A name that is no local variable is a call without arguments."""
     holder, position = node.parent, node.start_byte
     if position in builder.outline.binders or builder.names.is_local(text(node), position) or holder is None:
@@ -64,7 +60,7 @@ def _bare_callee(builder: "Builder", node: Node) -> int:
     return UNKNOWN if is_name else _own_method(builder, text(node), node)
 
 
-def _identifier(builder: "Builder", node: Node) -> int:
+def _identifier(builder: Builder, node: Node) -> int:
     if builder.names.is_local(text(node), node.start_byte):
         return builder.names.look_up(text(node), node.start_byte)
     if node.text == b"described_class":
@@ -78,7 +74,7 @@ def _described(call: Node) -> Node | None:
     return child_of_type(child(call, "arguments"), "constant", "scope_resolution") if is_group else None
 
 
-def _call(builder: "Builder", node: Node) -> int:
+def _call(builder: Builder, node: Node) -> int:
     receiver, name = child(node, "receiver"), text(child(node, "method") or node)
     if receiver and name in _SAME_VALUE:
         return builder.value(receiver)
@@ -89,12 +85,12 @@ def _call(builder: "Builder", node: Node) -> int:
     return builder.plain_call(node)
 
 
-def _overridden(builder: "Builder", node: Node) -> int:
+def _overridden(builder: Builder, node: Node) -> int:
     method = method_around(builder.names.scopes.at(node.start_byte))
     return builder.wrap("member", method.name, readers.parent(builder, node)) if method else UNKNOWN
 
 
-def _bare_super(builder: "Builder", node: Node) -> int:
+def _bare_super(builder: Builder, node: Node) -> int:
     is_callee = node.parent and child(node.parent, "method") == node
     return UNKNOWN if is_callee else _overridden(builder, node)
 
@@ -109,14 +105,14 @@ def _arguments(node: Node) -> list[Node]:
     return [each for each in children(holder) if each.type != "block_argument"] if holder else []
 
 
-def _constant_path(builder: "Builder", node: Node) -> int:
+def _constant_path(builder: Builder, node: Node) -> int:
     """Rails makes a namespace of a folder, so the part before `::` may be declared nowhere."""
     whole, scope = builder.add("free", _spelling(node)), child(node, "scope")
     name = text(child(node, "name") or node)
     return builder.union([builder.member(builder.value(scope), name), whole]) if scope else whole
 
 
-def _symbol(builder: "Builder", node: Node) -> int:
+def _symbol(builder: Builder, node: Node) -> int:
     """The method that a callback, `method` or `send` names."""
     call = node.parent and node.parent.parent
     name = text(child(call, "method") or call) if call and call.type == "call" else ""
@@ -128,7 +124,7 @@ def _symbol(builder: "Builder", node: Node) -> int:
     )
 
 
-def _generated_result(builder: "Builder", node: Node) -> int:
+def _generated_result(builder: Builder, node: Node) -> int:
     """What the method gives that `attr_reader` or an association defines."""
     call = node.parent and node.parent.parent
     written = text(call) if call else ""
@@ -137,7 +133,7 @@ def _generated_result(builder: "Builder", node: Node) -> int:
     return builder.wrap("member", f"@{_spelling(node)}", readers.own_type(builder, node))
 
 
-def _instance_variable(builder: "Builder", node: Node) -> int:
+def _instance_variable(builder: Builder, node: Node) -> int:
     return builder.wrap("member", text(node), readers.own_type(builder, node))
 
 
@@ -150,9 +146,9 @@ RUBY = Language(
         names=frozenset({"identifier", "constant", "simple_symbol"}),
         members={},
         calls={
-            "call": Call("method", "arguments", read=_callee, split=_arguments),
-            "identifier": Call(0, 0, read=_bare_callee),
-            "super": Call(0, 0, read=_bare_super, split=_arguments),
+            "call": CallSyntax("method", "arguments", read=_callee, split=_arguments),
+            "identifier": CallSyntax(0, 0, read=_bare_callee),
+            "super": CallSyntax(0, 0, read=_bare_super, split=_arguments),
         },
         argument_lists=frozenset(),
         values={
@@ -181,7 +177,7 @@ RUBY = Language(
         imported=_imported,
     ),
     modules=RubyModules,
-    constructors=("initialize",),
+    constructors=LANGUAGES["ruby"].constructors,
     line_comment="#",
     implicit_receiver=True,
     shared_names=True,

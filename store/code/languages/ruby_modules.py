@@ -5,9 +5,8 @@ from functools import lru_cache
 from posixpath import basename, dirname, join, normpath, splitext
 from typing import NamedTuple
 
-from store.code.contract.language import Modules, Place, folders_above
+from store.code.contract.modules import Declared, Location, Modules, folders_above, locations_of, nearest
 from store.code.model.languages import is_test
-from store.code.resolution.declared import Declared, nearest, places_of
 
 _LOAD_PATH = ("lib", "test", "spec")
 _SCRIPT_FOLDERS = ("benchmark", "benchmarks", "bin", "db", "example", "examples", "script", "scripts")
@@ -26,36 +25,38 @@ class _User(NamedTuple):
 
 
 class RubyModules(Modules):
-    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+    def locate(self, path: str, specifier: str) -> Sequence[Location] | None:
         file = f"{specifier.removesuffix('.rb')}.rb"
         if specifier.startswith("."):
             beside = normpath(join(dirname(path), file))
-            return [Place(beside)] if self.workspace.exists(beside) else ()
+            return [Location(beside)] if self.workspace.exists(beside) else ()
         nearby = (join(folder, each, file) for folder in folders_above(path) for each in _LOAD_PATH)
         found = [each for each in nearby if self.workspace.exists(each)] or self.workspace.ending_with(f"lib/{file}")
-        return list(map(Place, found[:1])) or None
+        return list(map(Location, found[:1])) or None
 
-    def around(self, path: str, name: str) -> Sequence[Place]:
+    def around(self, path: str, name: str) -> Sequence[Location]:
         if not name[:1].isupper() or name in _CORE:
             return ()
         found = self.workspace.once(self._homes_or_all, name, _kind_of_user(path))
         if len(found) > 1:
-            required = {place.path for each in self.workspace.opened(path) for place in self.locate(path, each) or ()}
+            required = {
+                place.path for each in self.workspace.wildcard_imports(path) for place in self.locate(path, each) or ()
+            }
             found = [each for each in found if each.path in required] or found
-        return places_of(_first(path, found))
+        return locations_of(_first(path, found))
 
     def may_be_opened(self, name: str) -> bool:
         return any(each.local_name == name for each in self.workspace.declaring(name, language="ruby"))
 
-    def added(self, path: str, key: str, name: str) -> Sequence[Place]:
+    def added(self, path: str, key: str, name: str) -> Sequence[Location]:
         found = [each for each in self._declarations(f"{key}.{name}", _kind_of_user(path)) if each.path != path]
         if not found or not self._is_reopened(path, key):
             return ()
-        return places_of(_first(path, _named_for_it(found) or found))
+        return locations_of(_first(path, _named_for_it(found) or found))
 
-    def parts(self, path: str, key: str) -> Sequence[Place]:
+    def parts(self, path: str, key: str) -> Sequence[Location]:
         found = [each for each in self.workspace.once(self._with_bases, key, _kind_of_user(path)) if each.path != path]
-        return places_of(_first(path, found)) if found and self._is_reopened(path, key) else ()
+        return locations_of(_first(path, found)) if found and self._is_reopened(path, key) else ()
 
     def _is_reopened(self, path: str, key: str) -> bool:
         """Types of one name in several files that are all named for it are namesakes in different programs."""

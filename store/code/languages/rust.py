@@ -3,20 +3,16 @@
 import re
 from collections.abc import Iterable
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.contract.language import Call, Language, Step, Syntax
+from store.code.contract.language import Builder, CallSyntax, Language, Syntax
+from store.code.contract.scopes import Site, Step
 from store.code.extraction import readers
 from store.code.extraction.parsing import ancestors, child, children, text
-from store.code.extraction.sites import Site
 from store.code.languages.rust_macros import expand_macros
 from store.code.languages.rust_modules import RustModules
 from store.code.model.facts import OPAQUE, UNKNOWN
-
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
 
 _STANDARD = ("std", "core", "alloc")
 _SAME_VALUE = frozenset({"clone", "to_owned", "as_ref", "as_mut", "borrow", "borrow_mut"})
@@ -48,7 +44,7 @@ def _spelling(node: Node) -> str:
     return (".".join(_path(node)) or "_") + ("!" if is_macro else "")
 
 
-def _follow(builder: "Builder", parts: list[str], node: Node) -> int:
+def _follow(builder: Builder, parts: list[str], node: Node) -> int:
     if not parts:
         return UNKNOWN
     head, *rest = parts
@@ -64,7 +60,7 @@ def _follow(builder: "Builder", parts: list[str], node: Node) -> int:
     return reduce(builder.member, rest, value)
 
 
-def _module_above(builder: "Builder", node: Node, levels: int) -> int:
+def _module_above(builder: Builder, node: Node, levels: int) -> int:
     scopes = builder.names.scopes.at(node.start_byte).outwards()
     modules = [each.declaration for each in scopes if each.kind in ("namespace", "module")]
     if levels < len(modules):
@@ -72,7 +68,7 @@ def _module_above(builder: "Builder", node: Node, levels: int) -> int:
     return builder.add("import", "::".join(["super"] * (levels - len(modules) + 1)))
 
 
-def _imported(builder: "Builder", site: Site) -> int:
+def _imported(builder: Builder, site: Site) -> int:
     if site.node.type == "mod_item":
         inline = [child(each, "name") for each in ancestors(site.node) if each.type == "mod_item"]
         names = [text(each) for each in (*inline[::-1], site.parts["alias"][0]) if each]
@@ -83,25 +79,25 @@ def _imported(builder: "Builder", site: Site) -> int:
     return _follow(builder, parts, site.node)
 
 
-def _is_own_alias(builder: "Builder", head: str, position: int) -> bool:
+def _is_own_alias(builder: Builder, head: str, position: int) -> bool:
     """After `use log::log`, a path that begins with `log` still begins at the crate."""
     bindings = (each for scope in builder.names.scopes.at(position).outwards() for each in scope.names.get(head, ()))
     sites = (each.site for each in bindings if each.site.role == "import" and each.site.node.type != "mod_item")
     return any(_use_path(site.part("module") or site.node)[:1] == [head] for site in sites)
 
 
-def _named(builder: "Builder", node: Node) -> int:
+def _named(builder: Builder, node: Node) -> int:
     return _follow(builder, _path(node), node)
 
 
-def _identifier(builder: "Builder", node: Node) -> int:
+def _identifier(builder: Builder, node: Node) -> int:
     holder = node.parent
     if node.text == b"Self" or (holder and holder.type == "scoped_identifier"):
         return _named(builder, node)
     return builder.names.look_up(text(node), node.start_byte)
 
 
-def _type(builder: "Builder", node: Node) -> int:
+def _type(builder: Builder, node: Node) -> int:
     """Every crate's `Result` is taken for the standard one."""
     holder, parts = child(node, "type_arguments"), _path(node)
     arguments = [builder.type(each) for each in children(holder) if each.type != "lifetime"] if holder else []
@@ -110,7 +106,7 @@ def _type(builder: "Builder", node: Node) -> int:
     return builder.instance(_follow(builder, parts, node), *arguments)
 
 
-def _call(builder: "Builder", node: Node) -> int:
+def _call(builder: Builder, node: Node) -> int:
     callee, arguments = child(node, "function") or node, builder.arguments(node, _CALLS["call_expression"])
     if callee.type == "field_expression" and not arguments and text(child(callee, "field") or callee) in _SAME_VALUE:
         return builder.union([builder.plain_call(node), builder.value(child(callee, "value"))])
@@ -123,21 +119,21 @@ def _call(builder: "Builder", node: Node) -> int:
     return builder.plain_call(node)
 
 
-def _field(builder: "Builder", node: Node) -> int:
+def _field(builder: Builder, node: Node) -> int:
     owner, name = builder.value(child(node, "value")), text(child(node, "field") or node)
     return builder.wrap("element", int(name[:9]), owner) if name.isdecimal() else builder.member(owner, name)
 
 
-def _initialised_field(builder: "Builder", node: Node) -> int:
+def _initialised_field(builder: Builder, node: Node) -> int:
     literal = node.parent and node.parent.parent
     return builder.wrap("member", text(child(node, 0) or node), builder.value(literal))
 
 
-def _macro(builder: "Builder", node: Node) -> int:
+def _macro(builder: Builder, node: Node) -> int:
     return builder.names.look_up(f"{''.join(_path(child(node, 'macro'))[-1:])}!", node.start_byte)
 
 
-def _token_callee(builder: "Builder", node: Node) -> int:
+def _token_callee(builder: Builder, node: Node) -> int:
     """A name before parentheses among a macro's tokens, with the plain path or chain of fields that leads to it."""
     if any(each.type == "attribute" for each in ancestors(node)):
         return UNKNOWN
@@ -153,7 +149,7 @@ def _token_callee(builder: "Builder", node: Node) -> int:
     return reduce(builder.member, names, builder.value(first) if first.type in ("identifier", "self") else UNKNOWN)
 
 
-def _callee(builder: "Builder", node: Node) -> int:
+def _callee(builder: Builder, node: Node) -> int:
     callee = child(node, "function")
     is_wrapper = callee and callee.type == "scoped_identifier" and ".".join(_path(callee)[-2:]) in _WRAPPERS
     return OPAQUE if is_wrapper else builder.value(callee)
@@ -170,10 +166,10 @@ def _struct_pattern(node: Node) -> Iterable[tuple[Node, Step]]:
 
 
 _CALLS = {
-    "call_expression": Call("function", "arguments", read=_callee),
-    "identifier": Call(0, 0, read=_token_callee, split=lambda node: [node.next_sibling or node]),
-    "struct_expression": Call("name", "arguments", read=readers.constructed("name")),
-    "macro_invocation": Call("macro", "arguments", read=_macro),
+    "call_expression": CallSyntax("function", "arguments", read=_callee),
+    "identifier": CallSyntax(0, 0, read=_token_callee, split=lambda node: [node.next_sibling or node]),
+    "struct_expression": CallSyntax("name", "arguments", read=readers.constructed("name")),
+    "macro_invocation": CallSyntax("macro", "arguments", read=_macro),
 }
 _PATHS = ("type_identifier", "scoped_identifier", "scoped_type_identifier")
 

@@ -5,10 +5,9 @@ from functools import cached_property
 from posixpath import basename, dirname, join, normpath, splitext
 from typing import Any, NamedTuple
 
-from store.code.contract.language import PRELUDE, Modules, Place, folders_above
+from store.code.contract.modules import PRELUDE, Location, Modules, folders_above, locations_of, nearest
 from store.code.languages.manifest_text import read_manifest
 from store.code.model.facts import ADDED_BASE
-from store.code.resolution.declared import nearest, places_of
 
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 """Each file directly in one of these is the root of a crate."""
@@ -26,46 +25,46 @@ class _Package(NamedTuple):
 
 
 class RustModules(Modules):
-    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+    def locate(self, path: str, specifier: str) -> Sequence[Location] | None:
         head, *rest = specifier.split("::")
         if head == "std":
-            return [Place(PRELUDE)]
+            return [Location(PRELUDE)]
         if head == "self":
             return self._child(path, rest) or None
         if head == "super":
             files = [path]
             for _ in (head, *rest):
                 files = [parent for each in files for parent in self._parents(each)]
-            return list(map(Place, files))
+            return list(map(Location, files))
         if head == "crate":
-            return list(map(Place, self._roots(path)))
+            return list(map(Location, self._roots(path)))
         return self._child(path, [head]) or self._crate(path, head) or None
 
-    def around(self, path: str, name: str) -> Sequence[Place]:
+    def around(self, path: str, name: str) -> Sequence[Location]:
         if name.endswith("!"):
             return self._macros(path, name)
         return (self.locate(path, name) or ()) if name in ("crate", "super") else self._crate(path, name)
 
-    def inside(self, path: str, name: str) -> Sequence[Place]:
+    def inside(self, path: str, name: str) -> Sequence[Location]:
         """An exported macro is a member of its crate's root, in whichever file it is written."""
         return self._macros(path, f"{name}!") if basename(path) == "lib.rs" else ()
 
-    def added(self, path: str, key: str, name: str) -> Sequence[Place]:
+    def added(self, path: str, key: str, name: str) -> Sequence[Location]:
         member = f"{key.rpartition('.')[2]}.{name}"
         if name == ADDED_BASE:  # It is no definition, so only the folders nearby can be searched for it.
             folders = dict.fromkeys((dirname(path), dirname(dirname(path)), self._folder_below(path)))
             found = [each for folder in folders for each in self.workspace.declared_in(folder, member, path)]
         else:
             found = self.workspace.declaring(member, path)
-        return places_of(each for each in found if "detached" in each.traits)
+        return locations_of(each for each in found if "detached" in each.traits)
 
-    def _macros(self, path: str, name: str) -> list[Place]:
+    def _macros(self, path: str, name: str) -> list[Location]:
         package, macros = self._folder_of_package(path), self.workspace.declaring(name, path)
-        return places_of(nearest(path, (each for each in macros if self._folder_of_package(each.path) == package)))
+        return locations_of(nearest(path, (each for each in macros if self._folder_of_package(each.path) == package)))
 
-    def _child(self, path: str, names: Sequence[str]) -> list[Place]:
+    def _child(self, path: str, names: Sequence[str]) -> list[Location]:
         stem = join(self._folder_below(path), *names)
-        return [Place(each) for each in (f"{stem}.rs", f"{stem}/mod.rs") if self.workspace.exists(each)][:1]
+        return [Location(each) for each in (f"{stem}.rs", f"{stem}/mod.rs") if self.workspace.exists(each)][:1]
 
     def _folder_below(self, path: str) -> str:
         return dirname(path) if basename(path) == "mod.rs" or self._is_root(path) else splitext(path)[0]
@@ -101,14 +100,14 @@ class RustModules(Modules):
         is_target = dirname(path) in (join(folder, each) for each in _TARGET_FOLDERS) and basename(path) != "mod.rs"
         return path.endswith(".rs") and (is_target or path == join(folder, "build.rs"))
 
-    def _crate(self, path: str, name: str) -> list[Place]:
+    def _crate(self, path: str, name: str) -> list[Location]:
         own = self._packages.get(self._folder_of_package(path))
         if own is None:
             return []
         for package in (own, *self._packages.values()):
             is_wanted = package is own or package.name in own.dependencies.values()
             if (is_wanted and package.library_name == name) or package.name == own.dependencies.get(name):
-                return [Place(package.library)] if self.workspace.exists(package.library) else []
+                return [Location(package.library)] if self.workspace.exists(package.library) else []
         return []
 
     def _folder_of_package(self, path: str) -> str:

@@ -2,27 +2,24 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from store.code.contract.language import Call, Language, Step, Syntax
-from store.code.contract.scopes import Declaration
+from store.code.contract.language import Builder, CallSyntax, Language, Syntax
+from store.code.contract.scopes import Declaration, Step
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, text, unquoted
 from store.code.languages.frameworks import meteor_calls, node_handlers
 from store.code.languages.typescript_docs import documented_type
 from store.code.languages.typescript_modules import GLOBALS, NodeModules
 from store.code.model.facts import OPAQUE, UNKNOWN, Entity, Operation
-
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
+from store.code.model.languages import LANGUAGES
 
 _MAX_MEMBERS = 300  # A longer literal is data.
 _MAX_CLIMB = 6  # Literals between a callback and whatever gives it a type.
 
 
-def _call(builder: "Builder", node: Node) -> int:
+def _call(builder: Builder, node: Node) -> int:
     callee = child(node, "function")
     if callee and (callee.type == "import" or (callee.type == "identifier" and callee.text == b"require")):
         arguments = builder.arguments(node, _CALLS["call_expression"])
@@ -40,7 +37,7 @@ def _call(builder: "Builder", node: Node) -> int:
     return builder.plain_call(node)
 
 
-def _member(builder: "Builder", node: Node) -> int:
+def _member(builder: Builder, node: Node) -> int:
     """As a value, `x.constructor` is the class and not its initialiser."""
     name = child(node, "property")
     if name and name.text == b"constructor":
@@ -48,7 +45,7 @@ def _member(builder: "Builder", node: Node) -> int:
     return builder.plain_member(node)
 
 
-def _object(builder: "Builder", node: Node) -> int:
+def _object(builder: Builder, node: Node) -> int:
     """An object literal, or the type of one."""
     members: dict[str, int] = {}
     spread: list[int] = []
@@ -69,24 +66,24 @@ def _object(builder: "Builder", node: Node) -> int:
     return builder.unnamed(Entity("object", -1, members, bases=tuple(spread)))
 
 
-def _array(builder: "Builder", node: Node) -> int:
+def _array(builder: Builder, node: Node) -> int:
     items = children(node)
     if 1 < len(items) <= readers.MAX_TUPLE and all(each.type != "spread_element" for each in items):
         return readers.tuple_value(builder, node)
     return readers.collection("Array")(builder, node)
 
 
-def _subscript(builder: "Builder", node: Node) -> int:
+def _subscript(builder: Builder, node: Node) -> int:
     owner, index = builder.value(child(node, "object")), child(node, "index")
     return _indexed(builder, owner, index)
 
 
-def _lookup_type(builder: "Builder", node: Node) -> int:
+def _lookup_type(builder: Builder, node: Node) -> int:
     index = child(node, 1)
     return _indexed(builder, builder.type(child(node, 0)), child(index, 0) if index else None)
 
 
-def _indexed(builder: "Builder", owner: int, index: Node | None) -> int:
+def _indexed(builder: Builder, owner: int, index: Node | None) -> int:
     if index and index.type == "string":
         return builder.wrap("member", unquoted(index), owner)
     if index and index.type == "number" and text(index).isdecimal():
@@ -94,22 +91,22 @@ def _indexed(builder: "Builder", owner: int, index: Node | None) -> int:
     return builder.wrap("step", "index", owner)
 
 
-def _binary(builder: "Builder", node: Node) -> int:
+def _binary(builder: Builder, node: Node) -> int:
     operator = node.child_by_field_name("operator")
     sides = _LOGICAL.get(operator.type if operator else "")
     return builder.union([builder.value(child(node, side)) for side in sides]) if sides else OPAQUE
 
 
-def _cast(builder: "Builder", node: Node) -> int:
+def _cast(builder: Builder, node: Node) -> int:
     """`as const` and `as any` tell nothing, and leave the value what it was."""
     return builder.type(child(node, 1)) or builder.value(child(node, 0))
 
 
-def _predefined_type(builder: "Builder", node: Node) -> int:
+def _predefined_type(builder: Builder, node: Node) -> int:
     return UNKNOWN if node.text in (b"any", b"unknown", b"object") else OPAQUE
 
 
-def _generic_type(builder: "Builder", node: Node) -> int:
+def _generic_type(builder: Builder, node: Node) -> int:
     name, holder = child(node, "name"), child(node, "type_arguments")
     operation = _TYPE_OPERATORS.get(text(name)) if name else None
     if operation and holder:
@@ -117,11 +114,11 @@ def _generic_type(builder: "Builder", node: Node) -> int:
     return readers.generic_type("name", "type_arguments")(builder, node)
 
 
-def _contextual(builder: "Builder", function: Declaration, position: int) -> int:
+def _contextual(builder: Builder, function: Declaration, position: int) -> int:
     return builder.wrap("input", position, _expected(builder, function.site.node, _MAX_CLIMB))
 
 
-def _expected(builder: "Builder", node: Node, climb: int) -> int:
+def _expected(builder: Builder, node: Node, climb: int) -> int:
     """The type that a node's surroundings ask of it."""
     parent = node.parent
     holder = parent.parent if parent else None
@@ -187,8 +184,8 @@ _TYPE_OPERATORS: dict[str, tuple[Operation, str]] = {
     "Awaited": ("step", "await"),
 }
 _CALLS = {
-    "call_expression": Call("function", "arguments"),
-    "new_expression": Call("constructor", "arguments", constructs=True),
+    "call_expression": CallSyntax("function", "arguments"),
+    "new_expression": CallSyntax("constructor", "arguments", constructs=True),
 }
 
 _SYNTAX = Syntax(
@@ -263,7 +260,7 @@ TYPESCRIPT = Language(
     syntax=_SYNTAX,
     modules=NodeModules,
     prelude="typescript.prelude",
-    constructors=("constructor",),
+    constructors=LANGUAGES["typescript"].constructors,
     sequence="Array",
     promise="Promise",
     call_member="$call",

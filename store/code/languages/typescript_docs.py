@@ -1,14 +1,11 @@
 """The types that JavaScript gives in JSDoc comments: `@param`, `@returns`, `@type`, `@typedef` and `@import`."""
 
 import re
-from typing import TYPE_CHECKING
 
+from store.code.contract.language import Builder
+from store.code.contract.scopes import Site
 from store.code.extraction.parsing import text
-from store.code.extraction.sites import Site
 from store.code.model.facts import OPAQUE, UNKNOWN
-
-if TYPE_CHECKING:
-    from store.code.extraction.expressions import Builder
 
 _BRACED = r"\{([^{}\n]{1,200})\}"
 _TERM = r"""[\s?!(.]*(?:import\(["']([^"']+)["']\)\.?)?([\w.$]*)(?:<(.+)>)?((?:\[\])*)[\s=)?]*"""
@@ -16,7 +13,7 @@ _PRIMITIVES = frozenset({"string", "number", "boolean", "null", "undefined", "vo
 _MAX_DEPTH = 4  # Of type arguments and of typedefs that name one another.
 
 
-def documented_type(builder: "Builder", site: Site, parameter: str) -> int:
+def documented_type(builder: Builder, site: Site, parameter: str) -> int:
     """Of a function's parameter; without one, of its result or of a variable."""
     comment = builder.outline.comments.ending_on((site.part("extent") or site.node).start_point[0] - 1)
     if comment is None:
@@ -29,11 +26,11 @@ def documented_type(builder: "Builder", site: Site, parameter: str) -> int:
     return _type(builder, found[1], site.start, _MAX_DEPTH) if found else UNKNOWN
 
 
-def _type(builder: "Builder", written: str, position: int, depth: int) -> int:
+def _type(builder: Builder, written: str, position: int, depth: int) -> int:
     return builder.union([_term(builder, each, position, depth) for each in _split(written, "|")]) if depth else UNKNOWN
 
 
-def _term(builder: "Builder", written: str, position: int, depth: int) -> int:
+def _term(builder: Builder, written: str, position: int, depth: int) -> int:
     found = re.fullmatch(_TERM, written)
     if found is None:
         return UNKNOWN
@@ -56,11 +53,11 @@ def _term(builder: "Builder", written: str, position: int, depth: int) -> int:
     return _array_of(builder, builder.instance(named, *types), brackets)
 
 
-def _array_of(builder: "Builder", item: int, brackets: str) -> int:
+def _array_of(builder: Builder, item: int, brackets: str) -> int:
     return builder.builtin("Array", item) if brackets else item
 
 
-def _defined_in_comments(builder: "Builder", name: str) -> str:
+def _defined_in_comments(builder: Builder, name: str) -> str:
     """What a `@typedef` or an `@import` says that a name stands for."""
     for comment in builder.outline.comments.tagged:
         if name not in comment:

@@ -4,14 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from posixpath import dirname, join, normpath, splitext
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from store.code.contract.language import PRELUDE, Modules, Place, folders_above
+from store.code.contract.modules import PRELUDE, Location, Modules, WorkspaceView, folders_above
 from store.code.languages.manifest_text import read_manifest, strings_in
 from store.code.model.languages import is_manifest, is_test, language_of
-
-if TYPE_CHECKING:
-    from store.code.resolution.workspace import Workspace
 
 GLOBALS = frozenset(
     {
@@ -47,19 +44,19 @@ class _Mapping(NamedTuple):
 
 
 class NodeModules(Modules):
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: WorkspaceView) -> None:
         super().__init__(workspace)
         self._manifests: dict[str, dict[str, Any]] = {}
         self._mappings: dict[str, list[_Mapping]] = {}
 
-    def locate(self, path: str, specifier: str) -> Sequence[Place] | None:
+    def locate(self, path: str, specifier: str) -> Sequence[Location] | None:
         specifier = specifier.partition("?")[0]
         if specifier in (".", "..") or specifier.startswith(("./", "../")):
             target = _joined(dirname(path), specifier)
             is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
             return (self._folder(target) if is_folder else self._source(target)) or self._built(target)
         if specifier in _IN_PRELUDE and specifier not in self._packages:
-            return [Place(PRELUDE, (_IN_PRELUDE[specifier],))]
+            return [Location(PRELUDE, (_IN_PRELUDE[specifier],))]
         looks_internal = False
         for target, is_certain in self._candidates(path, specifier):
             if found := self._source(target) or self._built(target):
@@ -99,16 +96,16 @@ class NodeModules(Modules):
             yield from (_joined(folder, target) for target in _matched(exports, f"./{rest}" if rest else ".")[1])
             yield from (_joined(folder, rest), _joined(folder, "src", rest))
 
-    def _source(self, target: str) -> list[Place]:
+    def _source(self, target: str) -> list[Location]:
         return self._file(target) or self._folder(target)
 
-    def _file(self, target: str) -> list[Place]:
+    def _file(self, target: str) -> list[Location]:
         stem, extension = splitext(target)
         candidates = [stem + each for each in _SOURCES_OF.get(extension, ())] + [target]
         candidates += [f"{stem}.d.ts"] if extension in _SOURCES_OF else [target + each for each in _EXTENSIONS]
-        return next(([Place(each)] for each in candidates if self.workspace.exists(each)), [])
+        return next(([Location(each)] for each in candidates if self.workspace.exists(each)), [])
 
-    def _folder(self, folder: str) -> list[Place]:
+    def _folder(self, folder: str) -> list[Location]:
         manifest = self._manifest(join(folder, "package.json"))
         for entry in strings_in([manifest.get(field) for field in _ENTRY_FIELDS]):
             target = _joined(folder, entry)
@@ -116,7 +113,7 @@ class NodeModules(Modules):
                 return found
         return self._file(join(folder, "index"))
 
-    def _built(self, target: str) -> list[Place]:
+    def _built(self, target: str) -> list[Location]:
         """The source of a file that a build would write."""
         parts = re.sub(r"(\.d)?\.[cm]?[jt]sx?$", "", target).split("/")
         outputs = [position for position, part in enumerate(parts) if part in _OUTPUT_FOLDERS]
@@ -127,7 +124,7 @@ class NodeModules(Modules):
             for last in (each for each in outputs if each >= first):
                 stems = [_joined(package, folder, *parts[last + 1 :]) for folder in _SOURCE_FOLDERS]
                 if self.workspace.exists(f"{stems[-1]}.ts"):  # The package is compiled from its root.
-                    return [Place(f"{stems[-1]}.ts")]
+                    return [Location(f"{stems[-1]}.ts")]
                 for stem in stems:
                     if found := self._file(stem) or self._file(join(stem, "index")):
                         return [place for place in found if language_of(place.path)]

@@ -1,26 +1,83 @@
-"""Which language a path is in, and what its name says about it. Cheap to import: a language loads when asked for."""
+"""Holds one row of plain facts for each language, and says from a path alone which language a file is in.
 
+How a language's source is read is in `store/code/languages/`. Patterns are uncompiled, because hooks import this.
+"""
+
+import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
 
-if TYPE_CHECKING:
-    from store.code.contract.language import Language
+from store.records import NamedTuple
+
+
+class CallRules(NamedTuple):
+    """Says which calls and overrides a language accepts."""
+
+    any_count: bool = False
+    """Any count of arguments is accepted, so only a changed meaning of a position breaks a call."""
+    ignores_extra: bool = False
+    """Arguments beyond the last parameter are accepted."""
+    keywords_as_hash: bool = False
+    """Named arguments become one positional hash when the function takes none by name."""
+    bare_decorators: bool = False
+    """A decorator without parentheses is a call with one argument."""
+    shorter_overrides: bool = False
+    """An override may leave out trailing parameters."""
+    exact_overrides: bool = False
+    """An override repeats the whole list of parameters."""
+
+
+class Conventions(NamedTuple):
+    """Says what a language, or its usual tools, runs and exports without a use that the graph could see."""
+
+    main_function: str = "main"
+    launched_files: tuple[str, ...] = ()
+    """An interpreter or a server runs these files because of their names."""
+    script_extension: str = ""
+    """A file such as `main` or `cli` with this extension is a program, unless something imports it."""
+    folder_stem: str = ""
+    """A file with this name before its extension is imported by the name of its folder."""
+    package_file: str = ""
+    """This file runs when its folder is imported, and what it defines or imports is the package's interface."""
+    declaration_files: tuple[str, ...] = ()
+    """Files with these endings declare an interface for others."""
+    public_by_default: bool = False
+    """Being visible takes no decision, and so does not make a name an export."""
+    export_list: str = ""
+    """A pattern whose group is a file's list of quoted exported names."""
+    implicit_names: str = ""
+    """A pattern for the names of functions that are called without being named."""
+    passive_decorators: str = ""
+    """These words are the decorators that hand a symbol to no framework."""
+    trait_header: str = ""
+    """A pattern for the head of a block of methods. The word `for` in it means that they implement a trait."""
+    type_imports: str = ""
+    """A pattern for the imports that are marked as being for types only."""
+    erases_types: bool = False
+    """An import of nothing but types loads nothing, even if it is not marked."""
 
 
 class Row(NamedTuple):
     language: str
-    """`module:attribute` of its `Language`, in this package."""
+    """`module:attribute` of its `Language`, in `store.code.languages`."""
     extensions: tuple[str, ...]
     manifests: tuple[str, ...] = ()
     """Patterns for the base names of the files that its module rules read."""
     test_files: tuple[str, ...] = ()
     test_folders: tuple[str, ...] = ("test",)
     """Patterns for folder names, beside `TEST_FOLDERS`."""
+    family: str = ""
+    """The language whose code it calls directly, if that is another."""
+    constructors: tuple[str, ...] = ()
+    """The names of the methods that a call of their class runs, where those are not named after the class."""
+    class_hooks: tuple[str, ...] = ()
+    """Other methods that, like constructors, owe nothing to the parameters of their base's namesake."""
+    calls: CallRules = CallRules()
+    conventions: Conventions = Conventions()
 
 
 TEST_FOLDERS = frozenset({"tests", "__tests__", "__mocks__", "__snapshots__", "testdata", "e2e", "integration-tests"})
+_SIDE_FOLDERS = r"^tools/|(?:^|/)(?:\.[^/]+|scripts?|docs?|examples?|samples?|benchmarks?|vendor)/"
 
 _NODE_MANIFESTS = ("package.json", "*tsconfig*.json", "jsconfig*.json", "base.json")
 _NODE_TESTS = ("*.test.*", "*.spec.*", "*.tests.*", "*.test-d.*", "*.e2e-spec.*", "*.cy.*", "test.*")
@@ -29,6 +86,32 @@ _JVM_TEST_FOLDERS = ("test", "[a-z]*Test", "testFixtures")  # Source sets such a
 _C_TESTS = ("test[_-]*", "*[_-]test.*", "*[_-]tests.*", "*_unittest.*", "*Test.*", "*Tests.*")
 C_HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp")
 
+_EXACT = CallRules(exact_overrides=True)
+_NODE = Conventions(folder_stem="index", implicit_names="constructor|toString|toJSON|valueOf|then|setup|default")
+_JAVASCRIPT = Row(
+    "typescript:JAVASCRIPT",
+    (".js", ".jsx", ".mjs", ".cjs"),
+    test_files=_NODE_TESTS,
+    test_folders=_NODE_TEST_FOLDERS,
+    constructors=("constructor",),
+    calls=CallRules(any_count=True, ignores_extra=True, shorter_overrides=True),
+    conventions=_NODE._replace(script_extension=".js"),
+)
+_COMPONENT = _JAVASCRIPT._replace(family="javascript", conventions=_NODE)
+_TYPESCRIPT = _JAVASCRIPT._replace(
+    language="typescript:TYPESCRIPT",
+    extensions=(".ts", ".mts", ".cts"),
+    manifests=_NODE_MANIFESTS,
+    family="javascript",
+    calls=CallRules(shorter_overrides=True),
+    conventions=_NODE._replace(
+        script_extension=".ts",
+        declaration_files=(".d.ts",),
+        type_imports=r"^(?:import|export) type\b[^;'\"]*|^[ \t]+type \w+,?$",
+        erases_types=True,
+    ),
+)
+
 LANGUAGES = {
     "python": Row(
         "python:PYTHON",
@@ -36,27 +119,107 @@ LANGUAGES = {
         ("pyproject.toml", "setup.py", "setup.cfg"),
         ("test_*", "*_test.py", "tests.py", "conftest.py"),
         test_folders=(),  # A package named `test` below the top is usually a library's support for its users' tests.
+        constructors=("__init__", "__new__"),
+        class_hooks=("__init_subclass__",),
+        calls=CallRules(bare_decorators=True),
+        conventions=Conventions(
+            launched_files=("__main__.py", "manage.py", "wsgi.py", "asgi.py"),
+            script_extension=".py",
+            folder_stem="__init__",
+            package_file="__init__.py",
+            declaration_files=(".pyi",),
+            public_by_default=True,
+            export_list=r"^__all__\b[^=\n]*=\s*[\[(]([^\])]*)",
+            implicit_names=r"__\w+|_[a-z]\w*_|pytest_\w+",
+            passive_decorators="staticmethod classmethod property cached_property cache lru_cache dataclass"
+            " contextmanager asynccontextmanager final wraps total_ordering",
+            type_imports=r"^if (?:\w+\.)?TYPE_CHECKING:.*\n(?:[ \t]+.*\n|\n)*",
+        ),
     ),
-    "typescript": Row(
-        "typescript:TYPESCRIPT", (".ts", ".mts", ".cts"), _NODE_MANIFESTS, _NODE_TESTS, _NODE_TEST_FOLDERS
+    "typescript": _TYPESCRIPT,
+    "tsx": _TYPESCRIPT._replace(
+        language="typescript:TSX",
+        extensions=(".tsx",),
+        manifests=(),
+        conventions=_TYPESCRIPT.conventions._replace(script_extension=".tsx"),
     ),
-    "tsx": Row("typescript:TSX", (".tsx",), (), _NODE_TESTS, _NODE_TEST_FOLDERS),
-    "javascript": Row("typescript:JAVASCRIPT", (".js", ".jsx", ".mjs", ".cjs"), (), _NODE_TESTS, _NODE_TEST_FOLDERS),
-    "go": Row("go:GO", (".go",), ("go.mod",), ("*_test.go",)),
-    "rust": Row("rust:RUST", (".rs",), ("Cargo.toml",), ("tests.rs", "test.rs", "*_test.rs", "*_tests.rs")),
-    "java": Row("java:JAVA", (".java",), (), (), _JVM_TEST_FOLDERS),
-    "kotlin": Row("kotlin:KOTLIN", (".kt", ".kts"), (), (), _JVM_TEST_FOLDERS),
-    "csharp": Row("csharp:CSHARP", (".cs",), ("*.csproj",), ("*Tests.cs",), ("[Tt]est", "*Tests", "*.Test", "*.Specs")),
-    "ruby": Row("ruby:RUBY", (".rb", ".rake"), (), ("*_spec.rb", "*_test.rb", "test_*.rb"), ("test", "spec")),
-    "php": Row("php:PHP", (".php",), ("composer.json",), ("*Test.php", "*Cest.php"), ("[Tt]est", "Tests", "spec")),
-    "c": Row("c:C", (".c",), (), _C_TESTS),
-    "cpp": Row("cpp:CPP", (".cpp", ".cc", ".cxx", *C_HEADERS), (), _C_TESTS),
-    "vue": Row("components:VUE", (".vue",), (), _NODE_TESTS, _NODE_TEST_FOLDERS),
-    "svelte": Row("components:SVELTE", (".svelte",), (), _NODE_TESTS, _NODE_TEST_FOLDERS),
+    "javascript": _JAVASCRIPT,
+    "go": Row(
+        "go:GO", (".go",), ("go.mod",), ("*_test.go",), calls=_EXACT, conventions=Conventions(implicit_names="init")
+    ),
+    "rust": Row(
+        "rust:RUST",
+        (".rs",),
+        ("Cargo.toml",),
+        ("tests.rs", "test.rs", "*_test.rs", "*_tests.rs"),
+        calls=_EXACT,
+        conventions=Conventions(
+            folder_stem="mod", passive_decorators="derive inline", trait_header=r"^[ \t]*(?:unsafe )?impl\b[^{]*"
+        ),
+    ),
+    "java": Row(
+        "java:JAVA",
+        (".java",),
+        test_folders=_JVM_TEST_FOLDERS,
+        calls=_EXACT,
+        conventions=Conventions(implicit_names="toString|(?:read|write)(?:Object|Resolve|Replace)"),
+    ),
+    "kotlin": Row("kotlin:KOTLIN", (".kt", ".kts"), test_folders=_JVM_TEST_FOLDERS, family="java", calls=_EXACT),
+    "csharp": Row(
+        "csharp:CSHARP",
+        (".cs",),
+        ("*.csproj",),
+        ("*Tests.cs",),
+        ("[Tt]est", "*Tests", "*.Test", "*.Specs"),
+        calls=_EXACT,
+        conventions=Conventions(main_function="Main", launched_files=("Program.cs",)),
+    ),
+    "ruby": Row(
+        "ruby:RUBY",
+        (".rb", ".rake"),
+        test_files=("*_spec.rb", "*_test.rb", "test_*.rb"),
+        test_folders=("test", "spec"),
+        constructors=("initialize",),
+        calls=CallRules(keywords_as_hash=True),
+        conventions=Conventions(
+            launched_files=("config.ru",),
+            public_by_default=True,
+            implicit_names=r"initialize\w*|to_\w+|method_missing|respond_to_missing\?|included|extended|inherited",
+        ),
+    ),
+    "php": Row(
+        "php:PHP",
+        (".php",),
+        ("composer.json",),
+        ("*Test.php", "*Cest.php"),
+        ("[Tt]est", "Tests", "spec"),
+        constructors=("__construct",),
+        calls=CallRules(ignores_extra=True),
+        conventions=Conventions(public_by_default=True, implicit_names=r"__\w+"),
+    ),
+    "c": Row("c:C", (".c",), test_files=_C_TESTS, conventions=Conventions(public_by_default=True)),
+    "cpp": Row(
+        "cpp:CPP",
+        (".cpp", ".cc", ".cxx", *C_HEADERS),
+        test_files=_C_TESTS,
+        family="c",
+        calls=_EXACT,
+        conventions=Conventions(declaration_files=(".h",), public_by_default=True, implicit_names=r"operator\W.*|~.*"),
+    ),
+    "vue": _COMPONENT._replace(language="components:VUE", extensions=(".vue",)),
+    "svelte": _COMPONENT._replace(language="components:SVELTE", extensions=(".svelte",)),
 }
+
+CONSTRUCTORS = tuple(dict.fromkeys(name for row in LANGUAGES.values() for name in row.constructors))
+FOLDER_STEMS = frozenset(row.conventions.folder_stem for row in LANGUAGES.values()) - {""}
 
 _BY_EXTENSION = {extension: name for name, row in LANGUAGES.items() for extension in row.extensions}
 _NO_PARSER = Row("", ())
+
+
+def row_of(language: str) -> Row:
+    """Returns a language's row, or one of defaults for a file that has no parser."""
+    return LANGUAGES.get(language, _NO_PARSER)
 
 
 def language_of(path: str) -> str:
@@ -67,7 +230,7 @@ def language_of(path: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def is_test(path: str) -> bool:
     *folders, name = path.split("/")
-    row = LANGUAGES.get(language_of(path), _NO_PARSER)
+    row = row_of(language_of(path))
     return (
         folders[:1] == ["test"]
         or not TEST_FOLDERS.isdisjoint(folders)
@@ -76,17 +239,15 @@ def is_test(path: str) -> bool:
     )
 
 
+def is_peripheral(path: str) -> bool:
+    """Says whether a file lies beside the project's own code: in scripts, documentation, examples or vendored code."""
+    return re.search(_SIDE_FOLDERS, path) is not None
+
+
 def is_manifest(path: str) -> bool:
     """Whether a change to this file can change what any import means."""
     name = path.rpartition("/")[2]
     return any(_matches(name, row.manifests) for row in LANGUAGES.values())
-
-
-@cache
-def load_language(name: str) -> "Language":
-    module, _, attribute = LANGUAGES[name].language.partition(":")
-    language: Language = getattr(import_module(f"store.code.languages.{module}"), attribute)
-    return language
 
 
 def _matches(name: str, patterns: tuple[str, ...]) -> bool:
@@ -96,6 +257,5 @@ def _matches(name: str, patterns: tuple[str, ...]) -> bool:
 @cache
 def _compiled(patterns: tuple[str, ...]) -> Callable[[str], object]:
     import fnmatch
-    import re
 
     return re.compile("|".join(map(fnmatch.translate, patterns))).match

@@ -25,3 +25,13 @@ def names_resembling(code: IndexReader, name: str) -> list[str]:
 
 def routes(code: IndexReader) -> list[Symbol]:
     return code.select_symbols("s.kind = 'route' ORDER BY f.path, s.line")
+
+
+def all_symbols(code: IndexReader) -> list[Symbol]:
+    """Lists every symbol but the modules themselves."""
+    return code.select_symbols("s.key != ''")
+
+
+def production_functions(code: IndexReader) -> list[Symbol]:
+    """Lists the functions and methods outside test files, by path and line."""
+    return code.select_symbols("NOT f.is_test AND s.kind IN ('function', 'method') ORDER BY f.path, s.line")

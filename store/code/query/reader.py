@@ -1,27 +1,18 @@
 """Questions to the index, each an indexed lookup. Light enough for a hook: it loads no graph and no parser."""
 
-import os
-import sqlite3
-from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import closing, suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from store.code.db import schema
+from store.code.db.connection import IndexConnection
 from store.code.db.schema import CONFIDENCES, EDGE_KINDS, KIND_CODES, folder_range, unpack_arguments
 from store.code.model.graph import Definition, Edge, EdgeKind, File, Parameter, Symbol
 from store.code.query.associations import IndexAssociations
-from store.code.query.fulltext import best_rows
-from store.errors import SidecarError
 from store.project import Project
 
 if TYPE_CHECKING:
     from store.code.model.facts import Facts
 
-T = TypeVar("T")
-
-BUSY_SECONDS = 0.25
-BRIEF_CACHE_PAGES = 48
-"""A hook reads most pages once, and fresh memory to keep one in costs more than reading it again."""
 LAST_LINE = 1 << 31
 
 FILE = "f.id, f.path, f.language, f.is_test, f.lines, f.digest, f.module, f.rank, f.skipped"
@@ -30,7 +21,6 @@ SYMBOL = (
     " s.exported, f.is_test OR s.in_test, s.rank"
 )
 SYMBOLS = f"SELECT {SYMBOL} FROM symbols s JOIN files f ON f.id = s.file_id"
-DEFINING = "SELECT DISTINCT path FROM symbols s CROSS JOIN files f ON f.id = s.file_id WHERE s.name = ?"
 FILE_ID = "(SELECT id FROM files WHERE path = ?)"
 EDGES = (
     f"SELECT {SYMBOL}, e.kind, e.resolved, e.line, e.arguments FROM edges e"
@@ -42,10 +32,6 @@ LOOSE = (
 )
 
 
-class DamagedIndexError(SidecarError):
-    pass
-
-
 def open_index(project: Project, *, strict: bool = False, brief: bool = False) -> "IndexReader":
     """A missing index reads as empty. So does a damaged one, unless `strict`: a hook goes on, a tool says so.
 
@@ -54,19 +40,12 @@ def open_index(project: Project, *, strict: bool = False, brief: bool = False) -
     return IndexReader(project, strict=strict, brief=brief)
 
 
-class IndexReader:
-    """A `CodeView` over SQLite."""
+class IndexReader(IndexConnection):
+    """Answers the questions of `CodeView` with SQL, and says which versions of a file the index has held."""
 
-    def __init__(self, project: Project, *, strict: bool = False, brief: bool = False) -> None:
-        self.project = project
-        self.associations = IndexAssociations(self.rows)
-        self._strict, self._brief = strict, brief
-        self._connection: sqlite3.Connection | None = None
-
-    def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-            self._connection = None
+    @property
+    def associations(self) -> IndexAssociations:
+        return IndexAssociations(self.rows)
 
     def file(self, path: str) -> File | None:
         return next(iter(self._files("f.path = ?", path)), None)
@@ -97,7 +76,7 @@ class IndexReader:
 
     def defining(self, name: str) -> list[str]:
         """The files that have a symbol of this name."""
-        return [path for (path,) in self.rows(DEFINING, name)]
+        return [path for (path,) in self.rows(schema.DEFINING, name)]
 
     def symbols_in(self, path: str, start: int = 1, end: int | None = None) -> list[Symbol]:
         return self.select_symbols(
@@ -196,77 +175,18 @@ class IndexReader:
 
     def definitions_of(self, path: str, digest: str) -> list[Definition] | None:
         """The definitions in any version of a file that was indexed in recent days."""
-        from store.code.model.facts import decode_definitions
+        from store.code.db.cache import stored_definitions  # Only a hook that meets an edit loads it.
 
-        return self._stored(path, digest, decode_definitions)
+        return stored_definitions(self.project, path, digest)
 
     def facts_of(self, path: str, digest: str) -> "Facts | None":
-        from store.code.model.facts import decode
+        from store.code.db.cache import stored_facts
 
-        return self._stored(path, digest, decode)
-
-    def version(self) -> int:
-        """Changes whenever the index is written."""
-        return self.value("PRAGMA data_version") or 0
-
-    def meta(self, key: str) -> Any:
-        return self.value("SELECT value FROM meta WHERE key = ?", key)
+        return stored_facts(self.project, path, digest)
 
     def select_symbols(self, condition: str, *values: object) -> list[Symbol]:
         """Symbols by an SQL condition on `s` (symbols) and `f` (files). Anything from outside goes in `values`."""
         return [_symbol(row) for row in self.rows(f"{SYMBOLS} WHERE {condition}", *values)]
-
-    def value(self, query: str, *values: object) -> Any:
-        rows = self.rows(query, *values)
-        return rows[0][0] if rows else None
-
-    def rows(self, query: str, *values: object) -> list[Any]:
-        """For other modules of `store.code`, which may know the tables."""
-        try:
-            connection = self._connection or self._connect()
-            return connection.execute(query, values).fetchall() if connection else []
-        except (UnicodeEncodeError, OverflowError):
-            return []  # SQLite cannot hold such a name or number, so no row has it.
-        except sqlite3.DatabaseError as error:
-            if schema.is_damage(error):
-                self._report_damage(error)
-            elif self._strict:
-                raise SidecarError(f"Cannot read the index: {error}. Run `sidecar doctor`.") from error
-            return []
-
-    def _stored(self, path: str, digest: str, decode: Callable[[bytes], T]) -> T | None:
-        """None too for what is damaged, or was packed by another version and not yet rebuilt."""
-        from store.code.db.cache import layout_of, read_meta
-        from store.code.model.facts import UNDECODABLE
-        from store.code.model.languages import language_of
-
-        file = self.project.facts_path
-        if not os.path.exists(file):
-            return None
-        query = "SELECT facts FROM contents WHERE digest = ? AND language = ? AND length(facts)"
-        with suppress(sqlite3.Error, *UNDECODABLE), closing(sqlite3.connect(file, timeout=BUSY_SECONDS)) as connection:
-            if read_meta(connection, "layout") == layout_of(schema.FACTS_TABLES):
-                for (packed,) in connection.execute(query, (digest, language_of(path))):
-                    return decode(packed)
-        return None
-
-    def _connect(self) -> sqlite3.Connection | None:
-        if not os.path.exists(self.project.index_path):
-            return None
-        connection = sqlite3.connect(self.project.index_path, timeout=BUSY_SECONDS, check_same_thread=False)
-        if connection.execute("PRAGMA user_version").fetchone()[0] == schema.FORMAT:
-            self._connection = connection
-            if self._brief:
-                connection.execute(f"PRAGMA cache_size = {BRIEF_CACHE_PAGES}")
-        else:
-            connection.close()
-        return self._connection
-
-    def _report_damage(self, error: sqlite3.Error) -> None:
-        with suppress(OSError), open(schema.damage_marker(self.project.index_path), "wb"):
-            pass
-        if self._strict:
-            raise DamagedIndexError(f"The index is damaged ({error}) and will be rebuilt. Ask again.") from error
 
     def _files(self, condition: str, *values: object) -> list[File]:
         rows = self.rows(f"SELECT {FILE} FROM files f WHERE {condition} ORDER BY f.path", *values)
@@ -285,6 +205,8 @@ class IndexReader:
     def _search(
         self, table: str, weights: str, terms: Sequence[str], limit: int, columns: str, joins: str
     ) -> list[Any]:
+        from store.code.query.fulltext import best_rows  # Few hooks search.
+
         if not terms:
             return []
         hits, values = best_rows(self.rows, table, weights, terms, limit)

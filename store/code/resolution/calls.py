@@ -7,7 +7,7 @@ from store.code.model.facts import RECEIVER_INPUT, Expression
 from store.code.resolution.values import Given, Unit, Value, Values, bounded, external, instance_of, merged, substitute
 
 if TYPE_CHECKING:
-    from store.code.resolution.evaluator import Evaluator
+    from store.code.resolution.protocols import Evaluation
 
 _MAX_UNIFY_DEPTH = 3
 _MAX_OVERLOADS = 2  # Of an interface's call signatures. Long lists of them differ only in their type parameters.
@@ -15,7 +15,7 @@ _Inferred = dict[object, Values]
 
 
 class Calls:
-    def __init__(self, evaluator: "Evaluator") -> None:
+    def __init__(self, evaluator: "Evaluation") -> None:
         self._evaluator = evaluator
 
     def call(self, unit: Unit, expression: Expression) -> Values:

@@ -4,18 +4,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from posixpath import dirname
 
-from store.code.contract.language import folders_above
+from store.code.contract.language import LoadLanguage
+from store.code.contract.modules import folders_above
 from store.code.model.facts import OPAQUE, UNKNOWN, Entity, Facts
-from store.code.model.languages import language_of, load_language
+from store.code.model.languages import language_of
 from store.code.resolution import keys
 from store.code.resolution.declared import declarations, keys_of
 
 
-def changed_keys(path: str, old: Facts | None, new: Facts | None) -> set[str]:
+def changed_keys(path: str, old: Facts | None, new: Facts | None, load_language: LoadLanguage) -> set[str]:
     """None stands for a file that is absent or has no facts. An edit inside a body usually touches no key."""
     if old and new and _is_same_inside(old, new):
         return set()
-    before, after = _surface(path, old), _surface(path, new)
+    before, after = _surface(path, old, load_language), _surface(path, new, load_language)
     changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
     if old is None or new is None:
         parts = path.split("/")
@@ -32,7 +33,7 @@ def _is_same_inside(old: Facts, new: Facts) -> bool:
     return names[0] == names[1] and old._replace(definitions=[], uses=[]) == new._replace(definitions=[], uses=[])
 
 
-def _surface(path: str, facts: Facts | None) -> dict[str, list[object]]:
+def _surface(path: str, facts: Facts | None, load_language: LoadLanguage) -> dict[str, list[object]]:
     if facts is None:
         return {}
     surface: dict[str, list[object]] = defaultdict(list)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from posixpath import basename, dirname, splitext
 
-STANDS_FOR_FOLDER = ("__init__", "index", "mod")
+from store.code.model.languages import FOLDER_STEMS
 
 
 def symbol_key(path: str, key: str) -> str:
@@ -20,7 +20,7 @@ def member_key(path: str, owner: str, name: str) -> str:
 def file_key(path: str) -> str:
     """For whether a file exists. All the spellings that one import tries share a key."""
     stem = splitext(path)[0]
-    return f"file:{dirname(stem) if basename(stem) in STANDS_FOR_FOLDER else stem}"
+    return f"file:{dirname(stem) if basename(stem) in FOLDER_STEMS else stem}"
 
 
 def ending_key(ending: str) -> str:

@@ -7,13 +7,13 @@ from store.code.model.facts import ADDED_BASE
 from store.code.resolution.values import RECEIVER, Given, Value, Values, class_of, external, merged, missing, substitute
 
 if TYPE_CHECKING:
-    from store.code.resolution.evaluator import Evaluator
+    from store.code.resolution.protocols import Evaluation
 
 _ON_CLASS = ("class", "own_class")
 
 
 class Members:
-    def __init__(self, evaluator: "Evaluator") -> None:
+    def __init__(self, evaluator: "Evaluation") -> None:
         self._evaluator = evaluator
         self._memo = evaluator.memo
 

@@ -3,24 +3,24 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from store.code.contract.language import PRELUDE, Place
+from store.code.contract.modules import PRELUDE, Location
 from store.code.model.facts import Expression
 from store.code.resolution import keys
 from store.code.resolution.values import Unit, Value, Values, external, merged, missing
 
 if TYPE_CHECKING:
-    from store.code.resolution.evaluator import Evaluator
+    from store.code.resolution.protocols import Evaluation
 
 
 class Namespaces:
-    def __init__(self, evaluator: "Evaluator") -> None:
+    def __init__(self, evaluator: "Evaluation") -> None:
         self._evaluator = evaluator
         self._memo = evaluator.memo
         self._workspace = evaluator.workspace
 
     def imported(self, unit: Unit, specifier: str) -> Values:
-        places = unit.modules.locate(unit.path, specifier)
-        return external(unit) if places is None else self.at(unit, places)
+        locations = unit.modules.locate(unit.path, specifier)
+        return external(unit) if locations is None else self.at(unit, locations)
 
     def member(self, module: Value, name: str) -> Values:
         """Never empty: a name that is not there gives `missing`, or `external` if it may come from outside."""
@@ -51,7 +51,7 @@ class Namespaces:
         """What the nearest provider of this name returns or yields."""
         evaluator, name = self._evaluator, expression[1]
         owners = [value for operand in expression[2:] for value in evaluator.held(unit, operand)]
-        for owner in (*owners, *self.at(unit, map(Place, unit.modules.injectors(unit.path)))):
+        for owner in (*owners, *self.at(unit, map(Location, unit.modules.injectors(unit.path)))):
             for provider in evaluator.contents(evaluator.members.of(owner, name)):
                 if "provider" in provider.entity.traits:
                     results = evaluator.outcome(provider)
@@ -166,9 +166,9 @@ class Namespaces:
             return whole or (module,)
         return found
 
-    def at(self, asker: Unit, places: Iterable[Place]) -> Values:
+    def at(self, asker: Unit, locations: Iterable[Location]) -> Values:
         groups = []
-        for path, names in places:
+        for path, names in locations:
             if self._workspace.is_unreadable(path):
                 groups.append(external(asker))
                 continue

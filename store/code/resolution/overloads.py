@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from store.code.contract.modules import shared_folders
 from store.code.model.facts import ANY_COUNT, Expression
-from store.code.resolution.declared import shared_folders
 from store.code.resolution.values import RECEIVER, Unit, Value, Values, external, merged, substitute
 
 if TYPE_CHECKING:
-    from store.code.resolution.evaluator import Evaluator
+    from store.code.resolution.protocols import Evaluation
 
 _EXACT, _CONVERTS, _UNSURE, _UNLIKELY, _WRONG = 3, 2, 1, 0, -100
 """How well an argument suits a parameter. The overloads with the highest sum are chosen."""
@@ -17,7 +17,7 @@ _WITH_METHODS = ("instance", "self", "class", "own_class", "super")
 
 
 class Overloads:
-    def __init__(self, evaluator: "Evaluator") -> None:
+    def __init__(self, evaluator: "Evaluation") -> None:
         self._evaluator = evaluator
 
     def callee(self, unit: Unit, expression: Expression) -> Values:
@@ -123,9 +123,9 @@ class Overloads:
     def _extensions(self, unit: Unit, receivers: Values, name: str, count: int) -> Values:
         evaluator = self._evaluator
         receivers = tuple(each for each in receivers if each.kind in ("instance", "self", "external", "typevar"))
-        places = unit.modules.extensions(unit.path, name) if receivers else ()
+        locations = unit.modules.extensions(unit.path, name) if receivers else ()
         scores = {}
-        for function in evaluator.calls.fitting(evaluator.namespaces.at(unit, places), count):
+        for function in evaluator.calls.fitting(evaluator.namespaces.at(unit, locations), count):
             evaluator.note_details(function)
             if "extension" in function.entity.traits:
                 wanted = evaluator.held(function.unit, function.entity.bases[0])

@@ -1,13 +1,10 @@
 """Finds what a method overrides: along its type's bases, in interfaces that the type satisfies, and in a header."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from store.code.resolution import keys
+from store.code.resolution.evaluator import Evaluator
 from store.code.resolution.values import Unit, Value, Values, merged
-
-if TYPE_CHECKING:
-    from store.code.resolution.evaluator import Evaluator
 
 
 def detached_methods(unit: Unit) -> Iterator[Value]:
@@ -17,7 +14,7 @@ def detached_methods(unit: Unit) -> Iterator[Value]:
             yield Value("function", unit, index)
 
 
-def overridden_from_outside(evaluator: "Evaluator", method: Value) -> Values:
+def overridden_from_outside(evaluator: Evaluator, method: Value) -> Values:
     unit = method.unit
     name = unit.facts.definitions[method.entity.definition].name
     if len(method.entity.bases) > 1:  # It names the interface that it implements.
@@ -32,7 +29,7 @@ def overridden_from_outside(evaluator: "Evaluator", method: Value) -> Values:
     return merged(groups)
 
 
-def same_shape(evaluator: "Evaluator", method: Value, candidates: Values) -> Values:
+def same_shape(evaluator: Evaluator, method: Value, candidates: Values) -> Values:
     if method.unit.language.overloads:
         return evaluator.overloads.alike(method, candidates)
     if method.unit.language.separate_methods:
@@ -40,7 +37,7 @@ def same_shape(evaluator: "Evaluator", method: Value, candidates: Values) -> Val
     return evaluator.calls.fitting(candidates, len(method.entity.inputs))
 
 
-def _satisfied(evaluator: "Evaluator", owner: Value, name: str) -> Values:
+def _satisfied(evaluator: Evaluator, owner: Value, name: str) -> Values:
     """This method in each interface that the type implements without saying so."""
     unit = owner.unit
     return merged(
@@ -51,7 +48,7 @@ def _satisfied(evaluator: "Evaluator", owner: Value, name: str) -> Values:
     )
 
 
-def _satisfies(evaluator: "Evaluator", owner: Value, interface: Value) -> bool:
+def _satisfies(evaluator: Evaluator, owner: Value, interface: Value) -> bool:
     evaluator.note_details(interface)
     if "interface" not in interface.entity.traits:
         return False
@@ -66,13 +63,13 @@ def _satisfies(evaluator: "Evaluator", owner: Value, interface: Value) -> bool:
     return True
 
 
-def _agrees(evaluator: "Evaluator", wanted: Value, offered: Values) -> bool:
+def _agrees(evaluator: Evaluator, wanted: Value, offered: Values) -> bool:
     return any(
         _results(evaluator, each) == _results(evaluator, wanted) for each in evaluator.overloads.alike(wanted, offered)
     )
 
 
-def _results(evaluator: "Evaluator", function: Value) -> list[object]:
+def _results(evaluator: Evaluator, function: Value) -> list[object]:
     """The project's own types among what it returns."""
     results = evaluator.outcome(function)
     items = merged(values for each in results if each.kind == "tuple" for _, values in each.given)

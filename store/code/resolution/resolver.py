@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
+from store.code.contract.language import LoadLanguage
 from store.code.model.facts import Use
 from store.code.model.graph import Arguments, Confidence, Link, Loose, Resolution
-from store.code.model.languages import language_of, load_language
+from store.code.model.languages import language_of
 from store.code.resolution.evaluator import Evaluator
 from store.code.resolution.memo import Memo, TooDeepError
 from store.code.resolution.overrides import detached_methods, overridden_from_outside, same_shape
@@ -18,9 +19,9 @@ _CLASSES = ("class", "own_class")
 class Resolver:
     """It remembers what it has read, so make a new one when the codebase has changed."""
 
-    def __init__(self, codebase: Codebase) -> None:
+    def __init__(self, codebase: Codebase, load_language: LoadLanguage) -> None:
         self._memo = Memo()
-        self._workspace = Workspace(codebase, self._memo)
+        self._workspace = Workspace(codebase, self._memo, load_language)
         self._evaluator = Evaluator(self._workspace, self._memo)
 
     def resolve(self, path: str) -> Resolution:
@@ -35,9 +36,9 @@ class Resolver:
 
     def locate(self, specifier: str, importer: str) -> list[str]:
         """The files that this import would mean in that file. It reads manifests and no facts."""
-        language = language_of(importer)
-        places = self._workspace.modules(load_language(language)).locate(importer, specifier) if language else ()
-        found = [place.path for place in places or () if self._workspace.exists(place.path)]
+        language, workspace = language_of(importer), self._workspace
+        locations = workspace.modules(workspace.load_language(language)).locate(importer, specifier) if language else ()
+        found = [location.path for location in locations or () if self._workspace.exists(location.path)]
         self._memo.finish_file()
         return found
 

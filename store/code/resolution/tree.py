@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from posixpath import basename, dirname
 
-from store.code.contract.language import folders_above
+from store.code.contract.modules import folders_above
 from store.code.model.languages import language_of
 
 

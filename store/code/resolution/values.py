@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
-from store.code.contract.language import PRELUDE, Language, Modules
+from store.code.contract.language import Language
+from store.code.contract.modules import PRELUDE, Modules
 from store.code.model.facts import Entity, Facts
 from store.code.resolution.memo import Answers
 

@@ -1,16 +1,17 @@
 """The resolver's only window on the codebase. Each look through it is noted, so that a change can find its askers."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from posixpath import basename
 from typing import Protocol, TypeVar
 
-from store.code.contract.language import PRELUDE, Language, Modules, read_resource
-from store.code.extraction.extract import extract
+from store.code.contract.language import Language, LoadLanguage, read_resource
+from store.code.contract.modules import PRELUDE, Declared, Modules, WorkspaceView
+from store.code.extraction.extract import extract_facts
 from store.code.model.facts import Entity, Facts
-from store.code.model.languages import LANGUAGES, language_of, load_language
+from store.code.model.languages import LANGUAGES, language_of
 from store.code.resolution import keys
-from store.code.resolution.declared import Declared, by_ending, declarations
+from store.code.resolution.declared import by_ending, declarations
 from store.code.resolution.memo import Memo
 from store.code.resolution.tree import tree_of
 from store.code.resolution.values import Unit
@@ -33,20 +34,23 @@ class Codebase(Protocol):
 
 
 class Workspace:
-    def __init__(self, codebase: Codebase, memo: Memo) -> None:
+    """Implements `WorkspaceView`, which documents the questions of module rules, and gives the evaluator its units."""
+
+    def __init__(self, codebase: Codebase, memo: Memo, load_language: LoadLanguage) -> None:
+        self.load_language = load_language
+        self._rules_of = partial(_rules_of, load_language)
         self._codebase = codebase
         self._memo = memo
         self._tree = tree_of(frozenset(codebase.paths))
         self._paths = self._tree.paths
         self._units: dict[str, Unit | None] = {}
         self._virtual: dict[tuple[str, Modules, str], Unit] = {}
-        self._modules: dict[Callable[[Workspace], Modules], Modules] = {}
+        self._modules: dict[Callable[[WorkspaceView], Modules], Modules] = {}
         self._declarers: dict[tuple[str, object], dict[str, list[Declared]]] = {}
         self._in_folder: dict[tuple[str, object], dict[str, list[Declared]]] = {}
         self._by_file: dict[str, dict[str, list[Declared]]] = {}
 
     def once(self, rule: Callable[..., T], *arguments: Hashable) -> T:
-        """What a rule says, worked out at the first asking. What it looked at is noted for every asker."""
         return self._memo.ask((rule, *arguments), rule, *arguments)
 
     def exists(self, path: str) -> bool:
@@ -54,7 +58,6 @@ class Workspace:
         return path in self._paths
 
     def has_folder(self, folder: str, language: str) -> bool:
-        """Whether any file below it is in this language."""
         self._memo.note(keys.tree_key(folder))
         return language in self._tree.languages_below.get(folder, ())
 
@@ -63,19 +66,14 @@ class Workspace:
         return self._tree.by_folder.get(folder, [])
 
     def ending_with(self, ending: str) -> list[str]:
-        """The paths whose last parts are these."""
         self._memo.note(keys.ending_key("/".join(ending.split("/")[-2:])))
         return [path for path in self._tree.by_name.get(basename(ending), ()) if f"/{path}".endswith(f"/{ending}")]
 
     def declaring(self, name: str, path: str = "", language: str = "") -> list[Declared]:
-        """The declarations whose dotted names end with this one, in the files that share this file's module rules.
-
-        Naming a language instead spares reading the files of the others.
-        """
         self._memo.note(keys.declared_key(name))
-        among, last = language or _rules_of(path), name.rpartition(".")[2]
+        among, last = language or self._rules_of(path), name.rpartition(".")[2]
         if (last, among) not in self._declarers:
-            kind_of = language_of if language else _rules_of
+            kind_of = language_of if language else self._rules_of
             paths = sorted(each for each in set(self._codebase.defining(last)) if kind_of(each) == among)
             self._declarers[last, among] = by_ending(
                 found for each in paths for found in self._declared(each).get(last, ())
@@ -83,12 +81,11 @@ class Workspace:
         return self._declarers[last, among].get(name, [])
 
     def declared_in(self, folder: str, name: str, path: str) -> list[Declared]:
-        """The same for the files directly in a folder, by the whole name without its package."""
         self._memo.note(keys.declared_in_key(folder, name))
-        rules = _rules_of(path)
+        rules = self._rules_of(path)
         if (folder, rules) not in self._in_folder:
             table = self._in_folder[folder, rules] = {}
-            paths = (each for each in self._tree.by_folder.get(folder, ()) if _rules_of(each) is rules)
+            paths = (each for each in self._tree.by_folder.get(folder, ()) if self._rules_of(each) is rules)
             for found in (found for each in paths for group in self._declared(each).values() for found in group):
                 table.setdefault(found.local_name, []).append(found)
         return self._in_folder[folder, rules].get(name, [])
@@ -101,14 +98,14 @@ class Workspace:
     def packages(self, path: str) -> tuple[str, ...]:
         return self._heading(path).packages
 
-    def opened(self, path: str) -> list[str]:
-        """The specifiers of a file's wildcard imports."""
+    def wildcard_imports(self, path: str) -> list[str]:
         facts = self._heading(path)
         expressions = (facts.expressions[position] for position in facts.entities[0].bases)
         return [each[1] for each in expressions if each[0] == "import"]
 
+    opened = wildcard_imports  # The name that released module rules may use.
+
     def imported_as(self, path: str, name: str) -> list[str]:
-        """The specifiers that a file imports under this name."""
         self._memo.note(keys.member_key(path, "", name))
         facts = self._heading(path)
         expression = facts.expressions[facts.entities[0].members.get(name, 0)]
@@ -132,7 +129,6 @@ class Workspace:
         return self._by_file[path]
 
     def has_manifest(self, path: str) -> bool:
-        """Manifests are not noted: when one changes, every file is resolved again."""
         return path in self._paths
 
     def manifests(self, name: str) -> list[str]:
@@ -142,7 +138,6 @@ class Workspace:
         return [path for path in self._tree.in_order if path.endswith(ending)]
 
     def text(self, path: str) -> str:
-        """The text of a manifest, or nothing."""
         return (path in self._paths and self._codebase.text(path)) or ""
 
     def modules(self, language: Language) -> Modules:
@@ -154,7 +149,7 @@ class Workspace:
         if path not in self._units:
             name = language_of(path) if path in self._paths else ""
             facts = self._codebase.facts(path) if name else None
-            language = load_language(name) if facts else None
+            language = self.load_language(name) if facts else None
             self._units[path] = (
                 Unit(path, facts, language, self.modules(language), True) if facts and language else None
             )
@@ -166,7 +161,8 @@ class Workspace:
             return found
         key = (path, asker.modules, asker.language.prelude)
         if key not in self._virtual:
-            facts = _prelude(asker.language.prelude) if path == PRELUDE and asker.language.prelude else _NO_FACTS
+            prelude = asker.language.prelude if path == PRELUDE else ""
+            facts = _prelude(self.load_language, prelude) if prelude else _NO_FACTS
             self._virtual[key] = Unit(path, facts, asker.language, asker.modules, False)
         return self._virtual[key]
 
@@ -177,13 +173,13 @@ class Workspace:
 
 
 @lru_cache(maxsize=1 << 15)
-def _rules_of(path: str) -> object:
+def _rules_of(load_language: LoadLanguage, path: str) -> object:
     language = language_of(path)
     return load_language(language).modules if language else None
 
 
 @cache
-def _prelude(file: str) -> Facts:
+def _prelude(load_language: LoadLanguage, file: str) -> Facts:
     language = file.partition(".")[0]
     assert language in LANGUAGES, "A prelude is named after the language that it is written in."
-    return extract(language, read_resource(file).encode())
+    return extract_facts(load_language(language), read_resource(file).encode())

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from operator import mul
 from typing import NamedTuple
 
-from store.code.analysis.entries import SIDE_FOLDERS
 from store.code.model.graph import File, Symbol
+from store.code.model.languages import is_peripheral
 from store.code.model.words import identifier_terms
 from store.code.search.occurrences import Text
 from store.code.search.question import Question
@@ -84,7 +84,7 @@ class Assessor:
             meaning=meaning,
             length=math.log1p(file.lines),
             is_test=file.is_test != self._question.wants_tests,
-            is_aside=SIDE_FOLDERS.search(file.path) is not None,
+            is_aside=is_peripheral(file.path),
             is_prose=not file.language or bool(file.skipped),
         )
 

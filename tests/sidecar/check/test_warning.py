@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from inline_snapshot import snapshot
 
-from store.code.extraction.extract import extract
+from store.code.languages.registry import extract
 from store.code.model import facts
 from tests.support.agents import Claude, Codex, Gemini
 from tests.support.indexing import refresh

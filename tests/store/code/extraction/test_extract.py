@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 from inline_snapshot import snapshot
 
-from store.code.extraction.extract import definitions, extract
+from store.code.languages.registry import definitions, extract
 from store.code.model import facts
 from tests.support.graphs import edges
 

@@ -4,7 +4,8 @@ import pytest
 from tree_sitter import Query, QueryCursor
 
 from store.code.extraction.nested import as_nested
-from store.code.extraction.parsing import load_grammar, parse
+from store.code.extraction.parsing import load_grammar
+from store.code.languages.registry import parse
 
 SOURCE = b"""\
 def f(a, b=1, *c): ...

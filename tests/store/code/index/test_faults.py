@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from store.code.db.connection import DamagedIndexError
 from store.code.index import indexer, pool, sources
 from store.code.index.indexer import IndexBusyError, Indexer
 from store.code.model import limits
-from store.code.query.reader import DamagedIndexError, open_index
+from store.code.query.reader import open_index
 from store.code.query.statistics import statistics
 from store.code.resolution.resolver import Resolver
 from store.errors import SidecarError

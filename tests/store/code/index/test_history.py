@@ -1,5 +1,6 @@
 import sqlite3
 
+from store.code.db import schema
 from store.code.index import history
 from store.code.query.associations import IndexAssociations
 from tests.support.projects import commit, git, make_project, write_files
@@ -7,7 +8,7 @@ from tests.support.projects import commit, git, make_project, write_files
 
 def database():
     connection = sqlite3.connect(":memory:")
-    connection.executescript(history.SCHEMA)
+    connection.executescript(schema.HISTORY_TABLES)
     return connection
 
 

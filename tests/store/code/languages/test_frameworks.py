@@ -1,6 +1,6 @@
 from inline_snapshot import snapshot
 
-from store.code.extraction.extract import definitions
+from store.code.languages.registry import definitions, load_language
 from store.code.model.languages import language_of
 from store.code.resolution.changes import changed_keys
 from store.code.resolution.resolver import Resolver
@@ -93,5 +93,7 @@ def test_meteor_calls_and_subscriptions_reach_their_own_kind_of_endpoint():
 
 def test_a_caller_by_string_is_resolved_again_when_its_endpoint_arrives():
     files = Files(METEOR)
-    alone = Resolver(Files({"client/board.js": files.paths["client/board.js"]})).resolve("client/board.js")
-    assert alone.depends & changed_keys("server/boards.js", None, files.facts("server/boards.js"))
+    alone = Resolver(Files({"client/board.js": files.paths["client/board.js"]}), load_language).resolve(
+        "client/board.js"
+    )
+    assert alone.depends & changed_keys("server/boards.js", None, files.facts("server/boards.js"), load_language)

@@ -1,5 +1,6 @@
 from inline_snapshot import snapshot
 
+from store.code.languages.registry import load_language
 from store.code.resolution.resolver import Resolver
 from tests.support.graphs import Files, edges, unresolved
 
@@ -112,7 +113,7 @@ def test_src_layouts_namespace_packages_and_sibling_projects_resolve():
             "api/tests/test_views.py -> api/tests/helpers.py:make",
         ]
     )
-    assert Resolver(Files(project)).resolve("api/src/acme/api/views.py").module == "acme.api.views"
+    assert Resolver(Files(project), load_language).resolve("api/src/acme/api/views.py").module == "acme.api.views"
 
 
 def test_a_module_named_like_a_library_does_not_capture_its_imports():
@@ -322,7 +323,7 @@ def test_arguments_leave_out_the_receiver():
                 super().save(1, y=2)
                 Base.make(*rest)
     """)
-    links = Resolver(files).resolve("a.py").links
+    links = Resolver(files, load_language).resolve("a.py").links
     assert [(each.target_key, tuple(each.arguments)) for each in links if each.kind == "calls"] == snapshot(
         [("Base.save", (1, (), False)), ("Base.save", (1, ("y",), False)), ("Base.make", (0, (), True))]
     )

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from store.code.extraction.extract import definitions, extract
+from store.code.languages.registry import definitions, extract, load_language
 from store.code.model.languages import language_of
 from store.code.query.reader import open_index
 from store.code.resolution.changes import changed_keys
@@ -26,7 +26,7 @@ def projects_of(language):
 
 
 def resolve_all(files, order):
-    resolver = Resolver(Files(files))
+    resolver = Resolver(Files(files), load_language)
     return {path: resolver.resolve(path) for path in order if language_of(path)}
 
 
@@ -45,7 +45,9 @@ def damaged(files, random):
 def test_a_file_whose_keys_an_edit_does_not_touch_keeps_its_edges(language, random):
     whole = random.choice(projects_of(language))
     path, broken = damaged(whole, random)
-    keys = changed_keys(path, *(Files(files).facts(path) if path in files else None for files in (whole, broken)))
+    keys = changed_keys(
+        path, *(Files(files).facts(path) if path in files else None for files in (whole, broken)), load_language
+    )
     first, second = resolve_all(whole, whole), resolve_all(broken, reversed(broken))
     for each in second.keys() - {path}:
         if keys.isdisjoint(first[each].depends) or keys.isdisjoint(second[each].depends):

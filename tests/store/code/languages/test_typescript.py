@@ -1,5 +1,6 @@
 from inline_snapshot import snapshot
 
+from store.code.languages.registry import load_language
 from store.code.resolution.resolver import Resolver
 from tests.support.graphs import Files, edges, unresolved
 
@@ -90,7 +91,7 @@ def test_paths_and_base_url_are_inherited_through_extends():
     assert edges(project) == snapshot(
         ["web/main.ts -> libs/log.ts:log", "web/main.ts -> libs/models/src/index.ts:User"]
     )
-    assert Resolver(Files(project)).locate("@app/models", "web/main.ts") == ["libs/models/src/index.ts"]
+    assert Resolver(Files(project), load_language).locate("@app/models", "web/main.ts") == ["libs/models/src/index.ts"]
 
 
 def test_workspace_packages_lead_to_their_sources_rather_than_their_builds():

@@ -1,6 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from store.code.languages.registry import load_language
 from store.code.resolution.changes import changed_keys
 from store.code.resolution.resolver import Resolver
 from tests.support.graphs import Files
@@ -38,12 +39,14 @@ states = st.fixed_dictionaries({}, optional={path: st.sampled_from(texts) for pa
 
 
 def resolve_all(files, order=None):
-    resolver = Resolver(Files(files))
+    resolver = Resolver(Files(files), load_language)
     return {path: resolver.resolve(path) for path in order or files}
 
 
 def touched(path, before, after):
-    return changed_keys(path, *(Files(files).facts(path) if path in files else None for files in (before, after)))
+    return changed_keys(
+        path, *(Files(files).facts(path) if path in files else None for files in (before, after)), load_language
+    )
 
 
 def affected(before, after):

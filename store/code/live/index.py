@@ -12,10 +12,10 @@ from collections.abc import Iterable
 
 from store.code.db.cache import file_identity
 from store.code.db.schema import damage_marker
-from store.code.index.children import start_child, stop_child
 from store.code.index.indexer import IndexBusyError, Indexer
 from store.code.index.progress import CURRENT, Progress, unpack_progress
-from store.code.index.watcher import Watcher
+from store.code.index.subprocesses import start_child, stop_child
+from store.code.live.watcher import Watcher
 from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
 from store.project import Project
@@ -107,7 +107,7 @@ class LiveIndex:
     def _refresh_whole(self) -> None:
         self._changed = False
         try:
-            child = self._child = start_child("store.code.index.background", *self.project)
+            child = self._child = start_child("store.code.live.background", *self.project)
             assert child.stdout
             said = b"" if self._closed.is_set() else child.stdout.read(len(CURRENT))
             if said == CURRENT:
@@ -145,7 +145,7 @@ class LiveIndex:
             stop_child(self._embedding)
             self._embedding = None
         if model and not (self._embedding or self.problem or self._closed.is_set()):
-            self._embedding = start_child("store.code.index.background", *self.project, model)
+            self._embedding = start_child("store.code.live.background", *self.project, model)
 
     def _take_in(self, wait: float) -> None:
         if self._closed.is_set():

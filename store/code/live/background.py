@@ -6,9 +6,9 @@ import threading
 from contextlib import closing
 from functools import partial
 
-from store.code.index.children import yield_cpu
 from store.code.index.indexer import Indexer
 from store.code.index.progress import CURRENT, Progress
+from store.code.index.subprocesses import yield_cpu
 from store.code.query.reader import open_index
 from store.errors import SidecarError
 from store.project import Project

@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
-from store.code.index import live
 from store.code.index.indexer import Indexer
-from store.code.index.live import LiveIndex
+from store.code.live import index as live
+from store.code.live.index import LiveIndex
 from tests.support.indexing import indexed
 from tests.support.projects import make_project, write_files
 from tests.support.waiting import until
@@ -79,7 +79,8 @@ def test_an_early_answer_does_not_wait_for_the_whole_index(tmp_path, monkeypatch
 
 NEVER_RANKS = """
 import sys, threading
-from store.code.index import background, indexer
+from store.code.index import indexer
+from store.code.live import background
 indexer.find_ranks = lambda _: threading.Event().wait()
 background.main(*sys.argv[1:])
 """

@@ -1,0 +1,41 @@
+"""Keeps the public path of the facts and their `VERSION`. They are defined, and edited, in `model/facts.py`."""
+
+from store.code.model.facts import (
+    ADDED_BASE,
+    ANY_COUNT,
+    OPAQUE,
+    RECEIVER_INPUT,
+    UNDECODABLE,
+    UNKNOWN,
+    VERSION,
+    Entity,
+    EntityKind,
+    Expression,
+    Facts,
+    Operation,
+    Use,
+    Uses,
+    decode,
+    decode_definitions,
+    encode,
+)
+
+__all__ = [
+    "ADDED_BASE",
+    "ANY_COUNT",
+    "OPAQUE",
+    "RECEIVER_INPUT",
+    "UNDECODABLE",
+    "UNKNOWN",
+    "VERSION",
+    "Entity",
+    "EntityKind",
+    "Expression",
+    "Facts",
+    "Operation",
+    "Use",
+    "Uses",
+    "decode",
+    "decode_definitions",
+    "encode",
+]

@@ -1,0 +1,1 @@
+"""Keeps the index and its vectors current for as long as a server runs."""

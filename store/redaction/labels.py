@@ -1,0 +1,40 @@
+"""Finds secrets by the label before them, in any of the forms that tie a name to a value."""
+
+from collections.abc import Iterator
+
+from store.redaction import Span
+from store.redaction.assignments import argument, assigned, spaced
+from store.redaction.cues import FOREIGN_PASSWORDS, FOREIGN_TOKENS, occurrences
+from store.redaction.markup import element, record_value, table_cell
+from store.redaction.names import label_of
+from store.redaction.sentences import stated
+
+LONGEST_NAME = 80
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_-."
+_FORMS = (record_value, assigned, argument, element, spaced, table_cell, stated)
+
+
+def labelled_secrets(text: str, lowered: str, cues: list[str]) -> Iterator[Span]:
+    done = 0
+    for position, cue in sorted((position, cue) for cue in cues for position in occurrences(cue, lowered)):
+        if position < done:
+            continue
+        start, done = name = _name_around(lowered, position, cue)
+        if done - start <= LONGEST_NAME and (label := label_of(text[start:done])):
+            for form in _FORMS:
+                if secret := form(text, name, label):
+                    yield secret
+                    done = secret[1]
+                    break
+
+
+def _name_around(lowered: str, position: int, cue: str) -> Span:
+    if (cue in FOREIGN_PASSWORDS or cue in FOREIGN_TOKENS) and not (cue.isascii() and cue.isalpha()):
+        return position, position + len(cue)
+    before = lowered[max(0, position - LONGEST_NAME) : position]
+    after = lowered[position : position + LONGEST_NAME + 1]
+    start = position - len(before) + len(before.rstrip(_NAME_CHARACTERS))
+    rest = after[: len(after) - len(after.lstrip(_NAME_CHARACTERS))]
+    if start < position and lowered[start - 1 : start + 1] in ("\\n", "\\t"):
+        start += 1
+    return start, position + max(len(cue), len(rest.rstrip("._-")))

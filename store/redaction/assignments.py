@@ -11,7 +11,7 @@ from store.redaction.names import Label, label_of
 from store.redaction.values import LONGEST_JUDGED, QUOTES, is_placeholder, read_quoted
 
 _SIGN = r"""[\\"'`*_\]]{0,4}+(?:\[\d{0,4}\])?\??[ \t]{0,40}+(:=|=>|[?+]=|\|\|=|<-|=(?![=~])|:(?!:)|\uff1a)"""
-_TYPED = r"(?::[ \t]?[\w&][\w&'.|?<>\[\] ]{0,40}?| (?:As )?[Ss]tring(?: \{ get; \w+; \})?) ?(=)(?!=)"
+_TYPED = r"(?::[ \t]?[\w&][\w&'.|?<>\[\] ]{0,40}?| (?:As )?[Ss]tring| \{ get; \w+; \}) ?(=)(?!=)"
 _LITERAL_START = (
     r"""(?:(?:new )?[\w.:\[\]]{0,24}(?:Str|String|from|Some|byte|Secret|of)\(|\(\s{0,40}|[bruL@]|u8)(?=["'])"""
 )
@@ -26,7 +26,7 @@ _CONFIGURES = ("configure set", "config set", "config --global", "git config")
 def assigned(text: str, name: Span, label: Label) -> Span | None:
     """Reads `name = value`, `name: value` and their like, with or without a type, quotes or Markdown's emphasis."""
     ahead = text[name[1] : name[1] + 48]
-    if not ahead.lstrip("\\\"'`*_[]?|+ \t").startswith(("=", ":", "<-", "\uff1a", "string", "String", "As ")):
+    if not ahead.lstrip("\\\"'`*_[]?|+ \t").startswith(("=", ":", "<-", "\uff1a", "string", "String", "As ", "{ get;")):
         return None
     typed = re.compile(_TYPED).match(text, name[1]) if "=" in ahead.partition("\n")[0][2:] else None
     if typed and " =" in typed[0] and (secret := _value(text, name, label, " = ", typed.end())):
@@ -49,17 +49,19 @@ def argument(text: str, name: Span, label: Label) -> Span | None:
         method = label.name.rpartition(".")[2]
         sets = method.lower().startswith(("set", "with")) or method.lower() == "password"
         opening, is_sure = end + 1, label.is_sure and sets
-    elif text.startswith(('",', "',"), end) and (callee := text[max(0, start - 40) : start].rstrip("#"))[-2:] in (
-        '("',
-        "('",
-    ):
-        called = re.split(r"[^\w.]", callee[:-2])[-1].lower()
-        opening, is_sure = _after_blanks(text, end + 2), label.is_sure and any(verb in called for verb in _SETTERS)
+    elif text.startswith(('",', "',"), end) and (callee := _callee(text[max(0, start - 60) : start])):
+        opening, is_sure = _after_blanks(text, end + 2), label.is_sure and any(verb in callee for verb in _SETTERS)
         opening += len("default=") if text.startswith("default=", opening) else 0
     else:
         return None
     secret = read_quoted(text, opening)
     return secret if secret and is_literal_secret(text[slice(*secret)], label._replace(is_sure=is_sure)) else None
+
+
+def _callee(before: str) -> str:
+    """Returns the last word of the call whose first argument opens at the end of `before`, in lower case."""
+    call = before.rstrip("#")[:-1].rstrip()
+    return "".join(call.lower().split()[-1:]) if call.endswith("(") else ""
 
 
 def spaced(text: str, name: Span, label: Label) -> Span | None:
@@ -81,7 +83,7 @@ def spaced(text: str, name: Span, label: Label) -> Span | None:
         return None
     quoted = read_quoted(text, position)
     secret = quoted or _run(r"""[^\s"'`;|]""", text, position)
-    value = text[slice(*secret)].rstrip(".,:)")
+    value = _without_punctuation(text[slice(*secret)])
     if not quoted and (values.is_function_word(value) or value.startswith("id=") or _is_metavariable(value)):
         return None
     if not is_literal_secret(value, label) or (not quoted and len(value) < values.SHORTEST_PASSWORD):
@@ -147,14 +149,14 @@ def _quoted(text: str, name: Span, label: Label, position: int) -> Span | None:
 
 def _is_bare_secret(text: str, name: Span, label: Label, sign: str, span: Span) -> bool:
     """Tells a value without quotes from a variable, a type and the first word of a message."""
-    value = text[slice(*span)].rstrip(".:")
+    value = _without_punctuation(text[slice(*span)])
     if not value or not is_literal_secret(value, label):
         return False
     if sign == "=" and (label.name.isupper() or label.name.startswith("-")):
         return not (value.endswith("(") or (values.is_expression(value) and "." in value))
     line = text[max(0, name[0] - 80) : name[0]].rpartition("\n")[2]
     following = text[span[1] : span[1] + 3].partition("\n")[0]
-    if values.is_expression(value) or values.is_measure(value) or sign in (":=", "=>", "<-"):
+    if values.is_expression(text[slice(*span)].rstrip(".:")) or values.is_measure(value) or sign in (":=", "=>", "<-"):
         return False
     if label.name.lower() == "pass" and sign == ":" and "user" not in text[max(0, name[0] - 80) : name[0]].lower():
         return False  # A test runner's verdict.
@@ -195,6 +197,11 @@ def _below(text: str, name: Span, label: Label, position: int) -> Span | None:
         return None
     secret = read_quoted(text, match.start(1)) or match.span(1)
     return secret if is_literal_secret(text[slice(*secret)], label) and label.fits(text[slice(*secret)]) else None
+
+
+def _without_punctuation(value: str) -> str:
+    is_enclosed = value.startswith(("(", "["))
+    return value if value.endswith("...") or is_enclosed else value.rstrip(".,:)]")
 
 
 def _after_blanks(text: str, position: int) -> int:

@@ -37,8 +37,8 @@ _OPTIONS = {
     "secrets set": _BODY,
 }
 _PROGRAM_NAMES = frozenset(
-    """curl curl.exe mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mariadb mariadb-dump mariadb-admin sshpass
-    mongo mongosh mongodump mongorestore mongoexport mongoimport redis-cli sqlcmd ldapsearch ldapadd ldapmodify
+    """curl curl.exe mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mariadb mariadb-dump mariadb-admin
+    sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport redis-cli sqlcmd ldapsearch ldapadd ldapmodify
     ldapdelete ldapwhoami openssl zip""".split()
 )
 _LOGS_IN = frozenset(

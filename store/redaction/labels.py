@@ -16,7 +16,7 @@ _FORMS = (record_value, assigned, argument, element, spaced, table_cell, stated)
 
 def labelled_secrets(text: str, lowered: str, cues: list[str]) -> Iterator[Span]:
     done = 0
-    for position, cue in sorted((position, cue) for cue in cues for position in occurrences(cue, lowered)):
+    for position, cue in sorted((at, each) for each in cues for at in occurrences(each, lowered)):
         if position < done:
             continue
         start, done = name = _name_around(lowered, position, cue)

@@ -44,8 +44,8 @@ _ATTRIBUTES = frozenset(
     """file path dir url uri endpoint host name names id ids arn ref env var type kind length len size min max count
     limit budget usage policy regex pattern field label header prefix suffix format hash hasher hashers digest algorithm
     alg rounds ttl timeout expiry expires expiration lifetime age days at reset required enabled error message prompt
-    hint input stdin command cmd helper store provider manager source method mode strategy version sha commit fingerprint
-    authentication validators validator strength changed rate user username py go js ts""".split()
+    hint input stdin command cmd helper store provider manager source method mode strategy version sha commit
+    fingerprint authentication validators validator strength changed rate user username py go js ts""".split()
 )
 _VERBS = frozenset(
     "is has no ask show hide require requires skip use with err error invalid missing wrong forgot".split()

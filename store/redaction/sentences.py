@@ -4,7 +4,7 @@ from store.redaction import Span, values
 from store.redaction.names import Label, label_of
 from store.redaction.values import LONGEST_JUDGED, read_quoted
 
-_COPULAS = frozenset("is are was be ist lautet es est é è är jest это - — = -> →".split())
+_COPULAS = frozenset("is are was be ist lautet es est é è är jest это - — →".split())
 _PARTICLES = "是为為はが는은"
 _FILLERS = frozenset("now still just simply currently always should will must actually".split())
 _PREPOSITIONS = frozenset("for of on to in für para de do da du pour от для".split())

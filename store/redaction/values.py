@@ -16,7 +16,8 @@ _NOT_VALUES = frozenset(
     """true false yes no on off none null nil undefined empty required optional missing str string bytes int bool
     boolean any unknown text number await new set unset not n/a ok todo tbd hidden same valid invalid wrong present
     absent value varchar secretstr securestring char object read write inherit redacted masked removed unchanged hashed
-    encrypted expired configured provided stored rotated revoked ignored omitted failed passed enabled disabled""".split()
+    encrypted expired configured provided stored rotated revoked ignored omitted failed passed enabled
+    disabled""".split()
 )
 _STAND_INS = frozenset("your yours dummy fake placeholder example sample redacted xxx xxxx here insert replace".split())
 _FUNCTION_WORDS = frozenset(

@@ -10,7 +10,7 @@ from sidecar.capture.shell.searching import paths_in, search_of
 from sidecar.capture.shell.syntax import Command, Script, parse_script, seen_from_its_end
 from sidecar.capture.shell.viewing import reads_of
 from sidecar.capture.shell.writing import moves_branch, reach_of, writes_of
-from store.redaction import redact
+from store.redaction import redact_command
 from store.sessions.events import Edited, Event, Ran, Read, Searched
 
 MAX_PARSED = 200_000
@@ -82,4 +82,4 @@ def _without_bodies(command: str, script: Script) -> str:
     for body in script.documents:
         if body.strip():
             command = command.replace(f"\n{body}", f"\n[text {crc32(body.encode()):08x}]\n", 1)
-    return redact(command[:_REDACTED_SPAN])[:MAX_COMMAND]
+    return redact_command(command[:_REDACTED_SPAN])[:MAX_COMMAND]

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypedDict
 
 from sidecar.capture.transcripts.reader import MAX_REMEMBERED, TICK, Step
 from sidecar.clients.moments import checksum
+from store.redaction import without_tags
 from store.sessions.commands.invocation import identity
 from store.sessions.events import (
     Compacted,
@@ -122,7 +123,7 @@ def _signature(events: Sequence[Event]) -> str:
     event = _command(events) or (events[0] if events else None)
     match None if event is None else redacted(event):
         case Ran(command=command, failed=failed):
-            subject = f"{bool(failed)}{command}"
+            subject = f"{bool(failed)}{without_tags(command)}"
         case Prompted(text=subject) | Searched(query=subject):
             pass
         case Read(path=subject) | Edited(path=subject) | EditedElsewhere(path=subject):

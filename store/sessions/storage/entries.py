@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
 from store.records import NamedTuple
-from store.redaction import redact
+from store.redaction import redact, redact_command
 from store.sessions.events import Event, SessionKey
 
 Row = dict[str, Any]
@@ -84,7 +84,13 @@ def _redact_record(value: Any) -> Any:
     if not hasattr(value, "_fields"):
         return value if set(map(type, value)) <= {str} else tuple(map(_redact_record, value))
     fields = zip(value._fields, value, strict=True)
-    return type(value)(*(redact(item) if name in FREE_TEXT else _redact_record(item) for name, item in fields))
+    return type(value)(*(_redact_field(name, item) for name, item in fields))
+
+
+def _redact_field(name: str, value: Any) -> Any:
+    if name not in FREE_TEXT:
+        return _redact_record(value)
+    return redact_command(value) if name == "command" else redact(value)
 
 
 def _revive(kind: Any, value: Any) -> Any:

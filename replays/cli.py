@@ -13,6 +13,7 @@ COMMANDS = {
     "breakage": "breakage:breakage",
     "questions": "questions:questions",
     "outlines": "outlines:outlines",
+    "redaction": "redaction:redaction",
     "bench": "bench:bench",
 }
 

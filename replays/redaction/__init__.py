@@ -1,0 +1,1 @@
+"""How many secrets redaction catches in real conversations, and what else it masks."""

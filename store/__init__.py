@@ -1,1 +1,1 @@
-"""What is known: the code graph, the journal and memories. Knows no client and words no hint."""
+"""Holds what is known: the code graph, the journal of sessions, and notes. It knows no client and words no hint."""

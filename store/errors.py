@@ -1,5 +1,5 @@
-"""The one exception that is meant for people."""
+"""Defines the one exception whose message is meant to be shown as it is."""
 
 
 class SidecarError(Exception):
-    """A failure that the user or the agent can mend. The message names the cause and the next step."""
+    """Reports a failure that the user or the agent can fix. The message names the cause and the next step."""

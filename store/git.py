@@ -1,4 +1,4 @@
-"""Running git without side effects: no prompts, no locks, no hooks of the repository's choosing, no network."""
+"""Runs git without side effects: no prompts, no locks, no hooks of the repository's choosing, and no network."""
 
 import os
 import subprocess
@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 TIMEOUT_SECONDS = 120.0
 INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
-"""Set when we are started from a git hook, where they would override the directory that we name."""
+"""The variables that git is not given. A git hook sets them, and they would override the directory that we name."""
 
 
 def git_output(directory: str, *arguments: str, feed: bytes = b"", timeout: float = TIMEOUT_SECONDS) -> bytes | None:
-    """What git printed, or None if it failed or is not installed."""
+    """Runs git and returns what it printed, or None if it failed or is not installed."""
     try:
         done = subprocess.run(
             _command(directory, arguments),
@@ -32,7 +32,7 @@ class BlobReader:
         self._process: subprocess.Popen[bytes] | None = None
 
     def read(self, name: str) -> bytes | None:
-        """None for an object that the repository lacks."""
+        """Returns an object's contents, or None if the repository lacks it."""
         process = self._process = self._process or subprocess.Popen(
             _command(self._directory, ["cat-file", "--batch"]),
             stdin=subprocess.PIPE,

@@ -1,4 +1,4 @@
-"""SHA-1, for naming things as git does.
+"""Computes SHA-1, to name contents as git does.
 
 `hashlib` loads OpenSSL, which is a tenth of a hook's time, so a process starts with the interpreter's slower hash.
 """

@@ -1,4 +1,4 @@
-"""Which repository and work tree a directory belongs to, and where their state lives.
+"""Finds the repository and work tree that a directory belongs to, and where their state lives.
 
 Hooks call this on every event, so it reads git's pointer files itself and starts no process.
 """
@@ -16,7 +16,10 @@ PRIVATE = 0o700
 
 
 class Project(NamedTuple):
-    """A work tree. Those of one repository share a journal, memories and parsed facts; each has its own graph."""
+    """Names a work tree and the files that hold its state.
+
+    The work trees of one repository share a journal, notes and parsed facts. Each has its own graph.
+    """
 
     root: str
     repository: str
@@ -33,7 +36,7 @@ class Project(NamedTuple):
 
     @property
     def cache_dir(self) -> str:
-        """Holds only what can be rebuilt."""
+        """Returns the folder for what can be rebuilt, which may be deleted at any time."""
         return os.path.join(self.state_dir, CACHE)
 
     @property
@@ -53,7 +56,7 @@ class Project(NamedTuple):
         return os.path.join(self.root, *path.split("/"))
 
     def relative(self, path: str, cwd: str | None = None) -> str | None:
-        """`path` as we store it, from the root and with `/`. None if it, or a link on the way, leads outside."""
+        """Returns `path` as we store it, from the root and with `/`, or None if it or a link leads outside."""
         if "\0" in path:
             return None
         real = os.path.realpath(os.path.join(cwd or self.root, path))
@@ -64,7 +67,7 @@ class Project(NamedTuple):
 
 
 def find_project(directory: str, home: str | None = None) -> Project:
-    """The git work tree that holds `directory`, else that directory."""
+    """Returns the git work tree that holds `directory`, or else that directory as a project of its own."""
     start = folder = os.path.realpath(directory)
     home = home or sidecar_home()
     while (git_dir := git_dir_of(folder)) is None:
@@ -77,7 +80,7 @@ def find_project(directory: str, home: str | None = None) -> Project:
 
 
 def work_tree_at(project: Project, folder: str) -> Project:
-    """The work tree of this repository that holds `folder`; `project` itself if that is gone or is another's."""
+    """Returns this repository's work tree that holds `folder`, or `project` if the folder is gone or is another's."""
     if folder == project.root or not os.path.isdir(folder):
         return project
     other = find_project(folder, project.home)
@@ -93,7 +96,7 @@ def other_work_trees(project: Project) -> list[Project]:
 
 
 def git_dir_of(folder: str) -> str | None:
-    """The git directory of the work tree whose top is `folder`."""
+    """Returns the git directory of the work tree whose top is `folder`, or None if it is not such a top."""
     git_dir = os.path.join(folder, ".git")
     pointer = _first_line(git_dir)
     if pointer.startswith("gitdir:"):
@@ -114,12 +117,16 @@ def sidecar_home() -> str:
 
 
 def path_key(path: str) -> str:
+    """Returns the short hash by which a path's state is filed."""
     return sha1_hex(os.fsencode(os.path.normcase(path)))[:KEY_LENGTH]
 
 
 @lru_cache
 def _keyed(base: str, folder: str, pattern: str, path: str) -> str:
-    """Cached, since a server asks for these paths a dozen times in each call."""
+    """Builds the path of a file or folder that is named by a key.
+
+    It is cached, since a server asks for these paths a dozen times in each call.
+    """
     return os.path.join(base, folder, pattern.format(path_key(path)))
 
 

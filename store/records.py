@@ -1,8 +1,8 @@
-"""`NamedTuple` for the modules that hooks import, where defining sixty records took an eighth of a run.
+"""Provides a `NamedTuple` that is quick to define, for the modules that hooks import.
 
-The standard one compiles a constructor for each class and inspects each annotation. This one compiles a constructor
-for each number of fields, when such a record is first built, and renames its parameters. Type checkers see the
-standard one.
+The standard one compiles a constructor for each class and inspects each annotation, which for sixty records takes an
+eighth of a hook's run. This one compiles a constructor for each number of fields, when such a record is first built,
+and renames its parameters. Type checkers see the standard one.
 """
 
 import sys
@@ -77,7 +77,7 @@ class _Record(tuple[Any, ...]):
 
 
 def _first_construction(name: str, fields: tuple[str, ...], defaults: tuple[object, ...]) -> Callable[..., object]:
-    """Makes the real constructor, which then takes its place."""
+    """Returns a stand-in constructor, which makes the real one at its first call and gives way to it."""
 
     def construct(cls: Any, /, *values: object, **named: object) -> object:
         model = _constructor(len(fields))

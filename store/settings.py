@@ -1,6 +1,6 @@
-"""What the user may change: defaults, then `settings.conf` in the state folder, then a project's, then the environment.
+"""Reads the user's settings: the defaults, then `settings.conf` in the state folder, a project's, and the environment.
 
-Every hook loads these, so the format is `name = value` lines, which need no parser to be imported.
+Every hook loads them, so the format is `name = value` lines, which need no parser to be imported.
 """
 
 import os
@@ -38,7 +38,7 @@ MEANINGS = {
 
 
 def load_settings(project: Project) -> Settings:
-    """Raises `SidecarError` for the first setting that is wrong, naming where it stands."""
+    """Returns the settings, or raises `SidecarError` for the first that is wrong, naming where it stands."""
     settings, problems = read_settings(project)
     if problems:
         raise SidecarError(problems[0])
@@ -46,7 +46,7 @@ def load_settings(project: Project) -> Settings:
 
 
 def read_settings(project: Project) -> tuple[Settings, list[str]]:
-    """The settings that are right, and a message for each that is wrong. For callers that must carry on."""
+    """Returns the settings that are right, and a message for each that is wrong, for callers that must carry on."""
     values: dict[str, Any] = {}
     problems = []
     for source, name, text in _assignments(project):
@@ -58,12 +58,12 @@ def read_settings(project: Project) -> tuple[Settings, list[str]]:
 
 
 def settings_paths(project: Project) -> tuple[str, str]:
-    """The file for all projects, and the one for this repository, which wins."""
+    """Returns the path of the file for all projects, and that of the file for this repository, which wins."""
     return os.path.join(project.home, FILE_NAME), os.path.join(project.state_dir, FILE_NAME)
 
 
 def write_template(home: str) -> str:
-    """Leaves a settings file with every default commented out, unless there is one. Returns its path."""
+    """Writes a settings file with every default commented out, unless there is one, and returns its path."""
     path = os.path.join(home, FILE_NAME)
     os.makedirs(home, PRIVATE, exist_ok=True)
     if not os.path.exists(path):

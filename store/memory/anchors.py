@@ -19,16 +19,16 @@ from store.project import Project
 
 SKETCH_LINES = 16
 SHORTEST_LINE = 4
-"""Shorter lines, such as a closing brace, are in everything."""
+"""The shortest line that is hashed. Shorter ones, such as a closing brace, are in everything."""
 SAME_CODE = 0.5
 """More than this share of the sketch must be found again: a shared signature alone is half of a tiny function."""
 FEWEST_LINES_APART = 3
-"""With fewer, code under another name in another file is too likely a coincidence."""
+"""The fewest lines by which code is known under another name in another file. Fewer may be a coincidence."""
 FOLDER = "folder"
 
 
 class _Region(NamedTuple):
-    """A symbol, or with no key the whole file."""
+    """Holds the line hashes of a symbol or, when it has no key, of a whole file."""
 
     key: str
     lines: Sequence[int]
@@ -36,7 +36,7 @@ class _Region(NamedTuple):
 
 
 class AnchorFinder:
-    """Reads and parses each file at most once, so it serves one moment only."""
+    """Makes anchors and follows them. It reads and parses each file at most once, so it serves one reply only."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -50,7 +50,7 @@ class AnchorFinder:
         return len(self._symbols)
 
     def stamp(self, path: str) -> str:
-        """Differs once the file has changed. Empty when it is absent."""
+        """Returns a value that changes with the file, and is empty when the file is absent."""
         if path not in self._stamps:
             try:
                 status = os.stat(self._project.absolute(path))
@@ -60,6 +60,7 @@ class AnchorFinder:
         return self._stamps[path]
 
     def at(self, path: str, key: str) -> Anchor | None:
+        """Returns an anchor for this file, folder or symbol, or None if it is not there."""
         stamp = self.stamp(path)
         if not stamp:
             return None
@@ -75,7 +76,7 @@ class AnchorFinder:
         )
 
     def follow(self, anchor: Anchor, last: Anchor, elsewhere: Iterable[str]) -> Anchor:
-        """`anchor` is the code as the note knew it, and `last` is where it was last seen."""
+        """Returns where a note's code is now. `anchor` is that code as the note knew it, and `last` as last seen."""
         found = None
         stamp = self.stamp(last.path)
         if last.state != "gone" or stamp != last.stamp:
@@ -95,7 +96,10 @@ class AnchorFinder:
         return self.at(*max(matches)[2:]) if matches else None
 
     def _may_hold(self, path: str, last: Anchor) -> bool:
-        """A cheap test before parsing. The line that names the symbol is hashed differently, and is not found."""
+        """Tells cheaply, before any parsing, whether a file may hold the code.
+
+        The line that names the symbol is hashed differently here, so one more match is allowed for.
+        """
         text = self._text(path) if path != last.path and last.sketch else None
         if text is None or (len(last.sketch) < FEWEST_LINES_APART and _own_name(last.key) not in text):
             return False
@@ -103,7 +107,7 @@ class AnchorFinder:
         return len(set(last.sketch).intersection(whole.hashes)) + 1 > SAME_CODE * len(last.sketch)
 
     def _regions(self, path: str, key: str) -> list[_Region]:
-        """The file's symbols if a symbol is wanted, else the file."""
+        """Returns the file's symbols if a symbol is wanted, or else the whole file."""
         text = self._text(path)
         if text is None:
             return []
@@ -133,7 +137,7 @@ def _symbols(path: str, text: str) -> list[_Region]:
 
 
 def _hashes(lines: Iterable[str], name: str) -> list[int]:
-    """Of the lines that say something, without their spacing."""
+    """Hashes the lines that say something, without their spacing and without the symbol's own name."""
     unnamed = (_without_word(line, name) if name and name in line else line for line in lines)
     bare = ("".join(line.split()) for line in unnamed)
     return [crc32(line.encode(errors="replace")) for line in bare if len(line) >= SHORTEST_LINE]
@@ -144,7 +148,7 @@ def _without_word(line: str, word: str) -> str:
 
 
 def _match(anchor: Anchor, region: _Region) -> float:
-    """The share of the sketch that the piece holds; 0 when it is other code, such as the class around it."""
+    """Returns the share of the sketch that the region holds, or 0 if it is other code, such as the class around it."""
     if not anchor.sketch or not anchor.size / 2 <= len(region.hashes) <= anchor.size * 2:
         return 0
     share = len(set(region.hashes).intersection(anchor.sketch)) / len(anchor.sketch)

@@ -1,7 +1,7 @@
-"""Erasing a note, a session or a project, so that no file of ours still holds it.
+"""Erases a note, a session or a project, so that no file of ours still holds it.
 
-Deleting rows is not enough. Text also stands in hints that quoted it, checkpoints, the spool, free pages, the
-write-ahead log, copies of a damaged journal, the report, and the log of failures.
+Deleting rows is not enough. Text also stands in hints that quoted it, checkpoints, the spool, free pages, the write-
+ahead log, copies of a damaged journal, the report, and the log of failures.
 """
 
 import glob
@@ -44,7 +44,7 @@ def erase_note(journal: Journal, note_id: int) -> Erasure:
 
 
 def erase_session(journal: Journal, session_id: str) -> Erasure:
-    """With its subagents, what was learned from it, and the hints in other sessions that quoted that."""
+    """Erases a session with its subagents, what was learned from it, and other sessions' hints that quoted that."""
     journal.run(operations.drain_spool(journal.project))
     notes = journal.run(rows.origins_by_id(session_id))
     learned = [note_id for note_id, origin in notes.items() if origin == "journal"]
@@ -56,7 +56,7 @@ def erase_session(journal: Journal, session_id: str) -> Erasure:
 
 
 def erase_project(project: Project) -> bool:
-    """Sessions, notes and the index; the project's settings stay. Returns whether there was anything."""
+    """Erases a project's sessions, notes and index, but not its settings, and returns whether there was anything."""
     try:
         names = [name for name in os.listdir(project.state_dir) if name != SETTINGS_FILE]
     except (FileNotFoundError, NotADirectoryError):
@@ -76,7 +76,7 @@ def erase_project(project: Project) -> bool:
 
 
 def scrub(journal: Journal) -> list[str]:
-    """Leaves nothing of deleted rows in any file. Returns the set-aside copies that it deleted."""
+    """Removes every trace of deleted rows from our files, and returns the set-aside copies that it deleted."""
     project = journal.project
     copies = damaged_copies(project)
     try:
@@ -117,7 +117,7 @@ def _without_lines(value: Any, prefixes: tuple[str, ...]) -> Any:
 
 
 def _unreadable_spool(project: Project) -> list[str]:
-    """Files that a crash left half written. No writer will ever take them in."""
+    """Returns the spooled files that a crash left half written, which no writer will ever drain."""
     found = glob.glob(os.path.join(glob.escape(spool.spool_dir(project)), "*"))
     sound = {path for path, _ in spool.waiting(project)}
     return [path for path in found if sound.isdisjoint((path, path + spool.SUFFIX))]

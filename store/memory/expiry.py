@@ -1,4 +1,4 @@
-"""Dropping the sessions that have been idle for longer than the retention time, with what was learned from them."""
+"""Drops the sessions that have been idle for longer than the retention time, with what was learned from them."""
 
 import os
 from contextlib import suppress
@@ -15,7 +15,7 @@ SWEEP_MARK = "swept"
 
 
 def expire(journal: Journal, retention_days: int, now: float) -> int:
-    """Returns how many sessions went. A journal that cannot be written now is left for the next time."""
+    """Drops a project's idle sessions and returns how many went. A journal that cannot be written now is left alone."""
     if retention_days:
         with suppress(JournalError):
             if count := journal.run(_expire(now - retention_days * DAY)):
@@ -26,7 +26,7 @@ def expire(journal: Journal, retention_days: int, now: float) -> int:
 
 
 def report_path(project: Project) -> str:
-    """Where `sidecar report` writes unless told otherwise. It quotes a session, so it goes whenever one does."""
+    """Returns where `sidecar report` writes by default. The report quotes a session, so it goes whenever one does."""
     return os.path.join(project.cache_dir, "report.html")
 
 
@@ -36,7 +36,7 @@ def drop_report(project: Project) -> None:
 
 
 def sweep(home: str, now: float) -> bool:
-    """Once a day, expires sessions in every project, even one that is never opened again. Returns whether it ran."""
+    """Expires sessions once a day in every project, even one that is never opened again, and returns whether it ran."""
     mark, projects = os.path.join(home, SWEEP_MARK), os.path.join(home, "projects")
     with suppress(OSError):
         if os.path.exists(mark) and abs(now - os.path.getmtime(mark)) < DAY:
@@ -55,14 +55,14 @@ def sweep(home: str, now: float) -> bool:
 
 
 def drop_session(session_id: str) -> Operation[None]:
-    """The list of sessions goes last, so that an interrupted drop is found and finished later."""
+    """Deletes a session's rows. The list of sessions goes last, so that an interrupted drop is finished later."""
     yield from rows.delete_learned(session_id)
     for table in sorted(SESSION_TABLES, key=lambda table: table == "sessions"):
         yield f"DELETE FROM {table} WHERE session_id = :session_id", {"session_id": session_id}
 
 
 class _Stored(Project):
-    """A project known only by the name of its state folder, which stands in `repository`."""
+    """Stands for a project that is known only by the name of its state folder, which it holds in `repository`."""
 
     @property
     def state_dir(self) -> str:

@@ -1,4 +1,4 @@
-"""What is remembered between sessions, as plain records, and what may be asked of it."""
+"""Defines the notes that are kept between sessions, as plain records, and what may be asked of them."""
 
 from collections.abc import Sequence
 from typing import Literal, Protocol
@@ -20,7 +20,7 @@ LEAST_CONFIDENCE = 0.4
 
 
 class Anchor(NamedTuple):
-    """Where a note's code stands in one work tree."""
+    """Ties a note to its code in one work tree, with the hashes by which that code is found again."""
 
     path: str
     key: str = ""
@@ -29,7 +29,7 @@ class Anchor(NamedTuple):
     lines: Sequence[int] = ()
     """The symbol's first and last."""
     stamp: str = ""
-    """Of the file when it was last looked at."""
+    """The file's stamp when it was last looked at."""
     checksum: int = 0
     size: int = 0
     sketch: Sequence[int] = ()
@@ -43,6 +43,8 @@ class Anchor(NamedTuple):
 
 
 class Note(NamedTuple):
+    """Holds one thing that a person or an agent wrote down, or that was learned from a session."""
+
     id: int
     kind: WrittenKind | LearnedKind
     text: str
@@ -83,14 +85,14 @@ class Note(NamedTuple):
 
 
 def note_prefix(note_id: int) -> str:
-    """How the one line starts in which a note is shown to an agent. Erasing finds the note's copies by it."""
+    """Returns the start of the one line in which a note is shown to an agent. Erasing finds its copies by this."""
     return f"Note {note_id} ("
 
 
 class Memory(Protocol):
-    """Only notes that may surface, the latest first. A journal that cannot be read gives none."""
+    """Gives hints the notes that may surface, the latest first. A journal that cannot be read gives none."""
 
     def written(self, touched: Sequence[str] = ()) -> list[Note]:
-        """`touched` are the files at hand, to which a note's code may have moved."""
+        """Returns the notes that were written on purpose. Their code may have moved to the `touched` files."""
 
     def learned(self, kind: LearnedKind) -> list[Note]: ...

@@ -1,4 +1,4 @@
-"""A repository's notes as one work tree sees them: each is checked against the disk on its way out."""
+"""Reads a repository's notes as one work tree sees them, checking each against the disk on its way out."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -16,15 +16,15 @@ if TYPE_CHECKING:
     from store.memory.anchors import AnchorFinder
 
 MOST_READ = 500
-"""The latest notes of a sort that hints draw on: a few milliseconds of a hook's time."""
+"""How many of the latest notes of a sort hints draw on. Reading them takes a few milliseconds."""
 MOST_PARSED = 4
-"""Changed files, other than those at hand, that one reply looks into. The rest wait for the next."""
+"""How many changed files, other than those at hand, one reply looks into. The rest wait for the next."""
 MOST_NAMESAKES = 10
 LARGEST_ID = 1 << 62
 
 
 class Notebook:
-    """The `Memory` of a live session, and the reading side of `sidecar memory`."""
+    """Serves as the `Memory` of a live session, and reads notes for `sidecar memory`."""
 
     def __init__(self, journal: Journal, code: CodeView) -> None:
         self.journal = journal
@@ -42,7 +42,7 @@ class Notebook:
         return [note for note in notes if note.may_surface]
 
     def active(self, touched: Sequence[str] = ()) -> list[Note]:
-        """The written notes that nothing has replaced, whatever their state and confidence."""
+        """Returns the written notes that nothing has replaced, whatever their state and confidence."""
         try:
             notes = self.journal.run(rows.written(self._tree, MOST_READ))
         except JournalError:
@@ -50,7 +50,7 @@ class Notebook:
         return self._located(notes, touched, thorough=False)
 
     def everything(self) -> list[Note]:
-        """Takes its time: code that has gone is looked for in every file that is newer than its note."""
+        """Returns every note. This is slow: code that has gone is sought in each file that is newer than its note."""
         return self._located(self.journal.run(rows.everything(self._tree)), (), thorough=True)
 
     def note(self, given_id: str | int) -> Note:
@@ -86,7 +86,7 @@ class Notebook:
     def _elsewhere(
         self, note: Note, last: Anchor, touched: Sequence[str], moved: bool, thorough: bool
     ) -> Iterator[str]:
-        """The files to which the code may have moved."""
+        """Yields the files to which the code may have moved."""
         yield from touched
         if thorough:
             yield from self._newer_files(note.created, os.path.splitext(last.path)[1])

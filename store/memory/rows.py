@@ -1,4 +1,4 @@
-"""The notes table: its SQL, as operations for the journal's drivers, and its rows as records."""
+"""Reads and writes the notes table, as operations for the journal's drivers."""
 
 import json
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from store.sessions.storage.operations import Operation
 _COLUMNS = ", ".join(Note._fields[:-1])
 _FILES = Note._fields.index("files")
 _WRITTEN = "origin != 'journal'"
-# A note's location is kept for each work tree, under a key for its root. A new work tree starts from the latest of any.
+# `places` holds a note's location in each work tree, by its root's key. A new tree starts from the latest of any.
 _SELECT = (
     f"SELECT {_COLUMNS}, coalesce(json_extract(places, :tree), json_extract(places, '$.latest'), anchor) FROM notes"
 )
@@ -35,7 +35,7 @@ def one(tree: str, note_id: int) -> Operation[list[Note]]:
 
 
 def insert(note: Note) -> Operation[int]:
-    """Returns the id that it was given."""
+    """Adds a note, and returns the id that it was given."""
     names = Note._fields[1:-1]
     values = ", ".join(f":{name}" for name in names)
     rows = yield f"INSERT INTO notes ({', '.join(names)}) VALUES ({values}) RETURNING id", _row(note)
@@ -43,14 +43,14 @@ def insert(note: Note) -> Operation[int]:
 
 
 def rewrite(note: Note) -> Operation[None]:
-    """Its wording and its code. Places that were found from the old anchor are void."""
+    """Stores a note's new wording and anchor, and drops the locations that were found from the old anchor."""
     names = ("kind", "text", "origin", "confirmed", "confirmations", "anchor")
     assignments = ", ".join(f"{name} = :{name}" for name in names)
     yield f"UPDATE notes SET {assignments}, places = '{{}}' WHERE id = :id", _row(note)
 
 
 def learn(note: Note, kept: int) -> Operation[None]:
-    """Adds it or, where its subject is known, confirms that one: once for each session. Only the latest `kept` stay."""
+    """Adds a learned note or, if its subject is known, confirms that one once a session. The latest `kept` stay."""
     confirm = """UPDATE notes SET confirmations = confirmations + (session_id != :session_id), text = :text,
         files = :files, session_id = :session_id, confirmed = :confirmed
         WHERE kind = :kind AND subject = :subject RETURNING id"""
@@ -98,7 +98,7 @@ def _tree_route(tree: str) -> str:
 
 
 def _row(note: Note) -> dict[str, Any]:
-    """The only way into the table, so secrets are taken out here."""
+    """Turns a note into a row. This is the only way into the table, so secrets are taken out here."""
     return note._asdict() | {
         "text": storable(redact(note.text)),
         "subject": storable(redact(note.subject)),

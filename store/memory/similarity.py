@@ -1,4 +1,4 @@
-"""How alike two short texts are, by their words: whether one repeats another, contradicts it, or bears on it.
+"""Compares short texts by their words, to tell whether one repeats another, contradicts it, or bears on it.
 
 Words are weighted by how rare they are among the notes at hand. There is no model here, and no I/O.
 """
@@ -12,7 +12,7 @@ from store.code.model.words import terms
 from store.memory.model import Note
 
 SAME = 0.7
-"""Of weighted overlap: room for one more word in four, and not for a second statement."""
+"""The weighted overlap of a repeat. It leaves room for one more word in four, and not for a second statement."""
 SAME_TOPIC = 0.25
 SIMILAR_TASK = 0.5
 MAX_TEXT = 4000
@@ -34,13 +34,13 @@ FILLER = frozenset(
 
 
 def keywords(text: str) -> list[str]:
-    """The stems that carry the meaning, in order."""
+    """Returns the stems that carry the meaning, in order."""
     stems = (_stem(term) for term in terms(text[:MAX_TEXT]) if not _is_grammar(term))
     return [stem for stem in dict.fromkeys(stems) if stem not in _FILLER_STEMS]
 
 
 class WordWeights:
-    """Word weights from 1, for a word that at most one of the texts has, down towards 0."""
+    """Weighs words from 1, for a word that at most one of the texts has, down towards 0 for common ones."""
 
     def __init__(self, texts: Iterable[Collection[str]]) -> None:
         self._counts = Counter(word for words in texts for word in words)
@@ -49,11 +49,11 @@ class WordWeights:
         return sum(1 / (1 + math.log(self._counts[word] or 1)) for word in words)
 
     def overlap(self, one: Collection[str], other: Collection[str]) -> float:
-        """The share of their words' weight that both have."""
+        """Returns the share of their words' weight that both texts have."""
         return self.weight({*one} & {*other}) / (self.weight({*one, *other}) or 1)
 
     def closeness(self, one: Collection[str], other: Collection[str]) -> float:
-        """Cosine similarity, which unlike `overlap` lets a short text be close to a long one."""
+        """Returns the cosine similarity, which unlike `overlap` lets a short text be close to a long one."""
         shared = self.weight({*one} & {*other})
         return shared and shared / math.sqrt(self.weight(one) * self.weight(other))
 
@@ -69,7 +69,7 @@ def conflicts(one: str, other: str, weights: WordWeights) -> bool:
 
 
 def similar_tasks(request: str, tasks: Sequence[Note], least: float = SIMILAR_TASK) -> list[tuple[Note, float]]:
-    """The `task` notes whose request was like this one, the closest first."""
+    """Returns the `task` notes whose request was like this one, the closest first."""
     asked, bags = keywords(request), [task.subject.split() for task in tasks]
     weights = WordWeights(bags)
     scored = [(task, weights.closeness(asked, bag)) for task, bag in zip(tasks, bags, strict=True)]
@@ -77,7 +77,7 @@ def similar_tasks(request: str, tasks: Sequence[Note], least: float = SIMILAR_TA
 
 
 def _differ(one: str, other: str) -> bool:
-    """Whether they part in a way that few words can make: a negation, a figure, a swapped word, a reversed order."""
+    """Tells whether two texts part in a way that few words can: a negation, a figure, a swap, a reversed order."""
     first, second = {*keywords(one)}, {*keywords(other)}
     (negated, *sides), (other_negated, *other_sides) = _structure(one), _structure(other)
     exact = ((re.findall(pattern, one), re.findall(pattern, other)) for pattern in EXACT)
@@ -92,19 +92,19 @@ def _differ(one: str, other: str) -> bool:
 
 
 def _displaces(one: str, other: str, own: Collection[str]) -> bool:
-    """Whether one of the first text's `own` stems stands just where the other has filler, as `off` for `on`."""
+    """Tells whether one of the first text's `own` stems stands just where the other has filler, as `off` for `on`."""
     theirs = {around for around, word in _in_context(other) if word in FILLER and word not in DETERMINERS}
     return any(around in theirs and _stem(word) in own for around, word in _in_context(one))
 
 
 def _in_context(text: str) -> list[tuple[tuple[str, str], str]]:
-    """Each word, after its two neighbours."""
+    """Returns each word with its two neighbours."""
     words = ["", *terms(text[:MAX_TEXT]), ""]
     return [((words[at - 1], words[at + 1]), words[at]) for at in range(1, len(words) - 1)]
 
 
 def _structure(text: str) -> tuple[tuple[bool, bool], set[str], set[str]]:
-    """Whether it says `not` and `after`, and its words on either side of the first word that sets two things apart."""
+    """Returns whether the text says `not` and `after`, and its words on each side of the first contrasting word."""
     words = terms(text)
     at = next((at for at, word in enumerate(words) if at and (word in NEGATIONS or word in ORDERING)), len(words))
     marks = (not NEGATIONS.isdisjoint(words), "after" in words)

@@ -1,6 +1,6 @@
-"""When a session or a project was erased, so that catching up does not read it back from the client's transcript.
+"""Records when a session or a project was erased, so that it is not read back from the client's transcript.
 
-The record is a time in a file named by a hash: it says nothing of what was erased.
+A tombstone is a time in a file named by a hash: it says nothing of what was erased.
 """
 
 import os
@@ -11,7 +11,7 @@ from store.sessions.storage.entries import storable
 
 
 def write_tombstone(home: str, name: str, now: float) -> None:
-    """`name` is a session's id or a repository's path."""
+    """Records that `name`, a session's id or a repository's path, was erased now."""
     path = _path(home, name)
     os.makedirs(os.path.dirname(path), PRIVATE, exist_ok=True)
     with open(path, "w", encoding="ascii") as file:
@@ -19,7 +19,7 @@ def write_tombstone(home: str, name: str, now: float) -> None:
 
 
 def forgotten_until(project: Project, session_id: str) -> float:
-    """Nothing of the session from before this time may be recorded. Minus infinity if it was never erased."""
+    """Returns the time before which nothing of the session may be recorded: minus infinity if it was never erased."""
     times = [float("-inf")]
     for name in (session_id, project.repository):
         with suppress(OSError, ValueError), open(_path(project.home, name), encoding="ascii") as file:

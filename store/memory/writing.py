@@ -1,4 +1,4 @@
-"""Writing notes: a repeat is merged, a conflict is reported, and a replaced note retires."""
+"""Writes notes. A repeat is merged, a conflict is reported, and a replaced note retires."""
 
 from typing import NamedTuple
 
@@ -13,13 +13,13 @@ from store.redaction import redact
 
 LONGEST_NOTE = 2000
 WRITER_BUSY_TIMEOUT_SECONDS = 5
-"""A note has no spool to fall back on, and its writer can wait longer than a hook."""
+"""How long a note's writer waits for the lock. It has no spool to fall back on, and more time than a hook."""
 
 
 class NoteDraft(NamedTuple):
     text: str
     kind: WrittenKind | None
-    """None for that of the note that it edits or replaces, or else a lesson."""
+    """The kind, or None for that of the note that it edits or replaces, and otherwise a lesson."""
     anchor: Anchor | None
     origin: Origin
     at: float
@@ -37,6 +37,7 @@ class SavedNote(NamedTuple):
 
 
 def save(notebook: Notebook, draft: NoteDraft) -> SavedNote:
+    """Saves a new note, or merges it into one that says the same, and reports the notes that it may conflict with."""
     text = _checked(draft.text)
     replaced = notebook.note(draft.replaces) if draft.replaces else None
     anchor = draft.anchor or (_refreshed(notebook.journal.project, replaced) if replaced else None)
@@ -71,7 +72,7 @@ def save(notebook: Notebook, draft: NoteDraft) -> SavedNote:
 
 
 def edit(notebook: Notebook, old: Note, draft: NoteDraft) -> Note:
-    """Whoever edits a note vouches for it against the code as it is now."""
+    """Rewrites a note and anchors it anew, since whoever edits a note vouches for it against the code as it is now."""
     new = old._replace(text=_checked(draft.text), kind=draft.kind or _kind_of(old), origin=draft.origin)
     new = new._replace(confirmed=draft.at, anchor=draft.anchor, location=draft.anchor)
     notebook.journal.run(rows.rewrite(new))
@@ -84,7 +85,10 @@ def rate(notebook: Notebook, note: Note, *, helpful: bool) -> Note:
 
 
 def anchor_at(project: Project, path: str, key: str = "") -> Anchor:
-    """A symbol that cannot be found again by parsing its file, such as a route, is tied to that file."""
+    """Returns an anchor for a file, folder or symbol.
+
+    A symbol that cannot be found again by parsing its file, such as a route, is tied to that file.
+    """
     finder = AnchorFinder(project)
     location = finder.at(path, key) or finder.at(path, "")
     if location is None:
@@ -93,12 +97,12 @@ def anchor_at(project: Project, path: str, key: str = "") -> Anchor:
 
 
 def fresh_anchor(project: Project, note: Note) -> Anchor | None:
-    """The note's code as it is now. Code that is gone stays as it was last seen."""
+    """Returns an anchor for the note's code as it is now. Code that is gone stays as it was last seen."""
     return note.location and (AnchorFinder(project).at(note.location.path, note.location.key) or note.anchor)
 
 
 def _kind_of(note: Note | None) -> WrittenKind:
-    """A learned note that a person rewrites becomes a lesson of theirs."""
+    """Returns the kind that a rewritten note takes. A learned note becomes a lesson of whoever rewrites it."""
     return note.kind if note and (note.kind == "decision" or note.kind == "constraint") else "lesson"
 
 
@@ -115,7 +119,7 @@ def _checked(text: str) -> str:
 
 
 def _merged(old: Note, new: Note) -> Note:
-    """The fuller wording, the more trusted origin, and the code as it is now."""
+    """Merges a repeat into a note, keeping the fuller wording, the more trusted origin, and the code as it is now."""
     return old._replace(
         text=max(old.text, new.text, key=lambda text: len(keywords(text))),
         origin=max(old.origin, new.origin, key=PRIOR.__getitem__),
@@ -131,6 +135,6 @@ def _about(note: Note) -> str:
 
 
 def _overlap(one: Note, other: Note) -> bool:
-    """Whether one is about the same thing as the other or a part of it. The project holds everything."""
+    """Tells whether one note is about the same thing as the other or a part of it. The project holds everything."""
     outer, inner = sorted((_about(one), _about(other)), key=len)
     return not outer or inner == outer or inner.startswith((f"{outer}/", f"{outer}::", f"{outer}."))

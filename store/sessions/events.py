@@ -1,4 +1,4 @@
-"""What can happen in a session, in no client's terms.
+"""Defines the events that can happen in a session, in no client's terms.
 
 These records are the journal's format: a field may be added with a default, and none is renamed or removed. Paths are
 relative to the work tree, with `/`. No event holds a file's body.
@@ -14,6 +14,8 @@ TodoStatus = Literal["pending", "in_progress", "completed", "cancelled"]
 
 
 class Started(NamedTuple):
+    """The client began a session, or took one up again."""
+
     source: Literal["startup", "resume", "clear", "fork"]
 
 
@@ -33,22 +35,26 @@ class CaughtUp(NamedTuple):
 
 
 class Prompted(NamedTuple):
+    """The agent was given a prompt."""
+
     text: str
     delegated: bool = False
-    """A subagent's task, in the words of its parent and not the user's."""
+    """Whether it is a subagent's task, in the words of its parent and not the user's."""
 
 
 class Stated(NamedTuple):
-    """A few of the agent's own words."""
+    """The agent said something that is worth keeping, in these words."""
 
     kind: Literal["decision", "dead_end", "status"]
     text: str
 
 
 class Read(NamedTuple):
+    """The agent read a file, or some lines of it."""
+
     path: str
     lines: tuple[int, int] | None = None
-    """Inclusive; None for the whole file."""
+    """The first and last line, or None for the whole file."""
     digest: str = ""
     """The file's content hash at the time, where it is known."""
 
@@ -59,13 +65,15 @@ class SymbolChange(NamedTuple):
 
 
 class Edited(NamedTuple):
+    """The agent added, changed or removed a file of the work tree."""
+
     path: str
     change: Change = "modified"
     symbols: tuple[SymbolChange, ...] = ()
     lines: tuple[int, int] | None = None
     """The span of the change in the new text."""
     before: str = ""
-    """Content hashes, where they are known. An edit that restores an earlier hash is a revert."""
+    """With `digest`, the content hashes before and after, where known. An edit that restores one is a revert."""
     digest: str = ""
     agent: str = ""
     """The subagent that made the edit, in the copy that its parent's session gets."""
@@ -75,17 +83,17 @@ class EditedElsewhere(NamedTuple):
     """An edit tool wrote outside the work tree, as to a plan file. The file is never read."""
 
     path: str
-    """As the agent gave it."""
+    """The path as the agent gave it."""
 
 
 class Misfit(NamedTuple):
-    """A call, import or override that a change has left behind."""
+    """Describes a call, import or override that no longer fits a changed symbol."""
 
     path: str
     line: int
     reason: str
     checksum: int
-    """Of its text, which finds it again when lines move and tells when it has been rewritten."""
+    """A hash of its text, which finds it again when lines move and tells when it has been rewritten."""
     digest: str
     """The start of its file's content hash."""
 
@@ -95,7 +103,7 @@ class Reshaped(NamedTuple):
 
     path: str
     key: str
-    """Empty for a whole file."""
+    """The symbol's key, which is empty for a whole file."""
     earlier: tuple[tuple[Parameter, ...], ...] = ()
     """Its parameters as the session first knew them, then as they were in between."""
     removed: bool = False
@@ -106,19 +114,23 @@ class Reshaped(NamedTuple):
     unchecked: int = 0
     """How many files there was no time for, or no room for all the misfits of."""
     is_news: bool = False
-    """False when nothing has happened but mending."""
+    """Whether there is something new to say. It is false when misfits have only been fixed."""
 
 
 class Searched(NamedTuple):
+    """The agent searched with a tool of its own."""
+
     query: str
     scope: str = ""
     hits: tuple[str, ...] = ()
 
 
 class Ran(NamedTuple):
+    """The agent ran a shell command."""
+
     command: str
     failed: bool | None = None
-    """None when the outcome is not known."""
+    """Whether it failed, or None when the outcome is not known."""
     exit_code: int | None = None
     error: str = ""
     """The few lines of output that say what went wrong."""
@@ -127,18 +139,20 @@ class Ran(NamedTuple):
 class Todo(NamedTuple):
     id: str
     text: str
-    """Empty in an update that changes only the status."""
+    """The entry's words, which are empty in an update that changes only the status."""
     status: TodoStatus
 
 
 class Planned(NamedTuple):
+    """The agent wrote or updated its todo list."""
+
     todos: tuple[Todo, ...]
     whole: bool
     """Whether this replaces the list or updates these entries of it."""
 
 
 class Queried(NamedTuple):
-    """A call of one of our tools."""
+    """The agent called one of our tools."""
 
     tool: str
     subject: str = ""
@@ -153,7 +167,7 @@ class Queried(NamedTuple):
 
 
 class Lead(NamedTuple):
-    """A file that a task's text points to."""
+    """Describes a file that a task's text points to, and why."""
 
     path: str
     signals: tuple[tuple[str, float], ...]
@@ -163,7 +177,7 @@ class Lead(NamedTuple):
 
 
 class Surveyed(NamedTuple):
-    """Our search for the task's words, kept so that later hooks need not repeat it."""
+    """We searched for the task's words. The result is kept, so that later hooks need not repeat the search."""
 
     terms: tuple[tuple[str, float], ...]
     """The task's telling words, each with its weight."""
@@ -177,7 +191,7 @@ class Recovered(NamedTuple):
 
 
 class Hinted(NamedTuple):
-    """Something that we volunteered."""
+    """We gave the agent a hint that it had not asked for."""
 
     rule: str
     key: str
@@ -210,6 +224,8 @@ Event = (
 
 
 class SessionKey(NamedTuple):
+    """Identifies one agent's session. A subagent has its parent's `session_id` and its own `agent_id`."""
+
     session_id: str
     agent_id: str = ""
-    """Empty for the main agent."""
+    """The subagent's id, which is empty for the main agent."""

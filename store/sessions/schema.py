@@ -1,4 +1,4 @@
-"""The journal database's tables, as the steps that build them. Its version is the number of steps taken.
+"""Lists the steps that build the journal's tables. A database's version is the number of steps that it has taken.
 
 A released step is never edited: a change is one more step.
 """
@@ -47,4 +47,4 @@ _NOTES = (
 MIGRATIONS: tuple[Sequence[str], ...] = (_SESSIONS, _NOTES)
 
 SESSION_TABLES = ("entries", "sessions", "checkpoints", "marks", "calls")
-"""Each has `session_id` and `agent_id`; together they are all that is known of a session."""
+"""The tables that hold all that is known of a session. Each has `session_id` and `agent_id`."""

@@ -1,4 +1,4 @@
-"""What is known of one agent's session: a pure fold over its events, made of independent parts.
+"""Folds one agent's events into a `Session`, which is made of independent parts.
 
 Every part is bounded, so a late event costs what an early one did. Nothing here knows of storage, clients or time.
 """
@@ -24,14 +24,14 @@ from store.sessions.parts.todos import Todos
 from store.sessions.parts.trail import Trail
 
 VERSION = 1
-"""Raised when a part changes what it keeps. Older snapshots are then refused, and the journal is folded again."""
+"""The snapshot's format. Raise it when a part changes what it keeps, and the journal is then folded again."""
 
 
 P = TypeVar("P", bound=SessionPart)
 
 
 class _LazyPart(Generic[P]):
-    """A part, which is taken from the snapshot when it is first used."""
+    """Gives a session one part, which it parses from the snapshot only when that part is first used."""
 
     def __init__(self, kind: type[P]) -> None:
         self.kind = kind
@@ -48,6 +48,8 @@ class _LazyPart(Generic[P]):
 
 
 class Session:
+    """Holds what is known of one agent's session after the events that have been applied to it."""
+
     requests = _LazyPart(Requests)
     rules = _LazyPart(Rules)
     statements = _LazyPart(Statements)
@@ -80,7 +82,7 @@ class Session:
             self.apply(event)
 
     def snapshot(self) -> str:
-        """One JSON object, laid out with a line for each part, so that each can be read and rewritten alone."""
+        """Returns the state as one JSON object with a line for each part, so that each can be handled alone."""
         lines = [f'"{name}":{self._unchanged.get(name) or _compact(vars(getattr(self, name)))}' for name in _PARTS]
         parts = _BETWEEN_PARTS.join(lines)
         head = _compact({"version": VERSION, "now": self.now, "seal": _checksum(parts)})
@@ -88,7 +90,7 @@ class Session:
 
     @classmethod
     def restore(cls, snapshot: str | bytes) -> Self | None:
-        """None for a snapshot that is damaged or from another version: fold the events again."""
+        """Rebuilds a session from its snapshot, or returns None if that is damaged or from another version."""
         session = cls()
         try:
             head, parts = _split(snapshot if isinstance(snapshot, str) else snapshot.decode())
@@ -107,7 +109,10 @@ _BEFORE_PARTS, _BETWEEN_PARTS, _AFTER_PARTS = ',"parts":{\n', ",\n", "}}"
 
 
 def _split(snapshot: str) -> tuple[Any, dict[str, str] | None]:
-    """The head, and each part's JSON if all have today's fields. Without a good seal, that takes parsing them."""
+    """Returns a snapshot's head, and each part's JSON if all parts have today's fields.
+
+    A good checksum vouches for the fields. Without one, the parts have to be parsed.
+    """
     opening, is_laid_out, rest = snapshot.partition(_BEFORE_PARTS)
     parts = rest.removesuffix(_AFTER_PARTS)
     if is_laid_out and (head := json.loads(opening + "}")).get("seal") == _checksum(parts):

@@ -8,16 +8,16 @@ from store.sessions.session import Session
 Timed = tuple[float, Sequence[Event]]
 
 OUTLASTS_REWIND = (Edited, EditedElsewhere, Compacted, Rewound)
-"""A rewind may leave the files as they are, so the disk decides about edits. Context windows are never reused."""
+"""The events that a rewind keeps. It may leave the files as they are, and context windows are never reused."""
 
 
 def reorders(events: Iterable[Event]) -> bool:
-    """Whether these change the meaning of earlier entries, so that the session must be folded from its start."""
+    """Tells whether these events change the meaning of earlier ones, so that the fold must start again."""
     return any(isinstance(event, (Rewound, CaughtUp)) for event in events)
 
 
 def fold(entries: Iterable[Timed]) -> Session:
-    """Entries of equal time keep their order."""
+    """Folds entries in the order of their times, without the rewound turns. Entries of equal time keep their order."""
     kept: list[Timed] = []
     for at, events in sorted(entries, key=lambda entry: entry[0]):
         for since in (event.since for event in events if isinstance(event, Rewound)):

@@ -1,4 +1,4 @@
-"""Whether a command that succeeded is the remedy for one that failed, and so worth remembering."""
+"""Decides whether a command that succeeded is the remedy for one that failed, and so is worth remembering."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ PREPARATION = frozenset("install ci sync add build generate migrate up start res
 
 
 def bare(command: str) -> str:
-    """The command without what shapes its output. Empty for a script, or for one that only looks around."""
+    """Returns the command without what shapes its output, or nothing for a script or one that only looks around."""
     if "\n" in command.strip() or not identity(command):
         return ""
     head = command.partition(" | ")[0]
@@ -37,7 +37,7 @@ def is_misuse(error: str, exit_code: int | None) -> bool:
 
 
 def remedy(failed: str, misuse: bool, between: Sequence[str], passed: str) -> list[str]:
-    """The commands that mended the failure, in order. None if `passed` was about something else."""
+    """Returns the commands that fixed the failure, in order, or none if `passed` was about something else."""
     if passed == failed:
         preparations = [command for command in between if not PREPARATION.isdisjoint(command.split())]
         return [*preparations, passed] if preparations else []
@@ -48,7 +48,10 @@ def remedy(failed: str, misuse: bool, between: Sequence[str], passed: str) -> li
 
 
 def _words(command: str) -> set[str]:
-    """The last program with its operands. One that takes subcommands or scripts says too little by itself."""
+    """Returns the last program and its operands.
+
+    A program that takes subcommands or scripts is left out, since it says too little by itself.
+    """
     program, *arguments = steps(command)[-1]
     operands = {word for word in arguments if not word.startswith("-") and word != "run"}
     return operands if program in ("git", "python", "node") else {program, *operands}

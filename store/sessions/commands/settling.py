@@ -1,4 +1,4 @@
-"""Whether a later command settles an earlier failure. Commands come as their programs' words, from `invocation`."""
+"""Decides whether a later command settles an earlier failure. Commands come as words, from `invocation`."""
 
 from store.sessions.commands.invocation import is_test, test_scope
 
@@ -8,10 +8,10 @@ ERRANDS = frozenset("chmod cp curl gh git glab kill ln md5 mkdir mv open read rm
 """Programs that fetch, move or look up. An agent retries them with other arguments, so any success settles them."""
 ANY_SUITE = frozenset("bazel just make mise nox task tox".split())
 NODE_SUITE = frozenset("bun npm nx pnpm turbo yarn".split())
-"""With `ANY_SUITE`: runners whose plain test task runs another's tests."""
+"""Like `ANY_SUITE`, these have a plain test task that may run the tests of another runner."""
 NODE_RUNNERS = frozenset("ava jest mocha node vitest".split())
 COMPILING = (["go", "build"], ["go", "vet"], ["cargo", "build"], ["cargo", "check"], ["dotnet", "build"])
-"""What the same program's tests cannot pass without."""
+"""Commands that must work for the same program's tests to pass."""
 MAX_STEPS = 4
 MAX_WORDS = 24
 
@@ -21,14 +21,14 @@ def is_errand(words: list[str]) -> bool:
 
 
 def suspects(steps: Steps) -> Steps:
-    """The programs of a failed command that must pass before it counts as mended."""
+    """Returns the programs of a failed command that must pass before it counts as settled."""
     first = next((position for position, words in enumerate(steps) if is_test(words)), 0)  # What is before sets up.
     work = [words for words in steps[first:] if not is_errand(words)] or steps
     return [words[:MAX_WORDS] for words in work[-MAX_STEPS:]]
 
 
 def unsettled(failed: Steps, later: Steps, *, passed: bool) -> Steps:
-    """Those of the failed programs that the later command did not run again, as a whole or within a wider run."""
+    """Returns the failed programs that the later command did not run again, alone or within a wider run."""
     runs = [words[:MAX_WORDS] for words in later]
     return [words for words in failed if not any(_includes(run, words, passed) for run in runs)]
 

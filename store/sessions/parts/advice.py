@@ -1,10 +1,10 @@
-"""What we have volunteered, so that nothing is said twice in a context window and the budget holds."""
+"""Keeps the hints that we have given, so that none is said twice in a context window and the budget holds."""
 
 from store.sessions.events import Event, Hinted
 from store.sessions.parts.part import Position, SessionPart, put_last
 
 MAX_SAID = 300
-"""More hints than any window's budget pays for."""
+"""The most hints that are kept, which is more than any window's budget pays for."""
 
 
 class Advice(SessionPart):
@@ -17,7 +17,7 @@ class Advice(SessionPart):
         self.last_step: dict[str, int] = {}
         """When each rule last spoke in this window."""
         self.tokens = 0
-        """Spent in this window."""
+        """The tokens spent on hints in this window."""
 
     def has_said(self, rule: str, key: str) -> bool:
         return f"{rule}:{key}" in self.said

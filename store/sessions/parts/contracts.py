@@ -1,4 +1,4 @@
-"""The symbols whose name or parameters the session changed, and the uses that do not fit them yet."""
+"""Keeps the symbols whose name or parameters the session changed, and the uses that do not fit them yet."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from store.sessions.parts.part import Position, SessionPart, put_last
 
 MAX_OPEN = 20
 MAX_SETTLED = 40
-"""Kept for the parameters that they once had, in case they change again."""
+"""The most symbols without misfits that are kept. Their earlier parameters matter if they change again."""
 
 
 class Contracts(SessionPart):

@@ -1,4 +1,4 @@
-"""The net effect of the session on each file that it edited, and the edits that it took back."""
+"""Keeps the net effect of the session on each file that it edited, and the edits that it took back."""
 
 from typing import TypedDict
 
@@ -6,18 +6,18 @@ from store.sessions.events import Change, Edited, EditedElsewhere, Event
 from store.sessions.parts.part import Position, SessionPart, put_last, with_last
 
 MAX_FILES = 1000
-"""Several times what a summary can name, even by folder."""
+"""The most edited files that are kept, which is several times what a summary can name, even by folder."""
 MAX_SYMBOLS = 12
 MAX_VERSIONS = 4
 MAX_REVERTS = 8
 MAX_ELSEWHERE = 12
 DIGEST_PREFIX = 10
-"""Enough to tell the versions of one file apart."""
+"""The characters of a digest that are kept, which are enough to tell the versions of one file apart."""
 
 
 class FileEdit(TypedDict):
     change: Change
-    """Against the file as the session found it."""
+    """The net change against the file as the session found it."""
     symbols: dict[str, str]
     """The net change by key, the latest last."""
     lines: list[int]
@@ -42,7 +42,7 @@ class Edits(SessionPart):
 
     def __init__(self) -> None:
         self.files: dict[str, FileEdit] = {}
-        """By path, the latest last."""
+        """The edits by path, the latest last."""
         self.forgotten = 0
         """How many of the oldest files made room for others."""
         self.reverts: list[Revert] = []
@@ -81,7 +81,7 @@ def _untouched(first: Edited) -> FileEdit:
 
 
 def _net_change(earlier: str, later: str) -> str:
-    """Empty when the two cancel out."""
+    """Returns what two changes of a symbol add up to, which is empty when they cancel out."""
     if earlier == "added":
         return "" if later == "removed" else "added"
     if earlier == "removed" and later == "added":

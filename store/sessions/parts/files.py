@@ -1,4 +1,4 @@
-"""The files that the agent has opened, by reading or editing them, and which lines of each it read."""
+"""Keeps the files that the agent has opened, by reading or editing them, and which lines of each it read."""
 
 from typing import TypedDict
 
@@ -6,7 +6,7 @@ from store.sessions.events import Edited, Event, Read
 from store.sessions.parts.part import Position, SessionPart, put_last
 
 MAX_FILES = 400
-"""More than a context window holds. Edited files are kept longer, by `Edits`."""
+"""The most files that are kept, which is more than a context window holds. `Edits` keeps edited files longer."""
 MAX_RANGES = 6
 
 
@@ -31,13 +31,13 @@ class Files(SessionPart):
 
     def __init__(self) -> None:
         self.opened: dict[str, OpenedFile] = {}
-        """By path, the latest last."""
+        """The opened files by path, the latest last."""
 
     def read(self) -> list[str]:
         return [path for path, opened in self.opened.items() if opened["reads"]]
 
     def in_window(self, window: int) -> list[str]:
-        """The files that are still in the agent's context, the latest first."""
+        """Returns the files that were last opened in this context window, the latest first."""
         return [path for path, opened in reversed(self.opened.items()) if opened["window"] == window]
 
     def has_seen(self, path: str, line: int) -> bool:

@@ -1,4 +1,4 @@
-"""What this session shows that a later one could use: commands that work, and where each request led."""
+"""Keeps what this session shows that a later one could use: commands that work, and where each request led."""
 
 from typing import TypedDict
 
@@ -6,11 +6,11 @@ from store.sessions.events import Edited, Event, Prompted, Ran
 from store.sessions.parts.part import Position, SessionPart, with_last
 
 MAX_COMMAND = 200
-"""A longer command is a script for the occasion."""
+"""The longest command that is learned. A longer one is a script for the occasion."""
 MAX_REQUEST = 1200
 MAX_FILES = 8
 FEWEST_WORDS = 4
-"""A shorter prompt, such as "yes, go on", continues the request before it."""
+"""The fewest words of a new request. A shorter prompt, such as "yes, go on", continues the one before it."""
 REMEDY_WINDOW = 4
 """How many commands after a failure may still be its remedy."""
 NOT_FOUND = 127
@@ -35,10 +35,10 @@ class Lessons(SessionPart):
     def __init__(self) -> None:
         self.request = ""
         self.files: list[str] = []
-        """Edited since that request."""
+        """The files edited since that request."""
         self.stumble: FailedAttempt | None = None
         self.latest: dict[str, Lesson] = {}
-        """By kind. Whoever journals an event passes on those of its step."""
+        """The latest lesson of each kind. Whoever journals an event passes on the lessons of its step."""
 
     def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, Prompted) and len(event.text.split(maxsplit=FEWEST_WORDS)) >= FEWEST_WORDS:
@@ -50,7 +50,7 @@ class Lessons(SessionPart):
 
     def _edited(self, event: Edited, now: Position) -> None:
         if self.stumble and self.stumble["exit_code"] != NOT_FOUND:
-            self.stumble = None  # From here on, the edit may be what mends it.
+            self.stumble = None  # From here on, the edit may be what fixes it.
         files = [path for path in self.files if path != event.path]
         files = files if event.change == "removed" else with_last(files, [event.path], MAX_FILES)
         if self.request and {*files} != {*self.files}:

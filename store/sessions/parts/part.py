@@ -1,4 +1,4 @@
-"""What a part of the session fold is, and the means of keeping one bounded."""
+"""Defines what a part of the session fold is, and the helpers that keep one bounded."""
 
 from typing import TypeVar
 
@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 class Position(NamedTuple):
-    """A place in a session. Each count includes the event at hand."""
+    """Counts how far a session has come. Each count includes the event at hand."""
 
     step: int
     """Events so far."""
@@ -20,7 +20,7 @@ class Position(NamedTuple):
 
 
 class SessionPart:
-    """One concern of a session. Its attributes are its snapshot, so they hold JSON values only: no tuple or set."""
+    """Folds the events of one concern. Its attributes are its snapshot, so they hold JSON values: no tuple or set."""
 
     CONCERNS: tuple[type, ...] = (object,)
     """The events that can change it. A large part names them, and any other event leaves it unread in its snapshot."""
@@ -40,5 +40,5 @@ def put_last(table: dict[str, T], key: str, value: T, limit: int) -> bool:
 
 
 def with_last(items: list[T], added: list[T], limit: int) -> list[T]:
-    """The newest `limit` items, where an added one that was already there moves to the end."""
+    """Appends `added` and returns the newest `limit` items. An item that was already there moves to the end."""
     return [*(item for item in items if item not in added), *added][-limit:]

@@ -1,4 +1,4 @@
-"""What the agent asked our tools, and what their answers showed it."""
+"""Keeps what the agent asked our tools, and what their answers showed it."""
 
 from typing import TypedDict
 
@@ -12,7 +12,7 @@ MAX_NEW = 20
 
 class QueryCount(TypedDict):
     times: int
-    """In the window in which it was last asked."""
+    """How often it was asked in the window in which it was last asked."""
     window: int
 
 

@@ -1,4 +1,4 @@
-"""What the user asked for, in their own words. A mere "go on" is not a request."""
+"""Keeps what the user asked for, in their own words. A mere "go on" is not a request."""
 
 import re
 from typing import TypedDict
@@ -8,7 +8,7 @@ from store.sessions.parts.part import Position, SessionPart
 
 MAX_REQUESTS = 40
 RECENT = 7
-"""These are kept whole. Of earlier ones, questions have had their answer and go, and the rest are cut short."""
+"""How many requests are kept whole. Earlier questions have had their answer and go, and the rest are cut short."""
 MAX_EARLIER_TEXT = 300
 MAX_TEXT = 2400
 END_SHARE = 4
@@ -71,7 +71,7 @@ class Requests(SessionPart):
 
 
 def excerpt(text: str, size: int) -> str:
-    """On one line, and if it is too long, its start and its end in whole words."""
+    """Returns the text on one line or, if it is too long, its start and its end in whole words."""
     text = " ".join(text.split())
     if len(text) <= size:
         return text

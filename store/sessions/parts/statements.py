@@ -1,4 +1,4 @@
-"""What the agent itself said that is worth hearing again: decisions, dead ends, and its last word on the work."""
+"""Keeps what the agent said that is worth hearing again: decisions, dead ends, and its last word on the work."""
 
 from store.sessions.events import Event, Stated
 from store.sessions.parts.part import Position, SessionPart, with_last

@@ -1,4 +1,4 @@
-"""The agent's own plan."""
+"""Keeps the agent's own todo list."""
 
 from typing import TypedDict
 
@@ -18,7 +18,7 @@ class SavedTodo(TypedDict):
 class Todos(SessionPart):
     def __init__(self) -> None:
         self.items: dict[str, SavedTodo] = {}
-        """By id, in the plan's order."""
+        """The todos by id, in the plan's order."""
 
     def open(self) -> list[SavedTodo]:
         return [item for item in self.items.values() if item["status"] in OPEN]

@@ -1,4 +1,4 @@
-"""The traces that tell where an agent is heading: its task, and its latest searches, answers and commands."""
+"""Keeps what tells where an agent is heading: its task, and its latest searches, answers and commands."""
 
 from typing import TypedDict
 
@@ -14,9 +14,9 @@ MAX_TOUCHED = 60
 MAX_STUDIED = 6
 MAX_TASK = 6000
 REPLY_WORDS = 3
-"""So few plain words ("yes, go on") add nothing to a task."""
+"""The most words of a mere reply, such as "yes, go on", which adds nothing to a task."""
 WHOLE_TASK_WORDS = 25
-"""A shorter prompt ("yes, and the tests too") continues the task before it and does not replace it."""
+"""The fewest words of a prompt that replaces the task. A shorter one ("yes, and the tests too") continues it."""
 
 
 class SavedSearch(TypedDict):
@@ -46,7 +46,7 @@ class Trail(SessionPart):
         self.leads: dict[str, SavedLead] = {}
         self.searches: list[SavedSearch] = []
         self.commands: list[str] = []
-        """Each with its error, if it had one."""
+        """The latest commands, each with its error if it had one."""
         self.touched: dict[str, bool] = {}
         """Whether each file opened since the task began was edited, in the order of their first opening."""
         self.studied: dict[str, list[str]] = {}

@@ -3,7 +3,7 @@
 import re
 
 MAX_TEXT = 60_000
-"""Beyond this a prompt is mostly a pasted file, and only its start and end are read."""
+"""The most characters that are read. A longer prompt is mostly a pasted file, so its middle is skipped."""
 MIN_LETTER_SHARE = 0.6
 WRAPPED_LINE = 60
 """A line this long that stops in mid-sentence was wrapped, not ended."""
@@ -26,7 +26,7 @@ _PASTED_PLACE = r":\d+:"
 
 
 def lines(text: str) -> list[list[str]]:
-    """The sentences of each line of prose, word for word. A list item keeps its marker; see `without_marker`."""
+    """Returns the sentences of each line of prose, word for word. A list item keeps its marker."""
     if len(text) > MAX_TEXT:
         text = f"{text[: MAX_TEXT // 2]}\n\n{text[-MAX_TEXT // 2 :]}"
     found: list[str] = []
@@ -51,7 +51,7 @@ def without_marker(sentence: str) -> str:
 
 
 def topics(sentence: str) -> set[str]:
-    """The stems of the words that say what it is about."""
+    """Returns the stems of the words that say what the sentence is about."""
     words = re.findall(r"[^\W\d][\w']{2,}", sentence.lower().replace("’", "'"))
     stems = (word.removesuffix("ing").removesuffix("s")[:7] for word in words if word not in COMMON_WORDS)
     return {stem for stem in stems if stem not in COMMON_WORDS}

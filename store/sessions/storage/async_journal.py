@@ -1,4 +1,4 @@
-"""The journal for the server: the same `operations`, run over `aiosqlite`."""
+"""Runs the journal's operations over `aiosqlite`, for the server."""
 
 import asyncio
 import sqlite3
@@ -17,7 +17,7 @@ _ROWS_PER_FETCH = 64
 
 
 class AsyncJournal(Driver):
-    """Opens its database at first use, and again when the file has been replaced. Must be closed."""
+    """Gives the server the journal. It connects at first use and after a repair, and must be closed."""
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
@@ -58,7 +58,10 @@ class AsyncJournal(Driver):
         return self._connection
 
     def _connect(self, failures: list[BaseException]) -> sqlite3.Connection:
-        """Raising here would leave the library's thread to report to a loop that may be closed by then."""
+        """Connects in the library's thread, and hands a failure back in `failures`.
+
+        Raising here would leave that thread to report to a loop that may be closed by then.
+        """
         try:
             return connect(self.project)
         except UNAVAILABLE as error:

@@ -1,4 +1,4 @@
-"""Opening the journal's file, and telling its troubles apart. Knows nothing of what the tables mean."""
+"""Opens and migrates the journal's file, and tells its errors apart. It knows nothing of what the tables mean."""
 
 import os
 import sqlite3
@@ -25,7 +25,7 @@ UNAVAILABLE = (sqlite3.DatabaseError, NewerJournalError, OSError)
 
 
 def connect(project: Project, busy_timeout: float = BUSY_TIMEOUT_SECONDS) -> sqlite3.Connection:
-    """A migrated connection in which each statement commits itself."""
+    """Returns a connection to the migrated journal, on which each statement commits itself."""
     if not os.path.exists(project.journal_path):
         project.make_dirs()
     give_up = time.monotonic() + busy_timeout
@@ -74,12 +74,15 @@ def is_damage(error: BaseException) -> bool:
 
 
 def replacement_path(project: Project) -> str:
-    """Where a rescued journal is built before it takes the damaged one's place."""
+    """Returns the path at which a repaired journal is built before it takes the damaged one's place."""
     return project.journal_path + ".rescued"
 
 
 def file_identity(project: Project) -> int | None:
-    """Differs once the file has been replaced, which an open connection does not notice. None during a rescue."""
+    """Returns a number that changes when the journal's file is replaced, or None during a repair.
+
+    An open connection does not notice that its file has been replaced.
+    """
     try:
         return None if os.path.exists(replacement_path(project)) else os.stat(project.journal_path).st_ino
     except OSError:
@@ -101,7 +104,7 @@ def _code(error: BaseException) -> int:
 
 
 def _is_at_rest(project: Project) -> bool:
-    """Whether the file alone holds everything, so that it can be read from a disk that allows no lock file."""
+    """Tells whether the file alone holds everything, so that it can be read from a disk that allows no lock file."""
     log = project.journal_path + "-wal"
     return os.path.isfile(project.journal_path) and not (os.path.exists(log) and os.path.getsize(log))
 

@@ -1,4 +1,4 @@
-"""The journal's unit, an entry: the events of one tool call or prompt, and how they are written down.
+"""Turns an entry, the events of one tool call or prompt, into a row of the journal and back.
 
 Secrets are taken out here, on the only way to the database and the spool.
 """
@@ -54,7 +54,7 @@ def encode_events(events: Iterable[Event]) -> str:
 
 
 def decode_events(text: str) -> list[Event]:
-    """Leaves out what this version does not know, and what damage has made unreadable."""
+    """Reads stored events, leaving out what this version does not know and what damage has made unreadable."""
     try:
         return [_revive(_KINDS[kind], fields) for kind, *fields in json.loads(text) if kind in _KINDS]
     except (ValueError, TypeError):
@@ -71,7 +71,7 @@ def all_redacted(events: Iterable[Event]) -> list[Event]:
 
 
 def storable(text: str) -> str:
-    """SQLite refuses the lone surrogates that stand for bytes in a file name that is not UTF-8."""
+    """Replaces the lone surrogates that stand for a file name's bytes when it is not UTF-8. SQLite refuses them."""
     return text.encode("utf-8", "replace").decode()
 
 

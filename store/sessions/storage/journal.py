@@ -1,4 +1,4 @@
-"""The journal for hooks and commands: `operations` run over `sqlite3`, with damage mended on the way."""
+"""Runs the journal's operations over `sqlite3`, for hooks and commands."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -23,7 +23,10 @@ __all__ = ["Journal", "JournalError"]
 
 
 class Journal(Driver):
-    """Opens its database at first use. Appending does not fail for a locked, damaged or newer one: it spools."""
+    """Gives a hook or a command the journal, and connects at first use.
+
+    Appending does not fail when the database is locked, damaged or newer: the entry goes to the spool.
+    """
 
     def __init__(self, project: Project, busy_timeout: float = BUSY_TIMEOUT_SECONDS) -> None:
         super().__init__(project)
@@ -37,14 +40,14 @@ class Journal(Driver):
         self.close()
 
     def append(self, entry: Entry) -> bool:
-        """Whether the entry was new."""
+        """Records an entry, and returns whether it was new."""
         return self.run(operations.append(self.project, entry))
 
     def session(self, key: SessionKey) -> Session:
         return self.run(operations.load(self.project, key)).session
 
     def sessions(self) -> list[SessionInfo]:
-        """The most recently active first."""
+        """Returns all sessions, the most recently active first."""
         self._drain_spool()
         return self.run(operations.sessions())
 
@@ -53,7 +56,7 @@ class Journal(Driver):
         return self.run(operations.entries(key))
 
     def mark(self, key: SessionKey, name: str) -> Any:
-        """A JSON value kept beside a session, such as how far its transcript has been read. None until it is set."""
+        """Returns a JSON value kept beside a session, such as how far its transcript was read, or None if unset."""
         return self.run(operations.mark(key, name))
 
     def set_mark(self, key: SessionKey, name: str, value: object) -> None:
@@ -61,7 +64,7 @@ class Journal(Driver):
 
     @property
     def connection(self) -> sqlite3.Connection:
-        """For the other tables of this database. Each statement commits itself."""
+        """Returns the open connection, on which each statement commits itself."""
         self.run(_touch())
         return self._connected()
 

@@ -1,8 +1,7 @@
-"""Everything that is asked of the journal, with its SQL, written once and tied to no driver.
+"""Defines everything that is asked of the journal, with its SQL, once for both drivers.
 
-An operation is a generator: it yields a statement, and is sent its rows (for a write, one empty row for each that
-it changed) or has its error thrown in. `journal` runs operations over `sqlite3`, and `async_journal` over
-`aiosqlite`.
+An operation is a generator: it yields a statement, and is sent its rows (for a write, one empty row for each that it
+changed) or has its error thrown in. `journal` runs operations over `sqlite3`, and `async_journal` over `aiosqlite`.
 """
 
 import json
@@ -46,7 +45,7 @@ class Folded(NamedTuple):
 
 
 class AnnouncedCall(NamedTuple):
-    """A tool call that a hook saw begin."""
+    """Describes a call of one of our tools that a hook saw begin, so that the server can find its session."""
 
     key: SessionKey
     call_id: str
@@ -57,7 +56,7 @@ class AnnouncedCall(NamedTuple):
 
 
 def append(project: Project, entry: Entry) -> Operation[bool]:
-    """Whether the entry is new. One that the database cannot take goes to the spool."""
+    """Records an entry, and returns whether it was new. One that the database cannot take goes to the spool."""
     row = to_row(entry)
     try:
         yield from drain_spool(project)
@@ -68,13 +67,14 @@ def append(project: Project, entry: Entry) -> Operation[bool]:
 
 
 def drain_spool(project: Project) -> Operation[None]:
+    """Moves the spooled entries into the database, the oldest first."""
     for path, row in spool.waiting(project):
         yield _APPEND, row
         spool.remove(path)
 
 
 def load(project: Project, key: SessionKey, *, checkpoints_later: bool = False) -> Operation[Folded]:
-    """The checkpoint and the entries since, spooled ones included."""
+    """Folds a session from its checkpoint and the entries since, spooled ones included, and checkpoints it if due."""
     owner = key_row(key)
     spooled = [row for _, row in spool.waiting(project) if owner.items() <= row.items()]
     session, last = yield from _restore(owner)
@@ -97,7 +97,10 @@ def load(project: Project, key: SessionKey, *, checkpoints_later: bool = False) 
 
 
 def checkpoint(project: Project, key: SessionKey, folded: Folded, applied: Sequence[Event]) -> Operation[None]:
-    """Saves a session that has taken `applied` in since it was loaded. If the journal says otherwise, that counts."""
+    """Saves a session to which `applied` has been applied since it was loaded.
+
+    If the journal has gained anything else in the meantime, the session is loaded from the journal instead.
+    """
     owner = key_row(key)
     rows = yield _SINCE, {**owner, "last": folded.entry}
     journalled = ",".join(text[1:-1] for _, _, text in rows)
@@ -110,12 +113,15 @@ def checkpoint(project: Project, key: SessionKey, folded: Folded, applied: Seque
 
 
 def is_slow_to_fold(events: Iterable[Event]) -> bool:
-    """Such events are checkpointed at once, or every hook until the next checkpoint would pay for them again."""
+    """Tells whether any of these events is costly to apply.
+
+    Such events are checkpointed at once, or every hook until the next checkpoint would pay for them again.
+    """
     return any(isinstance(event, Prompted | Surveyed | Ran) for event in events)
 
 
 def append_new_hints(project: Project, entry: Entry, seen: int) -> Operation[Sequence[Event]]:
-    """Appends our own events, less the hints that a parallel hook has given since entry `seen`. Returns the rest."""
+    """Appends and returns our own events, less the hints that a parallel hook has given since entry `seen`."""
     with suppress(*UNAVAILABLE):
         yield "BEGIN IMMEDIATE", {}
     others = [event for later in (yield from entries(entry.key, seen)) for event in later.events]
@@ -142,20 +148,20 @@ def numbered_entries(key: SessionKey, after: int) -> Operation[list[tuple[int, E
 
 
 def entries_since(at: float) -> Operation[list[Entry]]:
-    """Of all sessions, among the last few hundred."""
+    """Returns the entries of all sessions from this time on, looking only among the last few hundred."""
     query = f"{_ENTRIES} WHERE id > (SELECT max(id) FROM entries) - {RECENT_ENTRIES} AND at >= :at"
     return [_entry(row) for row in (yield query, {"at": at})]
 
 
 def sessions(key: SessionKey | None = None) -> Operation[list[SessionInfo]]:
-    """All of them, the most recently active first, or only the one with this key."""
+    """Returns all sessions, the most recently active first, or only the one with this key."""
     query = f"SELECT * FROM sessions WHERE {_OWNER if key else 'true'} ORDER BY updated DESC"
     rows = yield query, key_row(key) if key else {}
     return [SessionInfo(SessionKey(*row[:2]), *row[2:]) for row in rows]
 
 
 def latest_session(root: str) -> Operation[SessionInfo | None]:
-    """The main agent's session that was last active in this work tree. An empty one only for want of another."""
+    """Returns the main agent's session that was last active in this work tree, preferring one that did something."""
     known = yield from sessions()
     here = [info for info in known if not info.key.agent_id and info.root in ("", storable(root))]
     query = (
@@ -175,7 +181,7 @@ def mark(key: SessionKey, name: str) -> Operation[Any]:
 
 
 def set_mark(key: SessionKey, name: str, value: object) -> Operation[None]:
-    """A mark is a reader's place, not history: one that cannot be written is done without."""
+    """Keeps a JSON value beside a session. A mark is not history, so one that cannot be written is done without."""
     row = {**key_row(key), "name": name, "value": json.dumps(value)}
     with suppress(*UNAVAILABLE):
         yield "REPLACE INTO marks VALUES (:session_id, :agent_id, :name, :value)", row
@@ -187,7 +193,7 @@ def announce(call: AnnouncedCall) -> Operation[None]:
 
 
 def claim(call_id: str, fingerprint: str, likely: SessionKey) -> Operation[AnnouncedCall | None]:
-    """Takes the announced call with this id, or without one, that with this fingerprint, preferring `likely`'s."""
+    """Takes the announced call with this id or, given none, with this fingerprint, preferring one of `likely`."""
     rows = yield _CLAIM, {**key_row(likely), "call_id": storable(call_id), "fingerprint": fingerprint}
     for rowid, session_id, agent_id, *rest in rows:
         with suppress(*UNAVAILABLE):  # It is this call's all the same, and will expire.

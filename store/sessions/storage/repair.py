@@ -1,4 +1,4 @@
-"""Setting a damaged journal aside and carrying over every row that can still be read; and saying that it happened."""
+"""Repairs a damaged journal: sets it aside, carries over every row that can still be read, and tells the user."""
 
 import glob
 import os
@@ -34,7 +34,10 @@ _PAGE_COUNT_FIELD = slice(28, 32)
 
 
 def repair(project: Project) -> None:
-    """Raises `TimeoutError` while another process is at it."""
+    """Replaces a damaged journal with what can be read of it, and leaves a sound one alone.
+
+    Raises `TimeoutError` while another process is repairing it.
+    """
     path, rescued = project.journal_path, replacement_path(project)
     scratch = os.path.join(project.cache_dir, "rescue")
     with FileLock(path + ".lock", timeout=BUSY_TIMEOUT_SECONDS):
@@ -58,7 +61,7 @@ def damaged_copies(project: Project) -> list[str]:
 
 
 def journal_problems(project: Project) -> list[str]:
-    """What the user should know about the journal, each with its remedy. Mends damage that it finds."""
+    """Returns what the user should know about the journal, each with its remedy, and repairs damage that it finds."""
     problems = []
     if os.path.exists(project.journal_path):
         try:
@@ -100,7 +103,10 @@ def _copy(path: str, copy: str) -> str:
 
 
 def _carry_over(damaged: str, target: sqlite3.Connection, scratch: str) -> None:
-    """Reads a copy, with a new first page if its own is lost, so that the file set aside stays as it was."""
+    """Copies the readable rows of the damaged journal into `target`.
+
+    It reads a copy, with a new first page if its own is lost, so that the file set aside stays as it was.
+    """
     tables = [table for (table,) in target.execute(_TABLES) if table not in _NOT_CARRIED]
     copy = _copy(damaged, os.path.join(scratch, "damaged"))
     if not _has_schema(copy):
@@ -121,7 +127,7 @@ def _has_schema(path: str) -> bool:
 
 
 def _first_page(folder: str) -> bytes:
-    """A new journal's header and schema. Its tables start on the same pages as those of the damaged one."""
+    """Returns a new journal's header and schema, whose tables start on the same pages as the damaged one's."""
     path = os.path.join(folder, "new")
     with closing(open_file(path)) as connection:
         (size,) = connection.execute("PRAGMA page_size").fetchone()
@@ -138,7 +144,7 @@ def _copy_table(table: str, source: sqlite3.Connection, target: sqlite3.Connecti
 
 
 def _readable_rows(table: str, source: sqlite3.Connection) -> Iterator[tuple[str, Any]]:
-    """After a bad page, tries ever further ids until one leads to a good page."""
+    """Yields the rows that can be read. After a bad page, it tries ever further ids until one leads to a good page."""
     last = gap = 0
     while gap < WIDEST_HOLE:
         try:

@@ -1,4 +1,4 @@
-"""Sessions by the start of their ids, as people and agents name them."""
+"""Finds and names sessions by the start of their ids, as people and agents write them."""
 
 from collections.abc import Iterable, Sequence
 
@@ -9,7 +9,7 @@ SHORT_ID = 8
 
 
 def named_session(known: Sequence[SessionInfo], session_id: str) -> SessionInfo:
-    """The main agent's session with this id, or the only one whose id starts so."""
+    """Returns the main agent's session with this id, or the only one whose id starts with it."""
     main = [info for info in known if not info.key.agent_id]
     matches = [info for info in main if info.key.session_id == session_id] or [
         info for info in main if info.key.session_id.startswith(session_id)
@@ -21,7 +21,7 @@ def named_session(known: Sequence[SessionInfo], session_id: str) -> SessionInfo:
 
 
 def short_id(session_id: str, ids: Iterable[str]) -> str:
-    """Enough of an id to tell it from the others."""
+    """Returns as much of an id as tells it from the others."""
     others = [other for other in ids if other != session_id]
     beginnings = (session_id[:length] for length in range(SHORT_ID, len(session_id)))
     return next((each for each in beginnings if not any(other.startswith(each) for other in others)), session_id)

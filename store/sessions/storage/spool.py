@@ -1,4 +1,4 @@
-"""Entries that the database could not take, waiting for the next writer. One file each, so that no lock is needed."""
+"""Holds the entries that the database could not take, until the next writer. Each is a file, so no lock is needed."""
 
 import json
 import os
@@ -30,7 +30,7 @@ def put(project: Project, row: Row) -> None:
 
 
 def waiting(project: Project) -> list[tuple[str, Row]]:
-    """Each file with its row, oldest first."""
+    """Returns each spooled file with its row, the oldest first."""
     try:
         names = sorted(os.listdir(spool_dir(project)))
     except OSError:
@@ -45,7 +45,7 @@ def remove(path: str) -> None:
 
 
 def _read(path: str) -> Row | None:
-    """None if another writer has just taken it in, or a power cut left it empty."""
+    """Returns a file's row, or None if another writer has just drained it or a power cut left it empty."""
     try:
         with open(path, "rb") as file:
             row = json.load(file)

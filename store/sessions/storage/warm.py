@@ -11,20 +11,20 @@ from store.sessions.storage.entries import Entry
 from store.sessions.storage.operations import Folded, Operation
 
 RELOAD_EVERY = 4 * operations.CHECKPOINT_EVERY
-"""Entries. Only a whole load writes the checkpoint that hooks start from."""
+"""The entries after which a session is loaded whole again. Only that writes the checkpoint that hooks start from."""
 
 
 class _Cached(NamedTuple):
     key: SessionKey
     folded: Folded
     step: int
-    """The session's step as it was lent."""
+    """The session's step when it was handed out."""
     age: int
     """Entries since it was last loaded whole."""
 
 
 class WarmSession:
-    """Lends a session, and takes it back if the borrower applied to it exactly the entry that it journalled."""
+    """Hands out a session, and uses it again if the caller applied to it exactly the entry that it journalled."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -42,7 +42,11 @@ class WarmSession:
         return self._cached.folded.session
 
     def recorded(self, entry: Entry) -> None:
-        """A hint may have changed the answer, and so its event, after that was applied."""
+        """Takes note of the entry that the caller journalled for the session that it was handed.
+
+        After a hint the session is not used again: the hint may have changed the answer, and so an event already
+        applied.
+        """
         cached = self._cached
         is_exact = (
             cached and cached.key == entry.key and cached.folded.session.now.step == cached.step + len(entry.events)
@@ -51,7 +55,10 @@ class WarmSession:
 
 
 def _advanced(cached: _Cached, recorded_at: float) -> Operation[_Cached | None]:
-    """None unless our own entry is the next in the journal, and those after it can be applied in order."""
+    """Applies the later entries to the cached session.
+
+    Returns None unless our own entry is the next in the journal, and those after it can be applied in order.
+    """
     session, last = cached.folded
     numbered = yield from operations.numbered_entries(cached.key, last)
     later = [event for _, entry in numbered[1:] for event in entry.events]

@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 
 from hints.quoting import defuse
-from hints.situation import NO_SOURCES, Hint, Situation, Sources
+from hints.situation import NO_SOURCES, Hint, HintSettings, Situation, Sources
 from hints.tokens import estimate
 from store.code.model.view import CodeView
 from store.records import NamedTuple
 from store.sessions.events import Edited, Event, Hinted, Planned, Prompted, Queried, Ran, Read, Reshaped
 from store.sessions.session import Session
-from store.settings import Settings
 
 MAX_HINTS = 2
 """In one reply. More read as noise, and the rest can wait for the next event."""
@@ -56,7 +55,7 @@ def advise(
     session: Session,
     events: Sequence[Event],
     code: CodeView,
-    settings: Settings,
+    settings: HintSettings,
     sources: Sources = NO_SOURCES,
     max_tokens: int | None = None,
 ) -> list[Hinted]:

@@ -9,12 +9,24 @@ from store.memory.model import Memory
 from store.records import NamedTuple
 from store.sessions.events import Event
 from store.sessions.session import Session
-from store.settings import Settings
 
 if TYPE_CHECKING:
     from hints.ranking.model import Weights
 
 E = TypeVar("E")
+
+
+class HintSettings(Protocol):
+    """Gives the user's settings that decide how much is said."""
+
+    @property
+    def hints(self) -> str: ...
+
+    @property
+    def hint_tokens(self) -> int: ...
+
+    @property
+    def session_hint_tokens(self) -> int: ...
 
 
 class Disk(Protocol):
@@ -55,7 +67,7 @@ class Situation(NamedTuple):
     events: Sequence[Event]
     """What has just happened: one tool call, or one prompt."""
     code: CodeView
-    settings: Settings
+    settings: HintSettings
     sources: Sources
 
     def latest(self, kind: type[E]) -> E | None:

@@ -10,8 +10,9 @@ from hints.summary.section import Form, Picture
 from hints.tokens import estimate
 from store.code.model.view import CodeView
 from store.sessions.session import Session
-from store.settings import LONGEST_SUMMARY
 
+DEFAULT_TOKENS = 2000
+"""The budget when a caller gives none. It equals the default of the `summary_tokens` setting."""
 MAX_CHARACTERS = 9500
 """Claude Code replaces more than 10,000 characters from a hook with a preview. It counts UTF-16 units."""
 HEADING = "# Where this session stands\nFrom Session Sidecar's journal. Only text in «» is the user's own."
@@ -44,9 +45,7 @@ class Summary(NamedTuple):
     """Whether every section is in its richest form."""
 
 
-def summarize(
-    session: Session, code: CodeView, sources: Sources = NO_SOURCES, max_tokens: int = LONGEST_SUMMARY
-) -> str:
+def summarize(session: Session, code: CodeView, sources: Sources = NO_SOURCES, max_tokens: int = DEFAULT_TOKENS) -> str:
     """Empty when there is nothing to restore. It does not say why it is given: no compaction may have happened."""
     return Draft(session, code, sources).fit(max_tokens).text
 

@@ -15,24 +15,27 @@ from store.sessions.events import Edited, Event, Hinted, Planned, Prompted, Quer
 from store.sessions.session import Session
 
 MAX_HINTS = 2
-"""In one reply. More read as noise, and the rest can wait for the next event."""
+"""One reply holds at most this many hints. More read as noise, and the rest can wait for the next event."""
 SHORTEST_HINT = 15
-"""Tokens. With less room a rule is not even run."""
+"""A rule is not run when there is room for fewer tokens than this."""
 SUGGESTION_SHARE = 0.7
-"""Of a window's budget. The remainder is kept for warnings."""
+"""Suggestions may use this share of a window's budget. The remainder is kept for warnings."""
 
 
 class Rule(NamedTuple):
     name: str
     function: str
-    """`module:function` under `hints.rules`, imported only when it is triggered. It yields its best `Hint` first."""
+    """Names the rule as `module:function` under `hints.rules`.
+
+    It is imported only when it is triggered, and yields its best `Hint` first.
+    """
     triggers: tuple[type, ...]
     warns: bool = False
     """A warning says that something is wrong, and is given in quiet mode too. The rest are suggestions."""
     budgeted: bool = True
-    """False only for a rule that bounds its own text, and whose silence would leave broken code unmentioned."""
+    """This is false only for a rule that bounds its own text, and whose silence would leave broken code unmentioned."""
     sure: bool = False
-    """A suggestion that runs in quiet mode too, and itself holds back all but its surest hints there."""
+    """Marks a suggestion that runs in quiet mode too, and itself holds back all but its surest hints there."""
 
 
 RULES: tuple[Rule, ...] = (
@@ -48,7 +51,7 @@ RULES: tuple[Rule, ...] = (
     Rule("untested", "commands:edited_since_tests", (Read, Ran, Planned, Prompted, Queried)),
     Rule("key_symbol", "queries:unseen_key_symbol", (Queried,)),
 )
-"""The most urgent first."""
+"""Lists the rules, the most urgent first."""
 
 
 def advise(
@@ -59,7 +62,10 @@ def advise(
     sources: Sources = NO_SOURCES,
     max_tokens: int | None = None,
 ) -> list[Hinted]:
-    """The hints to deliver, in at most `max_tokens`. The session has taken `events` in; journal what is returned."""
+    """Returns the hints to deliver, in at most `max_tokens`.
+
+    The session must already have applied `events`, and the caller journals what is returned.
+    """
     if settings.hints == "off":
         return []
     situation = Situation(session, events, code, settings, sources)

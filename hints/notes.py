@@ -1,4 +1,4 @@
-"""Which remembered notes bear on the work at hand, and how a note is worded so that it passes for nothing else."""
+"""Chooses the notes that bear on the work at hand, and words each so that it passes for nothing but a note."""
 
 from collections.abc import Sequence
 
@@ -8,13 +8,13 @@ from store.sessions.events import Edited, Event, Queried, Read
 from store.sessions.session import Session
 
 LEAST_CLOSENESS = 0.25
-"""One rare word shared by a short prompt and a short note, or more as either grows."""
+"""A match needs one rare word shared by a short prompt and a short note, or more as either grows."""
 SHORTEST_NAME = 4
 """A prompt that holds a shorter symbol name probably does not mean the symbol."""
 SHOWN_TEXT = 300
 SHOWN_FILES = 4
 RECENT_EDITS = 5
-"""The files in which a summary looks for code that has moved."""
+"""A summary looks for code that has moved in this many of the latest edited files."""
 
 
 def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
@@ -30,7 +30,7 @@ def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
 
 
 def for_summary(session: Session, memory: Memory) -> list[str]:
-    """The project's constraints and decisions, and the notes on what the session touched or was asked, by worth."""
+    """Words the project's constraints and decisions, and the notes on what the session touched or was asked."""
     notes = memory.written(list(session.edits.files)[-RECENT_EDITS:])
     paths = [*session.edits.files, *session.files.opened] if notes else []
     bearing = [
@@ -54,7 +54,7 @@ def touched_by(events: Sequence[Event], notes: Sequence[Note]) -> list[Note]:
 
 
 def matching(prompt: str, notes: Sequence[Note], least: float = LEAST_CLOSENESS) -> list[Note]:
-    """The notes whose words, file or symbol the prompt shares, the best first."""
+    """Returns the notes whose words, file or symbol the prompt shares, the best first."""
     if not notes:
         return []
     from store.memory.similarity import WordWeights, keywords
@@ -88,7 +88,7 @@ def _touches(event: Event, place: Anchor) -> bool:
 
 
 def _nested(one: str, other: str) -> bool:
-    """Whether either symbol holds the other. The empty key is the module, which holds all."""
+    """Tells whether either symbol holds the other. The empty key is the module, which holds all."""
     outer, inner = sorted((one, other), key=len)
     return not outer or f"{inner}.".startswith(f"{outer}.")
 

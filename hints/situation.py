@@ -1,4 +1,4 @@
-"""All that a hint rule or the summary may know, and what a rule gives back."""
+"""Defines all that a hint rule or the summary may know, and what a rule gives back."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -31,25 +31,25 @@ class HintSettings(Protocol):
 
 class Disk(Protocol):
     def digest(self, path: str) -> str | None:
-        """The content hash of a file as it is now: None when it is absent, and empty when it cannot be read."""
+        """Returns the content hash of a file as it is now: None when it is absent, and empty when it cannot be read."""
 
     def tree_holding(self, path: str, digest: str) -> str:
-        """The folder of another work tree of the repository in which the file has these contents; else empty."""
+        """Returns the folder of another work tree of the repository in which the file has these contents, if any."""
 
 
 class Sources(NamedTuple):
-    """What is known beyond the session and the graph. A caller gives what it has."""
+    """Holds what is known beyond the session and the graph. A caller gives what it has."""
 
     disk: Disk | None = None
     memory: Memory | None = None
     weights: "Weights | None" = None
-    """In place of the shipped ones, for a replay."""
+    """A replay gives these in place of the shipped weights."""
     log_failure: Callable[[str], None] | None = None
-    """Called while the exception is being handled. A replay gives none: it must not score a faulty run."""
+    """This is called while the exception is being handled. A replay gives none: it must not score a faulty run."""
 
     @contextmanager
     def containing(self, part: str) -> Iterator[None]:
-        """A failure in this part of a reply is logged, and the other parts are still given."""
+        """Logs a failure in one part of a reply, so that the other parts are still given."""
         try:
             yield
         except Exception:
@@ -63,9 +63,9 @@ NO_SOURCES = Sources()
 
 class Situation(NamedTuple):
     session: Session
-    """With `events` already applied."""
+    """The session has already applied `events`."""
     events: Sequence[Event]
-    """What has just happened: one tool call, or one prompt."""
+    """This is what has just happened: one tool call, or one prompt."""
     code: CodeView
     settings: HintSettings
     sources: Sources
@@ -79,4 +79,4 @@ class Hint(NamedTuple):
     """Two hints of a rule with one key are the same hint."""
     text: str
     files: tuple[str, ...] = ()
-    """The files that it suggests opening."""
+    """These are the files that it suggests opening."""

@@ -11,7 +11,7 @@ MARGIN = 1.06
 """Lifts the fitted prices over the true count for nearly all code and English."""
 BASE_COST = 3
 UNITS = 50
-"""Parts of a token, chosen so that any price fits a byte."""
+"""A token is divided into this many parts, so that any price fits a byte."""
 
 
 def estimate(text: str) -> int:
@@ -24,7 +24,10 @@ def estimate(text: str) -> int:
 
 
 class _Alphabet:
-    """At most sixteen kinds of byte, so that two neighbours fit in one. Any other byte is of the kind `.`."""
+    """Sorts bytes into at most sixteen kinds, so that two neighbours fit in one byte.
+
+    Any other byte is of the kind `.`.
+    """
 
     def __init__(self, members: dict[str, Iterable[int]]) -> None:
         self.kinds = "." + "".join(members)
@@ -34,14 +37,17 @@ class _Alphabet:
                 self._table[value] = self.kinds.index(kind)
 
     def reduce(self, data: bytes) -> tuple[bytes, bytes]:
-        """Each byte's kind, and each byte's kind together with that of the one before."""
+        """Returns each byte's kind, and each byte's kind together with that of the one before."""
         kinds = data.translate(self._table)
         number = int.from_bytes(kinds)
         return kinds, (number | number >> 4).to_bytes(len(kinds))
 
 
 class _Prices:
-    """Single kinds and pairs of two kinds are summed in one pass. Any other pattern takes a pass of its own."""
+    """Prices a text by the patterns of byte kinds in it.
+
+    Single kinds and pairs of two kinds are summed in one pass. Any other pattern takes a pass of its own.
+    """
 
     def __init__(self, alphabet: _Alphabet, prices: dict[str, float]) -> None:
         self._of_pairs = bytearray(256)

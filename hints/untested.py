@@ -1,15 +1,15 @@
-"""Which edited code has not been through its tests since, for the hint and the summary alike."""
+"""Finds which edited code has not been through its tests since, for the hint and the summary alike."""
 
 from store.code.model.view import CodeView
 from store.sessions.commands.invocation import test_targets
 from store.sessions.session import Session
 
 CHECKED_FILES = 20
-"""The latest edits; each costs a look at the graph."""
+"""This many of the latest edits are checked. Each costs a look at the graph."""
 
 
 def untested_edits(session: Session, code: CodeView) -> dict[str, list[str]]:
-    """The source files edited after their tests last ran, the latest first, under the command that ran those."""
+    """Returns the source files edited after their tests last ran, latest first, under the command that ran those."""
     runs = [(run, test_targets(run["command"])) for run in reversed(session.commands.test_runs.values())]
     untested: dict[str, list[str]] = {}
     for path in list(reversed(session.edits.files))[:CHECKED_FILES] if runs else ():
@@ -24,7 +24,10 @@ def untested_edits(session: Session, code: CodeView) -> dict[str, list[str]]:
 
 
 def _reaches(targets: list[str], paths: list[str]) -> bool:
-    """Runners name tests by file, folder or dotted module, and not always from the root."""
+    """Tells whether a command's targets take in any of these test files.
+
+    Runners name tests by file, folder or dotted module, and not always from the root.
+    """
     places = [f"/{path.rpartition('.')[0]}/".replace(".", "/") for path in paths]
     for target in targets:
         name = target.partition("::")[0]

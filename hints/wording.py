@@ -1,4 +1,4 @@
-"""Small turns of English that answers and hints share."""
+"""Provides the small phrases that answers and hints share."""
 
 
 def counted(count: int, noun: str) -> str:

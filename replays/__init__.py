@@ -1,1 +1,1 @@
-"""How good it is: recorded sessions through the live code, with metrics, baselines and benchmarks."""
+"""Measures the product: it plays recorded sessions through the live code, with metrics, baselines and benchmarks."""

@@ -1,4 +1,4 @@
-"""The `sidecar-replay` command."""
+"""Defines the `sidecar-replay` command."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""How the peer, codegraph, is run: offline, and away from the user's own settings."""
+"""Sets up the peer, codegraph, to run offline and away from the user's own settings."""
 
 import os
 from pathlib import Path

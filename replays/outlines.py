@@ -1,4 +1,4 @@
-"""How many tokens an outline saves over reading a long file whole."""
+"""Measures how many tokens an outline saves over reading a long file whole."""
 
 from collections.abc import Callable, Iterator, Sequence
 from statistics import median
@@ -22,11 +22,14 @@ class Saving(NamedTuple):
     path: str
     is_test: bool
     saved: dict[str, float]
-    """By depth, as a share of the tokens in the file's bare text."""
+    """Holds the saving at each depth, as a share of the tokens in the file's bare text."""
 
 
 def savings(reader: IndexReader, count: Callable[[str], int]) -> Iterator[Saving]:
-    """Each long source file, outlined without a budget: a cut answer would flatter the figure."""
+    """Yields the saving on each long source file.
+
+    Files are outlined without a budget, since a cut answer would flatter the figure.
+    """
     context = ToolContext(reader.project, reader, Session(), SessionKey(""), Settings(), Sources(), MAX_NUMBER)
     for file in reader.files():
         if file.language and not file.skipped and file.lines > LONG_FILE_LINES and (text := context.read(file.path)):

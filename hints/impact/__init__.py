@@ -1,1 +1,1 @@
-"""What a change reaches and breaks: fit of calls, spread through the graph, tests and risk."""
+"""Works out what a change reaches and breaks: calls that no longer fit, indirect users, tests and risk."""

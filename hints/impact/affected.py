@@ -1,4 +1,4 @@
-"""The tests that a change reaches, nearest first."""
+"""Finds the tests that a change reaches, nearest first."""
 
 import posixpath
 from collections.abc import Sequence
@@ -11,21 +11,24 @@ from store.code.model.words import terms
 
 TEST_WORDS = frozenset({"test", "tests", "spec", "specs"})
 DOUBT = 1.5
-"""How much further off a test counts when the way to it is only possible."""
+"""A test counts as this much further off when the way to it is only possible."""
 MAX_PAIRED = 12
-"""Impacted files, nearest first, whose namesake tests are looked for."""
+"""Tests named after a file are looked for in this many impacted files, nearest first."""
 
 
 class AffectedTest(NamedTuple):
     symbol: Symbol
-    """A test, a test's class or helper, or a test file's top level."""
+    """This is a test, a test's class or helper, or a test file's top level."""
     line: int
     depth: int
-    """Uses between the test and the change; 0 for a test that is itself changed."""
+    """Counts the uses between the test and the change. It is 0 for a test that is itself changed."""
 
 
 def affected_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> list[AffectedTest]:
-    """By file: the nearest, then those named after the changed code, then those with most tests; helpers last."""
+    """Returns the tests that a change reaches, grouped by file.
+
+    The nearest come first, then those named after the changed code, then the files with most tests; helpers come last.
+    """
     found = [AffectedTest(root, root.line, 0) for root in roots if root.is_test]
     found += [AffectedTest(each.symbol, each.edge.line, each.depth) for each in spread.reached if each.symbol.is_test]
     found += _namesake_tests(code, roots, spread, {test.symbol.file_path for test in found})
@@ -50,7 +53,7 @@ def affected_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> l
 
 
 def _namesake_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread, known: set[str]) -> list[AffectedTest]:
-    """Tests named after an impacted file that they use. They often reach it in ways that no graph sees."""
+    """Returns the tests named after an impacted file that they use. They often reach it in ways that no graph sees."""
     depths = {root.file_path: 2 for root in roots if not root.is_test}
     for each in spread.production:
         if len(depths) >= MAX_PAIRED:
@@ -67,7 +70,10 @@ def _namesake_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread, kno
 
 
 def _namesake(code: CodeView, path: str) -> Symbol | None:
-    """Of several, the one whose path is most like the file's."""
+    """Returns the test file that is named after this file.
+
+    Of several, it takes the one whose path is most like the file's.
+    """
     words, stem = _stem_words(path), _stem(path).lower().replace("_", "")
     alike = [user for user in code.file_links(path)[1] if stem in user.lower().replace("_", "")]
     modules = [code.symbol(user, "") for user in alike if _stem_words(user) == words]

@@ -1,4 +1,4 @@
-"""The uses of a symbol that a change to it breaks. Only resolved edges count, since each becomes a warning."""
+"""Finds the uses of a symbol that a change to it breaks. Only resolved edges count, since each becomes a warning."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -14,7 +14,7 @@ class Broken(NamedTuple):
     line: int
     reason: str
     changed: str
-    """The key of the symbol that changed."""
+    """This is the key of the symbol that changed."""
 
 
 def broken_by_parameters(
@@ -24,7 +24,10 @@ def broken_by_parameters(
     new: Parameters,
     rewritten: Callable[[Edge], bool] = lambda _: False,
 ) -> list[Broken]:
-    """Calls, then overrides. A call that was `rewritten` with the change is trusted to have its arguments in order."""
+    """Returns the calls, then the overrides, that new parameters break.
+
+    A call that was `rewritten` with the change is trusted to have its arguments in order.
+    """
     file = code.file(symbol.file_path)
     language = file.language if file else ""
     broken = []
@@ -40,7 +43,10 @@ def broken_by_parameters(
 
 
 def broken_by_renaming(code: CodeView, symbol: Symbol, new_name: str) -> list[Broken]:
-    """For a rename that is still to be made. Calls of a class or a base do not name this symbol, and are spared."""
+    """Returns the uses that a proposed rename would break.
+
+    Calls of a class or a base do not name this symbol, and are spared.
+    """
     reasons = {"overrides": f"would no longer override `{new_name}`", "imports": "imports the old name"}
     return [
         Broken(edge.symbol, edge.line, reasons.get(edge.kind, "uses the old name"), symbol.key)

@@ -1,4 +1,4 @@
-"""The shell command that runs some test files, in the form that was seen to work here if there is one."""
+"""Builds the shell command that runs some test files, in the form that was seen to work here if there is one."""
 
 import posixpath
 import re
@@ -9,18 +9,21 @@ from typing import NamedTuple
 from hints.impact.runners import ReadFile, Run, run_for
 
 MAX_FILES = 6
-"""The nearest files are a check that takes seconds; further ones are the whole suite's job."""
+"""A command runs at most this many files.
+
+The nearest are a check that takes seconds; further ones are the whole suite's job.
+"""
 MAX_COMMANDS = 3
 
 WORD = r"""(?:[^\s'";&|]|'[^']*'|"[^"]*")+|[;&|]+"""
 SET_UP = frozenset({"source", ".", "export", "conda", "nvm"})
-"""Steps before a proven command that are repeated with it. Others, such as `git stash`, must not be."""
+"""These steps before a proven command are repeated with it. Others, such as `git stash`, must not be."""
 SETTINGS = frozenset({"--settings", "--ds", "--parallel", "--config", "-c", "-p", "-n", "--features", "--tags", "-P"})
-"""Options with a value that say how to run."""
+"""These options take a value and say how to run."""
 SELECTORS = frozenset(
     {"-k", "-m", "-t", "-g", "-e", "-run", "--grep", "--filter", "--tests", "--test", "-Dtest", "--lf"}
 )
-"""Options that say what to run."""
+"""These options say what to run."""
 SWITCHES = frozenset({"-q", "-x", "-s", "-vv", "-race", "--offline", "--noinput", "--keepdb", "--run", "--no-header"})
 SCRIPT_RUNNERS = frozenset({"npm", "pnpm", "yarn", "bun"})
 RUNNERS = frozenset({
@@ -31,7 +34,7 @@ ALIASES = {"mvnw": "mvn", "gradlew": "gradle", "py.test": "pytest"}
 
 
 class Proven(NamedTuple):
-    """A command that passed here. Its words keep their quotes."""
+    """Holds a command that passed here. Its words keep their quotes."""
 
     set_up: tuple[str, ...]
     folder: str
@@ -43,7 +46,7 @@ class Proven(NamedTuple):
 
 
 class Command(NamedTuple):
-    """All but the targets, already quoted."""
+    """Holds all of a command but its targets, already quoted."""
 
     set_up: tuple[str, ...]
     folder: str
@@ -64,7 +67,10 @@ class Command(NamedTuple):
 
 
 def command_for(paths: Iterable[str], read: ReadFile, passed: Sequence[str] = (), limit: int = MAX_FILES) -> str:
-    """Runs the first `limit` runnable files of `paths`. `passed` holds test commands seen to work, the best first."""
+    """Returns a command that runs the first `limit` runnable files of `paths`.
+
+    `passed` holds test commands seen to work, the best first.
+    """
     proven = [parsed for parsed in map(_parse, passed) if parsed]
     commands: dict[Command, dict[str, None]] = {}
     for path in paths:
@@ -91,7 +97,7 @@ def _command(run: Run, path: str, proven: Sequence[Proven]) -> tuple[Command, st
 
 
 def _same_runner(run: Run, path: str, proven: Proven, position: int) -> tuple[Command, str]:
-    """The proven launcher and settings, with our verb and targets."""
+    """Returns the proven launcher and settings, with our verb and targets."""
     ours = Proven((), "", list(run.program)).position([run.runner]) or 0
     verb = [shlex.quote(word) for word in run.program[ours + 1 :]]
     closing = [verb.pop()] if verb[-1:] == ["--"] else []
@@ -104,7 +110,10 @@ def _same_runner(run: Run, path: str, proven: Proven, position: int) -> tuple[Co
 
 
 def _wrapper(run: Run, path: str, proven: Proven, scripted: bool) -> tuple[Command, str]:
-    """`make test`, `npm test` or a script. It is given files only where it is known to take them."""
+    """Adapts a proven wrapper, such as `make test`, `npm test` or a script.
+
+    It is given files only where it is known to take them.
+    """
     first, *rest = proven.words
     words = [first, *(word for word in rest if not run_for(word.strip("'\"").partition("::")[0], lambda _: ""))]
     if (len(words) == len(proven.words) and not scripted) or (scripted and run.folder != proven.folder):
@@ -115,7 +124,7 @@ def _wrapper(run: Run, path: str, proven: Proven, scripted: bool) -> tuple[Comma
 
 
 def _settings(words: Sequence[str]) -> list[str]:
-    """The options that are safe to repeat. An unknown one may own the next word, and would swallow a target."""
+    """Returns the options that are safe to repeat. An unknown one may own the next word, and would swallow a target."""
     kept = []
     for word, following in zip(words, [*words[1:], "-"], strict=False):
         if word in SETTINGS and not following.startswith("-"):

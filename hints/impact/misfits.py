@@ -1,4 +1,4 @@
-"""Which uses in one freshly resolved file no longer fit a symbol that has changed or gone."""
+"""Finds which uses in one freshly resolved file no longer fit a symbol that has changed or gone."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -10,14 +10,14 @@ from store.code.model.languages import row_of
 from store.sessions.events import Misfit, Reshaped
 
 LONGEST_CALL = 30
-"""Lines. A longer call is told from its neighbours by its start."""
+"""A checksum covers at most this many lines. A longer call is told from its neighbours by its start."""
 DECORATED = Arguments(positional=1)
-"""What a decorator without brackets is called with."""
+"""This is what a decorator without brackets is called with."""
 _USES = {"calls": "calls it", "imports": "imports it", "inherits": "extends it", "overrides": "overrides it"}
 
 
 class User(NamedTuple):
-    """A file that may use the symbol, as it is now."""
+    """Describes a file that may use the symbol, as it is now."""
 
     path: str
     digest: str
@@ -26,15 +26,15 @@ class User(NamedTuple):
     definitions: Sequence[Definition]
     resolution: Resolution
     free: Collection[str]
-    """The names that it uses and neither defines nor imports."""
+    """Holds the names that it uses and neither defines nor imports."""
     edited: Collection[str] | None
-    """The keys that the session has changed in it; None if the session wrote all of it."""
+    """Holds the keys that the session has changed in the file. It is None if the session wrote all of it."""
 
     def misfit(self, line: int, reason: str) -> Misfit:
         return Misfit(self.path, line, reason, self.checksum(line), self.digest)
 
     def checksum(self, line: int) -> int:
-        """Of the statement that starts at a line, whatever its layout."""
+        """Returns a checksum of the statement that starts at a line, whatever its layout."""
         text = ""
         for following in self.lines[line - 1 : line - 1 + LONGEST_CALL]:
             text += "".join(following.split())
@@ -46,7 +46,10 @@ class User(NamedTuple):
 def signature_misfits(
     user: User, change: Reshaped, present: Sequence[Parameters], heirs: Collection[tuple[str, str]]
 ) -> Iterator[Misfit]:
-    """`present` has the parameters of each overload, and `heirs` the methods known to override the symbol."""
+    """Yields the calls and overrides in a file that do not fit a symbol's new parameters.
+
+    `present` has the parameters of each overload, and `heirs` the methods known to override the symbol.
+    """
     for link in user.resolution.links:
         target = (link.target_path, plain_key(link.target_key))
         is_direct = target == (change.path, change.key)
@@ -60,7 +63,10 @@ def signature_misfits(
 
 
 def base_misfit_reason(method: Definition, change: Reshaped, base: Definition, language: str) -> str:
-    """Why a method whose own parameters have changed no longer stands in for its base; empty when it does."""
+    """Says why a method whose own parameters have changed no longer stands in for its base.
+
+    The result is empty when it still does.
+    """
     if base.parameters is None:
         return ""
     was, now = (
@@ -71,7 +77,10 @@ def base_misfit_reason(method: Definition, change: Reshaped, base: Definition, l
 
 
 def removal_misfits(user: User, change: Reshaped, before: Sequence[Link]) -> Iterator[Misfit]:
-    """For a removal. `before` has the file's links in a codebase where the symbol still stands, if that is known."""
+    """Yields the uses in a file of a symbol that has been removed.
+
+    `before` has the file's links in a codebase where the symbol still stands, if that is known.
+    """
     owner, _, name = change.key.rpartition(".")
     reached = {
         link.line: _USES.get(link.kind, "uses it")
@@ -121,7 +130,10 @@ def _call_reason(user: User, link: Link, arguments: Arguments, change: Reshaped,
 
 
 def _required_slots(parameters: Parameters, arguments: Arguments) -> int:
-    """Matters only in a language that lets a call leave them out."""
+    """Counts the arguments that a call must pass by position.
+
+    This matters only in a language that lets a call leave them out.
+    """
     needed = [each for each in parameters if each.required and each.name not in arguments.keywords]
     return 0 if arguments.spread else len(needed)
 
@@ -134,7 +146,7 @@ def _override_reason(method: Definition, language: str, change: Reshaped, presen
 
 
 def _is_rewritten(user: User, link: Link, change: Reshaped) -> bool:
-    """Whether the agent wrote this call with the change in mind."""
+    """Tells whether the agent wrote this call with the change in mind."""
     if listed := {misfit.checksum for misfit in change.misfits if misfit.path == user.path}:
         return user.checksum(link.line) not in listed
     key = user.definitions[link.source].key

@@ -1,4 +1,4 @@
-"""How risky a change is, as a sum of points that each come with a reason.
+"""Rates how risky a change is, as a sum of points that each come with a reason.
 
 The weights are a judgement, not a fit: they order changes sensibly, and the reasons are what a reader should act on.
 """
@@ -34,7 +34,7 @@ class Risk(NamedTuple):
     score: int
     level: Level
     reasons: list[str]
-    """Weightiest first."""
+    """The weightiest reason comes first."""
 
 
 class Evidence(NamedTuple):
@@ -43,7 +43,7 @@ class Evidence(NamedTuple):
     key_symbols: Sequence[Symbol]
     breaking: int
     unresolved: int
-    """Calls that bear a changed symbol's name and lead nowhere."""
+    """Counts the calls that bear a changed symbol's name and lead nowhere."""
 
 
 def assess(evidence: Evidence) -> Risk:

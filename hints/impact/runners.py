@@ -1,4 +1,4 @@
-"""Which program runs a test file, from where, and by what name. One small function for each ecosystem."""
+"""Decides which program runs a test file, from where, and by what name. Each ecosystem has one small function."""
 
 import posixpath
 import re
@@ -6,24 +6,24 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 ReadFile = Callable[[str], str | None]
-"""A project file's text; None when it is absent."""
+"""Returns a project file's text, or None when it is absent."""
 
 
 class Run(NamedTuple):
-    """How to run one test file. Runs that differ only in `target` are merged into one command."""
+    """Says how to run one test file. Runs that differ only in `target` are merged into one command."""
 
     runner: str
-    """The word by which a command for the same runner is recognised."""
+    """This is the word by which a command for the same runner is recognised."""
     folder: str
     program: tuple[str, ...]
     target: str
     flag: str = ""
-    """What stands before each target or, with `joint`, is glued to their list."""
+    """This stands before each target or, with `joint`, is glued to their list."""
     joint: str = ""
 
 
 def run_for(path: str, read: ReadFile) -> Run | None:
-    """None for what no runner takes by itself, such as a fixture or a helper."""
+    """Returns how to run a test file, or None for what no runner takes by itself, such as a fixture or a helper."""
     choose = _BY_EXTENSION.get(posixpath.splitext(path)[1])
     return choose(path, read) if choose else None
 
@@ -118,7 +118,10 @@ def _csharp(path: str, _: ReadFile) -> Run:
 
 
 def _settings_folder(path: str, runner: str, read: ReadFile, packages: list[str]) -> str:
-    """A JavaScript runner looks for its settings in the working directory."""
+    """Returns the folder that holds a JavaScript runner's settings.
+
+    The runner looks for them in the working directory.
+    """
     folder = _nearest(path, read, *(f"{runner}.config.{extension}" for extension in ("ts", "js", "mts", "mjs", "cjs")))
     return next(iter(packages), "") if folder is None else folder
 
@@ -129,7 +132,7 @@ def _nearest(path: str, read: ReadFile, *names: str) -> str | None:
 
 
 def _folders(path: str) -> Iterator[str]:
-    """From the file's own up to the root."""
+    """Yields the folders from the file's own up to the root."""
     while path:
         path = posixpath.dirname(path)
         yield path

@@ -1,4 +1,4 @@
-"""How far a change spreads: users, their users and so on, stopping where going on would name half the project."""
+"""Follows a change to its users, their users and so on, and stops where going on would name half the project."""
 
 from collections.abc import Sequence
 from posixpath import commonprefix
@@ -12,21 +12,21 @@ MAX_DEPTH = 4
 HUB_USERS = 25
 """A symbol with more production users than this is listed but not followed: they say nothing about this change."""
 HUB_EDGES = 120
-"""The same for uses of any kind, tests included. No more than this are read to find it out."""
+"""This is the same limit for uses of any kind, tests included. No more than this are read to find it out."""
 MAX_FOLLOWED = 60
-"""Symbols whose users are read at one depth, the most central first."""
+"""At one depth, the users of this many symbols are read, the most central first."""
 ENOUGH = 200
 """Once this many production symbols are reached, another depth would not be read by anyone."""
 TEST_MARKS = ("test", "testcase", "test_case", "testmethod", "fact", "theory")
-"""How the annotations and attributes that declare a test end: `@ParameterizedTest`, `#[tokio::test]`, `[Fact]`."""
+"""Annotations and attributes that declare a test end in these: `@ParameterizedTest`, `#[tokio::test]`, `[Fact]`."""
 
 
 class Reached(NamedTuple):
     edge: Edge
-    """The use that leads here. It is `possible` if any on the way was."""
+    """This is the use that leads here. It is `possible` if any on the way was."""
     depth: int
     via: str
-    """The name of what it uses."""
+    """This is the name of what it uses."""
 
     @property
     def symbol(self) -> Symbol:
@@ -35,10 +35,10 @@ class Reached(NamedTuple):
 
 class Spread(NamedTuple):
     reached: list[Reached]
-    """Nearest first, each symbol once."""
+    """Lists each symbol once, nearest first."""
     hubs: list[Symbol]
     unfollowed: int
-    """Production symbols short of the full depth whose users were not read, for lack of room."""
+    """Counts the production symbols short of the full depth whose users were not read, for lack of room."""
 
     @property
     def production(self) -> list[Reached]:
@@ -46,7 +46,7 @@ class Spread(NamedTuple):
 
 
 def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Reached] = ()) -> Spread:
-    """`lost` are the users of symbols that no longer exist."""
+    """Returns the symbols that a change to `roots` reaches. `lost` are the users of symbols that no longer exist."""
     seen = {root.id for root in roots}
     found = [*lost, *(Reached(edge, 1, root.local_name) for root in roots for edge in users(code, root))]
     origin = roots[0].file_path if roots else ""
@@ -69,7 +69,7 @@ def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Reached] = ()
 
 
 def is_test_case(code: CodeView, symbol: Symbol) -> bool:
-    """A test, as opposed to a helper or fixture that tests use."""
+    """Tells whether a symbol is a test, as opposed to a helper or fixture that tests use."""
     if not symbol.is_test or symbol.kind not in CALLABLE:
         return False
     return symbol.name.lower().startswith("test") or any(
@@ -78,7 +78,10 @@ def is_test_case(code: CodeView, symbol: Symbol) -> bool:
 
 
 def _leads_on(code: CodeView, reached: Reached) -> bool:
-    """Top-level code has only importers, nothing calls a test, and a class that names its own method runs nothing."""
+    """Tells whether a reached symbol's own users are worth following.
+
+    Top-level code has only importers, nothing calls a test, and a class that names its own method runs nothing.
+    """
     symbol = reached.symbol
     return symbol.kind != "module" and not is_test_case(code, symbol) and not _names_own_member(reached)
 
@@ -92,7 +95,10 @@ def _promise(lead: Reached) -> tuple[bool, bool, float]:
 
 
 def _onward(code: CodeView, symbol: Symbol) -> list[Edge]:
-    """A function that uses the changed code is itself unchanged in form, so its overrides are not affected."""
+    """Returns the uses by which a change spreads on from a symbol.
+
+    A function that uses the changed code is itself unchanged in form, so its overrides are not affected.
+    """
     edges = [edge for edge in users(code, symbol, HUB_EDGES + 1) if edge.kind != "overrides"]
     if not edges and "." in symbol.key and (owner := parent(code, symbol)) and owner.kind in CALLABLE:
         # A closure that is handed on unnamed belongs to the function that makes it.
@@ -109,7 +115,7 @@ def _through(before: Edge, edge: Edge) -> Edge:
 
 
 def _new(found: list[Reached], seen: set[int], origin: str) -> list[Reached]:
-    """Each unseen symbol once, by its surest and then its first use. Files closer to `origin` come first."""
+    """Returns each unseen symbol once, by its surest and then its first use. Files closer to `origin` come first."""
     folders = origin.split("/")
     paths = {each.edge.symbol.file_path for each in found}
     places = {path: (-len(commonprefix([folders, path.split("/")])), path) for path in paths}

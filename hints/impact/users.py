@@ -1,4 +1,4 @@
-"""Who uses a symbol: its stored edges, and the calls that reach it without naming it."""
+"""Finds who uses a symbol: its stored edges, and the calls that reach it without naming it."""
 
 from store.code.model.graph import USES, Edge, EdgeKind, Symbol
 from store.code.model.languages import CONSTRUCTORS
@@ -9,7 +9,10 @@ MAX_FAMILY = 500
 
 
 def users(code: CodeView, symbol: Symbol, limit: int = -1) -> list[Edge]:
-    """Each use once. Calls of a class run its constructor, and calls of a base's method may run this override."""
+    """Returns each use of a symbol once.
+
+    Calls of a class run its constructor, and calls of a base's method may run this override.
+    """
     edges = code.incoming(symbol, USES, limit)
     if symbol.kind not in ("method", "property"):
         return edges
@@ -26,7 +29,7 @@ def users(code: CodeView, symbol: Symbol, limit: int = -1) -> list[Edge]:
 
 
 def family(code: CodeView, symbol: Symbol, kind: EdgeKind, *, upward: bool) -> list[Symbol]:
-    """Bases (`upward`) or descendants along `inherits` or `overrides`, nearest first."""
+    """Returns the bases (`upward`) or descendants along `inherits` or `overrides`, nearest first."""
     neighbours = code.outgoing if upward else code.incoming
     found, seen = [symbol], {symbol.id}
     for member in found:
@@ -38,13 +41,13 @@ def family(code: CodeView, symbol: Symbol, kind: EdgeKind, *, upward: bool) -> l
 
 
 def members(code: CodeView, owner: Symbol) -> list[Symbol]:
-    """The definitions directly inside a class or module."""
+    """Returns the definitions directly inside a class or module."""
     inside = code.symbols_in(owner.file_path, owner.start_line, owner.end_line)
     return [symbol for symbol in inside if symbol.parent_id == owner.id]
 
 
 def member(code: CodeView, owner: Symbol, name: str) -> Symbol | None:
-    """A definition inside `owner`, or inherited by it."""
+    """Finds a definition inside `owner`, or inherited by it."""
     if own := _own_member(code, owner, name):
         return own
     inherited = (_own_member(code, base, name) for base in family(code, owner, "inherits", upward=True))
@@ -56,13 +59,13 @@ def parent(code: CodeView, symbol: Symbol) -> Symbol | None:
 
 
 def constructor(code: CodeView, owner: Symbol) -> Symbol | None:
-    """The class's own constructor."""
+    """Returns the class's own constructor."""
     found = (_own_member(code, owner, name) for name in (*CONSTRUCTORS, owner.name))
     return next((symbol for symbol in found if symbol), None)
 
 
 def constructed_class(code: CodeView, symbol: Symbol) -> Symbol | None:
-    """The class, when `symbol` is its constructor."""
+    """Returns the class, when `symbol` is its constructor."""
     named_as_owner = symbol.local_name.split(".")[-2:] == [symbol.name, symbol.name]
     return parent(code, symbol) if symbol.name in CONSTRUCTORS or named_as_owner else None
 

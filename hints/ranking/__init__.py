@@ -1,0 +1,1 @@
+"""Predicts which files the agent will need next, from weighted signals."""

@@ -1,4 +1,4 @@
-"""What is known in favour of each candidate file: numbers for the model, and clues that a person can check.
+"""Collects what is known in favour of each candidate file: numbers for the model, and clues that a person can check.
 
 A signal is named `family.detail`. The family is the unit of ablation, and of explanation.
 """
@@ -21,7 +21,7 @@ class Evidence:
     def __init__(self) -> None:
         self.signals: defaultdict[str, Signals] = defaultdict(dict)
         self.clues: defaultdict[str, dict[str, Clue]] = defaultdict(dict)
-        """By path, then by family."""
+        """The clues are kept by path, then by family."""
 
     def note(self, signal: str, path: str, value: float = 1.0) -> bool:
         """Keeps the greatest value that a file is given for a signal. Returns whether that is this one."""
@@ -32,7 +32,7 @@ class Evidence:
         return greatest
 
     def has_reached(self, signal: str, path: str, value: float) -> bool:
-        """Whether noting `value`, or any less, would change nothing."""
+        """Tells whether noting `value`, or any less, would change nothing."""
         return self.signals[path].get(signal, 0.0) >= value
 
     def note_relative(self, signal: str, scores: Mapping[str, float], limit: int) -> list[str]:
@@ -43,12 +43,15 @@ class Evidence:
         return paths
 
     def explain(self, family: str, path: str, clue: Clue) -> None:
-        """The first clue of a family stands."""
+        """Records a clue for a file, unless it already has one of this family."""
         self.clues[path].setdefault(family, clue)
 
 
 def best_first(scores: Mapping[str, float]) -> list[str]:
-    """Ties go by name, so that a ranking does not depend on how its index was built."""
+    """Sorts paths by score, the highest first.
+
+    Ties go by name, so that a ranking does not depend on how its index was built.
+    """
     return sorted(sorted(scores), key=scores.__getitem__, reverse=True)
 
 

@@ -1,4 +1,6 @@
-"""Evidence that needs no parser: shared commits, names and folders, a file's size and churn, and the phase of work."""
+"""Gathers evidence that needs no parser: shared commits, names and folders, a file's size and churn, and the phase of
+work.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -17,10 +19,10 @@ NAMESAKES = 80
 KEPT_NAMESAKES = 8
 PAIRED_FILES = 2
 DOUBT = 1.0
-"""Added to a file's commits before shares of them are taken, so that one shared commit is not a certainty."""
+"""This is added to a file's commits before shares of them are taken, so that one shared commit is not a certainty."""
 TYPICAL_LINES = 300
 FAR_PAIR = 0.2
-"""What a matching name counts for when the folders have nothing in common."""
+"""A matching name counts for this much when the folders have nothing in common."""
 MANY_OPENED = 15
 
 
@@ -39,7 +41,7 @@ def note_co_change(evidence: Evidence, in_focus: Sequence[FocusFile], code: Code
 
 
 def shares_of_change(path: str, code: CodeView) -> list[tuple[str, int, float]]:
-    """The files most often changed with this one: the commits in common, and each one's share of them all."""
+    """Returns the files most often changed with this one, each with the commits in common and its share of them all."""
     partners = code.associations.changed_with(path, PARTNERS)
     whole = sum(strength for _, _, strength in partners) + DOUBT
     return [(partner, commits, strength / whole) for partner, commits, strength in partners]
@@ -59,7 +61,7 @@ def add_neighbours(evidence: Evidence, in_focus: Sequence[FocusFile], code: Code
 
 
 def note_layout(evidence: Evidence, in_focus: Sequence[FocusFile], profiles: Mapping[str, Profile]) -> None:
-    """How each candidate's folder and name stand to those in focus."""
+    """Notes how each candidate's folder and name stand to those in focus."""
     folders: defaultdict[str, list[str]] = defaultdict(list)
     for path in profiles:
         folders[folder_of(path)].append(path)
@@ -90,7 +92,7 @@ def note_profiles(evidence: Evidence, profiles: Mapping[str, Profile]) -> None:
 def note_phase(
     evidence: Evidence, in_focus: Sequence[FocusFile], trail: Trail, profiles: Mapping[str, Profile]
 ) -> None:
-    """How far the work has come. That moves the odds of opening anything more, and of turning to the tests."""
+    """Notes how far the work has come. That moves the odds of opening anything more, and of turning to the tests."""
     leads = [trail.leads[source.path] for source in in_focus if source.path in trail.leads and not source.is_test]
     phase = {
         "edited": float(in_focus[0].edited),
@@ -130,7 +132,10 @@ def _name_likeness(path: str, source: FocusFile) -> float:
 
 
 def _folder_likeness(folder: str, source: FocusFile) -> float:
-    """A test's folder is often named after its subject's folder, or after the subject."""
+    """Rates how like a folder's name is to the path of a file in focus.
+
+    A test's folder is often named after its subject's folder, or after the subject.
+    """
     own, other = folder_stems(folder), folder_stems(folder_of(source.path))
     if own == other:
         return 1.0

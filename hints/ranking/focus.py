@@ -1,4 +1,4 @@
-"""Where the agent's attention is: its latest files, and the symbols in the lines that it read or edited there."""
+"""Finds where the agent's attention is: its latest files, and the symbols in the lines that it read or edited there."""
 
 from collections.abc import Collection
 from math import log1p
@@ -12,16 +12,16 @@ from store.sessions.session import Session
 
 MAX_FILES = 6
 DETAILED_FILES = 3
-"""The latest files, whose symbols are looked at too."""
+"""The symbols of this many of the latest files are looked at too."""
 MAX_RANGES = 3
 CHIEF_SYMBOLS = 5
 FADE = 0.6
-"""What a file counts for, against the one opened after it."""
+"""A file counts for this much, against the one opened after it."""
 MAIN_FLOOR = 0.6
 """The main file and the edited ones stay at the centre of the work, however much is read after it."""
 WHOLE_FILE = 1 << 30
 BYSTANDER = 0.15
-"""The interest of a symbol that shares no word with the task or the searches."""
+"""This is the interest of a symbol that shares no word with the task or the searches."""
 
 
 class FocusFile(NamedTuple):
@@ -30,13 +30,13 @@ class FocusFile(NamedTuple):
     edited: bool
     is_test: bool
     is_main: bool
-    """The production file that the work is most about."""
+    """Marks the production file that the work is most about."""
     ranges: list[list[int]]
     symbols: list[tuple[Symbol, float]]
-    """Each with its interest, at most 1, the greatest first."""
+    """Pairs each symbol with its interest, which is at most 1, the greatest first."""
     edited_keys: Collection[str] = ()
     opened: bool = True
-    """False when the agent knows these symbols only from our tools."""
+    """This is false when the agent knows these symbols only from our tools."""
 
     @property
     def chief_symbols(self) -> list[tuple[Symbol, float]]:
@@ -47,13 +47,16 @@ class FocusFile(NamedTuple):
         return "edited" if self.edited else "read" if self.opened else "looked up"
 
     def verb_for(self, symbol: Symbol) -> str:
-        """An edit of a file leaves most of its symbols as they were."""
+        """Returns the verb for what the agent did with a symbol.
+
+        An edit of a file leaves most of its symbols as they were.
+        """
         is_changed = any(f"{key}.".startswith(f"{symbol.key}.") for key in self.edited_keys)
         return "read" if self.edited and self.edited_keys and symbol.key and not is_changed else self.verb
 
 
 class Interests:
-    """The words of the task and of the agent's searches."""
+    """Rates names by the words of the task and of the agent's searches."""
 
     def __init__(self, session: Session) -> None:
         top = max(session.trail.terms.values(), default=1.0) or 1.0
@@ -71,7 +74,10 @@ class Interests:
         return self._known[name]
 
     def _rate(self, name: str) -> float:
-        """From 0 to 1: a name that was written whole has it all, and one that shares some words has part."""
+        """Rates a name from 0 to 1.
+
+        A name that was written whole has it all, and one that shares some words has part.
+        """
         word = name.rpartition(".")[2]
         pieces = identifier_terms(word) if self._may_share(word) else ()
         if not pieces:
@@ -80,13 +86,19 @@ class Interests:
         return max(shared, min(1.0, 0.5 + self._wholes[pieces[-1]]) if pieces[-1] in self._wholes else 0.0)
 
     def _may_share(self, word: str) -> bool:
-        """Rules out most names at a fraction of the cost of splitting them. Only ASCII is lowered letter by letter."""
+        """Tells whether a name may share a word with the interests.
+
+        This rules out most names at a fraction of the cost of splitting them. Only ASCII is lowered letter by letter.
+        """
         whole = word.replace("_", "").lower()
         return whole in self._wholes or not word.isascii() or any(map(whole.__contains__, self._stems))
 
 
 def focus_files(session: Session, interests: Interests, code: CodeView) -> list[FocusFile]:
-    """The latest first. Files that the index lacks, such as scratch scripts, lead nowhere and are left out."""
+    """Returns the files in focus, the latest first.
+
+    Files that the index lacks, such as scratch scripts, lead nowhere and are left out.
+    """
     latest = list(reversed(session.files.opened))[: MAX_FILES * 4]
     profiles = code.associations.profiles(latest)
     known = [path for path in latest if path in profiles]
@@ -104,7 +116,7 @@ def focus_files(session: Session, interests: Interests, code: CodeView) -> list[
 
 
 def _studied(session: Session, code: CodeView, age: int) -> list[FocusFile]:
-    """The files that the agent asked our tools about in place of opening them."""
+    """Returns the files that the agent asked our tools about in place of opening them."""
     studied = session.trail.studied
     paths = [path for path in reversed(studied) if path not in session.files.opened]
     found: list[FocusFile] = []
@@ -118,7 +130,10 @@ def _studied(session: Session, code: CodeView, age: int) -> list[FocusFile]:
 
 
 def _centrality(session: Session, path: str) -> float:
-    """An edit says most; then how well the file matches the task, and how often the agent came back to it."""
+    """Rates how central a file is to the work.
+
+    An edit says most, then how well the file matches the task, and how often the agent came back to it.
+    """
     lead = session.trail.leads.get(path)
     match = sum(lead["signals"].get(signal, 0.0) for signal in ("text.score", "name.defined")) if lead else 0.0
     return 3 * session.trail.touched.get(path, False) + match + log1p(session.files.opened[path]["reads"])
@@ -127,7 +142,10 @@ def _centrality(session: Session, path: str) -> float:
 def _symbols(
     path: str, ranges: list[list[int]], edited: set[str], interests: Interests, code: CodeView
 ) -> list[tuple[Symbol, float]]:
-    """The fewer symbols were read, the more each was read on purpose."""
+    """Returns the symbols read or edited in a file, each with its interest.
+
+    The fewer symbols were read, the more each was read on purpose.
+    """
     read = {symbol.key: symbol for start, end in ranges for symbol in code.symbols_in(path, start, end)}
     read |= {key: symbol for key in edited - read.keys() if (symbol := code.symbol(path, key))}
     floor = max(BYSTANDER, min(1.0, 3 / (len(read) or 1)) * 0.7)

@@ -1,4 +1,6 @@
-"""Evidence from the code graph: a walk from the files in focus, and the symbols tied to the very lines in focus."""
+"""Gathers evidence from the code graph: a walk from the files in focus, and the symbols tied to the very lines in
+focus.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,11 +13,11 @@ from store.code.model.graph import Tie
 from store.code.model.view import CodeView
 
 PUSHES = 10
-"""Files whose links one walk reads."""
+"""One walk reads the links of this many files."""
 FAN = 30
 RESTART = 0.5
 BACKWARDS = 0.4
-"""The part of a walker that goes to a file's users, and not to what it uses."""
+"""This share of a walk goes to a file's users, and not to what it uses."""
 KEPT = 30
 EDGES_PER_RANGE = 400
 USERS_PER_SYMBOL = 40
@@ -36,7 +38,10 @@ USER_VERBS = {
 
 
 def note_walk(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView) -> None:
-    """Personalised PageRank by local push: only the few files that hold most of the mass are expanded."""
+    """Notes each file's personalised PageRank, by local push.
+
+    Only the few files that hold most of the mass are expanded.
+    """
     focus = {source.path: source for source in in_focus}
     waiting = defaultdict(float, {path: source.weight for path, source in focus.items()})
     reached: defaultdict[str, float] = defaultdict(float)
@@ -60,7 +65,7 @@ def note_walk(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView)
 
 
 def note_uses(evidence: Evidence, in_focus: Sequence[FocusFile], interests: Interests, code: CodeView) -> None:
-    """The definitions of what the lines in focus use."""
+    """Notes the definitions of what the lines in focus use."""
     totals: defaultdict[str, float] = defaultdict(float)
     for source in (source for source in in_focus if source.symbols):
         interest = {symbol.id: value for symbol, value in source.symbols}
@@ -79,7 +84,7 @@ def note_uses(evidence: Evidence, in_focus: Sequence[FocusFile], interests: Inte
 
 
 def note_users(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView) -> None:
-    """What uses the symbols in focus. The fewer files use one, the more each of them matters."""
+    """Notes what uses the symbols in focus. The fewer files use one, the more each of them matters."""
     for source in in_focus:
         for symbol, interest in source.chief_symbols:
             ties = code.associations.using_symbols(source.path, symbol.id, USERS_PER_SYMBOL)

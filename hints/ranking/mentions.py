@@ -1,4 +1,4 @@
-"""The files and symbols that a piece of text names: a prompt, a traceback, a command or a search pattern."""
+"""Finds the files and symbols that a piece of text names: a prompt, a traceback, a command or a search pattern."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +14,7 @@ MAX_MODULE_PARTS = 6
 MAX_NAMESAKES = 12
 """A name that more symbols share than this points nowhere."""
 EVERYWHERE = 50
-"""So many symbols of a name, tests included, are not even fetched."""
+"""When a name has this many symbols, tests included, they are not even fetched."""
 
 _PATH = r"(?<![\w.@-])[\w.@-]++(?:[/\\][\w.@-]++)*+"
 _LINE = r"""(?:["'`]?,? line |[:(]|#L)(\d{1,7})"""
@@ -22,7 +22,7 @@ _DOTTED = rf"{IDENTIFIER}(?:(?:\.|::|#|->){IDENTIFIER})*"
 
 
 def named_files(text: str, code: CodeView) -> dict[str, float]:
-    """In the order of their last mention, each with how surely it is the one meant.
+    """Returns the files that a text names, in the order of their last mention, with how surely each is meant.
 
     A path may have a foreign beginning, as in a traceback or a link, or be only the end of ours.
     """
@@ -37,14 +37,14 @@ def named_files(text: str, code: CodeView) -> dict[str, float]:
 
 
 def named_lines(text: str, paths: Iterable[str]) -> dict[str, int]:
-    """The last line of each file that the text gives, as compilers, tracebacks and links write one."""
+    """Returns the last line of each file that the text gives, as compilers, tracebacks and links write one."""
     placed = re.findall(f"({_PATH})(?:{_LINE})?", text)
     given = [(word.replace("\\", "/").rpartition("./")[2], int(line)) for word, line in placed if line]
     return {path: line for path in paths for word, line in given if _may_mean(word, path)}
 
 
 def named_module(parts: Sequence[str], code: CodeView) -> list[str]:
-    """The one file, if there is one, whose path ends in the longest beginning of a dotted name."""
+    """Returns the one file, if there is one, whose path ends in the longest beginning of a dotted name."""
     for length in range(min(len(parts), MAX_MODULE_PARTS), 1, -1):
         if found := code.associations.modules_ending(parts[:length]):
             return found if len(found) == 1 else []
@@ -53,7 +53,7 @@ def named_module(parts: Sequence[str], code: CodeView) -> list[str]:
 
 @lru_cache(maxsize=4)  # A survey asks about the same long task several times.
 def dotted_names(text: str) -> list[list[str]]:
-    """Each identifier or chain of them, such as `Cart.total` or `Cart::total`, in parts."""
+    """Returns each identifier or chain of them, such as `Cart.total` or `Cart::total`, in parts."""
     return [re.findall(IDENTIFIER, name) for name in re.findall(_DOTTED, text)]
 
 
@@ -62,7 +62,7 @@ def looks_like_code(word: str) -> bool:
 
 
 def definitions(name: str, code: CodeView, owner: str = "") -> Iterator[tuple[Symbol, float]]:
-    """The production symbols of a name, each with how surely it is the one meant. A known owner settles it."""
+    """Yields the production symbols of a name, each with how surely it is the one meant. A known owner settles it."""
     if not 0 < code.associations.count_named(name, EVERYWHERE) < EVERYWHERE:
         return
     found = [symbol for symbol in code.symbols_named(name, MAX_NAMESAKES + 1) if not symbol.is_test and symbol.key]
@@ -74,7 +74,7 @@ def definitions(name: str, code: CodeView, owner: str = "") -> Iterator[tuple[Sy
 
 
 def _meant_by(written: str, namesakes: list[str]) -> list[str]:
-    """Of those that share the longest ending with what is written, the ones that it may mean."""
+    """Returns the files that a written path may mean, among those that share the longest ending with it."""
     ending, *folders = reversed(written.split("/"))
     for folder in folders:
         ending = f"{folder}/{ending}"
@@ -86,5 +86,5 @@ def _meant_by(written: str, namesakes: list[str]) -> list[str]:
 
 
 def _may_mean(written: str, path: str) -> bool:
-    """Whether either is the end of the other."""
+    """Tells whether either path is the end of the other."""
     return f"/{path}".endswith(f"/{written}") or written.endswith(f"/{path}")

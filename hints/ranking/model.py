@@ -1,4 +1,4 @@
-"""The ranker's arithmetic: linear scores over named signals. It does not know where signals or weights come from."""
+"""Computes the ranker's linear scores over named signals. It does not know where signals or weights come from."""
 
 from collections.abc import Callable, Mapping
 from math import exp, log
@@ -7,30 +7,30 @@ from hints.ranking.evidence import Signals, best_first
 from store.records import NamedTuple
 
 Head = Mapping[str, float]
-"""A weight for each signal."""
+"""Gives a weight for each signal."""
 
 BIAS = "model.bias"
 SHARE = "model.share"
 SHORTLIST = 10
-"""Candidates that get a probability. The rest are too unlikely to be mentioned."""
+"""This many candidates get a probability. The rest are too unlikely to be mentioned."""
 SURE = 0.99
 RESCUE = 6.0
 """Naming a file that would have been missed is worth this many searches saved."""
 
 
 class Stage(NamedTuple):
-    """The weights for one question: where to start, or where to go next."""
+    """Holds the weights for one question: where to start, or where to go next."""
 
     rank: Head
     """Orders the candidates."""
     opened: Head
-    """Log odds that the agent opens a candidate at some later time."""
+    """Gives the log odds that the agent opens a candidate at some later time."""
     changed: Head
-    """Log odds that the finished work changes it."""
+    """Gives the log odds that the finished work changes it."""
     overlooked: float
-    """Of the candidates that it changes, the share that the agent never opens."""
+    """This is the share of the changed candidates that the agent never opens."""
     threshold: float
-    """The least `Forecast.worth` of a hint."""
+    """This is the least `Forecast.worth` of a hint."""
 
 
 class Weights(NamedTuple):
@@ -42,7 +42,7 @@ class Forecast(NamedTuple):
     path: str
     opened: float
     missed: float
-    """That the work must change the file, and the agent would not open it."""
+    """This is the probability that the work must change the file, and the agent would not open it."""
 
     @property
     def worth(self) -> float:
@@ -50,13 +50,13 @@ class Forecast(NamedTuple):
 
 
 def shortlist(rank: Head, candidates: Mapping[str, Signals], limit: int = SHORTLIST) -> dict[str, Signals]:
-    """The best candidates, in order."""
+    """Returns the best candidates, in order."""
     scores = {path: score(rank, signals) for path, signals in candidates.items()}
     return with_shares(scores, candidates.__getitem__, limit)
 
 
 def with_shares(scores: Mapping[str, float], signals_of: Callable[[str], Signals], limit: int) -> dict[str, Signals]:
-    """The best by score, each with one more signal: its log odds against all the others."""
+    """Returns the best candidates by score, each with one more signal: its log odds against all the others."""
     top = max(scores.values(), default=0.0)
     total = sum(exp(value - top) for value in scores.values())
     listed = {}
@@ -67,7 +67,7 @@ def with_shares(scores: Mapping[str, float], signals_of: Callable[[str], Signals
 
 
 def forecast(stage: Stage, listed: Mapping[str, Signals]) -> list[Forecast]:
-    """The probabilities of a shortlist."""
+    """Returns the probabilities of a shortlist."""
     return [
         Forecast(
             path, _logistic(score(stage.opened, signals)), stage.overlooked * _logistic(score(stage.changed, signals))

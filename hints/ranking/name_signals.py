@@ -1,4 +1,7 @@
-"""Evidence from spelling alone, which finds what no edge does: untyped calls, overrides, templates, settings, docs."""
+"""Gathers evidence from spelling alone.
+
+That finds what no edge does: untyped calls, overrides, templates, settings and docs.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -22,7 +25,7 @@ KEPT = 20
 
 
 def note_guesses(evidence: Evidence, in_focus: Sequence[FocusFile], interests: Interests, code: CodeView) -> None:
-    """What an agent would find by searching for a definition: of an unresolved call, or of a symbol's own name."""
+    """Notes what a search for a definition would find, for an unresolved call or for a symbol's own name."""
     for source in (source for source in in_focus if source.symbols):
         interest, name = {symbol.id: value for symbol, value in source.symbols}, base_name(source.path)
         for start, end in source.ranges:
@@ -41,13 +44,13 @@ def note_guesses(evidence: Evidence, in_focus: Sequence[FocusFile], interests: I
 
 
 def note_mentions(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView) -> None:
-    """Files that spell the names in focus."""
+    """Notes the files that spell the names in focus."""
     rated = [(source.weight * value, symbol.name) for source in in_focus for symbol, value in source.chief_symbols]
     _note_spelled(evidence, "mentions.focus", {name: value for value, name in sorted(rated)}, code)
 
 
 def note_searched(evidence: Evidence, trail: Trail, code: CodeView) -> None:
-    """Files that spell what was searched for: a name sought in one place is often sought in others next."""
+    """Notes the files that spell what was searched for. A name sought in one place is often sought in others next."""
     names = {
         parts[-1]: FADE ** (len(trail.searches) - position)
         for position, search in enumerate(trail.searches, 1)

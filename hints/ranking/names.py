@@ -1,4 +1,4 @@
-"""What a path says of itself: its folder, and the words by which a test and its subject find each other."""
+"""Reads a path for its folder, and for the words by which a test and its subject find each other."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,9 +6,9 @@ from functools import lru_cache
 from store.code.model.words import MAX_IDENTIFIER, terms
 
 STEM_LETTERS = 6
-"""Enough to tell words apart, and few enough that `aggregates` meets `aggregation`."""
+"""A stem has enough letters to tell words apart, and few enough that `aggregates` meets `aggregation`."""
 FILLER = frozenset(["test", "tests", "spec", "specs", "init", "index", "main", "mod", "lib", "src"])
-"""Words that layouts require, and that say nothing of a file's subject."""
+"""Layouts require these words, so they say nothing of a file's subject."""
 NEARLY_ALL = 0.75
 """A folder with this share of the source files is the project itself, less its scripts and examples."""
 
@@ -26,7 +26,7 @@ def extension(path: str) -> str:
 
 
 def layout_terms(sources: Sequence[str]) -> set[str]:
-    """The words that tell none of these sorted paths from another: extensions, and the folders of nearly all."""
+    """Returns the words that tell none of these sorted paths apart: extensions, and the folders of nearly all."""
     folder = folder_of(sources[len(sources) // 2]) if sources else ""
     while folder and sum(path.startswith(f"{folder}/") for path in sources) < NEARLY_ALL * len(sources):
         folder = folder_of(folder)
@@ -34,7 +34,7 @@ def layout_terms(sources: Sequence[str]) -> set[str]:
 
 
 def subject_terms(path: str) -> list[str]:
-    """The words of a file's name; for a name like `index.ts`, of the nearest folder that has any."""
+    """Returns the words of a file's name or, for a name like `index.ts`, of the nearest folder that has any."""
     for part in reversed(_without_extension(path).split("/")):
         if words := [term for term in _words(part) if term not in FILLER]:
             return [word for word in words if not word.endswith(("test", "tests"))] or words
@@ -57,7 +57,10 @@ def stem(term: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    """Most paths are lower-case words already, which splitting finds in a fifth of the time that patterns take."""
+    """Splits part of a path into words.
+
+    Most paths are lower-case words already, which splitting finds in a fifth of the time that patterns take.
+    """
     spaced = text.replace("_", " ").replace("/", " ")
     if spaced.isascii() and spaced.islower() and spaced.replace(" ", "").isalpha():
         return [word for word in spaced.split() if 1 < len(word) <= MAX_IDENTIFIER]

@@ -8,7 +8,7 @@ from store.code.model.view import CodeView
 _FILE = r"""[`'"]?[\w@./\\-]+\.\w+[`'"]?"""
 _FILES = rf"(?<![\w@./\\-]){_FILE}(?:(?:,|,? and|,? or) {_FILE}){{0,9}}"
 _CLAUSE = rf"(?:(?![.!?](?:\s|$)|;| but | instead|(?:,| and)(?!(?: and| or)? {_FILE})).)*"
-"""It goes on past a comma or an "and" only in a list of files."""
+"""A clause goes on past a comma or an "and" only in a list of files."""
 _NEGATION = r"\b(?:never|do(?:n['’]?t| not)|(?:must|should)(?:n['’]t| not)|avoid|without)(?: ever)?"
 _CHANGE = r"(?:edit|touch|chang|modif|alter|updat|rewrit|overwrit|delet|remov|renam)"
 _BANS = (
@@ -19,7 +19,10 @@ _BANS = (
 
 
 def without_forbidden_files(task: str, code: CodeView) -> tuple[str, set[str]]:
-    """The task without the clauses that alone name a file, to forbid it; and those files. Most tasks have none."""
+    """Returns the task without the clauses that name a file only to forbid it, and those files.
+
+    Most tasks have none.
+    """
     if not re.search(r"\w\.\w", task):
         return task, set()
     pattern = f"(?i){'|'.join(_BANS)}"

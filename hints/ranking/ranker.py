@@ -1,4 +1,7 @@
-"""Which unopened files the agent will need, with the symbol and the reason. Hints, tools and summary ask here."""
+"""Predicts which unopened files the agent will need, with the symbol and the reason.
+
+The hints, the tools and the summary all use it.
+"""
 
 from collections import defaultdict
 
@@ -14,20 +17,20 @@ from store.sessions.session import Session
 
 TASK = "task"
 TASK_FAMILIES = frozenset(["path", "name", "symbol", "text", "commits", "spread"])
-"""The survey's families. One clue stands for them all."""
+"""These signal families come from the survey of the task. One clue stands for them all."""
 VAGUE_FAMILIES = {"graph": -1.0, "folder": -2.0}
-"""True of many files, so given as the reason only for want of another."""
+"""These families are true of many files, so they are given as the reason only for want of another."""
 IMPLIED_FAMILIES = frozenset(["mentions"])
-"""Adds nothing to a reason that names a symbol."""
+"""These families add nothing to a reason that names a symbol."""
 
 
 class Suggestion(NamedTuple):
     path: str
     symbol: str
-    """Empty, with `line` 0, when the evidence is for the file as a whole."""
+    """This is empty, with `line` 0, when the evidence is for the file as a whole."""
     line: int
     probability: float
-    """That the agent opens the file later."""
+    """This is the probability that the agent opens the file later."""
     reason: str
 
     def describe(self) -> str:
@@ -36,7 +39,7 @@ class Suggestion(NamedTuple):
 
 
 def suggest(session: Session, code: CodeView, limit: int, weights: Weights | None = None) -> list[Suggestion]:
-    """The likeliest first."""
+    """Returns the unopened files that the agent will need, the likeliest first."""
     stage = stage_of(session, weights)
     evidence = gather(session, code)
     listed = shortlist(stage.rank, evidence.signals, limit)
@@ -49,7 +52,7 @@ def stage_of(session: Session, weights: Weights | None = None) -> Stage:
 
 
 def gather(session: Session, code: CodeView) -> Evidence:
-    """The candidates, and all that speaks for each."""
+    """Collects the candidates, and all that speaks for each."""
     evidence = Evidence()
     for path, lead in session.trail.leads.items():
         evidence.signals[path].update(lead["signals"])
@@ -67,7 +70,10 @@ def gather(session: Session, code: CodeView) -> Evidence:
 
 
 def explain(found: Forecast, evidence: Evidence, stage: Stage) -> Suggestion:
-    """The reason is that of the family which added most to the score; a second one may supply the symbol."""
+    """Turns a forecast into a suggestion with a reason.
+
+    The reason is that of the family which added most to the score; a second one may supply the symbol.
+    """
     signals, clues, rank = evidence.signals[found.path], evidence.clues[found.path], stage.rank
     added = {family: VAGUE_FAMILIES.get(family, 0.0) for family in clues}
     for signal, value in signals.items():

@@ -1,4 +1,4 @@
-"""What a task's text says about the files, worked out once per prompt and kept in the session.
+"""Works out what a task's text says about the files, once per prompt, for the session to keep.
 
 The result holds signals and no scores, so a journal stays good when the weights change.
 """
@@ -20,13 +20,16 @@ from store.sessions.events import Lead, Surveyed
 from store.sessions.session import Session
 
 MAX_TERMS = 60
-"""Whose files are counted; the weightiest of them are then searched."""
+"""The files of this many terms are counted. The weightiest of those terms are then searched."""
 POSTINGS = 3500
-"""Pairs of term and file that one survey may score: its main cost, and the same in a project of any size."""
+"""One survey may score this many pairs of term and file.
+
+That is its main cost, and the same in a project of any size.
+"""
 COMMON = 700
 """A term in more files than this is not searched."""
 SMALL_PROJECT = 3 * COMMON
-"""Files. In a larger one, the name of the main folder is too common to be searched."""
+"""In a project with more files than this, the name of the main folder is too common to be searched."""
 KEPT_TERMS = 40
 SYMBOL_TERMS = 9
 SYMBOL_HITS = 100
@@ -34,7 +37,7 @@ SIMILAR_COMMITS = 25
 MAX_NAMES = 40
 TITLE_LENGTH = 200
 TITLE_WEIGHT = 2.0
-"""Added to the stress of a word in the first line, which usually states the matter."""
+"""This is added to the stress of a word in the first line, which usually states the matter."""
 PLAIN_WORD = 0.4
 UNTITLED = 0.6
 POOL = 200
@@ -43,12 +46,12 @@ LEADS_BY_TEXT = {"code": 20, "test": 15, "other": 4}
 LEADS_BY_OTHER = 9
 WORDS_SHOWN = 3
 DATA_KINDS = ("variable", "field")
-"""Plain English words are the names of many of these."""
+"""Many symbols of these kinds have plain English words for names."""
 REASON_ORDER = ("path", "name", "symbol", "text", "commits", "spread")
 
 
 def survey(session: Session, code: CodeView) -> list[Surveyed]:
-    """The event to journal if the task has not been surveyed. While there is no index, that is put off."""
+    """Returns the event to journal if the task has not been surveyed. While there is no index, that is put off."""
     if session.trail.surveyed or not (files := code.associations.file_count()):
         return []
     task, forbidden = without_forbidden_files(session.trail.task, code)
@@ -67,7 +70,10 @@ def survey(session: Session, code: CodeView) -> list[Surveyed]:
 
 
 def _searched_terms(task: str, title: str, files: int, code: CodeView) -> dict[str, tuple[float, float]]:
-    """The terms worth their cost, the best first: how much the task stresses each, and that times its rarity."""
+    """Returns the terms worth their cost, the best first.
+
+    Each comes with how much the task stresses it, and that times its rarity.
+    """
     titled = set(terms(title))
     said = Counter(term for term in terms(task) if term not in FILLER)
     stress = {term: 1 + log(count) + TITLE_WEIGHT * (term in titled) for term, count in said.items()}
@@ -83,7 +89,7 @@ def _searched_terms(task: str, title: str, files: int, code: CodeView) -> dict[s
 
 
 def _note_paths(evidence: Evidence, task: str, code: CodeView) -> None:
-    """Files that the task spells out. A traceback has its likeliest frame at one end."""
+    """Notes the files that the task spells out. A traceback has its likeliest frame at one end."""
     files = named_files(task, code)
     lines = named_lines(task, files) if files else {}
     for position, (path, sureness) in enumerate(files.items()):
@@ -101,7 +107,7 @@ def _note_paths(evidence: Evidence, task: str, code: CodeView) -> None:
 
 
 def _note_names(evidence: Evidence, task: str, title: str, code: CodeView) -> None:
-    """Definitions of the names in the task. A plain word counts for little unless it is written as code."""
+    """Notes the definitions of the names in the task. A plain word counts for little unless it is written as code."""
     titled = {part for parts in dotted_names(title) for part in parts}
     uses = Counter(pair for parts in dotted_names(task) for pair in pairwise(["", *parts]))
     coded = {name for _, name in uses if looks_like_code(name) or f"{name}(" in task or f"`{name}`" in task}
@@ -122,7 +128,7 @@ def _note_names(evidence: Evidence, task: str, title: str, code: CodeView) -> No
 
 
 def _note_symbols(evidence: Evidence, wanted: list[str], idle: set[str], code: CodeView) -> None:
-    """Symbols whose names and documentation share words with the task."""
+    """Notes the symbols whose names and documentation share words with the task."""
     hits = code.search_symbols(wanted, SYMBOL_HITS)
     for is_test in (False, True):
         best = {symbol.file_path: score for symbol, score in reversed(hits) if symbol.is_test == is_test}
@@ -148,7 +154,10 @@ def _note_commits(
 def _note_text(
     evidence: Evidence, searched: dict[str, tuple[float, float]], titled: set[str], idle: set[str], code: CodeView
 ) -> None:
-    """BM25 over whole files. Tests repeat a task's words more than the code at fault, so each kind is scaled apart."""
+    """Notes each whole file's BM25 score.
+
+    Tests repeat a task's words more than the code at fault, so each kind is scaled apart.
+    """
     postings = {term: code.associations.files_with(term, COMMON) for term in searched}
     scores: defaultdict[str, float] = defaultdict(float)
     for term, files in postings.items():
@@ -179,7 +188,10 @@ def _by_kind(paths: set[str], scores: Mapping[str, float], code: CodeView) -> di
 
 
 def _note_spread(evidence: Evidence, kinds: Mapping[str, Mapping[str, float]], code: CodeView) -> None:
-    """A task describes a symptom. Its cause is often what the best matches use, or what was changed along with them."""
+    """Notes what the best matches use, and what was changed along with them.
+
+    A task describes a symptom, and its cause is often there.
+    """
     for kind in ("code", "test"):
         partners: defaultdict[str, float] = defaultdict(float)
         used: defaultdict[str, float] = defaultdict(float)

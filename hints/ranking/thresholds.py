@@ -1,4 +1,4 @@
-"""When a forecast is worth the agent's tokens. Fitting chooses the thresholds by these same functions."""
+"""Decides when a forecast is worth the agent's tokens. Fitting chooses the thresholds by these same functions."""
 
 from collections.abc import Container, Iterable, Sequence
 
@@ -8,21 +8,21 @@ from store.sessions.parts.trail import SavedLead
 from store.sessions.session import Session
 
 MAX_FILES = 2
-"""In one hint."""
+"""One hint names at most this many files."""
 DESCRIPTION_WORDS = 20
 SENTENCE_WORDS = 4
 ANCHORS = ("name.exact", "path.named", "path.module")
 QUIET = 0.8
-"""In quiet mode, the least probability that a suggested file is opened."""
+"""In quiet mode, a file is suggested only if it is at least this likely to be opened."""
 
 
 def has_news(session: Session, events: Sequence[Event]) -> bool:
-    """Whether these events opened or edited a file for the first time. Reading on in a file changes little."""
+    """Tells whether these events opened or edited a file for the first time. Reading on in a file changes little."""
     return session.trail.news_step > session.now.step - len(events)
 
 
 def gives_enough(prompt: str, lead: SavedLead, *, is_first: bool) -> bool:
-    """Whether a prompt is grounds for naming this file as the place to start.
+    """Tells whether a prompt is grounds for naming this file as the place to start.
 
     Scores are relative, so "push it" has a best match too. A first request of some length describes work; any other
     prompt must name the file, or a symbol in it. A hint that would only repeat the prompt's path is not given.

@@ -1,4 +1,4 @@
-"""Evidence from what the agent searched for and ran."""
+"""Gathers evidence from what the agent searched for and ran."""
 
 from collections.abc import Collection
 from math import sqrt
@@ -10,9 +10,9 @@ from store.code.model.view import CodeView
 from store.sessions.parts.trail import Trail
 
 FADE = 0.75
-"""What a search counts for, against the one after it."""
+"""A search counts for this much, against the one after it."""
 PASSED_OVER = 0.6
-"""And again for each file that the agent has opened since, in preference to the rest of its hits."""
+"""A search fades by this for each file that the agent has opened since, in preference to the rest of its hits."""
 NAMED_SEARCHES = 3
 NAMES_PER_SEARCH = 3
 QUERY_SHOWN = 40
@@ -40,7 +40,7 @@ def note_searches(evidence: Evidence, trail: Trail, code: CodeView) -> None:
 
 
 def note_scopes(evidence: Evidence, trail: Trail, paths: Collection[str]) -> None:
-    """Candidates inside a folder that a search was limited to, unless that is a top-level one."""
+    """Notes the candidates inside a folder that a search was limited to, unless that is a top-level one."""
     for age, search in enumerate(reversed(trail.searches)):
         if "/" in (scope := search["scope"].strip("/")):
             for path in paths:
@@ -49,7 +49,7 @@ def note_scopes(evidence: Evidence, trail: Trail, paths: Collection[str]) -> Non
 
 
 def note_commands(evidence: Evidence, trail: Trail, code: CodeView) -> None:
-    """Files that a command or its error named."""
+    """Notes the files that a command or its error named."""
     for age, command in enumerate(reversed(trail.commands)):
         named = named_files(command, code)
         for parts in dotted_names(command):

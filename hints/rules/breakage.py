@@ -1,4 +1,4 @@
-"""The warning after an edit that leaves calls or overrides behind."""
+"""Warns after an edit that leaves calls or overrides behind."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,10 @@ from hints.wording import counted
 from store.sessions.events import Misfit, Reshaped
 
 MAX_CHARACTERS = 4000
-"""Room for about a hundred sites. It is outside the hint budget, as each site named is a failure saved."""
+"""The warning has room for about a hundred sites.
+
+It is outside the hint budget, as each site named is a failure saved.
+"""
 SPELLED_OUT = 30
 """With more sites than this, a file's path is given once for all its lines."""
 
@@ -36,7 +39,7 @@ def headline(change: Reshaped) -> str:
 
 
 def site_lines(misfits: Sequence[Misfit]) -> list[str]:
-    """One line for each reason, or among many sites, for each reason and file."""
+    """Returns one line for each reason, or among many sites, for each reason and file."""
     is_few = len(misfits) <= SPELLED_OUT
     groups: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for misfit in misfits:

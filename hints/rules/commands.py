@@ -1,4 +1,4 @@
-"""Hints about the commands that the agent runs, and the tests that it has not run."""
+"""Gives hints about the commands that the agent runs, and the tests that it has not run."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from store.sessions.events import Planned, Prompted, Ran
 
 SHIPPING = (["git", "commit"], ["git", "add"], ["git", "push"], ["gh", "pr"])
 STEPS_WITHOUT_TESTS = 12
-"""Until then the agent is likely to be in the middle of a change, and to test when that is whole."""
+"""For this many steps the agent is likely to be in the middle of a change, and to test when that is whole."""
 
 
 def failing_in_a_loop(situation: Situation) -> Iterator[Hint]:
@@ -28,7 +28,10 @@ def failing_in_a_loop(situation: Situation) -> Iterator[Hint]:
 
 
 def edited_since_tests(situation: Situation) -> Iterator[Hint]:
-    """Speaks when the agent seems to move on: at a commit, a finished plan, a new prompt, or after a long while."""
+    """Names the code edited since its tests ran.
+
+    It speaks when the agent seems to move on: at a commit, a finished plan, a new prompt, or after a long while.
+    """
     session = situation.session
     if not session.commands.test_runs or not session.edits.files:
         return

@@ -1,4 +1,4 @@
-"""The hint that what the agent knows of a file is out of date."""
+"""Warns that what the agent knows of a file is out of date."""
 
 from collections.abc import Iterator
 
@@ -7,9 +7,9 @@ from hints.situation import Hint, Situation
 from store.sessions.events import Edited, Prompted, Read
 
 CHECKED_FILES = 12
-"""The latest files, each hashed after every tool call."""
+"""This many of the latest files are hashed after every tool call."""
 CHECKED_AT_PROMPT = 60
-"""People edit between turns, and a prompt's hook has more time."""
+"""More files are hashed at a prompt: people edit between turns, and a prompt's hook has more time."""
 NAMED = 4
 
 

@@ -8,14 +8,14 @@ from store.memory.model import Memory, Note
 from store.sessions.events import Edited, Prompted, Ran
 
 RULE = "note"
-"""Its keys are the ids of the notes in one hint, joined by commas."""
+"""This rule's keys are the ids of the notes in one hint, joined by commas."""
 MOST_NOTES = 3
 SHORT_TEXT = 140
-"""What is shown of a note that does not fit the budget whole."""
+"""This many characters are shown of a note that does not fit the budget whole."""
 
 
 def remembered(situation: Situation) -> Iterator[Hint]:
-    """As many notes as fit. In quiet mode, only constraints and remedies."""
+    """Yields as many notes as fit. In quiet mode it gives only constraints and remedies."""
     memory = situation.sources.memory
     if memory is None:
         return

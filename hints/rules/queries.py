@@ -1,4 +1,4 @@
-"""Hints on the answers of our own tools: a question asked again, an impact on edited files, an unseen key symbol."""
+"""Adds hints to our tools' answers: a question asked again, an impact on edited files, an unseen key symbol."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,9 +9,9 @@ from store.sessions.events import Queried
 from store.sessions.session import Session
 
 QUERIES_BEFORE_KEY_SYMBOL = 10
-"""By then the work has a place, and what the agent has not met there it may never meet."""
+"""After this many queries the work has a place, and what the agent has not met there it may never meet."""
 KEY_SYMBOL_TRIES = 2
-"""After every ten queries, as the search costs more than an answer does."""
+"""The search is tried only this often after every ten queries, as it costs more than an answer does."""
 NEARBY_FILES = 5
 NEIGHBOURS = 40
 NAMED = 3
@@ -70,7 +70,7 @@ def unseen_key_symbol(situation: Situation) -> Iterator[Hint]:
 
 
 def _unexamined(session: Session, symbols: Iterable[Symbol]) -> list[Symbol]:
-    """Production code first, then by rank."""
+    """Returns the symbols that the agent has not examined, production code first, then by rank."""
     left = [
         symbol
         for symbol in dict.fromkeys(symbols)

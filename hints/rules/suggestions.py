@@ -1,4 +1,4 @@
-"""The hints that name code to open: where to start on a request, and what is related to the files just opened."""
+"""Suggests code to open: where to start on a request, and what is related to the files just opened."""
 
 from collections.abc import Container, Iterator
 
@@ -24,7 +24,7 @@ def related_code(situation: Situation) -> Iterator[Hint]:
 
 
 def _hints(heading: str, situation: Situation, only: Container[str] | None = None) -> Iterator[Hint]:
-    """All that is worth saying, then less of it in case the budget is short."""
+    """Yields all that is worth saying, then less of it in case the budget is short."""
     from hints.ranking.ranker import explain, gather, stage_of  # Most reads bring no news, and need not load it.
 
     session = situation.session

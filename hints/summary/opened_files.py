@@ -1,4 +1,4 @@
-"""The sections on where the agent has been: its last place, and the files that it will need again."""
+"""Writes the sections on where the agent has been: its last place, and the files that it will need again."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ READ_FORMS = (
 )
 SHOWN_RANGES = 3
 HALF_LIFE = 8
-"""Files opened since, after which one is half as likely to be wanted again."""
+"""After this many more files are opened, a file is half as likely to be wanted again."""
 STATUS_SIZES = {Worth.OUTLINE: 160, Worth.DETAIL: 400}
 
 
@@ -40,7 +40,10 @@ def last_place(picture: Picture) -> Iterator[Form]:
 
 
 def files_read(picture: Picture) -> Iterator[Form]:
-    """Edited files have their own section, and come here only for their line ranges."""
+    """Lists the files that the agent read.
+
+    Edited files have their own section, and come here only for their line ranges.
+    """
     opened, edited = picture.session.files.opened, {edit.path for edit in picture.edits.standing}
     worth_of = {path: _need(opened[path], age) for age, path in enumerate(reversed(opened)) if opened[path]["reads"]}
     ranked = sorted(worth_of, key=worth_of.__getitem__, reverse=True)
@@ -72,7 +75,10 @@ def _exists(picture: Picture, path: str) -> bool:
 
 
 def _need(opened: OpenedFile, age: int) -> float:
-    """A file that the agent came back to, above all after a compaction, is one that it will come back to."""
+    """Rates how likely the agent is to need a file again.
+
+    A file that the agent came back to, above all after a compaction, is one that it will come back to.
+    """
     return float((min(opened["reads"], 4) + 2 * (opened["windows"] - 1)) * 0.5 ** (age / HALF_LIFE))
 
 

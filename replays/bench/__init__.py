@@ -1,1 +1,1 @@
-"""Speed and size, each beside a peer or a floor measured in the same run."""
+"""Measures speed and size, each beside a peer or a floor measured in the same run."""

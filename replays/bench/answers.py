@@ -44,7 +44,7 @@ PEERS: dict[str, Asking] = {
 
 
 def time_handshakes(ours: Program) -> tuple[float, float]:
-    """The medians of ours and of an empty server, started in turn."""
+    """Returns the median handshake times of our server and of an empty one, started in turn."""
     pairs = []
     for _ in range(HANDSHAKES):
         with Server(ours, "serve") as server:
@@ -55,7 +55,7 @@ def time_handshakes(ours: Program) -> tuple[float, float]:
 
 
 def time_empty_call(ours: Program) -> float:
-    """The median for a tool that does nothing: what the protocol library alone costs."""
+    """Returns the median time of a tool that does nothing, which is what the protocol library alone costs."""
     with Server(_empty(ours)) as server:
         return median(server.call("nothing")[0] for _ in range(EMPTY_CALLS))
 

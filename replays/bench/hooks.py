@@ -10,11 +10,14 @@ from replays.bench.workload import Subject
 
 FLOOR = ("-I", "-c", "import json, sqlite3")
 ROUNDS_PER_WINDOW = 5
-"""A window's hint budget runs out, after which a read costs less. Starting a new one keeps the ranker at work."""
+"""A new context window starts after this many rounds.
+
+A window's hint budget runs out, after which a read costs less. Starting a new one keeps the ranker at work.
+"""
 
 
 def time_hooks(ours: Program, subjects: Sequence[Subject], session_id: str = "") -> dict[str, list[float]]:
-    """Seconds by kind of event, and for `floor`. Without a `session_id`, each window is a new session."""
+    """Returns the seconds by kind of event, and for `floor`. Without a `session_id`, each window is a new session."""
     floor = ours._replace(words=[ours.words[0], *FLOOR])
     seconds: dict[str, list[float]] = defaultdict(list)
     for number, subject in enumerate(subjects):

@@ -1,4 +1,4 @@
-"""Timing other processes: one run, a run with its peak memory, and calls to a server on stdio."""
+"""Times other processes: one run, a run with its peak memory, and calls to a server on stdio."""
 
 import json
 import subprocess
@@ -25,7 +25,7 @@ class Program(NamedTuple):
         return subprocess.Popen([*self.words, *arguments], env=self.environment, cwd=self.folder, **pipes)
 
     def time(self, *arguments: str, feed: bytes = b"") -> tuple[float, bytes]:
-        """Seconds, and what it printed."""
+        """Runs the program, and returns the seconds that it took and what it printed."""
         began = time.perf_counter()
         process = self.start(*arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         output, errors = process.communicate(feed)
@@ -34,7 +34,7 @@ class Program(NamedTuple):
         return seconds, output
 
     def time_and_weigh(self, *arguments: str) -> tuple[float, int]:
-        """Seconds, and the peak of the resident bytes of it and its descendants together."""
+        """Runs the program, and returns the seconds and the peak resident bytes of it and its descendants together."""
         began, peak = time.perf_counter(), 0
         with TemporaryFile() as output:
             process = self.start(*arguments, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
@@ -87,7 +87,10 @@ class Server:
             self._process.wait()
 
     def call(self, tool: str, **arguments: object) -> tuple[float, str]:
-        """Seconds, and the answer. A refusal is an error here: it would be timed as a quick answer."""
+        """Calls a tool, and returns the seconds and the answer.
+
+        A refusal is an error here: it would be timed as a quick answer.
+        """
         began = time.perf_counter()
         result = self._ask("tools/call", {"name": tool, "arguments": arguments})
         seconds = time.perf_counter() - began

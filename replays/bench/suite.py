@@ -1,4 +1,4 @@
-"""The whole benchmark, as rows that each set a figure beside its reference.
+"""Runs the whole benchmark, as rows that each set a figure beside its reference.
 
 A shared machine's speed drifts from minute to minute, so whatever is compared takes turns.
 """
@@ -38,7 +38,7 @@ class Row(NamedTuple):
     reference: float | None
     against: str
     target: float | None
-    """The most that ours divided by the reference may be."""
+    """Our figure divided by the reference may be at most this."""
 
     @property
     def ratio(self) -> float | None:
@@ -102,7 +102,7 @@ def _count(tree: Tree, project: Project) -> None:
 
 
 def _ask(servers: dict[Tree, Server], subjects: Sequence[Subject], busy: Sequence[Subject]) -> None:
-    """Each subject is asked about once, after one other has warmed the servers up."""
+    """Asks about each subject once, after one other has warmed the servers up."""
     for tree, server in servers.items():
         answers.warm_up(server, tree.commands.asking, subjects[0])
     drawn = subjects[1 : ANSWERS + 1] or subjects
@@ -116,7 +116,7 @@ def _ask(servers: dict[Tree, Server], subjects: Sequence[Subject], busy: Sequenc
 
 
 def _work(tree: Tree, server: Server, subjects: Sequence[Subject], session_id: str) -> None:
-    """Edits and hooks. The hooks run while the server does, as they do in use."""
+    """Times edits and hooks. The hooks run while the server does, as they do in use."""
     usual = tree.figure("understand")
     tree.samples["edited"] = [seconds - usual for seconds in answers.time_edits(server, tree.program.folder, subjects)]
     tree.samples |= time_hooks(tree.program, subjects, session_id)

@@ -1,4 +1,4 @@
-"""Scratch copies of projects, each with the program that indexes and serves it: ours, or the peer."""
+"""Makes scratch copies of projects, each with the program that indexes and serves it: ours, or the peer."""
 
 import os
 import shutil
@@ -27,7 +27,7 @@ class Tree:
         self.program = program
         self.commands = commands
         self.samples: dict[str, list[float]] = defaultdict(list)
-        """Seconds, bytes or counts, by what was measured."""
+        """Holds seconds, bytes or counts, by what was measured."""
         self._index_folder = index_folder
 
     def figure(self, name: str) -> float:

@@ -1,4 +1,4 @@
-"""What the benchmark asks and does, drawn with a fixed seed from the project's own code."""
+"""Draws what the benchmark asks and does from the project's own code, with a fixed seed."""
 
 import random
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ EVENTS_PER_WINDOW = 250
 
 
 class Subject(NamedTuple):
-    """A production function whose name nothing shares."""
+    """Describes a production function whose name nothing shares."""
 
     name: str
     path: str
@@ -31,7 +31,7 @@ class Subject(NamedTuple):
 
 
 def draw_subjects(project: Project, count: int) -> list[Subject]:
-    """Among those that are documented, and that something calls."""
+    """Draws subjects among the functions that are documented, and that something calls."""
     with closing(open_index(project, strict=True)) as reader:
         symbols = production_functions(reader)
         random.Random(SEED).shuffle(symbols)
@@ -51,7 +51,10 @@ def draw_subjects(project: Project, count: int) -> list[Subject]:
 
 
 def most_called(project: Project, count: int) -> list[Subject]:
-    """Of the key functions whose name nothing shares. Their answers are long, where a drawn subject's are short."""
+    """Returns the most called of the key functions whose name nothing shares.
+
+    Their answers are long, where a drawn subject's are short.
+    """
     with closing(open_index(project, strict=True)) as reader:
         functions = (each for each in reader.key_symbols("", KEY_SYMBOLS) if each.kind in CALLABLE)
         unique = [each for each in functions if len(reader.symbols_named(each.name, 2)) == 1]

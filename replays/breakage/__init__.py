@@ -1,1 +1,1 @@
-"""Scoring the edit warning: seeded signature changes in real code, with a type checker as the judge."""
+"""Scores the edit warning on seeded signature changes in real code, with a type checker as the judge."""

@@ -1,4 +1,4 @@
-"""The judges: where mypy and the TypeScript compiler find a call or an override that does not fit."""
+"""Runs mypy and the TypeScript compiler, to find the calls and overrides that do not fit."""
 
 import json
 import re
@@ -33,7 +33,10 @@ class Complaint(NamedTuple):
 
     @property
     def kind(self) -> str:
-        """A `type` complaint confirms a warning, but is no broken call: it mostly follows from another change."""
+        """Returns what kind of complaint this is.
+
+        A `type` complaint confirms a warning, but is no broken call: it mostly follows from another change.
+        """
         return "call" if self.code in _ARITY else "override" if self.code in _OVERRIDE else "type"
 
 
@@ -42,7 +45,10 @@ def mypy_complaints(root: Path, paths: Sequence[str]) -> set[Complaint]:
 
 
 def mypy_blind_spots(root: Path, paths: Sequence[str]) -> set[tuple[str, int, str]]:
-    """The path, line and name of each member of a value whose type mypy does not know. It checks no call of one."""
+    """Returns the path, line and name of each member of a value whose type mypy does not know.
+
+    It checks no call of one.
+    """
     spots: set[tuple[str, int, str]] = set()
     lines_of = cache(lambda path: (root / path).read_bytes().split(b"\n"))
     for path, line, end in re.findall(_MYPY_UNKNOWN, _mypy(root, paths, "--disallow-any-expr", "--show-error-end")):

@@ -1,4 +1,4 @@
-"""Changes to a function's parameters, found by the grammar alone. None moves a line, so many can be checked at once."""
+"""Makes changes to a function's parameters, by the grammar alone. None moves a line, so many can be checked at once."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -26,9 +26,9 @@ class Mutation(NamedTuple):
 
 class Signature(NamedTuple):
     node: Node
-    """The list with its brackets."""
+    """This is the list with its brackets."""
     plain: list[Node]
-    """The parameters before any `*`, `/` or `...`, with the receiver."""
+    """These are the parameters before any `*`, `/` or `...`, with the receiver."""
     is_python: bool
 
 
@@ -36,7 +36,7 @@ _Splice = tuple[int, int, str]
 
 
 def seeded(root: Path, paths: Sequence[str], kind: str, count: int, seed: int) -> list[Mutation]:
-    """Of functions outside the tests, whether or not anything calls them, and of no name twice."""
+    """Draws changes to functions outside the tests, whether or not anything calls them, and to no name twice."""
     found = [each for path in paths if not is_test(path) for each in _possible(root, path, KINDS[kind])]
     random.Random(f"{seed} {kind}").shuffle(found)
     return list({mutation.name: mutation for mutation in found}.values())[:count]
@@ -90,7 +90,7 @@ def _scope(function: Node) -> Node | None:
 
 
 def _is_implicit(name: str, function: Node) -> bool:
-    """An operator or a property, which no call names."""
+    """Tells whether a function is an operator or a property, which no call names."""
     decorated = function.parent if function.parent and function.parent.type == "decorated_definition" else None
     decorators = [text(each) for each in decorated.children if each.type == "decorator"] if decorated else []
     is_accessor = any(child.type in ("get", "set") for child in function.children)
@@ -117,7 +117,10 @@ def _inserted(signature: Signature, after: Sequence[Node], parameter: str) -> _S
 
 
 def _add_required(signature: Signature) -> _Splice:
-    """Of a type that no present argument has, so that the checker sees the arguments that it displaces."""
+    """Adds a required parameter.
+
+    It has a type that no present argument has, so that the checker sees the arguments that it displaces.
+    """
     optional = next((at for at, each in enumerate(signature.plain) if _is_optional(each)), None)
     parameter = "probe: memoryview" if signature.is_python else "probe: { probe: true }"
     return _inserted(signature, signature.plain[:optional], parameter)

@@ -27,9 +27,9 @@ class Site(NamedTuple):
 class Judge(NamedTuple):
     check: Callable[[], set[Complaint]]
     before: set[Complaint]
-    """Its complaints about the unchanged project."""
+    """These are the checker's complaints about the unchanged project."""
     blind_spots: set[tuple[str, int, str]]
-    """The path, line and name of each call that it cannot follow."""
+    """Holds the path, line and name of each call that it cannot follow."""
 
 
 class Outcome(NamedTuple):
@@ -43,7 +43,10 @@ class Outcome(NamedTuple):
 
 
 def try_changes(root: Path, mutations: Sequence[Mutation], judge: Judge) -> Outcome:
-    """The checker sees all the changes at once, which saves a run for each. The files end as they began."""
+    """Applies the changes, and compares our warnings with the checker's complaints.
+
+    The checker sees all the changes at once, which saves a run for each. The files end as they began.
+    """
     warned = {site: mutation.name for mutation in mutations for site in _warnings(root, mutation)}
     originals = {mutation.path: (root / mutation.path).read_bytes() for mutation in mutations}
     for path, source in originals.items():
@@ -65,7 +68,7 @@ def try_changes(root: Path, mutations: Sequence[Mutation], judge: Judge) -> Outc
 
 
 def _warnings(root: Path, mutation: Mutation) -> Iterator[Site]:
-    """The sites in the text that the agent is given, in a session of its own."""
+    """Makes one change in a session of its own, and yields the sites in the text that the agent is given."""
     file = root / mutation.path
     source = file.read_bytes()
     file.write_bytes(applied(source, [mutation]))
@@ -88,7 +91,10 @@ def _warnings(root: Path, mutation: Mutation) -> Iterator[Site]:
 
 
 def _lines_meant(complaint: Complaint, tree: Tree) -> range:
-    """Tools differ in the line that they give for a long call or signature, so any of its lines will do."""
+    """Returns the lines that a complaint may stand for.
+
+    Tools differ in the line that they give for a long call or signature, so any of its lines will do.
+    """
     point = (complaint.line - 1, complaint.column - 1)
     node = tree.root_node.descendant_for_point_range(point, point)
     holders = list(_around(node))

@@ -1,4 +1,4 @@
-"""`sidecar-replay bench`: speed and size beside codegraph and the floors."""
+"""Defines `sidecar-replay bench`, which measures speed and size beside codegraph and the floors."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""`sidecar-replay breakage`: how many of the calls that a signature change breaks the edit warning names."""
+"""Defines `sidecar-replay breakage`, which counts how many broken calls the edit warning names."""
 
 import json
 import os
@@ -73,7 +73,7 @@ def _measure(folder: Path, typescript: Path | None, changes: int, seed: int) -> 
 
 @contextmanager
 def _copy_of(folder: Path) -> Iterator[Project]:
-    """With a state folder of its own, and default settings but for no suggestions."""
+    """Yields a scratch copy of a project, with its own state folder and default settings but for no suggestions."""
     with tempfile.TemporaryDirectory() as scratch:
         root = shutil.copytree(folder, Path(scratch, "project"), symlinks=True, ignore=shutil.ignore_patterns(".git"))
         with patch.dict(os.environ, SIDECAR_HOME=str(Path(scratch, "state")), SIDECAR_HINTS="quiet"):

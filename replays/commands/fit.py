@@ -1,4 +1,4 @@
-"""`sidecar-replay fit`: fits the ranker's weights, and scores each repository by weights fitted without it."""
+"""Defines `sidecar-replay fit`, which fits the ranker and scores each repository by weights fitted without it."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import click
 from replays.fitting import files, training
 from replays.fitting.examples import collect
 from replays.fitting.validation import held_out_weights, validate
-from replays.hints.checkouts import split, travel
+from replays.hints.checkouts import run_batches, split
 from replays.hints.options import Writable, input_options, read_input, write
 from replays.hints.text_report import table
 
@@ -34,7 +34,7 @@ def fit(
         examples = files.read_examples(cache)
         click.echo(f"Read the signals of {len(examples)} sessions from {cache}, and replayed none.", err=True)
     else:
-        examples = travel(split(read_input(sessions, repos, tasks).legs, jobs), collect, jobs)
+        examples = run_batches(split(read_input(sessions, repos, tasks).batches, jobs), collect, jobs)
         examples.sort(key=lambda example: example.id)
         if cache:
             files.write_examples(cache, examples)

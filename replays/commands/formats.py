@@ -1,4 +1,4 @@
-"""What the commands share in taking paths and giving JSON."""
+"""Holds what the commands share in taking paths and giving JSON."""
 
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ READABLE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def as_objects(value: Any) -> Any:
-    """Records become dictionaries, at any depth."""
+    """Turns records into dictionaries, at any depth."""
     if hasattr(value, "_asdict"):
         value = value._asdict()
     return {key: as_objects(item) for key, item in value.items()} if isinstance(value, dict) else value

@@ -1,4 +1,4 @@
-"""`sidecar-replay graph`: the precision and recall of resolved calls, against jedi and the TypeScript compiler."""
+"""Defines `sidecar-replay graph`, which scores resolved calls against jedi and the TypeScript compiler."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""`sidecar-replay hints`: scores the ranker and its hints on recorded sessions."""
+"""Defines `sidecar-replay hints`, which scores the ranker and its hints on recorded sessions."""
 
 import json
 from pathlib import Path
@@ -9,8 +9,8 @@ import click
 from replays.commands.formats import READABLE, as_objects
 from replays.fitting.files import read_weights
 from replays.hints import html_report, text_report
-from replays.hints.checkouts import split, travel
-from replays.hints.memory import one_run_a_task
+from replays.hints.checkouts import run_batches, split
+from replays.hints.memory import one_run_per_task
 from replays.hints.metrics import score_outcomes
 from replays.hints.options import Writable, input_options, read_input, write
 from replays.hints.playback import Replay
@@ -48,11 +48,13 @@ def hints(
     mini-swe-agent trajectories, or a journal.db.
     """
     replay = Replay(Settings(hints=mode), read_weights(weights) if weights else {}, bool(predictions), warm)
-    legs, damaged, skipped = read_input(sessions, repos, tasks)
-    legs = list(map(one_run_a_task, legs)) if warm else split(legs, jobs)
-    if timeline and not any(recording.id == timeline for leg in legs for recording in leg.recordings):
-        raise SidecarError(f"No session has the id {timeline!r}. Give --timeline one like {legs[0].recordings[0].id}.")
-    outcomes = travel(legs, replay.outcomes, jobs)
+    batches, damaged, skipped = read_input(sessions, repos, tasks)
+    batches = list(map(one_run_per_task, batches)) if warm else split(batches, jobs)
+    if timeline and not any(recording.id == timeline for batch in batches for recording in batch.recordings):
+        raise SidecarError(
+            f"No session has the id {timeline!r}. Give --timeline one like {batches[0].recordings[0].id}."
+        )
+    outcomes = run_batches(batches, replay.outcomes, jobs)
     outcomes.sort(key=lambda outcome: outcome.recording.id)
     scores = score_outcomes(outcomes)
     if as_json:

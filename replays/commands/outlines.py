@@ -1,4 +1,4 @@
-"""`sidecar-replay outlines`: the tokens that `outline` saves on long files."""
+"""Defines `sidecar-replay outlines`, which measures the tokens that `outline` saves on long files."""
 
 import json
 import os
@@ -17,7 +17,7 @@ from store.project import find_project, sidecar_home
 @click.argument("folders", nargs=-1, required=True, metavar="DIR...", type=click.Path(exists=True, file_okay=False))
 @click.option("--json", "as_json", is_flag=True)
 def outlines(folders: tuple[str, ...], as_json: bool) -> None:
-    """The median share of tokens that an outline saves, over each project's source files of more than 300 lines."""
+    """Measure the median share of tokens that an outline saves on source files of more than 300 lines."""
     home = sidecar_home()
     rows = {}
     for project in map(find_project, folders):

@@ -1,4 +1,4 @@
-"""`sidecar-replay questions`: how often, and how cheaply, `explore` reaches the file that answers a question."""
+"""Defines `sidecar-replay questions`, which measures how often and how cheaply `explore` finds the right file."""
 
 import json
 from pathlib import Path

@@ -1,0 +1,1 @@
+"""Fits the ranker's weights to recorded sessions, and validates them."""

@@ -1,4 +1,4 @@
-"""What fitting learns from: the candidates and signals at each point of a session where the ranker is asked."""
+"""Collects what fitting learns from: the candidates and signals wherever in a session the ranker is asked."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -21,15 +21,15 @@ from store.settings import Settings
 class Point(NamedTuple):
     at_start: bool
     speaks: bool
-    """Whether a hint may be given here."""
+    """Says whether a hint may be given here."""
     paths: list[str]
     signals: list[str]
     values: NDArray[np.float32]
-    """A row for each path and a column for each signal."""
+    """Holds a row for each path and a column for each signal."""
     wanted: list[str]
-    """What the ranking should lead with: at the start the reference patch's files, later the next ones opened."""
+    """The ranking should lead with these: at the start the reference patch's files, later the next ones opened."""
     later: set[str]
-    """All that the agent opened afterwards."""
+    """Holds all that the agent opened afterwards."""
 
 
 class Example(NamedTuple):
@@ -41,9 +41,9 @@ class Example(NamedTuple):
     points: list[Point]
 
 
-def collect(stops: Iterator[tuple[Recording, IndexReader]]) -> list[Example]:
-    """A `Visit`."""
-    return [example_of(recording, code) for recording, code in stops]
+def collect(checkouts: Iterator[tuple[Recording, IndexReader]]) -> list[Example]:
+    """Returns the examples of a batch's recordings. It is a `BatchWorker`."""
+    return [example_of(recording, code) for recording, code in checkouts]
 
 
 def example_of(recording: Recording, code: CodeView) -> Example:

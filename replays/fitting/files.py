@@ -1,4 +1,4 @@
-"""What fitting writes and reads: the weights as the module that ships or as JSON, and the cached examples."""
+"""Writes and reads fitting's files: the weights, as the module that ships or as JSON, and the cached examples."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,7 @@ from hints.ranking.model import Stage, Weights
 
 
 def weights_module(weights: Weights, examples: Sequence[Example]) -> str:
-    """A module, since a hook loads one faster than it could read a data file."""
+    """Writes the weights as a module's source, since a hook loads one faster than it could read a data file."""
     lines = ["SHIPPED = Weights("]
     for name, stage in weights._asdict().items():
         lines.append(f"    {name}=Stage(")

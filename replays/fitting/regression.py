@@ -1,4 +1,4 @@
-"""Two penalised regressions, by Newton's method. They know nothing of files or sessions."""
+"""Fits two penalised regressions, by Newton's method. They know nothing of files or sessions."""
 
 from collections.abc import Callable
 
@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Rows = NDArray[np.float32]
 Slopes = tuple[float, Array, Array]
-"""A loss, its gradient and its Hessian."""
+"""Holds a loss, its gradient and its Hessian."""
 
 MAX_STEPS = 50
 TOLERANCE = 1e-3
 
 
 def fit_choice(rows: Rows, sizes: NDArray[np.int_], target: Array, penalty: Array) -> Array:
-    """Weights under which a softmax over each group of `sizes` rows comes closest to `target`.
+    """Returns the weights under which a softmax over each group of `sizes` rows comes closest to `target`.
 
     A group's targets add up to its importance.
     """
@@ -36,7 +36,7 @@ def fit_choice(rows: Rows, sizes: NDArray[np.int_], target: Array, penalty: Arra
 
 
 def fit_odds(rows: Rows, outcomes: Array, importance: Array, penalty: Array) -> Array:
-    """Logistic regression."""
+    """Fits a logistic regression."""
 
     def slopes(weights: Array) -> Slopes:
         odds = rows @ weights
@@ -49,7 +49,7 @@ def fit_odds(rows: Rows, outcomes: Array, importance: Array, penalty: Array) -> 
 
 
 def _minimise(slopes: Callable[[Array], Slopes], penalty: Array) -> Array:
-    """A step that makes things worse is halved."""
+    """Minimises a penalised loss by Newton's method. A step that makes things worse is halved."""
     weights, step, best = np.zeros(len(penalty)), np.zeros(len(penalty)), np.inf
     for _ in range(MAX_STEPS):
         trial = weights - step

@@ -1,4 +1,4 @@
-"""From examples to weights: the ranking, then the probabilities of its shortlist, then the threshold for speaking."""
+"""Fits weights to examples: the ranking, then its shortlist's probabilities, then the threshold for a hint."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,15 +17,15 @@ from store.errors import SidecarError
 PENALTY = 1.5
 ODDS_PENALTY = 4.0
 FREE = 0.01
-"""For the bias and the share, which calibration must be free to set."""
+"""This is the penalty for the bias and the share, which calibration must be free to set."""
 BALANCE = 0.3
 """An example counts by its repository's number of them to the minus this, so that no one project sets the weights."""
 FOLLOWED_GOAL = 0.63
-"""The share of suggested files to be opened: the product's aim of 0.55, and a margin for unseen projects."""
+"""This share of suggested files is to be opened: the product's aim of 0.55, and a margin for unseen projects."""
 EITHER_WAY = frozenset(["file", "churn", "phase"])
-"""Families that may count against a file. The others are evidence, and more of it never lowers a rank."""
+"""These families may count against a file. The others are evidence, and more of it never lowers a rank."""
 OPENED_BY = frozenset(["model", "phase", "file.test"])
-"""All that the odds of an opening rest on. These mean the same in a project of any size or age."""
+"""The odds of an opening rest only on these. They mean the same in a project of any size or age."""
 NOT_CHANGED_BY = frozenset(["churn", "file.size"])
 THRESHOLDS = [step / 100 for step in range(150, 19, -1)]
 DIGITS = 2
@@ -44,7 +44,7 @@ def fit(examples: Sequence[Example]) -> Weights:
 
 
 def shortlist_at(point: Point, rank: Head) -> dict[str, Signals]:
-    """What `model.shortlist` gives for the point's candidates, scored as one matrix."""
+    """Returns what `model.shortlist` gives for the point's candidates, scored as one matrix."""
     scores = point.values @ np.array([rank.get(signal, 0.0) for signal in point.signals])
     rows = dict(zip(point.paths, point.values, strict=True))
 
@@ -63,7 +63,7 @@ def forecasts_of(example: Example, weights: Weights) -> list[tuple[Point, list[F
 
 
 def suggested(forecasts: Sequence[tuple[Point, list[Forecast]]], threshold: float) -> dict[str, bool]:
-    """The files that a session's hints would name, and whether each was opened afterwards."""
+    """Returns the files that a session's hints would name, and whether each was opened afterwards."""
     said: dict[str, bool] = {}
     for point, found in forecasts:
         if point.speaks:
@@ -98,7 +98,7 @@ def _fit_stage(cases: Sequence[Case]) -> Stage:
 
 
 def _fit_rank(cases: Sequence[Case]) -> Head:
-    """Evidence that comes out negative is left out, and the rest fitted again."""
+    """Fits the ranking's weights. Evidence that comes out negative is left out, and the rest fitted again."""
     taught = list(_taught(cases))
     if not taught:
         raise SidecarError(
@@ -138,7 +138,7 @@ def _head(names: Sequence[str], fitted: Array) -> Head:
 
 
 def _threshold(examples: Sequence[Example], weights: Weights) -> float:
-    """The lowest that keeps hints followed often enough, since each further hint may rescue a file."""
+    """Returns the lowest threshold that keeps hints followed often enough. Each further hint may rescue a file."""
     sessions = [forecasts_of(example, weights) for example in examples]
     chosen = THRESHOLDS[0]
     for threshold in THRESHOLDS:

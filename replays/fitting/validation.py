@@ -6,11 +6,11 @@ from hints.ranking.model import Weights
 from replays.fitting.examples import Example
 from replays.fitting.training import fit, forecasts_of, suggested
 from replays.hints import metrics
-from replays.hints.metrics import Figures, Tally, place_of
+from replays.hints.metrics import Figures, Tally, rank_of
 
 
 def held_out_weights(examples: Sequence[Example]) -> dict[str, Weights]:
-    """By repository, the weights that all the others give. With one repository there are none."""
+    """Fits weights for each repository on all the others. With one repository there are none."""
     repositories = sorted({example.repo for example in examples})
     if len(repositories) == 1:
         return {}
@@ -18,7 +18,7 @@ def held_out_weights(examples: Sequence[Example]) -> dict[str, Weights]:
 
 
 def validate(examples: Sequence[Example], weights: Mapping[str, Weights]) -> dict[str, Figures]:
-    """The figures of each repository under its own entry of `weights`, and of them all."""
+    """Returns the figures of each repository under its own entry of `weights`, and of them all."""
     first_runs = {example.task: example.id for example in reversed(examples)}
     tallies = [(e, _tally(e, weights[e.repo], locates=first_runs[e.task] == e.id)) for e in examples]
     by_repository = {
@@ -31,7 +31,7 @@ def validate(examples: Sequence[Example], weights: Mapping[str, Weights]) -> dic
 def _tally(example: Example, weights: Weights, *, locates: bool) -> Tally:
     forecasts = forecasts_of(example, weights)
     places = [
-        (point.at_start, place_of(point.wanted, (each.path for each in found)))
+        (point.at_start, rank_of(point.wanted, (each.path for each in found)))
         for point, found in forecasts
         if point.wanted
     ]

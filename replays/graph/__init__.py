@@ -1,0 +1,1 @@
+"""Scores the graph's resolved calls against jedi and the TypeScript compiler."""

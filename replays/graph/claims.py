@@ -1,4 +1,4 @@
-"""The calls that Session Sidecar and codegraph each find in a project. Neither leaves anything in it."""
+"""Collects the calls that Session Sidecar and codegraph each find in a project. Neither leaves anything in it."""
 
 import shutil
 import sqlite3
@@ -22,13 +22,13 @@ _PEER_CALLS = """
 
 
 def copy_project(source: Path, scratch: Path) -> Path:
-    """Without its installed packages, which would make the references' answers depend on this machine."""
+    """Copies a project without its installed packages, which would make the references depend on this machine."""
     ignored = shutil.ignore_patterns(".git", ".codegraph", ".venv", "node_modules")
     return Path(shutil.copytree(source, scratch.resolve() / source.resolve().name, symlinks=True, ignore=ignored))
 
 
 def our_claims(root: Path, home: Path) -> tuple[list[Claim], dict[str, str]]:
-    """The resolved calls, as `sidecar export` gives them, and the language of each parsed file."""
+    """Returns the resolved calls, as `sidecar export` gives them, and the language of each parsed file."""
     project = find_project(str(root), str(home))
     with Indexer(project) as indexer:
         indexer.refresh()

@@ -1,4 +1,4 @@
-"""What jedi and the TypeScript compiler say each call in a project leads to. They are slow, so answers are cached."""
+"""Asks jedi and the TypeScript compiler what each call in a project leads to. They are slow, so answers are cached."""
 
 import ast
 import hashlib
@@ -21,16 +21,16 @@ class CallSite(NamedTuple):
     path: str
     first_line: int
     line: int
-    """Of the called name. Tools differ in which line of a long chain they give."""
+    """This is the line of the called name. Tools differ in which line of a long chain they give."""
     name: str
-    """As written."""
+    """This is the name as it is written."""
     resolved: bool
     targets: list[tuple[str, str]]
-    """The defining files and names inside the project. Resolved without any means external."""
+    """Lists the defining files and names inside the project. A resolved call without any is external."""
 
 
 def reference_sites(root: Path, paths: Sequence[str], typescript: Path | None, cache: Path) -> list[CallSite]:
-    """jedi's answers, or those of the compiler in the given `typescript` package."""
+    """Returns jedi's answers, or those of the compiler in the given `typescript` package."""
     stored = _cache_file(root, paths, typescript, cache)
     if not stored.exists():
         rows = _compiler_sites(root, paths, typescript) if typescript else list(_jedi_sites(root, paths))
@@ -79,7 +79,10 @@ def _jedi_sites(root: Path, paths: Sequence[str]) -> Iterator[CallSite]:
 
 
 def _jedi_definitions(script: Any, line: int, column: int) -> list[Any]:
-    """Functions and classes only: where jedi stops at a variable, it has not said what is called."""
+    """Returns the functions and classes that jedi finds at a position.
+
+    Where jedi stops at a variable, it has not said what is called.
+    """
     try:
         return [each for each in script.goto(line, column, follow_imports=True) if each.type in ("function", "class")]
     except Exception:  # noqa: BLE001  jedi raises all sorts on odd code, and then simply has no answer.

@@ -23,7 +23,7 @@ class Score(NamedTuple):
     wrong: list[Claim]
     missed: list[Claim]
     unjudged: int
-    """Claims about calls that the reference could not resolve."""
+    """These are the claims about calls that the reference could not resolve."""
 
     @property
     def precision(self) -> float:
@@ -60,6 +60,9 @@ def score(claims: Iterable[Claim], sites: Sequence[CallSite], paths: Collection[
 
 
 def _is_refuted(claim: Claim, sites: list[CallSite]) -> bool:
-    """The reference resolved the call that this is about. If no call there has the name, it resolved them all."""
+    """Tells whether the reference resolved the call that a claim is about.
+
+    If no call there has the name, it must have resolved them all.
+    """
     candidates = [site for site in sites if site.name == claim.name] or sites
     return bool(candidates) and all(site.resolved for site in candidates)

@@ -1,0 +1,1 @@
+"""Replays recorded sessions to score the ranker and its hints."""

@@ -1,4 +1,4 @@
-"""Rankers of one idea each, to set beside ours. They are given exactly what ours is given."""
+"""Provides rankers of one idea each, to set beside ours. They are given exactly what ours is given."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -16,14 +16,17 @@ RECENT_FILES = 5
 
 
 class Baselines:
-    """For one session: its task is searched once."""
+    """Ranks files for one session, whose task is searched once."""
 
     def __init__(self, session: Session, code: CodeView) -> None:
         self._session, self._code = session, code
         self._matches: dict[str, list[str]] = {}
 
     def rankings(self, limit: int) -> dict[str, list[str]]:
-        """The unopened files that each would name first. Before any file is open, only the task says anything."""
+        """Returns the unopened files that each baseline would name first.
+
+        Before any file is open, only the task says anything.
+        """
         rankers: dict[str, Callable[[], Iterable[str]]] = {
             "BM25 on the task": self._by_text,
             "BM25 without tests": lambda: self._production(self._by_text()),

@@ -1,4 +1,4 @@
-"""Puts each recording on its base commit: one scratch index per repository, moved from commit to commit by date.
+"""Puts each recording on its base commit, by moving one scratch index per repository from commit to commit.
 
 The given repositories are only read.
 """
@@ -26,20 +26,20 @@ from store.project import Project
 
 T = TypeVar("T")
 
-SHORTEST_LEG = 40
+SMALLEST_BATCH = 40
 """Fewer recordings than this do not repay the cold index of another process."""
 POLL_SECONDS = 0.2
 
 
-class Leg(NamedTuple):
-    """Recordings of one repository, in the order of their commits."""
+class Batch(NamedTuple):
+    """Holds recordings of one repository, in the order of their commits."""
 
     git_dir: str
     recordings: list[Recording]
 
 
-Visit = Callable[[Iterator[tuple[Recording, IndexReader]]], list[T]]
-"""Takes a leg's recordings, each with the index at its commit. It is sent to another process, so it must pickle."""
+BatchWorker = Callable[[Iterator[tuple[Recording, IndexReader]]], list[T]]
+"""Takes a batch's recordings, each with the index at its commit. It is sent to another process, so it must pickle."""
 
 
 def parse_repositories(options: Sequence[str]) -> dict[str, str]:
@@ -54,8 +54,8 @@ def parse_repositories(options: Sequence[str]) -> dict[str, str]:
     return repositories
 
 
-def plan(recordings: Sequence[Recording], repositories: Mapping[str, str]) -> tuple[list[Leg], Counter[str]]:
-    """A leg for each repository, and how many recordings were left out for each reason."""
+def plan(recordings: Sequence[Recording], repositories: Mapping[str, str]) -> tuple[list[Batch], Counter[str]]:
+    """Returns a batch for each repository, and how many recordings were left out for each reason."""
     dated: defaultdict[str, list[tuple[int, Recording]]] = defaultdict(list)
     skipped: Counter[str] = Counter()
     remedies: dict[str, None] = {}
@@ -74,47 +74,47 @@ def plan(recordings: Sequence[Recording], repositories: Mapping[str, str]) -> tu
         reasons = "; ".join(f"{count} because {reason}" for reason, count in skipped.items())
         raise SidecarError(f"No session can be replayed: left out {reasons}. {' '.join(remedies)}")
     ordered = {folder: sorted(found, key=lambda pair: (pair[0], pair[1].commit)) for folder, found in dated.items()}
-    return [Leg(folder, [recording for _, recording in found]) for folder, found in ordered.items()], skipped
+    return [Batch(folder, [recording for _, recording in found]) for folder, found in ordered.items()], skipped
 
 
-def split(legs: Sequence[Leg], jobs: int) -> list[Leg]:
-    """Cuts a leg that would keep one process busy long after the others."""
-    longest = max(SHORTEST_LEG, -(-sum(len(leg.recordings) for leg in legs) // jobs))
+def split(batches: Sequence[Batch], jobs: int) -> list[Batch]:
+    """Cuts a batch that would keep one process busy long after the others."""
+    longest = max(SMALLEST_BATCH, -(-sum(len(batch.recordings) for batch in batches) // jobs))
     pieces = []
-    for git_dir, recordings in legs:
+    for git_dir, recordings in batches:
         size = -(-len(recordings) // -(-len(recordings) // longest))
-        pieces += [Leg(git_dir, recordings[start : start + size]) for start in range(0, len(recordings), size)]
+        pieces += [Batch(git_dir, recordings[start : start + size]) for start in range(0, len(recordings), size)]
     return pieces
 
 
-def travel(legs: Sequence[Leg], visit: Visit[T], jobs: int) -> list[T]:
-    """Visits every leg, on up to `jobs` processes, with a progress bar on standard error."""
-    legs = sorted(legs, key=lambda leg: -len(leg.recordings))
+def run_batches(batches: Sequence[Batch], work: BatchWorker[T], jobs: int) -> list[T]:
+    """Works through every batch, on up to `jobs` processes, with a progress bar on standard error."""
+    batches = sorted(batches, key=lambda batch: -len(batch.recordings))
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Replaying", total=sum(len(leg.recordings) for leg in legs))
-        if min(jobs, len(legs)) == 1:
-            return [result for leg in legs for result in visit(_stops(leg, lambda: progress.advance(bar)))]
+        bar = progress.add_task("Replaying", total=sum(len(batch.recordings) for batch in batches))
+        if min(jobs, len(batches)) == 1:
+            return [result for batch in batches for result in work(_checkouts(batch, lambda: progress.advance(bar)))]
         context = get_context("spawn")
-        with context.Manager() as manager, ProcessPoolExecutor(min(jobs, len(legs)), context) as pool:
+        with context.Manager() as manager, ProcessPoolExecutor(min(jobs, len(batches)), context) as pool:
             done: Queue[None] = manager.Queue()
-            futures = [pool.submit(_visit_apart, leg, visit, done) for leg in legs]
+            futures = [pool.submit(_work_apart, batch, work, done) for batch in batches]
             while wait(futures, POLL_SECONDS).not_done:
                 progress.update(bar, completed=done.qsize())
             return [result for future in futures for result in future.result()]
 
 
-def _visit_apart(leg: Leg, visit: Visit[T], done: "Queue[None]") -> list[T]:
-    return visit(_stops(leg, lambda: done.put(None)))
+def _work_apart(batch: Batch, work: BatchWorker[T], done: "Queue[None]") -> list[T]:
+    return work(_checkouts(batch, lambda: done.put(None)))
 
 
-def _stops(leg: Leg, advance: Callable[[], None]) -> Iterator[tuple[Recording, IndexReader]]:
+def _checkouts(batch: Batch, advance: Callable[[], None]) -> Iterator[tuple[Recording, IndexReader]]:
     with TemporaryDirectory(prefix="sidecar-replay-") as scratch:
         project = Project(scratch, scratch, scratch)
-        source = Commit(leg.git_dir, leg.recordings[0].commit)
+        source = Commit(batch.git_dir, batch.recordings[0].commit)
         with Indexer(project, source, workers=1) as indexer:
-            for commit, recordings in groupby(leg.recordings, key=lambda recording: recording.commit):
+            for commit, recordings in groupby(batch.recordings, key=lambda recording: recording.commit):
                 source.move_to(commit)
                 indexer.refresh()
                 code = open_index(project, strict=True)
@@ -127,7 +127,10 @@ def _stops(leg: Leg, advance: Callable[[], None]) -> Iterator[tuple[Recording, I
 
 
 def _repository_of(recording: Recording, repositories: Mapping[str, str]) -> str:
-    """A transcript knows only the folder that it ran in: that is matched by name, or taken to be the one repository."""
+    """Returns the name of a recording's repository.
+
+    A transcript knows only the folder that it ran in: that is matched by name, or taken to be the one repository.
+    """
     if named := next((name for name in (recording.repo, recording.tree) if name in repositories), ""):
         return named
     if recording.commit and recording.repo:
@@ -138,7 +141,10 @@ def _repository_of(recording: Recording, repositories: Mapping[str, str]) -> str
 
 
 def _base_commit(recording: Recording, git_dir: str) -> tuple[int, str] | None:
-    """Its date and hash. Without a recorded one, the branch as it stood when the session began."""
+    """Returns the date and hash of a recording's base commit.
+
+    Without a recorded one, it takes the branch as it stood when the session began.
+    """
     if recording.commit:
         choices = [[recording.commit]]
     elif recording.began:
@@ -155,7 +161,10 @@ def _base_commit(recording: Recording, git_dir: str) -> tuple[int, str] | None:
 
 
 def _why_baseless(recording: Recording, git_dir: str) -> tuple[str, str]:
-    """The reason and the next step. A later commit cannot stand in, as it may hold the session's own work."""
+    """Says why a recording has no base commit, and what to do next.
+
+    A later commit cannot stand in, as it may hold the session's own work.
+    """
     if recording.commit:
         return f"{git_dir} lacks their base commit", "Fetch the missing commits into the clone."
     if not recording.began:

@@ -1,4 +1,4 @@
-"""The reduced session format: one JSON object a line, with the task, the commit and what the agent did."""
+"""Reads the reduced session format: one JSON object a line, with the task, the commit and what the agent did."""
 
 from itertools import groupby
 from typing import Any
@@ -13,7 +13,10 @@ def is_session(record: Payload) -> bool:
 
 
 def recording_of(record: Payload) -> Recording:
-    """Raises `KeyError`, `TypeError` or `ValueError` for a record that is not of this format."""
+    """Reads one record as a recording.
+
+    It raises `KeyError`, `TypeError` or `ValueError` for a record of another format.
+    """
     grouped = groupby(record["events"], key=lambda event: int(event["step"]))
     steps = [Step(number, [_event(event) for event in events]) for number, events in grouped]
     return Recording(

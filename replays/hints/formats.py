@@ -30,7 +30,7 @@ KNOWN = (
 SUFFIXES = (".jsonl", ".json", ".gz", ".db")
 GZIP, SQLITE = b"\x1f\x8b", b"SQLite format 3\0"
 MAX_BYTES = 1 << 30
-"""Of one file, unpacked."""
+"""One file may have this many bytes when unpacked."""
 CHUNK = 1 << 14
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError)
 
@@ -40,7 +40,10 @@ class UnknownFormatError(SidecarError):
 
 
 def load(paths: Sequence[Path], tasks: Mapping[str, Task]) -> Loaded:
-    """A folder stands for the files below it. Those of an unknown format are reported there, and refused if named."""
+    """Reads the recordings in files and folders.
+
+    A folder stands for the files below it. Those of an unknown format are reported there, and refused if named.
+    """
     loaded = Loaded([], [])
     for path in paths:
         if not path.is_dir():
@@ -58,7 +61,7 @@ def load(paths: Sequence[Path], tasks: Mapping[str, Task]) -> Loaded:
 
 
 def load_tasks(path: Path) -> dict[str, Task]:
-    """SWE-bench rows, as JSON lines or one list. The session format serves too."""
+    """Reads SWE-bench rows, as JSON lines or one list. The session format serves too."""
     text = decode_source(_contents(path, []))
     try:
         rows = (
@@ -101,7 +104,7 @@ def _load_file(path: Path, tasks: Mapping[str, Task], loaded: Loaded) -> None:
 
 
 def _contents(path: Path, damaged: list[str]) -> bytes:
-    """Unpacked. Of an archive that was cut short, what comes before the cut."""
+    """Returns a file's unpacked bytes. Of an archive that was cut short, it returns what comes before the cut."""
     data = bytearray()
     try:
         with path.open("rb") as raw:
@@ -118,7 +121,7 @@ def _contents(path: Path, damaged: list[str]) -> bytes:
 
 
 def _journal(path: Path) -> Iterator[Recording]:
-    """Read from a copy, which opening may migrate or mend."""
+    """Reads a journal's sessions from a copy, since opening a journal may migrate or mend it."""
     with TemporaryDirectory(prefix="sidecar-journal-") as scratch:
         project = Project(scratch, scratch, scratch)
         project.make_dirs()
@@ -132,7 +135,7 @@ def _journal(path: Path) -> Iterator[Recording]:
 
 
 def _recording(name: str, root: str, client: str, entries: Sequence[Entry | TranscriptStep]) -> Iterator[Recording]:
-    """What we said at the time is left out: the replay says it anew."""
+    """Turns a session's entries into a recording. What we said at the time is left out: the replay says it anew."""
     calls = [
         [e for e in entry.events if not isinstance(e, Hinted | Recovered | Surveyed | CaughtUp)] for entry in entries
     ]

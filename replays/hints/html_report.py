@@ -1,4 +1,4 @@
-"""A replay as one self-contained page: charts of its figures, and a session's timeline with each hint where it fell."""
+"""Renders a replay as one self-contained page: charts of its figures, and a session's timeline with its hints."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import shorten
@@ -28,9 +28,9 @@ class Row(NamedTuple):
     step: int
     actions: list[tuple[str, str]]
     opens: list[tuple[str, bool]]
-    """Each file that it opened first, and whether the ranking before had that in its top places."""
+    """Lists each file that the step opened first, and whether the ranking before had it in its top places."""
     hints: list[tuple[str, int, list[tuple[str, bool]]]]
-    """The text, its tokens, and each of its files with whether it was followed."""
+    """Lists each hint's text, its tokens, and each of its files with whether it was followed."""
 
 
 def page(scores: Scores, shown: Outcome) -> str:
@@ -60,8 +60,10 @@ def page(scores: Scores, shown: Outcome) -> str:
 
 
 def most_hinted(outcomes: Sequence[Outcome]) -> Outcome:
-    """The session to show when none is named."""
-    return max(outcomes, key=lambda o: (len(o.moments) <= READABLE_STEPS, sum(len(m.hints) for m in o.moments)))
+    """Returns the session to show when none is named."""
+    return max(
+        outcomes, key=lambda o: (len(o.played_steps) <= READABLE_STEPS, sum(len(m.hints) for m in o.played_steps))
+    )
 
 
 def _bars(rows: Mapping[str, Figures], metric: str) -> list[Bar]:
@@ -72,13 +74,13 @@ def _bars(rows: Mapping[str, Figures], metric: str) -> list[Bar]:
 def _rows(outcome: Outcome) -> Iterator[Row]:
     followed = followed_files(outcome)
     foreseen: list[str] = []
-    for moment in outcome.moments:
-        hints = [(hint.text, hint.tokens, [(path, followed[path]) for path in hint.files]) for hint in moment.hints]
-        actions = [action for event in moment.step.events if (action := _action(event))]
+    for played in outcome.played_steps:
+        hints = [(hint.text, hint.tokens, [(path, followed[path]) for path in hint.files]) for hint in played.hints]
+        actions = [action for event in played.step.events if (action := _action(event))]
         if actions or hints:
-            yield Row(moment.step.number, actions, [(path, path in foreseen) for path in moment.opens], hints)
-        if moment.opens or moment is outcome.moments[0]:
-            foreseen = moment.rankings.get(OURS, [])[:NEXT_TOP]
+            yield Row(played.step.number, actions, [(path, path in foreseen) for path in played.opens], hints)
+        if played.opens or played is outcome.played_steps[0]:
+            foreseen = played.rankings.get(OURS, [])[:NEXT_TOP]
 
 
 def _action(event: Event) -> tuple[str, str] | None:

@@ -6,7 +6,7 @@ from typing import Self
 
 from hints.ranking.evidence import Signals, best_first
 from hints.ranking.model import SHORTLIST, Head, score
-from replays.hints.checkouts import Leg
+from replays.hints.checkouts import Batch
 from replays.hints.recording import Recording
 from store.code.model.view import CodeView
 from store.memory.learning import learn
@@ -21,12 +21,12 @@ from store.sessions.storage.journal import Journal
 ALONE = "Files that similar tasks ended in"
 BLENDED = "Session Sidecar plus those files"
 WEIGHT = 2.3
-"""Of a task's likeness, when it is fitted beside the shipped signals on the development sessions."""
+"""This is the weight of a task's likeness, when it is fitted beside the shipped signals on the development sessions."""
 LEAST_LIKENESS = 0.05
 
 
-class Remembering:
-    """One repository's memory, in a journal of its own."""
+class ScratchMemory:
+    """Keeps one repository's memory, in a journal of its own."""
 
     def __enter__(self) -> Self:
         self._scratch = TemporaryDirectory(prefix="sidecar-memory-")
@@ -49,12 +49,12 @@ class Remembering:
         learn(self._journal, SessionKey(recording.id), session, 0, float(self._sessions))
 
 
-def one_run_a_task(leg: Leg) -> Leg:
-    """Another run of the same task would have left its answer in memory."""
+def one_run_per_task(batch: Batch) -> Batch:
+    """Keeps one run of each task. Another run of the same task would have left its answer in memory."""
     firsts: dict[str, Recording] = {}
-    for recording in leg.recordings:
+    for recording in batch.recordings:
         firsts.setdefault(recording.task or recording.id, recording)
-    return leg._replace(recordings=list(firsts.values()))
+    return batch._replace(recordings=list(firsts.values()))
 
 
 def memory_rankings(

@@ -1,4 +1,4 @@
-"""The figures of a replay, with their uncertainty. Each is a ratio of two sums over sessions."""
+"""Computes the figures of a replay, with their uncertainty. Each is a ratio of two sums over sessions."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -21,19 +21,22 @@ RESAMPLES = 1000
 INTERVAL = (2.5, 97.5)
 
 Tally = dict[str, tuple[float, float]]
-"""By metric: what a session adds above and below the line."""
+"""Holds what a session adds to the numerator and the denominator of each metric."""
 
 
 class Figure(NamedTuple):
     value: float
     low: float
     high: float
-    """A 95% bootstrap interval. Tasks are drawn whole, since two runs of one task are not independent."""
+    """`low` and `high` bound a 95% bootstrap interval.
+
+    Tasks are drawn whole, since two runs of one task are not independent.
+    """
     cases: int
 
 
 Figures = dict[str, Figure]
-"""By metric. One with no cases is absent."""
+"""Holds a figure for each metric. A metric with no cases is absent."""
 
 
 class Scores(NamedTuple):
@@ -45,13 +48,13 @@ class Scores(NamedTuple):
     rules: dict[str, Figures]
     baselines: dict[str, Figures]
     ablations: dict[str, Figures]
-    """By signal family: the ranking without it."""
+    """Holds, for each signal family, the figures of the ranking without it."""
 
 
 def score_outcomes(outcomes: Sequence[Outcome]) -> Scores:
-    rivals = dict.fromkeys(name for outcome in outcomes for moment in outcome.moments for name in moment.rankings)
+    rivals = dict.fromkeys(name for outcome in outcomes for played in outcome.played_steps for name in played.rankings)
     ranked = {name: _ranking_figures(outcomes, name) for name in rivals if name != OURS}
-    rules = sorted({hint.rule for outcome in outcomes for moment in outcome.moments for hint in moment.hints})
+    rules = sorted({hint.rule for outcome in outcomes for played in outcome.played_steps for hint in played.hints})
     repositories = sorted({outcome.recording.repo for outcome in outcomes})
     agents = sorted({outcome.recording.agent for outcome in outcomes} - {""})
     return Scores(
@@ -72,23 +75,23 @@ def our_figures(outcomes: Sequence[Outcome]) -> Figures:
 
 
 def followed_files(outcome: Outcome, rule: str = "") -> dict[str, bool]:
-    """Each file that a hint suggested, and whether the agent opened it afterwards."""
+    """Returns each file that a hint suggested, and whether the agent opened it afterwards."""
     followed: dict[str, bool] = {}
-    for moment in outcome.moments:
-        followed |= {path: True for path in moment.opens if path in followed}
-        for hint in moment.hints:
+    for played in outcome.played_steps:
+        followed |= {path: True for path in played.opens if path in followed}
+        for hint in played.hints:
             if rule in ("", hint.rule):
                 followed = dict.fromkeys(hint.files, False) | followed
     return followed
 
 
-def place_of(wanted: Collection[str], ranking: Iterable[str]) -> float:
-    """Where the first wanted file stands, from 1; infinity if none does."""
+def rank_of(wanted: Collection[str], ranking: Iterable[str]) -> float:
+    """Returns the rank of the first wanted file, from 1, or infinity if none is ranked."""
     return next((place for place, path in enumerate(ranking, 1) if path in wanted), float("inf"))
 
 
 def figures(tallies: Iterable[tuple[str, Tally]]) -> Figures:
-    """From each session's task and tally."""
+    """Computes the figures from each session's task and tally."""
     sums: defaultdict[str, defaultdict[str, list[float]]] = defaultdict(lambda: defaultdict(lambda: [0.0, 0.0]))
     for task, tally in tallies:
         for metric, (above, below) in tally.items():
@@ -103,19 +106,19 @@ def _ranking_figures(outcomes: Sequence[Outcome], ranker: str) -> Figures:
     located: set[str] = set()
     for outcome in outcomes:
         # A ranker that has nothing to go on at a step, such as co-change at the prompt, is not scored there.
-        openings = [moment for moment in outcome.moments if moment.opens]
+        openings = [played for played in outcome.played_steps if played.opens]
         places = [
-            place_of(later.opens, now.rankings[ranker]) for now, later in pairwise(openings) if ranker in now.rankings
+            rank_of(later.opens, now.rankings[ranker]) for now, later in pairwise(openings) if ranker in now.rankings
         ]
         tally: Tally = {
             NEXT: (sum(place <= NEXT_TOP for place in places), len(places)),
             MRR: (sum(1 / place for place in places), len(places)),
         }
-        first = outcome.moments[0]
+        first = outcome.played_steps[0]
         gold, task = outcome.recording.gold, _task(outcome)
         if gold and task not in located and first.step.number == TASK_STEP and ranker in first.rankings:
             located.add(task)
-            tally[LOCATE] = (place_of(gold, first.rankings[ranker]) <= LOCATE_TOP, 1)
+            tally[LOCATE] = (rank_of(gold, first.rankings[ranker]) <= LOCATE_TOP, 1)
         tallies.append((task, tally))
     return figures(tallies)
 
@@ -123,9 +126,9 @@ def _ranking_figures(outcomes: Sequence[Outcome], ranker: str) -> Figures:
 def _hint_figures(outcomes: Sequence[Outcome], rule: str = "") -> Figures:
     tallies = []
     for outcome in outcomes:
-        hints = [hint for moment in outcome.moments for hint in moment.hints if rule in ("", hint.rule)]
+        hints = [hint for played in outcome.played_steps for hint in played.hints if rule in ("", hint.rule)]
         followed = followed_files(outcome, rule)
-        missed = set(outcome.recording.gold).difference(*(moment.opens for moment in outcome.moments))
+        missed = set(outcome.recording.gold).difference(*(played.opens for played in outcome.played_steps))
         tally: Tally = {
             FOLLOWED: (sum(followed.values()), len(followed)),
             RESCUED: (len(missed & followed.keys()), len(missed)),

@@ -1,4 +1,4 @@
-"""What `hints` and `fit` share on the command line: where the sessions and repositories are, and writing results."""
+"""Holds the options that `hints` and `fit` share: where the sessions and repositories are, and where results go."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -9,7 +9,7 @@ import click
 
 from hints.wording import counted
 from replays.commands.formats import READABLE
-from replays.hints.checkouts import Leg, parse_repositories, plan
+from replays.hints.checkouts import Batch, parse_repositories, plan
 from replays.hints.formats import load, load_tasks
 from store.errors import SidecarError
 
@@ -17,11 +17,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 DAMAGE_SHOWN = 5
 MAX_JOBS = 4
-"""Each holds an index, and repeats a cold start."""
+"""At most this many processes run by default. Each holds an index, and repeats a cold start."""
 
 
 class Writable(click.Path):
-    """Checked before a long replay, and not after it."""
+    """Checks that an output path can be written before a long replay, and not after it."""
 
     def __init__(self) -> None:
         super().__init__(dir_okay=False, writable=True, path_type=Path)
@@ -33,7 +33,7 @@ class Writable(click.Path):
 
 
 class Input(NamedTuple):
-    legs: list[Leg]
+    batches: list[Batch]
     damaged: list[str]
     skipped: dict[str, int]
 
@@ -52,17 +52,17 @@ def input_options(command: F) -> F:
 
 
 def read_input(sessions: Sequence[Path], repos: Sequence[str], tasks: Path | None) -> Input:
-    """Says on standard error what had to be left out."""
+    """Reads the sessions and plans their replay. It says on standard error what had to be left out."""
     repositories = parse_repositories(repos)
     recordings, damaged = load(sessions, load_tasks(tasks) if tasks else {})
     if damaged:
         click.echo(
             "\n  ".join([f"Skipped {counted(len(damaged), 'damaged line')}:", *damaged[:DAMAGE_SHOWN]]), err=True
         )
-    legs, skipped = plan(recordings, repositories)
+    batches, skipped = plan(recordings, repositories)
     for reason, count in skipped.items():
         click.echo(f"Skipped {counted(count, 'session')}: {reason}.", err=True)
-    return Input(legs, damaged, dict(skipped))
+    return Input(batches, damaged, dict(skipped))
 
 
 def write(path: Path, text: str) -> None:

@@ -12,7 +12,7 @@ from hints.ranking.model import SHORTLIST, Head, Weights, score, shortlist
 from hints.ranking.ranker import gather, stage_of
 from hints.situation import Sources
 from replays.hints.baselines import Baselines
-from replays.hints.memory import Remembering, memory_rankings
+from replays.hints.memory import ScratchMemory, memory_rankings
 from replays.hints.recording import TASK_STEP, Recording, Step
 from sidecar.delivery.deliver import deliver
 from store.code.model.view import CodeView
@@ -29,7 +29,7 @@ WITHOUT = "without "
 class Played(NamedTuple):
     step: Step
     opens: list[str]
-    """The files of the base tree that the step opened for the first time."""
+    """These are the files of the base tree that the step opened for the first time."""
     hints: list[Hinted]
 
 
@@ -38,36 +38,36 @@ class PlayedStep(NamedTuple):
     opens: list[str]
     hints: list[Hinted]
     rankings: dict[str, list[str]]
-    """The best unopened files by ranker: ours, and at the steps that are scored, baselines and ablations."""
+    """Holds the best unopened files by ranker: ours, and at the steps that are scored, baselines and ablations."""
 
 
 class Outcome(NamedTuple):
     recording: Recording
-    moments: list[PlayedStep]
+    played_steps: list[PlayedStep]
 
 
 class Replay(NamedTuple):
-    """How to replay."""
+    """Says how to replay."""
 
     settings: Settings
     weights: Mapping[str, Weights]
-    """By repository, or under "" for all others. Without either, the shipped ones serve."""
+    """Holds weights by repository, or under "" for all others. Without either, the shipped ones serve."""
     every_step: bool = False
-    """Whether to rank after the steps that are not scored too."""
+    """Says whether to rank after the steps that are not scored too."""
     warm: bool = False
-    """Whether each session finds the memory that the earlier ones left."""
+    """Says whether each session finds the memory that the earlier ones left."""
 
-    def outcomes(self, stops: Iterator[tuple[Recording, IndexReader]]) -> list[Outcome]:
-        """A `Visit`."""
-        with Remembering() if self.warm else nullcontext() as remembering:
-            return [self.outcome(recording, code, remembering) for recording, code in stops]
+    def outcomes(self, checkouts: Iterator[tuple[Recording, IndexReader]]) -> list[Outcome]:
+        """Replays a batch's recordings, and returns the outcome of each. It is a `BatchWorker`."""
+        with ScratchMemory() if self.warm else nullcontext() as scratch_memory:
+            return [self.outcome(recording, code, scratch_memory) for recording, code in checkouts]
 
-    def outcome(self, recording: Recording, code: CodeView, remembering: Remembering | None = None) -> Outcome:
+    def outcome(self, recording: Recording, code: CodeView, scratch_memory: ScratchMemory | None = None) -> Outcome:
         weights = self.weights.get(recording.repo) or self.weights.get("")
-        sources = Sources(weights=weights, memory=remembering.memory(code) if remembering else None)
+        sources = Sources(weights=weights, memory=scratch_memory.memory(code) if scratch_memory else None)
         session = Session()
         baselines = Baselines(session, code)
-        moments: list[PlayedStep] = []
+        played_steps: list[PlayedStep] = []
         opened: set[str] = set()
         for step, opens, hints in play(recording.steps, session, code, self.settings, sources):
             opened.update(opens)
@@ -81,16 +81,16 @@ class Replay(NamedTuple):
                     rankings |= baselines.rankings(SHORTLIST) | _ablations(rank, candidates)
                 if scored and sources.memory:
                     rankings |= memory_rankings(session, sources.memory, rank, candidates)
-            moments.append(PlayedStep(step, opens, hints, rankings))
-        if remembering:
-            remembering.keep(recording, session, code)
-        return Outcome(recording, moments)
+            played_steps.append(PlayedStep(step, opens, hints, rankings))
+        if scratch_memory:
+            scratch_memory.keep(recording, session, code)
+        return Outcome(recording, played_steps)
 
 
 def play(
     steps: Sequence[Step], session: Session, code: CodeView, settings: Settings, sources: Sources
 ) -> Iterator[Played]:
-    """Yields after each step, when `session` has taken it in."""
+    """Plays the steps, and yields after each one, when `session` has applied it."""
     opened: set[str] = set()
     for step in steps:
         events = all_redacted(step.events)
@@ -103,7 +103,7 @@ def play(
 
 
 def _ablations(rank: Head, candidates: Mapping[str, Signals]) -> dict[str, list[str]]:
-    """The ranking with each family's weights at zero. Its candidates stay, and the rest is not fitted again."""
+    """Returns the ranking with each family's weights at zero. Its candidates stay, and the rest is not fitted again."""
     totals = {path: score(rank, signals) for path, signals in candidates.items()}
     rankings = {}
     for family in dict.fromkeys(map(family_of, rank)):

@@ -1,4 +1,4 @@
-"""A replay's figures as tables for a terminal, as JSON, and as one prediction a line."""
+"""Renders a replay's figures as tables for a terminal, as JSON, and as one prediction a line."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +9,10 @@ from replays.hints.playback import OURS, Outcome
 from sidecar.commands.columns import aligned
 
 PER_SESSION = {HINTS: 2, FILES: 2, TOKENS: 0}
-"""Their decimals. These are shown without intervals, to keep a table within a terminal's width."""
+"""Gives the decimals of the per-session metrics.
+
+These are shown without intervals, to keep a table within a terminal's width.
+"""
 
 
 def sections(scores: Scores) -> dict[str, dict[str, Figures]]:
@@ -51,7 +54,7 @@ def cell(metric: str, figure: Figure | None) -> str:
 
 
 def prediction_lines(outcomes: Sequence[Outcome]) -> Iterator[str]:
-    for recording, moments in outcomes:
-        for step, _, hints, rankings in moments:
+    for recording, played_steps in outcomes:
+        for step, _, hints, rankings in played_steps:
             delivered = [path for hint in hints for path in hint.files]
             yield json.dumps({"id": recording.id, "step": step.number, "files": rankings[OURS], "delivered": delivered})

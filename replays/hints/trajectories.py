@@ -1,4 +1,4 @@
-"""mini-swe-agent trajectories: a conversation in which every action is one shell command."""
+"""Reads mini-swe-agent trajectories, which are conversations in which every action is one shell command."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -16,7 +16,7 @@ COMMAND_BLOCK = r"(?s)```(?:bash|mswea_bash_command)\s*\n(.*?)\n```"
 
 
 class Task(NamedTuple):
-    """What a trajectory does not record, from a row of SWE-bench."""
+    """Holds what a trajectory does not record, from a row of SWE-bench."""
 
     repo: str
     commit: str
@@ -33,7 +33,10 @@ def task_of(row: dict[str, Any]) -> Task:
 
 
 def recording_of(record: Payload, name: str, tasks: Mapping[str, Task]) -> Recording:
-    """Raises `KeyError`, `TypeError` or `AttributeError` for a record that is not of this format."""
+    """Reads one trajectory as a recording.
+
+    It raises `KeyError`, `TypeError` or `AttributeError` for a record of another format.
+    """
     config = record.get("info", {}).get("config", {})
     place = Place(config.get("environment", {}).get("cwd") or DEFAULT_ROOT)
     messages = record["messages"]
@@ -57,7 +60,7 @@ def recording_of(record: Payload, name: str, tasks: Mapping[str, Task]) -> Recor
 
 
 def _actions(messages: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
-    """Each command with its reply. A message with several blocks was refused, and nothing ran."""
+    """Yields each command with its reply. A message with several blocks was refused, and nothing ran."""
     for message, reply in pairwise(messages):
         if message["role"] == "assistant":
             listed = [action["command"] for action in (message.get("extra") or {}).get("actions", ())]
@@ -73,7 +76,7 @@ def _observation(reply: str) -> tuple[str, int | None]:
 
 
 def _unwrapped(opening: str, template: str) -> str:
-    """The task, without the instructions that the template puts around it."""
+    """Returns the task, without the instructions that the template puts around it."""
     before, *after = re.split(r"\{\{\s*task\s*\}\}", template, maxsplit=1)
     closing = after[0].partition("{")[0][:60] if after else ""
     text = opening.removeprefix(before)

@@ -1,1 +1,1 @@
-"""Plain questions about real projects, model-labelled, and how well `explore` answers them."""
+"""Holds model-labelled plain questions about real projects, and scores how well `explore` answers them."""

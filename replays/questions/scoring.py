@@ -26,7 +26,7 @@ from store.settings import Settings
 
 TOP = 5
 LISTED_FILES = 100
-"""As many paths as the clients' own search tools print."""
+"""The scripted grep lists as many paths as the clients' own search tools print."""
 READ_LINES = 100
 MAX_READS = 20
 
@@ -41,7 +41,7 @@ class Asked(NamedTuple):
 class Outcome(NamedTuple):
     asked: Asked
     rank: int | None
-    """Of the first match in a right file, from 1."""
+    """This is the rank of the first match in a right file, from 1."""
     tokens: int
     grep_rank: int | None
     grep_tokens: int
@@ -85,7 +85,7 @@ def score(
 
 
 def _explore(context: ToolContext, asked: Asked, count: Callable[[str], int]) -> tuple[int | None, int]:
-    """One `explore`, then a read at each match in turn, just as the grep reads."""
+    """Scores one `explore`, then a read at each match in turn, just as the grep reads."""
     fitted = draft(check(tool_named("explore"), {"area": asked.question}), context, "").fitted
     spent = count(fitted.text)
     for rank, match in enumerate(getattr(fitted.result, "matches", ()), 1):
@@ -98,7 +98,7 @@ def _explore(context: ToolContext, asked: Asked, count: Callable[[str], int]) ->
 def _grep_and_read(
     asked: Asked, roots: list[str], texts: dict[str, str], lowered: dict[str, str], count: Callable[[str], int]
 ) -> tuple[int | None, int]:
-    """One `grep -ic` of production code for each word, then reads of the files with the most words and hits."""
+    """Scores one `grep -ic` of production code for each word, then reads of the files with the most words and hits."""
     hits = {root: {path: n for path, text in lowered.items() if (n := text.count(root))} for root in roots}
     spent = sum(count("\n".join(f"{p}:{n}" for p, n in list(found.items())[:LISTED_FILES])) for found in hits.values())
 

@@ -8,7 +8,7 @@ from sidecar.commands.options import root_option
 from sidecar.commands.output import written
 from sidecar.commands.whole import current_index
 from sidecar.report.page import render
-from sidecar.report.timeline import story
+from sidecar.report.timeline import session_view
 from store.memory.expiry import report_path
 from store.project import find_project, work_tree_at
 from store.sessions.storage.journal import Journal
@@ -30,7 +30,7 @@ def report(output: str | None, session_id: str | None, root: str) -> None:
     with Journal(project) as journal:
         info = _chosen(journal, session_id)
         with current_index(work_tree_at(project, info.root) if info else project) as reader:
-            told = info and story(info, journal.session(info.key), journal.entries(info.key), reader)
+            told = info and session_view(info, journal.session(info.key), journal.entries(info.key), reader)
             page = render(reader, told)
     output = output or report_path(project)
     with written(output) as file:

@@ -11,7 +11,7 @@ from hints.quoting import plain
 from hints.wording import counted
 from sidecar.commands.columns import aligned
 from sidecar.commands.options import root_option
-from sidecar.report.usage import Account, account_of
+from sidecar.report.usage import SessionUsage, usage_of
 from store.project import find_project
 from store.sessions.storage.journal import Journal
 from store.sessions.storage.session_ids import named_session, short_id
@@ -37,7 +37,7 @@ def sessions(session: str | None, root: str, limit: int, as_json: bool) -> None:
             chosen = main[:1]
         else:
             chosen = [named_session(known, session)] if session else main[:limit]
-        accounts = [account_of(info, known, journal) for info in chosen]
+        accounts = [usage_of(info, known, journal) for info in chosen]
     if as_json:
         described = [account.as_json(with_hints=bool(session)) for account in accounts]
         click.echo(json.dumps(described[0] if session else described))
@@ -49,7 +49,7 @@ def sessions(session: str | None, root: str, limit: int, as_json: bool) -> None:
         click.echo(f"No session has been recorded in {project.root}. `sidecar doctor` checks the set-up.")
 
 
-def _listing(accounts: Sequence[Account], ids: Sequence[str]) -> Iterator[str]:
+def _listing(accounts: Sequence[SessionUsage], ids: Sequence[str]) -> Iterator[str]:
     yield from aligned(
         [
             ["Session", "Client", "Last active", "Read", "Edited", "Hints", "Followed", "Tokens", "First request"],
@@ -71,7 +71,7 @@ def _listing(accounts: Sequence[Account], ids: Sequence[str]) -> Iterator[str]:
         yield f"{counted(len(ids) - len(accounts), 'older session')} not shown: raise --limit."
 
 
-def _detail(account: Account) -> Iterator[str]:
+def _detail(account: SessionUsage) -> Iterator[str]:
     period = f"{_time(account.started, '%Y-%m-%d %H:%M')} to {_time(account.updated, '%Y-%m-%d %H:%M')}"
     yield f"Session {plain(account.session_id)} ({account.client or 'no hooks'}), {period}"
     if account.request:

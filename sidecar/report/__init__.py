@@ -1,1 +1,1 @@
-"""`sidecar report`: a project and one session as a single HTML file."""
+"""Builds what `sidecar report` writes: a project and one session as a single HTML file."""

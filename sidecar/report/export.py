@@ -16,10 +16,10 @@ SYMBOL_FIELDS = {
     "is_test": "boolean", "rank": "double",
 }  # fmt: skip
 USE_FIELDS = {"kind": "string", "confidence": "string", "line": "int"}
-"""Attributes of the records, with type names that GraphML and Neo4j share."""
+"""Lists the attributes of the records, with type names that GraphML and Neo4j share."""
 RANK_DIGITS = 4
 UNWRITABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-"""What XML cannot hold, and line ends, which Neo4j refuses inside a field."""
+"""Matches what XML cannot hold, and line ends, which Neo4j refuses inside a field."""
 
 
 def write_jsonl(graph: WholeGraph, output: TextIO) -> None:

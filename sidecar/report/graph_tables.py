@@ -1,4 +1,4 @@
-"""The graph as the page's script reads it: tables of rows that refer to one another by position."""
+"""Lays the graph out for the page's script, as tables of rows that refer to one another by position."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -15,14 +15,17 @@ MAX_SYMBOLS = 80_000
 """Keeps the file below about 10 MB. Tests and the least used symbols give way first."""
 MAX_SIGNATURE = 160
 WITH_SIGNATURE = ("function", "method", "class", "interface")
-"""A variable's signature holds its value, which a report that is passed on should not."""
+"""Only these kinds show a signature.
+
+A variable's signature holds its value, which a report that is passed on should not.
+"""
 RANK_DIGITS = 2
 
 
 class FileRow(NamedTuple):
     path: str
     community: int
-    """A position; one past the last for a file that is in none."""
+    """This is a position in the list of communities, or one past the last for a file that is in none."""
     rank: float
     lines: int
     is_test: int
@@ -38,19 +41,21 @@ class SymbolRow(NamedTuple):
     signature: str
 
 
-class Atlas(NamedTuple):
+class GraphTables(NamedTuple):
     communities: list[str]
     files: list[FileRow]
     symbols: list[SymbolRow]
     links: list[tuple[int, int, int]]
-    """Using file, used file, and the number of uses."""
+    """Each row holds the using file, the used file and the number of uses."""
     edges: list[tuple[int, int]]
-    """Using symbol and used symbol."""
+    """Each row holds the using symbol and the used symbol."""
     symbols_left_out: int
 
 
-def atlas(reader: IndexReader, parts: Sequence[Community], links: Links, touched: Collection[str]) -> Atlas:
-    """Holds all code, and of the other files those that the session touched."""
+def graph_tables(
+    reader: IndexReader, parts: Sequence[Community], links: Links, touched: Collection[str]
+) -> GraphTables:
+    """Builds the tables for all code, and for those other files that the session touched."""
     home = {file.path: position for position, part in enumerate(parts) for file in (*part.files, *part.tests)}
     kept = [file for file in reader.files() if file.path in touched or (file.language and file.lines)]
     files = [
@@ -66,7 +71,7 @@ def atlas(reader: IndexReader, parts: Sequence[Community], links: Links, touched
     symbol_at = {symbol.id: position for position, symbol in enumerate(symbols)}
     graph = load_graph(reader).graph
     ends = ((symbol_at.get(graph[source]), symbol_at.get(graph[target])) for source, target in graph.edge_list())
-    return Atlas(
+    return GraphTables(
         [part.title.name for part in parts],
         files,
         [_row(symbol, file_at[symbol.file_path]) for symbol in symbols],

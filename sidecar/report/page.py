@@ -9,8 +9,8 @@ from pathlib import Path
 import jinja2
 
 from sidecar import __version__
-from sidecar.report.graph_tables import atlas
-from sidecar.report.timeline import Story
+from sidecar.report.graph_tables import graph_tables
+from sidecar.report.timeline import SessionView
 from store.code.analysis.communities import bridges, communities, file_links
 from store.code.query.reader import IndexReader
 from store.code.query.statistics import statistics
@@ -18,18 +18,18 @@ from store.errors import SidecarError
 
 LIBRARY_PACKAGE = "gravis"
 LIBRARY_FILE = "gravis/_internal/plotting/third_party/vis-network/vis-network.min.def.js"
-"""vis-network, with its licence notice. The package is only its carrier, and is never imported."""
+"""This file is vis-network, with its licence notice. The package is only its carrier, and is never imported."""
 SCRIPTS = ("model.js", "scenes.js", "canvas.js", "controls.js")
 HUE_STEP = 137.5
-"""The golden angle: however many communities there are, the neighbours in the list differ in colour."""
+"""Hues step by the golden angle, so that neighbours in the list differ however many communities there are."""
 FIRST_HUE = 172
 
 
-def render(reader: IndexReader, story: Story | None) -> str:
+def render(reader: IndexReader, session_view: SessionView | None) -> str:
     links = file_links(reader)
     parts = communities(reader, links)
-    marks = story.marks if story else {}
-    graph = atlas(reader, parts, links, marks)
+    marks = session_view.marks if session_view else {}
+    graph = graph_tables(reader, parts, links, marks)
     hues = [round(FIRST_HUE + HUE_STEP * position) % 360 for position in range(len(parts) + 1)]
     scripts = [_asset("loader.js") + _library(), "\n".join(map(_asset, SCRIPTS))]
     environment = jinja2.Environment(
@@ -45,7 +45,7 @@ def render(reader: IndexReader, story: Story | None) -> str:
         parts=parts,
         bridges=bridges(reader, parts),
         hues=hues,
-        story=story,
+        session_view=session_view,
         marks=marks,
         symbols_left_out=graph.symbols_left_out,
         data={**graph._asdict(), "hues": hues, "marks": list(marks.items())},

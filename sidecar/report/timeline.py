@@ -1,4 +1,4 @@
-"""A session as the report tells it: the files that it marks on the graph, and its timeline."""
+"""Describes a session for the report: the files that it marks on the graph, and its timeline."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,10 +14,10 @@ from store.sessions.storage.entries import Entry
 from store.sessions.storage.operations import SessionInfo
 
 RELATED = 5
-MAX_MOMENTS = 2000
+MAX_TIMELINE = 2000
 MAX_TEXT = 600
 LANDMARKS = ("prompt", "compaction", "hint", "edit")
-"""What a long timeline keeps when it drops the rest of its oldest part."""
+"""A long timeline keeps these kinds when it drops the rest of its oldest part."""
 
 
 class TimelineEntry(NamedTuple):
@@ -29,26 +29,26 @@ class TimelineEntry(NamedTuple):
 
 class Mark(NamedTuple):
     state: str
-    """`edited`, `read` or `related`."""
+    """This is `edited`, `read` or `related`."""
     note: str
     symbols: Sequence[str]
-    """The keys of those that were edited or are suggested."""
+    """These are the keys of the symbols that were edited or are suggested."""
     ranges: Sequence[Sequence[int]]
-    """The lines that were read."""
+    """These are the lines that were read."""
 
 
-class Story(NamedTuple):
+class SessionView(NamedTuple):
     session_id: str
     client: str
     started: str
     marks: dict[str, Mark]
-    moments: list[TimelineEntry]
-    moments_left_out: int
+    timeline: list[TimelineEntry]
+    timeline_left_out: int
     counts: dict[str, int]
-    """Of each kind of moment, and of each state of a file."""
+    """Counts the timeline's entries by kind, and the files by state."""
 
 
-def story(info: SessionInfo, session: Session, entries: Sequence[Entry], code: CodeView) -> Story:
+def session_view(info: SessionInfo, session: Session, entries: Sequence[Entry], code: CodeView) -> SessionView:
     ordered = sorted(entries, key=lambda entry: entry.at)
     every = [
         TimelineEntry(
@@ -56,20 +56,23 @@ def story(info: SessionInfo, session: Session, entries: Sequence[Entry], code: C
         )
         for entry in ordered
         for event in entry.events
-        for kind, text in filter(None, [_told(event)])
+        for kind, text in filter(None, [_timeline_text(event)])
     ]
     by_worth = sorted(range(len(every)), key=lambda position: (every[position].kind in LANDMARKS, position))
-    moments = [every[position] for position in sorted(by_worth[-MAX_MOMENTS:])]
+    timeline = [every[position] for position in sorted(by_worth[-MAX_TIMELINE:])]
     marks = _marks(session, ordered, suggest(session, code, RELATED))
     counts = Counter(moment.kind for moment in every if moment.kind != "read") + Counter(
         m.state for m in marks.values()
     )
     started = _time(info.started, "%Y-%m-%d %H:%M")
-    return Story(info.key.session_id, info.client, started, marks, moments, len(every) - len(moments), counts)
+    return SessionView(info.key.session_id, info.client, started, marks, timeline, len(every) - len(timeline), counts)
 
 
 def _marks(session: Session, entries: Sequence[Entry], related: Sequence[Suggestion]) -> dict[str, Mark]:
-    """Reads come from the journal, since a session forgets the oldest."""
+    """Returns the mark of each file that the session read, edited or may need.
+
+    Reads come from the journal, since a session forgets the oldest.
+    """
     ranges: dict[str, list[Sequence[int]]] = {}
     for event in (event for entry in entries for event in entry.events if isinstance(event, events.Read)):
         known = ranges.setdefault(event.path, [])
@@ -83,8 +86,8 @@ def _marks(session: Session, entries: Sequence[Entry], related: Sequence[Suggest
     return marks | {each.path: Mark("related", each.reason, [each.symbol], []) for each in suggested}
 
 
-def _told(event: events.Event) -> tuple[str, str] | None:
-    """The kind and the words of what belongs on a timeline."""
+def _timeline_text(event: events.Event) -> tuple[str, str] | None:
+    """Returns the kind and the words of what belongs on a timeline."""
     match event:
         case events.Prompted(text=text):
             return "prompt", text

@@ -1,4 +1,4 @@
-"""What a session was told and what that cost, summed up from its journal entries. Subagents count with their parent."""
+"""Sums up what a session was told and what that cost, from its journal entries. Subagents count with their parent."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,10 +16,10 @@ class GivenHint(NamedTuple):
     text: str
     tokens: int
     followed: dict[str, bool]
-    """Each file that it suggested, and whether the agent that was told opened it afterwards."""
+    """Says for each suggested file whether the agent that was told opened it afterwards."""
 
 
-class Account(NamedTuple):
+class SessionUsage(NamedTuple):
     session_id: str
     client: str
     started: float
@@ -36,13 +36,13 @@ class Account(NamedTuple):
         return self._asdict() | {"hints": [hint._asdict() for hint in self.hints] if with_hints else len(self.hints)}
 
 
-def account_of(info: SessionInfo, known: Sequence[SessionInfo], journal: Journal) -> Account:
+def usage_of(info: SessionInfo, known: Sequence[SessionInfo], journal: Journal) -> SessionUsage:
     keys = sorted(other.key for other in known if other.key.session_id == info.key.session_id)
     histories = [sorted(journal.entries(key), key=lambda entry: entry.at) for key in keys]
     events = [event for entries in histories for entry in entries for event in entry.events]
     hints = sorted((hint for entries in histories for hint in _given_hints(entries)), key=lambda hint: hint.at)
     costs = (("hints", Hinted), ("recovery", Recovered), ("tool answers", Queried))
-    return Account(
+    return SessionUsage(
         session_id=info.key.session_id,
         client=info.client,
         started=info.started,

@@ -16,7 +16,7 @@ from sidecar.server.joining import Joined, Joiner
 from sidecar.server.sent import SentSources
 from sidecar.state.housekeeping import tidy_daily
 from sidecar.state.logs import log_failure
-from sidecar.tools.framework.answering import Draft, Finished, Reply, draft, finish, refusal, rejection
+from sidecar.tools.framework.answering import Draft, Finished, Reply, argument_error, draft, error_reply, finish
 from sidecar.tools.framework.arguments import Request, check
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.indexes import Index, Indexes, notice, work_tree
@@ -71,7 +71,7 @@ class Toolbox:
                 log_failure(self._project.home, "tool failed", stderr=True, tool=name)
                 message = f"{name} failed: {type(error).__name__}: {error}. Use other tools; `sidecar doctor` may help."
                 failure = SidecarError(message)
-        return refusal(failure, request, self._project.home) if request else rejection(failure, given)
+        return error_reply(failure, request, self._project.home) if request else argument_error(failure, given)
 
     async def close(self) -> None:
         for journal in list(self._journals.values()):
@@ -92,7 +92,7 @@ class Toolbox:
         try:
             first = _current_draft(request, call, index, admitted)
         except SidecarError as error:
-            return Finished(refusal(error, request, project.home, admitted))
+            return Finished(error_reply(error, request, project.home, admitted))
         if not joined.records:
             return Finished(Reply(first.fitted.text))
         return finish(request, call, first, partial(self._joiner.preview, joined))

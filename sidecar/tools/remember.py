@@ -1,4 +1,4 @@
-"""`remember`: keeps a note, or rates one, and tells its writer how it sits among the others."""
+"""Implements `remember`, which keeps or rates a note and tells its writer how it sits among the others."""
 
 import os
 import time
@@ -87,7 +87,7 @@ def remember(
 
 
 def find_anchor(context: ToolContext, about: str) -> tuple[Anchor | None, str]:
-    """The file, folder or symbol that `about` names, and what was chosen if it names several."""
+    """Returns the file, folder or symbol that `about` names, and what was chosen if it names several."""
     if not about:
         return None, ""
     if os.path.lexists(os.path.join(context.project.root, about.replace("\\", "/"))):

@@ -1,4 +1,4 @@
-"""`get_session_context`: what the session has touched and asked, and related code that it has not."""
+"""Answers `get_session_context` with what the session has touched and asked, and related code that it has not."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,8 +22,8 @@ class Related(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Context(Result):
-    """Every list has its latest entry first."""
+class SessionContext(Result):
+    """Holds what a session has done. Every list has its latest entry first."""
 
     query_count: int
     files_read: Sequence[str]
@@ -66,11 +66,11 @@ def get_session_context(context: ToolContext, include_related: bool, limit: int)
     lengths = [len(related), *map(len, lists)]
     total = sum(lengths)
 
-    def build(size: int) -> Context:
+    def build(size: int) -> SessionContext:
         read, edited, symbols, areas, impacts = (items[:size] for items in lists)
         shown = sum(min(size, length) for length in lengths)
         cut = Cut(shown, total, unit="entries", paged=False) if shown < total else None
-        return Context(queries.count, read, edited, symbols, areas, impacts, related[:size], cut=cut)
+        return SessionContext(queries.count, read, edited, symbols, areas, impacts, related[:size], cut=cut)
 
     return Answer([Step(build, most=max(lengths))])
 

@@ -1,4 +1,4 @@
-"""`get_session_summary`: the recovery text on request, for this session or an earlier one."""
+"""Answers `get_session_summary` with the recovery text of this session or an earlier one."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,10 @@ from store.sessions.storage.session_ids import named_session
 
 NOTHING = "Nothing has been recorded in this session yet."
 SHARES = (1.0, 0.9, 0.75, 0.5)
-"""Of the budget. The later ones leave room for JSON's escapes, a hint and a notice."""
+"""The text is tried at these shares of the budget.
+
+The later ones leave room for JSON's escapes, a hint and a notice.
+"""
 
 
 @dataclass(frozen=True)

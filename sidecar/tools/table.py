@@ -1,4 +1,4 @@
-"""The eight tools, as clients are told of them.
+"""Declares the eight tools, as clients are told of them.
 
 Listing them imports none of them. With the instructions they must fit `LISTING_LIMIT`, which a test holds them to.
 """
@@ -7,7 +7,7 @@ from sidecar.tools.framework.arguments import Argument, Tool
 from store.errors import SidecarError
 
 LISTING_LIMIT = 7000
-"""Characters of `tools/list` and `instructions` together."""
+"""`tools/list` and `instructions` together may have this many characters."""
 
 INSTRUCTIONS = (
     "A code graph of this repository, kept current, and a memory of this session. To find code, try explore before "
@@ -31,7 +31,7 @@ GRAPH_QUERIES = {
     "similar": "query_graph.redundancy:similar",
     "syntax": "query_graph.syntax_tree:syntax",
 }
-"""`module:function` under `sidecar.tools`."""
+"""Names the function of each query, as `module:function` under `sidecar.tools`."""
 
 TOOLS = (
     Tool(

@@ -46,7 +46,7 @@ class Area(NamedTuple):
     locations: list[Location]
     summary: str = ""
     core: Sequence[str] = ()
-    """The files whose dependencies are the area's."""
+    """These are the files whose dependencies are the area's."""
     folder: str = ""
     parts: Sequence[Part] = ()
     hotspots: Sequence[Symbol] = ()
@@ -117,18 +117,18 @@ def _around(context: ToolContext, heading: str, locations: list[Location]) -> Ar
 
 
 def _entries(context: ToolContext, paths: list[str]) -> list[EntryPoint]:
-    """The entry points that lie in these files, among those of the first one's folder."""
+    """Returns the entry points that lie in these files, among those of the first one's folder."""
     starts = entry_points(context.code, paths[0].rpartition("/")[0], SIDE_LIST)
     return [start for start in starts if start.symbol.file_path in paths]
 
 
 def _hotspots(context: ToolContext, paths: list[str], each: int) -> list[Symbol]:
-    """What the rest of the code leans on most in these files."""
+    """Returns what the rest of the code leans on most in these files."""
     return sorted((s for path in paths for s in context.code.key_symbols(path, each)), key=lambda symbol: -symbol.rank)
 
 
 def _named(context: ToolContext, asked: str) -> tuple[list[Location], str]:
-    """A dotted name, a route or the end of a path, as `understand` would take it; or word of a file that is not there.
+    """Looks up a dotted name, a route or the end of a path as `understand` would, or says that a file is absent.
 
     A plain word is searched instead.
     """
@@ -154,7 +154,11 @@ def _search(context: ToolContext, text: str) -> list[Location]:
 
 
 def _similar(context: ToolContext, text: str) -> dict[int, float]:
-    """Empty without a model or its vectors: the text ranking then stands alone, and `sidecar index` says why."""
+    """Scores symbols by their likeness in meaning to the text.
+
+    The result is empty without a model or its vectors: the text ranking then stands alone, and `sidecar index` says
+    why.
+    """
     if context.settings.embedding_model and len(text.split()) > 1:
         with suppress(SidecarError):
             return _meaning(context.project, context.settings.embedding_model).nearest(text, context.code)

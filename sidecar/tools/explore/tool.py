@@ -1,4 +1,4 @@
-"""`explore`: where something lives, and what surrounds it."""
+"""Answers `explore` with where something lives, and what surrounds it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ TOKENS_PER_MATCH = 200
 """Ranked matches are read from the top, so the default budget gives ten and leaves the rest to `offset`."""
 FEWEST_MATCHES = 5
 DESCRIBED = 5
-"""The matches that get a signature and a doc line."""
+"""This many matches get a signature and a doc line."""
 SIDE_LIST = 5
 LONGEST_LINE = 110
 
@@ -30,13 +30,13 @@ class Matched(NamedTuple):
     kind: str
     signature: str
     doc: str
-    """For a file without symbols, the line that matched."""
+    """For a file without symbols, this is the line that matched."""
 
 
 class Dependency(NamedTuple):
     file_path: str
     direction: str
-    """`uses` or `used_by`, as seen from the area."""
+    """This is `uses` or `used_by`, as seen from the area."""
     uses: int
 
 
@@ -110,7 +110,7 @@ def explore(context: ToolContext, area: str, offset: int) -> Answer:
 
 
 def _dependencies(context: ToolContext, area: Area) -> list[list[Dependency]]:
-    """The production files outside the area that it uses most, and those that use it most."""
+    """Returns the production files outside the area that it uses most, and those that use it most."""
     totals: tuple[Counter[str], Counter[str]] = (Counter(), Counter())
     for path in area.core:
         for total, links in zip(totals, context.code.file_links(path), strict=True):
@@ -154,7 +154,7 @@ def _describe_match(match: Matched) -> str:
 
 
 def _local_name(listed: Matched | Listed) -> str:
-    """The name with its class. In a dotted name, the module's part ends where the path's words do."""
+    """Returns a symbol's name with its class. In a dotted name, the module's part ends where the path's words do."""
     _, separator, local = listed.qualified_name.partition("::")
     if separator:
         return local

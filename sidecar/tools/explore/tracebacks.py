@@ -1,4 +1,4 @@
-"""The project's own frames in a pasted traceback, whichever language printed it and on whichever machine."""
+"""Finds the project's own frames in a pasted traceback, whichever language printed it and on whichever machine."""
 
 import re
 
@@ -13,7 +13,7 @@ OTHER_FRAME = re.compile(r"(?<![\w.@/\\-])(?P<path>[\w.@/\\-]+\.\w+)(?::(?:line 
 
 
 def frames(text: str, code: CodeView) -> list[tuple[Symbol, int]]:
-    """Each frame's symbol and line, innermost first. A lone `path:line` is a place and no traceback."""
+    """Returns each frame's symbol and line, innermost first. A lone `path:line` is a place and no traceback."""
     if len(text.split(maxsplit=1)) < 2:
         return []
     lines = [line[:MAX_LINE] for line in text.splitlines()]
@@ -31,13 +31,16 @@ def frames(text: str, code: CodeView) -> list[tuple[Symbol, int]]:
 
 
 def message_of(text: str) -> str:
-    """The lines that are no frame and no quoted source."""
+    """Returns the lines that are no frame and no quoted source."""
     lines = [line[:MAX_LINE] for line in text.splitlines() if line[:1].strip() and not line.startswith("Traceback")]
     return " ".join(line for line in lines if not OTHER_FRAME.search(line))
 
 
 def _symbol_at(code: CodeView, path: str, line: int, names: set[str]) -> tuple[Symbol, int] | None:
-    """Where the function's name and the line disagree, the traceback is from another version, and the name wins."""
+    """Returns the symbol and line that a frame means.
+
+    Where the function's name and the line disagree, the traceback is from another version, and the name wins.
+    """
     symbols = code.symbols_in(path)
     functions = [symbol for symbol in symbols if symbol.kind in CALLABLE]
     around = [symbol for symbol in functions if symbol.start_line <= line <= symbol.end_line]

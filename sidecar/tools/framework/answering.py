@@ -1,4 +1,7 @@
-"""From a checked request to the text that goes back and the events to journal. Knows no transport and no thread."""
+"""Turns a checked request into the text that goes back and the events to journal.
+
+It knows no transport and no thread.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
@@ -15,7 +18,7 @@ from store.errors import SidecarError
 from store.sessions.events import Event, Queried
 
 HINT_SHARE = 0.4
-"""Of `max_tokens`. A longer hint waits for a roomier answer."""
+"""A hint may take this share of `max_tokens`. A longer hint waits for a roomier answer."""
 JOURNALLED_SYMBOLS = 40
 JOURNALLED_FILES = 300
 JOURNALLED_SUBJECT = 300
@@ -27,7 +30,7 @@ class Reply(NamedTuple):
 
 
 class Draft(NamedTuple):
-    """An answer fitted to its budget. Nothing has been recorded yet, so it can be thrown away."""
+    """Holds an answer fitted to its budget. Nothing has been recorded yet, so it can be thrown away."""
 
     answer: Answer
     steps: list[Step]
@@ -70,14 +73,14 @@ def finish(
     return Finished(Reply(fitted.text), events, list(fitted.result.sources()) if fitted.result else [])
 
 
-def rejection(error: SidecarError, given: Mapping[str, object]) -> Reply:
-    """An error from before the arguments were accepted, in the format that they ask for."""
+def argument_error(error: SidecarError, given: Mapping[str, object]) -> Reply:
+    """Words an error from before the arguments were accepted, in the format that they ask for."""
     as_json = str(given.get("format")).strip().lower() == "json"
     return Reply(Frame(True).json({"error": str(error)}, None) if as_json else str(error), failed=True)
 
 
-def refusal(error: SidecarError, request: Request, home: str, notice: str = "") -> Reply:
-    """An error in the format that was asked for, and within the budget like any answer."""
+def error_reply(error: SidecarError, request: Request, home: str, notice: str = "") -> Reply:
+    """Words an error in the format that was asked for, and within the budget like any answer."""
     frame, count = Frame(request.as_json, notice), token_counter(home)
     if frame.as_json and isinstance(error, UnknownSymbolError):
         text = frame.json({"error": error.summary, "alternatives": error.alternatives}, None)
@@ -92,7 +95,10 @@ def refusal(error: SidecarError, request: Request, home: str, notice: str = "") 
 
 
 def _one_line(texts: Sequence[str]) -> str:
-    """A note may end without a stop, and would then run into the next line."""
+    """Joins hints into one line, with a semicolon where one lacks a stop.
+
+    A note may end without a stop, and would then run into the next line.
+    """
     *first, last = "\n".join(texts).splitlines()
     return " ".join([*(line if line.endswith((".", ":", "!", "?")) else f"{line};" for line in first), last])
 

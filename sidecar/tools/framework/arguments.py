@@ -1,4 +1,4 @@
-"""What a tool accepts: its declaration, the JSON schema made from it, and the checking of a call against it."""
+"""Declares what a tool accepts, makes the JSON schema from that, and checks a call against it."""
 
 from collections.abc import Callable, Mapping
 from math import nan
@@ -9,13 +9,13 @@ from store.errors import SidecarError
 Value = str | int | bool | None
 
 MAX_TEXT = 100_000
-"""Characters in one argument: room for a long pasted traceback."""
+"""One argument may have this many characters, which leaves room for a long pasted traceback."""
 MAX_NUMBER = 1_000_000
 DEFAULT_TOKENS = 2000
 MIN_TOKENS = 20
 """Below this not even the statement that an answer was cut fits."""
 ECHOED = 60
-"""How much of a wrong value an error repeats."""
+"""An error repeats this many characters of a wrong value."""
 
 
 class Argument(NamedTuple):
@@ -29,7 +29,7 @@ class Argument(NamedTuple):
     maximum: int = MAX_NUMBER
 
     def schema(self) -> dict[str, object]:
-        """Only what a model needs to make the call: every character is paid for in each context window."""
+        """Returns only what a model needs to make the call. Every character is paid for in each context window."""
         optional = {"description": self.description, "enum": list(self.choices)}
         return {"type": self.type} | {key: value for key, value in optional.items() if value}
 
@@ -37,13 +37,19 @@ class Argument(NamedTuple):
 class Tool(NamedTuple):
     name: str
     run: str
-    """`module:function` under `sidecar.tools`, imported on first use. Takes a `ToolContext`, then arguments by name."""
+    """Names the tool's function as `module:function` under `sidecar.tools`.
+
+    It is imported on first use, and takes a `ToolContext`, then the arguments by name.
+    """
     description: str
     arguments: tuple[Argument, ...] = ()
     """On the command line the first is positional, if it is a string."""
     read_only: bool = True
     always_loaded: bool = False
-    """Claude Code shows the model only the names of other tools until it searches for them."""
+    """Asks the client to show the model this tool's whole description from the start.
+
+    Claude Code shows the model only the names of other tools until it searches for them.
+    """
 
     def schema(self) -> dict[str, object]:
         properties = {argument.name: argument.schema() for argument in self.arguments + COMMON}
@@ -52,7 +58,7 @@ class Tool(NamedTuple):
 
 
 class Request(NamedTuple):
-    """A checked call."""
+    """Holds a call whose arguments have been checked."""
 
     tool: Tool
     arguments: dict[str, Value]
@@ -66,11 +72,14 @@ COMMON = (
     Argument("format", "string", default="text", choices=("text", "json")),
     Argument("project", "string", default=""),
 )
-"""Accepted by every tool, and so described once, in the server's instructions."""
+"""These arguments are accepted by every tool, and so described once, in the server's instructions."""
 
 
 def check(tool: Tool, given: Mapping[str, object]) -> Request:
-    """Fills in defaults and ignores unknown names, since clients add arguments of their own."""
+    """Checks a call's arguments and fills in defaults.
+
+    It ignores unknown names, since clients add arguments of their own.
+    """
     max_tokens, form, project = (_checked(tool, argument, given.get(argument.name)) for argument in COMMON)
     arguments = {argument.name: _checked(tool, argument, given.get(argument.name)) for argument in tool.arguments}
     return Request(tool, arguments, int(max_tokens or DEFAULT_TOKENS), form == "json", str(project))
@@ -106,7 +115,7 @@ def _text(argument: Argument, value: object) -> str:
 
 
 def _integer(argument: Argument, value: object) -> int:
-    """Models also send numbers as `"500"` and `500.0`."""
+    """Reads a whole number within the argument's range. Models also send numbers as `"500"` and `500.0`."""
     number = float(value) if isinstance(value, str) and value.strip().isdecimal() else value
     if isinstance(number, bool) or not isinstance(number, int | float):
         number = nan

@@ -11,14 +11,17 @@ FULL_ENOUGH = 0.94
 """A form that uses this share of the budget ends the search: each further try renders and counts it all again."""
 CLIPPED = "truncated: raise max_tokens"
 TOKENS_PER_ITEM = 4
-"""A first guess at the cost of one list item, so that a list of thousands is never rendered whole to be measured."""
+"""This is a first guess at the cost of one list item.
+
+With it, a list of thousands is never rendered whole to be measured.
+"""
 
 
 class Fitted(NamedTuple):
     text: str
     tokens: int
     result: Result | None
-    """None when no form fitted, and the text is the clipped start of the smallest."""
+    """This is none when no form fitted, and the text is the clipped start of the smallest."""
 
 
 def fit(steps: Iterable[Step], frame: Frame, budget: int, count: Counter) -> Fitted:
@@ -37,7 +40,10 @@ def fit(steps: Iterable[Step], frame: Frame, budget: int, count: Counter) -> Fit
 
 
 def clip(text: str, wrap: Callable[[str], str], budget: int, count: Counter) -> str:
-    """`wrap` of the longest start of `text` that fits: whole lines, unless even the first is too long."""
+    """Returns `wrap` of the longest start of `text` that fits.
+
+    It keeps whole lines, unless even the first is too long.
+    """
     low, high = 0, len(text)
     while low < high:
         middle = (low + high + 1) // 2
@@ -50,7 +56,10 @@ def clip(text: str, wrap: Callable[[str], str], budget: int, count: Counter) -> 
 
 
 def _largest(step: Step, measure: Callable[[Result], Fitted], budget: int) -> Fitted | None:
-    """Interpolates between a size that fits and one that does not, since cost is close to linear in size."""
+    """Finds the largest form of a step that fits.
+
+    It interpolates between a size that fits and one that does not, since cost is close to linear in size.
+    """
     size = max(step.least, min(step.most, budget // TOKENS_PER_ITEM))
     best: Fitted | None = None
     low, low_tokens = step.least - 1, 0
@@ -75,7 +84,7 @@ def _largest(step: Step, measure: Callable[[Result], Fitted], budget: int) -> Fi
 
 
 def _clipped(result: Result, frame: Frame, budget: int, count: Counter) -> str:
-    """The last resort: the start of the text, or those fields that fit, the earlier first."""
+    """Returns the start of the text, or those fields that fit, for a result of which no form fits."""
     cut = Cut(0, result.cut.total_results) if result.cut else Cut(0, 1)
 
     def wrap(body: str) -> str:

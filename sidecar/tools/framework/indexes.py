@@ -1,4 +1,7 @@
-"""A current index for each work tree that calls ask about: followed for a server, refreshed once for a command."""
+"""Keeps a current index for each work tree that calls ask about.
+
+A server follows it, and a command refreshes it once.
+"""
 
 import os
 import sys
@@ -13,7 +16,7 @@ from store.errors import SidecarError
 from store.project import Project, find_project
 
 MAX_FOLLOWED = 4
-"""Work trees watched at once. Each costs a watcher and a parser process."""
+"""This many work trees are watched at once. Each costs a watcher and a parser process."""
 
 
 class Index(Protocol):
@@ -52,7 +55,10 @@ class Indexes:
 
 
 def work_tree(project: Project, given: str) -> Project:
-    """The work tree that the `project` argument names. Another repository is refused: it is outside the root."""
+    """Returns the work tree that the `project` argument names.
+
+    Another repository is refused: it is outside the root.
+    """
     if not given:
         return project
     folder = os.path.join(project.root, os.path.expanduser(given))
@@ -67,7 +73,7 @@ def work_tree(project: Project, given: str) -> Project:
 
 
 def notice(index: Index) -> str:
-    """What an answer must admit about the index behind it."""
+    """Returns what an answer must admit about the index behind it."""
     if progress := index.progress:
         return f"Still indexing ({progress}), so this may be incomplete. Ask again shortly."
     return f"Indexing failed, so this may be out of date: {index.problem}" if index.problem else ""

@@ -1,4 +1,4 @@
-"""Symbols as answers list them, grouped by file and paged."""
+"""Lists symbols in answers, grouped by file and paged."""
 
 from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
@@ -25,7 +25,10 @@ class Listed(NamedTuple):
 
 
 class Linked(NamedTuple):
-    """The other end of an edge. `line` is the use: in `file_path` for a caller, in the asked symbol for a callee."""
+    """Describes the other end of an edge.
+
+    `line` is the use: in `file_path` for a caller, in the asked symbol for a callee.
+    """
 
     name: str
     qualified_name: str
@@ -40,7 +43,7 @@ class Linked(NamedTuple):
 
 
 class Use(NamedTuple):
-    """A user of a symbol, at the `line` of the use."""
+    """Describes a user of a symbol, at the `line` of the use."""
 
     name: str
     qualified_name: str
@@ -48,7 +51,7 @@ class Use(NamedTuple):
     line: int
     confidence: Confidence
     kind: EdgeKind
-    """`references` for a use that is no call: a value passed on, a decorator, a JSX element, an annotation."""
+    """This is `references` for a use that is no call: a value passed on, a decorator, a JSX element, an annotation."""
 
     @classmethod
     def of(cls, edge: Edge) -> Self:
@@ -58,7 +61,7 @@ class Use(NamedTuple):
 def by_file(
     items: Iterable[Item], word: Callable[[Item], str], path_of: Callable[[Item], str] = attrgetter("file_path")
 ) -> list[str]:
-    """One indented line for each file, in order of first mention: `  path: word, word`."""
+    """Returns one indented line for each file, in order of first mention: ` path: word, word`."""
     groups: dict[str, list[str]] = {}
     for item in items:
         groups.setdefault(path_of(item), []).append(word(item))
@@ -70,12 +73,12 @@ def file_line(path: str, words: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """A file name with a line break in it could pass for a line of our own."""
+    """Makes text safe to show on one line. A file name with a line break in it could pass for a line of our own."""
     return text if text.isprintable() else repr(text)
 
 
 def fenced(source: str) -> str:
-    """A code block that the source cannot end."""
+    """Wraps source in a code block that the source cannot end."""
     fence = "```"
     while fence in source:
         fence += "`"
@@ -83,12 +86,12 @@ def fenced(source: str) -> str:
 
 
 def section(title: str, lines: Sequence[str]) -> list[str]:
-    """A heading and its lines, or nothing when there are none."""
+    """Returns a heading and its lines, or nothing when there are none."""
     return [f"{title}:", *lines] if lines else []
 
 
 def capped(title: str, lines: Sequence[str], shown: int, total: int) -> list[str]:
-    """A section that says how much of it is missing."""
+    """Returns a section that says how much of it is missing."""
     if total and not shown:
         return [f"{title}: {total} not shown"]
     return section(f"{title} ({shown} of {total})" if shown < total else title, lines)
@@ -99,7 +102,7 @@ def symbol_word(symbol: Symbol) -> str:
 
 
 def page(items: Sequence[Item], offset: int, count: int, unit: str = "results") -> tuple[Sequence[Item], Cut | None]:
-    """`count` items from `offset`, and the cut unless that is all of them."""
+    """Returns `count` items from `offset`, and the cut unless that is all of them."""
     if offset and offset >= len(items):
         raise SidecarError(f"offset {offset} is past the end: there are {len(items)} {unit}.")
     shown = items[offset : offset + count]

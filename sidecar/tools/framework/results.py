@@ -1,4 +1,4 @@
-"""What a tool hands back: one typed result, in ever smaller forms, and its two renderings."""
+"""Defines what a tool hands back: one typed result, in ever smaller forms, and its two renderings."""
 
 import json
 import re
@@ -11,18 +11,18 @@ from hints import quoting
 from store.sessions.events import Event
 
 WRAPPER_TAG = re.compile(quoting.WRAPPER_TAG)
-"""The tags that clients put round a result. Only these are disarmed: other markup in source must stay exact."""
+"""Matches the tags that clients put round a result. Only these are disarmed: other markup in source must stay exact."""
 
 
 class Cut(NamedTuple):
-    """How much of the list that `offset` pages is shown. Equal counts mean that only detail was dropped."""
+    """Says how much of the list that `offset` pages is shown. Equal counts mean that only detail was dropped."""
 
     shown: int
     total_results: int
     offset: int = 0
     unit: str = "results"
     paged: bool = True
-    """Whether the tool takes `offset`."""
+    """Says whether the tool takes `offset`."""
 
     @property
     def next_offset(self) -> int | None:
@@ -41,32 +41,38 @@ class Cut(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Result(ABC):
-    """A subclass's fields are its JSON, apart from those that start with an underscore."""
+    """Holds one form of a tool's answer.
+
+    A subclass's fields are its JSON, apart from those that start with an underscore.
+    """
 
     cut: Cut | None = None
 
     @abstractmethod
     def text(self) -> str:
-        """The same content for a model to read, most important first."""
+        """Returns the same content for a model to read, most important first."""
 
     def fields(self) -> dict[str, object]:
         return {name: value for name, value in _fields(self).items() if name != "cut"}
 
     def files(self) -> Iterable[str]:
-        """The files that this names. They are checked against the disk, and journalled."""
+        """Returns the files that this names. They are checked against the disk, and journalled."""
         return ()
 
     def symbols(self) -> Iterable[str]:
-        """The qualified names that this shows."""
+        """Returns the qualified names that this shows."""
         return ()
 
     def sources(self) -> Iterable[str]:
-        """The pieces of source that this sends whole. Later calls find them in `ToolContext.sent`."""
+        """Returns the pieces of source that this sends whole. Later calls find them in `ToolContext.sent`."""
         return ()
 
 
 class Step(NamedTuple):
-    """One level of detail. `build(n)` grows with n; the largest n from `most` down to `least` that fits is taken."""
+    """Describes one level of detail.
+
+    `build(n)` grows with n; the largest n from `most` down to `least` that fits is taken.
+    """
 
     build: Callable[[int], Result]
     most: int = 0
@@ -75,21 +81,21 @@ class Step(NamedTuple):
 
 class Answer(NamedTuple):
     steps: Iterable[Step]
-    """Richest first. A later one is asked for only when no form of the earlier ones fits."""
+    """The richest step comes first. A later one is asked for only when no form of the earlier ones fits."""
     subject: str = ""
     target: tuple[str, str] | None = None
     files: Sequence[str] | None = None
-    """What to journal as the answer's files, when that is more than those shown."""
+    """These are journalled as the answer's files, when it has more than those shown."""
     events: Sequence[Event] = ()
-    """More to journal with the call."""
+    """These are journalled with the call too."""
 
 
 class Frame(NamedTuple):
-    """What stands round any result."""
+    """Renders a result, with the notice and the hint that stand round it."""
 
     as_json: bool
     notice: str = ""
-    """What the reader must know before trusting the result, such as that indexing is not finished."""
+    """Says what the reader must know before trusting the result, such as that indexing is not finished."""
     hint: str = ""
 
     def render(self, result: Result) -> str:

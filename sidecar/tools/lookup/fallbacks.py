@@ -24,7 +24,7 @@ PLACEHOLDER = re.compile(r"[:<{*(\[]")
 
 
 def by_route(code: IndexReader, text: str) -> list[Symbol]:
-    """`/users/<id>`, `/users/:id` or `GET /users/42`: the routes that take it with the most segments spelled out.
+    """Finds the routes that take a URL such as `/users/:id` or `GET /users/42` with most segments spelled out.
 
     A route does not know the prefix that it is mounted under, so it may match just the end of a URL.
     """
@@ -45,8 +45,9 @@ def by_route(code: IndexReader, text: str) -> list[Symbol]:
 
 
 def by_specifier(context: ToolContext, text: str) -> list[Symbol]:
-    """The modules that an import such as `@app/models` means. That depends on who imports it, so those that do are
-    asked; failing them, the most central file.
+    """Finds the modules that an import such as `@app/models` means.
+
+    That depends on who imports it, so those that do are asked; failing them, the most central file.
     """
     code = context.code
     written = re.compile(rf"""["'<\s]{re.escape(text)}["'>\s;]""")
@@ -62,7 +63,7 @@ def modules_at(code: IndexReader, paths: Iterable[str]) -> list[Symbol]:
 
 
 def near_matches(code: IndexReader, name: str, among: Sequence[Symbol] = ()) -> list[Symbol]:
-    """Names that differ by a slip or hold the same words, the likest first."""
+    """Finds the names that differ by a slip or hold the same words, the likest first."""
     name = name[:LONGEST_NAME]
     matcher = SequenceMatcher(b=name.lower().replace("_", ""))
 

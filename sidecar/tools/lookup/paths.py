@@ -1,4 +1,4 @@
-"""Path arguments that must name something in the index."""
+"""Checks path arguments that must name something in the index."""
 
 import os
 import posixpath
@@ -12,7 +12,7 @@ SUGGESTED = 4
 
 
 def indexed_path(context: ToolContext, given: str) -> str:
-    """A file, or a folder that holds one. Empty for the whole project."""
+    """Returns the path of an indexed file, or of a folder that holds one. It is empty for the whole project."""
     path = context.path(given) if given else ""
     if path and not context.code.file(path) and not context.code.files(path):
         raise missing_path(context, given)

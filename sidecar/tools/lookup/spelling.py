@@ -13,7 +13,10 @@ _TYPE_ARGUMENTS = re.compile(r"(?<=\w)(?:::)?<[^<>]*>")
 
 
 def bare_name(text: str) -> str:
-    """`pub fn open<T>(path: T) {` is `open`, and `(*Cache).Get` is `Cache.Get`."""
+    """Strips a pasted name of its keywords, brackets and parameters.
+
+    `pub fn open<T>(path: T) {` is `open`, and `(*Cache).Get` is `Cache.Get`.
+    """
     text = _OPENING.sub("", text)
     if (receiver := _GO_RECEIVER.search(text)) and text[: receiver.start()][-1:] in ("", "."):
         text = f"{text[: receiver.start()]}{receiver[1]}.{text[receiver.end() :]}"

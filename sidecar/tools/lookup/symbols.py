@@ -26,14 +26,14 @@ MAX_LENGTH = 1000
 MAX_PARTS = 20
 MAX_NAMESAKES = 5
 MAX_OWNERS = 20
-"""Namesakes of an owner in which a member is looked for."""
+"""A member is looked for in this many namesakes of its owner."""
 CONTAINERS = ("class", "interface", "enum", "namespace", "module")
-"""The kinds of symbol whose members are listed with them."""
+"""Symbols of these kinds are listed with their members."""
 DATA_KINDS = ("variable", "field", "property", "module", "namespace")
 
 
 class MissingFileError(UnknownSymbolError):
-    """Its message already names the near files."""
+    """Reports a file that is not indexed. Its message already names the near files."""
 
     def __init__(self, context: ToolContext, given: str) -> None:
         super().__init__(str(missing_path(context, given)))
@@ -45,7 +45,7 @@ class Found(NamedTuple):
     symbol: Symbol
     alternatives: Sequence[Symbol] = ()
     note: str = ""
-    """Why this one was chosen, when there were several."""
+    """Says why this one was chosen, when there were several."""
 
 
 def find_symbol(context: ToolContext, asked: str) -> Found:
@@ -83,7 +83,10 @@ def _unknown(context: ToolContext, text: str) -> UnknownSymbolError:
 
 
 def _is_file_name(code: IndexReader, text: str, ending: str) -> bool:
-    """`cart.py` is one. `Cart.total` is not, nor is `reply.json` where something is named `json`."""
+    """Tells whether a text is a file's name.
+
+    `cart.py` is one. `Cart.total` is not, nor is `reply.json` where something is named `json`.
+    """
     if "/" in text or "\\" in text or language_of(text):
         return True
     return not code.symbols_named(ending, 1) and any(path.endswith(f".{ending}") for path in code.paths())
@@ -100,7 +103,10 @@ _REASONS = (
 
 
 def _preference(context: ToolContext, symbol: Symbol) -> tuple[bool, bool, bool, bool, bool, float]:
-    """A test that the session only read does not outrank production code: agents read tests to learn about the code."""
+    """Returns the key by which the likeliest of several symbols sorts first.
+
+    A test that the session only read does not outrank production code: agents read tests to learn about the code.
+    """
     session = context.session
     edited = session.edits.files.get(symbol.file_path)
     worked_on = symbol.qualified_name in session.queries.symbols or bool(edited and symbol.key in edited["symbols"])
@@ -141,14 +147,17 @@ def _by_string(context: ToolContext, text: str) -> list[Symbol]:
 
 
 def _in_crate(context: ToolContext, text: str) -> list[Symbol]:
-    """Module rules follow only the head of `name::module::Item`, which need not be the name of any folder."""
+    """Finds a symbol by a path that starts with a crate's name.
+
+    Module rules follow only the head of `name::module::Item`, which need not be the name of any folder.
+    """
     crates = by_specifier(context, text)
     inside = _by_dots(context.code, _parts(text)[1:][-MAX_PARTS:]) if crates else []
     return [symbol for symbol in inside if any(_is_below(symbol, crate) for crate in crates)]
 
 
 def _by_place(context: ToolContext, text: str) -> list[Symbol]:
-    """`path`, `path:line`, and `path::name` with one colon or two."""
+    """Finds the symbols meant by `path`, `path:line`, and `path::name` with one colon or two."""
     at_line = AT_LINE.fullmatch(text)
     in_file = IN_FILE.fullmatch(text)
     if at_line and (files := _files(context, at_line[1])):
@@ -159,7 +168,7 @@ def _by_place(context: ToolContext, text: str) -> list[Symbol]:
 
 
 def _files(context: ToolContext, given: str) -> list[File]:
-    """The file at this path, or those whose path ends with it."""
+    """Returns the file at this path, or those whose path ends with it."""
     path = context.project.relative(given.replace("\\", "/"))
     if not path:
         return []
@@ -201,7 +210,10 @@ def _in_files(code: IndexReader, files: Sequence[File], name: str) -> list[Symbo
 
 
 def _by_dots(code: IndexReader, parts: list[str]) -> list[Symbol]:
-    """Whole names first; then what an owner holds, inherits or re-exports; then names with a part skipped."""
+    """Finds the symbols that a dotted name means.
+
+    It tries whole names first, then what an owner holds, inherits or re-exports, then names with a part skipped.
+    """
     if not parts:
         return []
     spelled = [(symbol, _spelling(symbol)) for symbol in code.symbols_named(parts[-1])]
@@ -220,7 +232,10 @@ def _descend(code: IndexReader, owners: list[Symbol], parts: Sequence[str]) -> l
 
 
 def _reexported(code: IndexReader, owner: Symbol, name: str) -> Symbol | None:
-    """Through a module's own imports, then through the modules that it imports whole, as `export *` does."""
+    """Finds a name that a module re-exports.
+
+    It looks through the module's own imports, then through the modules that it imports whole, as `export *` does.
+    """
     if owner.kind != "module":
         return None
     modules, seen = [owner], {owner.id}
@@ -248,6 +263,9 @@ def _parts(text: str) -> list[str]:
 
 
 def _is_subsequence(parts: Sequence[str], spelling: Sequence[str]) -> bool:
-    """Source spells the folder `net-util` as `net_util`."""
+    """Tells whether the parts stand in this order in a symbol's full name.
+
+    Source spells the folder `net-util` as `net_util`.
+    """
     remaining = (each.replace("-", "_") for each in spelling)
     return all(part.replace("-", "_") in remaining for part in parts)

@@ -1,4 +1,4 @@
-"""The structure of text that has no parser: headings in prose, sections in settings, and else the indented blocks."""
+"""Finds the structure of text that has no parser: headings in prose, sections in settings, or indented blocks."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ class Heading(NamedTuple):
     title: str
     line: int
     level: int
-    """From 0."""
+    """Levels count from 0."""
     kind: str = "section"
 
 
@@ -39,7 +39,7 @@ def headings(path: str, text: str) -> list[Heading]:
 
 
 def declared_tests(text: str) -> list[Heading]:
-    """The suites and cases that are declared by calls, as in Jest and RSpec. They define no symbol."""
+    """Finds the suites and cases that are declared by calls, as in Jest and RSpec. They define no symbol."""
     matches = ((number, TEST_CASE.match(line)) for number, line in enumerate(text.split("\n"), 1))
     return _levelled(
         [Heading(m[4], number, len(m[1]), "suite" if m[2] in SUITES else "test") for number, m in matches if m]
@@ -63,7 +63,9 @@ def _markdown(lines: Sequence[str]) -> Iterator[Heading]:
 
 
 def _underlined(lines: Sequence[str]) -> Iterator[Heading]:
-    """reStructuredText ranks its styles of underlining in the order in which they appear."""
+    """Yields the underlined headings. reStructuredText ranks its styles of underlining in the order in which they
+    appear.
+    """
     styles: dict[tuple[str, bool], int] = {}
     for number, (above, title, below) in enumerate(zip(["", *lines], lines, lines[1:], strict=False), 1):
         if title.strip() and RULE.fullmatch(below) and not RULE.fullmatch(title) and len(below) >= len(title.rstrip()):
@@ -71,7 +73,7 @@ def _underlined(lines: Sequence[str]) -> Iterator[Heading]:
 
 
 def _blocks(lines: Sequence[str]) -> Iterator[Heading]:
-    """Lines that something is indented under, near the margin, and the names of top-level settings."""
+    """Yields the lines that something is indented under, near the margin, and the names of top-level settings."""
     filled = [(n, line.strip(), len(line) - len(line.lstrip())) for n, line in enumerate(lines, 1) if line.strip()]
     around: list[int] = []
     for (number, text, indent), (_, _, next_indent) in zip(filled, [*filled[1:], (0, "", 0)], strict=False):
@@ -85,7 +87,7 @@ def _blocks(lines: Sequence[str]) -> Iterator[Heading]:
 
 
 def _levelled(found: Sequence[Heading]) -> list[Heading]:
-    """Levels without gaps: each heading is one below the one that encloses it."""
+    """Renumbers the levels without gaps, so that each heading is one below the one that encloses it."""
     around: list[int] = []
     levelled = []
     for heading in found:

@@ -1,4 +1,4 @@
-"""Skeletons as text. Every token of layout is paid once per symbol, so there is little of it."""
+"""Renders skeletons as text. Every token of layout is paid once per symbol, so there is little of it."""
 
 import posixpath
 import re
@@ -11,14 +11,14 @@ from sidecar.tools.outline.skeleton import BODIES, DATA, Entry, Skeleton
 
 MAX_EXPORTS = 60
 NAMES_PER_LINE = 8
-"""Only the first has its line number, which costs as much as a name."""
+"""A line holds this many names. Only the first has its line number, which costs as much as a name."""
 MEMBER_KEYWORD = re.compile(r"^(async )?(?:def|public function|public|func|fn|pub fn) ")
 RECEIVER = re.compile(r"\((?:self|cls)(?:, |(?=\)))")
-"""A member's place says what these say."""
+"""Matches a `self` or `cls` parameter, which a member's place already implies."""
 
 
 def block(skeleton: Skeleton) -> str:
-    """One file at the depth of names or more."""
+    """Renders one file at the depth of names or more."""
     lines = [f"{_printable(skeleton.file_path)} ({counted(skeleton.lines, 'line')}){_remark(skeleton.doc)}"]
     if skeleton.imports:
         lines.append("imports: " + " ".join(skeleton.imports))
@@ -30,7 +30,7 @@ def block(skeleton: Skeleton) -> str:
 
 
 def short_lines(skeletons: Sequence[Skeleton]) -> list[str]:
-    """A line for each brief file, and a line for each folder of those that are only named."""
+    """Returns a line for each brief file, and a line for each folder of those that are only named."""
     lines = []
     for skeleton in skeletons:
         if skeleton.symbols:
@@ -49,7 +49,7 @@ def _remark(doc: str) -> str:
 
 
 def _signatures(entries: Sequence[Entry]) -> Iterator[str]:
-    """A line for each definition, or run of fields and variables. A member ends where the next one starts."""
+    """Yields a line for each definition, or run of fields and variables. A member ends where the next one starts."""
     for (level, is_data), run in groupby(entries, lambda entry: (entry.level, entry.kind in DATA and not entry.doc)):
         indent = " " * level
         if is_data:
@@ -64,7 +64,7 @@ def _signatures(entries: Sequence[Entry]) -> Iterator[str]:
 
 
 def _names(entries: Sequence[Entry]) -> Iterator[str]:
-    """`10 Cart: add total` for each container, and one line for each run of other top-level names."""
+    """Yields `10 Cart: add total` for each container, and one line for each run of other top-level names."""
     groups: list[list[Entry]] = []
     for entry in entries:
         if entry.level == 0 or not groups:

@@ -1,4 +1,4 @@
-"""Which files an outline is about: those that were asked for, and those that they use, nearest first."""
+"""Decides which files an outline is about: those that were asked for, and those that they use, nearest first."""
 
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ from store.code.model.graph import File, Symbol
 from store.errors import SidecarError
 
 FILES_PER_HOP = (20, 8, 4, 4)
-"""The most used dependencies at each distance. A hub reaches most of a project in two steps."""
+"""This many of the most used dependencies are kept at each distance. A hub reaches most of a project in two steps."""
 WALKED_FILES = 300
 """Of a larger scope, only the most used files are asked what they depend on."""
 SUGGESTED = 4
@@ -27,12 +27,12 @@ class Scope(NamedTuple):
     files: list[File]
     within: Symbol | None = None
     is_single: bool = False
-    """One file was named, rather than a folder, a pattern or a symbol."""
+    """Says that one file was named, rather than a folder, a pattern or a symbol."""
     notes: Sequence[str] = ()
 
 
 def find_scope(context: ToolContext, asked: str) -> Scope:
-    """A file, a folder, a glob, several of those with commas between, or a symbol."""
+    """Finds the files meant by a file, a folder, a glob, several of those with commas between, or a symbol."""
     if file := context.code.file(context.path(asked)):
         return Scope([_readable(file)], is_single=True)
     found = _files(context, asked)
@@ -55,7 +55,7 @@ def find_scope(context: ToolContext, asked: str) -> Scope:
 
 
 def dependencies(context: ToolContext, scope: Scope, hops: int) -> tuple[list[tuple[File, int]], int]:
-    """Files with their distances, and how many more are used directly."""
+    """Returns the files that a scope uses, with their distances, and how many more it uses directly."""
     seen = {file.path for file in scope.files}
     ring = [file for file in scope.files if not file.is_test] or scope.files
     found: list[tuple[File, int]] = []
@@ -81,7 +81,7 @@ def _used_by(context: ToolContext, files: Iterable[File], within: Symbol | None)
 
 
 def _listed(asked: str) -> Iterator[str]:
-    """The paths of `a.py, web/{b,c}.ts`."""
+    """Yields the paths of `a.py, web/{b,c}.ts`."""
     for item in re.findall(r"(?:\{[^{}]*\}|[^,])+", asked):
         pieces = re.split(r"\{([^{}]*)\}", item)
         choices = (piece.split(",") for piece in pieces)

@@ -1,4 +1,4 @@
-"""What one file's skeleton holds at each depth. Reads only what a depth needs, since a folder has many files."""
+"""Builds one file's skeleton at each depth. It reads only what a depth needs, since a folder has many files."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,20 +15,26 @@ from store.code.model.graph import File, Symbol
 MAX_DOC = 72
 MAX_SIGNATURE = 160
 MAX_VALUE = 32
-"""Characters of a variable with its value, or of a field with its type. A longer one is only named."""
+"""A variable with its value, or a field with its type, may have this many characters. A longer one is only named."""
 LONG_BODY = 80
-"""Lines. What a shorter function defines inside itself is detail; a longer one is often a module in disguise."""
+"""A function's inner definitions are shown once it has this many lines.
+
+What a shorter function defines inside itself is detail; a longer one is often a module in disguise.
+"""
 MAX_TITLE = 90
 BRIEF_NAMES = 4
 NAMED_LEVELS = 2
-"""How deep headings go at the depth of names."""
+"""Headings go this deep at the depth of names."""
 DATA = ("variable", "field")
 BODIES = ("function", "method", "property")
 SENTENCE_END = re.compile(r"(?<=[a-z0-9)`'\"]{2})\. (?=[A-Z])")
 
 
 class Depth(IntEnum):
-    """Callers ask for the last three. The first two are what a tight budget leaves of a file."""
+    """Says how much of a file is shown.
+
+    Callers ask for the last three, and the first two are what a tight budget leaves.
+    """
 
     PATH = 0
     BRIEF = 1
@@ -54,17 +60,17 @@ class Skeleton(NamedTuple):
     lines: int
     depth: str
     distance: int
-    """0 for what was asked, 1 for what that uses, and so on."""
+    """This is 0 for what was asked, 1 for what that uses, and so on."""
     doc: str
     imports: list[str]
     exports: list[str]
     symbols: Sequence[Entry]
     omitted: int
-    """Top-level names that the brief form has no room for."""
+    """Counts the top-level names that the brief form has no room for."""
 
 
-class Outlined:
-    """A file, or with `within` one definition of it."""
+class SkeletonBuilder:
+    """Builds the skeletons of a file, or with `within` of one definition in it."""
 
     def __init__(self, context: ToolContext, file: File, distance: int = 0, within: Symbol | None = None) -> None:
         self.file = file
@@ -115,7 +121,7 @@ class Outlined:
         yield from self._sections([each for each in tests if depth == Depth.FULL or each.kind == "suite"], depth)
 
     def _nested(self, depth: Depth) -> Iterator[tuple[Symbol, int]]:
-        """The symbols that a depth shows, each followed by its members, wherever in the file those are written."""
+        """Yields the symbols that a depth shows, each followed by its members, wherever those are written."""
         members: dict[int | None, list[Symbol]] = {}
         for symbol in self._symbols:
             members.setdefault(symbol.parent_id, []).append(symbol)

@@ -1,4 +1,4 @@
-"""`outline`: the skeleton of a file, or of a scope and what it depends on, at the greatest depth that fits."""
+"""Answers `outline` with the skeleton of a file, or of a scope and its dependencies, as deep as fits."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,11 +11,11 @@ from sidecar.tools.framework.listing import page
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
 from sidecar.tools.outline.layout import block, short_lines
 from sidecar.tools.outline.scope import dependencies, find_scope
-from sidecar.tools.outline.skeleton import Depth, Outlined, Skeleton
+from sidecar.tools.outline.skeleton import Depth, Skeleton, SkeletonBuilder
 
 DEFAULT_HOPS = 2
 SIDE_FILE_STEPS = 2
-"""How far tests and prose lag behind the code of their scope in gaining depth."""
+"""Tests and prose gain depth this many steps after the code of their scope."""
 LEAST_TOKENS_PER_FILE = 2
 LEAST_BRIEF_FILES = 30
 """A page with room for this many files spends it on their key names too."""
@@ -28,7 +28,7 @@ class Outline(Result):
     notes: Sequence[str]
     skeletons: Sequence[Skeleton]
     unchanged: Sequence[str]
-    """Files whose skeleton a recent answer held."""
+    """These are the files whose skeleton a recent answer held."""
 
     def text(self) -> str:
         lines = []
@@ -60,8 +60,8 @@ def outline(context: ToolContext, path: str, depth: str, hops: int | None, offse
     if hops is None:
         hops = 0 if scope.is_single else DEFAULT_HOPS
     used, more = dependencies(context, scope, hops)
-    files = [Outlined(context, file, 0, scope.within) for file in scope.files]
-    files += [Outlined(context, file, distance) for file, distance in used]
+    files = [SkeletonBuilder(context, file, 0, scope.within) for file in scope.files]
+    files += [SkeletonBuilder(context, file, distance) for file, distance in used]
     if len(files) == 1:
         return Answer(_file_steps(partial(build, scope.notes), files[0], asked, offset), path)
     notes = [*scope.notes, *[f"and {counted(more, 'file')} used less"] * bool(more)]
@@ -79,8 +79,11 @@ def _outline(
     return Outline(path, [*notes, note] if note else notes, fresh, unchanged, cut=cut)
 
 
-def _file_steps(build: Builder, file: Outlined, asked: Depth, offset: int) -> Iterator[Step]:
-    """As asked; without doc lines; at each lower depth; then the names a page at a time."""
+def _file_steps(build: Builder, file: SkeletonBuilder, asked: Depth, offset: int) -> Iterator[Step]:
+    """Yields ever smaller forms of one file's outline.
+
+    They are: as asked, without doc lines, at each lower depth, and the names a page at a time.
+    """
     names = file.skeleton(Depth.NAMES)
     rest, cut = page(names.symbols, offset, len(names.symbols), "symbols")
     first_line = rest[0].line if offset else 0
@@ -108,11 +111,13 @@ def _file_steps(build: Builder, file: Outlined, asked: Depth, offset: int) -> It
     yield Step(paged, len(rest), min(1, len(rest)))
 
 
-def _scope_steps(build: Builder, every: Sequence[Outlined], asked: Depth, offset: int, budget: int) -> Iterator[Step]:
-    """All files, each as deep as the budget allows; only when their bare names overflow it, a page of them."""
+def _scope_steps(
+    build: Builder, every: Sequence[SkeletonBuilder], asked: Depth, offset: int, budget: int
+) -> Iterator[Step]:
+    """Yields all files, each as deep as the budget allows, or a page of them when even their names overflow it."""
     files, cut = page(every, offset, len(every), "files")
-    skeleton = cache(Outlined.skeleton)
-    raises = _raises(files, asked)
+    skeleton = cache(SkeletonBuilder.skeleton)
+    raises = _depth_order(files, asked)
 
     def deepened(count: int) -> Outline:
         depths = dict(raises[:count])
@@ -132,8 +137,11 @@ def _scope_steps(build: Builder, every: Sequence[Outlined], asked: Depth, offset
     yield Step(partial(paged, Depth.PATH), len(files), 1)
 
 
-def _raises(files: Sequence[Outlined], asked: Depth) -> list[tuple[int, Depth]]:
-    """The order in which files gain depth: a file is always one step ahead of those that are one step further away."""
+def _depth_order(files: Sequence[SkeletonBuilder], asked: Depth) -> list[tuple[int, Depth]]:
+    """Returns the order in which files gain depth.
+
+    A file is always one step ahead of those that are one step further away.
+    """
     has_code = any(each.file.language and not each.file.is_test for each in files if not each.distance)
     found = []
     for position, each in enumerate(files):

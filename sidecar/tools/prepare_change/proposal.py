@@ -17,7 +17,7 @@ from store.errors import SidecarError
 KEYWORDS = frozenset({"async", "def", "fn", "fun", "func", "function", "lambda"})
 GENERICS = r"(?:\s*(?:<[^()]*>|\[[^()]*\]))?"
 BEFORE_PARAMETERS = rf"\??{GENERICS}\s*(?:(?:(?::[^=()]+)?=|:)\s*(?:async\s*)?(?:function\s*)?{GENERICS})?\("
-"""What may stand between a name and its list: `f<T>(`, `f = async (`, `f: (`."""
+"""Matches what may stand between a name and its list: `f<T>(`, `f = async (`, `f: (`."""
 NAMED = re.compile(rf"([^\W\d][\w$]*[?!]?){GENERICS}\s*(?:=\s*(?:async\s*)?(?:function\s*)?)?\(")
 TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'(?!\w)|[()]""")
 RECEIVER = re.compile(r"\(\s*((?:&\s*(?:'\w+\s+)?)?(?:mut\s+)?(?:self|cls|mcs))\b")
@@ -30,7 +30,10 @@ class Proposal(NamedTuple):
 
 
 def read_proposal(signature: str, symbol: Symbol, language: str, source: str) -> Proposal:
-    """`signature` is a whole header, `name(a, b)`, `(a, b)` or just `a, b`."""
+    """Parses a proposed signature into a name and parameters.
+
+    `signature` is a whole header, `name(a, b)`, `(a, b)` or just `a, b`.
+    """
     name, wanted = _split(signature[:MAX_LENGTH], symbol.name)
     before = source.encode()
     tree = parse(language, before)
@@ -46,7 +49,7 @@ def read_proposal(signature: str, symbol: Symbol, language: str, source: str) ->
 
 
 def _split(signature: str, old_name: str) -> tuple[str, str]:
-    """The name, and the parameter list with its brackets."""
+    """Splits a signature into the name, and the parameter list with its brackets."""
     same = re.search(rf"(?<![\w$]){re.escape(old_name)}{BEFORE_PARAMETERS}", signature)
     if same and not _is_inside_list(signature[: same.start()]):
         return old_name, _bracketed(signature, same.end() - 1)
@@ -59,7 +62,7 @@ def _split(signature: str, old_name: str) -> tuple[str, str]:
 
 
 def _is_inside_list(before: str) -> bool:
-    """Whether a call that follows this text is a parameter's default or type, or a result, and not the header."""
+    """Tells whether a call that follows this text is a parameter's default or type, or a result, and not the header."""
     return before.count("(") > before.count(")") or bool(re.search(r"(?:[=,@]|\w:|->)\s*[\w.]*$", before))
 
 
@@ -73,7 +76,10 @@ def _bracketed(text: str, start: int) -> str:
 
 
 def _parameter_span(root: Node, source: bytes, symbol: Symbol) -> tuple[int, int]:
-    """The bytes of the present list; an empty span after the name where the language lets it be left out."""
+    """Returns the byte span of the present parameter list.
+
+    The span is empty, and after the name, where the language lets the list be left out.
+    """
     line_start = sum(len(line) + 1 for line in source.split(b"\n", symbol.line)[: symbol.line - 1])
     name = re.compile(rb"(?<![\w$])" + re.escape(symbol.name.encode()) + rb"(?![\w$])").search(source, line_start)
     after_name = name.end() if name else line_start

@@ -1,4 +1,4 @@
-"""The result of `prepare_change`: its fields, its wording, and what gives way first when it must be cut."""
+"""Defines the result of `prepare_change`: its fields, its wording, and what gives way first when it must be cut."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -18,7 +18,7 @@ from store.code.model.graph import Confidence, Symbol
 
 
 class Detail(NamedTuple):
-    """How many entries of each unpaged list are shown."""
+    """Says how many entries of each unpaged list are shown."""
 
     test_files: int
     tests_per_file: int
@@ -26,7 +26,7 @@ class Detail(NamedTuple):
     review: int
     alternatives: int
     least: int
-    """Entries of the paged list that must fit beside them."""
+    """This many entries of the paged list must fit beside them."""
 
 
 DETAILS = (Detail(12, 3, 40, 15, 4, 25), Detail(6, 1, 15, 6, 2, 8), Detail(3, 1, 5, 3, 1, 1), Detail(1, 1, 1, 0, 1, 0))
@@ -43,14 +43,14 @@ class Changed(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """Everything that could be shown."""
+    """Holds everything that could be shown."""
 
     title: str
     found: Found | None
     changed: Sequence[Changed]
     broken: Sequence[Broken]
     verdict: str
-    """What is said of a new signature that breaks nothing."""
+    """This is what is said of a new signature that breaks nothing."""
     reached: Sequence[Reached]
     tests: Sequence[AffectedTest]
     command: str
@@ -134,7 +134,7 @@ class ChangeReport(Result):
         return [*self.breaking_calls, *(each for tier in self.impact for each in tier), *self.affected_tests]
 
     def _breaking_lines(self) -> list[str]:
-        """Each reason once, above the places that share it."""
+        """Lists each reason once, above the places that share it."""
         groups: dict[str, list[Broken]] = {}
         for each in self._shown:
             if isinstance(each, Broken):
@@ -169,7 +169,10 @@ class ChangeReport(Result):
 
 
 def report_steps(findings: Findings, offset: int) -> list[Step]:
-    """The tests and the command are given room first. What breaks and then the impact are one list, which is paged."""
+    """Returns the report's forms, the richest first.
+
+    The tests and the command are given room first. What breaks and then the impact are one list, which is paged.
+    """
     entries: list[Broken | Reached] = [*findings.broken, *findings.reached]
     left = max(len(entries) - offset, 0)
     build = partial(_report, findings, entries, offset)
@@ -250,7 +253,7 @@ def _at(symbol: Symbol, line: int) -> Listed:
 
 
 def _test_word(test: AffectedTest) -> str:
-    """A test that is an unnamed callback has only its line."""
+    """Names a test in a list. A test that is an unnamed callback has only its line."""
     return test.symbol.local_name or (f"line {test.line}" if test.line > 1 else "whole file")
 
 

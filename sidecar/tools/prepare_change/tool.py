@@ -1,4 +1,4 @@
-"""`prepare_change`: what a change to a symbol, or the uncommitted diff, reaches and breaks, and how to test it."""
+"""Answers `prepare_change`: what a change to a symbol, or the uncommitted diff, affects, and how to test it."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -23,14 +23,14 @@ from store.code.query.reader import IndexReader
 from store.errors import SidecarError
 
 MAX_ROOTS = 200
-"""Changed symbols whose users are read, the most central first."""
+"""The users of this many changed symbols are read, the most central first."""
 MAX_DELETED = 20
-"""Deleted files whose users are looked for. Each costs a pass of the resolver over its suspects."""
+"""The users of this many deleted files are looked for. Each costs a pass of the resolver over its suspects."""
 DIFF = "uncommitted changes"
 
 
 class Change(NamedTuple):
-    """What is changing, however it was asked for."""
+    """Describes what is changing, however it was asked for."""
 
     title: str
     roots: Sequence[Symbol]
@@ -75,7 +75,7 @@ def _findings(context: ToolContext, change: Change, include_tests: bool) -> Find
 
 
 def _passed_test_commands(context: ToolContext) -> list[str]:
-    """The latest first, of this session and earlier ones."""
+    """Returns the test commands that passed in this session and earlier ones, the latest first."""
     return [note.subject for note in context.sources.memory.learned("test")] if context.sources.memory else []
 
 
@@ -90,7 +90,7 @@ def _of_symbol(context: ToolContext, found: Found, new_signature: str) -> Change
 
 
 def _with_members(code: IndexReader, symbol: Symbol) -> list[Symbol]:
-    """Changing a class or a file may change anything in it."""
+    """Returns a symbol with all that it holds. Changing a class or a file may change anything in it."""
     if symbol.kind in CALLABLE:
         return [symbol]
     inside = code.symbols_in(symbol.file_path, symbol.start_line, symbol.end_line)
@@ -101,7 +101,10 @@ def _with_members(code: IndexReader, symbol: Symbol) -> list[Symbol]:
 def _broken_by_proposal(
     context: ToolContext, symbol: Symbol, function: Symbol, signature: str
 ) -> tuple[list[Broken], str]:
-    """`function` is the symbol itself, or its constructor."""
+    """Returns the uses that a proposed signature breaks, and a verdict in words.
+
+    `function` is the symbol itself, or its constructor.
+    """
     from sidecar.tools.prepare_change.proposal import read_proposal  # Loads a grammar, which no other answer needs.
 
     code = context.code
@@ -165,6 +168,6 @@ def _broken_since(code: IndexReader, symbol: Symbol, was: Uncommitted, touched: 
 
 
 def _unindexed(difference: Uncommitted) -> Listed:
-    """A removed symbol, or a file as a whole."""
+    """Describes a removed symbol, or a file as a whole."""
     name = plain_key(difference.key)
     return Listed(name.rpartition(".")[2], f"{difference.path}::{name}".removesuffix("::"), difference.path, 1)

@@ -1,4 +1,4 @@
-"""What differs between the last commit and the work tree, symbol by symbol."""
+"""Finds what differs between the last commit and the work tree, symbol by symbol."""
 
 import os
 from collections.abc import Sequence
@@ -21,21 +21,21 @@ from store.git import git_output
 from store.project import git_dir_of
 
 MAX_COMPARED = 150
-"""Files whose two versions are compared. Any more count as changed throughout."""
+"""The two versions of this many files are compared. Any more count as changed throughout."""
 STATUS = ("status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
 STATUS_FIELDS = {"1": (6, 8), "u": (8, 10)}
-"""For a changed and for an unmerged entry: which field is the committed blob, and which the path."""
+"""Says which fields hold the committed blob and the path, for a changed and for an unmerged entry."""
 
 
 class Uncommitted(NamedTuple):
     path: str
     key: str
-    """Empty for the file as a whole, or its top level."""
+    """This is empty for the file as a whole, or its top level."""
     change: str
     digest: str
-    """The committed content of the file."""
+    """This is the hash of the file's committed content."""
     parameters: tuple[Parameter, ...] | None = None
-    """As they were committed."""
+    """These are the parameters as they were committed."""
 
 
 def uncommitted(code: IndexReader) -> list[Uncommitted]:
@@ -58,8 +58,10 @@ def uncommitted(code: IndexReader) -> list[Uncommitted]:
 
 
 def former_uses(code: IndexReader, deleted: Sequence[Uncommitted]) -> list[tuple[str, Edge]]:
-    """The uses of a deleted file, each with the key that it led to. The index no longer knows where they led, so the
-    files that mention it are resolved again with its committed version put back. `deleted` are that file's entries.
+    """Returns the uses of a deleted file, each with the key that it led to.
+
+    The index no longer knows where they led, so the files that mention it are resolved again with its committed version
+    put back. `deleted` are that file's entries.
     """
     path, digest = deleted[0].path, deleted[0].digest
     codebase = SavedCodebase(DiskPlace(code.project, code.project.root), code, ())
@@ -80,7 +82,7 @@ def former_uses(code: IndexReader, deleted: Sequence[Uncommitted]) -> list[tuple
 
 
 def _changed_files(root: str) -> dict[str, str]:
-    """The committed blob of each, which is empty for a new file."""
+    """Maps each changed file to its committed blob, which is empty for a new file."""
     output = git_output(root, *STATUS) if git_dir_of(root) else None
     if output is None:
         raise SidecarError("There is no diff, since git cannot read this folder. Name a `symbol` instead.")

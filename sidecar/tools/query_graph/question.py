@@ -1,4 +1,4 @@
-"""One call of `query_graph`, and the paging that all of its answers share."""
+"""Defines one call of `query_graph`, and the paging that all of its answers share."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
@@ -26,7 +26,7 @@ class Question(NamedTuple):
     offset: int
 
     def needed(self, name: str) -> str:
-        """An argument that this query cannot do without."""
+        """Returns an argument that this query cannot do without."""
         value: str = getattr(self, name)
         if not value:
             raise SidecarError(f"The {self.query} query needs `{name}`.")

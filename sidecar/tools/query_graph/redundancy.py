@@ -1,4 +1,4 @@
-"""Questions about code that could go: what nothing uses, and what is written twice."""
+"""Answers questions about code that could go: what nothing uses, and what is written twice."""
 
 import posixpath
 from collections.abc import Iterable, Sequence

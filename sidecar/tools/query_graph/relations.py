@@ -1,4 +1,4 @@
-"""Questions that start from a symbol: its references, its callers and callees to some hops, and the way to another."""
+"""Answers questions that start from a symbol: its references, its callers and callees, and the path to another."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,10 @@ KIND_ORDER: tuple[EdgeKind, ...] = ("calls", "references", "inherits", "override
 
 
 class Hop(NamedTuple):
-    """`line` is where `file_path` makes the call, for a caller, or defines the symbol, for a callee."""
+    """Describes a caller or a callee at some distance.
+
+    `line` is where `file_path` makes the call, for a caller, or defines the symbol, for a callee.
+    """
 
     name: str
     qualified_name: str
@@ -33,7 +36,9 @@ class Hop(NamedTuple):
 
 
 class Stop(NamedTuple):
-    """A symbol on a path, and how the one before leads to it: by an edge of this `kind`, at its line `used_at`."""
+    """Describes a symbol on a path, and how the one before leads to it: by an edge of this `kind`, at its line
+    `used_at`.
+    """
 
     name: str
     qualified_name: str
@@ -56,7 +61,7 @@ class AboutSymbol(Result):
 
 
 def about(found: Found) -> tuple[Listed, str, list[Listed], Found]:
-    """The fields of `AboutSymbol`."""
+    """Returns the fields of `AboutSymbol`."""
     return Listed.of(found.symbol), found.note, [Listed.of(each) for each in found.alternatives[:ALTERNATIVES]], found
 
 
@@ -107,7 +112,7 @@ class Neighbourhood(AboutSymbol):
 class Path(Result):
     path: Sequence[Stop]
     reverse_path: Sequence[Stop]
-    """From the target to the symbol, when there is no way forward."""
+    """This leads from the target to the symbol, when there is no way forward."""
     notes: Sequence[str]
 
     def text(self) -> str:
@@ -195,7 +200,7 @@ def _unresolved(count: int, noun: str) -> str:
 
 
 def _with_members(code: IndexReader, symbol: Symbol) -> list[Symbol]:
-    """A class or a module acts through what it holds."""
+    """Returns a symbol with all that it holds. A class or a module acts through what it holds."""
     found = [symbol]
     for each in found:
         found += members(code, each) if each.kind in CONTAINERS else []
@@ -207,7 +212,7 @@ def _callers(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
 
 
 def _callees(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
-    """Calling a method may run an override."""
+    """Yields the edges to what a symbol calls. Calling a method may run an override."""
     for edge in code.outgoing(symbol, ["calls"]):
         yield edge
         if edge.symbol.kind == "method" and edge.symbol.name != symbol.name:
@@ -225,7 +230,10 @@ def _way(code: IndexReader, start: Symbol, goal: Symbol, attempts: Sequence[Neig
 
 
 def _attempts(code: IndexReader, goal: Symbol) -> list[Neighbours]:
-    """From the surest to the boldest: resolved calls; any use, and dispatch; unresolved calls by their name."""
+    """Returns the ways to look for a path, from the surest to the boldest.
+
+    They are resolved calls, then any use and dispatch, then unresolved calls by their name.
+    """
 
     def calls(symbol: Symbol) -> Iterator[Edge]:
         return (edge for edge in code.outgoing(symbol, ["calls"]) if edge.confidence == "resolved")

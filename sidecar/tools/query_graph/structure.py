@@ -1,4 +1,4 @@
-"""Questions about how a project divides: its communities, the bridges between them, and import cycles."""
+"""Answers questions about how a project divides: its communities, the bridges between them, and import cycles."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from store.code.analysis.cycles import Cycle, import_cycles
 from store.errors import SidecarError
 
 LISTED = ((12, 6), (3, 3), (0, 3))
-"""Files and key symbols in each entry. Detail goes before any community does."""
+"""Each form lists this many files and key symbols in an entry. Detail goes before any community does."""
 CARRIERS = 3
 
 
@@ -142,7 +142,7 @@ def cycles(question: Question) -> Answer:
 
 
 def _communities(question: Question) -> tuple[list[analysis.Community], analysis.Community | None]:
-    """Those of the project or of a folder, and the one that holds the given symbol or file."""
+    """Returns the communities of the project or of a folder, and the one that holds the given symbol or file."""
     context = question.context
     place = indexed_path(context, question.path)
     folder, member = ("", place) if context.code.file(place) else (place, "")

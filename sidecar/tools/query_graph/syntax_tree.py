@@ -1,4 +1,4 @@
-"""The question about one file's syntax tree."""
+"""Answers the question about one file's syntax tree."""
 
 import re
 from collections.abc import Iterable, Sequence

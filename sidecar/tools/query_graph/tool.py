@@ -1,4 +1,4 @@
-"""`query_graph`: hands each kind of question to the module that answers it."""
+"""Hands each kind of `query_graph` question to the module that answers it."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -11,7 +11,10 @@ from sidecar.tools.table import GRAPH_QUERIES
 
 
 def query_graph(context: ToolContext, **arguments: Any) -> Answer:
-    """Imports a family when it is asked for: Leiden alone brings in NumPy."""
+    """Answers one question.
+
+    A family of queries is imported only when it is asked for, since Leiden alone brings in NumPy.
+    """
     question = Question(context, **arguments)
     module, _, name = GRAPH_QUERIES[question.query].partition(":")
     answer: Callable[[Question], Answer] = getattr(import_module(f"sidecar.tools.{module}"), name)

@@ -1,4 +1,4 @@
-"""The result of `understand`: its fields and its wording."""
+"""Defines the result of `understand`: its fields and its wording."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -24,11 +24,14 @@ class Definition(NamedTuple):
     doc: str
     source: str
     source_note: str
-    """What is missing from `source`, and how to get it."""
+    """Says what is missing from `source`, and how to get it."""
 
 
 class Callee(NamedTuple):
-    """`line` is the call, in the asked symbol; `start_line` is the definition, in `file_path`."""
+    """Describes something that the asked symbol calls.
+
+    `line` is the call, in the asked symbol; `start_line` is the definition, in `file_path`.
+    """
 
     name: str
     qualified_name: str
@@ -47,14 +50,14 @@ class Connected(NamedTuple):
 
 
 class Neighbours(NamedTuple):
-    """Everything that could be shown."""
+    """Holds everything that could be shown."""
 
     found: Found
     is_key: bool
     source: str
     callers: list[Edge]
     first_page: int
-    """How many of `callers` to show unasked: a type's hundredth annotation is not worth its tokens."""
+    """Says how many of `callers` to show unasked: a type's hundredth annotation is not worth its tokens."""
     callees: list[Edge]
     relatives: dict[str, list[Symbol]]
     unresolved: int
@@ -131,7 +134,7 @@ def _split(edges: Sequence[Edge]) -> tuple[list[Edge], list[Edge]]:
 
 
 def _uses(title: str, everyone: Sequence[Edge], shown: Sequence[Edge], aside: str = "") -> list[str]:
-    """Counts, then `  path: user 10 12, other 30?`, with `(+n)` for a file's uses that are not shown."""
+    """Lists users: the counts, then ` path: user 10 12, other 30?`, with `(+n)` for a file's uses left out."""
     totals = Counter(edge.symbol.file_path for edge in everyone)
     files: dict[str, dict[str, list[str]]] = {}
     for edge in sorted(shown, key=lambda edge: (edge.symbol.is_test, edge.symbol.file_path, edge.line)):

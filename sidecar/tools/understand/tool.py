@@ -1,4 +1,4 @@
-"""`understand`: one symbol's definition, and what is on either side of it."""
+"""Answers `understand` with one symbol's definition, its callers and its callees."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Sized
@@ -18,7 +18,7 @@ CALLERS_BESIDE_SOURCE = 12
 """Source gives way rather than leave fewer callers than this."""
 LEAST_SOURCE_LINES = 6
 SIDE_LIST = 25
-"""Entries in each list but the callers; the second figure is for a tight budget."""
+"""Each list but the callers has this many entries. The next figure is for a tight budget."""
 SHORT_SIDE_LIST = 4
 ALTERNATIVES = 6
 MEMBER_LIST = 150
@@ -34,7 +34,10 @@ def understand(context: ToolContext, symbol: str, offset: int, resend: bool) -> 
 
 
 def _with_body(context: ToolContext, found: Found) -> Found:
-    """A header's declaration gives way to its definition. Other tools keep it, as overrides and users hang from it."""
+    """Replaces a header's declaration with its definition.
+
+    Other tools keep the declaration, as overrides and users hang from it.
+    """
     declared = found.symbol
     if declared.kind not in CALLABLE or not declared.file_path.endswith(HEADERS) or _has_body(context, declared):
         return found
@@ -57,7 +60,10 @@ def _source(context: ToolContext, symbol: Symbol) -> str:
 
 
 def _steps(neighbours: Neighbours, offset: int, referred: bool) -> Iterator[Step]:
-    """Whole source; its start, or a container's members; the signature; the name and counts."""
+    """Yields ever smaller forms of the answer.
+
+    They show the whole source, its start or a container's members, the signature, and last the name and counts.
+    """
     symbol, total = neighbours.found.symbol, neighbours.first_page
     build = partial(_result, neighbours)
     if offset:
@@ -173,7 +179,10 @@ def _one_each(edges: Iterable[Edge]) -> list[Edge]:
 
 
 def _widest_first(edges: list[Edge]) -> list[Edge]:
-    """Production first, sure before possible; then one use from each test file, so that a page names them all."""
+    """Sorts uses with production first, and sure before possible.
+
+    Then comes one use from each test file, so that a page names them all.
+    """
     seen: Counter[str] = Counter()
 
     def order(edge: Edge) -> tuple[bool, bool, bool]:

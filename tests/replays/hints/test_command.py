@@ -97,8 +97,8 @@ def test_a_wrong_option_is_explained_before_anything_is_replayed(tmp_path, optio
 def test_a_transcript_is_placed_on_the_last_commit_before_it_began(tmp_path, head, monkeypatch):
     monkeypatch.setenv("GIT_COMMITTER_DATE", "@4000000000 +0000")
     commit(tmp_path / "shop", "made during the session")
-    (leg,), _ = plan([Recording("a", [], repo="/home/me/shop", began=4e9)], {"own/shop": str(tmp_path / "shop")})
-    assert [(recording.repo, recording.commit) for recording in leg.recordings] == [("own/shop", head)]
+    (batch,), _ = plan([Recording("a", [], repo="/home/me/shop", began=4e9)], {"own/shop": str(tmp_path / "shop")})
+    assert [(recording.repo, recording.commit) for recording in batch.recordings] == [("own/shop", head)]
 
 
 def test_a_transcript_older_than_the_history_is_told_so(tmp_path, head):

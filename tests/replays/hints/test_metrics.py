@@ -4,7 +4,7 @@ from replays.hints.recording import Recording, Step
 from store.sessions.events import Hinted
 
 
-def outcome(name, task, gold, *moments):
+def outcome(name, task, gold, *played_steps):
     """Each moment is the files that it opens, our ranking after it, and the files that a hint suggests."""
     played = [
         PlayedStep(
@@ -13,7 +13,7 @@ def outcome(name, task, gold, *moments):
             [Hinted("related", "", "", tuple(said), 10)] * bool(said),
             {OURS: list(ranked)},
         )
-        for number, (opens, ranked, said) in enumerate(moments, -1)
+        for number, (opens, ranked, said) in enumerate(played_steps, -1)
     ]
     return Outcome(Recording(name, [], repo="own/shop", task=task, gold=gold), played)
 

@@ -1,3 +1,6 @@
 """Who is talking: the MCP server and its tools, the hook, client adapters, the installer and the command line."""
 
 __version__ = "0.1.0"
+
+SERVER_NAME = "sidecar"
+"""The name under which clients know our MCP server."""

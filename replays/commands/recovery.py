@@ -13,8 +13,8 @@ from replays.commands.formats import READABLE, as_objects
 from replays.recovery.cuts import Cut, cuts_of
 from replays.recovery.inputs import ENTIRE_RULES, Label, compacted_sources, read_labels
 from replays.recovery.scoring import Scores, Share, score
-from sidecar.capture.transcripts.files import client_of
-from sidecar.clients.moments import text
+from sidecar.capture.payloads import text
+from sidecar.clients.detection import client_of
 from sidecar.commands.columns import aligned
 from store.code.query.reader import open_index
 from store.errors import SidecarError

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from replays.hints.recording import TASK_STEP, Recording, Step
-from sidecar.clients.moments import Payload
+from sidecar.capture.payloads import Payload
 from store.sessions.events import Edited, Event, Prompted, Ran, Read, Searched
 
 

@@ -13,9 +13,10 @@ from tempfile import TemporaryDirectory
 from replays.hints import dataset, trajectories
 from replays.hints.recording import TASK_STEP, Loaded, Recording, Step
 from replays.hints.trajectories import Task
-from sidecar.capture.transcripts.files import client_of, records, transcript_of
+from sidecar.capture.payloads import Payload
 from sidecar.capture.transcripts.reader import Step as TranscriptStep
-from sidecar.clients.moments import Payload
+from sidecar.capture.transcripts.records import records
+from sidecar.clients.detection import client_of, transcript_of
 from store.code.model.text import decode_source
 from store.errors import SidecarError
 from store.project import Project

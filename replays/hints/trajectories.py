@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from replays.hints.recording import TASK_STEP, Recording, Step
-from sidecar.capture.activity import Place
+from sidecar.capture.activity import Locator
+from sidecar.capture.payloads import Payload
 from sidecar.capture.shell.reading import command_activity
-from sidecar.clients.moments import Payload
 from store.sessions.events import Prompted
 
 DEFAULT_ROOT = "/testbed"
@@ -38,7 +38,7 @@ def recording_of(record: Payload, name: str, tasks: Mapping[str, Task]) -> Recor
     It raises `KeyError`, `TypeError` or `AttributeError` for a record of another format.
     """
     config = record.get("info", {}).get("config", {})
-    place = Place(config.get("environment", {}).get("cwd") or DEFAULT_ROOT)
+    place = Locator(config.get("environment", {}).get("cwd") or DEFAULT_ROOT)
     messages = record["messages"]
     opening = next((_content(message) for message in messages if message["role"] == "user"), "")
     request = _unwrapped(opening, config.get("agent", {}).get("instance_template") or "")

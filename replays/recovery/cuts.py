@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from hints.summary.compose import summarize
 from replays.recovery.inputs import Label, Source
-from sidecar.capture.transcripts.files import transcript_of
+from sidecar.capture.payloads import Payload, items, record, text
 from sidecar.capture.transcripts.reader import Step, joined_text
-from sidecar.clients.moments import Payload, items, record, text
+from sidecar.clients.detection import transcript_of
 from store.code.model.view import CodeView
 from store.sessions import timeline
 from store.sessions.events import Compacted, Edited, Ran, Read

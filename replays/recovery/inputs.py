@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from sidecar.capture.transcripts.files import records
-from sidecar.clients.moments import Payload
+from sidecar.capture.payloads import Payload
+from sidecar.capture.transcripts.records import records
 from store.errors import SidecarError
 from store.git import BlobReader, git_output
 

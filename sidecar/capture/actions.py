@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import get_args
 
-from sidecar.capture.activity import MAX_QUERY, Activity, Place
-from sidecar.clients.moments import text
+from sidecar.capture.activity import MAX_QUERY, Activity, Locator
+from sidecar.capture.payloads import text
 from store.sessions.events import Change, Edited, EditedElsewhere, Planned, Prompted, Read, Searched, Todo, TodoStatus
 
 MAX_PROMPT = 40_000
@@ -14,35 +14,35 @@ MAX_TODO = 500
 MAX_MENTIONS = 20
 
 
-def prompted(prompt: str, place: Place) -> Activity:
+def prompted(prompt: str, locator: Locator) -> Activity:
     """With a read for each `@file`, which the clients load without a tool call."""
     words = [word.lstrip("(").rstrip(".,;:!?)") for word in prompt[:MAX_PROMPT].replace("\\ ", "\0").split()]
     mentions = [word[1:].replace("\0", " ").strip('"').partition("#") for word in words if word.startswith("@")]
     reads = [
         Read(path, _mentioned_lines(lines))
         for name, _, lines in mentions[:MAX_MENTIONS]
-        if (path := place.locate(name)) and place.is_file(path)
+        if (path := locator.locate(name)) and locator.is_file(path)
     ]
     if len(prompt) > MAX_PROMPT:
         prompt = f"{prompt[: MAX_PROMPT // 2].rpartition(' ')[0]} […] {prompt[-MAX_PROMPT // 2 :].partition(' ')[2]}"
     return Activity([Prompted(prompt), *reads] if prompt.strip() else [])
 
 
-def read(path: str, lines: tuple[int, int] | None, place: Place) -> Activity:
-    located = place.locate(path) if path else None
+def read(path: str, lines: tuple[int, int] | None, locator: Locator) -> Activity:
+    located = locator.locate(path) if path else None
     return Activity([Read(located, lines)] if located else [])
 
 
-def edited(path: str, change: Change, original: object, place: Place) -> Activity:
-    located = place.locate(path) if path else None
+def edited(path: str, change: Change, original: object, locator: Locator) -> Activity:
+    located = locator.locate(path) if path else None
     if not located:
         return Activity([EditedElsewhere(path[:MAX_QUERY])] if path and located is None else [])
     return Activity([Edited(located, change)], [(located, original)] if isinstance(original, str) else [])
 
 
-def searched(query: str, scope: str, found: Iterable[object], place: Place) -> Activity:
-    located = place.locate(scope or ".")
-    hits = place.hits(path for path in found if isinstance(path, str))
+def searched(query: str, scope: str, found: Iterable[object], locator: Locator) -> Activity:
+    located = locator.locate(scope or ".")
+    hits = locator.hits(path for path in found if isinstance(path, str))
     return Activity([] if located is None else [Searched(query[:MAX_QUERY], located, hits)])
 
 
@@ -60,12 +60,12 @@ def todo(identifier: str, content: str, status: str) -> Todo:
     return Todo(identifier, content[:MAX_TODO], next((name for name in known if name == spelled), "pending"))
 
 
-def ran(command: str, output: str, exit_code: int | None, place: Place, *, hides_code: bool = False) -> Activity:
+def ran(command: str, output: str, exit_code: int | None, locator: Locator, *, hides_code: bool = False) -> Activity:
     """Without an exit code a command is still running or was stopped, unless the client `hides_code`."""
     from sidecar.capture.shell.reading import command_activity
 
     has_ended = hides_code or exit_code is not None
-    return command_activity(command, output, exit_code, place, has_ended) if command.strip() else Activity()
+    return command_activity(command, output, exit_code, locator, has_ended) if command.strip() else Activity()
 
 
 def whole_number(digits: str) -> int | None:

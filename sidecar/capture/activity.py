@@ -29,7 +29,7 @@ class Activity(NamedTuple):
     """Files and folders that a command's words point to: the first places to look for changes."""
 
 
-class Place:
+class Locator:
     """Turns the paths that an agent writes into ours, by their spelling alone."""
 
     def __init__(self, root: str, cwd: str | None = None, files: Collection[str] | None = None) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sidecar.capture.disk.places import DiskPlace
+from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision
 from store.code.model.differences import differences, essential
 from store.code.model.graph import Definition, Parameter, plain_key
@@ -53,8 +53,8 @@ def module_word(path: str) -> str:
     return folders[-1] if folders and stem in FOLDER_STEMS else stem
 
 
-def short_digest(place: DiskPlace, path: str) -> str:
-    data = place.content(path)
+def short_digest(locator: DiskLocator, path: str) -> str:
+    data = locator.content(path)
     return "" if data is None else content_digest(data)[:DIGEST_PREFIX]
 
 

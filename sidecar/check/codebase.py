@@ -7,7 +7,7 @@ from copy import copy
 from functools import cached_property
 from typing import Self
 
-from sidecar.capture.disk.places import DiskPlace
+from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.sweep import project_files
 from sidecar.capture.disk.versions import parseable
 from store.code.languages.registry import extract
@@ -18,8 +18,8 @@ from store.code.query.reader import IndexReader
 
 
 class SavedCodebase:
-    def __init__(self, place: DiskPlace, code: IndexReader, edited: Collection[str]) -> None:
-        self._place, self._code, self._edited = place, code, edited
+    def __init__(self, locator: DiskLocator, code: IndexReader, edited: Collection[str]) -> None:
+        self._locator, self._code, self._edited = locator, code, edited
         self._facts: dict[str, Facts | None] = {}
         self._stamps = code.stamps()
 
@@ -32,21 +32,21 @@ class SavedCodebase:
 
     @cached_property
     def paths(self) -> Collection[str]:
-        gone = {path for path in self.unindexed if not self._place.is_file(path)}
+        gone = {path for path in self.unindexed if not self._locator.is_file(path)}
         return {*(self._stamps or project_files(self._code)), *self.unindexed} - gone
 
     def facts(self, path: str) -> Facts | None:
         if path not in self._facts:
-            data = self._place.content(path)
+            data = self._locator.content(path)
             self._facts[path] = None if data is None else self.facts_of(path, content_digest(data), data)
         return self._facts[path]
 
     def text(self, path: str) -> str | None:
-        data = self._place.content(path)
+        data = self._locator.content(path)
         return None if data is None else decode_source(data)
 
     def defining(self, name: str) -> list[str]:
-        unindexed = [path for path in self.unindexed if name.encode() in (self._place.content(path) or b"")]
+        unindexed = [path for path in self.unindexed if name.encode() in (self._locator.content(path) or b"")]
         return [*self._code.defining(name), *unindexed, *self._facts]
 
     def facts_of(self, path: str, digest: str, data: bytes | None) -> Facts | None:
@@ -64,5 +64,5 @@ class SavedCodebase:
 
     def _stamp(self, path: str) -> str | None:
         with suppress(OSError):
-            return file_stamp(os.lstat(f"{self._place.root}/{path}"))
+            return file_stamp(os.lstat(f"{self._locator.root}/{path}"))
         return None

@@ -8,7 +8,7 @@ from hints.impact.breakage import broken_by_parameters
 from hints.impact.fit import Parameters, call_misfit
 from hints.impact.misfits import DECORATED, User, base_misfit_reason, removal_misfits, signature_misfits
 from hints.impact.users import family
-from sidecar.capture.disk.places import DiskPlace
+from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision, Versions, parseable
 from sidecar.check.changes import module_word, overloads, parameters_of, short_digest, spellings
 from sidecar.check.codebase import SavedCodebase
@@ -33,10 +33,10 @@ class Review:
     """For one hook. `revisions` are the files that it has just seen change."""
 
     def __init__(
-        self, place: DiskPlace, code: IndexReader, session: Session, revisions: Mapping[str, Revision]
+        self, locator: DiskLocator, code: IndexReader, session: Session, revisions: Mapping[str, Revision]
     ) -> None:
-        self._place, self._code, self._session, self._revisions = place, code, session, revisions
-        self._codebase = SavedCodebase(place, code, [*revisions, *reversed(session.edits.files)])
+        self._locator, self._code, self._session, self._revisions = locator, code, session, revisions
+        self._codebase = SavedCodebase(locator, code, [*revisions, *reversed(session.edits.files)])
         self._resolver = Resolver(self._codebase, load_language)
         self._users: dict[str, User | None] = {}
         self._earlier: dict[str, tuple[Resolver, Sequence[Definition]] | None] = {}
@@ -65,7 +65,7 @@ class Review:
         misfits = tuple(found[:MAX_MISFITS])
         checked -= {misfit.path for misfit in found[MAX_MISFITS:]}
         return change._replace(
-            misfits=misfits, unchecked=len(waiting) - len(checked), digest=short_digest(self._place, change.path)
+            misfits=misfits, unchecked=len(waiting) - len(checked), digest=short_digest(self._locator, change.path)
         )
 
     def _as_saved(self, change: Reshaped) -> Reshaped:
@@ -76,7 +76,7 @@ class Review:
 
     def _is_garbled(self, change: Reshaped) -> bool:
         """A syntax error, as between two steps of one edit, hides definitions that are still written there."""
-        source = parseable(change.path, self._place.content(change.path) or b"")
+        source = parseable(change.path, self._locator.content(change.path) or b"")
         if source is None or change.successor or not any(word in source for word in spellings(change)):
             return False
         return parse(language_of(change.path), source).root_node.has_error
@@ -95,8 +95,8 @@ class Review:
         owner = code.symbol(change.path, owner_key) if owner_key else None
         heirs = family(code, owner, "inherits", upward=False) if owner else []
         places = [(change.path, change.key), *((heir.file_path, f"{heir.key}.{name}") for heir in heirs)]
-        users = [edge.symbol for place in places for edge in code.dangling(*place)]
-        return [each.file_path for each in (*users, *filter(None, (code.symbol(*place) for place in places)))]
+        users = [edge.symbol for locator in places for edge in code.dangling(*locator)]
+        return [each.file_path for each in (*users, *filter(None, (code.symbol(*locator) for locator in places)))]
 
     def _unfitting_files(self, symbol: Symbol, change: Reshaped) -> Iterator[str]:
         for old, new in product(change.earlier, self._present(change)):
@@ -109,7 +109,7 @@ class Review:
         return [
             path
             for path in self._codebase.unindexed
-            if any(word in (self._place.content(path) or b"") for word in words)
+            if any(word in (self._locator.content(path) or b"") for word in words)
         ]
 
     def _misfits_in(self, path: str, change: Reshaped) -> Iterable[Misfit]:
@@ -148,7 +148,7 @@ class Review:
         edited = None if edit and edit["change"] == "added" else list(edit["symbols"]) if edit else []
         lines = (self._codebase.text(path) or "").split("\n")
         free = {expression[1] for expression in facts.expressions if expression[0] == "free"}
-        digest, resolution = short_digest(self._place, path), self._resolver.resolve(path)
+        digest, resolution = short_digest(self._locator, path), self._resolver.resolve(path)
         return User(path, digest, language_of(path), lines, facts.definitions, resolution, free, edited)
 
     def _links_before(self, path: str, changed: str) -> list[Link]:

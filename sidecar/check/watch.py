@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from sidecar.capture.disk.places import DiskPlace
+from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision
 from sidecar.check.changes import reshapings, short_digest, spellings
 from store.code.query.reader import IndexReader
@@ -15,7 +15,7 @@ MAX_CHANGES = 30
 
 
 def reviewed(
-    place: DiskPlace, code: IndexReader, session: Session, revisions: Mapping[str, Revision]
+    locator: DiskLocator, code: IndexReader, session: Session, revisions: Mapping[str, Revision]
 ) -> list[Reshaped]:
     """The symbols that `revisions` reshaped, and the open ones whose files have changed since their review."""
     found = [change for path, revision in revisions.items() for change in reshapings(path, revision, session.contracts)]
@@ -23,13 +23,13 @@ def reviewed(
     stale = [
         (change, paths)
         for change in session.contracts.open()
-        if (change.path, change.key) not in fresh and (paths := _changed_files(change, place, revisions))
+        if (change.path, change.key) not in fresh and (paths := _changed_files(change, locator, revisions))
     ]
     if not fresh and not stale:
         return []
     from sidecar.check.review import Review
 
-    review = Review(place, code, session, revisions)
+    review = Review(locator, code, session, revisions)
     events = [review.everywhere(change)._replace(is_news=True) for change in fresh.values()]
     for change, paths in stale:
         is_whole = change.unchecked or change.path in {*paths, *(misfit.path for misfit in change.misfits)}
@@ -42,7 +42,9 @@ def _misfits_by_file(change: Reshaped) -> Counter[str]:
     return Counter(misfit.path for misfit in change.misfits)
 
 
-def _changed_files(change: Reshaped, place: DiskPlace, revisions: Mapping[str, Revision]) -> list[str]:
+def _changed_files(change: Reshaped, locator: DiskLocator, revisions: Mapping[str, Revision]) -> list[str]:
     digests = {misfit.path: misfit.digest for misfit in change.misfits} | {change.path: change.digest}
-    mentioning = [path for path in revisions if any(word in (place.content(path) or b"") for word in spellings(change))]
-    return [*mentioning, *(path for path, digest in digests.items() if short_digest(place, path) != digest)]
+    mentioning = [
+        path for path in revisions if any(word in (locator.content(path) or b"") for word in spellings(change))
+    ]
+    return [*mentioning, *(path for path, digest in digests.items() if short_digest(locator, path) != digest)]

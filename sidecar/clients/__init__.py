@@ -1,1 +1,1 @@
-"""One adapter for each client: its hook payloads and tool calls in, its hook output back. All pure."""
+"""All that is known of each client: one package a client, behind the registry in `table`."""

@@ -1,36 +1,53 @@
-"""The clients, and what an adapter module provides. A new client is a module here and its name in `CLIENTS`."""
+"""The registry of clients. To add one, write a package as `contract` describes and give it a row in `CLIENTS`.
+
+Each part of a package is imported when it is asked for, so a hook loads nothing of the installer.
+"""
 
 import sys
-from collections.abc import Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Any
 
-from sidecar.capture.activity import Activity, Place
-from sidecar.clients.moments import Moment, Payload, Registration, ToolCall
+from sidecar.clients.contract import Client, HookAdapter
 from store.errors import SidecarError
 
-CLIENTS = ("claude", "gemini", "codex")
+if TYPE_CHECKING:
+    from sidecar.capture.transcripts.reader import TranscriptReader
+    from sidecar.install.setup import Setup
+
+CLIENTS = {
+    "claude": "sidecar.clients.claude",
+    "gemini": "sidecar.clients.gemini",
+    "codex": "sidecar.clients.codex",
+}
+"""Each client's package, by the name that commands take and journals store."""
 
 
-class Adapter(Protocol):
-    HOOKS: Sequence[Registration]
-    SHELL_TOOL: str
-
-    def moment_of(self, payload: Payload) -> Moment | None:
-        """None for a payload that is no business of ours."""
-
-    def tool_activity(self, call: ToolCall, place: Place) -> Activity: ...
-
-    def our_tool(self, name: str) -> str:
-        """The server's name for a tool that the client calls `name`; empty for any other tool."""
-
-    def reply(self, payload: Payload, context: str) -> Payload:
-        """The hook output that puts `context` before the model."""
+def client_named(name: str) -> Client:
+    client: Client = _module(name).CLIENT
+    return client
 
 
-def adapter(client: str) -> Adapter:
-    if client not in CLIENTS:
-        raise SidecarError(f"Unknown client {client!r}. Use one of: {', '.join(CLIENTS)}.")
-    name = f"{__package__}.{client}.hooks"
-    __import__(name)  # `importlib` itself costs a hook a millisecond.
-    module: Adapter = sys.modules[name]
-    return module
+def all_clients() -> list[Client]:
+    return [client_named(name) for name in CLIENTS]
+
+
+def hook_adapter(name: str) -> HookAdapter:
+    adapter: HookAdapter = _module(name, ".hooks")
+    return adapter
+
+
+def transcript_reader(name: str) -> "type[TranscriptReader] | None":
+    """Returns the class that reads a client's transcripts, or None if it has none."""
+    return _module(name, ".transcript").READER if client_named(name).has_transcript else None
+
+
+def client_setup(name: str, root: str | None) -> "Setup":
+    """Returns a client's configuration for the project at `root`, or without a root the user's."""
+    setup: Setup = _module(name, ".setup").SETUP(name, client_named(name).title, root)
+    return setup
+
+
+def _module(name: str, part: str = "") -> Any:
+    if name not in CLIENTS:
+        raise SidecarError(f"Unknown client {name!r}. Use one of: {', '.join(CLIENTS)}.")
+    __import__(CLIENTS[name] + part)  # `importlib` itself costs a hook a millisecond.
+    return sys.modules[CLIENTS[name] + part]

@@ -7,6 +7,8 @@ from textwrap import indent
 
 import click
 
+from sidecar.clients.table import CLIENTS
+
 
 @click.command()
 def demo() -> None:
@@ -16,7 +18,7 @@ def demo() -> None:
     click.echo("A scripted agent works on a small shop. What Session Sidecar tells it is indented.")
     with tempfile.TemporaryDirectory(prefix="sidecar-demo-", ignore_cleanup_errors=True) as folder:
         asyncio.run(play(Path(folder).resolve(), _show))
-    click.echo("\nTo use it for real: sidecar install claude (or gemini, or codex)")
+    click.echo(f"\nTo use it for real: sidecar install {'|'.join(CLIENTS)}")
 
 
 def _show(happened: str, told: str) -> None:

@@ -34,12 +34,12 @@ def doctor(root: str, fetch_tokenizer: bool, as_json: bool) -> None:
     project = find_project(root)
     if fetch_tokenizer:
         click.echo(f"The vocabulary is in {fetch_vocabulary(project.home)}.", err=as_json)
-    findings = [finding for check in CHECKS for finding in check(project)]
-    problems = sum(finding.level == "problem" for finding in findings)
+    diagnoses = [diagnosis for check in CHECKS for diagnosis in check(project)]
+    problems = sum(diagnosis.level == "problem" for diagnosis in diagnoses)
     if as_json:
-        click.echo(json.dumps([finding._asdict() for finding in findings]))
+        click.echo(json.dumps([diagnosis._asdict() for diagnosis in diagnoses]))
     else:
-        for level, subject, text in findings:
+        for level, subject, text in diagnoses:
             click.echo(f"{click.style(level.ljust(7), fg=COLOURS[level])}  {subject:<11}  {text}")
         click.echo(f"\n{counted(problems, 'problem')} to mend." if problems else "\nAll is well.")
     sys.exit(1 if problems else 0)

@@ -2,9 +2,11 @@
 
 import click
 
+from sidecar.clients.table import CLIENTS
+
 
 @click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("words", nargs=-1, metavar="claude|gemini|codex")
+@click.argument("words", nargs=-1, metavar="|".join(CLIENTS))
 def hook(words: tuple[str, ...]) -> None:
     """Handle one hook payload from standard input.
 

@@ -13,6 +13,7 @@ import click
 from hints.notes import matching
 from hints.situation import NO_SOURCES
 from hints.wording import counted
+from sidecar.clients.table import all_clients
 from sidecar.commands.note_listing import as_markdown, as_record, as_text, by_kind
 from sidecar.commands.options import FOLDER, ROOT_HELP
 from sidecar.commands.output import written
@@ -25,7 +26,6 @@ from store.project import Project, find_project
 from store.sessions.storage.journal import Journal
 
 KINDS = click.Choice(get_args(WrittenKind))
-CLIENTS_OWN_FILES = ("claude.md", "claude.local.md", "gemini.md", "agents.md")
 ANY_SHARED_WORD = 1e-9
 
 _root = click.option("--root", type=FOLDER, help=ROOT_HELP)
@@ -125,7 +125,8 @@ def export(output: str, root: str | None, retired: bool) -> None:
     """Print the notes as Markdown."""
     project = _project(root)
     notes = [note for note in _all_notes(project) if retired or not note.is_retired]
-    if (name := os.path.basename(output)).lower() in CLIENTS_OWN_FILES:
+    instruction_files = {name.lower() for client in all_clients() for name in client.instruction_files}
+    if (name := os.path.basename(output)).lower() in instruction_files:
         raise SidecarError(f"{name} is yours, and is never written by us. Export elsewhere and copy from there.")
     with written(output) as file:
         file.write(as_markdown(notes, os.path.basename(project.root)))

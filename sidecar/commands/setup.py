@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import click
 
+from sidecar.clients.table import CLIENTS, client_setup
 from sidecar.install.entries import check_runs_isolated, this_program
-from sidecar.install.installer import Setup
-from sidecar.install.places import CLIENTS
+from sidecar.install.setup import Setup
 from store.errors import SidecarError
 from store.project import find_project, sidecar_home
 from store.settings import write_template
@@ -28,21 +28,21 @@ def install(client: str, project: bool, dry_run: bool) -> None:
     """Register the server and the hooks with a client."""
     check_runs_isolated()
     setup = _open(client, project)
-    if setup.root and setup.client.is_users_folder(setup.root):
+    if setup.shadows_user:
         raise SidecarError(
             f"The settings in {setup.root} are the user's own, for every project. Run this inside a repository, or "
             "without --project."
         )
     setup.install(this_program())
     if not setup.changed:
-        click.echo(f"Already installed for {setup.client.title}; nothing changed.")
+        click.echo(f"Already installed for {setup.title}; nothing changed.")
     elif _carry_out(setup, dry_run):
         with suppress(OSError):  # The template is a convenience, and `doctor` reports a folder that cannot be written.
             write_template(sidecar_home())
-        click.echo(f"Installed for {setup.client.title}: the hooks, the server, and permission to call its tools.")
-        steps = ["Start a new session to use it. `sidecar doctor` checks the set-up.", setup.client.next_step]
+        click.echo(f"Installed for {setup.title}: the hooks, the server, and permission to call its tools.")
+        steps = ["Start a new session to use it. `sidecar doctor` checks the set-up.", setup.next_step]
         if project:
-            steps += [setup.client.project_step, "The entries name this machine's paths, so each clone needs its own."]
+            steps += [setup.project_step, "The entries name this machine's paths, so each clone needs its own."]
         click.echo("\n".join(filter(None, steps)))
     if fault := setup.unreadable():
         click.echo(f"Warning: {fault}", err=True)
@@ -55,13 +55,13 @@ def uninstall(client: str, project: bool, dry_run: bool) -> None:
     setup.uninstall()
     if not setup.changed:
         scope = "this project's" if project else "the user's"
-        click.echo(f"Nothing of ours is in {scope} settings for {setup.client.title}; nothing changed.")
+        click.echo(f"Nothing of ours is in {scope} settings for {setup.title}; nothing changed.")
     elif _carry_out(setup, dry_run):
-        click.echo(f"Removed from {setup.client.title}. Sessions and notes are kept; `sidecar forget` erases them.")
+        click.echo(f"Removed from {setup.title}. Sessions and notes are kept; `sidecar forget` erases them.")
 
 
 def _open(client: str, project: bool) -> Setup:
-    return Setup(CLIENTS[client], find_project(os.getcwd()).root if project else None)
+    return client_setup(client, find_project(os.getcwd()).root if project else None)
 
 
 def _carry_out(setup: Setup, dry_run: bool) -> bool:

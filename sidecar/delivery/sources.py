@@ -4,6 +4,7 @@ import os
 from functools import lru_cache, partial
 
 from hints.situation import Sources
+from sidecar.state.failures import log_failure
 from store.code.model.text import content_digest, file_stamp
 from store.code.model.view import CodeView
 from store.code.query.worktree import read_bytes
@@ -17,7 +18,9 @@ REMEMBERED_DIGESTS = 512
 def sources_for(journal: Journal, code: CodeView) -> Sources:
     """For the work tree that the journal was opened with. They serve while it is open."""
     project = journal.project
-    return Sources(disk=WorkTree(project), memory=Notebook(journal, code), log_failure=partial(_log, project))
+    return Sources(
+        disk=WorkTree(project), memory=Notebook(journal, code), log_failure=partial(log_failure, project.home)
+    )
 
 
 class WorkTree:
@@ -42,9 +45,3 @@ def _digest(project: Project, path: str, stamp: str) -> str:
     """The stamp is only a key: a server checks the same files at every call."""
     data = read_bytes(project, path)
     return "" if data is None else content_digest(data)
-
-
-def _log(project: Project, event: str) -> None:
-    from sidecar.state.logs import log_failure
-
-    log_failure(project.home, event)

@@ -1,0 +1,1 @@
+"""The scripted session of `sidecar demo`, which runs through the real hooks and server."""

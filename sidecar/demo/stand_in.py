@@ -16,7 +16,7 @@ from pathlib import Path
 from mcp import Client, StdioServerParameters
 from mcp_types import TextContent
 
-from sidecar.clients.moments import SERVER_NAME
+from sidecar import SERVER_NAME
 from sidecar.install.entries import this_program
 
 SESSION_ID = "demo"

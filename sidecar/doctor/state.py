@@ -15,7 +15,7 @@ from hints.wording import counted
 from sidecar import __version__
 from sidecar.capture.transcripts.catchup import damaged_lines
 from sidecar.delivery.tokenizer import cached_vocabulary
-from sidecar.doctor.finding import Finding
+from sidecar.doctor.diagnosis import Diagnosis
 from sidecar.state.logs import log_path
 from store.code.db.health import OLDEST_SQLITE, examine_index, examine_sqlite
 from store.code.db.schema import FORMAT, damage_marker
@@ -33,49 +33,49 @@ RECENT = timedelta(days=1)
 MANIFESTS_NAMED = 5
 
 
-def check_machine(project: Project) -> Iterator[Finding]:
+def check_machine(project: Project) -> Iterator[Diagnosis]:
     sqlite = examine_sqlite()
     versions = f"{__version__}, on Python {sys.version.split()[0]} with SQLite {sqlite.version}."
     if sqlite.is_sufficient:
-        yield Finding("ok", "program", versions)
+        yield Diagnosis("ok", "program", versions)
     else:
         oldest = ".".join(map(str, OLDEST_SQLITE))
-        yield Finding(
+        yield Diagnosis(
             "problem", "program", f"{versions} Install on a Python whose SQLite is {oldest} or later, with FTS5."
         )
     if not shutil.which("git"):
-        yield Finding("note", "git", "Not on PATH, so there is no history and no uncommitted diff.")
+        yield Diagnosis("note", "git", "Not on PATH, so there is no history and no uncommitted diff.")
     if cached_vocabulary(project.home) is None:
-        yield Finding(
+        yield Diagnosis(
             "note", "tokens", "Estimated, a little high. `sidecar doctor --fetch-tokenizer` makes them exact."
         )
 
 
-def check_folder(project: Project) -> Iterator[Finding]:
+def check_folder(project: Project) -> Iterator[Diagnosis]:
     home = Path(project.home)
     existing = next(path for path in (Path(project.state_dir), *Path(project.state_dir).parents) if path.exists())
     if not existing.is_dir() or not os.access(existing, os.W_OK):
-        yield Finding("problem", "state", f"{existing} is not a writable folder. Mend that, or set SIDECAR_HOME.")
+        yield Diagnosis("problem", "state", f"{existing} is not a writable folder. Mend that, or set SIDECAR_HOME.")
     elif sys.platform != "win32" and home.exists() and stat.S_IMODE(home.stat().st_mode) & ~PRIVATE:
-        yield Finding("note", "state", f"Other users can look into {home}. `chmod 700` it.")
+        yield Diagnosis("note", "state", f"Other users can look into {home}. `chmod 700` it.")
     else:
-        yield Finding("ok", "state", project.state_dir)
+        yield Diagnosis("ok", "state", project.state_dir)
 
 
-def check_settings(project: Project) -> Iterator[Finding]:
+def check_settings(project: Project) -> Iterator[Diagnosis]:
     settings, problems = read_settings(project)
-    yield from (Finding("problem", "settings", problem) for problem in problems)
+    yield from (Diagnosis("problem", "settings", problem) for problem in problems)
     if not problems:
         changed = [
             f"{name} = {value}" for name, value in settings._asdict().items() if value != settings._field_defaults[name]
         ]
-        yield Finding(
+        yield Diagnosis(
             "ok", "settings", f"{', '.join(changed) or 'The defaults'}; change them in {settings_paths(project)[0]}."
         )
 
 
-def check_journal(project: Project) -> Iterator[Finding]:
-    yield from (Finding("problem", "journal", problem) for problem in journal_problems(project))
+def check_journal(project: Project) -> Iterator[Diagnosis]:
+    yield from (Diagnosis("problem", "journal", problem) for problem in journal_problems(project))
     sessions, damaged = [], 0
     try:
         if os.path.exists(project.journal_path):
@@ -86,56 +86,58 @@ def check_journal(project: Project) -> Iterator[Finding]:
     except JournalError:
         return  # Its cause is among the problems above.
     if not sessions:
-        yield Finding("note", "journal", "No session has been recorded in this project yet.")
+        yield Diagnosis("note", "journal", "No session has been recorded in this project yet.")
         return
     latest = f"{sessions[0].client or 'unknown client'}, {datetime.fromtimestamp(sessions[0].updated):%Y-%m-%d %H:%M}"
-    yield Finding("ok", "journal", f"{counted(len(sessions), 'session')}; the latest: {latest}.")
+    yield Diagnosis("ok", "journal", f"{counted(len(sessions), 'session')}; the latest: {latest}.")
     if damaged:
         text = f"Skipped {counted(damaged, 'damaged line')}. What no hook saw of those is missing from summaries."
-        yield Finding("note", "transcripts", text)
+        yield Diagnosis("note", "transcripts", text)
 
 
-def check_index(project: Project) -> Iterator[Finding]:
+def check_index(project: Project) -> Iterator[Diagnosis]:
     path = project.index_path
     version, is_sound = examine_index(path)
     if version > FORMAT:
-        yield Finding("problem", "index", f"{path} is from a newer version. Upgrade, or delete it: it is only a cache.")
+        yield Diagnosis(
+            "problem", "index", f"{path} is from a newer version. Upgrade, or delete it: it is only a cache."
+        )
     elif not is_sound:
         with suppress(OSError):
             Path(damage_marker(path)).touch()
-        yield Finding("problem", "index", "It is damaged. `sidecar index` rebuilds it, as will the next session.")
+        yield Diagnosis("problem", "index", "It is damaged. `sidecar index` rebuilds it, as will the next session.")
     elif version < FORMAT:
-        yield Finding("note", "index", "Not built yet. The server builds it by itself; `sidecar index` does it now.")
+        yield Diagnosis("note", "index", "Not built yet. The server builds it by itself; `sidecar index` does it now.")
     else:
         with closing(open_index(project)) as reader:
             counts = statistics(reader)
         text = f"{counts.files:,} files and {counts.symbols:,} symbols of {project.root}. {counts.warning}"
-        yield Finding("note" if counts.warning else "ok", "index", text.strip())
+        yield Diagnosis("note" if counts.warning else "ok", "index", text.strip())
 
 
-def check_manifests(project: Project) -> Iterator[Finding]:
+def check_manifests(project: Project) -> Iterator[Diagnosis]:
     """Only a note: a template or a fixture may be meant not to parse."""
     with closing(open_index(project)) as reader:
         paths = [file.path for file in reader.files() if is_manifest(file.path) and not file.is_test]
     faults = [(path, fault) for path in paths if (fault := manifest_fault(path, read_text(project, path) or ""))]
     for path, fault in faults[:MANIFESTS_NAMED]:
-        yield Finding("note", "manifests", f"Mend {plain(path)}, which is passed over: {plain(fault)}.")
+        yield Diagnosis("note", "manifests", f"Mend {plain(path)}, which is passed over: {plain(fault)}.")
     if len(faults) > MANIFESTS_NAMED:
-        yield Finding("note", "manifests", f"And {len(faults) - MANIFESTS_NAMED} more that do not parse.")
+        yield Diagnosis("note", "manifests", f"And {len(faults) - MANIFESTS_NAMED} more that do not parse.")
 
 
-def check_log(project: Project) -> Iterator[Finding]:
+def check_log(project: Project) -> Iterator[Diagnosis]:
     path = log_path(project.home)
     failures = list(_failures_since(path, datetime.now(UTC) - RECENT))
     if failures:
-        yield Finding(
+        yield Diagnosis(
             "problem",
             "failures",
             f"{len(failures)} in the last day, the latest: {plain(failures[-1])}. The details are in {path}; once the "
             "cause is mended, delete that file to clear this.",
         )
     else:
-        yield Finding("ok", "failures", "None in the last day.")
+        yield Diagnosis("ok", "failures", "None in the last day.")
 
 
 def _failures_since(path: str, since: datetime) -> Iterator[str]:

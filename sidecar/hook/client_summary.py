@@ -1,9 +1,13 @@
-"""For a client whose only sign of a compaction is its summary in each model request: tells a new summary from one
-already answered, and keeps our text for that one, as it has to be sent again with every request."""
+"""Tells a client's new summary from one that was already answered, and keeps our text for that one.
+
+This serves a client whose only sign of a compaction is its summary in each model request. Our text has to be sent
+again with every such request.
+"""
 
 from typing import TypedDict
 
-from sidecar.clients.moments import Summary, checksum
+from sidecar.capture.payloads import checksum
+from sidecar.clients.contract import ClientSummary
 from store.redaction import redact
 from store.sessions.events import Prompted, SessionKey
 from store.sessions.parts.part import put_last
@@ -25,13 +29,13 @@ class _Answered(TypedDict):
 
 
 class SummaryWatch:
-    def __init__(self, journal: Journal, key: SessionKey, summary: Summary) -> None:
+    def __init__(self, journal: Journal, key: SessionKey, summary: ClientSummary) -> None:
         self._journal, self._key, self._summary = journal, key, summary
         self._name = checksum(summary.text)
         self._answered: dict[str, _Answered] = journal.mark(key, MARK) or {}
 
     def standing_text(self) -> str | None:
-        """None if a compaction has just happened. Empty if the supposed summary is the user's own prompt."""
+        """Returns our text for this summary: None if it is new, and nothing if it is really the user's prompt."""
         known, now = self._answered.get(self._name), self._state("")
         if known and known["count"] <= now["count"] and known["first"] in ("", now["first"]):
             if known["count"] < now["count"]:

@@ -1,6 +1,6 @@
 """The hook's process: one payload in, at most one reply out, and exit code 0 within a deadline whatever happens.
 
-This is the one place where a hook's failures are caught. What a payload means is the business of `handler`.
+This is the one locator where a hook's failures are caught. What a payload means is the business of `handler`.
 """
 
 import _thread
@@ -12,20 +12,21 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 DEADLINE_SECONDS = 5.0
-"""A hundred times the usual run, for a machine under load, and half of the time-out that the installer asks for."""
+"""When a hook gives up: after a hundred times the usual run, and half of the time-out that the installer sets."""
 MAX_PAYLOAD_BYTES = 64 << 20
 """The largest real payload is a model request with a full context window, of about 5 MB."""
 
 
 def main(argv: Sequence[str]) -> NoReturn:
-    """`argv` is the client's name, then any words that tell this installation from another."""
+    """Handles the payload on standard input. `argv` is the client's name, then words that name this installation."""
     run = Run(time.time())
     _thread.start_new_thread(_watch, (run,))
     try:
-        from sidecar.clients.table import CLIENTS
+        from sidecar.clients.table import CLIENTS, client_named
 
         if argv and argv[0] in CLIENTS:
-            installation = " ".join([*argv[1:], os.environ.get("CLAUDE_PLUGIN_ROOT", "")]).strip()
+            plugin = os.environ.get(client_named(argv[0]).plugin_variable, "")
+            installation = " ".join([*argv[1:], plugin]).strip()
             sys.stdout.write(run.respond(argv[0], _read_payload, installation))
             sys.stdout.flush()
         else:
@@ -42,7 +43,7 @@ class Run:
         self._salvage: Callable[[], None] | None = None
 
     def respond(self, client: str, read: Callable[[], bytes], installation: str = "") -> str:
-        """The client's hook JSON, or nothing."""
+        """Returns the client's hook JSON, or nothing."""
         try:
             return self._respond(client, read(), installation)
         except Exception:  # noqa: BLE001 - the agent must never suffer for us
@@ -56,28 +57,30 @@ class Run:
                 self._salvage()
         except OSError as error:
             details["not_recorded"] = str(error)
-        from sidecar.state.logs import log_failure
+        from sidecar.state.failures import log_failure
         from store.project import sidecar_home
 
         log_failure(sidecar_home(), reason, stderr=False, **details)
 
     def _respond(self, client: str, data: bytes, installation: str) -> str:
-        from sidecar.clients.table import adapter
+        from sidecar.clients.table import hook_adapter
 
         if len(data) > MAX_PAYLOAD_BYTES:
             self.give_up(f"skipped a hook payload of more than {MAX_PAYLOAD_BYTES >> 20} MB", client=client)
             return ""
         payload = json.loads(data.decode(json.detect_encoding(data), "replace")) if data.strip() else None
-        client_adapter = adapter(client)
-        moment = client_adapter.moment_of(payload) if isinstance(payload, dict) else None
-        if payload is None or moment is None or not moment.key.session_id:
+        adapter = hook_adapter(client)
+        hook_input = adapter.parse(payload) if isinstance(payload, dict) else None
+        if payload is None or hook_input is None or not hook_input.key.session_id:
             return ""
-        from sidecar.hook.handler import Arrival, Visit
+        from sidecar.hook.context import Envelope, HookContext
+        from sidecar.hook.handler import handle
+        from sidecar.hook.recording import salvage
 
-        with Visit(Arrival(client, installation, data, self._began), moment) as visit:
-            self._salvage = visit.salvage
-            context = visit.handle()
-        return json.dumps(client_adapter.reply(payload, context)) if context else ""
+        with HookContext(Envelope(client, installation, data, self._began), hook_input) as hook:
+            self._salvage = lambda: salvage(hook)
+            context = handle(hook)
+        return json.dumps(adapter.reply(payload, context)) if context else ""
 
 
 def _read_payload() -> bytes:
@@ -88,7 +91,7 @@ def _read_payload() -> bytes:
 
 
 def _watch(run: Run) -> None:
-    """A thread and not an alarm signal, which Windows lacks. A second one sees to it that giving up cannot hang."""
+    """Ends the process at the deadline. Windows has no alarm signal, and a second thread bounds the giving up."""
     time.sleep(DEADLINE_SECONDS)
     _thread.start_new_thread(_exit_after, (DEADLINE_SECONDS / 2,))
     try:

@@ -1,15 +1,11 @@
-"""The entries that make a client run us, and how to know one of ours again, whichever version wrote it."""
+"""Builds the commands that make a client run us, and recognises one of ours, whichever version wrote it."""
 
 import shlex
 import subprocess
 import sys
 from collections.abc import Sequence
-from typing import Any
 
-from sidecar.clients.table import adapter
-from sidecar.install.places import Client
 from store.errors import SidecarError
-from store.settings import Settings
 
 ENTRY_MODULE = "_session_sidecar"
 PROGRAM_NAMES = ("sidecar", "session-sidecar", ENTRY_MODULE)
@@ -21,12 +17,12 @@ _POWERSHELL_OPENING = "try { & "
 
 
 def this_program() -> list[str]:
-    """`-I` keeps a repository's own `store/` and its PYTHONPATH out of our processes."""
+    """Returns the words that run us. `-I` keeps a repository's own `store/` and PYTHONPATH out of our processes."""
     return [sys.executable, "-I", "-m", ENTRY_MODULE]
 
 
 def check_runs_isolated() -> None:
-    """`-I` also hides what `pip install --user` installed, and a guarded hook would then fail without a word."""
+    """Refuses an installation that `-I` hides, such as `pip install --user`: its hooks would fail without a word."""
     if sys.prefix == sys.base_prefix and subprocess.run([*this_program(), "--version"], capture_output=True).returncode:
         raise SidecarError(
             f"{sys.executable} finds this program only through the user's site or PYTHONPATH, which hooks ignore. "
@@ -34,34 +30,18 @@ def check_runs_isolated() -> None:
         )
 
 
-def hook_command(client: Client, words: Sequence[str], platform: str = sys.platform) -> str:
+def hook_command(words: Sequence[str], windows_shell_is_posix: bool = False, platform: str = sys.platform) -> str:
+    """Writes a hook's command for the client's shell, guarded so that it never fails."""
     if platform != "win32":
         return shlex.join(words) + _POSIX_GUARD
     words = [word.replace("\\", "/") for word in words]
-    if client.windows_shell_is_posix:
+    if windows_shell_is_posix:
         return shlex.join(words) + _POSIX_GUARD
     return _POWERSHELL_OPENING + " ".join("'" + word.replace("'", "''") + "'" for word in words) + _POWERSHELL_GUARD
 
 
-def hook_groups(client: Client, command: str) -> dict[str, list[dict[str, Any]]]:
-    """What goes under `hooks`, by event."""
-    handler = {"type": "command", "command": command, **client.hook_fields}
-    groups: dict[str, list[dict[str, Any]]] = {}
-    for event, matcher in adapter(client.name).HOOKS:
-        groups.setdefault(event, []).append(({"matcher": matcher} if matcher else {}) | {"hooks": [handler]})
-    return groups
-
-
-def server_entry(client: Client, program: Sequence[str]) -> dict[str, Any]:
-    entry = {"command": program[0], "args": [*program[1:], "serve"], **client.server_fields}
-    if not client.forwards_environment:
-        settings = [f"SIDECAR_{name.upper()}" for name in Settings._fields]
-        entry["env_vars"] = ["SIDECAR_HOME", "XDG_DATA_HOME", *settings]
-    return entry
-
-
 def program_of(entry: object, subcommand: str) -> list[str]:
-    """The words before the subcommand, if this hook or server runs us and nothing else. Otherwise none."""
+    """Returns the words before the subcommand, if this hook or server runs us and nothing else."""
     if not isinstance(entry, dict) or not isinstance(command := entry.get("command"), str):
         return []
     arguments = entry.get("args")
@@ -74,7 +54,7 @@ def program_of(entry: object, subcommand: str) -> list[str]:
 
 
 def _words(command: str) -> list[str]:
-    """Empty for a chain of commands: whoever wrote one has made the entry their own."""
+    """Splits a command into words. A chain of commands gives none: its author has made the entry their own."""
     command = command.removeprefix(_POWERSHELL_OPENING).removesuffix(_POWERSHELL_GUARD).removesuffix("|| true")
     lexer = shlex.shlex(command.replace("2>&1", ""), posix=True, punctuation_chars=";&|")
     lexer.whitespace_split = True

@@ -17,8 +17,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from sidecar import __version__
-from sidecar.clients.moments import SERVER_NAME
+from sidecar import SERVER_NAME, __version__
 from sidecar.server.wire import Wire
 from sidecar.tools.framework.arguments import Tool
 from sidecar.tools.table import INSTRUCTIONS, TOOLS

@@ -1,4 +1,4 @@
-"""Which session and work tree a call of one of our tools belongs to.
+"""Finds the session and the work tree that a call of one of our tools belongs to.
 
 A hook announces the call before the client sends it, and the server claims the announcement: by the call's id where
 the client sends one, otherwise by the tool and its arguments. Without hooks, the server keeps a session of its own.
@@ -7,13 +7,14 @@ the client sends one, otherwise by the tool and its arguments. Without hooks, th
 import os
 import time
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from filelock import BaseFileLock, FileLock
 
-from sidecar.clients.moments import call_fingerprint
+from sidecar.clients.contract import call_fingerprint
+from sidecar.clients.table import all_clients
 from store.project import Project, path_key, work_tree_at
 from store.sessions.events import Event, SessionKey, Started
 from store.sessions.session import Session
@@ -26,10 +27,6 @@ from store.sessions.storage.warm import WarmSession
 
 OWN_PREFIX = "mcp-"
 """Starts the id of a session that a server made for itself."""
-CALL_ID_FIELDS = ("claudecode/toolUseId", "callId")
-SESSION_ID_FIELD = "sessionId"
-SERVER_SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
-SHELL_SESSION_VARIABLES = (SERVER_SESSION_VARIABLE, "GEMINI_SESSION_ID", "CODEX_THREAD_ID")
 # A server that starts after a longer pause than a night's is more likely on a new task than restarted in an old one.
 RESTART_SECONDS = 12 * 3600
 _NOBODY = SessionKey("")
@@ -50,24 +47,25 @@ class Joined(NamedTuple):
 
 
 class Joiner:
-    """One for each server or command. Must be closed."""
+    """Joins the calls of one server or command to their sessions, and records them. It must be closed."""
 
     def __init__(self, project: Project) -> None:
         self.journal = AsyncJournal(project)
         self._project = project
         self._warm = WarmSession(project)
+        self._clients = all_clients()
         self._last = _NOBODY
         self._own: tuple[SessionKey, BaseFileLock | None] | None = None
 
     async def join(
         self, tool: str, arguments: Mapping[str, object], meta: Mapping[str, object] | None = None
     ) -> Joined:
-        """For an MCP call; `meta` is the request's `_meta`. Never fails: an answer matters more than its record."""
-        meta = meta or {}
-        call_id = next((str(meta[field]) for field in CALL_ID_FIELDS if meta.get(field)), "")
-        named = str(meta.get(SESSION_ID_FIELD) or "")
+        """Joins an MCP call by the request's `meta`. It never fails: an answer matters more than its record."""
+        call_id = _first(meta or {}, (client.call_id_field for client in self._clients))
+        named = _first(meta or {}, (client.session_id_field for client in self._clients))
+        added = [name for client in self._clients for name in client.added_arguments]
         try:
-            claim = operations.claim(call_id, call_fingerprint(tool, arguments), self._last)
+            claim = operations.claim(call_id, call_fingerprint(tool, arguments, added), self._last)
             if call := await self.journal.run(claim):
                 self._last = call.key
                 return await self._joined(call.key, call.client, call.root)
@@ -77,10 +75,10 @@ class Joiner:
             return Joined(key, self._project, Session(), problem=str(error))
 
     async def join_command(self, session_id: str | None = None) -> Joined:
-        """For the command line: the session named (by a prefix), that of the agent who runs us, or the latest."""
+        """Joins a command to the session named (by a prefix), that of the agent who runs us, or the latest."""
         await self._take_in()
         known = [info for info in await self.journal.run(operations.sessions()) if not info.key.agent_id]
-        in_shell = {os.environ.get(variable) for variable in SHELL_SESSION_VARIABLES}
+        in_shell = {os.environ.get(client.shell_session_variable) for client in self._clients}
         own = next((info for info in known if info.key.session_id in in_shell), None)
         latest = await self.journal.run(operations.latest_session(self._project.root))
         chosen = named_session(known, session_id) if session_id else own or latest
@@ -118,8 +116,8 @@ class Joiner:
         return self._own[0]
 
     async def _own_session(self) -> tuple[SessionKey, BaseFileLock | None]:
-        """The session that the client named at start-up, else one that an earlier server left, else a new one."""
-        if named := os.environ.get(SERVER_SESSION_VARIABLE):
+        """Takes the session that the client named at start-up, else one that an earlier server left, else a new one."""
+        if named := _first(os.environ, (client.server_session_variable for client in self._clients)):
             return SessionKey(named), None
         await self._take_in()
         for info in await self.journal.run(operations.sessions()):
@@ -131,7 +129,7 @@ class Joiner:
         return key, self._occupy(key)
 
     def _occupy(self, key: SessionKey) -> BaseFileLock | None:
-        """Held while the server lives, which keeps parallel servers out of each other's sessions."""
+        """Locks a session while the server lives, which keeps parallel servers out of each other's sessions."""
         lock = FileLock(os.path.join(self._project.cache_dir, f"server-{path_key(key.session_id)}.lock"), timeout=0)
         try:
             lock.acquire()
@@ -152,3 +150,8 @@ class Joiner:
     async def _take_in(self) -> None:
         with suppress(JournalError):
             await self.journal.run(operations.drain_spool(self._project))
+
+
+def _first(values: Mapping[str, object], names: Iterable[str]) -> str:
+    """Returns the first value that is set under one of these names."""
+    return next((str(values[name]) for name in names if name and values.get(name)), "")

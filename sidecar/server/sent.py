@@ -1,19 +1,18 @@
-"""Which source an agent is sure to still have from our own recent answers."""
+"""Tracks which source an agent is sure to still have from our own recent answers."""
 
 from collections import deque
 from collections.abc import Sequence
 
+from sidecar.clients.table import CLIENTS, client_named
 from sidecar.server.joining import Joined
 from store.sessions.events import SessionKey
 
 RECENT_CALLS = 10
 SESSIONS_KEPT = 16
-CLIENTS_THAT_KEEP_RESULTS = ("claude", "codex")
-"""gemini-cli drops old results unannounced, and without hooks no compaction is seen."""
 
 
 class SentSources:
-    """Held in memory only: after a restart everything is sent again, which is the safe mistake."""
+    """The source in each session's latest answers. It is not stored: sending it again is the safe mistake."""
 
     def __init__(self) -> None:
         self._recent: dict[tuple[SessionKey, int], deque[Sequence[str]]] = {}
@@ -22,8 +21,8 @@ class SentSources:
         return {source for answer in self._recent.get(_window(joined), ()) for source in answer}
 
     def note(self, joined: Joined, sources: Sequence[str]) -> None:
-        """Once for every call, also one that sent nothing."""
-        if joined.client not in CLIENTS_THAT_KEEP_RESULTS:
+        """Notes what one answer sent, even if nothing. Without hooks no compaction is seen, so nothing is noted."""
+        if joined.client not in CLIENTS or not client_named(joined.client).keeps_results:
             return
         recent = self._recent.pop(_window(joined), None) or deque(maxlen=RECENT_CALLS)
         recent.append(sources)

@@ -14,8 +14,8 @@ from sidecar.delivery.sources import sources_for
 from sidecar.delivery.tokenizer import token_counter
 from sidecar.server.joining import Joined, Joiner
 from sidecar.server.sent import SentSources
+from sidecar.state.failures import log_failure
 from sidecar.state.housekeeping import tidy_daily
-from sidecar.state.logs import log_failure
 from sidecar.tools.framework.answering import Draft, Finished, Reply, argument_error, draft, error_reply, finish
 from sidecar.tools.framework.arguments import Request, check
 from sidecar.tools.framework.context import ToolContext

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from sidecar.capture.disk.places import pin_path
 from sidecar.state.logs import log_path
+from sidecar.state.pins import pin_path
 from store.memory.expiry import DAY, sweep
 from store.project import Project
 

@@ -1,11 +1,9 @@
-"""Where failures are written down: one capped file of JSON lines in the state folder.
-
-`structlog` takes longer to import than a whole hook takes to run, so a hook loads this only once something has failed.
-"""
+"""The log: one capped file of redacted JSON lines in the state folder. Failures reach it through `failures`."""
 
 import logging
 import os
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from typing import Any
@@ -16,7 +14,7 @@ from store.project import PRIVATE
 from store.redaction import redact
 
 MAX_BYTES = 512 * 1024
-"""Of the file and of its one predecessor."""
+"""The size limit of the file and of its one predecessor."""
 _LOGGER = "sidecar"
 
 
@@ -24,8 +22,7 @@ def log_path(home: str) -> str:
     return os.path.join(home, "sidecar.log")
 
 
-def log_failure(home: str, event: str, *, stderr: bool = False, **details: object) -> None:
-    """With the traceback, when an exception is being handled. A hook keeps off `stderr`, which clients show."""
+def write_error(home: str, event: str, stderr: bool, details: Mapping[str, object]) -> None:
     _configure(home, stderr)
     structlog.get_logger().error(event, exc_info=sys.exc_info()[1], **details)
 

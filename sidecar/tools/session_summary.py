@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hints.summary.compose import Draft
-from sidecar.capture.disk.places import DiskPlace
+from sidecar.capture.disk.locator import DiskLocator
 from sidecar.check.watch import reviewed
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
@@ -30,7 +30,7 @@ class Recovery(Result):
 
 def get_session_summary(context: ToolContext, earlier: str) -> Answer:
     session_id, state = _load(context, earlier) if earlier else (context.key.session_id, context.session)
-    state.apply_all(reviewed(DiskPlace(context.project, context.project.root), context.code, state, {}))
+    state.apply_all(reviewed(DiskLocator(context.project, context.project.root), context.code, state, {}))
     draft = Draft(state, context.code, context.sources)
 
     def step(share: float) -> Step:

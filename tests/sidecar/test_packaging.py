@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from sidecar import __version__
-from sidecar.install.entries import hook_command, hook_groups
-from sidecar.install.places import CLIENTS, PLUGIN_NAME
+from sidecar.clients.table import client_setup
+from sidecar.install.entries import hook_command
+from sidecar.install.setup import PLUGIN_NAME
 from tests.support.commands import sidecar
 from tests.support.projects import commit, git
 
@@ -30,8 +31,10 @@ def test_a_plugin_has_our_version_and_the_installers_hooks(client, folder, manif
     package = REPOSITORY / "packaging" / folder
     about = json.loads((package / manifest).read_text())
     assert (about["name"], about["version"]) == (PLUGIN_NAME, __version__)
-    command = hook_command(CLIENTS[client], ["sidecar", "hook", client, "--plugin"], "linux")
-    assert json.loads((package / "hooks/hooks.json").read_text()) == {"hooks": hook_groups(CLIENTS[client], command)}
+    command = hook_command(["sidecar", "hook", client, "--plugin"], platform="linux")
+    assert json.loads((package / "hooks/hooks.json").read_text()) == {
+        "hooks": client_setup(client, None).hook_groups(command)
+    }
 
 
 def test_the_version_and_shell_completion_work():

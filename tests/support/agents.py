@@ -10,7 +10,7 @@ import time
 from itertools import count
 from pathlib import Path
 
-from sidecar.clients.table import adapter
+from sidecar.clients.table import hook_adapter
 from sidecar.hook.process import Run
 from sidecar.state.logs import log_path
 from store.sessions.events import SessionKey
@@ -40,7 +40,7 @@ class Agent:
         return {"session_id": self.key.session_id, "cwd": self.cwd, "hook_event_name": event, **marked, **fields}
 
     def send(self, event, **fields):
-        hooks = [hook for hook in adapter(self.client).HOOKS if hook.event == event]
+        hooks = [hook for hook in hook_adapter(self.client).HOOKS if hook.event == event]
         if not any(re.search(hook.matcher, fields.get("tool_name", "")) for hook in hooks):
             return ""
         output = self.deliver(self.payload(event, **fields))

@@ -1,61 +1,70 @@
-"""The definitions after an edit to one definition of a large file, from parsing that definition alone.
+"""Works out a large file's definitions after an edit inside one function, by parsing an excerpt around it.
 
-An excerpt can read differently without its surroundings, so it is trusted only if the old one reads as the file did.
+The result is what parsing the whole file would give. An excerpt can read differently without its surroundings, so it
+is trusted only if its old version reads as the old file did.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import product
+from zlib import crc32
 
-from sidecar.capture.disk.bodies import hunk_between, shifted
+from sidecar.capture.disk.hunks import hunk_between
 from store.code.model.graph import CALLABLE, Definition
 
 LARGE_BYTES = 40_000
-"""Parsing a file of this size takes about 20 ms. A smaller one is simply parsed whole."""
+"""The size from which excerpts are used. Parsing such a file takes about 20 ms."""
 LARGEST_SHARE = 0.25
-"""Of the file. Two excerpts are parsed, and perhaps in vain."""
+"""The largest part of the file that an excerpt may be. Two excerpts are parsed, and perhaps in vain."""
+_OPENING_WORDS = 4
+_FROM_SURROUNDINGS = ("key", "kind", "parent", "exported", "is_test")
+"""The fields that an excerpt cannot tell."""
 
 Parse = Callable[[bytes], list[Definition] | None]
 
 
 def after_local_edit(known: Sequence[Definition], old: bytes, new: bytes, parse: Parse) -> list[Definition] | None:
-    """None if the edit reaches outside one top-level definition, or adds, removes or renames any."""
-    lines = old.splitlines()
-    start, removed, added = hunk_between(lines, new.splitlines())
+    """Returns the new definitions, or None if the edit reaches outside one function or adds, removes or renames any."""
+    old_lines, new_lines = old.split(b"\n"), new.split(b"\n")
+    start, removed, added = hunk_between(old_lines, new_lines)
     end, growth = start + len(removed) - 1, len(added) - len(removed)
     touched = [each for each in known if each.key and each.start_line <= max(start, end) and each.end_line >= start]
-    outer = max(touched, key=lambda each: each.end_line - each.start_line, default=None)
-    if outer is None or outer.start_line > start or outer.end_line < end:
+    functions = [
+        each for each in touched if each.kind in CALLABLE and each.start_line <= start and end <= each.end_line
+    ]
+    if not functions:
         return None
-    touched += _just_before(known, outer, start)
-    kept = _excerpt(lines, outer, [each for each in known if each.kind in CALLABLE and each not in touched])
+    function, outer = max(functions, key=_length), max(touched, key=_length)
+    bystanders = [each for each in known if each.kind in CALLABLE and not _overlap(each, function)]
+    kept = _excerpt(old_lines, outer, bystanders)
     excerpts = b"\n".join([*kept, b""]), b"\n".join([*kept[: start - 1], *added, *kept[end:], b""])
-    if len(excerpts[0]) > LARGEST_SHARE * len(old):
+    if len(excerpts[0]) - len(kept) > LARGEST_SHARE * len(old):
         return None
     before, after = (parse(excerpt) or [] for excerpt in excerpts)
-    if [(each.key, each.kind) for each in before] != [(each.key, each.kind) for each in after]:
+    if list(map(_identity, before)) != list(map(_identity, after)):
         return None
     pairs = {_shape(was): (was, now) for was, now in zip(before, after, strict=True)}
-    if any(_shape(each) not in pairs for each in touched):
+    _, now = pairs.get(_shape(function), (None, None))
+    if not now or (now.start_line, now.end_line) != (function.start_line, function.end_line + growth):
         return None
-    was, now = pairs[_shape(outer)]
-    # Without its last members a Python class ends early, and the edit may then lie just beyond it.
-    may_be_missed = was.end_line < outer.end_line and now.checksum == was.checksum
-    if may_be_missed or now.end_line != was.end_line + growth:
-        return None
-    return [
-        _revised(each, *pairs[_shape(each)]) if each in touched else shifted(each, end, growth, is_touched=False)
-        for each in known
-    ]
 
+    def revised(each: Definition) -> Definition | None:
+        if not each.key:
+            return each._replace(end_line=each.end_line + growth, checksum=crc32(new))
+        if not _overlap(each, function):
+            return _shifted(each, growth) if each.start_line > end else each
+        was, now = pairs.get(_shape(each), (None, None))
+        if was is None or now is None or (was.kind != each.kind and _shape(was) != _shape(now)):
+            return None
+        if (was.end_line, was.checksum) == (each.end_line, each.checksum):
+            return now._replace(**{field: getattr(each, field) for field in _FROM_SURROUNDINGS})
+        return _grown(each, growth, old_lines, new_lines) if start > each.line and _shape(was) == _shape(now) else None
 
-def _just_before(known: Sequence[Definition], outer: Definition, start: int) -> list[Definition]:
-    """The definitions in `outer` that end last before the edit. Where no bracket closes them, it may extend them."""
-    earlier = [each for each in known if outer.start_line < each.start_line and each.end_line < start]
-    last = max((each.end_line for each in earlier), default=0)
-    return [each for each in earlier if each.end_line == last]
+    found = [definition for each in known if (definition := revised(each))]
+    return found if len(found) == len(known) else None
 
 
 def _excerpt(lines: Sequence[bytes], outer: Definition, bystanders: Sequence[Definition]) -> list[bytes]:
-    """The lines of `outer` but for the bystanders in it. Blank ones stand for the rest, so that no line moves."""
+    """Returns the lines of `outer` without its bystanders. Blank lines stand for the rest, so that no line moves."""
     kept = [*[b""] * (outer.start_line - 1), *lines[outer.start_line - 1 : outer.end_line]]
     for each in bystanders:
         if outer.start_line < each.start_line and each.end_line <= outer.end_line:
@@ -63,19 +72,40 @@ def _excerpt(lines: Sequence[bytes], outer: Definition, bystanders: Sequence[Def
     return kept
 
 
+def _length(definition: Definition) -> int:
+    return definition.end_line - definition.start_line
+
+
+def _overlap(one: Definition, other: Definition) -> bool:
+    return one.start_line <= other.end_line and other.start_line <= one.end_line
+
+
+def _identity(definition: Definition) -> tuple[object, ...]:
+    """Returns what an edit must leave alone, because it depends on the rest of the file or affects it."""
+    return definition.key, definition.kind, definition.exported, definition.is_test
+
+
 def _shape(definition: Definition) -> tuple[object, ...]:
-    """Without its key, which numbers overloads, and its end, which may have been a bystander's."""
+    """Returns what finds a definition in the excerpt: not its key, which numbers overloads, nor its end."""
     return definition.name, definition.start_line, definition.line, definition.signature, definition.parameters
 
 
-def _revised(known: Definition, was: Definition, now: Definition) -> Definition:
-    """The checksum changes if the excerpt's did, and is the true one where no bystander was left out."""
-    return known._replace(
-        line=now.line,
-        start_line=now.start_line,
-        end_line=known.end_line + now.end_line - was.end_line,
-        signature=now.signature,
-        parameters=now.parameters,
-        decorators=now.decorators,
-        checksum=known.checksum ^ was.checksum ^ now.checksum,
+def _shifted(definition: Definition, growth: int) -> Definition:
+    return definition._replace(
+        line=definition.line + growth, start_line=definition.start_line + growth, end_line=definition.end_line + growth
     )
+
+
+def _grown(owner: Definition, growth: int, old: Sequence[bytes], new: Sequence[bytes]) -> Definition | None:
+    """Revises an owner whose bystanders were left out of the excerpt, taking its checksum from the file.
+
+    Its text may begin after a word such as `export` and end before a `;`. The old checksum shows where.
+    """
+    grown = owner._replace(end_line=owner.end_line + growth)
+    was = b"\n".join(old[owner.start_line - 1 : owner.end_line]).strip()
+    now = b"\n".join(new[grown.start_line - 1 : grown.end_line]).strip()
+    word_starts = [0, *(at + 1 for at, letter in enumerate(was.partition(b"\n")[0]) if letter == ord(" "))]
+    for start, end in product(word_starts[:_OPENING_WORDS], (None, -1)):
+        if crc32(was[start:end]) == owner.checksum:
+            return grown._replace(checksum=crc32(now[start:end]))
+    return None

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 
 from sidecar.capture.activity import Activity
 from sidecar.capture.disk import sweep
-from sidecar.capture.disk.bodies import hunk_between
-from sidecar.capture.disk.places import DiskPlace, has_witness
-from sidecar.capture.disk.sweep import TICK_SECONDS, Window
+from sidecar.capture.disk.hunks import hunk_between
+from sidecar.capture.disk.locator import DiskLocator, knows_files
+from sidecar.capture.disk.sweep import TICK_SECONDS, Interval
 from sidecar.capture.disk.versions import Revision, Version, Versions
 from store.code.model.differences import differences, essential
 from store.code.model.limits import MAX_FILES
@@ -29,20 +29,20 @@ NEAR_FILES = 20
 class Observer:
     """For one tool call, against the session as it was before."""
 
-    def __init__(self, place: DiskPlace, code: IndexReader, session: Session, others: Collection[str] = ()) -> None:
+    def __init__(self, locator: DiskLocator, code: IndexReader, session: Session, others: Collection[str] = ()) -> None:
         """`others` are the content hashes that other agents have lately written."""
         self.revisions: dict[str, Revision] = {}
-        self.unswept: Window | None = None
+        self.unswept: Interval | None = None
         """The call's run, if the project was too large to look through."""
-        self._place = place
+        self._locator = locator
         self._code = code
         self._session = session
         self._others = others
         self._versions = Versions(code)
         self._stages = False
 
-    def observe(self, activity: Activity, window: Window) -> list[Event]:
-        window = window if activity.certain else sweep.after_branch_moves(self._place.project, window)
+    def observe(self, activity: Activity, interval: Interval) -> list[Event]:
+        interval = interval if activity.certain else sweep.after_branch_moves(self._locator.project, interval)
         self._stages = any(isinstance(event, Ran) and _may_stage(event.command) for event in activity.events)
         self._versions.expect(event.path for event in activity.events if isinstance(event, Edited))
         originals = dict(activity.originals)
@@ -50,65 +50,67 @@ class Observer:
         named: dict[str, None] = {}
         for event in activity.events:
             if isinstance(event, Ran):
-                events += self._unnamed(activity, named, window)
+                events += self._unnamed(activity, named, interval)
             if not isinstance(event, Edited):
                 events.append(event)
             elif activity.certain:
-                events.append(self._edit(event.path, event.change, window, originals.get(event.path)))
+                events.append(self._edit(event.path, event.change, interval, originals.get(event.path)))
             elif event.path not in named and len(named) < MAX_EDITS:
                 named[event.path] = None
-                events += self._confirmed([event.path] if self._is_touched(event.path, window) else [], window)
+                events += self._confirmed([event.path] if self._is_touched(event.path, interval) else [], interval)
         return events
 
-    def overlooked(self, windows: Sequence[Window]) -> list[Edited]:
+    def overlooked(self, intervals: Sequence[Interval]) -> list[Edited]:
         """What earlier commands changed beyond the part of a large project that their hooks had time for."""
-        changed = sweep.changed_files(self._place.project, sweep.project_files(self._code), windows)
-        edits = self._confirmed([path for path in changed if path not in self._session.edits.files], windows[0])
+        changed = sweep.changed_files(self._locator.project, sweep.project_files(self._code), intervals)
+        edits = self._confirmed([path for path in changed if path not in self._session.edits.files], intervals[0])
         return [edit for edit in edits if edit.digest not in self._others]
 
-    def _unnamed(self, activity: Activity, named: Collection[str], window: Window) -> list[Edited]:
+    def _unnamed(self, activity: Activity, named: Collection[str], interval: Interval) -> list[Edited]:
         if activity.reach == "named":
             return []
-        project, edits = self._place.project, self._session.edits.files
+        project, edits = self._locator.project, self._session.edits.files
         known = dict.fromkeys(edits)
         if activity.reach != "own":
             opened = list(reversed(self._session.files.opened))
             limit = sweep.QUICK_FILES if activity.reach == "possible" else MAX_FILES
             listed = sweep.project_files(self._code, [*activity.mentioned, *opened[:NEAR_FILES]], limit)
-            self.unswept = window if len(listed) == limit else None
+            self.unswept = interval if len(listed) == limit else None
             indexed = [path for path in activity.mentioned if self._code.file(path)] if self.unswept else []
-            known.update(dict.fromkeys([*opened, *listed, *indexed, *self._code.changed_since(window.start)]))
-        found = sweep.changed_files(project, known, [window])
-        found += sweep.new_files(project, known, window) if activity.reach != "own" else []
-        texts = [path for path in found[:MAX_EDITS] if not is_binary(self._place.content(path) or b"")]
-        edits_found = self._confirmed([path for path in texts if path not in named], window)
+            known.update(dict.fromkeys([*opened, *listed, *indexed, *self._code.changed_since(interval.start)]))
+        found = sweep.changed_files(project, known, [interval])
+        found += sweep.new_files(project, known, interval) if activity.reach != "own" else []
+        texts = [path for path in found[:MAX_EDITS] if not is_binary(self._locator.content(path) or b"")]
+        edits_found = self._confirmed([path for path in texts if path not in named], interval)
         return [edit for edit in edits_found if edit.digest not in self._others]
 
-    def _is_touched(self, path: str, window: Window) -> bool:
+    def _is_touched(self, path: str, interval: Interval) -> bool:
         try:
-            status = os.lstat(self._place.project.absolute(path))
+            status = os.lstat(self._locator.project.absolute(path))
         except OSError:
-            return sweep.removal_time(self._place.project, path) >= window.start
-        return self._place.is_file(path) and status.st_ctime >= window.start
+            return sweep.removal_time(self._locator.project, path) >= interval.start
+        return self._locator.is_file(path) and status.st_ctime >= interval.start
 
-    def _confirmed(self, paths: Sequence[str], window: Window) -> list[Edited]:
+    def _confirmed(self, paths: Sequence[str], interval: Interval) -> list[Edited]:
         """The edits to those of the paths whose content is not what it was."""
         self._versions.expect(paths)
         edits = []
         for path in paths:
-            before, data = self._digest_before(path, window), self._place.content(path)
-            is_new = not before and has_witness(self._code)
-            change: Change = "removed" if not self._place.is_file(path) else "added" if is_new else "modified"
+            before, data = self._digest_before(path, interval), self._locator.content(path)
+            is_new = not before and knows_files(self._code)
+            change: Change = "removed" if not self._locator.is_file(path) else "added" if is_new else "modified"
             if (before or change != "removed") and (data is None or content_digest(data) != before):
-                edits.append(self._edit(path, change, window, before=before))
+                edits.append(self._edit(path, change, interval, before=before))
         return edits
 
-    def _edit(self, path: str, change: Change, window: Window, original: str | None = None, before: str = "") -> Edited:
-        data = self._place.content(path)
+    def _edit(
+        self, path: str, change: Change, interval: Interval, original: str | None = None, before: str = ""
+    ) -> Edited:
+        data = self._locator.content(path)
         digest = "" if data is None else content_digest(data)
         old_data = None if original is None or change == "added" else as_saved(original, data or b"")
         if change != "added" and not before:
-            before = self._digest_before(path, window) if old_data is None else content_digest(old_data)
+            before = self._digest_before(path, interval) if old_data is None else content_digest(old_data)
         lines = changed_span(old_data, data) if old_data is not None and data else None
         edit = Edited(path, change, (), lines, "" if before == digest else before, digest)
         if len(self.revisions) >= MAX_PARSED_FILES:
@@ -124,23 +126,23 @@ class Observer:
             edit = edit._replace(lines=(min(spans)[0], max(end for _, end in spans)))
         return edit._replace(symbols=tuple(SymbolChange(found.key, found.change) for found in shown[:MAX_SYMBOLS]))
 
-    def _digest_before(self, path: str, window: Window) -> str:
+    def _digest_before(self, path: str, interval: Interval) -> str:
         """The content hash when the call began, by the latest witness. Empty for a file that was not there."""
         edit, opened = self._session.edits.files.get(path), self._session.files.opened.get(path)
         if edit and edit["change"] == "removed":
             return ""
         seen = opened["digest"] if opened else edit["digest"] if edit else ""
-        indexed = self._code.digest_at(path, window.start)
+        indexed = self._code.digest_at(path, interval.start)
         if seen and indexed and indexed != seen:
             # Either the index lags behind the agent, or it has seen someone else's change that the agent has not.
-            return indexed if self._code.replaced(path, seen, window.start) else seen
-        return seen or indexed or self._tracked(path, window)
+            return indexed if self._code.replaced(path, seen, interval.start) else seen
+        return seen or indexed or self._tracked(path, interval)
 
-    def _tracked(self, path: str, window: Window) -> str:
+    def _tracked(self, path: str, interval: Interval) -> str:
         """What git had for a file. The command itself may have handed git the present content."""
         staged = self._versions.staged(path)
-        is_suspect = self._stages and staged in ("", content_digest(self._place.content(path) or b""))
-        began = window.start + TICK_SECONDS  # A commit made just before the command is not the command's.
+        is_suspect = self._stages and staged in ("", content_digest(self._locator.content(path) or b""))
+        began = interval.start + TICK_SECONDS  # A commit made just before the command is not the command's.
         return self._versions.committed(path, began) if is_suspect else staged
 
 

@@ -20,29 +20,29 @@ QUICK_FILES = 5000
 MAX_NEW_FILES = 200
 """More than this is a build or a download."""
 TICK_SECONDS = 0.01
-"""A file's time comes from a clock that lags by up to one tick of the scheduler, so a window is that much wider."""
+"""A file's time comes from a clock that lags by up to one tick of the scheduler, so an interval is that much wider."""
 _REFLOG_TAIL = 2000
 
 
-class Window(NamedTuple):
+class Interval(NamedTuple):
     start: float
     end: float
 
-    def holds(self, moment: float) -> bool:
-        return self.start <= moment <= self.end
+    def holds(self, at: float) -> bool:
+        return self.start <= at <= self.end
 
 
-def after_branch_moves(project: Project, window: Window) -> Window:
-    """What is left of a window once git has switched, merged or reset: it moves its head after it writes the files."""
+def after_branch_moves(project: Project, interval: Interval) -> Interval:
+    """Cuts an interval to start after git's last switch, merge or reset: git moves its head after it writes files."""
     git_dir = git_dir_of(project.root)
     moves = []
     for name in ("HEAD", os.path.join("logs", "HEAD")) if git_dir else ():
         with suppress(OSError), open(os.path.join(git_dir or "", name), "rb") as file:
             status = os.fstat(file.fileno())
             file.seek(max(0, status.st_size - _REFLOG_TAIL))
-            if window.holds(status.st_mtime) and b"\tcommit" not in file.read().rstrip().rpartition(b"\n")[2]:
+            if interval.holds(status.st_mtime) and b"\tcommit" not in file.read().rstrip().rpartition(b"\n")[2]:
                 moves.append(status.st_mtime + 1e-6)
-    return window._replace(start=max(moves, default=window.start))
+    return interval._replace(start=max(moves, default=interval.start))
 
 
 def project_files(code: IndexReader, near: Sequence[str] = (), limit: int = MAX_FILES) -> list[str]:
@@ -63,9 +63,9 @@ def project_files(code: IndexReader, near: Sequence[str] = (), limit: int = MAX_
     return list({**chosen, **dict.fromkeys(paths)})[:limit]
 
 
-def changed_files(project: Project, known: Collection[str], windows: Sequence[Window]) -> list[str]:
-    """Those of `known` that were written or removed within a window."""
-    earliest = min(window.start for window in windows)
+def changed_files(project: Project, known: Collection[str], intervals: Sequence[Interval]) -> list[str]:
+    """Those of `known` that were written or removed within an interval."""
+    earliest = min(interval.start for interval in intervals)
     prefix = os.path.join(project.root, "")
     changed = []
     for path in known:
@@ -74,16 +74,16 @@ def changed_files(project: Project, known: Collection[str], windows: Sequence[Wi
             written = status.st_mtime if stat.S_ISREG(status.st_mode) else 0
         except OSError:
             written = removal_time(project, path)
-        if written >= earliest and any(window.holds(written) for window in windows):
+        if written >= earliest and any(interval.holds(written) for interval in intervals):
             changed.append(path)
     return changed
 
 
-def new_files(project: Project, known: Collection[str], window: Window) -> list[str]:
+def new_files(project: Project, known: Collection[str], interval: Interval) -> list[str]:
     """Files that appeared beside known ones, or in new folders there, and that no ignore file leaves out."""
     folders = _with_parents({path.rpartition("/")[0] for path in known})
-    stirred = (folder for folder in folders if _modified(f"{project.root}/{folder}") >= window.start)
-    appeared = (path for folder in stirred for path in _appeared(project, folder, folders, window))
+    stirred = (folder for folder in folders if _modified(f"{project.root}/{folder}") >= interval.start)
+    appeared = (path for folder in stirred for path in _appeared(project, folder, folders, interval))
     candidates = list(islice((path for path in appeared if path not in known), 10 * MAX_NEW_FILES))
     if not candidates:
         return []
@@ -111,16 +111,16 @@ def _modified(path: str) -> float:
         return 0
 
 
-def _appeared(project: Project, folder: str, known_folders: Collection[str], window: Window) -> Iterator[str]:
+def _appeared(project: Project, folder: str, known_folders: Collection[str], interval: Interval) -> Iterator[str]:
     with suppress(OSError):
         for entry in list(os.scandir(project.absolute(folder))):
             path = posixpath.join(folder, entry.name)
             if path in known_folders or entry.name in FOREIGN_FOLDERS:
                 continue
             # By the change time, as a move keeps the modification time. What is in a moved folder keeps both.
-            if folder not in known_folders or window.holds(entry.stat(follow_symlinks=False).st_ctime):
+            if folder not in known_folders or interval.holds(entry.stat(follow_symlinks=False).st_ctime):
                 is_folder = entry.is_dir(follow_symlinks=False)
-                yield from _appeared(project, path, known_folders, window) if is_folder else [path]
+                yield from _appeared(project, path, known_folders, interval) if is_folder else [path]
 
 
 def _with_parents(folders: Iterable[str]) -> set[str]:

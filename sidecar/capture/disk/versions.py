@@ -9,7 +9,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
-from sidecar.capture.disk.bodies import after_body_edit
 from sidecar.capture.disk.excerpts import LARGE_BYTES, after_local_edit
 from store.code.model.graph import Definition, Parameter
 from store.code.model.languages import language_of
@@ -20,6 +19,8 @@ from store.project import PRIVATE, git_dir_of
 from store.records import NamedTuple
 
 GIT_SECONDS = 1.0
+OUTLINES_FOLDER = "outlines-2"
+"""The cache of outlines. Its name changes when what an earlier release left there cannot be trusted."""
 OUTLINES_KEPT = 400
 """One is needed for each file in work. The older half goes when there are this many."""
 
@@ -41,7 +42,7 @@ class Versions:
     def __init__(self, code: IndexReader) -> None:
         self._code = code
         self._project = code.project
-        self._folder = os.path.join(self._project.cache_dir, "outlines")
+        self._folder = os.path.join(self._project.cache_dir, OUTLINES_FOLDER)
         self._expected: dict[str, None] = {}
         self._digests: dict[str, str] = {}
 
@@ -51,8 +52,10 @@ class Versions:
             return None
         before = self._known(path, old.digest) if old else []
         after: list[Definition] | None = [] if new is None else None
-        if old and old.data and new and new.data and before:
-            after = _after_small_edit(path, before, old.data, new.data)
+        if old and old.data and new and new.data and before and len(new.data) > LARGE_BYTES:
+            sources = parseable(path, old.data), parseable(path, new.data)
+            if sources[0] and sources[1]:
+                after = after_local_edit(before, sources[0], sources[1], partial(_clean_definitions, path))
         if new and after is None and new.data is not None:
             after = parsed_definitions(path, new.data)
         if new and after is not None:
@@ -112,7 +115,7 @@ class Versions:
         return git_output(self._project.root, *arguments, feed=feed, timeout=GIT_SECONDS)
 
     def _known(self, path: str, digest: str) -> list[Definition] | None:
-        """The index first: an outline that was kept after an edit inside a body is only nearly right."""
+        """Looks a version's outline up in the index, and then in the cache."""
         return self._code.definitions_of(path, digest) or self._kept(digest) if digest else None
 
     def _kept(self, digest: str) -> list[Definition] | None:
@@ -150,11 +153,13 @@ def parseable(path: str, data: bytes) -> bytes | None:
     return None if skipped_by_text(source, language) else source.encode("utf-8", "replace")
 
 
-def _after_small_edit(path: str, known: Sequence[Definition], old: bytes, new: bytes) -> list[Definition] | None:
-    after = after_body_edit(known, old, new)
-    if after is None and len(new) > LARGE_BYTES:
-        return after_local_edit(known, old, new, partial(parsed_definitions, path))
-    return after
+def _clean_definitions(path: str, data: bytes) -> list[Definition] | None:
+    """Parses an excerpt. Returns None if it has a syntax error, since the parser recovers differently in the file."""
+    from store.code.extraction.parsing import parse
+
+    source = parseable(path, data)
+    is_clean = source is not None and not parse(language_of(path), source).root_node.has_error
+    return parsed_definitions(path, data) if is_clean else None
 
 
 def _revived(definition: Definition) -> Definition:

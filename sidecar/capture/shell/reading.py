@@ -4,7 +4,7 @@ import posixpath
 import re
 from zlib import crc32
 
-from sidecar.capture.activity import UNKNOWN, Activity, Place
+from sidecar.capture.activity import UNKNOWN, Activity, Locator
 from sidecar.capture.shell.outcome import error_lines, failure_of
 from sidecar.capture.shell.searching import paths_in, search_of
 from sidecar.capture.shell.syntax import Command, Script, parse_script, seen_from_its_end
@@ -21,52 +21,52 @@ _REDACTED_SPAN = 20 * MAX_COMMAND
 
 
 def command_activity(
-    command: str, output: str, exit_code: int | None, place: Place, has_ended: bool = True
+    command: str, output: str, exit_code: int | None, locator: Locator, has_ended: bool = True
 ) -> Activity:
     """`output` holds both streams; `exit_code` is None where the client does not send it."""
     script = parse_script(command[:MAX_PARSED])
-    readings = [(_file_events(pipelines, output, place), pipelines) for pipelines in _placings(script, place)]
-    events, pipelines = max(readings, key=lambda reading: _files_found(reading[0], place))
+    readings = [(_file_events(pipelines, output, locator), pipelines) for pipelines in _placings(script, locator)]
+    events, pipelines = max(readings, key=lambda reading: _files_found(reading[0], locator))
     failed = failure_of(script, output, exit_code, has_ended)
     ran = Ran(_without_bodies(command, script), failed, exit_code, error_lines(output) if failed else "")
     steps = [step for pipeline in pipelines for step in pipeline]
     running = [*script.substituted, *steps]
     reach = "named" if any(map(moves_branch, running)) else reach_of(running)
-    mentioned = [] if reach == "named" else _mentioned(running, output, place)
+    mentioned = [] if reach == "named" else _mentioned(running, output, locator)
     distinct = {(type(event), event): event for event in events}.values()
     return Activity([*distinct, ran], certain=False, reach=reach, mentioned=mentioned)
 
 
-def _placings(script: Script, place: Place) -> list[list[list[Command]]]:
+def _placings(script: Script, locator: Locator) -> list[list[list[Command]]]:
     """Claude Code reports the working directory as the command left it, and other clients as it found it."""
     if not script.folder or script.folder.startswith(("/", "~")) or UNKNOWN in script.folder:
         return [script.pipelines]
     descent = "/".join(part for part in posixpath.normpath(script.folder).split("/") if part not in (".", ".."))
     if not descent:
         return [script.pipelines, seen_from_its_end(script)]
-    has_arrived = f"/{place.locate('.')}".endswith(f"/{descent}")
+    has_arrived = f"/{locator.locate('.')}".endswith(f"/{descent}")
     return [seen_from_its_end(script), script.pipelines] if has_arrived else [script.pipelines]
 
 
-def _file_events(pipelines: list[list[Command]], output: str, place: Place) -> list[Event]:
+def _file_events(pipelines: list[list[Command]], output: str, locator: Locator) -> list[Event]:
     events: list[Event] = []
     for pipeline in pipelines:
-        events += reads_of(pipeline, place)
-        events += filter(None, [search_of(pipeline, output, place)])
-        events += [edit for step in pipeline for edit in writes_of(step, place)]
+        events += reads_of(pipeline, locator)
+        events += filter(None, [search_of(pipeline, output, locator)])
+        events += [edit for step in pipeline for edit in writes_of(step, locator)]
     return events
 
 
-def _files_found(events: list[Event], place: Place) -> int:
+def _files_found(events: list[Event], locator: Locator) -> int:
     hits = sum(len(event.hits) for event in events if isinstance(event, Searched))
-    return hits + sum(place.is_file(event.path) for event in events if isinstance(event, Read | Edited))
+    return hits + sum(locator.is_file(event.path) for event in events if isinstance(event, Read | Edited))
 
 
-def _mentioned(steps: list[Command], output: str, place: Place) -> list[str]:
+def _mentioned(steps: list[Command], output: str, locator: Locator) -> list[str]:
     """Paths among the words, inside inline scripts, and in what the programs printed."""
     spelled = [(word, step.folder) for step in steps for word in _path_words(step)]
     printed = [(line.rpartition(" ")[2], steps[-1].folder) for line in paths_in(output) if "." in line]
-    located = (place.locate(word, folder) for word, folder in list(dict.fromkeys(spelled + printed))[:MAX_MENTIONS])
+    located = (locator.locate(word, folder) for word, folder in list(dict.fromkeys(spelled + printed))[:MAX_MENTIONS])
     return list(dict.fromkeys(path for path in located if path))
 
 

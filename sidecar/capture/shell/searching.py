@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sidecar.capture.activity import MAX_QUERY, UNKNOWN, Place
+from sidecar.capture.activity import MAX_QUERY, UNKNOWN, Locator
 from sidecar.capture.shell.launching import git_subcommand, launched
 from sidecar.capture.shell.options import split_options
 from sidecar.capture.shell.syntax import Command
@@ -18,7 +18,7 @@ _RG_VALUES = f"{_GREP_VALUES} M T d g j r t color glob iglob max-columns max-dep
 _FIND_NAMES = ("-name", "-iname", "-path", "-ipath", "-regex", "-wholename")
 
 
-def search_of(pipeline: Sequence[Command], output: str, place: Place) -> Searched | None:
+def search_of(pipeline: Sequence[Command], output: str, locator: Locator) -> Searched | None:
     first = pipeline[0]
     query, scopes = _asked(first) or ("", None)
     later = [asked for command in pipeline[1:] if (asked := _asked(command))]
@@ -26,10 +26,10 @@ def search_of(pipeline: Sequence[Command], output: str, place: Place) -> Searche
         query, scopes = later[0][0], split_options(first.arguments).operands
     elif scopes is not None and later and (not query or pipeline[1].program == "xargs"):
         query = later[0][0]
-    if scopes is None or (scope := place.locate(scopes[0] if scopes else ".", first.folder)) is None:
+    if scopes is None or (scope := locator.locate(scopes[0] if scopes else ".", first.folder)) is None:
         return None
-    hits = place.hits(paths_in(output), first.folder)
-    if len(scopes) == 1 and place.is_file(scope):  # Matches in a single file come without its name.
+    hits = locator.hits(paths_in(output), first.folder)
+    if len(scopes) == 1 and locator.is_file(scope):  # Matches in a single file come without its name.
         hits = (scope,) if output.strip() else ()
     return Searched(query.replace(UNKNOWN, "…")[:MAX_QUERY], scope, hits)
 

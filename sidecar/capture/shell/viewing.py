@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sidecar.capture.activity import Place
+from sidecar.capture.activity import Locator
 from sidecar.capture.shell.options import sed_options, split_options
 from sidecar.capture.shell.syntax import Command
 from store.sessions.events import Read
@@ -26,7 +26,7 @@ class View(NamedTuple):
     spans: list[Span]
 
 
-def reads_of(pipeline: Sequence[Command], place: Place) -> list[Read]:
+def reads_of(pipeline: Sequence[Command], locator: Locator) -> list[Read]:
     """Empty unless every stage passes lines on as they are, and the last one to the agent."""
     views = [view for command in pipeline if (view := view_of(command))]
     if len(views) < len(pipeline) or pipeline[-1].silenced:
@@ -35,8 +35,8 @@ def reads_of(pipeline: Sequence[Command], place: Place) -> list[Read]:
     for view in views[1:]:
         spans = [span for outer in spans for inner in view.spans if (span := _narrowed(outer, inner))][:MAX_FILES]
     words = views[0].files or [pipeline[0].stdin]
-    paths = [path for word in words for path in place.expand(word, pipeline[0].folder) if place.is_file(path)]
-    return [Read(path, _lines(span, place.length(path))) for path in paths[:MAX_FILES] for span in spans]
+    paths = [path for word in words for path in locator.expand(word, pipeline[0].folder) if locator.is_file(path)]
+    return [Read(path, _lines(span, locator.length(path))) for path in paths[:MAX_FILES] for span in spans]
 
 
 def view_of(command: Command) -> View | None:

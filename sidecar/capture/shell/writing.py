@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterable
 from typing import get_args
 
-from sidecar.capture.activity import UNKNOWN, Place, Reach
+from sidecar.capture.activity import UNKNOWN, Locator, Reach
 from sidecar.capture.shell.launching import git_subcommand, launched
 from sidecar.capture.shell.options import sed_options, split_options
 from sidecar.capture.shell.syntax import Command
@@ -27,9 +27,9 @@ _GIT_MOVES = ("am", "bisect", "cherry-pick", "merge", "pull", "rebase", "revert"
 _Write = tuple[str, Change]
 
 
-def writes_of(command: Command, place: Place) -> list[Edited]:
+def writes_of(command: Command, locator: Locator) -> list[Edited]:
     writer = _WRITERS.get(command.program)
-    writes = [*(writer(command, place) if writer else ()), *_each(command.outputs, "modified", command, place)]
+    writes = [*(writer(command, locator) if writer else ()), *_each(command.outputs, "modified", command, locator)]
     return [Edited(path, change) for path, change in writes]
 
 
@@ -79,8 +79,8 @@ def _writers_reach(command: Command) -> Reach:
     return "possible" if is_vague else "named"
 
 
-def _each(words: Iterable[str], change: Change, command: Command, place: Place) -> list[_Write]:
-    return [(path, change) for word in words for path in place.expand(word, command.folder)]
+def _each(words: Iterable[str], change: Change, command: Command, locator: Locator) -> list[_Write]:
+    return [(path, change) for word in words for path in locator.expand(word, command.folder)]
 
 
 def _in_place_files(command: Command) -> list[str]:
@@ -93,30 +93,30 @@ def _in_place_files(command: Command) -> list[str]:
     return options.operands if options.has("i", "in-place") else []
 
 
-def _in_place(command: Command, place: Place) -> list[_Write]:
-    return _each(_in_place_files(command), "modified", command, place)
+def _in_locator(command: Command, locator: Locator) -> list[_Write]:
+    return _each(_in_place_files(command), "modified", command, locator)
 
 
-def _tee(command: Command, place: Place) -> list[_Write]:
-    return _each(split_options(command.arguments).operands, "modified", command, place)
+def _tee(command: Command, locator: Locator) -> list[_Write]:
+    return _each(split_options(command.arguments).operands, "modified", command, locator)
 
 
-def _remove(command: Command, place: Place) -> list[_Write]:
+def _remove(command: Command, locator: Locator) -> list[_Write]:
     options = split_options(command.arguments)
-    removed = [] if options.has("cached") else _each(options.operands, "removed", command, place)
-    return [write for write in removed if not (options.has("r", "R", "recursive") and place.is_folder(write[0]))]
+    removed = [] if options.has("cached") else _each(options.operands, "removed", command, locator)
+    return [write for write in removed if not (options.has("r", "R", "recursive") and locator.is_folder(write[0]))]
 
 
-def _copy(command: Command, place: Place) -> list[_Write]:
+def _copy(command: Command, locator: Locator) -> list[_Write]:
     """Also a move, which removes its sources. Folders are left to the look at the disk."""
     options = split_options(command.arguments, "t target-directory")
     *sources, target = options.operands + options.values("t", "target-directory") or [""]
-    destination = place.locate(target, command.folder)
-    into = destination is not None and (target.endswith("/") or len(sources) > 1 or place.is_folder(destination))
+    destination = locator.locate(target, command.folder)
+    into = destination is not None and (target.endswith("/") or len(sources) > 1 or locator.is_folder(destination))
     writes: list[_Write] = []
     for source in sources:
-        paths = place.expand(source, command.folder)
-        if any(map(place.is_folder, paths)):
+        paths = locator.expand(source, command.folder)
+        if any(map(locator.is_folder, paths)):
             continue
         if command.program == "mv":
             writes += [(path, "removed") for path in paths]
@@ -126,37 +126,37 @@ def _copy(command: Command, place: Place) -> list[_Write]:
     return writes
 
 
-def _patch(command: Command, place: Place) -> list[_Write]:
+def _patch(command: Command, locator: Locator) -> list[_Write]:
     from sidecar.capture.shell.patches import patched_files
 
     if "--check" in command.arguments or "--dry-run" in command.arguments:
         return []
     named = patched_files(command.document or "".join(command.arguments[-1:]))
-    return [write for word, change in named for write in _each([word], change, command, place)]
+    return [write for word, change in named for write in _each([word], change, command, locator)]
 
 
-def _git(command: Command, place: Place) -> list[_Write]:
+def _git(command: Command, locator: Locator) -> list[_Write]:
     inner = git_subcommand(command)
     if inner.program in ("apply", "mv", "rm"):
-        return {"apply": _patch, "mv": _copy, "rm": _remove}[inner.program](inner, place)
+        return {"apply": _patch, "mv": _copy, "rm": _remove}[inner.program](inner, locator)
     options = split_options(inner.arguments, "b B s source")
     if inner.program not in ("checkout", "restore") or (
         options.has("staged", "S") and not options.has("worktree", "W")
     ):
         return []
     words = inner.arguments[inner.arguments.index("--") + 1 :] if "--" in inner.arguments else options.operands
-    return [write for write in _each(words, "modified", inner, place) if place.is_file(write[0])]
+    return [write for write in _each(words, "modified", inner, locator) if locator.is_file(write[0])]
 
 
-_WRITERS: dict[str, Callable[[Command, Place], list[_Write]]] = {
+_WRITERS: dict[str, Callable[[Command, Locator], list[_Write]]] = {
     "apply_patch": _patch,
     "cp": _copy,
     "git": _git,
     "mv": _copy,
     "patch": _patch,
-    "perl": _in_place,
+    "perl": _in_locator,
     "rm": _remove,
-    "sed": _in_place,
+    "sed": _in_locator,
     "tee": _tee,
     "unlink": _remove,
 }

@@ -5,14 +5,13 @@ what no hook is told, and rewinds. Each call reads only what the client has writ
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import BinaryIO, TypedDict
+from typing import BinaryIO, NamedTuple, TypedDict
 
-from sidecar.capture.activity import Place
-from sidecar.capture.disk.places import DiskPlace
-from sidecar.capture.transcripts.files import reader_for, records
+from sidecar.capture.activity import Locator
+from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.transcripts.merging import Alignment, Recorded, merge, recorded
-from sidecar.capture.transcripts.reader import Progress, Reader, Setting, Step, new_progress
+from sidecar.capture.transcripts.reader import ReaderOptions, ReaderState, Step, TranscriptReader, new_state
+from sidecar.capture.transcripts.records import records
 from store.code.query.worktree import read_bytes
 from store.memory.tombstones import forgotten_until
 from store.project import Project, find_project
@@ -22,15 +21,24 @@ from store.sessions.storage.entries import Entry
 from store.sessions.storage.journal import Journal
 
 SECONDS = 2.0
-"""Well inside a hook's deadline. What is left of a very long transcript waits for the next call."""
+"""The time for one reading, well inside a hook's deadline. The rest of a long transcript waits for the next."""
 MARK = "transcript"
 UNDER_WAY = "reading transcript"
 INSTALLATION = "transcript"
 """Marks the entries that came from here."""
-_SUBAGENT_PREFIX, _SUFFIX = "agent-", ".jsonl"
+
+
+class TranscriptFile(NamedTuple):
+    """A transcript, with the client that writes it and the class that reads it."""
+
+    path: str
+    client: str
+    reader: type[TranscriptReader]
 
 
 class Mark(TypedDict):
+    """How far a transcript has been read. It is stored beside the session."""
+
     path: str
     read: int
     """Bytes."""
@@ -39,34 +47,32 @@ class Mark(TypedDict):
     entry: int
     """The last of the journal's entries that `alignment` knows of."""
     damaged: int
-    progress: Progress
+    progress: ReaderState
     alignment: Alignment
 
 
-def catch_up(journal: Journal, key: SessionKey, client: str, transcript: str, project: Project) -> None:
-    """Call it after the payload at hand is in the journal. Does nothing without a transcript that can be read."""
+def catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile) -> None:
+    """Journals what the transcript holds and the journal lacks. Call it after the payload at hand is in the journal."""
     deadline = time.monotonic() + SECONDS
-    subagents = _subagent_transcripts(transcript) if client == "claude" else {}
     if not key.agent_id:
-        _catch_up(journal, key, client, transcript, project, deadline)
-    for agent, path in subagents.items():
+        _catch_up(journal, key, transcript, deadline)
+    for agent, path in transcript.reader.subagent_transcripts(transcript.path).items():
         if key.agent_id in ("", agent):
-            steps = _catch_up(journal, key._replace(agent_id=agent), client, path, project, deadline)
+            steps = _catch_up(journal, key._replace(agent_id=agent), transcript._replace(path=path), deadline)
             edits = [step._replace(events=_edits_by(agent, step.events)) for step in steps]
             edits = [step for step in edits if step.events]
-            _append(journal, SessionKey(key.session_id), client, project, edits, late=bool(edits))
+            _append(journal, SessionKey(key.session_id), transcript.client, edits, late=bool(edits))
 
 
 def damaged_lines(journal: Journal, key: SessionKey) -> int:
-    """How many lines of a session's transcript could not be read."""
+    """Counts the lines of a session's transcript that could not be read."""
     mark: Mark | None = journal.mark(key, MARK)
     return mark["damaged"] if mark else 0
 
 
-def _catch_up(
-    journal: Journal, key: SessionKey, client: str, path: str, project: Project, deadline: float
-) -> list[Step]:
-    """Returns the steps that were missing."""
+def _catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile, deadline: float) -> list[Step]:
+    """Reads on in one agent's transcript, and returns the steps that were missing."""
+    path, project = transcript.path, journal.project
     size = os.path.getsize(path) if os.path.isfile(path) else 0
     mark: Mark | None = journal.mark(key, MARK) if size else None
     if not size or time.monotonic() > deadline or (mark and (mark["path"], mark["read"]) == (path, size)):
@@ -83,7 +89,7 @@ def _catch_up(
     # If the last reading never ended, a grammar may have crashed or hung on an edit, and would do so again.
     parse_until = 0.0 if journal.mark(key, UNDER_WAY) else deadline - SECONDS / 2
     journal.set_mark(key, UNDER_WAY, True)
-    reader = reader_for(client, _setting(project, known, bool(key.agent_id), parse_until), mark["progress"])
+    reader = transcript.reader(_options(project, known, bool(key.agent_id), parse_until), mark["progress"])
     try:
         with open(path, "rb") as file:
             steps = list(_read_on(file, reader, mark, deadline))
@@ -95,20 +101,20 @@ def _catch_up(
     if reader.summary_lingers:
         latest = [step.origin for step in steps if any(isinstance(event, Compacted) for event in step.events)][-1:]
         missing = [step for step in missing if step.origin not in latest]
-    _append(journal, key, client, project, missing, late and bool(missing))
+    _append(journal, key, transcript.client, missing, late and bool(missing))
     journal.set_mark(key, MARK, mark)
     journal.set_mark(key, UNDER_WAY, False)
     return missing
 
 
 def _fresh_mark(path: str) -> Mark:
-    """For a transcript that is new to us or was written anew. All of the journal is then set against it."""
+    """Starts over, for a transcript that is new or was written anew. All of the journal is then set against it."""
     alignment = Alignment(at=0.0, unmatched=[], prompts=[])
-    return Mark(path=path, read=0, resume=0, entry=0, damaged=0, progress=new_progress(), alignment=alignment)
+    return Mark(path=path, read=0, resume=0, entry=0, damaged=0, progress=new_state(), alignment=alignment)
 
 
-def _read_on(file: BinaryIO, reader: Reader, mark: Mark, deadline: float) -> Iterator[Step]:
-    """Calls are not stored with the mark, as they may hold a file's body: those still open are read again."""
+def _read_on(file: BinaryIO, reader: TranscriptReader, mark: Mark, deadline: float) -> Iterator[Step]:
+    """Yields the steps after the mark. Open calls are read again: they may hold a file's body, so none is stored."""
     file.seek(mark["resume"])
     done = mark["read"]
     for fields, end, whole in records(file):
@@ -124,23 +130,23 @@ def _read_on(file: BinaryIO, reader: Reader, mark: Mark, deadline: float) -> Ite
             mark["resume"] = end
 
 
-def _setting(project: Project, known: set[str], delegated: bool, parse_until: float) -> Setting:
-    places: dict[str, DiskPlace] = {}
+def _options(project: Project, known: set[str], delegated: bool, parse_until: float) -> ReaderOptions:
+    locators: dict[str, DiskLocator] = {}
 
-    def place_of(cwd: str) -> Place:
-        if cwd not in places:
+    def locator_for(cwd: str) -> Locator:
+        if cwd not in locators:
             tree = find_project(cwd, project.home) if cwd and "\0" not in cwd else project
-            places[cwd] = DiskPlace(tree if tree.repository == project.repository else project, cwd or project.root)
-        return places[cwd]
+            locators[cwd] = DiskLocator(tree if tree.repository == project.repository else project, cwd or project.root)
+        return locators[cwd]
 
     def is_hurried() -> bool:
         return time.monotonic() > parse_until
 
-    return Setting(place_of, known, delegated, lambda path: read_bytes(project, path), is_hurried)
+    return ReaderOptions(locator_for, known, delegated, lambda path: read_bytes(project, path), is_hurried)
 
 
 def _with_last_status(steps: Sequence[Step]) -> list[Step]:
-    """Only the agent's last word on the work is wanted."""
+    """Drops every status but the last, since only the agent's last word on the work is wanted."""
 
     def is_status(event: Event) -> bool:
         return isinstance(event, Stated) and event.kind == "status"
@@ -149,22 +155,13 @@ def _with_last_status(steps: Sequence[Step]) -> list[Step]:
     return [s if s is last else s._replace(events=[e for e in s.events if not is_status(e)]) for s in steps]
 
 
-def _append(journal: Journal, key: SessionKey, client: str, project: Project, steps: list[Step], late: bool) -> None:
-    """The sign of lateness comes last, so that no reader folds anew before all are in."""
+def _append(journal: Journal, key: SessionKey, client: str, steps: list[Step], late: bool) -> None:
+    """Journals the steps. The sign of lateness comes last, so that no reader folds anew before all are in."""
     signs = [Step(steps[-1].at, f"after-{steps[-1].origin}", [CaughtUp()])] if late else []
     for step in [*steps, *signs]:
-        journal.append(Entry(key, step.events, step.at, step.origin, client, project.root, installation=INSTALLATION))
+        entry = Entry(key, step.events, step.at, step.origin, client, journal.project.root, installation=INSTALLATION)
+        journal.append(entry)
 
 
 def _edits_by(agent: str, events: Sequence[Event]) -> list[Event]:
     return [event._replace(agent=agent) for event in events if isinstance(event, Edited)]
-
-
-def _subagent_transcripts(transcript: str) -> dict[str, str]:
-    """By agent id. Claude Code keeps them in a folder named after the session's own transcript."""
-    is_own = os.path.basename(transcript).startswith(_SUBAGENT_PREFIX)
-    folder = os.path.dirname(transcript) if is_own else os.path.join(transcript.removesuffix(_SUFFIX), "subagents")
-    names: list[str] = []
-    with suppress(OSError, ValueError):
-        names = [name for name in os.listdir(folder) if name.startswith(_SUBAGENT_PREFIX) and name.endswith(_SUFFIX)]
-    return {name[len(_SUBAGENT_PREFIX) : -len(_SUFFIX)]: os.path.join(folder, name) for name in sorted(names)}

@@ -7,8 +7,8 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
+from sidecar.capture.payloads import checksum
 from sidecar.capture.transcripts.reader import MAX_REMEMBERED, TICK, Step
-from sidecar.clients.moments import checksum
 from store.redaction import without_tags
 from store.sessions.commands.invocation import identity
 from store.sessions.events import (

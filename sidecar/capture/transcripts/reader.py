@@ -1,17 +1,17 @@
 """What the readers of every client's transcript share: the steps that they give, and how they make one.
 
-A reader is fed records in order and touches no disk. Tool calls go through the adapters that hooks use.
+A reader is fed records in order and opens no file of the project. Tool calls are read as hooks read them.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple, TypedDict
 
 from sidecar.capture import actions
-from sidecar.capture.activity import Place
+from sidecar.capture.activity import Activity, Locator
+from sidecar.capture.payloads import Payload, ToolCall, text
 from sidecar.capture.transcripts.statements import statements_in
-from sidecar.clients.moments import Payload, ToolCall, text
-from sidecar.clients.table import adapter
 from store.sessions.events import Edited, Event, Prompted, Ran, Rewound
 
 MAX_REMEMBERED = 300
@@ -32,7 +32,7 @@ class Step(NamedTuple):
     """At a compaction, the client's own."""
 
 
-class Progress(TypedDict):
+class ReaderState(TypedDict):
     """What a reader needs to go on later. It is stored, so it holds ids and times only."""
 
     at: float
@@ -46,9 +46,9 @@ class Progress(TypedDict):
     """The client is writing out again the messages that outlive a compaction."""
 
 
-class Setting(NamedTuple):
-    place_of: Callable[[str], Place]
-    """From a working directory, which may be empty."""
+class ReaderOptions(NamedTuple):
+    locator_for: Callable[[str], Locator]
+    """Gives the locator for a working directory, which may be empty."""
     known: Container[str] = ()
     """Calls whose events are not wanted."""
     delegated: bool = False
@@ -59,58 +59,79 @@ class Setting(NamedTuple):
     """Whether time is too short to find the symbols that an edit changed."""
 
 
-def new_progress() -> Progress:
-    return Progress(at=0.0, cwd="", prompts=[], calls=[], linked=False, copying=False)
+def new_state() -> ReaderState:
+    return ReaderState(at=0.0, cwd="", prompts=[], calls=[], linked=False, copying=False)
 
 
-class Reader:
-    client = ""
+class TranscriptReader(ABC):
+    """Turns one client's records into steps. The client's package has the subclass."""
+
     summary_lingers = False
     """Hooks see the client's latest summary in every model request, so they will report that compaction themselves."""
 
-    def __init__(self, setting: Setting, progress: Progress) -> None:
-        self.setting = setting
-        self.progress = progress
+    def __init__(self, options: ReaderOptions, state: ReaderState) -> None:
+        self.options = options
+        self.state = state
         self.pending: dict[str, tuple[str, Payload]] = {}
         """The name and arguments of each call that has no result yet."""
 
+    @staticmethod
+    @abstractmethod
+    def recognizes(line: Payload) -> bool:
+        """Tells whether a record is of a kind that only this client writes."""
+
+    @staticmethod
+    @abstractmethod
+    def root_of(lines: Sequence[Payload], path: str) -> str:
+        """Finds the folder in which the session of the transcript at `path` began, or nothing."""
+
+    @staticmethod
+    def subagent_transcripts(path: str) -> dict[str, str]:
+        """Finds the transcripts of the subagents of the session at `path`, by agent id."""
+        return {}
+
+    @abstractmethod
     def read(self, line: Payload) -> Iterator[Step]:
-        raise NotImplementedError
+        """Yields the steps that the next record completes."""
+
+    @abstractmethod
+    def tool_activity(self, call: ToolCall, locator: Locator) -> Activity:
+        """Says what a tool call did, as the client's hook adapter would."""
 
     def step(self, record: Payload, origin: str, events: Sequence[Event], summary: str = "") -> Step:
-        self.progress["at"] = max(self.progress["at"] + TICK, _seconds(text(record, "timestamp")))
-        return Step(self.progress["at"], origin, events, summary)
+        self.state["at"] = max(self.state["at"] + TICK, _seconds(text(record, "timestamp")))
+        return Step(self.state["at"], origin, events, summary)
 
     def prompt(self, record: Payload, origin: str, words: str, anchor: str | None = None) -> Iterator[Step]:
-        """`anchor` is what a rewind would name it by. A prompt without one came in the middle of a turn."""
+        """Makes a prompt's step. `anchor` is what a rewind would name it by; a prompt in mid-turn has none."""
         if not words.strip():
             return
-        events = actions.prompted(words, self._place()).events
+        events = actions.prompted(words, self._locator()).events
         marked = [
-            event._replace(delegated=self.setting.delegated) if isinstance(event, Prompted) else event
+            event._replace(delegated=self.options.delegated) if isinstance(event, Prompted) else event
             for event in events
         ]
         step = self.step(record, origin, marked)
         if anchor is not None:
             self.pending.clear()
-            self.progress["prompts"] = [*self.progress["prompts"], (anchor, step.at)][-MAX_REMEMBERED:]
+            self.state["prompts"] = [*self.state["prompts"], (anchor, step.at)][-MAX_REMEMBERED:]
         yield step
 
     def rewind(self, anchor: str) -> Iterator[Step]:
-        """Back to just before the prompt with this anchor, if there is one."""
-        prompts = self.progress["prompts"]
+        """Goes back to just before the prompt with this anchor, if there is one."""
+        prompts = self.state["prompts"]
         for position, (known, at) in enumerate(prompts):
             if known == anchor:
-                self.progress["prompts"] = prompts[:position]
+                self.state["prompts"] = prompts[:position]
                 yield self.step({}, "", [Rewound(at)])
                 return
 
     def call(self, record: Payload, origin: str, call: ToolCall, written: str | None = None) -> Iterator[Step]:
-        """`written` is the file's text after an edit, where the record shows it."""
-        if origin and origin in self.setting.known:
+        """Makes a tool call's step. `written` is the file's text after an edit, where the record shows it."""
+        if origin and origin in self.options.known:
             yield self.step(record, origin, ())
             return
-        activity = adapter(self.client).tool_activity(call, self._place())
+        activity = self.tool_activity(call, self._locator())
         events = list(activity.events)
         if any(isinstance(event, Ran) and event.failed and event.exit_code for event in events):
             events = [event for event in events if not isinstance(event, Edited)]
@@ -118,8 +139,8 @@ class Reader:
             from sidecar.capture.transcripts.edits import described
 
             original = dict(activity.originals).get(edit.path)
-            present = self.setting.content(edit.path) or b""
-            events[0] = described(edit, original, written, present, with_symbols=not self.setting.is_hurried())
+            present = self.options.content(edit.path) or b""
+            events[0] = described(edit, original, written, present, with_symbols=not self.options.is_hurried())
         if events:
             yield self.step(record, origin, events)
 
@@ -127,12 +148,12 @@ class Reader:
         if events := statements_in(words):
             yield self.step(record, "", events)
 
-    def _place(self) -> Place:
-        return self.setting.place_of(self.progress["cwd"])
+    def _locator(self) -> Locator:
+        return self.options.locator_for(self.state["cwd"])
 
 
 def joined_text(content: object) -> str:
-    """A string, or the texts of a list of blocks."""
+    """Returns the text of a message, whose content is a string or a list of blocks."""
     if isinstance(content, str):
         return content
     return "\n".join(filter(None, (text(block, "text") for block in content))) if isinstance(content, list) else ""

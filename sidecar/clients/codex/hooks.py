@@ -1,13 +1,15 @@
 """Codex's hooks and tools. Its payloads are Claude Code's, but it reads through the shell and hides exit codes."""
 
 from sidecar.capture import actions
-from sidecar.capture.activity import Activity, Place
-from sidecar.clients.claude.hooks import OUR_TOOLS, SHELL_TOOL, moment_of, our_tool, reply
-from sidecar.clients.moments import Registration, ToolCall, items, text
+from sidecar.capture.activity import Activity, Locator
+from sidecar.capture.payloads import ToolCall, items, text
+from sidecar.clients.common_hooks import OUR_TOOLS, our_tool, parse
+from sidecar.clients.contract import Registration, context_reply
 from store.sessions.events import Edited
 
-__all__ = ["HOOKS", "SHELL_TOOL", "moment_of", "our_tool", "reply", "tool_activity"]
+__all__ = ["HOOKS", "SHELL_TOOL", "our_tool", "parse", "reply", "tool_activity"]
 
+SHELL_TOOL = "Bash"
 HOOKS = (
     Registration("SessionStart"),
     Registration("UserPromptSubmit"),
@@ -18,11 +20,13 @@ HOOKS = (
 _CODE_HEADINGS = ("Exit code: ", "Process exited with code ")
 _OUTPUT_HEADING = "\nOutput:\n"
 
+reply = context_reply
 
-def tool_activity(call: ToolCall, place: Place) -> Activity:
+
+def tool_activity(call: ToolCall, locator: Locator) -> Activity:
     code, output = _outcome(call.response if isinstance(call.response, str) else "")
     if call.name == SHELL_TOOL:
-        return actions.ran(text(call.arguments, "command", "cmd"), output, code, place, hides_code=True)
+        return actions.ran(text(call.arguments, "command", "cmd"), output, code, locator, hides_code=True)
     if call.name == "update_plan":
         return actions.planned(items(call.arguments, "plan"), "step")
     if call.name != "apply_patch" or call.failed or code:
@@ -30,11 +34,13 @@ def tool_activity(call: ToolCall, place: Place) -> Activity:
     from sidecar.capture.shell.patches import patched_files
 
     files = patched_files(text(call.arguments, "command", "input", "patch"))
-    return Activity([Edited(path, change) for name, change in files if (path := place.locate(name))], certain=code == 0)
+    return Activity(
+        [Edited(path, change) for name, change in files if (path := locator.locate(name))], certain=code == 0
+    )
 
 
 def _outcome(response: str) -> tuple[int | None, str]:
-    """Some results begin with a few lines about the process."""
+    """Splits a result into its exit code and its output. Only some results begin with lines about the process."""
     heading, found, output = response.partition(_OUTPUT_HEADING)
     for line in heading.splitlines()[:4] if found else ():
         if line.startswith(_CODE_HEADINGS):

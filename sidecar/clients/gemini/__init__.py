@@ -1,1 +1,11 @@
-"""gemini-cli."""
+"""gemini-cli. It drops old tool results unannounced, and tells a server neither the call nor the session."""
+
+from sidecar.clients.contract import Client
+
+CLIENT = Client(
+    "gemini-cli",
+    has_transcript=True,
+    added_arguments=("wait_for_previous",),
+    shell_session_variable="GEMINI_SESSION_ID",
+    instruction_files=("GEMINI.md",),
+)

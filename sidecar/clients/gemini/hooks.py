@@ -4,23 +4,11 @@ import posixpath
 from collections.abc import Callable
 from copy import copy
 
+from sidecar import SERVER_NAME
 from sidecar.capture import actions
-from sidecar.capture.activity import Activity, Place
-from sidecar.clients.moments import (
-    SERVER_NAME,
-    Moment,
-    Payload,
-    Registration,
-    Summary,
-    ToolCall,
-    context_reply,
-    items,
-    moment_from,
-    number,
-    record,
-    text,
-    without_tags,
-)
+from sidecar.capture.activity import Activity, Locator
+from sidecar.capture.payloads import Payload, ToolCall, items, number, record, text, without_tags
+from sidecar.clients.contract import ClientSummary, HookInput, Registration, common_input, context_reply
 from store.sessions.events import Prompted, Read, Started
 
 SHELL_TOOL = "run_shell_command"
@@ -34,27 +22,27 @@ _ATTACHMENTS = "--- Content from referenced files ---"
 _EXIT_CODE = "\nExit Code: "
 
 
-def moment_of(payload: Payload) -> Moment | None:
+def parse(payload: Payload) -> HookInput | None:
     event, stamp = text(payload, "hook_event_name"), text(payload, "timestamp")
     if event == "BeforeModel":
         summary = _summary_in(items(record(payload, "llm_request"), "messages"))
-        return moment_from("request", payload)._replace(origin=stamp, summary=summary) if summary else None
+        return common_input("request", payload)._replace(origin=stamp, summary=summary) if summary else None
     if event == "SessionStart":
         # Text given here is dropped after /clear, and makes a later --resume lose the prompt that it was put before.
         started = _STARTS.get(text(payload, "source"), Started("startup"))
-        return moment_from("start", payload)._replace(origin=stamp, events=[started], heard=False)
+        return common_input("start", payload)._replace(origin=stamp, events=[started], heard=False)
     if event == "BeforeAgent":
         prompt = Prompted(own_words(text(payload, "prompt")))
-        return moment_from("prompt", payload)._replace(origin=stamp, events=[prompt])
+        return common_input("prompt", payload)._replace(origin=stamp, events=[prompt])
     if event not in ("BeforeTool", "AfterTool"):
         return None
     response, server = record(payload, "tool_response"), record(payload, "mcp_context")
     name = f"mcp_{SERVER_NAME}_{text(server, 'tool_name')}" if SERVER_NAME in text(server, "server_name") else ""
     call = ToolCall(name or text(payload, "tool_name"), record(payload, "tool_input"), response)
     if event == "BeforeTool":
-        return moment_from("before", payload)._replace(call=call)
+        return common_input("before", payload)._replace(call=call)
     call = call._replace(failed=bool(response.get("error")))
-    return moment_from("after", payload)._replace(origin=stamp, call=call, heard=not call.failed)
+    return common_input("after", payload)._replace(origin=stamp, call=call, heard=not call.failed)
 
 
 def reply(payload: Payload, context: str) -> Payload:
@@ -74,13 +62,13 @@ def our_tool(name: str) -> str:
     return name.removeprefix(prefix) if name.startswith(prefix) else ""
 
 
-def tool_activity(call: ToolCall, place: Place) -> Activity:
+def tool_activity(call: ToolCall, locator: Locator) -> Activity:
     reader = _TOOLS.get(call.name)
-    return reader(call, place) if reader and not call.failed else Activity()
+    return reader(call, locator) if reader and not call.failed else Activity()
 
 
 def own_words(message: str) -> str:
-    """A message without what the client and hooks wrap around it, or the contents of the files that it mentions."""
+    """Strips a message of what the client and hooks wrap around it, and of the files that it mentions."""
     return without_tags(message, ("session_context", "hook_context")).partition(_ATTACHMENTS)[0].strip()
 
 
@@ -88,16 +76,16 @@ def is_tagged_summary(words: str) -> bool:
     return f"<{SUMMARY_TAG}>" in words and words.rstrip("`\n").endswith(f"</{SUMMARY_TAG}>")
 
 
-def _summary_in(messages: list[object]) -> Summary | None:
+def _summary_in(messages: list[object]) -> ClientSummary | None:
     for position, message in enumerate(messages[:_OPENING_MESSAGES]):
         words = own_words(text(message, "content")) if text(message, "role") == "user" else ""
         answer = "".join(text(following, "content") for following in messages[position + 1 : position + 2])
         if words and (answer.startswith(ACKNOWLEDGEMENT) or is_tagged_summary(words)):
-            return Summary(position, words, [text(later, "content") for later in messages[position + 2 :]])
+            return ClientSummary(position, words, [text(later, "content") for later in messages[position + 2 :]])
     return None
 
 
-def _read(call: ToolCall, place: Place) -> Activity:
+def _read(call: ToolCall, locator: Locator) -> Activity:
     start, end = number(call.arguments, "start_line"), number(call.arguments, "end_line")
     if limit := number(call.arguments, "limit"):
         start = (number(call.arguments, "offset") or 0) + 1
@@ -106,30 +94,32 @@ def _read(call: ToolCall, place: Place) -> Activity:
     first, _, last = shown.partition("-")
     start, end = actions.whole_number(first) or start or 1, actions.whole_number(last) or end
     path = text(call.arguments, "file_path", "absolute_path")
-    return actions.read(path, (start, max(start, end)) if end else None, place)
+    return actions.read(path, (start, max(start, end)) if end else None, locator)
 
 
-def _read_many(call: ToolCall, place: Place) -> Activity:
+def _read_many(call: ToolCall, locator: Locator) -> Activity:
     headings = [part.partition("\n")[0] for part in items(call.response, "llmContent") if isinstance(part, str)]
     paths = [heading.removeprefix("--- ").removesuffix(" ---") for heading in headings]
-    return Activity([Read(path) for path in place.hits(paths)])
+    return Activity([Read(path) for path in locator.hits(paths)])
 
 
-def _edit(call: ToolCall, place: Place) -> Activity:
+def _edit(call: ToolCall, locator: Locator) -> Activity:
     shown = record(call.response, "returnDisplay")
     path = text(shown, "filePath") or text(call.arguments, "file_path")
-    return actions.edited(path, "added" if shown.get("isNewFile") else "modified", shown.get("originalContent"), place)
+    return actions.edited(
+        path, "added" if shown.get("isNewFile") else "modified", shown.get("originalContent"), locator
+    )
 
 
-def _search(call: ToolCall, place: Place) -> Activity:
+def _search(call: ToolCall, locator: Locator) -> Activity:
     scope, lines = text(call.arguments, "dir_path", "path"), text(call.response, "llmContent").splitlines()
     found = [text(match, "absolutePath") for match in items(record(call.response, "returnDisplay"), "matches")]
     listed = [posixpath.join(scope, line.removeprefix("File: ")) for line in lines if line.startswith("File: ")]
     paths = lines[1:] if call.name == "glob" else found or listed
-    return actions.searched(text(call.arguments, "pattern"), scope, paths, place)
+    return actions.searched(text(call.arguments, "pattern"), scope, paths, locator)
 
 
-def _shell(call: ToolCall, place: Place) -> Activity:
+def _shell(call: ToolCall, locator: Locator) -> Activity:
     content = text(call.response, "llmContent").removeprefix("<untrusted_context>\n").removeprefix("Output: ")
     body = content.removesuffix("\n</untrusted_context>").partition("\nProcess Group PGID: ")[0]
     output, found, rest = body.rpartition(_EXIT_CODE)
@@ -138,12 +128,12 @@ def _shell(call: ToolCall, place: Place) -> Activity:
         is_cut_short = call.arguments.get("is_background") or body.startswith("Command was ") or "\nSignal: " in body
         output, code = body, None if is_cut_short else 0
     if folder := text(call.arguments, "dir_path", "directory"):
-        place = copy(place)
-        place.cwd = folder if posixpath.isabs(folder) or folder[1:2] == ":" else f"{place.cwd}/{folder}"
-    return actions.ran(text(call.arguments, "command"), output.removeprefix("(empty)"), code, place)
+        locator = copy(locator)
+        locator.cwd = folder if posixpath.isabs(folder) or folder[1:2] == ":" else f"{locator.cwd}/{folder}"
+    return actions.ran(text(call.arguments, "command"), output.removeprefix("(empty)"), code, locator)
 
 
-_TOOLS: dict[str, Callable[[ToolCall, Place], Activity]] = {
+_TOOLS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     "read_file": _read,
     "read_many_files": _read_many,
     "replace": _edit,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
-from sidecar.capture.disk.places import DiskPlace
+from sidecar.capture.disk.locator import DiskLocator
 from sidecar.check.codebase import SavedCodebase
 from sidecar.tools.framework.context import ToolContext
 from store.code.languages.registry import load_language
@@ -53,7 +53,7 @@ def by_specifier(context: ToolContext, text: str) -> list[Symbol]:
     written = re.compile(rf"""["'<\s]{re.escape(text)}["'>\s;]""")
     mentioning = [path for path, _ in code.search_files(terms(text), IMPORTERS_TRIED) if language_of(path)]
     importers = [path for path in mentioning if written.search(context.read(path) or "")]
-    resolver = Resolver(SavedCodebase(DiskPlace(context.project, context.project.root), code, ()), load_language)
+    resolver = Resolver(SavedCodebase(DiskLocator(context.project, context.project.root), code, ()), load_language)
     asked = importers or [symbol.file_path for symbol in code.key_symbols(limit=1)] or mentioning[:1]
     return modules_at(code, dict.fromkeys(path for importer in asked for path in resolver.locate(text, importer)))
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sidecar.capture.disk.places import DiskPlace
+from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Version, Versions
 from sidecar.check.changes import module_word
 from sidecar.check.codebase import SavedCodebase
@@ -64,7 +64,7 @@ def former_uses(code: IndexReader, deleted: Sequence[Uncommitted]) -> list[tuple
     put back. `deleted` are that file's entries.
     """
     path, digest = deleted[0].path, deleted[0].digest
-    codebase = SavedCodebase(DiskPlace(code.project, code.project.root), code, ())
+    codebase = SavedCodebase(DiskLocator(code.project, code.project.root), code, ())
     facts = codebase.facts_of(path, digest, Versions(code).blob(digest))
     if facts is None:
         return []

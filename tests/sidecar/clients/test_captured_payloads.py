@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from inline_snapshot import snapshot
 
-from sidecar.capture.activity import Place
-from sidecar.clients.moments import ToolCall
-from sidecar.clients.table import CLIENTS, adapter
+from sidecar.capture.activity import Locator
+from sidecar.capture.payloads import ToolCall
+from sidecar.clients.table import CLIENTS, hook_adapter
 from store.errors import SidecarError
 
-PLACE = Place("/home/dev/project")
+PLACE = Locator("/home/dev/project")
 
 
 def described(event):
@@ -20,10 +20,10 @@ def described(event):
 
 
 def captured(client):
-    reader, lines = adapter(client), []
+    reader, lines = hook_adapter(client), []
     for payload in map(json.loads, (Path(__file__).parent / f"{client}.jsonl").read_text("utf-8").splitlines()):
         hooks = [hook for hook in reader.HOOKS if hook.event == payload["hook_event_name"]]
-        moment = reader.moment_of(payload)
+        moment = reader.parse(payload)
         events = reader.tool_activity(moment.call, PLACE).events if moment.call else moment.events
         assert not events or any(re.search(hook.matcher, payload.get("tool_name", "")) for hook in hooks)
         lines += map(described, events)
@@ -111,26 +111,26 @@ def test_codex():
     ],
 )
 def test_our_tools_are_known_and_announced_under_each_spelling(client, name, tool):
-    matchers = [hook.matcher for hook in adapter(client).HOOKS if hook.event in ("PreToolUse", "BeforeTool")]
-    assert adapter(client).our_tool(name) == tool
+    matchers = [hook.matcher for hook in hook_adapter(client).HOOKS if hook.event in ("PreToolUse", "BeforeTool")]
+    assert hook_adapter(client).our_tool(name) == tool
     assert any(re.search(matcher, name) for matcher in matchers) == bool(tool)
 
 
 def test_a_command_in_the_background_has_no_outcome_yet():
     call = ToolCall("Bash", {"command": "npm test", "run_in_background": True}, {"stdout": "", "stderr": ""})
-    assert adapter("claude").tool_activity(call, PLACE).events[0].failed is None
+    assert hook_adapter("claude").tool_activity(call, PLACE).events[0].failed is None
 
 
 def test_gemini_runs_a_command_in_the_folder_that_it_names():
     call = ToolCall("run_shell_command", {"command": "cat a.py", "dir_path": "src"}, {"llmContent": "Output: x"})
-    assert adapter("gemini").tool_activity(call, PLACE).events[0].path == "src/a.py"
+    assert hook_adapter("gemini").tool_activity(call, PLACE).events[0].path == "src/a.py"
 
 
 def test_windows_paths_are_read_by_their_spelling():
     call = ToolCall("Read", {"file_path": "C:\\work\\app\\src\\a.py", "offset": 5, "limit": 2})
-    assert adapter("claude").tool_activity(call, Place("C:\\work\\app")).events[0][:2] == ("src/a.py", (5, 6))
+    assert hook_adapter("claude").tool_activity(call, Locator("C:\\work\\app")).events[0][:2] == ("src/a.py", (5, 6))
 
 
 def test_an_unknown_client_is_refused_with_the_known_ones():
     with pytest.raises(SidecarError, match=", ".join(CLIENTS)):
-        adapter("cursor")
+        hook_adapter("cursor")

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from sidecar.capture.transcripts.catchup import catch_up
-from sidecar.install.installer import Setup
-from sidecar.install.places import CLIENTS
-from sidecar.state.logs import log_failure
+from sidecar.capture.transcripts.catchup import TranscriptFile, catch_up
+from sidecar.clients.claude.transcript import READER
+from sidecar.clients.table import client_setup
+from sidecar.state.failures import log_failure
 from store.sessions.storage.journal import Journal
 from tests.support.agents import Claude
 from tests.support.commands import sidecar
@@ -33,14 +33,14 @@ def problems():
 
 
 def change_settings(change):
-    path = Path(CLIENTS["claude"].places(None).hooks)
+    path = Path(client_setup("claude", None).paths.hooks)
     settings = json.loads(path.read_text())
     change(settings)
     path.write_text(json.dumps(settings))
 
 
 def install_from_elsewhere(_):
-    setup = Setup(CLIENTS["claude"], None)
+    setup = client_setup("claude", None)
     setup.install(["/deleted/bin/sidecar"])
     setup.save()
 
@@ -58,7 +58,7 @@ def test_a_sound_set_up_is_described_and_left_as_it_is(project, scratch_home):
     [
         (lambda _: sidecar("uninstall", "claude"), "No client is set up", ["install", "claude"]),
         (install_from_elsewhere, "/deleted/bin/sidecar, which is gone", ["install", "claude"]),
-        (lambda _: os.remove(CLIENTS["claude"].places(None).server), "server is missing", ["install", "claude"]),
+        (lambda _: os.remove(client_setup("claude", None).paths.server), "server is missing", ["install", "claude"]),
         (lambda _: change_settings(lambda s: s["hooks"].pop("SessionStart")), "out of date", ["install", "claude"]),
         (lambda project: Path(project.index_path).write_bytes(b"x" * 9000), "damaged", ["index"]),
     ],
@@ -76,7 +76,7 @@ def test_a_fault_is_named_and_its_remedy_mends_it(project, fault, cause, remedy)
     ("fault", "cause"),
     [
         (lambda _: change_settings(lambda s: s.update(disableAllHooks=True)), "`disableAllHooks` in"),
-        (lambda _: Path(CLIENTS["claude"].places(None).hooks).write_text("{"), "does not parse"),
+        (lambda _: Path(client_setup("claude", None).paths.hooks).write_text("{"), "does not parse"),
         (lambda project: Path(project.home, "settings.conf").write_text("hints = loud"), "line 1: hints must be"),
         (lambda project: Path(project.journal_path).write_bytes(b"x" * 9000), "set aside"),
         (lambda project: log_failure(project.home, "hook failed", error="no room"), "hook failed (no room)"),
@@ -100,7 +100,7 @@ def test_a_fault_that_needs_the_user_is_named(project, fault, cause):
 )
 def test_a_switch_that_turns_us_off_is_named(project, client, route, value):
     sidecar("install", client)
-    setup = Setup(CLIENTS[client], None)
+    setup = client_setup(client, None)
     (setup.server_file if client == "codex" else setup.hooks_file).put(route.split("."), value)
     setup.save()
     (problem,) = problems()
@@ -111,7 +111,7 @@ def test_unreadable_lines_of_a_transcript_are_counted(project, tmp_path):
     transcript = tmp_path / "session.jsonl"
     transcript.write_text('{"type": "us\n{"type"\n{}\n')
     with Journal(project) as journal:
-        catch_up(journal, journal.sessions()[0].key, "claude", str(transcript), project)
+        catch_up(journal, journal.sessions()[0].key, TranscriptFile(str(transcript), "claude", READER))
     assert "2 damaged lines" in sidecar("doctor").output
     assert problems() == []
 

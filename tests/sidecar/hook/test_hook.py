@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from inline_snapshot import snapshot
 
-from sidecar.capture.disk.places import session_project
+from sidecar.state.pins import session_project
 from store.project import find_project
 from store.sessions.events import Compacted, Edited, Hinted, Prompted, Ran, Read
 from store.sessions.storage.entries import Entry

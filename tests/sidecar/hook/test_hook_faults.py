@@ -98,7 +98,7 @@ def test_a_read_loads_none_of_the_heavy_modules(agent):
 
 
 def test_a_hook_that_hangs_stops_at_its_deadline_and_keeps_the_event(agent):
-    hang = "import threading, sidecar.hook.handler as v; v.Visit.handle = lambda _: threading.Event().wait()"
+    hang = "import threading, sidecar.hook.handler as v; v.handle = lambda _: threading.Event().wait()"
     assert run(prompt(agent, "kept"), patched(f"{hang}; import sidecar.state.logs; hook.DEADLINE_SECONDS = 1")) == ""
     assert prompts(agent) == ["kept"]
     assert "hook stopped" in Path(log_path(agent.project.home)).read_text()
@@ -110,7 +110,7 @@ def test_a_client_that_never_ends_its_input_does_not_hold_the_hook():
 
 
 def test_a_fault_of_ours_is_logged_and_the_event_is_kept(agent):
-    assert run(prompt(agent, "kept"), patched("import sidecar.hook.handler as v; v.Visit.handle = None")) == ""
+    assert run(prompt(agent, "kept"), patched("import sidecar.hook.handler as v; v.handle = None")) == ""
     assert prompts(agent) == ["kept"]
     assert "TypeError" in Path(log_path(agent.project.home)).read_text()
 

@@ -11,11 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from sidecar.clients.table import adapter
+from sidecar.clients.table import CLIENTS, client_setup, hook_adapter
 from sidecar.install import jsonc
 from sidecar.install.entries import hook_command, program_of
-from sidecar.install.installer import Setup
-from sidecar.install.places import CLIENTS
 from store.errors import SidecarError
 from store.project import sidecar_home
 from tests.support.commands import sidecar
@@ -52,9 +50,9 @@ def contents(folder):
 @pytest.mark.parametrize("client", CLIENTS)
 def test_install_registers_the_adapters_events_and_the_server_once(client, scratch_home):
     assert sidecar("install", client).exit_code == 0
-    setup = Setup(CLIENTS[client], None)
-    assert sorted(hook.event for hook in setup.our_hooks()) == sorted(event for event, _ in adapter(client).HOOKS)
-    assert setup.our_server() == [sys.executable, "-I", "-m", "_session_sidecar"]
+    setup = client_setup(client, None)
+    assert sorted(hook.event for hook in setup.our_hooks()) == sorted(event for event, _ in hook_adapter(client).HOOKS)
+    assert setup.server_program() == [sys.executable, "-I", "-m", "_session_sidecar"]
 
     installed = contents(scratch_home)
     assert "nothing changed" in sidecar("install", client).output
@@ -170,7 +168,7 @@ def test_a_full_disk_changes_no_file(scratch_home, monkeypatch):
 
 
 def test_what_the_client_wrote_meanwhile_is_not_overwritten(scratch_home):
-    setup = Setup(CLIENTS["claude"], None)
+    setup = client_setup("claude", None)
     setup.install(["sidecar"])
     state = write(scratch_home / ".claude.json", '{"new": 1}')
     with pytest.raises(SidecarError, match="changed while"):
@@ -211,7 +209,7 @@ def test_a_project_install_goes_to_the_root_and_uninstall_leaves_no_trace(client
     make_project(tmp_path, "--- src/a.py\n")
     monkeypatch.chdir(tmp_path / "src")
     sidecar("install", client, "--project")
-    assert Setup(CLIENTS[client], str(tmp_path)).our_server()
+    assert client_setup(client, str(tmp_path)).server_program()
     sidecar("uninstall", client, "--project")
     assert git(tmp_path, "status", "--porcelain") == ""
     assert not (tmp_path / f".{client}").exists()
@@ -222,7 +220,7 @@ def test_a_project_install_goes_to_the_root_and_uninstall_leaves_no_trace(client
 def test_the_hook_command_runs_from_an_odd_path_and_is_harmless_once_deleted(tmp_path):
     program = write(tmp_path / "it's a $dir/sidecar", '#!/bin/sh\necho "$@"\n')
     program.chmod(0o755)
-    command = hook_command(CLIENTS["gemini"], [str(program), "hook", "gemini"])
+    command = hook_command([str(program), "hook", "gemini"])
     assert subprocess.check_output(command, shell=True) == b"hook gemini\n"
     program.unlink()
     assert subprocess.check_output(command, shell=True, stderr=subprocess.STDOUT) == b""
@@ -231,7 +229,7 @@ def test_the_hook_command_runs_from_an_odd_path_and_is_harmless_once_deleted(tmp
 @pytest.mark.parametrize("client", CLIENTS)
 def test_a_windows_command_is_known_again(client):
     words = [r"C:\My Tools\python.exe", "-I", "-m", "_session_sidecar", "hook", client]
-    command = hook_command(CLIENTS[client], words, "win32")
+    command = hook_command(words, client_setup(client, None).windows_shell_is_posix, "win32")
     assert program_of({"command": command}, "hook")[0] == "C:/My Tools/python.exe"
 
 
@@ -253,7 +251,7 @@ def test_a_command_that_only_resembles_ours_is_foreign(command):
     ],
 )
 def test_a_file_that_we_can_edit_and_the_client_cannot_read_is_named(client, saved, fault):
-    write(Path(CLIENTS[client].places(None).hooks), saved)
+    write(Path(client_setup(client, None).paths.hooks), saved)
     installed, examined = sidecar("install", client), sidecar("doctor")
     assert (installed.exit_code, examined.exit_code) == (0, bool(fault))
     for output in (installed.output, examined.output):

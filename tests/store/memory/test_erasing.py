@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from sidecar.state.failures import log_failure
 from sidecar.state.housekeeping import tidy_daily
-from sidecar.state.logs import log_failure
 from store.memory import erasing
 from store.memory.expiry import DAY
 from store.sessions.events import Prompted, SessionKey

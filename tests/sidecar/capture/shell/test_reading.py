@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from inline_snapshot import snapshot
 
-from sidecar.capture.activity import Place
+from sidecar.capture.activity import Locator
 from sidecar.capture.shell.reading import MAX_COMMAND, command_activity
 from store.sessions.events import Edited, Ran, Read, Searched
 
@@ -11,7 +11,7 @@ FILES = {"a.py", "b.py", "my file.py", "src/c.py", "src/d.ts", "src/[id].tsx", "
 
 
 def events(command, kind, output="", exit_code=0, files=FILES):
-    activity = command_activity(command, output, exit_code, Place("/repo", "/repo", files))
+    activity = command_activity(command, output, exit_code, Locator("/repo", "/repo", files))
     return [event for event in activity.events if isinstance(event, kind)]
 
 
@@ -128,7 +128,7 @@ def test_searches_have_their_query_scope_and_hits(command, output, expected):
 )
 def test_the_working_directory_may_be_the_one_before_the_command_or_after_it(command, before, after, paths):
     for folder in (before, after):
-        found = command_activity(command, "", 0, Place("/repo", f"/repo/{folder}", FILES)).events
+        found = command_activity(command, "", 0, Locator("/repo", f"/repo/{folder}", FILES)).events
         assert [event.path for event in found[:-1]] == paths
 
 
@@ -216,7 +216,7 @@ pytest\
     ],
 )
 def test_how_far_a_command_may_have_reached(command, reach):
-    assert command_activity(command, "", 0, Place("/repo")).reach == reach
+    assert command_activity(command, "", 0, Locator("/repo")).reach == reach
 
 
 def test_without_a_list_of_files_a_name_with_an_extension_is_one():

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from sidecar.capture.transcripts.files import records, transcript_of
+from sidecar.capture.transcripts.records import records
 from sidecar.capture.transcripts.statements import statements_in
+from sidecar.clients.detection import transcript_of
 from store.errors import SidecarError
 from store.sessions import timeline
 from store.sessions.events import Prompted, Stated

@@ -4,9 +4,9 @@ import time
 from collections.abc import Sequence
 
 from sidecar.capture.activity import Activity
+from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.observer import Observer
-from sidecar.capture.disk.places import DiskPlace
-from sidecar.capture.disk.sweep import TICK_SECONDS, Window
+from sidecar.capture.disk.sweep import TICK_SECONDS, Interval
 from sidecar.capture.disk.versions import Revision
 from store.code.query.reader import IndexReader
 from store.sessions.events import Edited, Event, SessionKey
@@ -21,20 +21,20 @@ UNSWEPT = "unswept runs"
 MAX_UNSWEPT = 200
 
 
-class Inquiry:
+class EditCapture:
     def __init__(
-        self, journal: Journal, key: SessionKey, session: Session, place: DiskPlace, code: IndexReader
+        self, journal: Journal, key: SessionKey, session: Session, locator: DiskLocator, code: IndexReader
     ) -> None:
-        self._journal, self._key, self._session, self._place, self._code = journal, key, session, place, code
+        self._journal, self._key, self._session, self._locator, self._code = journal, key, session, locator, code
 
     def after_call(
         self, activity: Activity, call: AnnouncedCall, seconds: float | None
     ) -> tuple[Sequence[Event], dict[str, Revision]]:
         """The call's events with its edits as the disk shows them. `call.at` is when its hook started."""
-        window = Window(self._start_of(call, seconds) - TICK_SECONDS, time.time() + TICK_SECONDS)
-        others = self._written_by_others(window) if activity.reach != "named" else set()
-        observer = Observer(self._place, self._code, self._session, others)
-        events = observer.observe(activity, window)
+        interval = Interval(self._start_of(call, seconds) - TICK_SECONDS, time.time() + TICK_SECONDS)
+        others = self._written_by_others(interval) if activity.reach != "named" else set()
+        observer = Observer(self._locator, self._code, self._session, others)
+        events = observer.observe(activity, interval)
         if observer.unswept:
             earlier = self._journal.mark(self._key, UNSWEPT) or []
             self._journal.set_mark(self._key, UNSWEPT, [*earlier, observer.unswept][-MAX_UNSWEPT:])
@@ -42,11 +42,13 @@ class Inquiry:
 
     def overlooked(self) -> Sequence[Event]:
         """The edits of earlier commands in the parts of a large project that their hooks had no time for."""
-        windows = [Window(*window) for window in self._journal.mark(self._key, UNSWEPT) or ()]
-        if not windows:
+        intervals = [Interval(*interval) for interval in self._journal.mark(self._key, UNSWEPT) or ()]
+        if not intervals:
             return []
         self._journal.set_mark(self._key, UNSWEPT, None)
-        return Observer(self._place, self._code, self._session, self._written_by_others(windows[0])).overlooked(windows)
+        return Observer(self._locator, self._code, self._session, self._written_by_others(intervals[0])).overlooked(
+            intervals
+        )
 
     def _start_of(self, call: AnnouncedCall, seconds: float | None) -> float:
         """By the hook before the call or the duration that the client gave, else by the session's last activity."""
@@ -58,7 +60,7 @@ class Inquiry:
             return max(latest - START_UP_SECONDS, *floor, min([latest, *previous]) if previous else 0)
         return (floor or previous or [call.at - START_UP_SECONDS])[0]
 
-    def _written_by_others(self, window: Window) -> set[str]:
-        entries = self._journal.run(operations.entries_since(window.start))
+    def _written_by_others(self, interval: Interval) -> set[str]:
+        entries = self._journal.run(operations.entries_since(interval.start))
         edits = (event for entry in entries if entry.key != self._key for event in entry.events)
         return {edit.digest for edit in edits if isinstance(edit, Edited) and edit.digest}

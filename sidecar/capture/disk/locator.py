@@ -1,49 +1,25 @@
-"""Which work tree a hook is about, and what an agent's paths mean in it."""
+"""Resolves an agent's paths against the real work tree, and reads its files."""
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 
-from sidecar.capture.activity import Place
+from sidecar.capture.activity import Locator
 from store.code.model.text import content_digest
 from store.code.query.reader import IndexReader
 from store.code.query.worktree import read_bytes
-from store.project import PRIVATE, Project, find_project, git_dir_of, path_key, sidecar_home
+from store.project import Project, find_project, git_dir_of
 from store.sessions.events import Event, Read
 
 MAX_GLOB_MATCHES = 1000
 
 
-def has_witness(code: IndexReader) -> bool:
+def knows_files(code: IndexReader) -> bool:
     """Whether git or an index can tell which files there were, and what they held."""
     return bool(git_dir_of(code.project.root) or code.text_paths("", 1))
 
 
-def session_project(session_id: str, cwd: str) -> Project:
-    """The work tree of `cwd`, if that is of the repository that the session began in; else the one it was last in."""
-    home = sidecar_home()
-    here = find_project(cwd, home)
-    pin = pin_path(home, session_id)
-    try:
-        with open(pin, "rb") as file:
-            root, repository = os.fsdecode(file.read()).split("\0")
-    except (OSError, ValueError):
-        _pin(pin, here)
-        return here
-    if repository != here.repository:
-        return Project(root if os.path.isdir(root) else repository, repository, home)
-    if root != here.root:
-        _pin(pin, here)
-    return here
-
-
-def pin_path(home: str, session_id: str) -> str:
-    """The one record of a session that is outside its project's journal, as it is what finds that journal."""
-    return os.path.join(home, "sessions", path_key(session_id.encode("utf-8", "replace").decode()))
-
-
-class DiskPlace(Place):
-    """A place that follows links and knows what exists. It reads each file at most once."""
+class DiskLocator(Locator):
+    """A locator that follows links and knows what exists. It reads each file at most once."""
 
     def __init__(self, project: Project, cwd: str) -> None:
         super().__init__(project.root, cwd)
@@ -108,13 +84,3 @@ class DiskPlace(Place):
 
 def _from_home(path: str) -> str:
     return os.path.expanduser(path) if path.startswith("~/") else path
-
-
-def _pin(pin: str, project: Project) -> None:
-    with suppress(OSError):  # Without it the session goes by its working directory.
-        os.makedirs(project.home, PRIVATE, exist_ok=True)
-        os.makedirs(os.path.dirname(pin), PRIVATE, exist_ok=True)
-        draft = f"{pin}.{os.getpid()}"
-        with open(draft, "wb") as file:
-            file.write(os.fsencode(f"{project.root}\0{project.repository}"))
-        os.replace(draft, pin)

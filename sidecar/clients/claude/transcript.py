@@ -1,27 +1,55 @@
 """Claude Code's transcript: a tree of records, each naming its parent. A rewind shows as a prompt with a sibling."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from sidecar.capture.transcripts.reader import Reader, Step, joined_text
-from sidecar.clients.claude.hooks import own_words
-from sidecar.clients.moments import Payload, ToolCall, items, record, text
+from sidecar.capture.activity import Activity, Locator
+from sidecar.capture.payloads import Payload, ToolCall, items, record, text
+from sidecar.capture.transcripts.reader import Step, TranscriptReader, joined_text
+from sidecar.clients.claude.hooks import tool_activity
+from sidecar.clients.common_hooks import own_words
 from store.sessions.events import Compacted, Edited
 
 REFUSAL = "The user doesn't want to proceed with this tool use"
 FEEDBACK = "the user said:\n"
 """In a refusal, before what the user typed. No hook sees those words."""
 NOT_RUN = (REFUSAL, "<tool_use_error>", "Permission ", "[Request interrupted")
+_SUBAGENT_PREFIX, _SUFFIX = "agent-", ".jsonl"
 
 
-class ClaudeReader(Reader):
-    client = "claude"
+class ClaudeReader(TranscriptReader):
+    @staticmethod
+    def recognizes(line: Payload) -> bool:
+        return "parentUuid" in line or (text(line, "type") in ("user", "assistant") and bool(record(line, "message")))
+
+    @staticmethod
+    def root_of(lines: Sequence[Payload], path: str) -> str:
+        return next(filter(None, (text(line, "cwd") for line in lines)), "")
+
+    @staticmethod
+    def subagent_transcripts(path: str) -> dict[str, str]:
+        """Looks in the folder that is named after the session's own transcript."""
+        is_own = os.path.basename(path).startswith(_SUBAGENT_PREFIX)
+        folder = os.path.dirname(path) if is_own else os.path.join(path.removesuffix(_SUFFIX), "subagents")
+        names: list[str] = []
+        with suppress(OSError, ValueError):
+            names = sorted(os.listdir(folder))
+        return {
+            name[len(_SUBAGENT_PREFIX) : -len(_SUFFIX)]: os.path.join(folder, name)
+            for name in names
+            if name.startswith(_SUBAGENT_PREFIX) and name.endswith(_SUFFIX)
+        }
+
+    def tool_activity(self, call: ToolCall, locator: Locator) -> Activity:
+        return tool_activity(call, locator)
 
     def read(self, line: Payload) -> Iterator[Step]:
-        if line.get("isSidechain") is True and not self.setting.delegated:
+        if line.get("isSidechain") is True and not self.options.delegated:
             yield from self._of_subagent(line, text(line, "agentId") or "subagent")
             return
-        self.progress["cwd"] = text(line, "cwd") or self.progress["cwd"]
-        self.progress["linked"] |= bool(text(line, "parentUuid"))
+        self.state["cwd"] = text(line, "cwd") or self.state["cwd"]
+        self.state["linked"] |= bool(text(line, "parentUuid"))
         kind, content = text(line, "type"), record(line, "message").get("content")
         if kind == "assistant":
             yield from self.remark(line, "" if line.get("isApiErrorMessage") else joined_text(content))
@@ -41,7 +69,7 @@ class ClaudeReader(Reader):
     def _typed(self, line: Payload, words: str) -> Iterator[Step]:
         if words and not line.get("isMeta") and _is_human(line):
             parent = text(line, "parentUuid")
-            if self.progress["linked"] and "parentUuid" in line:
+            if self.state["linked"] and "parentUuid" in line:
                 yield from self.rewind(parent)
             yield from self.prompt(line, text(line, "uuid"), words, parent)
 
@@ -66,11 +94,14 @@ class ClaudeReader(Reader):
             yield from self.call(line, origin, call, _written(call))
 
     def _of_subagent(self, line: Payload, agent: str) -> Iterator[Step]:
-        """Earlier versions wrote a subagent's calls into its parent's transcript. Only its edits concern the parent."""
+        """Yields the edits of a subagent whose calls are in its parent's transcript, as earlier versions wrote them."""
         self._note_calls(line)
         for step in self._results(line):
             if edits := [event._replace(agent=agent) for event in step.events if isinstance(event, Edited)]:
                 yield step._replace(events=edits)
+
+
+READER = ClaudeReader
 
 
 def _is_human(fields: Payload) -> bool:

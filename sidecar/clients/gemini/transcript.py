@@ -1,25 +1,42 @@
 """gemini-cli's transcript: messages that are written again as they grow, and lines that patch or rewind the history."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 
-from sidecar.capture.transcripts.reader import MAX_REMEMBERED, Reader, Step, joined_text
-from sidecar.clients.gemini.hooks import ACKNOWLEDGEMENT, is_tagged_summary, own_words
-from sidecar.clients.moments import Payload, ToolCall, items, record, text
+from sidecar.capture.activity import Activity, Locator
+from sidecar.capture.payloads import Payload, ToolCall, items, record, text
+from sidecar.capture.transcripts.reader import MAX_REMEMBERED, Step, TranscriptReader, joined_text
+from sidecar.clients.gemini.hooks import ACKNOWLEDGEMENT, is_tagged_summary, own_words, tool_activity
 from store.sessions.events import Compacted
 
 FINISHED = ("success", "error")
 
 
-class GeminiReader(Reader):
-    client = "gemini"
+class GeminiReader(TranscriptReader):
     summary_lingers = True
+
+    @staticmethod
+    def recognizes(line: Payload) -> bool:
+        return "projectHash" in line or text(line, "type") == "gemini"
+
+    @staticmethod
+    def root_of(lines: Sequence[Payload], path: str) -> str:
+        """Reads the file beside the folder of chats, since the chats themselves do not name the project."""
+        try:
+            with open(os.path.join(os.path.dirname(path), os.pardir, ".project_root"), encoding="utf-8") as file:
+                return file.readline().strip()
+        except (OSError, ValueError):
+            return ""
+
+    def tool_activity(self, call: ToolCall, locator: Locator) -> Activity:
+        return tool_activity(call, locator)
 
     def read(self, line: Payload) -> Iterator[Step]:
         kind, origin = text(line, "type"), text(line, "id")
         if "$rewindTo" in line:
             yield from self.rewind(text(line, "$rewindTo"))
         elif "$patch" in line or "messages" in record(line, "$set"):
-            self.progress["copying"] = False
+            self.state["copying"] = False
         elif kind == "user":
             yield from self._user(line, origin)
         elif kind == "gemini":
@@ -30,25 +47,25 @@ class GeminiReader(Reader):
 
     def _user(self, line: Payload, origin: str) -> Iterator[Step]:
         words = own_words(joined_text(line.get("displayContent") or line.get("content")))
-        if self.progress["copying"] or not words or not self._is_new(origin):
+        if self.state["copying"] or not words or not self._is_new(origin):
             return
         if is_tagged_summary(words):
-            self.progress["copying"] = True
+            self.state["copying"] = True
             yield self.step(line, origin, [Compacted()], words)
         else:
             yield from self.prompt(line, origin, words, origin)
 
     def _model(self, line: Payload, origin: str) -> Iterator[Step]:
-        words, prompts = joined_text(line.get("content")), self.progress["prompts"]
+        words, prompts = joined_text(line.get("content")), self.state["prompts"]
         if words.startswith(ACKNOWLEDGEMENT):
-            if prompts and not self.progress["copying"]:  # What we took for a prompt was a summary without its tag.
+            if prompts and not self.state["copying"]:  # What we took for a prompt was a summary without its tag.
                 yield from self.rewind(prompts[-1][0])
                 yield self.step(line, origin, [Compacted()])
-            self.progress["copying"] = True
+            self.state["copying"] = True
             return
         if line.get("tokens") or line.get("toolCalls"):  # Copies have neither.
-            self.progress["copying"] = False
-        if words and not self.progress["copying"] and self._is_new(origin):
+            self.state["copying"] = False
+        if words and not self.state["copying"] and self._is_new(origin):
             yield from self.remark(line, words)
         for call in items(line, "toolCalls"):
             if text(call, "status") in FINISHED and self._is_new(text(call, "id")):
@@ -64,7 +81,10 @@ class GeminiReader(Reader):
         yield from self.call(call, text(call, "id"), tool, written if isinstance(written, str) else None)
 
     def _is_new(self, origin: str) -> bool:
-        if origin and origin in self.progress["calls"]:
+        if origin and origin in self.state["calls"]:
             return False
-        self.progress["calls"] = [*self.progress["calls"], origin][-MAX_REMEMBERED:]
+        self.state["calls"] = [*self.state["calls"], origin][-MAX_REMEMBERED:]
         return True
+
+
+READER = GeminiReader

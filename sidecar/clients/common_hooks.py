@@ -1,0 +1,52 @@
+"""The hook protocol that Claude Code defined and other clients have adopted: its events, fields and tool names."""
+
+from sidecar import SERVER_NAME
+from sidecar.capture.payloads import Payload, ToolCall, number, record, text, without_tags
+from sidecar.clients.contract import HookInput, common_input
+from store.sessions.events import Compacted, Event, Prompted, Started
+
+OUR_TOOLS = f"^mcp__(plugin_.+_)?{SERVER_NAME}__.+"
+"""The matcher for our own tools."""
+_STARTS: dict[str, Event] = {
+    "compact": Compacted(),
+    "resume": Started("resume"),
+    "clear": Started("clear"),
+    "fork": Started("fork"),
+}
+_ADDED_TAGS = ("system-reminder", "ide_opened_file", "ide_selection")
+_NOTICES = ("<task-notification>", "<local-command-", "<bash-", "<teammate-message", "[Request interrupted")
+
+
+def parse(payload: Payload) -> HookInput | None:
+    event = text(payload, "hook_event_name")
+    if event == "SessionStart":
+        started = _STARTS.get(text(payload, "source"), Started("startup"))
+        return common_input("start", payload)._replace(events=[started])
+    if event == "UserPromptSubmit":
+        prompt = Prompted(own_words(text(payload, "prompt")))
+        return common_input("prompt", payload)._replace(origin=text(payload, "prompt_id", "turn_id"), events=[prompt])
+    if event not in ("PreToolUse", "PostToolUse", "PostToolUseFailure"):
+        return None
+    failed = event == "PostToolUseFailure"
+    response = payload.get("error" if failed else "tool_response")
+    milliseconds = number(payload, "duration_ms")
+    return common_input("before" if event == "PreToolUse" else "after", payload)._replace(
+        origin=text(payload, "tool_use_id"),
+        call=ToolCall(text(payload, "tool_name"), record(payload, "tool_input"), response, failed),
+        seconds=None if milliseconds is None else milliseconds / 1000,
+    )
+
+
+def our_tool(name: str) -> str:
+    """Returns the tool's own name if it is one of ours, under whatever the user or a plugin called the server."""
+    server, _, tool = name.removeprefix("mcp__").rpartition("__")
+    return tool if name.startswith("mcp__") and SERVER_NAME in server else ""
+
+
+def own_words(message: str) -> str:
+    """Returns what the user typed: nothing for a notice from the client, and a slash command without its tags."""
+    message = without_tags(message, _ADDED_TAGS).strip()
+    if message.startswith("<command-"):
+        parts = (message.partition(f"<command-{part}>")[2].partition("</command-")[0] for part in ("name", "args"))
+        return " ".join(parts).strip()
+    return "" if message.startswith(_NOTICES) else message

@@ -1,0 +1,115 @@
+"""What a client's package provides, and the client-neutral form of a hook's payload.
+
+A package holds up to four things:
+
+- `CLIENT`, a `Client`, in its `__init__`;
+- `hooks`, a module that fits `HookAdapter`;
+- `setup`, a module whose `SETUP` is a subclass of `sidecar.install.setup.Setup`;
+- optionally `transcript`, a module whose `READER` is a subclass of `TranscriptReader`.
+"""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import Literal, Protocol
+
+from sidecar.capture.activity import Activity, Locator
+from sidecar.capture.payloads import Payload, ToolCall, checksum, text
+from store.records import NamedTuple
+from store.sessions.events import Event, SessionKey
+
+HookKind = Literal["start", "prompt", "before", "after", "request"]
+"""A session starts or has been compacted; the user speaks; a tool is about to run; it has run; a model is called."""
+
+
+class Client(NamedTuple):
+    """The facts about a client that are needed without loading the rest of its package."""
+
+    title: str
+    has_transcript: bool = False
+    """Whether the package has a `transcript` module."""
+    keeps_results: bool = False
+    """Whether the model keeps seeing a tool's result until a compaction that our hooks are told of."""
+    call_id_field: str = ""
+    """The field of an MCP request's `_meta` that holds the id which the hooks know the call by."""
+    session_id_field: str = ""
+    """The field of an MCP request's `_meta` that holds the session's id."""
+    added_arguments: tuple[str, ...] = ()
+    """The arguments that the client adds to a call of our tools."""
+    server_session_variable: str = ""
+    """The environment variable that names the session to a server which the client starts."""
+    shell_session_variable: str = ""
+    """The environment variable that names the session to a command which the agent runs."""
+    plugin_variable: str = ""
+    """The environment variable that is set when a plugin runs the hook, which tells that installation from another."""
+    instruction_files: tuple[str, ...] = ()
+    """The names of the files in which users keep instructions for this client. We never write them."""
+
+
+class Registration(NamedTuple):
+    """A hook that the installer sets up. Each costs a process, so there is none that we could do without."""
+
+    event: str
+    matcher: str = ""
+
+
+class ClientSummary(NamedTuple):
+    """The client's own summary of a compacted conversation, found among the messages of a model request."""
+
+    position: int
+    text: str
+    following: Sequence[str]
+    """The texts of the messages since."""
+
+
+class HookInput(NamedTuple):
+    """What a hook's payload means, in no client's terms."""
+
+    kind: HookKind
+    key: SessionKey
+    cwd: str
+    origin: str = ""
+    """The client's id for this call or prompt."""
+    transcript: str = ""
+    events: Sequence[Event] = ()
+    call: ToolCall | None = None
+    seconds: float | None = None
+    """How long the tool ran."""
+    heard: bool = True
+    """Whether a reply would reach the model."""
+    summary: ClientSummary | None = None
+
+
+class HookAdapter(Protocol):
+    """Translates between a client's hook protocol and ours. It does no I/O of its own."""
+
+    HOOKS: Sequence[Registration]
+    SHELL_TOOL: str
+
+    def parse(self, payload: Payload) -> HookInput | None:
+        """Reads a hook's payload. Returns None for one that is no business of ours."""
+
+    def tool_activity(self, call: ToolCall, locator: Locator) -> Activity:
+        """Says what a finished tool call did, as far as its own text shows."""
+
+    def our_tool(self, name: str) -> str:
+        """Returns the server's name for a tool that the client calls `name`, or nothing for any other tool."""
+
+    def reply(self, payload: Payload, context: str) -> Payload:
+        """Builds the hook output that puts `context` before the model."""
+
+
+def common_input(kind: HookKind, payload: Payload) -> HookInput:
+    """Reads the fields that most clients spell alike."""
+    key = SessionKey(text(payload, "session_id"), text(payload, "agent_id"))
+    return HookInput(kind, key, text(payload, "cwd"), transcript=text(payload, "transcript_path"))
+
+
+def context_reply(payload: Payload, context: str) -> Payload:
+    """Builds the output by which most clients add a hook's text to the conversation."""
+    return {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], "additionalContext": context}}
+
+
+def call_fingerprint(tool: str, arguments: Payload, added: Collection[str] = ()) -> str:
+    """Identifies a call alike in the hook and in the server, leaving out the arguments that a client `added`."""
+    own = {name: value for name, value in arguments.items() if name not in added}
+    return checksum(json.dumps([tool, own], sort_keys=True, default=str))

@@ -1,0 +1,66 @@
+"""What the steps of one hook share: the payload's meaning, the work tree that it is about, and the open databases."""
+
+import os
+from functools import cached_property
+from typing import Self
+
+from sidecar.capture.actions import prompted
+from sidecar.capture.activity import Activity
+from sidecar.capture.disk.locator import DiskLocator
+from sidecar.clients.contract import HookInput
+from sidecar.clients.table import hook_adapter
+from sidecar.state.pins import session_project
+from store.code.query.reader import open_index
+from store.records import NamedTuple
+from store.sessions.events import Prompted
+from store.sessions.storage.journal import Journal
+from store.settings import Settings, read_settings
+
+
+class Envelope(NamedTuple):
+    """A payload as it arrived."""
+
+    client: str
+    installation: str
+    """The words that tell one installation of our hooks from another."""
+    payload: bytes
+    at: float
+
+
+class HookContext:
+    """Opens the journal and the index of the work tree that a payload is about, and closes them on exit."""
+
+    def __init__(self, envelope: Envelope, hook_input: HookInput) -> None:
+        self.envelope, self.input, self.key = envelope, hook_input, hook_input.key
+        self.adapter = hook_adapter(envelope.client)
+        cwd = hook_input.cwd or os.getcwd()
+        self.locator = DiskLocator(session_project(self.key.session_id, cwd), cwd)
+        self.activity = self._read_activity()
+        self.project = self.locator.project
+        self.journal = Journal(self.project)
+        self.code = open_index(self.project, brief=True)
+        self.is_recorded = False
+        """Whether the payload's own events have reached the journal or its spool."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.journal.close()
+        self.code.close()
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self.project)[0]
+
+    def _read_activity(self) -> Activity:
+        """Reads what the payload says happened, and moves to another work tree if all of its paths lie there."""
+        call = self.input.call
+        if self.input.kind != "after" or call is None:
+            prompt = next((event for event in self.input.events if isinstance(event, Prompted)), None)
+            return prompted(prompt.text, self.locator) if prompt else Activity(self.input.events)
+        activity = self.adapter.tool_activity(call, self.locator)
+        if other := self.locator.other_work_tree():
+            self.locator = DiskLocator(other, self.locator.cwd)
+            return self.adapter.tool_activity(call, self.locator)
+        return activity

@@ -1,0 +1,39 @@
+"""Pins each session to its repository, so that a working directory outside it does not move the session."""
+
+import os
+from contextlib import suppress
+
+from store.project import PRIVATE, Project, find_project, path_key, sidecar_home
+
+
+def session_project(session_id: str, cwd: str) -> Project:
+    """Finds the work tree of `cwd` if it is of the session's repository, and else the one that it was last in."""
+    home = sidecar_home()
+    here = find_project(cwd, home)
+    pin = pin_path(home, session_id)
+    try:
+        with open(pin, "rb") as file:
+            root, repository = os.fsdecode(file.read()).split("\0")
+    except (OSError, ValueError):
+        _pin(pin, here)
+        return here
+    if repository != here.repository:
+        return Project(root if os.path.isdir(root) else repository, repository, home)
+    if root != here.root:
+        _pin(pin, here)
+    return here
+
+
+def pin_path(home: str, session_id: str) -> str:
+    """Names a session's pin. It lies outside the project's journal, since it is what finds that journal."""
+    return os.path.join(home, "sessions", path_key(session_id.encode("utf-8", "replace").decode()))
+
+
+def _pin(pin: str, project: Project) -> None:
+    with suppress(OSError):  # Without it the session goes by its working directory.
+        os.makedirs(project.home, PRIVATE, exist_ok=True)
+        os.makedirs(os.path.dirname(pin), PRIVATE, exist_ok=True)
+        draft = f"{pin}.{os.getpid()}"
+        with open(draft, "wb") as file:
+            file.write(os.fsencode(f"{project.root}\0{project.repository}"))
+        os.replace(draft, pin)

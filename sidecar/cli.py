@@ -46,7 +46,7 @@ class LazyGroup(click.Group):
         return list(self._table)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        """Also as the tools spell it: `prepare_change` for `prepare-change`."""
+        """Loads a command, also by the name of its tool: `prepare_change` for `prepare-change`."""
         module, _, name = self._table.get(cmd_name.replace("_", "-"), "").partition(":")
         if not module:
             return None
@@ -66,7 +66,7 @@ class LazyGroup(click.Group):
             raise
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
-        """By name alone. Click's own loads every command, for a description."""
+        """Completes a command by name alone. Click's own method loads every command, for a description."""
         from click.shell_completion import CompletionItem
 
         commands = [CompletionItem(name) for name in self._table if name.startswith(incomplete)]

@@ -1,4 +1,4 @@
-"""The things that every client's tools do, each as an `Activity`. Adapters pick the fields; this words the events."""
+"""Builds the `Activity` for each thing that every client's tools do. Adapters only pick the fields."""
 
 from collections.abc import Iterable
 from typing import get_args
@@ -15,7 +15,7 @@ MAX_MENTIONS = 20
 
 
 def prompted(prompt: str, locator: Locator) -> Activity:
-    """With a read for each `@file`, which the clients load without a tool call."""
+    """Records a prompt, with a read for each `@file`, which the clients load without a tool call."""
     words = [word.lstrip("(").rstrip(".,;:!?)") for word in prompt[:MAX_PROMPT].replace("\\ ", "\0").split()]
     mentions = [word[1:].replace("\0", " ").strip('"').partition("#") for word in words if word.startswith("@")]
     reads = [
@@ -47,7 +47,7 @@ def searched(query: str, scope: str, found: Iterable[object], locator: Locator) 
 
 
 def planned(todos: list[object], field: str) -> Activity:
-    """A whole list, whose entries have their text in `field` and their state in `status`."""
+    """Records a whole todo list, whose entries have their text in `field` and their state in `status`."""
     entries = [
         todo(str(at), text(entry, field), text(entry, "status")) for at, entry in enumerate(todos[:MAX_TODOS], 1)
     ]
@@ -61,7 +61,7 @@ def todo(identifier: str, content: str, status: str) -> Todo:
 
 
 def ran(command: str, output: str, exit_code: int | None, locator: Locator, *, hides_code: bool = False) -> Activity:
-    """Without an exit code a command is still running or was stopped, unless the client `hides_code`."""
+    """Records a command. Without an exit code it is still running or was stopped, unless the client `hides_code`."""
     from sidecar.capture.shell.reading import command_activity
 
     has_ended = hides_code or exit_code is not None

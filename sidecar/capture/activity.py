@@ -1,4 +1,4 @@
-"""What a tool call did, as far as its own text shows. Nothing here touches a disk, so transcripts read the same way."""
+"""Describes what a tool call did, as far as its own text shows. It touches no disk, so transcripts read alike."""
 
 import posixpath
 from collections.abc import Collection, Iterable, Sequence
@@ -33,13 +33,13 @@ class Locator:
     """Turns the paths that an agent writes into ours, by their spelling alone."""
 
     def __init__(self, root: str, cwd: str | None = None, files: Collection[str] | None = None) -> None:
-        """`files`, where they are known, are the work tree's; without them a file is told by having an extension."""
+        """Takes the work tree's `files` where they are known. Without them, a file is told by having an extension."""
         self.root = root
         self.cwd = cwd or root
         self._files = files
 
     def locate(self, path: str, folder: str = "") -> str | None:
-        """`path`, as seen from `folder` under the working directory. Empty for the root, and None outside it."""
+        """Resolves `path` from `folder` under the working directory. The root is empty, and outside it is None."""
         full = ""
         for part in map(_slashed, (self.cwd, folder, path)):
             full = part if part.startswith(("/", "~")) or part[1:3] == ":/" else posixpath.join(full, part)
@@ -51,7 +51,7 @@ class Locator:
         return full[len(prefix) :]
 
     def expand(self, pattern: str, folder: str = "") -> list[str]:
-        """The paths that a shell word stands for."""
+        """Returns the paths that a shell word stands for."""
         path = self.locate(pattern, folder)
         if not path:
             return []
@@ -71,11 +71,11 @@ class Locator:
         return not path or any(known.startswith(path + "/") for known in self._files)
 
     def length(self, path: str) -> int | None:
-        """A file's number of lines, where it is known."""
+        """Counts a file's lines, where they are known."""
         return None
 
     def hits(self, paths: Iterable[str], folder: str = "") -> tuple[str, ...]:
-        """The first few distinct files of the work tree among these."""
+        """Returns the first few distinct files of the work tree among these."""
         found: dict[str, None] = {}
         for candidate in list(dict.fromkeys(paths))[: MAX_HITS * 10]:
             if (path := self.locate(candidate, folder)) and self.is_file(path):

@@ -1,4 +1,4 @@
-"""Which symbols an edit has removed, renamed or given other parameters."""
+"""Finds the symbols that an edit has removed, renamed or given other parameters."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +17,7 @@ _UNCALLED = ("namespace", "route")
 
 
 def reshapings(path: str, revision: Revision, contracts: Contracts) -> Iterator[Reshaped]:
-    """Each with the parameters that the session has known it by, and the misfits last found for it."""
+    """Yields the changed symbols, each with its earlier parameters and the misfits last found for it."""
     if revision.old and not revision.new:
         yield Reshaped(path, "", removed=True)
         return
@@ -42,7 +42,7 @@ def parameters_of(definitions: Sequence[Definition]) -> list[tuple[Parameter, ..
 
 
 def spellings(change: Reshaped) -> list[bytes]:
-    """A file that uses the symbol has one of these in it: its name, its class's for a constructor, or its file's."""
+    """Returns words of which every user of the symbol spells one: its name, a constructor's class, or its file's."""
     *owners, name = change.key.split(".") if change.key else [module_word(change.path)]
     return [word.encode("utf-8", "replace") for word in [name, *(owners[-1:] if name in CONSTRUCTORS else ())]]
 
@@ -59,7 +59,7 @@ def short_digest(locator: DiskLocator, path: str) -> str:
 
 
 def _successor(gone: Definition, added: Sequence[Definition]) -> str:
-    """The name of the one new sibling that is like it, or stands where it stood."""
+    """Names the one new sibling that is like it, or stands where it stood."""
     owner = gone.key.rpartition(".")[0]
     siblings = [each for each in added if each.kind == gone.kind and each.key.rpartition(".")[0] == owner]
     alike = [each for each in siblings if each.line == gone.line] or [

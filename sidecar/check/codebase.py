@@ -25,7 +25,7 @@ class SavedCodebase:
 
     @cached_property
     def unindexed(self) -> list[str]:
-        """The source files that the index may not have as they are, the session's own first."""
+        """Lists the source files that the index may not have as they are, the session's own first."""
         listed = self._stamps or dict.fromkeys(project_files(self._code), "")
         stale = (path for path, stamp in listed.items() if language_of(path) and stamp != self._stamp(path))
         return [path for path in dict.fromkeys([*self._edited, *stale]) if language_of(path)]
@@ -50,14 +50,14 @@ class SavedCodebase:
         return [*self._code.defining(name), *unindexed, *self._facts]
 
     def facts_of(self, path: str, digest: str, data: bytes | None) -> Facts | None:
-        """Of any version of a file: from the index if that has it, else parsed from `data`."""
+        """Returns the facts of any version of a file: from the index if that has it, else parsed from `data`."""
         if facts := self._code.facts_of(path, digest):
             return facts
         source = None if data is None else parseable(path, data)
         return None if source is None else extract(language_of(path), source)
 
     def with_version(self, path: str, facts: Facts) -> Self:
-        """The same codebase, but for one file."""
+        """Returns the same codebase with another version of one file."""
         other = copy(self)
         other.paths, other._facts = {*self.paths, path}, {**self._facts, path: facts}
         return other

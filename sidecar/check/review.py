@@ -30,7 +30,7 @@ MAX_MENTIONS = 100
 
 
 class Review:
-    """For one hook. `revisions` are the files that it has just seen change."""
+    """Reviews changed symbols for one hook. `revisions` are the files that it has just seen change."""
 
     def __init__(
         self, locator: DiskLocator, code: IndexReader, session: Session, revisions: Mapping[str, Revision]
@@ -43,7 +43,7 @@ class Review:
         self._deadline = time.monotonic() + MAX_SECONDS
 
     def everywhere(self, change: Reshaped) -> Reshaped:
-        """After the symbol itself has changed."""
+        """Finds all the misfits afresh, after the symbol itself has changed."""
         change = self._as_saved(change)
         if change.removed and self._is_garbled(change):
             return change._replace(removed=False, misfits=())
@@ -51,7 +51,7 @@ class Review:
         return self.within(change, [*listed, *self._indexed_suspects(change), *self._unindexed_suspects(change)])
 
     def within(self, change: Reshaped, paths: Iterable[str]) -> Reshaped:
-        """With the misfits in these files found afresh, and those in all others as they were."""
+        """Finds the misfits in these files afresh, and keeps those in all others as they were."""
         waiting, checked = dict.fromkeys(paths), set()
         found: list[Misfit] = []
         for path in waiting:
@@ -69,13 +69,13 @@ class Review:
         )
 
     def _as_saved(self, change: Reshaped) -> Reshaped:
-        """A symbol may have come back, or gone, while no hook was looking."""
+        """Updates a change from the disk, since a symbol may have come back or gone while no hook was looking."""
         facts = self._codebase.facts(change.path)
         stands = bool(facts and overloads(facts.definitions, change.key))
         return change._replace(removed=not stands, successor="" if stands else change.successor)
 
     def _is_garbled(self, change: Reshaped) -> bool:
-        """A syntax error, as between two steps of one edit, hides definitions that are still written there."""
+        """Tells whether a syntax error, as between two steps of one edit, hides a definition that is still there."""
         source = parseable(change.path, self._locator.content(change.path) or b"")
         if source is None or change.successor or not any(word in source for word in spellings(change)):
             return False
@@ -161,7 +161,7 @@ class Review:
         return _moved(links, definitions, self._revisions[path].new) if path == changed else links
 
     def _as_before(self, path: str) -> tuple[Resolver, Sequence[Definition]] | None:
-        """A resolver for the codebase with this file as it was before the edit, and the file's definitions then."""
+        """Returns a resolver that sees this file as it was before the edit, and the file's definitions then."""
         if path not in self._revisions:
             return None
         digest, data = self._revisions[path].before
@@ -172,7 +172,7 @@ class Review:
 
 
 def _moved(links: Sequence[Link], old: Sequence[Definition], new: Sequence[Definition]) -> list[Link]:
-    """Links of a file's old version, each at the lines where it may be now: as far from either end of its user."""
+    """Moves an old version's links to the lines where they may be now: as far from either end of their user."""
     standing = {definition.key: definition for definition in new}
     return [
         link._replace(line=link.line + shift)

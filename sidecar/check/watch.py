@@ -1,4 +1,4 @@
-"""Whether a hook has anything to review, and the events that say what it found. Light: most edits have nothing."""
+"""Decides whether a hook has anything to review. It imports little, since most edits have nothing."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ MAX_CHANGES = 30
 def reviewed(
     locator: DiskLocator, code: IndexReader, session: Session, revisions: Mapping[str, Revision]
 ) -> list[Reshaped]:
-    """The symbols that `revisions` reshaped, and the open ones whose files have changed since their review."""
+    """Reviews the symbols that `revisions` reshaped, and the open ones whose files have changed since their review."""
     found = [change for path, revision in revisions.items() for change in reshapings(path, revision, session.contracts)]
     fresh = {(change.path, change.key): change for change in found[:MAX_CHANGES]}
     stale = [

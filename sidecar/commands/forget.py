@@ -48,7 +48,7 @@ def forget(note: str | None, session: str | None, whole: bool, expired: bool, ye
 
 
 def _project_at(folder: str) -> Project:
-    """A folder that is gone or misspelt must not stand for the repository around it."""
+    """Finds the project to erase. A folder that is gone or misspelt must not stand for the repository around it."""
     found, path = find_project(folder), os.path.realpath(folder)
     if os.path.isdir(path) or found.root == path:
         return found
@@ -76,7 +76,7 @@ def _forget_note(journal: Journal, given_id: str) -> tuple[str, erasing.Erasure]
 
 
 def _forget_sessions(journal: Journal, given_id: str | None) -> tuple[str, erasing.Erasure]:
-    """The one named, or else the expired ones."""
+    """Erases the session named, or else the expired ones."""
     known = journal.sessions()  # Names the cause of a journal that cannot be used, which expiry would pass over.
     if given_id:
         session_id = named_session(known, given_id).key.session_id

@@ -39,7 +39,7 @@ def index(root: str, as_json: bool) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[OnProgress | None]:
-    """On a terminal's standard error, and only once there is work to show."""
+    """Shows progress on a terminal's standard error, and only once there is work to show."""
     if not sys.stderr.isatty():
         yield None
         return

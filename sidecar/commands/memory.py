@@ -133,14 +133,14 @@ def export(output: str, root: str | None, retired: bool) -> None:
 
 
 def _edited(text: str) -> str | None:
-    """The fallback editor waits for ever without a terminal, as in an agent's shell. A chosen one may have a window."""
+    """Lets the user edit a text. Without a terminal only a chosen editor is tried: the fallback would wait for ever."""
     if not (sys.stdin.isatty() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
         raise SidecarError("There is no terminal for an editor. Give the new text: `sidecar memory edit ID TEXT`.")
     return click.edit(text)
 
 
 def _project(root: str | None) -> Project:
-    """`--root` may stand before the subcommand or after it."""
+    """Finds the project. `--root` may stand before the subcommand or after it."""
     parent = click.get_current_context().parent
     return find_project(root or (parent and parent.params.get("root")) or ".")
 
@@ -152,7 +152,7 @@ def _notebook(project: Project) -> Iterator[Notebook]:
 
 
 def _all_notes(project: Project) -> list[Note]:
-    """Code that seems gone may have moved to a file that the index does not know yet."""
+    """Loads every note. Code that seems gone may have moved to a file that the index does not know yet."""
     if not os.path.exists(project.journal_path):
         return []
     with _notebook(project) as notebook:
@@ -164,7 +164,7 @@ def _all_notes(project: Project) -> list[Note]:
 
 
 def _anchor(project: Project, about: str) -> Anchor | None:
-    """A path is taken from the working directory, as a shell completes it."""
+    """Finds the code that a note is about. A path is taken from the working directory, as a shell completes it."""
     from sidecar.tools.framework.context import ToolContext
     from sidecar.tools.remember import find_anchor
     from store.sessions.events import SessionKey

@@ -12,7 +12,7 @@ from store.errors import SidecarError
 
 @contextmanager
 def written(path: str) -> Iterator[TextIO]:
-    """A UTF-8 file, or standard output for `-`. An earlier file is replaced only by a complete one."""
+    """Opens a UTF-8 file, or standard output for `-`. An earlier file is replaced only by a complete one."""
     if path == "-":
         with click.open_file(path, "w", encoding="utf-8") as stream:
             yield cast(TextIO, stream)

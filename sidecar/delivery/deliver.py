@@ -32,7 +32,7 @@ class Delivery(NamedTuple):
 def deliver(
     session: Session, events: Sequence[Event], code: CodeView, settings: Settings, sources: Sources = NO_SOURCES
 ) -> Delivery:
-    """What to say after one call or prompt. The session has taken `events` in, and here takes in what is returned."""
+    """Decides what to say after a call or prompt. The session has taken `events` in, and takes in the result here."""
     derived: list[Event] = []
     if not session.trail.surveyed:
         from hints.ranking.survey import survey

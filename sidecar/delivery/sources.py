@@ -16,7 +16,7 @@ REMEMBERED_DIGESTS = 512
 
 
 def sources_for(journal: Journal, code: CodeView) -> Sources:
-    """For the work tree that the journal was opened with. They serve while it is open."""
+    """Builds the sources for the work tree that the journal was opened with. They serve while it is open."""
     project = journal.project
     return Sources(
         disk=WorkTree(project), memory=Notebook(journal, code), log_failure=partial(log_failure, project.home)
@@ -42,6 +42,6 @@ class WorkTree:
 
 @lru_cache(maxsize=REMEMBERED_DIGESTS)
 def _digest(project: Project, path: str, stamp: str) -> str:
-    """The stamp is only a key: a server checks the same files at every call."""
+    """Hashes a file. The stamp is only the cache's key: a server checks the same files at every call."""
     data = read_bytes(project, path)
     return "" if data is None else content_digest(data)

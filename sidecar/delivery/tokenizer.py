@@ -36,7 +36,7 @@ def token_counter(home: str) -> Callable[[str], int]:
 
 
 def cached_vocabulary(home: str) -> Path | None:
-    """The folder that holds a sound copy: ours, or one of tiktoken's own."""
+    """Finds the folder that holds a sound copy: ours, or one of tiktoken's own."""
     theirs = os.environ.get(CACHE_VARIABLE) or Path(tempfile.gettempdir(), "data-gym-cache")
     for folder in (_our_folder(home), Path(theirs)):
         try:
@@ -69,7 +69,7 @@ def _our_folder(home: str) -> Path:
 
 
 def _load(folder: Path) -> "Encoding":
-    """tiktoken takes its folder from the environment alone."""
+    """Loads the vocabulary from a folder, which tiktoken takes from the environment alone."""
     import tiktoken
 
     before = os.environ.get(CACHE_VARIABLE)

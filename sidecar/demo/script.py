@@ -30,7 +30,7 @@ async def play(folder: Path, show: Show) -> None:
 
 
 def _lay_out_sample(root: Path) -> Path:
-    """`shop.txt` holds the files one after another, each under a line `--- path`."""
+    """Writes the sample project. `shop.txt` holds its files one after another, each under a line `--- path`."""
     sample = files("sidecar.demo").joinpath("shop.txt").read_text(encoding="utf-8")
     for part in sample.split("--- ")[1:]:
         path, _, content = part.partition("\n")

@@ -116,7 +116,7 @@ def check_index(project: Project) -> Iterator[Diagnosis]:
 
 
 def check_manifests(project: Project) -> Iterator[Diagnosis]:
-    """Only a note: a template or a fixture may be meant not to parse."""
+    """Names the manifests that do not parse. That is only a note: a template or a fixture may be meant not to."""
     with closing(open_index(project)) as reader:
         paths = [file.path for file in reader.files() if is_manifest(file.path) and not file.is_test]
     faults = [(path, fault) for path in paths if (fault := manifest_fault(path, read_text(project, path) or ""))]

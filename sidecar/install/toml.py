@@ -61,5 +61,5 @@ def _first_that_means(meant: dict[str, Any], original: str, *candidates: str) ->
 
 
 def _filled(tables: dict[str, Any]) -> dict[str, Any]:
-    """A table that only held the removed one may go with it."""
+    """Leaves out empty tables, since one that only held the removed table may go with it."""
     return {name: value for name, value in tables.items() if value != {}}

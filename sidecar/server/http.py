@@ -18,7 +18,7 @@ PATH = "/mcp"
 
 
 def listen(port: int) -> socket.socket:
-    """Port 0 takes any free one."""
+    """Opens a listening socket on loopback. Port 0 takes any free one."""
     try:
         return socket.create_server((LOOPBACK, port))
     except OSError as error:
@@ -26,7 +26,7 @@ def listen(port: int) -> socket.socket:
 
 
 def serve_http(project: Project, listener: socket.socket, token: str) -> None:
-    """The Host and Origin checks keep out a web page whose own name has been pointed at loopback."""
+    """Serves until stopped. The Host and Origin checks keep out a web page whose name points at loopback."""
     port = listener.getsockname()[1]
     hosts = [f"{name}:{port}" for name in (LOOPBACK, "localhost")]
     security = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=[f"http://{host}" for host in hosts])

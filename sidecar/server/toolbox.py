@@ -54,7 +54,7 @@ class Toolbox:
     async def call(
         self, name: str, given: Mapping[str, object], meta: Mapping[str, object] | None = None, session_id: str = ""
     ) -> Reply:
-        """`meta` comes with an MCP call, and `session_id` from the command line."""
+        """Answers a call. `meta` comes with an MCP call, and `session_id` from the command line."""
         request = None
         async with self._turn:
             try:
@@ -99,7 +99,7 @@ class Toolbox:
 
 
 def call_once(root: str, name: str, given: Mapping[str, object], session_id: str = "") -> Reply:
-    """For the command line."""
+    """Answers one call for the command line."""
 
     async def run() -> Reply:
         toolbox = Toolbox(find_project(root), live=False)

@@ -29,7 +29,7 @@ class Wire(anyio.AsyncFile[str]):
         return len(text)
 
     async def flush(self) -> None:
-        """Each write is flushed as it is sent."""
+        """Does nothing, since each write is flushed as it is sent."""
 
     def drain(self) -> None:
         self._waiting.put(None)

@@ -1,4 +1,4 @@
-"""What is kept of sessions outside any journal: the log, and the pins that lead from a session to its project."""
+"""Erases what is kept of sessions outside any journal: the log, and the pins from sessions to projects."""
 
 import os
 import time
@@ -31,7 +31,7 @@ def unpin_project(project: Project) -> None:
 
 
 def clear_log(home: str) -> None:
-    """An error's message can quote anything. The files are emptied in place, as a server may hold them open."""
+    """Empties the log, since an error can quote anything. The files stay, as a server may hold them open."""
     log = Path(log_path(home))
     for path in log.parent.glob(f"{log.name}*"):
         with suppress(OSError):

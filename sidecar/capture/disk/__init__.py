@@ -1,1 +1,1 @@
-"""Checking a tool call's own account against the disk: content hashes, changed symbols, and changes it did not name."""
+"""Checks a tool call's own account against the disk: content hashes, changed symbols, and unnamed changes."""

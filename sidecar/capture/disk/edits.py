@@ -1,4 +1,4 @@
-"""What the journal adds to a look at the disk: when a call began, what other agents wrote, what is left to check."""
+"""Captures a call's edits, asking the journal when it began, what other agents wrote and what is left to check."""
 
 import time
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ class EditCapture:
     def after_call(
         self, activity: Activity, call: AnnouncedCall, seconds: float | None
     ) -> tuple[Sequence[Event], dict[str, Revision]]:
-        """The call's events with its edits as the disk shows them. `call.at` is when its hook started."""
+        """Returns the call's events with its edits as the disk shows them. `call.at` is when its hook started."""
         interval = Interval(self._start_of(call, seconds) - TICK_SECONDS, time.time() + TICK_SECONDS)
         others = self._written_by_others(interval) if activity.reach != "named" else set()
         observer = Observer(self._locator, self._code, self._session, others)
@@ -41,7 +41,7 @@ class EditCapture:
         return events, observer.revisions
 
     def overlooked(self) -> Sequence[Event]:
-        """The edits of earlier commands in the parts of a large project that their hooks had no time for."""
+        """Finds earlier commands' edits in the parts of a large project that their hooks had no time for."""
         intervals = [Interval(*interval) for interval in self._journal.mark(self._key, UNSWEPT) or ()]
         if not intervals:
             return []
@@ -51,7 +51,7 @@ class EditCapture:
         )
 
     def _start_of(self, call: AnnouncedCall, seconds: float | None) -> float:
-        """By the hook before the call or the duration that the client gave, else by the session's last activity."""
+        """Dates a call's start by the hook before it or its duration, or else by the session's last activity."""
         announced = self._journal.run(operations.claim("", call.fingerprint, self._key))
         previous = [info.updated for info in self._journal.run(operations.sessions(self._key))]
         floor = [announced.at] if announced and announced.key == self._key else []

@@ -14,7 +14,7 @@ MAX_GLOB_MATCHES = 1000
 
 
 def knows_files(code: IndexReader) -> bool:
-    """Whether git or an index can tell which files there were, and what they held."""
+    """Tells whether git or an index knows which files there were, and what they held."""
     return bool(git_dir_of(code.project.root) or code.text_paths("", 1))
 
 
@@ -57,7 +57,7 @@ class DiskLocator(Locator):
         return self._contents[path]
 
     def with_digests(self, events: Sequence[Event]) -> list[Event]:
-        """Each read with the hash of its file, by which a later change is noticed."""
+        """Adds to each read the hash of its file, by which a later change is noticed."""
         return [
             event._replace(digest=content_digest(data))
             if isinstance(event, Read) and (data := self.content(event.path)) is not None
@@ -66,7 +66,7 @@ class DiskLocator(Locator):
         ]
 
     def other_work_tree(self) -> Project | None:
-        """Another work tree of this repository, if the paths so far all led there and none here."""
+        """Returns another work tree of this repository, if the paths so far all led there and none here."""
         return None if self.root in self._reached else next(iter(self._reached.values()), None)
 
     def _matching(self, pattern: str) -> list[str]:

@@ -27,10 +27,10 @@ NEAR_FILES = 20
 
 
 class Observer:
-    """For one tool call, against the session as it was before."""
+    """Finds one tool call's edits on disk, by comparing with what the session knew before it."""
 
     def __init__(self, locator: DiskLocator, code: IndexReader, session: Session, others: Collection[str] = ()) -> None:
-        """`others` are the content hashes that other agents have lately written."""
+        """Takes as `others` the content hashes that other agents have lately written."""
         self.revisions: dict[str, Revision] = {}
         self.unswept: Interval | None = None
         """The call's run, if the project was too large to look through."""
@@ -61,7 +61,7 @@ class Observer:
         return events
 
     def overlooked(self, intervals: Sequence[Interval]) -> list[Edited]:
-        """What earlier commands changed beyond the part of a large project that their hooks had time for."""
+        """Finds what earlier commands changed beyond the part of a large project that their hooks had time for."""
         changed = sweep.changed_files(self._locator.project, sweep.project_files(self._code), intervals)
         edits = self._confirmed([path for path in changed if path not in self._session.edits.files], intervals[0])
         return [edit for edit in edits if edit.digest not in self._others]
@@ -92,7 +92,7 @@ class Observer:
         return self._locator.is_file(path) and status.st_ctime >= interval.start
 
     def _confirmed(self, paths: Sequence[str], interval: Interval) -> list[Edited]:
-        """The edits to those of the paths whose content is not what it was."""
+        """Returns the edits to those of the paths whose content is not what it was."""
         self._versions.expect(paths)
         edits = []
         for path in paths:
@@ -127,7 +127,7 @@ class Observer:
         return edit._replace(symbols=tuple(SymbolChange(found.key, found.change) for found in shown[:MAX_SYMBOLS]))
 
     def _digest_before(self, path: str, interval: Interval) -> str:
-        """The content hash when the call began, by the latest witness. Empty for a file that was not there."""
+        """Finds a file's hash when the call began, from whichever saw it last. A file that was not there has none."""
         edit, opened = self._session.edits.files.get(path), self._session.files.opened.get(path)
         if edit and edit["change"] == "removed":
             return ""
@@ -139,7 +139,7 @@ class Observer:
         return seen or indexed or self._tracked(path, interval)
 
     def _tracked(self, path: str, interval: Interval) -> str:
-        """What git had for a file. The command itself may have handed git the present content."""
+        """Returns the hash that git had for a file. The command itself may have handed git the present content."""
         staged = self._versions.staged(path)
         is_suspect = self._stages and staged in ("", content_digest(self._locator.content(path) or b""))
         began = interval.start + TICK_SECONDS  # A commit made just before the command is not the command's.

@@ -1,4 +1,4 @@
-"""Finding the files that changed while a command ran, when its words do not name them.
+"""Finds the files that changed while a command ran, when its words do not name them.
 
 A change is the command's if its time falls within the run, so what the user saved before or after is left out.
 """
@@ -46,7 +46,7 @@ def after_branch_moves(project: Project, interval: Interval) -> Interval:
 
 
 def project_files(code: IndexReader, near: Sequence[str] = (), limit: int = MAX_FILES) -> list[str]:
-    """At most `limit` of the project's files: those in the folders of the paths `near`, then in ever wider ones."""
+    """Lists at most `limit` files: those in the folders of the paths `near`, then in ever wider ones."""
     paths = code.text_paths("", limit + 1)
     if not paths:
         from store.code.index.listing import Lister
@@ -64,7 +64,7 @@ def project_files(code: IndexReader, near: Sequence[str] = (), limit: int = MAX_
 
 
 def changed_files(project: Project, known: Collection[str], intervals: Sequence[Interval]) -> list[str]:
-    """Those of `known` that were written or removed within an interval."""
+    """Returns those of `known` that were written or removed within an interval."""
     earliest = min(interval.start for interval in intervals)
     prefix = os.path.join(project.root, "")
     changed = []
@@ -80,7 +80,7 @@ def changed_files(project: Project, known: Collection[str], intervals: Sequence[
 
 
 def new_files(project: Project, known: Collection[str], interval: Interval) -> list[str]:
-    """Files that appeared beside known ones, or in new folders there, and that no ignore file leaves out."""
+    """Finds the files that appeared beside known ones, or in new folders there, and that no ignore file leaves out."""
     folders = _with_parents({path.rpartition("/")[0] for path in known})
     stirred = (folder for folder in folders if _modified(f"{project.root}/{folder}") >= interval.start)
     appeared = (path for folder in stirred for path in _appeared(project, folder, folders, interval))
@@ -96,7 +96,7 @@ def new_files(project: Project, known: Collection[str], interval: Interval) -> l
 
 
 def removal_time(project: Project, path: str) -> float:
-    """When the nearest folder that is still there last gained or lost an entry."""
+    """Tells when the nearest folder that is still there last gained or lost an entry."""
     while path:
         path = posixpath.dirname(path)
         if modified := _modified(project.absolute(path)):

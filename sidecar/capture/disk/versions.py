@@ -1,4 +1,4 @@
-"""The definitions in a past or present version of a file, from the cheapest place that has them.
+"""Gets the definitions in a past or present version of a file, from the cheapest place that has them.
 
 Each edit leaves its outline in the cache, so the next edit can be compared with it whether or not an indexer runs.
 """
@@ -47,7 +47,7 @@ class Versions:
         self._digests: dict[str, str] = {}
 
     def compared(self, path: str, old: Version | None, new: Version | None) -> Revision | None:
-        """A version is None where the file is absent. Returns None without a parser, or without the old version."""
+        """Outlines two versions, each None if the file is absent. Returns None without a parser or the old version."""
         if not language_of(path):
             return None
         before = self._known(path, old.digest) if old else []
@@ -71,18 +71,18 @@ class Versions:
             self.compared(path, None, version)
 
     def expect(self, paths: Iterable[str]) -> None:
-        """If git has to be asked about one of these paths, it is asked about all at once."""
+        """Notes paths that may come up, so that git is asked about all of them at once."""
         self._expected |= dict.fromkeys(paths)
 
     def blob(self, digest: str) -> bytes | None:
         return self._git("cat-file", "blob", digest)
 
     def staged(self, path: str) -> str:
-        """The content hash that git has for a path; empty if it has none."""
+        """Returns the content hash that git has for a path, or nothing if it has none."""
         return self._digest_in(":0", path)
 
     def committed(self, path: str, when: float) -> str:
-        """The content hash that a path had in the last commit at a time, if at most one was made since."""
+        """Returns the hash that a path had in the last commit at a time, if at most one was made since."""
         has_moved = self._git_wrote(os.path.join("logs", "HEAD"), when) and self._previous_head
         return self._digest_in(has_moved or "HEAD", path)
 
@@ -145,7 +145,7 @@ def parsed_definitions(path: str, data: bytes) -> list[Definition] | None:
 
 
 def parseable(path: str, data: bytes) -> bytes | None:
-    """The source in the parser's form. None for what the index would not parse either."""
+    """Returns the source in the parser's form, or None for what the index would not parse either."""
     language = language_of(path)
     if not language or is_binary(data):
         return None
@@ -155,7 +155,7 @@ def parseable(path: str, data: bytes) -> bytes | None:
 
 def _clean_definitions(path: str, data: bytes) -> list[Definition] | None:
     """Parses an excerpt. Returns None if it has a syntax error, since the parser recovers differently in the file."""
-    from store.code.extraction.parsing import parse
+    from store.code.languages.registry import parse
 
     source = parseable(path, data)
     is_clean = source is not None and not parse(language_of(path), source).root_node.has_error

@@ -1,1 +1,1 @@
-"""The clients' own transcripts, as the events that hooks would have recorded."""
+"""Turns a client's transcript into the events that hooks would have recorded."""

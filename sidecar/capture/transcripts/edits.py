@@ -1,4 +1,4 @@
-"""What an edit changed, from the texts that a transcript shows: the disk has moved on since."""
+"""Works out what an edit changed, from the texts that a transcript shows: the disk has moved on since."""
 
 from sidecar.capture.disk.observer import MAX_SYMBOLS, as_saved, changed_span
 from sidecar.capture.disk.versions import parsed_definitions

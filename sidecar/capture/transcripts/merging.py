@@ -59,7 +59,7 @@ class Merged(NamedTuple):
 
 
 def recorded(entry: Entry) -> Recorded | None:
-    """None for an entry that no transcript shows."""
+    """Describes an entry for matching. Returns None for one that no transcript shows."""
     ran, signed = _command(entry.events), _signature(entry.events)
     unsure = ran is not None and ran.exit_code is None and bool(identity(ran.command))
     return Recorded(entry.at, entry.origin, signed, unsure, ran.failed if ran else None) if signed else None
@@ -91,7 +91,7 @@ def merge(steps: Sequence[Step], alignment: Alignment, now: float) -> Merged:
 
 
 def _matches(steps: Sequence[Step], entries: Sequence[Recorded]) -> list[Recorded | None]:
-    """By id where there is one, and else by content."""
+    """Pairs each step with an entry, by id where there is one, and else by content."""
     by_origin = {entry.origin: entry for entry in entries if entry.origin}
     matches = [by_origin.get(step.origin) for step in steps]
     taken = set(matches)
@@ -110,7 +110,7 @@ def _matches(steps: Sequence[Step], entries: Sequence[Recorded]) -> list[Recorde
 
 
 def _ceilings(matches: Sequence[Recorded | None], ceiling: float) -> list[float]:
-    """The latest time that each step can have and still come before the next."""
+    """Returns the latest time that each step can have and still come before the next."""
     ceilings = []
     for entry in reversed(matches):
         ceiling = entry.at if entry else ceiling - TICK
@@ -119,7 +119,7 @@ def _ceilings(matches: Sequence[Recorded | None], ceiling: float) -> list[float]
 
 
 def _signature(events: Sequence[Event]) -> str:
-    """The same for a hook's and a transcript's account of one prompt or call. Empty for what no transcript shows."""
+    """Identifies a prompt or call alike in a hook's and a transcript's account. Other events have no signature."""
     event = _command(events) or (events[0] if events else None)
     match None if event is None else redacted(event):
         case Ran(command=command, failed=failed):

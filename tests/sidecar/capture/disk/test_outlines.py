@@ -7,7 +7,7 @@ import pytest
 from sidecar.capture.disk import versions
 from sidecar.capture.disk.excerpts import after_local_edit
 from sidecar.capture.disk.versions import Version, Versions, parsed_definitions
-from store.code.extraction.extract import extract
+from store.code.languages.registry import extract
 from store.code.model.languages import language_of
 from store.code.model.text import content_digest
 from store.code.query.reader import open_index

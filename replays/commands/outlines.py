@@ -7,7 +7,7 @@ import click
 
 from replays.outlines import DEPTHS, LONG_FILE_LINES, medians, savings
 from sidecar.commands.columns import aligned
-from sidecar.commands.whole import current_index
+from sidecar.commands.current_index import current_index
 from sidecar.delivery.tokenizer import ENCODING, cached_vocabulary, token_counter
 from store.errors import SidecarError
 from store.project import find_project, sidecar_home

@@ -4,9 +4,9 @@ import os
 
 import click
 
+from sidecar.commands.current_index import current_index
 from sidecar.commands.options import root_option
 from sidecar.commands.output import written
-from sidecar.commands.whole import current_index
 from sidecar.report import export as formats
 from store.code.analysis.use_graph import WholeGraph
 from store.project import find_project

@@ -4,9 +4,9 @@ import os
 
 import click
 
+from sidecar.commands.current_index import current_index
 from sidecar.commands.options import root_option
 from sidecar.commands.output import written
-from sidecar.commands.whole import current_index
 from sidecar.report.page import render
 from sidecar.report.timeline import session_view
 from store.memory.expiry import report_path

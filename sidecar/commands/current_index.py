@@ -13,7 +13,7 @@ from store.project import Project
 
 @contextmanager
 def current_index(project: Project) -> Iterator[IndexReader]:
-    """Refuses a half-built index: unlike an answer, a file cannot say that it is incomplete."""
+    """Refreshes and opens the index. It refuses a half-built one, since a file cannot say that it is incomplete."""
     with closing(Indexes(live=False)) as indexes:
         index = indexes.of(project)
         if index.progress:

@@ -1,1 +1,1 @@
-"""Files to facts, facts to a resolved graph, and the index that keeps both. A cache: all of it can be rebuilt."""
+"""Turns files into facts and facts into a resolved graph, and keeps both in an index. All of it can be rebuilt."""

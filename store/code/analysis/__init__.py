@@ -1,1 +1,1 @@
-"""Questions about the shape of a whole project. Each reads the index and returns records; none renders text."""
+"""Answers questions about the shape of a whole project. Each module reads the index and returns records, not text."""

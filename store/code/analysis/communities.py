@@ -1,4 +1,4 @@
-"""Groups of files that use one another more than they use the rest, and the symbols that bridge the groups.
+"""Finds groups of files that use one another more than they use the rest, and the symbols that bridge the groups.
 
 Leiden runs on production files only: tests reach everywhere and would glue the groups together. The input is sorted and
 the seed is fixed, so one project always gives the same communities.
@@ -79,7 +79,7 @@ def communities(reader: IndexReader, links: Links, under: str = "") -> list[Comm
 
 
 def bridges(reader: IndexReader, parts: Sequence[Community]) -> list[Bridge]:
-    """One for each direction between two communities, the busiest first."""
+    """Finds one bridge for each direction between two communities, the busiest first."""
     part_of = {file.id: position for position, part in enumerate(parts) for file in part.files}
     query = (
         "SELECT e.file_id, s.file_id, s.id, count(DISTINCT e.source_id) FROM files f"
@@ -108,7 +108,10 @@ def bridges(reader: IndexReader, parts: Sequence[Community]) -> list[Bridge]:
 
 
 def _leiden(links: Links, size: int) -> dict[str, int]:
-    """A link counts for less the more files share its target: everything uses the logger."""
+    """Groups the linked files with the Leiden algorithm.
+
+    A link counts for less the more files share its target: everything uses the logger.
+    """
     weights: dict[tuple[str, str], float] = defaultdict(float)
     users = Counter(target for _, target in links)
     for (source, target), count in links.items():
@@ -127,7 +130,10 @@ def _leiden(links: Links, size: int) -> dict[str, int]:
 
 
 def _with_unlinked(labels: Mapping[str, int], paths: Iterable[str]) -> dict[str, int]:
-    """A file without links joins the community that fills the nearest folder round it, or one of its top folder."""
+    """Gives a community to the files that have no links.
+
+    A file without links joins the community that fills the nearest folder round it, or one of its top folder.
+    """
     nearby: dict[str, Counter[int]] = defaultdict(Counter)
     for path in sorted(labels):
         for folder in _folders(path):
@@ -144,7 +150,7 @@ def _with_unlinked(labels: Mapping[str, int], paths: Iterable[str]) -> dict[str,
 
 
 def _folders(path: str) -> list[str]:
-    """Nearest first. The root counts only for the files directly in it."""
+    """Lists the folders around a file, nearest first. The root counts only for the files directly in it."""
     return folders_above(path)[:-1] or [""]
 
 

@@ -1,4 +1,4 @@
-"""Files that import one another in a circle."""
+"""Finds the files that import one another in a circle."""
 
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -36,7 +36,7 @@ Imports = Mapping[tuple[str, str], Import]
 
 
 def import_cycles(reader: IndexReader, under: str = "") -> list[Cycle]:
-    """Enough shortest cycles to name every file that is in one. Those that run at load time come first."""
+    """Finds enough shortest cycles to name every file that is in one. Those that run at load time come first."""
     every = list(_imports(reader))
     tangled = {path for tangle in _tangles({(each.file_path, each.imports) for each in every}) for path in tangle}
     typing_lines = cache(partial(_lines_for_types, reader))
@@ -77,7 +77,7 @@ def _imports(reader: IndexReader) -> Iterator[Import]:
 
 
 def _loaded(targets: Sequence[_Target]) -> list[str]:
-    """The files that one line loads: the modules that it names, or else the files that define its names."""
+    """Lists the files that one line loads: the modules that it names, or else the files that define its names."""
     modules = [target.path for target in targets if target.kind == "module"]
     # `from package import module` needs nothing of the package's own file.
     packages = {each: each.removesuffix(name) for each in modules for name in PACKAGE_FILES if each.endswith(name)}
@@ -117,7 +117,10 @@ def _cycles(imports: Imports, wanted: set[str]) -> Iterator[Cycle]:
 
 
 def _shortest_circle(start: str, following: Mapping[str, list[str]]) -> list[str]:
-    """`start` is in a tangle, so there is one."""
+    """Finds the shortest way from `start` back to itself.
+
+    It lies in a strongly connected component, so there is one.
+    """
     queue, seen = deque([[start]]), {start}
     while start not in following[queue[0][-1]]:
         way = queue.popleft()

@@ -1,4 +1,4 @@
-"""Where control enters a project or a folder: declared scripts, mains, routes, commands, and what outsiders use."""
+"""Finds where control enters a project or folder: scripts, mains, routes, commands, and what outsiders use."""
 
 from collections.abc import Iterator
 from itertools import chain, zip_longest
@@ -28,7 +28,10 @@ class EntryPoint(NamedTuple):
 
 
 def entry_points(reader: IndexReader, under: str = "", limit: int = 8) -> list[EntryPoint]:
-    """Production entry points below a folder. The sorts take turns, so that a hundred routes do not hide the main."""
+    """Lists the production entry points below a folder.
+
+    Their kinds take turns, so that many routes do not hide the main.
+    """
     low, high = folder_range(under)
     named = [EntryPoint(*each) for each in declared(reader, under) if low < each[0].file_path < high]
     sorts = (named, _mains(reader, under), _handlers(reader, under, limit), _surface(reader, under))

@@ -1,4 +1,4 @@
-"""The symbols that package manifests name as scripts, plug-ins or a package's main module."""
+"""Finds the symbols that package manifests name as scripts, plug-ins or a package's main module."""
 
 import posixpath
 import re
@@ -19,7 +19,10 @@ SOURCE_ENDINGS = (".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs", ".cjs", "/index.
 
 
 def declared(reader: IndexReader, near: str = "") -> list[tuple[Symbol, str]]:
-    """Each with the reason, scripts first and then the outermost. From the manifests above, in and below a folder."""
+    """Lists the symbols named by the manifests above, in and below a folder.
+
+    Each comes with its reason; scripts come first, and then the outermost.
+    """
     named = (file for name in (*PYTHON_MANIFESTS, "package.json") for file in reader.files_named(name))
     inside, _ = folder_range(near)
     manifests = [file for file in named if file.path.startswith(inside) or inside.startswith(_folder_of(file))]
@@ -63,7 +66,10 @@ def _node(reader: IndexReader, manifest: File, text: str) -> Iterator[tuple[Symb
 
 
 def _source_of(reader: IndexReader, folder: str, target: str) -> Symbol | None:
-    """Manifests point at build output, which is seldom checked in."""
+    """Finds the source module behind a manifest's target.
+
+    Manifests point at build output, which is seldom checked in.
+    """
     stem = SCRIPT_ENDING.sub("", posixpath.normpath(target))
     bare = BUILD_FOLDER.sub("", stem)
     paths = (posixpath.join(folder, each + ending) for each in (stem, bare, f"src/{bare}") for ending in SOURCE_ENDINGS)

@@ -1,4 +1,4 @@
-"""Uses that no graph sees: a name in a template, a setting, a document or a string, or one that is put together."""
+"""Finds uses that no graph sees: a name in a template, setting, document or string, or one that is put together."""
 
 import re
 from functools import cached_property, lru_cache
@@ -26,7 +26,7 @@ class Mentions:
         self.text = lru_cache(CACHED_TEXTS)(lambda path: read_text(reader.project, path) or "")
 
     def names(self, symbol: Symbol) -> bool:
-        """Whether the name stands anywhere, outside comments, that the graph does not account for."""
+        """Says whether the name stands anywhere, outside comments, that the graph does not account for."""
         terms = identifier_terms(symbol.name)[-1:]
         paths = [path for path, _ in self._reader.search_files(terms, MAX_FILES + 1)]
         if not terms or len(paths) > MAX_FILES:
@@ -34,7 +34,10 @@ class Mentions:
         return any(self._is_named_in(path, symbol) for path in dict.fromkeys([symbol.file_path, *paths]))
 
     def may_be_composed(self, symbol: Symbol) -> bool:
-        """As `visit_call` is by `getattr(self, "visit_" + kind)`, and any method by `getattr(self, name)`."""
+        """Says whether the name may be put together at run time.
+
+        `visit_call` is by `getattr(self, "visit_" + kind)`, and any method may be by `getattr(self, name)`.
+        """
         if symbol.kind == "method" and ANY_MEMBER.search(self.text(symbol.file_path)):
             return True
         prefixes, suffixes = self._affixes

@@ -52,12 +52,15 @@ def titles(groups: Sequence[tuple[Sequence[File], Sequence[Symbol]]]) -> list[Ti
 
 
 def _project_words(files: Sequence[File]) -> set[str]:
-    """Those of the folders that hold most of the code, such as the project's own name."""
+    """Returns the words of the folders that hold most of the code, such as the project's own name."""
     return {word for folder, share in _held(files).items() if share > PROJECT_SHARE for word in _words(folder)}
 
 
 def _word_shares(files: Sequence[File], symbols: Sequence[Symbol]) -> dict[str, float]:
-    """How much of a group each word covers. A file counts by its size, so that many tiny ones do not name the group."""
+    """Measures how much of a group each word covers.
+
+    A file counts by its size, so that many tiny ones do not name the group.
+    """
     names: dict[str, Counter[str]] = defaultdict(Counter)
     for symbol in symbols:
         names[symbol.file_path].update(_words(symbol.name))
@@ -74,14 +77,14 @@ def _word_shares(files: Sequence[File], symbols: Sequence[Symbol]) -> dict[str, 
 
 
 def _words(text: str) -> list[str]:
-    """Without the compounds that `terms` adds for search."""
+    """Splits a text into words, without the compounds that `terms` adds for search."""
     found = dict.fromkeys(terms(text.replace("_", " ")))
     compounds = {word.lower() for word in re.findall(r"\w*[a-z][A-Z]\w*|\w*[A-Z]{2}[a-z]\w*", text.replace("_", " "))}
     return [word for word in found if word not in FILLER and word not in compounds and word.isalpha()]
 
 
 def _distinct(ranked: Sequence[str]) -> list[str]:
-    """`model` adds nothing after `models`."""
+    """Picks the first words that do not repeat each other: `model` adds nothing after `models`."""
     chosen: list[str] = []
     for word in ranked:
         if len(chosen) < NAME_WORDS and not any(word[:-1] in other or other[:-1] in word for other in chosen):
@@ -94,7 +97,7 @@ def _size(file: File) -> float:
 
 
 def _held(files: Sequence[File], depth: int | None = None) -> dict[str, float]:
-    """The share of these files that is below each folder, at most `depth` levels down."""
+    """Returns the share of these files that is below each folder, at most `depth` levels down."""
     total = sum(map(_size, files))
     held: dict[str, float] = defaultdict(float)
     for file in files:
@@ -104,7 +107,10 @@ def _held(files: Sequence[File], depth: int | None = None) -> dict[str, float]:
 
 
 def _folders(files: Sequence[File]) -> list[str]:
-    """From the root down, a folder gives way to its largest subfolders when it has few files of its own."""
+    """Chooses the folders that describe a group.
+
+    From the root down, a folder gives way to its largest subfolders when it has few files of its own.
+    """
     held = _held(files)
     direct = _held(files, depth=1)
 

@@ -1,4 +1,4 @@
-"""Functions of the same shape, whatever their names, literals and comments.
+"""Finds functions of the same shape, whatever their names, literals and comments.
 
 A function is the set of short runs of node types in its syntax tree, and two are compared by the share of runs that
 they have in common (Jaccard).
@@ -87,7 +87,10 @@ def resembling(wanted: Shape, shapes: Iterable[Shape], least: float = NEAR) -> l
 
 
 def copies(shapes: Sequence[Shape]) -> list[list[Match]]:
-    """Groups round their largest function, which comes first; those with most repeated code lead."""
+    """Groups functions that are copies of each other.
+
+    Each group's largest comes first, and the groups with most repeated code lead.
+    """
     ordered = sorted(
         (shape for shape in shapes if len(shape.runs) >= MIN_COPIED_RUNS), key=lambda shape: -len(shape.runs)
     )
@@ -117,7 +120,7 @@ def copies(shapes: Sequence[Shape]) -> list[list[Match]]:
 def _file_runs(
     project: Project, path: str, language: str, digest: str, places: tuple[tuple[str, int, int], ...]
 ) -> "list[array[int]]":
-    """`digest` is here for the cache."""
+    """Computes the runs of each function in a file. `digest` is an argument only so that the cache sees an edit."""
     source = without_merge_markers(read_text(project, path) or "").encode(errors="replace")
     root, lines = parse(language, source).root_node, source.split(b"\n")
     nodes = (_function_node(root, lines, *place) for place in places)
@@ -125,7 +128,7 @@ def _file_runs(
 
 
 def _function_node(root: Node, lines: Sequence[bytes], name: str, line: int, end_line: int) -> Node | None:
-    """The smallest node that holds the function's name and more, and reaches its last line."""
+    """Finds the smallest node that holds the function's name and more, and reaches its last line."""
     if line > len(lines):
         return None
     text = lines[line - 1]

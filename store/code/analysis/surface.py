@@ -1,4 +1,4 @@
-"""What a file takes from other modules and what it offers them, as it is written there."""
+"""Reads what a file takes from other modules and what it offers them, as it is written there."""
 
 import re
 from typing import NamedTuple
@@ -17,7 +17,10 @@ class Surface(NamedTuple):
     """The names that the file declares as its exports, whether it defines them or hands them on."""
 
     def offers(self, symbol: Symbol, language: str) -> bool:
-        """Where there is no `export` keyword, a list of exports narrows what is public."""
+        """Says whether the file offers a symbol to others.
+
+        Where there is no `export` keyword, a list of exports narrows what is public.
+        """
         listed = self.exports and not load_language(language).explicit_exports
         return symbol.exported and (not listed or symbol.local_name.partition(".")[0] in self.exports)
 
@@ -34,7 +37,7 @@ def surface_of(reader: IndexReader, file: File, text: str) -> Surface:
 
 
 def export_list(text: str) -> list[str]:
-    """The names in Python's `__all__`."""
+    """Lists the names in Python's `__all__`."""
     lists = (names for pattern in EXPORT_LISTS for names in pattern.findall(text))
     return [name for names in lists for name in re.findall(r"""["'](\w+)["']""", names)]
 

@@ -1,4 +1,4 @@
-"""Syntax nodes of one file. The search runs in a child process, because a query can take any time and memory."""
+"""Finds syntax nodes in one file. The search runs in a child process, because a query can take any time and memory."""
 
 import json
 import subprocess
@@ -12,7 +12,10 @@ MAX_NODES = 5_000
 
 
 class Search(NamedTuple):
-    """A node must meet all that is given. With nothing, the file's top-level nodes are listed."""
+    """Describes the nodes to find.
+
+    A node must meet all that is given. With nothing, the file's top-level nodes are listed.
+    """
 
     language: str
     source: str

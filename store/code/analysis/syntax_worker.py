@@ -1,4 +1,4 @@
-"""The child process of `syntax`: answers one search on its input, then ends."""
+"""Runs as the child process of `syntax`: it answers one search on its input, then ends."""
 
 import difflib
 import faulthandler

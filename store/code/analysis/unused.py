@@ -1,4 +1,4 @@
-"""Production functions, methods and types that nothing uses.
+"""Finds the production functions, methods and types that nothing uses.
 
 People delete what this lists, so every doubt spares a symbol: a list that is short and true beats a long one.
 """
@@ -39,7 +39,10 @@ class Unused(NamedTuple):
 
 
 def unused(reader: IndexReader, under: str = "") -> Unused:
-    """A use from a test is a use. A call from within the symbol itself is not."""
+    """Lists the unused symbols below a folder, and counts those that were spared.
+
+    A use from a test is a use. A call from within the symbol itself is not.
+    """
     if reader.meta("progress") or reader.value("SELECT 1 FROM unlinked LIMIT 1"):
         raise SidecarError("Until the index is whole, used symbols look unused. Ask again when indexing is done.")
     judge = _Judge(reader)
@@ -73,7 +76,7 @@ class _Judge:
         self._open_classes: dict[int, bool] = {}
 
     def reasons_to_keep(self, symbol: Symbol) -> Iterator[str]:
-        """The cheap ones first."""
+        """Yields each reason why the symbol may be in use after all, the cheapest to check first."""
         reader = self._reader
         owner = reader.symbols_by_id([symbol.parent_id or 0])[0]
         if symbol.name in MAIN_FUNCTIONS or symbol.id in self._declared:
@@ -114,17 +117,26 @@ class _Judge:
         return any(edge.symbol.file_path.endswith(PACKAGE_FILES) for edge in self._reader.incoming(top, ["imports"]))
 
     def _has_used_twin(self, symbol: Symbol) -> bool:
-        """Setters, overloads and the branches of a conditional definition share a name, and uses reach one of them."""
+        """Says whether the file has another definition with the same key.
+
+        Setters, overloads and the branches of a conditional definition share a name, and uses reach one of them.
+        """
         return "#" in symbol.key or self._reader.symbol(symbol.file_path, f"{symbol.key}#2") is not None
 
     def _overrides_as_mixin(self, symbol: Symbol, owner: Symbol) -> bool:
-        """A mixin's method replaces one of a class that it is combined with, and does not inherit from."""
+        """Says whether the method may override one through a mixin.
+
+        A mixin's method replaces one of a class that it is combined with, and does not inherit from.
+        """
         heirs = (edge.symbol for edge in self._reader.incoming(owner, ["inherits"]))
         is_mixed_in = any(len(self._reader.outgoing(heir, ["inherits"])) > 1 for heir in heirs)
         return is_mixed_in and len(self._reader.symbols_named(symbol.name, 2)) > 1
 
     def _implements_trait(self, symbol: Symbol) -> bool:
-        """Rust names a method's trait on the block round it, and not on the type."""
+        """Says whether the method implements a trait.
+
+        Rust names a method's trait on the block round it, and not on the type.
+        """
         pattern = row_of(language_of(symbol.file_path)).conventions.trait_header
         if symbol.kind != "method" or not pattern:
             return False
@@ -132,12 +144,15 @@ class _Judge:
         return any("for" in header.split() for header in re.findall(pattern, above, re.MULTILINE)[-1:])
 
     def _is_registered(self, symbol: Symbol) -> bool:
-        """Frameworks find subclasses through their base. An exception is only ever raised by name."""
+        """Says whether a framework may find this class.
+
+        Frameworks find subclasses through their base. An exception is only ever raised by name.
+        """
         has_base = self._reader.outgoing(symbol, ["inherits"]) or self._is_open(symbol)
         return symbol.kind == "class" and bool(has_base) and not HARMLESS_BASE.fullmatch(symbol.name)
 
     def _is_open(self, owner: Symbol) -> bool:
-        """Whether a class, an ancestor, or a class that mixes it in has a base outside the project."""
+        """Says whether a class, an ancestor, or a class that mixes it in has a base outside the project."""
         if owner.kind not in TYPES:
             return False
         if owner.id not in self._open_classes:
@@ -156,7 +171,10 @@ class _Judge:
 
 
 def _is_attached(symbol: Symbol, owner: Symbol) -> bool:
-    """A member of an object literal, or a function assigned to a property: whoever has the object may call it."""
+    """Says whether it is a member of an object literal, or a function assigned to a property.
+
+    Whoever has the object may call it.
+    """
     has_receiver = "." in symbol.key.removeprefix(f"{owner.local_name}.")
     has_receiver |= owner.kind in CALLABLE and f".{symbol.name}" in symbol.signature
     return has_receiver or symbol.kind in ("method", "property") or symbol.signature.startswith(f"{symbol.name}:")
@@ -167,7 +185,7 @@ def _is_private(symbol: Symbol) -> bool:
 
 
 def _written_bases(reader: IndexReader, path: str) -> dict[str, list[str]]:
-    """The last name of each base, by the key of its class."""
+    """Returns the last name of each base, by the key of its class."""
     file = reader.file(path)
     facts = file and reader.facts_of(path, file.digest)
     if not facts:

@@ -1,4 +1,4 @@
-"""Every symbol and every use in the index, with the guesses that the index does not store."""
+"""Loads every symbol and every use in the index, with the guesses that the index does not store."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,10 @@ class Use(NamedTuple):
 
 
 class WholeGraph:
-    """In an order that depends on paths and lines alone, so that equal projects give equal output."""
+    """Holds all symbols and yields their uses.
+
+    The order depends on paths and lines alone, so equal projects give equal output.
+    """
 
     def __init__(self, reader: IndexReader) -> None:
         self._reader = reader
@@ -86,7 +89,7 @@ class WholeGraph:
 
 
 def unresolved_calls(reader: IndexReader, caller: Symbol) -> list[tuple[str, int]]:
-    """The name and line of each call in a symbol that leads to no definition."""
+    """Returns the name and line of each call in a symbol that leads to no definition."""
     query = (
         "SELECT name, min(line) FROM loose WHERE file_id = (SELECT file_id FROM symbols WHERE id = ?)"
         " AND line BETWEEN ? AND ? AND source_id = ? AND kind = ? GROUP BY 1 ORDER BY 2"
@@ -99,7 +102,10 @@ def most_used_first(symbol: Symbol) -> tuple[bool, float, str, str]:
 
 
 def _without_initialisers(uses: list[Use], file: File) -> list[Use]:
-    """The index links a construction to the class and to its initialiser. It is one call, of the class."""
+    """Drops the calls of initialisers that a call of their class implies.
+
+    The index links a construction to the class and to its initialiser. It is one call, of the class.
+    """
     classes = {(use.line, use.target.name) for use in uses if use.kind == "calls" and use.target.kind == "class"}
     lines = {line for line, _ in classes}
     initialisers = load_language(file.language).constructors if classes else ()
@@ -116,5 +122,8 @@ def _family(file: File) -> str:
 
 
 def _reachable(caller: Symbol, targets: Iterable[Symbol]) -> list[Symbol]:
-    """A guess never leads into a test file from outside it: that is where stubs of every name live."""
+    """Keeps the targets that a guess may lead to.
+
+    A guess never leads into a test file from outside it: that is where stubs of every name live.
+    """
     return [target for target in targets if not target.is_test or target.file_path == caller.file_path]

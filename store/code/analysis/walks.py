@@ -1,4 +1,4 @@
-"""Breadth-first walks over symbols. The caller says what a symbol's neighbours are."""
+"""Walks over symbols breadth first. The caller says what a symbol's neighbours are."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class Reached(NamedTuple):
 
 
 def reach(starts: Sequence[Symbol], neighbours: Neighbours, hops: int) -> list[Reached]:
-    """Each symbol once, at its least distance, by a resolved way if there is one of that length."""
+    """Lists each symbol once, at its least distance, by a resolved way if there is one of that length."""
     seen = {start.id for start in starts}
     frontier: list[tuple[Symbol, Confidence]] = [(start, "resolved") for start in starts]
     found: list[Reached] = []
@@ -42,7 +42,7 @@ def reach(starts: Sequence[Symbol], neighbours: Neighbours, hops: int) -> list[R
 
 
 def shortest_path(starts: Sequence[Symbol], goals: Sequence[Symbol], neighbours: Neighbours) -> list[Reached]:
-    """The steps from any start to any goal; none when there is no way."""
+    """Finds the steps from any start to any goal. There are none when there is no way."""
     wanted = {goal.id for goal in goals}
     came: dict[int, Reached | None] = dict.fromkeys(start.id for start in starts)
     queue = [(start, 0) for start in starts]

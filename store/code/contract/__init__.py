@@ -1,1 +1,1 @@
-"""What a language supplies to the extractor and the resolver, and what they offer it in return."""
+"""Defines what a language supplies to the extractor and the resolver, and what they offer it in return."""

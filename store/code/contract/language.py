@@ -20,7 +20,7 @@ class CommentLookup(Protocol):
 
     @property
     def tagged(self) -> list[str]:
-        """The comments that declare names for types."""
+        """Lists the comments that declare names for types."""
 
     def ending_on(self, row: int) -> Node | None: ...
 
@@ -122,7 +122,7 @@ Reader = Callable[[Builder, Node], int]
 
 
 class CallSyntax(NamedTuple):
-    """The fields of a kind of call node. A number stands for the named child at that position."""
+    """Names the fields of a kind of call node. A number stands for the named child at that position."""
 
     callee: str | int
     arguments: str | int
@@ -136,7 +136,7 @@ class CallSyntax(NamedTuple):
 
 
 class Syntax(NamedTuple):
-    """How to read a grammar's nodes, by node type."""
+    """Says how to read a grammar's nodes, by node type."""
 
     names: frozenset[str]
     members: Mapping[str, tuple[str | int, str | int]]

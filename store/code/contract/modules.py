@@ -13,7 +13,7 @@ PRELUDE = "<prelude>"
 
 
 class Location(NamedTuple):
-    """A file or a folder, and the names to follow from it."""
+    """Names a file or a folder, and the names to follow from it."""
 
     path: str
     names: tuple[str, ...] = ()
@@ -34,12 +34,15 @@ class Declared(NamedTuple):
 
     @property
     def place(self) -> Location:
-        """The same as `location`, under the name that released module rules may use."""
+        """Returns `location`, under the name that released module rules may use."""
         return self.location
 
 
 class WorkspaceView(Protocol):
-    """What module rules may ask about the codebase. Each question is noted, so a change finds the files that asked."""
+    """Says what module rules may ask about the codebase.
+
+    Each question is noted, so a change finds the files that asked.
+    """
 
     def once(self, rule: Callable[..., T], *arguments: Hashable) -> T:
         """Returns a rule's remembered result. What the rule looked at is noted for every asker."""
@@ -83,64 +86,67 @@ class WorkspaceView(Protocol):
 
 
 class Modules:
-    """A language's module rules. They see files only through the workspace, which notes what they asked for."""
+    """Holds a language's module rules. They see files only through the workspace, which notes what they asked for."""
 
     def __init__(self, workspace: WorkspaceView) -> None:
         self.workspace = workspace
 
     def name(self, path: str) -> str:
-        """What qualifies the names in a file."""
+        """Returns what qualifies the names in a file."""
         return os.path.splitext(path)[0]
 
     def locate(self, path: str, specifier: str) -> Sequence[Location] | None:
-        """What an import in this file means. None if it is external; empty if it should be here and is not."""
+        """Says what an import in this file means: None if it is external, and empty if it should be here and is not."""
         return None
 
     def inside(self, path: str, name: str) -> Sequence[Location]:
-        """Where else a member of this file or folder may be: a submodule, or a file of the package."""
+        """Says where else a member of this file or folder may be: a submodule, or a file of the package."""
         return ()
 
     def around(self, path: str, name: str) -> Sequence[Location]:
-        """Where a name that this file neither defines nor imports may be."""
+        """Says where a name that this file neither defines nor imports may be."""
         return ()
 
     def may_be_opened(self, name: str) -> bool:
-        """False where no wildcard import can bring this name, which spares following them all."""
+        """Says whether a wildcard import can bring this name. Answering False spares following them all."""
         return True
 
     def added(self, path: str, key: str, name: str) -> Sequence[Location]:
-        """Where other files may declare this member for the type with this key."""
+        """Says where other files may declare this member for the type with this key."""
         return ()
 
     def parts(self, path: str, key: str) -> Sequence[Location]:
-        """Other declarations of the same type that name bases."""
+        """Finds the other declarations of the same type that name bases."""
         return ()
 
     def extensions(self, path: str, name: str) -> Sequence[Location]:
-        """The extension methods of this name that this file can see."""
+        """Finds the extension methods of this name that this file can see."""
         return ()
 
     def interfaces(self, path: str, name: str) -> Sequence[Location]:
-        """The types with a method of this name that a type in this file may implement without naming them."""
+        """Finds the types with a method of this name that a type in this file may implement without naming them."""
         return ()
 
     def bodies(self, path: str, key: str) -> Sequence[Location]:
-        """Where a function that this file only declares is defined."""
+        """Says where a function that this file only declares is defined."""
         return ()
 
     def injectors(self, path: str) -> Sequence[str]:
-        """The files whose providers fill in parameters by name in this one, nearest first."""
+        """Lists the files whose providers fill in parameters by name in this one, nearest first."""
         return ()
 
 
 def folders_above(path: str) -> list[str]:
-    """From the file's own folder up to the root, which is ""."""
+    """Lists the folders from the file's own up to the root, which is ""."""
     parts = path.split("/")[:-1]
     return ["/".join(parts[:count]) for count in range(len(parts), -1, -1)]
 
 
 def nearest(path: str, candidates: Iterable[Declared]) -> list[Declared]:
-    """Those that share the most folders with this file: namesakes in another program of the repository drop out."""
+    """Keeps the candidates that share the most folders with this file.
+
+    Namesakes in another program of the repository drop out.
+    """
     ranked = [(shared_folders(path, each.path), each) for each in candidates]
     best = max((rank for rank, _ in ranked), default=0)
     return [each for rank, each in ranked if rank == best]

@@ -1,4 +1,4 @@
-"""The working records of one file's extraction: scopes, the names bound in them, and what is declared there."""
+"""Defines the working records of one file's extraction: scopes, the names bound in them, and what is declared there."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ Step = int | str
 
 
 class Site:
-    """A node with a role. All the patterns that match it pool their parts, and the last one decides the role."""
+    """Holds a node with a role. All the patterns that match it pool their parts, and the last one decides the role."""
 
     __slots__ = ("end", "node", "parts", "pattern", "role", "start")
 
@@ -37,7 +37,7 @@ class Site:
 
 
 class Handler(NamedTuple):
-    """A definition that is reached by a string."""
+    """Describes a definition that is reached by a string."""
 
     kind: Literal["route", "endpoint"]
     name: str
@@ -49,7 +49,7 @@ class Handler(NamedTuple):
 
 
 class Declaration:
-    """What becomes an entity, and a definition too when it is `listed`."""
+    """Holds what becomes an entity, and a definition too when it is `listed`."""
 
     __slots__ = (
         "bases", "bindings", "decorators", "handler", "home", "kind", "listed", "members", "name", "name_node", "owner",
@@ -81,7 +81,7 @@ class Declaration:
 
 
 class Binding:
-    """One place where a name gets a value."""
+    """Records one place where a name gets a value."""
 
     __slots__ = ("declaration", "expression", "site", "start", "steps")
 

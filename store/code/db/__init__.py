@@ -1,1 +1,1 @@
-"""The tables of the two cache databases, and the ways to open them."""
+"""Defines the tables of the two cache databases, and the ways to open them."""

@@ -1,4 +1,4 @@
-"""Opening a cache database for writing: created when absent, replaced when outdated, untouched when newer."""
+"""Opens the two cache databases. One is created when absent, replaced when outdated, and left alone when newer."""
 
 import os
 import sqlite3
@@ -25,7 +25,10 @@ CACHE_KIB = 24_000
 
 
 def open_cache(path: str, tables: str, basis: str = "") -> sqlite3.Connection:
-    """`basis` names whatever else the rows rest on; a database made on another is discarded."""
+    """Opens a cache database for writing.
+
+    `basis` names whatever else the rows rest on; a database made on another is discarded.
+    """
     layout = layout_of(tables, basis)
     connection = sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
     try:
@@ -61,7 +64,7 @@ def remove_database(path: str) -> None:
 
 
 def file_identity(path: str) -> int:
-    """Changes when another process replaces the database under an open connection."""
+    """Returns a number that changes when another process replaces the database under an open connection."""
     try:
         return os.stat(path).st_ino
     except OSError:

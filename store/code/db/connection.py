@@ -32,7 +32,7 @@ class IndexConnection:
             self._connection = None
 
     def version(self) -> int:
-        """Changes whenever the index is written."""
+        """Returns a number that changes whenever the index is written."""
         return self.value("PRAGMA data_version") or 0
 
     def meta(self, key: str) -> Any:
@@ -43,7 +43,10 @@ class IndexConnection:
         return rows[0][0] if rows else None
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        """For other modules of `store.code`, which may know the tables."""
+        """Runs a query and returns its rows.
+
+        Only modules of `store.code` call it, since only they may know the tables.
+        """
         try:
             connection = self._connection or self._connect()
             return connection.execute(query, values).fetchall() if connection else []

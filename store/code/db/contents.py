@@ -1,4 +1,4 @@
-"""What a file's bytes amount to, wherever the file lies. Kept by content hash and shared between work trees."""
+"""Defines what is kept of a file's bytes, wherever the file lies. It is kept by hash and shared between work trees."""
 
 import zlib
 from typing import NamedTuple

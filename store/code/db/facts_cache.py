@@ -1,4 +1,4 @@
-"""The repository's parsed contents, by hash. Every work tree and every replayed commit draws on the same ones."""
+"""Keeps the repository's parsed contents, by hash. Every work tree and every replayed commit draws on the same ones."""
 
 import glob
 import os
@@ -25,7 +25,7 @@ DECODED_BYTES = 12 << 20
 
 
 class LostContentsError(Exception):
-    """The index refers to contents that the library has lost, so both must be rebuilt."""
+    """Says that the index refers to contents that the facts cache has lost, so both must be rebuilt."""
 
 
 class Library:
@@ -52,7 +52,10 @@ class Library:
         self._unsaved[digest, language] = contents
 
     def save(self) -> None:
-        """Called before the index commits, so that it never refers to contents that a crash lost."""
+        """Commits the new contents.
+
+        It is called before the index commits, so that never refers to contents that a crash lost.
+        """
         now = time.time()
         rows = [(*key, c.lines, c.skipped, now, c.facts, c.words) for key, c in self._unsaved.items()]
         with self._connection:
@@ -60,7 +63,7 @@ class Library:
         self._unsaved.clear()
 
     def facts(self, digest: str, language: str) -> Facts:
-        """For contents that were parsed."""
+        """Returns the decoded facts of contents that were parsed."""
         key = digest, language
         if key in self._decoded:
             self._decoded.move_to_end(key)
@@ -87,7 +90,7 @@ class Library:
             return unpack_words(self._known(digest, language).words)
 
     def prune(self) -> None:
-        """Once a day, drops the indexes of deleted work trees, and old contents that no index refers to."""
+        """Drops, once a day, the indexes of deleted work trees and the old contents that no index refers to."""
         now = time.time()
         if now - (read_meta(self._connection, "pruned_at") or 0) < DAY:
             return

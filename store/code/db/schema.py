@@ -1,4 +1,4 @@
-"""The index's tables and how values are kept in them. Shared by the writer and the reader, so it imports little."""
+"""Defines the index's tables and how values are kept in them. Hooks read through it, so it imports little."""
 
 import sqlite3
 
@@ -95,24 +95,27 @@ CREATE TABLE contents(
 
 
 def is_damage(error: sqlite3.Error) -> bool:
-    """Whether the file is at fault, and not the disk or another process."""
+    """Says whether the file is at fault, and not the disk or another process."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith("no such table")
 
 
 def damage_marker(index_path: str) -> str:
-    """A reader that meets damage creates this file, and the next refresh rebuilds."""
+    """Returns the path of the file that a reader creates when it meets damage. The next refresh then rebuilds."""
     return index_path + ".damaged"
 
 
 def folder_range(folder: str) -> tuple[str, str]:
-    """The bounds between which all paths below a folder sort."""
+    """Returns the bounds between which all paths below a folder sort."""
     folder = folder.strip("/")
     return (folder + "/", folder + "0") if folder else ("", "\U0010ffff")
 
 
 def pack_arguments(arguments: Arguments) -> int | str:
-    """No arguments at all are kept as an empty string, which Python hands to SQLite far quicker than None."""
+    """Packs a call's arguments into one column.
+
+    No arguments at all are kept as an empty string, which Python hands to SQLite far quicker than None.
+    """
     positional, keywords, spread = arguments
     return " ".join((str(positional), str(int(spread)), *keywords)) if keywords or spread else positional
 
@@ -127,7 +130,7 @@ def unpack_arguments(packed: int | str) -> Arguments | None:
 
 
 def pack_parameters(parameters: tuple[Parameter, ...] | None) -> str | None:
-    """Each as a letter for its kind, a capital if it is required, and then its name."""
+    """Packs each parameter as a letter for its kind, a capital if it is required, and then its name."""
     if parameters is None:
         return None
     return SEPARATOR.join([PARAMETER_LETTERS[kind, required] + name for name, kind, required in parameters])

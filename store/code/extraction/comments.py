@@ -1,4 +1,4 @@
-"""A file's comments and docstrings, as documentation for what follows them."""
+"""Reads a file's comments and docstrings, as documentation for what follows them."""
 
 from functools import cached_property
 
@@ -18,7 +18,7 @@ class Comments:
         return self._by_last_row.get(row)
 
     def above(self, row: int) -> str:
-        """The first paragraph of the comments that end just above a row."""
+        """Returns the first paragraph of the comments that end just above a row."""
         lines: list[str] = []
         while comment := self.ending_on(row - 1):
             lines[:0] = [line.strip().removesuffix("*/").lstrip("/*#!") for line in text(comment).split("\n")]
@@ -29,7 +29,7 @@ class Comments:
 
     @cached_property
     def tagged(self) -> list[str]:
-        """The comments that declare names for types."""
+        """Lists the comments that declare names for types."""
         return [each for each in map(text, self._by_last_row.values()) if "@typedef" in each or "@import" in each]
 
 

@@ -18,7 +18,7 @@ MAX_VALUE = 120  # A variable's signature shows only how its value begins.
 
 
 def list_definitions(outline: Outline) -> tuple[list[Definition], RangeIndex[int]]:
-    """The definitions, and which of them each byte belongs to. Each declaration learns its position."""
+    """Lists the definitions, and which of them each byte belongs to. Each declaration learns its position."""
     return _Lister(outline).run()
 
 
@@ -70,7 +70,10 @@ class _Lister:
         return self._definitions, RangeIndex(0, [(start, end, each.position) for start, end, each in ranges])
 
     def _fold_overloads(self) -> list[tuple[Declaration, Declaration]]:
-        """Overload signatures are no definitions of their own: they lend their types to the implementation."""
+        """Folds overload signatures into their implementation.
+
+        Overload signatures are no definitions of their own: they lend their types to the implementation.
+        """
         folded = []
         for each in self._outline.declarations:
             if "signature" in each.traits and each.home:
@@ -126,7 +129,7 @@ class _Lister:
         return marks_test is not None and any(map(marks_test, site.parts.get("decorator", ())))
 
     def _comment_above(self, row: int, parent: Declaration) -> str:
-        """What begins on its parent's line does not share the parent's comment."""
+        """Returns the comment above a row. What begins on its parent's line does not share the parent's comment."""
         is_on_parent = parent.position > 0 and self._definitions[parent.position].start_line == row + 1
         return "" if is_on_parent else self._outline.comments.above(row)
 

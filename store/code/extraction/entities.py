@@ -12,7 +12,10 @@ _KEPT_TRAITS = frozenset(
 
 
 def finish_entities(builder: ExpressionBuilder) -> list[Entity]:
-    """Reading one declaration may bring up others, which join the end of the list."""
+    """Reads every waiting declaration into its entity.
+
+    Reading one declaration may bring up others, which join the end of the list.
+    """
     finished: list[Entity] = []
     while len(finished) < len(builder.entities):
         waiting = builder.entities[len(finished)]
@@ -91,7 +94,10 @@ def _variable(
 
 
 def _is_synonym(builder: ExpressionBuilder, variable: Declaration) -> bool:
-    """Whether it is only another name for something. A wrapper, or a value of the same type, may run other code."""
+    """Says whether it is only another name for something.
+
+    A wrapper, or a value of the same type, may run other code.
+    """
     value = variable.site.part("value")
     if value is None or variable.kind != "variable" or len(variable.bindings) != 1 or "type" in variable.site.parts:
         return False

@@ -54,7 +54,7 @@ class ExpressionBuilder:
         return known
 
     def type(self, node: Node | None) -> int:
-        """The value that an annotation describes."""
+        """Returns the value that an annotation describes."""
         if node is None or self._depth > MAX_DEPTH:
             return UNKNOWN
         reader = self.syntax.types.get(node.type)
@@ -66,7 +66,7 @@ class ExpressionBuilder:
         return expression
 
     def spelled(self, start: int, end: int) -> list[str] | None:
-        """The parts of a dotted ASCII name, where the language lets its text alone say what it is."""
+        """Returns the parts of a dotted ASCII name, where the language lets its text alone say what it is."""
         if end - start > MAX_DOTTED or not self.syntax.dotted:
             return None
         written = self.outline.source[start:end].decode("ascii", "replace")
@@ -76,7 +76,7 @@ class ExpressionBuilder:
         return None if parts[0] in self.syntax.dotted else parts
 
     def documented(self, site: Site, parameter: str = "") -> int:
-        """The type that a comment gives to a parameter, a function's result or a variable."""
+        """Returns the type that a comment gives to a parameter, a function's result or a variable."""
         return self.syntax.documented(self, site, parameter) if self.syntax.documented else UNKNOWN
 
     def callee(self, node: Node, call: CallSyntax) -> int:
@@ -128,7 +128,7 @@ class ExpressionBuilder:
         return named if named <= OPAQUE else self.add("instance", "", named, *arguments)
 
     def builtin(self, name: str, *arguments: int) -> int:
-        """An instance of a type in the prelude."""
+        """Adds an instance of a type in the prelude."""
         return self.instance(self.add("builtin", name), *arguments)
 
     def wrap(self, operation: Operation, label: str | int, operand: int) -> int:

@@ -39,7 +39,7 @@ class Names:
         return self.meaning(name, position, even_if_local=False)[1]
 
     def meaning(self, name: str, position: int, even_if_local: bool) -> tuple[int, bool]:
-        """A name's expression, and whether it is a local variable. One that nobody asks about is never read."""
+        """Returns a name's expression, and whether it is a local variable. One that nobody asks about is never read."""
         if known := self._fixed.get(name):
             return known
         found = self.find(name, position, self.scopes.at(position))
@@ -61,13 +61,13 @@ class Names:
         return dotted.startswith(self._narrowed_members)
 
     def free(self, name: str, position: int, operation: Operation = "free") -> int:
-        """A name that local bindings do not hide. A type's bases are not looked for among its own members."""
+        """Looks up a name that local bindings do not hide. A type's bases are not looked for among its own members."""
         scopes = self.scopes.at(position).outwards() if self._language.implicit_receiver else ()
         around = (each for each in scopes if not _is_in_base(each, position))
         return self._builder.add(operation, name, *dict.fromkeys(filter(None, map(self._enclosing, around))))
 
     def type_named(self, name: str, position: int) -> int:
-        """A type or a module, which variables and functions do not hide."""
+        """Looks up a type or a module, which variables and functions do not hide."""
         for scope in self.scopes.at(position).outwards():
             if types := [each for each in scope.names.get(name, ()) if _may_be_type(each)]:
                 if types[0].declaration and types[0].declaration.kind == "namespace":
@@ -78,12 +78,12 @@ class Names:
         return self.free(name, position, "free_type")
 
     def follow(self, dotted: str, position: int) -> int:
-        """A qualified name that begins with a type or a module."""
+        """Looks up a qualified name that begins with a type or a module."""
         first, *rest = dotted.split(".")
         return reduce(self._builder.member, rest, self.type_named(first, position))
 
     def find(self, name: str, position: int, innermost: Scope) -> list[Binding] | Declaration | None:
-        """The bindings that may hold here, or the type parameter of this name."""
+        """Finds the bindings that may hold here, or the type parameter of this name."""
         scope: Scope | None = innermost
         deferred = False  # Inside a function's body, which runs when the scopes around it are complete.
         later = None
@@ -104,7 +104,7 @@ class Names:
         return later
 
     def reaching(self, bindings: list[Binding], position: int | None) -> list[Binding]:
-        """The last assignment before a position, and earlier ones while it may have been skipped."""
+        """Finds the last assignment before a position, and earlier ones while it may have been skipped."""
         if len(bindings) == 1:
             return bindings
         if declared := [each for each in bindings if each.declaration or each.site.role == "import"]:
@@ -140,7 +140,7 @@ class Names:
         return binding.expression
 
     def given(self, site: Site) -> int:
-        """The value that a site gives to its target."""
+        """Returns the value that a site gives to its target."""
         builder, parts = self._builder, site.parts
         if site.role == "import":
             return self.imported(site, whole="root" not in parts)
@@ -225,7 +225,10 @@ class Names:
         return UNKNOWN
 
     def _further_receiver(self, function: Declaration) -> int:
-        """It is named inside the function, where a look-up would ask for it again."""
+        """Reads a function's further receiver, once.
+
+        It is named inside the function, where a look-up would ask for it again.
+        """
         read = self._language.syntax.receiver
         if read and function not in self._receivers:
             self._receivers[function] = UNKNOWN
@@ -233,7 +236,7 @@ class Names:
         return self._receivers[function]
 
     def _region(self, site: Site) -> tuple[int, int]:
-        """The bytes in which a site has certainly run."""
+        """Returns the bytes in which a site has certainly run."""
         region = self._regions.get(site)
         if region is None:
             node = site.part("body") if site.role == "local" else None
@@ -257,12 +260,15 @@ def _may_be_type(binding: Binding) -> bool:
 
 
 def _yields_to_members(scope: Scope, binding: Binding) -> bool:
-    """Whether only the resolver can tell what the name means, since an enclosing type may inherit it."""
+    """Says whether only the resolver can tell what the name means, since an enclosing type may inherit it."""
     is_function = binding.declaration and binding.declaration.kind == "function"
     return scope.kind == "class" or bool(is_function and scope.kind in ("module", "namespace"))
 
 
 def _without_implementation(bindings: list[Binding]) -> list[Binding]:
-    """Callers of an overloaded function see its signatures."""
+    """Keeps the signatures among some bindings, if there are any.
+
+    Callers of an overloaded function see its signatures.
+    """
     signatures = [each for each in bindings if each.declaration and not each.declaration.listed]
     return signatures or bindings

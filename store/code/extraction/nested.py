@@ -22,7 +22,7 @@ _TESTS: dict[str, Callable[[bytes, Sequence[bytes]], bool]] = {
 
 
 class _Shape(NamedTuple):
-    """One of the forms that a node may take."""
+    """Describes one of the forms that a node may take."""
 
     is_named: bool
     captures: tuple[str, ...]
@@ -62,7 +62,7 @@ class Nested(NamedTuple):
 
 
 def as_nested(tokens: Sequence[str]) -> Nested | None:
-    """None unless the pattern is one node of a given type with children, in syntax that is understood here."""
+    """Parses a pattern that is one node of a given type with children. Any other, or unknown syntax, gives None."""
     reader = _Reader(tokens)
     try:
         root = reader.step()

@@ -63,7 +63,7 @@ class Outline:
         return unquoted(node) if "string" in node.type else self.spelling(node)
 
     def unpack(self, target: Node) -> Iterator[tuple[Node, tuple[Step, ...]]]:
-        """The names in a pattern, each with the steps that lead to its value."""
+        """Yields the names in a pattern, each with the steps that lead to its value."""
         syntax = self.language.syntax
         pending: list[tuple[Node, tuple[Step, ...]]] = [(target, ())]
         while pending:
@@ -163,7 +163,10 @@ class Outline:
         return declaration
 
     def _attach(self, method: Declaration) -> None:
-        """A method declared outside its type joins it, or waits in the module as `Type.method` if that is elsewhere."""
+        """Attaches a method to its type.
+
+        A method declared outside its type joins it, or waits in the module as `Type.method` if that is elsewhere.
+        """
         owner_name = method.owner_name
         binding = Binding(method.site, HOISTED, (), method)
         scopes = list(method.home.outwards()) if method.home else []
@@ -190,7 +193,10 @@ class Outline:
         return None
 
     def _member(self, owner: Declaration, name_node: Node, binding: Binding) -> None:
-        """All assignments to one name make one variable, and none replaces a function or a class."""
+        """Adds an assignment to a variable of a module or a type.
+
+        All assignments to one name make one variable, and none replaces a function or a class.
+        """
         known = owner.members.setdefault(self.spelling(name_node), [])
         variable = next((each.declaration for each in known if each.declaration and not each.declaration.scope), None)
         if variable is None:
@@ -229,7 +235,7 @@ class Outline:
                 bindings.sort(key=lambda binding: binding.start)
 
     def _field(self, site: Site, scope: Scope) -> None:
-        """`self.name = value`, in a method."""
+        """Records `self.name = value` in a method as a field of its type."""
         receiver = site.part("receiver")
         method = method_around(scope, text(receiver) if receiver and self.language.explicit_receiver else "")
         if method and (owner := type_of_receiver(method)):
@@ -267,7 +273,7 @@ class Outline:
 
 
 def method_around(scope: Scope, receiver: str = "") -> Declaration | None:
-    """The method or class that gives `this` its meaning here, or else the method whose receiver has this name."""
+    """Finds the method or class that gives `this` its meaning here, or else the method whose receiver has this name."""
     for each in scope.outwards():
         declaration = each.declaration
         if receiver:
@@ -281,7 +287,10 @@ def method_around(scope: Scope, receiver: str = "") -> Declaration | None:
 
 
 def type_of_receiver(method: Declaration) -> Declaration | None:
-    """A function with methods attached to it is a constructor, and so its own type."""
+    """Returns the type that a method's receiver has.
+
+    A function with methods attached to it is a constructor, and so its own type.
+    """
     if method.kind in TYPE_KINDS:
         return method
     return method.owner or (method if method.members else None)

@@ -1,4 +1,4 @@
-"""Grammars, each loaded once and only when needed, and plain access to nodes. Hooks come through here."""
+"""Parses source and gives plain access to nodes. Each grammar is loaded once, when needed, since hooks come here."""
 
 import importlib.machinery
 import importlib.util
@@ -20,7 +20,10 @@ def parse_source(language: Language, source: bytes) -> Tree:
 
 @cache
 def load_grammar(name: str) -> tree_sitter.Language:
-    """Importing the pack costs 40 ms, so its extension module is loaded directly when there is one."""
+    """Loads a grammar from the language pack.
+
+    Importing the pack costs 40 ms, so its extension module is loaded directly when there is one.
+    """
     pack = importlib.util.find_spec(_PACK)
     folders = [os.path.join(folder, "bindings") for folder in (pack and pack.submodule_search_locations) or ()]
     spec = importlib.machinery.PathFinder.find_spec(name, folders)
@@ -38,7 +41,7 @@ def text(node: Node) -> str:
 
 
 def last_row(node: Node) -> int:
-    """A node that takes in its line break does not reach the next row."""
+    """Returns the row on which a node ends. A node that takes in its line break does not reach the next row."""
     row, column = node.end_point
     return row - 1 if column == 0 and row > node.start_point[0] else row
 
@@ -48,7 +51,7 @@ def unquoted(node: Node) -> str:
 
 
 def child(node: Node, field: str | int) -> Node | None:
-    """A child by its field, or by its position among the named children that are not comments."""
+    """Finds a child by its field, or by its position among the named children that are not comments."""
     if isinstance(field, str):
         return node.child_by_field_name(field)
     found = children(node)
@@ -56,7 +59,7 @@ def child(node: Node, field: str | int) -> Node | None:
 
 
 def child_of_type(node: Node | None, *types: str) -> Node | None:
-    """For grammars without fields."""
+    """Finds the first child of one of these types, for grammars without fields."""
     return next((each for each in node.children if each.type in types), None) if node else None
 
 
@@ -66,7 +69,7 @@ def ancestors(node: Node) -> Iterator[Node]:
 
 
 def blanked(source: bytes) -> bytes:
-    """Spaces in the place of everything but line ends."""
+    """Puts spaces in the place of everything but line ends."""
     return b"\n".join(b" " * len(line) for line in source.split(b"\n"))
 
 

@@ -41,7 +41,10 @@ _Group = list[tuple[int, _Flat | Nested | None]]
 
 
 def run_query(language: Language, root: Node, with_uses: bool) -> list[tuple[int, Captures]]:
-    """Each match with the number of its pattern. Without uses, patterns that ask for absent words are not compiled."""
+    """Returns each match with the number of its pattern.
+
+    Without uses, patterns that ask for absent words are not compiled.
+    """
     patterns = _patterns(language.queries, with_uses)
     if not with_uses:
         source = root.text or b""
@@ -73,7 +76,7 @@ def _run_once(grammar: str, patterns: tuple[tuple[str, ...], ...], root: Node) -
 
 @cache
 def _patterns(files: tuple[str, ...], with_uses: bool) -> tuple[tuple[str, ...], ...]:
-    """The tokens of each top-level pattern."""
+    """Returns the tokens of each top-level pattern."""
     sources = (read_resource(file) for file in files)
     text = "\n".join(source if with_uses else f"\n{source}".partition(_USES_MARKER)[0] for source in sources)
     patterns: list[list[str]] = []
@@ -113,7 +116,10 @@ def _compile_little(grammar: str, patterns: tuple[tuple[str, ...], ...]) -> tupl
 
 
 def _as_flat(tokens: tuple[str, ...]) -> _Flat | None:
-    """`(node field: (_)? @part (child) @part "token"? @part ...) @role`, and nothing more."""
+    """Parses a pattern of the form `(node field: (_)? @part (child) @part "token"? @part ...) @role`.
+
+    Any other gives None.
+    """
     whole = re.fullmatch(r"\( [a-z]\w* (.+) \)((?: @\S+)+)", " ".join(tokens))
     if whole is None:
         return None

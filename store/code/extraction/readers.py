@@ -1,4 +1,7 @@
-"""Ready-made entries for the languages' syntax tables. A field is a name or a position among the named children."""
+"""Offers ready-made entries for the languages' syntax tables.
+
+A field is a name or a position among the named children.
+"""
 
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -31,18 +34,18 @@ def this(builder: Builder, node: Node) -> int:
 
 
 def parent(builder: Builder, node: Node) -> int:
-    """`super`."""
+    """Reads `super`."""
     method = method_around(builder.names.scopes.at(node.start_byte))
     return builder.wrap("super", "", builder.names.owner_of(method)) if method else UNKNOWN
 
 
 def value_of(*fields: str | int) -> Reader:
-    """The value of one of these children."""
+    """Makes a reader for the value of one of these children."""
     return lambda builder, node: builder.union([builder.value(child(node, field)) for field in fields])
 
 
 def type_of(*fields: str | int) -> Reader:
-    """A value of the type that one of these children describes."""
+    """Makes a reader for a value of the type that one of these children describes."""
     return lambda builder, node: builder.union([builder.type(child(node, field)) for field in fields])
 
 
@@ -51,7 +54,7 @@ def any_type(builder: Builder, node: Node) -> int:
 
 
 def coalescing(operator: str) -> Reader:
-    """A binary expression that gives one of its sides with this operator, and a plain value with any other."""
+    """Makes a reader for a binary expression: this operator gives one of its sides, and any other a plain value."""
     either = value_of("left", "right")
     return lambda builder, node: either(builder, node) if child_of_type(node, operator) else OPAQUE
 
@@ -61,7 +64,7 @@ def step(label: str, field: str | int) -> Reader:
 
 
 def collection(name: str) -> Reader:
-    """A literal of a prelude type, whose items are the node's children."""
+    """Makes a reader for a literal of a prelude type, whose items are the node's children."""
 
     def read(builder: Builder, node: Node) -> int:
         return builder.builtin(name, builder.union(map(builder.value, children(node)[:SAMPLED_ITEMS])))
@@ -91,12 +94,12 @@ def generic_type(name: str | int, arguments: str | int) -> Reader:
 
 
 def type_name(builder: Builder, node: Node) -> int:
-    """What a plain or qualified name means where a type is expected."""
+    """Reads what a plain or qualified name means where a type is expected."""
     return builder.names.follow(builder.outline.spelling(node), node.start_byte)
 
 
 def qualified_name(builder: Builder, node: Node) -> int:
-    """The same, where the qualifier may also be a package, which is no value."""
+    """Reads a type's name whose qualifier may also be a package, which is no value."""
     dotted = builder.outline.spelling(node)
     return builder.union([type_name(builder, node), builder.add("free_type", dotted)])
 
@@ -106,12 +109,12 @@ def named_type(builder: Builder, node: Node) -> int:
 
 
 def prelude_value(name: str) -> Reader:
-    """A literal whose type tells overloads apart."""
+    """Makes a reader for a literal whose type tells overloads apart."""
     return lambda builder, node: builder.builtin(name)
 
 
 def constructed(field: str | int) -> Reader:
-    """The class that a child describes, as a callee."""
+    """Makes a reader for the class that a child describes, as a callee."""
     return lambda builder, node: builder.wrap("class_of", "", builder.type(child(node, field)))
 
 
@@ -120,13 +123,13 @@ def own_class(builder: Builder, node: Node) -> int:
 
 
 def own_type(builder: Builder, node: Node) -> int:
-    """An instance of the type around a node, in a static method too."""
+    """Returns an instance of the type around a node, in a static method too."""
     method = method_around(builder.names.scopes.at(node.start_byte))
     return builder.wrap("self", "", builder.names.owner_of(method)) if method else UNKNOWN
 
 
 def callback_input(builder: Builder, function: Declaration, position: int) -> int:
-    """What the call around an unnamed function passes to it."""
+    """Returns what the call around an unnamed function passes to it."""
     node = function.site.node
     for holder in islice(ancestors(node), _MAX_WRAPPERS):
         if call := builder.syntax.calls.get(holder.type):
@@ -139,21 +142,21 @@ def callback_input(builder: Builder, function: Declaration, position: int) -> in
 
 
 def bare_arguments(holder: Node | None) -> list[Node]:
-    """For grammars that wrap each argument: the wrapper stays only around a named one."""
+    """Lists the arguments in a grammar that wraps each. The wrapper stays only around a named one."""
     wrappers = children(holder) if holder else []
     return [inner[0] if len(inner := children(each)) == 1 else each for each in wrappers]
 
 
 def by_position(node: Node) -> Iterable[tuple[Node, Step]]:
-    """A pattern that unpacks a sequence."""
+    """Reads a pattern that unpacks a sequence."""
     return [(each, position) for position, each in enumerate(children(node))]
 
 
 def unknown_parts(node: Node) -> Iterable[tuple[Node, Step]]:
-    """A pattern whose names are local, and of no known type."""
+    """Reads a pattern whose names are local, and of no known type."""
     return [(each, NO_MEMBER) for each in children(node)]
 
 
 def through(field: str | int) -> Callable[[Node], Iterable[tuple[Node, Step]]]:
-    """A pattern that only wraps another."""
+    """Makes a reader for a pattern that only wraps another."""
     return lambda node: [(inner, "")] if (inner := child(node, field)) else []

@@ -154,7 +154,10 @@ class _Finder:
             self.uses[self._sources.at(node.start_byte), kind, node.start_point[0] + 1, expression, arguments] = None
 
     def _name_in(self, node: Node) -> Node:
-        """A use is on the line of its last name, however long the chain before it."""
+        """Returns the node whose line a use is on.
+
+        A use is on the line of its last name, however long the chain before it.
+        """
         fields = self._syntax.members.get(node.type)
         return (fields and child(node, fields[1])) or node
 

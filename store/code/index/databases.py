@@ -1,4 +1,4 @@
-"""The two cache databases, open for writing. Whoever opens or writes them holds the indexing lock."""
+"""Holds the two cache databases open for writing. Whoever opens or writes them holds the indexing lock."""
 
 from store.code.db import schema
 from store.code.db.cache import file_identity, open_cache, write_meta
@@ -30,12 +30,12 @@ class Databases:
 
     @property
     def version(self) -> int:
-        """Changes when another process has written."""
+        """Returns a number that changes when another process has written."""
         version: int = self.connection.execute("PRAGMA data_version").fetchone()[0]
         return version
 
     def writer(self) -> FileWriter:
-        """Its list of files is read again only when another process has written."""
+        """Returns the writer of files. Its list of files is read again only when another process has written."""
         version = self.version
         if self._writer is None or version != self._data_version:
             self._writer, self._data_version = FileWriter(self.connection, self.library), version

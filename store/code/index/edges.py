@@ -22,7 +22,7 @@ Rows = list[tuple[object, ...]]
 
 
 class FileEdges(NamedTuple):
-    """Each list holds rows of the table of its name."""
+    """Holds what resolving one file found. Each list has rows of the table of its name."""
 
     file_id: int
     module: str
@@ -35,7 +35,7 @@ class FileEdges(NamedTuple):
 
 
 class EdgeFinder:
-    """It remembers what it has read, so make a new one when the files have changed."""
+    """Resolves files into rows. It remembers what it has read, so make a new one when the files have changed."""
 
     def __init__(self, connection: sqlite3.Connection, writer: FileWriter, read: Callable[[str], str | None]) -> None:
         self._connection = connection
@@ -47,7 +47,10 @@ class EdgeFinder:
 
     @property
     def paths(self) -> Collection[str]:
-        """With `facts`, `text` and `defining`, the codebase that the resolver sees."""
+        """Lists the indexed paths.
+
+        With `facts`, `text` and `defining`, this makes the codebase that the resolver sees.
+        """
         return self._writer.files.keys()
 
     def facts(self, path: str) -> Facts | None:
@@ -102,5 +105,5 @@ class EdgeFinder:
 
 
 def hashes(keys: Iterable[str]) -> "array[int]":
-    """A collision only resolves a file that did not need it."""
+    """Hashes the keys that a resolution depends on. A collision only resolves a file that did not need it."""
     return array("I", map(zlib.crc32, map(str.encode, keys)))

@@ -1,4 +1,4 @@
-"""The recent commits behind a work tree: which files change together, how often, and under what words.
+"""Records the recent commits behind a work tree: which files change together, how often, and under what words.
 
 Indexing keeps these tables in the index, and the reader asks them. Only ancestors of the indexed revision are held, so
 a replay of an old commit cannot see its future. This module knows nothing of what the files contain.
@@ -27,7 +27,7 @@ class Commit(NamedTuple):
 
 
 def update(connection: sqlite3.Connection, git_directory: str, revision: str = "HEAD") -> None:
-    """Bring the tables to `revision`, reading only the commits that are new to them. The caller commits.
+    """Brings the tables to `revision`, reading only the commits that are new to them. The caller commits.
 
     Where git or the revision is missing, the history is empty.
     """

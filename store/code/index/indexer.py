@@ -1,4 +1,4 @@
-"""The one way to bring an index up to date. Owns the lock, the connections and the recovery from damage."""
+"""Brings an index up to date; nothing else does. It owns the lock, the connections and the recovery from damage."""
 
 import gc
 import os
@@ -111,7 +111,10 @@ class Indexer:
         return self._refresh(paths, progress, wait) if opened.is_replaced else refreshed
 
     def _list(self, writer: FileWriter, paths: Collection[str]) -> tuple[dict[str, Entry], Collection[str]] | None:
-        """What the source holds at these paths, and what the index does. None if it takes listing the whole tree."""
+        """Returns what the source holds at these paths, and what the index does.
+
+        It gives None if that takes listing the whole tree.
+        """
         present = {path: entry for path in paths if path in writer.files and (entry := self.source.entry(path))}
         others = [path for path in paths if path not in present]
         if len(others) > FEW_PATHS or any(map(_reshapes_tree, paths)):
@@ -122,7 +125,9 @@ class Indexer:
         return present | self.source.list(others).entries, [p for p in writer.files if f"{p}/".startswith(folders)]
 
     def _caught_up(self, listing: Listing, before: FileWriter, after: FileWriter) -> dict[str, Entry]:
-        """The listing may be older than what another process has seen meanwhile, so those files get a new look.
+        """Brings a listing up to date.
+
+        The listing may be older than what another process has seen meanwhile, so those files get a new look.
 
         So do new ones: a process that found one gone had no row to remove, and left no trace.
         """
@@ -147,7 +152,10 @@ class Indexer:
         progress: OnProgress | None,
         again: Collection[str] = (),
     ) -> Refreshed:
-        """Of the `known` files, those without an entry are removed. Those in `again` are read whatever their stamps."""
+        """Updates the index from these entries, and removes the `known` files that have none.
+
+        Those in `again` are read whatever their stamps.
+        """
         connection, writer = opened.connection, opened.writer()
         differing = {
             path: entry
@@ -229,7 +237,10 @@ class Indexer:
 
 
 def _due_for_retry(connection: sqlite3.Connection) -> set[str]:
-    """Once a day, the files that killed their parser. A suspended or overloaded machine looks like a hang too."""
+    """Returns, once a day, the files that killed their parser.
+
+    A suspended or overloaded machine looks like a hang too.
+    """
     now = time.time()
     if now - (read_meta(connection, "retried_at") or 0) < DAY:
         return set()
@@ -243,7 +254,10 @@ def _reshapes_tree(path: str) -> bool:
 
 @contextmanager
 def _without_collection() -> Iterator[None]:
-    """Indexing builds millions of small objects that stay alive, and the collector would keep walking them all."""
+    """Holds off the garbage collector.
+
+    Indexing builds millions of small objects that stay alive, and the collector would keep walking them all.
+    """
     thresholds = gc.get_threshold()
     gc.set_threshold(500_000)
     try:

@@ -19,13 +19,16 @@ WAITING_BATCHES = 16
 
 
 def workers_for(files: int, cores: int) -> int:
-    """0 where the indexing process is better off alone."""
+    """Says how many workers to start: 0 where the indexing process is better off alone."""
     count = min(cores, MAX_WORKERS, files // FILES_PER_WORKER)
     return count if count > 1 else 0
 
 
 class LinkPool:
-    """For one list of files. Neighbours use the same code, so each worker takes a stretch of the list."""
+    """Resolves one list of files in workers.
+
+    Neighbours use the same code, so each worker takes a stretch of the list.
+    """
 
     def __init__(self, project: Project, read: Callable[[str], str | None], paths: list[str], workers: int) -> None:
         self._project = project
@@ -37,7 +40,10 @@ class LinkPool:
         self._found: Queue[list[FileEdges] | None] = Queue(WAITING_BATCHES)
 
     def find(self) -> Iterator[FileEdges]:
-        """In any order. It leaves out the files that a worker died on, and all the rest once none is left."""
+        """Yields the files' rows in any order.
+
+        It leaves out the files that a worker died on, and all the rest once no worker is left.
+        """
         with ThreadPoolExecutor(len(self._stretches)) as threads:
             running = [threads.submit(self._work, stretch) for stretch in self._stretches]
             unfinished = len(running)
@@ -65,7 +71,7 @@ class LinkPool:
             self._found.put(None)
 
     def _feed(self, stretch: deque[list[str]]) -> None:
-        """One process, for as many files as one resolver takes. Ending it frees their memory at once."""
+        """Runs one process, for as many files as one resolver takes. Ending it frees their memory at once."""
         child = start_child("store.code.index.link_worker", *self._project)
         assert child.stdin and child.stdout
         try:
@@ -80,7 +86,7 @@ class LinkPool:
             stop_child(child)
 
     def _next_batch(self, stretch: deque[list[str]]) -> list[str]:
-        """Who is done takes over the far half of the longest stretch."""
+        """Takes a worker's next batch. A worker that is done takes over the far half of the longest stretch."""
         with self._guard:
             if not stretch:
                 longest = max(self._stretches, key=len)

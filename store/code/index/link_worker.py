@@ -1,4 +1,4 @@
-"""The process that resolves for `link_pool`. It writes nothing: its rows go back to the one that holds the lock."""
+"""Runs as the process that resolves for `link_pool`. It writes nothing: its rows go back to the lock's holder."""
 
 import gc
 import sqlite3

@@ -1,4 +1,4 @@
-"""Which files of a work tree belong to the project: git's list where there is one, else a bounded walk."""
+"""Lists the files of a work tree that belong to the project, by asking git or else by a bounded walk."""
 
 import os
 import time
@@ -23,7 +23,7 @@ IGNORE_FILES = (".gitignore", *OWN_IGNORE_FILES)
 
 
 class Lister:
-    """One listing. Iterate over `paths`, then see whether it `stopped` early."""
+    """Makes one listing. Iterate over `paths`, then see whether it `stopped` early."""
 
     def __init__(self, project: Project, within: Collection[str] | None = None) -> None:
         self.stopped = ""
@@ -47,7 +47,10 @@ class Lister:
             yield path
 
     def _from_git(self, folder: str, within: Collection[str] | None) -> list[str] | None:
-        """`folder` is empty or ends in `/`. Submodules and nested clones are listed by their own git."""
+        """Lists a folder's files by asking git.
+
+        `folder` is empty or ends in `/`. Submodules and nested clones are listed by their own git.
+        """
         wanted = [] if within is None else [self._up_to_submodule(path) for path in within]
         options = ("ls-files", "-z", "--stage", "--others", "--exclude-standard", "--", *wanted)
         output = git_output(self._project.absolute(folder), *options)
@@ -64,13 +67,16 @@ class Lister:
         return list(dict.fromkeys(paths))
 
     def _up_to_submodule(self, path: str) -> str:
-        """Git lists nothing for a path inside another repository, so that repository is asked for whole."""
+        """Cuts a path at the first nested repository on it.
+
+        Git lists nothing for a path inside another repository, so that repository is asked for whole.
+        """
         parts = path.split("/")
         folders = ("/".join(parts[:end]) for end in range(1, len(parts)))
         return next((folder for folder in folders if git_dir_of(self._project.absolute(folder))), path)
 
     def _walk(self) -> Iterator[str]:
-        """Breadth first, so that a walk that is cut short has the top of the tree."""
+        """Walks breadth first, so that a walk that is cut short has the top of the tree."""
         deadline = time.monotonic() + limits.MAX_WALK_SECONDS
         folders = deque([""])
         while folders:
@@ -103,7 +109,10 @@ class Lister:
         return rules is not None and name != ".git" and not (rules and _ignored(rules, path))
 
     def _rules_for(self, folder: str, names: Collection[str] | None = None) -> Rules | None:
-        """The ignore rules in force in a folder, or None if it is left out. A walk already has the `names` in it."""
+        """Returns the ignore rules in force in a folder, or None if it is left out.
+
+        A walk already has the `names` in it.
+        """
         if folder not in self._rules:
             outer = self._rules_for(folder.rpartition("/")[0]) if folder else []
             self._rules[folder] = None if outer is None else self._enter(folder, outer, names)
@@ -128,7 +137,10 @@ class Lister:
 
 
 def _read_rules(file: str) -> "GitIgnoreSpec":
-    """Git passes over a malformed line or a file that it cannot read, where the library would refuse."""
+    """Reads the rules of an ignore file.
+
+    Git passes over a malformed line or a file that it cannot read, where the library would refuse.
+    """
     from pathspec import GitIgnoreSpec  # Most trees have git's list and no ignore file of ours.
 
     patterns = []

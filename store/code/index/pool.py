@@ -32,7 +32,10 @@ class ParserPool:
         self._idle: deque[_Worker] = deque()
 
     def parse(self, jobs: Iterable[Job]) -> Iterator[tuple[str, Contents | None]]:
-        """Each job's path and contents, or None if it killed its worker. Jobs are drawn as fast as they are done."""
+        """Yields each job's path and contents, or None if it killed its worker.
+
+        Jobs are drawn as fast as they are done.
+        """
         with ThreadPoolExecutor(self.size) as threads:
             running: set[Future[Parsed]] = set()
             batches = 0
@@ -80,13 +83,16 @@ class _Worker:
             self._child = None
 
     def _alone(self, job: Job) -> Contents | None:
-        """A file is blamed only if it kills a worker by itself, and one that can run at all."""
+        """Parses one file by itself.
+
+        A file is blamed only if it kills a worker by itself, and one that can run at all.
+        """
         if self._child is None and not self._ask([Job("", "", b"")]):
             raise SidecarError("The parser process does not start. Reinstall session-sidecar.")
         return next(iter(self._ask([job])), None)
 
     def _ask(self, jobs: list[Job]) -> list[Contents]:
-        """Nothing if the worker dies."""
+        """Sends jobs to the worker and returns their contents, or nothing if it dies."""
         child = self._child = self._child or start_child("store.code.index.worker", str(limits.MAX_PARSE_SECONDS))
         assert child.stdin and child.stdout
         try:

@@ -1,4 +1,4 @@
-"""How far indexing is. The indexer keeps it in the index, where every process can see it."""
+"""Describes how far indexing is. The indexer keeps it in the index, where every process can see it."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""PageRank over the resolved uses: which symbols and files the rest of the code rests on."""
+"""Runs PageRank over the resolved uses, to find which symbols and files the rest of the code rests on."""
 
 import sqlite3
 from collections import defaultdict
@@ -28,7 +28,7 @@ class Ranks(NamedTuple):
 
 
 def find_ranks(connection: sqlite3.Connection) -> Ranks:
-    """It only reads, and from one snapshot, so another process may write meanwhile."""
+    """Computes the ranks. It only reads, and from one snapshot, so another process may write meanwhile."""
     with connection:
         connection.execute("BEGIN")
         query = (

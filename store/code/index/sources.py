@@ -1,4 +1,4 @@
-"""Where files come from: a work tree when live, a commit in a replay."""
+"""Defines where files come from: a work tree when live, a commit in a replay."""
 
 import os
 import stat
@@ -34,21 +34,21 @@ class Listing(NamedTuple):
 
 
 class UnreadableError(Exception):
-    """The message is the reason for skipping the file."""
+    """Says that a file cannot be read. The message is the reason for skipping it."""
 
 
 class Source(Protocol):
     def list(self, within: Collection[str] | None = None) -> Listing:
-        """All files, or at least those at or below these paths."""
+        """Lists all files, or at least those at or below these paths."""
 
     def entry(self, path: str) -> Entry | None:
-        """For a path that an earlier listing had; None if it is no file now."""
+        """Looks again at a path that an earlier listing had. It gives None if that is no file now."""
 
     def read(self, path: str) -> bytes: ...
 
     @property
     def revision(self) -> tuple[str, str]:
-        """Where git finds this source's history, and the commit that it ends at."""
+        """Says where git finds this source's history, and the commit that it ends at."""
 
     def close(self) -> None: ...
 
@@ -97,7 +97,7 @@ class WorkTree:
 
 
 class Commit:
-    """A commit of a repository that may be bare or lack some blobs. Nothing is written to it."""
+    """Reads the files of a commit of a repository that may be bare or lack some blobs. Nothing is written to it."""
 
     def __init__(self, git_dir: str, commit: str) -> None:
         self._blobs = BlobReader(git_dir)
@@ -105,7 +105,7 @@ class Commit:
         self.move_to(commit)
 
     def move_to(self, commit: str) -> None:
-        """The next refresh takes the index to this commit, parsing only what differs."""
+        """Chooses the commit to which the next refresh takes the index, parsing only what differs."""
         output = None if commit.startswith("-") else git_output(self._git_dir, "ls-tree", "-rz", "--full-tree", commit)
         if output is None:
             raise SidecarError(f"{self._git_dir} has no commit {commit}. Name a clone that holds it, with its history.")

@@ -1,4 +1,4 @@
-"""Starting our own helper processes: isolated from the user's Python path, polite, and gone when we are."""
+"""Starts our own child processes. They ignore the user's Python path, run at low priority, and end when we do."""
 
 import marshal
 import os
@@ -44,7 +44,7 @@ def send(pipe: IO[bytes], message: Any) -> None:
 
 
 def receive(pipe: IO[bytes]) -> Any:
-    """Raises `EOFError` when the other side has gone."""
+    """Reads one message, or raises `EOFError` when the other side has gone."""
     return marshal.loads(pipe.read(int.from_bytes(pipe.read(FRAME_HEADER))))
 
 

@@ -1,4 +1,4 @@
-"""One pass from a set of changed files to a consistent index, committed in steps that a crash cannot break."""
+"""Makes one pass from a set of changed files to a consistent index, committed in steps that a crash cannot break."""
 
 import sqlite3
 import time
@@ -53,7 +53,7 @@ class Update:
         self._committed_at = time.monotonic()
 
     def run(self, entries: dict[str, Entry], removed: list[str], pool: ParserPool) -> None:
-        """`entries` are the files that may have changed."""
+        """Takes in the `entries`, which are the files that may have changed, and the removed ones."""
         for path in removed:
             self._replace(path, None)
         self._progress = Progress("parsing", 0, len(entries))

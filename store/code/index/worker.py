@@ -1,4 +1,4 @@
-"""The process that parses. Grammars are C code: one that crashes or hangs takes down only this."""
+"""Runs as the process that parses. Grammars are C code: one that crashes or hangs takes down only this."""
 
 import faulthandler
 import gc

@@ -103,7 +103,10 @@ class FileWriter:
         self._file_entries.append((DELETE, row.id, _words(path), words))
 
     def _put_symbols(self, path: str, file_id: int, definitions: Sequence[Definition]) -> None:
-        """A symbol keeps its id and rank for as long as it keeps its key, so edges to it outlive an edit."""
+        """Writes a file's symbols.
+
+        A symbol keeps its id and rank for as long as it keeps its key, so edges to it outlive an edit.
+        """
         query = "SELECT key, id, rank, name, doc FROM symbols WHERE file_id = ? ORDER BY id"
         old = {key: rest for key, *rest in self._connection.execute(query, (file_id,))}
         place = "" if is_test(path) else _words(path.rpartition(".")[0])  # Tests are many, and seldom sought.

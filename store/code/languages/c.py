@@ -1,4 +1,4 @@
-"""C: how its declarators, expressions and types are read. C++ builds on it. The preprocessor is not run."""
+"""Says how C's declarators, expressions and types are read. C++ builds on it. The preprocessor is not run."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ _ANNOTATIONS = (
 
 
 def spelling(node: Node) -> str:
-    """The name inside a declarator, dotted and without template arguments."""
+    """Returns the name inside a declarator, dotted and without template arguments."""
     while node.type.endswith("declarator") and (inner := child(node, "declarator") or child(node, 0)):
         node = inner
     if node.type == "qualified_identifier":
@@ -44,7 +44,7 @@ def included(builder: Builder, site: Site) -> int:
 
 
 def _tagged_type(builder: Builder, node: Node) -> int:
-    """`struct name`, with or without its body."""
+    """Reads `struct name`, with or without its body."""
     if declaration := builder.outline.by_node.get(node.id):
         return builder.instance(builder.declared(declaration))
     name = child(node, "name")
@@ -52,7 +52,7 @@ def _tagged_type(builder: Builder, node: Node) -> int:
 
 
 def _designated_field(builder: Builder, node: Node) -> int:
-    """The `.name` of an initialiser, when that is a whole variable's."""
+    """Reads the `.name` of an initialiser, when that is a whole variable's."""
     holders = [each for each, _ in zip(ancestors(node), range(4), strict=False)]
     if [each.type for each in holders[2:]] != ["init_declarator", "declaration"] or node.prev_named_sibling:
         return UNKNOWN

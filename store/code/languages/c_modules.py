@@ -1,4 +1,4 @@
-"""Module rules for C and C++: includes, namespaces that many files add to, and the bodies of declared functions."""
+"""Defines the module rules of C and C++: includes, shared namespaces, and the bodies of declared functions."""
 
 from collections.abc import Sequence
 from posixpath import basename, dirname, join, normpath, splitext
@@ -12,7 +12,10 @@ NAMESPACE = "::"
 
 class CModules(Modules):
     def locate(self, path: str, specifier: str) -> Sequence[Location] | None:
-        """The compiler's search path is unknown: a header is beside the file, else the nearest with that ending."""
+        """Finds the header that an include names.
+
+        The compiler's search path is unknown: a header is beside the file, else the nearest with that ending.
+        """
         if specifier.startswith(NAMESPACE):
             return None
         name, is_system = specifier.strip("<>"), specifier.startswith("<")
@@ -39,13 +42,16 @@ class CModules(Modules):
         return locations_of(types) if len(types) == 1 else ()
 
     def added(self, path: str, key: str, name: str) -> Sequence[Location]:
-        """A nested class that the header only announces."""
+        """Finds a nested class that the header only announces."""
         return locations_of(
             nearest(path, (each for each in self._named(path, f"{key}.{name}") if each.kind == "class"))
         )
 
     def bodies(self, path: str, key: str) -> Sequence[Location]:
-        """Under `using namespace`, a method's body leaves the namespace out of its name."""
+        """Finds the definition of a declared function.
+
+        Under `using namespace`, a method's body leaves the namespace out of its name.
+        """
         found = [
             each
             for each in self.workspace.declaring(".".join(key.split(".")[-2:]), path)

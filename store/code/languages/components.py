@@ -1,4 +1,4 @@
-"""Vue and Svelte components, read as TypeScript: all but their scripts is blanked, so that lines stay true.
+"""Reads Vue and Svelte components as TypeScript. All but their scripts is blanked, so that lines stay true.
 
 Of the markup, component tags and simple expressions stay too, as statements: they are what uses a script's names.
 """

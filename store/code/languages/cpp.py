@@ -1,4 +1,4 @@
-"""C++: what it adds to C. Headers are read as C++ whichever language includes them."""
+"""Says what C++ adds to C. Headers are read as C++ whichever language includes them."""
 
 from tree_sitter import Node
 
@@ -28,7 +28,10 @@ def _name(builder: Builder, node: Node) -> int:
 
 
 def _qualified(builder: Builder, node: Node) -> int:
-    """After `namespace a::b`, there is no `a` to start from, so the whole name is looked for as well."""
+    """Reads a qualified name.
+
+    After `namespace a::b`, there is no `a` to start from, so the whole name is looked for as well.
+    """
     name, followed = spelling(node), readers.type_name(builder, node)
     if "." not in name or name.startswith("std."):
         return followed
@@ -59,7 +62,7 @@ def _pointer(builder: Builder, node: Node) -> int:
 
 
 def _templated(builder: Builder, node: Node) -> tuple[str, int]:
-    """The last name of a call's callee, and its first type argument."""
+    """Returns the last name of a call's callee, and its first type argument."""
     callee = child(node, "function")
     types = _type_arguments(builder, callee)
     return (spelling(callee).rpartition(".")[2], types[0]) if callee and types else ("", UNKNOWN)
@@ -78,12 +81,15 @@ def _call(builder: Builder, node: Node) -> int:
 
 
 def _initialised(builder: Builder, node: Node) -> int:
-    """A base or the class itself, among a constructor's initialisers."""
+    """Reads a base or the class itself, among a constructor's initialisers."""
     return readers.type_name(builder, child(node, 0) or node)
 
 
 def _declared_arguments(node: Node) -> list[Node]:
-    """The grammar takes `Lock lock(mutex)` for a function's declaration, and the arguments for its parameters."""
+    """Lists the arguments of a variable's constructor.
+
+    The grammar takes `Lock lock(mutex)` for a function's declaration, and the arguments for its parameters.
+    """
     declarator = child(node, "declarator") or node
     holder = child(declarator, "value") or child(declarator, "parameters")
     return children(holder) if holder else []

@@ -1,4 +1,4 @@
-"""C#: how its expressions and types are read."""
+"""Says how C#'s expressions and types are read."""
 
 import re
 
@@ -21,7 +21,10 @@ def _spelling(node: Node) -> str:
 
 
 def _without_directives(source: bytes) -> bytes:
-    """`#if` may stand in the middle of a declaration. Without the directives, all its branches are read."""
+    """Blanks the preprocessor's directives.
+
+    `#if` may stand in the middle of a declaration. Without the directives, all its branches are read.
+    """
     return re.sub(_DIRECTIVE, lambda match: blanked(match[0]), source)
 
 
@@ -30,7 +33,7 @@ def _arguments(node: Node) -> list[Node]:
 
 
 def _identifier(builder: Builder, node: Node) -> int:
-    """The name of a property that an initialiser sets is a member of the new object."""
+    """Reads an identifier. The name of a property that an initialiser sets is a member of the new object."""
     holder = node.parent
     if holder and holder.type == "assignment_expression" and child(holder, "left") == node:
         initialiser = holder.parent
@@ -67,7 +70,7 @@ def _call(builder: Builder, node: Node) -> int:
 
 
 def _member_binding(builder: Builder, node: Node) -> int:
-    """The `.b` of `a?.b`."""
+    """Reads the `.b` of `a?.b`."""
     accesses = (each for each in ancestors(node) if each.type == "conditional_access_expression")
     owners = (child(each, "condition") for each in accesses)
     owner = next((each for each in owners if each and each.end_byte <= node.start_byte), None)
@@ -75,7 +78,7 @@ def _member_binding(builder: Builder, node: Node) -> int:
 
 
 def _target_type(builder: Builder, node: Node) -> int:
-    """The type that the surroundings give to `new()`."""
+    """Returns the type that the surroundings give to `new()`."""
     holder = node.parent
     if holder is None or holder.type == "assignment_expression":
         return builder.value(child(holder, "left")) if holder else UNKNOWN

@@ -1,4 +1,6 @@
-"""Handlers that frameworks reach by a string: the routes of Django, Flask, FastAPI and Express, and Meteor's endpoints.
+"""Finds the handlers that frameworks reach by a string.
+
+They are the routes of Django, Flask, FastAPI and Express, and Meteor's endpoints.
 
 Candidates are found in the text and confirmed in the tree, so that the many files without any cost almost nothing.
 """
@@ -46,7 +48,7 @@ def node_handlers(source: bytes, root: Node) -> Iterator[Handler]:
 
 
 def meteor_calls(source: bytes, root: Node) -> Iterator[tuple[Node, str, str]]:
-    """Each string that names an endpoint, with that name and the endpoint's family."""
+    """Yields each string that names an endpoint, with that name and the endpoint's family."""
     pattern = rb"""\.(call|callAsync|apply|applyAsync|subscribe)\(\s*["'`]"""
     for word, call, arguments in _calls(pattern, source, root):
         if word == "subscribe" or _callee(call).startswith("Meteor."):  # Templates and caches subscribe as well.
@@ -67,7 +69,7 @@ def _meteor_handlers(source: bytes, root: Node) -> Iterator[Handler]:
 def _calls(
     pattern: bytes, source: bytes, root: Node, opening: str = "string"
 ) -> Iterator[tuple[str, Node, list[Node]]]:
-    """The calls at which a pattern matches and whose first argument is of this type, each with the pattern's group."""
+    """Finds the calls that a pattern matches and whose first argument is of this type, with the pattern's group."""
     for found in re.finditer(pattern, source):
         bracket = source.index(b"(", found.start())
         token = root.descendant_for_byte_range(bracket, bracket + 1)
@@ -79,7 +81,7 @@ def _calls(
 
 
 def _route(verb: str, path: str, node: Node, name: Node) -> Handler:
-    """Its name has the method too, when there is just one."""
+    """Makes a route. Its name has the HTTP method too, when there is just one."""
     return Handler("route", f"{verb if verb.isalpha() else ''} /{path.lstrip('/')}".lstrip(), verb, node, name)
 
 
@@ -97,7 +99,7 @@ def _listed_verbs(argument: Node | None) -> str:
 
 
 def _prefix(source: bytes, call: Node) -> str:
-    """Of a blueprint or router that this file makes."""
+    """Returns the URL prefix of a blueprint or router that this file makes."""
     receiver = re.escape(_callee(call).rpartition(".")[0].encode())
     found = (
         re.search(rb"""(?m)^%s = [\w.]+\([^)]*prefix=["']([^"']*)""" % receiver, source)
@@ -108,7 +110,7 @@ def _prefix(source: bytes, call: Node) -> str:
 
 
 def _whole_chain(node: Node) -> Node:
-    """`router.route("/a").get(one).post(other)`."""
+    """Returns the whole chain around a call, such as `router.route("/a").get(one).post(other)`."""
     while (parent := node.parent) and parent.type in ("member_expression", "call_expression"):
         node = parent
     return node

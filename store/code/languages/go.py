@@ -1,4 +1,4 @@
-"""Go: how its expressions and types are read."""
+"""Says how Go's expressions and types are read."""
 
 import re
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ def _call(builder: Builder, node: Node) -> int:
 
 
 def _values(builder: Builder, node: Node) -> int:
-    """A lone value that is given to two names comes with a flag, unless it is a call."""
+    """Reads a list of values. A lone value that is given to two names comes with a flag, unless it is a call."""
     items, holder = children(node), node.parent
     if len(items) != 1:
         return readers.tuple_value(builder, node)
@@ -50,7 +50,7 @@ def _unary(builder: Builder, node: Node) -> int:
 
 
 def _literal_type(builder: Builder, body: Node | None) -> int:
-    """The type of a literal. One inside another may leave it out."""
+    """Returns the type of a literal. One inside another may leave it out."""
     holder = body.parent if body else None
     if holder is None or holder.type == "composite_literal":
         return builder.type(child(holder, "type")) if holder else UNKNOWN
@@ -60,7 +60,7 @@ def _literal_type(builder: Builder, body: Node | None) -> int:
 
 
 def _key(builder: Builder, node: Node) -> int:
-    """A bare key is a field of a struct, or a value in a map."""
+    """Reads the key of a literal's element. A bare key is a field of a struct, or a value in a map."""
     key = child(node, 0)
     name = child(key, 0) if key else None
     if not name or name.type != "identifier":

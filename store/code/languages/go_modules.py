@@ -1,4 +1,4 @@
-"""Go's module rules: a package is a folder, and go.mod says which import paths lead into the repository."""
+"""Defines Go's module rules: a package is a folder, and go.mod says which import paths lead into the repository."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,10 @@ class GoModules(Modules):
         return "".join(self.workspace.packages(path)[:1])
 
     def locate(self, path: str, specifier: str) -> Sequence[Location] | None:
-        """One file stands for the package: the one named after it, else `doc.go`, else the first."""
+        """Finds the package that an import path names.
+
+        One file stands for the package: the one named after it, else `doc.go`, else the first.
+        """
         roots = [(name, root) for name, root in self._roots if f"{specifier}/".startswith(f"{name}/")]
         if not roots:
             return None
@@ -54,7 +57,7 @@ class GoModules(Modules):
 
     @cached_property
     def _roots(self) -> list[tuple[str, str]]:
-        """Each module's path with its folder."""
+        """Returns each module's path with its folder."""
         roots = []
         for manifest in self.workspace.manifests("go.mod"):
             folder, text = dirname(manifest), self.workspace.text(manifest)

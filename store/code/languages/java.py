@@ -1,4 +1,4 @@
-"""Java: how its expressions and types are read."""
+"""Says how Java's expressions and types are read."""
 
 from tree_sitter import Node
 
@@ -36,7 +36,7 @@ def _integral_type(builder: Builder, node: Node) -> int:
 
 
 def _type(builder: Builder, node: Node) -> int:
-    """Anything is an `Object`, so that type tells nothing."""
+    """Reads a type's name. Anything is an `Object`, so that type tells nothing."""
     return UNKNOWN if node.text == b"Object" else readers.named_type(builder, node)
 
 

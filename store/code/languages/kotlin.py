@@ -1,4 +1,4 @@
-"""Kotlin: how its expressions and types are read. Its grammar has few fields, so children are found by type."""
+"""Says how Kotlin's expressions and types are read. Its grammar has few fields, so children are found by type."""
 
 import re
 
@@ -29,7 +29,10 @@ def _spelling(node: Node) -> str:
 
 
 def _close_lines(source: bytes) -> bytes:
-    """The grammar fails on a type's body that closes on the line of its last member, unless a `;` comes first."""
+    """Rewrites the bodies that close on the line of their last member.
+
+    The grammar fails on a type's body that closes on the line of its last member, unless a `;` comes first.
+    """
     return re.sub(_ONE_LINE_TYPE, rb"\1;}", source)
 
 
@@ -40,7 +43,7 @@ def _arguments(node: Node) -> list[Node]:
 
 
 def _scoped(call: Node | None, names: tuple[str, ...]) -> Node | None:
-    """The receiver of `x.let { }` and its kin."""
+    """Returns the receiver of `x.let { }` and its kin."""
     callee = child(call, 0) if call and call.type == "call_expression" else None
     name = child(callee, -1) if callee and callee.type == "navigation_expression" else None
     return child(callee, 0) if callee and name and _spelling(name) in names else None
@@ -72,13 +75,13 @@ def _receiver(builder: Builder, function: Declaration) -> int:
 
 
 def _call_around(block: Node) -> Node | None:
-    """The call that a lambda follows."""
+    """Returns the call that a lambda follows."""
     holder = block.parent
     return holder.parent.parent if holder and holder.type == "annotated_lambda" and holder.parent else None
 
 
 def _this(builder: Builder, node: Node) -> int:
-    """A plain `this` in a block that has a receiver is that receiver."""
+    """Reads `this`. A plain `this` in a block that has a receiver is that receiver."""
     function = builder.names.scopes.at(node.start_byte).declaration
     is_in_block = function.site.node.type == "lambda_literal" and node.text == b"this"
     subject = _scoped(_call_around(function.site.node), _RUN_ON_RECEIVER) if is_in_block else None
@@ -86,7 +89,7 @@ def _this(builder: Builder, node: Node) -> int:
 
 
 def _name(builder: Builder, node: Node) -> int:
-    """`it` is the parameter of the nearest lambda that names none."""
+    """Reads a name. `it` is the parameter of the nearest lambda that names none."""
     name, position = _spelling(node), node.start_byte
     if name == "it" and not builder.names.is_local(name, position):
         for scope in builder.names.scopes.at(position).outwards():

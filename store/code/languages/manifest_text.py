@@ -10,7 +10,7 @@ from store.code.model.text import without_merge_markers
 
 
 def read_manifest(path: str, text: str) -> dict[str, Any]:
-    """One that cannot be read says nothing; `manifest_fault` tells why."""
+    """Returns a manifest's fields. One that cannot be read has none, and `manifest_fault` tells why."""
     try:
         parsed = _parse(path, text)
     except (ValueError, RecursionError):
@@ -19,7 +19,10 @@ def read_manifest(path: str, text: str) -> dict[str, Any]:
 
 
 def manifest_fault(path: str, text: str) -> str:
-    """The cause and its line. Empty for a sound manifest, and for one that is neither JSON nor TOML."""
+    """Says why a manifest cannot be read, and on which line.
+
+    It is empty for a sound one, and for one that is neither JSON nor TOML.
+    """
     try:
         if path.endswith((".json", ".toml")):
             _parse(path, text)
@@ -29,7 +32,7 @@ def manifest_fault(path: str, text: str) -> str:
 
 
 def strings_in(value: object) -> Iterator[str]:
-    """Every string in nested conditions and lists."""
+    """Yields every string in nested conditions and lists."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):

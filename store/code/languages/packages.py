@@ -1,4 +1,4 @@
-"""Module rules for languages whose files name their package: Java, Kotlin, C# and PHP. Folders only break ties."""
+"""Defines the module rules of Java, Kotlin, C# and PHP, whose files name their package. Folders only break ties."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -34,7 +34,7 @@ class _Packages(Modules):
         return locations_of(each for each in found if each.package in visible)
 
     def _visible(self, path: str) -> list[str]:
-        """The qualifiers that this file may leave out, in the order of look-up."""
+        """Lists the qualifiers that this file may leave out, in the order of look-up."""
         return [*self.workspace.packages(path), *self.workspace.wildcard_imports(path), ""]
 
     def _find(self, path: str, name: str, qualifiers: Iterable[str]) -> list[Location]:
@@ -46,7 +46,10 @@ class _Packages(Modules):
         return []
 
     def _choose(self, path: str, found: Collection[Declared]) -> list[Declared]:
-        """Of a type that is declared in parts or for several platforms, one declaration stands for all."""
+        """Chooses among declarations of one name.
+
+        Of a type that is declared in parts or for several platforms, one declaration stands for all.
+        """
         found = nearest(path, found)
         if any("partial" in each.traits for each in found):
             return [min(found, key=lambda each: (len(basename(each.path)), each.path))]
@@ -70,7 +73,10 @@ class JvmModules(_Packages):
         )
 
     def _choose(self, path: str, found: Collection[Declared]) -> list[Declared]:
-        """An `expect` declaration stands for its `actual` ones, but on their own platform."""
+        """Chooses among declarations of one name.
+
+        An `expect` declaration stands for its `actual` ones, but on their own platform.
+        """
         found = nearest(path, found)
         return [each for each in found if "partial" in each.traits] or found
 
@@ -107,7 +113,7 @@ class DotNetModules(_Packages):
         ]
 
     def _global_usings(self, folder: str) -> list[str]:
-        """From the project file, and from the files beside it or in `Properties` that are named for holding them."""
+        """Lists the global usings of the project file, and of the files named for them beside it or in `Properties`."""
         usings = []
         for path in (*self.workspace.files_in(folder), *self.workspace.files_in(join(folder, "Properties"))):
             if path.endswith(".csproj"):
@@ -135,7 +141,7 @@ class PhpModules(_Packages):
         return [*self.workspace.packages(path), ""]
 
     def _choose(self, path: str, found: Collection[Declared]) -> list[Declared]:
-        """The file that Composer would load wins over copies and stubs."""
+        """Chooses among declarations of one name. The file that Composer would load wins over copies and stubs."""
         return nearest(path, [each for each in found if self._is_autoloaded(each)] or found)
 
     def _is_autoloaded(self, declared: Declared) -> bool:
@@ -147,7 +153,7 @@ class PhpModules(_Packages):
 
     @cached_property
     def _psr4(self) -> list[tuple[str, str]]:
-        """Dotted prefixes with their folders."""
+        """Returns Composer's dotted prefixes with their folders."""
         rules = []
         for manifest in self.workspace.manifests("composer.json"):
             try:

@@ -1,4 +1,4 @@
-"""PHP: how its names, expressions and types are read, those in documentation comments included."""
+"""Says how PHP's names, expressions and types are read, those in documentation comments included."""
 
 import re
 
@@ -37,7 +37,7 @@ def _used_name(site: Site) -> str:
 
 
 def _follow(builder: Builder, dotted: str, node: Node) -> int:
-    """A name is absolute, begins with an imported one, or is inside this file's namespace."""
+    """Looks a name up. A name is absolute, begins with an imported one, or is inside this file's namespace."""
     head, _, rest = dotted.partition(".")
     if dotted in ("self", "static"):
         return readers.own_class(builder, node)
@@ -67,7 +67,7 @@ def _constant(builder: Builder, node: Node) -> int:
 
 
 def _array(builder: Builder, node: Node) -> int:
-    """`[$object, 'method']` is a callable."""
+    """Reads an array literal. `[$object, 'method']` is a callable."""
     items = [child(each, -1) for each in children(node)[: readers.SAMPLED_ITEMS]]
     if len(items) == 2 and items[0] and items[1] and items[1].type == "string":
         owner = builder.value(items[0])
@@ -76,7 +76,7 @@ def _array(builder: Builder, node: Node) -> int:
 
 
 def _documented(builder: Builder, declaration: Node | None, tag: str, after: str = "") -> int:
-    """The type that follows a tag in the comment above a declaration."""
+    """Reads the type that follows a tag in the comment above a declaration."""
     comment = declaration.prev_named_sibling if declaration else None
     if not declaration or not comment or comment.type != "comment":
         return UNKNOWN
@@ -93,7 +93,7 @@ def _parameter(builder: Builder, function: Declaration, position: int) -> int:
 
 
 def _primitive_type(builder: Builder, node: Node) -> int:
-    """`array` says less than the comment beside it may."""
+    """Reads a built-in type. `array` says less than the comment beside it may."""
     holder = node.parent
     if holder is None or node.text not in (b"array", b"iterable"):
         return UNKNOWN if node.text in (b"mixed", b"object", b"callable") else OPAQUE

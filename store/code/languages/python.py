@@ -1,4 +1,4 @@
-"""Python: how its expressions and annotations are read."""
+"""Says how Python's expressions and annotations are read."""
 
 import builtins
 
@@ -65,14 +65,14 @@ def _follow(builder: Builder, dotted: str, position: int) -> int:
 
 
 def _string(builder: Builder, node: Node) -> int:
-    """A quoted annotation is a use of the type that it names."""
+    """Reads a string. A quoted annotation is a use of the type that it names."""
     content = text(node).strip("\"'")
     is_annotation = content.replace(".", "").isidentifier() and (parent := node.parent) and parent.type == "type"
     return _follow(builder, content, node.start_byte) if is_annotation else OPAQUE
 
 
 def _annotation(builder: Builder, node: Node, position: int | None = None) -> int:
-    """`position` stands in for the node's own when it was parsed from a string."""
+    """Reads an annotation. `position` stands in for the node's own when it was parsed from a string."""
     at = node.start_byte if position is None else position
     kind, inner = node.type, children(node)
     if kind in ("identifier", "attribute", "dotted_name", "member_type"):
@@ -117,7 +117,7 @@ def _class_around(builder: Builder, position: int) -> int:
 
 
 def _fixture(builder: Builder, function: Declaration, position: int) -> int:
-    """pytest fills in the parameters of tests and fixtures by name."""
+    """Reads a parameter that has no annotation. pytest fills in the parameters of tests and fixtures by name."""
     site = function.parameters[position]
     if "value" in site.parts or not (function.name.startswith("test") or "provider" in function.traits):
         return UNKNOWN

@@ -1,4 +1,4 @@
-"""Python's module rules: packages, namespace packages, src layouts, scripts and several projects in one repository."""
+"""Defines Python's module rules: packages, namespace packages, src layouts, scripts and monorepos."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ _IN_PRELUDE = frozenset(
 
 class PythonModules(Modules):
     def name(self, path: str) -> str:
-        """Dotted from the outermost package, or from the project's folder if there is none."""
+        """Returns the module's dotted name, from the outermost package or else from the project's folder."""
         folder = dirname(path)
         packages = [each for each in folders_above(path) if each and self._is_package(each)]
         root = dirname(packages[-1]) if packages else self._project_of(folder)
@@ -55,12 +55,15 @@ class PythonModules(Modules):
         return [each for each in candidates if each != path and self.workspace.exists(each)]
 
     def _shadowing(self, path: str, names: list[str]) -> list[Location]:
-        """Only what is beside a script, or at the root, comes before the standard library."""
+        """Finds a project file that shadows a standard module.
+
+        Only what is beside a script, or at the root, comes before the standard library.
+        """
         root = "" if self._is_package(dirname(path)) else dirname(path)
         return [place for place in self._file(join(root, *names)) if place.path != path]
 
     def _roots(self, path: str, top: str) -> Iterator[str]:
-        """The folders that may be on the path when this file runs, likeliest first."""
+        """Lists the folders that may be on the path when this file runs, likeliest first."""
         yield from self.workspace.once(self._roots_above, dirname(path))
         for package in self.workspace.ending_with(f"{top}/__init__.py"):
             root = dirname(dirname(package))

@@ -1,4 +1,4 @@
-"""Ruby: how its expressions are read. Nothing is annotated, so types come from `new`, assignments and results."""
+"""Says how Ruby's expressions are read. Nothing is annotated, so types come from `new`, assignments and results."""
 
 from tree_sitter import Node
 
@@ -52,7 +52,7 @@ def _own_method(builder: Builder, name: str, node: Node) -> int:
 
 
 def _bare_callee(builder: Builder, node: Node) -> int:
-    """A name that is no local variable is a call without arguments."""
+    """Reads a bare name as a callee. A name that is no local variable is a call without arguments."""
     holder, position = node.parent, node.start_byte
     if position in builder.outline.binders or builder.names.is_local(text(node), position) or holder is None:
         return UNKNOWN
@@ -96,7 +96,7 @@ def _bare_super(builder: Builder, node: Node) -> int:
 
 
 def _arguments(node: Node) -> list[Node]:
-    """A bare `super` passes on whatever it was given, and stands for that itself."""
+    """Lists a call's arguments. A bare `super` passes on whatever it was given, and stands for that itself."""
     if node.type == "super":
         return [node]
     holder = child(node, "arguments")
@@ -106,14 +106,14 @@ def _arguments(node: Node) -> list[Node]:
 
 
 def _constant_path(builder: Builder, node: Node) -> int:
-    """Rails makes a namespace of a folder, so the part before `::` may be declared nowhere."""
+    """Reads `A::B`. Rails makes a namespace of a folder, so the part before `::` may be declared nowhere."""
     whole, scope = builder.add("free", _spelling(node)), child(node, "scope")
     name = text(child(node, "name") or node)
     return builder.union([builder.member(builder.value(scope), name), whole]) if scope else whole
 
 
 def _symbol(builder: Builder, node: Node) -> int:
-    """The method that a callback, `method` or `send` names."""
+    """Reads a symbol as the method that a callback, `method` or `send` names."""
     call = node.parent and node.parent.parent
     name = text(child(call, "method") or call) if call and call.type == "call" else ""
     if call is None or not name.startswith(_NAMING_METHODS):
@@ -125,7 +125,7 @@ def _symbol(builder: Builder, node: Node) -> int:
 
 
 def _generated_result(builder: Builder, node: Node) -> int:
-    """What the method gives that `attr_reader` or an association defines."""
+    """Reads the result of a method that `attr_reader` or an association defines."""
     call = node.parent and node.parent.parent
     written = text(call) if call else ""
     if written.startswith(("belongs_to", "has_one")) and "class_name" not in written:

@@ -1,4 +1,4 @@
-"""Ruby's module rules: `require`, and constants, which any file may define or reopen and Rails loads by name."""
+"""Defines Ruby's module rules: `require`, and constants, which any file may reopen and Rails loads by name."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -18,7 +18,7 @@ _CORE = frozenset(
 
 
 class _User(NamedTuple):
-    """All that decides which declarations a file sees. A framework's module is reopened in a thousand files."""
+    """Holds all that decides which declarations a file sees. A framework's module is reopened in a thousand files."""
 
     is_test: bool
     script_folder: str
@@ -59,7 +59,10 @@ class RubyModules(Modules):
         return locations_of(_first(path, found)) if found and self._is_reopened(path, key) else ()
 
     def _is_reopened(self, path: str, key: str) -> bool:
-        """Types of one name in several files that are all named for it are namesakes in different programs."""
+        """Says whether other files' declarations of this type add to it.
+
+        Types of one name in several files that are all named for it are namesakes in different programs.
+        """
         homes = self.workspace.once(self._homes, key, _kind_of_user(path))
         return len(homes) < 2 or all(each.path != path for each in homes)
 
@@ -84,13 +87,16 @@ def _kind_of_user(path: str) -> _User:
 
 
 def _is_loaded(declarer: str, user: _User) -> bool:
-    """What tests and scripts define is not there when other code runs."""
+    """Says whether a file is loaded when the user's code runs.
+
+    What tests and scripts define is not there when other code runs.
+    """
     top = declarer.partition("/")[0]
     return top == user.script_folder if top in _SCRIPT_FOLDERS else user.is_test or not is_test(declarer)
 
 
 def _named_for_it(found: Sequence[Declared]) -> list[Declared]:
-    """`Admin::UserRole` has its home in `user_role.rb`."""
+    """Keeps the declarations whose file is named for them: `Admin::UserRole` has its home in `user_role.rb`."""
     return [
         each
         for each in found
@@ -99,7 +105,7 @@ def _named_for_it(found: Sequence[Declared]) -> list[Declared]:
 
 
 def _first(path: str, found: Sequence[Declared]) -> list[Declared]:
-    """Those of one file: the nearest, and of those the least deep."""
+    """Keeps the declarations of one file: the nearest, and of those the least deep."""
     found = nearest(path, found)
     home = min((each.path for each in found), key=lambda each: (each.count("/"), each), default="")
     return [each for each in found if each.path == home]

@@ -1,4 +1,4 @@
-"""Rust: how its paths, expressions, patterns and types are read."""
+"""Says how Rust's paths, expressions, patterns and types are read."""
 
 import re
 from collections.abc import Iterable
@@ -80,7 +80,10 @@ def _imported(builder: Builder, site: Site) -> int:
 
 
 def _is_own_alias(builder: Builder, head: str, position: int) -> bool:
-    """After `use log::log`, a path that begins with `log` still begins at the crate."""
+    """Says whether a name is imported from a path that begins with that same name.
+
+    After `use log::log`, a path that begins with `log` still begins at the crate.
+    """
     bindings = (each for scope in builder.names.scopes.at(position).outwards() for each in scope.names.get(head, ()))
     sites = (each.site for each in bindings if each.site.role == "import" and each.site.node.type != "mod_item")
     return any(_use_path(site.part("module") or site.node)[:1] == [head] for site in sites)
@@ -98,7 +101,7 @@ def _identifier(builder: Builder, node: Node) -> int:
 
 
 def _type(builder: Builder, node: Node) -> int:
-    """Every crate's `Result` is taken for the standard one."""
+    """Reads a type. Every crate's `Result` is taken for the standard one."""
     holder, parts = child(node, "type_arguments"), _path(node)
     arguments = [builder.type(each) for each in children(holder) if each.type != "lifetime"] if holder else []
     if parts[-1:] == ["Result"]:
@@ -134,7 +137,7 @@ def _macro(builder: Builder, node: Node) -> int:
 
 
 def _token_callee(builder: Builder, node: Node) -> int:
-    """A name before parentheses among a macro's tokens, with the plain path or chain of fields that leads to it."""
+    """Reads a name before parentheses among a macro's tokens, with the path or fields that lead to it."""
     if any(each.type == "attribute" for each in ancestors(node)):
         return UNKNOWN
     separator = node.prev_sibling.type if node.prev_sibling else ""

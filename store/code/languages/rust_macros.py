@@ -16,7 +16,10 @@ _MAX_NESTING = 3
 
 
 def expand_macros(source: bytes) -> bytes:
-    """Those known to take expressions become calls and arrays. One that wraps whole items gives way to them."""
+    """Rewrites the macros that are known to take expressions as calls and arrays.
+
+    One that wraps whole items gives way to them.
+    """
     for _ in range(_MAX_NESTING):
         unwrapped = _unwrapped(source) if re.search(_BRACED_MACRO, source) else source
         if unwrapped == source:
@@ -37,7 +40,7 @@ def _unwrapped(source: bytes) -> bytes:
 
 
 def _in_item_position(root: Node) -> Iterator[Node]:
-    """The macros that stand in a file, a module, a trait or an `impl`."""
+    """Finds the macros that stand in a file, a module, a trait or an `impl`."""
     bodies = [root]
     for body in bodies:
         for node in body.named_children:

@@ -1,4 +1,4 @@
-"""Rust's module rules: the tree of files below a crate's root, and the crates of a Cargo workspace."""
+"""Defines Rust's module rules: the tree of files below a crate's root, and the crates of a Cargo workspace."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -46,7 +46,10 @@ class RustModules(Modules):
         return (self.locate(path, name) or ()) if name in ("crate", "super") else self._crate(path, name)
 
     def inside(self, path: str, name: str) -> Sequence[Location]:
-        """An exported macro is a member of its crate's root, in whichever file it is written."""
+        """Finds a macro that the crate exports.
+
+        An exported macro is a member of its crate's root, in whichever file it is written.
+        """
         return self._macros(path, f"{name}!") if basename(path) == "lib.rs" else ()
 
     def added(self, path: str, key: str, name: str) -> Sequence[Location]:
@@ -70,7 +73,10 @@ class RustModules(Modules):
         return dirname(path) if basename(path) == "mod.rs" or self._is_root(path) else splitext(path)[0]
 
     def _parents(self, path: str) -> list[str]:
-        """A module beside both a library and a program may belong to either."""
+        """Finds the files of the modules that this file may be inside.
+
+        A module beside both a library and a program may belong to either.
+        """
         folder = dirname(dirname(path) if basename(path) == "mod.rs" else path)
         if self._is_root(path) or path == "mod.rs":
             return []

@@ -1,4 +1,4 @@
-"""TypeScript, TSX and JavaScript: how their expressions and annotations are read."""
+"""Says how the expressions and annotations of TypeScript, TSX and JavaScript are read."""
 
 import re
 from collections.abc import Iterable
@@ -38,7 +38,7 @@ def _call(builder: Builder, node: Node) -> int:
 
 
 def _member(builder: Builder, node: Node) -> int:
-    """As a value, `x.constructor` is the class and not its initialiser."""
+    """Reads a member. As a value, `x.constructor` is the class and not its initialiser."""
     name = child(node, "property")
     if name and name.text == b"constructor":
         return builder.wrap("class_of", "", builder.value(child(node, "object")))
@@ -46,7 +46,7 @@ def _member(builder: Builder, node: Node) -> int:
 
 
 def _object(builder: Builder, node: Node) -> int:
-    """An object literal, or the type of one."""
+    """Reads an object literal, or the type of one."""
     members: dict[str, int] = {}
     spread: list[int] = []
     for entry in children(node)[:_MAX_MEMBERS]:
@@ -98,7 +98,7 @@ def _binary(builder: Builder, node: Node) -> int:
 
 
 def _cast(builder: Builder, node: Node) -> int:
-    """`as const` and `as any` tell nothing, and leave the value what it was."""
+    """Reads a cast. `as const` and `as any` tell nothing, and leave the value what it was."""
     return builder.type(child(node, 1)) or builder.value(child(node, 0))
 
 
@@ -119,7 +119,7 @@ def _contextual(builder: Builder, function: Declaration, position: int) -> int:
 
 
 def _expected(builder: Builder, node: Node, climb: int) -> int:
-    """The type that a node's surroundings ask of it."""
+    """Returns the type that a node's surroundings ask of it."""
     parent = node.parent
     holder = parent.parent if parent else None
     if not parent or not holder or not climb:
@@ -159,7 +159,7 @@ def _object_pattern(node: Node) -> Iterable[tuple[Node, Step]]:
 
 
 def _array_pattern(node: Node) -> Iterable[tuple[Node, Step]]:
-    """Positions are counted by commas, since a pattern may leave holes."""
+    """Reads a pattern that unpacks an array. Positions are counted by commas, since a pattern may leave holes."""
     position = 0
     for entry in node.children:
         position += entry.type == ","
@@ -168,7 +168,10 @@ def _array_pattern(node: Node) -> Iterable[tuple[Node, Step]]:
 
 
 def _separate_signatures(source: bytes) -> bytes:
-    """Without semicolons, the grammar reads a call signature's `<T>` as type arguments for the line before it."""
+    """Separates call signatures from the line before them.
+
+    Without semicolons, the grammar reads a call signature's `<T>` as type arguments for the line before it.
+    """
     return re.sub(_BEFORE_SIGNATURE, rb"\1;", source) if re.search(rb"\n +<", source) else source
 
 

@@ -1,4 +1,4 @@
-"""The types that JavaScript gives in JSDoc comments: `@param`, `@returns`, `@type`, `@typedef` and `@import`."""
+"""Reads the types that JavaScript gives in JSDoc comments: `@param`, `@returns`, `@type`, `@typedef` and `@import`."""
 
 import re
 
@@ -14,7 +14,7 @@ _MAX_DEPTH = 4  # Of type arguments and of typedefs that name one another.
 
 
 def documented_type(builder: Builder, site: Site, parameter: str) -> int:
-    """Of a function's parameter; without one, of its result or of a variable."""
+    """Reads the JSDoc type of a function's parameter, or, when none is named, of its result or of a variable."""
     comment = builder.outline.comments.ending_on((site.part("extent") or site.node).start_point[0] - 1)
     if comment is None:
         return UNKNOWN
@@ -58,7 +58,7 @@ def _array_of(builder: Builder, item: int, brackets: str) -> int:
 
 
 def _defined_in_comments(builder: Builder, name: str) -> str:
-    """What a `@typedef` or an `@import` says that a name stands for."""
+    """Returns what a `@typedef` or an `@import` says that a name stands for."""
     for comment in builder.outline.comments.tagged:
         if name not in comment:
             continue
@@ -72,7 +72,7 @@ def _defined_in_comments(builder: Builder, name: str) -> str:
 
 
 def _split(written: str, separator: str) -> list[str]:
-    """At the separators that are outside angle brackets."""
+    """Splits a type at the separators that are outside angle brackets."""
     parts, depth = [""], 0
     for character in written:
         depth += (character == "<") - (character == ">")

@@ -1,4 +1,4 @@
-"""Module rules for TypeScript and JavaScript: extensions, index files, `paths`, workspace packages and `exports`."""
+"""Defines the module rules of TypeScript and JavaScript: extensions, index files, `paths`, workspaces and `exports`."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -34,7 +34,7 @@ _MAX_EXTENDS = 10
 
 
 class _Mapping(NamedTuple):
-    """What a tsconfig.json or jsconfig.json says about bare specifiers, as paths from the root."""
+    """Holds what a tsconfig.json or jsconfig.json says about bare specifiers, as paths from the root."""
 
     base: str | None = None
     paths: Mapping[str, Any] = {}
@@ -65,7 +65,7 @@ class NodeModules(Modules):
         return () if looks_internal else None
 
     def _candidates(self, path: str, specifier: str) -> Iterator[tuple[str, bool]]:
-        """Where a bare specifier may lead, and whether that shows it to be the project's own."""
+        """Says where a bare specifier may lead, and whether that shows it to be the project's own."""
         for mapping in self._mappings_of(dirname(path)):
             for file in mapping.unwatched:
                 self.workspace.exists(file)  # Makes the importer depend on it, as the mapping is shared and cannot.
@@ -114,7 +114,7 @@ class NodeModules(Modules):
         return self._file(join(folder, "index"))
 
     def _built(self, target: str) -> list[Location]:
-        """The source of a file that a build would write."""
+        """Finds the source of a file that a build would write."""
         parts = re.sub(r"(\.d)?\.[cm]?[jt]sx?$", "", target).split("/")
         outputs = [position for position, part in enumerate(parts) if part in _OUTPUT_FOLDERS]
         for first in outputs:
@@ -131,7 +131,7 @@ class NodeModules(Modules):
         return []
 
     def _mappings_of(self, folder: str) -> list[_Mapping]:
-        """From the nearest configuration, and those that it refers to."""
+        """Reads the mappings of the nearest configuration, and of those that it refers to."""
         if folder not in self._mappings:
             names = (join(folder, name) for name in ("tsconfig.json", "jsconfig.json", "tsconfig.base.json"))
             files = [each for each in names if self.workspace.has_manifest(each)]
@@ -165,7 +165,10 @@ class NodeModules(Modules):
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:
-        """The folders of the repository's own packages by name. One among test fixtures is nobody's dependency."""
+        """Returns the folders of the repository's own packages by name.
+
+        One among test fixtures is nobody's dependency.
+        """
         packages: dict[str, list[str]] = {}
         for path in self.workspace.manifests("package.json"):
             name = self._manifest(path).get("name")
@@ -179,7 +182,7 @@ def _reading(mapping: _Mapping, file: str) -> _Mapping:
 
 
 def _matched(table: Mapping[str, Any], specifier: str) -> tuple[str, list[str]]:
-    """The most specific pattern that fits, and its targets with the star filled in."""
+    """Finds the most specific pattern that fits, and its targets with the star filled in."""
     if specifier in table:
         return specifier, list(strings_in(table[specifier]))
     for pattern in sorted(table, key=lambda each: -each.find("*")):

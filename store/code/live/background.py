@@ -1,4 +1,4 @@
-"""A whole refresh in a process of its own, so that it slows no answer and gives its memory back."""
+"""Runs a full refresh in a process of its own, so that it slows no answer and gives its memory back."""
 
 import os
 import sys

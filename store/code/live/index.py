@@ -1,4 +1,4 @@
-"""An index that follows a work tree for as long as a server runs.
+"""Keeps an index following a work tree for as long as a server runs.
 
 Whole refreshes run in a child process. Single changes are taken in here: before an answer, and between answers, so
 that hooks read a current index too.
@@ -55,7 +55,7 @@ class LiveIndex:
         self._thread.start()
 
     def close(self) -> None:
-        """Does not wait for work in hand: every step is a transaction, and the children end with their pipes."""
+        """Stops without waiting for work in hand. Every step is a transaction, and children end with their pipes."""
         self._closed.set()
         if child := self._child:
             child.kill()
@@ -69,7 +69,7 @@ class LiveIndex:
 
     @property
     def progress(self) -> Progress | None:
-        """None when answers are whole."""
+        """Says how far indexing is, or gives None when answers are complete."""
         if self._ready.is_set() and not self._marked:
             return None
         return unpack_progress(self._reader.meta("progress")) or Progress("checking")
@@ -139,7 +139,10 @@ class LiveIndex:
                 self._indexer.warm_up()
 
     def _embed(self) -> None:
-        """Nothing waits for the vectors: search uses them once they are there."""
+        """Starts building the vectors, if a model is set.
+
+        Nothing waits for the vectors: search uses them once they are there.
+        """
         model = read_settings(self.project)[0].embedding_model
         if self._embedding and self._embedding.poll() is not None:
             stop_child(self._embedding)

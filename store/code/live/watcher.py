@@ -1,4 +1,4 @@
-"""Which paths changed on disk since the last look. The system queues them; asking costs microseconds."""
+"""Says which paths changed on disk since the last look. The system queues them; asking costs microseconds."""
 
 import os
 import sys
@@ -27,7 +27,10 @@ class Watcher:
 
     @property
     def working(self) -> bool:
-        """False before `watch`, and where the system refuses: too many watches, or no support."""
+        """Says whether changes are being seen.
+
+        They are not before `watch`, nor where the system refuses or lacks support.
+        """
         return self._notify is not None
 
     def watch(self, files: Iterable[str]) -> set[str]:
@@ -54,7 +57,7 @@ class Watcher:
             self._notify = None
 
     def _restart(self, folders: set[str]) -> set[str]:
-        """The new watch starts before the old one ends, so nothing falls between them."""
+        """Replaces the watch. The new watch starts before the old one ends, so nothing falls between them."""
         old, self._notify = self._notify, None
         self._folders = {folder for folder in self._folders | folders if self._is_folder(folder)}
         watched = [self._prefix + folder for folder in ([""] if RECURSIVE else self._folders)]

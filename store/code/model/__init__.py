@@ -1,1 +1,1 @@
-"""Plain records and pure functions that describe code. Nothing here does I/O, so `hints` may import it."""
+"""Defines plain records and pure functions that describe code. Nothing here does I/O, so `hints` may import it."""

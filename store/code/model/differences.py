@@ -1,4 +1,4 @@
-"""What differs between two versions of a file's definitions."""
+"""Finds what differs between two versions of a file's definitions."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -23,7 +23,7 @@ class Difference(NamedTuple):
 
 
 def differences(old: Sequence[Definition], new: Sequence[Definition]) -> list[Difference]:
-    """Every definition that came, went or changed, at any depth, other than the module."""
+    """Lists every definition that came, went or changed, at any depth, other than the module."""
     before = {definition.key: definition for definition in old if definition.key}
     after = {definition.key: definition for definition in new if definition.key}
     pairs = [Difference(key, before.get(key), after.get(key)) for key in {**after, **before}]
@@ -31,7 +31,7 @@ def differences(old: Sequence[Definition], new: Sequence[Definition]) -> list[Di
 
 
 def essential(found: Sequence[Difference]) -> list[Difference]:
-    """Without what follows from the rest: a class modified through its method, the members of one added or removed."""
+    """Drops what follows from the rest: a class modified through its method, or the members of one added or removed."""
     whole = {difference.key for difference in found if difference.change in ("added", "removed")}
     owners = {owner for difference in found for owner in _owners(difference.key)}
     return [
@@ -51,5 +51,5 @@ def _checksum(definition: Definition | None) -> int:
 
 
 def _bare(signature: str) -> str:
-    """Without what a formatter may change."""
+    """Strips from a signature what a formatter may change."""
     return "".join(signature.split()).replace(",)", ")").replace("'", '"')

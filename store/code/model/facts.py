@@ -1,4 +1,4 @@
-"""What one file says, independent of its path and of every other file, and how that is stored.
+"""Defines what one file says, independent of its path and of every other file, and how that is stored.
 
 Extraction writes these records and resolution reads them. Local variables are already gone: each use of one was
 replaced by the expression that it holds.
@@ -65,7 +65,7 @@ EntityKind = Literal["module", "class", "object", "function", "variable", "alias
 
 
 class Entity(NamedTuple):
-    """Something that an expression can stand for: a definition, or an unnamed function, object or type parameter."""
+    """Describes what an expression can stand for: a definition, or an unnamed function, object or type parameter."""
 
     kind: EntityKind
     definition: int
@@ -92,7 +92,7 @@ class Use(NamedTuple):
 
 
 class Uses:
-    """A file's uses, kept as columns. They outnumber all other facts, and only linking that file goes through them."""
+    """Keeps a file's uses as columns. They outnumber all other facts, and only linking that file goes through them."""
 
     __slots__ = ("packed",)
 
@@ -129,7 +129,7 @@ class Facts(NamedTuple):
 
 
 def encode(facts: Facts) -> bytes:
-    """The definitions come first, after their size, so that they can be read alone."""
+    """Packs facts into bytes. The definitions come first, after their size, so that they can be read alone."""
     rows = [(*row[:10], _plain(row.parameters), *row[11:]) if row.parameters else row[:] for row in facts.definitions]
     definitions = marshal.dumps(rows, _MARSHAL_FORMAT)
     uses = facts.uses if isinstance(facts.uses, Uses) else Uses.of(list(facts.uses))

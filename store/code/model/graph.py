@@ -1,4 +1,4 @@
-"""The words of the code graph, shared by extraction, resolution, the index and their readers.
+"""Defines the records of the code graph, which extraction, resolution, the index and their readers share.
 
 Hooks import this, so it holds plain records only. Paths are relative to the root, with `/`; lines count from 1.
 """
@@ -29,7 +29,7 @@ class Parameter(NamedTuple):
 
 
 class Arguments(NamedTuple):
-    """What a call passes, without the receiver."""
+    """Describes what a call passes, without the receiver."""
 
     positional: int
     keywords: tuple[str, ...] = ()
@@ -38,7 +38,7 @@ class Arguments(NamedTuple):
 
 
 class Definition(NamedTuple):
-    """A symbol as its own file shows it."""
+    """Describes a symbol as its own file shows it."""
 
     key: str
     """Unique in the file and stable under edits: `Cart.total`, then `Cart.total#2`. Empty for the module."""
@@ -64,7 +64,7 @@ class Definition(NamedTuple):
 
 
 class Link(NamedTuple):
-    """An edge as the resolver finds it, leaving a definition of the file being resolved."""
+    """Describes an edge as the resolver finds it, leaving a definition of the file being resolved."""
 
     source: int
     kind: EdgeKind
@@ -76,7 +76,7 @@ class Link(NamedTuple):
 
 
 class Loose(NamedTuple):
-    """A use that leads to no definition and is not known to be external."""
+    """Describes a use that leads to no definition and is not known to be external."""
 
     source: int
     kind: EdgeKind
@@ -88,7 +88,7 @@ class Loose(NamedTuple):
 
 
 class Resolution(NamedTuple):
-    """All that one file's uses lead to."""
+    """Describes all that one file's uses lead to."""
 
     module: str
     """What qualifies the file's names: `django.utils.text`, `packages/core/src/config`."""
@@ -136,7 +136,7 @@ class Symbol(NamedTuple):
 
     @property
     def qualified_name(self) -> str:
-        """Dotted after a dotted module, and `path::name` otherwise. `understand` accepts both."""
+        """Returns a dotted name after a dotted module, and `path::name` otherwise. `understand` accepts both."""
         if not self.key:
             return self.module or self.file_path
         if self.module and "/" not in self.module and self.kind not in ("route", "endpoint"):
@@ -145,7 +145,7 @@ class Symbol(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """An edge seen from one end; `symbol` is the other end. `line` is the use, in the source's file."""
+    """Describes an edge seen from one end; `symbol` is the other end. `line` is the use, in the source's file."""
 
     symbol: Symbol
     kind: EdgeKind
@@ -165,7 +165,7 @@ class Profile(NamedTuple):
 
 
 class Tie(NamedTuple):
-    """A symbol at the far end of some edges."""
+    """Describes a symbol at the far end of some edges."""
 
     path: str
     name: str
@@ -177,5 +177,5 @@ class Tie(NamedTuple):
 
 
 def plain_key(key: str) -> str:
-    """The key that overloads share: `Cart.total` for `Cart.total#2`."""
+    """Returns the key that overloads share: `Cart.total` for `Cart.total#2`."""
     return key.partition("#")[0]

@@ -223,7 +223,7 @@ def row_of(language: str) -> Row:
 
 
 def language_of(path: str) -> str:
-    """Empty for a file that has no parser."""
+    """Returns the name of a file's language, which is empty for a file that has no parser."""
     return _BY_EXTENSION.get(path[path.rfind(".") :].lower(), "")
 
 
@@ -245,7 +245,7 @@ def is_peripheral(path: str) -> bool:
 
 
 def is_manifest(path: str) -> bool:
-    """Whether a change to this file can change what any import means."""
+    """Says whether a change to this file can change what any import means."""
     name = path.rpartition("/")[2]
     return any(_matches(name, row.manifests) for row in LANGUAGES.values())
 

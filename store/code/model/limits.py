@@ -1,4 +1,4 @@
-"""What is left out of the index, and why. A skipped file is still listed, tracked and found by its path."""
+"""Says what is left out of the index, and why. A skipped file is still listed, tracked and found by its path."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""File contents as people save them, turned into the one form that everything else reads."""
+"""Turns file contents, as people save them, into the one form that everything else reads."""
 
 import codecs
 import os
@@ -17,17 +17,23 @@ MARKS = (
 
 
 def content_digest(data: bytes) -> str:
-    """Git's blob id, so that a commit's files are known without reading them."""
+    """Computes Git's blob id, so that a commit's files are known without reading them."""
     return sha1_hex(b"blob %d\0" % len(data) + data)
 
 
 def file_stamp(status: os.stat_result) -> str:
-    """Differs whenever the contents may: the change time catches tools that restore the modification time."""
+    """Returns a stamp that differs whenever the contents may.
+
+    The change time catches tools that restore the modification time.
+    """
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 def decode_source(data: bytes) -> str:
-    """Text without a byte-order mark and with `\\n` line ends. Never fails, and keeps every line's number."""
+    """Decodes to text without a byte-order mark and with `\\n` line ends.
+
+    It never fails, and keeps every line's number.
+    """
     wide = _wide_encoding(data)
     text = data.decode(wide, "replace") if wide else _decode_narrow(data.removeprefix(codecs.BOM_UTF8))
     if "\r" in text:

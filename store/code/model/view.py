@@ -1,4 +1,4 @@
-"""What may be asked of a code graph. `hints` knows the index only through this, and so does no I/O itself."""
+"""Defines what may be asked of a code graph. `hints` knows the index only through this, and so does no I/O itself."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
@@ -12,54 +12,57 @@ class Associations(Protocol):
     def file_count(self) -> int: ...
 
     def profiles(self, paths: Iterable[str]) -> dict[str, Profile]:
-        """Of those paths that are indexed text with something in it."""
+        """Returns the profiles of those paths that are indexed text with something in it."""
 
     def source_paths(self, limit: int) -> list[str]:
-        """The production files that have a parser, sorted. Empty for a project of more than `limit` files."""
+        """Lists the production files that have a parser, sorted.
+
+        It lists none in a project of more than `limit` files.
+        """
 
     def paths_named(self, name: str) -> list[str]:
-        """The files with this base name, sorted."""
+        """Lists the files with this base name, sorted."""
 
     def modules_ending(self, parts: Sequence[str]) -> list[str]:
-        """The files whose path, without its extension, ends in these parts."""
+        """Lists the files whose path, without its extension, ends in these parts."""
 
     def used_files(self, path: str, limit: int) -> dict[str, int]:
-        """The files that this one uses most, each with its number of uses."""
+        """Returns the files that this one uses most, each with its number of uses."""
 
     def using_files(self, path: str, limit: int) -> dict[str, int]: ...
 
     def used_symbols(self, path: str, start: int, end: int, limit: int) -> list[Tie]:
-        """What these lines use in other files."""
+        """Lists what these lines use in other files."""
 
     def guessed_symbols(self, path: str, start: int, end: int, limit: int) -> list[tuple[Tie, int]]:
-        """The production symbols that bear the names which these lines use and nothing resolves, where few do.
+        """Lists the production symbols that bear the names which these lines use and nothing resolves, where few do.
 
         Each comes with how many bear its name.
         """
 
     def using_symbols(self, path: str, symbol_id: int, limit: int) -> list[Tie]:
-        """What uses a symbol of `path` from other files."""
+        """Lists what uses a symbol of `path` from other files."""
 
     def in_folder(self, folder: str, limit: int) -> list[str]:
-        """A folder's own files, the most often changed first."""
+        """Lists a folder's own files, the most often changed first."""
 
     def changed_with(self, path: str, limit: int) -> list[tuple[str, int, float]]:
-        """The files of this one's commits: how many they share, and those counted by how few files each had."""
+        """Lists the files that share commits with this one, with their count and a sum that favours small commits."""
 
     def changed_for(self, terms: Sequence[str], commits: int) -> list[tuple[str, float, int]]:
-        """The files of the commits whose subjects best match these terms, each with its commit's score and size."""
+        """Lists the files of the commits whose subjects best match the terms, with each commit's score and size."""
 
     def count_named(self, name: str, limit: int) -> int:
-        """How many symbols bear a name, counting no further than `limit`."""
+        """Counts the symbols that bear a name, no further than `limit`."""
 
     def count_with(self, term: str, limit: int) -> int:
-        """How many files hold a term, counting no further than `limit`."""
+        """Counts the files that hold a term, no further than `limit`."""
 
     def files_with(self, term: str, limit: int) -> dict[str, float]:
-        """The BM25 score of each file that holds a term. The cost grows with their number: count them first."""
+        """Returns the BM25 score of each file that holds a term. The cost grows with their number: count them first."""
 
     def paths_with(self, term: str, limit: int) -> list[str]:
-        """Files whose path holds a term."""
+        """Lists the files whose path holds a term."""
 
 
 class CodeView(Protocol):
@@ -69,53 +72,53 @@ class CodeView(Protocol):
     def file(self, path: str) -> File | None: ...
 
     def files(self, under: str = "") -> list[File]:
-        """Every file below a folder, by path."""
+        """Lists every file below a folder, by path."""
 
     def files_named(self, name: str) -> list[File]:
-        """The files with this base name."""
+        """Lists the files with this base name."""
 
     def file_links(self, path: str) -> tuple[dict[str, int], dict[str, int]]:
-        """The files that this one uses and those that use it, each with its number of distinct resolved uses."""
+        """Returns the files that this one uses and those that use it, each with its count of distinct resolved uses."""
 
     def symbol(self, path: str, key: str) -> Symbol | None: ...
 
     def symbols_by_id(self, ids: Iterable[int]) -> list[Symbol]: ...
 
     def symbols_named(self, name: str, limit: int = 200) -> list[Symbol]:
-        """Production code first, then by rank."""
+        """Lists the symbols of a name, production code first and then by rank."""
 
     def symbols_in(self, path: str, start: int = 1, end: int | None = None) -> list[Symbol]:
-        """The symbols that overlap these lines, in the file's order, the module first."""
+        """Lists the symbols that overlap these lines, in the file's order, the module first."""
 
     def key_symbols(self, under: str = "", limit: int = 10) -> list[Symbol]:
-        """The production symbols of highest rank in a file or below a folder."""
+        """Lists the production symbols of highest rank in a file or below a folder."""
 
     def is_key(self, symbol: Symbol) -> bool: ...
 
     def parameters(self, symbol: Symbol) -> tuple[Parameter, ...] | None: ...
 
     def decorators(self, symbol: Symbol) -> list[str]:
-        """Also annotations and attributes, by name alone."""
+        """Lists the names of a symbol's decorators, annotations and attributes."""
 
     def incoming(self, symbol: Symbol, kinds: Collection[EdgeKind] = (), limit: int = -1) -> list[Edge]:
-        """Stored edges to a symbol, of all kinds unless some are named."""
+        """Lists the stored edges to a symbol, of all kinds unless some are named."""
 
     def outgoing(self, symbol: Symbol, kinds: Collection[EdgeKind] = ()) -> list[Edge]: ...
 
     def uses_in(self, path: str, start: int = 1, end: int | None = None) -> list[Edge]:
-        """The edges that leave these lines."""
+        """Lists the edges that leave these lines."""
 
     def loose_uses(self, name: str, limit: int = -1) -> list[Edge]:
-        """Uses of a name that lead to no definition. Each is `possible`, and its symbol is the user."""
+        """Lists the uses of a name that lead to no definition. Each is `possible`, and its symbol is the user."""
 
     def loose_count(self, name: str) -> int:
-        """How many calls of this name are unresolved."""
+        """Counts the unresolved calls of this name."""
 
     def dangling(self, path: str, key: str) -> list[Edge]:
-        """Uses that would reach this symbol if it still existed. Each edge's symbol is the user."""
+        """Lists the uses that would reach this symbol if it still existed. Each edge's symbol is the user."""
 
     def search_files(self, terms: Sequence[str], limit: int = 50) -> list[tuple[str, float]]:
-        """Paths and BM25 scores for any of these terms (see `store.code.model.words`), best first."""
+        """Returns paths and BM25 scores for any of these terms (see `store.code.model.words`), best first."""
 
     def search_symbols(self, terms: Sequence[str], limit: int = 50) -> list[tuple[Symbol, float]]:
-        """The same over names, owners, paths and doc lines."""
+        """Searches as `search_files` does, over symbols' names, owners, paths and doc lines."""

@@ -1,4 +1,4 @@
-"""English as programmers ask it: the words that say nothing, and the words that code uses for one another."""
+"""Lists the irregular forms of English words, and the words that code uses for one another."""
 
 FILLER = frozenset(
     """

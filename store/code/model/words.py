@@ -1,4 +1,7 @@
-"""Text and identifiers as search terms. Indexing and querying both go through here; SQLite does the stemming."""
+"""Turns text and identifiers into search terms.
+
+Indexing and querying both go through here; SQLite does the stemming.
+"""
 
 import re
 from collections import Counter
@@ -16,7 +19,7 @@ _PUNCTUATION_TO_SPACE = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 
 def terms(text: str) -> list[str]:
-    """The lower-case pieces of each word, and a compound whole: `getOrderBy` gives get, order, by, getorderby."""
+    """Splits words into lower-case pieces and keeps each compound: `getOrder` gives get, order and getorder."""
     return [term for word in re.findall(IDENTIFIER, text) for term in identifier_terms(word)]
 
 
@@ -30,7 +33,7 @@ def identifier_terms(word: str) -> tuple[str, ...]:
 
 
 def bag_of_terms(text: str) -> str:
-    """A whole file as one searchable string, each term repeated about as often as it occurs."""
+    """Turns a whole file into one searchable string, each term repeated about as often as it occurs."""
     counts: dict[str, int] = {}
     # Splitting bytes is several times quicker than a pattern, which then sees each distinct run only once.
     for run, count in Counter(text.encode(errors="replace").translate(_PUNCTUATION_TO_SPACE).split()).items():
@@ -40,7 +43,7 @@ def bag_of_terms(text: str) -> str:
 
 
 def any_of(wanted: list[str]) -> str:
-    """A full-text query for any of these terms. Each is quoted, so none is read as syntax."""
+    """Builds a full-text query for any of these terms. Each is quoted, so none is read as syntax."""
     return " OR ".join('"' + term.replace('"', " ").replace("\0", " ") + '"' for term in dict.fromkeys(wanted))
 
 

@@ -1,4 +1,4 @@
-"""What ties files together in the index: links, shared commits, folders and words.
+"""Finds what ties files together in the index: links, shared commits, folders and words.
 
 The ranker asks these inside a hook, so each is one statement whose work is bounded however large the project is.
 """

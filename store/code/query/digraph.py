@@ -1,4 +1,4 @@
-"""The resolved graph in memory, for questions about all of it. Lookups near one symbol use the reader instead."""
+"""Loads the resolved graph into memory, for questions about all of it. Look-ups near one symbol use the reader."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The best rows of a full-text table for some terms, at a cost that does not grow with the project."""
+"""Finds the best rows of a full-text table for some terms, at a cost that does not grow with the project."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,7 +12,7 @@ MAX_SCORED = 5_000
 def best_rows(
     rows: Callable[..., list[Any]], table: str, weights: str, terms: Sequence[str], limit: int
 ) -> tuple[str, list[object]]:
-    """A query for their `id` and `score`, and its values.
+    """Builds a query for the `id` and `score` of the best rows, and returns it with its values.
 
     Where the terms are in too many rows, those with only the commonest are passed over. The rest score as ever.
     """
@@ -25,7 +25,10 @@ def best_rows(
 
 
 def _by_rarity(rows: Callable[..., list[Any]], table: str, terms: list[str], least: int) -> tuple[list[str], list[str]]:
-    """As many of the rarest as can be scored, or as it takes to reach `least` rows; then the others."""
+    """Splits the terms into the rare and the common.
+
+    The rare are as many as can be scored, or as it takes to reach `least` rows.
+    """
 
     def count(wanted: list[str]) -> int:
         found = rows(f"SELECT count(*) FROM (SELECT 1 FROM {table}(?) LIMIT {MAX_SCORED + 1})", any_of(wanted))

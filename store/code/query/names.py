@@ -1,4 +1,4 @@
-"""Questions about names that go beyond one exact name."""
+"""Answers questions about names that go beyond one exact name."""
 
 from store.code.model.graph import Symbol
 from store.code.query.reader import IndexReader
@@ -8,7 +8,7 @@ MAX_NAMES = 5000
 
 
 def qualified_as(code: IndexReader, dotted: str) -> list[Symbol]:
-    """The symbols with this module and key, overloads included, without loading every namesake."""
+    """Finds the symbols with this module and key, overloads included, without loading every namesake."""
     condition = "s.name = ? AND instr(f.module || '.' || s.key || '#', ?) = 1 ORDER BY f.path, s.line"
     return code.select_symbols(condition, dotted.rpartition(".")[2], f"{dotted}#")
 

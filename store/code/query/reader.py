@@ -1,4 +1,4 @@
-"""Questions to the index, each an indexed lookup. Light enough for a hook: it loads no graph and no parser."""
+"""Answers questions about the graph, each by an indexed look-up. Hooks use it, so it loads no graph and no parser."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -33,7 +33,9 @@ LOOSE = (
 
 
 def open_index(project: Project, *, strict: bool = False, brief: bool = False) -> "IndexReader":
-    """A missing index reads as empty. So does a damaged one, unless `strict`: a hook goes on, a tool says so.
+    """Opens a project's index for reading.
+
+    A missing index reads as empty. So does a damaged one, unless `strict`: a hook goes on, a tool says so.
 
     `brief` is for a process that asks a few questions and ends.
     """
@@ -75,7 +77,7 @@ class IndexReader(IndexConnection):
         return self.select_symbols(f"s.name = ? ORDER BY {order} LIMIT ?", name, limit)
 
     def defining(self, name: str) -> list[str]:
-        """The files that have a symbol of this name."""
+        """Lists the files that have a symbol of this name."""
         return [path for (path,) in self.rows(schema.DEFINING, name)]
 
     def symbols_in(self, path: str, start: int = 1, end: int | None = None) -> list[Symbol]:
@@ -150,31 +152,31 @@ class IndexReader(IndexConnection):
         return [path for (path,) in self.rows("SELECT path FROM files")]
 
     def text_paths(self, under: str, limit: int) -> list[str]:
-        """Some of the files below a folder whose contents are indexed."""
+        """Lists some of the files below a folder whose contents are indexed."""
         query = "SELECT path FROM files WHERE path > ? AND path < ? AND skipped = '' LIMIT ?"
         return [path for (path,) in self.rows(query, *folder_range(under), limit)]
 
     def replaced(self, path: str, digest: str, by: float) -> bool:
-        """Whether the indexer had seen this version of a file give way to another by that time."""
+        """Says whether the indexer had seen this version of a file give way to another by that time."""
         return bool(self.rows("SELECT 1 FROM superseded WHERE at <= ? AND path = ? AND digest = ?", by, path, digest))
 
     def stamps(self, paths: Iterable[str] | None = None) -> dict[str, str]:
-        """The `file_stamp` of each indexed file. It is empty for one that was read just after a write."""
+        """Returns the `file_stamp` of each indexed file. It is empty for one that was read just after a write."""
         if paths is None:
             return dict(self.rows("SELECT path, stamp FROM files"))
         return dict(row for path in paths for row in self.rows("SELECT path, stamp FROM files WHERE path = ?", path))
 
     def digest_at(self, path: str, when: float) -> str:
-        """The content hash that the index held for a path at a past time; empty if it held none."""
+        """Returns the content hash that the index held for a path at a past time; empty if it held none."""
         earlier = self.value("SELECT digest FROM superseded WHERE at > ? AND path = ? ORDER BY at LIMIT 1", when, path)
         return (self.value("SELECT digest FROM files WHERE path = ?", path) if earlier is None else earlier) or ""
 
     def changed_since(self, when: float) -> list[str]:
-        """The paths that the indexer saw added, changed or removed after a time."""
+        """Lists the paths that the indexer saw added, changed or removed after a time."""
         return sorted({path for (path,) in self.rows("SELECT path FROM superseded WHERE at > ?", when)})
 
     def definitions_of(self, path: str, digest: str) -> list[Definition] | None:
-        """The definitions in any version of a file that was indexed in recent days."""
+        """Returns the definitions in any version of a file that was indexed in recent days."""
         from store.code.db.cache import stored_definitions  # Only a hook that meets an edit loads it.
 
         return stored_definitions(self.project, path, digest)
@@ -185,7 +187,10 @@ class IndexReader(IndexConnection):
         return stored_facts(self.project, path, digest)
 
     def select_symbols(self, condition: str, *values: object) -> list[Symbol]:
-        """Symbols by an SQL condition on `s` (symbols) and `f` (files). Anything from outside goes in `values`."""
+        """Selects symbols by an SQL condition on `s` (symbols) and `f` (files).
+
+        Anything from outside goes in `values`.
+        """
         return [_symbol(row) for row in self.rows(f"{SYMBOLS} WHERE {condition}", *values)]
 
     def _files(self, condition: str, *values: object) -> list[File]:

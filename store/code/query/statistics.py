@@ -1,4 +1,4 @@
-"""What an index holds, in counts."""
+"""Counts what an index holds."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""A folder's main parts: the subfolders that someone new should be shown, opened further where the code is."""
+"""Chooses the subfolders that someone new to a folder should be shown, going deeper where most of the code is."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Part(NamedTuple):
 
 
 def main_parts(code: CodeView, folder: str, files: list[File]) -> list[Part]:
-    """Those with the most production code first."""
+    """Lists a folder's main subfolders, those with the most production code first."""
     groups = _by_subfolder(folder, files)
     limit = max(OPENED_FILES, OPENED_SHARE * _production(files))
     waiting = list(groups)

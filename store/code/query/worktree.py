@@ -13,7 +13,7 @@ def read_text(project: Project, path: str) -> str | None:
 
 
 def read_bytes(project: Project, path: str) -> bytes | None:
-    """None if the file is absent or too large, or if a link leads out of the project."""
+    """Reads a file. It gives None if the file is absent or too large, or if a link leads out of the project."""
     try:
         if not os.path.isfile(project.absolute(path)) or project.relative(path) is None:
             return None

@@ -1,4 +1,4 @@
-"""What calls give: overloads, inferred type arguments, the types of callbacks, and steps such as iteration."""
+"""Works out what calls give: overloads, inferred type arguments, callbacks' types, and steps such as iteration."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -33,7 +33,7 @@ class Calls:
         return merged(results)
 
     def callables(self, values: Values) -> Values:
-        """Modules and instances give way to what runs when they are called."""
+        """Replaces modules and instances by what runs when they are called."""
         evaluator = self._evaluator
         groups = []
         for value in values:
@@ -46,7 +46,7 @@ class Calls:
         return merged(groups)
 
     def whole(self, module: Value) -> Values:
-        """What a CommonJS module is, also when it only passes another on."""
+        """Returns the value that a CommonJS module exports, also when it only passes another on."""
         return self._evaluator.memo.ask(("whole", module), self._whole, module)
 
     def initialisers(self, owner: Value) -> Values:
@@ -58,7 +58,7 @@ class Calls:
         return ()
 
     def fitting(self, functions: Values, count: int) -> Values:
-        """The overloads that take this many arguments; all of them if none does."""
+        """Keeps the overloads that take this many arguments, or all of them if none does."""
         if len(functions) < 2:
             return functions
         return tuple(each for each in functions if each.kind != "function" or self.fits(each, count)) or functions
@@ -157,7 +157,7 @@ class Calls:
         return entity.required <= count and (count <= len(entity.inputs) or "variadic" in entity.traits)
 
     def _infer(self, function: Value, unit: Unit, operands: Sequence[int]) -> Given:
-        """The type parameters that these arguments decide."""
+        """Infers the type parameters that these arguments decide."""
         evaluator = self._evaluator
         evaluator.note_details(function)
         inferred: _Inferred = {}
@@ -184,7 +184,7 @@ class Calls:
                     self._unify(each, values, inferred, depth + 1)
 
     def _counterparts(self, wanted: Value, actual: Values) -> list[tuple[Values, Values]]:
-        """The parts of a wanted type, each beside the same part of the actual values."""
+        """Pairs each part of a wanted type with the same part of the actual values."""
         evaluator = self._evaluator
         if wanted.kind == "function":
             results = (
@@ -208,12 +208,15 @@ class Calls:
 
 
 def _is_open(value: Value) -> bool:
-    """Whether it may mention a type parameter."""
+    """Says whether a value may mention a type parameter."""
     if value.kind in ("typevar", "class_of", "function", "object"):
         return True
     return any(_is_open(each) for _, values in value.given for each in values)
 
 
 def _known(values: Values) -> Values:
-    """A container whose items were never declared holds unknown values, not the prelude's own type parameter."""
+    """Drops the prelude's type parameters from some values.
+
+    A container whose items were never declared holds unknown values, not the prelude's own type parameter.
+    """
     return tuple(value for value in values if value.kind != "typevar" or not value.unit.is_prelude)

@@ -13,7 +13,10 @@ from store.code.resolution.declared import declarations, keys_of
 
 
 def changed_keys(path: str, old: Facts | None, new: Facts | None, load_language: LoadLanguage) -> set[str]:
-    """None stands for a file that is absent or has no facts. An edit inside a body usually touches no key."""
+    """Returns the keys that differ between two versions of a file.
+
+    None stands for a file that is absent or has no facts. An edit inside a body usually touches no key.
+    """
     if old and new and _is_same_inside(old, new):
         return set()
     before, after = _surface(path, old, load_language), _surface(path, new, load_language)
@@ -26,7 +29,7 @@ def changed_keys(path: str, old: Facts | None, new: Facts | None, load_language:
 
 
 def _is_same_inside(old: Facts, new: Facts) -> bool:
-    """A quick test for the many edits that touch only comments, literals and layout."""
+    """Says quickly whether an edit touched only comments, literals and layout, as many do."""
     names = [
         [(each.key, each.kind, each.exported, each.decorators) for each in facts.definitions] for facts in (old, new)
     ]
@@ -55,7 +58,7 @@ def _surface(path: str, facts: Facts | None, load_language: LoadLanguage) -> dic
 
 
 def _describe(facts: Facts, roots: tuple[int, ...]) -> list[object]:
-    """Expressions and all that they lead to, down to definitions, numbered in the order met and not by position."""
+    """Describes expressions and all that they lead to, down to definitions, numbered in the order met."""
     numbers = {UNKNOWN: UNKNOWN, OPAQUE: OPAQUE}
     description: list[object] = []
     pending: list[tuple[object, Sequence[int]]] = [(None, roots)]

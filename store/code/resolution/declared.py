@@ -1,4 +1,4 @@
-"""What a file adds to the names that it shares with others: those of its package, namespace or program."""
+"""Lists what a file adds to the names that it shares with others: those of its package, namespace or program."""
 
 from collections.abc import Iterable, Iterator
 from posixpath import dirname
@@ -9,7 +9,10 @@ from store.code.resolution import keys
 
 
 def declarations(path: str, facts: Facts) -> Iterator[Declared]:
-    """The members of the module, and of the namespaces and types inside it. Imported names are not among them."""
+    """Yields the members of the module, and of the namespaces and types inside it.
+
+    Imported names are not among them.
+    """
     pending: list[tuple[tuple[str, ...], Entity]] = [((), facts.entities[0])]
     seen = set()
     for names, owner in pending:
@@ -26,7 +29,7 @@ def declarations(path: str, facts: Facts) -> Iterator[Declared]:
 
 
 def by_ending(declared: Iterable[Declared]) -> dict[str, list[Declared]]:
-    """Each under all the ends of its qualified name: `a.b.c`, `b.c` and `c`."""
+    """Files each declaration under all the ends of its qualified name: `a.b.c`, `b.c` and `c`."""
     table: dict[str, list[Declared]] = {}
     for each in declared:
         ending = each.qualified_name
@@ -37,7 +40,7 @@ def by_ending(declared: Iterable[Declared]) -> dict[str, list[Declared]]:
 
 
 def keys_of(declared: Declared) -> set[str]:
-    """Of all the searches that find it."""
+    """Returns the keys of all the searches that find a declaration."""
     name = declared.qualified_name
     in_folder = keys.declared_in_key(dirname(declared.path), declared.local_name)
     return {keys.declared_key(name), keys.declared_key(name.rpartition(".")[2]), in_folder}

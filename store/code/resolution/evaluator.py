@@ -60,7 +60,7 @@ class Evaluator:
         }
 
     def named(self, unit: Unit, position: int) -> Values:
-        """What an expression names: a variable stays a variable."""
+        """Returns what an expression names: a variable stays a variable."""
         if position <= OPAQUE:
             return external(unit) if position == OPAQUE else ()
         expression = unit.facts.expressions[position]
@@ -69,18 +69,18 @@ class Evaluator:
         return self.memo.ask_in(unit.answers, position, self._operations[expression[0]], (unit, expression))
 
     def held(self, unit: Unit, position: int) -> Values:
-        """What an expression is worth at run time."""
+        """Returns what an expression is worth at run time."""
         return self.contents(self.named(unit, position))
 
     def contents(self, values: Values) -> Values:
-        """Variables and properties give way to what they hold."""
+        """Replaces variables and properties by what they hold."""
         for value in values:
             if value.kind in ("variable", "function", "missing", "alias"):
                 return merged(map(self._content, values))
         return values
 
     def outcome(self, value: Value) -> Values:
-        """What a variable holds, a function returns or a type parameter is bound by."""
+        """Returns what a variable holds, a function returns or a type parameter is bound by."""
         self.note_details(value)
         position = value.entity.value
         if position == UNKNOWN:
@@ -99,7 +99,7 @@ class Evaluator:
         self.memo.note(noted)
 
     def instantiate(self, value: Value, arguments: list[Values]) -> Values:
-        """The values that a type describes."""
+        """Returns the values that a type describes."""
         kind = value.kind
         if kind == "variable":
             return self.memo.ask(("as type", value, *arguments), self._variable_as_type, value, arguments)
@@ -162,7 +162,10 @@ class Evaluator:
         return tuple(value.seen_as("self") if value.kind in ("class", "function") else value for value in owners)
 
     def _narrowed(self, unit: Unit, expression: Expression) -> Values:
-        """A test for a base class tells nothing new about a value that is known to be of a subclass."""
+        """Evaluates a value after a type test.
+
+        A test for a base class tells nothing new about a value that is known to be of a subclass.
+        """
         tested = self.held(unit, expression[3])
         bases = {(each.unit, each.index) for each in tested}
         known = tuple(

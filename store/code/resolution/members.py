@@ -1,4 +1,4 @@
-"""Members of classes, instances and objects: inheritance, mixins, `super` and type parameters."""
+"""Looks up the members of classes, instances and objects: inheritance, mixins, `super` and type parameters."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -28,13 +28,16 @@ class Members:
         return self._memo.ask((owner, name), self._of, owner, name)
 
     def lineage(self, value: Value) -> Values:
-        """A type and its bases in the order of look-up, each with its type arguments. A base may be `external`."""
+        """Lists a type and its bases in the order of look-up, each with its type arguments.
+
+        A base may be `external`.
+        """
         return self._memo.ask(
             ("lineage", value.unit, value.index), self._lineage, Value("class", value.unit, value.index)
         )
 
     def generics(self, generic: Value) -> Values:
-        """The type parameters that it declares, or else those that its bases mention."""
+        """Lists the type parameters that a type declares, or else those that its bases mention."""
         evaluator = self._evaluator
         evaluator.note_details(generic)
         entity = generic.entity
@@ -45,7 +48,7 @@ class Members:
         return tuple(value for value in merged(mentioned) if value.kind == "typevar")
 
     def inherited(self, owner: Value, name: str) -> Values:
-        """The nearest member of this name along each of the type's bases."""
+        """Finds the nearest member of this name along each of the type's bases."""
         return merged([next(self.levels(base, name), ()) for base in self._bases(owner) if base.kind != "external"])
 
     def _of(self, owner: Value, name: str) -> Values:
@@ -81,7 +84,7 @@ class Members:
         return missing(owner, name)
 
     def levels(self, owner: Value, name: str) -> Iterator[Values]:
-        """The members of this name in each type that has some, in the order of look-up.
+        """Yields the members of this name in each type that has some, in the order of look-up.
 
         The bases are not asked for until they are needed: one of them may be named through this very type.
         """
@@ -92,7 +95,7 @@ class Members:
                 yield substitute(found, each.given)
 
     def bound(self, owner: Value, found: Values) -> Values:
-        """Members as this owner offers them."""
+        """Returns members as this owner offers them."""
         receiver = owner.seen_as("self") if owner.kind == "super" else owner
         return substitute(found, ((RECEIVER, (receiver,)), *owner.given))
 
@@ -100,7 +103,7 @@ class Members:
         return self._evaluator.namespaces.own(owner, name) or self._added(owner, name)
 
     def _added(self, owner: Value, name: str) -> Values:
-        """A member that another file declares for this type."""
+        """Finds a member that another file declares for this type."""
         unit, key = owner.unit, owner.key
         if not key or not unit.language.shared_names:
             return ()
@@ -136,7 +139,10 @@ class Members:
         return tuple(each for each in bases if each.kind in ("instance", "object", "module", "external"))
 
     def _lineage(self, owner: Value) -> Values:
-        """Depth first, with a shared base after the last type that has it: Python's order in all but odd cases."""
+        """Orders the bases depth first, with a shared base after the last type that has it.
+
+        That is Python's order in all but odd cases.
+        """
         order = [owner]
         for base in self._bases(owner):
             if base.kind == "external":
@@ -148,7 +154,7 @@ class Members:
 
 
 def _composed(ancestor: Value, base: Value) -> Given:
-    """The ancestor's type arguments, in the terms of the type that names the base."""
+    """Returns the ancestor's type arguments, in the terms of the type that names the base."""
     if (ancestor.unit, ancestor.index) == (base.unit, base.index):
         return base.given
     return tuple((key, substitute(values, base.given)) for key, values in ancestor.given)

@@ -15,7 +15,7 @@ MAX_DEPTH = 90  # Nested questions. Each takes up to ten frames of Python's thou
 
 
 class TooDeepError(Exception):
-    """An answer needs a longer chain of questions than is followed, whether or not some are remembered."""
+    """Says that an answer needs a longer chain of questions than is followed, whether or not some are remembered."""
 
 
 class _Entry:
@@ -41,11 +41,14 @@ class Memo:
         self._depth = 0
 
     def ask(self, question: Hashable, compute: Callable[..., T], *arguments: object) -> T:
-        """A question that comes up again while it is being answered gets the empty tuple."""
+        """Returns the remembered answer to a question, computing it the first time.
+
+        A question that comes up again while it is being answered gets the empty tuple.
+        """
         return self.ask_in(self._answers, question, compute, arguments)
 
     def ask_in(self, answers: Answers, question: Hashable, compute: Callable[..., T], arguments: Iterable[object]) -> T:
-        """The same, for answers that the caller keeps."""
+        """Does what `ask` does, with answers that the caller keeps."""
         asker = self._asker
         entry = answers.get(question)
         if entry is None:
@@ -78,11 +81,11 @@ class Memo:
         return answer
 
     def note(self, key: str) -> None:
-        """The answer being computed holds only until this key changes."""
+        """Notes that the answer being computed holds only until this key changes."""
         self._asker.keys.append(key)
 
     def finish_file(self) -> set[str]:
-        """The keys behind everything asked since the last call."""
+        """Returns the keys behind everything asked since the last call."""
         seen: set[_Entry] = set()
         keys: set[str] = set()
         reached = {self._asker}

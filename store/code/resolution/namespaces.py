@@ -23,7 +23,10 @@ class Namespaces:
         return external(unit) if locations is None else self.at(unit, locations)
 
     def member(self, module: Value, name: str) -> Values:
-        """Never empty: a name that is not there gives `missing`, or `external` if it may come from outside."""
+        """Looks a name up in a module.
+
+        One that is not there gives `missing`, or `external` if it may come from outside.
+        """
         return self._memo.ask((module.unit, module.index, name), self._member, module, name)
 
     def free(self, unit: Unit, expression: Expression) -> Values:
@@ -48,7 +51,7 @@ class Namespaces:
         return self.own(Value("module", self._workspace.unit(PRELUDE, unit), 0), name)
 
     def injected(self, unit: Unit, expression: Expression) -> Values:
-        """What the nearest provider of this name returns or yields."""
+        """Returns what the nearest provider of this name returns or yields."""
         evaluator, name = self._evaluator, expression[1]
         owners = [value for operand in expression[2:] for value in evaluator.held(unit, operand)]
         for owner in (*owners, *self.at(unit, map(Location, unit.modules.injectors(unit.path)))):
@@ -73,7 +76,7 @@ class Namespaces:
         return tuple(found)
 
     def own(self, owner: Value, name: str) -> Values:
-        """A member that the entity itself declares."""
+        """Looks up a member that the entity itself declares."""
         unit, key = owner.unit, owner.key
         if key is not None:
             self._memo.note(keys.member_key(unit.path, key, name))
@@ -115,7 +118,10 @@ class Namespaces:
         )
 
     def _imports_itself(self, module: Value, name: str) -> bool:
-        """`from . import name` in a package's own file means the submodule, and is no cycle."""
+        """Says whether a module imports this name from itself.
+
+        `from . import name` in a package's own file means the submodule, and is no cycle.
+        """
         unit = module.unit
         self._memo.note(keys.member_key(unit.path, "", name))
         expression = unit.facts.expressions[module.entity.members.get(name, 0)]
@@ -143,7 +149,10 @@ class Namespaces:
         return self.own(source, name) if unit.is_prelude else _present(self.member(source, name))
 
     def _wildcards(self, module: Value) -> Values:
-        """Every module whose names this one passes on, at any remove, nearest first. Loops among them are common."""
+        """Lists every module whose names this one passes on, at any remove, nearest first.
+
+        Loops among them are common.
+        """
         found = {module: None}
         pending = [module]
         for each in pending:
@@ -157,7 +166,10 @@ class Namespaces:
         return tuple(found)[1:]
 
     def _from_whole(self, module: Value, name: str) -> Values:
-        """A CommonJS module is the value that it assigns, and that value is its default export."""
+        """Looks a name up in the value that a module exports.
+
+        A CommonJS module is the value that it assigns, and that value is its default export.
+        """
         evaluator = self._evaluator
         evaluator.note_details(module)
         whole = evaluator.named(module.unit, module.entity.value)

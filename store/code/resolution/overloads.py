@@ -38,7 +38,7 @@ class Overloads:
         return self.choose(found, unit, expression)
 
     def choose(self, values: Values, unit: Unit, callee: Expression) -> Values:
-        """Those that suit the arguments best."""
+        """Keeps the overloads that suit the arguments best."""
         if len(values) > 1 and callee[1] != ANY_COUNT:
             values = self._evaluator.calls.fitting(values, callee[1])
         if sum(each.kind == "function" for each in values) > 1:
@@ -52,7 +52,7 @@ class Overloads:
         return values
 
     def alike(self, function: Value, others: Values) -> Values:
-        """The overloads that have the same parameters as this function, as far as their types are known."""
+        """Keeps the overloads that have the same parameters as this function, as far as their types are known."""
         evaluator = self._evaluator
         evaluator.note_details(function)
         inputs = [evaluator.held(function.unit, position) for position in function.entity.inputs]
@@ -64,7 +64,10 @@ class Overloads:
         return tuple(each for each, score in scores.items() if score == max(scores.values()) and score >= 0)
 
     def bodies(self, function: Value, caller: str) -> Values:
-        """The definitions of a function that is only declared here. Of one for each platform, the caller's own."""
+        """Finds the definitions of a function that is only declared here.
+
+        Where each platform has one, it takes the caller's own.
+        """
         unit, key = function.unit, function.key
         self._evaluator.note_details(function)
         if "signature" not in function.entity.traits or not key:
@@ -75,7 +78,7 @@ class Overloads:
         return self.alike(function, found) if unit.language.overloads and len(found) > 1 else found
 
     def _plain(self, unit: Unit, position: int) -> Values:
-        """What a name means when it is no method of the receiver: a function, a class, or a variable's content."""
+        """Returns what a name means when it is no method of the receiver: a function, a class or a variable's value."""
         evaluator, operation = self._evaluator, unit.facts.expressions[position][0]
         found = evaluator.named(unit, position)
         for each in found:
@@ -94,7 +97,10 @@ class Overloads:
         return merged(groups)
 
     def _visible(self, owner: Value, name: str, count: int) -> Values:
-        """The nearest methods of this name. An overload of a base counts too, unless a nearer one has its shape."""
+        """Finds the nearest methods of this name.
+
+        An overload of a base counts too, unless a nearer one has its shape.
+        """
         members = self._evaluator.members
         levels = [tuple(each for each in level if each.kind == "function") for level in members.levels(owner, name)]
         levels = [level for level in levels if level]
@@ -110,7 +116,10 @@ class Overloads:
         return members.bound(owner, found or levels[0])
 
     def _extends_outside(self, ancestor: Value) -> bool:
-        """Whether it inherits methods that the project does not declare. Those of an interface it must declare."""
+        """Says whether a type inherits methods that the project does not declare.
+
+        Those of an interface it must declare.
+        """
         evaluator, entity = self._evaluator, ancestor.entity
         if ancestor.kind == "external" or not entity.bases or {"subclass", "interface"}.isdisjoint(entity.traits):
             return False

@@ -8,7 +8,7 @@ from store.code.resolution.values import Unit, Value, Values, merged
 
 
 def detached_methods(unit: Unit) -> Iterator[Value]:
-    """Those that are written outside the body of their type."""
+    """Yields the methods that are written outside the body of their type."""
     for index, entity in enumerate(unit.facts.entities):
         if entity.kind == "function" and entity.definition >= 0 and "detached" in entity.traits:
             yield Value("function", unit, index)
@@ -38,7 +38,7 @@ def same_shape(evaluator: Evaluator, method: Value, candidates: Values) -> Value
 
 
 def _satisfied(evaluator: Evaluator, owner: Value, name: str) -> Values:
-    """This method in each interface that the type implements without saying so."""
+    """Finds this method in each interface that the type implements without saying so."""
     unit = owner.unit
     return merged(
         evaluator.namespaces.own(interface, name)
@@ -70,7 +70,7 @@ def _agrees(evaluator: Evaluator, wanted: Value, offered: Values) -> bool:
 
 
 def _results(evaluator: Evaluator, function: Value) -> list[object]:
-    """The project's own types among what it returns."""
+    """Returns the project's own types among what a function returns."""
     results = evaluator.outcome(function)
     items = merged(values for each in results if each.kind == "tuple" for _, values in each.given)
     return [each[1:3] for each in (*results, *items) if each.kind == "instance" and each.unit.is_file]

@@ -17,7 +17,10 @@ _CLASSES = ("class", "own_class")
 
 
 class Resolver:
-    """It remembers what it has read, so make a new one when the codebase has changed."""
+    """Resolves the files of one codebase.
+
+    It remembers what it has read, so make a new one when the codebase has changed.
+    """
 
     def __init__(self, codebase: Codebase, load_language: LoadLanguage) -> None:
         self._memo = Memo()
@@ -35,7 +38,7 @@ class Resolver:
         return Resolution(module, list(linker.links), list(linker.loose.values()), self._memo.finish_file())
 
     def locate(self, specifier: str, importer: str) -> list[str]:
-        """The files that this import would mean in that file. It reads manifests and no facts."""
+        """Finds the files that this import would mean in that file. It reads manifests and no facts."""
         language, workspace = language_of(importer), self._workspace
         locations = workspace.modules(workspace.load_language(language)).locate(importer, specifier) if language else ()
         found = [location.path for location in locations or () if self._workspace.exists(location.path)]
@@ -196,7 +199,10 @@ class _Linker:
 
 
 def _of_choice(values: Values, confidence: Confidence) -> Confidence:
-    """A call runs only one of the overloads that its arguments could not tell apart."""
+    """Lowers the confidence of a call that has several overloads left.
+
+    A call runs only one of the overloads that its arguments could not tell apart.
+    """
     if len(values) < 2:
         return confidence
     keys = {
@@ -208,7 +214,10 @@ def _of_choice(values: Values, confidence: Confidence) -> Confidence:
 
 
 def _without_receiver(arguments: Arguments | None, function: Value) -> Arguments | None:
-    """`Base.method(self, x)` passes its receiver as the first argument."""
+    """Takes an explicit receiver out of a call's arguments.
+
+    `Base.method(self, x)` passes its receiver as the first argument.
+    """
     traits = function.entity.traits
     if arguments is None or "receiver" not in traits or "on_class" in traits:
         return arguments

@@ -1,4 +1,4 @@
-"""A codebase's paths, arranged for the questions that module rules ask."""
+"""Arranges a codebase's paths for the questions that module rules ask."""
 
 from collections import defaultdict
 from collections.abc import Callable

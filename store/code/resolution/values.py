@@ -1,4 +1,4 @@
-"""What expressions evaluate to, and how type parameters in a value are filled in."""
+"""Defines what expressions evaluate to, and how type parameters in a value are filled in."""
 
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
@@ -13,7 +13,7 @@ _MAX_SIZE = 24  # Values in all the type arguments of one value, at any depth.
 
 
 class Unit:
-    """A file, a folder that acts as a module, or a language's prelude."""
+    """Stands for a file, a folder that acts as a module, or a language's prelude."""
 
     __slots__ = ("answers", "detail_keys", "facts", "is_file", "keys", "language", "modules", "path")
 
@@ -114,7 +114,10 @@ def substitute(values: Values, given: Given) -> Values:
 
 
 def bounded(given: Given) -> Given:
-    """Recursive generic types grow with every substitution, so the deepest arguments of a large one are forgotten."""
+    """Bounds the size of type arguments.
+
+    Recursive generic types grow with every substitution, so the deepest arguments of a large one are forgotten.
+    """
     for depth in (2, 1, 0):
         if _room_after(given, _MAX_SIZE) >= 0:
             break

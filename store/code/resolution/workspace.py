@@ -1,4 +1,4 @@
-"""The resolver's only window on the codebase. Each look through it is noted, so that a change can find its askers."""
+"""Gives the resolver its only view of the codebase. Each look is noted, so that a change finds the files that asked."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import cache, lru_cache, partial
@@ -30,7 +30,7 @@ class Codebase(Protocol):
     def text(self, path: str) -> str | None: ...
 
     def defining(self, name: str) -> Iterable[str]:
-        """At least the files that have a definition of this name."""
+        """Lists at least the files that have a definition of this name."""
 
 
 class Workspace:
@@ -91,7 +91,7 @@ class Workspace:
         return self._in_folder[folder, rules].get(name, [])
 
     def with_endpoint(self, name: str) -> list[Unit]:
-        """At least the files that have an endpoint of this name."""
+        """Lists at least the files that have an endpoint of this name."""
         self._memo.note(keys.declared_key(name))
         return [unit for path in sorted(set(self._codebase.defining(name))) if (unit := self.file(path))]
 
@@ -120,7 +120,7 @@ class Workspace:
         return unit.facts if unit else _NO_FACTS
 
     def _declared(self, path: str) -> dict[str, list[Declared]]:
-        """By the last part of their names."""
+        """Returns a file's declarations by the last part of their names."""
         if path not in self._by_file:
             table = self._by_file[path] = {}
             unit = self.file(path)
@@ -156,7 +156,7 @@ class Workspace:
         return self._units[path]
 
     def unit(self, path: str, asker: Unit) -> Unit:
-        """A file's unit, the asker's prelude, or else an empty module that only the module rules can look into."""
+        """Returns a file's unit, the asker's prelude, or else an empty module that only module rules can look into."""
         if found := self.file(path):
             return found
         key = (path, asker.modules, asker.language.prelude)
@@ -167,7 +167,7 @@ class Workspace:
         return self._virtual[key]
 
     def is_unreadable(self, path: str) -> bool:
-        """A file that is there and has no facts: data, styles, or source that was skipped."""
+        """Says whether a file is there and has no facts: data, styles, or source that was skipped."""
         self._memo.note(keys.file_key(path))
         return path in self._paths and self.file(path) is None
 

@@ -1,1 +1,1 @@
-"""From a word or a plain question to ranked symbols and files, by text and, where a model is set, by meaning."""
+"""Ranks symbols and files for a word or a plain question, by text and, where a model is set, by meaning."""

@@ -1,4 +1,4 @@
-"""A small ONNX sentence model. Its libraries are an optional extra, so only this module imports them."""
+"""Runs a small ONNX sentence model. Its libraries are an optional extra, so only this module imports them."""
 
 import os
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ Vectors = NDArray[np.float32]
 
 class Embedder:
     def __init__(self, model: str, *, download: bool) -> None:
-        """`model` is a folder, or a name on Hugging Face. Only the background build may download."""
+        """Loads the model. `model` is a folder, or a name on Hugging Face. Only the background build may download."""
         try:
             import onnxruntime
             from tokenizers import Tokenizer
@@ -37,7 +37,7 @@ class Embedder:
             raise SidecarError(f"The model {model} cannot be loaded ({error}). Mend embedding_model.") from error
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """One unit vector for each text: the mean over its tokens."""
+        """Returns one unit vector for each text: the mean over its tokens."""
         rows = [self._ids(text) for text in texts]
         ids, mask = np.zeros((2, len(rows), max(map(len, rows))), dtype=np.int64)
         for position, row in enumerate(rows):
@@ -49,7 +49,10 @@ class Embedder:
         return vectors
 
     def _ids(self, text: str) -> list[int]:
-        """Without the padding that a tokenizer file may ask for, and cut short of the closing token."""
+        """Returns a text's token ids, without the padding that a tokenizer file may ask for.
+
+        A long text is cut before its closing token.
+        """
         encoded = self._tokenizer.encode(text)
         ids = [token for token, real in zip(encoded.ids, encoded.attention_mask, strict=True) if real]
         return ids[: min(len(ids), MAX_TOKENS) - 1] + ids[-1:]

@@ -1,4 +1,4 @@
-"""Where a concept's words stand in a text, also inside identifiers."""
+"""Finds where a concept's words stand in a text, also inside identifiers."""
 
 from collections.abc import Iterator
 
@@ -19,13 +19,13 @@ class Text:
         self._lower = lower
 
     def strength(self, concept: Concept) -> float:
-        """1 if the word is there, less for a stand-in, else 0."""
+        """Returns 1 if the word is there, less for a stand-in, and else 0."""
         if self._has(concept.root):
             return 1.0
         return SYNONYM if any(map(self._has, concept.synonym_roots)) else 0.0
 
     def lines(self, concept: Concept) -> dict[int, float]:
-        """The strength on each line that has some."""
+        """Returns the strength on each line that has some."""
         found: dict[int, float] = {}
         for root, strength in (*((root, SYNONYM) for root in concept.synonym_roots), (concept.root, 1.0)):
             line, counted = 1, 0

@@ -1,4 +1,4 @@
-"""What a question asks for, as concepts: each a word with its stem, its stand-ins and its rarity in the project."""
+"""Parses a question into concepts. Each is a word with its stem, its stand-ins and its rarity in the project."""
 
 import math
 import re
@@ -50,7 +50,10 @@ class Question(NamedTuple):
 
     @property
     def wants_tests(self) -> bool:
-        """`tests of the cart` does; `test runner` asks for a program that is about tests."""
+        """Says whether the question asks for tests.
+
+        `tests of the cart` does; `test runner` asks for a program that is about tests.
+        """
         return bool(self.concepts) and self.concepts[0].word in ("tests", "tested")
 
 
@@ -96,7 +99,7 @@ def _root(word: str, stem: str) -> str:
 
 @cache
 def _synonyms() -> dict[str, dict[str, str]]:
-    """For a stem, the words that may stand for it, each with its root."""
+    """Returns, for each stem, the words that may stand for it, each with its root."""
     groups = synonym_groups()
     words = [word for group in groups for word in group]
     stems = dict(zip(words, _stems(words), strict=True))
@@ -109,7 +112,7 @@ def _synonyms() -> dict[str, dict[str, str]]:
 
 
 def _stems(words: Iterable[str]) -> list[str]:
-    """Asks SQLite, so that these are the very stems in the index."""
+    """Stems words by asking SQLite, so that these are the very stems in the index."""
     words = list(words)
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.execute(f"CREATE VIRTUAL TABLE words USING fts5(word, tokenize='{TOKENIZER}')")

@@ -36,7 +36,10 @@ class Match(NamedTuple):
 def search(
     reader: IndexReader, question: Question, read: Callable[[str], str | None], similar: Mapping[int, float]
 ) -> list[Match]:
-    """Best first. `similar` holds, for the symbols nearest in meaning, a nearness from 0 to 1 by their id."""
+    """Ranks the symbols for a question, best first.
+
+    `similar` holds, for the symbols nearest in meaning, a nearness from 0 to 1 by their id.
+    """
     assessor = Assessor(question, similar)
     matches: list[Match] = []
     room = CHARACTERS_READ
@@ -53,7 +56,10 @@ def search(
 
 
 def varied(matches: list[Match]) -> list[Match]:
-    """Leads with the best of several files: whoever opens one of them sees its other matches anyway."""
+    """Reorders matches to lead with the best of several files.
+
+    Whoever opens one of them sees its other matches anyway.
+    """
     leading: dict[str, Match] = {}
     for match in matches:
         if len(leading) < LEADING_FILES and not match.signals[1].is_named:

@@ -1,4 +1,4 @@
-"""What speaks for a symbol as the answer to a question, signal by signal, and what each signal is worth."""
+"""Measures what speaks for a symbol as the answer to a question, signal by signal, and what each signal is worth."""
 
 import math
 from collections import defaultdict
@@ -20,7 +20,7 @@ DATA_KINDS = ("variable", "field", "property", "type", "interface", "module")
 
 
 class OfSymbol(NamedTuple):
-    """`in_…` is the share of the question, by rarity of its words, that stands there."""
+    """Holds a symbol's signals. `in_…` is the share of the question, by rarity of its words, that stands there."""
 
     in_name: float = 0
     in_doc: float = 0
@@ -89,7 +89,7 @@ class Assessor:
         )
 
     def of_symbol(self, symbol: Symbol, counts: Sequence[float] = (), together: float = 0) -> OfSymbol:
-        """`counts` are how often each word stands in the body, once that has been read."""
+        """Measures a symbol's signals. `counts` are how often each word stands in the body, once that has been read."""
         half = max(0.5, math.sqrt((symbol.end_line - symbol.start_line + 1) / TYPICAL_LINES))
         in_body = [count / (count + half) for count in counts or [0] * len(self._shares)]
         in_name, in_doc = self._in(symbol.name), self._in(symbol.doc[:DOC_CHARACTERS])
@@ -108,7 +108,7 @@ class Assessor:
         )
 
     def of_symbols(self, symbols: list[Symbol], body: "Body") -> Iterator[tuple[Symbol, OfSymbol]]:
-        """Those with something to do with the question, and the module."""
+        """Measures the symbols of a file that have something to do with the question, and the module."""
         owners = _owners(symbols)
         counts: dict[int, list[float]] = defaultdict(lambda: [0.0] * len(self._shares))
         closest: dict[int, float] = defaultdict(float)
@@ -137,7 +137,7 @@ class Assessor:
 
 
 class Body:
-    """Where the question's words stand in one file."""
+    """Finds where the question's words stand in one file."""
 
     def __init__(self, question: Question, source: str) -> None:
         text = Text(source)
@@ -153,7 +153,10 @@ class Body:
 
 
 def _owners(symbols: list[Symbol]) -> list[int]:
-    """For each line, the id of the innermost symbol. A field that a method assigns does not take the line from it."""
+    """Returns for each line the id of the innermost symbol.
+
+    A field that a method assigns does not take the line from it.
+    """
     owners = [symbols[0].id] * (max(symbol.end_line for symbol in symbols) + 1)
     inside_function = 0
     for symbol in symbols[1:]:

@@ -1,4 +1,4 @@
-"""Symbols by meaning: their vectors, kept by the hash of the text embedded, and the nearest to a question."""
+"""Searches symbols by meaning. It keeps their vectors by the hash of the embedded text, and finds the nearest."""
 
 import os
 import re
@@ -54,7 +54,7 @@ class Meaning:
         self._basis = ""
 
     def nearest(self, question: str, reader: IndexReader) -> dict[int, float]:
-        """Symbol ids with a nearness that runs from 1 for the best down to 0 for the last."""
+        """Returns symbol ids with a nearness that runs from 1 for the best down to 0 for the last."""
         if not self._load() or self._basis != _basis(reader, self._model) or not len(self._ids):
             return {}
         self._embedder = self._embedder or Embedder(self._model, download=False)
@@ -109,7 +109,7 @@ def _describe(symbol: Symbol) -> str:
 
 
 def _spoken(text: str) -> str:
-    """The model knows words, not identifiers."""
+    """Splits the identifiers in a text into words. The model knows words, not identifiers."""
 
     def apart(word: re.Match[str]) -> str:
         terms = identifier_terms(word[0])
@@ -119,7 +119,10 @@ def _spoken(text: str) -> str:
 
 
 def _basis(reader: IndexReader, model: str) -> str:
-    """Ids mean nothing in a rebuilt index, nor vectors under another model."""
+    """Names the index and the model that vectors belong to.
+
+    Ids mean nothing in a rebuilt index, nor vectors under another model.
+    """
     return f"{reader.meta('identity')} {model}"
 
 

@@ -9,7 +9,7 @@ from math import log, log1p, sqrt
 from hints.ranking.evidence import Clue, Evidence, best_first
 from hints.ranking.focus import FocusFile
 from hints.ranking.names import base_name, folder_of, folder_stems, subject_stems, subject_terms
-from store.code.model.graph import Profile
+from store.code.model.graph import FileProfile
 from store.code.model.view import CodeView
 from store.sessions.parts.trail import Trail
 
@@ -60,7 +60,7 @@ def add_neighbours(evidence: Evidence, in_focus: Sequence[FocusFile], code: Code
             evidence.signals.setdefault(path, {})
 
 
-def note_layout(evidence: Evidence, in_focus: Sequence[FocusFile], profiles: Mapping[str, Profile]) -> None:
+def note_layout(evidence: Evidence, in_focus: Sequence[FocusFile], profiles: Mapping[str, FileProfile]) -> None:
     """Notes how each candidate's folder and name stand to those in focus."""
     folders: defaultdict[str, list[str]] = defaultdict(list)
     for path in profiles:
@@ -79,7 +79,7 @@ def note_layout(evidence: Evidence, in_focus: Sequence[FocusFile], profiles: Map
                 )
 
 
-def note_profiles(evidence: Evidence, profiles: Mapping[str, Profile]) -> None:
+def note_profiles(evidence: Evidence, profiles: Mapping[str, FileProfile]) -> None:
     for path, profile in profiles.items():
         evidence.signals[path] |= {
             "file.size": log(profile.lines / TYPICAL_LINES) / 2,
@@ -90,7 +90,7 @@ def note_profiles(evidence: Evidence, profiles: Mapping[str, Profile]) -> None:
 
 
 def note_phase(
-    evidence: Evidence, in_focus: Sequence[FocusFile], trail: Trail, profiles: Mapping[str, Profile]
+    evidence: Evidence, in_focus: Sequence[FocusFile], trail: Trail, profiles: Mapping[str, FileProfile]
 ) -> None:
     """Notes how far the work has come. That moves the odds of opening anything more, and of turning to the tests."""
     leads = [trail.leads[source.path] for source in in_focus if source.path in trail.leads and not source.is_test]

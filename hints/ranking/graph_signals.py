@@ -9,7 +9,7 @@ from math import log1p, sqrt
 from hints.ranking.evidence import Clue, Evidence, best_first
 from hints.ranking.focus import BYSTANDER, FocusFile, Interests
 from hints.ranking.names import base_name
-from store.code.model.graph import Tie
+from store.code.model.graph import LinkedSymbol
 from store.code.model.view import CodeView
 
 PUSHES = 10
@@ -103,5 +103,5 @@ def _explain_links(evidence: Evidence, source: FocusFile, used: dict[str, int], 
             evidence.explain("graph", path, clue)
 
 
-def _firmness(tie: Tie) -> float:
+def _firmness(tie: LinkedSymbol) -> float:
     return (1.0 if tie.resolved else 0.5) * (0.5 if tie.kind == "imports" else 1.0)

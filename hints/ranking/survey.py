@@ -14,8 +14,7 @@ from hints.ranking.mentions import definitions, dotted_names, looks_like_code, n
 from hints.ranking.names import extension, folder_of, folder_stems, layout_terms, stem, subject_stems
 from hints.ranking.prohibitions import without_forbidden_files
 from store.code.model.view import CodeView
-from store.code.model.vocabulary import FILLER
-from store.code.model.words import terms
+from store.code.model.words import FILLER, terms
 from store.sessions.events import Lead, Surveyed
 from store.sessions.session import Session
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from replays.codegraph import codegraph_environment
 from replays.graph.scoring import Claim
-from store.code.analysis.use_graph import WholeGraph
+from store.code.analysis.use_graph import UseGraph
 from store.code.index.indexer import Indexer
 from store.code.query.reader import open_index
 from store.errors import SidecarError
@@ -35,7 +35,7 @@ def our_claims(root: Path, home: Path) -> tuple[list[Claim], dict[str, str]]:
     with closing(open_index(project, strict=True)) as reader:
         claims = [
             Claim(use.source.file_path, use.line, use.target.file_path, use.target.name)
-            for use in WholeGraph(reader).uses()
+            for use in UseGraph(reader).uses()
             if use.kind == "calls" and use.confidence == "resolved"
         ]
         return claims, {file.path: file.language for file in reader.files() if file.language and not file.skipped}

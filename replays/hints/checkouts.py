@@ -18,7 +18,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from replays.hints.recording import Recording
 from store.code.index.indexer import Indexer
-from store.code.index.sources import Commit
+from store.code.index.sources import CommitTree
 from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
 from store.git import git_output
@@ -112,7 +112,7 @@ def _work_apart(batch: Batch, work: BatchWorker[T], done: "Queue[None]") -> list
 def _checkouts(batch: Batch, advance: Callable[[], None]) -> Iterator[tuple[Recording, IndexReader]]:
     with TemporaryDirectory(prefix="sidecar-replay-") as scratch:
         project = Project(scratch, scratch, scratch)
-        source = Commit(batch.git_dir, batch.recordings[0].commit)
+        source = CommitTree(batch.git_dir, batch.recordings[0].commit)
         with Indexer(project, source, workers=1) as indexer:
             for commit, recordings in groupby(batch.recordings, key=lambda recording: recording.commit):
                 source.move_to(commit)

@@ -8,7 +8,7 @@ from sidecar.commands.current_index import current_index
 from sidecar.commands.options import root_option
 from sidecar.commands.output import written
 from sidecar.report import export as formats
-from store.code.analysis.use_graph import WholeGraph
+from store.code.analysis.use_graph import UseGraph
 from store.project import find_project
 
 STREAMS = {"jsonl": formats.write_jsonl, "graphml": formats.write_graphml}
@@ -28,7 +28,7 @@ def export(form: str, output: str | None, root: str) -> None:
     else:
         files = {os.path.join(output or "", name): write for name, write in NEO4J_FILES.items()}
     with current_index(find_project(root)) as reader:
-        graph = WholeGraph(reader)
+        graph = UseGraph(reader)
         for path, write in files.items():
             with written(path) as file:
                 write(graph, file)

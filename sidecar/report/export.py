@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
-from store.code.analysis.use_graph import Use, WholeGraph
+from store.code.analysis.use_graph import SymbolUse, UseGraph
 from store.code.model.graph import Symbol
 
 SYMBOL_FIELDS = {
@@ -22,7 +22,7 @@ UNWRITABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 """Matches what XML cannot hold, and line ends, which Neo4j refuses inside a field."""
 
 
-def write_jsonl(graph: WholeGraph, output: TextIO) -> None:
+def write_jsonl(graph: UseGraph, output: TextIO) -> None:
     encode = json.JSONEncoder(separators=(",", ":")).encode
     for symbol in graph.symbols.values():
         output.write(encode({"type": "symbol", **_values(symbol, SYMBOL_FIELDS)}) + "\n")
@@ -40,7 +40,7 @@ def write_jsonl(graph: WholeGraph, output: TextIO) -> None:
         output.write(encode(edge) + "\n")
 
 
-def write_graphml(graph: WholeGraph, output: TextIO) -> None:
+def write_graphml(graph: UseGraph, output: TextIO) -> None:
     output.write('<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
     for element, fields in (("node", SYMBOL_FIELDS), ("edge", USE_FIELDS)):
         for name, kind in fields.items():
@@ -55,7 +55,7 @@ def write_graphml(graph: WholeGraph, output: TextIO) -> None:
     output.write("</graph>\n</graphml>\n")
 
 
-def write_neo4j_nodes(graph: WholeGraph, output: TextIO) -> None:
+def write_neo4j_nodes(graph: UseGraph, output: TextIO) -> None:
     table = csv.writer(output, lineterminator="\n")
     table.writerow(["id:ID", *_columns(SYMBOL_FIELDS), ":LABEL"])
     for symbol in graph.symbols.values():
@@ -63,7 +63,7 @@ def write_neo4j_nodes(graph: WholeGraph, output: TextIO) -> None:
         table.writerow([_identifier(symbol), *values, f"Symbol;{symbol.kind.title()}"])
 
 
-def write_neo4j_relationships(graph: WholeGraph, output: TextIO) -> None:
+def write_neo4j_relationships(graph: UseGraph, output: TextIO) -> None:
     table = csv.writer(output, lineterminator="\n")
     table.writerow([":START_ID", ":END_ID", *_columns(USE_FIELDS), ":TYPE"])
     for use in graph.uses():
@@ -71,7 +71,7 @@ def write_neo4j_relationships(graph: WholeGraph, output: TextIO) -> None:
         table.writerow([_identifier(use.source), _identifier(use.target), *values, use.kind.upper()])
 
 
-def _values(record: Symbol | Use, fields: Mapping[str, str]) -> dict[str, object]:
+def _values(record: Symbol | SymbolUse, fields: Mapping[str, str]) -> dict[str, object]:
     values = {name: getattr(record, name) for name in fields}
     return values | {name: round(values[name], RANK_DIGITS) for name, kind in fields.items() if kind == "double"}
 

@@ -16,14 +16,14 @@ from sidecar.tools.lookup.fallbacks import near_matches
 from sidecar.tools.lookup.symbols import MissingFileError, find_symbol
 from store.code.analysis.entries import EntryPoint, entry_points
 from store.code.model.graph import File, Symbol
-from store.code.query.subfolders import Part, main_parts
+from store.code.query.subfolders import Subfolder, main_subfolders
 from store.code.search.question import parse_question
 from store.code.search.ranking import search, varied
 from store.errors import SidecarError
 from store.project import Project
 
 if TYPE_CHECKING:
-    from store.code.search.vectors import Meaning
+    from store.code.search.vectors import SemanticSearch
 
 MAX_CHARACTERS = 50_000
 MAX_MATCHES = 50
@@ -48,7 +48,7 @@ class Area(NamedTuple):
     core: Sequence[str] = ()
     """These are the files whose dependencies are the area's."""
     folder: str = ""
-    parts: Sequence[Part] = ()
+    parts: Sequence[Subfolder] = ()
     hotspots: Sequence[Symbol] = ()
     entry_points: Sequence[EntryPoint] = ()
     searched: bool = False
@@ -93,7 +93,7 @@ def _folder(context: ToolContext, folder: str, files: list[File]) -> Area:
         summary,
         [file.path for file in production[:CORE_FILES_OF_FOLDER]] if folder else (),
         folder,
-        main_parts(code, folder, files),
+        main_subfolders(code, folder, files),
         _hotspots(context, [file.path for file in production[:SIDE_LIST]], each=1),
         entry_points(code, folder, SIDE_LIST),
     )
@@ -166,10 +166,10 @@ def _similar(context: ToolContext, text: str) -> dict[int, float]:
 
 
 @lru_cache(maxsize=4)
-def _meaning(project: Project, model: str) -> "Meaning":
-    from store.code.search.vectors import Meaning
+def _meaning(project: Project, model: str) -> "SemanticSearch":
+    from store.code.search.vectors import SemanticSearch
 
-    return Meaning(project, model)
+    return SemanticSearch(project, model)
 
 
 def _line(context: ToolContext, file: File, line: int) -> str:

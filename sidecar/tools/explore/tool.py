@@ -11,7 +11,7 @@ from sidecar.tools.explore.areas import Area, Location, find_area
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.listing import Listed, by_file, file_line, page, section
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
-from store.code.query.subfolders import Part
+from store.code.query.subfolders import Subfolder
 
 TOKENS_PER_MATCH = 200
 """Ranked matches are read from the top, so the default budget gives ten and leaves the rest to `offset`."""
@@ -44,7 +44,7 @@ class Dependency(NamedTuple):
 class Exploration(Result):
     area: str
     summary: str
-    parts: Sequence[Part]
+    parts: Sequence[Subfolder]
     matches: Sequence[Matched]
     dependencies: Sequence[Dependency]
     hotspots: Sequence[Listed]
@@ -167,7 +167,7 @@ def _name_and_line(listed: Listed) -> str:
     return f"{_local_name(listed)} {listed.line}"
 
 
-def _describe_part(part: Part) -> str:
+def _describe_part(part: Subfolder) -> str:
     return "; ".join(filter(None, (counted(part.files, "file"), part.role or ", ".join(part.key_names))))
 
 

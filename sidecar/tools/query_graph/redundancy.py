@@ -130,7 +130,7 @@ def _files(question: Question, *, with_tests: bool) -> list[File]:
     return [file for file in files if with_tests or not file.is_test] or files
 
 
-def _alike(match: shapes.Match) -> Alike:
+def _alike(match: shapes.SimilarFunction) -> Alike:
     return Alike(*Listed.of(match.symbol), match.symbol.end_line, match.similarity)
 
 

@@ -114,11 +114,11 @@ def _folders(files: Sequence[File]) -> list[str]:
     held = _held(files)
     direct = _held(files, depth=1)
 
-    def opened(folder: str) -> list[str]:
+    def expanded(folder: str) -> list[str]:
         inside = [each for each in held if each and posixpath.dirname(each) == folder and held[each] >= FOLDER_SHARE]
         is_hollow = direct.get(folder, 0) < FOLDER_SHARE * held[folder]
         if is_hollow and sum(held[each] for each in inside) >= OPENED_SHARE * held[folder]:
-            return [found for each in inside for found in opened(each)]
+            return [found for each in inside for found in expanded(each)]
         return [folder]
 
-    return [folder or "." for folder in sorted(opened(""), key=lambda folder: (-held[folder], folder))[:MAX_FOLDERS]]
+    return [folder or "." for folder in sorted(expanded(""), key=lambda folder: (-held[folder], folder))[:MAX_FOLDERS]]

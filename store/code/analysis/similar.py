@@ -50,7 +50,7 @@ class Shape(NamedTuple):
     runs: "array[int]"
 
 
-class Match(NamedTuple):
+class SimilarFunction(NamedTuple):
     symbol: Symbol
     similarity: float
 
@@ -75,18 +75,18 @@ def survey(reader: IndexReader, files: Sequence[File]) -> Survey:
     return Survey(shapes, 0)
 
 
-def resembling(wanted: Shape, shapes: Iterable[Shape], least: float = NEAR) -> list[Match]:
+def resembling(wanted: Shape, shapes: Iterable[Shape], least: float = NEAR) -> list[SimilarFunction]:
     runs = set(wanted.runs)
     found = []
     for symbol, other in shapes:
         if least * len(runs) <= len(other) <= len(runs) / least and not _overlap(symbol, wanted.symbol):
             shared = len(runs.intersection(other))
             if (similarity := shared / (len(runs) + len(other) - shared)) >= least:
-                found.append(Match(symbol, round(similarity, 2)))
+                found.append(SimilarFunction(symbol, round(similarity, 2)))
     return sorted(found, key=lambda match: (-match.similarity, match.symbol.file_path, match.symbol.line))
 
 
-def copies(shapes: Sequence[Shape]) -> list[list[Match]]:
+def copies(shapes: Sequence[Shape]) -> list[list[SimilarFunction]]:
     """Groups functions that are copies of each other.
 
     Each group's largest comes first, and the groups with most repeated code lead.
@@ -112,7 +112,9 @@ def copies(shapes: Sequence[Shape]) -> list[list[Match]]:
             candidates = (ordered[other] for other in later if ordered[other].symbol.id not in taken)
             if matches := resembling(shape, candidates, ALIKE):
                 taken.update(match.symbol.id for match in matches)
-                groups.append((len(shape.runs) * math.sqrt(len(matches)), [Match(shape.symbol, 1.0), *matches]))
+                groups.append(
+                    (len(shape.runs) * math.sqrt(len(matches)), [SimilarFunction(shape.symbol, 1.0), *matches])
+                )
     return [group for _, group in sorted(groups, key=lambda each: -each[0])]
 
 

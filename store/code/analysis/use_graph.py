@@ -17,7 +17,7 @@ MAX_OVERRIDES = 10
 CALLABLE = ("function", "method", "class")
 
 
-class Use(NamedTuple):
+class SymbolUse(NamedTuple):
     source: Symbol
     target: Symbol
     kind: EdgeKind
@@ -25,7 +25,7 @@ class Use(NamedTuple):
     line: int
 
 
-class WholeGraph:
+class UseGraph:
     """Holds all symbols and yields their uses.
 
     The order depends on paths and lines alone, so equal projects give equal output.
@@ -42,34 +42,36 @@ class WholeGraph:
                 self._namesakes[_family(self._files[symbol.file_path]), symbol.name].append(symbol)
         self._overrides = self._overrides_by_base()
 
-    def uses(self) -> Iterator[Use]:
+    def uses(self) -> Iterator[SymbolUse]:
         for file in self._files.values():
             stored = _without_initialisers(list(self._stored(file)), file)
-            found: dict[tuple[int, int, int, EdgeKind], Use] = {}
+            found: dict[tuple[int, int, int, EdgeKind], SymbolUse] = {}
             for use in (*stored, *self._by_dispatch(stored), *self._by_name(file)):
                 found.setdefault((use.line, use.source.id, use.target.id, use.kind), use)
             yield from sorted(found.values(), key=lambda use: use.line)
 
-    def _stored(self, file: File) -> Iterator[Use]:
+    def _stored(self, file: File) -> Iterator[SymbolUse]:
         query = "SELECT source_id, target_id, kind, resolved, line FROM edges WHERE file_id = ?"
         for source, target, kind, resolved, line in self._reader.rows(f"{query} ORDER BY 4 DESC, 5, position", file.id):
             if source in self.symbols and target in self.symbols:
-                yield Use(self.symbols[source], self.symbols[target], EDGE_KINDS[kind], CONFIDENCES[resolved], line)
+                yield SymbolUse(
+                    self.symbols[source], self.symbols[target], EDGE_KINDS[kind], CONFIDENCES[resolved], line
+                )
 
-    def _by_dispatch(self, stored: Iterable[Use]) -> Iterator[Use]:
+    def _by_dispatch(self, stored: Iterable[SymbolUse]) -> Iterator[SymbolUse]:
         for use in stored:
             # A namesake that calls the base is an override's `super` call, which is not dispatched.
             if use.kind == "calls" and use.source.name != use.target.name:
                 for override in _reachable(use.source, self._overrides.get(use.target.id, ()))[:MAX_OVERRIDES]:
                     yield use._replace(target=override, confidence="possible")
 
-    def _by_name(self, file: File) -> Iterator[Use]:
+    def _by_name(self, file: File) -> Iterator[SymbolUse]:
         query = "SELECT source_id, name, line FROM loose WHERE file_id = ? AND kind = ? ORDER BY line, position"
         for source_id, name, line in self._reader.rows(query, file.id, KIND_CODES["calls"]):
             if source := self.symbols.get(source_id):
                 targets = _reachable(source, self._namesakes.get((_family(file), name), ()))
                 if len(targets) <= MAX_NAMESAKES:
-                    yield from (Use(source, target, "calls", "possible", line) for target in targets)
+                    yield from (SymbolUse(source, target, "calls", "possible", line) for target in targets)
 
     def _overrides_by_base(self) -> dict[int, list[Symbol]]:
         direct: dict[int, list[int]] = defaultdict(list)
@@ -101,7 +103,7 @@ def most_used_first(symbol: Symbol) -> tuple[bool, float, str, str]:
     return symbol.is_test, -symbol.rank, symbol.file_path, symbol.key
 
 
-def _without_initialisers(uses: list[Use], file: File) -> list[Use]:
+def _without_initialisers(uses: list[SymbolUse], file: File) -> list[SymbolUse]:
     """Drops the calls of initialisers that a call of their class implies.
 
     The index links a construction to the class and to its initialiser. It is one call, of the class.

@@ -28,7 +28,7 @@ class LostContentsError(Exception):
     """Says that the index refers to contents that the facts cache has lost, so both must be rebuilt."""
 
 
-class Library:
+class FactsCache:
     def __init__(self, project: Project) -> None:
         self._project = project
         with FileLock(project.facts_path + ".lock", timeout=BUSY_SECONDS):

@@ -94,10 +94,10 @@ class Outline:
         for site in (each for each in sites if each.role != "detail"):  # A detail of a node that has no role.
             while stack[-1].end <= site.start:
                 stack.pop()
-            opened = handlers.get(site.role, self._declare)(site, stack[-1])
-            if opened and len(stack) < _MAX_NESTING:
-                stack.append(opened)
-                self.scopes.append(opened)
+            inner = handlers.get(site.role, self._declare)(site, stack[-1])
+            if inner and len(stack) < _MAX_NESTING:
+                stack.append(inner)
+                self.scopes.append(inner)
         for declaration in self.declarations:
             if "owner" in declaration.site.parts:
                 self._attach(declaration)

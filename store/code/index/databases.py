@@ -2,22 +2,22 @@
 
 from store.code.db import schema
 from store.code.db.cache import file_identity, open_cache, write_meta
-from store.code.db.facts_cache import Library
+from store.code.db.facts_cache import FactsCache
 from store.code.index.writer import FileWriter
 from store.project import Project
 
 
 class Databases:
     def __init__(self, project: Project) -> None:
-        self.library = Library(project)
+        self.facts_cache = FactsCache(project)
         try:
             self.connection = open_cache(
-                project.index_path, schema.INDEX_TABLES + schema.HISTORY_TABLES, self.library.identity
+                project.index_path, schema.INDEX_TABLES + schema.HISTORY_TABLES, self.facts_cache.identity
             )
             with self.connection:
                 write_meta(self.connection, "root", project.root)
         except BaseException:
-            self.library.close()
+            self.facts_cache.close()
             raise
         self._project = project
         self._identity = _identity(project)
@@ -38,12 +38,12 @@ class Databases:
         """Returns the writer of files. Its list of files is read again only when another process has written."""
         version = self.version
         if self._writer is None or version != self._data_version:
-            self._writer, self._data_version = FileWriter(self.connection, self.library), version
+            self._writer, self._data_version = FileWriter(self.connection, self.facts_cache), version
         return self._writer
 
     def close(self) -> None:
         self.connection.close()
-        self.library.close()
+        self.facts_cache.close()
 
 
 def _identity(project: Project) -> tuple[int, int]:

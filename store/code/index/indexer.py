@@ -36,7 +36,7 @@ class IndexBusyError(SidecarError):
     pass
 
 
-class Refreshed(NamedTuple):
+class RefreshCounts(NamedTuple):
     files: int
     changed: int
     parsed: int
@@ -69,7 +69,7 @@ class Indexer:
         progress: OnProgress | None = None,
         *,
         wait: float = LOCK_SECONDS,
-    ) -> Refreshed:
+    ) -> RefreshCounts:
         """Takes in all changes, or those at and below `paths`.
 
         Ranks and git history rest on the whole tree and take longer than an edit may, so only a whole refresh renews
@@ -92,23 +92,23 @@ class Indexer:
         counts = Counter(row.language for row in files if row.has_facts)
         self._pool.warm_up(max(counts, key=counts.__getitem__, default=""))
 
-    def _refresh(self, paths: Collection[str] | None, progress: OnProgress | None, wait: float) -> Refreshed:
+    def _refresh(self, paths: Collection[str] | None, progress: OnProgress | None, wait: float) -> RefreshCounts:
         with self._locked(wait):
-            opened = self._connect()
-            writer = opened.writer()
-            if paths is not None and read_meta(opened.connection, "listed") and (some := self._list(writer, paths)):
-                return self._update(opened, *some, progress)
+            databases = self._connect()
+            writer = databases.writer()
+            if paths is not None and read_meta(databases.connection, "listed") and (some := self._list(writer, paths)):
+                return self._update(databases, *some, progress)
         listing = self.source.list()
         with self._locked(wait):
-            opened = self._connect()
-            write_meta(opened.connection, "partial", listing.partial)
-            write_meta(opened.connection, "warning", listing.warning)
-            entries = self._caught_up(listing, writer, opened.writer())
-            again = _due_for_retry(opened.connection) if paths is None else ()
-            refreshed = self._update(opened, entries, opened.writer().files.keys(), progress, again)
+            databases = self._connect()
+            write_meta(databases.connection, "partial", listing.partial)
+            write_meta(databases.connection, "warning", listing.warning)
+            entries = self._caught_up(listing, writer, databases.writer())
+            again = _due_for_retry(databases.connection) if paths is None else ()
+            refreshed = self._update(databases, entries, databases.writer().files.keys(), progress, again)
         if paths is None:
-            self._settle(opened, progress, wait)
-        return self._refresh(paths, progress, wait) if opened.is_replaced else refreshed
+            self._settle(databases, progress, wait)
+        return self._refresh(paths, progress, wait) if databases.is_replaced else refreshed
 
     def _list(self, writer: FileWriter, paths: Collection[str]) -> tuple[dict[str, Entry], Collection[str]] | None:
         """Returns what the source holds at these paths, and what the index does.
@@ -146,52 +146,52 @@ class Indexer:
 
     def _update(
         self,
-        opened: Databases,
+        databases: Databases,
         entries: dict[str, Entry],
         known: Collection[str],
         progress: OnProgress | None,
         again: Collection[str] = (),
-    ) -> Refreshed:
+    ) -> RefreshCounts:
         """Updates the index from these entries, and removes the `known` files that have none.
 
         Those in `again` are read whatever their stamps.
         """
-        connection, writer = opened.connection, opened.writer()
+        connection, writer = databases.connection, databases.writer()
         differing = {
             path: entry
             for path, entry in entries.items()
             if not (entry.stamp and (row := writer.files.get(path)) and row.stamp == entry.stamp) or path in again
         }
         removed = [path for path in known if path not in entries]
-        refreshed = Refreshed(len(writer.files), 0, 0, 0)
+        refreshed = RefreshCounts(len(writer.files), 0, 0, 0)
         if differing or removed or read_meta(connection, "progress"):
             from store.code.index.update import Update  # With the resolver, which most refreshes never need.
 
-            update = Update(self.project, connection, opened.library, writer, self.source, progress)
+            update = Update(self.project, connection, databases.facts_cache, writer, self.source, progress)
             update.run(differing, removed, self._pool)
-            refreshed = Refreshed(len(writer.files), update.changed, update.parsed, update.linked)
+            refreshed = RefreshCounts(len(writer.files), update.changed, update.parsed, update.linked)
         with connection:
             write_meta(connection, "listed", True)
         return refreshed
 
-    def _settle(self, opened: Databases, progress: OnProgress | None, wait: float) -> None:
-        connection, version, ranks = opened.connection, opened.version, None
+    def _settle(self, databases: Databases, progress: OnProgress | None, wait: float) -> None:
+        connection, version, ranks = databases.connection, databases.version, None
         if not read_meta(connection, "ranked"):
             if progress:
                 progress(Progress("ranking"))
-            opened.library.forget_decoded()
+            databases.facts_cache.forget_decoded()
             gc.collect()  # The resolver's memos hold cycles, and ranking needs their room.
             ranks = find_ranks(connection)
         with self._locked(wait):
-            if opened.is_replaced:
+            if databases.is_replaced:
                 return
             with connection:
                 if ranks:
-                    write_meta(connection, "ranked", opened.version == version)
+                    write_meta(connection, "ranked", databases.version == version)
                     write_ranks(connection, ranks)
                 history.update(connection, *self.source.revision)
                 connection.execute("DELETE FROM superseded WHERE at < ?", (time.time() - KEEP_DAYS * DAY,))
-            opened.library.prune()
+            databases.facts_cache.prune()
 
     @contextmanager
     def _locked(self, wait: float) -> Iterator[None]:

@@ -5,7 +5,7 @@ import sqlite3
 import sys
 
 from store.code.db.cache import BUSY_SECONDS
-from store.code.db.facts_cache import Library
+from store.code.db.facts_cache import FactsCache
 from store.code.index.edges import EdgeFinder
 from store.code.index.subprocesses import cap_memory, receive, send, yield_cpu
 from store.code.index.writer import FileWriter
@@ -19,7 +19,7 @@ def main(root: str, repository: str, home: str) -> None:
     gc.disable()  # Nearly all that a resolver builds stays alive, and this process ends with its resolver.
     project = Project(root, repository, home)
     connection = sqlite3.connect(project.index_path, timeout=BUSY_SECONDS)
-    finder = EdgeFinder(connection, FileWriter(connection, Library(project)), _ask_for_text)
+    finder = EdgeFinder(connection, FileWriter(connection, FactsCache(project)), _ask_for_text)
     while True:
         send(sys.stdout.buffer, [tuple(finder.find(path)) for path in receive(sys.stdin.buffer)])
 

@@ -96,7 +96,7 @@ class WorkTree:
         pass
 
 
-class Commit:
+class CommitTree:
     """Reads the files of a commit of a repository that may be bare or lack some blobs. Nothing is written to it."""
 
     def __init__(self, git_dir: str, commit: str) -> None:

@@ -7,7 +7,7 @@ from contextlib import closing
 
 from store.code.db.cache import write_meta
 from store.code.db.contents import Contents
-from store.code.db.facts_cache import Library
+from store.code.db.facts_cache import FactsCache
 from store.code.db.schema import LATE_INDEXES
 from store.code.index.edges import EdgeFinder, FileEdges
 from store.code.index.link_pool import LinkPool, workers_for
@@ -33,7 +33,7 @@ class Update:
         self,
         project: Project,
         connection: sqlite3.Connection,
-        library: Library,
+        facts_cache: FactsCache,
         writer: FileWriter,
         source: Source,
         on_progress: OnProgress | None,
@@ -41,7 +41,7 @@ class Update:
         self.changed = self.parsed = self.linked = 0
         self._project = project
         self._connection = connection
-        self._library = library
+        self._facts_cache = facts_cache
         self._writer = writer
         self._source = source
         self._on_progress = on_progress
@@ -61,7 +61,7 @@ class Update:
             stamp, digest = self._parsing.pop(path)
             self.parsed += 1
             if contents:
-                self._library.add(digest, language_of(path), contents)
+                self._facts_cache.add(digest, language_of(path), contents)
                 self._replace(path, (digest, stamp, contents))
             else:  # Not kept by content: the machine may have been at fault.
                 self._skip(path, stamp, limits.PARSER_FAILED)
@@ -115,7 +115,7 @@ class Update:
         if old and old.digest == digest:
             self._writer.restamp(path, stamp)
             return True
-        if contents := self._library.get(digest, language_of(path)):
+        if contents := self._facts_cache.get(digest, language_of(path)):
             self._replace(path, (digest, stamp, contents))
         return contents is not None
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from store.code.db.cache import read_meta, write_meta
 from store.code.db.contents import Contents, unpack_words
-from store.code.db.facts_cache import Library
+from store.code.db.facts_cache import FactsCache
 from store.code.db.schema import pack_parameters
 from store.code.model.facts import Facts
 from store.code.model.graph import Definition
@@ -21,7 +21,7 @@ DELETE = "delete"
 """As the first value, this makes those statements remove a row."""
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     id: int
     language: str
     digest: str
@@ -34,11 +34,11 @@ class Row(NamedTuple):
 
 
 class FileWriter:
-    def __init__(self, connection: sqlite3.Connection, library: Library) -> None:
+    def __init__(self, connection: sqlite3.Connection, facts_cache: FactsCache) -> None:
         self._connection = connection
-        self._library = library
+        self._facts_cache = facts_cache
         query = "SELECT path, id, language, digest, stamp, skipped FROM files"
-        self.files = {row[0]: Row._make(row[1:]) for row in connection.execute(query)}
+        self.files = {row[0]: FileRow._make(row[1:]) for row in connection.execute(query)}
         # Ids are never used twice: until it is linked again, an edge to a removed symbol must lead nowhere.
         self._last_symbol: int = read_meta(connection, "last_symbol") or 0
         self._last_file: int = read_meta(connection, "last_file") or 0
@@ -48,7 +48,7 @@ class FileWriter:
 
     def facts(self, path: str) -> Facts | None:
         row = self.files.get(path)
-        return self._library.facts(row.digest, row.language) if row and row.has_facts else None
+        return self._facts_cache.facts(row.digest, row.language) if row and row.has_facts else None
 
     def restamp(self, path: str, stamp: str) -> None:
         row = self.files[path]
@@ -61,7 +61,7 @@ class FileWriter:
             self._unsearch(path, old)
         else:
             self._last_file += 1
-        row = Row(old.id if old else self._last_file, language_of(path), digest, stamp, contents.skipped)
+        row = FileRow(old.id if old else self._last_file, language_of(path), digest, stamp, contents.skipped)
         self.files[path] = row
         self._connection.execute(
             "INSERT INTO files(id, language, digest, stamp, skipped, path, name, is_test, lines)"
@@ -71,7 +71,7 @@ class FileWriter:
         )
         self._file_entries.append((None, row.id, _words(path), unpack_words(contents.words)))
         if row.has_facts:
-            self._put_symbols(path, row.id, self._library.definitions(digest, row.language))
+            self._put_symbols(path, row.id, self._facts_cache.definitions(digest, row.language))
         elif old and old.has_facts:
             self._put_symbols(path, row.id, ())
 
@@ -89,7 +89,7 @@ class FileWriter:
         )
 
     def commit(self) -> None:
-        self._library.save()
+        self._facts_cache.save()
         self._connection.executemany(ADD_TO_FILE_SEARCH, self._file_entries)
         self._connection.executemany(ADD_TO_SYMBOL_SEARCH, self._symbol_entries)
         self._file_entries.clear()
@@ -98,8 +98,8 @@ class FileWriter:
         write_meta(self._connection, "last_file", self._last_file)
         self._connection.commit()
 
-    def _unsearch(self, path: str, row: Row) -> None:
-        words = self._library.words(row.digest, row.language) if row.digest else ""
+    def _unsearch(self, path: str, row: FileRow) -> None:
+        words = self._facts_cache.words(row.digest, row.language) if row.digest else ""
         self._file_entries.append((DELETE, row.id, _words(path), words))
 
     def _put_symbols(self, path: str, file_id: int, definitions: Sequence[Definition]) -> None:

@@ -34,8 +34,8 @@ class CModules(Modules):
             namespace, _, last = name.rpartition(".")
             outer = f"{namespace.rpartition('.')[0]}.{last}"  # Inside `namespace a::b`, the names of `a` are visible.
             return self._in_namespace(path, name) or (self._in_namespace(path, outer) if "." in namespace else ())
-        for opened in self.workspace.wildcard_imports(path):
-            if opened.startswith(NAMESPACE) and (found := self._in_namespace(path, f"{opened[2:]}.{name}")):
+        for specifier in self.workspace.wildcard_imports(path):
+            if specifier.startswith(NAMESPACE) and (found := self._in_namespace(path, f"{specifier[2:]}.{name}")):
                 return found
         # A type that this file may know only by a forward declaration.
         types = [each for each in self._named(path, name) if each.kind == "class" and each.path.endswith(C_HEADERS)]

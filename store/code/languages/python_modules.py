@@ -60,7 +60,7 @@ class PythonModules(Modules):
         Only what is beside a script, or at the root, comes before the standard library.
         """
         root = "" if self._is_package(dirname(path)) else dirname(path)
-        return [place for place in self._file(join(root, *names)) if place.path != path]
+        return [location for location in self._file(join(root, *names)) if location.path != path]
 
     def _roots(self, path: str, top: str) -> Iterator[str]:
         """Lists the folders that may be on the path when this file runs, likeliest first."""

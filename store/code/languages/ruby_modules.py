@@ -40,7 +40,9 @@ class RubyModules(Modules):
         found = self.workspace.once(self._homes_or_all, name, _kind_of_user(path))
         if len(found) > 1:
             required = {
-                place.path for each in self.workspace.wildcard_imports(path) for place in self.locate(path, each) or ()
+                location.path
+                for each in self.workspace.wildcard_imports(path)
+                for location in self.locate(path, each) or ()
             }
             found = [each for each in found if each.path in required] or found
         return locations_of(_first(path, found))

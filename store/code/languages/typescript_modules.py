@@ -127,7 +127,7 @@ class NodeModules(Modules):
                     return [Location(f"{stems[-1]}.ts")]
                 for stem in stems:
                     if found := self._file(stem) or self._file(join(stem, "index")):
-                        return [place for place in found if language_of(place.path)]
+                        return [location for location in found if language_of(location.path)]
         return []
 
     def _mappings_of(self, folder: str) -> list[_Mapping]:

@@ -87,11 +87,11 @@ class LiveIndex:
         return self._reader
 
     def _follow(self) -> None:
-        self._refresh_whole()
+        self._refresh_fully()
         refreshed_at = time.monotonic()
         while not self._closed.wait(TICK_SECONDS):
             if time.monotonic() - refreshed_at > (self._rerank_seconds if self._changed else SWEEP_SECONDS):
-                self._refresh_whole()
+                self._refresh_fully()
                 refreshed_at = time.monotonic()
             with self._guard:
                 try:
@@ -104,7 +104,7 @@ class LiveIndex:
             if failed:
                 self._closed.wait(RERANK_SECONDS)
 
-    def _refresh_whole(self) -> None:
+    def _refresh_fully(self) -> None:
         self._changed = False
         try:
             child = self._child = start_child("store.code.live.background", *self.project)

@@ -154,7 +154,7 @@ class Edge(NamedTuple):
     arguments: Arguments | None = None
 
 
-class Profile(NamedTuple):
+class FileProfile(NamedTuple):
     language: str
     is_test: bool
     lines: int
@@ -164,7 +164,7 @@ class Profile(NamedTuple):
     """Its commits, each counting less the older it is."""
 
 
-class Tie(NamedTuple):
+class LinkedSymbol(NamedTuple):
     """Describes a symbol at the far end of some edges."""
 
     path: str

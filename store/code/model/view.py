@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
-from store.code.model.graph import Edge, EdgeKind, File, Parameter, Profile, Symbol, Tie
+from store.code.model.graph import Edge, EdgeKind, File, FileProfile, LinkedSymbol, Parameter, Symbol
 
 
 class Associations(Protocol):
@@ -11,7 +11,7 @@ class Associations(Protocol):
 
     def file_count(self) -> int: ...
 
-    def profiles(self, paths: Iterable[str]) -> dict[str, Profile]:
+    def profiles(self, paths: Iterable[str]) -> dict[str, FileProfile]:
         """Returns the profiles of those paths that are indexed text with something in it."""
 
     def source_paths(self, limit: int) -> list[str]:
@@ -31,16 +31,16 @@ class Associations(Protocol):
 
     def using_files(self, path: str, limit: int) -> dict[str, int]: ...
 
-    def used_symbols(self, path: str, start: int, end: int, limit: int) -> list[Tie]:
+    def used_symbols(self, path: str, start: int, end: int, limit: int) -> list[LinkedSymbol]:
         """Lists what these lines use in other files."""
 
-    def guessed_symbols(self, path: str, start: int, end: int, limit: int) -> list[tuple[Tie, int]]:
+    def guessed_symbols(self, path: str, start: int, end: int, limit: int) -> list[tuple[LinkedSymbol, int]]:
         """Lists the production symbols that bear the names which these lines use and nothing resolves, where few do.
 
         Each comes with how many bear its name.
         """
 
-    def using_symbols(self, path: str, symbol_id: int, limit: int) -> list[Tie]:
+    def using_symbols(self, path: str, symbol_id: int, limit: int) -> list[LinkedSymbol]:
         """Lists what uses a symbol of `path` from other files."""
 
     def in_folder(self, folder: str, limit: int) -> list[str]:

@@ -17,6 +17,20 @@ PIECE = r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+"
 _PUNCTUATION = rb"""!"#$%&'()*+,-./:;<=>?@[\]^`{|}~"""
 _PUNCTUATION_TO_SPACE = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
+FILLER = frozenset(
+    """
+    a about actually after again all also an and any anything are as at be been before being between both but by can
+    code could defined do does doing done each either else for from further gets goes had happen happens has have here
+    how i if implement implementation implemented implements in inside instead into is it its itself just know like
+    live lives located logic look make me might more most much must my need of on one only onto or other our out over
+    own part place please really responsible same see should so some someone something somewhere still such take tell
+    than that the their them then there these they thing this those through to too under until up upon us very via
+    come comes coming going others maybe without well many every ever never not no yet
+    want was way we were what whatever when where whether which while who whose why will with within would you your
+    """.split()
+)
+"""The English words that say nothing about which code is meant."""
+
 
 def terms(text: str) -> list[str]:
     """Splits words into lower-case pieces and keeps each compound: `getOrder` gives get, order and getorder."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from store.code.db.schema import EDGE_KINDS, folder_range
-from store.code.model.graph import Profile, Tie, plain_key
+from store.code.model.graph import FileProfile, LinkedSymbol, plain_key
 from store.code.model.words import any_of
 
 FOLDER_SCAN = 1500
@@ -26,14 +26,14 @@ class IndexAssociations:
     def file_count(self) -> int:
         return self._count("SELECT 1 FROM files")
 
-    def profiles(self, paths: Iterable[str]) -> dict[str, Profile]:
+    def profiles(self, paths: Iterable[str]) -> dict[str, FileProfile]:
         rows = self._rows(
             "SELECT f.path, f.language, f.is_test, f.lines, f.rank, ifnull(c.commits, 0), ifnull(c.heat, 0)"
             " FROM json_each(?) wanted CROSS JOIN files f ON f.path = wanted.value"
             " LEFT JOIN churn c ON c.path = f.path WHERE f.skipped = '' AND f.lines > 0",
             json.dumps(list(paths)),
         )
-        return {row[0]: Profile(row[1], row[2] == 1, *row[3:]) for row in rows}
+        return {row[0]: FileProfile(row[1], row[2] == 1, *row[3:]) for row in rows}
 
     def source_paths(self, limit: int) -> list[str]:
         if self._count("SELECT 1 FROM files LIMIT ?", limit + 1) > limit:
@@ -58,8 +58,8 @@ class IndexAssociations:
     def using_files(self, path: str, limit: int) -> dict[str, int]:
         return self._linked("file_id", "target_id", path, limit)
 
-    def used_symbols(self, path: str, start: int, end: int, limit: int) -> list[Tie]:
-        return self._ties(
+    def used_symbols(self, path: str, start: int, end: int, limit: int) -> list[LinkedSymbol]:
+        return self._linked_symbols(
             "SELECT target_id far, source_id near, max(kind) kind, max(resolved) resolved FROM"
             " (SELECT * FROM edges WHERE file_id = (SELECT id FROM files WHERE path = ?) AND line BETWEEN ? AND ?"
             " LIMIT ?) GROUP BY far, near",
@@ -67,7 +67,7 @@ class IndexAssociations:
             (path, start, end, limit),
         )
 
-    def guessed_symbols(self, path: str, start: int, end: int, limit: int) -> list[tuple[Tie, int]]:
+    def guessed_symbols(self, path: str, start: int, end: int, limit: int) -> list[tuple[LinkedSymbol, int]]:
         rows = self._rows(
             "WITH used AS MATERIALIZED (SELECT name, source_id, max(kind) kind, (SELECT count(*) FROM"
             " (SELECT 1 FROM symbols WHERE symbols.name = loose.name LIMIT ?5 + 1)) bearers FROM loose"
@@ -80,12 +80,12 @@ class IndexAssociations:
             *(path, start, end, limit, FEW_BEARERS),
         )
         return [
-            (Tie(far, plain_key(key), line, EDGE_KINDS[kind], False, near), bearers)
+            (LinkedSymbol(far, plain_key(key), line, EDGE_KINDS[kind], False, near), bearers)
             for far, key, line, kind, near, bearers in rows
         ]
 
-    def using_symbols(self, path: str, symbol_id: int, limit: int) -> list[Tie]:
-        return self._ties(
+    def using_symbols(self, path: str, symbol_id: int, limit: int) -> list[LinkedSymbol]:
+        return self._linked_symbols(
             "SELECT DISTINCT source_id far, target_id near, kind, resolved FROM edges WHERE target_id = ? LIMIT ?",
             path,
             (symbol_id, limit),
@@ -146,13 +146,13 @@ class IndexAssociations:
         )
         return dict(self._rows(query, path, limit))
 
-    def _ties(self, edges: str, path: str, values: tuple[object, ...]) -> list[Tie]:
+    def _linked_symbols(self, edges: str, path: str, values: tuple[object, ...]) -> list[LinkedSymbol]:
         query = (
             f"SELECT f.path, s.key, s.line, e.kind, e.resolved, e.near FROM ({edges}) e"
             " CROSS JOIN symbols s ON s.id = e.far CROSS JOIN files f ON f.id = s.file_id WHERE f.path != ?"
             " ORDER BY f.path, s.line"
         )
         return [
-            Tie(far, plain_key(key), line, EDGE_KINDS[kind], resolved == 1, near)
+            LinkedSymbol(far, plain_key(key), line, EDGE_KINDS[kind], resolved == 1, near)
             for far, key, line, kind, resolved, near in self._rows(query, *values, path)
         ]

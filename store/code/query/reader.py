@@ -112,7 +112,7 @@ class IndexReader(IndexConnection):
 
     def incoming(self, symbol: Symbol, kinds: Collection[EdgeKind] = (), limit: int = -1) -> list[Edge]:
         query = f"{EDGES.format('source_id')} WHERE e.target_id = ? {_of_kinds(kinds)} LIMIT ?"
-        return sorted(self._edges(query, symbol.id, limit), key=_by_place)
+        return sorted(self._edges(query, symbol.id, limit), key=_by_location)
 
     def outgoing(self, symbol: Symbol, kinds: Collection[EdgeKind] = ()) -> list[Edge]:
         condition = f"AND e.source_id = ? {_of_kinds(kinds)}"
@@ -122,7 +122,7 @@ class IndexReader(IndexConnection):
         return self._leaving(path, start, end or LAST_LINE)
 
     def loose_uses(self, name: str, limit: int = -1) -> list[Edge]:
-        return sorted(self._edges(f"{LOOSE.format(0)} WHERE e.name = ? LIMIT ?", name, limit), key=_by_place)
+        return sorted(self._edges(f"{LOOSE.format(0)} WHERE e.name = ? LIMIT ?", name, limit), key=_by_location)
 
     def loose_count(self, name: str) -> int:
         return self.value("SELECT count(*) FROM loose WHERE name = ? AND kind = ?", name, KIND_CODES["calls"]) or 0
@@ -137,7 +137,7 @@ class IndexReader(IndexConnection):
         )
         reached = f"(e.missing_path = ? AND e.missing_key = ? OR (e.missing_path, e.missing_key) IN ({heirs}))"
         values = name, path, owner, path, owner, KIND_CODES["inherits" if owner else "imports"]
-        return sorted(self._edges(f"{LOOSE.format(1)} WHERE e.name = ? AND {reached}", *values), key=_by_place)
+        return sorted(self._edges(f"{LOOSE.format(1)} WHERE e.name = ? AND {reached}", *values), key=_by_location)
 
     def search_files(self, terms: Sequence[str], limit: int = 50) -> list[tuple[str, float]]:
         rows = self._search("file_search", "3, 1", terms, limit, "f.path", "CROSS JOIN files f ON f.id = hit.id")
@@ -223,7 +223,7 @@ def _symbol(row: Sequence[Any]) -> Symbol:
     return tuple.__new__(Symbol, (*row[:12], row[12] == 1, row[13] == 1, row[14]))
 
 
-def _by_place(edge: Edge) -> tuple[bool, str, int]:
+def _by_location(edge: Edge) -> tuple[bool, str, int]:
     return edge.symbol.is_test, edge.symbol.file_path, edge.line
 
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 from store.code.model.graph import File
 from store.code.model.view import CodeView
 
-MAX_PARTS = 20
-OPENED_SHARE = 0.2
+MAX_SUBFOLDERS = 20
+EXPANDED_SHARE = 0.2
 """A subfolder with more of the production code than this is shown as its own subfolders."""
-OPENED_FILES = 40
+EXPANDED_FILES = 40
 KEY_NAMES = 3
-OTHER_PARTS = 4
+OTHER_SUBFOLDERS = 4
 """Room kept for tests, documentation and the like."""
 
 
-class Part(NamedTuple):
+class Subfolder(NamedTuple):
     path: str
     files: int
     role: str
@@ -23,10 +23,10 @@ class Part(NamedTuple):
     key_names: list[str]
 
 
-def main_parts(code: CodeView, folder: str, files: list[File]) -> list[Part]:
+def main_subfolders(code: CodeView, folder: str, files: list[File]) -> list[Subfolder]:
     """Lists a folder's main subfolders, those with the most production code first."""
     groups = _by_subfolder(folder, files)
-    limit = max(OPENED_FILES, OPENED_SHARE * _production(files))
+    limit = max(EXPANDED_FILES, EXPANDED_SHARE * _production(files))
     waiting = list(groups)
     for path in waiting:
         if _production(groups[path]) > limit:
@@ -37,16 +37,16 @@ def main_parts(code: CodeView, folder: str, files: list[File]) -> list[Part]:
                 waiting += inner
     ordered = sorted(groups, key=lambda path: (-_production(groups[path]), -len(groups[path]), path))
     others = [path for path in ordered if _role(groups[path]) and not path.startswith(".")]
-    others = sorted(others, key=lambda path: -len(groups[path]))[:OTHER_PARTS]
-    chosen = [path for path in ordered if not _role(groups[path])][: MAX_PARTS - len(others)] + others
-    return [_part(code, path, groups[path]) for path in chosen]
+    others = sorted(others, key=lambda path: -len(groups[path]))[:OTHER_SUBFOLDERS]
+    chosen = [path for path in ordered if not _role(groups[path])][: MAX_SUBFOLDERS - len(others)] + others
+    return [_described(code, path, groups[path]) for path in chosen]
 
 
-def _part(code: CodeView, path: str, files: list[File]) -> Part:
+def _described(code: CodeView, path: str, files: list[File]) -> Subfolder:
     role = _role(files)
     best = [] if role else code.key_symbols(path, 10 * KEY_NAMES)
     names = dict.fromkeys(symbol.key.partition(".")[0].partition("#")[0] for symbol in best if symbol.exported)
-    return Part(f"{path}/", len(files), role, list(names)[:KEY_NAMES])
+    return Subfolder(f"{path}/", len(files), role, list(names)[:KEY_NAMES])
 
 
 def _role(files: list[File]) -> str:

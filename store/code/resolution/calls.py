@@ -38,16 +38,16 @@ class Calls:
         groups = []
         for value in values:
             if value.kind == "module":
-                groups.append(self.whole(value))
+                groups.append(self.exported_value(value))
             elif value.kind in ("instance", "self", "object") and (name := value.unit.language.call_member):
                 groups.append(evaluator.contents(evaluator.members.of(value, name)))
             else:
                 groups.append((value,))
         return merged(groups)
 
-    def whole(self, module: Value) -> Values:
+    def exported_value(self, module: Value) -> Values:
         """Returns the value that a CommonJS module exports, also when it only passes another on."""
-        return self._evaluator.memo.ask(("whole", module), self._whole, module)
+        return self._evaluator.memo.ask(("exported value", module), self._exported_value, module)
 
     def initialisers(self, owner: Value) -> Values:
         members = self._evaluator.members
@@ -104,9 +104,9 @@ class Calls:
         callees = self.fitting(self.callables(self._evaluator.held(unit, call[2])), len(call) - 3)
         return callees[:_MAX_OVERLOADS] if callees and callees[0].key is None else callees
 
-    def _whole(self, module: Value) -> Values:
+    def _exported_value(self, module: Value) -> Values:
         return merged(
-            self.whole(each) if each.kind == "module" else (each,) for each in self._evaluator.outcome(module)
+            self.exported_value(each) if each.kind == "module" else (each,) for each in self._evaluator.outcome(module)
         )
 
     def _step(self, value: Value, label: str) -> Values:

@@ -108,7 +108,7 @@ class Evaluator:
         if kind == "class":
             return (Value("instance", value.unit, value.index, self.bind_generics(value, arguments) or value.given),)
         if kind == "module":  # CommonJS: the class that is the module's whole value.
-            return merged([self.instantiate(each, arguments) for each in self.calls.whole(value)])
+            return merged([self.instantiate(each, arguments) for each in self.calls.exported_value(value)])
         if kind == "function":  # A constructor function.
             return (Value("instance", value.unit, value.index),) if value.entity.members else ()
         return (instance_of(value),) if kind in ("typevar", "external", "own_class", "class_of") else ()

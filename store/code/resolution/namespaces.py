@@ -112,7 +112,7 @@ class Namespaces:
         return (
             _present(passed_on)
             or _present(self.at(unit, submodules))
-            or self._from_whole(module, name)
+            or self._from_exported_value(module, name)
             or tuple(each for each in passed_on if each.kind == "external")[:1]
             or missing(module, name)
         )
@@ -165,17 +165,17 @@ class Namespaces:
                         pending += [source] if source.kind == "module" else []
         return tuple(found)[1:]
 
-    def _from_whole(self, module: Value, name: str) -> Values:
+    def _from_exported_value(self, module: Value, name: str) -> Values:
         """Looks a name up in the value that a module exports.
 
         A CommonJS module is the value that it assigns, and that value is its default export.
         """
         evaluator = self._evaluator
         evaluator.note_details(module)
-        whole = evaluator.named(module.unit, module.entity.value)
-        found = _present(merged([evaluator.members.of(each, name) for each in evaluator.contents(whole)]))
+        exported = evaluator.named(module.unit, module.entity.value)
+        found = _present(merged([evaluator.members.of(each, name) for each in evaluator.contents(exported)]))
         if not found and name == "default" and module.unit.language.explicit_exports:
-            return whole or (module,)
+            return exported or (module,)
         return found
 
     def at(self, asker: Unit, locations: Iterable[Location]) -> Values:

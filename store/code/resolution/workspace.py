@@ -1,19 +1,19 @@
 """Gives the resolver its only view of the codebase. Each look is noted, so that a change finds the files that asked."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
-from functools import cache, lru_cache, partial
-from posixpath import basename
+from functools import cache, cached_property, lru_cache, partial
+from posixpath import basename, dirname
 from typing import Protocol, TypeVar
 
 from store.code.contract.language import Language, LoadLanguage, read_resource
-from store.code.contract.modules import PRELUDE, Declared, Modules, WorkspaceView
+from store.code.contract.modules import PRELUDE, Declared, Modules, WorkspaceView, folders_above
 from store.code.extraction.extract import extract_facts
 from store.code.model.facts import Entity, Facts
 from store.code.model.languages import LANGUAGES, language_of
 from store.code.resolution import keys
 from store.code.resolution.declared import by_ending, declarations
 from store.code.resolution.memo import Memo
-from store.code.resolution.tree import tree_of
 from store.code.resolution.values import Unit
 
 T = TypeVar("T")
@@ -41,7 +41,7 @@ class Workspace:
         self._rules_of = partial(_rules_of, load_language)
         self._codebase = codebase
         self._memo = memo
-        self._tree = tree_of(frozenset(codebase.paths))
+        self._tree = _tree_of(frozenset(codebase.paths))
         self._paths = self._tree.paths
         self._units: dict[str, Unit | None] = {}
         self._virtual: dict[tuple[str, Modules, str], Unit] = {}
@@ -170,6 +170,44 @@ class Workspace:
         """Says whether a file is there and has no facts: data, styles, or source that was skipped."""
         self._memo.note(keys.file_key(path))
         return path in self._paths and self.file(path) is None
+
+
+class _PathTree:
+    """Arranges a codebase's paths for the questions that module rules ask."""
+
+    def __init__(self, paths: frozenset[str]) -> None:
+        self.paths = paths
+
+    @cached_property
+    def in_order(self) -> list[str]:
+        return sorted(self.paths)
+
+    @cached_property
+    def by_folder(self) -> dict[str, list[str]]:
+        return self._grouped(dirname)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        return self._grouped(basename)
+
+    @cached_property
+    def languages_below(self) -> dict[str, set[str]]:
+        below: dict[str, set[str]] = defaultdict(set)
+        for paths in self.by_folder.values():
+            languages = set(map(language_of, paths))
+            for folder in folders_above(paths[0]):
+                below[folder] |= languages
+        return below
+
+    def _grouped(self, key: Callable[[str], str]) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for path in self.in_order:
+            groups.setdefault(key(path), []).append(path)
+        return groups
+
+
+_tree_of = lru_cache(maxsize=1)(_PathTree)
+"""Every edit gets a new resolver. Few change the paths, and arranging a monorepo's takes longer than the rest."""
 
 
 @lru_cache(maxsize=1 << 15)

@@ -10,9 +10,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from store.code.db.schema import TOKENIZER
-from store.code.model.vocabulary import FILLER, IRREGULAR, synonym_groups
-from store.code.model.words import IDENTIFIER, any_of, identifier_terms
+from store.code.model.words import FILLER, IDENTIFIER, any_of, identifier_terms
 from store.code.query.reader import IndexReader
+from store.code.search.vocabulary import IRREGULAR, synonym_groups
 
 MAX_CONCEPTS = 16
 """Of a long text, the rarest words are kept."""

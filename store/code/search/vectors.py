@@ -43,7 +43,7 @@ def build_vectors(project: Project, model: str, progress: OnProgress | None = No
         return _build(reader, model, progress)
 
 
-class Meaning:
+class SemanticSearch:
     """Answers from the last matrix that was published, and with nothing until there is one."""
 
     def __init__(self, project: Project, model: str) -> None:

@@ -5,7 +5,7 @@ import pytest
 
 from store.code.index import link_pool, update
 from store.code.index.indexer import Indexer
-from store.code.index.sources import Commit
+from store.code.index.sources import CommitTree
 from store.code.query.reader import open_index
 from tests.support.indexing import contents_of, rebuilt
 from tests.support.projects import make_project
@@ -42,7 +42,7 @@ def test_workers_find_the_edges_that_one_process_finds(tmp_path, children, monke
     project = make_project(tmp_path / "app", TWO_LANGUAGES)
     alone = rebuilt(project, tmp_path / "other")
     monkeypatch.setattr(update.EdgeFinder, "find", None)  # Nothing may be left for the indexing process.
-    with Indexer(project, Commit(project.root, "HEAD") if from_commit else None, workers=3) as indexer:
+    with Indexer(project, CommitTree(project.root, "HEAD") if from_commit else None, workers=3) as indexer:
         assert indexer.refresh().linked == 18
     assert len(children) == 3
     assert contents_of(project) == contents_of(alone)

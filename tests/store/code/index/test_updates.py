@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from store.code.index import indexer as indexing
 from store.code.index.indexer import Indexer
-from store.code.index.sources import Commit, WorkTree
+from store.code.index.sources import CommitTree, WorkTree
 from store.code.query.reader import open_index
 from store.code.query.statistics import statistics
 from store.project import Project, find_project
@@ -76,7 +76,7 @@ def test_an_index_moves_between_commits_of_a_bare_repository(tmp_path):
     commit(project.root)
     git(tmp_path, "clone", "-q", "--bare", "app", "bare")
     replayed = Project(str(tmp_path / "bare"), str(tmp_path / "bare"), project.home)
-    source = Commit(replayed.root, "HEAD")
+    source = CommitTree(replayed.root, "HEAD")
     with Indexer(replayed, source) as indexer:
         indexer.refresh()
         source.move_to("HEAD~")

@@ -1,7 +1,7 @@
 import pytest
 
 from store.code.search.embedder import Embedder
-from store.code.search.vectors import Meaning, build_vectors
+from store.code.search.vectors import SemanticSearch, build_vectors
 from store.errors import SidecarError
 from tests.support.indexing import indexed, refresh
 from tests.support.projects import write_files
@@ -58,5 +58,5 @@ def test_without_the_model_text_search_stands_alone_and_building_says_why(tmp_pa
     monkeypatch.setenv("SIDECAR_EMBEDDING_MODEL", missing)
     with pytest.raises(SidecarError, match=r"holds no tokenizer\.json"):
         build_vectors(reader.project, missing)
-    assert Meaning(reader.project, missing).nearest("bake bread", reader) == {}
+    assert SemanticSearch(reader.project, missing).nearest("bake bread", reader) == {}
     assert ask_json(reader.project, "explore", area="bake bread")["matches"][0]["name"] == "bake_bread"

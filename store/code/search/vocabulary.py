@@ -1,18 +1,5 @@
 """Lists the irregular forms of English words, and the words that code uses for one another."""
 
-FILLER = frozenset(
-    """
-    a about actually after again all also an and any anything are as at be been before being between both but by can
-    code could defined do does doing done each either else for from further gets goes had happen happens has have here
-    how i if implement implementation implemented implements in inside instead into is it its itself just know like
-    live lives located logic look make me might more most much must my need of on one only onto or other our out over
-    own part place please really responsible same see should so some someone something somewhere still such take tell
-    than that the their them then there these they thing this those through to too under until up upon us very via
-    come comes coming going others maybe without well many every ever never not no yet
-    want was way we were what whatever when where whether which while who whose why will with within would you your
-    """.split()
-)
-
 IRREGULAR = dict(
     pair.split(":")
     for pair in """

@@ -1,4 +1,4 @@
-"""Whether a call or an override still fits a function's parameters, and why not.
+"""Says whether a call or an override still fits a function's parameters, and why not.
 
 Hooks import this. It sees only the shape of a call, never types, and says nothing where that shape hides the answer:
 a false warning costs more than a missed one.
@@ -17,7 +17,7 @@ UNINHERITED = frozenset(name for row in LANGUAGES.values() for name in (*row.con
 
 
 def call_misfit(arguments: Arguments | None, old: Parameters | None, new: Parameters, language: str) -> str:
-    """Why a call that was written for `old` does not fit `new`; empty when it fits.
+    """Says why a call that was written for `old` does not fit `new`; empty when it fits.
 
     A call that did not fit `old` either is not this change's doing, and is most likely misread.
     """
@@ -35,7 +35,7 @@ def call_misfit(arguments: Arguments | None, old: Parameters | None, new: Parame
 
 
 def override_misfit(name: str, own: Parameters | None, old: Parameters | None, new: Parameters, language: str) -> str:
-    """Why an override with parameters `own` no longer stands in for its base; empty when it does, or never did."""
+    """Says why an override with parameters `own` no longer stands in for its base; empty if it does, or never did."""
     if own is None or name in UNINHERITED:
         return ""
     if old is not None and _unlike(own, old, language):
@@ -44,7 +44,7 @@ def override_misfit(name: str, own: Parameters | None, old: Parameters | None, n
 
 
 def rejection(arguments: Arguments, parameters: Parameters, language: str) -> str:
-    """Why the language itself would refuse this call."""
+    """Says why the language itself would refuse this call."""
     rules = row_of(language).calls
     if rules.any_count:
         return ""
@@ -71,7 +71,7 @@ def rejection(arguments: Arguments, parameters: Parameters, language: str) -> st
 
 
 def _shifted(arguments: Arguments, old: Parameters, new: Parameters, language: str) -> str:
-    """A call that is still accepted, but whose arguments reach other parameters than they did."""
+    """Says how the arguments of a call that is still accepted reach other parameters than they did."""
     before, after = _slots(old), _slots(new)
     old_names, new_names = {each.name for each in old}, {each.name for each in new}
     for position, was in enumerate(before[: arguments.positional]):
@@ -107,7 +107,7 @@ def _unlike(own: Parameters, base: Parameters, language: str) -> str:
 
 
 def _lacking(own: Parameters, base: Parameters) -> list[str]:
-    """The base's parameters that the override has no way to take."""
+    """Lists the base's parameters that the override has no way to take."""
     names = {each.name for each in own}
     beyond = [] if _has(own, "rest") else _slots(base)[len(_slots(own)) :]
     lacking = [each for each in beyond if each.required or not _has(own, "keywords")]
@@ -125,7 +125,7 @@ def _reordered(own: Parameters, old: Parameters, new: Parameters) -> str:
 
 
 def _renames(old: Parameters, new: Parameters) -> dict[str, str]:
-    """Parameters whose name went while another came in the same place."""
+    """Maps each parameter whose name went to the one that came in the same place."""
     old_names, new_names = {each.name for each in old}, {each.name for each in new}
     return {
         was.name: now.name

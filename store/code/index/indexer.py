@@ -72,7 +72,7 @@ class Indexer:
     ) -> RefreshCounts:
         """Takes in all changes, or those at and below `paths`.
 
-        Ranks and git history rest on the whole tree and take longer than an edit may, so only a whole refresh renews
+        Ranks and git history rest on the whole tree and take longer than an edit may, so only a full refresh renews
         them. Until then a new symbol ranks last. The lock is free while the whole tree is listed or ranked, which in a
         monorepo takes longer than an answer waits.
         """

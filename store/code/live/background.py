@@ -34,7 +34,7 @@ def main(root: str, repository: str, home: str, embedding_model: str = "") -> No
 
 
 def _announce(project: Project, progress: Progress) -> None:
-    """Ranks from before the last changes will do for an answer. None at all will not."""
+    """Tells the server when it may answer. Ranks from before the last changes will do, but having none will not."""
     if progress.stage == "ranking":
         with closing(open_index(project)) as reader:
             if reader.meta("key_rank") is not None:

@@ -1,6 +1,6 @@
 """Keeps an index following a work tree for as long as a server runs.
 
-Whole refreshes run in a child process. Single changes are taken in here: before an answer, and between answers, so
+Full refreshes run in a child process. Single changes are taken in here: before an answer, and between answers, so
 that hooks read a current index too.
 """
 
@@ -36,7 +36,7 @@ class LiveIndex:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.problem = ""
-        """Why the last whole refresh failed, if it did."""
+        """Why the last full refresh failed, if it did."""
         self._reader = open_index(project, strict=True)
         self._identity = 0
         self._indexer = Indexer(project)

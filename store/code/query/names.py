@@ -14,7 +14,7 @@ def qualified_as(code: IndexReader, dotted: str) -> list[Symbol]:
 
 
 def names_resembling(code: IndexReader, name: str) -> list[str]:
-    """Names of about this length that start or end alike, whatever their case. A slip seldom spoils both ends."""
+    """Lists names of about this length that start or end alike, in any case. A slip seldom spoils both ends."""
     rows = code.rows(
         "SELECT DISTINCT name FROM symbols WHERE length(name) BETWEEN ? AND ?"
         " AND (lower(substr(name, 1, 2)) = ? OR lower(substr(name, -2)) = ?) LIMIT ?",

@@ -1,4 +1,4 @@
-"""Names in modules: imports, re-exports, wildcards, package scope and the prelude."""
+"""Looks names up in modules: imports, re-exports, wildcards, package scope and the prelude."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING

@@ -1,8 +1,8 @@
-"""`sidecar-replay recovery`: our summary beside the client's, at real compactions."""
+"""`sidecar-replay recovery`: our summary beside the client's at real compactions, or against labelled cuts."""
 
 import json
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,12 +10,16 @@ import click
 
 from hints.wording import counted
 from replays.commands.formats import READABLE, as_objects
+from replays.recovery import report
 from replays.recovery.cuts import Cut, cuts_of
 from replays.recovery.inputs import ENTIRE_RULES, Label, compacted_sources, read_labels
+from replays.recovery.labelled import outcomes_in
+from replays.recovery.labels import SHIPPED, SPLITS, read_cuts
 from replays.recovery.scoring import Scores, Share, score
 from sidecar.capture.payloads import text
 from sidecar.clients.detection import client_of
 from sidecar.commands.columns import aligned
+from store.code.model.view import CodeView
 from store.code.query.reader import open_index
 from store.errors import SidecarError
 from store.project import Project
@@ -30,13 +34,72 @@ from store.project import Project
     default=ENTIRE_RULES,
     help="Labelled rules, as CSV.  [default: those of entireio/cli]",
 )
-@click.option("--show", metavar="ID", help="Print both summaries of the compactions whose id starts so.")
+@click.option(
+    "--split",
+    type=click.Choice([*SPLITS, "all"]),
+    help="Score the labelled cuts of this split, in the git repositories given.",
+)
+@click.option("--labels", type=READABLE, help="With --split: labelled cuts, as JSON lines.  [default: our own]")
+@click.option("--faults", is_flag=True, help="With --split: print each text that has a false entry or a miss.")
+@click.option("--show", metavar="ID", help="Print the summaries at the cuts whose id starts so.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
-def recovery(transcripts: tuple[Path, ...], revision: str, rules: Path, show: str | None, as_json: bool) -> None:
+def recovery(
+    transcripts: tuple[Path, ...],
+    revision: str,
+    rules: Path,
+    split: str | None,
+    labels: Path | None,
+    faults: bool,
+    show: str | None,
+    as_json: bool,
+) -> None:
     """Cut transcripts at their compactions, and score our summary and the client's.
 
     TRANSCRIPTS are files or folders from Claude Code, gemini-cli or Codex, or git repositories with --revision.
+
+    With --split they are repositories with the branch entire/checkpoints/v1. Their conversations are cut at labelled
+    lines, and our summary is scored for its rules, failures and handles.
     """
+    if split:
+        if revision:
+            raise click.UsageError("--split reads the branch entire/checkpoints/v1. Leave out --revision.")
+        if as_json and (faults or show is not None):
+            raise click.UsageError("--json prints only the figures. Leave it out to see the texts.")
+        _score_labelled(transcripts, split, [labels] if labels else SHIPPED, show, faults, as_json)
+    elif labels or faults:
+        raise click.UsageError("--labels and --faults are for labelled cuts. Choose those with --split.")
+    else:
+        _score_compactions(transcripts, revision, rules, show, as_json)
+
+
+def _score_labelled(
+    repositories: Sequence[Path], split: str, files: Sequence[Path], show: str | None, faults: bool, as_json: bool
+) -> None:
+    wanted = [cut for file in files for cut in read_cuts(file) if split in (cut.split, "all")]
+    wanted = [cut for cut in wanted if cut.id.startswith(show or "")]
+    if not wanted:
+        raise SidecarError("No labelled cut is of that split and id. Check --split, --show and --labels.")
+    with _empty_graph() as code:
+        found = {each.labels.id: each for path in repositories for each in outcomes_in(path, wanted, code)}
+    outcomes, absent = list(found.values()), [cut for cut in wanted if cut.id not in found]
+    sources = ", ".join(sorted({cut.repository for cut in absent}))
+    if not outcomes:
+        raise SidecarError(f"These repositories hold none of the labelled cuts. Give clones of {sources}.")
+    if as_json:
+        click.echo(json.dumps({**as_objects(report.grouped(outcomes)), "absent": [cut.id for cut in absent]}))
+        return
+    for outcome in outcomes:
+        if report.faults(outcome) if faults else show is not None:
+            click.echo(report.shown(outcome))
+    if show is None:
+        click.echo(report.table(outcomes))
+    if absent:
+        click.echo(f"Not found as labelled: {counted(len(absent), 'cut')} of {sources}.")
+
+
+def _score_compactions(
+    transcripts: Sequence[Path], revision: str, rules: Path, show: str | None, as_json: bool
+) -> None:
     cuts, damaged = _cuts(transcripts, revision, read_labels(rules))
     if not cuts:
         raise SidecarError("Found no compaction. Give compacted transcripts, or --revision for a git repository.")
@@ -50,10 +113,10 @@ def recovery(transcripts: tuple[Path, ...], revision: str, rules: Path, show: st
 
 
 def _cuts(paths: Sequence[Path], revision: str, labels: list[Label]) -> tuple[list[Cut], int]:
-    """Each compaction once, and the number of damaged lines. Transcripts carry no work tree, so the graph is empty."""
+    """Each compaction once, and the number of damaged lines."""
     cuts: dict[str, Cut] = {}
     damaged = 0
-    with TemporaryDirectory() as empty, closing(open_index(Project(empty, empty, empty))) as code:
+    with _empty_graph() as code:
         for source in compacted_sources(paths, revision):
             lines = [line for line in source.lines if line]
             ids = {text(line, "uuid") for line in lines if line.get("isCompactSummary")}
@@ -61,6 +124,13 @@ def _cuts(paths: Sequence[Path], revision: str, labels: list[Label]) -> tuple[li
                 damaged += source.lines.count(None)
                 cuts = {cut.id: cut for cut in cuts_of(source, labels, code)} | cuts
     return list(cuts.values()), damaged
+
+
+@contextmanager
+def _empty_graph() -> Iterator[CodeView]:
+    """Transcripts carry no work tree, so there is no code to index."""
+    with TemporaryDirectory() as empty, closing(open_index(Project(empty, empty, empty))) as code:
+        yield code
 
 
 def _table(scores: Scores) -> str:

@@ -82,7 +82,9 @@ def _codex(line: int, record: Record) -> Iterator[Message]:
         yield Message(line, "user" if payload["role"] == "user" else "agent", _text(payload.get("content")))
     elif kind in ("function_call", "custom_tool_call"):
         given = _text(payload.get("arguments") or payload.get("input"))
-        yield Message(line, "call", _arguments(_parsed(given.encode(errors="replace")) or given), str(payload.get("name")), call)
+        yield Message(
+            line, "call", _arguments(_parsed(given.encode(errors="replace")) or given), str(payload.get("name")), call
+        )
     elif kind in ("function_call_output", "custom_tool_call_output"):
         yield Message(line, "result", _text(payload.get("output")), call=call)
 

@@ -47,20 +47,38 @@ def cuts_of(source: Source, labels: Sequence[Label], code: CodeView) -> Iterator
             before, after = _claude_touches(said), _claude_touches(lines[len(said) :])
         else:
             before, after = _touches(earlier), _touches(steps[position:])
-        session = timeline.fold((each.at, all_redacted(each.events)) for each in earlier)
-        commands = [each.events for each in earlier if any(isinstance(event, Ran) for event in each.events)]
         prompts = {text(line, "uuid"): joined_text(record(line, "message").get("content")) for line in said}
         yield Cut(
             id=step.origin or f"{source.name}@{position}",
-            ours=summarize(session, code),
+            ours=_recovery_text(earlier, code),
             theirs=step.summary,
             edited={touch.path for touch in before if touch.edits},
-            edited_by_commands={event.path for events in commands for event in events if isinstance(event, Edited)},
+            edited_by_commands=_edited_by_commands(earlier),
             reopened={touch.path for touch in before} & {touch.path for touch in after},
             rules={
                 label: prompts[label.prompt][label.start : label.end] for label in labels if label.prompt in prompts
             },
         )
+
+
+def cut_after(lines: Sequence[Payload], name: str, code: CodeView) -> Cut:
+    """Cuts a transcript at its end, as if the client had compacted it there."""
+    transcript = transcript_of(lines, name)
+    steps = transcript.steps
+    if steps and not any(isinstance(event, Compacted) for event in steps[-1].events):
+        steps = [*steps, Step(steps[-1].at + 1, "", [Compacted()])]
+    touches = _claude_touches(lines) if transcript.client == "claude" else _touches(steps)
+    edited = {touch.path for touch in touches if touch.edits}
+    return Cut(name, _recovery_text(steps, code), "", edited, _edited_by_commands(steps), reopened=set(), rules={})
+
+
+def _recovery_text(steps: Sequence[Step], code: CodeView) -> str:
+    return summarize(timeline.fold((step.at, all_redacted(step.events)) for step in steps), code)
+
+
+def _edited_by_commands(steps: Sequence[Step]) -> set[str]:
+    commands = [step.events for step in steps if any(isinstance(event, Ran) for event in step.events)]
+    return {event.path for events in commands for event in events if isinstance(event, Edited)}
 
 
 def _claude_touches(lines: Sequence[Payload]) -> list[Touch]:

@@ -84,7 +84,9 @@ def _cut(fields: dict[str, Any]) -> LabelledCut:
         digest=str(fields["digest"]),
         rules=[RuleLabel(_span(rule["words"]), bool(rule.get("doubtful"))) for rule in fields["rules"]],
         failures=[
-            FailureLabel(list(map(_span, each["commands"])), list(map(_span, each["signs"])), bool(each.get("doubtful")))
+            FailureLabel(
+                list(map(_span, each["commands"])), list(map(_span, each["signs"])), bool(each.get("doubtful"))
+            )
             for each in fields["failures"]
         ],
     )

@@ -13,8 +13,8 @@ from replays.commands.formats import READABLE, as_objects
 from replays.recovery import report
 from replays.recovery.cuts import Cut, cuts_of
 from replays.recovery.inputs import ENTIRE_RULES, Label, compacted_sources, read_labels
-from replays.recovery.labelled import outcomes_in
-from replays.recovery.labels import SHIPPED, SPLITS, read_cuts
+from replays.recovery.labelled import Outcome, outcomes_in
+from replays.recovery.labels import SHIPPED, SPLITS, LabelledCut, read_cuts
 from replays.recovery.scoring import Scores, Share, score
 from sidecar.capture.payloads import text
 from sidecar.clients.detection import client_of
@@ -41,6 +41,7 @@ from store.project import Project
 )
 @click.option("--labels", type=READABLE, help="With --split: labelled cuts, as JSON lines.  [default: our own]")
 @click.option("--faults", is_flag=True, help="With --split: print each text that has a false entry or a miss.")
+@click.option("--quick", is_flag=True, help="With --split: do not look for the symbols that edits changed.")
 @click.option("--show", metavar="ID", help="Print the summaries at the cuts whose id starts so.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 def recovery(
@@ -50,6 +51,7 @@ def recovery(
     split: str | None,
     labels: Path | None,
     faults: bool,
+    quick: bool,
     show: str | None,
     as_json: bool,
 ) -> None:
@@ -65,22 +67,29 @@ def recovery(
             raise click.UsageError("--split reads the branch entire/checkpoints/v1. Leave out --revision.")
         if as_json and (faults or show is not None):
             raise click.UsageError("--json prints only the figures. Leave it out to see the texts.")
-        _score_labelled(transcripts, split, [labels] if labels else SHIPPED, show, faults, as_json)
-    elif labels or faults:
-        raise click.UsageError("--labels and --faults are for labelled cuts. Choose those with --split.")
+        wanted = _wanted([labels] if labels else SHIPPED, split, show or "")
+        with _empty_graph() as code:
+            outcomes = [each for path in transcripts for each in outcomes_in(path, wanted, code, not quick)]
+        _report(wanted, outcomes, show is not None, faults, as_json)
+    elif labels or faults or quick:
+        raise click.UsageError("--labels, --faults and --quick are for labelled cuts. Choose those with --split.")
     else:
         _score_compactions(transcripts, revision, rules, show, as_json)
 
 
-def _score_labelled(
-    repositories: Sequence[Path], split: str, files: Sequence[Path], show: str | None, faults: bool, as_json: bool
-) -> None:
-    wanted = [cut for file in files for cut in read_cuts(file) if split in (cut.split, "all")]
-    wanted = [cut for cut in wanted if cut.id.startswith(show or "")]
-    if not wanted:
+def _wanted(files: Sequence[Path], split: str, prefix: str) -> list[LabelledCut]:
+    cuts = [
+        cut for file in files for cut in read_cuts(file) if split in (cut.split, "all") and cut.id.startswith(prefix)
+    ]
+    if not cuts:
         raise SidecarError("No labelled cut is of that split and id. Check --split, --show and --labels.")
-    with _empty_graph() as code:
-        found = {each.labels.id: each for path in repositories for each in outcomes_in(path, wanted, code)}
+    return cuts
+
+
+def _report(
+    wanted: Sequence[LabelledCut], replayed: Sequence[Outcome], show: bool, faults: bool, as_json: bool
+) -> None:
+    found = {outcome.labels.id: outcome for outcome in replayed}
     outcomes, absent = list(found.values()), [cut for cut in wanted if cut.id not in found]
     sources = ", ".join(sorted({cut.repository for cut in absent}))
     if not outcomes:
@@ -89,9 +98,9 @@ def _score_labelled(
         click.echo(json.dumps({**as_objects(report.grouped(outcomes)), "absent": [cut.id for cut in absent]}))
         return
     for outcome in outcomes:
-        if report.faults(outcome) if faults else show is not None:
+        if report.faults(outcome) if faults else show:
             click.echo(report.shown(outcome))
-    if show is None:
+    if not show:
         click.echo(report.table(outcomes))
     if absent:
         click.echo(f"Not found as labelled: {counted(len(absent), 'cut')} of {sources}.")

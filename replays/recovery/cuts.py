@@ -61,9 +61,9 @@ def cuts_of(source: Source, labels: Sequence[Label], code: CodeView) -> Iterator
         )
 
 
-def cut_after(lines: Sequence[Payload], name: str, code: CodeView) -> Cut:
+def cut_after(lines: Sequence[Payload], name: str, code: CodeView, with_symbols: bool) -> Cut:
     """Cuts a transcript at its end, as if the client had compacted it there."""
-    transcript = transcript_of(lines, name)
+    transcript = transcript_of(lines, name, with_symbols=with_symbols)
     steps = transcript.steps
     if steps and not any(isinstance(event, Compacted) for event in steps[-1].events):
         steps = [*steps, Step(steps[-1].at + 1, "", [Compacted()])]

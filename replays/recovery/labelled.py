@@ -45,7 +45,9 @@ class Figures(NamedTuple):
     most_tokens: int
 
 
-def outcomes_in(repository: Path, labelled: Sequence[LabelledCut], code: CodeView) -> Iterator[Outcome]:
+def outcomes_in(
+    repository: Path, labelled: Sequence[LabelledCut], code: CodeView, with_symbols: bool
+) -> Iterator[Outcome]:
     """Replays those of the cuts that the repository holds as they were labelled."""
     by_session = defaultdict(list)
     for labels in labelled:
@@ -55,7 +57,7 @@ def outcomes_in(repository: Path, labelled: Sequence[LabelledCut], code: CodeVie
             if session.id in by_session:
                 transcript = checkpoints.transcript(session)
                 client = client_of(transcript, session.agent)
-                yield from _outcomes(records_of(transcript), client, by_session[session.id], code)
+                yield from _outcomes(records_of(transcript), client, by_session[session.id], code, with_symbols)
 
 
 def figures(outcomes: Sequence[Outcome]) -> Figures:
@@ -75,13 +77,15 @@ def figures(outcomes: Sequence[Outcome]) -> Figures:
     )
 
 
-def _outcomes(records: list[Record], client: str, labelled: Sequence[LabelledCut], code: CodeView) -> Iterator[Outcome]:
+def _outcomes(
+    records: list[Record], client: str, labelled: Sequence[LabelledCut], code: CodeView, with_symbols: bool
+) -> Iterator[Outcome]:
     held = [
         each for each in labelled if 0 < each.line <= len(records) and digest(records[each.line - 1]) == each.digest
     ]
     messages = messages_of(records, client) if held else []
     for labels in held:
-        cut = cut_after(_as_stored(records[: labels.line], client), labels.id, code)
+        cut = cut_after(_as_stored(records[: labels.line], client), labels.id, code, with_symbols)
         rules = [Rule(rule.words.text(messages), rule.doubtful) for rule in labels.rules]
         failures = [
             Failure(

@@ -18,7 +18,7 @@ class Transcript(NamedTuple):
     """The number of lines that could not be read."""
 
 
-def transcript_of(lines: Sequence[Payload | None], path: str) -> Transcript:
+def transcript_of(lines: Sequence[Payload | None], path: str, *, with_symbols: bool = True) -> Transcript:
     """Turns a file's records, with None for each damaged one, into steps. The root is the first working directory."""
     intact, readers = [fields for fields in lines if fields is not None], _readers()
     client = next(filter(None, map(client_of, intact)), "")
@@ -32,7 +32,7 @@ def transcript_of(lines: Sequence[Payload | None], path: str) -> Transcript:
         locator = Locator(root, cwd or root)
         return locator if locator.locate(".") is not None else Locator(cwd, cwd)
 
-    reader = readers[client](ReaderOptions(locator_for), new_state())
+    reader = readers[client](ReaderOptions(locator_for, is_hurried=lambda: not with_symbols), new_state())
     steps = [step for fields in intact for step in reader.read(fields)]
     return Transcript(client, root, steps, len(lines) - len(intact))
 

@@ -22,6 +22,7 @@ COMMANDS = {
     "explore": "tools:explore",
     "understand": "tools:understand",
     "prepare-change": "tools:prepare_change",
+    "check": "check:check",
     "outline": "tools:outline",
     "query-graph": "tools:query_graph",
     "context": "tools:context",

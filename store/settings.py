@@ -25,6 +25,7 @@ class Settings(NamedTuple):
     summary_tokens: int = LONGEST_SUMMARY
     retention_days: int = 90
     embedding_model: str = ""
+    finish_check: Literal["tell", "show", "off"] = "tell"
 
 
 MEANINGS = {
@@ -33,6 +34,7 @@ MEANINGS = {
     "session_hint_tokens": "The most tokens of hints in one context window.",
     "summary_tokens": f"The most tokens of the recovery text, from {SHORTEST_SUMMARY} to {LONGEST_SUMMARY}.",
     "embedding_model": "For search by meaning: an ONNX model's folder or Hugging Face name. Needs the semantic extra.",
+    "finish_check": "What is left undone at the end of a turn: tell the agent, only show the user, or off.",
     "retention_days": "Sessions idle for longer than this are erased. 0 keeps them for ever.",
 }
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from zlib import crc32
 
+from hints.findings import Finding
 from hints.quoting import code, plain
 from hints.situation import Hint, Situation
 from hints.wording import counted
@@ -36,6 +37,13 @@ def headline(change: Reshaped) -> str:
     count = len(change.misfits)
     uses = "at least " * bool(change.unchecked) + counted(count, "use")
     return f"{subject} {fate}, and {uses} no longer {'fits' if count == 1 else 'fit'}"
+
+
+def findings_of(change: Reshaped) -> list[Finding]:
+    """Turns a change's misfits into sure findings."""
+    subject = code(change.key) if change.key else plain(change.path)
+    kind = "removed" if change.removed else "call"
+    return [Finding(kind, True, each.path, each.line, f"{subject}: {each.reason}") for each in change.misfits]
 
 
 def site_lines(misfits: Sequence[Misfit]) -> list[str]:

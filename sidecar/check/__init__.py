@@ -1,1 +1,1 @@
-"""The warning: which calls and overrides an edit has left behind, judged on the files as they are saved now."""
+"""Finds what a change left undone. The command, `prepare_change` and the hooks all come here."""

@@ -2,7 +2,7 @@
 
 from sidecar import SERVER_NAME
 from sidecar.capture.payloads import Payload, ToolCall, number, record, text, without_tags
-from sidecar.clients.contract import HookInput, common_input
+from sidecar.clients.contract import HookInput, common_input, stop_input
 from store.sessions.events import Compacted, Event, Prompted, Started
 
 OUR_TOOLS = f"^mcp__(plugin_.+_)?{SERVER_NAME}__.+"
@@ -25,6 +25,8 @@ def parse(payload: Payload) -> HookInput | None:
     if event == "UserPromptSubmit":
         prompt = Prompted(own_words(text(payload, "prompt")))
         return common_input("prompt", payload)._replace(origin=text(payload, "prompt_id", "turn_id"), events=[prompt])
+    if event == "Stop":
+        return stop_input(payload, text(payload, "last_assistant_message"))
     if event not in ("PreToolUse", "PostToolUse", "PostToolUseFailure"):
         return None
     failed = event == "PostToolUseFailure"

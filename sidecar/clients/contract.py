@@ -17,8 +17,9 @@ from sidecar.capture.payloads import Payload, ToolCall, checksum, text
 from store.records import NamedTuple
 from store.sessions.events import Event, SessionKey
 
-HookKind = Literal["start", "prompt", "before", "after", "request"]
-"""A session starts or has been compacted; the user speaks; a tool is about to run; it has run; a model is called."""
+HookKind = Literal["start", "prompt", "before", "after", "request", "stop"]
+"""A session starts or has been compacted; the user speaks; a tool is about to run; it has run; a model is called; the
+agent ends its turn."""
 
 
 class Client(NamedTuple):
@@ -77,6 +78,19 @@ class HookInput(NamedTuple):
     heard: bool = True
     """Whether a reply would reach the model."""
     summary: ClientSummary | None = None
+    answer: str = ""
+    """The agent's last message, at the end of a turn."""
+    continued: bool = False
+    """Whether a hook has already kept this turn from ending."""
+
+
+class HookReply(NamedTuple):
+    """What a hook has to say, in no client's terms."""
+
+    context: str = ""
+    """The text for the model. At the end of a turn, it continues that turn."""
+    notice: str = ""
+    """One line for the user, which the model does not see."""
 
 
 class HookAdapter(Protocol):
@@ -94,8 +108,8 @@ class HookAdapter(Protocol):
     def our_tool(self, name: str) -> str:
         """Returns the server's name for a tool that the client calls `name`, or nothing for any other tool."""
 
-    def reply(self, payload: Payload, context: str) -> Payload:
-        """Builds the hook output that puts `context` before the model."""
+    def reply(self, payload: Payload, reply: HookReply) -> Payload:
+        """Builds the hook output that delivers a reply."""
 
 
 def common_input(kind: HookKind, payload: Payload) -> HookInput:
@@ -104,9 +118,21 @@ def common_input(kind: HookKind, payload: Payload) -> HookInput:
     return HookInput(kind, key, text(payload, "cwd"), transcript=text(payload, "transcript_path"))
 
 
-def context_reply(payload: Payload, context: str) -> Payload:
-    """Builds the output by which most clients add a hook's text to the conversation."""
-    return {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], "additionalContext": context}}
+def stop_input(payload: Payload, answer: str) -> HookInput:
+    """Reads the end of a turn, with the agent's last message."""
+    return common_input("stop", payload)._replace(answer=answer, continued=payload.get("stop_hook_active") is True)
+
+
+def context_reply(payload: Payload, reply: HookReply) -> Payload:
+    """Builds the output by which most clients add a hook's text to the conversation, and show a line to the user."""
+    output = {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], "additionalContext": reply.context}}
+    return {**(output if reply.context else {}), **({"systemMessage": reply.notice} if reply.notice else {})}
+
+
+def decision_reply(payload: Payload, reply: HookReply, decision: str) -> Payload:
+    """Builds the output for the end of a turn, in a client that continues a turn only on a `decision` not to stop."""
+    refusal = {"decision": decision, "reason": reply.context} if reply.context else {}
+    return {**refusal, **context_reply(payload, HookReply(notice=reply.notice))}
 
 
 def call_fingerprint(tool: str, arguments: Payload, added: Collection[str] = ()) -> str:

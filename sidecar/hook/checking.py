@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def check_breakage(hook: HookContext, session: Session, revisions: "Mapping[str, Revision]") -> Sequence[Event]:
     """Reviews what `revisions` changed, and the open changes whose files have moved on. Journals the result."""
-    from sidecar.check.watch import reviewed
+    from sidecar.check.sure.watch import reviewed
 
     changes = reviewed(hook.locator, hook.code, session, revisions)
     record_derived(hook, session, changes)

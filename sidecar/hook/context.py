@@ -39,6 +39,8 @@ class HookContext:
         self.project = self.locator.project
         self.journal = Journal(self.project)
         self.code = open_index(self.project, brief=True)
+        self.notices: list[str] = []
+        """The lines that the steps have for the user."""
         self.is_recorded = False
         """Whether the payload's own events have reached the journal or its spool."""
 

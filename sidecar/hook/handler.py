@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sidecar.capture.payloads import ToolCall
-from sidecar.clients.contract import ClientSummary
+from sidecar.clients.contract import ClientSummary, HookReply
 from sidecar.hook.capturing import captured, overlooked_edits
 from sidecar.hook.catching_up import caught_up_session, read_transcript
 from sidecar.hook.checking import check_breakage
@@ -18,9 +18,16 @@ OWED = "owed start"
 """The mark of a start at which the model could not hear us, and whose text goes with the next prompt."""
 
 
-def handle(hook: HookContext) -> str:
-    """Does a hook's work, and returns the text for the model."""
+def handle(hook: HookContext) -> HookReply:
+    """Does a hook's work, and returns what there is to say."""
+    context = _text_for_model(hook)
+    return HookReply(context, " ".join(hook.notices))
+
+
+def _text_for_model(hook: HookContext) -> str:
     call = hook.input.call
+    if hook.input.kind == "stop":
+        return _at_stop(hook)
     if hook.input.kind == "before" and call:
         _before_call(hook, call)
     elif hook.input.summary:
@@ -87,6 +94,16 @@ def _between_calls(hook: HookContext, events: Sequence[Event]) -> str:
 
         pointer = unfinished_work(hook)
     return "\n".join(filter(None, [pointer, speak(hook, folded, events)]))
+
+
+def _at_stop(hook: HookContext) -> str:
+    """Handles the end of a turn. Any text that it returns continues the turn."""
+    session = hook.journal.session(hook.key)
+    if hook.settings.finish_check == "off" or not session.edits.files:
+        return ""
+    from sidecar.hook.finishing import check_at_stop
+
+    return check_at_stop(hook, session)
 
 
 def _with_summary(hook: HookContext, summary: ClientSummary) -> str:

@@ -79,8 +79,8 @@ class Run:
 
         with HookContext(Envelope(client, installation, data, self._began), hook_input) as hook:
             self._salvage = lambda: salvage(hook)
-            context = handle(hook)
-        return json.dumps(adapter.reply(payload, context)) if context else ""
+            reply = handle(hook)
+        return json.dumps(adapter.reply(payload, reply)) if any(reply) else ""
 
 
 def _read_payload() -> bytes:

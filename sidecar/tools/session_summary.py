@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from hints.summary.compose import Draft
 from sidecar.capture.disk.locator import DiskLocator
-from sidecar.check.watch import reviewed
+from sidecar.check.sure.watch import reviewed
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
 from store.sessions.session import Session

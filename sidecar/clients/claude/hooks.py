@@ -88,4 +88,5 @@ HOOKS = (
     Registration("PreToolUse", OUR_TOOLS),
     Registration("PostToolUse", "|".join(_TOOLS)),
     Registration("PostToolUseFailure", SHELL_TOOL),
+    Registration("Stop"),
 )

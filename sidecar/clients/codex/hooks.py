@@ -2,9 +2,9 @@
 
 from sidecar.capture import actions
 from sidecar.capture.activity import Activity, Locator
-from sidecar.capture.payloads import ToolCall, items, text
+from sidecar.capture.payloads import Payload, ToolCall, items, text
 from sidecar.clients.common_hooks import OUR_TOOLS, our_tool, parse
-from sidecar.clients.contract import Registration, context_reply
+from sidecar.clients.contract import HookReply, Registration, context_reply, decision_reply
 from store.sessions.events import Edited
 
 __all__ = ["HOOKS", "SHELL_TOOL", "our_tool", "parse", "reply", "tool_activity"]
@@ -16,11 +16,15 @@ HOOKS = (
     # Nothing else says when a command began, which is what tells its changes from the user's.
     Registration("PreToolUse", f"^{SHELL_TOOL}$|{OUR_TOOLS}"),
     Registration("PostToolUse", f"^({SHELL_TOOL}|apply_patch|update_plan)$"),
+    Registration("Stop"),
 )
 _CODE_HEADINGS = ("Exit code: ", "Process exited with code ")
 _OUTPUT_HEADING = "\nOutput:\n"
 
-reply = context_reply
+
+def reply(payload: Payload, reply: HookReply) -> Payload:
+    is_stop = text(payload, "hook_event_name") == "Stop"
+    return decision_reply(payload, reply, "block") if is_stop else context_reply(payload, reply)
 
 
 def tool_activity(call: ToolCall, locator: Locator) -> Activity:

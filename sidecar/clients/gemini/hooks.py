@@ -8,7 +8,16 @@ from sidecar import SERVER_NAME
 from sidecar.capture import actions
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, items, number, record, text, without_tags
-from sidecar.clients.contract import ClientSummary, HookInput, Registration, common_input, context_reply
+from sidecar.clients.contract import (
+    ClientSummary,
+    HookInput,
+    HookReply,
+    Registration,
+    common_input,
+    context_reply,
+    decision_reply,
+    stop_input,
+)
 from store.sessions.events import Prompted, Read, Started
 
 SHELL_TOOL = "run_shell_command"
@@ -34,6 +43,8 @@ def parse(payload: Payload) -> HookInput | None:
     if event == "BeforeAgent":
         prompt = Prompted(own_words(text(payload, "prompt")))
         return common_input("prompt", payload)._replace(origin=stamp, events=[prompt])
+    if event == "AfterAgent":
+        return stop_input(payload, text(payload, "prompt_response"))._replace(origin=stamp)
     if event not in ("BeforeTool", "AfterTool"):
         return None
     response, server = record(payload, "tool_response"), record(payload, "mcp_context")
@@ -45,13 +56,15 @@ def parse(payload: Payload) -> HookInput | None:
     return common_input("after", payload)._replace(origin=stamp, call=call, heard=not call.failed)
 
 
-def reply(payload: Payload, context: str) -> Payload:
+def reply(payload: Payload, reply: HookReply) -> Payload:
+    if text(payload, "hook_event_name") == "AfterAgent":
+        return decision_reply(payload, reply, "deny")
     messages = list(items(record(payload, "llm_request"), "messages"))
     summary = _summary_in(messages)
     if summary is None:
-        return context_reply(payload, context)
+        return context_reply(payload, reply)
     # The client matches messages by position. Only they go back: a returned `config` would replace the request's own.
-    message = messages[summary.position]
+    message, context = messages[summary.position], reply.context
     addition = "" if context in message["content"] else f"\n\n<hook_context>{context}</hook_context>"
     messages[summary.position] = {**message, "content": message["content"] + addition}
     return {"hookSpecificOutput": {"hookEventName": "BeforeModel", "llm_request": {"messages": messages}}}
@@ -152,4 +165,5 @@ HOOKS = (
     # Nothing else says when a command began, which is what tells its changes from the user's.
     Registration("BeforeTool", f"^({SHELL_TOOL}$|mcp_{SERVER_NAME}_)"),
     Registration("AfterTool", f"^({'|'.join(_TOOLS)})$"),
+    Registration("AfterAgent"),
 )

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Version, Versions
-from sidecar.check.changes import module_word
 from sidecar.check.codebase import SavedCodebase
-from sidecar.check.review import MAX_MENTIONS
+from sidecar.check.sure.changes import module_word
+from sidecar.check.sure.review import MAX_MENTIONS
 from store.code.languages.registry import load_language
 from store.code.model.differences import differences, essential
 from store.code.model.graph import Edge, Parameter

@@ -30,5 +30,5 @@ def our_tool(name):
     return name.partition("sidecar:")[2]
 
 
-def reply(payload, context):
-    return {"tell": context}
+def reply(payload, reply):
+    return {"tell": reply.context}

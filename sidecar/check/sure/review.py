@@ -10,8 +10,8 @@ from hints.impact.misfits import DECORATED, User, base_misfit_reason, removal_mi
 from hints.impact.users import family
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision, Versions, parseable
-from sidecar.check.changes import module_word, overloads, parameters_of, short_digest, spellings
 from sidecar.check.codebase import SavedCodebase
+from sidecar.check.sure.changes import module_word, overloads, parameters_of, short_digest, spellings
 from store.code.languages.registry import load_language, parse
 from store.code.model.graph import Definition, Link, Symbol
 from store.code.model.languages import language_of

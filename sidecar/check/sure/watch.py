@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision
-from sidecar.check.changes import reshapings, short_digest, spellings
+from sidecar.check.sure.changes import reshapings, short_digest, spellings
 from store.code.query.reader import IndexReader
 from store.sessions.events import Reshaped
 from store.sessions.session import Session
@@ -27,7 +27,7 @@ def reviewed(
     ]
     if not fresh and not stale:
         return []
-    from sidecar.check.review import Review
+    from sidecar.check.sure.review import Review
 
     review = Review(locator, code, session, revisions)
     events = [review.everywhere(change)._replace(is_news=True) for change in fresh.values()]

@@ -1,0 +1,65 @@
+"""Holds what every finder may use while one change is checked, and works out each shared thing once."""
+
+import time
+from collections import Counter
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from hints.wording import counted
+from sidecar.capture.disk.locator import DiskLocator
+from sidecar.capture.disk.versions import Revision, Version, Versions
+from sidecar.check.change import Change
+from store.code.model.languages import language_of
+from store.code.model.text import content_digest
+from store.code.query.reader import IndexReader
+from store.sessions.session import Session
+
+if TYPE_CHECKING:
+    from sidecar.check.codebase import SavedCodebase
+
+
+class CheckContext:
+    """One check of one change. The index may be behind the disk, or absent, when a hook asks."""
+
+    def __init__(
+        self, locator: DiskLocator, code: IndexReader, change: Change, seconds: float, session: Session | None = None
+    ) -> None:
+        self.locator, self.code, self.change = locator, code, change
+        self.session = session
+        """The session whose work this is, if one is known."""
+        self.deadline = time.monotonic() + seconds
+        self._skipped: Counter[tuple[str, str]] = Counter()
+        self.skip(len(change.unread), "changed file", "that could not be read")
+
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() > self.deadline
+
+    def skip(self, count: int, noun: str, cause: str) -> None:
+        """Counts what was not checked, as in `skip(3, "file", "that may spell an old name, for lack of time")`."""
+        self._skipped[noun, cause] += count
+
+    @property
+    def unchecked(self) -> list[str]:
+        return [f"{counted(count, noun)} {cause}" for (noun, cause), count in self._skipped.items() if count]
+
+    @cached_property
+    def revisions(self) -> dict[str, Revision]:
+        """The definitions before and after, for each changed file that has a parser."""
+        versions, found = Versions(self.code), {}
+        for file in (file for file in self.change.files if language_of(file.path)):
+            old, new = (None if data is None else Version(content_digest(data), data) for data in (file.old, file.new))
+            if self.is_late:
+                self.skip(1, "changed file", "for lack of time")
+            elif revision := versions.compared(file.path, old, new):
+                found[file.path] = revision
+            else:
+                self.skip(1, "changed file", "that is generated or too large to parse")
+        return found
+
+    @cached_property
+    def codebase(self) -> "SavedCodebase":
+        """The project as it is saved now, for the resolver."""
+        from sidecar.check.codebase import SavedCodebase
+
+        return SavedCodebase(self.locator, self.code, self.change.paths)

@@ -73,18 +73,20 @@ def by_worth(notes: Sequence[Note]) -> list[Note]:
     return sorted(notes, key=lambda note: (note.kind != "constraint", note.state == "changed", -note.confidence))
 
 
-def covers_path(place: Anchor, path: str) -> bool:
-    return path == place.path or path.startswith(f"{place.path}/")
+def covers_path(anchor: Anchor, path: str) -> bool:
+    return path == anchor.path or path.startswith(f"{anchor.path}/")
 
 
-def _touches(event: Event, place: Anchor) -> bool:
+def _touches(event: Event, anchor: Anchor) -> bool:
     if isinstance(event, Queried) and event.target:
-        return covers_path(place, event.target[0]) and _nested(place.key, event.target[1])
-    if not isinstance(event, Read | Edited) or not covers_path(place, event.path):
+        return covers_path(anchor, event.target[0]) and _nested(anchor.key, event.target[1])
+    if not isinstance(event, Read | Edited) or not covers_path(anchor, event.path):
         return False
     if isinstance(event, Edited) and event.symbols:
-        return not place.key or any(symbol.key and _nested(place.key, symbol.key) for symbol in event.symbols)
-    return not (place.lines and event.lines) or (event.lines[0] <= place.lines[1] and place.lines[0] <= event.lines[1])
+        return not anchor.key or any(symbol.key and _nested(anchor.key, symbol.key) for symbol in event.symbols)
+    return not (anchor.lines and event.lines) or (
+        event.lines[0] <= anchor.lines[1] and anchor.lines[0] <= event.lines[1]
+    )
 
 
 def _nested(one: str, other: str) -> bool:

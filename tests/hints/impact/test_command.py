@@ -5,6 +5,7 @@ import pytest
 from hints.impact.command import command_for
 
 DJANGO_SCRIPT = "import django"
+IN_WEB = "(cd web && %s a.test.js)"
 VITEST = {"package.json": '{"devDependencies": {"vitest": "3"}}'}
 
 
@@ -28,6 +29,17 @@ VITEST = {"package.json": '{"devDependencies": {"vitest": "3"}}'}
         ("spec/a_spec.rb", {"Gemfile": ""}, "bundle exec rspec spec/a_spec.rb"),
         ("tests/ATest.php tests/BTest.php", {}, "vendor/bin/phpunit '--filter=ATest|BTest'"),
         ("tests/helpers.py", {}, ""),
+        ("web/a.test.js", {"web/a.test.js": "import 'vitest'", "web/package.json": ""}, IN_WEB % "npx vitest run"),
+        ("web/a.test.js", {**VITEST, "web/vitest.config.cjs": ""}, IN_WEB % "npx vitest run"),
+        ("web/a.test.js", {"web/package.json": "{}"}, IN_WEB % "npm test --"),
+        ("web/a.test.js", {}, ""),
+        ("tests/api/get.rs tests/common/mod.rs", {"tests/api/main.rs": ""}, "cargo test --test api"),
+        ("core/ATest.java", {"core/pom.xml": "", "pom.xml": "", "mvnw": ""}, "./mvnw -pl core test -Dtest=ATest"),
+        ("core/ATest.java core/Helper.java", {"core/pom.xml": ""}, "mvn -f core test -Dtest=ATest"),
+        ("src/test/ATest.java", {"build.gradle": ""}, "gradle test --tests ATest"),
+        ("app/test/a_test.rb", {"app/Gemfile": "", "app/bin/rails": ""}, "(cd app && bin/rails test test/a_test.rb)"),
+        ("test/test_a.rb test/test_helper.rb test/support.rb", {}, "rake test TEST=test/test_a.rb"),
+        ("ATests.cs BTests.cs", {}, "dotnet test '--filter=FullyQualifiedName~ATests|FullyQualifiedName~BTests'"),
     ],
 )
 def test_each_ecosystem_gets_its_own_runner(paths, files, command):
@@ -41,6 +53,9 @@ def test_each_ecosystem_gets_its_own_runner(paths, files, command):
         ("A='b c' pytest --ds x.y --unknown value", "A='b c' pytest --ds x.y tests/test_a.py"),
         ("source env/bin/activate && git stash && pytest", "source env/bin/activate && pytest tests/test_a.py"),
         ("cd tests && pytest test_old.py", "(cd tests && pytest test_a.py)"),
+        ("pytest -n -q --tb=short old.py", "pytest -n -q --tb=short tests/test_a.py"),
+        ("pytest --lf --tb=line", "pytest --tb=line tests/test_a.py"),
+        ("git checkout tests/old.py && rm -r .pytest_cache; pytest -q", "pytest -q tests/test_a.py"),
         ("make test", "make test"),
         ("./run_tests.sh tests/test_old.py::test_x", "./run_tests.sh tests/test_a.py"),
         ("npm test", "python -m pytest tests/test_a.py"),
@@ -58,3 +73,19 @@ def test_a_proven_script_is_given_the_files():
 @pytest.mark.parametrize("path", ["tests/test_$(id) a.py", "it's/test_a;b.py", "-rf/test_a.py"])
 def test_a_file_name_stays_one_word_and_is_never_an_option(path):
     assert shlex.split(command_for([path], {}.get))[3:] == ["./" * path.startswith("-") + path]
+
+
+@pytest.mark.parametrize(
+    ("path", "files", "passed", "command"),
+    [
+        ("a.test.js", {"a.test.js": "import 'vitest'"}, "pnpm vitest run old.test.js", "pnpm vitest run a.test.js"),
+        ("ATest.java", {"pom.xml": ""}, "./mvnw --offline test -Dtest=OldTest", "./mvnw test --offline -Dtest=ATest"),
+    ],
+)
+def test_a_proven_launcher_of_the_same_runner_is_kept(path, files, passed, command):
+    assert command_for([path], files.get, [passed]) == command
+
+
+def test_only_the_nearest_runnable_files_are_run():
+    paths = ["tests/helpers.py", *(f"tests/test_{number}.py" for number in range(9))]
+    assert command_for(paths, {}.get).split()[3:] == paths[1:7]

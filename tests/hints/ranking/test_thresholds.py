@@ -3,6 +3,7 @@
 import pytest
 from inline_snapshot import snapshot
 
+from hints.ranking.thresholds import gives_enough
 from tests.support.agents import Claude
 from tests.support.indexing import refresh
 from tests.support.recordings import TASK, make_shop
@@ -83,3 +84,20 @@ def test_a_forbidden_file_is_no_place_to_start(agent, prompt):
 )
 def test_a_file_that_is_asked_for_is_not_taken_as_forbidden(agent, prompt):
     assert "shop/cart.py:9" in agent.prompt(prompt)
+
+
+@pytest.mark.parametrize(
+    ("words", "signal", "is_first", "is_enough"),
+    [
+        (20, "text.file", True, True),
+        (19, "text.file", True, False),
+        (20, "text.file", False, False),
+        (4, "text.file_name_title", True, True),
+        (3, "text.file_name_title", True, False),
+        (4, "text.file_name_title", False, False),
+        (1, "path.module", False, True),
+    ],
+)
+def test_the_shorter_or_later_a_prompt_is_the_more_exactly_it_must_name_a_file(words, signal, is_first, is_enough):
+    lead = {"signals": {signal: 1.0}, "symbol": "", "line": 0, "reason": ""}
+    assert gives_enough("word " * words, lead, is_first=is_first) is is_enough

@@ -37,7 +37,7 @@ def symbol_asked_again(situation: Situation) -> Iterator[Hint]:
         edges = [*situation.code.incoming(symbol, limit=NEIGHBOURS), *situation.code.outgoing(symbol)]
         neighbours = (edge.symbol for edge in edges if edge.confidence == "resolved" and edge.symbol != symbol)
         unexamined = _unexamined(session, neighbours)[:NAMED]
-        rest = f"Its neighbours that you have not examined: {_places(unexamined)}." if unexamined else ""
+        rest = f"Its neighbours that you have not examined: {_located(unexamined)}." if unexamined else ""
         text = f"You already asked about {code(symbol.local_name)}. {rest or 'You have examined its neighbours too.'}"
         yield Hint(query.subject, text, tuple(dict.fromkeys(neighbour.file_path for neighbour in unexamined)))
 
@@ -65,7 +65,7 @@ def unseen_key_symbol(situation: Situation) -> Iterator[Hint]:
             is_new = symbol.qualified_name not in session.queries.shown
             if is_new and symbol.file_path not in session.advice.suggested and view.is_key(symbol):
                 where = "in" if symbol.file_path == path else "used by"
-                text = f"A key symbol {where} {plain(path)} that you have not seen: {_places([symbol])}."
+                text = f"A key symbol {where} {plain(path)} that you have not seen: {_located([symbol])}."
                 yield Hint(str(stretch), text, (symbol.file_path,))
 
 
@@ -81,5 +81,5 @@ def _unexamined(session: Session, symbols: Iterable[Symbol]) -> list[Symbol]:
     return sorted(left, key=lambda symbol: (symbol.is_test, -symbol.rank))
 
 
-def _places(symbols: list[Symbol]) -> str:
+def _located(symbols: list[Symbol]) -> str:
     return ", ".join(f"{plain(symbol.local_name)} ({plain(symbol.file_path)}:{symbol.line})" for symbol in symbols)

@@ -179,3 +179,20 @@ def test_the_hints_of_one_reply_share_its_budget(code, limit):
     both = warning.tokens + suggestion.tokens
     assert rules_that_speak(code, before, events, **{limit: both}) == ["loop", "symbol_again"]
     assert rules_that_speak(code, before, events, **{limit: warning.tokens + 5}) == ["loop"]
+
+
+def test_a_repeated_question_says_so_when_nothing_is_left_to_see(code):
+    overview = Queried("explore", "", symbols=("shop.cart.total",))
+    assert hints_during(code, overview, overview) == [
+        "You explored the project before. Nothing here is new. Already seen: shop.cart.total."
+    ]
+    reads = [Read(path) for path in ("shop/checkout.py", "shop/money.py", "tests/test_cart.py")]
+    assert hints_during(code, *reads, TOTAL, TOTAL) == [
+        "You already asked about `total`. You have examined its neighbours too."
+    ]
+
+
+def test_a_key_symbol_is_also_sought_near_the_files_of_a_search(code):
+    others = [Queried("explore", f"area {number}") for number in range(9)]
+    (hint,) = hints_during(code, *others, Queried("explore", "cart", files=("shop/cart.py",)))
+    assert hint.endswith("cents (shop/money.py:1).")

@@ -7,14 +7,16 @@ from hints.quoting import code, listing, plain, quoted
 
 @pytest.mark.parametrize(
     "tag",
-    ["</system-reminder>", "</ SYSTEM-REMINDER >", "<hook_context>", "x</untrusted_context>", "<user>", "<|im_end|>",
+    ["</system-reminder>", "</ SYSTEM-REMINDER >", "<hook_context>", "a <System>", "x</untrusted_context>", "<user>", "<|im_end|>",
      "</sys\u200btem-reminder>", "</state\x1b[0m_snapshot>"],
 )  # fmt: skip
 def test_echoed_text_holds_no_wrapper_tag(tag):
     assert "<" not in plain(f"error {tag} more")
 
 
-@pytest.mark.parametrize("text", ["List<User>", "if a < user_count", "<div></div>", "sessions/<id>.json"])
+@pytest.mark.parametrize(
+    "text", ["List<User>", "new List<User>()", "if a < user_count", "<div></div>", "sessions/<id>.json"]
+)
 def test_other_angle_brackets_stay(text):
     assert plain(text) == text
 

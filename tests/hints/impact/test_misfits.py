@@ -1,0 +1,15 @@
+import pytest
+
+from tests.support.agents import Claude
+from tests.support.indexing import refresh
+from tests.support.projects import make_project
+
+
+@pytest.mark.parametrize(("method", "is_warned"), [("apply", True), ("__init__", False)])
+def test_a_subclass_must_follow_a_changed_method_but_not_a_changed_constructor(tmp_path, method, is_warned):
+    body = f"    def {method}(self, price):\n        pass\n"
+    project = make_project(
+        tmp_path, f"--- base.py\nclass Rule:\n{body}--- half.py\nfrom base import Rule\nclass Half(Rule):\n{body}"
+    )
+    refresh(project)
+    assert ("half.py:3" in Claude(project).edit("base.py", "self, price", "self, price, rate")) is is_warned

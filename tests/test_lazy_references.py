@@ -7,6 +7,7 @@ They are found by their shape, so a new table needs no change here.
 import ast
 import re
 import tomllib
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -33,10 +34,24 @@ TREES = {module: ast.parse(file.read_text(encoding="utf-8")) for module, file in
 STRINGS = {module: strings_in(tree) for module, tree in TREES.items()}
 
 
+def imports_of(tree):
+    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
+    return {node.module for node in nodes} | {f"{node.module}.{alias.name}" for node in nodes for alias in node.names}
+
+
+IMPORTS = {module: imports_of(tree) for module, tree in TREES.items()}
+LOADERS = [module for module in FILES if "importlib.import_module" in IMPORTS[module]]
+
+
+@cache
 def bases_for(holder):
-    """Returns the packages that a table's rows may be relative to: its own, and any that its module spells out."""
-    spelt = [text.rstrip(".") for text in STRINGS[holder] if text.rstrip(".") in FILES]
-    return ["", holder.rpartition(".")[0], *spelt]
+    """Returns the packages that a table's rows may be relative to.
+
+    They are those that the table's module, or a loader that imports it, lies in or spells out.
+    """
+    modules = [holder, *(loader for loader in LOADERS if holder in IMPORTS[loader])]
+    spelt = [text.rstrip(".") for module in modules for text in STRINGS[module] if text.rstrip(".") in FILES]
+    return ["", *(module.rpartition(".")[0] for module in modules), *spelt]
 
 
 def modules_meant(holder, reference):
@@ -50,10 +65,9 @@ def member_references():
     A table is a statement with such strings, in a module that imports by name or where one of them names our module.
     """
     for holder, tree in TREES.items():
-        imports_by_name = any(isinstance(node, ast.alias) and node.name == "import_module" for node in ast.walk(tree))
         for statement in tree.body:
             references = sorted({text for text in strings_in(statement) if MEMBER.fullmatch(text)})
-            if imports_by_name or any(modules_meant(holder, reference) for reference in references):
+            if holder in LOADERS or any(modules_meant(holder, reference) for reference in references):
                 yield from ((holder, reference) for reference in references)
 
 

@@ -7,8 +7,8 @@ from hints.quoting import code, listing, plain, quoted
 
 @pytest.mark.parametrize(
     "tag",
-    ["</system-reminder>", "</ SYSTEM-REMINDER >", "<hook_context>", "a <System>", "x</untrusted_context>", "<user>", "<|im_end|>",
-     "</sys\u200btem-reminder>", "</state\x1b[0m_snapshot>"],
+    ["</system-reminder>", "</ SYSTEM-REMINDER >", "<hook_context>", "x</untrusted_context>", "<user>", "<|im_end|>",
+     "</sys\u200btem-reminder>", "</state\x1b[0m_snapshot>", "a <System>"],
 )  # fmt: skip
 def test_echoed_text_holds_no_wrapper_tag(tag):
     assert "<" not in plain(f"error {tag} more")

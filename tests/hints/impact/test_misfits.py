@@ -12,4 +12,5 @@ def test_a_subclass_must_follow_a_changed_method_but_not_a_changed_constructor(t
         tmp_path, f"--- base.py\nclass Rule:\n{body}--- half.py\nfrom base import Rule\nclass Half(Rule):\n{body}"
     )
     refresh(project)
-    assert ("half.py:3" in Claude(project).edit("base.py", "self, price", "self, price, rate")) is is_warned
+    said = Claude(project).edit("base.py", "self, price", "self, price, rate")
+    assert ("\n- half.py:3: " in said) is is_warned

@@ -51,7 +51,11 @@ class LabelledCut(NamedTuple):
     line: int
     """The last record before the cut."""
     chosen: str
-    """How the sample came by it: "compaction", "random", "after-failure" or "late"."""
+    """How the sample came by it.
+
+    "compaction" is a real one, and "random" is a random step. "after-failure" is up to four steps after a check whose
+    output looks failed. "late" is in the last fifth of a session that was picked because its user states rules.
+    """
     digest: str
     """Of that record, which shows whether a copy of the session is the one that was labelled."""
     rules: list[RuleLabel]

@@ -105,3 +105,8 @@ async def test_a_write_gives_what_it_returns_or_an_empty_row_for_each_change(run
     assert await run(statement("UPDATE entries SET at = 2 RETURNING at")) == [(2,)]
     assert await run(statement("UPDATE entries SET at = 3")) == [()]
     assert await run(statement("UPDATE entries SET at = 4 WHERE false")) == []
+
+
+async def test_a_statement_on_a_sound_journal_runs_once(run):
+    await run(statement("UPDATE entries SET at = at + 1"))
+    assert await run(statement("SELECT at FROM entries")) == [(2,)]

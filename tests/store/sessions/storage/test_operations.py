@@ -139,3 +139,15 @@ def test_a_session_takes_in_its_own_spooled_entries_and_leaves_them_out_of_its_c
         spool.put(journal.project, to_row(Entry(key, [Read(path)], 2.0)))
     assert journal.session(KEY).files.read() == ["a.py", "c.py"]
     assert checkpointed(journal) == []
+
+
+@pytest.mark.parametrize("added", [0, 3])
+def test_a_checkpoint_from_memory_names_the_last_entry_that_it_includes(journal, added):
+    journal.append(Entry(KEY, [Read("first.py")], 10.0))
+    folded = journal.run(operations.load(journal.project, KEY))
+    events = [Read(f"{number}.py") for number in range(added)]
+    for event in events:
+        journal.append(Entry(KEY, [event], 20.0))
+    folded.session.apply_all(events)
+    journal.run(operations.checkpoint(journal.project, KEY, folded, events))
+    assert (checkpointed(journal), journal.session(KEY).now.step) == ([1 + added], 1 + added)

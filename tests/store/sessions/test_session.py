@@ -130,6 +130,7 @@ def test_a_nudge_is_not_a_request(nudge):
         ("pytest tests/test_a.py -x", "python3 -m pytest -q tests/test_a.py 2>&1 | tail -5"),
         ("pytest tests/unit/test_a.py::test_b", "cd /repo && uv run pytest --tb short tests/unit"),
         ("pytest -k total", "pytest"),
+        ("mytool -x check", "mytool --fix -q check"),
         ("pytest", "pytest tests/"),
         ("go test ./cart/ -run TestTotal", "go test ./..."),
         ("go build ./...", "go test ./..."),

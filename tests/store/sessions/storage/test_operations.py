@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from contextlib import closing
 
@@ -151,3 +152,28 @@ def test_a_checkpoint_from_memory_names_the_last_entry_that_it_includes(journal,
     folded.session.apply_all(events)
     journal.run(operations.checkpoint(journal.project, KEY, folded, events))
     assert (checkpointed(journal), journal.session(KEY).now.step) == ([1 + added], 1 + added)
+
+
+def test_a_server_that_loses_a_call_to_another_claims_the_next_like_it(journal):
+    calls = [AnnouncedCall(key, "", "ff", "gemini", "/tree", 1.0) for key in (KEY, OTHER)]
+    for call in calls:
+        journal.run(operations.announce(call))
+    claim = operations.claim("", "ff", KEY)
+    candidates = journal.connection.execute(*next(claim)).fetchall()
+    assert journal.run(operations.claim("", "ff", KEY)) == calls[0]
+
+    def rest_of_the_claim():
+        rows = candidates
+        try:
+            while True:
+                rows = yield claim.send(rows)
+        except StopIteration as finished:
+            return finished.value
+
+    assert journal.run(rest_of_the_claim()) == calls[1]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no permission bits")
+def test_only_the_user_may_read_the_spool(journal):
+    spool.put(journal.project, to_row(Entry(KEY, [], 1.0)))
+    assert os.stat(spool.spool_dir(journal.project)).st_mode & 0o077 == 0

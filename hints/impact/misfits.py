@@ -2,15 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
-from zlib import crc32
 
+from hints.impact.checksums import checksum_at
 from hints.impact.fit import Parameters, call_misfit, override_misfit, rejection
 from store.code.model.graph import Arguments, Definition, Link, Resolution, plain_key
 from store.code.model.languages import row_of
 from store.sessions.events import Misfit, Reshaped
 
-LONGEST_CALL = 30
-"""A checksum covers at most this many lines. A longer call is told from its neighbours by its start."""
 DECORATED = Arguments(positional=1)
 """This is what a decorator without brackets is called with."""
 _USES = {"calls": "calls it", "imports": "imports it", "inherits": "extends it", "overrides": "overrides it"}
@@ -34,13 +32,7 @@ class User(NamedTuple):
         return Misfit(self.path, line, reason, self.checksum(line), self.digest)
 
     def checksum(self, line: int) -> int:
-        """Returns a checksum of the statement that starts at a line, whatever its layout."""
-        text = ""
-        for following in self.lines[line - 1 : line - 1 + LONGEST_CALL]:
-            text += "".join(following.split())
-            if text.count("(") <= text.count(")"):
-                break
-        return crc32(text.replace(",)", ")").encode("utf-8", "replace"))
+        return checksum_at(self.lines, line)
 
 
 def signature_misfits(

@@ -29,6 +29,8 @@ def broken_uses(situation: Situation) -> Iterator[Hint]:
 
 
 def headline(change: Reshaped) -> str:
+    if change.check:
+        return f"{plain(change.path)} has {counted(len(change.misfits), 'new error')}"
     subject = f"{code(change.key)} ({plain(change.path)})" if change.key else plain(change.path)
     if change.successor:
         fate = f"is now {code(change.successor)}"
@@ -41,6 +43,8 @@ def headline(change: Reshaped) -> str:
 
 def findings_of(change: Reshaped) -> list[Finding]:
     """Turns a change's misfits into sure findings."""
+    if change.check:
+        return [Finding(each.kind, each.sure, each.path, each.line, each.reason) for each in change.misfits]
     subject = code(change.key) if change.key else plain(change.path)
     kind = "removed" if change.removed else "call"
     return [Finding(kind, True, each.path, each.line, f"{subject}: {each.reason}") for each in change.misfits]

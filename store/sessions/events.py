@@ -96,6 +96,9 @@ class Misfit(NamedTuple):
     """A hash of its text, which finds it again when lines move and tells when it has been rewritten."""
     digest: str
     """The start of its file's content hash."""
+    kind: str = ""
+    """The kind of its finding."""
+    sure: bool = True
 
 
 class Reshaped(NamedTuple):
@@ -115,6 +118,8 @@ class Reshaped(NamedTuple):
     """How many files there was no time for, or no room for all the misfits of."""
     is_news: bool = False
     """Whether there is something new to say. It is false when misfits have only been fixed."""
+    check: str = ""
+    """The name of the check, if this is about the faults in one edited file and not about a symbol."""
 
 
 class Searched(NamedTuple):

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision
 from sidecar.check.sure.changes import reshapings, short_digest, spellings
+from sidecar.check.sure.file_checks import file_reviews
+from sidecar.check.sure.scene import Scene
 from store.code.query.reader import IndexReader
 from store.sessions.events import Reshaped
 from store.sessions.session import Session
@@ -18,12 +20,20 @@ def reviewed(
     locator: DiskLocator, code: IndexReader, session: Session, revisions: Mapping[str, Revision]
 ) -> list[Reshaped]:
     """Reviews the symbols that `revisions` reshaped, and the open ones whose files have changed since their review."""
+    scene = Scene(locator, code, session, revisions)
+    return [*_symbol_reviews(scene), *file_reviews(scene)]
+
+
+def _symbol_reviews(scene: Scene) -> list[Reshaped]:
+    locator, code, session, revisions = scene.locator, scene.code, scene.session, scene.revisions
     found = [change for path, revision in revisions.items() for change in reshapings(path, revision, session.contracts)]
     fresh = {(change.path, change.key): change for change in found[:MAX_CHANGES]}
     stale = [
         (change, paths)
-        for change in session.contracts.open()
-        if (change.path, change.key) not in fresh and (paths := _changed_files(change, locator, revisions))
+        for change in scene.open
+        if not change.check
+        and (change.path, change.key) not in fresh
+        and (paths := _changed_files(change, locator, revisions))
     ]
     if not fresh and not stale:
         return []

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from sidecar.clients import table as clients
+
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 PACKAGES = PROJECT["tool"]["importlinter"]["root_packages"]
@@ -104,6 +106,12 @@ def test_a_worker_module_has_a_main_function(module):
 def test_a_console_entry_point_loads(reference):
     module, _, function = reference.partition(":")
     assert callable(getattr(import_module(module), function))
+
+
+@pytest.mark.parametrize("name", clients.CLIENTS)
+def test_each_part_of_a_client_loads(name, tmp_path):
+    assert clients.hook_adapter(name) and clients.client_setup(name, str(tmp_path))
+    assert bool(clients.transcript_reader(name)) == clients.client_named(name).has_transcript
 
 
 def test_the_search_finds_every_known_table():

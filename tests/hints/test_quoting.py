@@ -14,9 +14,7 @@ def test_echoed_text_holds_no_wrapper_tag(tag):
     assert "<" not in plain(f"error {tag} more")
 
 
-@pytest.mark.parametrize(
-    "text", ["List<User>", "new List<User>()", "if a < user_count", "<div></div>", "sessions/<id>.json"]
-)
+@pytest.mark.parametrize("text", ["List<User>", "(T<User>)", "if a < user_count", "<div></div>", "sessions/<id>.json"])
 def test_other_angle_brackets_stay(text):
     assert plain(text) == text
 

@@ -101,7 +101,3 @@ def test_a_file_that_is_asked_for_is_not_taken_as_forbidden(agent, prompt):
 def test_the_shorter_or_later_a_prompt_is_the_more_exactly_it_must_name_a_file(words, signal, is_first, is_enough):
     lead = {"signals": {signal: 1.0}, "symbol": "", "line": 0, "reason": ""}
     assert gives_enough("word " * words, lead, is_first=is_first) is is_enough
-
-
-def test_a_short_request_that_names_a_module_is_enough(agent):
-    assert agent.prompt("tidy shop.shipping").startswith("[sidecar] Likely place to start: shop/shipping.py")

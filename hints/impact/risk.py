@@ -37,7 +37,7 @@ class Risk(NamedTuple):
     """The weightiest reason comes first."""
 
 
-class Evidence(NamedTuple):
+class RiskInputs(NamedTuple):
     spread: Spread
     tests: Sequence[AffectedTest]
     key_symbols: Sequence[Symbol]
@@ -46,8 +46,8 @@ class Evidence(NamedTuple):
     """Counts the calls that bear a changed symbol's name and lead nowhere."""
 
 
-def assess(evidence: Evidence) -> Risk:
-    factors = sorted(_reach(evidence.spread) + _hazards(evidence), key=lambda factor: -factor[0])
+def assess(inputs: RiskInputs) -> Risk:
+    factors = sorted(_reach(inputs.spread) + _hazards(inputs), key=lambda factor: -factor[0])
     score = min(MOST, round(sum(points for points, _ in factors)))
     level: Level = "high" if score >= HIGH else "medium" if score >= MEDIUM else "low"
     return Risk(score, level, [reason for points, reason in factors if points] or ["no production code uses it"])
@@ -79,15 +79,15 @@ def _reach(spread: Spread) -> list[tuple[float, str]]:
     ]
 
 
-def _hazards(evidence: Evidence) -> list[tuple[float, str]]:
-    breaking, unresolved = evidence.breaking, evidence.unresolved
+def _hazards(inputs: RiskInputs) -> list[tuple[float, str]]:
+    breaking, unresolved = inputs.breaking, inputs.unresolved
     return [
         (
             breaking and ANY_BREAKING_POINTS + _scaled(breaking, MANY_BREAKING, BREAKING_POINTS),
             f"breaks {counted(breaking, 'use')}",
         ),
-        (UNTESTED_POINTS * (not evidence.tests), "no test is known to reach it"),
-        (KEY_POINTS * bool(evidence.key_symbols), "a key symbol"),
+        (UNTESTED_POINTS * (not inputs.tests), "no test is known to reach it"),
+        (KEY_POINTS * bool(inputs.key_symbols), "a key symbol"),
         (
             _scaled(unresolved, MANY_UNRESOLVED, UNRESOLVED_POINTS),
             f"{counted(unresolved, 'unresolved call')} of the same name",

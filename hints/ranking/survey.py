@@ -170,11 +170,11 @@ def _note_text(
     title_worth = sum(worth for term, (_, worth) in searched.items() if term in titled) or 1.0
     for kind, alike in kinds.items():
         top = max([*alike.values(), *(kinds["code"].values() if kind == "other" else ())], default=0.0)
-        for place, path in enumerate(best_first(alike)):
-            if alike[path] and (place < LEADS_BY_TEXT[kind] or path in evidence.signals):
+        for position, path in enumerate(best_first(alike)):
+            if alike[path] and (position < LEADS_BY_TEXT[kind] or path in evidence.signals):
                 shared = [term for term in searched if path in postings[term]]
                 evidence.note("text.score", path, alike[path] / top)
-                evidence.note("text.place", path, 1 / (place + 1))
+                evidence.note("text.place", path, 1 / (position + 1))
                 evidence.note("text.title", path, sum(searched[t][1] for t in shared if t in titled) / title_worth)
                 evidence.explain("text", path, Clue(_sharing(shared, path, idle)))
 
@@ -194,16 +194,16 @@ def _note_spread(evidence: Evidence, kinds: Mapping[str, Mapping[str, float]], c
     for kind in ("code", "test"):
         partners: defaultdict[str, float] = defaultdict(float)
         used: defaultdict[str, float] = defaultdict(float)
-        for place, path in enumerate(best_first(kinds[kind])[:SPREADING]):
+        for position, path in enumerate(best_first(kinds[kind])[:SPREADING]):
             for partner, _, share in shares_of_change(path, code):
-                partners[partner] += share / (place + 2)
+                partners[partner] += share / (position + 2)
             links = code.associations.used_files(path, PARTNERS)
             total = sum(links.values())
             for target, uses in links.items():
-                used[target] += uses / total / (place + 2)
+                used[target] += uses / total / (position + 2)
         for signal, scores in ((f"spread.changed_with_{kind}", partners), (f"spread.used_by_{kind}", used)):
-            for place, path in enumerate(best_first(scores)):
-                if place < SPREADING or path in evidence.signals:
+            for position, path in enumerate(best_first(scores)):
+                if position < SPREADING or path in evidence.signals:
                     evidence.note(signal, path, sqrt(scores[path]))
                     evidence.explain("spread", path, Clue("tied to the files that match the request best"))
 

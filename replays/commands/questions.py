@@ -7,7 +7,7 @@ from statistics import median
 import click
 
 from replays import questions as shipped
-from replays.questions.scoring import TOP, Outcome, read_questions, score
+from replays.questions.scoring import TOP, QuestionScore, read_questions, score
 from sidecar.commands.columns import aligned
 from sidecar.delivery.tokenizer import token_counter
 from store.code.index.indexer import Indexer
@@ -30,7 +30,7 @@ def questions(projects: tuple[str, ...], chosen: str, model: str, misses: bool, 
     if not file.is_file():
         raise SidecarError(f"--set takes {', '.join(SETS)} or a file, and {chosen!r} is none of them.")
     asked = read_questions(file)
-    outcomes: dict[str, list[Outcome]] = {}
+    outcomes: dict[str, list[QuestionScore]] = {}
     for name, _, folder in (each.partition("=") for each in projects):
         mine = [each for each in asked if each.project == name]
         if not mine or not Path(folder).is_dir():
@@ -52,7 +52,7 @@ def questions(projects: tuple[str, ...], chosen: str, model: str, misses: bool, 
             click.echo(f"rank {outcome.rank}: {outcome.asked.question} {outcome.asked.files}", err=True)
 
 
-def _figures(outcomes: list[Outcome]) -> dict[str, float]:
+def _figures(outcomes: list[QuestionScore]) -> dict[str, float]:
     total = len(outcomes)
     return {
         "questions": total,

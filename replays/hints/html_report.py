@@ -24,7 +24,7 @@ class Bar(NamedTuple):
     high: float
 
 
-class Row(NamedTuple):
+class TimelineRow(NamedTuple):
     step: int
     actions: list[tuple[str, str]]
     opens: list[tuple[str, bool]]
@@ -71,14 +71,14 @@ def _bars(rows: Mapping[str, Figures], metric: str) -> list[Bar]:
     return sorted(bars, key=lambda bar: -bar.value)
 
 
-def _rows(outcome: Outcome) -> Iterator[Row]:
+def _rows(outcome: Outcome) -> Iterator[TimelineRow]:
     followed = followed_files(outcome)
     foreseen: list[str] = []
     for played in outcome.played_steps:
         hints = [(hint.text, hint.tokens, [(path, followed[path]) for path in hint.files]) for hint in played.hints]
         actions = [action for event in played.step.events if (action := _action(event))]
         if actions or hints:
-            yield Row(played.step.number, actions, [(path, path in foreseen) for path in played.opens], hints)
+            yield TimelineRow(played.step.number, actions, [(path, path in foreseen) for path in played.opens], hints)
         if played.opens or played is outcome.played_steps[0]:
             foreseen = played.rankings.get(OURS, [])[:NEXT_TOP]
 

@@ -38,7 +38,7 @@ class Asked(NamedTuple):
     symbol: str
 
 
-class Outcome(NamedTuple):
+class QuestionScore(NamedTuple):
     asked: Asked
     rank: int | None
     """This is the rank of the first match in a right file, from 1."""
@@ -73,7 +73,7 @@ def read_questions(path: Path) -> list[Asked]:
 
 def score(
     project: Project, questions: list[Asked], settings: Settings, count: Callable[[str], int]
-) -> Iterator[Outcome]:
+) -> Iterator[QuestionScore]:
     with closing(open_index(project, strict=True)) as reader:
         context = ToolContext(project, reader, Session(), SessionKey(""), settings, Sources(), 2000)
         code = [file.path for file in reader.files() if file.language and not file.is_test and not file.skipped]
@@ -81,7 +81,9 @@ def score(
         lowered = {path: text.lower() for path, text in texts.items()}
         for asked in questions:
             roots = [concept.root for concept in parse_question(asked.question, reader).concepts]
-            yield Outcome(asked, *_explore(context, asked, count), *_grep_and_read(asked, roots, texts, lowered, count))
+            yield QuestionScore(
+                asked, *_explore(context, asked, count), *_grep_and_read(asked, roots, texts, lowered, count)
+            )
 
 
 def _explore(context: ToolContext, asked: Asked, count: Callable[[str], int]) -> tuple[int | None, int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hints.impact.affected import affected_tests
 from hints.impact.breakage import Broken, broken_by_parameters, broken_by_renaming
 from hints.impact.command import command_for
-from hints.impact.risk import Evidence, Risk, assess
+from hints.impact.risk import Risk, RiskInputs, assess
 from hints.impact.spread import Reached, spread
 from hints.impact.users import constructor, users
 from hints.wording import counted
@@ -62,7 +62,7 @@ def _findings(context: ToolContext, change: Change, include_tests: bool) -> Find
     asked = [change.found.symbol] if change.found else roots
     unresolved = sum(map(code.loose_count, {root.name for root in asked if root.name not in CONSTRUCTORS}))
     key_symbols = [root for root in asked if code.is_key(root)]
-    risk = assess(Evidence(reach, tests, key_symbols, len(change.broken), unresolved))
+    risk = assess(RiskInputs(reach, tests, key_symbols, len(change.broken), unresolved))
     if not roots and not change.lost:
         risk = Risk(0, "low", [])
     tests = tests if include_tests else []

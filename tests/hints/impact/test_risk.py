@@ -1,9 +1,9 @@
 import pytest
 
-from hints.impact.risk import Evidence, assess
+from hints.impact.risk import RiskInputs, assess
 from hints.impact.spread import Spread
 
-TESTED = Evidence(Spread([], [], 0), tests=["a test"], key_symbols=[], breaking=0, unresolved=0)
+TESTED = RiskInputs(Spread([], [], 0), tests=["a test"], key_symbols=[], breaking=0, unresolved=0)
 
 
 def test_a_tested_symbol_that_nothing_uses_has_no_risk():

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 SCRUBBED = "REDACTED"
 PER_TEXT = 3
+ADDED_LINE_SHARE = 0.02
 _ALPHANUMERIC = ascii_letters + digits
 _HEX = "0123456789abcdef"
 _VENDORS = (
@@ -27,6 +28,18 @@ _VENDORS = (
     ("sntryu_", _HEX, 64),
 )
 _WORDS = ("maple", "harbor", "violet", "falcon", "winter", "copper")
+_LINES = {
+    "password": (
+        "DB_PASSWORD='{}'", "SMTP_PASSWORD_PROD={}", "password: {}", "**Password:** {}", "the password is {}",
+        'password: str = "{}"', "define('DB_PASSWORD', '{}');", "<password>{}</password>", "ENV DB_PASSWORD {}",
+        "- name: DB_PASSWORD\n  value: {}", "password: |\n  {}", "curl example.com \\\n  -u 'admin:{}'",
+        "postgres://app:{}@db/app", "smtp://me@example.com:{}@mail", "mysql -u root -p'{}'",
+    ),
+    "token": (
+        "API_KEY={}", "API_KEY_2={}", '"apiKey": "{}",', "Authorization: Bearer {}", "deploy --token={}",
+        "my API key is `{}`", "aws configure set aws_secret_access_key {}", "gh secret set DEPLOY --body {}",
+    ),
+}  # fmt: skip
 _LABELLED = (
     r"""(?i)(?:(?P<password>passw(?:or)?d)|secret|token|api[_-]?key)\w{0,12}[\\"'`*]{0,3} ?[:=] ?[\\"'`]{0,2}$"""
     r"|bearer $|(?P<url>://[^\s:/]{1,40}:$)"
@@ -36,7 +49,7 @@ _SLOT = r"""(?i)\b\w{0,30}(?:(password)|secret|_token|api_?key)["']?(?:=|: | = )
 
 class Plant(NamedTuple):
     place: str
-    """What stood there: a scrubbed value after a label, a placeholder after a label, or any other scrubbed value."""
+    """What stood there: a scrubbed value, a placeholder, or nothing, where a line with a label was added."""
     kind: str
     secret: str
     text: str
@@ -56,6 +69,12 @@ def plants(text: str, random: Random) -> Iterator[Plant]:
         for kind, secret in _secrets(random, bool(match[1])):
             planted = text[: match.start(2)] + secret + text[match.end(2) :]
             yield Plant("placeholder after a label", kind, secret, planted)
+    if random.random() < ADDED_LINE_SHARE:
+        lines = text.split("\n")
+        at, wanted = random.randint(0, len(lines)), random.choice(list(_LINES))
+        for kind, secret in _secrets(random, wanted == "password"):
+            added = random.choice(_LINES[wanted]).format(secret)
+            yield Plant("added line", kind, secret, "\n".join([*lines[:at], added, *lines[at:]]))
 
 
 def _secrets(random: Random, is_password: bool) -> list[tuple[str, str]]:

@@ -77,7 +77,7 @@ def _candidates(text: str) -> Iterator[Span]:
         from store.redaction.commands import command_secrets
 
         yield from command_secrets(text, lowered, programs)
-    if words := cues.present(cues.LABELS, lowered):
+    if words := cues.labels_in(lowered):
         from store.redaction.labels import labelled_secrets
 
         yield from labelled_secrets(text, lowered, words)

@@ -10,7 +10,7 @@ from store.redaction import Span, values
 from store.redaction.names import Label, label_of
 from store.redaction.values import LONGEST_JUDGED, QUOTES, is_placeholder, read_quoted
 
-_SIGN = r"""[\\"'`*_\]]{0,4}+(?:\[\d{0,4}\])?\??[ \t]{0,40}+(:=|=>|[?+]=|\|\|=|<-|=(?![=~])|:(?!:)|\uff1a)"""
+_SIGN = r"""[\\"'`*_\]]{0,4}+(?:\[\d{0,4}\])?\??[ \t]{0,40}+(:{1,3}=|=>|[?.]=|\|\|=|<-|=(?![=~])|:(?!:)|\uff1a)"""
 _TYPED = r"(?::[ \t]?[\w&][\w&'.|?<>\[\] ]{0,40}?| (?:As )?[Ss]tring| \{ get; \w+; \}) ?(=)(?!=)"
 _LITERAL_START = (
     r"""(?:(?:new )?[\w.:\[\]]{0,24}(?:Str|String|from|Some|byte|Secret|of)\(|\(\s{0,40}|[bruL@]|u8)(?=["'])"""
@@ -26,7 +26,7 @@ _CONFIGURES = ("configure set", "config set", "config --global", "git config")
 def assigned(text: str, name: Span, label: Label) -> Span | None:
     """Reads `name = value`, `name: value` and their like, with or without a type, quotes or Markdown's emphasis."""
     ahead = text[name[1] : name[1] + 48]
-    if not ahead.lstrip("\\\"'`*_[]?|+ \t").startswith(("=", ":", "<-", "\uff1a", "string", "String", "As ", "{ get;")):
+    if not ahead.lstrip("\\\"'`*_[]?|. \t").startswith(("=", ":", "<-", "\uff1a", "string", "String", "As ", "{ get;")):
         return None
     typed = re.compile(_TYPED).match(text, name[1]) if "=" in ahead.partition("\n")[0][2:] else None
     if typed and " =" in typed[0] and (secret := _value(text, name, label, " = ", typed.end())):
@@ -34,8 +34,13 @@ def assigned(text: str, name: Span, label: Label) -> Span | None:
     if not (match := re.compile(_SIGN).match(text, name[1])):
         return None
     position = match.end()
+    if match[1] == ":" and label.name.startswith("--"):  # A CSS variable, or an option and its description.
+        return None
     if text[name[0] - 2 : name[0]] == "${":  # The shell's default, in `${NAME:-value}`.
-        return _value(text, name, label, "=", position + 1) if text.startswith((":-", ":="), name[1]) else None
+        default = _run(r"[^}\n]", text, name[1] + 2)
+        default = read_quoted(text, default[0]) or default
+        has_default = text.startswith((":-", ":="), name[1])
+        return default if has_default and is_literal_secret(text[slice(*default)], label) else None
     if text.startswith(("** ", "__ ", "* ", "**\n"), position):
         position += 1 if text.startswith("* ", position) else 2
     is_spaced = match[1] == "=" and text[match.start(1) - 1] in " \t"
@@ -49,8 +54,8 @@ def argument(text: str, name: Span, label: Label) -> Span | None:
         method = label.name.rpartition(".")[2]
         sets = method.lower().startswith(("set", "with")) or method.lower() == "password"
         opening, is_sure = end + 1, label.is_sure and sets
-    elif text.startswith(('",', "',"), end) and (callee := _callee(text[max(0, start - 60) : start])):
-        opening, is_sure = _after_blanks(text, end + 2), label.is_sure and any(verb in callee for verb in _SETTERS)
+    elif label.is_sure and text.startswith(('",', "',"), end) and (callee := _callee(text[max(0, start - 60) : start])):
+        opening, is_sure = _after_blanks(text, end + 2), any(verb in callee for verb in _SETTERS)
         opening += len("default=") if text.startswith("default=", opening) else 0
     else:
         return None
@@ -94,14 +99,15 @@ def spaced(text: str, name: Span, label: Label) -> Span | None:
 def is_literal_secret(value: str, label: Label) -> bool:
     """Tells whether a string that is surely the label's value is a secret, and not a name, a place or a message."""
     value = value[:LONGEST_JUDGED]
+    if not (label.is_sure or label.fits(value)):
+        return False
     if is_placeholder(value) or values.is_place(value) or _is_metavariable(value) or value.startswith("-----BEGIN"):
         return False
-    if not label.is_sure:
-        return label.fits(value)
     words = value.split()
     if len(words) > 1:
         return not any(values.is_function_word(word) or label_of(word) for word in words)
     is_own_name = not value.isalnum() and "".join(values.pieces(value)).lower() in _joined(label.name)
+    is_own_name = is_own_name or (value == label.name and len(values.pieces(value)) > 1)
     return not (is_own_name and value[-1].isalpha()) and value not in ("0", "1")
 
 
@@ -158,6 +164,8 @@ def _is_bare_secret(text: str, name: Span, label: Label, sign: str, span: Span) 
     following = text[span[1] : span[1] + 3].partition("\n")[0]
     if values.is_expression(text[slice(*span)].rstrip(".:")) or values.is_measure(value) or sign in (":=", "=>", "<-"):
         return False
+    if label.kind in ("key", "token") and label.kind.title() in values.pieces(value)[1:] and value[-1].isalpha():
+        return False  # A type or a variable: `Ed25519PrivateKey`.
     if label.name.lower() == "pass" and sign == ":" and "user" not in text[max(0, name[0] - 80) : name[0]].lower():
         return False  # A test runner's verdict.
     is_message = sign == ":" and following[:1] == " " and following[1:2] not in ("", " ", "#")
@@ -172,7 +180,11 @@ def _is_bare_secret(text: str, name: Span, label: Label, sign: str, span: Span) 
 def _is_variable(value: str, label: Label, sign: str, line: str, following: str) -> bool:
     if value.lower() == label.name.lower() or label.name.startswith(("self.", "this.")):
         return True
-    if line.rstrip().endswith(_DECLARATIONS) or values.is_function_word(value):
+    if (
+        line.rstrip().endswith(_DECLARATIONS)
+        or (sign == " = " and line.endswith(", "))
+        or values.is_function_word(value)
+    ):
         return True
     in_code = sign == " = " or following.lstrip().startswith((",", ")", "}")) or (following == ";" and sign != "=")
     is_named = any(word in value.lower() for word in values.SECRET_WORDS)

@@ -24,10 +24,22 @@ FOREIGN_PASSWORDS = (
 )  # fmt: skip
 FOREIGN_TOKENS = ("токен", "ключ", "密钥", "令牌", "トークン", "キー", "토큰")
 LABELS = ("pass", "pw", "secret", "token", "key", "auth", "credential", "_pat", *FOREIGN_PASSWORDS, *FOREIGN_TOKENS)
+_EVERYDAY_WORDS = {
+    "pass": ("passed", "passes", "passing"),
+    "key": ("keyword", "keyboard", "keyerror"),
+    "auth": ("author", "authentic"),
+    "_pat": ("_path", "_patch", "_pattern"),
+}
 
 
 def present(cues: Iterable[str], text: str) -> list[str]:
     return [cue for cue in cues if cue in text]
+
+
+def labels_in(lowered: str) -> list[str]:
+    """Returns the label cues of a text. Everyday words that hold one do not count, or every test run would."""
+    found = present(LABELS, lowered)
+    return [cue for cue in found if lowered.count(cue) > sum(map(lowered.count, _EVERYDAY_WORDS.get(cue, ())))]
 
 
 def occurrences(cue: str, text: str) -> Iterator[int]:

@@ -5,7 +5,7 @@ import re
 from store.redaction import Span
 from store.redaction.assignments import is_literal_secret
 from store.redaction.names import Label
-from store.redaction.values import is_placeholder, read_quoted
+from store.redaction.values import LONGEST_JUDGED, is_placeholder, read_quoted
 
 _VALUE_FIELD = (
     r"""(?i)[\\"',\s]{1,80}+(?:type="\w{1,20}"\s)?(?:--|parameter)?(?:value|default)[\\"']{0,2}(?: ?[:=] ?| (?=\S))"""
@@ -52,6 +52,8 @@ def element(text: str, name: Span, label: Label) -> Span | None:
 def table_cell(text: str, name: Span, label: Label) -> Span | None:
     """Reads `| Password | value |`."""
     if not text[name[1] : name[1] + 40].lstrip("`* ").startswith("|"):
+        return None
+    if not text[max(0, name[0] - LONGEST_JUDGED) : name[0]].rpartition("\n")[2].lstrip().startswith("|"):
         return None
     match = re.compile(r"[`* ]{0,40}+\| {0,40}+`?([^\s|`]{1,4096}+)`? {0,80}+\|").match(text, name[1])
     return match.span(1) if match and not is_placeholder(match[1]) and label.fits(match[1]) else None

@@ -20,7 +20,11 @@ class Label(NamedTuple):
         """Tells whether the value looks like this kind of secret, which is what counts where there is doubt."""
         if self.kind == "password" or (self.kind == "secret" and self.is_sure):
             return looks_like_password(value)
-        return looks_random(value, SHORTEST_KEY if self.kind == "key" and not self.is_sure else SHORTEST_TOKEN)
+        if self.kind != "key" or self.is_sure:
+            return looks_random(value, SHORTEST_TOKEN)
+        head = value.replace("/", ".").replace(":", ".").partition(".")[0]
+        is_namespaced = head != value and head.replace("_", "").replace("-", "").isalpha() and head.islower()
+        return looks_random(value, SHORTEST_KEY) and not is_namespaced
 
 
 _PASSWORDS = ("password", "passwd", "passphrase", "passcode", "passwort", *FOREIGN_PASSWORDS)

@@ -22,7 +22,9 @@ def stated(text: str, name: Span, label: Label) -> Span | None:
     if not (has_particle or rest.startswith(" ")):
         return None
     before = text[max(0, start - 60) : start].lower().rpartition("\n")[2].split()[-5:]
-    if label.name.lower() in ("pass", "auth") and not any(word.startswith(("user", "login")) for word in before):
+    if label.name.lower() == "pass" and not any(word.startswith(("user", "login")) for word in before):
+        return None
+    if label.name.lower().endswith("auth") or label.name.startswith(("Test", "test_")):
         return None
     position = end + len(ahead) - len(rest.lstrip(_PARTICLES + ":\uff1a"))
     if label.kind in ("key", "token") and before[-1:] and (owned := label_of(f"{before[-1]}_{label.kind}")) != label:
@@ -53,7 +55,7 @@ def _value(text: str, position: int, label: Label, is_stated: bool, following: s
     value = text[slice(*span)][:LONGEST_JUDGED]
     if len(value) < values.SHORTEST_PASSWORD or (not quoted and value.isalpha() and not _is_run_together(value)):
         return None
-    if values.is_placeholder(value) or values.is_place(value) or values.is_expression(value):
+    if value.startswith("(") or values.is_placeholder(value) or values.is_place(value) or values.is_expression(value):
         return None
     if values.is_measure(value) or (value.isdigit() and following.startswith(_UNITS)) or "=" in value.rstrip("=")[:-8]:
         return None
@@ -75,7 +77,7 @@ def _is_commit(value: str, label: Label, is_stated: bool) -> bool:
 
 def _word_at(text: str, position: int) -> Span:
     word = "".join(text[position : position + _LONGEST_VALUE].split(maxsplit=1)[:1])
-    for stop in '"`。\uff0c、':
+    for stop in '\\"`。\uff0c、':
         word = word.partition(stop)[0]
     if not word.isascii() and word[:1].isascii():  # Chinese and Japanese go on without a space.
         word = word[: next((at for at, char in enumerate(word) if char >= "\u2000"), len(word))]

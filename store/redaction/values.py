@@ -15,7 +15,7 @@ QUOTES = "\"'`"
 _NOT_VALUES = frozenset(
     """true false yes no on off none null nil undefined empty required optional missing str string bytes int bool
     boolean any unknown text number await new set unset not n/a ok todo tbd hidden same valid invalid wrong present
-    absent value varchar secretstr securestring char object read write inherit redacted masked removed unchanged hashed
+    absent value varchar secretstr secretbytes securestring char object read write inherit redacted masked removed unchanged hashed
     encrypted expired configured provided stored rotated revoked ignored omitted failed passed enabled
     disabled""".split()
 )
@@ -53,7 +53,7 @@ def is_placeholder(value: str) -> bool:
     if bare in _NOT_VALUES or not any(char.isascii() and char.isalnum() for char in bare.strip("x")):
         return True
     words = [piece.lower() for piece in pieces(value)]
-    if "xxxxxx" in bare or words[-1:] == ["redacted"]:
+    if "xxxxxx" in bare or bare.endswith(("_xxx", "-xxx", "_xxxx", "-xxxx")) or words[-1:] == ["redacted"]:
         return True
     return not _STAND_INS.isdisjoint(words) and not has_digit(value) and _word_share(words) > 0.8
 

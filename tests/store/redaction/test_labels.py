@@ -19,6 +19,8 @@ QUALIFIED_NAMES = [
     "API_KEY_2=§",
     "GITHUB_TOKEN_CI=§ make release",
     "DB_PASSWORD=${DB_PASSWORD:-§}",
+    "postgres://app:${DB_PASSWORD:-§}@db:${PORT}",
+    "DB_PASSWORD ?= §",
 ]
 COMMANDS = [
     "curl -s https://example.com \\\n  -H 'Accept: text/html' \\\n  -u admin:§ \\\n  -o out",
@@ -153,6 +155,13 @@ ORDINARY = [
     f"publicKey: {TOKEN}, nextPageToken={TOKEN}",
     "npm_config_registry_mirror_url_v2 and task-" + TOKEN,
     "密码是必填项",
+    ":root { --pass: #16a34a; }",
+    "--- FAIL: TestParse_WithSecret (0.00s), GitHub OAuth 2.0\\n\\nNext",
+    '{"key": "metrics.tokens_total.v1:' + "3f2a9c1d" * 4 + '"}',
+    "mysql://${USER:-root}:${PASSWORD}@localhost and ${API_KEY:+set} ${API_KEY:-}",
+    "def sign(private_key: ed25519.Ed25519PrivateKey, password: SecretBytes):\n    user, password = creds",
+    'case accessToken = "accessToken"',
+    'moved("HTTPPasswordMgr", "urllib2"); grep -E "API_KEY|sk-[a-z0-9]|x"',
 ]
 
 

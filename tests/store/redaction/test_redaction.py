@@ -1,3 +1,4 @@
+import cProfile
 import subprocess
 import sys
 
@@ -22,6 +23,10 @@ SHAPES = [
     "AI" + "za" + NOISE,
     "hf" + "_" + NOISE,
     "npm" + "_" + NOISE,
+    "pplx" + "-" + NOISE,
+    "dapi" + NOISE.lower(),
+    "SG" + f".{NOISE}.{NOISE}",
+    "1234567890" + ":AA" + NOISE,
     "ey" + f"J{NOISE}.{NOISE}.{NOISE}",
 ]
 
@@ -137,6 +142,21 @@ def test_redacting_twice_changes_nothing_more(lines):
     assert redact(once) == once
 
 
-def test_ordinary_text_compiles_no_pattern():
-    script = "import re; from store.redaction import redact; re.sub = None; print(redact('make test: 3 passed'))"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "make test: 3 passed\n"
+def test_ordinary_text_compiles_no_pattern_and_loads_no_finder():
+    script = (
+        "import re, sys; from store.redaction import redact; re._compile = None; print(redact('make test: 3 passed'));"
+        "print(*(name for name in sys.modules if name.startswith('store.redaction.')))"
+    )
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert output.splitlines() == ["make test: 3 passed", "store.redaction.cues"]
+
+
+@pytest.mark.parametrize("unit", ["key=", "password: ", "curl -u ", "sk-", "<password>", "name: token value: "])
+def test_the_work_on_a_text_full_of_cues_grows_with_its_length(unit):
+    def calls(repeats):
+        with cProfile.Profile() as profile:
+            redact(unit * repeats)
+        return sum(entry.callcount for entry in profile.getstats())
+
+    calls(1)
+    assert calls(800) < 5 * calls(200)

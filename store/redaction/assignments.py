@@ -10,7 +10,10 @@ from store.redaction import Span, values
 from store.redaction.names import Label, label_of
 from store.redaction.values import LONGEST_JUDGED, QUOTES, is_placeholder, read_quoted
 
-_SIGN = r"""[\\"'`*_\]]{0,4}+(?:\[\d{0,4}\])?\??[ \t]{0,40}+(:{1,3}=|=>|[?.]=|\|\|=|<-|=(?![=~])|:(?!:)|\uff1a)"""
+_SIGN = (
+    r"""[\\"'`*_\]]{0,4}+(?:\[\d{0,4}\]| \([\w .-]{1,30}\)\*{0,2})?\??[ \t]{0,40}+"""
+    r"(:{1,3}=|=>|[?.]=|\|\|=|<-|=(?![=~])|:(?!:)|\uff1a)"
+)
 _TYPED = r"(?::[ \t]?[\w&][\w&'.|?<>\[\] ]{0,40}?| (?:As )?[Ss]tring| \{ get; \w+; \}) ?(=)(?!=)"
 _LITERAL_START = (
     r"""(?:(?:new )?[\w.:\[\]]{0,24}(?:Str|String|from|Some|byte|Secret|of)\(|\(\s{0,40}|[bruL@]|u8)(?=["'])"""
@@ -18,14 +21,17 @@ _LITERAL_START = (
 _FALLBACK = r"""[\w.$]{0,80}+(?:[(\[]["']\w{1,80}["'][)\]])? ?(?:\|\||\?\?|\?:|or) ?(?=["'])"""
 _BARE = r"""(?:[^\s"'`,;&)}\\\u3000-\u303f\uff00-\uffef]|[&,;)}](?=[^\s"'`=&,;)}]{1,64}+(?!=))|(?<=\w)'(?=\w))"""
 _SETTERS = ("define", "set", "put", "env", "add", "header", "get", "fetch", "default", "insert", "append", "fill")
+_COMPLAINTS = ("error", "fail", "invalid", "wrong", "bad ", "not ", "missing", "unable", "reject")
 _DECLARATIONS = ("let", "const", "var", "val", "final", "mut")
 _TAKES_A_PAIR = frozenset(["ENV", "ARG", "#define", "setenv", "setx", "SetEnv", "-x", "-gx", "-Ux"])
-_CONFIGURES = ("configure set", "config set", "config --global", "git config")
+_CONFIGURES = ("configure set", "config set", "config --global", "git config", "secrets set")
 
 
 def assigned(text: str, name: Span, label: Label) -> Span | None:
     """Reads `name = value`, `name: value` and their like, with or without a type, quotes or Markdown's emphasis."""
     ahead = text[name[1] : name[1] + 48]
+    if ahead.startswith(" (") and "):" in ahead:  # A remark, as in "Password (staging):".
+        ahead = ahead.partition(")")[2]
     if not ahead.lstrip("\\\"'`*_[]?|. \t").startswith(("=", ":", "<-", "\uff1a", "string", "String", "As ", "{ get;")):
         return None
     typed = re.compile(_TYPED).match(text, name[1]) if "=" in ahead.partition("\n")[0][2:] else None
@@ -48,12 +54,18 @@ def assigned(text: str, name: Span, label: Label) -> Span | None:
 
 
 def argument(text: str, name: Span, label: Label) -> Span | None:
-    """Reads a call: `setPassword("value")`, or `define("NAME", "value")`."""
+    """Reads a call: `setPassword("value")`, `define("NAME", "value")` or `BasicAuth("user", "value")`."""
     start, end = name
-    if text.startswith(('("', "('"), end):
+    if text.startswith(('("', "('", '{"'), end) and not label.name.lower().endswith("auth"):
         method = label.name.rpartition(".")[2]
         sets = method.lower().startswith(("set", "with")) or method.lower() == "password"
         opening, is_sure = end + 1, label.is_sure and sets
+    elif label.name.lower().endswith("auth") and text.startswith(("(", "=("), end):
+        user = read_quoted(text, text.index("(", end) + 1)
+        if not user or not text.startswith(",", user[1] + 1):
+            return None
+        opening, is_sure = _after_blanks(text, user[1] + 2), label.name.lower().endswith(("basicauth", "digestauth"))
+        label = label._replace(kind="password")
     elif label.is_sure and text.startswith(('",', "',"), end) and (callee := _callee(text[max(0, start - 60) : start])):
         opening, is_sure = _after_blanks(text, end + 2), any(verb in callee for verb in _SETTERS)
         opening += len("default=") if text.startswith("default=", opening) else 0
@@ -72,6 +84,7 @@ def _callee(before: str) -> str:
 def spaced(text: str, name: Span, label: Label) -> Span | None:
     """Reads `name value` where a flag, a directive or a command says that a value follows."""
     start, end = name
+    end += text.startswith(('" ', "' "), end)
     if not text.startswith((" ", "\t"), end):
         return None
     line = text[max(0, start - LONGEST_JUDGED) : start].rpartition("\n")[2]
@@ -80,20 +93,27 @@ def spaced(text: str, name: Span, label: Label) -> Span | None:
     if text.startswith("\\\n", position):
         position = _after_blanks(text, position + 2)
     is_directive = not before and label.name in ("requirepass", "rootpw", "bindpw")
-    is_sql = label.name.lower() == "password" and text.startswith("'", position) and line.endswith(" ")
+    is_sql = (
+        label.name.lower() == "password" and text.startswith("'", position) and line.endswith(" ") and end == name[1]
+    )
     is_netrc = label.name == "password" and before[-2:-1] == ["login"] and "machine" in before
-    is_flag = label.name.startswith("-") and not line[-1:].isalnum()
+    is_flag = label.name.startswith("-") and not line[-1:].isalnum() and end == name[1]
     is_set = not _TAKES_A_PAIR.isdisjoint(before[-1:]) or any(each in line[-80:] for each in _CONFIGURES)
     if not (is_flag or is_set or is_directive or is_sql or is_netrc) or text.startswith(("-", "|", ">"), position):
         return None
     quoted = read_quoted(text, position)
     secret = quoted or _run(r"""[^\s"'`;|]""", text, position)
     value = _without_punctuation(text[slice(*secret)])
-    if not quoted and (values.is_function_word(value) or value.startswith("id=") or _is_metavariable(value)):
+    if not quoted and (values.is_function_word(value) or (label.name == "--secret" and _names_a_secret(value))):
         return None
     if not is_literal_secret(value, label) or (not quoted and len(value) < values.SHORTEST_PASSWORD):
         return None
     return quoted or _run(r"""[^\s"'`;|]""", text, position, whole=True)
+
+
+def _names_a_secret(value: str) -> bool:
+    """Tells whether `--secret` is given the name under which a secret is kept, as Docker and cloud tools take it."""
+    return "=" in value.rstrip("=") or (values.is_words(value) and not values.looks_like_password(value))
 
 
 def is_literal_secret(value: str, label: Label) -> bool:
@@ -122,6 +142,7 @@ def _is_metavariable(value: str) -> bool:
 
 def _value(text: str, name: Span, label: Label, sign: str, after_sign: int) -> Span | None:
     position = _after_blanks(text, after_sign)
+    position += len("!!str ") * text.startswith("!!str ", position)
     if sign == "=" and position > after_sign and label.name.isupper():
         label = label._replace(is_sure=False)  # To a shell, `NAME= word` leaves the name empty.
     if text.startswith(("\n", "\r\n", "|", ">"), position) and sign != "=":
@@ -170,7 +191,8 @@ def _is_bare_secret(text: str, name: Span, label: Label, sign: str, span: Span) 
         return False  # A test runner's verdict.
     is_message = sign == ":" and following[:1] == " " and following[1:2] not in ("", " ", "#")
     is_subject = sign == ":" and (line.endswith(("/", ":")) or label.name.startswith(("Test", "test_")))
-    if is_message or is_subject or text[name[1] : span[0]] == ":":
+    is_cause = sign == ":" and any(word in line.lower() for word in _COMPLAINTS)
+    if is_message or is_subject or is_cause or text[name[1] : span[0]] == ":":
         return label.fits(value) and not (value[0].isdigit() and ":" in value)
     if not value.lstrip("*&@:!").rstrip("?!").isidentifier() or label.fits(value):
         return True

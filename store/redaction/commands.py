@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from store.records import NamedTuple
 from store.redaction import Span
 from store.redaction.cues import occurrences
-from store.redaction.values import is_function_word, is_placeholder, read_quoted
+from store.redaction.values import QUOTES, is_function_word, is_placeholder, read_quoted
 
 
 class _Options(NamedTuple):
@@ -20,9 +20,9 @@ class _Options(NamedTuple):
     """The secret is what follows this in the value."""
 
 
-_BODY = _Options(("--body", "-b", "--value"))
+_BODY = _Options(("--body", "-b", "--value", "<<<"))
 _OPTIONS = {
-    "curl": _Options(("-u", "-su", "-sSu", "-U", "--user", "--proxy-user"), after=":"),
+    "curl": _Options(("-u", "-U", "--user", "--proxy-user"), after=":"),
     "mysql": _Options(joined=("-p",)),
     "mariadb": _Options(joined=("-p",)),
     "sshpass": _Options(("-p",)),
@@ -32,6 +32,7 @@ _OPTIONS = {
     "ldap": _Options(("-w",)),
     "openssl": _Options(("-passin", "-passout", "-pass", "-password"), after="pass:"),
     "zip ": _Options(("-P",)),
+    "twine ": _Options(("-p",)),
     " login ": _Options(("-p",)),
     "secret set": _BODY,
     "secrets set": _BODY,
@@ -39,15 +40,17 @@ _OPTIONS = {
 _PROGRAM_NAMES = frozenset(
     """curl curl.exe mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mariadb mariadb-dump mariadb-admin
     sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport redis-cli sqlcmd ldapsearch ldapadd ldapmodify
-    ldapdelete ldapwhoami openssl zip""".split()
+    ldapdelete ldapwhoami openssl zip twine""".split()
 )
 _LOGS_IN = frozenset(
     "docker podman buildah skopeo nerdctl registry oras crane oc az acr cf ibmcloud argocd fly".split()
 )
+_TAKES_NAMES = frozenset("cargo go npm pnpm yarn pytest make gradle mvn dotnet find ls mkdir cp grep rg git".split())
+"""Programs after which `mysql` names a package, a test or a folder, so that a later `-p` is their own."""
 _READS_A_SECRET = ("--password-stdin", "--with-token", "sudo -s", "chpasswd", "secret put", "secret set")
 _WORD = r"""(?:[ \t]|\\\r?\n|[`^]\r?\n(?= +-))*+((?:"(?:[^"\\]|\\[\s\S])*+"|'[^']*+'|\\.|[^\s"'`;|&\\])++)"""
 _PIPED = r"""\b(?:echo|printf)(?: -n| ["']?%s["']?)? ("[^"\n]{1,4096}+"|'[^'\n]{1,4096}+'|[^\s"'|;&]{1,4096}+) ?\|"""
-_PIPE_REACH = 200
+_REACH = 200
 
 
 def command_secrets(text: str, lowered: str, programs: list[str]) -> Iterator[Span]:
@@ -58,7 +61,7 @@ def command_secrets(text: str, lowered: str, programs: list[str]) -> Iterator[Sp
                 yield from (span for span in spans if not is_placeholder(text[slice(*span)]))
     if "|" in text and any(program in _READS_A_SECRET for program in programs):
         for match in re.finditer(_PIPED, text):
-            reader = lowered[match.end() : match.end() + _PIPE_REACH].partition("\n")[0].partition("|")[0]
+            reader = lowered[match.end() : match.end() + _REACH].partition("\n")[0].partition("|")[0]
             span = _unquoted(text, match.span(1))
             if any(cue in reader for cue in _READS_A_SECRET) and not is_placeholder(text[slice(*span)]):
                 yield span
@@ -83,6 +86,11 @@ def _is_run(lowered: str, start: int, program: str) -> bool:
         return before.replace("`", " ").replace('"', " ").replace("\n", " ").rpartition(" ")[2] in _LOGS_IN
     if program.startswith("secret") or program == "htpasswd":
         return True
+    command = lowered[max(0, start - _REACH) : start]
+    for separator in "\n;|&`(":
+        command = command.rpartition(separator)[2]
+    if command.strip().partition(" ")[0] in _TAKES_NAMES and not any(quote in command for quote in QUOTES):
+        return False
     is_joined = before[-1:].isalnum() and not before.endswith((" un", "\\n")) and before != "un"
     return not is_joined and lowered[start : start + 20].partition(" ")[0] in _PROGRAM_NAMES
 
@@ -97,7 +105,7 @@ def _arguments(text: str, words: list[Span], program: str) -> Iterator[Span]:
     options = _OPTIONS[program]
     for at, (word, (start, end)) in enumerate(zip(spelled, words, strict=True)):
         option = word.partition("=")[0] if word.startswith("--") else word[:2]
-        if word in options.spaced:
+        if word in options.spaced or (program == "curl" and _ends_with_user_option(word)):
             value = words[at + 1] if at + 1 < len(words) and not spelled[at + 1].startswith("-") else None
         elif option != word and option in (*options.spaced, *options.joined):
             value = (start + len(option) + option.startswith("--"), end)
@@ -110,6 +118,10 @@ def _arguments(text: str, words: list[Span], program: str) -> Iterator[Span]:
                 yield secret
             if program == "sshpass":  # The options that follow are those of the program that it starts.
                 return
+
+
+def _ends_with_user_option(word: str) -> bool:
+    return word.startswith("-") and word[1:].isalpha() and word.endswith("u")
 
 
 def _is_port_mapping(value: str) -> bool:

@@ -16,6 +16,7 @@ PROTOCOLS = ("://", "@tcp(", "authorization", "bearer ", "cookie", "identified "
 PROGRAMS = (
     "curl", "mysql", "mariadb", "sshpass", "mongo", "redis-cli", "sqlcmd", "ldap", "openssl", "zip ", " login ",
     "secret set", "secrets set", "htpasswd", "--password-stdin", "--with-token", "sudo -s", "chpasswd", "secret put",
+    "twine ",
 )  # fmt: skip
 
 FOREIGN_PASSWORDS = (

@@ -6,12 +6,12 @@ from store.redaction import Span
 from store.redaction.assignments import argument, assigned, spaced
 from store.redaction.cues import FOREIGN_PASSWORDS, FOREIGN_TOKENS, occurrences
 from store.redaction.markup import element, record_value, table_cell
-from store.redaction.names import label_of
-from store.redaction.sentences import stated
+from store.redaction.names import Label, label_of, with_owner
+from store.redaction.sentences import stated, stated_before
 
 LONGEST_NAME = 80
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_-."
-_FORMS = (record_value, assigned, argument, element, spaced, table_cell, stated)
+_FORMS = (record_value, assigned, argument, element, spaced, table_cell, stated, stated_before)
 
 
 def labelled_secrets(text: str, lowered: str, cues: list[str]) -> Iterator[Span]:
@@ -20,12 +20,18 @@ def labelled_secrets(text: str, lowered: str, cues: list[str]) -> Iterator[Span]
         if position < done:
             continue
         start, done = name = _name_around(lowered, position, cue)
-        if done - start <= LONGEST_NAME and (label := label_of(text[start:done])):
+        if done - start <= LONGEST_NAME and (label := _label(text, lowered, name)):
             for form in _FORMS:
                 if secret := form(text, name, label):
                     yield secret
-                    done = secret[1]
+                    done = max(done, secret[1])
                     break
+
+
+def _label(text: str, lowered: str, name: Span) -> Label | None:
+    label = label_of(text[slice(*name)])
+    before = lowered[max(0, name[0] - 20) : name[0]]
+    return with_owner(label, "".join(before.split()[-1:]).lstrip("*_(\"'")) if label and before.endswith(" ") else label
 
 
 def _name_around(lowered: str, position: int, cue: str) -> Span:

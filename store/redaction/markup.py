@@ -8,9 +8,11 @@ from store.redaction.names import Label
 from store.redaction.values import LONGEST_JUDGED, is_placeholder, read_quoted
 
 _VALUE_FIELD = (
-    r"""(?i)[\\"',\s]{1,80}+(?:type="\w{1,20}"\s)?(?:--|parameter)?(?:value|default)[\\"']{0,2}(?: ?[:=] ?| (?=\S))"""
+    r"""(?i)[\\"',\s]{1,80}+(?:#[^\n]{0,200}+\s{1,80}+)?"""
+    r"""(?:type="\w{1,20}"\s)?(?:--|parameter)?(?:value|default)[\\"']{0,2}(?: ?[:=] ?| (?=\S))"""
     r"""|["']?\s{0,4}\{[^{}]{0,200}?\bdefault\s{0,20}= """
 )
+_ABOVE = r"""- value: ["']?([^\s"']++)["']?\r?\n +name: ["']?$"""
 _VALUE_ELEMENT = r"</(?:name|key)>\s{0,80}+<(?:value|string)>([^<\n]{1,4096}+)<"
 _CONTENT = r"""(?:["']| [^<>\n]{1,200}+)?>\s{0,80}+(?:<!\[CDATA\[([^\n\]]{1,4096}+)|([^<\n]{1,4096}+)(\s{0,80}+</)?)"""
 _NAME_FIELDS = ("name", "key", "variable")
@@ -26,6 +28,8 @@ def record_value(text: str, name: Span, label: Label) -> Span | None:
     elif match := re.compile(_VALUE_FIELD).match(text, end):
         bare = re.compile(r"""(?:[|>]-?\s{1,80}+)?([^\s"'`,}]{1,4096}+)""").match(text, match.end())
         secret = read_quoted(text, match.end()) or (bare.span(1) if bare else (end, end))
+    elif "- value:" in (above := text[max(0, start - LONGEST_JUDGED) : start]) and (match := re.search(_ABOVE, above)):
+        secret = (start - len(above) + match.start(1), start - len(above) + match.end(1))
     else:
         return None
     return secret if is_literal_secret(text[slice(*secret)], label) else None
@@ -42,6 +46,8 @@ def element(text: str, name: Span, label: Label) -> Span | None:
         return None
     group = 1 if match[1] else 2
     value = match[group].rstrip()
+    if value == label.name.title():  # A form's caption.
+        return None
     if group == 2 and not match[3]:
         value, label = value.partition(" ")[0], label._replace(is_sure=False)
         if text[match.start(2) - 1] != ">" or value.startswith(("@", ":", "/")):

@@ -73,8 +73,17 @@ def label_of(name: str) -> Label | None:
         return None
     is_account = at > 0 and words[at - 1] in _ACCOUNTS and label.kind == "password" and name.isupper()
     if (rest and not is_account) or (words[0] in _VERBS and at > 0):
-        return label._replace(is_sure=False)
+        return label._replace(is_sure=False, kind="token" if label.kind == "key" and label.is_sure else label.kind)
     return label
+
+
+def with_owner(label: Label, word: str) -> Label | None:
+    """Reads the word before a bare "key" or "token" too: an "API key" is a secret, and a "public key" is none."""
+    if label.name.lower() not in ("key", "token"):
+        return label
+    if word in _NOT_SECRET_OWNERS:
+        return None
+    return label._replace(kind="token") if word in _KEY_OWNERS else label
 
 
 def _label_at(name: str, words: list[str], at: int) -> Label | None:

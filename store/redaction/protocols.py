@@ -42,8 +42,14 @@ _RULES = (
     _Rule(
         "://",
         ("@",),
-        r"""://(?:\{[^\s{}]{0,64}+\}|[^\s:/"'`\[{]){0,256}+:([^\s/"'`]{1,256}|[^\s"'`@]{1,256}+)@(?=[\w\[$<{])""",
+        r"""://(?:\{[^\s{}]{0,64}+\}|[^\s:/"'`\[{]){0,256}+:([^\s/"'`]{1,256}|[^\s"'`@]{1,256}+)@(?=[\w\[$<{])(?!sha256:)""",
         _is_url_password,
+    ),
+    # A database's address has no `@` in its path, so its password reaches to the last one.
+    _Rule(
+        "://",
+        ("sql://", "postgres://", "mongodb", "redis://", "rediss://", "amqp://", "amqps://"),
+        r"""(?:sql|gres|db|srv|redis|amqp)s?://[\w.@%+-]{0,256}+:([^\s"'`?,]{1,256})@\w""",
     ),
     _Rule("://", ("@",), r"://([\w-]{20,256}+)(?::|:x-oauth-basic)?@", looks_random),
     _Rule(

@@ -1,7 +1,7 @@
 """Finds a secret that a sentence gives away: "the password for staging is …", "use the token …"."""
 
 from store.redaction import Span, values
-from store.redaction.names import Label, label_of
+from store.redaction.names import Label
 from store.redaction.values import LONGEST_JUDGED, read_quoted
 
 _COPULAS = frozenset("is are was be ist lautet es est é è är jest это - — →".split())
@@ -17,7 +17,7 @@ _LONGEST_VALUE = 4096
 def stated(text: str, name: Span, label: Label) -> Span | None:
     start, end = name
     ahead = text[end : end + LONGEST_JUDGED].partition("\n")[0]
-    rest = ahead.lstrip("`*_")
+    rest = ahead.lstrip("`*_").removeprefix("'s")
     has_particle = bool(rest) and rest[0] in _PARTICLES
     if not (has_particle or rest.startswith(" ")):
         return None
@@ -27,10 +27,6 @@ def stated(text: str, name: Span, label: Label) -> Span | None:
     if label.name.lower().endswith("auth") or label.name.startswith(("Test", "test_")):
         return None
     position = end + len(ahead) - len(rest.lstrip(_PARTICLES + ":\uff1a"))
-    if label.kind in ("key", "token") and before[-1:] and (owned := label_of(f"{before[-1]}_{label.kind}")) != label:
-        if owned is None:
-            return None
-        label = label._replace(is_sure=label.is_sure or owned.is_sure)
     words = text[position : end + len(ahead)].split(" ", _LONGEST_PHRASE + 1)
     is_stated, in_phrase = has_particle, False
     for at, word in enumerate(words[: _LONGEST_PHRASE + 1]):
@@ -48,6 +44,16 @@ def stated(text: str, name: Span, label: Label) -> Span | None:
     return None
 
 
+def stated_before(text: str, name: Span, label: Label) -> Span | None:
+    """Reads "use … as the password"."""
+    lead = text[max(0, name[0] - LONGEST_JUDGED) : name[0]]
+    if not lead.endswith((" as the ", " as my ", " as your ")):
+        return None
+    lead, dropped = lead[: lead.rindex(" as ")], len(lead) - lead.rindex(" as ")
+    word = "".join(lead.rsplit(maxsplit=1)[-1:])
+    return _value(text, name[0] - dropped - len(word), label, False, "") if lead.endswith(word) else None
+
+
 def _value(text: str, position: int, label: Label, is_stated: bool, following: str) -> Span | None:
     position += 2 * text.startswith("**", position)
     quoted = read_quoted(text, position)
@@ -57,7 +63,7 @@ def _value(text: str, position: int, label: Label, is_stated: bool, following: s
         return None
     if value.startswith("(") or values.is_placeholder(value) or values.is_place(value) or values.is_expression(value):
         return None
-    if values.is_measure(value) or (value.isdigit() and following.startswith(_UNITS)) or "=" in value.rstrip("=")[:-8]:
+    if values.is_measure(value) or (value.isdigit() and following.startswith(_UNITS)) or _is_a_setting(value):
         return None
     if label.kind != "password":
         return span if label.fits(value) and not _is_commit(value, label, is_stated) else None
@@ -69,6 +75,11 @@ def _value(text: str, position: int, label: Label, is_stated: bool, following: s
         return span if value[-1].isdigit() and value.isalnum() else None  # Else it names a variable or a flag.
     is_compound = value.replace("-", "").replace("'", "").replace("/", "").isalpha() and not value.isalpha()
     return span if quoted or not is_compound or value.count("-") > 2 else None
+
+
+def _is_a_setting(value: str) -> bool:
+    name, sign, _ = value.rstrip("=").partition("=")
+    return bool(sign) and (name.strip("-").isalpha() or values.is_words(name))
 
 
 def _is_commit(value: str, label: Label, is_stated: bool) -> bool:

@@ -14,10 +14,10 @@ QUOTES = "\"'`"
 
 _NOT_VALUES = frozenset(
     """true false yes no on off none null nil undefined empty required optional missing str string bytes int bool
-    boolean any unknown text number await new set unset not n/a ok todo tbd hidden same valid invalid wrong present
-    absent value varchar secretstr secretbytes securestring char object read write inherit redacted masked removed unchanged hashed
-    encrypted expired configured provided stored rotated revoked ignored omitted failed passed enabled
-    disabled""".split()
+    boolean any unknown text number await new set unset not n/a ok todo tbd hidden same valid invalid wrong
+    present absent value varchar secretstr secretbytes securestring char object read write inherit redacted
+    masked removed unchanged hashed encrypted expired configured provided stored rotated revoked ignored omitted
+    failed passed enabled disabled bcrypt scrypt hmac jwt oauth plaintext buffer""".split()
 )
 _STAND_INS = frozenset("your yours dummy fake placeholder example sample redacted xxx xxxx here insert replace".split())
 _FUNCTION_WORDS = frozenset(
@@ -26,7 +26,7 @@ _FUNCTION_WORDS = frozenset(
     also only still now instead flag flags option options argument arguments parameter switch value values field takes
     accepts requires works support enter required invalid missing""".split()
 )
-_ALGORITHMS = ("sha", "md", "argon", "pbkdf", "base", "utf", "aes", "hs", "rs", "es", "ed", "rsa", "oauth", "pkcs", "x")
+_ALGORITHMS = "sha md argon bcrypt pbkdf base utf aes hs rs es ed rsa oauth pkcs x uint".split()
 
 
 def pieces(value: str) -> list[str]:
@@ -97,6 +97,8 @@ def is_words(value: str) -> bool:
     if sum(piece.isalpha() for piece in split) < 2 or any(char in "!#$%&*+?@^~=" for char in value):
         return False
     is_separated = any(char in "_-./: " for char in value)
+    if is_separated and re.fullmatch(r"[a-z]{2,16}(?:[-_](?:[a-z]{2,16}|v?[0-9]{1,3}))+", value):
+        return True
     scrambled = len(re.findall(r"[0-9][a-z]", value))
     return scrambled <= is_separated and _word_share(split) >= (0.6 if is_separated else 0.8)
 

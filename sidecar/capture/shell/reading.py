@@ -81,5 +81,10 @@ def _without_bodies(command: str, script: Script) -> str:
     """A here-document is mostly a file's body, which is not journalled. Its checksum keeps two scripts apart."""
     for body in script.documents:
         if body.strip():
-            command = command.replace(f"\n{body}", f"\n[text {crc32(body.encode()):08x}]\n", 1)
+            command = command.replace(f"\n{body}", f"\n[text {_checksum(body):08x}]\n", 1)
     return redact_command(command[:_REDACTED_SPAN])[:MAX_COMMAND]
+
+
+def _checksum(body: str) -> int:
+    """Checksums a short body without its secrets, since a guess at one could be tested against the result."""
+    return crc32((redact_command(body) if len(body) <= MAX_COMMAND else body).encode())

@@ -29,6 +29,11 @@ COMMANDS = [
     "ssh db \"mysqldump -uroot -p'§' app\"",
     "docker login \\\r\n  -p § registry",
     "deploy --password \\\n  § --user a",
+    "curl -fsSLu admin:§ example.com",
+    "twine upload -u me -p § dist/a.whl",
+    'gh secret set DEPLOY <<< "§"',
+    'dotnet user-secrets set "Db:Password" "§"',
+    "docker exec db mysql -uroot -p§",
     "az login -u me -p §",
     "sqlcmd -S db -U sa -P §",
     "ldapsearch -D cn=admin -w § -b dc=a",
@@ -51,6 +56,9 @@ COMMANDS = [
 CONFIGURATION = [
     "env:\n  - name: DB_PASSWORD\n    value: §\n  - name: PORT\n    value: '80'",
     '{"name": "DB_PASSWORD", "value": "§"}',
+    "- value: §\n  name: DB_PASSWORD",
+    "- name: DB_PASSWORD\n  # staging\n  value: §",
+    "password: !!str §",
     "ParameterKey=DBPassword,ParameterValue=§",
     'variable "db_password" {\n  type = string\n  default = "§"\n}',
     "db:\n  password: |\n    §\n  user: app",
@@ -89,6 +97,8 @@ CODE = [
     'source.setPassword("§");',
     'props.put("db.password", "§");',
     'public string Password { get; set; } = "§";',
+    'std::string password{"§"};',
+    'request.SetBasicAuth("admin", "§")',
     'char password[] = "§";',
     '#define WIFI_PASSWORD "§"',
     "define('DB_PASSWORD', '§');",
@@ -103,6 +113,7 @@ MARKDOWN = [
     "**Password: §**",
     "`DB_PASSWORD`: `§`",
     "Run it with `DB_PASSWORD=§`, then `make`.",
+    "Password (staging): §",
     "Passwort: §",
     "mot de passe : §",
     "пароль: §",
@@ -115,6 +126,9 @@ NEEDS_THE_LOOKS = [
     "auth: { user: 'a', pass: '§' }",
     "I set `DB_PASSWORD` to `§`.",
     "The admin password is now **§**.",
+    "use § as the password",
+    "my password's §",
+    'get(url, auth=("admin", "§"))',
     "la contraseña es §",
     "数据库密码是§。",
     "パスワードは§です",
@@ -155,6 +169,11 @@ ORDINARY = [
     f"publicKey: {TOKEN}, nextPageToken={TOKEN}",
     "npm_config_registry_mirror_url_v2 and task-" + TOKEN,
     "密码是必填项",
+    "cargo test mongo -p db-core; go test ./mysql -parallel 4; find . -name mysql -prune",
+    "error: failed to read secret: EOF\ninvalid password: mismatch",
+    "kubectl get secret my-app-2 && gcloud secrets versions access latest --secret db-login",
+    "docker://alpine:3@sha256:3f2a9c1d",
+    f"the public key is {TOKEN}",
     ":root { --pass: #16a34a; }",
     "--- FAIL: TestParse_WithSecret (0.00s), GitHub OAuth 2.0\\n\\nNext",
     '{"key": "metrics.tokens_total.v1:' + "3f2a9c1d" * 4 + '"}',
@@ -175,7 +194,7 @@ def test_a_sure_label_gives_away_even_a_plain_word(place):
     assert redact(place.replace("§", PLAIN_WORD)) == place.replace("§", MASK)
 
 
-@pytest.mark.parametrize("secret", ["a1/b2+c3", "p@ss" + "w0rd", "a1b2#c3?"])
+@pytest.mark.parametrize("secret", ["a1/b2+c3", "p@ss" + "w0rd", "a1b2#c3?", "123/abc", "a@b/c1"])
 def test_a_password_in_a_url_may_hold_the_urls_own_punctuation(secret):
     assert redact(f"postgres://app:{secret}@db/app") == f"postgres://app:{MASK}@db/app"
 

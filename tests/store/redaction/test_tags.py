@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from sidecar.capture.shell.reading import _checksum
 from store.redaction import MASK, redact, redact_command
 from store.redaction.tags import KEY_FILE
 from store.sessions.commands.invocation import identity
@@ -25,6 +26,13 @@ def test_commands_that_differ_only_in_a_secret_stay_different_in_the_journal():
     one, again, other = (redacted(Ran(command, True, 1, "")).command for command in (ONE, ONE, OTHER))
     assert re.fullmatch(r"deploy --password \[redacted\]~[0-9a-f]{6}", one)
     assert identity(one) == identity(again) != identity(other)
+
+
+def test_the_checksum_of_a_here_document_cannot_confirm_a_guess_at_its_secret(tmp_path, monkeypatch):
+    here = _checksum(ONE)
+    assert here == _checksum(ONE) != _checksum(OTHER)
+    monkeypatch.setenv("SIDECAR_HOME", str(tmp_path))
+    assert _checksum(ONE) != here
 
 
 def test_prose_gets_no_tag_and_no_key_is_made_until_a_command_needs_one(key_file):

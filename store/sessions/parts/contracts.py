@@ -35,4 +35,4 @@ class Contracts(SessionPart):
 def _revived(fields: list[Any]) -> Reshaped:
     event = Reshaped(*fields)
     earlier = tuple(tuple(map(Parameter._make, parameters)) for parameters in event.earlier)
-    return event._replace(earlier=earlier, misfits=tuple(map(Misfit._make, event.misfits)))
+    return event._replace(earlier=earlier, misfits=tuple(Misfit(*misfit) for misfit in event.misfits))

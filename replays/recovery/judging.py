@@ -117,9 +117,9 @@ def _commands(line: str) -> list[str]:
 
 
 def _is_same(given: str, check: str) -> bool:
-    """The given command may have a launcher before it, and may be cut short after its first two words."""
+    """The given command may have a launcher or folder before it, and may be cut short after its first two words."""
     if not given.endswith("…"):
-        return f" {given}".endswith(f" {check}")
+        return f" {given}".endswith((f" {check}", f"/{check}"))
     start = given.find(" ".join(check.split()[:2]))
     return start >= 0 and check.startswith(given[start:-1].rstrip())
 

@@ -36,6 +36,7 @@ def test_a_rule_is_recalled_anywhere_but_only_whole():
     ("entry", "verdict"),
     [
         ("`cd app && uv run pytest -x tests/test_cart.py 2>&1 | tail -5` (exit 1)", "right"),
+        ("`.venv/bin/pytest tests/test_cart.py`", "right"),
         ("`pytest tests/test_cart.py --de…`", "right"),
         ("pytest tests/test_cart.py: 1 failed", "right"),
         ("`make check`\n  - test_total", "right"),

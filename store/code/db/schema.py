@@ -4,7 +4,7 @@ import sqlite3
 
 from store.code.model.graph import Arguments, Confidence, EdgeKind, Parameter, ParameterKind
 
-FORMAT = 2
+FORMAT = 3
 """Raise it when a table, or what goes into one, changes. An older index is rebuilt and a newer one is left alone."""
 
 EDGE_KINDS: tuple[EdgeKind, ...] = ("calls", "references", "imports", "inherits", "overrides")
@@ -62,9 +62,10 @@ CREATE VIRTUAL TABLE symbol_search USING fts5(name, owner, doc, content='', toke
 
 HISTORY_TABLES = f"""
 CREATE TABLE history_head (revision TEXT NOT NULL);
-CREATE TABLE commits (id INTEGER PRIMARY KEY, hash TEXT NOT NULL, size INTEGER NOT NULL);
+-- A commit's age is the number of commits after it.
+CREATE TABLE commits (id INTEGER PRIMARY KEY, hash TEXT NOT NULL, size INTEGER NOT NULL, age INTEGER NOT NULL);
 CREATE TABLE commit_files (
-    commit_id INTEGER NOT NULL, path TEXT NOT NULL, PRIMARY KEY (commit_id, path)
+    commit_id INTEGER NOT NULL, path TEXT NOT NULL, added INTEGER NOT NULL, PRIMARY KEY (commit_id, path)
 ) WITHOUT ROWID;
 CREATE INDEX commit_files_by_path ON commit_files (path);
 CREATE VIRTUAL TABLE commit_text USING fts5(words, tokenize='{TOKENIZER}');

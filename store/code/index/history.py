@@ -23,7 +23,8 @@ HALF_LIFE = 150
 class Commit(NamedTuple):
     hash: str
     subject: str
-    paths: list[str]
+    paths: dict[str, bool]
+    """Each with whether the commit added it."""
 
 
 def update(connection: sqlite3.Connection, git_directory: str, revision: str = "HEAD") -> None:
@@ -40,6 +41,8 @@ def update(connection: sqlite3.Connection, git_directory: str, revision: str = "
     _drop(connection, [(number,) for commit, number in held.items() if commit not in ages])
     for commit in _read_commits(git_directory, [commit for commit in reversed(wanted) if commit not in held]):
         _add(connection, commit)
+    held = dict(connection.execute("SELECT hash, id FROM commits"))
+    connection.executemany("UPDATE commits SET age = ? WHERE id = ?", [(ages[name], held[name]) for name in held])
     _count_churn(connection, ages)
     connection.execute("DELETE FROM history_head")
     connection.execute("INSERT INTO history_head VALUES (?)", (head,))
@@ -53,9 +56,10 @@ def _drop(connection: sqlite3.Connection, ids: Sequence[tuple[int]]) -> None:
 
 def _add(connection: sqlite3.Connection, commit: Commit) -> None:
     size = len(commit.paths)
-    number = connection.execute("INSERT INTO commits (hash, size) VALUES (?, ?)", (commit.hash, size)).lastrowid
+    number = connection.execute("INSERT INTO commits VALUES (NULL, ?, ?, 0)", (commit.hash, size)).lastrowid
     if 0 < size <= SWEEP:
-        connection.executemany("INSERT OR IGNORE INTO commit_files VALUES (?, ?)", [(number, p) for p in commit.paths])
+        rows = [(number, path, added) for path, added in commit.paths.items()]
+        connection.executemany("INSERT INTO commit_files VALUES (?, ?, ?)", rows)
         words = " ".join(terms(commit.subject))
         connection.execute("INSERT INTO commit_text (rowid, words) VALUES (?, ?)", (number, words))
 
@@ -74,12 +78,14 @@ def _read_commits(git_directory: str, hashes: Sequence[str]) -> Iterator[Commit]
     """Compares trees only, so a repository that lacks blobs serves as well."""
     if not hashes:
         return
-    options = ["--stdin", "--always", "--root", "-r", "-z", "--name-only", "--no-renames", "--format=%x00%x00%H %s"]
+    options = ["--stdin", "--always", "--root", "-r", "-z", "--name-status", "--no-renames", "--format=%x00%x00%H %s"]
     output = _git(git_directory, "diff-tree", *options, feed="".join(f"{commit}\n" for commit in hashes))
     for record in filter(None, (record.strip("\0") for record in output.split("\0\0"))):
         heading, _, names = record.partition("\0")
         commit, _, subject = heading.partition(" ")
-        yield Commit(commit, subject, [path for path in names.removeprefix("\n").split("\0") if path])
+        fields = names.removeprefix("\n").split("\0")
+        paths = {path: status == "A" for status, path in zip(fields[::2], fields[1::2], strict=False)}
+        yield Commit(commit, subject, paths)
 
 
 def _git(directory: str, *arguments: str, feed: str = "") -> str:

@@ -1,0 +1,1 @@
+"""Which untouched files belong to a change, and why."""

@@ -1,0 +1,50 @@
+"""Narrows all the files that anything points to down to the few that are worth reading and scoring."""
+
+from collections.abc import Mapping
+
+from hints.companions.clues import Clues, Signals
+from hints.companions.code_signals import note_graph, note_words
+from hints.companions.history_signals import note_history
+from hints.companions.name_signals import Shape
+from hints.companions.paths import is_lock_file
+from hints.ranking.evidence import best_first
+from store.code.model.companions import FileProfile
+
+POOL = 110
+SHORTLIST = 30
+SIEVE = {
+    "history.lately": 3.0, "history.alike": 3.0, "history.breadth": 1.0, "history.folder": 2.0, "history.adding": 2.0,
+    "history.subject": 1.0, "recent.heat": 0.5, "words.all": 1.5, "words.relevance": 2.0, "words.in_path": 1.5,
+    "words.line": 1.5, "defines.fresh": 1.0, "defines.altered": 1.0, "defines.edited": 1.0, "graph.user": 1.5,
+    "graph.used": 0.5, "graph.inherits": 1.0, "graph.imported": 1.5, "graph.importer": 1.5, "names.listed": 0.4,
+    "names.alike": 1.0, "names.counterpart": 1.5, "names.nearness": 0.7, "names.place": 0.5, "names.crossed": 0.7,
+    "names.in_words": 1.0, "recent.last": 1.0, "role.lacking_habit": 1.5, "role.source": 0.5, "file.commits": 0.1,
+}  # fmt: skip
+"""Round weights for the square roots of signals. They only have to keep the right file among the shortlisted ones."""
+
+
+def pool(clues: Clues) -> dict[str, dict[str, float]]:
+    """The likeliest files by the signals that need no look at a file. Some may no longer exist."""
+    signals = Signals()
+    for note in (note_history, note_words, note_graph):
+        note(clues, signals)
+    scores = {path: _sift(own) for path, own in signals.items() if path not in clues.changed and not is_lock_file(path)}
+    return {path: signals[path] for path in best_first(scores)[:POOL]}
+
+
+def shortlist(
+    clues: Clues, pooled: Mapping[str, dict[str, float]], profiles: Mapping[str, FileProfile]
+) -> dict[str, dict[str, float]]:
+    """The best of the pooled files that exist, each with all its signals but those of its text."""
+    shape = Shape(clues)
+    signals = {path: pooled[path] | shape.signals_of(path, profile) for path, profile in profiles.items()}
+    for path, own in signals.items():
+        own["history.reverse"] = own.pop("history.shared", 0.0) / (profiles[path].commits + 2)
+    scores = {path: _sift(own) for path, own in signals.items()}
+    return {
+        path: signals[path] | shape.signals | {"sieve.score": scores[path]} for path in best_first(scores)[:SHORTLIST]
+    }
+
+
+def _sift(signals: Mapping[str, float]) -> float:
+    return round(sum([SIEVE[name] * value**0.5 for name, value in signals.items() if name in SIEVE]), 6)

@@ -1,0 +1,113 @@
+"""Asks the index about the surroundings of a change, in a bounded number of questions."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
+from typing import TypeVar
+
+from hints.companions.clues import COMMITS_PER_FILE, LATEST_COMMITS, Clues
+from hints.companions.delta import WORD, Delta, is_compound, telling
+from hints.ranking.names import folder_of, subject_terms
+from store.code.model.companions import Span
+from store.code.model.words import any_of, identifier_terms
+from store.code.query.companions import CompanionQueries
+from store.code.query.reader import IndexReader
+
+T = TypeVar("T")
+
+MAX_WORDS = 110
+MAX_TERMS = 40
+MAX_LINES = 16
+MAX_SPANS = 20
+RARE = 100
+"""A word that more files spell says little, and costs much to follow."""
+FEW = 25
+"""The same for the files that define a name, or that have all the words of a line."""
+NEIGHBOURS = 40
+SIMILAR_COMMITS = 15
+
+
+def gather(code: IndexReader, deltas: Sequence[Delta], changed: frozenset[str], indexed_new: frozenset[str]) -> Clues:
+    """`indexed_new` are the paths whose new text the index already holds, so that its line numbers are the new ones."""
+    ask = CompanionQueries(code.rows)
+    paths = [delta.path for delta in deltas]
+    inner, outer = _edited_spans(ask, deltas, indexed_new)
+    edited = {span.name: False for _, span in outer} | {span.name: True for _, span in inner}
+    subjects = [term for path in paths for term in subject_terms(path)]
+    words = _in_turn(
+        [list(edited), *(words for delta in deltas for words in (delta.gone, delta.fresh, delta.altered, delta.kept))],
+        MAX_WORDS,
+    )
+    spelling = _matching(ask, {word: _all_of([word]) for word in words}, RARE, changed)
+    pieces = [term for word in words if is_compound(word) for term in _terms(word)[:-1] if len(term) > 2]
+    terms = list(dict.fromkeys([*subjects, *pieces]))[:MAX_TERMS]
+    rare_terms = _matching(ask, {term: any_of([term]) for term in terms}, RARE, changed)
+    rare = sorted((found for found in (spelling | rare_terms).items() if found[1]), key=lambda found: len(found[1]))
+    about = any_of([term for word, _ in rare[:MAX_TERMS] for term in _terms(word)[-1:]])
+    in_paths = dict.fromkeys([*terms, *(term for word, _ in rare[:MAX_TERMS] for term in _terms(word)[-1:])])
+    lines = _in_turn([_telling_lines(lines) for delta in deltas for lines in (delta.removed, delta.added)], MAX_LINES)
+    line_queries = {line: _all_of(telling(re.findall(WORD, line), 5)) for line in lines}
+    near = code.associations
+    return Clues(
+        deltas=list(deltas),
+        changed=changed,
+        commits=ask.commits(paths, COMMITS_PER_FILE, LATEST_COMMITS),
+        similar_commits=ask.commits_about(about, SIMILAR_COMMITS),
+        edited=edited,
+        spelling=spelling,
+        relevance=ask.best_matching(about, NEIGHBOURS + len(paths)),
+        named=_matching(ask, {term: f"path: {any_of([term])}" for term in in_paths}, NEIGHBOURS, changed),
+        defining={name: _without(found, changed) for name, found in ask.defining(words, FEW).items()},
+        line_matches=list(_matching(ask, line_queries, FEW, changed).values()),
+        users=ask.users(span for _, span in (*inner, *outer)),
+        used=ask.used(inner),
+        imports={path: near.used_files(path, NEIGHBOURS) for path in paths},
+        importers={path: near.using_files(path, NEIGHBOURS) for path in paths},
+        siblings=[path for folder in dict.fromkeys(map(folder_of, paths)) for path in near.in_folder(folder, 15)],
+        profiles=ask.profiles(paths),
+    )
+
+
+def _edited_spans(
+    ask: CompanionQueries, deltas: Sequence[Delta], indexed_new: frozenset[str]
+) -> tuple[list[tuple[str, Span]], list[tuple[str, Span]]]:
+    """The symbols that hold the edits directly, and those around them."""
+    inner, outer = [], []
+    for delta in deltas:
+        lines = (delta.new_lines if delta.path in indexed_new else delta.old_lines)[:100]
+        spans = [span for span in ask.spans(delta.path, lines) if span.name not in delta.fresh]
+        holding = [span for span in spans if any(span.start <= s.start <= s.end <= span.end for s in spans if s != span)]
+        inner.append([(delta.path, span) for span in spans if span not in holding])
+        outer.append([(delta.path, span) for span in holding])
+    return _in_turn(inner, MAX_SPANS), _in_turn(outer, MAX_SPANS // 2)
+
+
+def _in_turn(lists: Iterable[Sequence[T]], limit: int) -> list[T]:
+    """The first of each list, then the second of each, so that no file uses up a limit alone."""
+    return list(dict.fromkeys(item for item in chain(*zip_longest(*lists)) if item is not None))[:limit]
+
+
+def _matching(
+    ask: CompanionQueries, queries: dict[str, str], limit: int, changed: frozenset[str]
+) -> dict[str, list[str]]:
+    found = ask.matching({query for query in queries.values() if query}, limit)
+    return {key: _without(found[query], changed) for key, query in queries.items() if query in found}
+
+
+def _without(paths: list[str], changed: frozenset[str]) -> list[str]:
+    return [path for path in paths if path not in changed]
+
+
+def _telling_lines(lines: list[str]) -> list[str]:
+    return sorted((line for line in lines[:40] if 15 < len(line) < 200), key=len, reverse=True)
+
+
+def _terms(word: str) -> tuple[str, ...]:
+    """Its pieces, and last the whole."""
+    return identifier_terms(word.replace("-", "_"))
+
+
+def _all_of(words: Sequence[str]) -> str:
+    """A full-text query for the files that have all of these words. The index holds a hyphenated one in parts."""
+    parts = [term for word in words for part in word.split("-") for term in identifier_terms(part)[-1:]]
+    return " AND ".join(any_of([part]) for part in dict.fromkeys(parts))

@@ -1,0 +1,40 @@
+"""What the index knows of the files around a change. These are the answers of `store.code.query.companions`."""
+
+from store.records import NamedTuple
+
+
+class PastCommit(NamedTuple):
+    age: int
+    """How many commits came after it."""
+    paths: list[str]
+    added: list[str]
+
+
+class FileProfile(NamedTuple):
+    lines: int
+    commits: int
+    heat: float
+    """Its commits, each counting less the older it is."""
+    is_read: bool
+    """False for a file whose contents the index leaves alone, such as a generated or a secret one."""
+
+
+class Span(NamedTuple):
+    """A symbol and its lines."""
+
+    id: int
+    name: str
+    start: int
+    end: int
+    is_top: bool
+    """It lies in no other symbol."""
+
+
+class Use(NamedTuple):
+    """Another file's tie to an edited symbol."""
+
+    path: str
+    name: str
+    """The symbol that is used, or overridden."""
+    inherits: bool
+    resolved: bool

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from hints.companions.delta import Delta
-from store.code.model.companions import FileProfile, PastCommit, Use
+from store.code.model.companions import Activity, PastCommit, Use
 from store.records import NamedTuple
 
 LATEST_COMMITS = 250
@@ -36,7 +36,7 @@ class Clues(NamedTuple):
     """For each changed file, the files that it uses and how often."""
     importers: dict[str, dict[str, int]]
     siblings: list[str]
-    profiles: dict[str, FileProfile]
+    profiles: dict[str, Activity]
     """Those of the changed files."""
 
 

@@ -8,7 +8,7 @@ from hints.companions.history_signals import note_history
 from hints.companions.name_signals import Shape
 from hints.companions.paths import is_lock_file
 from hints.ranking.evidence import best_first
-from store.code.model.companions import FileProfile
+from store.code.model.companions import Activity
 
 POOL = 110
 SHORTLIST = 30
@@ -33,7 +33,7 @@ def pool(clues: Clues) -> dict[str, dict[str, float]]:
 
 
 def shortlist(
-    clues: Clues, pooled: Mapping[str, dict[str, float]], profiles: Mapping[str, FileProfile]
+    clues: Clues, pooled: Mapping[str, dict[str, float]], profiles: Mapping[str, Activity]
 ) -> dict[str, dict[str, float]]:
     """The best of the pooled files that exist, each with all its signals but those of its text."""
     shape = Shape(clues)

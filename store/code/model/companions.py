@@ -10,7 +10,7 @@ class PastCommit(NamedTuple):
     added: list[str]
 
 
-class FileProfile(NamedTuple):
+class Activity(NamedTuple):
     lines: int
     commits: int
     heat: float

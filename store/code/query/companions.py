@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from store.code.db.schema import KIND_CODES
-from store.code.model.companions import FileProfile, PastCommit, Span, Use
+from store.code.model.companions import Activity, PastCommit, Span, Use
 
 COMMITS = (
     "SELECT age, group_concat(path, char(30)), group_concat(iif(added, path, NULL), char(30)) FROM commits"
@@ -36,7 +36,7 @@ class CompanionQueries:
         """The commits whose subjects best match a full-text query."""
         return self._commits("SELECT rowid FROM commit_text(?) ORDER BY rank LIMIT ?", query, limit) if query else []
 
-    def profiles(self, paths: Iterable[str]) -> dict[str, FileProfile]:
+    def profiles(self, paths: Iterable[str]) -> dict[str, Activity]:
         """Describes those of the paths that exist and are not binary."""
         rows = self._rows(
             "SELECT f.path, f.lines, ifnull(c.commits, 0), ifnull(c.heat, 0), f.skipped = ''"
@@ -44,7 +44,7 @@ class CompanionQueries:
             " LEFT JOIN churn c ON c.path = f.path WHERE f.skipped != 'binary'",
             _listed(paths),
         )
-        return {path: FileProfile(lines, commits, heat, read == 1) for path, lines, commits, heat, read in rows}
+        return {path: Activity(lines, commits, heat, read == 1) for path, lines, commits, heat, read in rows}
 
     def matching(self, queries: Iterable[str], limit: int) -> dict[str, list[str]]:
         """The files that match each full-text query. A query that more than `limit` files match is left out."""

@@ -1,0 +1,1 @@
+"""Finds the untouched files that may belong to a change."""

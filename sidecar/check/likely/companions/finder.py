@@ -1,0 +1,70 @@
+"""Ranks the files that a change may lack, and names unasked the one that is likely enough, and the change log."""
+
+import json
+import os
+from collections.abc import Iterator
+from functools import cache, partial
+
+from hints.companions.change_log import missing_entry
+from hints.companions.delta import Delta, delta_of
+from hints.companions.model import Model, chances
+from hints.companions.paths import ROLES, is_lock_file, role_of
+from hints.companions.reasons import Reasons
+from hints.findings import Candidate, Finding
+from hints.ranking.evidence import best_first
+from sidecar.check.change import ChangedFile
+from sidecar.check.context import CheckContext
+from sidecar.check.likely.companions.survey import survey
+from store.code.model.limits import skipped_by_name
+from store.code.model.text import content_digest, decode_source
+
+MODEL_FILE = os.path.join(os.path.dirname(__file__), "model.json")
+MAX_FILES = 12
+"""The changed files whose edits are followed."""
+CANDIDATES = 10
+WEAKEST_REASON = 0.25
+"""A file is not named unasked without a fact of this strength, however well it scores."""
+
+
+def companions(context: CheckContext) -> Iterator[Finding | Candidate]:
+    code, model = context.code, shipped_model()
+    if not code.meta("listed"):
+        context.skip(len(context.change.files), "changed file", "for the files that come with it, as there is no index")
+        return
+    files = [file for file in context.change.files if not is_lock_file(file.path)]
+    context.skip(max(0, len(files) - MAX_FILES), "changed file", "for the files that come with it, over the limit")
+    files = sorted(files, key=lambda file: ROLES.index(role_of(file.path)))[:MAX_FILES]
+    if not files:
+        return
+    indexed_new = frozenset(
+        file.path for file in files if (held := code.file(file.path)) and held.digest == content_digest(file.new or b"")
+    )
+    changed = frozenset(context.change.paths)
+    found = survey(code, [*map(delta_of_file, files)], changed, partial(_text, context), indexed_new)
+    chance, reasons = chances(model, found.signals), Reasons(found.clues, found.probes)
+    if (entry := missing_entry(found.clues)) and context.locator.is_file(entry.path):
+        yield Finding("change_log", False, entry.path, 1, entry.reason)
+    for path in best_first(chance)[:CANDIDATES]:
+        reason = reasons.of(path, found.texts[path])
+        yield Candidate(path, reason.text)
+        if chance[path] >= model.threshold and reason.strength >= WEAKEST_REASON and len(changed) <= MAX_FILES:
+            yield Finding("companion", False, path, reason.line, f"may belong to this change: it {reason.text}")
+
+
+def delta_of_file(file: ChangedFile) -> Delta:
+    """The words of a file that the index would not read, such as a key, are left out."""
+    is_read = not skipped_by_name(file.path)
+    old = None if file.old is None else file.old_text * is_read
+    return delta_of(file.path, old, None if file.new is None else file.new_text * is_read)
+
+
+@cache
+def shipped_model() -> Model:
+    """Loads what `sidecar-replay fit-commits` wrote."""
+    with open(MODEL_FILE, "rb") as file:
+        return Model(**json.load(file))
+
+
+def _text(context: CheckContext, path: str) -> str | None:
+    content = context.locator.content(path)
+    return None if content is None else decode_source(content)

@@ -11,6 +11,8 @@ COMMANDS = {
     "recovery": "recovery:recovery",
     "graph": "graph:graph",
     "breakage": "breakage:breakage",
+    "commits": "commits:commits",
+    "fit-commits": "fit_commits:fit_commits",
     "questions": "questions:questions",
     "outlines": "outlines:outlines",
     "redaction": "redaction:redaction",

@@ -24,6 +24,12 @@ class Clues(NamedTuple):
     """The untouched files that may spell each rare word."""
     relevance: dict[str, float]
     """BM25 scores for the words of the change."""
+    topic: dict[str, float]
+    """The same for the pieces of those words, the commoner ones too."""
+    symbols: list[tuple[str, float]]
+    """The same for symbols, each by its file."""
+    lacking: dict[str, list[str]]
+    """The new names that nothing defines, each with the untouched files that it seems to be expected in."""
     named: dict[str, list[str]]
     """The untouched files whose paths hold each rare term."""
     defining: dict[str, list[str]]

@@ -28,10 +28,17 @@ def note_words(clues: Clues, signals: Signals) -> None:
             own[name] = own.get(name, 0.0) + weight
             own["words.all"] = own.get("words.all", 0.0) + weight
             own["words.rarity"] = own.get("words.rarity", 0.0) + rarity
-    relevance = {path: score for path, score in clues.relevance.items() if path not in clues.changed}
-    best = max(relevance.values(), default=0.0) or 1.0
-    for path, score in relevance.items():
-        signals[path]["words.relevance"] = score / best
+    for signal, scores in (
+        ("words.relevance", clues.relevance.items()),
+        ("words.topic", clues.topic.items()),
+        ("words.symbols", clues.symbols),
+    ):
+        untouched = [(path, score) for path, score in scores if path not in clues.changed]
+        best = max((score for _, score in untouched), default=0.0) or 1.0
+        for path, score in untouched:
+            signals.keep_greatest(signal, path, score / best)
+    for paths in clues.lacking.values():
+        _share_out("defines.lacking", paths, signals)
     for paths in clues.named.values():
         _share_out("words.in_path", paths, signals)
     for paths in clues.line_matches:

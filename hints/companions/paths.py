@@ -24,9 +24,8 @@ def role_of(path: str) -> Role:
     title, _, extension = name.rpartition(".") if "." in name else (name, "", "md")
     is_code = bool(language_of(path))
     is_prose = extension in PROSE
-    if not is_code and (
-        (is_prose and re.sub("[-_]", "", title) in LOG_NAMES) or not LOG_FOLDERS.isdisjoint(folders[-2:])
-    ):
+    is_entry = not LOG_FOLDERS.isdisjoint(folders[-2:]) and (is_prose or name[0].isdigit())
+    if not is_code and (is_entry or (is_prose and re.sub("[-_]", "", title) in LOG_NAMES)):
         return "log"
     if is_test(path):
         return "test"

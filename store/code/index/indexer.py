@@ -86,6 +86,11 @@ class Indexer:
                 self._discard()
             return self._refresh(None, progress, wait)
 
+    def refresh_history(self) -> None:
+        """Takes in the commits since the last full refresh, and nothing else."""
+        with self._naming_failures(), self._locked(LOCK_SECONDS), self._connect().connection as connection:
+            history.update(connection, *self.source.revision)
+
     def warm_up(self) -> None:
         """Starts a parser for the commonest language now, so that the first edit does not wait for one."""
         files = self._open.writer().files.values() if self._open else ()

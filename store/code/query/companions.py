@@ -64,6 +64,26 @@ class CompanionQueries:
         statement = f"SELECT path, score FROM ({best}) CROSS JOIN files USING (id)"
         return dict(self._rows(statement, query, limit)) if query else {}
 
+    def best_symbols(self, query: str, limit: int) -> list[tuple[str, float]]:
+        """The file and the BM25 score of each symbol whose name, owner or documentation matches best."""
+        best = "SELECT rowid id, -bm25(symbol_search, 4, 1.5, 1) score FROM symbol_search(?) ORDER BY 2 DESC LIMIT ?"
+        statement = f"SELECT path, score FROM ({best}) CROSS JOIN symbols s USING (id) JOIN files f ON f.id = s.file_id"
+        return self._rows(statement, query, limit) if query else []
+
+    def counts(self, queries: Iterable[str], limit: int, *, of_symbols: bool = False) -> dict[str, int]:
+        """How many files or symbols match each full-text query, counting no further than `limit`."""
+        matches = f"SELECT 1 FROM {'symbol_search' if of_symbols else 'file_search'}(wanted.value) LIMIT ?"
+        statement = f"SELECT value, (SELECT count(*) FROM ({matches})) FROM json_each(?) wanted"
+        return dict(self._rows(statement, limit, _listed(queries)))
+
+    def lacking(self, names: Iterable[str]) -> list[tuple[str, str]]:
+        """For names that are used and defined nowhere, the files of the modules and classes that were asked for them."""
+        return self._rows(
+            "SELECT DISTINCT name, missing_path FROM json_each(?) wanted CROSS JOIN loose ON name = wanted.value"
+            " WHERE missing_path IS NOT NULL LIMIT ?",
+            *(_listed(names), EDGES_PER_SPAN),
+        )
+
     def defining(self, names: Iterable[str], limit: int) -> dict[str, list[str]]:
         """The files that define each name. A name that more than `limit` symbols bear is left out."""
         rows = self._rows(

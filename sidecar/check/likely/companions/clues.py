@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, zip_longest
+from itertools import accumulate, chain, zip_longest
 from typing import TypeVar
 
 from hints.companions.clues import COMMITS_PER_FILE, LATEST_COMMITS, Clues
 from hints.companions.delta import WORD, Delta, is_compound, telling
+from hints.companions.vocabulary import expected_owners, topic_terms
 from hints.ranking.names import folder_of, subject_terms
 from store.code.model.companions import Span
 from store.code.model.words import any_of, identifier_terms
@@ -23,6 +24,9 @@ RARE = 100
 """A word that more files spell says little, and costs much to follow."""
 FEW = 25
 """The same for the files that define a name, or that have all the words of a line."""
+COMMON = 700
+MAX_SCORED = 2500
+"""Rows that BM25 may score for one query."""
 NEIGHBOURS = 40
 SIMILAR_COMMITS = 15
 
@@ -47,6 +51,9 @@ def gather(code: IndexReader, deltas: Sequence[Delta], changed: frozenset[str], 
     in_paths = dict.fromkeys([*terms, *(term for word, _ in rare[:MAX_TERMS] for term in _terms(word)[-1:])])
     lines = _in_turn([_telling_lines(lines) for delta in deltas for lines in (delta.removed, delta.added)], MAX_LINES)
     line_queries = {line: _all_of(telling(re.findall(WORD, line), 5)) for line in lines}
+    topic = topic_terms(deltas, edited, MAX_TERMS)
+    owners = expected_owners(deltas, {word for word, found in spelling.items() if not found})
+    defining = ask.defining({*words, *owners.values()}, FEW)
     near = code.associations
     return Clues(
         deltas=list(deltas),
@@ -56,8 +63,11 @@ def gather(code: IndexReader, deltas: Sequence[Delta], changed: frozenset[str], 
         edited=edited,
         spelling=spelling,
         relevance=ask.best_matching(about, NEIGHBOURS + len(paths)),
+        topic=ask.best_matching(_affordable(ask, topic, of_symbols=False), NEIGHBOURS + len(paths)),
+        symbols=ask.best_symbols(_affordable(ask, topic, of_symbols=True), NEIGHBOURS),
+        lacking=_lacking(code, owners, defining, changed),
         named=_matching(ask, {term: f"path: {any_of([term])}" for term in in_paths}, NEIGHBOURS, changed),
-        defining={name: _without(found, changed) for name, found in ask.defining(words, FEW).items()},
+        defining={name: _without(found, changed) for name, found in defining.items()},
         line_matches=list(_matching(ask, line_queries, FEW, changed).values()),
         users=ask.users(span for _, span in (*inner, *outer)),
         used=ask.used(inner),
@@ -80,6 +90,25 @@ def _edited_spans(
         inner.append([(delta.path, span) for span in spans if span not in holding])
         outer.append([(delta.path, span) for span in holding])
     return _in_turn(inner, MAX_SPANS), _in_turn(outer, MAX_SPANS // 2)
+
+
+def _affordable(ask: CompanionQueries, terms: Sequence[str], *, of_symbols: bool) -> str:
+    """A query for as many of the rarest terms as can be scored quickly."""
+    counts = ask.counts([any_of([term]) for term in terms], COMMON, of_symbols=of_symbols)
+    ordered = sorted((count, query) for query, count in counts.items() if 0 < count < COMMON)
+    totals = accumulate(count for count, _ in ordered)
+    return " OR ".join(query for (_, query), total in zip(ordered, totals, strict=True) if total <= MAX_SCORED)
+
+
+def _lacking(
+    code: IndexReader, owners: dict[str, str], defining: dict[str, list[str]], changed: frozenset[str]
+) -> dict[str, list[str]]:
+    """The resolver knows where a name was sought once it has seen the edit. Until then its qualifier must tell."""
+    sought = dict(CompanionQueries(code.rows).lacking(owners))
+    found = {
+        name: [sought[name]] if name in sought else defining.get(owner, []) for name, owner in owners.items()
+    }
+    return {name: paths for name, paths in found.items() if paths and changed.isdisjoint(paths)}
 
 
 def _in_turn(lists: Iterable[Sequence[T]], limit: int) -> list[T]:

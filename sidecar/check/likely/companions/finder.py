@@ -12,6 +12,7 @@ from hints.companions.paths import ROLES, is_lock_file, role_of
 from hints.companions.reasons import Reasons
 from hints.findings import Candidate, Finding
 from hints.ranking.evidence import best_first
+from sidecar.capture.disk.locator import DiskLocator
 from sidecar.check.change import ChangedFile
 from sidecar.check.context import CheckContext
 from sidecar.check.likely.companions.survey import survey
@@ -29,10 +30,10 @@ WEAKEST_REASON = 0.25
 def companions(context: CheckContext) -> Iterator[Finding | Candidate]:
     code, model = context.code, shipped_model()
     if not code.meta("listed"):
-        context.skip(len(context.change.files), "changed file", "for the files that come with it, as there is no index")
+        context.skip(len(context.change.files), "changed file", "for companion files, as there is no index")
         return
     files = [file for file in context.change.files if not is_lock_file(file.path)]
-    context.skip(max(0, len(files) - MAX_FILES), "changed file", "for the files that come with it, over the limit")
+    context.skip(max(0, len(files) - MAX_FILES), "changed file", f"for companion files, beyond the first {MAX_FILES}")
     files = sorted(files, key=lambda file: ROLES.index(role_of(file.path)))[:MAX_FILES]
     if not files:
         return
@@ -40,7 +41,7 @@ def companions(context: CheckContext) -> Iterator[Finding | Candidate]:
         file.path for file in files if (held := code.file(file.path)) and held.digest == content_digest(file.new or b"")
     )
     changed = frozenset(context.change.paths)
-    found = survey(code, [*map(delta_of_file, files)], changed, partial(_text, context), indexed_new)
+    found = survey(code, [*map(delta_of_file, files)], changed, partial(text_of, context.locator), indexed_new)
     chance, reasons = chances(model, found.signals), Reasons(found.clues, found.probes)
     if (entry := missing_entry(found.clues)) and context.locator.is_file(entry.path):
         yield Finding("change_log", False, entry.path, 1, entry.reason)
@@ -65,6 +66,6 @@ def shipped_model() -> Model:
         return Model(**json.load(file))
 
 
-def _text(context: CheckContext, path: str) -> str | None:
-    content = context.locator.content(path)
+def text_of(locator: DiskLocator, path: str) -> str | None:
+    content = locator.content(path)
     return None if content is None else decode_source(content)

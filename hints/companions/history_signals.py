@@ -35,7 +35,9 @@ def note_history(clues: Clues, signals: Signals) -> None:
         for path in commit.paths:
             signals.add("recent.heat", path, 0.5 ** (commit.age / RECENT_HALF_LIFE))
             signals.keep_greatest("recent.last", path, 1 / (1 + commit.age))
-    _note_shares("history.subject", ((commit, 1 / log1p(len(commit.paths))) for commit in clues.similar_commits), signals)
+    _note_shares(
+        "history.subject", ((commit, 1 / log1p(len(commit.paths))) for commit in clues.similar_commits), signals
+    )
 
 
 def _note_pairs(changed: str, commits: list[PastCommit], clues: Clues, signals: Signals) -> None:

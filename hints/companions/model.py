@@ -12,7 +12,15 @@ Tree = Any
 SIEVE_WEIGHT = 0.3
 OFFSET = -7.0
 """The trees correct the sieve's score, weighted and shifted so that it roughly gives the log odds."""
-RELATIVE = ("sieve.score", "history.lately", "history.alike", "words.all", "words.rarity", "text.words", "text.coverage")
+RELATIVE = (
+    "sieve.score",
+    "history.lately",
+    "history.alike",
+    "words.all",
+    "words.rarity",
+    "text.words",
+    "text.coverage",
+)
 """Signals whose size depends on the project. Each is also given as a share of the greatest in the shortlist."""
 
 

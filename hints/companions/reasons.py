@@ -91,7 +91,9 @@ class Reasons:
             yield Reason(strength, f"{verb} {code(word, QUOTED)}, {clause}", line)
         for name, paths in clues.lacking.items():
             if path in paths and find_word(text, name) < 0:
-                yield Reason(0.9 / len(paths), f"does not have {code(name, QUOTED)}, which the new lines may expect of it")
+                yield Reason(
+                    0.9 / len(paths), f"does not have {code(name, QUOTED)}, which the new lines may expect of it"
+                )
         for name in used:
             if find_word(text, name) >= 0:
                 yield Reason(0.2 if clues.edited[name] else 0.11, f"uses {code(name, QUOTED)}, which the change edits")

@@ -14,7 +14,9 @@ POOL = 110
 SHORTLIST = 30
 SIEVE = {
     "history.lately": 3.0, "history.alike": 3.0, "history.breadth": 1.0, "history.folder": 2.0, "history.adding": 2.0,
-    "history.subject": 1.0, "recent.heat": 0.5, "words.all": 1.5, "words.relevance": 1.2, "words.topic": 1.2, "words.symbols": 0.8, "defines.lacking": 3.0, "words.in_path": 1.5,
+    "history.subject": 1.0, "recent.heat": 0.5, "words.all": 1.5, "words.relevance": 1.2,
+    "words.topic": 1.2, "words.symbols": 0.8, "defines.lacking": 3.0,
+    "words.in_path": 1.5,
     "words.line": 1.5, "defines.fresh": 1.0, "defines.altered": 1.0, "defines.edited": 1.0, "graph.user": 1.5,
     "graph.used": 0.5, "graph.inherits": 1.0, "graph.imported": 1.5, "graph.importer": 1.5, "names.listed": 0.4,
     "names.alike": 1.0, "names.counterpart": 1.5, "names.nearness": 0.7, "names.place": 0.5, "names.crossed": 0.7,

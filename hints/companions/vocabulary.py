@@ -23,7 +23,9 @@ def topic_terms(deltas: Sequence[Delta], edited: Iterable[str], limit: int) -> l
     for word, weight in weighted:
         for term in identifier_terms(word.replace("-", "_")):
             weights[term] += weight
-    return sorted((term for term in weights if len(term) > 2), key=lambda term: (-weights[term], -len(term), term))[:limit]
+    return sorted((term for term in weights if len(term) > 2), key=lambda term: (-weights[term], -len(term), term))[
+        :limit
+    ]
 
 
 def expected_owners(deltas: Sequence[Delta], unknown: Collection[str]) -> dict[str, str]:

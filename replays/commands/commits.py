@@ -39,7 +39,11 @@ def commits(
 ) -> None:
     """Measure the check on the latest commits of 2 to 10 files, beside two baselines."""
     models = _read_models(weights) if weights else {"": shipped_model()}
-    done = {(each.repo, each.commit, each.left_out): each for each in read_trials(saved)} if saved and saved.exists() else {}
+    done = (
+        {(each.repo, each.commit, each.left_out): each for each in read_trials(saved)}
+        if saved and saved.exists()
+        else {}
+    )
     trials: list[Trial] = []
     for repo, git_dir in parse_repositories(repos).items():
         chosen = _thinned(latest_commits(git_dir, count), count // COMMITS_PER_SINGLE)

@@ -84,4 +84,7 @@ def _shares(folds: Sequence[Fold]) -> list[str]:
                         sums[f"top {size}"] += example.weight * ((chances >= own).sum() <= size)
                     sums["named unasked"] += example.weight * (own >= model.threshold)
     totals = {heading: cases[heading] if ":" in heading else sums["commits"] for heading in HEADINGS[1:]}
-    return [f"{sums['commits']:.0f}", *(f"{sums[name] / total:.3f}" if total else "-" for name, total in totals.items())]
+    return [
+        f"{sums['commits']:.0f}",
+        *(f"{sums[name] / total:.3f}" if total else "-" for name, total in totals.items()),
+    ]

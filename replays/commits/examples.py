@@ -1,4 +1,4 @@
-"""Turns commits into examples for fitting: the shortlist and its signals, for a commit whole and with files left out."""
+"""Turns commits into examples for fitting: the shortlist and its signals, whole and with files left out."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence

@@ -45,7 +45,9 @@ def tally(trials: Sequence[Trial]) -> dict[str, Any]:
         methods["check"]["whole_sure"] += case == "whole" and any(finding.sure for finding in trial.findings)
         for kind, sure in {(finding.kind, finding.sure) for finding in trial.findings}:
             paths = {each.file_path for each in trial.findings if (each.kind, each.sure) == (kind, sure)}
-            counts = kinds.setdefault(f"{'sure' if sure else 'likely'} {kind}", Counter(dict.fromkeys(KIND_MEASURES, 0)))
+            counts = kinds.setdefault(
+                f"{'sure' if sure else 'likely'} {kind}", Counter(dict.fromkeys(KIND_MEASURES, 0))
+            )
             counts.update({case: 1, "left_out": trial.left_out in paths})
             counts["whole_elsewhere"] += case == "whole" and not paths.issubset(trial.changed)
     cases = {name: sum(_case(trial) == name for trial in trials) for name in ("incomplete", "whole", "single")}

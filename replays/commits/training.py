@@ -85,7 +85,8 @@ def _train(examples: Sequence[Example], rows: NDArray[np.float32], signals: list
 
 def _softmax(scores: Array, sizes: NDArray[np.int_]) -> Array:
     odds = np.exp(scores)
-    return odds / np.repeat(1 + np.add.reduceat(odds, np.cumsum(sizes) - sizes), sizes)
+    totals: Array = np.repeat(1 + np.add.reduceat(odds, np.cumsum(sizes) - sizes), sizes)
+    return odds / totals
 
 
 def _base(rows: NDArray[np.float32], signals: list[str]) -> Array:

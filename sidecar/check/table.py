@@ -20,7 +20,10 @@ class Finder(NamedTuple):
     """Whether it yields sure findings."""
 
 
-FINDERS: tuple[Finder, ...] = (Finder("broken code", "sure.finder:broken_code", sure=True),)
+FINDERS: tuple[Finder, ...] = (
+    Finder("broken code", "sure.finder:broken_code", sure=True),
+    Finder("companion files", "likely.companions.finder:companions"),
+)
 """The most important come first, since time may run out."""
 
 

@@ -77,7 +77,7 @@ class CompanionQueries:
         return dict(self._rows(statement, limit, _listed(queries)))
 
     def lacking(self, names: Iterable[str]) -> list[tuple[str, str]]:
-        """For names that are used and defined nowhere, the files of the modules and classes that were asked for them."""
+        """For names that are used and not defined, the files of the modules and classes that lack them."""
         return self._rows(
             "SELECT DISTINCT name, missing_path FROM json_each(?) wanted CROSS JOIN loose ON name = wanted.value"
             " WHERE missing_path IS NOT NULL LIMIT ?",

@@ -86,7 +86,9 @@ def _edited_spans(
     for delta in deltas:
         lines = (delta.new_lines if delta.path in indexed_new else delta.old_lines)[:100]
         spans = [span for span in ask.spans(delta.path, lines) if span.name not in delta.fresh]
-        holding = [span for span in spans if any(span.start <= s.start <= s.end <= span.end for s in spans if s != span)]
+        holding = [
+            span for span in spans if any(span.start <= s.start <= s.end <= span.end for s in spans if s != span)
+        ]
         inner.append([(delta.path, span) for span in spans if span not in holding])
         outer.append([(delta.path, span) for span in holding])
     return _in_turn(inner, MAX_SPANS), _in_turn(outer, MAX_SPANS // 2)
@@ -105,9 +107,7 @@ def _lacking(
 ) -> dict[str, list[str]]:
     """The resolver knows where a name was sought once it has seen the edit. Until then its qualifier must tell."""
     sought = dict(CompanionQueries(code.rows).lacking(owners))
-    found = {
-        name: [sought[name]] if name in sought else defining.get(owner, []) for name, owner in owners.items()
-    }
+    found = {name: [sought[name]] if name in sought else defining.get(owner, []) for name, owner in owners.items()}
     return {name: paths for name, paths in found.items() if paths and changed.isdisjoint(paths)}
 
 

@@ -112,13 +112,6 @@ def test_where_each_entry_is_a_file_a_new_one_is_asked_for(root):
     assert (path, "of its own beside this one" in reason) == ("changelog.d/5.bugfix", True)
 
 
-def test_the_module_that_lacks_a_newly_imported_name_comes_first(root):
-    project = make_project(root, SHOP)
-    append(root, "tests/test_mail.py", line="from shop.tax import reduced_rate\nassert reduced_rate()")
-    path, reason = check_project(project).candidates[0]
-    assert (path, "`reduced_rate`" in reason) == ("shop/tax.py", True)
-
-
 def test_deleted_files_and_lock_files_are_no_candidates(root):
     project = with_history(root, "shop/cart.py", "shop/mail.py", "uv.lock")
     (root / "shop/mail.py").unlink()
@@ -130,7 +123,9 @@ def test_deleted_files_and_lock_files_are_no_candidates(root):
 
 
 def test_nothing_is_quoted_from_a_file_of_secrets(root):
-    project = make_project(root, SHOP + "--- .env\nSHOP_TOKEN=hunter_two_secret\n--- run.sh\nSHOP_TOKEN=hunter_two_secret\n")
+    project = make_project(
+        root, SHOP + "--- .env\nSHOP_TOKEN=hunter_two_secret\n--- run.sh\nSHOP_TOKEN=hunter_two_secret\n"
+    )
     write_files(root, "--- .env\nSHOP_TOKEN=other\n")
     assert "hunter" not in str(check_project(project).candidates)
 

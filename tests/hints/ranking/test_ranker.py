@@ -1,7 +1,7 @@
 import pytest
 from inline_snapshot import snapshot
 
-from hints.ranking.ranker import suggest
+from hints.ranking.ranker import gather, suggest
 from hints.ranking.survey import survey
 from store.code.query.reader import open_index
 from store.sessions.events import Edited, Prompted, Ran, Read, Searched, SymbolChange
@@ -127,3 +127,11 @@ def test_an_extension_or_the_folder_of_the_whole_project_is_no_reason(shop):
     leads = after(shop, Prompted("The shop gets the weight wrong, see shop/gone.py")).trail.leads
     reasons = " ".join(lead["reason"] for lead in leads.values())
     assert [word for word in ("weight", "py", "shop") if repr(word) in reasons] == ["weight"]
+
+
+def test_what_the_task_s_own_symbol_uses_counts_for_more_than_what_its_neighbour_uses(shop):
+    def uses(name):
+        signals = gather(after(shop, Searched(name), Read("shop/cart.py", (9, 13))), shop).signals
+        return signals["shop/discounts.py"]["lines.uses"] / signals["shop/tax.py"]["lines.uses"]
+
+    assert uses("total") > 1 > uses("gross")

@@ -11,7 +11,7 @@ from hints.situation import NO_SOURCES, Hint, HintSettings, Situation, Sources
 from hints.tokens import estimate
 from store.code.model.view import CodeView
 from store.records import NamedTuple
-from store.sessions.events import Edited, Event, Hinted, Planned, Prompted, Queried, Ran, Read, Reshaped
+from store.sessions.events import Checked, Edited, Event, Hinted, Planned, Prompted, Queried, Ran, Read, Reshaped
 from store.sessions.session import Session
 
 MAX_HINTS = 2
@@ -40,9 +40,11 @@ class Rule(NamedTuple):
 
 RULES: tuple[Rule, ...] = (
     Rule("broken", "breakage:broken_uses", (Reshaped,), warns=True, budgeted=False),
+    Rule("still_broken", "undone:still_broken", (Checked,), warns=True, budgeted=False),
     Rule("loop", "commands:failing_in_a_loop", (Ran,), warns=True),
     Rule("changed_on_disk", "files:changed_on_disk", (Read, Edited, Ran, Prompted, Queried), warns=True),
     Rule("impact_overlap", "queries:impact_overlaps_edits", (Queried,), warns=True),
+    Rule("undone", "undone:possibly_undone", (Checked,)),
     Rule("note", "notes:remembered", (Read, Edited, Ran, Prompted, Queried), sure=True),
     Rule("area_again", "queries:area_explored_again", (Queried,)),
     Rule("symbol_again", "queries:symbol_asked_again", (Queried,)),

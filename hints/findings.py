@@ -1,31 +1,16 @@
 """Defines what the check of a change reports, and words it for an agent or a person."""
 
 from collections.abc import Sequence
+from zlib import crc32
 
 from hints.quoting import plain
 from hints.wording import counted
 from store.records import NamedTuple
+from store.sessions.events import Finding as Finding
 
 LONGEST_REASON = 300
 SITES_PER_LINE = 12
 """The most places that are listed for one reason. A count stands for the rest."""
-
-
-class Finding(NamedTuple):
-    """One place that a change has left behind."""
-
-    kind: str
-    sure: bool
-    """True if the code is broken there, and False if it is only likely to need a change."""
-    file_path: str
-    line: int
-    reason: str
-    """What is wrong, in words that need no other finding. Places with the same reason are listed together."""
-
-    @property
-    def identity(self) -> str:
-        """Identifies the finding even after its line has moved."""
-        return f"{self.kind}:{self.file_path}:{self.reason}"
 
 
 class Candidate(NamedTuple):
@@ -49,6 +34,11 @@ class CheckResult(NamedTuple):
     @property
     def sure(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.sure]
+
+
+def identity(finding: Finding) -> str:
+    """Identifies a finding even after its line has moved."""
+    return f"{crc32(f'{finding.kind}:{finding.file_path}:{finding.reason}'.encode('utf-8', 'replace')):08x}"
 
 
 def finding_lines(findings: Sequence[Finding], sites: int = SITES_PER_LINE) -> list[str]:

@@ -47,7 +47,9 @@ def findings_of(change: Reshaped) -> list[Finding]:
         return [Finding(each.kind, each.sure, each.path, each.line, each.reason) for each in change.misfits]
     subject = code(change.key) if change.key else plain(change.path)
     kind = "removed" if change.removed else "call"
-    return [Finding(kind, True, each.path, each.line, f"{subject}: {each.reason}") for each in change.misfits]
+    return [
+        Finding(kind, True, each.path, each.line, f"{subject}: {each.reason}", change.key) for each in change.misfits
+    ]
 
 
 def site_lines(misfits: Sequence[Misfit]) -> list[str]:

@@ -6,6 +6,7 @@ from contextlib import closing
 
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.check.change import Change, ChangedFile
+from store.code.model.limits import FOREIGN_FOLDERS
 from store.errors import SidecarError
 from store.git import BlobReader, git_output
 from store.project import git_dir_of
@@ -46,8 +47,8 @@ def unfinished_merge(root: str) -> str:
 
 def read_change(locator: DiskLocator, commit: str) -> Change:
     """Reads every file that differs from `commit`, the untracked ones included."""
-    listed = dict(sorted(_differences(locator.root, "", commit)))
-    return _read(locator, listed)
+    new_last = sorted(_differences(locator.root, "", commit), key=lambda each: (not each[1][1], each[0]))
+    return _read(locator, dict(new_last))
 
 
 def read_files(locator: DiskLocator, revision: str, paths: Collection[str]) -> Change:
@@ -91,7 +92,8 @@ def _differences(root: str, folder: str, commit: str) -> Iterator[tuple[str, tup
         elif not {old_mode, new_mode} & {_SUBMODULE, _LINK}:
             yield folder + path, (folder, blob)
     for path in _git_list(directory, "ls-files", "-z", "--others", "--exclude-standard", *["--cached"] * (not commit)):
-        if path not in known and not path.endswith("/") and not os.path.islink(os.path.join(directory, path)):
+        is_foreign = path.endswith("/") or not FOREIGN_FOLDERS.isdisjoint(path.split("/"))
+        if path not in known and not is_foreign and not os.path.islink(os.path.join(directory, path)):
             yield folder + path, (folder, "")
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from sidecar.capture.disk.hunks import hunk_between
 from store.code.model.text import decode_source, is_binary
+from store.code.query.reader import IndexReader
 from store.records import NamedTuple
 
 
@@ -62,6 +63,12 @@ class Change(NamedTuple):
     @property
     def paths(self) -> list[str]:
         return [*(file.path for file in self.files), *self.unread]
+
+    def without_ignored(self, code: IndexReader) -> "Change":
+        """Leaves out the new files that a current index does not list, since they are no part of the project."""
+        if code.meta("progress"):
+            return self
+        return self._replace(files=[file for file in self.files if file.old is not None or code.file(file.path)])
 
 
 def _text(data: bytes | None) -> str:

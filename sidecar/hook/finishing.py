@@ -1,16 +1,77 @@
-"""The step that checks the session's edits when the agent ends its turn."""
+"""The step that checks the session's edits when the agent shows a sign of finishing, and when it ends its turn."""
 
-from hints.findings import finding_lines
+from collections.abc import Sequence
+
+from hints.findings import identity
+from hints.finish import asks_the_user, continuation, user_notice
 from hints.rules.breakage import findings_of
+from hints.tokens import estimate
+from sidecar.check.baseline import read_files
+from sidecar.check.context import CheckContext
+from sidecar.check.table import run_check
 from sidecar.delivery.deliver import LABEL
 from sidecar.hook.checking import check_breakage
 from sidecar.hook.context import HookContext
+from sidecar.hook.recording import record_derived
+from store.project import git_dir_of
+from store.sessions.events import Checked, Continued, Event, Finding, Hinted, Occasion, Ran
 from store.sessions.session import Session
+from store.sessions.storage.entries import all_redacted
+
+SECONDS = 1.5
+"""The time for the likely findings. With the review of broken code, it stays inside the hook's deadline."""
+MAX_KEPT = 40
+"""The most likely findings that are journalled for one check. The rest are counted."""
 
 
-def check_at_stop(hook: HookContext, session: Session) -> str:
-    """Shows the user the broken code that still stands."""
+def check_at_sign(hook: HookContext, session: Session, occasion: Occasion, events: Sequence[Event]) -> list[Event]:
+    """Checks the session's edits after a test run, a completed plan or a commit. Returns what it journalled."""
+    has_committed = occasion == "commit" and not any(isinstance(event, Ran) and event.failed for event in events)
+    mended = check_breakage(hook, session, {})
+    checked = all_redacted([_checked(hook, session, occasion, "HEAD~" if has_committed else "HEAD")])
+    record_derived(hook, session, checked)
+    return [*mended, *checked]
+
+
+def check_at_turn_end(hook: HookContext, session: Session) -> str:
+    """Returns the text that continues the turn, if any, and otherwise shows the user what remains."""
+    checks = session.checks
+    is_news = session.edits.last_step > checks.turn_end_step or checks.is_continuing
     check_breakage(hook, session, {})
-    findings = [finding for change in session.contracts.open() for finding in findings_of(change)]
-    hook.notices += [f"{LABEL} Still broken {line}" for line in finding_lines(findings)[:1]]
-    return ""
+    sure = [finding for finding in _standing(session) if finding.sure]
+    untold = [finding for finding in sure if identity(finding) not in checks.told]
+    may_continue = hook.settings.finish_check == "tell" and not (hook.input.continued or checks.is_continuing)
+    continues = bool(untold) and may_continue and not asks_the_user(hook.input.answer)
+    if not (continues or is_news):
+        return ""
+    checked = _checked(hook, session, "turn_end", "HEAD")
+    record_derived(hook, session, all_redacted([checked]))
+    likely = checks.likely()
+    if not continues:
+        if notice := user_notice(sure, likely, checked.unchecked):
+            hook.notices.append(f"{LABEL} {notice}")
+        return ""
+    text = continuation(untold, likely, checked.unchecked)
+    told = Continued(tuple(dict.fromkeys(map(identity, untold))))
+    record_derived(hook, session, [told, Hinted("finish", str(session.now.step), text, tokens=estimate(text))])
+    return f"{LABEL} {text}"
+
+
+def _standing(session: Session) -> list[Finding]:
+    """Returns what the reviews after each edit found, and nobody has mended."""
+    return [finding for change in session.contracts.open() for finding in findings_of(change)]
+
+
+def _checked(hook: HookContext, session: Session, occasion: Occasion, revision: str) -> Checked:
+    """Looks for likely findings in how the session's files differ from a commit. Without git, there is none."""
+    paths = session.edits.files if git_dir_of(hook.project.root) else ()
+    context = CheckContext(hook.locator, hook.code, read_files(hook.locator, revision, paths), SECONDS, session)
+    unreviewed = sum(change.unchecked for change in session.contracts.open())
+    context.skip(unreviewed, "file", "that may use a changed symbol")
+    standing = _standing(session)
+    result = run_check(context, with_sure=False)
+    named = {(finding.file_path, finding.line) for finding in standing}
+    likely = [finding for finding in standing if not finding.sure]
+    likely += [finding for finding in result.findings if (finding.file_path, finding.line) not in named]
+    surplus = [f"{len(likely) - MAX_KEPT} more possible places"] * (len(likely) > MAX_KEPT)
+    return Checked(occasion, tuple(likely[:MAX_KEPT]), (*result.unchecked, *surplus))

@@ -10,7 +10,8 @@ from sidecar.hook.checking import check_breakage
 from sidecar.hook.context import HookContext
 from sidecar.hook.recording import announcement, record, record_derived
 from sidecar.hook.upkeep import expire_sessions, learn_lessons
-from store.sessions.events import Compacted, Event, Started
+from store.sessions.events import Compacted, Event, Planned, Ran, Started
+from store.sessions.session import Session
 from store.sessions.storage import operations
 from store.sessions.storage.entries import all_redacted
 
@@ -62,6 +63,7 @@ def _after_call(hook: HookContext, call: ToolCall) -> str:
     events += check_breakage(hook, folded.session, revisions) if revisions else []
     if not hook.input.heard:
         return ""
+    events += _checked_at_sign(hook, folded.session, events)
     from sidecar.hook.speaking import speak
 
     return speak(hook, folded, events, events[loaded_with:])
@@ -99,11 +101,31 @@ def _between_calls(hook: HookContext, events: Sequence[Event]) -> str:
 def _at_stop(hook: HookContext) -> str:
     """Handles the end of a turn. Any text that it returns continues the turn."""
     session = hook.journal.session(hook.key)
-    if hook.settings.finish_check == "off" or not session.edits.files:
+    has_new_edits = session.edits.last_step > session.checks.turn_end_step
+    if not (has_new_edits or session.checks.is_continuing or session.contracts.unmended):
         return ""
-    from sidecar.hook.finishing import check_at_stop
+    if hook.settings.finish_check == "off":
+        return ""
+    from sidecar.hook.finishing import check_at_turn_end
 
-    return check_at_stop(hook, session)
+    return check_at_turn_end(hook, session)
+
+
+def _checked_at_sign(hook: HookContext, session: Session, events: Sequence[Event]) -> list[Event]:
+    """Checks the session's edits if a tool call is a sign of finishing, and there is something new to say."""
+    if not any(isinstance(event, Ran | Planned) for event in events) or hook.settings.hints == "off":
+        return []
+    has_new_edits = session.edits.last_step > session.checks.step
+    if not (has_new_edits or session.contracts.unmended):
+        return []
+    from hints.finish import finishing_sign
+
+    occasion = finishing_sign(session, events)
+    if occasion is None or (occasion == "tests" and not has_new_edits):
+        return []
+    from sidecar.hook.finishing import check_at_sign
+
+    return check_at_sign(hook, session, occasion, events)
 
 
 def _with_summary(hook: HookContext, summary: ClientSummary) -> str:

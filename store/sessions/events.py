@@ -10,6 +10,7 @@ from store.code.model.graph import Parameter
 from store.records import NamedTuple
 
 Change = Literal["added", "modified", "removed"]
+Occasion = Literal["tests", "plan", "commit", "turn_end"]
 TodoStatus = Literal["pending", "in_progress", "completed", "cancelled"]
 
 
@@ -122,6 +123,35 @@ class Reshaped(NamedTuple):
     """The name of the check, if this is about the faults in one edited file and not about a symbol."""
 
 
+class Finding(NamedTuple):
+    """One place that a change has left behind."""
+
+    kind: str
+    sure: bool
+    """True if the code is broken there, and False if it is only likely to need a change."""
+    file_path: str
+    line: int
+    reason: str
+    """What is wrong, in words that need no other finding. Places with the same reason are listed together."""
+    symbol: str = ""
+    """The key of the changed symbol that the finding is about, if there is one."""
+
+
+class Checked(NamedTuple):
+    """We looked for what the session's edits probably left undone. What they surely broke is in `Reshaped`."""
+
+    occasion: Occasion
+    findings: tuple[Finding, ...] = ()
+    unchecked: tuple[str, ...] = ()
+    """What a limit kept from being checked, each as a phrase with its count."""
+
+
+class Continued(NamedTuple):
+    """We kept the agent's turn from ending, because of the findings with these identities."""
+
+    identities: tuple[str, ...]
+
+
 class Searched(NamedTuple):
     """The agent searched with a tool of its own."""
 
@@ -217,6 +247,8 @@ Event = (
     | Edited
     | EditedElsewhere
     | Reshaped
+    | Checked
+    | Continued
     | Searched
     | Ran
     | Planned

@@ -10,6 +10,7 @@ from zlib import crc32
 
 from store.sessions.events import Compacted, Event, Prompted, Rewound
 from store.sessions.parts.advice import Advice
+from store.sessions.parts.checks import Checks
 from store.sessions.parts.commands import Commands
 from store.sessions.parts.contracts import Contracts
 from store.sessions.parts.edits import Edits
@@ -56,6 +57,7 @@ class Session:
     files = _LazyPart(Files)
     edits = _LazyPart(Edits)
     contracts = _LazyPart(Contracts)
+    checks = _LazyPart(Checks)
     commands = _LazyPart(Commands)
     todos = _LazyPart(Todos)
     queries = _LazyPart(Queries)

@@ -49,6 +49,11 @@ class Edits(SessionPart):
         self.elsewhere: list[str] = []
         """Paths outside the work tree."""
 
+    @property
+    def last_step(self) -> int:
+        """Returns the step of the latest edit that still stands, or 0."""
+        return next((edit["step"] for edit in reversed(self.files.values())), 0)
+
     def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, EditedElsewhere):
             self.elsewhere = with_last(self.elsewhere, [event.path], MAX_ELSEWHERE)

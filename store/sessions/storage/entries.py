@@ -14,7 +14,7 @@ from store.sessions.events import Event, SessionKey
 
 Row = dict[str, Any]
 
-FREE_TEXT = frozenset(["text", "query", "command", "error", "subject"])
+FREE_TEXT = frozenset(["text", "query", "command", "error", "reason", "subject"])
 """The fields that hold what a person, a model or a program wrote. All others are paths, names and numbers."""
 
 

@@ -1,0 +1,52 @@
+"""Names what a change has left undone, once the agent shows a sign of finishing."""
+
+from collections.abc import Iterator, Sequence
+
+from hints.findings import Finding, finding_lines, identity
+from hints.finish import TEST_KINDS
+from hints.rules.breakage import findings_of
+from hints.situation import Hint, Situation
+from hints.wording import counted
+from store.sessions.events import Checked, Ran
+
+MAX_REASONS = 5
+SITES = 4
+"""The most places that are listed for one reason."""
+
+
+def still_broken(situation: Situation) -> Iterator[Hint]:
+    """Recalls the sure findings that stand when the agent commits or completes its plan."""
+    checked = situation.latest(Checked)
+    if checked and checked.occasion in ("commit", "plan"):
+        found = [finding for change in situation.session.contracts.open() for finding in findings_of(change)]
+        sure = [finding for finding in found if finding.sure]
+        heading = f"Your edits leave {counted(len(sure), 'place')} broken:"
+        if _unsaid(sure, situation, "still_broken"):
+            yield from _ever_shorter(heading, sure, ())
+
+
+def possibly_undone(situation: Situation) -> Iterator[Hint]:
+    """Gives the likely findings that the agent has not been told of."""
+    checked, ran = situation.latest(Checked), situation.latest(Ran)
+    if checked is None:
+        return
+    has_seen_failure = checked.occasion == "tests" and ran is not None and ran.failed
+    likely = [finding for finding in checked.findings if not (has_seen_failure and finding.kind in TEST_KINDS)]
+    yield from _ever_shorter("Possibly left undone:", _unsaid(likely, situation, "undone"), checked.unchecked)
+
+
+def _unsaid(findings: Sequence[Finding], situation: Situation, rule: str) -> list[Finding]:
+    said = {name for key in situation.session.advice.keys_of(rule) for name in key.split()}
+    return [finding for finding in findings if identity(finding) not in said]
+
+
+def _ever_shorter(heading: str, findings: Sequence[Finding], unchecked: Sequence[str]) -> Iterator[Hint]:
+    """Yields a hint with fewer reasons each time, of which the first that fits the budget is given."""
+    reasons = list(dict.fromkeys(finding.reason for finding in findings))
+    for count in range(min(len(reasons), MAX_REASONS), 0, -1):
+        shown = [finding for finding in findings if finding.reason in reasons[:count]]
+        rest = [f"{len(findings) - len(shown)} more"] * (len(shown) < len(findings))
+        rest += [f"not checked: {'; '.join(unchecked)}"] * bool(unchecked)
+        ending = [f"- {'; '.join(rest)} (call prepare_change with no symbol)"] * bool(rest)
+        key = " ".join(dict.fromkeys(map(identity, shown)))
+        yield Hint(key, "\n".join([heading, *finding_lines(shown, SITES), *ending]))

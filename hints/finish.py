@@ -59,13 +59,13 @@ def continuation(sure: Sequence[Finding], likely: Sequence[Finding], unchecked: 
     return "\n".join([*lines, "Mend what is broken, or tell the user why it stays. This is said only once."])
 
 
-def user_notice(sure: Sequence[Finding], likely: Sequence[Finding], unchecked: Sequence[str]) -> str:
+def user_notice(sure: Sequence[Finding], likely: Sequence[Finding], may_be_more: bool) -> str:
     """Words the one line that shows the user what remains, or nothing after a clean finish."""
     likely = [finding for finding in likely if finding.kind != "untested"]
     if not sure and not likely:
         return ""
     counts = [
-        f"{'at least ' * bool(unchecked)}{counted(len(sure), 'place')} still broken" * bool(sure),
+        f"{'at least ' * may_be_more}{counted(len(sure), 'place')} still broken" * bool(sure),
         f"{counted(len(likely), 'place')} possibly left undone" * bool(likely),
     ]
     first = [*sure, *likely][0]

@@ -36,8 +36,13 @@ def possibly_undone(situation: Situation) -> Iterator[Hint]:
 
 
 def _unsaid(findings: Sequence[Finding], situation: Situation, rule: str) -> list[Finding]:
+    """Leaves out what was said in this window, and a finding about a whole file once that file was named."""
     said = {name for key in situation.session.advice.keys_of(rule) for name in key.split()}
-    return [finding for finding in findings if identity(finding) not in said]
+    return [finding for finding in findings if (identity(finding) if finding.line > 1 else _file(finding)) not in said]
+
+
+def _file(finding: Finding) -> str:
+    return identity(finding._replace(kind=finding.kind * (finding.kind in TEST_KINDS), reason=""))
 
 
 def _ever_shorter(heading: str, findings: Sequence[Finding], unchecked: Sequence[str]) -> Iterator[Hint]:
@@ -48,5 +53,5 @@ def _ever_shorter(heading: str, findings: Sequence[Finding], unchecked: Sequence
         rest = [f"{len(findings) - len(shown)} more"] * (len(shown) < len(findings))
         rest += [f"not checked: {'; '.join(unchecked)}"] * bool(unchecked)
         ending = [f"- {'; '.join(rest)} (call prepare_change with no symbol)"] * bool(rest)
-        key = " ".join(dict.fromkeys(map(identity, shown)))
+        key = " ".join(dict.fromkeys([*map(identity, shown), *map(_file, shown)]))
         yield Hint(key, "\n".join([heading, *finding_lines(shown, SITES), *ending]))

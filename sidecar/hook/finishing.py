@@ -48,7 +48,7 @@ def check_at_turn_end(hook: HookContext, session: Session) -> str:
     record_derived(hook, session, all_redacted([checked]))
     likely = checks.likely()
     if not continues:
-        if notice := user_notice(sure, likely, checked.unchecked):
+        if notice := user_notice(sure, likely, any(change.unchecked for change in session.contracts.open())):
             hook.notices.append(f"{LABEL} {notice}")
         return ""
     text = continuation(untold, likely, checked.unchecked)

@@ -104,7 +104,7 @@ def _at_stop(hook: HookContext) -> str:
     has_new_edits = session.edits.last_step > session.checks.turn_end_step
     if not (has_new_edits or session.checks.is_continuing or session.contracts.unmended):
         return ""
-    if hook.settings.finish_check == "off":
+    if hook.settings.finish_check == "off" or not record(hook, []):
         return ""
     from sidecar.hook.finishing import check_at_turn_end
 

@@ -14,6 +14,7 @@ REQUEST = "Make the tax depend on the buyer's country."
 FAILING = "python3 -B test_cart.py"
 FAILING_LATER = "python3 -B absent_check.py"
 HEADING = "# Where this session stands"
+CONTINUED = "Before you finish"
 PLUGIN_SERVER = "plugin_session-sidecar_sidecar"
 
 
@@ -29,6 +30,7 @@ def work(agent):
     )
     assert "shop/cart.py: total 5" in sent, sent.partition(REQUEST)[2]
     assert sent.count("shop/cart.py:5: lacks required `country`") == 1
+    assert sent.count(CONTINUED) == 1
     assert HEADING not in sent
 
 

@@ -47,10 +47,25 @@ class Agent:
         return output.get("additionalContext") or output.get("llm_request", "")
 
     def deliver(self, payload, installation=""):
+        return self.respond(payload, installation).get("hookSpecificOutput", {})
+
+    def respond(self, payload, installation=""):
+        """The hook's whole output."""
         output = Run(time.time()).respond(self.client, json.dumps(payload).encode, installation)
         log = Path(log_path(self.project.home))
         assert not (log.exists() and "Traceback" in log.read_text()), log.read_text().replace("\\n", "\n")
-        return json.loads(output)["hookSpecificOutput"] if output else {}
+        return json.loads(output) if output else {}
+
+    def stop(self, answer="Done.", continued=False):
+        """Ends the turn. Returns the text that continues it, and the line that the user is shown."""
+        event, field, decision = self.stopping
+        assert event in [hook.event for hook in hook_adapter(self.client).HOOKS]
+        output = self.respond(self.payload(event, stop_hook_active=continued, **{field: answer}))
+        if decision:
+            told = output["reason"] if output.get("decision") == decision else ""
+        else:
+            told = output.get("hookSpecificOutput", {}).get("additionalContext", "")
+        return told, output.get("systemMessage", "")
 
     def start(self, source="startup"):
         return self.send("SessionStart", source=source)
@@ -89,6 +104,7 @@ class Agent:
 
 class Claude(Agent):
     client = "claude"
+    stopping = ("Stop", "last_assistant_message", "")
 
     def prompt(self, text):
         return self.send("UserPromptSubmit", prompt=text, prompt_id=f"prompt-{next(_numbers)}")
@@ -131,6 +147,7 @@ class Claude(Agent):
 
 class Codex(Claude):
     client = "codex"
+    stopping = ("Stop", "last_assistant_message", "block")
 
     def read(self, path):
         return self.run(f"cat '{path}'")
@@ -148,6 +165,7 @@ class Codex(Claude):
 
 class Gemini(Agent):
     client = "gemini"
+    stopping = ("AfterAgent", "prompt_response", "deny")
 
     def payload(self, event, **fields):
         return super().payload(event, timestamp=f"moment-{next(_numbers)}", **fields)

@@ -100,11 +100,15 @@ def _between_calls(hook: HookContext, events: Sequence[Event]) -> str:
 
 def _at_stop(hook: HookContext) -> str:
     """Handles the end of a turn. Any text that it returns continues the turn."""
+    from sidecar.hook.concluding import record_answer
+
+    if not record_answer(hook):
+        return ""
     session = hook.journal.session(hook.key)
     has_new_edits = session.edits.last_step > session.checks.turn_end_step
     if not (has_new_edits or session.checks.is_continuing or session.contracts.unmended):
         return ""
-    if hook.settings.finish_check == "off" or not record(hook, []):
+    if hook.settings.finish_check == "off":
         return ""
     from sidecar.hook.finishing import check_at_turn_end
 

@@ -50,6 +50,13 @@ class Stated(NamedTuple):
     text: str
 
 
+class Replied(NamedTuple):
+    """The agent ended its turn with this message."""
+
+    text: str
+    """The message with its line breaks. Long code blocks and the middle of a long message are left out."""
+
+
 class Read(NamedTuple):
     """The agent read a file, or some lines of it."""
 
@@ -243,6 +250,7 @@ Event = (
     | Rewound
     | Prompted
     | Stated
+    | Replied
     | Read
     | Edited
     | EditedElsewhere

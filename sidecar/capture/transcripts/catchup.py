@@ -126,7 +126,7 @@ def _read_on(file: BinaryIO, reader: TranscriptReader, mark: Mark, deadline: flo
             mark["read"] = end
             mark["damaged"] += fields is None
             yield from steps
-        if not reader.pending:
+        if not reader.is_waiting:
             mark["resume"] = end
 
 

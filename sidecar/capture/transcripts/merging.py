@@ -20,6 +20,7 @@ from store.sessions.events import (
     Prompted,
     Ran,
     Read,
+    Replied,
     Rewound,
     Searched,
     Stated,
@@ -128,6 +129,9 @@ def _signature(events: Sequence[Event]) -> str:
             pass
         case Read(path=subject) | Edited(path=subject) | EditedElsewhere(path=subject):
             pass
+        case Replied(text=words):
+            # A hook may be given all that the agent said in the turn, so only the end is the same in both accounts.
+            subject = words.rpartition("\n")[2][-SIGNED_LENGTH:]
         case Planned(todos=todos):
             subject = json.dumps(todos[-1:])
         case _:

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypedDict
 
 from sidecar.capture import actions
 from sidecar.capture.activity import Activity, Locator
+from sidecar.capture.answers import replied
 from sidecar.capture.payloads import Payload, ToolCall, text
 from sidecar.capture.transcripts.statements import statements_in
 from store.sessions.events import Edited, Event, Prompted, Ran, Rewound
@@ -74,6 +75,13 @@ class TranscriptReader(ABC):
         self.state = state
         self.pending: dict[str, tuple[str, Payload]] = {}
         """The name and arguments of each call that has no result yet."""
+        self.last_words: tuple[Payload, str] | None = None
+        """The agent's latest message with its record, until it is known whether the turn ended with it."""
+
+    @property
+    def is_waiting(self) -> bool:
+        """Tells whether a record that has been read needs a later one to become a step."""
+        return bool(self.pending or self.last_words)
 
     @staticmethod
     @abstractmethod
@@ -106,6 +114,8 @@ class TranscriptReader(ABC):
         """Makes a prompt's step. `anchor` is what a rewind would name it by; a prompt in mid-turn has none."""
         if not words.strip():
             return
+        if anchor is not None:
+            yield from self.end_turn()
         events = actions.prompted(words, self._locator()).events
         marked = [
             event._replace(delegated=self.options.delegated) if isinstance(event, Prompted) else event
@@ -122,6 +132,7 @@ class TranscriptReader(ABC):
         prompts = self.state["prompts"]
         for position, (known, at) in enumerate(prompts):
             if known == anchor:
+                self.last_words = None
                 self.state["prompts"] = prompts[:position]
                 yield self.step({}, "", [Rewound(at)])
                 return
@@ -145,8 +156,17 @@ class TranscriptReader(ABC):
             yield self.step(record, origin, events)
 
     def remark(self, record: Payload, words: str) -> Iterator[Step]:
+        """Makes the step for a message of the agent's, and holds the message in case it is the turn's last."""
+        if words.strip():
+            self.last_words = record, words
         if events := statements_in(words):
             yield self.step(record, "", events)
+
+    def end_turn(self) -> Iterator[Step]:
+        """Makes the step for the agent's answer, if its latest message was followed by no tool call."""
+        held, self.last_words = self.last_words, None
+        if held and (events := replied(held[1])):
+            yield self.step(held[0], "", events)
 
     def _locator(self) -> Locator:
         return self.options.locator_for(self.state["cwd"])

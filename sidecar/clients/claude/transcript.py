@@ -14,7 +14,10 @@ from store.sessions.events import Compacted, Edited
 REFUSAL = "The user doesn't want to proceed with this tool use"
 FEEDBACK = "the user said:\n"
 """In a refusal, before what the user typed. No hook sees those words."""
-NOT_RUN = (REFUSAL, "<tool_use_error>", "Permission ", "[Request interrupted")
+INTERRUPTION = "[Request interrupted"
+NOT_RUN = (REFUSAL, "<tool_use_error>", "Permission ", INTERRUPTION)
+TURN_ENDS = ("stop_hook_summary", "turn_duration")
+"""The records that follow an answer. Earlier versions do not give the answer itself a `stop_reason`."""
 _SUBAGENT_PREFIX, _SUFFIX = "agent-", ".jsonl"
 
 
@@ -51,9 +54,17 @@ class ClaudeReader(TranscriptReader):
         self.state["cwd"] = text(line, "cwd") or self.state["cwd"]
         self.state["linked"] |= bool(text(line, "parentUuid"))
         kind, content = text(line, "type"), record(line, "message").get("content")
+        if kind == "user" and joined_text(content).startswith(INTERRUPTION):
+            self.last_words = None
+        elif text(line, "subtype") in TURN_ENDS or (kind == "user" and not self.pending):
+            yield from self.end_turn()
         if kind == "assistant":
             yield from self.remark(line, "" if line.get("isApiErrorMessage") else joined_text(content))
             self._note_calls(line)
+            if any(text(block, "type") == "tool_use" for block in items(record(line, "message"), "content")):
+                self.last_words = None
+            elif text(record(line, "message"), "stop_reason") == "end_turn":
+                yield from self.end_turn()
         elif kind == "user" and line.get("isCompactSummary"):
             self.pending.clear()
             yield self.step(line, text(line, "uuid"), [Compacted()], joined_text(content))

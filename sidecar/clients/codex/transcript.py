@@ -36,10 +36,15 @@ class CodexReader(TranscriptReader):
             yield from self.prompt(line, text(item, "id"), words, text(item, "id") or text(line, "timestamp"))
         elif kind == "agent_message" or text(item, "type") == "AgentMessage":
             yield from self.remark(line, text(payload, "message") or joined_text(item.get("content")))
+        elif kind == "task_complete":
+            yield from self.end_turn()
+        elif kind == "turn_aborted":
+            self.last_words = None
         elif kind == "thread_rolled_back" and (turns := number(payload, "num_turns")):
             for anchor, _ in self.state["prompts"][-turns:][:1]:
                 yield from self.rewind(anchor)
         elif kind in ("function_call", "custom_tool_call"):
+            self.last_words = None
             self.pending[origin] = _as_hooks_see(text(payload, "name"), payload)
         elif kind in ("function_call_output", "custom_tool_call_output") and origin in self.pending:
             yield from self.call(line, origin, ToolCall(*self.pending.pop(origin), joined_text(payload.get("output"))))

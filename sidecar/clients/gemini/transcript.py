@@ -50,6 +50,7 @@ class GeminiReader(TranscriptReader):
         if self.state["copying"] or not words or not self._is_new(origin):
             return
         if is_tagged_summary(words):
+            yield from self.end_turn()
             self.state["copying"] = True
             yield self.step(line, origin, [Compacted()], words)
         else:
@@ -67,6 +68,8 @@ class GeminiReader(TranscriptReader):
             self.state["copying"] = False
         if words and not self.state["copying"] and self._is_new(origin):
             yield from self.remark(line, words)
+        if not self.state["copying"]:  # A message that is written again may have grown, or gained calls.
+            self.last_words = (line, words) if words and not line.get("toolCalls") else None
         for call in items(line, "toolCalls"):
             if text(call, "status") in FINISHED and self._is_new(text(call, "id")):
                 yield from self._call(call)

@@ -12,6 +12,8 @@ from store.sessions.session import Session
 
 TEST_KINDS = ("untested", "failing")
 """The kinds of finding that are about running tests, and not about a place to change."""
+GUESSES = ("untested", "companion")
+"""The kinds that point at nothing wrong. They are for the agent, and do not spoil a clean finish."""
 MAX_REASONS = 12
 """The most reasons that a continued turn lists. The rest are counted."""
 NOTICE_REASON = 100
@@ -61,7 +63,7 @@ def continuation(sure: Sequence[Finding], likely: Sequence[Finding], unchecked: 
 
 def user_notice(sure: Sequence[Finding], likely: Sequence[Finding], may_be_more: bool) -> str:
     """Words the one line that shows the user what remains, or nothing after a clean finish."""
-    likely = [finding for finding in likely if finding.kind != "untested"]
+    likely = [finding for finding in likely if finding.kind not in GUESSES]
     if not sure and not likely:
         return ""
     counts = [
@@ -70,8 +72,10 @@ def user_notice(sure: Sequence[Finding], likely: Sequence[Finding], may_be_more:
     ]
     first = [*sure, *likely][0]
     example = f"{plain(first.file_path)}:{first.line} ({plain(first.reason, NOTICE_REASON)})"
-    lead = ", such as" if len(sure) + len(likely) > 1 else ":"
-    return f"{' and '.join(filter(None, counts))}{lead} {example}. `sidecar check` lists uncommitted ones."
+    total = " and ".join(filter(None, counts))
+    if len(sure) + len(likely) == 1:
+        return f"{total}: {example}."
+    return f"{total}, such as {example}. `sidecar check` lists them (with --base after a commit)."
 
 
 def _bounded(findings: Sequence[Finding]) -> list[str]:

@@ -8,6 +8,7 @@ from hints.rules.breakage import findings_of
 from hints.situation import Hint, Situation
 from hints.wording import counted
 from store.sessions.events import Checked, Ran
+from store.sessions.session import Session
 
 MAX_REASONS = 5
 SITES = 4
@@ -21,7 +22,7 @@ def still_broken(situation: Situation) -> Iterator[Hint]:
         found = [finding for change in situation.session.contracts.open() for finding in findings_of(change)]
         sure = [finding for finding in found if finding.sure]
         heading = f"Your edits leave {counted(len(sure), 'place')} broken:"
-        if _unsaid(sure, situation, "still_broken"):
+        if unsaid(sure, situation.session, "still_broken"):
             yield from _ever_shorter(heading, sure, ())
 
 
@@ -32,12 +33,12 @@ def possibly_undone(situation: Situation) -> Iterator[Hint]:
         return
     has_seen_failure = checked.occasion == "tests" and ran is not None and ran.failed
     likely = [finding for finding in checked.findings if not (has_seen_failure and finding.kind in TEST_KINDS)]
-    yield from _ever_shorter("Possibly left undone:", _unsaid(likely, situation, "undone"), checked.unchecked)
+    yield from _ever_shorter("Possibly left undone:", unsaid(likely, situation.session, "undone"), checked.unchecked)
 
 
-def _unsaid(findings: Sequence[Finding], situation: Situation, rule: str) -> list[Finding]:
+def unsaid(findings: Sequence[Finding], session: Session, rule: str) -> list[Finding]:
     """Leaves out what was said in this window, and a finding about a whole file once that file was named."""
-    said = {name for key in situation.session.advice.keys_of(rule) for name in key.split()}
+    said = {name for key in session.advice.keys_of(rule) for name in key.split()}
     return [finding for finding in findings if (identity(finding) if finding.line > 1 else _file(finding)) not in said]
 
 

@@ -9,6 +9,7 @@ from replays.bench.processes import Program
 from replays.bench.workload import Subject
 
 FLOOR = ("-I", "-c", "import json, sqlite3")
+TURN_END: dict[str, object] = {"hook_event_name": "Stop", "last_assistant_message": "I fixed the bug."}
 ROUNDS_PER_WINDOW = 5
 """A new context window starts after this many rounds.
 
@@ -32,24 +33,35 @@ def time_hooks(ours: Program, subjects: Sequence[Subject], session_id: str = "")
     return seconds
 
 
-def _round(file: Path, subject: Subject) -> Iterator[tuple[str, dict[str, object]]]:
-    def used(tool: str, given: object, response: object) -> dict[str, object]:
-        return {"hook_event_name": "PostToolUse", "tool_name": tool, "tool_input": given, "tool_response": response}
-
-    yield (
-        "prompt",
-        {"hook_event_name": "UserPromptSubmit", "prompt": f"Fix a bug in the code that does this: {subject.question}"},
-    )
-    before = file.read_bytes().decode(errors="replace")
-    lines = before.split("\n")
-    shown = {"filePath": str(file), "content": before, "startLine": 1, "numLines": len(lines), "totalLines": len(lines)}
-    yield "read", used("Read", {"file_path": str(file)}, {"type": "text", "file": shown})
+def with_body_edit(text: str, subject: Subject) -> str:
+    """Adds a space to the last line of a function."""
+    lines = text.split("\n")
     old = lines[subject.last_line - 1]
-    new = lines[subject.last_line - 1] = old[:-1] + " " + old[-1:] if old.endswith((")", "}", ";")) else old + " "
-    file.write_bytes("\n".join(lines).encode())
-    change = {"filePath": str(file), "oldString": old, "newString": new, "originalFile": before}
-    yield "edit", used("Edit", {"file_path": str(file), "old_string": old, "new_string": new}, change)
-    yield (
-        "command",
-        used("Bash", {"command": f"pytest -q -k {subject.name} | tail -5"}, {"stdout": "3 passed", "stderr": ""}),
-    )
+    lines[subject.last_line - 1] = old[:-1] + " " + old[-1:] if old.endswith((")", "}", ";")) else old + " "
+    return "\n".join(lines)
+
+
+def edit_payload(file: Path, before: str, after: str) -> dict[str, object]:
+    """Saves an edit, and returns what Claude Code would tell the hook of it."""
+    file.write_bytes(after.encode())
+    return _used("Edit", {"file_path": str(file)}, {"filePath": str(file), "originalFile": before})
+
+
+def _round(file: Path, subject: Subject) -> Iterator[tuple[str, dict[str, object]]]:
+    """Yields a turn that reads, edits and runs the tests twice, and then the end of a turn without edits."""
+    prompt = f"Fix a bug in the code that does this: {subject.question}"
+    yield "prompt", {"hook_event_name": "UserPromptSubmit", "prompt": prompt}
+    before = file.read_bytes().decode(errors="replace")
+    length = before.count("\n") + 1
+    shown = {"filePath": str(file), "content": before, "startLine": 1, "numLines": length, "totalLines": length}
+    yield "read", _used("Read", {"file_path": str(file)}, {"type": "text", "file": shown})
+    yield "edit", edit_payload(file, before, with_body_edit(before, subject))
+    tests = _used("Bash", {"command": f"pytest -q -k {subject.name} | tail -5"}, {"stdout": "3 passed", "stderr": ""})
+    yield "first test run", tests
+    yield "command", tests
+    yield "end of a turn", TURN_END
+    yield "idle end of a turn", TURN_END | {"last_assistant_message": f"I changed nothing in {subject.name}."}
+
+
+def _used(tool: str, given: object, response: object) -> dict[str, object]:
+    return {"hook_event_name": "PostToolUse", "tool_name": tool, "tool_input": given, "tool_response": response}

@@ -24,13 +24,14 @@ class Program(NamedTuple):
     def start(self, *arguments: str, **pipes: Any) -> subprocess.Popen[bytes]:
         return subprocess.Popen([*self.words, *arguments], env=self.environment, cwd=self.folder, **pipes)
 
-    def time(self, *arguments: str, feed: bytes = b"") -> tuple[float, bytes]:
-        """Runs the program, and returns the seconds that it took and what it printed."""
+    def time(self, *arguments: str, feed: bytes = b"", also_right: int = 0) -> tuple[float, bytes]:
+        """Runs the program, and returns its seconds and output. `also_right` is an exit code that is no failure."""
         began = time.perf_counter()
         process = self.start(*arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         output, errors = process.communicate(feed)
         seconds = time.perf_counter() - began
-        self._check(process, errors)
+        if process.returncode != also_right:
+            self._check(process, errors)
         return seconds, output
 
     def time_and_weigh(self, *arguments: str) -> tuple[float, int]:

@@ -11,6 +11,7 @@ from statistics import median, quantiles
 from typing import NamedTuple
 
 from replays.bench import answers
+from replays.bench.check import commit_everything, time_checks
 from replays.bench.hooks import time_hooks
 from replays.bench.processes import Server, resident_bytes
 from replays.bench.trees import Tree, our_tree, peer_tree
@@ -26,6 +27,7 @@ REFRESHES = 9
 ANSWERS = 40
 LONG_SESSION = "bench-long"
 HOOK_TARGETS = {"read": 2.5, "edit": 4.0, "command": 4.0, "prompt": 4.0}
+CHECK_TARGET = 10.0
 SYMBOL_TOOLS = ("understand", "prepare_change")
 BUSY = " of a much-called symbol"
 SLOWDOWN = 1.5
@@ -55,6 +57,7 @@ class Plan(NamedTuple):
 
 def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
     small, project = our_tree(scratch / "small", {"": plan.source})
+    commit_everything(project.root)
     peer = peer_tree(scratch / "peer", plan.source, plan.codegraph) if plan.codegraph else None
     trees = [small, peer] if peer else [small]
     for tree in trees * COLD_RUNS:
@@ -68,6 +71,7 @@ def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
     with ExitStack() as stack:
         servers = {tree: stack.enter_context(tree.serve(LONG_SESSION * (tree is large))) for tree in trees}
         _ask(servers, subjects, busy)
+        small.samples |= time_checks(small.program, subjects)
         _work(small, servers[small], subjects, "")
         if large:
             _work(
@@ -78,6 +82,7 @@ def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
     yield Row("Handshake, ms", MS * handshake, MS * floor, "an empty server", 1.15)
     yield Row("A call of an empty server, ms", MS * answers.time_empty_call(small.program), None, "", None)
     yield from _hook_rows(small)
+    yield from _check_rows(small)
     if large:
         yield from _at_scale(small, large)
 
@@ -143,6 +148,21 @@ def _hook_rows(tree: Tree) -> Iterator[Row]:
         slowest = quantiles(seconds, n=100, method="inclusive")[-1] if len(seconds) > 1 else seconds[0]
         yield Row(f"Hook: {kind}, median ms", MS * median(seconds), floor, "the floor", target)
         yield Row(f"Hook: {kind}, 99th percentile ms", MS * slowest, floor, "the floor", 2 * target)
+
+
+def _check_rows(tree: Tree) -> Iterator[Row]:
+    idle, command = MS * tree.figure("idle end of a turn"), MS * tree.figure("command")
+    yield Row("Hook: end of a turn without edits, ms", idle, command, "a command's hook", 1.0)
+    yield Row(
+        "Hook: first test run after an edit, ms",
+        MS * tree.figure("first test run"),
+        MS * tree.figure("floor"),
+        "the floor",
+        CHECK_TARGET,
+    )
+    floor = MS * tree.figure("check floor")
+    for name in ("check at a turn's end", "check command"):
+        yield Row(f"Ten changed files: {name}, ms", MS * tree.figure(name), floor, "the floor", CHECK_TARGET)
 
 
 def _at_scale(small: Tree, large: Tree) -> Iterator[Row]:

@@ -26,6 +26,7 @@ class Subject(NamedTuple):
 
     name: str
     path: str
+    line: int
     last_line: int
     question: str
 
@@ -63,7 +64,9 @@ def most_called(project: Project, count: int) -> list[Subject]:
 
 
 def _subject(symbol: Symbol) -> Subject:
-    return Subject(symbol.name, symbol.file_path, symbol.end_line, " ".join(symbol.doc.split()[:QUESTION_WORDS]))
+    return Subject(
+        symbol.name, symbol.file_path, symbol.line, symbol.end_line, " ".join(symbol.doc.split()[:QUESTION_WORDS])
+    )
 
 
 def record_long_session(project: Project, key: SessionKey, events: int, at: float) -> None:

@@ -27,6 +27,11 @@ async def play(folder: Path, show: Show) -> None:
         show(f"It runs python {TESTS}", agent.python(TESTS))
         show("It runs that again, having changed nothing", agent.python(TESTS))
         show("The client compacts the conversation, and the agent gets its place back", agent.start("compact"))
+        show("It mends the call in shop/cart.py", agent.edit("shop/cart.py", "prices))", "prices), self.country)"))
+        show("It runs the tests, which now pass", agent.python(TESTS))
+        show('It ends its turn with "All done."', agent.stop("All done."))
+        show("It mends that call too", agent.edit("shop/invoice.py", "(cents)", "(cents, country)"))
+        show("It ends its turn again", agent.stop("Both callers now pass the country.", continued=True))
 
 
 def _lay_out_sample(root: Path) -> Path:
@@ -37,6 +42,9 @@ def _lay_out_sample(root: Path) -> Path:
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(content.encode())
     if git := shutil.which("git"):
-        # Otherwise a temporary folder inside some repository would be taken for a part of it.
-        subprocess.run([git, "--git-dir", str(root / ".git"), "--work-tree", str(root), "init"], capture_output=True)
+        # Naming the folders keeps a temporary folder inside some repository from being taken for a part of it.
+        here = [git, "--git-dir", str(root / ".git"), "--work-tree", str(root)]
+        author = ["-c", "user.name=demo", "-c", "user.email=demo@example.com", "-c", "commit.gpgsign=false"]
+        for words in (["init"], ["add", "--all"], [*author, "commit", "--no-verify", "--message", "Open the shop"]):
+            subprocess.run([*here, *words], cwd=root, capture_output=True)
     return root

@@ -13,7 +13,7 @@ from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path
 
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 from mcp_types import TextContent
 
 from sidecar import SERVER_NAME
@@ -30,9 +30,8 @@ async def stand_in(root: Path, home: Path) -> AsyncIterator["StandIn"]:
     environment["SIDECAR_HOME"] = str(home)
     python, *arguments = this_program()
     subprocess.run([*this_program(), "index"], cwd=root, env=environment, capture_output=True, check=True)
-    async with Client(
-        StdioServerParameters(command=python, args=[*arguments, "serve"], env=environment, cwd=root)
-    ) as mcp:
+    server = StdioServerParameters(command=python, args=[*arguments, "serve"], env=environment, cwd=root)
+    async with Client(stdio_client(server, errlog=sys.__stderr__ or sys.stderr)) as mcp:
         yield StandIn(root, environment, mcp)
 
 
@@ -67,6 +66,10 @@ class StandIn:
             return self._tool_hook("PostToolUseFailure", "Bash", command, error=error)
         return self._tool_hook("PostToolUse", "Bash", command, tool_response={"stdout": done.stdout + done.stderr})
 
+    def stop(self, answer: str, *, continued: bool = False) -> str:
+        """Ends the turn. If the model is told nothing, this returns what the user is shown."""
+        return self._hook("Stop", last_assistant_message=answer, stop_hook_active=continued)
+
     async def ask(self, tool: str, **arguments: str) -> str:
         self._tool_hook("PreToolUse", f"mcp__{SERVER_NAME}__{tool}", arguments)
         result = await self._server.call_tool(tool, arguments)
@@ -80,7 +83,8 @@ class StandIn:
     def _hook(self, event: str, **fields: object) -> str:
         payload = {"session_id": SESSION_ID, "cwd": str(self._root), "hook_event_name": event, **fields}
         reply = self._run([*this_program(), "hook", "claude"], json.dumps(payload)).stdout
-        return str(json.loads(reply)["hookSpecificOutput"]["additionalContext"]) if reply else ""
+        output = json.loads(reply or "{}")
+        return str(output.get("hookSpecificOutput", {}).get("additionalContext") or output.get("systemMessage", ""))
 
     def _run(self, command: list[str], given: str = "") -> subprocess.CompletedProcess[str]:
         return subprocess.run(

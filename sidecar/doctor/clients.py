@@ -54,6 +54,9 @@ def _check_setup(setup: Setup) -> Diagnosis:
         if not shutil.which(program[0]):
             return Diagnosis("problem", setup.title, f"Its settings run {program[0]}, which is gone. {mend}")
     if not setup.has_current_hooks(server):
+        if setup.has_essential_hooks():
+            text = f"The hooks in {setup.paths.hooks} work, but lack some that this version adds. {mend}"
+            return Diagnosis("ok", setup.title, text)
         return Diagnosis("problem", setup.title, f"The hooks in {setup.paths.hooks} are out of date. {mend}")
     if server != this_program():
         return Diagnosis("ok", setup.title, f"Set up with another copy, {server[0]}. To use this one instead: {mend}")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from hints.findings import identity
 from hints.finish import asks_the_user, continuation, user_notice
 from hints.rules.breakage import findings_of
+from hints.rules.undone import unsaid
 from hints.tokens import estimate
 from sidecar.check.baseline import read_files
 from sidecar.check.context import CheckContext
@@ -51,7 +52,7 @@ def check_at_turn_end(hook: HookContext, session: Session) -> str:
         if notice := user_notice(sure, likely, any(change.unchecked for change in session.contracts.open())):
             hook.notices.append(f"{LABEL} {notice}")
         return ""
-    text = continuation(untold, likely, checked.unchecked)
+    text = continuation(untold, unsaid(likely, session, "undone"), checked.unchecked)
     told = Continued(tuple(dict.fromkeys(map(identity, untold))))
     record_derived(hook, session, [told, Hinted("finish", str(session.now.step), text, tokens=estimate(text))])
     return f"{LABEL} {text}"

@@ -24,6 +24,8 @@ class HookSettings(Setup):
 
     registrations: ClassVar[Sequence[tuple[str, str]]]
     """The event and the matcher of each hook."""
+    essential_events: ClassVar[Sequence[str]]
+    """The events that every version has registered. Without any other, only a later feature is missing."""
     hook_fields: ClassVar[Mapping[str, object]]
     """What a hook's entry holds besides its command."""
     servers_key: ClassVar[str] = "mcpServers"
@@ -75,6 +77,9 @@ class HookSettings(Setup):
         wanted = [(event, group) for event, groups in self._hooks_for(program).items() for group in groups]
         is_present = all(group in self.hooks_file.get(["hooks", event], list) for event, group in wanted)
         return is_present and len(self.our_hooks()) == len(wanted)
+
+    def has_essential_hooks(self) -> bool:
+        return {hook.event for hook in self.our_hooks()}.issuperset(self.essential_events)
 
     def unreadable(self) -> str:
         liberties = self.hooks_file.liberties.items()

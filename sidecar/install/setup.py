@@ -81,6 +81,10 @@ class Setup(ABC):
     def has_current_hooks(self, program: Sequence[str]) -> bool:
         """Tells whether our hooks are exactly those that `install` would write."""
 
+    def has_essential_hooks(self) -> bool:
+        """Tells whether the hooks that record and restore a session are there, perhaps from an earlier version."""
+        return False
+
     def unreadable(self) -> str:
         """Says why the client will not load a file that we can edit, or nothing if it will."""
         return ""

@@ -60,7 +60,7 @@ TOOLS = (
         "Before editing a symbol: what depends on it, the risk, and a command for the affected tests. Unlike grep it "
         "sees indirect users, and which calls a new signature breaks.",
         (
-            Argument("symbol", "string", "As for understand; omit for the uncommitted diff", ""),
+            Argument("symbol", "string", "As for understand; omit to check what your uncommitted work left undone", ""),
             Argument("include_tests", "boolean", default=True),
             Argument("new_signature", "string", "Such as: save(self, path, *, force=False)", ""),
             OFFSET,

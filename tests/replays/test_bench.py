@@ -33,5 +33,6 @@ def test_every_figure_is_measured_on_copies(tmp_path, monkeypatch):
     assert rows["Large: parsed files"]["ratio"] == 2
     assert rows["Cold index, s"]["reference"] is None
     assert {"Handshake, ms", "Hook: read, median ms", "Large: warm explore, ms"} <= rows.keys()
+    assert rows["Ten changed files: check command, ms"]["ratio"] > 1
     assert rows["Warm understand of a much-called symbol, ms"]["ours"] > 0
     assert (tmp_path / "app/tax.py").read_text() == before

@@ -98,3 +98,6 @@ def assert_is_the_demo(output):
     assert "«Never change the rates in TAX_RATES.»" in recovery
     assert "new signature of with_tax" in recovery
     assert "missing 1 required positional argument" in recovery
+    stop, _, mended = recovery.partition('"All done."')[2].partition("> It mends")
+    assert "Before you finish" in stop and "shop/invoice.py:5" in stop and "shop/cart.py:13" not in stop
+    assert "broken" not in mended

@@ -19,6 +19,7 @@ class ClaudeSetup(HookSettings):
     project_paths = ConfigPaths(".claude/settings.json", ".mcp.json")
     project_step = "Claude Code asks once whether you trust this folder and its server."
     registrations = HOOKS
+    essential_events = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure")
     hook_fields: ClassVar[Mapping[str, object]] = {"timeout": HOOK_TIMEOUT_SECONDS}
     server_fields: ClassVar[Mapping[str, object]] = {"type": "stdio"}
     tolerates = (BYTE_ORDER_MARK,)

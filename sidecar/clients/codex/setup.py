@@ -19,6 +19,7 @@ class CodexSetup(HookSettings):
     next_step = "Codex skips new hooks until you have reviewed them: enter /hooks there and trust ours."
     project_step = "Codex reads a project's settings only in a trusted project."
     registrations = HOOKS
+    essential_events = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse")
     hook_fields: ClassVar[Mapping[str, object]] = {"timeout": HOOK_TIMEOUT_SECONDS}
     servers_key = "mcp_servers"
     server_fields: ClassVar[Mapping[str, object]] = {

@@ -16,6 +16,7 @@ class GeminiSetup(HookSettings):
     project_paths = ConfigPaths(".gemini/settings.json", ".gemini/settings.json")
     project_step = "gemini-cli reads a project's settings only in a trusted folder."
     registrations = HOOKS
+    essential_events = ("SessionStart", "BeforeAgent", "BeforeModel", "BeforeTool", "AfterTool")
     hook_fields: ClassVar[Mapping[str, object]] = {"name": SERVER_NAME, "timeout": HOOK_TIMEOUT_SECONDS * 1000}
     server_fields: ClassVar[Mapping[str, object]] = {"trust": True}
     tolerates = (COMMENT,)

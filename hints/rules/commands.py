@@ -6,6 +6,7 @@ from hints.quoting import code, listing
 from hints.situation import Hint, Situation
 from hints.untested import untested_edits
 from store.sessions.commands.invocation import identity, steps
+from store.sessions.commands.outcomes import MAX_COMMAND
 from store.sessions.events import Planned, Prompted, Ran
 
 SHIPPING = (["git", "commit"], ["git", "add"], ["git", "push"], ["gh", "pr"])
@@ -14,17 +15,18 @@ STEPS_WITHOUT_TESTS = 12
 
 
 def failing_in_a_loop(situation: Situation) -> Iterator[Hint]:
-    ran = situation.latest(Ran)
+    """Says that a command has failed as before, with nothing changed since."""
+    ran, session = situation.latest(Ran), situation.session
     if ran is None or not ran.failed:
         return
-    key = identity(ran.command)
-    failure = next(reversed(situation.session.commands.failures.values()), None)
-    if failure and failure["identity"] == key and failure["repeats"] > 1:
+    failure = session.commands.failed_since(session.now.step - len(situation.events))
+    if failure and failure["repeats"] > 1:
+        name = code(failure["command"], 80) if failure["command"] else "That command"
         text = (
-            f"{code(ran.command, 80)} has failed the same way {failure['repeats']} times with nothing changed in "
+            f"{name} has failed the same way {failure['repeats']} times with nothing changed in "
             "between. Change the code or the approach before you run it again."
         )
-        yield Hint(key, text)
+        yield Hint(identity(ran.command), text)
 
 
 def edited_since_tests(situation: Situation) -> Iterator[Hint]:
@@ -42,7 +44,8 @@ def edited_since_tests(situation: Situation) -> Iterator[Hint]:
     if _moves_on(situation) or session.now.step - max(last_edit, last_run) >= STEPS_WITHOUT_TESTS:
         for command, paths in untested_edits(session, situation.code).items():
             yield Hint(
-                str(last_run), f"Edited since its tests last ran: {listing(paths, 3)}. Run {code(command, 120)}."
+                str(last_run),
+                f"Edited since its tests last ran: {listing(paths, 3)}. Run {code(command, MAX_COMMAND)}.",
             )
 
 

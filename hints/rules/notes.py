@@ -43,11 +43,26 @@ def _relevant(situation: Situation, memory: Memory) -> Iterator[Note]:
     asks_for_tests = prompt is not None and " test" in f" {prompt.text.lower()}"
     has_edited = situation.latest(Edited) is not None
     if (asks_for_tests or has_edited) and not situation.session.commands.test_runs:
-        yield from memory.learned("test")[:1]
+        yield from _safe(memory.learned("test")[:1])
+
+
+def _safe(notes: list[Note]) -> list[Note]:
+    """Cuts each command in learned notes down to what may be offered again. Older versions kept whole lines."""
+    if not notes:
+        return []
+    from store.sessions.commands.remedies import bare
+
+    safe = []
+    for note in notes:
+        parts = note.text.split("`")
+        parts[1::2] = map(bare, parts[1::2])
+        if all(parts[1::2]):
+            safe.append(note._replace(text="`".join(parts), subject=bare(note.subject)))
+    return safe
 
 
 def _remedies(ran: Ran, memory: Memory) -> list[Note]:
-    fixes = memory.learned("fix")
+    fixes = _safe(memory.learned("fix"))
     if not fixes:
         return []
     from store.sessions.commands.remedies import bare, is_misuse

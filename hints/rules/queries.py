@@ -46,7 +46,8 @@ def impact_overlaps_edits(situation: Situation) -> Iterator[Hint]:
     query = situation.latest(Queried)
     if query is None or query.tool != "prepare_change" or query.target is None:
         return
-    edited = situation.session.edits.files
+    edits = situation.session.edits
+    edited = {path for path in query.files if path in edits.files and not edits.is_reverted(path)}
     if overlap := [path for path in dict.fromkeys(query.files) if path in edited and path != query.target[0]]:
         text = f"This impact reaches files that you already edited: {listing(overlap, NAMED)}. Check those edits again."
         yield Hint(query.subject, text)

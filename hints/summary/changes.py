@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from hints.quoting import code, listing, plain
+from hints.quoting import listing, plain
 from hints.summary.checking import Standing
+from hints.summary.failures import failure_name
 from hints.summary.folders import by_folder, folder_counts, path_text
 from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
 from hints.wording import counted
@@ -70,7 +71,7 @@ def tried(picture: Picture) -> Iterator[Form]:
             f"{path_text(path)}{what}: {'an edit was taken back' if path in standing else 'created, now gone'}"
         )
     items[:0] = [
-        f"{code(failure['command'], 80)} failed the same way after edits to {listing(failure['tried'], 3)}"
+        f"{failure_name(failure, 80)} failed the same way after edits to {listing(failure['tried'], 3)}"
         for failure in reversed(session.commands.failures.values())
         if failure["tried"]
     ][:2]

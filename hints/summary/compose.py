@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hints.situation import NO_SOURCES, Sources
-from hints.summary import breakage, changes, notes, opened_files, words, work
+from hints.summary import breakage, changes, failures, notes, opened_files, words, work
 from hints.summary.checking import check_edits
 from hints.summary.section import Form, Picture
 from hints.tokens import estimate
@@ -25,12 +25,14 @@ SECTIONS: tuple[Callable[[Picture], Iterable[Form]], ...] = (
     words.requests,
     changes.edited,
     changes.edited_elsewhere,
-    work.failing,
+    failures.failing,
     breakage.unmended,
     changes.tried,
     words.decisions,
     notes.remembered,
     work.todos,
+    failures.test_command,
+    failures.last_error,
     opened_files.last_place,
     opened_files.files_read,
     opened_files.looked_up,

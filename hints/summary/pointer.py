@@ -1,8 +1,9 @@
 """The two lines that tell a new session of an earlier one's unfinished work."""
 
-from hints.quoting import code, listing, plain, quoted
+from hints.quoting import listing, plain, quoted
 from hints.situation import Disk
 from hints.summary.checking import check_edits
+from hints.summary.failures import failure_name
 from hints.wording import counted
 from store.sessions.session import Session
 
@@ -11,13 +12,13 @@ UNITS = (("day", 24 * 3600), ("hour", 3600), ("minute", 60))
 
 def point_to(session: Session, name: str, idle_seconds: float, disk: Disk) -> str:
     """Empty when nothing fails, no todo is open, and every edit has been committed or undone."""
-    failures = [failure for failure in session.commands.failures.values() if not failure["errand"]]
+    failures = list(session.commands.failures.values())
     todos = session.todos.open()
     standing = check_edits(session.edits, disk).standing
     edited = [edit.path for edit in standing if edit.edit["step"] > session.commands.committed_at and not edit.drifted]
     left = [
         f"edits to {listing(edited, 2)}" if edited else "",
-        f"{code(failures[-1]['command'], 60)} failing" if failures else "",
+        f"{failure_name(failures[-1], 80)} failing" if failures else "",
         counted(len(todos), "open todo") if todos else "",
     ]
     if not any(left):

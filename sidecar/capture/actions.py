@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import get_args
 
-from sidecar.capture.activity import MAX_QUERY, Activity, Locator
+from sidecar.capture.activity import MAX_QUERY, Activity, Ending, Locator
 from sidecar.capture.payloads import text
 from store.sessions.events import Change, Edited, EditedElsewhere, Planned, Prompted, Read, Searched, Todo, TodoStatus
 
@@ -60,12 +60,29 @@ def todo(identifier: str, content: str, status: str) -> Todo:
     return Todo(identifier, content[:MAX_TODO], next((name for name in known if name == spelled), "pending"))
 
 
-def ran(command: str, output: str, exit_code: int | None, locator: Locator, *, hides_code: bool = False) -> Activity:
+def ran(
+    command: str,
+    output: str,
+    exit_code: int | None,
+    locator: Locator,
+    *,
+    hides_code: bool = False,
+    job: str = "",
+    hid_failure: bool = False,
+) -> Activity:
     """Records a command. Without an exit code it is still running or was stopped, unless the client `hides_code`."""
     from sidecar.capture.shell.reading import command_activity
 
-    has_ended = hides_code or exit_code is not None
-    return command_activity(command, output, exit_code, locator, has_ended) if command.strip() else Activity()
+    ending = Ending(hides_code or exit_code is not None, job, hid_failure)
+    return command_activity(command, output, exit_code, locator, ending) if command.strip() else Activity()
+
+
+def reported(job: str, output: str, exit_code: int | None) -> Activity:
+    """Reads the end of a command that went on in the background. `output` is empty where it was not shown."""
+    from sidecar.capture.shell.reports import report_of
+
+    report = report_of(job, output, exit_code, shows_end=exit_code is not None)
+    return Activity([report] if job and (report.run or exit_code is not None) else [])
 
 
 def whole_number(digits: str) -> int | None:

@@ -29,6 +29,19 @@ class Activity(NamedTuple):
     """Files and folders that a command's words point to: the first places to look for changes."""
 
 
+class Ending(NamedTuple):
+    """What a client says of a command's end, beside its exit code."""
+
+    has_ended: bool = True
+    job: str = ""
+    """Its id, if it goes on in the background."""
+    hid_failure: bool = False
+    """Whether the client saw a run fail whose exit code the line did not pass on."""
+
+
+ENDED = Ending()
+
+
 class Locator:
     """Turns the paths that an agent writes into ours, by their spelling alone."""
 

@@ -11,6 +11,7 @@ from store.records import NamedTuple
 
 Change = Literal["added", "modified", "removed"]
 Occasion = Literal["tests", "plan", "commit", "turn_end"]
+RunKind = Literal["test", "build", "types", "lint", "format", "mixed", "ci"]
 TodoStatus = Literal["pending", "in_progress", "completed", "cancelled"]
 
 
@@ -167,6 +168,62 @@ class Searched(NamedTuple):
     hits: tuple[str, ...] = ()
 
 
+class Problem(NamedTuple):
+    """A failing test, or an error from a compiler or a linter."""
+
+    kind: RunKind
+    tool: str = ""
+    """The tool whose format it was printed in, where the format shows that."""
+    subject: str = ""
+    """The name of the test or of the CI job. Empty for an error, and for a whole file or package that fails."""
+    path: str = ""
+    """Its file or package. It starts from the work tree where the output allows, and else stays as printed."""
+    line: int = 0
+    text: str = ""
+
+
+class RunScope(NamedTuple):
+    """What a run was asked to cover."""
+
+    kind: RunKind
+    tool: str
+    task: str = ""
+    """The name of the script or target, when the tool only runs what the project defines."""
+    folder: str = ""
+    package: str = ""
+    """The one member of a workspace that it was limited to."""
+    targets: tuple[str, ...] = ()
+    """The files, folders or modules that it was limited to. For CI, the ids of the workflow runs."""
+    selectors: tuple[str, ...] = ()
+    """The patterns that test names had to match."""
+    variant: str = ""
+    """Build tags, or the name of a suite that a plain run leaves out."""
+
+
+class Run(NamedTuple):
+    """One run of tests, a build, a linter or a type checker within a command line, or one look at CI."""
+
+    command: str
+    """Runs it again and does nothing else. Empty when no such command is known."""
+    scopes: tuple[RunScope, ...]
+    """That of the command, then those of the commands that its script was seen to start."""
+    failed: bool | None = None
+    """None when the outcome is not known."""
+    problems: tuple[Problem, ...] = ()
+    unnamed: int = 0
+    """How many more problems the output counted."""
+    complete: bool = False
+    """Whether the run went through all of its scope and every problem is named."""
+    passed: tuple[int, ...] = ()
+    """Checksums of the names of the tests, files, packages and CI jobs that the output showed to pass."""
+    sought: str = ""
+    """What `grep` looked for in the output, as alternatives between `|`. It is `*` if all was shown."""
+    gives_code: bool = False
+    """Whether the line exits with 0 only if this run passed."""
+    aside: bool = False
+    """Whether it ran on code that the line put in place only for this run, as between `git stash` and its `pop`."""
+
+
 class Ran(NamedTuple):
     """The agent ran a shell command."""
 
@@ -176,6 +233,20 @@ class Ran(NamedTuple):
     exit_code: int | None = None
     error: str = ""
     """The few lines of output that say what went wrong."""
+    runs: tuple[Run, ...] | None = None
+    """None when the output was not read for them, as in older journals. The command's words then stand in."""
+    job: str = ""
+    """The id of the background job or the name of the log file from which the outcome may be learnt later."""
+
+
+class Reported(NamedTuple):
+    """News of an earlier command: it ended in the background, or the agent looked at its log."""
+
+    job: str
+    exit_code: int | None = None
+    run: Run | None = None
+    """What its output shows, where that was seen."""
+    error: str = ""
 
 
 class Todo(NamedTuple):
@@ -259,6 +330,7 @@ Event = (
     | Continued
     | Searched
     | Ran
+    | Reported
     | Planned
     | Queried
     | Surveyed

@@ -108,7 +108,7 @@ def test_the_same_failure_with_nothing_changed_is_a_loop(code):
     first, again = failed("pytest -x", "1 failed in 0.2s"), failed("pytest -x | tail", "1 failed in 0.3s")
     assert hints_during(code, first, passed("cat shop/cart.py"), again, again) == snapshot(
         [
-            "`pytest -x | tail` has failed the same way 2 times with nothing changed in between. "
+            "`pytest -x` has failed the same way 2 times with nothing changed in between. "
             "Change the code or the approach before you run it again."
         ]
     )

@@ -1,4 +1,4 @@
-"""Whether a command failed, and the few lines that say why.
+"""Decides whether a command failed, and picks the few lines that say why.
 
 An exit code settles it only when it is the worker's own. After `| tail` or `; echo`, and in a client that sends no
 code, the output has to.
@@ -6,10 +6,12 @@ code, the output has to.
 
 import re
 
+from sidecar.capture.activity import Ending, Locator
 from sidecar.capture.shell.launching import git_subcommand, launched
 from sidecar.capture.shell.syntax import Command, Script
 from store.redaction import redact
-from store.sessions.commands.invocation import LOOKING, LOOKING_GIT, runs_tests
+from store.sessions.commands.invocation import ERRANDS, LOOKING, LOOKING_GIT, runs_tests
+from store.sessions.events import Ran, Run
 
 ANSWERS_WITH_ONE = frozenset("[ ack ag cmp command diff egrep fgrep grep pgrep rg test type which".split())
 """Programs whose exit code 1 means "no"."""
@@ -31,8 +33,39 @@ _PASSED = (
 _COMPLAINTS = ("error", "fail", "assert", "exception", "panic", "fatal", "not found", "no such", "denied", "expected")
 
 
+def outcome_of(script: Script, output: str, exit_code: int | None, locator: Locator, ending: Ending) -> Ran:
+    """Returns how a line ended, with its runs of tests, builds and linters. The caller fills in the command."""
+    runs: list[Run] = []
+    job = ending.job
+    if any(_may_check(pipeline[0], output) for pipeline in script.pipelines):
+        from sidecar.capture.shell.runs import runs_of
+
+        runs, log = runs_of(script, output, exit_code, locator, ending)
+        job = job or log
+    outcomes = {run.failed for run in runs if run.scopes[0].kind != "ci"}
+    if True in outcomes:
+        failed: bool | None = True
+    elif outcomes and not exit_code:
+        failed = None if None in outcomes else False
+    else:
+        failed = failure_of(script, output, exit_code, ending.has_ended)
+    if failed and not runs and (starters := [each[0] for each in script.pipelines if _may_start_checks(each[0])]):
+        from sidecar.capture.shell.reports import run_within
+
+        hooks = [git_subcommand(each).program for each in starters if each.program == "git"]
+        runs = run_within(starters[0], "".join(hooks[:1]), output, locator)
+    return Ran("", failed, exit_code, error_lines(output) if failed else "", tuple(runs), job if runs else "")
+
+
+def log_name(path: str) -> str:
+    """Returns the name of a log file, or the job's id for the file in which a client collects a job's output."""
+    name = path.rpartition("/")[2]
+    is_log = name.endswith((".log", ".out", ".output")) or ("tmp/" in path and name.endswith(".txt"))
+    return name.removesuffix(".output") if is_log else ""
+
+
 def failure_of(script: Script, output: str, exit_code: int | None, has_ended: bool) -> bool | None:
-    """None when neither the code nor the output tells."""
+    """Tells whether a line failed as a whole. It is None when neither the code nor the output tells."""
     pipelines = script.pipelines
     workers = [at for at, pipeline in enumerate(pipelines) if not all(map(_only_looks, pipeline))]
     if exit_code == 1 and pipelines and _answers_with_one(pipelines[-1][-1]):
@@ -52,15 +85,31 @@ def failure_of(script: Script, output: str, exit_code: int | None, has_ended: bo
 
 
 def error_lines(output: str) -> str:
-    """The last distinct lines that complain, or failing those, the last lines."""
+    """Returns the last distinct lines that complain, or failing those, the last lines."""
     lines = [line for raw in redact(_tail(output)).splitlines() if (line := raw.strip(" \t=_-─⎯"))]
     complaints = [line for line in lines if _complains(line)]
     chosen = list(dict.fromkeys(reversed(complaints or lines)))[:ERROR_LINES]
     return "\n".join(line[:LONGEST_LINE] for line in reversed(chosen))
 
 
+def _may_check(command: Command, output: str) -> bool:
+    if command.program == "gh":
+        return command.arguments[:2] == ["pr", "checks"] or command.arguments[:1] == ["run"] or '"conclusion"' in output
+    return command.program not in ERRANDS and (command.program not in LOOKING or "/" in "".join(command.spelling)[:2])
+
+
+def _may_start_checks(command: Command) -> bool:
+    """Tells whether a program compiles the project before it runs it, or runs what the project defines."""
+    program, first = command.program, "".join(command.arguments[:1])
+    if program == "git":
+        return git_subcommand(command).program in ("commit", "push")
+    compiles = program in ("go", "cargo", "dotnet") and first in ("run", "install")
+    is_task = program in ("make", "just", "mise", "gradlew", "mvn", "npm", "pnpm", "yarn")
+    return compiles or is_task or ".sh" in (program[-3:], first[-3:])
+
+
 def _may_fail(script: Script, at: int) -> bool:
-    """Whether the line provides for this pipeline's failure: it tries another way, or was only asking git.
+    """Tells whether the line provides for this pipeline's failure: it tries another way, or was only asking git.
 
     `make || true` merely hides a failure, and no fallback makes up for failed tests.
     """
@@ -71,7 +120,7 @@ def _may_fail(script: Script, at: int) -> bool:
 
 
 def _verdict(output: str) -> bool | None:
-    """By the last sign of either kind, where a line with both is a failure: tests that pass may print errors."""
+    """Judges by the last sign of either kind, as tests that pass may print errors. A line with both is a failure."""
     for line in reversed(_tail(output).splitlines()):
         if re.search(_FAILED, line[:LONGEST_LINE]):
             return True

@@ -4,37 +4,51 @@ import posixpath
 import re
 from zlib import crc32
 
-from sidecar.capture.activity import UNKNOWN, Activity, Locator
-from sidecar.capture.shell.outcome import error_lines, failure_of
+from sidecar.capture.activity import ENDED, UNKNOWN, Activity, Ending, Locator
+from sidecar.capture.shell.outcome import log_name, outcome_of
 from sidecar.capture.shell.searching import paths_in, search_of
 from sidecar.capture.shell.syntax import Command, Script, parse_script, seen_from_its_end
 from sidecar.capture.shell.viewing import reads_of
 from sidecar.capture.shell.writing import moves_branch, reach_of, writes_of
 from store.redaction import redact_command
-from store.sessions.events import Edited, Event, Ran, Read, Searched
+from store.sessions.events import Edited, Event, Read, Reported, Searched
 
 MAX_PARSED = 200_000
 """Characters. What is longer is a file being written, whose name stands at the start."""
 MAX_COMMAND = 1000
 MAX_MENTIONS = 60
+LOG_VIEWERS = ("cat", "grep", "head", "rg", "sed", "tail")
 _REDACTED_SPAN = 20 * MAX_COMMAND
 
 
 def command_activity(
-    command: str, output: str, exit_code: int | None, locator: Locator, has_ended: bool = True
+    command: str, output: str, exit_code: int | None, locator: Locator, ending: Ending = ENDED
 ) -> Activity:
-    """`output` holds both streams; `exit_code` is None where the client does not send it."""
+    """Returns what a command did. `output` holds both streams; `exit_code` is None where the client sends none."""
     script = parse_script(command[:MAX_PARSED])
     readings = [(_file_events(pipelines, output, locator), pipelines) for pipelines in _placings(script, locator)]
     events, pipelines = max(readings, key=lambda reading: _files_found(reading[0], locator))
-    failed = failure_of(script, output, exit_code, has_ended)
-    ran = Ran(_without_bodies(command, script), failed, exit_code, error_lines(output) if failed else "")
+    outcome = outcome_of(script._replace(pipelines=pipelines), output, exit_code, locator, ending)
+    ran = outcome._replace(command=_without_bodies(command, script))
     steps = [step for pipeline in pipelines for step in pipeline]
     running = [*script.substituted, *steps]
     reach = "named" if any(map(moves_branch, running)) else reach_of(running)
     mentioned = [] if reach == "named" else _mentioned(running, output, locator)
     distinct = {(type(event), event): event for event in events}.values()
-    return Activity([*distinct, ran], certain=False, reach=reach, mentioned=mentioned)
+    return Activity([*distinct, *_reports(pipelines, output), ran], certain=False, reach=reach, mentioned=mentioned)
+
+
+def _reports(pipelines: list[list[Command]], output: str) -> list[Reported]:
+    """Returns what a look at one log file shows of the command that wrote it earlier."""
+    viewers = [pipeline[0] for pipeline in pipelines if pipeline[0].program in LOG_VIEWERS]
+    logs = {name for viewer in viewers for word in viewer.arguments if (name := log_name(word))}
+    logs -= {log_name(path) for pipeline in pipelines for step in pipeline for path in step.outputs}
+    if len(logs) != 1 or not output.strip():
+        return []
+    from sidecar.capture.shell.reports import report_of
+
+    report = report_of(logs.pop(), output, None, shows_end=all(each.program in ("cat", "tail") for each in viewers))
+    return [report] if report.run else []
 
 
 def _placings(script: Script, locator: Locator) -> list[list[list[Command]]]:

@@ -37,6 +37,8 @@ class Command(NamedTuple):
     """Whether its standard output is redirected."""
     document: str = ""
     """The body of its here-document."""
+    spelling: tuple[str, ...] = ()
+    """Its words as they were written, with settings, wrappers and quotes. The line's own variables are filled in."""
 
 
 class Script(NamedTuple):
@@ -51,12 +53,17 @@ class Script(NamedTuple):
     """For a pipeline before a `||`, the one that runs if it fails."""
     substituted: list[Command]
     """What runs inside `$(...)`. The agent sees neither its output nor its exit code."""
+    joints: list[str]
+    """The operator before each pipeline and after the last: `&&`, `||`, `&` or nothing."""
 
 
 def parse_script(line: str) -> Script:
     walk = _Walk()
     walk.text(line, 0)
-    return Script(walk.pipelines, walk.documents, walk.status_from, walk.folder, walk.fallbacks, walk.substituted)
+    joints = [*walk.joints, walk.joint]
+    return Script(
+        walk.pipelines, walk.documents, walk.status_from, walk.folder, walk.fallbacks, walk.substituted, joints
+    )
 
 
 def seen_from_its_end(script: Script) -> list[list[Command]]:
@@ -78,10 +85,11 @@ class _Walk:
         self.status_from = 0
         self.fallbacks: dict[int, int] = {}
         self.substituted: list[Command] = []
+        self.joints: list[str] = []
         self.folder = ""
         self._earlier_folder = ""
         self._variables: dict[str, str] = {}
-        self._joint = ""
+        self.joint = ""
 
     def text(self, line: str, depth: int) -> None:
         self._visit(Parser(load_grammar("bash")).parse(line.encode("utf-8", "replace")).root_node, depth)
@@ -93,6 +101,10 @@ class _Walk:
             self._command(node, depth)
         elif node.type == "test_command":
             self._add(Command("test", [], self.folder))
+        elif node.type == "declaration_command" and _text(node).startswith("export "):
+            self._add(Command("export", [], self.folder, spelling=tuple(map(_text, node.children))))
+            for child in node.named_children:
+                self._visit(child, depth + 1)
         elif node.type == "variable_assignment":
             name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
             self._variables[_text(name)] = self._word(value, depth) if value else ""
@@ -100,8 +112,8 @@ class _Walk:
             self._loop(node, depth)
         elif node.type == "redirected_statement":
             self._redirected(node, depth)
-        elif node.type in ("&&", "||", "|", "|&"):
-            self._joint = node.type
+        elif node.type in ("&&", "||", "|", "|&", "&"):
+            self.joint = node.type
         else:
             folder = self.folder
             for child in _flattened(node):
@@ -111,7 +123,8 @@ class _Walk:
 
     def _command(self, node: Node, depth: int) -> None:
         parts = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
-        words = _unwrapped([word for part in parts for word in _braces(self._word(part, depth), part)])
+        values = [self._word(part, depth) for part in parts]
+        words = _unwrapped([word for part, value in zip(parts, values, strict=True) for word in _braces(value, part)])
         if not words:
             return
         program, arguments = posixpath.basename(words[0]), words[1:]
@@ -120,7 +133,8 @@ class _Walk:
             self.text(line, depth + 1)
             self.folder = folder
             return
-        self._add(Command(program, arguments, self.folder))
+        settings = [_text(child) for child in node.children if child.type == "variable_assignment"]
+        self._add(Command(program, arguments, self.folder, spelling=(*settings, *map(_spelt, parts, values))))
         for redirect in node.children_by_field_name("redirect"):
             self._redirect(redirect, depth)
         if program in _MOVES:
@@ -129,15 +143,16 @@ class _Walk:
             self.folder, self._earlier_folder = (target if target.startswith("~") else folder), self.folder
 
     def _add(self, command: Command) -> None:
-        if self._joint.startswith("|") and self._joint != "||" and self.pipelines:
+        if self.joint.startswith("|") and self.joint != "||" and self.pipelines:
             self.pipelines[-1].append(command)
         else:
-            if self._joint == "||":
+            if self.joint == "||":
                 self.fallbacks |= dict.fromkeys(range(self.status_from, len(self.pipelines)), len(self.pipelines))
-            if self._joint != "&&":
+            if self.joint != "&&":
                 self.status_from = len(self.pipelines)
             self.pipelines.append([command])
-        self._joint = ""
+            self.joints.append(self.joint)
+        self.joint = ""
 
     def _loop(self, node: Node, depth: int) -> None:
         name, body = _text(node.child_by_field_name("variable")), node.child_by_field_name("body")
@@ -227,6 +242,14 @@ def _flattened(node: Node) -> list[Node]:
 
 def _text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace").strip(" ") if node else ""
+
+
+def _spelt(node: Node, value: str) -> str:
+    """Returns a word as it was written, or its value if it holds variables that the line itself has set."""
+    text = _text(node)
+    if "$" not in text or UNKNOWN in value or "PWD" in text or text.startswith("'"):
+        return text
+    return f'"{value}"' if '"' in text else value
 
 
 def _unescaped(text: str, only: str = "") -> str:

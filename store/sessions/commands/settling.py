@@ -1,61 +1,108 @@
-"""Decides whether a later command settles an earlier failure. Commands come as words, from `invocation`."""
+"""Updates the list of what fails with the outcome of one run. A problem goes when a run that covers it lacks it."""
 
-from store.sessions.commands.invocation import is_test, test_scope
+from collections.abc import Sequence
 
-Steps = list[list[str]]
+from store.sessions.commands.covering import covers_problem, covers_run, shown_to_pass
+from store.sessions.commands.outcomes import Failure, as_lists, problems_of, scopes_in
+from store.sessions.commands.scopes import task_kind
+from store.sessions.events import Problem, Run, RunScope
 
-ERRANDS = frozenset("chmod cp curl gh git glab kill ln md5 mkdir mv open read rm rmdir touch wget while xxd".split())
-"""Programs that fetch, move or look up. An agent retries them with other arguments, so any success settles them."""
-ANY_SUITE = frozenset("bazel just make mise nox task tox".split())
-NODE_SUITE = frozenset("bun npm nx pnpm turbo yarn".split())
-"""Like `ANY_SUITE`, these have a plain test task that may run the tests of another runner."""
-NODE_RUNNERS = frozenset("ava jest mocha node vitest".split())
-COMPILING = (["go", "build"], ["go", "vet"], ["cargo", "build"], ["cargo", "check"], ["dotnet", "build"])
-"""Commands that must work for the same program's tests to pass."""
-MAX_STEPS = 4
-MAX_WORDS = 24
+_STATIC = ("build", "types", "lint", "format")
+_TEST_MARKS = {"go": "--- FAIL:", "bun": "(fail)", "": "FAILED failed"}
+"""What each runner prints, in a test's line or in its total, only if a test has failed."""
 
 
-def is_errand(words: list[str]) -> bool:
-    return words[0] in ERRANDS
+def settle(failure: Failure, run: Run, is_changed: bool) -> bool:
+    """Takes from a failure what the run shows to be mended or reports anew. Returns whether nothing is left of it.
 
-
-def suspects(steps: Steps) -> Steps:
-    """Returns the programs of a failed command that must pass before it counts as settled."""
-    first = next((position for position, words in enumerate(steps) if is_test(words)), 0)  # What is before sets up.
-    work = [words for words in steps[first:] if not is_errand(words)] or steps
-    return [words[:MAX_WORDS] for words in work[-MAX_STEPS:]]
-
-
-def unsettled(failed: Steps, later: Steps, *, passed: bool) -> Steps:
-    """Returns the failed programs that the later command did not run again, alone or within a wider run."""
-    runs = [words[:MAX_WORDS] for words in later]
-    return [words for words in failed if not any(_includes(run, words, passed) for run in runs)]
-
-
-def _includes(run: list[str], failed: list[str], passed: bool) -> bool:
-    if is_test(run) and is_test(failed):
-        return _tests_include(run, failed, passed)
-    if run[0] != failed[0]:
-        return False
-    if is_errand(run) or (passed and is_test(run) and failed[:2] in COMPILING and not test_scope(run)[0]):
+    `is_changed` says whether the code has been edited, formatted or committed since the failure.
+    """
+    origin, problems = scopes_in(failure), problems_of(failure)
+    if origin[0].kind == "ci" or run.scopes[0].kind == "ci":
+        left = _left_of_ci(origin, problems, run)
+        if run.scopes[0].kind != "ci" and left != problems and (failure["passes_here"] or not is_changed):
+            failure["passes_here"] = True
+            return False
+        failure["problems"] = as_lists(left)
+        return bool(problems) and not left
+    is_covered = covers_run(run, origin)
+    if is_covered and (run.failed is False or (run.failed and (run.complete or not problems))):
         return True
-    # Options can change what is checked, but more often mend the command itself.
-    return [word for word in run if word[:1] != "-"] == [word for word in failed if word[:1] != "-"]
+    if not is_changed:  # With nothing mended, a line that `grep` did not show is more likely hidden than gone.
+        run = run._replace(sought="")
+    left = [problem for problem in problems if not _is_gone(problem, origin, run)]
+    is_rerun = is_covered or (bool(left) and all(covers_problem(run, problem, origin) for problem in left))
+    if is_rerun and run.failed is None:
+        failure["rerun_unseen"] = is_changed
+    failure["problems"] = as_lists(left)
+    is_repeat = run.failed and run.command and run.command == failure["command"]
+    if is_repeat and {each.kind for each in left} <= {each.kind for each in run.problems} and not run.unnamed:
+        return True
+    # Errors of a compiler or a linter that were not shown are mended along with those that were.
+    has_more = failure["unnamed"] > 0 and all(problem.kind == "test" for problem in problems) and not is_covered
+    return bool(problems) and not left and not has_more
 
 
-def _tests_include(run: list[str], failed: list[str], passed: bool) -> bool:
-    (targets, selected), (failed_targets, failed_selected) = test_scope(run), test_scope(failed)
-    if run[0] != failed[0]:
-        is_suite = run[0] in ANY_SUITE or (run[0] in NODE_SUITE and failed[0] in NODE_RUNNERS | NODE_SUITE)
-        return passed and is_suite and not targets and not selected
-    if not selected <= failed_selected:
+def _is_gone(problem: Problem, origin: Sequence[RunScope], run: Run) -> bool:
+    if any(_is_same(problem, new) for new in run.problems) or shown_to_pass(run, problem, origin):
+        return True
+    if not covers_problem(run, problem, origin):
         return False
-    if not targets:  # A plain `test` task need not run `test:e2e`.
-        is_other_task = any(target.startswith(("test:", "test-")) for target in failed_targets)
-        return not is_other_task or "test" not in run
-    return bool(failed_targets) and all(any(_within(inner, outer) for outer in targets) for inner in failed_targets)
+    if run.failed is False:
+        return True
+    if run.sought and _would_show(problem, run.sought) and all(new.kind == problem.kind for new in run.problems):
+        return True
+    if not run.failed:
+        return False
+    kinds = {new.kind for new in run.problems}
+    if problem.kind == "test":
+        return run.complete and kinds == {"test"}
+    # Tests that ran have compiled, and a newer list of errors stands in for an older one.
+    return problem.kind in kinds or (problem.kind == "build" and bool(kinds)) or ("build" in kinds and run.complete)
 
 
-def _within(inner: str, outer: str) -> bool:
-    return inner == outer or (inner.startswith(outer) and inner[len(outer)] in "/.:[")
+def _is_same(old: Problem, new: Problem) -> bool:
+    if old.kind != new.kind:
+        return False
+    if old.kind in _STATIC:
+        return (old.path, old.text) == (new.path, new.text)
+    is_same_file = not old.path or not new.path or old.path.rpartition("/")[2] == new.path.rpartition("/")[2]
+    if not old.subject:  # A file or a package that failed as a whole.
+        return bool(old.path) and f"{new.path}/".startswith(f"{old.path}/")
+    is_same_test = old.subject == new.subject or new.subject.startswith(f"{old.subject}/")
+    return is_same_test and (is_same_file or not old.path.endswith(".go") or not new.path.endswith(".go"))
+
+
+def _would_show(problem: Problem, sought: str) -> bool:
+    """Tells whether `grep` would have let the problem's line through, had it been there."""
+    if problem.kind == "test":
+        line = _TEST_MARKS.get(problem.tool, _TEST_MARKS[""])
+    else:
+        line = f"{problem.path} {'' if problem.path.endswith('.go') else 'error'} {problem.text}"
+    return (sought == "*" and problem.kind != "test") or any(word in line for word in sought.split("|"))
+
+
+def _left_of_ci(origin: Sequence[RunScope], problems: list[Problem], run: Run) -> list[Problem]:
+    """Settles a CI job by a later look at CI, or by a run here of what the job checks."""
+    scope = run.scopes[0]
+    if origin[0].kind != "ci":
+        return problems
+    if scope.kind == "ci":
+        if scope.package and origin[0].package and scope.package != origin[0].package:
+            return problems
+        if run.complete or (run.failed and any(problem.kind != "ci" for problem in run.problems)):
+            return []
+        named = {problem.subject for problem in run.problems}
+        is_detailed = any(problem.kind != "ci" for problem in problems)
+        return [
+            problem
+            for problem in problems
+            if not shown_to_pass(run, problem, origin) and (is_detailed or problem.subject not in named)
+        ]
+    if run.failed is not False:
+        return problems
+    if details := [problem for problem in problems if problem.kind != "ci"]:
+        anywhere = [RunScope(details[0].kind, "")]
+        return problems if any(not covers_problem(run, problem, anywhere) for problem in details) else []
+    kinds = {each.kind for each in run.scopes}
+    return [problem for problem in problems if kinds.isdisjoint([task_kind(problem.subject) or "test", "mixed"])]

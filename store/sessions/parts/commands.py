@@ -1,128 +1,115 @@
-"""Which commands are still failing, what was tried against each failure, and when the tests last ran."""
+"""Which tests, builds and linters are still failing, what was tried against each, and when the tests last ran."""
 
-from typing import TypedDict
-
-from store.sessions.events import Edited, Event, Prompted, Ran
+from store.sessions.commands.outcomes import MAX_COMMAND, Failure, Job, TestRun, problems_of, scopes_in
+from store.sessions.events import Edited, Event, Prompted, Ran, Reported
 from store.sessions.parts.part import Position, SessionPart, put_last, with_last
 
 MAX_FAILURES = 20
+MAX_ERRORS = 6
 MAX_TEST_RUNS = 12
+MAX_JOBS = 6
+MAX_CI_RUNS = 30
 MAX_TRIED = 6
-MAX_COMMAND = 400
 MAX_ERROR = 600
-ERRAND_TURNS = 2
-"""After more prompts, a failed errand was done some other way or is no longer wanted."""
-NOT_FOUND = 127
-
-
-class Failure(TypedDict):
-    command: str
-    identity: str
-    folder: str
-    steps: list[list[str]]
-    """Its programs that have not passed since."""
-    errand: bool
-    """It fetched, moved or looked up something, so its failure is not a fault in the code."""
-    error: str
-    exit_code: int | None
-    step: int
-    turn: int
-    times: int
-    repeats: int
-    """How often in a row it failed the same way with nothing changed in between."""
-    pending: list[str]
-    """What was edited since it last ran."""
-    tried: list[str]
-    """The edits after which it still failed the same way."""
-
-
-class TestRun(TypedDict):
-    command: str
-    step: int
+ERROR_TURNS = 1
+"""After more prompts, a failed errand or script was done some other way or is no longer wanted."""
 
 
 class Commands(SessionPart):
+    CONCERNS = (Ran, Reported, Prompted, Edited)
+
     def __init__(self) -> None:
         self.failures: dict[str, Failure] = {}
-        """The latest last."""
+        """The runs of tests, builds, linters, type checkers and CI that still fail, the latest last."""
+        self.errors: dict[str, Failure] = {}
+        """Other commands that failed lately and have not worked since, by their identity."""
         self.test_runs: dict[str, TestRun] = {}
+        """By command, the latest last. A command that could not start its tests is not among them."""
+        self.jobs: dict[str, Job] = {}
+        self.past_ci: list[str] = []
+        """The ids of the CI runs whose failures were dealt with. Looking at one again brings no news."""
         self.last = ""
-        """The latest command that did more than look around."""
+        """The latest command that did more than look around. Of a line with a run, it is only that run."""
         self.committed_at = 0
+        self.edited_at = 0
+        self.formatted_at = 0
+        self.is_stashed = False
+        """Whether the agent has just put its changes away, so that a run now shows how things were without them."""
         self.changed_at = 0
         """The last step after which a command might behave differently."""
 
     def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, Ran):
             self._ran(event, now)
+        elif isinstance(event, Reported) and event.job in self.jobs:
+            from store.sessions.parts.runs import record_report
+
+            record_report(self, event, now)
         elif isinstance(event, Prompted):
-            self.changed_at = now.step
-            self.failures = {
-                key: failure
-                for key, failure in self.failures.items()
-                if not failure["errand"] or now.turn - failure["turn"] <= ERRAND_TURNS
-            }
+            self.changed_at, self.is_stashed = now.step, False
+            self.errors = {key: error for key, error in self.errors.items() if now.turn - error["turn"] <= ERROR_TURNS}
         elif isinstance(event, Edited):
-            self.changed_at = now.step
-            places = [f"{event.path}::{symbol.key}" for symbol in event.symbols if symbol.key] or [event.path]
-            for failure in self.failures.values():
-                failure["pending"] = with_last(failure["pending"], places, MAX_TRIED)
+            self._edited(event, now)
+
+    def failed_since(self, step: int) -> Failure | None:
+        """Returns a failure or an error from after a step, if there is one."""
+        return next((each for each in [*self.failures.values(), *self.errors.values()] if each["step"] > step), None)
+
+    def note_failure(self, failure: Failure, earlier: Failure | None) -> Failure:
+        """Carries the counts of an earlier failure of the same command over to a new one."""
+        if earlier:
+            failure["times"] += earlier["times"]
+            if (earlier["exit_code"], earlier["signature"]) == (failure["exit_code"], failure["signature"]):
+                failure["tried"] = with_last(earlier["tried"], earlier["pending"], MAX_TRIED)
+                failure["repeats"] += earlier["repeats"] if self.changed_at < earlier["step"] else 0
+        return failure
+
+    def _edited(self, event: Edited, now: Position) -> None:
+        self.changed_at = self.edited_at = now.step
+        self.is_stashed = False
+        places = [f"{event.path}::{symbol.key}" for symbol in event.symbols if symbol.key] or [event.path]
+        for failure in [*self.failures.values(), *self.errors.values()]:
+            failure["pending"] = with_last(failure["pending"], places, MAX_TRIED)
+            failure["rerun_unseen"] = False
+        if event.change == "removed":
+            self.failures = {key: each for key, each in self.failures.items() if _outlives(each, event.path)}
 
     def _ran(self, event: Ran, now: Position) -> None:
-        # Most events are not commands, and a hook pays for each import.
-        from store.sessions.commands import invocation, settling
+        # Most events are not commands, most commands are not runs, and a hook pays for each import.
+        from store.sessions.commands import invocation
 
-        command = event.command[: invocation.MAX_LENGTH]
-        steps, folder = invocation.steps(command), invocation.folder_of(command)
-        if not steps:
+        steps = invocation.steps(event.command)
+        if not steps and not event.runs:
             return
-        identity = invocation.identity(command)
-        self.last = command[:MAX_COMMAND]
-        if any(map(invocation.is_test, steps)):
-            put_last(self.test_runs, identity, TestRun(command=self.last, step=now.step), MAX_TEST_RUNS)
-        here = {key: old for key, old in self.failures.items() if not folder or old["folder"] in ("", folder)}
-        earlier = next((old for old in here.values() if old["identity"] == identity), None)
-        if event.failed is not None or event.exit_code == 0:
-            for key, old in here.items():
-                # A failure stands in for those that it repeats, but says nothing of the rest.
-                left = settling.unsettled(old["steps"], steps, passed=not event.failed)
-                if not left or old is earlier:
-                    del self.failures[key]
-                elif not event.failed:
-                    old["steps"] = left
-        if event.failed:
-            failure = self._failure(earlier, event, now)
-            failure["identity"], failure["folder"], failure["steps"] = identity, folder, settling.suspects(steps)
-            failure["errand"] = event.exit_code == NOT_FOUND or all(map(settling.is_errand, steps))
-            put_last(self.failures, f"{folder}:{identity}", failure, MAX_FAILURES)
-        else:
+        self.last = event.command[:MAX_COMMAND]
+        identity, has_failing_run = invocation.identity(event.command), False
+        uses_git = any(words[0] in ("git", "gh") for words in steps)
+        if event.runs != () or any(uses_git or not failure["command"] for failure in self.failures.values()):
+            from store.sessions.parts.runs import record_command
+
+            has_failing_run = record_command(self, event, steps, now)
+        for words in steps if uses_git else ():
+            if words[:2] == ["git", "stash"] and words[2:3] not in (["list"], ["show"]):
+                self.is_stashed = words[2:3] not in (["pop"], ["apply"], ["drop"]) and not event.failed
+        earlier = self.errors.pop(identity, None) if event.failed is not None else None
+        if event.failed and not has_failing_run:
+            from store.sessions.parts.runs import record_error
+
+            put_last(self.errors, identity, record_error(self, event, earlier, now), MAX_ERRORS)
+        elif not event.failed:
             self.changed_at = now.step
             if any(words[0] == "git" and "commit" in words for words in steps):
                 self.committed_at = now.step
 
-    def _failure(self, earlier: Failure | None, event: Ran, now: Position) -> Failure:
-        failure = Failure(
-            command=event.command[:MAX_COMMAND],
-            error=event.error[:MAX_ERROR],
-            exit_code=event.exit_code,
-            step=now.step,
-            turn=now.turn,
-            times=earlier["times"] + 1 if earlier else 1,
-            repeats=1,
-            identity="",
-            folder="",
-            steps=[],
-            errand=False,
-            pending=[],
-            tried=[],
-        )
-        if earlier and _gist(earlier) == _gist(failure):
-            failure["tried"] = with_last(earlier["tried"], earlier["pending"], MAX_TRIED)
-            if self.changed_at < earlier["step"]:
-                failure["repeats"] += earlier["repeats"]
-        return failure
+
+def _outlives(failure: Failure, removed: str) -> bool:
+    """Drops the problems of a deleted file, such as a throwaway test. Returns whether anything still fails."""
+    problems = problems_of(failure)
+    if not problems:
+        return any(scope.targets != (removed,) for scope in scopes_in(failure))
+    failure["problems"] = [list(each) for each in problems if not _is_same_file(each.path, removed)]
+    return bool(failure["problems"])
 
 
-def _gist(failure: Failure) -> tuple[int | None, str]:
-    """Without digits, as timings, addresses and line numbers differ between runs that fail alike."""
-    return failure["exit_code"], "".join(letter for letter in failure["error"] if not letter.isdigit())
+def _is_same_file(printed: str, path: str) -> bool:
+    return f"/{path}".endswith(f"/{printed}") or printed.endswith(f"/{path}")

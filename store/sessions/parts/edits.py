@@ -54,6 +54,11 @@ class Edits(SessionPart):
         """Returns the step of the latest edit that still stands, or 0."""
         return next((edit["step"] for edit in reversed(self.files.values())), 0)
 
+    def is_reverted(self, path: str) -> bool:
+        """Tells whether the session's last edit of a file left it as the session found it."""
+        edit = self.files[path]
+        return bool(edit["digest"]) and edit["digest"] == edit["original"]
+
     def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, EditedElsewhere):
             self.elsewhere = with_last(self.elsewhere, [event.path], MAX_ELSEWHERE)

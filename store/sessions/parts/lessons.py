@@ -61,6 +61,10 @@ class Lessons(SessionPart):
         # Most events are not commands, and a hook pays for each import.
         from store.sessions.commands import remedies
 
+        if event.runs != () and (passed := remedies.passed_tests(event)) and len(passed) <= MAX_COMMAND:
+            self.latest["test"] = Lesson(kind="test", subject=passed, detail=[], step=now.step)
+        if not event.failed and not self.stumble:
+            return
         command = remedies.bare(event.command)
         if not command or len(command) > MAX_COMMAND:
             return
@@ -70,8 +74,6 @@ class Lessons(SessionPart):
             if not (stumble and remedies.is_misuse(stumble["error"], stumble["exit_code"])):
                 self.stumble = FailedAttempt(command=command, error=event.error, exit_code=event.exit_code, since=[])
             return
-        if remedies.is_test_command(command):
-            self.latest["test"] = Lesson(kind="test", subject=command, detail=[], step=now.step)
         if stumble:
             misuse = remedies.is_misuse(stumble["error"], stumble["exit_code"])
             if remedy := remedies.remedy(stumble["command"], misuse, stumble["since"], command):

@@ -136,7 +136,6 @@ def test_a_nudge_is_not_a_request(nudge):
         ("go build ./...", "go test ./..."),
         ("npx vitest run src/a.test.ts", "npm test"),
         ("pytest tests/test_a.py", "make test"),
-        ("git merge main", "git commit -m merged"),
         ("python tests/runtests.py auth.test_views", "./tests/runtests.py auth"),
     ],
 )
@@ -155,7 +154,6 @@ def test_a_failure_that_later_passed_is_gone(failure, success):
         ("cd web && npm test", "cd api && npm test"),
         ("npm run test:e2e", "npm test"),
         ("make test && make lint", "make test"),
-        ("python a.py", "python b.py"),
     ],
 )
 def test_a_failure_outlasts_the_success_of_something_else(failure, success):

@@ -154,7 +154,7 @@ def test_filtering_a_programs_output_is_no_search():
         ("git switch x || git switch -c x", "fatal: invalid reference: x", 0, False),
         ("git switch x || git switch -c x", "fatal: not a git repository", 128, True),
         ("git describe || echo untagged", "fatal: No names found\nuntagged", 0, False),
-        ("./fetch.sh && make || ./offline.sh", "fatal: no network", 0, False),
+        ("./fetch.sh && make || ./offline.sh", "fatal: no network", 0, None),
         ("git pull || true; pytest | tail", "fatal: no remote\n1 failed", 0, True),
         ("pytest || git stash", "1 failed", 0, True),
         ("go test ./...", "FAIL\tpkg/a\t0.1s\nok  \tpkg/b\t0.1s", None, True),

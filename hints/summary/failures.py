@@ -1,0 +1,138 @@
+"""Writes the sections on what still fails, on the latest other error, and on the way the tests are run."""
+
+from collections.abc import Iterator
+
+from hints.quoting import code, plain
+from hints.summary.section import Form, Picture, Worth, bulleted
+from hints.wording import counted
+from store.sessions.commands.invocation import ERRANDS
+from store.sessions.commands.outcomes import MAX_COMMAND, Failure, problems_of, scopes_in
+from store.sessions.commands.remedies import is_misuse
+from store.sessions.events import Problem
+
+FAILURE_FORMS = (
+    # worth, commands, problems named for each, characters of each message
+    (Worth.ESSENTIAL, 1, 0, 0),
+    (Worth.ESSENTIAL, 1, 2, 100),
+    (Worth.OUTLINE, 3, 3, 120),
+    (Worth.DETAIL, 5, 5, 160),
+    (Worth.EXTRA, 8, 10, 200),
+)
+EXPLAINED = 3
+"""Only the first few problems of a run come with their messages. The rest mostly share the cause."""
+MAX_NAME = 140
+NOUNS = {
+    "test": "failing test",
+    "build": "build error",
+    "types": "type error",
+    "lint": "lint error",
+    "format": "unformatted file",
+    "ci": "failed CI job",
+}
+
+
+def failing(picture: Picture) -> Iterator[Form]:
+    failures = sorted(picture.session.commands.failures.values(), key=lambda failure: -failure["step"])
+    if not failures:
+        return
+    yield Form(Worth.ESSENTIAL, [], counted(len(failures), "failing command"))
+    for worth, count, named, size in FAILURE_FORMS:
+        items = [_entry(failure, named, size, picture.session.now.turn) for failure in failures[:count]]
+        rest = len(failures[count:])
+        yield Form(worth, bulleted("Still failing", items), counted(rest, "failing command") if rest else "")
+
+
+def last_error(picture: Picture) -> Iterator[Form]:
+    """Shows a program that crashed in this turn and has not worked since. It may be a probe, so it stands apart."""
+    session = picture.session
+    for error in list(session.commands.errors.values())[-1:]:
+        program = error["command"].rpartition(" && ")[2]
+        is_mistake = program.partition(" ")[0] in ERRANDS or is_misuse(error["error"], error["exit_code"])
+        if error["turn"] == session.now.turn and not is_mistake and " text-" not in program:
+            said = f": {code(error['error'], 240)}" if error["error"].strip() else ""
+            item = code(program, 120) + _remarks(error, session.now.turn) + said
+            yield Form(Worth.DETAIL, bulleted("Last other error", [item]))
+
+
+def test_command(picture: Picture) -> Iterator[Form]:
+    """Shows the latest command that got the tests to run, unless it is already listed as failing."""
+    commands = picture.session.commands
+    listed = {failure["command"] for failure in commands.failures.values()}
+    for run in [run for run in commands.test_runs.values() if run["failed"] is not None][-1:]:
+        if run["command"] not in listed:
+            outcome = (
+                "" if run["failed"] else " (passed, edited since)" if commands.edited_at > run["step"] else " (passed)"
+            )
+            yield Form(Worth.OUTLINE, bulleted("Tests last ran with", [code(run["command"], MAX_COMMAND) + outcome]))
+
+
+def failure_name(failure: Failure, size: int) -> str:
+    """Names a failure by its command if that fits whole, and else by what fails. A cut command is another one."""
+    if failure["command"] and len(failure["command"]) <= size:
+        return code(failure["command"], size)
+    problems = problems_of(failure)
+    if problems and (problems[0].subject or problems[0].path):
+        return code(problems[0].subject or problems[0].path, size)
+    return "a test run" if scopes_in(failure)[0].kind == "test" else "a check"
+
+
+def _entry(failure: Failure, named: int, size: int, turn: int) -> str:
+    own = scopes_in(failure)[0]
+    if failure["command"]:
+        start = code(failure["command"], MAX_COMMAND)
+    else:
+        start = f"In the hook of git {own.task}" if own.task in ("commit", "push") else "Within a longer command"
+    start += _remarks(failure, turn)
+    if problems := problems_of(failure):
+        return f"{start}: {_problems(problems, failure['unnamed'], named, size)}"
+    return f"{start}: {code(failure['error'], 2 * size)}" if size and failure["error"].strip() else start
+
+
+def _remarks(failure: Failure, turn: int) -> str:
+    remarks = [
+        f"exit {failure['exit_code']}" if failure["exit_code"] and not failure["problems"] else "",
+        f"{failure['times']} times" if failure["times"] > 1 else "",
+        f"{turn - failure['turn']} prompts ago" if turn - failure["turn"] > 1 else "",
+        "run with your changes set aside" if failure["aside"] else "",
+        "passes here" if failure["passes_here"] else "",
+        "edited since" if failure["pending"] else "",
+        "run again without showing the outcome" if failure["rerun_unseen"] else "",
+    ]
+    return f" ({', '.join(filter(None, remarks))})" if any(remarks) else ""
+
+
+def _problems(problems: list[Problem], unnamed: int, named: int, size: int) -> str:
+    """Counts the problems by kind, then names the first few."""
+    counts = {
+        kind: sum(each.kind == kind for each in problems) for kind in dict.fromkeys(each.kind for each in problems)
+    }
+    counts[problems[-1].kind] += unnamed
+    is_by_file = all(each.kind == "test" and not each.subject for each in problems) and not unnamed
+    heading = ", ".join(counted(count, NOUNS.get(kind, "error")) for kind, count in counts.items())
+    heading = "tests fail in" if is_by_file and named else "tests fail" if is_by_file else heading + ":" * bool(named)
+    shown, earlier = [], Problem("test")
+    for position, problem in enumerate(problems[:named]):
+        shown.append(_problem(problem, earlier, size if position < EXPLAINED else 0))
+        earlier = problem
+    rest = len(problems) + unnamed - len(shown)
+    return " ".join([heading, "; ".join([*shown, f"and {rest} more"] if shown and rest else shown)]).strip()
+
+
+def _problem(problem: Problem, earlier: Problem, size: int) -> str:
+    """Words one problem, without the file or the message that it shares with the one before it."""
+    path = problem.path
+    if problem.tool == "go" and "." in path.partition("/")[0]:  # An import path starts with its host and its owner.
+        path = "/".join(path.split("/")[-3:])
+    place = plain(f"{path}:{problem.line}" if path and problem.line else path)
+    if problem.subject:
+        is_new_place = bool(place) and (problem.line or problem.path != earlier.path)
+        place = code(_test_name(problem.subject), MAX_NAME) + (f" in {place}" if is_new_place else "")
+    message = code(problem.text, size) if size and problem.text and problem.text != earlier.text else ""
+    return " ".join(filter(None, [place, message])) or "another"
+
+
+def _test_name(subject: str) -> str:
+    """Drops outer suites from a long name, since its end is what tells it from its neighbours."""
+    while len(subject) > MAX_NAME // 2 and (joint := next((each for each in (" > ", " › ") if each in subject), "")):
+        subject = subject.partition(joint)[2]
+    return subject

@@ -1,0 +1,36 @@
+"""Tells from its output that a command never came to check anything: a typo, a missing tool or an empty selection."""
+
+import re
+
+_PHRASES = (
+    "command not found", ": not found", "is not recognized", "missing script", "script not found",
+    "no rule to make target", "no targets specified", "does not contain recipe", "no task named", "no such task",
+    "don't know how to build task", "not found in root project", "unknown lifecycle phase", "unrecognized argument",
+    "unrecognized option", "unrecognized command", "unknown option", "unknown command", "unknown flag",
+    "unknown compiler option", "unknown shorthand flag", "unexpected argument", "invalid option", "bad option",
+    "flag provided but not defined", "no such command", "no such option", "invalid choice", "usage:",
+    "failed to spawn", "can't open file", "could not open input file", "file or directory not found",
+    "error: not found: ", "no tests ran", "no tests found", "no test files found", "no tests to run",
+    "did not match any", "matched no packages", "no packages to test", "no projects matched", "no workspaces found",
+    "no files matching the pattern", "cannot find main module", "does not contain main module", "directory not found",
+    "no go files in", "build constraints exclude all", "is not in std", "could not find `cargo.toml`",
+    "could not read package.json", "no_importer_manifest", "err_pnpm_no_script", "unsupported_engine",
+    "could not determine executable", "this is not the tsc command", "could not locate gemfile", "gemnotfound",
+    "cannot load such file -- bundler", "can't load config", "couldn't find an eslint.config",
+    "couldn't find a configuration file", "parallel golangci-lint is running", "are not trusted",
+    "externally-managed", "named files must",
+    "no version is set", "cannot connect to the docker daemon",
+)  # fmt: skip
+_PATTERNS = (
+    r"(?m)^\S*python[\d.]*: no module named",
+    r"(?m)^(?:\S*sh|\(eval\)|cd|env|stat)[: ].*"
+    r"(?:no such file or directory|permission denied|no matches found|parse error)",
+    r"cannot find (?:module|package) '(?![./~]|@/)",
+    r"mise error no task",
+)
+
+
+def is_misuse(text: str) -> bool:
+    """Is to be asked only of output in which no problem was found, as a failing test may print anything."""
+    said = text.lower()
+    return any(phrase in said for phrase in _PHRASES) or any(re.search(pattern, said) for pattern in _PATTERNS)

@@ -1,0 +1,300 @@
+"""Shares one output out among the runs of a command line, and decides how each of them ended."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from sidecar.capture.activity import Ending, Locator
+from sidecar.capture.output.cleaning import readable, without_prefixes
+from sidecar.capture.output.findings import Findings, Total, failed_tasks, find, with_other_runner
+from sidecar.capture.output.keeping import as_failed, passed_checksums, placed
+from sidecar.capture.output.scripts import failing_folder, started_by
+from sidecar.capture.shell.filters import NOTHING, Shown, shown_by
+from sidecar.capture.shell.runs import Candidate, folder_in
+from sidecar.capture.shell.syntax import Script
+from store.sessions.commands import tools
+from store.sessions.commands.invocation import LOOKING
+from store.sessions.events import Problem, Run, RunKind
+
+FIRST_SIGNAL_CODE = 124
+"""From this exit code on, a program could not start, ran out of time or was killed. 255 is an ordinary failure."""
+ANNOUNCING = frozenset("bun composer just make mise pnpm task turbo yarn".split())
+"""The task runners that end with a line of their own whenever a task fails."""
+_COMPLAINT = (
+    r"(?im)^\W*(?:error|fatal|failed|failure|panic|traceback|npm err|err_|\w+(?:error|exception)\b)"
+    r"|: (?:fatal )?error\b|\*\*\* |(?-i:\bFAILED\b)"
+)
+_CUT_SHORT = ("truncated", "stopping after", "Interrupted: ", "panic: ", "Bail out", "--no-fail-fast", "to rerun pass")
+
+
+def judged(
+    candidates: Sequence[Candidate],
+    script: Script,
+    output: str,
+    exit_code: int | None,
+    locator: Locator,
+    ending: Ending,
+) -> list[Run]:
+    """Returns the runs with their outcomes. One that never started, or that was mistyped, is left out."""
+    raw = readable(output)
+    views = [_view(script, each.at, output) for each in candidates]
+    text = without_prefixes(raw, numbered=any(view.numbered for view in views))
+    runs = _with_started([each.run for each in candidates], text, locator)
+    line = _Line(script, candidates, text, exit_code, ending, failed_tasks(raw))
+    open_ones = [at for at, run in enumerate(runs) if line.needs_reading(at, run)]
+    shares = dict(zip(open_ones, _shares([runs[at] for at in open_ones], text, locator), strict=True))
+    outcomes = [
+        line.outcome(position, run, shares.get(position, Findings()), views[position])
+        for position, run in enumerate(runs)
+    ]
+    return line.reconciled(outcomes)
+
+
+class _Line:
+    """What is known of the whole line, by which each of its runs is judged."""
+
+    def __init__(
+        self,
+        script: Script,
+        candidates: Sequence[Candidate],
+        text: str,
+        exit_code: int | None,
+        ending: Ending,
+        failed: Sequence[str],
+    ) -> None:
+        """`failed` are the tasks that their runners say have failed."""
+        self._script, self._candidates, self._text = script, candidates, text
+        self._exit_code, self._ending, self._failed = exit_code, ending, failed
+
+    def needs_reading(self, position: int, run: Run) -> bool:
+        """Tells whether a run may have printed something that we need: it started, and did not plainly pass."""
+        earlier = (at for at in range(position) if self._is_blamed(self._candidates[at].run))
+        is_skipped = any(self._needs(position, at) for at in earlier)
+        return not is_skipped and (self._candidates[position].code != 0 or _needs_names(run))
+
+    def outcome(self, position: int, run: Run, share: Findings, view: Shown) -> Run | None:
+        """Judges one run by its own share of the output. It is None if the run checked nothing."""
+        code, scope = self._candidates[position].code, run.scopes[0]
+        run = run._replace(passed=passed_checksums(share))
+        if scope.tool == "gofmt" and " -l" in run.command and " -w" not in run.command:
+            listed = [Problem("format", "gofmt", path=line) for line in re.findall(r"(?m)^\S+\.go$", self._text)]
+            share, code = (Findings(listed), None) if listed else (share, code)
+        has_passes = any(not total.failed for total in share.totals)
+        if code == 0:
+            is_empty = scope.kind == "test" and not has_passes and ("no tests to run" in self._text or self._ran_none())
+            return None if is_empty else run._replace(failed=False)
+        if _shows_failure(share, run):
+            is_cut = any(sign in self._text for sign in _CUT_SHORT)
+            return as_failed(run, share, is_whole=view.is_whole, is_cut=is_cut)._replace(sought=_sought(view))
+        if not has_passes and self._is_misuse():
+            return None
+        if (code and not FIRST_SIGNAL_CODE <= code < 255) or self._is_blamed(run):
+            return run._replace(failed=True)
+        has_passed = self._ending.has_ended and self._has_passed(position, run, share, view)
+        if has_passed:
+            return run._replace(failed=False)
+        has_finished = self._ending.has_ended and (self._exit_code or 0) < FIRST_SIGNAL_CODE
+        shows_errors = (
+            view.is_whole and "/dev/null" not in self._script.pipelines[self._candidates[position].at][0].outputs
+        )
+        return run._replace(sought="" if not has_finished else "*" if shows_errors else _sought(view))
+
+    def reconciled(self, outcomes: Sequence[Run | None]) -> list[Run]:
+        """Applies what the exit code and `&&` say: which run a failure must be, and which runs never started."""
+        runs = dict(enumerate(outcomes))
+        for position, run in enumerate(outcomes):
+            later = [each for each in range(position + 1, len(outcomes)) if self._needs(each, position)]
+            if run and run.failed:
+                runs |= {each: None for each in later if not _has_failed_too(outcomes[each])}
+            elif run and run.failed is None and any(_has_failed_too(outcomes[each]) for each in later):
+                runs[position] = run._replace(failed=False)
+        kept = {position: run for position, run in runs.items() if run}
+        if not any(run.failed for run in kept.values()):
+            self._blame(kept)
+        return list(kept.values())
+
+    def _blame(self, runs: dict[int, Run]) -> None:
+        """Finds the run behind a failure that only the exit code or the client tells of."""
+        if self._ending.hid_failure and (hidden := [at for at, run in runs.items() if not run.gives_code]):
+            runs[hidden[-1]] = runs[hidden[-1]]._replace(failed=True)
+        code, script = self._exit_code, self._script
+        if not code or FIRST_SIGNAL_CODE <= code < 255:
+            return
+        suspects = [at for at, run in runs.items() if run.gives_code]
+        if not suspects:
+            return
+        places = {self._candidates[at].at for at in suspects}
+        others = [
+            at
+            for at in range(script.status_from, len(script.pipelines))
+            if at not in places and script.pipelines[at][0].program not in ("cd", "echo", "export", "source", "set")
+        ]
+        unknown = [at for at in suspects if runs[at].failed is None]
+        is_last = all(at < max(places) for at in others)
+        if not others or (is_last and unknown and not _is_known_tool(runs[unknown[-1]]) and not self._git_complains()):
+            culprit = (unknown or suspects)[-1]
+            command = " && ".join(runs[at].command for at in unknown if runs[at].command)
+            runs[culprit] = runs[culprit]._replace(failed=True, command=command or runs[culprit].command)
+
+    def _needs(self, later: int, earlier: int) -> bool:
+        """Tells whether a run starts only if an earlier one has passed."""
+        first, last = self._candidates[earlier].at, self._candidates[later].at
+        is_chained = all(joint == "&&" for joint in self._script.joints[first + 1 : last + 1])
+        return is_chained and len(self._script.pipelines[first]) == 1
+
+    def _has_passed(self, position: int, run: Run, share: Findings, view: Shown) -> bool:
+        """Tells whether output without a failure shows a pass, and does not merely hide the rest."""
+        scope, at = run.scopes[0], self._candidates[position].at
+        if self._script.joints[at + 1] == "&" or (self._exit_code or 0) >= FIRST_SIGNAL_CODE:
+            return False
+        totals = [total for total in share.totals if _fits(total.kind, run)]
+        shows_end = view.end and (view.sought is None or "fail" in view.sought.lower())
+        if any(not total.partial for total in totals) and (shows_end or not scope.task or len(run.scopes) <= 2):
+            return True
+        if totals:
+            return shows_end
+        if self._exit_code and at >= self._script.status_from and run.gives_code:
+            return False
+        hides_errors = "/dev/null" in self._script.pipelines[at][0].outputs
+        if not view.end or view.sought is not None or hides_errors:
+            return False
+        has_started = not self._script.joints[at] or (self._exit_code == 0 and at >= self._script.status_from)
+        if scope.task and scope.tool in ANNOUNCING and has_started and not self._failed and self._text.strip():
+            return True
+        return scope.kind != "test" and not re.search(_COMPLAINT, self._text)
+
+    def _is_blamed(self, run: Run) -> bool:
+        """Tells whether the task's runner said that it failed, by its name or by that of a task within it."""
+        name, failed = run.scopes[0].task.lower(), self._failed
+        if not name or not failed:
+            return False
+        others = [each.run.scopes[0].task.lower() for each in self._candidates if each.run.scopes[0].task]
+        return len(others) == 1 or any(
+            task == name or (task.startswith(name) and task not in others) for task in failed
+        )
+
+    def _is_misuse(self) -> bool:
+        from sidecar.capture.output.misuse import is_misuse
+
+        return self._exit_code in (126, 127) or is_misuse(self._text)
+
+    def _ran_none(self) -> bool:
+        return "0 passed; 0 failed" in self._text or "0 examples, 0 failures" in self._text
+
+    def _git_complains(self) -> bool:
+        return "\nfatal: " in self._text or "\nerror: pathspec" in self._text
+
+
+def _view(script: Script, at: int, output: str) -> Shown:
+    """Returns how much of a run's output was shown, by its own pipeline or by a later look at its log."""
+    command, *filters = script.pipelines[at]
+    if not command.silenced:
+        return shown_by(filters, output)
+    for later in script.pipelines[at + 1 :]:
+        if later[0].program in LOOKING and not set(command.outputs).isdisjoint(later[0].arguments):
+            return shown_by(later, output)
+    return NOTHING
+
+
+def _with_started(runs: list[Run], text: str, locator: Locator) -> list[Run]:
+    """Adds to each task the commands that it was seen to start. Among several tasks, those go by their kind."""
+    tasks = [run for run in runs if run.scopes[0].task]
+    result = []
+    for run in runs:
+        own = run.scopes[0]
+        started = started_by(own, text, partial(folder_in, locator)) if own.task else []
+        namesakes = sum(each.scopes[0].kind == own.kind for each in tasks)
+        if len(tasks) > 1:
+            started = [each for each in started if namesakes == 1 and own.kind in (each.kind, "mixed")]
+        result.append(run._replace(scopes=(own, *started)))
+    return result
+
+
+def _needs_names(run: Run) -> bool:
+    """Tells whether a run that passed leaves its extent to be learnt from the names in its output."""
+    own = run.scopes[0]
+    is_unexplained = bool(own.task) and not any(each.kind == "test" and not each.task for each in run.scopes)
+    return own.kind in ("test", "mixed") and (is_unexplained or own.tool == "go" or bool(own.selectors))
+
+
+def _shares(runs: Sequence[Run], text: str, locator: Locator) -> list[Findings]:
+    """Gives each problem and each total to the run that most likely printed it."""
+    if not runs:
+        return []
+    languages = {"" if run.scopes[0].task else tools.LANGUAGES.get(run.scopes[0].tool, "") for run in runs}
+    found = find(text, () if "" in languages else languages)
+    if any(_fits("test", run) for run in runs) and not any(each.kind == "test" for each in found.totals):
+        found = with_other_runner(found, text)
+    kinds = {(run.scopes[0].kind, run.scopes[0].tool) for run in runs}
+    ends = [total.end for total in found.totals if total.kind == runs[0].scopes[0].kind]
+    if len(runs) > 1 and len(kinds) == 1 and len(ends) == len(runs):  # One tool ran several times, in this order.
+        pieces = [text[start:end] + "\n" for start, end in zip([0, *ends], [*ends[:-1], len(text)], strict=False)]
+        return [_shares([run], piece, locator)[0] for run, piece in zip(runs, pieces, strict=True)]
+    problems: list[list[Problem]] = [[] for _ in runs]
+    totals: list[list[Total]] = [[] for _ in runs]
+    for total in found.totals:
+        for at in _likeliest(total.kind, total.tool, runs):
+            totals[at].append(total)
+    member = failing_folder(text) if found.problems else ""
+    for problem in found.problems:
+        at = _author(problem, runs, totals)
+        folder = folder_in(locator, member) if member and runs[at].scopes[0].task else runs[at].scopes[-1].folder
+        problems[at].append(placed(problem, folder, locator))
+    has_problems = any(problems)
+    return [
+        Findings(mine, [total for total in sums if mine or not (total.failed and has_problems)], found.passed)
+        for mine, sums in zip(problems, totals, strict=True)
+    ]
+
+
+def _author(problem: Problem, runs: Sequence[Run], totals: Sequence[Sequence[Total]]) -> int:
+    places = _likeliest(problem.kind, problem.tool, runs)
+    if problem.kind == "build":  # Tests and linters repeat the compiler's errors.
+        places = [at for at, sums in enumerate(totals) if any(total.failed for total in sums)] or places
+    if len(places) > 1:
+        from store.sessions.commands.covering import covers_problem
+
+        origin = [runs[0].scopes[0]._replace(kind="ci", selectors=("",))]
+        places = [at for at in places if covers_problem(runs[at], problem, origin)] or places
+    return places[-1]
+
+
+def _likeliest(kind: RunKind, tool: str, runs: Sequence[Run]) -> list[int]:
+    """Returns the places of the runs that fit a tool's line best: by kind, then by tool, then by language."""
+    language = tools.LANGUAGES.get(tool, "")
+
+    def fit(run: Run) -> tuple[bool, bool, bool, bool]:
+        speaks = not language or any(tools.LANGUAGES.get(scope.tool, "") in ("", language) for scope in run.scopes)
+        is_tool = any(scope.tool == tool and not scope.task for scope in run.scopes)
+        return speaks, _fits(kind, run), is_tool, run.scopes[0].kind != "format"
+
+    fits = [fit(run) for run in runs]
+    return [at for at, each in enumerate(fits) if each == max(fits)]
+
+
+def _fits(kind: RunKind, run: Run) -> bool:
+    return kind == "mixed" or run.scopes[0].kind in (kind, "mixed")
+
+
+def _shows_failure(share: Findings, run: Run) -> bool:
+    """Tells whether the output shows a failure. Tests that pass may print what looks like one."""
+    if any(total.failed for total in share.totals):
+        return True
+    is_acquitted = any(not total.partial and _fits(total.kind, run) for total in share.totals)
+    if is_acquitted and len(run.scopes) <= 2 and run.scopes[0].kind != "mixed":
+        return False
+    return bool(share.problems)
+
+
+def _has_failed_too(run: Run | None) -> bool:
+    return run is not None and bool(run.failed)
+
+
+def _is_known_tool(run: Run) -> bool:
+    """Tells whether we would have recognised the run's failure in its output."""
+    scope = run.scopes[0]
+    return not scope.task and scope.tool != tools.LANGUAGES.get(scope.tool)
+
+
+def _sought(view: Shown) -> str:
+    return (view.sought or "") if view.start and view.end else ""

@@ -60,20 +60,15 @@ def todo(identifier: str, content: str, status: str) -> Todo:
     return Todo(identifier, content[:MAX_TODO], next((name for name in known if name == spelled), "pending"))
 
 
-def ran(
-    command: str,
-    output: str,
-    exit_code: int | None,
-    locator: Locator,
-    *,
-    hides_code: bool = False,
-    job: str = "",
-    hid_failure: bool = False,
-) -> Activity:
+def ran(command: str, output: str, exit_code: int | None, locator: Locator, *, hides_code: bool = False) -> Activity:
     """Records a command. Without an exit code it is still running or was stopped, unless the client `hides_code`."""
+    return ran_until(command, output, exit_code, locator, Ending(has_ended=hides_code or exit_code is not None))
+
+
+def ran_until(command: str, output: str, exit_code: int | None, locator: Locator, ending: Ending) -> Activity:
+    """Records a command of whose end the client says more than an exit code."""
     from sidecar.capture.shell.reading import command_activity
 
-    ending = Ending(hides_code or exit_code is not None, job, hid_failure)
     return command_activity(command, output, exit_code, locator, ending) if command.strip() else Activity()
 
 

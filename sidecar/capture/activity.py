@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Collection, Iterable, Sequence
-from typing import Literal
+from typing import Literal, Self
 
 from store.records import NamedTuple
 from store.sessions.events import Event
@@ -37,6 +37,8 @@ class Ending(NamedTuple):
     """Its id, if it goes on in the background."""
     hid_failure: bool = False
     """Whether the client saw a run fail whose exit code the line did not pass on."""
+    is_cut: bool = False
+    """Whether the end of the output is missing."""
 
 
 ENDED = Ending()
@@ -62,6 +64,19 @@ class Locator:
         if not (full + "/").startswith(prefix := root.rstrip("/") + "/"):
             return None
         return full[len(prefix) :]
+
+    def within(self, folder: str) -> Self:
+        """Returns the locator for a call that names the folder in which it runs."""
+        if not folder:
+            return self
+        moved = object.__new__(type(self))
+        vars(moved).update(vars(self))
+        moved.cwd = folder if folder.startswith("/") or folder[1:2] == ":" else f"{self.cwd}/{folder}"
+        return moved
+
+    def client_output(self, path: str) -> str | None:
+        """Returns the output of a command that the client saved to a file of its own, where that can be read."""
+        return None
 
     def expand(self, pattern: str, folder: str = "") -> list[str]:
         """Returns the paths that a shell word stands for."""

@@ -11,6 +11,9 @@ from store.project import Project, find_project, git_dir_of
 from store.sessions.events import Event, Read
 
 MAX_GLOB_MATCHES = 1000
+OUTPUT_START = 50_000
+OUTPUT_END = 200_000
+"""Bytes."""
 
 
 def knows_files(code: IndexReader) -> bool:
@@ -55,6 +58,19 @@ class DiskLocator(Locator):
         if path not in self._contents:
             self._contents[path] = read_bytes(self.project, path)
         return self._contents[path]
+
+    def client_output(self, path: str) -> str | None:
+        """Returns both ends of a long file, as runners sum up at the end and compilers name the cause first."""
+        try:
+            if os.path.islink(path) or not os.path.isfile(path):
+                return None
+            with open(path, "rb") as file:
+                start = file.read(OUTPUT_START)
+                position = file.seek(max(len(start), os.fstat(file.fileno()).st_size - OUTPUT_END))
+                gap = b"\n[truncated]\n" if position > len(start) else b""
+                return (start + gap + file.read(OUTPUT_END)).decode(errors="replace")
+        except (OSError, ValueError):
+            return None
 
     def with_digests(self, events: Sequence[Event]) -> list[Event]:
         """Adds to each read the hash of its file, by which a later change is noticed."""

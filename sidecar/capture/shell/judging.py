@@ -38,6 +38,7 @@ def judged(
     """Returns the runs with their outcomes. One that never started, or that was mistyped, is left out."""
     raw = readable(output)
     views = [_view(script, each.at, output) for each in candidates]
+    views = [view._replace(end=False) for view in views] if ending.is_cut else views
     text = without_prefixes(raw, numbered=any(view.numbered for view in views))
     runs = _with_started([each.run for each in candidates], text, locator)
     line = _Line(script, candidates, text, exit_code, ending, failed_tasks(raw))

@@ -43,12 +43,12 @@ def outcome_of(script: Script, output: str, exit_code: int | None, locator: Loca
         runs, log = runs_of(script, output, exit_code, locator, ending)
         job = job or log
     outcomes = {run.failed for run in runs if run.scopes[0].kind != "ci"}
-    if True in outcomes:
+    if True in outcomes or ending.hid_failure:
         failed: bool | None = True
     elif outcomes and not exit_code:
         failed = None if None in outcomes else False
     else:
-        failed = failure_of(script, output, exit_code, ending.has_ended)
+        failed = failure_of(script, output, exit_code, ending.has_ended and not ending.is_cut)
     if failed and not runs and (starters := [each[0] for each in script.pipelines if _may_start_checks(each[0])]):
         from sidecar.capture.shell.reports import run_within
 

@@ -18,7 +18,7 @@ MAX_LOOP_VALUES = 30
 MAX_WORD = 20_000
 
 _UNNAMED = "\1"
-_MOVES = ("cd", "pushd", "popd")
+_MOVES = ("cd", "pushd", "popd", "Set-Location")
 SHELLS = ("bash", "sh", "zsh", "dash")
 WRAPPERS = ("builtin", "command", "env", "exec", "nice", "nohup", "stdbuf", "sudo", "time", "timeout")
 

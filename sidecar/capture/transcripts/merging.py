@@ -21,6 +21,7 @@ from store.sessions.events import (
     Ran,
     Read,
     Replied,
+    Reported,
     Rewound,
     Searched,
     Stated,
@@ -132,6 +133,8 @@ def _signature(events: Sequence[Event]) -> str:
         case Replied(text=words):
             # A hook may be given all that the agent said in the turn, so only the end is the same in both accounts.
             subject = words.rpartition("\n")[2][-SIGNED_LENGTH:]
+        case Reported(job=subject):
+            pass
         case Planned(todos=todos):
             subject = json.dumps(todos[-1:])
         case _:

@@ -4,26 +4,37 @@ from collections.abc import Callable
 
 from sidecar.capture import actions
 from sidecar.capture.activity import Activity, Locator
-from sidecar.capture.payloads import ToolCall, items, number, record, text
-from sidecar.clients.common_hooks import OUR_TOOLS, our_tool, parse
-from sidecar.clients.contract import Registration, context_reply
+from sidecar.capture.payloads import Payload, ToolCall, items, number, record, text
+from sidecar.clients import common_hooks
+from sidecar.clients.claude import shell
+from sidecar.clients.common_hooks import OUR_TOOLS, our_tool
+from sidecar.clients.contract import HookInput, Registration, common_input, context_reply
 from store.sessions.events import Planned
 
 __all__ = ["HOOKS", "SHELL_TOOL", "our_tool", "parse", "reply", "tool_activity"]
 
 SHELL_TOOL = "Bash"
-_EXIT_CODE = "Exit code "
 
 reply = context_reply
 
 
+def parse(payload: Payload) -> HookInput | None:
+    if text(payload, "hook_event_name") == "UserPromptSubmit" and (
+        news := shell.notification_call(text(payload, "prompt"))
+    ):
+        return common_input("after", payload)._replace(origin=news[0], call=news[1], heard=False)
+    return common_hooks.parse(payload)
+
+
 def tool_activity(call: ToolCall, locator: Locator) -> Activity:
-    reader = _TOOLS.get(call.name)
-    return reader(call, locator) if reader and (call.name == SHELL_TOOL or not call.failed) else Activity()
+    reader = _TOOLS.get(call.name) or _NEWS.get(call.name)
+    return reader(call, locator) if reader and (call.name in shell.SHELL_TOOLS or not call.failed) else Activity()
 
 
 def _read(call: ToolCall, locator: Locator) -> Activity:
     file = record(call.response, "file")
+    if job := shell.job_of_file(text(call.arguments, "file_path")):
+        return actions.reported(job, text(file, "content"), None)
     start = number(file, "startLine") or number(call.arguments, "offset") or 1
     count = number(file, "numLines") or number(call.arguments, "limit")
     is_whole = count is None or (start == 1 and count >= (number(file, "totalLines") or count + 1))
@@ -48,18 +59,6 @@ def _search(call: ToolCall, locator: Locator) -> Activity:
     return actions.searched(text(call.arguments, "pattern"), scope, found, locator)
 
 
-def _bash(call: ToolCall, locator: Locator) -> Activity:
-    command, response = text(call.arguments, "command"), call.response
-    output = response if isinstance(response, str) else f"{text(response, 'stdout')}\n{text(response, 'stderr')}"
-    if call.failed:
-        heading, _, rest = output.removeprefix("Error: ").partition("\n")
-        code = actions.whole_number(heading.removeprefix(_EXIT_CODE).strip())
-        return actions.ran(command, output if code is None else rest, code, locator)
-    flags = response if isinstance(response, dict) else {}
-    is_unfinished = flags.get("interrupted") or flags.get("backgroundTaskId") or call.arguments.get("run_in_background")
-    return actions.ran(command, output, None if is_unfinished else 0, locator)
-
-
 def _task(call: ToolCall, locator: Locator) -> Activity:
     identifier = text(record(call.response, "task"), "id") or text(call.arguments, "taskId", "subject")
     status = text(call.arguments, "status")
@@ -76,17 +75,22 @@ _TOOLS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     "NotebookEdit": _edit,
     "Grep": _search,
     "Glob": _search,
-    SHELL_TOOL: _bash,
+    **dict.fromkeys(shell.SHELL_TOOLS, shell.command_activity),
     "TodoWrite": lambda call, _: actions.planned(items(call.arguments, "todos"), "content"),
     "TaskCreate": _task,
     "TaskUpdate": _task,
 }
+_NEWS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
+    **dict.fromkeys(shell.JOB_TOOLS, shell.job_activity),
+    shell.NOTIFICATION: shell.notification_activity,
+}
+"""News of background jobs, which needs no hook of its own: it comes as a prompt, or is found in the transcript."""
 
 HOOKS = (
     Registration("SessionStart"),
     Registration("UserPromptSubmit"),
     Registration("PreToolUse", OUR_TOOLS),
     Registration("PostToolUse", "|".join(_TOOLS)),
-    Registration("PostToolUseFailure", SHELL_TOOL),
+    Registration("PostToolUseFailure", "|".join(shell.SHELL_TOOLS)),
     Registration("Stop"),
 )

@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, items, record, text
-from sidecar.capture.transcripts.reader import Step, TranscriptReader, joined_text
+from sidecar.capture.transcripts.reader import MAX_REMEMBERED, Step, TranscriptReader, joined_text
 from sidecar.clients.claude.hooks import tool_activity
+from sidecar.clients.claude.shell import notification_call
 from sidecar.clients.common_hooks import own_words
 from store.sessions.events import Compacted, Edited
 
@@ -58,7 +59,12 @@ class ClaudeReader(TranscriptReader):
             self.last_words = None
         elif text(line, "subtype") in TURN_ENDS or (kind == "user" and not self.pending):
             yield from self.end_turn()
-        if kind == "assistant":
+        news = joined_text(
+            content if kind == "user" else record(line, "attachment").get("prompt") or line.get("content")
+        )
+        if ended := notification_call(news):
+            yield from self._job_ended(line, *ended)
+        elif kind == "assistant":
             yield from self.remark(line, "" if line.get("isApiErrorMessage") else joined_text(content))
             self._note_calls(line)
             if any(text(block, "type") == "tool_use" for block in items(record(line, "message"), "content")):
@@ -83,6 +89,12 @@ class ClaudeReader(TranscriptReader):
             if self.state["linked"] and "parentUuid" in line:
                 yield from self.rewind(parent)
             yield from self.prompt(line, text(line, "uuid"), words, parent)
+
+    def _job_ended(self, line: Payload, origin: str, call: ToolCall) -> Iterator[Step]:
+        """Takes the first of the records that tell of a job's end: it is queued, and later delivered."""
+        if origin not in self.state["calls"]:
+            self.state["calls"] = [*self.state["calls"], origin][-MAX_REMEMBERED:]
+            yield from self.call(line, origin, call)
 
     def _note_calls(self, line: Payload) -> None:
         for block in items(record(line, "message"), "content"):

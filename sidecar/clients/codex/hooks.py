@@ -3,13 +3,13 @@
 from sidecar.capture import actions
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, items, text
+from sidecar.clients.codex.shell import SHELL_TOOL, command_activity, result_in
 from sidecar.clients.common_hooks import OUR_TOOLS, our_tool, parse
 from sidecar.clients.contract import HookReply, Registration, context_reply, decision_reply
 from store.sessions.events import Edited
 
 __all__ = ["HOOKS", "SHELL_TOOL", "our_tool", "parse", "reply", "tool_activity"]
 
-SHELL_TOOL = "Bash"
 HOOKS = (
     Registration("SessionStart"),
     Registration("UserPromptSubmit"),
@@ -18,8 +18,6 @@ HOOKS = (
     Registration("PostToolUse", f"^({SHELL_TOOL}|apply_patch|update_plan)$"),
     Registration("Stop"),
 )
-_CODE_HEADINGS = ("Exit code: ", "Process exited with code ")
-_OUTPUT_HEADING = "\nOutput:\n"
 
 
 def reply(payload: Payload, reply: HookReply) -> Payload:
@@ -28,11 +26,11 @@ def reply(payload: Payload, reply: HookReply) -> Payload:
 
 
 def tool_activity(call: ToolCall, locator: Locator) -> Activity:
-    code, output = _outcome(call.response if isinstance(call.response, str) else "")
     if call.name == SHELL_TOOL:
-        return actions.ran(text(call.arguments, "command", "cmd"), output, code, locator, hides_code=True)
+        return command_activity(call, locator)
     if call.name == "update_plan":
         return actions.planned(items(call.arguments, "plan"), "step")
+    code = result_in(call.response if isinstance(call.response, str) else "").exit_code
     if call.name != "apply_patch" or call.failed or code:
         return Activity()
     from sidecar.capture.shell.patches import patched_files
@@ -41,12 +39,3 @@ def tool_activity(call: ToolCall, locator: Locator) -> Activity:
     return Activity(
         [Edited(path, change) for name, change in files if (path := locator.locate(name))], certain=code == 0
     )
-
-
-def _outcome(response: str) -> tuple[int | None, str]:
-    """Splits a result into its exit code and its output. Only some results begin with lines about the process."""
-    heading, found, output = response.partition(_OUTPUT_HEADING)
-    for line in heading.splitlines()[:4] if found else ():
-        if line.startswith(_CODE_HEADINGS):
-            return actions.whole_number(line.rpartition(" ")[2]), output
-    return None, response

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Callable
-from copy import copy
 
 from sidecar import SERVER_NAME
 from sidecar.capture import actions
@@ -18,6 +17,7 @@ from sidecar.clients.contract import (
     decision_reply,
     stop_input,
 )
+from sidecar.clients.gemini import shell
 from store.sessions.events import Prompted, Read, Started
 
 SHELL_TOOL = "run_shell_command"
@@ -28,7 +28,6 @@ SUMMARY_TAG = "state_snapshot"
 _OPENING_MESSAGES = 3
 _STARTS = {"resume": Started("resume"), "clear": Started("clear")}
 _ATTACHMENTS = "--- Content from referenced files ---"
-_EXIT_CODE = "\nExit Code: "
 
 
 def parse(payload: Payload) -> HookInput | None:
@@ -76,7 +75,8 @@ def our_tool(name: str) -> str:
 
 
 def tool_activity(call: ToolCall, locator: Locator) -> Activity:
-    reader = _TOOLS.get(call.name)
+    # A look at a background job needs no hook of its own, as the transcript shows it.
+    reader = shell.job_activity if call.name == "read_background_output" else _TOOLS.get(call.name)
     return reader(call, locator) if reader and not call.failed else Activity()
 
 
@@ -132,20 +132,6 @@ def _search(call: ToolCall, locator: Locator) -> Activity:
     return actions.searched(text(call.arguments, "pattern"), scope, paths, locator)
 
 
-def _shell(call: ToolCall, locator: Locator) -> Activity:
-    content = text(call.response, "llmContent").removeprefix("<untrusted_context>\n").removeprefix("Output: ")
-    body = content.removesuffix("\n</untrusted_context>").partition("\nProcess Group PGID: ")[0]
-    output, found, rest = body.rpartition(_EXIT_CODE)
-    code = actions.whole_number(rest.partition("\n")[0].strip()) if found else None
-    if code is None:
-        is_cut_short = call.arguments.get("is_background") or body.startswith("Command was ") or "\nSignal: " in body
-        output, code = body, None if is_cut_short else 0
-    if folder := text(call.arguments, "dir_path", "directory"):
-        locator = copy(locator)
-        locator.cwd = folder if posixpath.isabs(folder) or folder[1:2] == ":" else f"{locator.cwd}/{folder}"
-    return actions.ran(text(call.arguments, "command"), output.removeprefix("(empty)"), code, locator)
-
-
 _TOOLS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     "read_file": _read,
     "read_many_files": _read_many,
@@ -154,7 +140,7 @@ _TOOLS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     "grep_search": _search,
     "search_file_content": _search,
     "glob": _search,
-    SHELL_TOOL: _shell,
+    SHELL_TOOL: shell.command_activity,
     "write_todos": lambda call, _: actions.planned(items(call.arguments, "todos"), "description"),
 }
 

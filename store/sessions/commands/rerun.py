@@ -22,6 +22,8 @@ def prepares(spelling: Sequence[str]) -> bool:
     """Tells whether a program only sets up the shell's environment, so that it is safe and needed to repeat it."""
     if not spelling or not all(map(_is_harmless, spelling)):
         return False
+    if spelling[0].startswith("$env:"):
+        return "=" in "".join(spelling)
     if spelling[0] in ("source", "."):
         return any(name in program_name("".join(spelling[1:2])) for name in _ENVIRONMENT_FILES)
     return spelling[0] in ("export", "unset") or list(spelling[:2]) in _SWITCHES
@@ -43,7 +45,9 @@ def rerun_command(set_up: Sequence[str], folder: str, spelling: list[str], scope
         ]
     is_plain = all(letter.isalnum() or letter in "/._-~:@+" for letter in folder)
     move = [f"cd {folder}" if is_plain else f'cd "{folder}"'] if folder else []
-    command = " && ".join([*move, *set_up, " ".join([*head, *arguments])])
+    # PowerShell would take what follows `&&` for part of the value of an assignment.
+    steps_before = [f"{step};" if step.startswith("$env:") else f"{step} &&" for step in [*move, *set_up]]
+    command = " ".join([*steps_before, *head, *arguments])
     return command if len(command) <= MAX_COMMAND else ""
 
 

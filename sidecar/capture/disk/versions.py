@@ -19,7 +19,7 @@ from store.project import PRIVATE, git_dir_of
 from store.records import NamedTuple
 
 GIT_SECONDS = 1.0
-OUTLINES_FOLDER = "outlines-2"
+OUTLINES_FOLDER = "outlines-3"
 """The cache of outlines. Its name changes when what an earlier release left there cannot be trusted."""
 OUTLINES_KEPT = 400
 """One is needed for each file in work. The older half goes when there are this many."""
@@ -164,4 +164,5 @@ def _clean_definitions(path: str, data: bytes) -> list[Definition] | None:
 
 def _revived(definition: Definition) -> Definition:
     parameters = None if definition.parameters is None else tuple(map(Parameter._make, definition.parameters))
-    return definition._replace(parameters=parameters, decorators=tuple(definition.decorators))
+    words = {field: tuple(getattr(definition, field)) for field in ("decorators", "traits", "inputs", "packages")}
+    return Definition(**{**definition._asdict(), **words, "parameters": parameters})

@@ -5,7 +5,7 @@ docs/contributing/languages.md explains how to add a language.
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import Protocol
+from typing import Literal, Protocol
 
 from tree_sitter import Node
 
@@ -121,6 +121,10 @@ Reader = Callable[[Builder, Node], int]
 """Turns a syntax node into an expression."""
 
 
+Outcome = Literal["awaited", "through", "member", "operand", "dropped", "bound", "returned", "argument"]
+"""`through` passes the value on as it is, and `bound` gives it to a name or a pattern."""
+
+
 class CallSyntax(NamedTuple):
     """Names the fields of a kind of call node. A number stands for the named child at that position."""
 
@@ -174,6 +178,16 @@ class Syntax(NamedTuple):
     """The value of a function's parameter at this position when it has no annotation."""
     documented: Callable[[Builder, Site, str], int] | None = None
     """See `Builder.documented`."""
+    modifiers: Mapping[str, str] = {}
+    """The trait that a word before a declaration's name gives it. See `Definition.traits`."""
+    traits: Callable[[Node], Iterable[str]] | None = None
+    """Gives the traits of a declaration that no such word shows."""
+    tuples: frozenset[str] = frozenset()
+    """Nodes that list several values, or the names that those are unpacked into."""
+    outcomes: Mapping[str, Outcome] = {}
+    """What a node does with the value of a call directly inside it."""
+    flows: Callable[[Builder, Node], Iterable[tuple[int, int]]] | None = None
+    """Finds in a file each type that is asked for, with the value given there. Only implicit interfaces need it."""
 
 
 class Language(NamedTuple):

@@ -11,6 +11,7 @@ from store.code.contract.scopes import Binding, Declaration, RangeIndex, Site
 from store.code.extraction.comments import MAX_DOC, first_paragraph
 from store.code.extraction.outline import FUNCTION_KINDS, Outline
 from store.code.extraction.parsing import child, last_row, text
+from store.code.extraction.signatures import Signatures
 from store.code.model.graph import Definition, Parameter, ParameterKind, SymbolKind
 
 MAX_SIGNATURE = 400  # Characters: enough for a dozen typed parameters.
@@ -52,6 +53,7 @@ class _Lister:
         self._exported = {
             text(node) for site in outline.exports for node in site.parts.get("value", ()) if not node.child_count
         }
+        self._signatures = Signatures(outline)
         self._keys: Counter[str] = Counter()
         self._definitions: list[Definition] = []
 
@@ -90,7 +92,10 @@ class _Lister:
         lines = max(1, self._source.count(b"\n") + (not self._source.endswith(b"\n")))
         site = self._outline.module.site
         doc = self._doc_inside(site, site.node)
-        return Definition("", "", "module", 1, 1, lines, "", doc, -1, True, None, (), zlib.crc32(self._source))
+        module = Definition("", "", "module", 1, 1, lines, "", doc, -1, True, None, (), zlib.crc32(self._source))
+        return module._replace(
+            packages=tuple(dict.fromkeys(map(self._outline.spelling, self._outline.marks["package"])))
+        )
 
     def _list(self, declaration: Declaration) -> None:
         parent = declaration.parent or self._outline.module
@@ -121,6 +126,9 @@ class _Lister:
                 tuple(handler.family.split()) if handler else declaration.decorators,
                 zlib.crc32(self._source[slice(*_extent(declaration))]),
                 self._definitions[parent.position].is_test or self._is_marked_as_test(site),
+                () if handler else self._signatures.traits(declaration, extent),
+                self._signatures.inputs(declaration) if is_function else (),
+                self._signatures.output(declaration) if is_function else "",
             )
         )
 

@@ -41,6 +41,7 @@ class Outline:
         self.spelling = language.syntax.spelling or unquoted
         self.source = source
         self.comments = Comments(source, matches.marks["comment"])
+        self.marks = matches.marks
         sites = matches.sites
         self._exporting = RangeIndex(False, [(*node.byte_range, True) for node in matches.marks["exporting"]])
         site = Site("definition.module", root, {})

@@ -5,10 +5,11 @@ A field is a name or a position among the named children.
 
 from collections.abc import Callable, Iterable
 from itertools import islice
+from typing import cast
 
 from tree_sitter import Node
 
-from store.code.contract.language import Builder, Reader
+from store.code.contract.language import Builder, Outcome, Reader
 from store.code.contract.scopes import Declaration, Step
 from store.code.extraction.outline import method_around
 from store.code.extraction.parsing import ancestors, child, child_of_type, children
@@ -160,3 +161,13 @@ def unknown_parts(node: Node) -> Iterable[tuple[Node, Step]]:
 def through(field: str | int) -> Callable[[Node], Iterable[tuple[Node, Step]]]:
     """Makes a reader for a pattern that only wraps another."""
     return lambda node: [(inner, "")] if (inner := child(node, field)) else []
+
+
+def modifiers(words: str, **others: str) -> dict[str, str]:
+    """Builds `Syntax.modifiers` from the words that are traits themselves, and those that stand for one."""
+    return {word: word for word in words.split()} | others
+
+
+def outcomes(**node_types: str) -> dict[str, Outcome]:
+    """Builds `Syntax.outcomes` from the node types of each outcome."""
+    return {kind: cast(Outcome, outcome) for outcome, kinds in node_types.items() for kind in kinds.split()}

@@ -29,6 +29,7 @@ ROLES = frozenset(
 
 MARKS = frozenset(
     {"call", "reference", "ignore", "return", "yield", "base", "comment", "exporting", "package", "mixin", "silent"}
+    | {"section", "exit"}
 )
 """Captures that stand alone."""
 

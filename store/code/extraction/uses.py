@@ -40,10 +40,9 @@ def gather_facts(
     finder.references(_outside(marks["reference"], marks["silent"]))
     uses = Uses.of(sorted(finder.uses, key=itemgetter(Use._fields.index("line"))))
     entities = finish_entities(builder)
-    packages = dict.fromkeys(map(outline.spelling, marks["package"]))
     del builder.names  # It refers back to the builder.
     outline.release()
-    return Facts(definitions, entities, builder.expressions, uses, tuple(packages))
+    return Facts(definitions, entities, builder.expressions, uses, definitions[0].packages)
 
 
 def _outside(nodes: list[Node], ranges: list[Node]) -> list[Node]:

@@ -13,6 +13,14 @@ from store.code.model.facts import UNKNOWN
 _MAKERS = ("make_unique", "make_shared")
 
 
+def _traits(node: Node) -> list[str]:
+    """Reads `override` and `= 0`, which come after a method's parameters."""
+    declarator, body = child(node, "declarator"), child(node, "body")
+    head = (node.text or b"")[: (body.start_byte if body else node.end_byte) - node.start_byte]
+    tail = head.rpartition(b")")[2] if declarator and b")" in head else b""
+    return ["override"] * (b"override" in tail) + ["abstract"] * tail.replace(b" ", b"").endswith(b"=0;")
+
+
 def _imported(builder: Builder, site: Site) -> int:
     if site.node.type == "preproc_include":
         return included(builder, site)
@@ -121,6 +129,9 @@ CPP = C._replace(
         spreads=frozenset({"parameter_pack_expansion"}),
         imported=_imported,
         inferred=frozenset({b"auto"}),
+        traits=_traits,
+        tuples=frozenset({"structured_binding_declarator"}),
+        outcomes=readers.outcomes(bound="init_declarator"),
     ),
     prelude="cpp.prelude",
     constructors=("<init>",),

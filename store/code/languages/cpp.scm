@@ -2,6 +2,7 @@
 
 [(for_range_loop) (catch_clause) (if_statement)] @block
 (lambda_expression body: (_) @body) @function
+(access_specifier) @section
 
 (class_specifier name: (_) @name (base_class_clause)? @subclass body: (_) @body) @definition.class
 (class_specifier name: (qualified_identifier) @owner body: (_)) @detail

@@ -14,6 +14,12 @@ _DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(?:if|elif|else|endif|region|endregion|pragma|
 _PREDEFINED = {"string": "String", "bool": "Boolean", "object": "", "void": "", "char": ""}
 
 
+def _traits(node: Node) -> list[str]:
+    """Marks a property whose accessors have no code."""
+    accessors = child(node, "accessors") if node.type == "property_declaration" else None
+    return ["bodiless"] if accessors and not any(child(each, "body") for each in children(accessors)) else []
+
+
 def _spelling(node: Node) -> str:
     if node.type == "qualified_name":
         return ".".join(map(_spelling, children(node)))
@@ -154,6 +160,20 @@ CSHARP = Language(
         untyped=readers.callback_input,
         spelling=_spelling,
         inferred=frozenset({b"var"}),
+        modifiers=readers.modifiers("abstract async override public internal protected private"),
+        traits=_traits,
+        tuples=frozenset({"tuple_pattern", "tuple_expression"}),
+        outcomes=readers.outcomes(
+            awaited="await_expression",
+            through="parenthesized_expression",
+            member="member_access_expression",
+            operand="binary_expression prefix_unary_expression element_access_expression if_statement while_statement"
+            " foreach_statement interpolation",
+            dropped="expression_statement",
+            bound="variable_declarator assignment_expression",
+            returned="return_statement arrow_expression_clause",
+            argument="argument",
+        ),
     ),
     modules=DotNetModules,
     prelude="csharp.prelude",

@@ -1,7 +1,7 @@
 """Says how Go's expressions and types are read."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
@@ -100,6 +100,52 @@ def _constructed(builder: Builder, node: Node) -> int:
     return builder.value(child(written, "type") if written and written.type == "generic_type" else written)
 
 
+def _flows(builder: Builder, root: Node) -> Iterator[tuple[int, int]]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        pending += node.named_children
+        if node.type in _FLOWING:
+            yield from _flows_at(builder, node)
+
+
+def _flows_at(builder: Builder, node: Node) -> Iterator[tuple[int, int]]:
+    if node.type == "call_expression":
+        for position, argument in enumerate(builder.arguments(node, _CALLS[node.type])):
+            yield builder.wrap("expected", position, builder.plain_call(node)), _given(builder, argument)
+            yield builder.type(child(node, "function")), _given(builder, argument)  # It may be a conversion.
+    elif node.type == "literal_value":
+        item = builder.wrap("step", "index", _literal_type(builder, node))
+        for element in children(node):
+            is_keyed = element.type == "keyed_element"
+            value = child(element, -1) if is_keyed else element
+            given = _given(builder, child(value, 0) if value else None)
+            yield from ((wanted, given) for wanted in (item, builder.value(element) if is_keyed else UNKNOWN))
+    else:
+        values = child(node, 0 if node.type == "return_statement" else -1)
+        for position, value in enumerate(children(values) if values and values.type == "expression_list" else ()):
+            yield _wanted(builder, node, position), _given(builder, value)
+
+
+def _wanted(builder: Builder, statement: Node, position: int) -> int:
+    """Returns the type that a statement asks of its value at a position."""
+    if statement.type == "var_spec":
+        return builder.type(child(statement, "type"))
+    if statement.type == "assignment_statement":
+        return builder.value(child(statement.named_children[0], position))
+    result = builder.names.scopes.at(statement.start_byte).declaration.site.part("type")
+    if result and result.type == "parameter_list" and result.named_child_count > 1:
+        return builder.wrap("element", position, builder.type(result))
+    return builder.type(result)
+
+
+def _given(builder: Builder, node: Node | None) -> int:
+    """Reads a value. `(*T)(nil)` looks like a call, and is how a type is asserted to implement an interface."""
+    callee = child(node, "function") if node and node.type == "call_expression" else None
+    return builder.instance(builder.value(callee)) if callee and text(callee).startswith("(*") else builder.value(node)
+
+
+_FLOWING = frozenset({"call_expression", "literal_value", "var_spec", "assignment_statement", "return_statement"})
 _CALLS = {
     "call_expression": CallSyntax("function", "arguments"),
     "composite_literal": CallSyntax("type", "arguments", constructs=True, read=_constructed),
@@ -142,6 +188,17 @@ GO = Language(
         patterns={"expression_list": _targets},
         spreads=frozenset({"variadic_argument"}),
         spelling=_spelling,
+        tuples=frozenset({"expression_list"}),
+        outcomes=readers.outcomes(
+            through="parenthesized_expression expression_list",
+            member="selector_expression",
+            operand="binary_expression unary_expression index_expression if_statement literal_element range_clause",
+            dropped="expression_statement go_statement defer_statement",
+            bound="short_var_declaration assignment_statement var_spec",
+            returned="return_statement",
+            argument="argument_list",
+        ),
+        flows=_flows,
     ),
     modules=GoModules,
     prelude="go.prelude",

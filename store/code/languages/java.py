@@ -98,6 +98,8 @@ JAVA = Language(
         patterns={"variable_declarator": readers.through("name")},
         untyped=readers.callback_input,
         inferred=frozenset({b"var"}),
+        modifiers=readers.modifiers("abstract public protected private"),
+        decorators={"Override": "override"},
     ),
     modules=JvmModules,
     prelude="java.prelude",

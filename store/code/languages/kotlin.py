@@ -178,6 +178,11 @@ KOTLIN = Language(
         untyped=_lambda_input,
         receiver=_receiver,
         spelling=_spelling,
+        modifiers=readers.modifiers(
+            "abstract override public internal protected private", suspend="async", sealed="abstract"
+        ),
+        tuples=frozenset({"multi_variable_declaration"}),
+        outcomes=readers.outcomes(bound="property_declaration"),
     ),
     modules=JvmModules,
     prelude="kotlin.prelude",

@@ -149,6 +149,7 @@ PHP = Language(
         untyped=_parameter,
         spelling=_spelling,
         imported=_imported,
+        modifiers=readers.modifiers("abstract public protected private"),
     ),
     modules=PhpModules,
     constructors=LANGUAGES["php"].constructors,

@@ -166,10 +166,26 @@ _SYNTAX = Syntax(
         **dict.fromkeys(("setter", "deleter"), "setter"),
         "staticmethod": "static",
         "classmethod": "on_class",
+        "abstractmethod": "abstract",
+        "override": "override",
         "overload": "signature",
         "fixture": "provider",
     },
     untyped=_fixture,
+    modifiers=readers.modifiers("async"),
+    tuples=frozenset({"expression_list", "tuple", "pattern_list", "tuple_pattern", "list_pattern"}),
+    outcomes=readers.outcomes(
+        awaited="await",
+        through="parenthesized_expression",
+        member="attribute",
+        operand="subscript binary_operator comparison_operator unary_operator not_operator if_statement elif_clause"
+        " while_statement assert_statement for_statement for_in_clause augmented_assignment list_splat interpolation"
+        " dictionary_splat with_item as_pattern",
+        dropped="expression_statement block module",
+        bound="assignment",
+        returned="return_statement",
+        argument="argument_list keyword_argument",
+    ),
 )
 
 PYTHON = Language(

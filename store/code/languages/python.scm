@@ -25,6 +25,7 @@
 (assignment left: (_) @target type: (_)? @type right: (_)? @value) @variable
 (assignment left: (attribute object: (identifier) @receiver attribute: (_) @name) type: (_)? @type right: (_)? @value) @field
 (pattern_list (attribute object: (identifier) @receiver attribute: (_) @name) @field)
+(return_statement (_) @exit)
 
 ;; uses
 (assignment left: (identifier) right: [(subscript) (binary_operator operator: "|")] @denotes) @variable

@@ -1,4 +1,5 @@
 (comment) @comment
+(body_statement (identifier) @section)
 
 (lambda) @function
 ; The methods that these blocks define belong to the type around them.

@@ -19,6 +19,12 @@ _MAX_MEMBERS = 300  # A longer literal is data.
 _MAX_CLIMB = 6  # Literals between a callback and whatever gives it a type.
 
 
+def _traits(node: Node) -> list[str]:
+    if not node.type.endswith("_signature"):
+        return []
+    return ["bodiless", *("optional" for each in node.children if each.type == "?")]
+
+
 def _call(builder: Builder, node: Node) -> int:
     callee = child(node, "function")
     if callee and (callee.type == "import" or (callee.type == "identifier" and callee.text == b"require")):
@@ -255,6 +261,20 @@ _SYNTAX = Syntax(
     spreads=frozenset({"spread_element"}),
     dotted=frozenset({"this", "super", "import", "new", "true", "false", "null", "undefined"}),
     untyped=_contextual,
+    modifiers=readers.modifiers("abstract override public protected private"),
+    traits=_traits,
+    tuples=frozenset({"array_pattern"}),
+    outcomes=readers.outcomes(
+        awaited="await_expression",
+        through="parenthesized_expression non_null_expression",
+        member="member_expression",
+        operand="subscript_expression binary_expression unary_expression if_statement while_statement"
+        " for_in_statement spread_element template_substitution augmented_assignment_expression",
+        dropped="expression_statement",
+        bound="variable_declarator assignment_expression",
+        returned="return_statement",
+        argument="arguments",
+    ),
 )  # fmt: skip
 
 TYPESCRIPT = Language(

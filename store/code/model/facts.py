@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 from store.code.model.graph import Arguments, Definition, EdgeKind, Parameter
 
-VERSION = 15
+VERSION = 16
 """Raise it whenever the same source would give other facts, so that stored ones are dropped."""
 UNDECODABLE = (zlib.error, EOFError, ValueError)
 """What decoding raises for damaged bytes."""

@@ -61,6 +61,15 @@ class Definition(NamedTuple):
     """The CRC-32 of its source, which tells between two versions of a file whose bodies changed."""
     is_test: bool = False
     """It is marked as test code, whatever its file is."""
+    traits: tuple[str, ...] = ()
+    """What its own declaration says of it: `async`, `abstract`, `bodiless`, `optional`, `override`, `static`,
+    `constructor`, and its access, which is `public`, `internal`, `protected` or `private`."""
+    inputs: tuple[str, ...] = ()
+    """The types of its parameters as they are written. It is empty if none has one."""
+    output: str = ""
+    """The type of its result as it is written. `(_, _)` stands for a pair that it returns without saying so."""
+    packages: tuple[str, ...] = ()
+    """For the module, the packages or namespaces that the file says it belongs to."""
 
 
 class Link(NamedTuple):

@@ -14,8 +14,8 @@ UNKNOWN = "\0"
 """Stands in a path for what only the shell knew, such as a variable. No real path holds it."""
 
 Reach = Literal["named", "own", "possible", "likely"]
-"""Which files may have changed: only those named; also the session's own edits, undone; any, as a program ran; any,
-as that program exists to rewrite files."""
+"""Which files may have changed: only those named; also those that the session has opened, put back by git; any,
+as a program ran; any, as that program exists to rewrite files."""
 
 
 class Activity(NamedTuple):

@@ -198,6 +198,8 @@ class RunScope(NamedTuple):
     """The patterns that test names had to match."""
     variant: str = ""
     """Build tags, or the name of a suite that a plain run leaves out."""
+    excluded: tuple[str, ...] = ()
+    """The files, folders or tests that it was told to leave out."""
 
 
 class Run(NamedTuple):

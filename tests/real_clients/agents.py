@@ -95,8 +95,8 @@ class Claude(Agent):
     def edit(self, path, old, new):
         return Step("Edit", {"file_path": self.project.absolute(path), "old_string": old, "new_string": new})
 
-    def shell(self, command):
-        return Step("Bash", {"command": command})
+    def shell(self, command, **options):
+        return Step("Bash", {"command": command, **options})
 
     def ask(self, tool, **arguments):
         return Step(f"mcp__{self.server}__{tool}", arguments)
@@ -127,8 +127,8 @@ class Gemini(Agent):
     def edit(self, path, old, new):
         return Step("replace", {"file_path": path, "instruction": "Edit.", "old_string": old, "new_string": new})
 
-    def shell(self, command):
-        return Step("run_shell_command", {"command": command})
+    def shell(self, command, **options):
+        return Step("run_shell_command", {**options, "command": command})
 
     def ask(self, tool, **arguments):
         return Step(f"mcp_sidecar_{tool}", arguments)
@@ -137,13 +137,14 @@ class Gemini(Agent):
 class Codex(Agent):
     name = "codex"
     full_context = 900_000
+    choice_of_model = 'model = "gpt-5.5"\n'
 
     def sign_in(self):
         self.environment["SCRIPTED_KEY"] = "dummy"
         provider = f'name = "scripted"\nbase_url = "{self.model.url}/v1"\nenv_key = "SCRIPTED_KEY"\n'
         self._write(
             ".codex/config.toml",
-            'model = "gpt-5.5"\nmodel_provider = "scripted"\ncheck_for_update_on_startup = false\n'
+            f'{self.choice_of_model}model_provider = "scripted"\ncheck_for_update_on_startup = false\n'
             f"analytics.enabled = false\nfeatures.plugins = false\n\n[model_providers.scripted]\n{provider}\n"
             f'[projects.{json.dumps(self.project.root)}]\ntrust_level = "trusted"\n',
         )
@@ -159,8 +160,26 @@ class Codex(Agent):
     def edit(self, path, old, new):
         return Step("apply_patch", f"*** Begin Patch\n*** Update File: {path}\n@@\n-{old}\n+{new}\n*** End Patch\n")
 
-    def shell(self, command):
-        return Step("exec_command", {"cmd": command})
+    def shell(self, command, **options):
+        return Step("exec_command", {"cmd": command, **options})
 
     def ask(self, tool, **arguments):
         return Step(f"mcp__sidecar.{tool}", arguments)
+
+
+class CodexInCodeMode(Codex):
+    """Codex with its default model, which calls every tool from JavaScript."""
+
+    choice_of_model = ""
+
+    def edit(self, path, old, new):
+        return self._script("apply_patch", super().edit(path, old, new).arguments)
+
+    def shell(self, command, **options):
+        return self._script("exec_command", {"cmd": command, **options})
+
+    def ask(self, tool, **arguments):
+        return self._script(f"mcp__sidecar__{tool}", arguments)._replace(awaits="mcp__sidecar")
+
+    def _script(self, tool, argument):
+        return Step("functions.exec", f"text(await tools.{tool}({json.dumps(argument)}))")

@@ -21,6 +21,8 @@ class Step(NamedTuple):
     """How full the model says that the context is. Clients compact when it is too full."""
     meanwhile: "Step | None" = None
     """What the model does for as long as the client does not offer the tool: a server may still be starting."""
+    awaits: str = ""
+    """For a script that calls a tool, the text in the conversation by which the client offers that tool."""
 
 
 class Request(NamedTuple):
@@ -53,6 +55,7 @@ class ScriptedModel(ThreadingHTTPServer):
             return Step()
         step = self.script[0]
         is_offered = step.tool.rpartition(".")[2] in _strings(tools).splitlines()
+        is_offered &= step.awaits in self.requests[-1].text
         if step.meanwhile and not is_offered and len(self.requests) < MOST_WAITS:
             return step.meanwhile
         return self.script.popleft()
@@ -112,8 +115,10 @@ def _anthropic(model, body):
 
 
 def _openai(model, body):
-    compacts = not body.get("tools")
-    step = model.next_step(body["input"], body.get("tools"), compacts=compacts)
+    # In code mode the tools come as an item of the conversation.
+    tools = body.get("tools") or [item["tools"] for item in body["input"] if item.get("tools")]
+    compacts = not tools or "COMPACTION" in _strings(body["input"][-1])
+    step = model.next_step(body["input"], tools, compacts=compacts)
     namespace, _, name = step.tool.rpartition(".")
     call = {"name": name, "call_id": f"call_{next(model.ids)}"} | ({"namespace": namespace} if namespace else {})
     if not step.tool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.real_clients.agents import Claude, Codex, Gemini
+from tests.real_clients.agents import Claude, Codex, CodexInCodeMode, Gemini
 from tests.real_clients.scripted_model import Step
 
 pytestmark = pytest.mark.clients
@@ -20,7 +20,7 @@ def break_the_cart(agent):
     ]
 
 
-@pytest.mark.parametrize("agent", [Claude, Gemini, Codex], indirect=True)
+@pytest.mark.parametrize("agent", [Claude, Gemini, Codex, CodexInCodeMode], indirect=True)
 def test_an_agent_that_says_done_too_early_is_continued_and_can_mend_the_call(agent):
     mending = agent.shell("sed -i '5s/)$/, 1)/' shop/cart.py")
     sent = agent.converse("Add a country.", *break_the_cart(agent), END_OF_TURN, mending, END_OF_TURN)

@@ -4,7 +4,7 @@ import pytest
 
 from store.sessions.events import Compacted, Edited, Prompted, Queried
 from store.sessions.storage.journal import Journal
-from tests.real_clients.agents import REPOSITORY, Claude, Codex, Gemini
+from tests.real_clients.agents import REPOSITORY, Claude, Codex, CodexInCodeMode, Gemini
 from tests.real_clients.scripted_model import CLIENTS_OWN_SUMMARY
 from tests.support.projects import git
 
@@ -77,7 +77,7 @@ def add_plugin(agent):
         agent.client("extensions", "install", folder, "--consent")
 
 
-@pytest.mark.parametrize("agent", [Claude, Gemini, Codex], indirect=True)
+@pytest.mark.parametrize("agent", [Claude, Gemini, Codex, CodexInCodeMode], indirect=True)
 def test_after_install_the_model_gets_answers_hints_and_its_place_back(agent):
     agent.sidecar("install", agent.name)
     work(agent)
@@ -105,7 +105,7 @@ def test_the_plugin_restores_the_place_and_records_once(agent, beside_install):
     assert "All is well" in agent.sidecar("doctor")
 
 
-@pytest.mark.parametrize("agent", [Claude, Gemini, Codex], indirect=True)
+@pytest.mark.parametrize("agent", [Claude, Gemini, Codex, CodexInCodeMode], indirect=True)
 def test_a_project_install_is_enough(agent):
     agent.sidecar("install", agent.name, "--project")
     work(agent)

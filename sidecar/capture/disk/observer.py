@@ -70,14 +70,14 @@ class Observer:
         if activity.reach == "named":
             return []
         project, edits = self._locator.project, self._session.edits.files
-        known = dict.fromkeys(edits)
+        opened = list(reversed(self._session.files.opened))
+        known = dict.fromkeys([*edits, *opened])
         if activity.reach != "own":
-            opened = list(reversed(self._session.files.opened))
             limit = sweep.QUICK_FILES if activity.reach == "possible" else MAX_FILES
             listed = sweep.project_files(self._code, [*activity.mentioned, *opened[:NEAR_FILES]], limit)
             self.unswept = interval if len(listed) == limit else None
             indexed = [path for path in activity.mentioned if self._code.file(path)] if self.unswept else []
-            known.update(dict.fromkeys([*opened, *listed, *indexed, *self._code.changed_since(interval.start)]))
+            known.update(dict.fromkeys([*listed, *indexed, *self._code.changed_since(interval.start)]))
         found = sweep.changed_files(project, known, [interval])
         found += sweep.new_files(project, known, interval) if activity.reach != "own" else []
         texts = [path for path in found[:MAX_EDITS] if not is_binary(self._locator.content(path) or b"")]
@@ -140,10 +140,12 @@ class Observer:
 
     def _tracked(self, path: str, interval: Interval) -> str:
         """Returns the hash that git had for a file. The command itself may have handed git the present content."""
-        staged = self._versions.staged(path)
-        is_suspect = self._stages and staged in ("", content_digest(self._locator.content(path) or b""))
+        present = self._locator.content(path)
+        staged = self._versions.as_checked_out(self._versions.staged(path), path, present)
+        if not self._stages or staged not in ("", content_digest(present or b"")):
+            return staged
         began = interval.start + TICK_SECONDS  # A commit made just before the command is not the command's.
-        return self._versions.committed(path, began) if is_suspect else staged
+        return self._versions.as_checked_out(self._versions.committed(path, began), path, present)
 
 
 def _may_stage(command: str) -> bool:

@@ -40,9 +40,16 @@ def after_branch_moves(project: Project, interval: Interval) -> Interval:
         with suppress(OSError), open(os.path.join(git_dir or "", name), "rb") as file:
             status = os.fstat(file.fileno())
             file.seek(max(0, status.st_size - _REFLOG_TAIL))
-            if interval.holds(status.st_mtime) and b"\tcommit" not in file.read().rstrip().rpartition(b"\n")[2]:
+            if interval.holds(status.st_mtime) and _is_move(file.read().rstrip().rpartition(b"\n")[2]):
                 moves.append(status.st_mtime + 1e-6)
     return interval._replace(start=max(moves, default=interval.start))
+
+
+def _is_move(entry: bytes) -> bool:
+    """Tells whether the last line of git's log led to other versions. A commit does not, nor does a reset in place."""
+    words = entry.split()
+    is_in_place = b"\treset" in entry and words[:1] == words[1:2]
+    return b"\tcommit" not in entry and not is_in_place
 
 
 def project_files(code: IndexReader, near: Sequence[str] = (), limit: int = MAX_FILES) -> list[str]:

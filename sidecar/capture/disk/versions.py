@@ -13,12 +13,14 @@ from sidecar.capture.disk.excerpts import LARGE_BYTES, after_local_edit
 from store.code.model.graph import Definition, Parameter
 from store.code.model.languages import language_of
 from store.code.model.limits import skipped_by_text
-from store.code.model.text import decode_source, is_binary, without_merge_markers
+from store.code.model.text import content_digest, decode_source, is_binary, without_merge_markers
 from store.code.query.reader import IndexReader
+from store.code.query.worktree import read_bytes
 from store.project import PRIVATE, git_dir_of
 from store.records import NamedTuple
 
 GIT_SECONDS = 1.0
+SHA1_LENGTH = 40
 OUTLINES_FOLDER = "outlines-3"
 """The cache of outlines. Its name changes when what an earlier release left there cannot be trusted."""
 OUTLINES_KEPT = 400
@@ -75,7 +77,54 @@ class Versions:
         self._expected |= dict.fromkeys(paths)
 
     def blob(self, digest: str) -> bytes | None:
-        return self._git("cat-file", "blob", digest)
+        """Returns the content with this hash from git, in the form that it had in the work tree."""
+        name, ending = digest, ""
+        with suppress(OSError, ValueError), open(self._alias(digest), encoding="ascii") as file:
+            name, _, ending = file.read().partition(" ")
+        data = self._git("cat-file", "blob", name)
+        return data.replace(b"\n", b"\r\n") if data and ending else data
+
+    def as_checked_out(self, name: str, path: str, present: bytes | None) -> str:
+        """Turns git's name for a version of a file into the hash that this version has in the work tree.
+
+        The two differ in a SHA-256 repository, and where git converts line ends or applies a filter.
+        """
+        digest = "" if present is None else content_digest(present)
+        if not name or name == digest:
+            return name
+        if present is not None and self._has_filters and self._hashed_by_git(path) == name:
+            return digest
+        has_crlf = b"\r\n" in (present or b"")
+        if (len(name) == SHA1_LENGTH and not has_crlf) or (stored := self._git("cat-file", "blob", name)) is None:
+            return name
+        is_converted = has_crlf and b"\r" not in stored and self._converts_line_ends
+        if is_converted and stored == (present or b"").replace(b"\r\n", b"\n"):
+            return digest
+        digest = content_digest(stored.replace(b"\n", b"\r\n") if is_converted else stored)
+        with suppress(OSError):
+            os.makedirs(self._folder, PRIVATE, exist_ok=True)
+            with open(self._alias(digest), "w", encoding="ascii") as file:
+                file.write(f"{name} crlf" if is_converted else name)
+        return digest
+
+    def _alias(self, digest: str) -> str:
+        """Returns the path of the note that says under which name git keeps a content."""
+        return os.path.join(self._folder, f"{digest}.git")
+
+    @cached_property
+    def _has_filters(self) -> bool:
+        attributes = read_bytes(self._project, ".gitattributes") or b""
+        return any(word in attributes for word in (b"filter=", b" ident", b"working-tree-encoding="))
+
+    @cached_property
+    def _converts_line_ends(self) -> bool:
+        """Tells whether git may store other line ends than a file has. If not, a change of them is an edit."""
+        setting = (self._git("config", "--get", "core.autocrlf") or b"false").strip().lower()
+        attributes = read_bytes(self._project, ".gitattributes") or b""
+        return setting not in (b"false", b"no", b"off", b"0") or b"text" in attributes or b"eol=" in attributes
+
+    def _hashed_by_git(self, path: str) -> str:
+        return (self._git("hash-object", "--", path) or b"").decode().strip()
 
     def staged(self, path: str) -> str:
         """Returns the content hash that git has for a path, or nothing if it has none."""

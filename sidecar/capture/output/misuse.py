@@ -18,7 +18,7 @@ _PHRASES = (
     "could not determine executable", "this is not the tsc command", "could not locate gemfile", "gemnotfound",
     "cannot load such file -- bundler", "can't load config", "couldn't find an eslint.config",
     "couldn't find a configuration file", "parallel golangci-lint is running", "are not trusted",
-    "externally-managed", "named files must",
+    "externally-managed", "named files must", "operation not permitted",
     "no version is set", "cannot connect to the docker daemon",
 )  # fmt: skip
 _PATTERNS = (

@@ -16,8 +16,8 @@ from store.sessions.commands import tools
 from store.sessions.commands.invocation import LOOKING
 from store.sessions.events import Problem, Run, RunKind
 
-FIRST_SIGNAL_CODE = 124
-"""From this exit code on, a program could not start, ran out of time or was killed. 255 is an ordinary failure."""
+STOPPED = frozenset(range(124, 160)) - {128, 134, 139}
+"""The exit codes of a program that could not start, ran out of time or was killed. Git's and a crash's are others."""
 ANNOUNCING = frozenset("bun composer just make mise pnpm task turbo yarn".split())
 """The task runners that end with a line of their own whenever a task fails."""
 _COMPLAINT = (
@@ -84,17 +84,22 @@ class _Line:
         if code == 0:
             is_empty = scope.kind == "test" and not has_passes and ("no tests to run" in self._text or self._ran_none())
             return None if is_empty else run._replace(failed=False)
+        is_vague = bool(share.problems) and all(
+            each.tool == "go" and each.text == "setup failed" for each in share.problems
+        )
+        if is_vague and self._is_misuse():
+            return None
         if _shows_failure(share, run):
             is_cut = any(sign in self._text for sign in _CUT_SHORT)
             return as_failed(run, share, is_whole=view.is_whole, is_cut=is_cut)._replace(sought=_sought(view))
         if not has_passes and self._is_misuse():
             return None
-        if (code and not FIRST_SIGNAL_CODE <= code < 255) or self._is_blamed(run):
+        if (code and code not in STOPPED) or self._is_blamed(run):
             return run._replace(failed=True)
         has_passed = self._ending.has_ended and self._has_passed(position, run, share, view)
         if has_passed:
             return run._replace(failed=False)
-        has_finished = self._ending.has_ended and (self._exit_code or 0) < FIRST_SIGNAL_CODE
+        has_finished = self._ending.has_ended and self._exit_code not in STOPPED
         shows_errors = (
             view.is_whole and "/dev/null" not in self._script.pipelines[self._candidates[position].at][0].outputs
         )
@@ -119,7 +124,7 @@ class _Line:
         if self._ending.hid_failure and (hidden := [at for at, run in runs.items() if not run.gives_code]):
             runs[hidden[-1]] = runs[hidden[-1]]._replace(failed=True)
         code, script = self._exit_code, self._script
-        if not code or FIRST_SIGNAL_CODE <= code < 255:
+        if not code or code in STOPPED:
             return
         suspects = [at for at, run in runs.items() if run.gives_code]
         if not suspects:
@@ -146,7 +151,7 @@ class _Line:
     def _has_passed(self, position: int, run: Run, share: Findings, view: Shown) -> bool:
         """Tells whether output without a failure shows a pass, and does not merely hide the rest."""
         scope, at = run.scopes[0], self._candidates[position].at
-        if self._script.joints[at + 1] == "&" or (self._exit_code or 0) >= FIRST_SIGNAL_CODE:
+        if self._script.joints[at + 1] == "&" or self._exit_code in STOPPED:
             return False
         totals = [total for total in share.totals if _fits(total.kind, run)]
         shows_end = view.end and (view.sought is None or "fail" in view.sought.lower())

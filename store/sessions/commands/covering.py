@@ -122,12 +122,21 @@ def _checks_kind(scope: RunScope, problem: Problem, origin: Sequence[RunScope]) 
 
 def _reaches(scope: RunScope, problem: Problem, origin: Sequence[RunScope]) -> bool:
     old = _telling(origin)[-1]
+    if any(_excludes(pattern, problem) for pattern in scope.excluded):
+        return False
     if problem.kind == "test" and not _has_variant(scope, problem.path, origin):
         return False
     if problem.path:
         return _is_in_place(scope, problem.path, old)
     is_named = any(_holds(target, problem.subject.replace("::", "/").replace(".", "/")) for target in scope.targets)
     return is_named or _narrows_no_more(scope._replace(selectors=()), old)
+
+
+def _excludes(pattern: str, problem: Problem) -> bool:
+    place, _, name = pattern.strip("*/").removeprefix("./").partition("::")
+    if not problem.path and not problem.subject:
+        return True
+    return name in problem.subject if _holds(place, problem.path) else place in problem.subject
 
 
 def _has_variant(scope: RunScope, path: str, origin: Sequence[RunScope]) -> bool:
@@ -224,7 +233,7 @@ def _plain(name: str) -> str:
 
 
 def _narrows_no_more(scope: RunScope, old: RunScope) -> bool:
-    if not set(scope.selectors) <= set(old.selectors):
+    if not (set(scope.selectors) <= set(old.selectors) and set(scope.excluded) <= set(old.excluded)):
         return False
     if scope.package and not _is_in_package(scope.package, old, ""):
         return False

@@ -14,13 +14,16 @@ SELECTORS = frozenset(
 )
 """Options whose value narrows a run to some test names."""
 VALUED = frozenset(
-    "-c -o -j -I -W -count -timeout -parallel -bench -skip -coverprofile -ldflags -destination -project -scheme "
+    "-c -o -j -I -W -count -timeout -parallel -bench -coverprofile -ldflags -destination -project -scheme "
     "-configuration -workspace -derivedDataPath --color --config --log-level --reporter --rootdir --settings --tb "
-    "--format --output-format --ext --ignore --deselect --cov --cov-report --timeout --max-warnings --features "
+    "--format --output-format --ext --cov --cov-report --timeout --max-warnings --features "
     "--target --project --import --require --loader --test-reporter --select --extra --with --python --configuration "
-    "--logger --verbosity --maxfail --durations --workers --retries --level --memory-limit --exclude".split()
+    "--logger --verbosity --maxfail --durations --workers --retries --level --memory-limit".split()
 )
 """Options whose value could be mistaken for a place or a task."""
+EXCLUDING = frozenset(
+    "-skip --deselect --exclude --exclude-pattern --ignore --ignore-glob --skip --testPathIgnorePatterns".split()
+)
 FOLDER_OPTIONS = frozenset("-C --cwd --dir --directory --prefix --test-dir".split())
 PACKAGE_OPTIONS = {
     "npm": "-w --workspace",
@@ -182,6 +185,8 @@ def _with_options(scope: RunScope, arguments: list[str]) -> tuple[RunScope, list
             packages = []
         elif word.startswith("-only-testing:") or word in ("--lf", "--last-failed", "--onlyFailures", "--changed"):
             selectors.append(word.removeprefix("-only-testing:"))
+        elif option in EXCLUDING:
+            scope = scope._replace(excluded=(*scope.excluded, value if equals else next(rest, ""))[:MAX_TARGETS])
         elif not word.startswith("-"):
             operands += [] if equals or word[:1].isdigit() or word.startswith("+") else [word]
         elif (

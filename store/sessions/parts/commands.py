@@ -81,7 +81,8 @@ class Commands(SessionPart):
         steps = invocation.steps(event.command)
         if not steps and not event.runs:
             return
-        self.last = event.command[:MAX_COMMAND]
+        if event.exit_code not in invocation.CANNOT_EXECUTE:
+            self.last = event.command[:MAX_COMMAND]
         identity, has_failing_run = invocation.identity(event.command), False
         uses_git = any(words[0] in ("git", "gh") for words in steps)
         if event.runs != () or any(uses_git or not failure["command"] for failure in self.failures.values()):

@@ -79,7 +79,7 @@ TOTALS = (
     Pattern("vitest", "test", "Test Files ", r"Test Files +(?P<bad>\d+ failed)", partial=True),
     Pattern("vitest", "test", "Errors  ", r"Errors +(?P<bad>\d+ errors?)$", partial=True),
     Pattern("bun", "test", " fail", r"(?P<failed>\d+) fail$(?:\n +(?P<bad>\d+ errors?)$)?"),
-    Pattern("mocha", "test", " passing", r"\d+ passing \(.*\)(?:\n +\d+ pending)?(?:\n +(?P<failed>\d+) failing)?"),
+    Pattern("mocha", "test", " passing", r"\d+ passing \(.*\)(?:\n *\d+ pending)?(?:\n *(?P<failed>\d+) failing)?"),
     Pattern("playwright", "test", " failed\n", r"(?P<failed>\d+) failed\n +(?:\[|\S+:\d+:\d+ ›)"),
     Pattern("playwright", "test", " passed (", r"\d+ passed \([\d.]+m?s?\)"),
     Pattern("node", "test", " fail ", r"[#ℹ] fail +(?P<failed>\d+)$"),

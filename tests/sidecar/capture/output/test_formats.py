@@ -1,0 +1,61 @@
+"""`formats.txt` has, for each tool, a command, the output of a failure, its problems, and the output of a pass."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sidecar.capture.output.keeping import MAX_PROBLEMS
+from store.redaction import MASK
+from tests.support.runs import shell, still_failing
+
+SAMPLES = ("\n" + Path(__file__).with_name("formats.txt").read_text(encoding="utf-8")).split("\n=== ")[1:]
+
+
+def parts(sample):
+    command, _, rest = sample.partition("\n")
+    failing, _, rest = rest.partition("\n--- problems\n")
+    problems, _, passing = rest.partition("\n--- passing")
+    return command, failing, problems.splitlines(), passing
+
+
+each_tool = pytest.mark.parametrize(
+    ("command", "failing", "problems", "passing"), list(map(parts, SAMPLES)), ids=[parts(each)[0] for each in SAMPLES]
+)
+
+
+@each_tool
+def test_the_problems_are_read_without_the_help_of_an_exit_code(command, failing, problems, passing):
+    (run,) = shell(f"{command} 2>&1 | tail -n 80", failing)[-1].runs
+    found = [f"{it.kind} | {it.subject} | {it.path}:{it.line} | {it.text}".strip() for it in run.problems]
+    assert (run.command, run.failed, found, run.unnamed) == (command, True, problems, 0)
+
+
+@each_tool
+def test_a_pass_is_read_without_the_help_of_an_exit_code(command, failing, problems, passing):
+    assert not still_failing(shell(command, failing, 1), shell(f"{command} 2>&1 | tail -n 80", passing))
+
+
+def test_colours_and_windows_line_ends_do_not_hide_a_problem():
+    output = "\x1b[96msrc\\cart.ts\x1b[0m:\x1b[93m1\x1b[0m:7 - \x1b[91merror\x1b[0m TS2322: No.\r\n"
+    assert still_failing(shell("tsc --pretty", output, 2)) == {"tsc --pretty": ["src/cart.ts"]}
+
+
+def test_problems_beyond_those_that_are_kept_are_counted():
+    output = "".join(f"FAILED test_a.py::test_{number}\n" for number in range(30)) + "45 failed in 2.0s"
+    (run,) = shell("pytest | tail -n 31", output)[-1].runs
+    assert (len(run.problems), run.unnamed, run.complete) == (MAX_PROBLEMS, 45 - MAX_PROBLEMS, False)
+
+
+def test_a_secret_in_a_failure_is_not_kept():
+    secret = "ghp_" + "a1B2c3D4e5" * 4
+    ran = shell(f"pytest -k {secret} | grep {secret}", f"FAILED test_a.py::test_login[{secret}] - {secret}")[-1]
+    assert secret[:12] not in repr(ran)
+    assert MASK in ran.runs[0].problems[0].subject
+
+
+@given(st.lists(st.sampled_from("\n".join(SAMPLES).splitlines()), max_size=25), st.sampled_from([0, 1, None]))
+def test_any_mixture_of_lines_is_read(lines, exit_code):
+    command = "make lint test | grep -n FAIL; go test ./... && npm test; gh run view 1 --log-failed"
+    assert all(run.scopes for run in shell(command, "\n".join(lines), exit_code)[-1].runs)

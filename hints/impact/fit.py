@@ -31,7 +31,8 @@ def call_misfit(arguments: Arguments | None, old: Parameters | None, new: Parame
     for keyword in arguments.keywords:
         if keyword in renamed and not _has(new, "keywords"):
             return f"passes `{keyword}=`, which is now `{renamed[keyword]}`"
-    return rejection(arguments, new, language) or _shifted(arguments, old, new, language)
+    refusal = rejection(arguments, new, language)
+    return _explained(refusal, arguments, old, new) if refusal else _shifted(arguments, old, new, language)
 
 
 def override_misfit(name: str, own: Parameters | None, old: Parameters | None, new: Parameters, language: str) -> str:
@@ -70,6 +71,30 @@ def rejection(arguments: Arguments, parameters: Parameters, language: str) -> st
     return f"lacks required {_names(missing)}" if missing else ""
 
 
+def _explained(refusal: str, arguments: Arguments, old: Parameters, new: Parameters) -> str:
+    """Names the parameters that really came or went, where counting from the left would blame the last ones."""
+    before, after = ([each.name for each in _slots(side)] for side in (old, new))
+    passed = before[: arguments.positional]
+    if refusal.startswith("lacks required") and passed != after[: len(passed)]:
+        given = {*passed, *arguments.keywords}
+        missing = [each.name for each in new if each.required and each.name not in given]
+        if not all(name and after.count(name) == 1 for name in passed):  # Some were renamed too, or have no name.
+            listed = f" ({_names(after)})" if all(after) else ""
+            return f"passes {counted(arguments.positional, 'positional argument')}, takes {len(after)}{listed}"
+        if missing:
+            return f"lacks required {', '.join(_placed(name, after) for name in missing)}"
+    if refusal.startswith("lacks required") and "``" in refusal:
+        return f"passes {counted(arguments.positional, 'positional argument')}, takes {len(after)}"
+    gone = [name for name in passed if name not in after]
+    if "positional argument" in refusal and len(gone) == len(passed) - len(after) and passed[: len(after)] != after:
+        return f"still passes {', '.join(_placed(name, before) for name in gone)}, which is no longer taken"
+    return refusal
+
+
+def _placed(name: str, slots: Sequence[str]) -> str:
+    return f"`{name}` (argument {slots.index(name) + 1})" if name in slots else f"`{name}`"
+
+
 def _shifted(arguments: Arguments, old: Parameters, new: Parameters, language: str) -> str:
     """Says how the arguments of a call that is still accepted reach other parameters than they did."""
     before, after = _slots(old), _slots(new)
@@ -92,7 +117,7 @@ def _unlike(own: Parameters, base: Parameters, language: str) -> str:
     own_slots, base_slots = _slots(own), _slots(base)
     rules = row_of(language).calls
     if rules.exact_overrides:
-        return "" if len(own) == len(base) else f"override takes {counted(len(own), 'parameter')}, the base {len(base)}"
+        return "" if len(own) == len(base) else _miscounted(own, base)
     if not rules.shorter_overrides and (lacking := _lacking(own, base)):
         return f"override lacks {_names(lacking)}"
     if rules.any_count:
@@ -106,10 +131,20 @@ def _unlike(own: Parameters, base: Parameters, language: str) -> str:
     return f"override requires {_names(demanded)}, which the base does not" if demanded else ""
 
 
+def _miscounted(own: Parameters, base: Parameters) -> str:
+    mine, theirs = ([each.name for each in side] for side in (own, base))
+    lacking = [name for name in theirs if name not in mine]
+    if lacking and all(lacking) and len(lacking) == len(theirs) - len(mine):
+        return f"override lacks {', '.join(f'`{name}` (parameter {theirs.index(name) + 1})' for name in lacking)}"
+    return f"override takes {counted(len(own), 'parameter')}, the base {len(base)}"
+
+
 def _lacking(own: Parameters, base: Parameters) -> list[str]:
     """Lists the base's parameters that the override has no way to take."""
     names = {each.name for each in own}
     beyond = [] if _has(own, "rest") else _slots(base)[len(_slots(own)) :]
+    unnamed = [each for each in _slots(base) if each.name not in names]
+    beyond = unnamed if len(unnamed) == len(beyond) else beyond  # The new parameter need not be the last.
     lacking = [each for each in beyond if each.required or not _has(own, "keywords")]
     if not _has(own, "keywords"):
         lacking += [each for each in base if each.kind == "keyword" and each.name not in names]

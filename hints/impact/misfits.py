@@ -1,145 +1,103 @@
-"""Finds which uses in one freshly resolved file no longer fit a symbol that has changed or gone."""
+"""Judges one use of a changed function: what it passes, and what it does with the result.
 
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+Each judge gives a `Verdict`, or None when the use fits or its shape hides the answer.
+"""
 
-from hints.impact.checksums import checksum_at
-from hints.impact.fit import Parameters, call_misfit, override_misfit, rejection
-from store.code.model.graph import Arguments, Definition, Link, Resolution, plain_key
+import re
+from collections.abc import Callable, Sequence
+
+from hints.impact.fit import Parameters, call_misfit, rejection
+from hints.impact.shapes import result_count
+from hints.wording import counted
+from store.code.model.graph import Arguments, Handling
 from store.code.model.languages import row_of
-from store.sessions.events import Misfit, Reshaped
+from store.records import NamedTuple
 
 DECORATED = Arguments(positional=1)
 """This is what a decorator without brackets is called with."""
-_USES = {"calls": "calls it", "imports": "imports it", "inherits": "extends it", "overrides": "overrides it"}
 
 
-class User(NamedTuple):
-    """Describes a file that may use the symbol, as it is now."""
-
-    path: str
-    digest: str
-    language: str
-    lines: Sequence[str]
-    definitions: Sequence[Definition]
-    resolution: Resolution
-    free: Collection[str]
-    """Holds the names that it uses and neither defines nor imports."""
-    edited: Collection[str] | None
-    """Holds the keys that the session has changed in the file. It is None if the session wrote all of it."""
-
-    def misfit(self, line: int, reason: str) -> Misfit:
-        return Misfit(self.path, line, reason, self.checksum(line), self.digest)
-
-    def checksum(self, line: int) -> int:
-        return checksum_at(self.lines, line)
+class Verdict(NamedTuple):
+    kind: str
+    reason: str
+    sure: bool = True
 
 
-def signature_misfits(
-    user: User, change: Reshaped, present: Sequence[Parameters], heirs: Collection[tuple[str, str]]
-) -> Iterator[Misfit]:
-    """Yields the calls and overrides in a file that do not fit a symbol's new parameters.
-
-    `present` has the parameters of each overload, and `heirs` the methods known to override the symbol.
-    """
-    for link in user.resolution.links:
-        target = (link.target_path, plain_key(link.target_key))
-        is_direct = target == (change.path, change.key)
-        reason = ""
-        if link.confidence == "resolved" and is_direct and (arguments := _passed(user, link)):
-            reason = _call_reason(user, link, arguments, change, present)
-        elif link.confidence == "resolved" and link.kind == "overrides" and (is_direct or target in heirs):
-            reason = _override_reason(user.definitions[link.source], user.language, change, present)
-        if reason:
-            yield user.misfit(link.line, reason)
-
-
-def base_misfit_reason(method: Definition, change: Reshaped, base: Definition, language: str) -> str:
-    """Says why a method whose own parameters have changed no longer stands in for its base.
-
-    The result is empty when it still does.
-    """
-    if base.parameters is None:
-        return ""
-    was, now = (
-        override_misfit(method.name, own, None, base.parameters, language)
-        for own in (change.earlier[0], method.parameters)
-    )
-    return "" if was or not now else f"{now} (its base is `{base.key}`)"
-
-
-def removal_misfits(user: User, change: Reshaped, before: Sequence[Link]) -> Iterator[Misfit]:
-    """Yields the uses in a file of a symbol that has been removed.
-
-    `before` has the file's links in a codebase where the symbol still stands, if that is known.
-    """
-    owner, _, name = change.key.rpartition(".")
-    reached = {
-        link.line: _USES.get(link.kind, "uses it")
-        for link in before
-        if link.confidence == "resolved" and link.target_path == change.path
-        if plain_key(link.target_key) == change.key or (not change.key and link.kind == "imports")
-    }
-    if listed := {misfit.checksum: misfit.reason for misfit in change.misfits if misfit.path == user.path}:
-        lines = range(1, len(user.lines) + 1)
-        reached |= {line: listed[checksum] for line in lines if (checksum := user.checksum(line)) in listed}
-    loose = [use for use in user.resolution.loose if use.name == name]
-    reached |= {use.line: _USES.get(use.kind, "uses it") for use in loose if use.missing_from == (change.path, owner)}
-    unresolved = {use.line for use in loose}
-    if name in user.free:  # The resolver takes a free name that leads nowhere for one of the language's own.
-        bound = {link.line for link in user.resolution.links if plain_key(link.target_key).split(".")[-1] == name}
-        unresolved |= {line for line in reached if name in "".join(user.lines[line - 1 : line])} - bound
-    linked = {(link.line, _USES.get(link.kind)) for link in user.resolution.links}
-    for line, reason in sorted(reached.items()):
-        if not change.key or (reason == _USES["overrides"] and change.successor):
-            # Neither leaves a trace: the import now looks external, and the method like any other.
-            is_broken = (line, reason) not in linked
-        else:
-            is_broken = line in unresolved
-        if is_broken:
-            yield user.misfit(line, reason)
-
-
-def _passed(user: User, link: Link) -> Arguments | None:
-    if link.kind != "references":
-        return link.arguments if link.kind == "calls" else None
-    line = "".join(user.lines[link.line - 1 : link.line]).partition("#")[0].strip()
-    is_decorator = line.startswith("@") and "(" not in line and row_of(user.language).calls.bare_decorators
-    return DECORATED if is_decorator else None
-
-
-def _call_reason(user: User, link: Link, arguments: Arguments, change: Reshaped, present: Sequence[Parameters]) -> str:
-    refusals = [rejection(arguments, parameters, user.language) for parameters in present]
-    is_rewritten = _is_rewritten(user, link, change)
-    if len(present) > 1 and not all(refusals):
-        return ""
-    written_for = next((old for old in change.earlier if not rejection(arguments, old, user.language)), None)
+def call_verdict(
+    arguments: Arguments,
+    earlier: Sequence[Parameters],
+    present: Sequence[Parameters],
+    language: str,
+    is_rewritten: Callable[[], bool],
+) -> Verdict | None:
+    """Judges a call by every parameter list that the function has had. `present` has one for each overload."""
+    row = row_of(language)
+    refusals = [rejection(arguments, parameters, language) for parameters in present]
+    if not present or (len(present) > 1 and not all(refusals)):
+        return None
+    written_for = next((old for old in earlier if not rejection(arguments, old, language)), None)
+    nearest = max(present, key=lambda new: (new not in earlier, len(set(new) & set(written_for or ()))))
     if written_for is None:
-        return refusals[0] if is_rewritten else ""
-    if is_rewritten and not refusals[0] and arguments.positional >= _required_slots(present[0], arguments):
-        return ""  # Its shape cannot show whether its arguments were put in the new order; trust that they were.
-    return call_misfit(arguments, written_for, present[0], user.language)
+        may_spread = row.types.result_lists and arguments.positional == 1
+        reason = rejection(arguments, nearest, language)
+        return Verdict("call", reason) if reason and not may_spread and is_rewritten() else None
+    reason = call_misfit(arguments, written_for, nearest, language)
+    if not reason or refusals[0]:
+        return Verdict("call", reason) if reason else None
+    needed = sum(each.required and each.name not in arguments.keywords for each in nearest)
+    if is_rewritten() and (arguments.spread or arguments.positional >= needed):
+        return None  # Its shape cannot show whether its arguments were put in the new order; trust that they were.
+    return Verdict("call", reason, reason.startswith("argument "))
 
 
-def _required_slots(parameters: Parameters, arguments: Arguments) -> int:
-    """Counts the arguments that a call must pass by position.
+def async_verdict(handling: Handling, language: str) -> Verdict | None:
+    """Judges a call of a function that has been made asynchronous."""
+    rules = row_of(language).types
+    if rules.suspends:
+        is_allowed = handling.caller_is_async or handling.in_closure
+        return None if is_allowed else Verdict("async", "is called from a function that is not `suspend`")
+    own_members = rules.promise_members.split()
+    uses = handling.later if handling.outcome == "bound" else ((handling.outcome, handling.member),)
+    if handling.is_awaited or any(outcome == "awaited" or member in own_members for outcome, member in uses):
+        return None
+    is_typed = handling.declared and not re.search(rf"{rules.promises}|^(?:var|Any|object|_)$", handling.declared)
+    if is_typed or handling.width > 1 or any(outcome in ("member", "operand") for outcome, _ in uses):
+        return Verdict("async", "uses the result without awaiting it")
+    if handling.outcome == "returned" and not handling.in_closure:
+        return _returned_verdict(handling, language)
+    if handling.outcome == "dropped":
+        return Verdict("async", "does not await the call", rules.must_await)
+    return Verdict("async", "does not await the call", False) if handling.outcome in ("bound", "argument") else None
 
-    This matters only in a language that lets a call leave them out.
-    """
-    needed = [each for each in parameters if each.required and each.name not in arguments.keywords]
-    return 0 if arguments.spread else len(needed)
+
+def _returned_verdict(handling: Handling, language: str) -> Verdict | None:
+    rules, reason = row_of(language).types, "returns the result without awaiting it"
+    if handling.caller_is_async:
+        return None if rules.flattens else Verdict("async", reason)
+    if re.search(rules.promises, handling.caller_output):
+        return None
+    return Verdict("async", reason, handling.caller_output not in ("", "Any", "object", "void"))
 
 
-def _override_reason(method: Definition, language: str, change: Reshaped, present: Sequence[Parameters]) -> str:
-    if len(present) > 1:
-        return ""
-    reasons = (override_misfit(method.name, method.parameters, old, present[0], language) for old in change.earlier)
-    return next(filter(None, reasons), "")
+def results_verdict(handling: Handling, was: int, count: int, language: str) -> Verdict | None:
+    """Judges a call of a function that had `was` results and has `count` now."""
+    rules = row_of(language).types
+    taken = _results_taken(handling, language)
+    if taken is None or taken == count:
+        return None
+    reason = f"takes {counted(taken, 'result')}, and there {'is' if count == 1 else 'are'} now {count or 'none'}"
+    if rules.result_lists:
+        is_spread = handling.outcome == "argument" and handling.is_alone and count > 1
+        return Verdict("results", reason, not is_spread)
+    if taken > 1:
+        return Verdict("results", reason) if rules.exact_unpacking or taken > count else None
+    is_used = handling.outcome == "operand" or any(outcome == "operand" for outcome, _ in handling.later)
+    return Verdict("results", reason, False) if was == 1 and is_used else None
 
 
-def _is_rewritten(user: User, link: Link, change: Reshaped) -> bool:
-    """Tells whether the agent wrote this call with the change in mind."""
-    if listed := {misfit.checksum for misfit in change.misfits if misfit.path == user.path}:
-        return user.checksum(link.line) not in listed
-    key = user.definitions[link.source].key
-    return user.edited is None or any(f"{key}.".startswith(f"{edited}.") for edited in user.edited)
+def _results_taken(handling: Handling, language: str) -> int | None:
+    if handling.outcome in ("member", "operand", "argument") and not handling.width:
+        return 1
+    if handling.outcome == "returned" and row_of(language).types.result_lists:
+        return result_count(handling.caller_output, language) if handling.is_alone else 1
+    return (handling.width if handling.is_alone else 1) or None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hints.rules.breakage import headline, site_lines
+from hints.rules.breakage import headline, site_lines, sure_count
 from hints.summary.section import Form, Picture, Worth, bulleted
 from hints.wording import counted
 from store.sessions.events import Reshaped
@@ -12,16 +12,19 @@ FORMS = ((Worth.LASTING, 2, 2), (Worth.COMPLETE, 4, 5), (Worth.OUTLINE, 8, 10), 
 
 
 def unmended(picture: Picture) -> Iterator[Form]:
-    changes = picture.session.contracts.open()[::-1]
+    contracts = picture.session.contracts
+    changes = [change for change in reversed(contracts.open()) if sure_count(change)]
     if not changes:
         return
-    yield Form(Worth.ESSENTIAL, [], counted(sum(len(change.misfits) for change in changes), "broken call"))
+    yield Form(Worth.ESSENTIAL, [], counted(sum(map(sure_count, changes)), "broken call"))
+    dropped = [f"{counted(contracts.forgotten, 'earlier change')} too: run `sidecar check`"] * bool(contracts.forgotten)
     for worth, symbols, sites in FORMS:
-        items = [_item(change, sites) for change in changes[:symbols]]
-        rest = sum(len(change.misfits) for change in changes[symbols:])
+        items = [*(_item(change, sites) for change in changes[:symbols]), *dropped]
+        rest = sum(map(sure_count, changes[symbols:]))
         yield Form(worth, bulleted("Broken by your edits", items), counted(rest, "broken call") if rest else "")
 
 
 def _item(change: Reshaped, sites: int) -> str:
-    more = [f"{len(change.misfits) - sites} more"] if len(change.misfits) > sites else []
-    return f"{headline(change)}: {'; '.join([*site_lines(change.misfits[:sites]), *more])}"
+    shown = [misfit for misfit in change.misfits if misfit.sure][:sites]
+    more = [f"{sure_count(change) - sites} more"] if sure_count(change) > sites else []
+    return f"{headline(change)}: {'; '.join([*site_lines(shown), *more])}"

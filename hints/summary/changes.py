@@ -27,7 +27,7 @@ def edited(picture: Picture) -> Iterator[Form]:
     edits, forgotten = picture.edits.standing, picture.session.edits.forgotten
     if not edits:
         return
-    title = f"Edited: {counted(len(edits) + forgotten, 'file')}"
+    title = f"Edited: {'at least ' * bool(picture.session.edits.unrecorded)}{counted(len(edits) + forgotten, 'file')}"
 
     def form(worth: Worth, named: int, detailed: int = 0, symbols: int = 0) -> Form:
         items = [path_text(edit.path) + _remarks(edit) + _symbols(edit, symbols) for edit in edits[:detailed]]

@@ -1,42 +1,58 @@
 """The codebase as it is saved now, for the resolver. The index only saves parsing, so it may be behind or absent."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.sweep import project_files
 from sidecar.capture.disk.versions import parseable
-from store.code.languages.registry import extract
+from store.code.extraction.extract import outline_of
+from store.code.languages.registry import extract, load_language
 from store.code.model.facts import Facts
 from store.code.model.languages import language_of
 from store.code.model.text import content_digest, decode_source, file_stamp
 from store.code.query.reader import IndexReader
 
+if TYPE_CHECKING:
+    from store.code.extraction.outcomes import Outcomes
+
 
 class SavedCodebase:
-    def __init__(self, locator: DiskLocator, code: IndexReader, edited: Collection[str]) -> None:
-        self._locator, self._code, self._edited = locator, code, edited
+    def __init__(
+        self, locator: DiskLocator, code: IndexReader, edited: Collection[str], *, is_indexed: bool = False
+    ) -> None:
+        """Takes as `is_indexed` whether the index was just brought up to date, which spares a look at every file."""
+        self._locator, self._code, self._edited, self._is_indexed = locator, code, edited, is_indexed
         self._facts: dict[str, Facts | None] = {}
-        self._stamps = code.stamps()
+        self._lines: dict[str, list[str]] = {}
+        self._outcomes: dict[str, Outcomes] = {}
+        self._stand_ins: list[str] = []
+        self._base: SavedCodebase | None = None
 
     @cached_property
     def unindexed(self) -> list[str]:
         """Lists the source files that the index may not have as they are, the session's own first."""
-        listed = self._stamps or dict.fromkeys(project_files(self._code), "")
+        listed = {} if self._is_indexed else self._code.stamps() or dict.fromkeys(self._listed, "")
         stale = (path for path, stamp in listed.items() if language_of(path) and stamp != self._stamp(path))
-        return [path for path in dict.fromkeys([*self._edited, *stale]) if language_of(path)]
+        return [path for path in dict.fromkeys([*self._edited, *stale, *self._code.unlinked()]) if language_of(path)]
 
     @cached_property
     def paths(self) -> Collection[str]:
-        gone = {path for path in self.unindexed if not self._locator.is_file(path)}
-        return {*(self._stamps or project_files(self._code)), *self.unindexed} - gone
+        """Holds the project's files. One that has gone unnoticed is among them, and has no facts."""
+        return {*self._listed, *self._edited} - {path for path in self._edited if not self._locator.is_file(path)}
+
+    @cached_property
+    def _listed(self) -> list[str]:
+        return self._code.paths() or project_files(self._code)
 
     def facts(self, path: str) -> Facts | None:
         if path not in self._facts:
+            if self._base:
+                return self._base.facts(path)
             data = self._locator.content(path)
             self._facts[path] = None if data is None else self.facts_of(path, content_digest(data), data)
         return self._facts[path]
@@ -45,9 +61,25 @@ class SavedCodebase:
         data = self._locator.content(path)
         return None if data is None else decode_source(data)
 
+    def lines(self, path: str) -> list[str]:
+        if path not in self._lines:
+            self._lines[path] = (self.text(path) or "").split("\n")
+        return self._lines[path]
+
+    def outcomes(self, path: str) -> "Outcomes":
+        """Parses a file, to say what it does with the results of its calls."""
+        from store.code.extraction.outcomes import Outcomes
+
+        if path not in self._outcomes:
+            source = parseable(path, self._locator.content(path) or b"") or b""
+            self._outcomes[path] = Outcomes(outline_of(load_language(language_of(path)), source, with_uses=False))
+        return self._outcomes[path]
+
     def defining(self, name: str) -> list[str]:
+        if self._base:
+            return [*self._base.defining(name), *self._stand_ins]
         unindexed = [path for path in self.unindexed if name.encode() in (self._locator.content(path) or b"")]
-        return [*self._code.defining(name), *unindexed, *self._facts]
+        return list(dict.fromkeys([*self._code.defining(name), *unindexed]))
 
     def facts_of(self, path: str, digest: str, data: bytes | None) -> Facts | None:
         """Returns the facts of any version of a file: from the index if that has it, else parsed from `data`."""
@@ -56,10 +88,11 @@ class SavedCodebase:
         source = None if data is None else parseable(path, data)
         return None if source is None else extract(language_of(path), source)
 
-    def with_version(self, path: str, facts: Facts) -> Self:
-        """Returns the same codebase with another version of one file."""
+    def with_versions(self, versions: Mapping[str, Facts]) -> Self:
+        """Returns the same codebase with other versions of some files."""
         other = copy(self)
-        other.paths, other._facts = {*self.paths, path}, {**self._facts, path: facts}
+        other.paths, other._stand_ins = {*self.paths, *versions}, list(versions)
+        other._facts, other._base = dict(versions), self
         return other
 
     def _stamp(self, path: str) -> str | None:

@@ -27,6 +27,8 @@ class CheckContext:
         self.locator, self.code, self.change = locator, code, change
         self.session = session
         """The session whose work this is, if one is known."""
+        self.is_indexed = False
+        """Whether the index is known to be up to date. A caller that has just updated it says so here."""
         self.deadline = time.monotonic() + seconds
         self._skipped: Counter[tuple[str, str]] = Counter()
         self.skip(len(change.unread), "changed file", "that could not be read")
@@ -62,4 +64,4 @@ class CheckContext:
         """The project as it is saved now, for the resolver."""
         from sidecar.check.codebase import SavedCodebase
 
-        return SavedCodebase(self.locator, self.code, self.change.paths)
+        return SavedCodebase(self.locator, self.code, self.change.paths, is_indexed=self.is_indexed)

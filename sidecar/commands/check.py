@@ -56,7 +56,9 @@ def check_project(project: Project, base: str = "") -> CheckResult:
     if not change.paths:
         return CheckResult(0)
     with current_index(project) as code:
-        return run_check(CheckContext(locator, code, change.without_ignored(code), SECONDS))
+        context = CheckContext(locator, code, change.without_ignored(code), SECONDS)
+        context.is_indexed = True
+        return run_check(context)
 
 
 def _fitted(result: CheckResult, render: Callable[[CheckResult, int], str], project: Project, limit: int | None) -> str:

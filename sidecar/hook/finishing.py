@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hints.findings import identity
 from hints.finish import asks_the_user, continuation, user_notice
-from hints.rules.breakage import findings_of
+from hints.rules.breakage import findings_of, unchecked_in
 from hints.rules.undone import unsaid
 from hints.tokens import estimate
 from sidecar.check.baseline import read_files
@@ -49,7 +49,7 @@ def check_at_turn_end(hook: HookContext, session: Session) -> str:
     record_derived(hook, session, all_redacted([checked]))
     likely = checks.likely()
     if not continues:
-        if notice := user_notice(sure, likely, any(change.unchecked for change in session.contracts.open())):
+        if notice := user_notice(sure, likely, bool(unchecked_in(session.contracts))):
             hook.notices.append(f"{LABEL} {notice}")
         return ""
     text = continuation(untold, unsaid(likely, session, "undone"), checked.unchecked)
@@ -67,12 +67,10 @@ def _checked(hook: HookContext, session: Session, occasion: Occasion, revision: 
     """Looks for likely findings in how the session's files differ from a commit. Without git, there is none."""
     paths = session.edits.files if git_dir_of(hook.project.root) else ()
     context = CheckContext(hook.locator, hook.code, read_files(hook.locator, revision, paths), SECONDS, session)
-    unreviewed = sum(change.unchecked for change in session.contracts.open())
-    context.skip(unreviewed, "file", "that may use a changed symbol")
     standing = _standing(session)
     result = run_check(context, with_sure=False)
     named = {(finding.file_path, finding.line) for finding in standing}
     likely = [finding for finding in standing if not finding.sure]
     likely += [finding for finding in result.findings if (finding.file_path, finding.line) not in named]
     surplus = [f"{len(likely) - MAX_KEPT} more possible places"] * (len(likely) > MAX_KEPT)
-    return Checked(occasion, tuple(likely[:MAX_KEPT]), (*result.unchecked, *surplus))
+    return Checked(occasion, tuple(likely[:MAX_KEPT]), (*unchecked_in(session.contracts), *result.unchecked, *surplus))

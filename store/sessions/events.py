@@ -86,6 +86,8 @@ class Edited(NamedTuple):
     digest: str = ""
     agent: str = ""
     """The subagent that made the edit, in the copy that its parent's session gets."""
+    unrecorded: int = 0
+    """How many more files the same call wrote, which were too many to record."""
 
 
 class EditedElsewhere(NamedTuple):
@@ -110,8 +112,22 @@ class Misfit(NamedTuple):
     sure: bool = True
 
 
+class Shape(NamedTuple):
+    """Describes what a definition promises to its users. The fields are those of `Definition`."""
+
+    key: str
+    kind: str
+    exported: bool = True
+    parameters: tuple[Parameter, ...] | None = None
+    traits: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    output: str = ""
+    extended: str = ""
+    """The type that it extends, if it is an extension."""
+
+
 class Reshaped(NamedTuple):
-    """A symbol was removed, renamed or given other parameters, or its misfits were checked again."""
+    """A symbol was removed, renamed or declared differently, or its misfits were checked again."""
 
     path: str
     key: str
@@ -124,11 +140,22 @@ class Reshaped(NamedTuple):
     digest: str = ""
     misfits: tuple[Misfit, ...] = ()
     unchecked: int = 0
-    """How many files there was no time for, or no room for all the misfits of."""
+    """How many files that may use it there was no time for, or that could not be parsed."""
     is_news: bool = False
     """Whether there is something new to say. It is false when misfits have only been fixed."""
     check: str = ""
     """The name of the check, if this is about the faults in one edited file and not about a symbol."""
+    original: tuple[Shape, ...] = ()
+    """Its overloads as the session first knew them. For a whole file, these are the definitions at its top."""
+    packages: tuple[str, ...] = ()
+    """The packages that a whole file belonged to."""
+    is_added: bool = False
+    """Whether it is a method that implementers did not need before."""
+    moved_to: str = ""
+    omitted: int = 0
+    """How many more misfits were found than are kept here."""
+    waiting: tuple[tuple[str, str], ...] = ()
+    """The edited files that there was no time to parse, each with its content hash before the edit."""
 
 
 class Finding(NamedTuple):

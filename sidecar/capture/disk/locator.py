@@ -10,7 +10,7 @@ from store.code.query.worktree import read_bytes
 from store.project import Project, find_project, git_dir_of
 from store.sessions.events import Event, Read
 
-MAX_GLOB_MATCHES = 1000
+MAX_GLOB_MATCHES = 20_000
 OUTPUT_START = 50_000
 OUTPUT_END = 200_000
 """Bytes."""

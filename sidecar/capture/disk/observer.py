@@ -1,6 +1,7 @@
 """Completes the edits of a tool call from the disk, drops those that it does not bear out, and adds the unnamed."""
 
 import os
+import time
 from collections.abc import Collection, Sequence
 
 from sidecar.capture.activity import Activity
@@ -10,15 +11,18 @@ from sidecar.capture.disk.locator import DiskLocator, knows_files
 from sidecar.capture.disk.sweep import TICK_SECONDS, Interval
 from sidecar.capture.disk.versions import Revision, Version, Versions
 from store.code.model.differences import differences, essential
+from store.code.model.languages import language_of
 from store.code.model.limits import MAX_FILES
 from store.code.model.text import content_digest, is_binary
 from store.code.query.reader import IndexReader
 from store.sessions.events import Change, Edited, Event, Ran, SymbolChange
 from store.sessions.session import Session
 
-MAX_EDITS = 1000
-MAX_PARSED_FILES = 40
-"""After a formatter has been over more, the rest are recorded without their symbols."""
+MAX_EDITS = 5000
+"""The most edits of one call that are read and recorded. The last of them counts the rest."""
+LEAST_PARSED_FILES = 100
+PARSING_SECONDS = 1.0
+"""Past this time and that many files, edits are recorded without their symbols, and checked when the turn ends."""
 MAX_SYMBOLS = 40
 STAGING = frozenset(["add", "commit", "mv", "rm"])
 """The git commands after which git's copy of a file may be the edited one."""
@@ -40,6 +44,8 @@ class Observer:
         self._others = others
         self._versions = Versions(code)
         self._stages = False
+        self._unread = 0
+        self._deadline = time.monotonic() + PARSING_SECONDS
 
     def observe(self, activity: Activity, interval: Interval) -> list[Event]:
         interval = interval if activity.certain else sweep.after_branch_moves(self._locator.project, interval)
@@ -55,9 +61,16 @@ class Observer:
                 events.append(event)
             elif activity.certain:
                 events.append(self._edit(event.path, event.change, interval, originals.get(event.path)))
-            elif event.path not in named and len(named) < MAX_EDITS:
+            elif event.path not in named and len(named) >= MAX_EDITS:
+                named[event.path] = None
+                self._unread += self._is_touched(event.path, interval)
+            elif event.path not in named:
                 named[event.path] = None
                 events += self._confirmed([event.path] if self._is_touched(event.path, interval) else [], interval)
+        for position, event in reversed(list(enumerate(events)) if self._unread else []):
+            if isinstance(event, Edited):
+                events[position] = event._replace(unrecorded=self._unread)
+                break
         return events
 
     def overlooked(self, intervals: Sequence[Interval]) -> list[Edited]:
@@ -80,6 +93,7 @@ class Observer:
             known.update(dict.fromkeys([*listed, *indexed, *self._code.changed_since(interval.start)]))
         found = sweep.changed_files(project, known, [interval])
         found += sweep.new_files(project, known, interval) if activity.reach != "own" else []
+        self._unread += sum(path not in named for path in found[MAX_EDITS:])
         texts = [path for path in found[:MAX_EDITS] if not is_binary(self._locator.content(path) or b"")]
         edits_found = self._confirmed([path for path in texts if path not in named], interval)
         return [edit for edit in edits_found if edit.digest not in self._others]
@@ -113,7 +127,9 @@ class Observer:
             before = self._digest_before(path, interval) if old_data is None else content_digest(old_data)
         lines = changed_span(old_data, data) if old_data is not None and data else None
         edit = Edited(path, change, (), lines, "" if before == digest else before, digest)
-        if len(self.revisions) >= MAX_PARSED_FILES:
+        if len(self.revisions) >= LEAST_PARSED_FILES and time.monotonic() > self._deadline:
+            if language_of(path):
+                self.revisions[path] = Revision((), (), Version(before))
             return edit
         old = None if change == "added" else Version(before, old_data)
         revision = self._versions.compared(path, old, None if change == "removed" else Version(digest, data))

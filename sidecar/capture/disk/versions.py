@@ -39,6 +39,11 @@ class Revision(NamedTuple):
     new: Sequence[Definition]
     before: Version
 
+    @property
+    def is_parsed(self) -> bool:
+        """Tells whether there was time to outline the file. If not, only `before` is known."""
+        return bool(self.old or self.new)
+
 
 class Versions:
     def __init__(self, code: IndexReader) -> None:

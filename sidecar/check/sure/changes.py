@@ -1,50 +1,63 @@
-"""Finds the symbols that an edit has removed, renamed or given other parameters."""
+"""Finds the symbols that an edit has removed, renamed or declared differently. It resolves nothing."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from hints.impact.shapes import is_abstract, is_made_async, is_narrowed, result_count, shape_of
 from sidecar.capture.disk.locator import DiskLocator
-from sidecar.capture.disk.versions import Revision
-from store.code.model.differences import differences, essential
+from sidecar.capture.disk.versions import Revision, Versions
+from sidecar.check.sure.scene import Scene
 from store.code.model.graph import Definition, Parameter, plain_key
-from store.code.model.languages import CONSTRUCTORS, FOLDER_STEMS
+from store.code.model.languages import CONSTRUCTORS, FOLDER_STEMS, language_of, row_of
 from store.code.model.text import content_digest
-from store.sessions.events import Reshaped
-from store.sessions.parts.contracts import Contracts
+from store.sessions.events import Reshaped, Shape
 from store.sessions.parts.edits import DIGEST_PREFIX
 
 MAX_EARLIER = 6
 _UNCALLED = ("namespace", "route")
 
+Groups = dict[str, list[Definition]]
+"""The overloads under each plain key."""
 
-def reshapings(path: str, revision: Revision, contracts: Contracts) -> Iterator[Reshaped]:
-    """Yields the changed symbols, each with its earlier parameters and the misfits last found for it."""
-    if revision.old and not revision.new:
-        yield Reshaped(path, "", removed=True)
-        return
-    shown = essential(differences(revision.old, revision.new))
-    added = [each.new for each in shown if each.new and not each.old]
-    for key in dict.fromkeys(plain_key(each.key) for each in shown if each.change != "modified"):
-        old, new = overloads(revision.old, key), overloads(revision.new, key)
-        known = contracts.of(path, key) or Reshaped(path, key)
-        earlier = tuple(dict.fromkeys([*known.earlier, *parameters_of(old)]))[:MAX_EARLIER]
-        if old and not new and old[0].kind not in _UNCALLED:
-            yield known._replace(earlier=earlier, removed=True, successor=_successor(old[0], added))
-        elif earlier and parameters_of(new) and parameters_of(new) != parameters_of(old):
-            yield known._replace(earlier=earlier, removed=False, successor="")
+
+def reshapings(scene: Scene) -> Iterator[Reshaped]:
+    """Yields the changed symbols, each with what it was at first and the misfits last found for it."""
+    tables = {path: (_groups(each.old), _groups(each.new)) for path, each in scene.revisions.items()}
+    departed = [(path, key) for path, (old, new) in tables.items() for key in old.keys() - new.keys()]
+    counts = Counter(key for _, key in departed)
+    homes = {key: path for path, key in departed if key and counts[key] == 1}
+    for path, revision in scene.revisions.items():
+        old, new = tables[path]
+        if revision.old and (not revision.new or revision.old[0].packages != revision.new[0].packages):
+            yield _whole_file(scene, path, revision.old)
+        if revision.new:
+            # What has come here from another file is compared with what it was there.
+            arrived = {key for key in new.keys() - old.keys() if key in homes and _is_kin(homes[key], path)}
+            moved = {
+                key: tables[home][0][key]
+                for key, home in (homes.items() if arrived else ())
+                if key in arrived or key.partition(".")[0] in arrived
+            }
+            yield from _symbols(scene, path, moved | old, new)
+        if revision.old and revision.new:
+            yield from _no_longer_passed_on(scene, path, revision, new)
 
 
 def overloads(definitions: Sequence[Definition], key: str) -> list[Definition]:
     return [definition for definition in definitions if plain_key(definition.key) == key]
 
 
-def parameters_of(definitions: Sequence[Definition]) -> list[tuple[Parameter, ...]]:
-    return [definition.parameters for definition in definitions if definition.parameters is not None]
+def parameters_of(shapes: Sequence[Shape]) -> list[tuple[Parameter, ...]]:
+    return [shape.parameters for shape in shapes if shape.parameters is not None]
 
 
-def spellings(change: Reshaped) -> list[bytes]:
+def spellings(change: Reshaped) -> list[str]:
     """Returns words of which every user of the symbol spells one: its name, a constructor's class, or its file's."""
-    *owners, name = change.key.split(".") if change.key else [module_word(change.path)]
-    return [word.encode("utf-8", "replace") for word in [name, *(owners[-1:] if name in CONSTRUCTORS else ())]]
+    if not change.key:
+        return [module_word(change.path), *(shape.key.rpartition(".")[2] for shape in change.original)]
+    *owners, name = change.key.split(".")
+    return [name, *(owners[-1:] if name in (*CONSTRUCTORS, "__call__") or change.is_added else ())]
 
 
 def module_word(path: str) -> str:
@@ -53,16 +66,115 @@ def module_word(path: str) -> str:
     return folders[-1] if folders and stem in FOLDER_STEMS else stem
 
 
+def family_of(path: str) -> str:
+    """Names the group of languages whose files can use this one's definitions."""
+    language = language_of(path)
+    return row_of(language).family or language
+
+
 def short_digest(locator: DiskLocator, path: str) -> str:
     data = locator.content(path)
     return "" if data is None else content_digest(data)[:DIGEST_PREFIX]
+
+
+def _is_kin(one: str, other: str) -> bool:
+    return family_of(one) == family_of(other)
+
+
+def _groups(definitions: Sequence[Definition]) -> Groups:
+    groups: Groups = {}
+    for definition in definitions:
+        groups.setdefault(plain_key(definition.key), []).append(definition)
+    return groups
+
+
+def _whole_file(scene: Scene, path: str, old: Sequence[Definition]) -> Reshaped:
+    top = (each for each in old[1:] if old[each.parent].kind in ("module", "namespace") and each.kind != "route")
+    shapes = tuple(dict.fromkeys(shape_of(each, language_of(path))._replace(inputs=()) for each in top))
+    known = scene.session.contracts.of(path, "")
+    return known or Reshaped(path, "", removed=True, original=shapes, packages=old[0].packages)
+
+
+def _symbols(scene: Scene, path: str, old: Groups, new: Groups) -> Iterator[Reshaped]:
+    language = language_of(path)
+    added = [group[0] for key, group in new.items() if key not in old]
+    for key in filter(None, {**new, **old}):
+        before, after = ([shape_of(each, language) for each in table.get(key, ())] for table in (old, new))
+        owner_key = key.rpartition(".")[0]
+        if before == after or (before or after)[0].kind in _UNCALLED or _follows_owner(key, old, new):
+            continue
+        owner = new[owner_key][0] if owner_key in new else None
+        known = scene.session.contracts.of(path, key)
+        change = known or Reshaped(path, key, original=tuple(before))
+        earlier = [*change.earlier, *parameters_of(before)]
+        if not before and owner and _is_first_constructor(after[0], owner):
+            earlier.append(())
+        change = change._replace(earlier=tuple(dict.fromkeys(earlier))[:MAX_EARLIER])
+        demands = [
+            sum(is_abstract(each.traits, owner.kind if owner else "") for each in side) for side in (before, after)
+        ]
+        if not after:
+            yield change._replace(removed=True, successor=_successor(old[key][0], added))
+        elif demands[1] > demands[0]:
+            yield change._replace(removed=False, successor="", is_added=True)
+        elif known or (change.earlier and not before) or _may_break(before, after, language):
+            yield change._replace(removed=False, successor="")
+
+
+def _follows_owner(key: str, old: Groups, new: Groups) -> bool:
+    """Tells whether a member came or went with its type or function, which is then the only change."""
+    owner = key.rpartition(".")[0]
+    return (owner in old) != (owner in new) and (old.get(owner) or new[owner])[0].kind != "namespace"
+
+
+def _is_first_constructor(shape: Shape, owner: Definition) -> bool:
+    is_constructor = "constructor" in shape.traits or shape.key.rpartition(".")[2] in CONSTRUCTORS
+    is_demanding = any(each.required for each in shape.parameters or ())
+    return is_constructor and is_demanding and "struct" not in owner.signature.split()
+
+
+def _may_break(old: Sequence[Shape], new: Sequence[Shape], language: str) -> bool:
+    if not old:
+        return False
+    if parameters_of(new) and not set(parameters_of(old)) <= set(parameters_of(new)):
+        return True
+    is_hidden = any(each.exported for each in old) and not any(each.exported for each in new)
+    if is_hidden or is_made_async(old, new, language) or any(is_narrowed(old, each, language) for each in new):
+        return True
+    counts = [result_count(side[0].output, language) for side in (old, new)]
+    types = [{(each.inputs, each.output) for each in side} for side in (old, new)]
+    is_inheritable = new[0].kind == "method" and not {"private", "static"} & set(new[0].traits)
+    return (None not in counts and counts[0] != counts[1]) or (is_inheritable and not types[0] <= types[1])
 
 
 def _successor(gone: Definition, added: Sequence[Definition]) -> str:
     """Names the one new sibling that is like it, or stands where it stood."""
     owner = gone.key.rpartition(".")[0]
     siblings = [each for each in added if each.kind == gone.kind and each.key.rpartition(".")[0] == owner]
-    alike = [each for each in siblings if each.line == gone.line] or [
-        each for each in siblings if each.parameters == gone.parameters
-    ]
+    alike = (
+        [each for each in siblings if each.name.lower().strip("_#") == gone.name.lower().strip("_#")]
+        or [each for each in siblings if each.line == gone.line]
+        or [each for each in siblings if each.signature.replace(each.name, gone.name) == gone.signature]
+        or [each for each in siblings if each.parameters and each.parameters == gone.parameters]
+    )
     return alike[0].name if len(alike) == 1 else ""
+
+
+def _no_longer_passed_on(scene: Scene, path: str, revision: Revision, new: Groups) -> Iterator[Reshaped]:
+    """Yields the names that a file only imported for others, as the index of a package does, and has dropped."""
+    row, (digest, data) = row_of(language_of(path)), revision.before
+    is_index = path.rpartition("/")[2].partition(".")[0] in (row.conventions.folder_stem, "lib")
+    if not row.types.passed_on or (row.conventions.package_file and not is_index):
+        return
+    if data is None and is_index:
+        data = Versions(scene.code).blob(digest)
+    old, now = (_passed_on(each or b"", row.types.passed_on) for each in (data, scene.locator.content(path)))
+    successor = min(now - old) if len(now - old) == len(old - now) == 1 else ""
+    for name in sorted(old - now - new.keys() - {each.key for each in revision.old}):
+        yield scene.session.contracts.of(path, name) or Reshaped(path, name, removed=True, successor=successor)
+
+
+def _passed_on(data: bytes, pattern: str) -> set[str]:
+    lists = re.findall(pattern, data.decode(errors="replace"), re.MULTILINE)
+    items = (item for listed in lists for item in re.sub(r"(?:#|//).*", "", listed).split(","))
+    return {name for item in items for name in re.findall(r"(\w+)[\s}]*$", item)}

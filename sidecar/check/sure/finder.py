@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from hints.findings import Finding
 from hints.rules.breakage import findings_of
 from sidecar.check.context import CheckContext
-from sidecar.check.sure.watch import reviewed
+from sidecar.check.sure.scene import Scene
+from sidecar.check.sure.watch import review_scene
 from store.sessions.session import Session
 
 
 def broken_code(context: CheckContext) -> Iterator[Finding]:
-    for change in reviewed(context.locator, context.code, Session(), context.revisions):
-        context.skip(change.unchecked, "file", "that may use a changed symbol")
+    scene = Scene(context.locator, context.code, Session(), context.revisions)
+    scene.deadline, scene.codebase = context.deadline, context.codebase
+    for change in review_scene(scene):
+        context.skip(bool(change.unchecked), "changed symbol", "with possible users that were not read")
         yield from findings_of(change)

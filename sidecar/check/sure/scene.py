@@ -12,7 +12,7 @@ from store.sessions.session import Session
 
 if TYPE_CHECKING:
     from sidecar.check.codebase import SavedCodebase
-    from store.code.resolution.resolver import Resolver
+    from store.code.resolution.inspection import Inspector, Place
 
 MAX_SECONDS = 2.5
 """Half of the hook's deadline. Files that there was no time for are counted, and said to be unchecked."""
@@ -28,6 +28,10 @@ class Scene:
         self.open = session.contracts.open()
         """The changes that had misfits before these revisions."""
         self.deadline = time.monotonic() + MAX_SECONDS
+        self.judged: set[str] = set()
+        """The files in which users have been looked for."""
+        self.conversions: dict[str, set[tuple[Place, Place]]] = {}
+        """For each file that was read for them, the types that it uses as other types."""
 
     @property
     def is_late(self) -> bool:
@@ -40,8 +44,8 @@ class Scene:
         return SavedCodebase(self.locator, self.code, [*self.revisions, *reversed(self.session.edits.files)])
 
     @cached_property
-    def resolver(self) -> "Resolver":
+    def resolver(self) -> "Inspector":
         from store.code.languages.registry import load_language
-        from store.code.resolution.resolver import Resolver
+        from store.code.resolution.inspection import Inspector
 
-        return Resolver(self.codebase, load_language)
+        return Inspector(self.codebase, load_language)

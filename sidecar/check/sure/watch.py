@@ -1,60 +1,119 @@
 """Decides whether a hook has anything to review. It imports little, since most edits have nothing."""
 
+import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from sidecar.capture.disk.locator import DiskLocator
-from sidecar.capture.disk.versions import Revision
+from sidecar.capture.disk.versions import Revision, Version, Versions
 from sidecar.check.sure.changes import reshapings, short_digest, spellings
 from sidecar.check.sure.file_checks import file_reviews
 from sidecar.check.sure.scene import Scene
+from store.code.model.text import content_digest
 from store.code.query.reader import IndexReader
 from store.sessions.events import Reshaped
 from store.sessions.session import Session
 
-MAX_CHANGES = 30
-"""In one tool call. More is a rewrite, whose author knows that its callers are affected."""
+MAX_MISFITS = 120
+"""The most that the journal keeps for one symbol. The rest are counted."""
+_WAITING = "<waiting>"
 
 
 def reviewed(
     locator: DiskLocator, code: IndexReader, session: Session, revisions: Mapping[str, Revision]
 ) -> list[Reshaped]:
-    """Reviews the symbols that `revisions` reshaped, and the open ones whose files have changed since their review."""
-    scene = Scene(locator, code, session, revisions)
-    return [*_symbol_reviews(scene), *file_reviews(scene)]
+    """Reviews a tool call's edits and the session's open changes, and returns what the journal does not know yet.
+
+    Without revisions, everything that is open is judged again, since anything may have mended it.
+    """
+    scene, events = Scene(locator, code, session, {}), []
+    waiting = _take_revisions(scene, revisions)
+    for change in [*review_scene(scene, rejudges_all=not revisions), *waiting]:
+        kept = sorted(sorted(change.misfits, key=lambda each: not each.sure)[:MAX_MISFITS])
+        event = change._replace(misfits=tuple(kept), omitted=len(change.misfits) - len(kept))
+        known = session.contracts.of(event.path, event.key)
+        if event.is_news or known is None or event != known._replace(is_news=False):
+            events.append(event)
+    return events
 
 
-def _symbol_reviews(scene: Scene) -> list[Reshaped]:
-    locator, code, session, revisions = scene.locator, scene.code, scene.session, scene.revisions
-    found = [change for path, revision in revisions.items() for change in reshapings(path, revision, session.contracts)]
-    fresh = {(change.path, change.key): change for change in found[:MAX_CHANGES]}
-    stale = [
-        (change, paths)
-        for change in scene.open
-        if not change.check
-        and (change.path, change.key) not in fresh
-        and (paths := _changed_files(change, locator, revisions))
-    ]
-    if not fresh and not stale:
-        return []
-    from sidecar.check.sure.review import Review
+def review_scene(scene: Scene, *, rejudges_all: bool = False) -> list[Reshaped]:
+    """Judges all that a scene's revisions may have broken or mended. Hooks and the check of a diff both come here."""
+    fresh = {(change.path, change.key): change for change in reshapings(scene)}
+    stale = [change for change in _due(scene, rejudges_all) if (change.path, change.key) not in fresh]
+    found = []
+    if fresh or stale:
+        from sidecar.check.sure.review import Review
 
-    review = Review(locator, code, session, revisions)
-    events = [review.everywhere(change)._replace(is_news=True) for change in fresh.values()]
-    for change, paths in stale:
-        is_whole = change.unchecked or change.path in {*paths, *(misfit.path for misfit in change.misfits)}
-        again = review.everywhere(change) if is_whole else review.within(change, paths)
-        events.append(again._replace(is_news=bool(_misfits_by_file(again) - _misfits_by_file(change))))
-    return [event for event in events if event.misfits or event.earlier or session.contracts.of(event.path, event.key)]
+        review = Review(scene, [*fresh.values(), *stale])
+        found = [review.judged(change) for change in fresh.values()]
+        found = [change._replace(is_news=bool(change.misfits or change.unchecked)) for change in found]
+        found += [_with_news(review.judged(change), change) for change in stale]
+    named = {
+        (misfit.path, misfit.line) for change in _standing(scene, found) for misfit in change.misfits if misfit.sure
+    }
+    for change in file_reviews(scene):
+        misfits = tuple(each for each in change.misfits if (each.path, each.line) not in named)
+        found.append(change._replace(misfits=misfits, is_news=change.is_news and bool(misfits)))
+    return found
 
 
-def _misfits_by_file(change: Reshaped) -> Counter[str]:
-    return Counter(misfit.path for misfit in change.misfits)
+def _take_revisions(scene: Scene, revisions: Mapping[str, Revision]) -> list[Reshaped]:
+    """Gives a scene the parsed revisions, and returns an event for the files that wait, if there is news of those.
+
+    Without revisions, the files that waited are parsed now.
+    """
+    known = scene.session.contracts.of("", _WAITING) or Reshaped("", _WAITING, check="waiting")
+    parsed = {path: each for path, each in revisions.items() if each.is_parsed}
+    waiting = {path: each.before.digest for path, each in revisions.items() if path not in parsed} | dict(known.waiting)
+    versions, halfway = Versions(scene.code), (time.monotonic() + scene.deadline) / 2
+    for path in () if revisions else list(waiting):
+        if time.monotonic() > halfway:
+            break
+        data, digest = scene.locator.content(path), waiting.pop(path)
+        new = None if data is None else Version(content_digest(data), data)
+        if revision := versions.compared(path, Version(digest) if digest else None, new):
+            parsed[path] = revision
+    scene.revisions = parsed
+    event = known._replace(
+        waiting=tuple(waiting.items()), unchecked=len(waiting), is_news=len(waiting) > known.unchecked
+    )
+    return [event] if event.waiting != known.waiting else []
 
 
-def _changed_files(change: Reshaped, locator: DiskLocator, revisions: Mapping[str, Revision]) -> list[str]:
+def _standing(scene: Scene, found: Sequence[Reshaped]) -> list[Reshaped]:
+    return list({(each.path, each.key): each for each in [*scene.open, *found] if not each.check}.values())
+
+
+def _due(scene: Scene, rejudges_all: bool) -> Iterator[Reshaped]:
+    """Yields the earlier changes whose verdict the revisions may alter."""
+    for change in scene.open:
+        if not change.check and (rejudges_all or _is_touched(scene, change)):
+            yield change
+    for change in scene.session.contracts.closed() if scene.revisions else ():
+        if not change.check and _gains_a_user(scene, change):
+            yield change
+
+
+def _is_touched(scene: Scene, change: Reshaped) -> bool:
     digests = {misfit.path: misfit.digest for misfit in change.misfits} | {change.path: change.digest}
-    mentioning = [
-        path for path in revisions if any(word in (locator.content(path) or b"") for word in spellings(change))
-    ]
-    return [*mentioning, *(path for path, digest in digests.items() if short_digest(locator, path) != digest)]
+    words = [word.encode(errors="replace") for word in spellings(change)]
+    if any(word in (scene.locator.content(path) or b"") for path in scene.revisions for word in words):
+        return True
+    return any(short_digest(scene.locator, path) != digest for path, digest in digests.items())
+
+
+def _gains_a_user(scene: Scene, change: Reshaped) -> bool:
+    """Tells whether an edit spells a settled symbol more often than before, as a new or a restored use does."""
+    words = [word.encode(errors="replace") for word in spellings(change)]
+    for path, revision in scene.revisions.items():
+        old, new = revision.before.data or b"", scene.locator.content(path) or b""
+        if any(new.count(word) > old.count(word) for word in words):
+            return True
+    return False
+
+
+def _with_news(again: Reshaped, before: Reshaped) -> Reshaped:
+    counts = [Counter(misfit.path for misfit in each.misfits) for each in (again, before)]
+    has_more = len(again.misfits) > len(before.misfits) + before.omitted
+    return again._replace(is_news=has_more if before.omitted else bool(counts[0] - counts[1]))

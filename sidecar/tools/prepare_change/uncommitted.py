@@ -8,7 +8,6 @@ from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Version, Versions
 from sidecar.check.codebase import SavedCodebase
 from sidecar.check.sure.changes import module_word
-from sidecar.check.sure.review import MAX_MENTIONS
 from store.code.languages.registry import load_language
 from store.code.model.differences import differences, essential
 from store.code.model.graph import Edge, Parameter
@@ -20,6 +19,7 @@ from store.errors import SidecarError
 from store.git import git_output
 from store.project import git_dir_of
 
+MAX_MENTIONS = 100
 MAX_COMPARED = 150
 """The two versions of this many files are compared. Any more count as changed throughout."""
 STATUS = ("status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
@@ -70,7 +70,7 @@ def former_uses(code: IndexReader, deleted: Sequence[Uncommitted]) -> list[tuple
         return []
     suspects = {edge.symbol.file_path for each in deleted for edge in code.loose_uses(each.key, MAX_MENTIONS)}
     suspects.update(user for user, _ in code.search_files(terms(module_word(path))[:1], MAX_MENTIONS))
-    resolver = Resolver(codebase.with_version(path, facts), load_language)
+    resolver = Resolver(codebase.with_versions({path: facts}), load_language)
     uses = []
     for user in sorted(suspects):
         if own := codebase.facts(user):

@@ -12,24 +12,24 @@ from store.code.model.facts import Facts
 from store.code.model.graph import Definition
 
 
-def extract_facts(language: Language, source: bytes) -> Facts:
+def extract_facts(language: Language, source: bytes, flows: list[tuple[int, int]] | None = None) -> Facts:
     from store.code.extraction.uses import gather_facts  # Hooks, which ask for definitions only, never load it.
 
-    outline, marks = _outline(language, source, with_uses=True)
-    return gather_facts(outline, marks, *list_definitions(outline))
+    outline = outline_of(language, source, with_uses=True)
+    return gather_facts(outline, *list_definitions(outline), flows)
 
 
 def extract_definitions(language: Language, source: bytes) -> list[Definition]:
     """Returns the same as `extract_facts(...).definitions`, for a fraction of the work."""
-    return list_definitions(_outline(language, source, with_uses=False)[0])[0]
+    return list_definitions(outline_of(language, source, with_uses=False))[0]
 
 
-def _outline(language: Language, source: bytes, with_uses: bool) -> tuple[Outline, dict[str, list[Node]]]:
+def outline_of(language: Language, source: bytes, with_uses: bool) -> Outline:
     root = parse_source(language, source).root_node
     matches = find_matches(language, root, with_uses)
     outline = Outline(language, source, root, matches)
     _add_handlers(outline, root)
-    return outline, matches.marks
+    return outline
 
 
 def _add_handlers(outline: Outline, root: Node) -> None:

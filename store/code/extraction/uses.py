@@ -16,8 +16,13 @@ _PLAIN_ARGUMENTS = tuple(map(Arguments, range(8)))  # Made once, for speed.
 
 
 def gather_facts(
-    outline: Outline, marks: dict[str, list[Node]], definitions: list[Definition], sources: RangeIndex[int]
+    outline: Outline,
+    definitions: list[Definition],
+    sources: RangeIndex[int],
+    flows: list[tuple[int, int]] | None = None,
 ) -> Facts:
+    """Reads a file's facts. If `flows` is given, it gains those of `Syntax.flows`."""
+    marks = outline.marks
     builder = ExpressionBuilder(outline)
     for node in marks["return"]:
         builder.names.scopes.at(node.start_byte - 1).declaration.returns.append(node)
@@ -39,6 +44,8 @@ def gather_facts(
     finder.calls(marks["call"])
     finder.references(_outside(marks["reference"], marks["silent"]))
     uses = Uses.of(sorted(finder.uses, key=itemgetter(Use._fields.index("line"))))
+    if flows is not None and builder.syntax.flows:
+        flows += {pair for pair in builder.syntax.flows(builder, outline.module.site.node) if min(pair) > OPAQUE}
     entities = finish_entities(builder)
     del builder.names  # It refers back to the builder.
     outline.release()

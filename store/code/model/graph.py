@@ -96,6 +96,28 @@ class Loose(NamedTuple):
     """The path and key of the module or class that was reached and lacks the name: what a removal leaves behind."""
 
 
+class Handling(NamedTuple):
+    """Describes what the code around a call does with its result."""
+
+    outcome: str
+    """An `Outcome` of the language's syntax, or nothing if it is none of those."""
+    member: str
+    width: int
+    """The number of names that the result is given to, or 0 if that is not fixed."""
+    is_alone: bool
+    """No other value stands beside it in a list of values or of arguments."""
+    is_awaited: bool
+    """It is somewhere inside an expression that is awaited."""
+    declared: str
+    """The written type of the variable that it is given to."""
+    later: tuple[tuple[str, str], ...]
+    """The outcome and the member of each later use of that variable."""
+    caller_output: str
+    caller_is_async: bool
+    in_closure: bool
+    """It is in a function without a name, or in none."""
+
+
 class Resolution(NamedTuple):
     """Describes all that one file's uses lead to."""
 

@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from store.code.model import type_rules
+from store.code.model.type_rules import TypeRules
 from store.records import NamedTuple
 
 
@@ -74,6 +76,7 @@ class Row(NamedTuple):
     """Other methods that, like constructors, owe nothing to the parameters of their base's namesake."""
     calls: CallRules = CallRules()
     conventions: Conventions = Conventions()
+    types: TypeRules = TypeRules()
 
 
 TEST_FOLDERS = frozenset({"tests", "__tests__", "__mocks__", "__snapshots__", "testdata", "e2e", "integration-tests"})
@@ -96,6 +99,7 @@ _JAVASCRIPT = Row(
     constructors=("constructor",),
     calls=CallRules(any_count=True, ignores_extra=True, shorter_overrides=True),
     conventions=_NODE._replace(script_extension=".js"),
+    types=type_rules.JAVASCRIPT,
 )
 _COMPONENT = _JAVASCRIPT._replace(family="javascript", conventions=_NODE)
 _TYPESCRIPT = _JAVASCRIPT._replace(
@@ -104,6 +108,7 @@ _TYPESCRIPT = _JAVASCRIPT._replace(
     manifests=_NODE_MANIFESTS,
     family="javascript",
     calls=CallRules(shorter_overrides=True),
+    types=type_rules.TYPESCRIPT,
     conventions=_NODE._replace(
         script_extension=".ts",
         declaration_files=(".d.ts",),
@@ -122,6 +127,7 @@ LANGUAGES = {
         constructors=("__init__", "__new__"),
         class_hooks=("__init_subclass__",),
         calls=CallRules(bare_decorators=True),
+        types=type_rules.PYTHON,
         conventions=Conventions(
             launched_files=("__main__.py", "manage.py", "wsgi.py", "asgi.py"),
             script_extension=".py",
@@ -145,7 +151,13 @@ LANGUAGES = {
     ),
     "javascript": _JAVASCRIPT,
     "go": Row(
-        "go:GO", (".go",), ("go.mod",), ("*_test.go",), calls=_EXACT, conventions=Conventions(implicit_names="init")
+        "go:GO",
+        (".go",),
+        ("go.mod",),
+        ("*_test.go",),
+        calls=_EXACT,
+        types=type_rules.GO,
+        conventions=Conventions(implicit_names="init"),
     ),
     "rust": Row(
         "rust:RUST",
@@ -153,6 +165,7 @@ LANGUAGES = {
         ("Cargo.toml",),
         ("tests.rs", "test.rs", "*_test.rs", "*_tests.rs"),
         calls=_EXACT,
+        types=type_rules.RUST,
         conventions=Conventions(
             folder_stem="mod", passive_decorators="derive inline", trait_header=r"^[ \t]*(?:unsafe )?impl\b[^{]*"
         ),
@@ -162,9 +175,17 @@ LANGUAGES = {
         (".java",),
         test_folders=_JVM_TEST_FOLDERS,
         calls=_EXACT,
+        types=type_rules.JAVA,
         conventions=Conventions(implicit_names="toString|(?:read|write)(?:Object|Resolve|Replace)"),
     ),
-    "kotlin": Row("kotlin:KOTLIN", (".kt", ".kts"), test_folders=_JVM_TEST_FOLDERS, family="java", calls=_EXACT),
+    "kotlin": Row(
+        "kotlin:KOTLIN",
+        (".kt", ".kts"),
+        test_folders=_JVM_TEST_FOLDERS,
+        family="java",
+        calls=_EXACT,
+        types=type_rules.KOTLIN,
+    ),
     "csharp": Row(
         "csharp:CSHARP",
         (".cs",),
@@ -172,6 +193,7 @@ LANGUAGES = {
         ("*Tests.cs",),
         ("[Tt]est", "*Tests", "*.Test", "*.Specs"),
         calls=_EXACT,
+        types=type_rules.CSHARP,
         conventions=Conventions(main_function="Main", launched_files=("Program.cs",)),
     ),
     "ruby": Row(
@@ -181,6 +203,7 @@ LANGUAGES = {
         test_folders=("test", "spec"),
         constructors=("initialize",),
         calls=CallRules(keywords_as_hash=True),
+        types=type_rules.RUBY,
         conventions=Conventions(
             launched_files=("config.ru",),
             public_by_default=True,
@@ -195,15 +218,19 @@ LANGUAGES = {
         ("[Tt]est", "Tests", "spec"),
         constructors=("__construct",),
         calls=CallRules(ignores_extra=True),
+        types=type_rules.PHP,
         conventions=Conventions(public_by_default=True, implicit_names=r"__\w+"),
     ),
-    "c": Row("c:C", (".c",), test_files=_C_TESTS, conventions=Conventions(public_by_default=True)),
+    "c": Row(
+        "c:C", (".c",), test_files=_C_TESTS, types=type_rules.CPP, conventions=Conventions(public_by_default=True)
+    ),
     "cpp": Row(
         "cpp:CPP",
         (".cpp", ".cc", ".cxx", *C_HEADERS),
         test_files=_C_TESTS,
         family="c",
         calls=_EXACT,
+        types=type_rules.CPP,
         conventions=Conventions(declaration_files=(".h",), public_by_default=True, implicit_names=r"operator\W.*|~.*"),
     ),
     "vue": _COMPONENT._replace(language="components:VUE", extensions=(".vue",)),

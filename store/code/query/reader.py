@@ -148,6 +148,15 @@ class IndexReader(IndexConnection):
         rows = self._search("symbol_search", "4, 1.5, 1", terms, limit, SYMBOL, joins)
         return [(_symbol(row), row[-1]) for row in rows]
 
+    def holding(self, term: str) -> list[str]:
+        """Lists all the files that hold a search term."""
+        query = "SELECT f.path FROM file_search(?) hit CROSS JOIN files f ON f.id = hit.rowid"
+        return [path for (path,) in self.rows(query, f'"{term}"')]
+
+    def unlinked(self) -> list[str]:
+        """Lists the files whose edges an indexer has yet to bring up to date."""
+        return [path for (path,) in self.rows("SELECT path FROM unlinked JOIN files ON id = file_id")]
+
     def paths(self) -> list[str]:
         return [path for (path,) in self.rows("SELECT path FROM files")]
 

@@ -88,10 +88,10 @@ class Members:
 
         The bases are not asked for until they are needed: one of them may be named through this very type.
         """
-        if owner.kind != "super" and (found := self._at_level(Value("class", owner.unit, owner.index), name)):
+        if owner.kind != "super" and (found := self.at_level(Value("class", owner.unit, owner.index), name)):
             yield found
         for each in self.lineage(owner)[1:]:
-            if each.kind != "external" and (found := self._at_level(each, name)):
+            if each.kind != "external" and (found := self.at_level(each, name)):
                 yield substitute(found, each.given)
 
     def bound(self, owner: Value, found: Values) -> Values:
@@ -99,7 +99,8 @@ class Members:
         receiver = owner.seen_as("self") if owner.kind == "super" else owner
         return substitute(found, ((RECEIVER, (receiver,)), *owner.given))
 
-    def _at_level(self, owner: Value, name: str) -> Values:
+    def at_level(self, owner: Value, name: str) -> Values:
+        """Finds the members of this name that the type itself declares, in any file."""
         return self._evaluator.namespaces.own(owner, name) or self._added(owner, name)
 
     def _added(self, owner: Value, name: str) -> Values:

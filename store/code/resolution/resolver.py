@@ -31,7 +31,7 @@ class Resolver:
         unit = self._workspace.file(path)
         if unit is None:
             return Resolution("", [], [], set())
-        linker = _Linker(self._evaluator, unit)
+        linker = Linker(self._evaluator, unit)
         linker.link_all()
         module = unit.modules.name(path)
         unit.answers.clear()  # Other files ask for few of them, and they are most of what a resolver holds.
@@ -46,24 +46,36 @@ class Resolver:
         return found
 
 
-class _Linker:
+class Linker:
+    """Gathers the links and the loose ends of one file's uses."""
+
     def __init__(self, evaluator: Evaluator, unit: Unit) -> None:
         self.links: dict[Link, None] = {}
         self.loose: dict[object, Loose] = {}
         self._evaluator = evaluator
         self._unit = unit
+        self._named: dict[int, Values] = {}
+
+    def link(self, use: Use) -> Values:
+        """Links one use, and returns what it names."""
+        try:
+            values = self._named.get(use.expression)
+            if values is None:
+                values = self._named[use.expression] = self._evaluator.named(self._unit, use.expression)
+            if use.kind == "references":
+                self._reference(use, values)
+            elif use.kind == "calls":
+                self._call(use, values)
+            else:
+                (self._import if use.kind == "imports" else self._base)(use, values)
+        except TooDeepError:
+            self._unresolved(use, ())
+            return ()
+        return values
 
     def link_all(self) -> None:
-        handlers = {"calls": self._call, "imports": self._import, "inherits": self._base, "references": self._reference}
-        named: dict[int, Values] = {}
         for use in self._unit.facts.uses:
-            try:
-                values = named.get(use.expression)
-                if values is None:
-                    values = named[use.expression] = self._evaluator.named(self._unit, use.expression)
-                handlers[use.kind](use, values)
-            except TooDeepError:
-                self._unresolved(use, ())
+            self.link(use)
         for index, entity in enumerate(self._unit.facts.entities):
             if entity.kind == "class" and entity.bases:
                 with suppress(TooDeepError):

@@ -1,24 +1,32 @@
-"""Keeps the symbols whose name or parameters the session changed, and the uses that do not fit them yet."""
+"""Keeps the symbols whose declaration the session changed, and the uses that do not fit them yet."""
 
 from typing import Any
 
 from store.code.model.graph import Parameter
-from store.sessions.events import Event, Misfit, Reshaped
+from store.sessions.events import Event, Misfit, Reshaped, Shape
 from store.sessions.parts.part import Position, SessionPart, put_last
 
-MAX_OPEN = 20
+MAX_OPEN = 200
 MAX_SETTLED = 40
-"""The most symbols without misfits that are kept. Their earlier parameters matter if they change again."""
+"""The most symbols without misfits that are kept. What they were matters if they change again, or gain a user."""
 
 
 class Contracts(SessionPart):
+    CONCERNS = (Reshaped,)
+
     def __init__(self) -> None:
         self.unmended: dict[str, list[Any]] = {}
         """The fields of each symbol's latest `Reshaped`, the latest last."""
         self.settled: dict[str, list[Any]] = {}
+        self.forgotten = 0
+        """How many of the oldest open changes made room for others."""
 
     def open(self) -> list[Reshaped]:
+        """Lists the changes that have misfits, or users that are not checked yet."""
         return [_revived(fields) for fields in self.unmended.values()]
+
+    def closed(self) -> list[Reshaped]:
+        return [_revived(fields) for fields in self.settled.values()]
 
     def of(self, path: str, key: str) -> Reshaped | None:
         fields = self.unmended.get(f"{path}::{key}") or self.settled.get(f"{path}::{key}")
@@ -27,12 +35,25 @@ class Contracts(SessionPart):
     def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, Reshaped):
             name = f"{event.path}::{event.key}"
-            (self.settled if event.misfits else self.unmended).pop(name, None)
-            table, limit = (self.unmended, MAX_OPEN) if event.misfits else (self.settled, MAX_SETTLED)
-            put_last(table, name, list(event), limit)
+            if event.misfits or event.unchecked:
+                self.settled.pop(name, None)
+                self.forgotten += put_last(self.unmended, name, list(event), MAX_OPEN)
+            else:
+                self.unmended.pop(name, None)
+                put_last(self.settled, name, list(event), MAX_SETTLED)
 
 
 def _revived(fields: list[Any]) -> Reshaped:
     event = Reshaped(*fields)
-    earlier = tuple(tuple(map(Parameter._make, parameters)) for parameters in event.earlier)
-    return event._replace(earlier=earlier, misfits=tuple(Misfit(*misfit) for misfit in event.misfits))
+    return event._replace(
+        earlier=tuple(tuple(map(Parameter._make, parameters)) for parameters in event.earlier),
+        misfits=tuple(Misfit(*each) for each in event.misfits),
+        original=tuple(_revived_shape(Shape(*each)) for each in event.original),
+        packages=tuple(event.packages),
+        waiting=tuple((path, digest) for path, digest in event.waiting),
+    )
+
+
+def _revived_shape(shape: Shape) -> Shape:
+    parameters = None if shape.parameters is None else tuple(map(Parameter._make, shape.parameters))
+    return shape._replace(parameters=parameters, traits=tuple(shape.traits), inputs=tuple(shape.inputs))

@@ -1,6 +1,7 @@
 """Keeps the net effect of the session on each file that it edited, and the edits that it took back."""
 
 from typing import TypedDict
+from zlib import crc32
 
 from store.sessions.events import Change, Edited, EditedElsewhere, Event
 from store.sessions.parts.part import Position, SessionPart, put_last, with_last
@@ -10,7 +11,6 @@ MAX_FILES = 1000
 MAX_SYMBOLS = 12
 MAX_VERSIONS = 4
 MAX_REVERTS = 8
-MAX_ELSEWHERE = 12
 DIGEST_PREFIX = 10
 """The characters of a digest that are kept, which are enough to tell the versions of one file apart."""
 
@@ -43,8 +43,10 @@ class Edits(SessionPart):
     def __init__(self) -> None:
         self.files: dict[str, FileEdit] = {}
         """The edits by path, the latest last."""
-        self.forgotten = 0
-        """How many of the oldest files made room for others."""
+        self.dropped: dict[str, int] = {}
+        """A checksum of each path that made room for others, so that a file which is edited again counts once."""
+        self.unrecorded = 0
+        """The most files that one call wrote beyond those that it recorded."""
         self.reverts: list[Revert] = []
         self.elsewhere: list[str] = []
         """Paths outside the work tree."""
@@ -59,9 +61,14 @@ class Edits(SessionPart):
         edit = self.files[path]
         return bool(edit["digest"]) and edit["digest"] == edit["original"]
 
+    @property
+    def forgotten(self) -> int:
+        """Counts the edited files that are not among `files`."""
+        return len(self.dropped) + self.unrecorded
+
     def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, EditedElsewhere):
-            self.elsewhere = with_last(self.elsewhere, [event.path], MAX_ELSEWHERE)
+            self.elsewhere = with_last(self.elsewhere, [event.path], MAX_FILES)
         if not isinstance(event, Edited):
             return
         edit = self.files.get(event.path) or _untouched(event)
@@ -81,7 +88,15 @@ class Edits(SessionPart):
             return
         edit["lines"], edit["digest"], edit["step"] = list(event.lines or ()), event.digest, now.step
         edit["delegated"] &= bool(event.agent)
-        self.forgotten += put_last(self.files, event.path, edit, MAX_FILES)
+        self.unrecorded = max(self.unrecorded, event.unrecorded)
+        self.dropped.pop(_checksum(event.path), None)
+        oldest = next(iter(self.files), "")
+        if put_last(self.files, event.path, edit, MAX_FILES):
+            self.dropped[_checksum(oldest)] = 1
+
+
+def _checksum(path: str) -> str:
+    return f"{crc32(path.encode(errors='replace')):x}"
 
 
 def _untouched(first: Edited) -> FileEdit:

@@ -87,7 +87,7 @@ def test_rejection_agrees_with_python_itself(parameters):
         ("python", "a, b, c", "a", "a, b", ""),
         ("typescript", "a", "a", "a, b", ""),
         ("typescript", "a, b", "a, b", "a", "override requires `b`, which the base does not"),
-        ("java", "a", "a", "a, b", "override takes 1 parameter, the base 2"),
+        ("java", "a", "a", "a, b", "override lacks `b` (parameter 2)"),
     ],
 )
 def test_an_override_is_named_only_when_the_change_breaks_it(language, own, old, new, reason):

@@ -134,18 +134,20 @@ def test_an_override_that_lacks_the_new_parameter_is_named(shop):
 def test_a_rename_names_the_new_name(shop):
     assert warnings(Claude(shop).edit("shop/prices.py", "def apply", "def use")) == snapshot(
         [
-            "[sidecar] `Rule.apply` (shop/prices.py) is now `use`, and 2 uses no longer fit:",
-            "- shop/cart.py:5: overrides it",
+            "[sidecar] `Rule.apply` (shop/prices.py) is now `use`, and 1 use no longer fits:",
             "- shop/cart.py:16: calls it",
+            "- shop/cart.py:5: possibly: overrides it",
         ]
     )
 
 
-def test_a_deleted_file_names_its_importers(shop):
+def test_a_deleted_file_names_its_importers_and_their_uses(shop):
     assert warnings(Claude(shop).run("rm shop/prices.py")) == snapshot(
         [
-            "[sidecar] shop/prices.py is gone, and 2 uses no longer fit:",
+            "[sidecar] shop/prices.py is gone, and 7 uses no longer fit:",
             "- shop/__init__.py:1, shop/cart.py:1: imports it",
+            "- shop/cart.py:4: extends it",
+            "- shop/cart.py:10, shop/cart.py:11, shop/cart.py:12, shop/cart.py:16: calls it",
         ]
     )
 
@@ -201,7 +203,7 @@ def test_a_rename_is_open_until_the_last_use_is_mended(shop):
     agent.edit("shop/prices.py", "def total", "def sum_up")
     agent.run("sed -i s/total/sum_up/ shop/cart.py shop/__init__.py")
     assert open_work(agent) == snapshot(
-        "- `total` (shop/prices.py) is now `sum_up`, and 2 uses no longer fit: "
+        "- `total` (shop/__init__.py) is now `sum_up`, and 2 uses no longer fit: "
         "report.py:1: imports it; report.py:6: calls it"
     )
     agent.edit("report.py", "import total", "import sum_up")
@@ -292,12 +294,12 @@ def test_languages_whose_names_need_no_import_are_warned_about_too(tmp_path, fil
     assert site in Claude(project).edit(path, old, new)
 
 
-def test_a_list_that_was_cut_short_is_not_given_as_the_whole_count(tmp_path):
+def test_a_list_that_was_cut_short_counts_the_rest(tmp_path):
     project = make_project(tmp_path, "--- a.py\ndef f(): ...\n--- b.py\nfrom a import f\n" + "f()\n" * 150)
     refresh(project)
     warning = Claude(project).edit("a.py", "f()", "f(x)")
-    assert "at least 120 uses no longer fit" in warning
-    assert "not checked in full: call prepare_change" in warning
+    assert "150 uses no longer fit" in warning
+    assert "30 more: call prepare_change" in warning
 
 
 def test_breaking_a_call_in_one_file_is_news_though_the_same_command_mends_another(shop):

@@ -237,7 +237,8 @@ def test_with_neither_git_nor_an_index_a_file_that_was_read_has_its_symbols(tmp_
 
 
 def test_files_beyond_those_that_are_parsed_are_not_called_new(tmp_path, monkeypatch):
-    monkeypatch.setattr(observer, "MAX_PARSED_FILES", 1)
+    monkeypatch.setattr(observer, "LEAST_PARSED_FILES", 1)
+    monkeypatch.setattr(observer, "PARSING_SECONDS", -1)
     project = make_project(tmp_path / "repository", FILES)
     let_the_clock_tick(tmp_path)
     agent = started(Claude, project)

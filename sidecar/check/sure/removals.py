@@ -1,0 +1,175 @@
+"""Finds the uses of what was removed, renamed, moved or no longer exported.
+
+A use is left behind if it leads nowhere, and would lead to the symbol if that were put back. So no old version of any
+file is needed, and the answer is the same after one edit as after many.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from hints.impact.misfits import Verdict
+from sidecar.capture.disk.versions import parseable
+from sidecar.check.sure.changes import family_of, module_word, overloads, spellings
+from sidecar.check.sure.scene import Scene
+from sidecar.check.sure.suspects import FEW_FILES
+from sidecar.check.sure.trial import Trial
+from store.code.languages.registry import load_language, parse
+from store.code.model.facts import Facts
+from store.code.model.graph import plain_key
+from store.code.model.languages import language_of
+from store.code.resolution.inspection import Inspector, Reach
+from store.code.resolution.stand_ins import empty_file, with_stand_in
+from store.sessions.events import Misfit, Reshaped, Shape
+
+_USES = {"calls": "calls", "imports": "imports", "inherits": "extends"}
+
+
+class Removals:
+    def __init__(self, scene: Scene, changes: Sequence[Reshaped]) -> None:
+        self._scene, self._changes = scene, changes
+
+    def misfits(self, trial: Trial) -> Iterator[Misfit]:
+        change = trial.change
+        lost = {shape.key for shape in self._lost(change)}
+        if not lost and not (not change.key and self._is_new_file(change)):
+            return
+        words, home = spellings(change), self._home(change)
+        is_shared = load_language(trial.language).shared_names
+        found = []
+        for path in trial.readable(self._suspects(trial, words, is_shared)):
+            before, now = (each.reaches(path, words, not change.key) for each in (self._restored, trial.inspector))
+            for was, reach in zip(before, now, strict=True):
+                links = (link for link in was.links if link.target_path == home and link.confidence == "resolved")
+                keys = {plain_key(link.target_key) for link in links} & (lost if change.key else {"", *lost})
+                if (
+                    keys
+                    and _is_stranded(was, reach, is_shared, bool(change.key))
+                    and not _is_optional(trial, path, reach)
+                ):
+                    found.append((path, reach.use, max(keys)))
+        is_sure = bool(found) and not self._may_remain(trial, [path for path, _, _ in found])
+        for path, use, key in found:
+            reason = f"{_USES.get(use.kind, 'uses')} {f'`{key}`' if is_shared and key and not change.key else 'it'}"
+            if key.rpartition(".")[2] not in trial.rules.given_names.split():
+                yield from trial.misfits(
+                    path, use.line, Verdict("private" if trial.present else "removed", reason, is_sure)
+                )
+
+    def is_garbled(self, trial: Trial) -> bool:
+        """Tells whether a syntax error, as between two steps of one edit, hides a definition that is still there."""
+        change = trial.change
+        data = self._scene.locator.content(change.path)
+        source = None if data is None else parseable(change.path, data)
+        if source is None:
+            return self._scene.locator.is_file(change.path)
+        if change.successor or not trial.suspects.spells(change.path, spellings(change)):
+            return False
+        return parse(trial.language, source).root_node.has_error
+
+    def new_home(self, trial: Trial) -> str:
+        """Names the one edited file that now defines what is gone from here."""
+        change, scene = trial.change, self._scene
+        keys = {change.key} if change.key else {shape.key for shape in change.original}
+        paths = [path for path in {**scene.revisions, **scene.session.edits.files} if path != change.path]
+        homes = [
+            path
+            for path in paths
+            if keys and family_of(path) == family_of(change.path) and self._gained(path, keys)
+            if keys <= {plain_key(each.key) for each in trial.definitions(path)}
+        ]
+        return homes[0] if len(homes) == 1 and not change.successor else ""
+
+    def _gained(self, path: str, keys: set[str]) -> bool:
+        revision, edit = self._scene.revisions.get(path), self._scene.session.edits.files.get(path)
+        if revision and keys & {each.key for each in revision.new} - {each.key for each in revision.old}:
+            return True
+        return bool(edit and (edit["change"] == "added" or any(edit["symbols"].get(key) == "added" for key in keys)))
+
+    @cached_property
+    def _restored(self) -> Inspector:
+        """A resolver for the project with a stand-in for all that these changes took away."""
+        codebase, versions = self._scene.codebase, dict[str, Facts]()
+        for change in self._changes:
+            home, lost = self._home(change), self._lost(change)
+            facts = versions.get(home) or codebase.facts(home) or empty_file(change.packages)
+            for shape in lost:
+                facts = with_stand_in(facts, shape.key, shape.kind, shape.traits, shape.extended)
+            if lost or not change.key:
+                versions[home] = facts
+        return Inspector(codebase.with_versions(versions), load_language)
+
+    def _lost(self, change: Reshaped) -> list[Shape]:
+        """Lists what a change took away and has not come back."""
+        facts = self._scene.codebase.facts(self._home(change))
+        definitions = facts.definitions if facts else []
+        if not change.key:
+            return [shape for shape in change.original if not overloads(definitions, shape.key)]
+        shape = change.original[0] if change.original else Shape(change.key, "function")
+        present, owner = overloads(definitions, change.key), change.key.rpartition(".")[0]
+        if present:
+            is_marked = load_language(language_of(change.path)).explicit_exports and not owner
+            return [shape] * (is_marked and shape.exported and not any(each.exported for each in present))
+        is_inherited = {"override", "constructor"} & set(shape.traits)
+        return [] if is_inherited or (change.is_added and not change.original) or facts is None else [shape]
+
+    def _home(self, change: Reshaped) -> str:
+        """Returns the path of the stand-ins. A file that is now in another package leaves them in one beside it."""
+        facts = None if change.key else self._scene.codebase.facts(change.path)
+        stem, _, extension = change.path.rpartition(".")
+        return f"{stem}~.{extension}" if facts and facts.packages != change.packages else change.path
+
+    def _is_new_file(self, change: Reshaped) -> bool:
+        return not self._scene.locator.is_file(self._home(change))
+
+    def _suspects(self, trial: Trial, words: Sequence[str], is_shared: bool) -> Iterator[str]:
+        change, suspects, code = trial.change, trial.suspects, self._scene.code
+        if not change.key and not is_shared:
+            words = [module_word(change.path)]
+        paths = suspects.spelling(words, change.path)
+        if len(paths) > FEW_FILES and change.key and (trial.owner or not is_shared):
+            near = {change.path, *suspects.unindexed(words, change.path), *(path for path, _ in trial.heirs)}
+            near.update(suspects.users((change.path, change.key)) or ())
+            near.update(edge.symbol.file_path for edge in code.loose_uses(trial.name))
+            paths = [path for path in paths if path in near]
+        # A folder's index is imported from inside it without any name.
+        folder = change.path.rpartition("/")[0]
+        is_index = not change.key and not is_shared and folder.endswith(words[0])
+        yield from sorted(path for path in self._scene.codebase.paths if is_index and _is_below(path, change.path))
+        yield from (path for path in paths if self._scene.is_late or suspects.spells(path, words))
+
+    def _may_remain(self, trial: Trial, users: Sequence[str]) -> bool:
+        """Tells whether the name may still be there in a way that the resolver cannot see."""
+        change, rules, owner = trial.change, trial.rules, trial.owner
+        if not change.key or trial.present:
+            return False
+        if trial.may_generate(change.path) or any(not trial.definitions(path) for path in trial.unchecked):
+            return True
+        if owner is None:
+            return False
+        if rules.dynamic and change.original and change.original[0].kind in ("field", "property"):
+            assigned = rf"(?:\.|->|@){re.escape(trial.name.lstrip('@'))}\s*=[^=]"
+            if any(re.search(assigned, line) for path in {*users, change.path} for line in trial.lines(path)):
+                return True
+        if change.successor:
+            return False
+        has_bases = not load_language(trial.language).private_by_default or load_language(trial.language).overloads
+        if has_bases and trial.inspector.has_foreign_base(owner, rules.inert_bases.split()):
+            return True
+        return rules.dynamic and any(trial.inspector.offered(heir, trial.name) for heir in trial.heirs)
+
+
+def _is_below(path: str, index: str) -> bool:
+    return path.startswith(index.rpartition("/")[0] + "/") and family_of(path) == family_of(index)
+
+
+def _is_stranded(was: Reach, now: Reach, is_shared: bool, has_file: bool) -> bool:
+    if now.use.kind == "imports" and not now.links:
+        return True
+    # Where names need no import, the resolver takes one that leads nowhere for a library's.
+    return was.status == "found" and (now.status != "found" if is_shared or not has_file else now.status == "missing")
+
+
+def _is_optional(trial: Trial, path: str, reach: Reach) -> bool:
+    """Tells whether an import is only tried."""
+    return reach.use.kind == "imports" and trial.line(path, reach.use.line - 1).strip() in ("try:", "try {")

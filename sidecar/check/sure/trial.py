@@ -1,0 +1,113 @@
+"""Holds one changed symbol as it is saved now, with what every judge of its users needs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from hints.impact.checksums import checksum_at
+from hints.impact.misfits import Verdict
+from hints.impact.shapes import shape_of
+from sidecar.capture.disk.versions import Versions
+from sidecar.check.sure.changes import overloads, short_digest
+from sidecar.check.sure.scene import Scene
+from sidecar.check.sure.suspects import Suspects
+from store.code.model.graph import Definition
+from store.code.model.languages import language_of, row_of
+from store.code.model.text import decode_source
+from store.code.resolution.inspection import Place
+from store.sessions.events import Misfit, Reshaped
+
+LEAST_FILES = 8
+"""Checked however slow the machine is: loading the resolver costs more than they do."""
+_EXPECTS_ERROR = r"@ts-(?:expect-error|ignore)|(?:ssertRaises\w*|raises|raise)\((?:Type|Attribute|Import|Argument)Error"
+_ASKS_FIRST = r"type: ignore(?!\[(?!attr|call|over|misc))|hasattr\(|respond_to\?|_exists\("
+
+
+class Trial:
+    def __init__(self, scene: Scene, change: Reshaped) -> None:
+        self.scene, self.change = scene, change
+        self.inspector, self.suspects = scene.resolver, Suspects(scene)
+        self.language = language_of(change.path)
+        self.rules = row_of(self.language).types
+        self.name = change.key.rpartition(".")[2]
+        self.present = overloads(self.definitions(change.path), change.key) if change.key else []
+        self.shapes = [shape_of(each, self.language) for each in self.present]
+        self.unchecked: set[str] = set()
+        """The files that there was no time for, or that could not be parsed."""
+
+    @cached_property
+    def owner(self) -> Place | None:
+        return self.inspector.owner(self.change.path, self.change.key)
+
+    @cached_property
+    def heirs(self) -> list[Place]:
+        """The types that inherit from the symbol's owner, at any remove."""
+        found = dict.fromkeys([self.owner] if self.owner else [])
+        pending = list(found)
+        for base in pending:
+            for path in self.readable(self._heir_suspects(base)):
+                new = self.inspector.subtypes(path, base)
+                pending += [place for place in new if place not in found]
+                found |= dict.fromkeys(new)
+        return list(found)[1:]
+
+    def definitions(self, path: str) -> list[Definition]:
+        facts = self.scene.codebase.facts(path)
+        return facts.definitions if facts else []
+
+    def definition(self, place: Place) -> Definition:
+        return self.inspector.definition(place)
+
+    def _heir_suspects(self, base: Place) -> Iterator[str]:
+        if name := self.definition(base).name:
+            yield from self.suspects.around(base, [name], ["inherits"])
+            pattern = self.rules.unnamed_types.replace("NAME", re.escape(name))
+            users = self.suspects.users(base, ["calls", "references"]) if pattern else ()
+            yield from (path for path in users or () if re.search(pattern, self.scene.codebase.text(path) or ""))
+
+    def readable(self, paths: Iterable[str]) -> Iterator[str]:
+        """Yields the files that can be judged while there is time, and notes the others."""
+        scene = self.scene
+        for path in dict.fromkeys(paths):
+            if len(scene.judged) >= LEAST_FILES and scene.is_late:
+                self.unchecked.add(path)
+            elif scene.codebase.facts(path):
+                scene.judged.add(path)
+                yield path
+            elif scene.locator.is_file(path):
+                self.unchecked.add(path)
+
+    def lines(self, path: str) -> list[str]:
+        return self.scene.codebase.lines(path)
+
+    def line(self, path: str, line: int) -> str:
+        return "".join(self.lines(path)[line - 1 : line])
+
+    def may_generate(self, path: str) -> bool:
+        """Tells whether something in a file may supply the symbol without declaring it."""
+        pattern = row_of(language_of(path)).types.generators.replace("NAME", re.escape(self.name))
+        return bool(pattern and re.search(pattern, "\n".join(self.lines(path)), re.MULTILINE))
+
+    def misfits(self, path: str, line: int, verdict: Verdict | None) -> list[Misfit]:
+        """Records a verdict, unless there is none or the code around says that it expects the error."""
+        lines = self.lines(path)
+        above = "\n".join(lines[max(0, line - 2) : line])
+        if verdict is None or re.search(f"{_EXPECTS_ERROR}|{_ASKS_FIRST}", above):
+            return []
+        digest = short_digest(self.scene.locator, path)
+        return [Misfit(path, line, verdict.reason, checksum_at(lines, line), digest, verdict.kind, verdict.sure)]
+
+    def is_rewritten(self, path: str, line: int, user_key: str) -> bool:
+        """Tells whether a statement was written with the change in mind."""
+        checksum = checksum_at(self.lines(path), line)
+        if listed := {misfit.checksum for misfit in self.change.misfits if misfit.path == path}:
+            return checksum not in listed
+        edit, revision = self.scene.session.edits.files.get(path), self.scene.revisions.get(path)
+        if edit and (revision is None or edit["original"] != revision.before.digest):
+            return edit["change"] == "added" or any(f"{user_key}.".startswith(f"{key}.") for key in edit["symbols"])
+        if revision is None:
+            return False
+        digest, data = revision.before
+        old = decode_source(data or (digest and Versions(self.scene.code).blob(digest)) or b"").split("\n")
+        start = self.line(path, line).strip()[:8]
+        return all(checksum_at(old, at) != checksum for at, text in enumerate(old, 1) if start in text)

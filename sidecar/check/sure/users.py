@@ -1,0 +1,193 @@
+"""Judges the uses of a symbol that still stands: its calls, what they do with the result, and who may still see it."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from posixpath import dirname, splitext
+
+from hints.impact.fit import call_misfit, rejection
+from hints.impact.misfits import DECORATED, Verdict, async_verdict, call_verdict, results_verdict
+from hints.impact.shapes import access_of, is_made_async, is_narrowed, result_count
+from sidecar.check.sure.changes import module_word, parameters_of, spellings
+from sidecar.check.sure.trial import Trial
+from store.code.model.graph import Arguments, Edge, Link, plain_key
+from store.code.model.languages import CONSTRUCTORS, FOLDER_STEMS, language_of, row_of
+from store.code.resolution.inspection import Reach
+from store.sessions.events import Misfit
+
+_AWAITING = r"\basync (?:for|with)\b|\bfor await\b|\bawait (?:foreach|using)\b"
+_TAKES_PROMISES = r"(?i)run|gather|task|future|spawn|block_on|join|select!|wait|\.all|race|\.any|push|append|add|expect"
+"""What is likely to await an argument. It only silences likely findings."""
+
+
+def user_misfits(trial: Trial) -> Iterator[Misfit]:
+    users = _Users(trial)
+    if users.has_new_parameters or users.concerns_every_use:
+        yield from users.misfits()
+
+
+class _Users:
+    def __init__(self, trial: Trial) -> None:
+        self._trial, self._change = trial, trial.change
+        old, new, language = trial.change.original, trial.shapes, trial.language
+        self._present = parameters_of(new)
+        self.has_new_parameters = bool(self._present) and not set(self._change.earlier) <= set(self._present)
+        self._is_async = is_made_async(old, new, language)
+        was, count = (result_count(side[0].output, language) if len(side) == 1 else None for side in (old, new))
+        self._counts = None if was is None or count is None or was == count else (was, count)
+        is_open = trial.owner and trial.definition(trial.owner).kind in ("interface", "enum")
+        self._narrowed = {
+            definition.key: access_of(shape, language)
+            for definition, shape in zip(trial.present, new, strict=True)
+            if is_narrowed(old, shape, language) and (not is_open or "private" in shape.traits)
+        }
+        self.concerns_every_use = bool(self._is_async or self._counts or self._narrowed)
+
+    def misfits(self) -> Iterator[Misfit]:
+        trial, place = self._trial, (self._change.path, self._change.key)
+        words = self._words
+        for path in trial.readable(trial.suspects.around(place, words, (), self._is_suspect)):
+            names = [*words, "default", *[""] * self._is_constructor] if trial.suspects.spells(path, words) else None
+            for reach in trial.inspector.reaches(path, None if trial.name.startswith("__call") else names):
+                for link in reach.links:
+                    if link.confidence == "resolved" and (link.target_path, plain_key(link.target_key)) == place:
+                        for verdict in self._verdicts(path, reach, link):
+                            yield from trial.misfits(path, link.line, verdict)
+
+    @cached_property
+    def _is_constructor(self) -> bool:
+        return self._trial.name in CONSTRUCTORS or "constructor" in self._trial.shapes[0].traits
+
+    @cached_property
+    def _words(self) -> list[str]:
+        """The names under which the symbol may be used: its own, its subclasses', and those that imports give it."""
+        trial, path = self._trial, self._change.path
+        words = spellings(self._change)
+        if self._is_constructor:
+            words += [key.rpartition(".")[2] for _, key in trial.heirs]
+        elif not trial.owner:
+            name = re.escape(trial.name)
+            alias = rf"\b{name} as (\w+)|^(?:export const )?(\w+) = (?:\w+\.)*{name};?$"
+            users = trial.suspects.users((path, self._change.key), ["imports"]) or []
+            for each in dict.fromkeys([path, *users[:1], *trial.suspects.unindexed(words, path)]):
+                text = "\n".join(trial.lines(each))
+                words += ["".join(groups) for groups in re.findall(alias, text, re.MULTILINE)]
+            words += [module_word(path)] * any(line.startswith("export default") for line in trial.lines(path))
+        return list(dict.fromkeys(words))
+
+    def _is_suspect(self, edge: Edge) -> bool:
+        language = self._trial.language
+        if self._narrowed or (self.concerns_every_use and edge.kind == "calls"):
+            return True
+        is_decorator = edge.kind == "references" and row_of(language).calls.bare_decorators
+        arguments = DECORATED if is_decorator else edge.arguments
+        return any(call_misfit(arguments, old, new, language) for old in self._change.earlier for new in self._present)
+
+    def _verdicts(self, path: str, reach: Reach, link: Link) -> Iterator[Verdict | None]:
+        if link.target_key in self._narrowed and not self._may_see(path, link, self._narrowed[link.target_key]):
+            where = "its type" if self._trial.owner else "its file"
+            access = self._narrowed[link.target_key]
+            yield Verdict("private", f"uses it from outside {_SCOPES.get(access, where)}", self._has_no_friends)
+        arguments = self._passed(path, link) if self.has_new_parameters else None
+        if arguments and not self._fits_another(reach, link, arguments):
+            yield self._softened(self._call(path, link, arguments))
+        if link.kind == "calls" and (self._is_async or self._counts):
+            yield from map(self._softened, self._result_verdicts(path, link))
+
+    def _call(self, path: str, link: Link, arguments: Arguments) -> Verdict | None:
+        trial = self._trial
+        language = trial.language if row_of(trial.language).calls.any_count else language_of(path)
+        user = trial.definitions(path)[link.source].key
+        return call_verdict(
+            arguments, self._change.earlier, self._present, language, lambda: trial.is_rewritten(path, link.line, user)
+        )
+
+    def _result_verdicts(self, path: str, link: Link) -> Iterator[Verdict | None]:
+        trial, line = self._trial, self._trial.line(path, link.line)
+        for handling in trial.scene.codebase.outcomes(path).at(link.line, self._words):
+            if self._counts:
+                yield results_verdict(handling, *self._counts, trial.language)
+            if self._is_async and not re.search(_AWAITING, line):
+                verdict = async_verdict(handling, language_of(path))
+                before = trial.line(path, link.line - 1) + line.partition(trial.name)[0]
+                is_handed_on = handling.outcome == "argument" and re.search(_TAKES_PROMISES, before)
+                yield None if is_handed_on else verdict
+
+    def _passed(self, path: str, link: Link) -> Arguments | None:
+        if link.kind != "references":
+            return link.arguments if link.kind == "calls" else None
+        line = self._trial.line(path, link.line).partition("#")[0].strip()
+        is_decorator = line.startswith("@") and "(" not in line and row_of(language_of(path)).calls.bare_decorators
+        return DECORATED if is_decorator else None
+
+    def _fits_another(self, reach: Reach, link: Link, arguments: Arguments) -> bool:
+        """Tells whether a call may mean a namesake that takes it, such as a prototype with default values."""
+        trial = self._trial
+        if "bodiless" in trial.shapes[0].traits:
+            return False
+        places = {(each.target_path, each.target_key) for each in reach.links} - {(link.target_path, link.target_key)}
+        others = (each for each in map(trial.definition, places) if each.name == trial.name)
+        return any(
+            each.parameters is not None and not rejection(arguments, each.parameters, trial.language) for each in others
+        )
+
+    def _softened(self, verdict: Verdict | None) -> Verdict | None:
+        """Makes a verdict a likely one if something else decides how the function is really called."""
+        trial, row = self._trial, row_of(self._trial.language)
+        passive = {*row.conventions.passive_decorators.split(), "abstractmethod", "override", "overload", "deprecated"}
+        decorators = {name.rpartition(".")[2] for each in trial.present for name in each.decorators}
+        is_wrapped = row.calls.bare_decorators and not decorators <= passive
+        is_generated = "constructor" in trial.shapes[0].traits and trial.may_generate(self._change.path)
+        return verdict._replace(sure=False) if verdict and (is_wrapped or is_generated) else verdict
+
+    @cached_property
+    def _has_no_friends(self) -> bool:
+        return not any(line.lstrip().startswith("friend ") for line in self._trial.lines(self._change.path))
+
+    def _may_see(self, path: str, link: Link, access: str) -> bool:
+        trial, home = self._trial, self._change.path
+        if self._has_open_overload(link):
+            return True
+        if access in ("internal", "module"):
+            return _is_in_module(path, home) if access == "module" else _unit_of(path) == _unit_of(home)
+        packages = [trial.definitions(each)[0].packages for each in (path, home)]
+        if access != "private" and trial.rules.default_access == "package" and packages[0] == packages[1]:
+            return True
+        if access == "package" or trial.owner is None:
+            return path == home
+        if trial.rules.private_to_object and access == "private":
+            return not re.search(rf"(?<!self)\.{re.escape(trial.name)}(?!\w)", trial.line(path, link.line))
+        parts = plain_key(trial.definitions(path)[link.source].key).split(".")
+        spaces = {each.name for each in trial.definitions(trial.owner[0]) if each.kind == "namespace"}
+        if set(parts) & set(trial.owner[1].split(".")) - spaces:
+            return True
+        is_mixin = trial.definition(trial.owner).signature.startswith("trait ")
+        return (access == "protected" or is_mixin) and any(key.split(".")[-1] in parts for _, key in trial.heirs)
+
+    def _has_open_overload(self, link: Link) -> bool:
+        others = (each for each in self._trial.present if each.key not in self._narrowed)
+        arguments, language = link.arguments, self._trial.language
+        return any(not arguments or not rejection(arguments, each.parameters or (), language) for each in others)
+
+
+_SCOPES = {
+    "internal": "its crate or assembly",
+    "protected": "its type and the subtypes",
+    "package": "its package",
+    "module": "its module",
+}
+
+
+def _is_in_module(path: str, home: str) -> bool:
+    """Tells whether a file is the module `home` or one of the modules inside it."""
+    stem = splitext(home)[0]
+    is_root = stem.rpartition("/")[2] in (*FOLDER_STEMS, "lib", "main")
+    folder = dirname(home) if is_root else stem
+    return path == home or not folder or path.startswith(f"{folder}/")
+
+
+def _unit_of(path: str) -> str:
+    """Names what a file is compiled into, as far as folders tell. Only for crates do they tell for sure."""
+    if not row_of(language_of(path)).conventions.trait_header:
+        return ""
+    return "".join(re.findall(r"^(?:.*?/)?(?:src|tests|examples|benches)/", path))

@@ -1,0 +1,431 @@
+"""The projects and the edits of test_sure.py."""
+
+GO = "--- go.mod\nmodule m\n"
+CARGO = '--- Cargo.toml\n[package]\nname = "m"\n'
+GO_STORES = f"""{GO}--- store.go
+package m
+type Store interface {{
+	Get(id string) string
+	Put(id string) error
+}}
+func Serve(s Store) {{}}
+type Server struct {{ store Store }}
+--- stores.go
+package m
+type Asserted struct{{}} // TYPE
+func (a *Asserted) Get(id string) string {{ return "" }}
+func (a *Asserted) Put(id string) error {{ return nil }} // METHOD
+var _ Store = (*Asserted)(nil)
+type Passed struct{{}} // TYPE
+func (a Passed) Get(id string) string {{ return "" }}
+func (a Passed) Put(id string) error {{ return nil }} // METHOD
+func NewPassed() *Passed {{ return nil }}
+type Returned struct{{}} // TYPE
+func (a Returned) Get(id string) string {{ return "" }}
+func (a Returned) Put(id string) error {{ return nil }} // METHOD
+func Open() (Store, error) {{ return Returned{{}}, nil }}
+type Held struct{{}} // TYPE
+func (a Held) Get(id string) string {{ return "" }}
+func (a Held) Put(id string) error {{ return nil }} // METHOD
+var server = Server{{store: &Held{{}}}}
+type Unused struct{{}} // UNUSED_T
+func (a Unused) Get(id string) string {{ return "" }}
+func (a Unused) Put(id string) error {{ return nil }} // UNUSED_M
+type Wrapper struct{{ Store }}
+func (a Wrapper) Get(id string) string {{ return "" }}
+var _ Store = Wrapper{{}}
+type Stranger struct{{}}
+func (a Stranger) Put(id string) error {{ return nil }}
+--- main.go
+package m
+func run() {{ s := NewPassed(); Serve(s) }}
+"""
+
+CASES = {
+    "go: a parameter in front": (
+        "sed -i 's/(sessionID/(repoDir, sessionID/' a.go",
+        f"{GO}--- a.go\npackage m\nfunc F(sessionID string) {{}}\n"
+        '--- b.go\npackage m\nfunc g() { F("a") } // !call\n',
+    ),
+    "go: a renamed constant": (
+        "sed -i 's/const Limit/const Most/' a.go",
+        f"""{GO}--- a.go
+package m
+const Limit = 3
+func f() int {{ return Limit }} // !renamed
+func g(Limit int) int {{ return Limit }}
+--- a_test.go
+package m
+var x = Limit // !renamed
+--- b/b.go
+package b
+import "m"
+const Limit = 1
+var y = m.Limit // !renamed
+var z = Limit
+""",
+    ),
+    "go: moved to another package": (
+        "sed -i /Sum/d a/a.go; echo 'func Sum() {}' >> b/b.go",
+        f"{GO}--- a/a.go\npackage a\nfunc Sum() {{}}\n--- a/c.go\npackage a\nfunc g() {{ Sum() }} // !moved\n"
+        "--- b/b.go\npackage b\n",
+    ),
+    "go: a deleted file": (
+        "rm a.go",
+        f"""{GO}--- a.go
+package m
+func Sum() {{}}
+func min(a, b int) int {{ return a }}
+func (t T) Run() {{}}
+--- b.go
+package m
+type T struct{{}}
+func g(t T) {{
+	Sum() // !removed
+	t.Run() // !removed
+	min(1, 2)
+}}
+""",
+    ),
+    "go: a renamed file": (
+        "mv a.go c.go",
+        f"{GO}--- a.go\npackage m\nfunc Sum() {{}}\n--- b.go\npackage m\nfunc g() {{ Sum() }}\n",
+    ),
+    "go: another result": (
+        "sed -i 's/Load() int/Load() (int, error)/' a.go",
+        f"""{GO}--- a.go
+package m
+func Load() int {{ return 1 }}
+--- b.go
+package m
+func g() int {{
+	a := Load() // !results
+	b, err := Load()
+	var c = Load() // !results
+	Load()
+	if Load() > 1 {{}} // !results
+	use(1, Load()) // !results
+	return Load() // !results
+}}
+func h() (int, error) {{ return Load() }}
+""",
+    ),
+    "go: a new interface method": (
+        r"sed -i 's/^\tPut.*/&\n\tDrop()/' store.go",
+        GO_STORES.replace("TYPE", "!implementer").replace("UNUSED_T", "?implementer"),
+    ),
+    "go: an interface method takes another type": (
+        "sed -i 's/Put(id string)/Put(id int)/' store.go",
+        GO_STORES.replace("METHOD", "!implementer").replace("UNUSED_M", "?implementer"),
+    ),
+    "go: an implementer drops a method": (
+        "sed -i '/Asserted) Put/d;/Unused) Put/d' stores.go",
+        GO_STORES.replace("TYPE", "!implementer", 1),
+    ),
+    "java: a parameter in front": (
+        "sed -i 's/(String sessionID/(String repoDir, String sessionID/' A.java",
+        "--- A.java\nclass A { void f(String sessionID) {} }\n"
+        '--- B.java\nclass B { void g(A a) { a.f("a"); } } // !call\n',
+    ),
+    "java: a new interface method": (
+        "sed -i 's/void get();/& void drop(); default void tidy() {}/' Store.java",
+        """--- Store.java
+interface Store { void get(); }
+--- Impl.java
+abstract class Base implements Store {}
+class Disk extends Base { public void get() {} } // !implementer
+class Fast extends Disk {}
+class Dropper { public void drop() {} }
+class Done extends Dropper implements Store { public void get() {} }
+class Foreign extends Thread implements Store { public void get() {} } // ?implementer
+class Use { Store s = new Store() { public void get() {} }; } // !implementer
+""",
+    ),
+    "java: an abstract method takes another type": (
+        "sed -i 's/int id/long id/' Store.java",
+        """--- Store.java
+abstract class Store { abstract void get(int id); }
+--- Disk.java
+class Disk extends Store {
+  @Override void get(int id) {} // !implementer
+}
+""",
+    ),
+    "java: narrowed access": (
+        "sed -i 's/public void one/private void one/;s/public void two/void two/;"
+        "s/public void three/protected void three/' a/A.java",
+        """--- a/A.java
+package a;
+public class A { public void one() {} public void two() {} public void three() {}
+  class Inner { void g(A a) { a.one(); } } }
+--- a/Near.java
+package a;
+class Near { void g(A a) { a.two(); a.three();
+  a.one(); } } // !private
+--- b/Far.java
+package b;
+import a.A;
+class Heir extends A { void g() { three(); } }
+class Far { void g(A a) {
+  a.two(); // !private
+  a.three(); } } // !private
+""",
+    ),
+    "java: moved to another package": (
+        "mkdir c; sed 's/package a/package c/' a/Util.java > c/Util.java; rm a/Util.java",
+        """--- a/Util.java
+package a;
+public class Util { public static void f() {} }
+--- a/Near.java
+package a;
+class Near { void g() { Util.f(); } } // !moved
+--- b/Far.java
+package b;
+import a.Util; // !moved
+""",
+    ),
+    "java: a removed override": (
+        "sed -i /@Override/d A.java",
+        "--- A.java\nclass A extends Thread {\n@Override public void run() {}\n}\n"
+        "--- B.java\nclass B { void g(A a) { a.run(); } }\n",
+    ),
+    "rust: a new trait method": (
+        "sed -i 's/fn get(&self);/& fn clear(\\&self); fn tidy(\\&self) {}/' src/lib.rs",
+        f"""{CARGO}--- src/lib.rs
+mod disk;
+pub trait Store {{ fn get(&self); }}
+pub trait Fast: Store {{}}
+--- src/disk.rs
+use crate::Store;
+struct Disk;
+impl Store for Disk {{ // !implementer
+    fn get(&self) {{}}
+}}
+impl<'a, S: Store> Store for &'a S {{ // !implementer
+    fn get(&self) {{}}
+}}
+""",
+    ),
+    "rust: a changed trait method": (
+        "sed -i 's/fn get(&self)/& -> bool/' src/lib.rs",
+        f"""{CARGO}--- src/lib.rs
+mod disk;
+pub trait Store {{ fn get(&self); }}
+--- src/disk.rs
+struct Disk;
+impl crate::Store for Disk {{
+    fn get(&self) {{}} // !implementer
+}}
+""",
+    ),
+    "rust: private, async and one more result": (
+        "sed -i 's/pub fn one/fn one/;s/pub fn two/pub async fn two/;s/(u8, u8)/(u8, u8, u8)/' src/a.rs",
+        f"""{CARGO}--- src/lib.rs
+mod a;
+fn g() {{
+    a::one(); // !private
+    let x = a::two() + 1; // !async
+    a::two(); // ?async
+    let (p, q) = a::three(); // !results
+    let (p, ..) = a::three();
+}}
+async fn h() {{ a::two().await; }}
+--- src/a.rs
+pub fn one() {{}}
+pub fn two() -> u8 {{ one(); 1 }}
+pub fn three() -> (u8, u8) {{ todo!() }}
+""",
+    ),
+    "typescript: new members of an interface": (
+        "sed -i 's/get(): void/&; drop(): void; tidy?(): void/' store.ts",
+        """--- store.ts
+export interface Store { get(): void }
+--- disk.ts
+import type { Store } from "./store";
+class Disk implements Store { get() {} } // !implementer
+class Done implements Store { get() {}; drop = () => {} }
+interface Fast extends Store {}
+""",
+    ),
+    "typescript: async": (
+        "sed -i 's/function load(): string/async function load(): Promise<string>/' a.ts",
+        """--- a.ts
+export function load(): string { return "" }
+--- b.ts
+import { load } from "./a";
+async function g() {
+  load().length; // !async
+  (await load()).length;
+  load().then(g);
+  const text = load(); // !async
+  text.trim();
+  const later = load();
+  await later;
+  load(); // ?async
+  return load();
+}
+function h(): string { return load(); } // !async
+""",
+    ),
+    "typescript: no longer exported, or private": (
+        "sed -i 's/export function/function/;s/ run/ private run/' a.ts",
+        """--- a.ts
+export function load() {}
+export class A { run() { load(); this.run() } }
+--- b.ts
+import { load } from "./a"; // !private
+import { A } from "./a";
+new A().run(); // !private
+""",
+    ),
+    "typescript: dropped from an index": (
+        "sed -i 's/load, //' lib/index.ts",
+        """--- lib/a.ts
+export function load() {}
+export function save() {}
+--- lib/index.ts
+export { load, save } from "./a";
+--- b.ts
+import { load } from "./lib"; // !removed
+import { load as direct } from "./lib/a";
+""",
+    ),
+    "typescript: a renamed file": (
+        "mv a.ts c.ts",
+        '--- a.ts\nexport function load() {}\n--- b.ts\nimport { load } from "./a"; // !moved\n',
+    ),
+    "javascript: a new parameter may be left out": (
+        "sed -i 's/(a)/(a, b)/' a.js",
+        '--- a.js\nexport function load(a) {}\n--- b.js\nimport { load } from "./a";\nload(1); // ?call\n',
+    ),
+    "python: async and one more result": (
+        "sed -i 's/^def load/async &/;s/1, 2/1, 2, 3/' a.py",
+        """--- a.py
+def load(): ...
+def pair():
+    return 1, 2
+--- b.py
+import asyncio
+from a import load, pair
+async def g():
+    load()  # !async
+    await load()
+    asyncio.run(load())
+    if load():  # !async
+        a, b = pair()  # !results
+    a, *b = pair()
+    a, b, c = pair()
+    kept = load()  # ?async
+""",
+    ),
+    "python: a new abstract method": (
+        r"sed -i 's/^    pass/    @abstractmethod\n    def drop(self): ...\n/' a.py",
+        """--- a.py
+from abc import ABC, abstractmethod
+class Store(ABC):
+    pass
+--- b.py
+from a import Store
+class Base(Store): ...
+class Disk(Base): ...  # !implementer
+class Spare(Base): ...  # ?implementer
+class Done(Base):
+    def drop(self): ...
+Disk(), Done()
+""",
+    ),
+    "python: reordered with its calls": (
+        "sed -i 's/(a, b)/(b, a)/' a.py b.py",
+        "--- a.py\ndef move(a, b): ...\n--- b.py\nfrom a import move\nmove(a, b)\nmove(1, 2)  # !call\n",
+    ),
+    "python: a member that may come from elsewhere": (
+        "sed -i '/def run/d' a.py",
+        "--- a.py\nimport threading\nclass A(threading.Thread):\n    x = 1\n    def run(self): ...\n"
+        "--- b.py\nfrom a import A\nA().run()  # ?removed\n",
+    ),
+    "kotlin: suspend, private and a new member": (
+        "sed -i 's/^fun load/suspend &/;s/^fun hid/private &/;s/fun get()/&; fun drop()/' A.kt",
+        """--- A.kt
+package p
+fun load() {}
+fun hid() {}
+interface Store {
+  fun get()
+}
+--- B.kt
+package p
+fun g() {
+  load() // !async
+  hid() // !private
+}
+suspend fun h() { load() }
+class Disk : Store { // !implementer
+  override fun get() {}
+}
+""",
+    ),
+    "csharp: async, private, a new member and another namespace": (
+        "sed -i 's/public int Load/public async Task<int> Load/;s/public void Hid/void Hid/;"
+        "s/void Get();/& int Size { get; }/' A.cs"
+        "; sed -i s/Old/New/ Util.cs",
+        """--- A.cs
+public class A { public int Load() => 1; public void Hid() {} }
+public interface IStore { void Get(); }
+--- Util.cs
+namespace Old;
+public class Util {}
+--- B.cs
+using Old;
+class Disk : IStore { public void Get() {} } // !implementer
+class B { async Task G(A a) {
+  int n = a.Load(); // !async
+  var m = await a.Load();
+  var k = a.Load().Result;
+  new Util(); // !removed
+  a.Hid(); } } // !private
+""",
+    ),
+    "php: private and a new method": (
+        "sed -i 's/public function hid/private function hid/;s/function get();/& function drop();/' a.php",
+        """--- a.php
+<?php
+class A { public function hid() {} }
+interface Store { function get(); }
+--- b.php
+<?php
+class Disk implements Store { function get() {} } // !implementer
+abstract class Base implements Store {}
+function g(A $a) { $a->hid(); } // !private
+""",
+    ),
+    "ruby: private": (
+        "sed -i 's/^def hid/private\\n&/' a.rb",
+        "--- a.rb\nclass A\ndef hid; end\nend\n--- b.rb\nclass B < A\ndef g\nhid\nA.new.hid # !private\nend\nend\n",
+    ),
+    "c: a removed function": (
+        "sed -i /total/d a.h",
+        '--- a.h\nint other();\nint total(int a);\n--- b.c\n#include "a.h"\nvoid g() { total(1); } // !removed\n',
+    ),
+    "cpp: private, a pure method and a default value": (
+        "sed -i 's/^void hid/private: &/;s/^virtual.*/& virtual void drop() = 0;/' a.hpp"
+        "; sed -i 's/sum(int a)/sum(int a, int b = 0)/' a.hpp; sed -i 's/sum(int a)/sum(int a, int b)/' a.cpp",
+        """--- a.hpp
+int sum(int a);
+class A { public:
+virtual void get() = 0;
+void hid();
+};
+--- a.cpp
+#include "a.hpp"
+int sum(int a) { return a; }
+--- b.cpp
+#include "a.hpp"
+class Disk : public A { public: void get() override {} }; // !implementer
+void g(A* a) {
+  sum(1);
+  new Disk();
+  a->hid(); // !private
+}
+""",
+    ),
+}

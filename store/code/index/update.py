@@ -5,7 +5,7 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
 
-from store.code.db.cache import write_meta
+from store.code.db.cache import read_meta, write_meta
 from store.code.db.contents import Contents
 from store.code.db.facts_cache import FactsCache
 from store.code.db.schema import LATE_INDEXES
@@ -14,6 +14,7 @@ from store.code.index.link_pool import LinkPool, workers_for
 from store.code.index.linker import Linker
 from store.code.index.pool import Job, ParserPool
 from store.code.index.progress import OnProgress, Progress
+from store.code.index.python_tests import mark_python_tests
 from store.code.index.sources import Entry, Source, UnreadableError
 from store.code.index.writer import FileWriter
 from store.code.languages.registry import load_language
@@ -54,6 +55,7 @@ class Update:
 
     def run(self, entries: dict[str, Entry], removed: list[str], pool: ParserPool) -> None:
         """Takes in the `entries`, which are the files that may have changed, and the removed ones."""
+        is_resumed = bool(read_meta(self._connection, "progress"))
         for path in removed:
             self._replace(path, None)
         self._progress = Progress("parsing", 0, len(entries))
@@ -74,6 +76,7 @@ class Update:
                 self._advance()
         for statement in LATE_INDEXES:
             self._connection.execute(statement)
+        mark_python_tests(self._connection, None if is_resumed else [*entries, *removed], self._text)
         self._commit(None)
 
     def _jobs(self, entries: dict[str, Entry]) -> Iterator[Job]:

@@ -61,6 +61,12 @@ class Associations(Protocol):
     def files_with(self, term: str, limit: int) -> dict[str, float]:
         """Returns the BM25 score of each file that holds a term. The cost grows with their number: count them first."""
 
+    def tests_with(self, term: str, limit: int) -> dict[str, float]:
+        """Returns what `files_with` does, for the test files that have a parser."""
+
+    def test_paths(self, under: str, limit: int) -> list[str]:
+        """Lists the test files below a folder that have a parser and are not empty, sorted."""
+
     def paths_with(self, term: str, limit: int) -> list[str]:
         """Lists the files whose path holds a term."""
 

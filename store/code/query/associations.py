@@ -132,6 +132,20 @@ class IndexAssociations:
         )
         return dict(self._rows(query, any_of([term]), limit))
 
+    def tests_with(self, term: str, limit: int) -> dict[str, float]:
+        query = (
+            "SELECT f.path, -bm25(file_search, 3, 1) FROM file_search(?)"
+            " CROSS JOIN files f ON f.id = file_search.rowid WHERE f.is_test AND f.language != '' LIMIT ?"
+        )
+        return dict(self._rows(query, any_of([term]), limit))
+
+    def test_paths(self, under: str, limit: int) -> list[str]:
+        query = (
+            "SELECT path FROM files WHERE path > ? AND path < ? AND is_test AND language != '' AND lines > 0"
+            " ORDER BY path LIMIT ?"
+        )
+        return [path for (path,) in self._rows(query, *folder_range(under), limit)]
+
     def paths_with(self, term: str, limit: int) -> list[str]:
         query = "SELECT f.path FROM file_search(?) hit CROSS JOIN files f ON f.id = hit.rowid LIMIT ?"
         return [path for (path,) in self._rows(query, f"path: {any_of([term])}", limit)]

@@ -4,9 +4,10 @@ import posixpath
 import re
 import shlex
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
-from hints.impact.runners import ReadFile, Run, run_for
+from hints.impact.go_tests import run_pattern
+from hints.impact.runners import ReadFile, Run, run_for, suite_for
+from store.records import NamedTuple
 
 MAX_FILES = 6
 """A command runs at most this many files.
@@ -18,7 +19,9 @@ MAX_COMMANDS = 3
 WORD = r"""(?:[^\s'";&|]|'[^']*'|"[^"]*")+|[;&|]+"""
 SET_UP = frozenset({"source", ".", "export", "conda", "nvm"})
 """These steps before a proven command are repeated with it. Others, such as `git stash`, must not be."""
-SETTINGS = frozenset({"--settings", "--ds", "--parallel", "--config", "-c", "-p", "-n", "--features", "--tags", "-P"})
+SETTINGS = frozenset(
+    {"--settings", "--ds", "--parallel", "--config", "-c", "-p", "-n", "--features", "--tags", "-tags", "-P"}
+)
 """These options take a value and say how to run."""
 SELECTORS = frozenset(
     {"-k", "-m", "-t", "-g", "-e", "-run", "--grep", "--filter", "--tests", "--test", "-Dtest", "--lf"}
@@ -54,34 +57,49 @@ class Command(NamedTuple):
     flag: str = ""
     joint: str = ""
 
-    def text(self, targets: Iterable[str]) -> str:
+    def text(self, targets: Iterable[str], pattern: str = "") -> str:
         safe = [f"./{target}" if target.startswith("-") else target for target in targets if target]
         if self.joint and safe:
             safe = [self.flag + self.joint.join(safe)]
         elif self.flag:
             safe = [word for target in safe for word in (self.flag, target)]
+        safe += ["-run", pattern] if pattern else []
         line = " ".join([*self.words, *map(shlex.quote, safe)])
         if self.folder:
             line = f"(cd {shlex.quote('./' * self.folder.startswith('-') + self.folder)} && {line})"
         return " && ".join([*self.set_up, line])
 
 
-def command_for(paths: Iterable[str], read: ReadFile, passed: Sequence[str] = (), limit: int = MAX_FILES) -> str:
+def command_for(
+    paths: Iterable[str], read: ReadFile, passed: Sequence[str] = (), limit: int = MAX_FILES, *, narrow: bool = False
+) -> str:
     """Returns a command that runs the first `limit` runnable files of `paths`.
 
-    `passed` holds test commands seen to work, the best first.
+    `passed` holds test commands seen to work, the best first. Go runs whole packages, unless `narrow`.
     """
     proven = [parsed for parsed in map(_parse, passed) if parsed]
     commands: dict[Command, dict[str, None]] = {}
+    cases: dict[Command, list[str]] = {}
     for path in paths:
         if run := run_for(path, read):
             command, target = _command(run, path, proven)
             if command in commands or len(commands) < MAX_COMMANDS:
                 commands.setdefault(command, {})[target] = None
+                takes_pattern = narrow and Proven((), "", list(command.words)).position([run.runner]) is not None
+                cases.setdefault(command, []).extend(run.cases if takes_pattern else ())
             limit -= 1
             if not limit:
                 break
-    return " && ".join(command.text(targets) for command, targets in commands.items())
+    return " && ".join(command.text(targets, run_pattern(cases[command])) for command, targets in commands.items())
+
+
+def suite_command(path: str, read: ReadFile, passed: Sequence[str] = ()) -> str:
+    """Returns a command for all tests: a task that was seen to work, or else the build system's own."""
+    for proven in filter(None, map(_parse, passed)):
+        if proven.position(RUNNERS) is None:
+            return Command(proven.set_up, proven.folder, tuple(proven.words)).text(())
+    run = suite_for(path, read)
+    return Command((), run.folder, run.program).text(()) if run else ""
 
 
 def _command(run: Run, path: str, proven: Sequence[Proven]) -> tuple[Command, str]:
@@ -89,7 +107,8 @@ def _command(run: Run, path: str, proven: Sequence[Proven]) -> tuple[Command, st
     for each in usable:
         if (position := each.position([run.runner])) is not None and run.runner not in SCRIPT_RUNNERS:
             return _same_runner(run, path, each, position)
-    for each in usable:
+    needs_tags = any(word.startswith("-tags=") for word in run.program)
+    for each in () if needs_tags else usable:
         scripted = each.position(SCRIPT_RUNNERS) is not None
         if each.position(RUNNERS) is None and (not scripted or run.program[0] in ("npx", "node", "npm")):
             return _wrapper(run, path, each, scripted)
@@ -104,7 +123,11 @@ def _same_runner(run: Run, path: str, proven: Proven, position: int) -> tuple[Co
     launcher = proven.words[: position + 1]
     folder = proven.folder or ("" if any("/" in word for word in launcher) else run.folder)
     by_path = posixpath.normpath(posixpath.join(run.folder, run.target)) == path
-    words = (*launcher, *verb, *_settings(proven.words[position + 1 :]), *closing)
+    settings = _settings(proven.words[position + 1 :])
+    tags = [verb.pop()] if verb and verb[-1].startswith("-tags=") else []
+    if tags:  # Go heeds only one `-tags`, which must be the file's own.
+        settings = re.sub(r"--?tags[= ]\S+", "", " ".join(settings)).split()
+    words = (*launcher, *verb, *tags, *settings, *closing)
     target = posixpath.relpath(f"/{path}", f"/{folder}") if by_path else run.target
     return Command(proven.set_up, folder, words, run.flag, run.joint), target
 
@@ -115,12 +138,16 @@ def _wrapper(run: Run, path: str, proven: Proven, scripted: bool) -> tuple[Comma
     It is given files only where it is known to take them.
     """
     first, *rest = proven.words
-    words = [first, *(word for word in rest if not run_for(word.strip("'\"").partition("::")[0], lambda _: ""))]
+    words = [first, *(word for word in rest if not _is_test_file(word.strip("'\"").partition("::")[0]))]
     if (len(words) == len(proven.words) and not scripted) or (scripted and run.folder != proven.folder):
         return Command(proven.set_up, proven.folder, tuple(words)), ""
     if "npm" in words and "--" not in words:
         words.append("--")
     return Command(proven.set_up, proven.folder, tuple(words)), posixpath.relpath(f"/{path}", f"/{proven.folder}")
+
+
+def _is_test_file(word: str) -> bool:
+    return run_for(word, lambda path: None if path == word else "") is not None
 
 
 def _settings(words: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Rates how risky a change is, as a sum of points that each come with a reason.
 
 The weights are a judgement, not a fit: they order changes sensibly, and the reasons are what a reader should act on.
+A change whose trail the graph loses is never rated low.
 """
 
 from collections.abc import Sequence
@@ -44,13 +45,20 @@ class RiskInputs(NamedTuple):
     breaking: int
     unresolved: int
     """Counts the calls that bear a changed symbol's name and lead nowhere."""
+    lost_trail: str = ""
+    """Says why the change may reach more than the graph shows."""
 
 
 def assess(inputs: RiskInputs) -> Risk:
     factors = sorted(_reach(inputs.spread) + _hazards(inputs), key=lambda factor: -factor[0])
     score = min(MOST, round(sum(points for points, _ in factors)))
+    reasons = [reason for points, reason in factors if points]
+    if score < MEDIUM and inputs.lost_trail:
+        score, reasons = MEDIUM, [f"its reach is not fully known, as {inputs.lost_trail}", *reasons]
+    elif score < MEDIUM and any(not hub.is_test for hub in inputs.spread.hubs):
+        score = MEDIUM
     level: Level = "high" if score >= HIGH else "medium" if score >= MEDIUM else "low"
-    return Risk(score, level, [reason for points, reason in factors if points] or ["no production code uses it"])
+    return Risk(score, level, reasons or ["no production code uses it"])
 
 
 def _reach(spread: Spread) -> list[tuple[float, str]]:

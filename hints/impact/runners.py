@@ -3,7 +3,10 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from hints.impact.go_tests import build_tags, case_names
+from store.code.model.pytest_settings import pytest_settings
+from store.records import NamedTuple
 
 ReadFile = Callable[[str], str | None]
 """Returns a project file's text, or None when it is absent."""
@@ -20,6 +23,8 @@ class Run(NamedTuple):
     flag: str = ""
     """This stands before each target or, with `joint`, is glued to their list."""
     joint: str = ""
+    cases: tuple[str, ...] = ()
+    """These are the file's tests, where the target takes in other files too."""
 
 
 def run_for(path: str, read: ReadFile) -> Run | None:
@@ -28,9 +33,17 @@ def run_for(path: str, read: ReadFile) -> Run | None:
     return choose(path, read) if choose else None
 
 
+def suite_for(path: str, read: ReadFile) -> Run | None:
+    """Returns how to run all tests of the project that holds a file, where its runner or build system has a way."""
+    for folder in reversed(list(_folders(path))):
+        for name, sign, program in _SUITES:
+            if re.search(sign, read(posixpath.join(folder, name)) or ""):
+                return Run(program[0], folder, program, "")
+    return None
+
+
 def _python(path: str, read: ReadFile) -> Run | None:
-    name = posixpath.basename(path)
-    if not (name.startswith("test") or name.endswith(("_test.py", "_tests.py"))):
+    if not _holds_python_tests(path, read):
         return None
     launcher = next(((tool, "run") for tool in ("uv", "poetry", "pdm") if read(f"{tool}.lock") is not None), ())
     for folder in _folders(path):
@@ -43,6 +56,20 @@ def _python(path: str, read: ReadFile) -> Run | None:
                     return Run(script, folder, (*launcher, "python", script, *verb), label)
                 return Run(script, "", (*launcher, "python", posixpath.join(folder, script)), label)
     return Run("pytest", "", (*launcher, "python", "-m", "pytest"), path)
+
+
+def _holds_python_tests(path: str, read: ReadFile) -> bool:
+    folder, name = posixpath.split(path)
+    if name in ("conftest.py", "__init__.py"):
+        return False
+    text = read(path)
+    has_usual_name = name.startswith("test") or name.endswith(("_test.py", "_tests.py"))
+    if has_usual_name and (text is None or re.search(_PYTHON_TEST, text)):
+        return True
+    # A project that names its own files may name its own functions too, and `*.py` takes in helpers.
+    settings = pytest_settings(folder, read)
+    wanted = _PYTHON_TEST if has_usual_name or "*.py" in settings.python_files else r"\bdef |\bclass "
+    return settings.names(path) and bool(re.search(wanted, text or ""))
 
 
 def _javascript(path: str, read: ReadFile) -> Run | None:
@@ -64,9 +91,15 @@ def _javascript(path: str, read: ReadFile) -> Run | None:
 
 
 def _go(path: str, read: ReadFile) -> Run | None:
+    text = read(path) if path.endswith("_test.go") else ""
+    cases, tags = case_names(text or ""), build_tags(text or "")
+    is_passed_over = any(part == "testdata" or part.startswith(("_", ".")) for part in path.split("/"))
+    if (text is not None and not cases) or "ignore" in tags or is_passed_over:
+        return None
     folder = _nearest(path, read, "go.mod") or ""
     package = posixpath.dirname(_below(folder, path))
-    return Run("go", folder, ("go", "test"), f"./{package}" if package else ".") if path.endswith("_test.go") else None
+    program = ("go", "test", f"-tags={','.join(tags)}") if tags else ("go", "test")
+    return Run("go", folder, program, f"./{package}" if package else ".", cases=tuple(cases))
 
 
 def _rust(path: str, read: ReadFile) -> Run | None:
@@ -146,7 +179,18 @@ def _stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
 
 
+_PYTHON_TEST = r"(?m)^[ \t]*(?:(?:async )?def (?:test|load_tests)|class \w*Test|class \w+\([^)]*Test|test\w* = )"
 _PYTEST_SETTINGS = ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "conftest.py")
+_SUITES = (
+    ("Cargo.toml", r"\[(?:package|workspace)", ("cargo", "test")),
+    ("CMakeLists.txt", r"(?i)enable_testing|add_test|\bCTest\b", ("ctest", "--test-dir", "build")),
+    ("meson.build", r"\btests?\b", ("meson", "test", "-C", "build")),
+    ("Makefile", r"(?m)^test\s*:", ("make", "test")),
+    ("Makefile", r"(?m)^check\s*:", ("make", "check")),
+    ("Makefile.am", r"\btests?\b|TESTS", ("make", "check")),
+    ("package.json", r'"test"\s*:\s*"(?!echo)', ("npm", "test")),
+)
+"""Each row has a file, a pattern for its text, and the command."""
 _IMPORTED_RUNNERS = {
     "vitest": ("npx", "vitest", "run"),
     "@jest/globals": ("npx", "jest"),

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from posixpath import commonprefix
-from typing import NamedTuple
 
 from hints.impact.users import parent, users
 from store.code.model.graph import CALLABLE, Edge, Symbol
 from store.code.model.view import CodeView
+from store.records import NamedTuple
 
 MAX_DEPTH = 4
 HUB_USERS = 25

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from hints.impact.affected import AffectedTest
 from hints.impact.breakage import Broken
 from hints.impact.risk import Risk
+from hints.impact.selection import Selection
 from hints.impact.spread import Reached
 from hints.wording import counted
 from sidecar.tools.framework.listing import TOP_LEVEL, Listed, by_file, capped, file_line, one_line, page
@@ -53,7 +54,7 @@ class Findings(NamedTuple):
     """This is what is said of a new signature that breaks nothing."""
     reached: Sequence[Reached]
     tests: Sequence[AffectedTest]
-    command: str
+    command: Selection
     risk: Risk
 
 
@@ -98,6 +99,7 @@ class ReviewScope(NamedTuple):
 @dataclass(frozen=True)
 class ChangeReport(Result):
     test_command: str
+    test_note: str
     risk_score: int
     risk_level: str
     summary: str
@@ -118,6 +120,7 @@ class ChangeReport(Result):
         lines += ambiguity_lines(everything.found, len(self.alternatives)) if everything.found else []
         lines += [f"risk {self.risk_level} ({self.risk_score}/100): {'; '.join(self.risk_reasons)}".rstrip(": ")]
         lines += [f"run: {self.test_command}"] * bool(self.test_command)
+        lines += [f"  ({self.test_note})"] * bool(self.test_note)
         changed = by_file(self.changed, lambda each: f"{each.name} ({each.change})" if each.name else each.change)
         lines += capped("changed", changed, len(self.changed), len(everything.changed))
         lines += [everything.verdict] * bool(everything.verdict)
@@ -200,7 +203,8 @@ def _report(
         breaking_calls=[Breaking(*_at(b.user, b.line), b.reason) for b in shown if isinstance(b, Broken)],
         impact=Impact(*([_impacted(each) for each in reached if _tier(each) == tier] for tier in TIERS)),
         affected_tests=[Tested(*_at(test.symbol, test.line), test.depth) for test in tests],
-        test_command=findings.command,
+        test_command=findings.command.text,
+        test_note=findings.command.note,
         review_scope=_review_scope(findings, detail.review, test_files[: detail.test_files]),
         alternatives=[Listed.of(symbol) for symbol in others],
         _all=findings,

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from hints.impact.affected import affected_tests
 from hints.impact.breakage import Broken, broken_by_parameters, broken_by_renaming
-from hints.impact.command import command_for
+from hints.impact.gaps import lost_trail
 from hints.impact.risk import Risk, RiskInputs, assess
+from hints.impact.selection import Selection, select_tests
 from hints.impact.spread import Reached, spread
 from hints.impact.users import constructor, users
 from hints.wording import counted
@@ -62,12 +63,13 @@ def _findings(context: ToolContext, change: Change, include_tests: bool) -> Find
     asked = [change.found.symbol] if change.found else roots
     unresolved = sum(map(code.loose_count, {root.name for root in asked if root.name not in CONSTRUCTORS}))
     key_symbols = [root for root in asked if code.is_key(root)]
-    risk = assess(RiskInputs(reach, tests, key_symbols, len(change.broken), unresolved))
+    risk = assess(RiskInputs(reach, tests, key_symbols, len(change.broken), unresolved, lost_trail(code, roots, reach)))
     if not roots and not change.lost:
         risk = Risk(0, "low", [])
     tests = tests if include_tests else []
-    paths = dict.fromkeys(test.symbol.file_path for test in tests)
-    command = command_for(paths, cache(context.read), _passed_test_commands(context)) if paths else ""
+    command = Selection()
+    if include_tests and (roots or tests):
+        command = select_tests(code, roots, tests, cache(context.read), _passed_test_commands(context))
     broken = sorted(change.broken, key=lambda each: (each.user.is_test, each.user.file_path, each.line))
     return Findings(
         change.title, change.found, change.changed, broken, change.verdict, reach.production, tests, command, risk

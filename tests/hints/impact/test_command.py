@@ -89,3 +89,8 @@ def test_a_proven_launcher_of_the_same_runner_is_kept(path, files, passed, comma
 def test_only_the_nearest_runnable_files_are_run():
     paths = ["tests/helpers.py", *(f"tests/test_{number}.py" for number in range(9))]
     assert command_for(paths, {}.get).split()[3:] == paths[1:7]
+
+
+@pytest.mark.parametrize("text", ["", "def helper():\n    pass\n"])
+def test_a_python_file_without_tests_is_never_offered(text):
+    assert command_for(["pkg/tests.py", "tests/test_utils.py"], lambda _: text) == ""

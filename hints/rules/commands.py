@@ -41,6 +41,8 @@ def edited_since_tests(situation: Situation) -> Iterator[Hint]:
     last_edit = next(reversed(session.edits.files.values()))["step"]
     if session.advice.has_said("untested", str(last_run)):
         return
+    if session.checks.step >= last_edit and any(each.kind == "untested" for each in session.checks.likely()):
+        return  # The check names the very tests.
     if _moves_on(situation) or session.now.step - max(last_edit, last_run) >= STEPS_WITHOUT_TESTS:
         for command, paths in untested_edits(session, situation.code).items():
             yield Hint(

@@ -33,6 +33,8 @@ def possibly_undone(situation: Situation) -> Iterator[Hint]:
         return
     has_seen_failure = checked.occasion == "tests" and ran is not None and ran.failed
     likely = [finding for finding in checked.findings if not (has_seen_failure and finding.kind in TEST_KINDS)]
+    if situation.session.advice.last_step.get("untested", 0) >= situation.session.edits.last_step:
+        likely = [finding for finding in likely if finding.kind != "untested"]
     yield from _ever_shorter("Possibly left undone:", unsaid(likely, situation.session, "undone"), checked.unchecked)
 
 

@@ -22,6 +22,7 @@ class Finder(NamedTuple):
 
 FINDERS: tuple[Finder, ...] = (
     Finder("broken code", "sure.finder:broken_code", sure=True),
+    Finder("tests to run", "likely.unrun_tests:unrun_tests"),
     Finder("companion files", "likely.companions.finder:companions"),
 )
 """The most important come first, since time may run out."""

@@ -13,6 +13,7 @@ COMMANDS = {
     "breakage": "breakage:breakage",
     "commits": "commits:commits",
     "fit-commits": "fit_commits:fit_commits",
+    "tests": "selection:traced_tests",
     "questions": "questions:questions",
     "outlines": "outlines:outlines",
     "redaction": "redaction:redaction",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from hints.findings import Candidate, CheckResult, Finding, finding_lines
 from hints.impact.affected import AffectedTest
 from hints.impact.breakage import Broken
 from hints.impact.risk import Risk
@@ -17,6 +18,9 @@ from sidecar.tools.framework.results import Cut, Result, Step
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
 from store.code.model.graph import Confidence, Symbol
 
+Entry = Broken | Finding | Reached
+"""This is one item of the paged list: a broken use, a likely finding or an affected symbol."""
+
 
 class Detail(NamedTuple):
     """Says how many entries of each unpaged list are shown."""
@@ -26,12 +30,19 @@ class Detail(NamedTuple):
     changed: int
     review: int
     alternatives: int
+    candidates: int
     least: int
     """This many entries of the paged list must fit beside them."""
 
 
-DETAILS = (Detail(12, 3, 40, 15, 4, 25), Detail(6, 1, 15, 6, 2, 8), Detail(3, 1, 5, 3, 1, 1), Detail(1, 1, 1, 0, 1, 0))
-BARE = Detail(0, 0, 0, 0, 0, 0)
+DETAILS = (
+    Detail(12, 3, 40, 15, 4, 10, 25),
+    Detail(6, 1, 15, 6, 2, 10, 8),
+    Detail(3, 1, 5, 3, 1, 10, 1),
+    Detail(3, 1, 5, 3, 1, 3, 1),
+    Detail(1, 1, 1, 0, 1, 1, 0),
+)
+BARE = Detail(0, 0, 0, 0, 0, 0, 0)
 TIERS = ("direct", "indirect", "transitive")
 
 
@@ -43,7 +54,7 @@ class Changed(NamedTuple):
     change: str
 
 
-class Findings(NamedTuple):
+class Analysis(NamedTuple):
     """Holds everything that could be shown."""
 
     title: str
@@ -56,6 +67,12 @@ class Findings(NamedTuple):
     tests: Sequence[AffectedTest]
     command: Selection
     risk: Risk
+    check: CheckResult | None = None
+    """This is what the check found, when the question was about the uncommitted work."""
+
+    @property
+    def likely(self) -> list[Finding]:
+        return [finding for finding in self.check.findings if not finding.sure] if self.check else []
 
 
 class Impacted(NamedTuple):
@@ -110,8 +127,10 @@ class ChangeReport(Result):
     affected_tests: list[Tested]
     review_scope: ReviewScope
     alternatives: list[Listed]
-    _all: Findings
-    _shown: Sequence[Broken | Reached]
+    findings: list[Finding]
+    candidates: Sequence[Candidate]
+    _all: Analysis
+    _shown: Sequence[Entry]
     _tests: Sequence[AffectedTest]
 
     def text(self) -> str:
@@ -124,7 +143,11 @@ class ChangeReport(Result):
         changed = by_file(self.changed, lambda each: f"{each.name} ({each.change})" if each.name else each.change)
         lines += capped("changed", changed, len(self.changed), len(everything.changed))
         lines += [everything.verdict] * bool(everything.verdict)
-        return "\n".join([*lines, *self._breaking_lines(), *self._impact_lines(), *self._test_lines()])
+        lines += self._breaking_lines()
+        likely = [finding for finding in self.findings if not finding.sure]
+        listed = [f"  {line.removeprefix('- ')}" for line in finding_lines(likely, len(likely))]
+        lines += capped("possibly left undone", listed, len(likely), len(everything.likely))
+        return "\n".join([*lines, *self._impact_lines(), *self._test_lines()])
 
     def files(self) -> Iterable[str]:
         own = [self._all.found.symbol.file_path] if self._all.found else []
@@ -141,8 +164,7 @@ class ChangeReport(Result):
         groups: dict[str, list[Broken]] = {}
         for each in self._shown:
             if isinstance(each, Broken):
-                reason = each.reason if self._all.found else f"{each.changed}: {each.reason}"
-                groups.setdefault(reason, []).append(each)
+                groups.setdefault(each.reason, []).append(each)
         lines = []
         for reason, broken in groups.items():
             places = [f"    {one_line(user.file_path)}:{line} {user.local_name}".rstrip() for user, line, *_ in broken]
@@ -171,62 +193,70 @@ class ChangeReport(Result):
         return capped("test files, nearest first", lines, len(files), len(totals))
 
 
-def report_steps(findings: Findings, offset: int) -> list[Step]:
+def report_steps(analysis: Analysis, offset: int) -> list[Step]:
     """Returns the report's forms, the richest first.
 
     The tests and the command are given room first. What breaks and then the impact are one list, which is paged.
     """
-    entries: list[Broken | Reached] = [*findings.broken, *findings.reached]
+    entries: list[Entry] = [*analysis.broken, *analysis.likely, *analysis.reached]
     left = max(len(entries) - offset, 0)
-    build = partial(_report, findings, entries, offset)
+    build = partial(_report, analysis, entries, offset)
     details = DETAILS[-1:] if offset else DETAILS
     steps = [Step(partial(build, detail), left, min(left, max(detail.least, bool(offset)))) for detail in details]
     return [*steps, Step(partial(build, BARE), left)]
 
 
-def _report(
-    findings: Findings, entries: list[Broken | Reached], offset: int, detail: Detail, size: int
-) -> ChangeReport:
+def _report(analysis: Analysis, entries: list[Entry], offset: int, detail: Detail, size: int) -> ChangeReport:
     shown, cut = page(entries, offset, size, "affected places")
-    tests = _nearest_tests(findings.tests, detail)
-    test_files = list(dict.fromkeys(test.symbol.file_path for test in findings.tests))
-    if not cut and (len(test_files) > detail.test_files or len(findings.changed) > detail.changed):
+    tests = _nearest_tests(analysis.tests, detail)
+    test_files = list(dict.fromkeys(test.symbol.file_path for test in analysis.tests))
+    if not cut and (len(test_files) > detail.test_files or len(analysis.changed) > detail.changed):
         cut = Cut(len(shown), len(shown))
     reached = [each for each in shown if isinstance(each, Reached)]
-    others = findings.found.alternatives[: detail.alternatives] if findings.found else ()
+    others = analysis.found.alternatives[: detail.alternatives] if analysis.found else ()
     return ChangeReport(
-        summary=_summary(findings, len(test_files)),
-        risk_score=findings.risk.score,
-        risk_level=findings.risk.level,
-        risk_reasons=findings.risk.reasons[: detail.changed],
-        changed=findings.changed[: detail.changed],
+        summary=_summary(analysis, len(test_files)),
+        risk_score=analysis.risk.score,
+        risk_level=analysis.risk.level,
+        risk_reasons=analysis.risk.reasons[: detail.changed],
+        changed=analysis.changed[: detail.changed],
         breaking_calls=[Breaking(*_at(b.user, b.line), b.reason) for b in shown if isinstance(b, Broken)],
         impact=Impact(*([_impacted(each) for each in reached if _tier(each) == tier] for tier in TIERS)),
         affected_tests=[Tested(*_at(test.symbol, test.line), test.depth) for test in tests],
-        test_command=findings.command.text,
-        test_note=findings.command.note,
-        review_scope=_review_scope(findings, detail.review, test_files[: detail.test_files]),
+        test_command=analysis.command.text,
+        test_note=analysis.command.note,
+        review_scope=_review_scope(analysis, detail.review, test_files[: detail.test_files]),
         alternatives=[Listed.of(symbol) for symbol in others],
-        _all=findings,
+        findings=_findings_among(shown, analysis),
+        candidates=analysis.check.candidates[: detail.candidates] if analysis.check else [],
+        _all=analysis,
         _shown=shown,
         _tests=tests,
         cut=cut,
     )
 
 
-def _summary(findings: Findings, test_files: int) -> str:
-    files = len({each.symbol.file_path for each in findings.reached})
-    reach = f"reaches {counted(len(findings.reached), 'symbol')} in {counted(files, 'file')}"
+def _findings_among(shown: Sequence[Entry], analysis: Analysis) -> list[Finding]:
+    """Returns the check's findings that are on this page."""
+    places = {(each.user.file_path, each.line, each.reason) for each in shown if isinstance(each, Broken)}
+    sure = analysis.check.sure if analysis.check else []
+    on_page = [finding for finding in sure if (finding.file_path, finding.line, finding.reason) in places]
+    return [*on_page, *(each for each in shown if isinstance(each, Finding))]
+
+
+def _summary(analysis: Analysis, test_files: int) -> str:
+    files = len({each.symbol.file_path for each in analysis.reached})
+    reach = f"reaches {counted(len(analysis.reached), 'symbol')} in {counted(files, 'file')}"
     tests = f" and {counted(test_files, 'test file')}" * bool(test_files)
-    breaks = f"; breaks {counted(len(findings.broken), 'use')}" * bool(findings.broken)
-    notes = (findings.verdict, findings.found.note if findings.found else "")
-    return "; ".join(filter(None, [f"{findings.title}: {findings.risk.level} risk, {reach}{tests}{breaks}", *notes]))
+    breaks = f"; breaks {counted(len(analysis.broken), 'use')}" * bool(analysis.broken)
+    notes = (analysis.verdict, analysis.found.note if analysis.found else "")
+    return "; ".join(filter(None, [f"{analysis.title}: {analysis.risk.level} risk, {reach}{tests}{breaks}", *notes]))
 
 
-def _review_scope(findings: Findings, limit: int, tests: list[str]) -> ReviewScope:
-    must = dict.fromkeys(each.user.file_path for each in findings.broken)
+def _review_scope(analysis: Analysis, limit: int, tests: list[str]) -> ReviewScope:
+    must = dict.fromkeys(each.user.file_path for each in analysis.broken)
     should: dict[str, None] = {}
-    for each in findings.reached:
+    for each in analysis.reached:
         is_sure = each.depth == 1 and each.edge.confidence == "resolved"
         (must if is_sure else should)[each.symbol.file_path] = None
     return ReviewScope(list(must)[:limit], [path for path in should if path not in must][:limit], tests)

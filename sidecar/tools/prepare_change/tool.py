@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from hints.findings import CheckResult
 from hints.impact.affected import affected_tests
 from hints.impact.breakage import Broken, broken_by_parameters, broken_by_renaming
 from hints.impact.gaps import lost_trail
@@ -16,8 +17,8 @@ from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.listing import Listed
 from sidecar.tools.framework.results import Answer
 from sidecar.tools.lookup.symbols import Found, find_symbol
-from sidecar.tools.prepare_change.result import Changed, Findings, report_steps
-from sidecar.tools.prepare_change.uncommitted import Uncommitted, former_uses, uncommitted
+from sidecar.tools.prepare_change.result import Analysis, Changed, report_steps
+from sidecar.tools.prepare_change.uncommitted import ChangedSymbol, uncommitted
 from store.code.model.graph import CALLABLE, Edge, Symbol, plain_key
 from store.code.model.languages import CONSTRUCTORS
 from store.code.query.reader import IndexReader
@@ -25,12 +26,10 @@ from store.errors import SidecarError
 
 MAX_ROOTS = 200
 """The users of this many changed symbols are read, the most central first."""
-MAX_DELETED = 20
-"""The users of this many deleted files are looked for. Each costs a pass of the resolver over its suspects."""
 DIFF = "uncommitted changes"
 
 
-class Change(NamedTuple):
+class Subject(NamedTuple):
     """Describes what is changing, however it was asked for."""
 
     title: str
@@ -40,23 +39,24 @@ class Change(NamedTuple):
     broken: Sequence[Broken] = ()
     lost: Sequence[Reached] = ()
     verdict: str = ""
+    check: CheckResult | None = None
 
 
 def prepare_change(context: ToolContext, symbol: str, include_tests: bool, new_signature: str, offset: int) -> Answer:
     if new_signature and not symbol:
         raise SidecarError("`new_signature` needs the `symbol` that it is for.")
     change = _of_symbol(context, find_symbol(context, symbol), new_signature) if symbol else _of_diff(context)
-    findings = _findings(context, change, include_tests)
-    steps = report_steps(findings, offset)
-    paths = [each.user.file_path for each in findings.broken] + [each.symbol.file_path for each in findings.reached]
-    files = list(dict.fromkeys(paths + [test.symbol.file_path for test in findings.tests]))
+    analysis = _analysis(context, change, include_tests)
+    steps = report_steps(analysis, offset)
+    paths = [each.user.file_path for each in analysis.broken] + [each.symbol.file_path for each in analysis.reached]
+    files = list(dict.fromkeys(paths + [test.symbol.file_path for test in analysis.tests]))
     if change.found is None:
         return Answer(steps, DIFF, files=files)
     subject = change.found.symbol
     return Answer(steps, subject.qualified_name, (subject.file_path, subject.key), files)
 
 
-def _findings(context: ToolContext, change: Change, include_tests: bool) -> Findings:
+def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Analysis:
     code, roots = context.code, sorted(change.roots, key=lambda root: -root.rank)[:MAX_ROOTS]
     reach = spread(code, roots, change.lost)
     tests = affected_tests(code, change.roots, reach)
@@ -64,15 +64,24 @@ def _findings(context: ToolContext, change: Change, include_tests: bool) -> Find
     unresolved = sum(map(code.loose_count, {root.name for root in asked if root.name not in CONSTRUCTORS}))
     key_symbols = [root for root in asked if code.is_key(root)]
     risk = assess(RiskInputs(reach, tests, key_symbols, len(change.broken), unresolved, lost_trail(code, roots, reach)))
-    if not roots and not change.lost:
+    if not (roots or change.lost or change.broken):
         risk = Risk(0, "low", [])
     tests = tests if include_tests else []
     command = Selection()
     if include_tests and (roots or tests):
         command = select_tests(code, roots, tests, cache(context.read), _passed_test_commands(context))
     broken = sorted(change.broken, key=lambda each: (each.user.is_test, each.user.file_path, each.line))
-    return Findings(
-        change.title, change.found, change.changed, broken, change.verdict, reach.production, tests, command, risk
+    return Analysis(
+        change.title,
+        change.found,
+        change.changed,
+        broken,
+        change.verdict,
+        reach.production,
+        tests,
+        command,
+        risk,
+        change.check,
     )
 
 
@@ -81,14 +90,14 @@ def _passed_test_commands(context: ToolContext) -> list[str]:
     return [note.subject for note in context.sources.memory.learned("test")] if context.sources.memory else []
 
 
-def _of_symbol(context: ToolContext, found: Found, new_signature: str) -> Change:
+def _of_symbol(context: ToolContext, found: Found, new_signature: str) -> Subject:
     symbol = found.symbol
     title = f"{symbol.qualified_name.rpartition('::')[2]} ({symbol.kind}) {symbol.file_path}:{symbol.line}"
     if not new_signature:
-        return Change(title, _with_members(context.code, symbol), found)
+        return Subject(title, _with_members(context.code, symbol), found)
     function = constructor(context.code, symbol) if symbol.kind == "class" else None
     broken, verdict = _broken_by_proposal(context, symbol, function or symbol, new_signature)
-    return Change(title, [function or symbol], found, broken=broken, verdict=verdict)
+    return Subject(title, [function or symbol], found, broken=broken, verdict=verdict)
 
 
 def _with_members(code: IndexReader, symbol: Symbol) -> list[Symbol]:
@@ -129,47 +138,34 @@ def _is_checkable(edge: Edge) -> bool:
     return edge.confidence == "resolved" and edge.arguments is not None and not edge.arguments.spread
 
 
-def _of_diff(context: ToolContext) -> Change:
+def _of_diff(context: ToolContext) -> Subject:
     code = context.code
-    differences = uncommitted(code)
-    if not differences:
-        return Change("no uncommitted changes", [], verdict="Name a symbol to see what changing it would reach.")
-    touched = {(each.path, each.key) for each in differences}
-    roots, changed, broken = [], [], []
-    for each in differences:
+    symbols, check = uncommitted(context)
+    if not symbols:
+        verdict = "Name a symbol to see what changing it would reach."
+        return Subject("no uncommitted changes", [], verdict=verdict, check=check)
+    roots, changed = [], []
+    for each in symbols:
         symbol = None if each.change == "removed" else code.symbol(each.path, each.key)
         changed.append(Changed(*(Listed.of(symbol) if symbol and each.key else _unindexed(each)), each.change))
         if symbol:
             roots += _with_members(code, symbol) if each.change == "added" or not each.key else [symbol]
-            broken += _broken_since(code, symbol, each, touched)
-    gone = _uses_of_removed(code, differences)
-    broken += {(e.symbol.id, e.line): Broken(e.symbol, e.line, "it no longer exists", key) for key, e in gone}.values()
-    lost = [Reached(edge, 1, key) for key, edge in gone if edge.kind != "imports"]
-    files = counted(len({each.path for each in differences}), "file")
-    return Change(f"{DIFF} in {files}", roots, None, changed, broken, lost)
+    broken = [
+        Broken(users[-1], finding.line, finding.reason, finding.symbol)
+        for finding in check.sure
+        if (users := code.symbols_in(finding.file_path, finding.line, finding.line))
+    ]
+    standing = {root.key for root in roots}
+    lost = [
+        Reached(Edge(each.user, "references", "resolved", each.line), 1, each.changed)
+        for each in broken
+        if each.changed not in standing and each.user.key
+    ]
+    verdict = f"Not checked: {'; '.join(check.unchecked)}." if check.unchecked else ""
+    return Subject(f"{DIFF} in {counted(check.files, 'file')}", roots, None, changed, broken, lost, verdict, check)
 
 
-def _uses_of_removed(code: IndexReader, differences: Sequence[Uncommitted]) -> list[tuple[str, Edge]]:
-    uses = []
-    deleted: dict[str, list[Uncommitted]] = {}
-    for each in differences:
-        if each.change == "removed" and code.file(each.path):
-            uses += [(each.key, edge) for edge in code.dangling(each.path, each.key)]
-        elif each.change == "removed":
-            deleted.setdefault(each.path, []).append(each)
-    return uses + [use for entries in list(deleted.values())[:MAX_DELETED] for use in former_uses(code, entries)]
-
-
-def _broken_since(code: IndexReader, symbol: Symbol, was: Uncommitted, touched: set[tuple[str, str]]) -> list[Broken]:
-    new = code.parameters(symbol)
-    if was.parameters is None or new is None or new == was.parameters:
-        return []
-    return broken_by_parameters(
-        code, symbol, was.parameters, new, lambda e: (e.symbol.file_path, e.symbol.key) in touched
-    )
-
-
-def _unindexed(difference: Uncommitted) -> Listed:
+def _unindexed(difference: ChangedSymbol) -> Listed:
     """Describes a removed symbol, or a file as a whole."""
     name = plain_key(difference.key)
     return Listed(name.rpartition(".")[2], f"{difference.path}::{name}".removesuffix("::"), difference.path, 1)

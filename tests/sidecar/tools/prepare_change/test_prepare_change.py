@@ -1,9 +1,11 @@
+import json
 import os
 
 import pytest
 from inline_snapshot import snapshot
 
-from tests.support.projects import make_project, write_files
+from tests.support.commands import sidecar
+from tests.support.projects import git, make_project, write_files
 from tests.support.tools import ask, ask_json
 
 LAYERS = """
@@ -212,15 +214,16 @@ uncommitted changes in 4 files
 risk high (58/100): breaks 3 uses; a key symbol
 run: python -m pytest tests/test_web.py
 changed:
-  app/cli.py: run (added)
   app/orders.py: place (signature), replace (removed)
   app/web.py: post (removed), route (removed), serve (removed), main (removed)
+  app/cli.py: run (added)
   new file.txt: added
 breaks:
-  place: lacks required `user`
+  `place` (app/orders.py) has new parameters: lacks required `user`
     app/cli.py:3 run
-  post: it no longer exists
+  app/web.py is gone: still imports it
     tests/test_web.py:1
+  app/web.py is gone: still calls it
     tests/test_web.py:5 test_post
 test files, nearest first:
   tests/test_web.py: test_post\
@@ -236,8 +239,9 @@ run: python -m pytest tests/test_web.py
 changed:
   app/orders.py: replace (modified), place (removed)
 breaks:
-  place: it no longer exists
+  `place` (app/orders.py) is gone: still imports it
     app/web.py:1
+  `place` (app/orders.py) is gone: still calls it
     app/web.py:5 post
 direct:
   app/web.py: post 5
@@ -262,7 +266,7 @@ def test_a_diff_names_the_uses_of_a_deleted_file(layers):
 
 def test_a_diff_needs_git(tmp_path):
     assert ask(make_project(tmp_path, "--- a.py\n", with_git=False), "prepare_change") == snapshot(
-        "error: There is no diff, since git cannot read this folder. Name a `symbol` instead."
+        "error: There is no diff, since this folder is not in a git repository. Name a `symbol` instead."
     )
 
 
@@ -274,3 +278,18 @@ def test_a_line_break_in_a_broken_caller_s_path_starts_no_line(tmp_path):
     answer = ask(project, "prepare_change", symbol="f", new_signature="f(x)")
     assert "lacks required `x`" in answer
     assert "\nrun: b.py" not in answer
+
+
+def test_a_diff_gives_the_findings_and_candidates_of_the_check_command(layers):
+    write_files(layers.root, "--- app/orders.py\ndef place(order, user):\n    pass\n")
+    answer = ask_json(layers, "prepare_change")
+    checked = json.loads(sidecar("check", "--root", layers.root, "--json").stdout)
+    assert (answer["findings"], answer["candidates"]) == (checked["findings"], checked["candidates"])
+    assert [(each["file_path"], each["line"]) for each in answer["findings"] if each["sure"]] == [("app/web.py", 5)]
+
+
+def test_a_diff_in_a_merge_says_that_it_was_not_checked(layers):
+    write_files(layers.root, "--- app/orders.py\ndef place(order, user):\n    pass\n")
+    write_files(layers.root, f"--- .git/MERGE_HEAD\n{git(layers.root, 'rev-parse', 'HEAD')}")
+    answer = ask(layers, "prepare_change")
+    assert "place (signature)" in answer and "Not checked: what the change left undone. A merge is" in answer

@@ -3,19 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from sidecar.capture.disk.hunks import hunk_between
+from hints.leftovers.edits import LineChange, line_changes
 from store.code.model.text import decode_source, is_binary
 from store.code.query.reader import IndexReader
 from store.records import NamedTuple
-
-
-class LineChange(NamedTuple):
-    """One run of lines that was replaced. Either side may be empty, and then starts at the line after the gap."""
-
-    old_start: int
-    removed: Sequence[str]
-    new_start: int
-    added: Sequence[str]
 
 
 class ChangedFile:
@@ -35,17 +26,7 @@ class ChangedFile:
 
     @cached_property
     def line_changes(self) -> list[LineChange]:
-        start, removed, added = hunk_between(self.old_text.encode().splitlines(), self.new_text.encode().splitlines())
-        old, new = [line.decode() for line in removed], [line.decode() for line in added]
-        if len(old) < 2 or len(new) < 2:
-            return [LineChange(start, old, start, new)] if old or new else []
-        from difflib import SequenceMatcher
-
-        return [
-            LineChange(start + old_from, old[old_from:old_to], start + new_from, new[new_from:new_to])
-            for tag, old_from, old_to, new_from, new_to in SequenceMatcher(None, old, new).get_opcodes()
-            if tag != "equal"
-        ]
+        return line_changes(_lines(self.old_text), _lines(self.new_text))
 
     @property
     def differs(self) -> bool:
@@ -73,3 +54,7 @@ class Change(NamedTuple):
 
 def _text(data: bytes | None) -> str:
     return "" if data is None or is_binary(data) else decode_source(data).encode("utf-8", "replace").decode()
+
+
+def _lines(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []

@@ -9,6 +9,8 @@ from sidecar.state.failures import log_failure
 from store.records import NamedTuple
 
 MAX_CANDIDATES = 10
+LEFTOVERS = ("old_name", "new_member", "changed_type", "twin")
+"""The kinds of likely finding that rest on the text of a place, and so outrank a file's score."""
 
 
 class Finder(NamedTuple):
@@ -23,6 +25,10 @@ class Finder(NamedTuple):
 FINDERS: tuple[Finder, ...] = (
     Finder("broken code", "sure.finder:broken_code", sure=True),
     Finder("tests to run", "likely.unrun_tests:unrun_tests"),
+    Finder("old names", "likely.leftovers.old_names:old_names"),
+    Finder("lists that lack a new member", "likely.leftovers.new_members:new_members"),
+    Finder("calls of changed types", "likely.leftovers.changed_types:changed_types"),
+    Finder("twins of edited lines", "likely.leftovers.twins:twins"),
     Finder("companion files", "likely.companions.finder:companions"),
 )
 """The most important come first, since time may run out."""
@@ -63,9 +69,9 @@ def _distinct(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _candidates(findings: Iterable[Finding], ranked: Iterable[Candidate], touched: Iterable[str]) -> list[Candidate]:
-    """Ranks the files that are surely broken above all others."""
-    broken = [Candidate(finding.file_path, finding.reason) for finding in findings if finding.sure]
+    """Ranks the files that are surely broken first, and then those in which something was found left behind."""
+    named = [Candidate(each.file_path, each.reason) for each in findings if each.sure or each.kind in LEFTOVERS]
     by_path: dict[str, Candidate | None] = dict.fromkeys(touched)
-    for candidate in [*broken, *ranked]:
+    for candidate in [*named, *ranked]:
         by_path.setdefault(candidate.file_path, candidate)
     return [candidate for candidate in by_path.values() if candidate][:MAX_CANDIDATES]

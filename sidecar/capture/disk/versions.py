@@ -72,6 +72,13 @@ class Versions:
             before = None if data is None else parsed_definitions(path, data)
         return None if before is None or after is None else Revision(before, after, old or Version(""))
 
+    def outline(self, path: str, version: Version) -> list[Definition] | None:
+        """Returns the definitions of one version, and parses it only if no cache has them."""
+        known = self._known(path, version.digest)
+        if known is None and version.data is not None and (known := parsed_definitions(path, version.data)):
+            self._keep(version.digest, known)
+        return known
+
     def note(self, path: str, version: Version) -> None:
         """Keeps the outline of a version that nothing else could give after an edit."""
         if version.data is not None and self._kept(version.digest) is None:

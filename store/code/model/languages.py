@@ -27,6 +27,8 @@ class CallRules(NamedTuple):
     """An override may leave out trailing parameters."""
     exact_overrides: bool = False
     """An override repeats the whole list of parameters."""
+    descriptive_types: bool = False
+    """Written types only describe values, and have no say in what runs."""
 
 
 class Conventions(NamedTuple):
@@ -59,6 +61,17 @@ class Conventions(NamedTuple):
     """An import of nothing but types loads nothing, even if it is not marked."""
 
 
+class Lexis(NamedTuple):
+    """Says how a language writes comments and strings, for those who read its text without a parser."""
+
+    comment: str = "//"
+    single_quotes: bool = False
+    """They enclose a string, and not just one character."""
+    backticks: bool = False
+    is_markup: bool = False
+    """Only what stands in a `<script>` element is code."""
+
+
 class Row(NamedTuple):
     language: str
     """`module:attribute` of its `Language`, in `store.code.languages`."""
@@ -77,6 +90,7 @@ class Row(NamedTuple):
     calls: CallRules = CallRules()
     conventions: Conventions = Conventions()
     types: TypeRules = TypeRules()
+    lexis: Lexis = Lexis()
 
 
 TEST_FOLDERS = frozenset({"tests", "__tests__", "__mocks__", "__snapshots__", "testdata", "e2e", "integration-tests"})
@@ -100,15 +114,18 @@ _JAVASCRIPT = Row(
     calls=CallRules(any_count=True, ignores_extra=True, shorter_overrides=True),
     conventions=_NODE._replace(script_extension=".js"),
     types=type_rules.JAVASCRIPT,
+    lexis=Lexis(single_quotes=True, backticks=True),
 )
-_COMPONENT = _JAVASCRIPT._replace(family="javascript", conventions=_NODE)
+_COMPONENT = _JAVASCRIPT._replace(
+    family="javascript", conventions=_NODE, lexis=_JAVASCRIPT.lexis._replace(is_markup=True)
+)
 _TYPESCRIPT = _JAVASCRIPT._replace(
     language="typescript:TYPESCRIPT",
     extensions=(".ts", ".mts", ".cts"),
     manifests=_NODE_MANIFESTS,
     family="javascript",
-    calls=CallRules(shorter_overrides=True),
     types=type_rules.TYPESCRIPT,
+    calls=CallRules(descriptive_types=True, shorter_overrides=True),
     conventions=_NODE._replace(
         script_extension=".ts",
         declaration_files=(".d.ts",),
@@ -126,8 +143,9 @@ LANGUAGES = {
         test_folders=(),  # A package named `test` below the top is usually a library's support for its users' tests.
         constructors=("__init__", "__new__"),
         class_hooks=("__init_subclass__",),
-        calls=CallRules(bare_decorators=True),
         types=type_rules.PYTHON,
+        lexis=Lexis("#", single_quotes=True),
+        calls=CallRules(descriptive_types=True, bare_decorators=True),
         conventions=Conventions(
             launched_files=("__main__.py", "manage.py", "wsgi.py", "asgi.py"),
             script_extension=".py",
@@ -158,6 +176,7 @@ LANGUAGES = {
         calls=_EXACT,
         types=type_rules.GO,
         conventions=Conventions(implicit_names="init"),
+        lexis=Lexis(backticks=True),
     ),
     "rust": Row(
         "rust:RUST",
@@ -202,6 +221,7 @@ LANGUAGES = {
         test_files=("*_spec.rb", "*_test.rb", "test_*.rb"),
         test_folders=("test", "spec"),
         constructors=("initialize",),
+        lexis=Lexis("#", single_quotes=True),
         calls=CallRules(keywords_as_hash=True),
         types=type_rules.RUBY,
         conventions=Conventions(
@@ -217,6 +237,7 @@ LANGUAGES = {
         ("*Test.php", "*Cest.php"),
         ("[Tt]est", "Tests", "spec"),
         constructors=("__construct",),
+        lexis=Lexis(single_quotes=True),
         calls=CallRules(ignores_extra=True),
         types=type_rules.PHP,
         conventions=Conventions(public_by_default=True, implicit_names=r"__\w+"),

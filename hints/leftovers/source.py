@@ -1,0 +1,122 @@
+"""Finds words in the text of a file, and tells code from strings and comments without a parser."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import Literal
+
+from hints.companions.paths import PROSE, is_lock_file, role_of
+from store.code.model.languages import Lexis, language_of, row_of
+
+Region = Literal["code", "string", "comment", "doc", "text"]
+"""A `doc` is a documentation comment. `text` is markup, or anything in a file that has no parser."""
+
+FOREIGN_FOLDERS = frozenset(["vendor", "third_party", "versioned_docs"])
+RECORD_FOLDERS = frozenset("migrations migration migrate blog _posts adr adrs decisions rfcs archive".split())
+RECORD_WORDS = frozenset(
+    "changelog changes archive upgrade upgrading migration migrating deprecation deprecations releasenotes".split()
+)
+TEMPLATES = tuple(
+    ".html .htm .jinja .jinja2 .j2 .erb .haml .slim .twig .hbs .mustache .ejs .njk .liquid .tmpl .tpl .gohtml .cshtml"
+    " .razor .jsp .ftl .pug".split()
+)
+SETTINGS = (".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".env")
+
+
+class Source:
+    """One version of a file."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path, self.text = path, text
+        self.language, self.role = language_of(path), role_of(path)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @property
+    def is_template(self) -> bool:
+        return self.path.endswith(TEMPLATES)
+
+    @property
+    def is_settings(self) -> bool:
+        return self.path.endswith(SETTINGS) or self.path.rpartition("/")[2].startswith(".env")
+
+    def find(self, word: str) -> Iterator[int]:
+        """Yields each position at which a word stands whole. A hyphenated word is not part of a longer one."""
+        joiners = "_-" if "-" in word else "_"
+        at = self.text.find(word)
+        while at >= 0:
+            before, after = self.text[at - 1 : at], self.text[at + len(word) : at + len(word) + 1]
+            if not any(letter.isalnum() or letter in joiners for letter in before + after):
+                yield at
+            at = self.text.find(word, at + len(word))
+
+    def spells(self, word: str) -> bool:
+        return next(self.find(word), None) is not None
+
+    def line_at(self, position: int) -> int:
+        return self.text.count("\n", 0, position) + 1
+
+    def around(self, position: int, length: int) -> tuple[str, str]:
+        """Returns what the line holds before and after a stretch of text, up to 200 characters of each."""
+        before = self.text[max(0, position - 200) : position].rpartition("\n")[2]
+        return before, self.text[position + length : position + length + 200].partition("\n")[0]
+
+    def region_at(self, position: int) -> Region:
+        if not self.language:
+            return "text"
+        if row_of(self.language).lexis.is_markup and not self._is_in_script(position):
+            return "text"
+        spans = self._spans
+        at = bisect_right(spans, (position, len(self.text))) - 1
+        if at < 0 or position >= spans[at][1]:
+            return "code"
+        opening = self.text[spans[at][0] : spans[at][0] + 3]
+        if opening in ("/**", "///", "//!"):
+            return "doc"
+        if opening in ('"""', "'''") and not self.around(spans[at][0], 0)[0].strip(" \tr"):
+            return "doc"
+        return "comment" if opening[0] in "#/" else "string"
+
+    @cached_property
+    def _spans(self) -> list[tuple[int, int]]:
+        return [match.span() for match in _lexer(row_of(self.language).lexis).finditer(self.text)]
+
+    def _is_in_script(self, position: int) -> bool:
+        return self.text.rfind("<script", 0, position) > self.text.rfind("</script", 0, position)
+
+
+def is_record(path: str) -> bool:
+    """Tells whether a file records the past or belongs to someone else, so that it is right to leave it alone."""
+    *folders, name = path.lower().split("/")
+    if role_of(path) == "log" or is_lock_file(path) or name.endswith((".patch", ".diff")):
+        return True
+    if not FOREIGN_FOLDERS.isdisjoint(folders):
+        return True
+    if language_of(path):
+        # The code that runs migrations is ordinary code. The migrations themselves are numbered.
+        return _is_numbered(name) and any("migrat" in folder or folder == "alembic" for folder in folders)
+    is_page = name.rpartition(".")[2] in PROSE
+    title = words_of(name.replace("-notes", "notes").replace("_notes", "notes"))
+    is_filed = not RECORD_FOLDERS.isdisjoint(folders) and (is_page or name.endswith(".sql") or _is_numbered(name))
+    return is_filed or (is_page and not RECORD_WORDS.isdisjoint(title))
+
+
+def words_of(name: str) -> list[str]:
+    """Splits a name in any spelling into lower-case words."""
+    return [word.lower() for word in re.findall(r"[A-Z]+\d*(?![a-z])|[A-Z]?[^\W_A-Z]+", name)]
+
+
+def _is_numbered(name: str) -> bool:
+    return any(letter.isdigit() for letter in name[:8])
+
+
+@cache
+def _lexer(lexis: Lexis) -> re.Pattern[str]:
+    quoted = r"{0}[^{0}\\\n]*(?:\\.[^{0}\\\n]*)*{0}"
+    parts = ['""".*?"""', quoted.format('"'), lexis.comment + r"[^\n]*"]
+    parts += ["'''.*?'''", quoted.format("'")] if lexis.single_quotes else [r"'\\?.'"]
+    parts += [r"/\*.*?\*/"] * (lexis.comment == "//") + ["`[^`]*`"] * lexis.backticks
+    return re.compile("|".join(parts), re.DOTALL)

@@ -1,0 +1,162 @@
+"""Finds the functions whose parameter or result has another type, and judges which calls that may concern."""
+
+import re
+from collections.abc import Iterator
+
+from hints.leftovers.edits import Edit
+from store.code.model.graph import Definition, plain_key
+from store.records import NamedTuple
+
+ABSENT = frozenset(["None", "null", "undefined"])
+ANYTHING = frozenset(["Any", "any", "unknown", "object", "Object", "mixed", "interface{}", "dynamic"])
+NOTHING = frozenset(["", "None", "void", "Unit", "()"])
+INTERFACES = frozenset(
+    "Iterable Collection Map IEnumerable IList IReadOnlyList IDictionary IReadOnlyDictionary".split()
+)
+FAMILIES = {
+    "text": "str string String char",
+    "bytes": "bytes byte",
+    "number": "int float number long short double decimal Integer Long Double Int Float Decimal BigDecimal bigint",
+    "truth": "bool boolean Boolean",
+    "list": "list List Array array Vec Sequence Iterable Collection ReadonlyArray IEnumerable IList IReadOnlyList",
+    "map": "dict Dict Map map HashMap Mapping Record Dictionary IDictionary IReadOnlyDictionary",
+    "set": "set Set HashSet frozenset",
+    "tuple": "tuple Tuple",
+    "iterator": "Iterator Generator Stream",
+}
+"""The standard types by the kind of value that they stand for."""
+
+
+class Retyping(NamedTuple):
+    """One type in the signature of a function that has changed."""
+
+    path: str
+    function: Definition
+    position: int | None
+    """That of the parameter, or None for the result."""
+    old: str
+    new: str
+
+
+def retypings(edit: Edit, *, is_enforced: bool) -> Iterator[Retyping]:
+    """`is_enforced` says that types decide what runs. Elsewhere an edit may only describe the same values better."""
+    before = {each.key: each for each in edit.old_definitions if each.parameters is not None}
+    overloaded = {plain_key(each.key) for each in (*edit.old_definitions, *edit.new_definitions) if "#" in each.key}
+    for new in edit.new_definitions:
+        old = before.get(new.key)
+        if not old or old.signature == new.signature or plain_key(new.key) in overloaded or new.is_test:
+            continue
+        found = [Retyping(edit.path, new, None, _output(old), _output(new))]
+        # Another number of parameters or results, or a newly asynchronous function, surely breaks its calls.
+        if old.output.startswith("(") != new.output.startswith("(") or ("async" in old.traits) != (
+            "async" in new.traits
+        ):
+            found = []
+        if len({len(part or ()) for part in (old.inputs, new.inputs, old.parameters, new.parameters)}) == 1:
+            pairs = enumerate(zip(_inputs(old), _inputs(new), strict=True))
+            found += (Retyping(edit.path, new, at, *pair) for at, pair in pairs)
+        yield from (each for each in found if _matters(each, is_enforced) and not _is_respelt(edit, each))
+
+
+def concerns(retyping: Retyping, before: str, positional: int, keywords: tuple[str, ...]) -> bool:
+    """Tells whether a call passes the parameter or takes the result. `before` is its line up to the callee's name."""
+    if retyping.position is not None:
+        return positional > retyping.position or _parameter(retyping) in keywords
+    return not re.fullmatch(r"\s*(?:await |defer |go )?(?:[\w$]+(?:\.|::|->))*", before)
+
+
+def reason(retyping: Retyping) -> str:
+    function = f"`{plain_key(retyping.function.key)}` ({retyping.path})"
+    types = f"`{retyping.new}` instead of `{retyping.old}`"
+    if retyping.position is None:
+        return f"may expect the old result: {function} now returns {types}"
+    return f"may pass the old type: {function} now takes `{_parameter(retyping)}` as {types}"
+
+
+def _inputs(function: Definition) -> list[str]:
+    pairs = zip(function.inputs, function.parameters or (), strict=True)
+    return [_with_declarator(function, written, parameter.name) for written, parameter in pairs]
+
+
+def _output(function: Definition) -> str:
+    return _with_declarator(function, function.output, function.name)
+
+
+def _with_declarator(function: Definition, written: str, name: str) -> str:
+    """Adds the stars or dots that stand between a type and its name, as in `char *text`."""
+    between = function.signature.partition(written)[2] if written else ""
+    marks = re.findall(r"(?:^|\w)\s*(\*+|\.\.\.)\s*(?:\w+::)*(\w+)", between)
+    return written + next((mark for mark, marked in marks if marked == name and mark not in written), "")
+
+
+def _parameter(retyping: Retyping) -> str:
+    return (retyping.function.parameters or ())[retyping.position or 0].name
+
+
+def _matters(retyping: Retyping, is_enforced: bool) -> bool:
+    """A parameter that accepts more, and a result that promises more, suit every call that there was."""
+    if not retyping.new or retyping.old in NOTHING or "_," in retyping.old + retyping.new:
+        return False
+    old, new = _alternatives(retyping.old), _alternatives(retyping.new)
+    given, accepted = (new, old) if retyping.position is None else (old, new)
+    if not ANYTHING.isdisjoint(old | new) or not (unfit := given - accepted):
+        return False
+    if not ABSENT.isdisjoint(unfit):
+        return True
+    if is_enforced:
+        return not all(any(_accepts(wide, narrow) for wide in accepted) for narrow in unfit)
+    families = {_family(each) for each in accepted - ABSENT}
+    return any(_family(each) not in families for each in unfit) or _differ_inside(unfit, accepted)
+
+
+def _accepts(wide: str, narrow: str) -> bool:
+    """Tells whether a type is another with optional parts, or the standard interface of that container."""
+    (head, _, inner), (_, _, narrow_inner) = wide.partition("<"), narrow.partition("<")
+    is_interface = head in INTERFACES and _family(wide) == _family(narrow) and inner == narrow_inner
+    return is_interface or wide.replace("?", "") == narrow
+
+
+def _differ_inside(unfit: set[str], accepted: set[str]) -> bool:
+    """Tells two standard containers apart by the standard types in them, as `list[int]` from `list[str]`."""
+    if len(unfit) != 1 or len(accepted) != 1:
+        return False
+    left, right = ([_family(word) for word in re.findall(r"\w+", text)] for text in (*unfit, *accepted))
+    return len(left) == len(right) and any(a and b and a != b for a, b in zip(left, right, strict=True))
+
+
+def _family(alternative: str) -> str:
+    """Says what kind of value a type stands for. It is empty for the project's own, which may be an alias."""
+    head = "list" if alternative.endswith("[]") else re.split(r"[\[<]", alternative)[0]
+    return next((family for family, names in FAMILIES.items() if head in names.split()), "")
+
+
+def _alternatives(written: str) -> set[str]:
+    """Splits a union, and drops what only spells a type differently: qualifiers, quotes and lifetimes."""
+    text = re.sub(r"""'\w+\b(?!['.\[]),?|\w+(?:\.|::)(?!\.)|["']|@\w+|\b(?:const|final|readonly) |\s""", "", written)
+    if text.endswith("?") or text.startswith("?"):
+        text = text.strip("?") + "|null"
+    parts, depth = [""], 0
+    for letter in text.replace("=>", "="):
+        depth += (letter in "[(<{") - (letter in "])>}")
+        if letter in "|," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += letter
+    found = set()
+    for part in filter(None, parts):
+        if wrapped := re.fullmatch(r"(Optional|Union)\[(.*)\]", part):
+            found |= _alternatives(wrapped[2] + "|None" * (wrapped[1] == "Optional"))
+        else:
+            found.add("None" if part in ABSENT else part)
+    return found
+
+
+def _is_respelt(edit: Edit, retyping: Retyping) -> bool:
+    """Tells whether the file has renamed the type, or given it an alias, so that the values are the same."""
+    old, new = (set(re.findall(r"\w+", text)) for text in (retyping.old, retyping.new))
+    defined_before = {each.name for each in edit.old_definitions}
+    defined = {each.name: each for each in edit.new_definitions}
+    is_renamed = any(word in defined_before and word not in defined for word in old - new)
+    return is_renamed or any(
+        word in defined and retyping.old in defined[word].signature.partition("=")[2] for word in new - old
+    )

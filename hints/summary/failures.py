@@ -46,7 +46,7 @@ def last_error(picture: Picture) -> Iterator[Form]:
     """Shows a program that crashed in this turn and has not worked since. It may be a probe, so it stands apart."""
     session = picture.session
     for error in list(session.commands.errors.values())[-1:]:
-        program = error["command"].rpartition(" && ")[2]
+        program = error["command"]
         is_mistake = program.partition(" ")[0] in ERRANDS or is_misuse(error["error"], error["exit_code"])
         if error["turn"] == session.now.turn and not is_mistake and " text-" not in program:
             said = f": {code(error['error'], 240)}" if error["error"].strip() else ""

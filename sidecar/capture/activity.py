@@ -65,6 +65,14 @@ class Locator:
             return None
         return full[len(prefix) :]
 
+    def folder(self, folder: str) -> str:
+        """Returns a folder in which a command ran as a path from the work tree, or as a full path if it is outside."""
+        if folder.startswith("~/") and f"{self.root}/".endswith(f"{folder[1:].rstrip('/')}/"):
+            return ""
+        if (located := self.locate(".", folder)) is not None:
+            return located
+        return posixpath.normpath(folder if folder.startswith("~") else posixpath.join(_slashed(self.cwd), folder))
+
     def within(self, folder: str) -> Self:
         """Returns the locator for a call that names the folder in which it runs."""
         if not folder:

@@ -9,6 +9,7 @@ from sidecar.clients.contract import call_fingerprint
 from sidecar.clients.table import client_named
 from sidecar.hook.context import HookContext
 from sidecar.state.failures import log_failure
+from store.sessions.commands.outcomes import passes_for_parent
 from store.sessions.events import Edited, Event, Reshaped, SessionKey
 from store.sessions.session import Session
 from store.sessions.storage import spool
@@ -53,9 +54,10 @@ def _payload_entry(hook: HookContext, events: Sequence[Event]) -> Entry:
 
 
 def _append(hook: HookContext, entry: Entry) -> bool:
-    """Appends an entry, and tells a subagent's parent what was edited and broken. A full disk does not stop us."""
+    """Appends an entry, and tells a subagent's parent what was edited, broken and tested. A full disk is no stop."""
     agent = hook.key.agent_id
     shared = [_for_parent(event, agent) for event in entry.events if isinstance(event, Edited | Reshaped)]
+    shared += [passed for event in entry.events for passed in passes_for_parent(event)] if agent else []
     try:
         is_new = hook.journal.append(entry)
         if agent and is_new and shared:

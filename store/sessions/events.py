@@ -269,9 +269,10 @@ class Ran(NamedTuple):
 
 
 class Reported(NamedTuple):
-    """News of an earlier command: it ended in the background, or the agent looked at its log."""
+    """News of a run: it ended in the background, the agent looked at its log, or it passed for a subagent."""
 
     job: str
+    """Empty for a subagent's run."""
     exit_code: int | None = None
     run: Run | None = None
     """What its output shows, where that was seen."""

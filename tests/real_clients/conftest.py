@@ -13,6 +13,8 @@ from shop.pricing import with_tax
 
 def total(prices):
     return with_tax(sum(prices))
+--- lint.py
+raise SystemExit("A line is too long.")
 --- test_cart.py
 from shop.cart import total
 

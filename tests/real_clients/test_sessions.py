@@ -12,7 +12,7 @@ pytestmark = pytest.mark.clients
 
 REQUEST = "Make the tax depend on the buyer's country."
 FAILING = "python3 -B test_cart.py"
-FAILING_LATER = "python3 -B -m unittest test_cart"
+FAILING_LATER = "python3 -B lint.py"
 HEADING = "# Where this session stands"
 CONTINUED = "Before you finish"
 PLUGIN_SERVER = "plugin_session-sidecar_sidecar"

@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 from store.redaction import redact_command
 from store.sessions.commands import tools
+from store.sessions.commands.arguments import joined
 from store.sessions.commands.invocation import program_name, programs
-from store.sessions.commands.scopes import joined, scopes_of
+from store.sessions.commands.scopes import scopes_of
 from store.sessions.events import RunScope
 
 MAX_ECHOES = 12

@@ -1,20 +1,20 @@
-"""Shares one output out among the runs of a command line, and decides how each of them ended."""
+"""Decides how each run of a command line ended, from its share of the output and from the line's exit code."""
 
 import re
 from collections.abc import Sequence
-from functools import partial
 
 from sidecar.capture.activity import Ending, Locator
 from sidecar.capture.output.cleaning import readable, without_prefixes
-from sidecar.capture.output.findings import Findings, Total, failed_tasks, find, with_other_runner
-from sidecar.capture.output.keeping import as_failed, passed_checksums, placed
-from sidecar.capture.output.scripts import failing_folder, started_by
+from sidecar.capture.output.findings import Findings, failed_tasks
+from sidecar.capture.output.keeping import as_failed, passed_checksums
+from sidecar.capture.output.scripts import started_by
+from sidecar.capture.output.sharing import fits, shares_of
 from sidecar.capture.shell.filters import NOTHING, Shown, shown_by
-from sidecar.capture.shell.runs import Candidate, folder_in
+from sidecar.capture.shell.runs import Candidate
 from sidecar.capture.shell.syntax import Script
 from store.sessions.commands import tools
 from store.sessions.commands.invocation import LOOKING
-from store.sessions.events import Problem, Run, RunKind
+from store.sessions.events import Problem, Run
 
 STOPPED = frozenset(range(124, 160)) - {128, 134, 139}
 """The exit codes of a program that could not start, ran out of time or was killed. Git's and a crash's are others."""
@@ -43,7 +43,7 @@ def judged(
     runs = _with_started([each.run for each in candidates], text, locator)
     line = _Line(script, candidates, text, exit_code, ending, failed_tasks(raw))
     open_ones = [at for at, run in enumerate(runs) if line.needs_reading(at, run)]
-    shares = dict(zip(open_ones, _shares([runs[at] for at in open_ones], text, locator), strict=True))
+    shares = dict(zip(open_ones, shares_of([runs[at] for at in open_ones], text, locator), strict=True))
     outcomes = [
         line.outcome(position, run, shares.get(position, Findings()), views[position])
         for position, run in enumerate(runs)
@@ -153,7 +153,7 @@ class _Line:
         scope, at = run.scopes[0], self._candidates[position].at
         if self._script.joints[at + 1] == "&" or self._exit_code in STOPPED:
             return False
-        totals = [total for total in share.totals if _fits(total.kind, run)]
+        totals = [total for total in share.totals if fits(total.kind, run)]
         shows_end = view.end and (view.sought is None or "fail" in view.sought.lower())
         if any(not total.partial for total in totals) and (shows_end or not scope.task or len(run.scopes) <= 2):
             return True
@@ -208,7 +208,7 @@ def _with_started(runs: list[Run], text: str, locator: Locator) -> list[Run]:
     result = []
     for run in runs:
         own = run.scopes[0]
-        started = started_by(own, text, partial(folder_in, locator)) if own.task else []
+        started = started_by(own, text, locator.folder) if own.task else []
         namesakes = sum(each.scopes[0].kind == own.kind for each in tasks)
         if len(tasks) > 1:
             started = [each for each in started if namesakes == 1 and own.kind in (each.kind, "mixed")]
@@ -223,70 +223,11 @@ def _needs_names(run: Run) -> bool:
     return own.kind in ("test", "mixed") and (is_unexplained or own.tool == "go" or bool(own.selectors))
 
 
-def _shares(runs: Sequence[Run], text: str, locator: Locator) -> list[Findings]:
-    """Gives each problem and each total to the run that most likely printed it."""
-    if not runs:
-        return []
-    languages = {"" if run.scopes[0].task else tools.LANGUAGES.get(run.scopes[0].tool, "") for run in runs}
-    found = find(text, () if "" in languages else languages)
-    if any(_fits("test", run) for run in runs) and not any(each.kind == "test" for each in found.totals):
-        found = with_other_runner(found, text)
-    kinds = {(run.scopes[0].kind, run.scopes[0].tool) for run in runs}
-    ends = [total.end for total in found.totals if total.kind == runs[0].scopes[0].kind]
-    if len(runs) > 1 and len(kinds) == 1 and len(ends) == len(runs):  # One tool ran several times, in this order.
-        pieces = [text[start:end] + "\n" for start, end in zip([0, *ends], [*ends[:-1], len(text)], strict=False)]
-        return [_shares([run], piece, locator)[0] for run, piece in zip(runs, pieces, strict=True)]
-    problems: list[list[Problem]] = [[] for _ in runs]
-    totals: list[list[Total]] = [[] for _ in runs]
-    for total in found.totals:
-        for at in _likeliest(total.kind, total.tool, runs):
-            totals[at].append(total)
-    member = failing_folder(text) if found.problems else ""
-    for problem in found.problems:
-        at = _author(problem, runs, totals)
-        folder = folder_in(locator, member) if member and runs[at].scopes[0].task else runs[at].scopes[-1].folder
-        problems[at].append(placed(problem, folder, locator))
-    has_problems = any(problems)
-    return [
-        Findings(mine, [total for total in sums if mine or not (total.failed and has_problems)], found.passed)
-        for mine, sums in zip(problems, totals, strict=True)
-    ]
-
-
-def _author(problem: Problem, runs: Sequence[Run], totals: Sequence[Sequence[Total]]) -> int:
-    places = _likeliest(problem.kind, problem.tool, runs)
-    if problem.kind == "build":  # Tests and linters repeat the compiler's errors.
-        places = [at for at, sums in enumerate(totals) if any(total.failed for total in sums)] or places
-    if len(places) > 1:
-        from store.sessions.commands.covering import covers_problem
-
-        origin = [runs[0].scopes[0]._replace(kind="ci", selectors=("",))]
-        places = [at for at in places if covers_problem(runs[at], problem, origin)] or places
-    return places[-1]
-
-
-def _likeliest(kind: RunKind, tool: str, runs: Sequence[Run]) -> list[int]:
-    """Returns the places of the runs that fit a tool's line best: by kind, then by tool, then by language."""
-    language = tools.LANGUAGES.get(tool, "")
-
-    def fit(run: Run) -> tuple[bool, bool, bool, bool]:
-        speaks = not language or any(tools.LANGUAGES.get(scope.tool, "") in ("", language) for scope in run.scopes)
-        is_tool = any(scope.tool == tool and not scope.task for scope in run.scopes)
-        return speaks, _fits(kind, run), is_tool, run.scopes[0].kind != "format"
-
-    fits = [fit(run) for run in runs]
-    return [at for at, each in enumerate(fits) if each == max(fits)]
-
-
-def _fits(kind: RunKind, run: Run) -> bool:
-    return kind == "mixed" or run.scopes[0].kind in (kind, "mixed")
-
-
 def _shows_failure(share: Findings, run: Run) -> bool:
     """Tells whether the output shows a failure. Tests that pass may print what looks like one."""
     if any(total.failed for total in share.totals):
         return True
-    is_acquitted = any(not total.partial and _fits(total.kind, run) for total in share.totals)
+    is_acquitted = any(not total.partial and fits(total.kind, run) for total in share.totals)
     if is_acquitted and len(run.scopes) <= 2 and run.scopes[0].kind != "mixed":
         return False
     return bool(share.problems)

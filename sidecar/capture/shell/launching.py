@@ -1,4 +1,4 @@
-"""The command that another one stands for: git's subcommand, and what `xargs` or `find -exec` runs."""
+"""Finds the command that another one stands for: git's subcommand, and what `xargs` or `find -exec` runs."""
 
 import posixpath
 
@@ -19,7 +19,7 @@ def git_subcommand(command: Command) -> Command:
 
 
 def launched(command: Command) -> list[Command]:
-    """Each ends in `UNKNOWN`, for the files that it is given. Empty for any other program."""
+    """Returns the commands that `xargs` or `find` runs. Each ends in `UNKNOWN`, for the files that it is given."""
     lines: list[list[str]] = []
     words = command.arguments
     if command.program == "xargs":

@@ -1,4 +1,4 @@
-"""Telling a program's options from its operands, given which options take a value."""
+"""Tells a program's options from its operands, given which options take a value."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Options(NamedTuple):
 
 
 def split_options(arguments: Sequence[str], valued: str = "") -> Options:
-    """`valued` lists the options that take a value, short and long alike, with spaces between."""
+    """Splits arguments into options and operands. `valued` names the options that take a value, between spaces."""
     takes_value = valued.split()
     options = Options({}, [])
     rest = iter(arguments)
@@ -41,7 +41,7 @@ def split_options(arguments: Sequence[str], valued: str = "") -> Options:
 
 
 def sed_options(arguments: Sequence[str]) -> Options:
-    """With every script under `e`, and only files as operands. `-i` may have a suffix joined to it, or after it."""
+    """Splits the arguments of `sed` into its scripts, under `e`, and its files. `-i` may come with a suffix."""
     words: list[str] = []
     for word in arguments:
         if words[-1:] == ["-i"] and (not word or word in (".bak", ".orig")):

@@ -1,4 +1,4 @@
-"""The files that a patch names, in the unified format or in that of Codex's `apply_patch`."""
+"""Lists the files that a patch names, in the unified format or in that of Codex's `apply_patch`."""
 
 from store.sessions.events import Change
 

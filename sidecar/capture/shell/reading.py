@@ -1,4 +1,4 @@
-"""One shell command and its output, as events."""
+"""Turns one shell command and its output into events."""
 
 import posixpath
 import re
@@ -52,7 +52,10 @@ def _reports(pipelines: list[list[Command]], output: str) -> list[Reported]:
 
 
 def _placings(script: Script, locator: Locator) -> list[list[list[Command]]]:
-    """Claude Code reports the working directory as the command left it, and other clients as it found it."""
+    """Returns the pipelines as seen from each folder that the working directory may be.
+
+    Claude Code reports that directory as the command left it, and other clients as the command found it.
+    """
     if not script.folder or script.folder.startswith(("/", "~")) or UNKNOWN in script.folder:
         return [script.pipelines]
     descent = "/".join(part for part in posixpath.normpath(script.folder).split("/") if part not in (".", ".."))
@@ -77,7 +80,7 @@ def _files_found(events: list[Event], locator: Locator) -> int:
 
 
 def _mentioned(steps: list[Command], output: str, locator: Locator) -> list[str]:
-    """Paths among the words, inside inline scripts, and in what the programs printed."""
+    """Lists the paths among the words, inside inline scripts, and in what the programs printed."""
     spelled = [(word, step.folder) for step in steps for word in _path_words(step)]
     printed = [(line.rpartition(" ")[2], steps[-1].folder) for line in paths_in(output) if "." in line]
     located = (locator.locate(word, folder) for word, folder in list(dict.fromkeys(spelled + printed))[:MAX_MENTIONS])
@@ -92,7 +95,7 @@ def _path_words(step: Command) -> list[str]:
 
 
 def _without_bodies(command: str, script: Script) -> str:
-    """A here-document is mostly a file's body, which is not journalled. Its checksum keeps two scripts apart."""
+    """Returns the command with a checksum for each here-document, which is mostly a file's body and is not kept."""
     for body in script.documents:
         if body.strip():
             command = command.replace(f"\n{body}", f"\n[text {_checksum(body):08x}]\n", 1)

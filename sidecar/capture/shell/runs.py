@@ -14,7 +14,7 @@ from sidecar.capture.shell.syntax import Command, Script
 from store.records import NamedTuple
 from store.redaction import redact_command
 from store.sessions.commands.invocation import programs
-from store.sessions.commands.scopes import joined, scopes_of
+from store.sessions.commands.scopes import scopes_of
 from store.sessions.events import Run
 
 MAX_RUNS = 8
@@ -47,14 +47,6 @@ def runs_of(
     return [*runs, *_ci_runs(script, output)], next(filter(None, map(log_name, written)), "")
 
 
-def folder_in(locator: Locator, folder: str) -> str:
-    """Returns a folder as a path from the work tree, or as an absolute path if it is outside."""
-    if folder.startswith("~/") and f"{locator.root}/".endswith(f"{folder[1:].rstrip('/')}/"):
-        return ""
-    located = locator.locate(".", folder)
-    return joined(locator.cwd, folder) if located is None else located
-
-
 def _candidates(script: Script, output: str, exit_code: int | None, locator: Locator) -> Iterator[Candidate]:
     for at, pipeline in enumerate(script.pipelines):
         command = pipeline[0]
@@ -62,7 +54,7 @@ def _candidates(script: Script, output: str, exit_code: int | None, locator: Loc
             continue
         from store.sessions.commands.rerun import prepares, rerun_command
 
-        folder = "" if UNKNOWN in command.folder else folder_in(locator, command.folder)
+        folder = "" if UNKNOWN in command.folder else locator.folder(command.folder)
         earlier = [each[0].spelling for each in script.pipelines[:at]]
         set_up = [redact_command(" ".join(words)) for words in earlier if prepares(words)]
         spelling = _redacted(command.spelling)

@@ -1,4 +1,4 @@
-"""What a pipeline searched for, where, and the files that it found: `rg`, `grep`, `git grep`, `find` and the like."""
+"""Reads what a pipeline searched for, where, and which files it found: `rg`, `grep`, `find` and the like."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -35,7 +35,7 @@ def search_of(pipeline: Sequence[Command], output: str, locator: Locator) -> Sea
 
 
 def paths_in(output: str) -> Iterator[str]:
-    """What could be a path at the start of each line: all of it, or what comes before a line number or a colon."""
+    """Yields what could be a path at the start of each line: all of it, or the part before a number or a colon."""
     for line in output.splitlines()[:MAX_OUTPUT_LINES]:
         head = line[:LONGEST_PATH].partition(":")
         if len(head[0]) == 1 and head[2].startswith(("\\", "/")):  # A Windows drive.
@@ -45,7 +45,7 @@ def paths_in(output: str) -> Iterator[str]:
 
 
 def _asked(command: Command) -> tuple[str, list[str]] | None:
-    """The query and the places searched, if this is a search."""
+    """Returns the query and the places searched, if this is a search."""
     program, arguments, *_ = git_subcommand(command) if command.program == "git" else command
     for query, _ in filter(None, map(_asked, launched(command))):
         return query, _find(arguments)[1] if program == "find" else []

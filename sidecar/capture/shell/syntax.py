@@ -1,4 +1,4 @@
-"""A command line as the pipelines of programs that it runs, each with its words and the folder that it runs in.
+"""Parses a command line into the pipelines of programs that it runs, each with its words and its folder.
 
 This follows quoting, variables, `cd`, loops and wrappers. It does not know what any other program does.
 """
@@ -67,7 +67,7 @@ def parse_script(line: str) -> Script:
 
 
 def seen_from_its_end(script: Script) -> list[list[Command]]:
-    """The pipelines, with their folders counted from where the line ends and not from where it began."""
+    """Returns the pipelines with their folders counted from where the line ends, and not from where it began."""
     start = f"/{_UNNAMED}" * (1 + script.folder.count(".."))
 
     def moved(folder: str) -> str:
@@ -172,7 +172,7 @@ class _Walk:
                 self._redirect(child, depth)
 
     def _redirect(self, node: Node, depth: int) -> None:
-        """The grammar hangs a redirection on the whole statement before it; the shell gives it to the last command."""
+        """Gives a redirection to the last command, as the shell does. The grammar hangs it on the whole statement."""
         if not self.pipelines or depth > MAX_DEPTH:
             return
         pipeline = self.pipelines[-1]
@@ -222,7 +222,7 @@ class _Walk:
         return self._quoted(node, depth) if node.type == "string" else UNKNOWN
 
     def _quoted(self, node: Node, depth: int) -> str:
-        """Slices the source between expansions, as the grammar's own pieces leave out line breaks."""
+        """Returns a quoted word's value. It slices the source, as the grammar's own pieces leave out line breaks."""
         source, position, pieces = node.text or b"", 1, []
         for child in node.named_children:
             if child.type != "string_content":
@@ -233,7 +233,7 @@ class _Walk:
 
 
 def _flattened(node: Node) -> list[Node]:
-    """A chain of `&&` nests to the left, one level for each command; this lays it out flat."""
+    """Returns a node's children, with a chain of `&&` laid out flat. The grammar nests it to the left."""
     children = node.children
     while node.type == "list" and children and children[0].type == "list":
         children[:1] = children[0].children
@@ -263,7 +263,7 @@ def _unescaped(text: str, only: str = "") -> str:
 
 
 def _braces(word: str, node: Node) -> list[str]:
-    """`a/{b,c}.py` as two words."""
+    """Expands `a/{b,c}.py` into two words."""
     if node.type != "concatenation" or not any(child.text == b"{" for child in node.children):
         return [word]
     head, _, rest = word.partition("{")
@@ -272,7 +272,7 @@ def _braces(word: str, node: Node) -> list[str]:
 
 
 def _inline_script(arguments: list[str]) -> str:
-    """What follows a shell's `-c`, which other options may come before."""
+    """Returns what follows a shell's `-c`, which other options may come before."""
     for before, word, following in zip(["", *arguments], arguments, arguments[1:], strict=False):
         if not word.startswith("-") and not (before.startswith("-") and before.endswith("o")):
             break

@@ -1,4 +1,4 @@
-"""Which lines of which files a pipeline shows: `cat`, `sed -n`, `head`, `tail`, `nl`, `awk` and their combinations."""
+"""Works out which lines of which files a pipeline shows, through `cat`, `sed -n`, `head`, `tail`, `nl` and `awk`."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -27,7 +27,7 @@ class View(NamedTuple):
 
 
 def reads_of(pipeline: Sequence[Command], locator: Locator) -> list[Read]:
-    """Empty unless every stage passes lines on as they are, and the last one to the agent."""
+    """Returns the reads of a pipeline in which every stage passes lines on as they are, the last to the agent."""
     views = [view for command in pipeline if (view := view_of(command))]
     if len(views) < len(pipeline) or pipeline[-1].silenced:
         return []
@@ -40,13 +40,13 @@ def reads_of(pipeline: Sequence[Command], locator: Locator) -> list[Read]:
 
 
 def view_of(command: Command) -> View | None:
-    """None for a program that does not show lines of its input."""
+    """Returns what one program shows, or None if it does not show lines of its input."""
     viewer = _VIEWERS.get(command.program)
     return viewer(command.arguments) if viewer else None
 
 
 def _lines(span: Span, length: int | None) -> Span | None:
-    """None for the whole file, and for a part that cannot be told without its length."""
+    """Returns a span as lines of a file. It is None for the whole file, and where the unknown length matters."""
     start, end = span
     if length:
         start, end = max(1, length + start + 1) if start < 0 else min(start, length), min(end, length)
@@ -108,7 +108,7 @@ def _number(text: str) -> int:
 
 
 def _narrowed(outer: Span, inner: Span) -> Span | None:
-    """The file's lines that remain when `inner` is taken from the output of `outer`."""
+    """Returns the file's lines that remain when `inner` is taken from the output of `outer`."""
     if outer[0] < 0:
         return outer
     if inner[0] < 0:

@@ -1,4 +1,4 @@
-"""Which files a command sets out to change, and how far beyond the files that it names it may reach."""
+"""Works out which files a command sets out to change, and how far beyond those that it names it may reach."""
 
 import posixpath
 from collections.abc import Callable, Iterable
@@ -34,12 +34,12 @@ def writes_of(command: Command, locator: Locator) -> list[Edited]:
 
 
 def reach_of(commands: Iterable[Command]) -> Reach:
-    """The widest of any of them."""
+    """Returns the widest reach of any of the commands."""
     return max(map(_reach, commands), key=get_args(Reach).index, default="named")
 
 
 def moves_branch(command: Command) -> bool:
-    """Whether it swaps in versions of files that others wrote, which are no edits of the agent's."""
+    """Tells whether a command swaps in versions of files that others wrote, which are no edits of the agent's."""
     inner = git_subcommand(command)
     return command.program == "git" and inner.program in _GIT_MOVES and inner.arguments[:1] not in (["list"], ["show"])
 
@@ -69,7 +69,7 @@ def _programs_reach(command: Command) -> Reach:
 
 
 def _writers_reach(command: Command) -> Reach:
-    """Its operands say it all, unless the shell worked them out, or what they stood for is gone or is a folder."""
+    """Returns the reach of a program that names its files. It is wider if the shell worked them out, or for folders."""
     if command.program == "sed" and not _in_place_files(command):
         return "named"
     if any(UNKNOWN in word for word in command.arguments):
@@ -84,7 +84,7 @@ def _each(words: Iterable[str], change: Change, command: Command, locator: Locat
 
 
 def _in_place_files(command: Command) -> list[str]:
-    """What `sed` or `perl` rewrites."""
+    """Returns the files that `sed` or `perl` rewrites."""
     if command.program == "sed":
         options = sed_options(command.arguments)
     else:
@@ -108,7 +108,7 @@ def _remove(command: Command, locator: Locator) -> list[_Write]:
 
 
 def _copy(command: Command, locator: Locator) -> list[_Write]:
-    """Also a move, which removes its sources. Folders are left to the look at the disk."""
+    """Returns what a copy or a move writes and removes. Folders are left to the look at the disk."""
     options = split_options(command.arguments, "t target-directory")
     *sources, target = options.operands + options.values("t", "target-directory") or [""]
     destination = locator.locate(target, command.folder)

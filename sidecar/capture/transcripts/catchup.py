@@ -15,6 +15,7 @@ from sidecar.capture.transcripts.records import records
 from store.code.query.worktree import read_bytes
 from store.memory.tombstones import forgotten_until
 from store.project import Project, find_project
+from store.sessions.commands.outcomes import passes_for_parent
 from store.sessions.events import CaughtUp, Compacted, Edited, Event, SessionKey, Stated
 from store.sessions.storage import operations
 from store.sessions.storage.entries import Entry
@@ -164,4 +165,6 @@ def _append(journal: Journal, key: SessionKey, client: str, steps: list[Step], l
 
 
 def _edits_by(agent: str, events: Sequence[Event]) -> list[Event]:
-    return [event._replace(agent=agent) for event in events if isinstance(event, Edited)]
+    """Returns what a parent is told of a subagent's step: its edits, and the runs that passed."""
+    edits: list[Event] = [event._replace(agent=agent) for event in events if isinstance(event, Edited)]
+    return edits + [passed for event in events for passed in passes_for_parent(event)]

@@ -10,7 +10,8 @@ from sidecar.capture.transcripts.reader import MAX_REMEMBERED, Step, TranscriptR
 from sidecar.clients.claude.hooks import tool_activity
 from sidecar.clients.claude.shell import notification_call
 from sidecar.clients.common_hooks import own_words
-from store.sessions.events import Compacted, Edited
+from store.sessions.commands.outcomes import passes_for_parent
+from store.sessions.events import Compacted, Edited, Event
 
 REFUSAL = "The user doesn't want to proceed with this tool use"
 FEEDBACK = "the user said:\n"
@@ -117,11 +118,12 @@ class ClaudeReader(TranscriptReader):
             yield from self.call(line, origin, call, _written(call))
 
     def _of_subagent(self, line: Payload, agent: str) -> Iterator[Step]:
-        """Yields the edits of a subagent whose calls are in its parent's transcript, as earlier versions wrote them."""
+        """Yields the edits and passes of a subagent whose calls are in its parent's transcript, as in old versions."""
         self._note_calls(line)
         for step in self._results(line):
-            if edits := [event._replace(agent=agent) for event in step.events if isinstance(event, Edited)]:
-                yield step._replace(events=edits)
+            edits: list[Event] = [event._replace(agent=agent) for event in step.events if isinstance(event, Edited)]
+            if shared := [*edits, *(passed for event in step.events for passed in passes_for_parent(event))]:
+                yield step._replace(events=shared)
 
 
 READER = ClaudeReader

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from zlib import crc32
 
 from store.sessions.commands import tools
+from store.sessions.commands.arguments import RERUNS
 from store.sessions.commands.scopes import task_words
 from store.sessions.events import Problem, Run, RunScope
 
@@ -105,7 +106,7 @@ def _checks_kind(scope: RunScope, problem: Problem, origin: Sequence[RunScope]) 
         return problem.kind != "test" or scope.task != "check" or _language(scope) != "js"
     if problem.kind in ("lint", "format"):
         printed_by = {problem.tool} if problem.tool else {old.tool for old in origin if not old.task}
-        if not scope.task:
+        if not scope.task and scope.tool != "pre-commit":
             is_vet = printed_by == {"go"} and scope.tool == "golangci-lint"
             is_same_tool = scope.tool in printed_by or not printed_by or is_vet
             return scope.kind == problem.kind == "format" or (is_same_tool and scope.kind in ("lint", problem.kind))
@@ -128,8 +129,17 @@ def _reaches(scope: RunScope, problem: Problem, origin: Sequence[RunScope]) -> b
         return False
     if problem.path:
         return _is_in_place(scope, problem.path, old)
-    is_named = any(_holds(target, problem.subject.replace("::", "/").replace(".", "/")) for target in scope.targets)
+    name = _plain(problem.subject).replace(".", "/")
+    is_named = any(_names_suite(target, name) for target in scope.targets)
     return is_named or _narrows_no_more(scope._replace(selectors=()), old)
+
+
+def _names_suite(target: str, name: str) -> bool:
+    """Tells whether a target is where a test lives that is known only by its name: `CartTest` in `cart_test.rb`."""
+    last = target.rpartition("/")[2].lower()
+    file = last.partition(".")[0].replace("_", "") if tools.language_of_file(last) else ""
+    places = [_plain(target).replace(".", "/"), last.replace(".", "/")]
+    return any(_holds(place, name) for place in places) or (bool(file) and _holds(file, name.replace("_", "")))
 
 
 def _excludes(pattern: str, problem: Problem) -> bool:
@@ -190,7 +200,7 @@ def _selects(scope: RunScope, problem: Problem, origin: Sequence[RunScope]) -> b
         return False
     if not scope.selectors or any(set(scope.selectors) <= set(old.selectors) for old in origin):
         return True
-    if scope.selectors[0] in ("--lf", "--last-failed", "--onlyFailures"):
+    if scope.selectors[0] in RERUNS:
         return True
     is_go = _language(scope) == "go"
     whole = name if is_go else f"{_plain(problem.path)}.{name}"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from store.sessions.events import Problem, Run, RunScope
+from store.sessions.events import Event, Problem, Ran, Reported, Run, RunScope
 
 MAX_COMMAND = 400
 """A longer command is not offered, as a cut one would do something else."""
@@ -76,3 +76,9 @@ def _scopes(stored: Sequence[Sequence[Any]]) -> list[RunScope]:
 def as_lists(records: Sequence[Problem | RunScope]) -> list[list[Any]]:
     """Turns records into the JSON values that a snapshot holds."""
     return [[list(field) if isinstance(field, tuple) else field for field in record] for record in records]
+
+
+def passes_for_parent(event: Event) -> list[Reported]:
+    """Returns the runs of a subagent's command that passed. They settle the failures of its parent too."""
+    runs = event.runs or () if isinstance(event, Ran) else ()
+    return [Reported("", 0, run) for run in runs if run.failed is False and not run.aside]

@@ -73,7 +73,7 @@ def _words(command: str) -> set[str]:
 
 def _is_safe(line: str) -> bool:
     """Tells whether a line can be repeated at another time. Of several programs, each must check or make ready."""
-    spellings = [each.spelling for each in programs(line) if each.spelling[0] != "cd"]
+    spellings = [each.spelling for each in programs(line) if each.spelling[0] not in ("cd", "cat", "echo")]
     if any(word.startswith(">") for word in line.split()):
         return False
     if len(spellings) == 1:

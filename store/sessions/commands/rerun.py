@@ -15,6 +15,7 @@ REWRITING = frozenset(
 _REWRITING_IN = {"-u": ("jest", "vitest", "npm", "pnpm", "yarn", "bun"), "-a": ("rubocop",), "-A": ("rubocop",)}
 _ENVIRONMENT_FILES = ("activate", "env", "nvm.sh", "sdkman-init.sh")
 _SWITCHES = (["nvm", "use"], ["fnm", "use"], ["conda", "activate"], ["sdk", "use"], ["rvm", "use"], ["set", "-a"])
+_TYPOS = ("command not found", "missing script", "no rule to make", "unrecognized argument", "directory not found")
 _MANY_TASKS = ("make", "gradle", "mvn", "ninja", "turbo", "sbt", "ant")
 
 
@@ -55,7 +56,7 @@ def runs_in(ran: Ran) -> Sequence[Run]:
     """Returns an event's runs. Where its output was not read for them, each gets the outcome of the whole line."""
     if ran.runs is not None:
         return [run for run in ran.runs if run.scopes]
-    if ran.exit_code in CANNOT_EXECUTE:
+    if ran.exit_code in CANNOT_EXECUTE or any(phrase in ran.error.lower() for phrase in _TYPOS):
         return ()
     failed = False if ran.failed is None and ran.exit_code == 0 and "|" not in ran.command else ran.failed
     runs, set_up = [], []

@@ -1,52 +1,22 @@
 """Reads from a program's words whether it runs tests, a build, a linter or a type checker, and on what."""
 
-import posixpath
 import re
 from itertools import pairwise
 
 from store.sessions.commands import tools
+from store.sessions.commands.arguments import FOLDER_OPTIONS, VALUED, joined, with_options, with_targets
 from store.sessions.commands.invocation import ERRANDS, LOOKING, PREFIXES, program_name, unquoted
 from store.sessions.events import RunKind, RunScope
 
-SELECTORS = frozenset(
-    "-k -m -run -t -g -e -n -R -Dtest -Dit.test --example --filter --gtest_filter --grep --name --testNamePattern "
-    "--test-name-pattern --tests --tag --group --testsuite".split()
-)
-"""Options whose value narrows a run to some test names."""
-VALUED = frozenset(
-    "-c -o -j -I -W -count -timeout -parallel -bench -coverprofile -ldflags -destination -project -scheme "
-    "-configuration -workspace -derivedDataPath --color --config --log-level --reporter --rootdir --settings --tb "
-    "--format --output-format --ext --cov --cov-report --timeout --max-warnings --features "
-    "--target --project --import --require --loader --test-reporter --select --extra --with --python --configuration "
-    "--logger --verbosity --maxfail --durations --workers --retries --level --memory-limit".split()
-)
-"""Options whose value could be mistaken for a place or a task."""
-EXCLUDING = frozenset(
-    "-skip --deselect --exclude --exclude-pattern --ignore --ignore-glob --skip --testPathIgnorePatterns".split()
-)
-FOLDER_OPTIONS = frozenset("-C --cwd --dir --directory --prefix --test-dir".split())
-PACKAGE_OPTIONS = {
-    "npm": "-w --workspace",
-    "pnpm": "-F --filter",
-    "bun": "-F --filter",
-    "turbo": "-F --filter",
-    "lerna": "--scope",
-    "cargo": "-p --package",
-    "mvn": "-pl --projects",
-}
 NO_RUN = frozenset(
     "--help -h --version -version --co --collect-only --list -list --listTests --list-tests --dry-run --watch --init "
     "--showConfig --print-config --show-settings --fixtures -showBuildSettings --install-types".split()
 )
 """With one of these a tool checks nothing, or never ends."""
 INTERPRETERS = frozenset("bash bun coverage java node php pwsh python ruby sh ts-node tsx zsh".split())
+LAUNCHERS = frozenset("bundle bunx npx pdm pipenv poetry uv uvx".split())
 LAUNCHING = frozenset("-- -m dlx exec proxy run tool x".split())
 """The words after which any program, known or not, is taken to start another."""
-WHOLE_SUITE = frozenset(["", ".", "..."])
-MAX_TARGETS = 30
-
-_SELECTS_ONLY_IN = {"-n": "rails ruby", "-e": "rspec", "-m": "pytest", "-g": "playwright mocha", "-R": "ctest"}
-"""Short options that select tests only in these tools."""
 _TEST_FILE = r"(?:^test_\w+|^tests?|[._](?:test|spec)|[a-z]Tests?)\.\w+$"
 _TEST_SCRIPT = r"(?:^|[_-])(?:unit)?tests?$|[a-z]Tests?$|^run[_-]?(?:\w+[_-])?tests?"
 
@@ -65,15 +35,19 @@ def scopes_of(spelling: list[str], folder: str = "") -> list[RunScope]:
         named = _task(RunScope("test", name, folder=folder), verb, []) if verb else None
         return [named] if named else _script(words[start], arguments, folder)
     members = [value for option, value in pairwise(words[:start]) if option in ("--filter", "-F", "--workspace")]
-    scope, operands = _with_options(RunScope("test", name, folder=folder, package=" ".join(members)), arguments)
+    scope, operands = with_options(RunScope("test", name, folder=folder, package=" ".join(members)), arguments)
+    if _loads_tests(name, arguments):
+        return [scope]
     if name == "go" and operands[:1] == ["test"] and "-c" in arguments:  # It only compiles them, as `go vet` does.
-        return [_with_targets(scope._replace(kind="lint"), operands[1:])]
+        return [with_targets(scope._replace(kind="lint"), operands[1:])]
     verb = next((word for word in [*operands[:1], *arguments] if f"{name}/{word}" in tools.KINDS), "")
     if verb.startswith("-") or (verb and operands[:1] == [verb] and not (name == "bun" and scope.package)):
-        return [_with_targets(scope._replace(kind=tools.KINDS[f"{name}/{verb}"]), _without(operands, verb))]
+        return [with_targets(scope._replace(kind=tools.KINDS[f"{name}/{verb}"]), _without(operands, verb))]
+    if any(word.startswith(("-DskipTests", "-Dmaven.test.skip")) for word in arguments):
+        scope = scope._replace(excluded=("test",))
     if name in tools.KINDS:
         is_other_command = name in ("ruff", "phpstan") and operands[:1] in (["rule"], ["config"], ["clean"])
-        return [] if is_other_command else [_with_targets(scope._replace(kind=tools.KINDS[name]), operands)]
+        return [] if is_other_command else [with_targets(scope._replace(kind=tools.KINDS[name]), operands)]
     return _tasks(scope, operands) if name in tools.TASK_RUNNERS else []
 
 
@@ -90,6 +64,12 @@ def tool_position(words: list[str]) -> int | None:
         return None
     if any(f"{name}/{word}" in tools.KINDS for word in arguments[:1]) or name in tools.KINDS:
         return start
+    if (name in ("node", "tsx") and "--test" in arguments) or _loads_tests(name, arguments):
+        return start
+    if "--" in arguments and (name not in tools.LANGUAGES or arguments[0] in ("exec", "x")) and name != "npm":
+        after = words.index("--") + 1
+        if (wrapped := tool_position(words[after:])) is not None:
+            return after + wrapped
     inner = _launched(name, rest[1:])
     if inner is not None:
         return inner
@@ -108,11 +88,6 @@ def task_kind(task: str) -> RunKind | None:
 
 def task_words(task: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", task).lower())
-
-
-def joined(folder: str, path: str) -> str:
-    whole = posixpath.normpath(path if path.startswith("~") else posixpath.join(folder, path.replace("\\", "/")))
-    return "" if whole == "." else whole
 
 
 def _tool_name(word: str) -> str:
@@ -136,7 +111,7 @@ def _launched(name: str, rest: list[tuple[int, str]]) -> int | None:
             is_expected &= not (name in ("go", "cargo", "dotnet", "swift") and word != "tool")
         elif word.startswith("-") or before in VALUED | FOLDER_OPTIONS or before in ("--filter", "-F", "-cp", "-r"):
             pass
-        elif is_expected and (inner in tools.LANGUAGES or inner in INTERPRETERS or _script(word, [], "")):
+        elif is_expected and (inner in tools.LANGUAGES or inner in INTERPRETERS | LAUNCHERS or _script(word, [], "")):
             found = tool_position([each for position, each in rest if position >= at])
             return None if found is None else [position for position, _ in rest if position >= at][found]
         elif not is_container:
@@ -145,9 +120,14 @@ def _launched(name: str, rest: list[tuple[int, str]]) -> int | None:
     return None
 
 
+def _loads_tests(name: str, arguments: list[str]) -> bool:
+    """Tells whether this is the one-line script with which Minitest's files are run without Rake."""
+    return name == "ruby" and "-e" in arguments and "*_test.rb" in arguments[-1]
+
+
 def _checking_verb(program: str, arguments: list[str]) -> str:
     """Returns the subcommand by which an installed program that we do not know says it checks, as in `zig test`."""
-    verb = next((word for word in arguments if not word.startswith("-")), "")
+    verb = next((word for word in arguments if word in ("-c", "-e", "-p") or not word.startswith("-")), "")
     is_installed = program.replace("-", "").isalnum() and program not in INTERPRETERS
     return verb if is_installed and verb in ("test", "check", "lint", "typecheck") and verb == arguments[-1] else ""
 
@@ -159,7 +139,7 @@ def _script(path: str, arguments: list[str], folder: str) -> list[RunScope]:
     if "/" not in path and "." not in name:
         return []
     if language and re.search(_TEST_FILE, name):
-        scope, operands = _with_options(RunScope("test", language, folder=folder), arguments)
+        scope, operands = with_options(RunScope("test", language, folder=folder), arguments)
         return [scope._replace(targets=(joined(folder, path),), selectors=(*scope.selectors, *operands))]
     is_plain = len(task_words(stem)) == 1 or (not language and all(word.startswith("-") for word in arguments))
     kind = "test" if re.search(_TEST_SCRIPT, stem) else task_kind(stem) if is_plain else None
@@ -169,58 +149,8 @@ def _script(path: str, arguments: list[str], folder: str) -> list[RunScope]:
         or not tools.OTHER_TASK_WORDS.isdisjoint(task_words(stem))
     ):
         return []
-    scope, operands = _with_options(RunScope(kind, language, stem, folder), arguments)
-    return [_with_targets(scope, operands)]
-
-
-def _with_options(scope: RunScope, arguments: list[str]) -> tuple[RunScope, list[str]]:
-    """Fills in what the options say, and returns the operands beside it."""
-    operands, selectors = [], []
-    packages = PACKAGE_OPTIONS.get(scope.tool, "").split()
-    rest = iter(arguments)
-    for word in rest:
-        option, equals, value = word.partition("=")
-        is_selector = option in SELECTORS and scope.tool in _SELECTS_ONLY_IN.get(option, scope.tool)
-        if word == "--":
-            packages = []
-        elif word.startswith("-only-testing:") or word in ("--lf", "--last-failed", "--onlyFailures", "--changed"):
-            selectors.append(word.removeprefix("-only-testing:"))
-        elif option in EXCLUDING:
-            scope = scope._replace(excluded=(*scope.excluded, value if equals else next(rest, ""))[:MAX_TARGETS])
-        elif not word.startswith("-"):
-            operands += [] if equals or word[:1].isdigit() or word.startswith("+") else [word]
-        elif (
-            is_selector or option in (*packages, "-p", "-tags", "--tags", "--test") or option in VALUED | FOLDER_OPTIONS
-        ):
-            if option == "--test" and scope.tool != "cargo":
-                continue
-            value = value if equals else "" if (option, scope.tool) == ("-c", "go") else next(rest, "")
-            if option in packages:
-                scope = scope._replace(package=" ".join(filter(None, [scope.package, value])))
-            elif option in FOLDER_OPTIONS:
-                scope = scope._replace(folder=joined(scope.folder, value))
-            elif option in ("-p", "--project") and tools.KINDS.get(scope.tool) == "types":
-                operands.append(posixpath.dirname(value) if value.endswith(".json") else value)
-            elif option.endswith("-tags"):
-                scope = scope._replace(variant=value)
-            elif is_selector or option == "--test":
-                selectors.append(value)
-    return scope._replace(selectors=tuple(selectors[:MAX_TARGETS])), operands
-
-
-def _with_targets(scope: RunScope, operands: list[str]) -> RunScope:
-    operands = [word for word in operands if word not in ("run", "discover", "related")]
-    if scope.tool == "go" and (not operands and not scope.folder):
-        operands = ["."]
-    if scope.tool in tools.BROWSER_RUNNERS:
-        scope = scope._replace(variant="e2e")
-    if scope.tool == "cargo":
-        return scope._replace(selectors=(*scope.selectors, *operands))
-    if scope.tool == "go" and operands == ["."]:
-        return scope._replace(targets=(scope.folder or ".",))
-    targets = [joined(scope.folder, word) for word in operands[:MAX_TARGETS]]
-    is_whole = any(target in WHOLE_SUITE or target.removesuffix("/...") == scope.folder for target in targets)
-    return scope._replace(targets=() if is_whole else tuple(targets))
+    scope, operands = with_options(RunScope(kind, language, stem, folder), arguments)
+    return [with_targets(scope, operands)]
 
 
 def _tasks(scope: RunScope, operands: list[str]) -> list[RunScope]:
@@ -231,14 +161,18 @@ def _tasks(scope: RunScope, operands: list[str]) -> list[RunScope]:
     if tools.LANGUAGES[tool] == "js" and operands[:1] in (["ci"], ["add"], ["why"], ["view"], ["info"], ["remove"]):
         return []
     operands = operands[1:] if operands[:1] in (["run"], ["run-script"], ["r"], ["task"], ["run-many"]) else operands
-    if tool in ("tox", "nox") and not operands:
-        operands = ["test"]
-    elif tool in ("make", "ninja", "xcodebuild", "rake") and operands in ([], ["all"]):
+    if tool in ("tox", "nox"):  # An environment named for a Python version runs the tests.
+        names = operands[0].split(",") if operands and "/" not in operands[0] else ["test"]
+        kinds = dict.fromkeys("test" if re.match(r"(?:py|\d)\w*\d", name) else name for name in names)
+        places = [word for word in operands if "/" in word]
+        return [found for task in kinds if (found := _task(scope, task, places))]
+    if tool in ("make", "ninja", "xcodebuild", "rake") and operands in ([], ["all"]):
         operands = ["test" if tool == "rake" else "build"]
     elif tool == "nx" and scope.selectors:
         scope, operands = scope._replace(selectors=()), list(scope.selectors)
     if tool in ("make", "gradle", "mvn", "ninja", "xcodebuild", "turbo", "sbt", "ant"):
-        return [found for task in operands if (found := _task(scope, task, []))]
+        places = [word for word in operands if "/" in word and tool == "make"]
+        return [found for task in operands if task not in places and (found := _task(scope, task, places))]
     found = _task(scope, "test" if operands[0] == "t" else operands[0], operands[1:]) if operands else None
     return [found] if found else []
 
@@ -249,13 +183,13 @@ def _task(scope: RunScope, task: str, operands: list[str]) -> RunScope | None:
         scope = scope._replace(package=package.strip(":").replace(":", "/"))
     kind = task_kind(task)
     if (scope.tool, task) in (("mvn", "package"), ("mvn", "install"), ("gradle", "build")):
-        kind = "mixed"
+        kind = "build" if "test" in scope.excluded else "mixed"
     if kind is None:
         return None
     if kind == "test":
         others = [word for word in task_words(task) if word not in ("test", "tests", "spec", "specs")]
         scope = scope._replace(variant=scope.variant or " ".join(others))
-    return _with_targets(scope._replace(kind=kind, task=task), operands)
+    return with_targets(scope._replace(kind=kind, task=task), operands)
 
 
 def _without(words: list[str], word: str) -> list[str]:

@@ -26,7 +26,8 @@ def settle(failure: Failure, run: Run, is_changed: bool) -> bool:
         failure["problems"] = as_lists(left)
         return bool(problems) and not left
     is_covered = covers_run(run, origin)
-    if is_covered and (run.failed is False or (run.failed and (run.complete or not problems))):
+    says_as_much = run.complete or (not problems and run.scopes[0].kind == origin[0].kind)
+    if is_covered and (run.failed is False or (run.failed and says_as_much)):
         return True
     if not is_changed:  # With nothing mended, a line that `grep` did not show is more likely hidden than gone.
         run = run._replace(sought="")
@@ -35,12 +36,23 @@ def settle(failure: Failure, run: Run, is_changed: bool) -> bool:
     if is_rerun and run.failed is None:
         failure["rerun_unseen"] = is_changed
     failure["problems"] = as_lists(left)
+    if not is_changed and not is_covered and run.failed and run.problems and _is_part_of(run, origin):
+        # The agent asks for the details of what the wider run only counted.
+        fresh = [new for new in run.problems if not any(_is_same(old, new) for old in problems)]
+        failure["unnamed"] = max(0, failure["unnamed"] - len(fresh) - run.unnamed)
+        if not left and not failure["unnamed"]:
+            return True
     is_repeat = run.failed and run.command and run.command == failure["command"]
     if is_repeat and {each.kind for each in left} <= {each.kind for each in run.problems} and not run.unnamed:
         return True
     # Errors of a compiler or a linter that were not shown are mended along with those that were.
     has_more = failure["unnamed"] > 0 and all(problem.kind == "test" for problem in problems) and not is_covered
     return bool(problems) and not left and not has_more
+
+
+def _is_part_of(run: Run, origin: Sequence[RunScope]) -> bool:
+    wider = Run("", tuple(origin))
+    return all(covers_problem(wider, problem, run.scopes) for problem in run.problems)
 
 
 def _is_gone(problem: Problem, origin: Sequence[RunScope], run: Run) -> bool:

@@ -11,8 +11,8 @@ _BY_LANGUAGE: dict[str, dict[RunKind, str]] = {
         "build": "py_compile compileall uv/build poetry/build sphinx-build mkdocs/build",
     },
     "js": {
-        "test": "jest vitest mocha ava jasmine tap uvu bun/test deno/test playwright/test cypress/run ng/test "
-        "react-scripts/test node/--test tsx/--test",
+        "test": "jest vitest mocha vscode-test ava jasmine tap uvu bun/test deno/test playwright/test cypress/run "
+        "ng/test react-scripts/test node/--test tsx/--test",
         "types": "tsc tsgo vue-tsc svelte-check deno/check astro/check",
         "lint": "eslint oxlint stylelint xo standard knip biome/check biome/lint biome/ci next/lint deno/lint ng/lint",
         "format": "prettier biome/format deno/fmt dprint/check dprint/fmt",

@@ -11,6 +11,8 @@ MAX_JOBS = 6
 MAX_CI_RUNS = 30
 MAX_TRIED = 6
 MAX_ERROR = 600
+PROSE = (".md", ".rst", ".adoc")
+"""An edit to such a file is not counted as an edit of the code."""
 ERROR_TURNS = 1
 """After more prompts, a failed errand or script was done some other way or is no longer wanted."""
 
@@ -41,7 +43,7 @@ class Commands(SessionPart):
     def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, Ran):
             self._ran(event, now)
-        elif isinstance(event, Reported) and event.job in self.jobs:
+        elif isinstance(event, Reported) and (not event.job or event.job in self.jobs):
             from store.sessions.parts.runs import record_report
 
             record_report(self, event, now)
@@ -65,8 +67,10 @@ class Commands(SessionPart):
         return failure
 
     def _edited(self, event: Edited, now: Position) -> None:
-        self.changed_at = self.edited_at = now.step
-        self.is_stashed = False
+        self.changed_at, self.is_stashed = now.step, False
+        if event.path.endswith(PROSE):
+            return
+        self.edited_at = now.step
         places = [f"{event.path}::{symbol.key}" for symbol in event.symbols if symbol.key] or [event.path]
         for failure in [*self.failures.values(), *self.errors.values()]:
             failure["pending"] = with_last(failure["pending"], places, MAX_TRIED)

@@ -46,14 +46,22 @@ def record_command(state: Commands, ran: Ran, steps: Sequence[list[str]], now: P
 
 def record_error(state: Commands, ran: Ran, earlier: Failure | None, now: Position) -> Failure:
     """Describes a failed command that is no run. If it could not start, it is no way to run the tests any more."""
-    identity = invocation.identity(ran.command)
     if ran.exit_code in invocation.CANNOT_EXECUTE:
         state.test_runs = {command: run for command, run in state.test_runs.items() if not _is_in(command, ran.command)}
-    return state.note_failure(_failure(Run(identity, ()), ran.exit_code, ran.error, now), earlier)
+    spellings = [" ".join(each.spelling) for each in invocation.programs(ran.command)]
+    working = {spelling: words[0] for spelling in spellings for words in invocation.steps(spelling)}
+    scripts = [spelling for spelling, program in working.items() if program not in invocation.ERRANDS]
+    return state.note_failure(
+        _failure(Run(" && ".join(scripts or working), ()), ran.exit_code, ran.error, now), earlier
+    )
 
 
 def record_report(state: Commands, report: Reported, now: Position) -> None:
-    """Gives the runs of a background job or a log file the outcome that has now come to light."""
+    """Gives the runs of a background job or a log the outcome that has come to light, or takes a subagent's."""
+    if not report.job:
+        if report.run and report.run.scopes:
+            _record_run(state, report.run, report.exit_code, "", now)
+        return
     job, seen = state.jobs[report.job], report.run
     runs = runs_of(job)
     culprit = _culprit(runs, report)

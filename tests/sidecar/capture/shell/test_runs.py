@@ -58,6 +58,9 @@ def fails(command):
         ("dotnet test", "dotnet test --filter FullyQualifiedName~CartTests", ""),
         ("rspec", "bundle exec rspec spec/cart_spec.rb:7", ""),
         ("phpunit", "composer test", ""),
+        ("pytest", "tox -e py312 -- tests/test_cart.py", ""),
+        ("rspec", "mise exec ruby@3.3 -- bundle exec rspec", ""),
+        ("dotnet test", "dotnet test tests/Shop.CartTests/Shop.CartTests.csproj", ""),
         ("pytest", 'pytest > /dev/null; echo "exit: $?"', "exit: 0"),
         ("pytest", "pytest > /tmp/out.log 2>&1; tail -n 1 /tmp/out.log", "5 passed in 1s"),
         ("pytest", "set -o pipefail; pytest | wc -l", "12"),
@@ -97,6 +100,9 @@ def test_any_run_that_covers_a_failure_settles_it(failure, success, output):
         ("ruff check .", "flake8", ""),
         ("cargo test login -p auth-core", "cargo test login -p auth-web", ""),
         ("rspec", "rspec spec/cart_spec.rb:40", ""),
+        ("rspec", "rake spec SPEC=spec/tax_spec.rb", ""),
+        ("mvn test", "mvn install -DskipTests", ""),
+        ("mvn test", "./gradlew build -x test", ""),
     ],
 )
 def test_a_run_that_does_not_cover_a_failure_or_hides_its_outcome_settles_nothing(failure, other, output):
@@ -124,6 +130,11 @@ def test_failures_that_were_only_counted_outlast_those_that_were_named():
     cut = shell("pytest | tail -n 2", "FAILED tests/test_cart.py::test_total\n3 failed in 1s")
     assert still_failing(cut, shell("pytest tests/test_cart.py")) == {"pytest": []}
     assert not still_failing(cut, shell("pytest"))
+
+
+def test_a_narrower_run_that_names_what_was_only_counted_stands_in_for_it():
+    counted, named = shell("pytest | tail -n 1", "1 failed in 1s"), shell("pytest tests/test_cart.py", PYTEST, 1)
+    assert still_failing(counted, named) == {"pytest tests/test_cart.py": ["test_total"]}
 
 
 def test_each_run_of_a_line_has_its_own_outcome():

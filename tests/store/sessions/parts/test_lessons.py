@@ -23,8 +23,9 @@ def test_a_request_leads_to_the_files_that_are_left_edited():
 
 def test_only_a_test_command_that_surely_passed_is_learned():
     assert lesson("test", passed("pytest -q 2>&1 | tail -5")) == ("pytest -q", [], 1)
-    secret, script = passed("TOKEN=[redacted] pytest"), passed("cd a\npytest")
-    assert lesson("test", failed("pytest"), Ran("pytest"), passed("ruff check"), secret, script) is None
+    assert lesson("test", passed("cd a\nrm -r build\npytest")) == ("cd a && pytest", [], 1)
+    secret = passed("TOKEN=[redacted] pytest")
+    assert lesson("test", failed("pytest"), Ran("pytest"), passed("ruff check"), secret) is None
 
 
 def test_the_first_wrong_try_is_remedied_by_the_command_that_worked():

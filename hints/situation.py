@@ -36,6 +36,18 @@ class Disk(Protocol):
     def tree_holding(self, path: str, digest: str) -> str:
         """Returns the folder of another work tree of the repository in which the file has these contents, if any."""
 
+    def exists(self, path: str) -> bool:
+        """Tells whether a file is there, inside the work tree or outside it."""
+
+    def branch(self) -> str | None:
+        """Returns the branch that the work tree is on: empty if it is on none, and None if that is not known."""
+
+    def history(self) -> list[tuple[str, str]] | None:
+        """Returns the hash and subject of the latest commits, the latest first, or None if they cannot be read."""
+
+    def committed(self, paths: Sequence[str]) -> dict[str, str] | None:
+        """Returns the content hash of each of these files that the latest commit has, or None if it cannot be read."""
+
 
 class Sources(NamedTuple):
     """Holds what is known beyond the session and the graph. A caller gives what it has."""

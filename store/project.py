@@ -104,6 +104,14 @@ def git_dir_of(folder: str) -> str | None:
     return git_dir if os.path.exists(os.path.join(git_dir, "HEAD")) else None
 
 
+def current_branch(folder: str) -> str | None:
+    """Returns the branch that a work tree is on: empty if it is on none, and None if that cannot be read."""
+    head = _first_line(os.path.join(git_dir, "HEAD")) if (git_dir := git_dir_of(folder)) else ""
+    if not head or head.endswith("/.invalid"):  # A repository that keeps its references in tables has this there.
+        return None
+    return head.partition("ref: refs/heads/")[2]
+
+
 def sidecar_home() -> str:
     if chosen := os.environ.get("SIDECAR_HOME"):
         return os.path.abspath(os.path.expanduser(chosen))

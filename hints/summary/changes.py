@@ -28,10 +28,18 @@ def edited(picture: Picture) -> Iterator[Form]:
     if not edits:
         return
     title = f"Edited: {'at least ' * bool(picture.session.edits.unrecorded)}{counted(len(edits) + forgotten, 'file')}"
+    committed = sum(edit.is_committed for edit in edits)
+    is_mixed = 0 < committed < len(edits) + forgotten
+    if committed:
+        title += f", {committed} of them committed" if is_mixed else ", committed"
 
     def form(worth: Worth, named: int, detailed: int = 0, symbols: int = 0) -> Form:
-        items = [path_text(edit.path) + _remarks(edit) + _symbols(edit, symbols) for edit in edits[:detailed]]
-        items += by_folder({edit.path: _remarks(edit) for edit in edits[detailed:named]})
+        # Naming every file comes before saying which of them are committed.
+        with_commits = is_mixed and detailed > 1
+        items = [
+            path_text(edit.path) + _remarks(edit, with_commits) + _symbols(edit, symbols) for edit in edits[:detailed]
+        ]
+        items += by_folder({edit.path: _remarks(edit, with_commits) for edit in edits[detailed:named]})
         if edits[named:]:
             items.append(f"and {folder_counts(edit.path for edit in edits[named:])}")
         if unnamed := len(edits[named:]) + forgotten:
@@ -79,9 +87,10 @@ def tried(picture: Picture) -> Iterator[Form]:
     return list_forms("Tried or reverted", items, "attempt", {Worth.OUTLINE: 3, Worth.DETAIL: 6, Worth.EXTRA: 10})
 
 
-def _remarks(standing: Standing) -> str:
+def _remarks(standing: Standing, with_commits: bool) -> str:
     remarks = [
         FILE_CHANGES.get(standing.change, ""),
+        "committed" if with_commits and standing.is_committed else "",
         f"in the work tree {plain(standing.tree)}" if standing.tree else "",
         "by a subagent" if standing.edit["delegated"] else "",
         "changed on disk since" if standing.drifted and standing.change != "removed" else "",

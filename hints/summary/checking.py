@@ -17,6 +17,8 @@ class Standing(NamedTuple):
     """The file is no longer as the agent left it."""
     tree: str = ""
     """The other work tree in which the edit stands, when the session has moved on from there."""
+    is_committed: bool = False
+    """The latest commit has the file as the agent left it."""
 
 
 class CheckedEdits(NamedTuple):
@@ -40,3 +42,15 @@ def check_edits(edits: Edits, disk: Disk | None) -> CheckedEdits:
         change: Change = "removed" if now is None else "added" if edit["change"] == "added" else "modified"
         checked.standing.append(Standing(path, change, edit, now != left and "" not in (now, left)))
     return checked
+
+
+def with_commits(edits: CheckedEdits, disk: Disk | None, committed_at: int) -> CheckedEdits:
+    """Marks the edits that were committed. Git is asked only about those that came before the session's last commit."""
+    paths = [
+        each.path for each in edits.standing if each.edit["step"] < committed_at and not (each.tree or each.drifted)
+    ]
+    digests = disk.committed(paths) if disk and paths else None
+    if disk is None or digests is None:
+        return edits
+    done = {path for path in paths if digests.get(path) == disk.digest(path)}
+    return edits._replace(standing=[each._replace(is_committed=each.path in done) for each in edits.standing])

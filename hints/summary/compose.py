@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hints.situation import NO_SOURCES, Sources
-from hints.summary import breakage, changes, failures, notes, opened_files, words, work
-from hints.summary.checking import check_edits
+from hints.summary import breakage, changes, conclusions, failures, landmarks, notes, opened_files, words, work
+from hints.summary.checking import check_edits, with_commits
 from hints.summary.section import Form, Picture
 from hints.tokens import estimate
 from store.code.model.view import CodeView
@@ -23,14 +23,20 @@ ROOMY = 400
 SECTIONS: tuple[Callable[[Picture], Iterable[Form]], ...] = (
     words.rules,
     words.requests,
+    landmarks.landmarks,
     changes.edited,
     changes.edited_elsewhere,
     failures.failing,
     breakage.unmended,
+    conclusions.answers,
+    conclusions.reports,
+    conclusions.findings,
     changes.tried,
     words.decisions,
+    conclusions.decisions,
     notes.remembered,
     work.todos,
+    work.passing_tests,
     failures.test_command,
     failures.last_error,
     opened_files.last_place,
@@ -56,7 +62,9 @@ class Draft:
     """Every form of every section, from which summaries of any size can be chosen."""
 
     def __init__(self, session: Session, code: CodeView, sources: Sources) -> None:
-        picture = Picture(session, code, sources, check_edits(session.edits, sources.disk))
+        committed_at = max([session.commands.committed_at, *(commit["step"] for commit in session.repository.commits)])
+        edits = with_commits(check_edits(session.edits, sources.disk), sources.disk, committed_at)
+        picture = Picture(session, code, sources, edits)
         self._sections: list[list[Form]] = []
         for section in SECTIONS:
             with sources.containing(f"summary section {section.__name__}"):

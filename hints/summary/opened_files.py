@@ -12,14 +12,14 @@ READ_FORMS = (
     # worth, files, of which with line ranges
     (Worth.OUTLINE, 3, 3),
     (Worth.OUTLINE, 10, 5),
-    (Worth.OUTLINE, 20, 5),
-    (Worth.DETAIL, 40, 8),
+    (Worth.DETAIL, 20, 5),
+    (Worth.EXTRA, 40, 8),
     (Worth.EXTRA, 70, 12),
 )
 SHOWN_RANGES = 3
 HALF_LIFE = 8
 """After this many more files are opened, a file is half as likely to be wanted again."""
-STATUS_SIZES = {Worth.OUTLINE: 160, Worth.DETAIL: 400}
+MAX_STATUS = 400
 
 
 def last_place(picture: Picture) -> Iterator[Form]:
@@ -33,10 +33,10 @@ def last_place(picture: Picture) -> Iterator[Form]:
         items.append(f"{'Editing' if was_edit else 'Reading'} {path_text(path)}{_spans(spans)}")
     if session.commands.last:
         items.append(f"Last command: {code(session.commands.last, 120)}")
-    for worth, size in STATUS_SIZES.items():
-        said = [f"You said: {plain(session.statements.status, size)}"] if session.statements.status else []
-        if items or said:
-            yield Form(worth, bulleted("Where you were", items + said))
+    if items:
+        yield Form(Worth.OUTLINE, bulleted("Where you were", items))
+    if status := session.statements.status:
+        yield Form(Worth.OUTLINE, bulleted("Where you were", [*items, f"You said: {plain(status, MAX_STATUS)}"]))
 
 
 def files_read(picture: Picture) -> Iterator[Form]:

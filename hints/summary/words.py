@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hints.quoting import plain, quoted
+from hints.quoting import quoted
 from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
 from hints.wording import counted
 from store.sessions.parts.requests import MAX_TEXT, UserRequest, excerpt
@@ -57,7 +57,6 @@ def decisions(picture: Picture) -> Iterator[Form]:
     session = picture.session
     rule_texts = {rule["text"] for rule in session.rules.kept}
     items = [quoted(choice) for choice in reversed(session.rules.choices) if choice not in rule_texts][:3]
-    items += [f"You: {plain(decision, 240)}" for decision in reversed(session.statements.decisions)]
     return list_forms("Decisions, latest first", items, "decision", {Worth.OUTLINE: 2, Worth.DETAIL: 4, Worth.EXTRA: 6})
 
 

@@ -1,14 +1,11 @@
-"""The sections on work that is still open: todos and next steps."""
+"""The sections on work that is still open: todos, the tests' commands and next steps."""
 
 from collections.abc import Iterator
 
 from hints.quoting import code, listing, plain
-from hints.ranking.ranker import suggest
 from hints.summary.section import Form, Picture, Worth, list_forms
 from hints.untested import untested_edits
 from store.sessions.commands.outcomes import MAX_COMMAND
-
-SUGGESTIONS = 3
 
 
 def todos(picture: Picture) -> Iterator[Form]:
@@ -17,7 +14,22 @@ def todos(picture: Picture) -> Iterator[Form]:
     return list_forms("Open todos", lines, "todo", {Worth.OUTLINE: 6, Worth.DETAIL: 12, Worth.EXTRA: 25})
 
 
+def passing_tests(picture: Picture) -> Iterator[Form]:
+    """Gives the commands with which the tests passed, so that the agent need not work out again how to run them."""
+    owed = untested_edits(picture.session, picture.code)
+    runs = reversed(picture.session.commands.test_runs.values())
+    items = [
+        code(run["command"], MAX_COMMAND)
+        + " (before your latest edits)" * (run["step"] < picture.session.edits.last_step)
+        for run in runs
+        if run["failed"] is False and run["command"] not in owed
+    ]
+    forms = list_forms("Test commands that passed", items, "command", {Worth.OUTLINE: 1, Worth.EXTRA: 2})
+    return (form._replace(left_out="") for form in forms if form.lines)
+
+
 def next_steps(picture: Picture) -> Iterator[Form]:
+    """Lists only what is owed: the tests that have not run since the code that they cover was edited."""
     session = picture.session
     standing = {edit.path for edit in picture.edits.standing}
     failing_now = {failure["command"] for failure in session.commands.failures.values()}
@@ -26,6 +38,5 @@ def next_steps(picture: Picture) -> Iterator[Form]:
         for command, edited in untested_edits(session, picture.code).items()
         if (paths := [path for path in edited if path in standing]) and command not in failing_now
     ][:2]
-    items += [f"Not yet opened: {place.describe()}" for place in suggest(session, picture.code, SUGGESTIONS)]
-    forms = list_forms("Next", items, "next step", {Worth.OUTLINE: 1, Worth.DETAIL: 5})
+    forms = list_forms("Next", items, "next step", {Worth.OUTLINE: 1, Worth.DETAIL: 2})
     return (form._replace(left_out="") for form in forms)

@@ -5,7 +5,19 @@ from typing import get_args
 
 from sidecar.capture.activity import MAX_QUERY, Activity, Ending, Locator
 from sidecar.capture.payloads import text
-from store.sessions.events import Change, Edited, EditedElsewhere, Planned, Prompted, Read, Searched, Todo, TodoStatus
+from store.sessions.events import (
+    Change,
+    Edited,
+    EditedElsewhere,
+    Planned,
+    PlanUse,
+    Prompted,
+    Read,
+    Searched,
+    Todo,
+    TodoStatus,
+    UsedPlan,
+)
 
 MAX_PROMPT = 40_000
 """Characters. A longer prompt is mostly pasted data, and its request is at one end or the other."""
@@ -30,6 +42,10 @@ def prompted(prompt: str, locator: Locator) -> Activity:
 
 def read(path: str, lines: tuple[int, int] | None, locator: Locator) -> Activity:
     located = locator.locate(path) if path else None
+    if located is None and path.endswith(".md"):
+        from store.sessions.prose.plans import is_plan_file
+
+        return Activity([UsedPlan(path, "read")] if is_plan_file(path) else [])
     return Activity([Read(located, lines)] if located else [])
 
 
@@ -52,6 +68,15 @@ def planned(todos: list[object], field: str) -> Activity:
         todo(str(at), text(entry, field), text(entry, "status")) for at, entry in enumerate(todos[:MAX_TODOS], 1)
     ]
     return Activity([Planned(tuple(entry for entry in entries if entry.text), whole=True)])
+
+
+def used_plan(plan: str, path: str, use: PlanUse) -> Activity:
+    """Records a plan by its file and its outline. Its body is not journalled."""
+    from store.redaction import redact
+    from store.sessions.prose.plans import MAX_PATH, outline
+
+    steps = "\n".join(outline(redact(plan)[:MAX_PROMPT]))
+    return Activity([UsedPlan(path[:MAX_PATH], use, steps)] if steps or path else [])
 
 
 def todo(identifier: str, content: str, status: str) -> Todo:

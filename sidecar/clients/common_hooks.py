@@ -3,7 +3,7 @@
 from sidecar import SERVER_NAME
 from sidecar.capture.payloads import Payload, ToolCall, number, record, text, without_tags
 from sidecar.clients.contract import HookInput, common_input, stop_input
-from store.sessions.events import Compacted, Event, Prompted, Started
+from store.sessions.events import Compacted, Event, Prompted, SessionKey, Started
 
 OUR_TOOLS = f"^mcp__(plugin_.+_)?{SERVER_NAME}__.+"
 """The matcher for our own tools."""
@@ -27,6 +27,8 @@ def parse(payload: Payload) -> HookInput | None:
         return common_input("prompt", payload)._replace(origin=text(payload, "prompt_id", "turn_id"), events=[prompt])
     if event == "Stop":
         return stop_input(payload, text(payload, "last_assistant_message"))
+    if event == "SubagentStop":
+        return _subagent_stop(payload)
     if event not in ("PreToolUse", "PostToolUse", "PostToolUseFailure"):
         return None
     failed = event == "PostToolUseFailure"
@@ -37,6 +39,18 @@ def parse(payload: Payload) -> HookInput | None:
         call=ToolCall(text(payload, "tool_name"), record(payload, "tool_input"), response, failed),
         seconds=None if milliseconds is None else milliseconds / 1000,
     )
+
+
+def _subagent_stop(payload: Payload) -> HookInput | None:
+    """Reads a subagent's report for its parent's session. The summariser of a compaction ends as one with no type."""
+    from sidecar.capture.answers import report_origin, subagent_replied
+
+    kind, own = text(payload, "agent_type"), common_input("subagent_stop", payload)
+    events = subagent_replied(text(payload, "last_assistant_message"), kind) if kind else []
+    if not events:
+        return None
+    origin = report_origin(own.key.agent_id, events[0])
+    return own._replace(key=SessionKey(own.key.session_id), origin=origin, events=events, heard=False)
 
 
 def our_tool(name: str) -> str:

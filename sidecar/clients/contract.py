@@ -17,9 +17,9 @@ from sidecar.capture.payloads import Payload, ToolCall, checksum, text
 from store.records import NamedTuple
 from store.sessions.events import Event, SessionKey
 
-HookKind = Literal["start", "prompt", "before", "after", "request", "stop"]
+HookKind = Literal["start", "prompt", "before", "after", "request", "stop", "subagent_stop", "compaction"]
 """A session starts or has been compacted; the user speaks; a tool is about to run; it has run; a model is called; the
-agent ends its turn."""
+agent ends its turn; a subagent ends its work; the client is about to summarise the conversation."""
 
 
 class Client(NamedTuple):
@@ -108,8 +108,8 @@ class HookAdapter(Protocol):
     def our_tool(self, name: str) -> str:
         """Returns the server's name for a tool that the client calls `name`, or nothing for any other tool."""
 
-    def reply(self, payload: Payload, reply: HookReply) -> Payload:
-        """Builds the hook output that delivers a reply."""
+    def reply(self, payload: Payload, reply: HookReply) -> Payload | str:
+        """Builds the hook output that delivers a reply: JSON, or plain text where the client takes that."""
 
 
 def common_input(kind: HookKind, payload: Payload) -> HookInput:

@@ -1,6 +1,7 @@
 """Gives `hints`, which does no I/O, what it needs from outside the session and the graph."""
 
 import os
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from hints.situation import Sources
@@ -9,10 +10,12 @@ from store.code.model.text import content_digest, file_stamp
 from store.code.model.view import CodeView
 from store.code.query.worktree import read_bytes
 from store.memory.notebook import Notebook
-from store.project import Project, other_work_trees
+from store.project import Project, current_branch, other_work_trees
 from store.sessions.storage.journal import Journal
 
 REMEMBERED_DIGESTS = 512
+HISTORY_LENGTH = 200
+GIT_SECONDS = 0.5
 
 
 def sources_for(journal: Journal, code: CodeView) -> Sources:
@@ -38,6 +41,26 @@ class WorkTree:
     def tree_holding(self, path: str, digest: str) -> str:
         others = other_work_trees(self._project)
         return next((other.root for other in others if WorkTree(other).digest(path) == digest), "")
+
+    def exists(self, path: str) -> bool:
+        return os.path.isfile(os.path.join(self._project.root, os.path.expanduser(path)))
+
+    def branch(self) -> str | None:
+        return current_branch(self._project.root)
+
+    def history(self) -> list[tuple[str, str]] | None:
+        lines = self._git("log", "-z", "--no-show-signature", f"--max-count={HISTORY_LENGTH}", "--format=%H %s")
+        return None if lines is None else [(line.partition(" ")[0], line.partition(" ")[2]) for line in lines]
+
+    def committed(self, paths: Sequence[str]) -> dict[str, str] | None:
+        lines = self._git("ls-tree", "-z", "HEAD", "--", *paths)
+        return None if lines is None else {line.partition("\t")[2]: line.split()[2] for line in lines}
+
+    def _git(self, *arguments: str) -> list[str] | None:
+        from store.git import git_output
+
+        output = git_output(self._project.root, *arguments, timeout=GIT_SECONDS)
+        return None if output is None else [line for line in output.decode("utf-8", "replace").split("\0") if line]
 
 
 @lru_cache(maxsize=REMEMBERED_DIGESTS)

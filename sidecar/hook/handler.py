@@ -29,7 +29,13 @@ def _text_for_model(hook: HookContext) -> str:
     call = hook.input.call
     if hook.input.kind == "stop":
         return _at_stop(hook)
-    if hook.input.kind == "before" and call:
+    if hook.input.kind == "compaction":
+        from sidecar.hook.concluding import summary_request
+
+        return summary_request(hook)
+    if hook.input.kind == "subagent_stop":  # Any reply would make the subagent go on.
+        record(hook, hook.input.events)
+    elif hook.input.kind == "before" and call:
         _before_call(hook, call)
     elif hook.input.summary:
         return _with_summary(hook, hook.input.summary)

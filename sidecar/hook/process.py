@@ -43,7 +43,7 @@ class Run:
         self._salvage: Callable[[], None] | None = None
 
     def respond(self, client: str, read: Callable[[], bytes], installation: str = "") -> str:
-        """Returns the client's hook JSON, or nothing."""
+        """Returns the output for the client, or nothing."""
         try:
             return self._respond(client, read(), installation)
         except Exception:  # noqa: BLE001 - the agent must never suffer for us
@@ -80,7 +80,8 @@ class Run:
         with HookContext(Envelope(client, installation, data, self._began), hook_input) as hook:
             self._salvage = lambda: salvage(hook)
             reply = handle(hook)
-        return json.dumps(adapter.reply(payload, reply)) if any(reply) else ""
+        output = adapter.reply(payload, reply) if any(reply) else ""
+        return output if isinstance(output, str) else json.dumps(output)
 
 
 def _read_payload() -> bytes:

@@ -13,6 +13,8 @@ Change = Literal["added", "modified", "removed"]
 Occasion = Literal["tests", "plan", "commit", "turn_end"]
 RunKind = Literal["test", "build", "types", "lint", "format", "mixed", "ci"]
 TodoStatus = Literal["pending", "in_progress", "completed", "cancelled"]
+ReferenceAction = Literal["", "opened", "merged", "closed"]
+PlanUse = Literal["read", "proposed", "approved"]
 
 
 class Started(NamedTuple):
@@ -47,7 +49,7 @@ class Prompted(NamedTuple):
 class Stated(NamedTuple):
     """The agent said something that is worth keeping, in these words."""
 
-    kind: Literal["decision", "dead_end", "status"]
+    kind: Literal["decision", "dead_end", "finding", "status"]
     text: str
 
 
@@ -56,6 +58,57 @@ class Replied(NamedTuple):
 
     text: str
     """The message with its line breaks. Long code blocks and the middle of a long message are left out."""
+
+
+class SubagentReplied(NamedTuple):
+    """A subagent ended its work with this report. The event is in its parent's session."""
+
+    text: str
+    subject: str = ""
+    """What it was asked to do in a few words, or else its kind."""
+
+
+class Branched(NamedTuple):
+    """The work tree was seen on a branch, or the agent made, pushed or deleted one."""
+
+    name: str
+    """It is empty when the work tree is on no branch."""
+    action: Literal["current", "used", "deleted"] = "current"
+    folder: str = ""
+    """The other work tree that was made for it, as the agent spelled that."""
+
+
+class Committed(NamedTuple):
+    """The agent made a commit."""
+
+    hash: str
+    """The start of the hash, which is empty if git did not print it."""
+    subject: str
+    branch: str = ""
+    amends: bool = False
+
+
+class Referenced(NamedTuple):
+    """The agent opened, looked at or changed a pull request or an issue."""
+
+    kind: Literal["pull", "issue"]
+    number: str
+    """Its number, or its key in a tracker, such as `ABC-12`."""
+    repository: str = ""
+    """The owner and name, where they were given."""
+    action: ReferenceAction = ""
+    subject: str = ""
+    """Its title, where that was shown."""
+
+
+class UsedPlan(NamedTuple):
+    """The agent proposed a plan, had one approved, or read a plan file outside the work tree."""
+
+    path: str
+    """The plan's file, if it has one. A path outside the work tree is as the agent gave it."""
+    use: PlanUse
+    text: str = ""
+    """The plan's title and steps, one on each line."""
 
 
 class Read(NamedTuple):
@@ -352,6 +405,11 @@ Event = (
     | Prompted
     | Stated
     | Replied
+    | SubagentReplied
+    | Branched
+    | Committed
+    | Referenced
+    | UsedPlan
     | Read
     | Edited
     | EditedElsewhere

@@ -17,7 +17,9 @@ from store.sessions.parts.edits import Edits
 from store.sessions.parts.files import Files
 from store.sessions.parts.lessons import Lessons
 from store.sessions.parts.part import Position, SessionPart
+from store.sessions.parts.plans import Plans
 from store.sessions.parts.queries import Queries
+from store.sessions.parts.repository import Repository
 from store.sessions.parts.requests import Requests
 from store.sessions.parts.rules import Rules
 from store.sessions.parts.statements import Statements
@@ -54,6 +56,8 @@ class Session:
     requests = _LazyPart(Requests)
     rules = _LazyPart(Rules)
     statements = _LazyPart(Statements)
+    repository = _LazyPart(Repository)
+    plans = _LazyPart(Plans)
     files = _LazyPart(Files)
     edits = _LazyPart(Edits)
     contracts = _LazyPart(Contracts)

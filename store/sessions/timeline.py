@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from store.sessions.events import CaughtUp, Compacted, Edited, EditedElsewhere, Event, Rewound
+from store.sessions.events import Branched, CaughtUp, Committed, Compacted, Edited, EditedElsewhere, Event, Rewound
 from store.sessions.session import Session
 
 Timed = tuple[float, Sequence[Event]]
 
-OUTLASTS_REWIND = (Edited, EditedElsewhere, Compacted, Rewound)
-"""The events that a rewind keeps. It may leave the files as they are, and context windows are never reused."""
+OUTLASTS_REWIND = (Edited, EditedElsewhere, Branched, Committed, Compacted, Rewound)
+"""The events that a rewind keeps. It may leave files and commits as they are, and windows are never reused."""
 
 
 def reorders(events: Iterable[Event]) -> bool:

@@ -31,3 +31,15 @@ class FixedDisk:
 
     def tree_holding(self, path, digest):
         return ""
+
+    def exists(self, path):
+        return path.startswith("/") or self.digest(path) is not None
+
+    def branch(self):
+        return None
+
+    def history(self):
+        return None
+
+    def committed(self, paths):
+        return None

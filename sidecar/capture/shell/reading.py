@@ -5,6 +5,7 @@ import re
 from zlib import crc32
 
 from sidecar.capture.activity import ENDED, UNKNOWN, Activity, Ending, Locator
+from sidecar.capture.shell.landmarks import landmarks
 from sidecar.capture.shell.outcome import log_name, outcome_of
 from sidecar.capture.shell.searching import paths_in, search_of
 from sidecar.capture.shell.syntax import Command, Script, parse_script, seen_from_its_end
@@ -35,7 +36,10 @@ def command_activity(
     reach = "named" if any(map(moves_branch, running)) else reach_of(running)
     mentioned = [] if reach == "named" else _mentioned(running, output, locator)
     distinct = {(type(event), event): event for event in events}.values()
-    return Activity([*distinct, *_reports(pipelines, output), ran], certain=False, reach=reach, mentioned=mentioned)
+    marks = landmarks(steps, command, output, ending.has_ended and not (exit_code or ran.failed), locator)
+    return Activity(
+        [*distinct, *_reports(pipelines, output), *marks, ran], certain=False, reach=reach, mentioned=mentioned
+    )
 
 
 def _reports(pipelines: list[list[Command]], output: str) -> list[Reported]:

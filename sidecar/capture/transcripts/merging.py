@@ -12,6 +12,7 @@ from sidecar.capture.transcripts.reader import MAX_REMEMBERED, TICK, Step
 from store.redaction import without_tags
 from store.sessions.commands.invocation import identity
 from store.sessions.events import (
+    Branched,
     Compacted,
     Edited,
     EditedElsewhere,
@@ -20,16 +21,22 @@ from store.sessions.events import (
     Prompted,
     Ran,
     Read,
+    Referenced,
     Replied,
     Reported,
     Rewound,
     Searched,
     Stated,
+    SubagentReplied,
+    UsedPlan,
 )
 from store.sessions.storage.entries import Entry, redacted
 
 SIGNED_LENGTH = 200
 MAX_UNMATCHED = 2000
+ASIDES = (Stated, Branched, Referenced, UsedPlan)
+"""The events whose exact place is not worth folding the session again."""
+_ANSWER = "answer-"
 
 
 class Recorded(NamedTuple):
@@ -89,7 +96,20 @@ def merge(steps: Sequence[Step], alignment: Alignment, now: float) -> Merged:
     last_prompt = alignment["prompts"][-1][1] if alignment["prompts"] else 0.0
     alignment["unmatched"] = [entry for entry in left if entry.at > last_prompt][-MAX_UNMATCHED:]
     newest = max((entry.at for entry in entries), default=0.0)
-    return Merged(missing, any(step.at < newest and not isinstance(step.events[0], Stated) for step in missing))
+    missing = _without_passing_remarks(missing, entries)
+    return Merged(missing, any(step.at < newest and not isinstance(step.events[-1], ASIDES) for step in missing))
+
+
+def _without_passing_remarks(steps: Sequence[Step], entries: Sequence[Recorded]) -> list[Step]:
+    """Drops the findings and the status that an answer has summed up since. Journalled now, they would seem newer."""
+    answers = [entry.at for entry in entries if entry.signature.startswith(_ANSWER)]
+    answered = max(answers + [step.at for step in steps if isinstance(step.events[0], Replied)], default=0.0)
+
+    def lasts(event: Event) -> bool:
+        return not (isinstance(event, Stated) and event.kind in ("finding", "status"))
+
+    kept = (step if step.at > answered else step._replace(events=list(filter(lasts, step.events))) for step in steps)
+    return [step for step in kept if step.events]
 
 
 def _matches(steps: Sequence[Step], entries: Sequence[Recorded]) -> list[Recorded | None]:
@@ -132,7 +152,11 @@ def _signature(events: Sequence[Event]) -> str:
             pass
         case Replied(text=words):
             # A hook may be given all that the agent said in the turn, so only the end is the same in both accounts.
-            subject = words.rpartition("\n")[2][-SIGNED_LENGTH:]
+            return _ANSWER + checksum("".join(words.rpartition("\n")[2].split())[-SIGNED_LENGTH:])
+        case SubagentReplied(text=subject):
+            pass
+        case UsedPlan(path=path, text=steps):
+            subject = steps or path
         case Reported(job=subject):
             pass
         case Planned(todos=todos):

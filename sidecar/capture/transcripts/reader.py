@@ -6,7 +6,7 @@ A reader is fed records in order and opens no file of the project. Tool calls ar
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterator, Sequence
 from datetime import datetime
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from sidecar.capture import actions
 from sidecar.capture.activity import Activity, Locator
@@ -34,7 +34,7 @@ class Step(NamedTuple):
 
 
 class ReaderState(TypedDict):
-    """What a reader needs to go on later. It is stored, so it holds ids and times only."""
+    """What a reader needs to go on later. It is stored, so it holds ids, names and times only."""
 
     at: float
     cwd: str
@@ -45,6 +45,8 @@ class ReaderState(TypedDict):
     """Records name their parents, so one without a parent starts the conversation anew."""
     copying: bool
     """The client is writing out again the messages that outlive a compaction."""
+    latest: NotRequired[dict[str, str]]
+    """The last value of each fact that records keep repeating, such as the branch."""
 
 
 class ReaderOptions(NamedTuple):
@@ -167,6 +169,19 @@ class TranscriptReader(ABC):
         held, self.last_words = self.last_words, None
         if held and (events := replied(held[1])):
             yield self.step(held[0], "", events)
+
+    def is_news(self, fact: str, value: str) -> bool:
+        """Notes the value of a fact that records keep repeating, and tells whether it has changed."""
+        latest = self.state.setdefault("latest", {})
+        earlier, latest[fact] = latest.get(fact, ""), value
+        return earlier != value
+
+    def is_first(self, origin: str) -> bool:
+        """Notes something that several records tell of, and tells whether this is the first of them."""
+        if origin in self.state["calls"]:
+            return False
+        self.state["calls"] = [*self.state["calls"], origin][-MAX_REMEMBERED:]
+        return True
 
     def _locator(self) -> Locator:
         return self.options.locator_for(self.state["cwd"])

@@ -1,12 +1,16 @@
-"""Picks from the agent's prose the few sentences worth keeping: decisions, dead ends, and how the work stands."""
+"""Picks from the agent's prose the sentences worth keeping: decisions, dead ends, findings, and its next move."""
 
+from store.redaction import redact
 from store.sessions.events import Stated
-from store.sessions.parts.requests import excerpt
-from store.sessions.prose import sentences
+from store.sessions.prose.messages import Rank, Sentence, fitted, is_narration, sentences_of
 
+MAX_PROSE = 20_000
 MAX_SENTENCE = 300
 SHORTEST = 30
 """A shorter sentence, such as "That didn't work.", means nothing without the one after it."""
+SHORTEST_FINDING = 60
+"""Less than this, such as "The build passes.", reports progress that the journal already knows of."""
+FINDING_LENGTH = 600
 STATUS_LENGTH = 400
 
 DECISIONS = (
@@ -25,20 +29,48 @@ DEAD_ENDS = (
 
 
 def statements_in(prose: str) -> list[Stated]:
-    said = [
-        sentences.without_marker(sentence).replace("**", "") for line in sentences.lines(prose) for sentence in line
+    """Returns a message's decisions and dead ends, then what it found, and then what it says comes next."""
+    sentences = sentences_of(redact(prose)[:MAX_PROSE])
+    end = len(sentences)
+    while end and _announces(sentences[end - 1].text):
+        end -= 1
+    said = [each._replace(rank=Rank.CONTEXT) if is_narration(each.text) else each for each in sentences[:end]]
+    finding = fitted(said, FINDING_LENGTH)
+    is_finding = len(finding.encode("utf-8", "replace")) >= SHORTEST_FINDING
+    status = _last_sentences(sentences[end if is_finding else 0 :])
+    return [
+        *_turning_points([each.text.removeprefix("• ") for each in sentences]),
+        *[Stated("finding", finding)] * is_finding,
+        *[Stated("status", status)] * bool(status),
     ]
+
+
+def _announces(sentence: str) -> bool:
+    """Tells whether one of a message's last sentences leads to the tool call after it, in any language."""
+    return sentence.endswith((":", "：")) or is_narration(sentence)
+
+
+def _last_sentences(sentences: list[Sentence]) -> str:
+    kept = ""
+    for sentence in reversed(sentences):
+        if len(kept) + len(sentence.text) >= STATUS_LENGTH:
+            break
+        kept = f"{sentence.text} {kept}"
+    return kept.rstrip(":： ")
+
+
+def _turning_points(said: list[str]) -> list[Stated]:
     found = []
     for position, sentence in enumerate(said):
         words = sentence.lower().replace("’", "'")
         whole = " ".join(said[position : position + 1 + (len(sentence) < SHORTEST)])
-        if sentence.endswith("?") or not SHORTEST <= len(whole) <= MAX_SENTENCE:
+        if sentence.endswith("?") or sentence.startswith(("|", "`")) or not SHORTEST <= len(whole) <= MAX_SENTENCE:
             continue
         if any(cue in words for cue in DEAD_ENDS):
             found.append(Stated("dead_end", whole.rstrip(":")))
         elif any(cue in words for cue in DECISIONS) or _prefers(words):
             found.append(Stated("decision", whole.rstrip(":")))
-    return [*found, Stated("status", excerpt(" ".join(said), STATUS_LENGTH))] if said else []
+    return found
 
 
 def _prefers(words: str) -> bool:

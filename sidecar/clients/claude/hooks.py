@@ -8,14 +8,12 @@ from sidecar.capture.payloads import Payload, ToolCall, items, number, record, t
 from sidecar.clients import common_hooks
 from sidecar.clients.claude import shell
 from sidecar.clients.common_hooks import OUR_TOOLS, our_tool
-from sidecar.clients.contract import HookInput, Registration, common_input, context_reply
+from sidecar.clients.contract import HookInput, HookReply, Registration, common_input, context_reply
 from store.sessions.events import Planned
 
 __all__ = ["HOOKS", "SHELL_TOOL", "our_tool", "parse", "reply", "tool_activity"]
 
 SHELL_TOOL = "Bash"
-
-reply = context_reply
 
 
 def parse(payload: Payload) -> HookInput | None:
@@ -23,7 +21,14 @@ def parse(payload: Payload) -> HookInput | None:
         news := shell.notification_call(text(payload, "prompt"))
     ):
         return common_input("after", payload)._replace(origin=news[0], call=news[1], heard=False)
+    if text(payload, "hook_event_name") == "PreCompact":
+        return common_input("compaction", payload)
     return common_hooks.parse(payload)
+
+
+def reply(payload: Payload, reply: HookReply) -> Payload | str:
+    """Before a compaction, the client takes plain output as an instruction to its summariser."""
+    return reply.context if text(payload, "hook_event_name") == "PreCompact" else context_reply(payload, reply)
 
 
 def tool_activity(call: ToolCall, locator: Locator) -> Activity:
@@ -67,6 +72,12 @@ def _task(call: ToolCall, locator: Locator) -> Activity:
     return Activity([Planned((actions.todo(identifier, text(call.arguments, "subject"), status),), whole=False)])
 
 
+def _approved_plan(call: ToolCall, locator: Locator) -> Activity:
+    path = text(call.response, "filePath") or text(call.arguments, "planFilePath")
+    plan = text(call.response, "plan") or text(call.arguments, "plan")
+    return actions.used_plan(plan, path and (locator.locate(path) or path), "approved")
+
+
 _TOOLS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     "Read": _read,
     "Edit": _edit,
@@ -79,6 +90,7 @@ _TOOLS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     "TodoWrite": lambda call, _: actions.planned(items(call.arguments, "todos"), "content"),
     "TaskCreate": _task,
     "TaskUpdate": _task,
+    "ExitPlanMode": _approved_plan,
 }
 _NEWS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     **dict.fromkeys(shell.JOB_TOOLS, shell.job_activity),
@@ -93,4 +105,6 @@ HOOKS = (
     Registration("PostToolUse", "|".join(_TOOLS)),
     Registration("PostToolUseFailure", "|".join(shell.SHELL_TOOLS)),
     Registration("Stop"),
+    Registration("SubagentStop"),
+    Registration("PreCompact"),
 )

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, items, record, text
-from sidecar.capture.transcripts.reader import MAX_REMEMBERED, Step, TranscriptReader, joined_text
+from sidecar.capture.transcripts.reader import Step, TranscriptReader, joined_text
+from sidecar.clients.claude.conclusions import landmark_steps, report_steps
 from sidecar.clients.claude.hooks import tool_activity
 from sidecar.clients.claude.shell import notification_call
 from sidecar.clients.common_hooks import own_words
@@ -63,6 +64,8 @@ class ClaudeReader(TranscriptReader):
         news = joined_text(
             content if kind == "user" else record(line, "attachment").get("prompt") or line.get("content")
         )
+        yield from landmark_steps(self, line)
+        yield from report_steps(self, line, news)
         if ended := notification_call(news):
             yield from self._job_ended(line, *ended)
         elif kind == "assistant":
@@ -93,8 +96,7 @@ class ClaudeReader(TranscriptReader):
 
     def _job_ended(self, line: Payload, origin: str, call: ToolCall) -> Iterator[Step]:
         """Takes the first of the records that tell of a job's end: it is queued, and later delivered."""
-        if origin not in self.state["calls"]:
-            self.state["calls"] = [*self.state["calls"], origin][-MAX_REMEMBERED:]
+        if self.is_first(origin):
             yield from self.call(line, origin, call)
 
     def _note_calls(self, line: Payload) -> None:

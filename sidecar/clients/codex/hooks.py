@@ -17,6 +17,7 @@ HOOKS = (
     Registration("PreToolUse", f"^{SHELL_TOOL}$|{OUR_TOOLS}"),
     Registration("PostToolUse", f"^({SHELL_TOOL}|apply_patch|update_plan)$"),
     Registration("Stop"),
+    Registration("SubagentStop"),
 )
 
 

@@ -7,6 +7,7 @@ from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, number, record, text
 from sidecar.capture.transcripts.reader import Step, TranscriptReader, joined_text
 from sidecar.clients.codex.calls import Calls
+from sidecar.clients.codex.conclusions import conclusion_steps
 from sidecar.clients.codex.hooks import tool_activity
 from store.sessions.events import Compacted
 
@@ -30,6 +31,7 @@ class CodexReader(TranscriptReader):
     def read(self, line: Payload) -> Iterator[Step]:
         payload = record(line, "payload")
         kind, item = text(payload, "type"), record(payload, "item")
+        yield from conclusion_steps(self, line)
         if text(line, "type") in ("session_meta", "turn_context"):
             self.state["cwd"] = text(payload, "cwd") or self.state["cwd"]
         elif text(line, "type") == "compacted":
@@ -41,7 +43,7 @@ class CodexReader(TranscriptReader):
             yield from self.remark(line, text(payload, "message") or joined_text(item.get("content")))
         elif kind == "task_complete":
             yield from self.end_turn()
-        elif kind == "turn_aborted":
+        elif kind in ("turn_aborted", "function_call", "custom_tool_call"):
             self.last_words = None
         elif kind == "thread_rolled_back" and (turns := number(payload, "num_turns")):
             for anchor, _ in self.state["prompts"][-turns:][:1]:

@@ -18,6 +18,7 @@ from sidecar.clients.contract import (
     stop_input,
 )
 from sidecar.clients.gemini import shell
+from sidecar.clients.gemini.conclusions import plan_activity, report_activity
 from store.sessions.events import Prompted, Read, Started
 
 SHELL_TOOL = "run_shell_command"
@@ -141,6 +142,8 @@ _TOOLS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     "search_file_content": _search,
     "glob": _search,
     SHELL_TOOL: shell.command_activity,
+    "invoke_agent": report_activity,
+    "exit_plan_mode": plan_activity,
     "write_todos": lambda call, _: actions.planned(items(call.arguments, "todos"), "description"),
 }
 

@@ -1,25 +1,61 @@
-"""Keeps what the agent said that is worth hearing again: decisions, dead ends, and its last word on the work."""
+"""Keeps what the agent said that is worth hearing again: answers, findings, decisions, and its subagents' reports."""
 
-from store.sessions.events import Event, Stated
+from typing import TypedDict
+
+from store.sessions.events import Event, Replied, Stated, SubagentReplied
 from store.sessions.parts.part import Position, SessionPart, with_last
 
 MAX_STATEMENTS = 8
-MAX_TEXT = 400
+MAX_TEXT = 700
+MAX_ANSWERS = 3
+MAX_REPORTS = 4
+MAX_MESSAGE = 6100
+BRIEF = 200
+"""An answer shorter than this, such as "Pushed.", gives way to the next one, so that it pushes out no real finding."""
+
+
+class Message(TypedDict):
+    text: str
+    subject: str
+    """What a subagent was asked to do, or its kind."""
+    step: int
+    turn: int
 
 
 class Statements(SessionPart):
+    CONCERNS = (Stated, Replied, SubagentReplied)
+
     def __init__(self) -> None:
         self.decisions: list[str] = []
         self.dead_ends: list[str] = []
+        self.findings: list[str] = []
+        """What the agent has found out since its last answer."""
         self.status = ""
+        """What it last said that it was about to do, if it has not answered since."""
+        self.answers: list[Message] = []
+        self.reports: list[Message] = []
 
     def apply(self, event: Event, now: Position) -> None:
-        if not isinstance(event, Stated):
-            return
-        text = event.text[:MAX_TEXT]
-        if event.kind == "decision":
+        if isinstance(event, Stated):
+            self._stated(event.kind, event.text[:MAX_TEXT])
+        elif isinstance(event, Replied):
+            self.findings, self.status = [], ""
+            earlier = [each for each in self.answers if len(each["text"]) >= BRIEF]
+            self.answers = _with_message(earlier, event.text, "", now)[-MAX_ANSWERS:]
+        elif isinstance(event, SubagentReplied):
+            self.reports = _with_message(self.reports, event.text, event.subject, now)[-MAX_REPORTS:]
+
+    def _stated(self, kind: str, text: str) -> None:
+        if kind == "decision":
             self.decisions = with_last(self.decisions, [text], MAX_STATEMENTS)
-        elif event.kind == "dead_end":
+        elif kind == "dead_end":
             self.dead_ends = with_last(self.dead_ends, [text], MAX_STATEMENTS)
+        elif kind == "finding":
+            self.findings, self.status = with_last(self.findings, [text], MAX_STATEMENTS), ""
         else:
             self.status = text
+
+
+def _with_message(messages: list[Message], text: str, subject: str, now: Position) -> list[Message]:
+    added = Message(text=text[:MAX_MESSAGE], subject=subject[:MAX_TEXT], step=now.step, turn=now.turn)
+    return [*(each for each in messages if each["text"] != added["text"]), added]

@@ -1,0 +1,89 @@
+"""Writes the sections in the agent's own words: its answers, its findings and decisions, and its subagents' reports.
+
+They are never put in «», and each says when it was written, since the work may have overtaken it.
+"""
+
+from collections.abc import Iterator
+
+from hints.quoting import plain
+from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
+from hints.wording import counted
+from store.sessions.parts.statements import MAX_MESSAGE, MAX_TEXT, Message
+from store.sessions.prose.messages import fitted, sentences_of
+from store.sessions.session import Session
+
+ANSWER_FORMS = (
+    # worth; characters of the latest answer, and of each one before it
+    (Worth.OUTLINE, (300,)),
+    (Worth.OUTLINE, (700,)),
+    (Worth.DETAIL, (1200, 400)),
+    (Worth.EXTRA, (1800, 700)),
+    (Worth.EXTRA, (1800, 700, 400)),
+)
+REPORT_FORMS = ((Worth.OUTLINE, 300), (Worth.DETAIL, 900), (Worth.EXTRA, 2000))
+"""What each form is worth, and the characters that the reports share."""
+MIN_REPORT = 300
+FINDINGS = {Worth.OUTLINE: 2, Worth.DETAIL: 4, Worth.EXTRA: 6}
+MAX_AGE = 4
+"""After more prompts, an answer that is not the latest is about other work."""
+
+
+def findings(picture: Picture) -> Iterator[Form]:
+    found = [plain(text, MAX_TEXT) for text in picture.session.statements.findings]
+    for form in list_forms("", found[::-1], "finding", FINDINGS):
+        title = "What you found on the way, in your own words (latest last)"
+        yield form._replace(lines=bulleted(title, found[1 - len(form.lines) :]) if form.lines else [], left_out="")
+
+
+def answers(picture: Picture) -> Iterator[Form]:
+    session = picture.session
+    kept = session.statements.answers[::-1]
+    kept[1:] = [answer for answer in kept[1:] if session.now.turn - answer["turn"] <= MAX_AGE]
+    parsed = [sentences_of(answer["text"]) for answer in kept]
+    for worth, sizes in ANSWER_FORMS:
+        texts = [fitted(sentences, size) for sentences, size in zip(parsed, _shared(sizes, kept), strict=False)]
+        items = [
+            f"{_when(answer, session)}: {plain(text, MAX_MESSAGE)}"
+            for answer, text in zip(kept, texts, strict=False)
+            if text
+        ]
+        if items:
+            yield Form(worth, bulleted("What you answered, in your own words (latest last)", items[::-1]))
+
+
+def reports(picture: Picture) -> Iterator[Form]:
+    """Gives the reports that the agent has not yet passed on in an answer, or has only just."""
+    statements, turn = picture.session.statements, picture.session.now.turn
+    answered = max((answer["step"] for answer in statements.answers), default=0)
+    fresh = [report for report in statements.reports if report["step"] > answered]
+    kept = fresh or [report for report in statements.reports if turn - report["turn"] <= 1]
+    parsed = [(report["subject"], sentences_of(report["text"])) for report in kept]
+    for worth, size in REPORT_FORMS if fresh else [(Worth.EXTRA, REPORT_FORMS[1][1])]:
+        shown = parsed[-(size // MIN_REPORT) :]
+        texts = [(subject, fitted(sentences, size // len(shown))) for subject, sentences in shown]
+        items = [f"{plain(subject, 80) or 'A subagent'}: {plain(text, MAX_MESSAGE)}" for subject, text in texts if text]
+        if items:
+            yield Form(worth, bulleted("What your subagents reported, in their words", items))
+
+
+def decisions(picture: Picture) -> Iterator[Form]:
+    """Lists the agent's decisions, except for those among the findings that have a section of their own."""
+    statements = picture.session.statements
+    recent = [*statements.findings[-FINDINGS[Worth.OUTLINE] :], statements.status]
+    recent += [" ".join(answer["text"].replace("**", "").split()) for answer in statements.answers[-1:]]
+    items = [plain(each, MAX_TEXT) for each in reversed(statements.decisions) if not any(each in it for it in recent)]
+    sizes = {Worth.OUTLINE: 1, Worth.DETAIL: 3, Worth.EXTRA: 5}
+    return list_forms("What you decided, in your own words (latest first)", items, "decision", sizes)
+
+
+def _shared(sizes: tuple[int, ...], answers: list[Message]) -> list[int]:
+    """Passes the room that a short answer leaves on to the one before it."""
+    spare = max(0, sizes[0] - len(answers[0]["text"])) if answers else 0
+    second, *rest = sizes[1:] or [0]
+    return [sizes[0], max(second, min(second + spare, sizes[0])), *rest]
+
+
+def _when(answer: Message, session: Session) -> str:
+    age = session.now.turn - answer["turn"]
+    when = f"{counted(age, 'prompt')} ago" if age else "After the latest prompt"
+    return f"{when}, before your latest edits" if session.edits.last_step > answer["step"] else when

@@ -1,0 +1,196 @@
+"""Takes a model's Markdown message apart into whole sentences, and picks those that conclude something.
+
+Nothing is reworded. Only markup goes, and a sentence is never shown without the heading and the line that it is under.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+
+from store.records import NamedTuple
+
+GAP = "[…]"
+"""Stands where something was left out."""
+SHORT_OPENING = 25
+"""A shorter first sentence, such as "Done.", says little without the next."""
+MAX_CAPTION = 60
+
+_ITEM = r"(?:[-*+•]|(\d{1,2}[.)]|[A-Z][.)]))\s+"
+_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<!\.\.)(?<!^\d\.)(?<!^\d\d\.)(?<!^[A-Z]\.) +|(?<=[。！？]) *"
+_NARRATION = (
+    r"(?:(?:now|next|first|then|so|ok|okay|also|finally|good|great|perfect|actually|wait)\b[-—,.!: ]*)*"
+    r"(?:let me|let's|i'll|i will|i'm going to|i am going to|i'm (?:now |also |first |still )?(?!see|gett)\w+ing"
+    r"|i (?:also |now )?(?:need|want) to|we'll|time to)\b"
+    r"|now (?:add|update|run|check|fix|create|remove|write|verify|commit|build|for|the (?!.*\b(?:is|are)\b))"
+)
+_PLEASANTRY = (
+    r"(?:(?:you're|you are) (?:absolutely )?right|good(?: (?:catch|point|question|idea|call))?|great|perfect|excellent"
+    r"|ok|okay|understood|got it|i see(?: (?:it|the \w+))?(?: now)?|found (?:it|the \w+)|interesting"
+    r"|(?:now i|i now) (?:have|see|understand) [\w ]{0,60})[.!]*$"
+)
+_OPEN_WORK = (
+    r"\b(?:remain\w*|next steps?|not yet|yet to|still (?:need|fail|open|to|miss|ha)\w*|to-?do|follow-?ups?|pending"
+    r"|blocked|blocker|deferred|left to|outstanding|unresolved|uncommitted|caveats?|open (?:questions?|issues?|items?)"
+    r"|(?:did|could|have|has|was|were)(?: not|n't)|not (?:run|done|fixed|tested|pushed|committed)|recommend\w*)\b"
+)
+_REASON = (
+    r"\b(?:because|root cause|caused by|the (?:bug|issue|problem|cause|fix|reason) (?:is|was)|turns out|instead of"
+    r"|rather than|only works?|must|has to|have to|had to|pre-?existing|findings?|verdict|conclusion)\b"
+)
+_CHANGE_LIST = r"\b(?:changes|changed|files (?:modified|created|touched)|what (?:i did|was done))\b"
+
+
+class Rank(IntEnum):
+    """The order in which a message's sentences get room."""
+
+    OPENING = 0
+    OPEN_WORK = 1
+    NUMBERED = 2
+    """The user answers with an item's number, so the start of each is needed."""
+    REASON = 3
+    LEADING = 4
+    FOLLOWING = 5
+    CHANGE_LIST = 6
+    """The list of edited files already says this."""
+    CONTEXT = 7
+    """A heading or narration, which is shown only for the sake of what is under it."""
+
+
+class Sentence(NamedTuple):
+    text: str
+    rank: Rank
+    needs: tuple[int, ...]
+    """The positions of the sentences without which it could be misread."""
+
+
+class Line(NamedTuple):
+    text: str
+    level: int
+    """Its depth: a heading's is from 1 to 6, that of a paragraph is `PARAGRAPH`, and list items lie deeper."""
+    is_numbered: bool = False
+
+
+CAPTION, PARAGRAPH, ITEM = 7, 8, 9
+
+
+def gist(message: str, size: int) -> str:
+    """Returns on one line the worthiest whole sentences that fit in `size` characters, in their order."""
+    return fitted(sentences_of(message), size)
+
+
+def fitted(sentences: Sequence[Sentence], size: int) -> str:
+    """Joins the worthiest sentences that fit, and marks each place where something that matters is left out."""
+    chosen: set[int] = set()
+    for position in sorted(range(len(sentences)), key=lambda at: sentences[at].rank):
+        added = {position, *sentences[position].needs} - chosen
+        cost = sum(len(sentences[at].text) + 1 for at in added) + len(GAP) * (min(added, default=0) - 1 not in chosen)
+        if added and sentences[position].rank < Rank.CONTEXT and cost <= size:
+            chosen |= added
+            size -= cost
+    pieces: list[str] = []
+    for position, sentence in enumerate(sentences):
+        is_loss = sentence.rank < Rank.CONTEXT or sentence.text == GAP
+        piece = sentence.text if position in chosen else GAP * is_loss
+        if piece and not (piece == GAP and pieces[-1:] == [GAP]):
+            pieces.append(piece)
+    return " ".join(pieces) if chosen else ""
+
+
+def sentences_of(message: str) -> list[Sentence]:
+    """Splits a message into ranked sentences."""
+    found: list[Sentence] = []
+    above: list[tuple[int, tuple[int, ...]]] = []
+    opening = 0
+    for line in lines_of(message):
+        above = [(level, positions) for level, positions in above if level < line.level]
+        context = tuple(position for _, positions in above for position in positions)
+        under = _lowered(" ".join(found[position].text for position in context[-1:]))
+        first = len(found)
+        for text in split_sentences(line.text):
+            rank = _rank(text, line, under, is_first=len(found) == first)
+            if rank < Rank.CONTEXT and opening < SHORT_OPENING:
+                rank, opening = Rank.OPENING, opening + len(text)
+            start = (first,) if len(found) > first and found[first].rank < Rank.CONTEXT else ()
+            found.append(Sentence(text, rank, (*context, *start)))
+        if len(found) > first and (line.level != PARAGRAPH or line.text.endswith((":", "："))):
+            above.append((line.level, (len(found) - 1 if line.level == PARAGRAPH else first,)))
+    return found
+
+
+def split_sentences(line: str) -> list[str]:
+    """Splits a line at the ends of its sentences, but not inside code or brackets."""
+    found: list[str] = []
+    for piece in filter(None, re.split(_END, line)):
+        if found and (found[-1].count("`") % 2 or found[-1].count("(") > found[-1].count(")")):
+            found[-1] += f" {piece}"
+        else:
+            found.append(piece)
+    return found
+
+
+def is_narration(sentence: str) -> bool:
+    """Tells whether a sentence only announces the agent's next move."""
+    return re.match(_NARRATION, _lowered(sentence)) is not None
+
+
+def lines_of(message: str) -> Iterator[Line]:
+    """Yields the lines without their markup. A table's rows and a code block's lines count as list items."""
+    in_code, table_rows = False, 0
+    for raw in message.splitlines():
+        line, depth = raw.strip(), ITEM + len(raw) - len(raw.lstrip())
+        table_rows = table_rows + 1 if line.startswith("|") and not in_code else 0
+        if line.startswith("```") and line.count("```") == 1:
+            in_code = not in_code
+        elif line == GAP:
+            yield Line(GAP, depth)
+        elif not any(map(str.isalnum, line)):
+            continue
+        elif in_code:
+            yield Line(line if "`" in line else f"`{line}`", depth + 1)
+        elif table_rows:
+            cells = [_unmarked(cell) for cell in line.strip("|").split("|")]
+            yield Line(f"| {' | '.join(cells)} |", ITEM + (table_rows > 1), cells[0].lstrip("#").isdecimal())
+        else:
+            yield _prose_line(line.removeprefix(">").strip(), depth)
+
+
+def _prose_line(line: str, depth: int) -> Line:
+    title = line.lstrip("#")
+    is_caption = line.startswith("**") and line.rstrip(":").endswith("**") and line.count("**") == 2
+    words = _unmarked(title if title.startswith(" ") else line)
+    item = re.match(_ITEM, words)
+    if title.startswith(" ") or (is_caption and (item or (len(words) <= MAX_CAPTION and words[-1] not in ".!?"))):
+        level = CAPTION if is_caption else min(len(line) - len(title), CAPTION - 1)
+        return Line(words if words.endswith((":", "：", ".", "?")) else f"{words}:", level, bool(item and item[1]))
+    if item:
+        return Line(words if item[1] else f"• {words[item.end() :]}", depth, bool(item[1]))
+    return Line(words, depth if depth > ITEM else PARAGRAPH)
+
+
+def _unmarked(text: str) -> str:
+    """Removes bold marks and the targets of links to files, whose labels already name them."""
+    if "](" in text:
+        text = re.sub(r"\[([^\[\]]{1,200})\]\((?!http)[^()]{1,400}\)", r"\1", text)
+    parts = text.split("`")
+    parts[::2] = [re.sub(r"(?<![/*])\*\*(?![/*])", "", part) if "**" in part else part for part in parts[::2]]
+    return " ".join("`".join(parts).split())
+
+
+def _rank(text: str, line: Line, under: str, *, is_first: bool) -> Rank:
+    words = _lowered(text)
+    if line.is_numbered and is_first and not re.search(_CHANGE_LIST, under):
+        return Rank.OPEN_WORK if re.search(_OPEN_WORK, under) else Rank.NUMBERED
+    is_lead_in = line.level == PARAGRAPH and text.endswith((":", "：")) and len(text) < MAX_CAPTION
+    if text == GAP or (line.level < PARAGRAPH and is_first) or is_lead_in or re.match(_PLEASANTRY, words):
+        return Rank.CONTEXT
+    if text.endswith(("?", "？")) or re.search(_OPEN_WORK, words) or (is_first and re.search(_OPEN_WORK, under)):
+        return Rank.OPEN_WORK
+    if re.search(_REASON, words) or (is_first and re.search(_REASON, under)):
+        return Rank.REASON
+    if re.search(_CHANGE_LIST, under) or is_narration(text):
+        return Rank.CHANGE_LIST
+    return Rank.LEADING if is_first else Rank.FOLLOWING
+
+
+def _lowered(text: str) -> str:
+    return text.lower().replace("’", "'")

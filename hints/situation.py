@@ -42,8 +42,8 @@ class Disk(Protocol):
     def branch(self) -> str | None:
         """Returns the branch that the work tree is on: empty if it is on none, and None if that is not known."""
 
-    def history(self) -> list[tuple[str, str]] | None:
-        """Returns the hash and subject of the latest commits, the latest first, or None if they cannot be read."""
+    def history(self, branch: str = "") -> list[tuple[str, str]] | None:
+        """Returns the hash and subject of the latest commits here or on a branch, or None if they cannot be read."""
 
     def committed(self, paths: Sequence[str]) -> dict[str, str] | None:
         """Returns the content hash of each of these files that the latest commit has, or None if it cannot be read."""

@@ -8,23 +8,23 @@ from collections.abc import Iterator
 from hints.quoting import plain
 from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
 from hints.wording import counted
-from store.sessions.parts.statements import MAX_MESSAGE, MAX_TEXT, Message
-from store.sessions.prose.messages import fitted, sentences_of
+from store.sessions.parts.statements import BRIEF, MAX_MESSAGE, MAX_TEXT, Message
+from store.sessions.prose.messages import Rank, Sentence, fitted, sentences_of
 from store.sessions.session import Session
 
 ANSWER_FORMS = (
     # worth; characters of the latest answer, and of each one before it
     (Worth.OUTLINE, (300,)),
     (Worth.OUTLINE, (700,)),
-    (Worth.DETAIL, (1200, 400)),
-    (Worth.EXTRA, (1800, 700)),
-    (Worth.EXTRA, (1800, 700, 400)),
+    (Worth.DETAIL, (1200,)),
+    (Worth.EXTRA, (1200, 400)),
+    (Worth.EXTRA, (1600, 600, 600)),
 )
 REPORT_FORMS = ((Worth.OUTLINE, 300), (Worth.DETAIL, 900), (Worth.EXTRA, 2000))
 """What each form is worth, and the characters that the reports share."""
 MIN_REPORT = 300
-FINDINGS = {Worth.OUTLINE: 2, Worth.DETAIL: 4, Worth.EXTRA: 6}
-MAX_AGE = 4
+FINDINGS = {Worth.OUTLINE: 2, Worth.DETAIL: 3, Worth.EXTRA: 5}
+MAX_AGE = 6
 """After more prompts, an answer that is not the latest is about other work."""
 
 
@@ -38,8 +38,13 @@ def findings(picture: Picture) -> Iterator[Form]:
 def answers(picture: Picture) -> Iterator[Form]:
     session = picture.session
     kept = session.statements.answers[::-1]
-    kept[1:] = [answer for answer in kept[1:] if session.now.turn - answer["turn"] <= MAX_AGE]
+    # What a brief answer such as "Pushed." is about stands in the one before it.
+    whole = 2 if kept and len(kept[0]["text"]) < BRIEF else 1
+    kept[whole:] = [
+        each for each in kept[whole:] if session.now.turn - each["turn"] <= MAX_AGE and _is_referred_to(each, session)
+    ]
     parsed = [sentences_of(answer["text"]) for answer in kept]
+    parsed[1:] = [list(map(_without_question, sentences)) for sentences in parsed[1:]]
     for worth, sizes in ANSWER_FORMS:
         texts = [fitted(sentences, size) for sentences, size in zip(parsed, _shared(sizes, kept), strict=False)]
         items = [
@@ -72,8 +77,21 @@ def decisions(picture: Picture) -> Iterator[Form]:
     recent = [*statements.findings[-FINDINGS[Worth.OUTLINE] :], statements.status]
     recent += [" ".join(answer["text"].replace("**", "").split()) for answer in statements.answers[-1:]]
     items = [plain(each, MAX_TEXT) for each in reversed(statements.decisions) if not any(each in it for it in recent)]
-    sizes = {Worth.OUTLINE: 1, Worth.DETAIL: 3, Worth.EXTRA: 5}
+    sizes = {Worth.OUTLINE: 1, Worth.DETAIL: 2, Worth.EXTRA: 3}
     return list_forms("What you decided, in your own words (latest first)", items, "decision", sizes)
+
+
+def _is_referred_to(answer: Message, session: Session) -> bool:
+    """Tells whether later work may still draw on an earlier answer: a review or an explanation, not a work report."""
+    if any(answer["since"] < edit["step"] < answer["step"] for edit in session.edits.files.values()):
+        return False
+    ranks = {sentence.rank for sentence in map(_without_question, sentences_of(answer["text"]))}
+    return not ranks.isdisjoint((Rank.OPEN_WORK, Rank.NUMBERED, Rank.REASON))
+
+
+def _without_question(sentence: Sentence) -> Sentence:
+    """Leaves out a question, since the user has answered it."""
+    return sentence._replace(rank=Rank.CONTEXT) if sentence.text.endswith(("?", "？")) else sentence
 
 
 def _shared(sizes: tuple[int, ...], answers: list[Message]) -> list[int]:

@@ -21,8 +21,10 @@ TRUNKS = ("main", "master")
 """Being on one of these is not worth a section by itself."""
 TITLED = 3
 """This many pull requests and issues are given with their titles."""
+CHECKED_BRANCHES = 2
+"""Commits are looked for on this many other branches, since each costs a run of git."""
 PLAN_TURNS = 3
-"""After more prompts, a plan has mostly been carried out, and only its title is given."""
+"""After more prompts, a plan has mostly been carried out, and only its file or its title is given."""
 PLAN_USES = {"read": "you read it", "named": "named in a prompt", "written": "you edited it", "approved": "approved"}
 PLAN_SOURCES = {"pasted": "Plan given in a prompt", "approved": "Approved plan", "proposed": "Plan that you proposed"}
 
@@ -96,6 +98,8 @@ def _plan(picture: Picture, step_count: int) -> str:
         return ""
     title, *steps = plans.outline
     age = picture.session.now.turn - plans.turn
+    if age > PLAN_TURNS and plans.files:
+        return ""
     text = f"{PLAN_SOURCES.get(plans.source, 'Plan')}{f' {age} prompts ago' if age > 1 else ''}: {plain(title)}"
     if not (steps and step_count) or age > PLAN_TURNS:
         return text
@@ -107,13 +111,15 @@ def _commits(picture: Picture, branch: str) -> list[str]:
     """Lists the session's commits, the latest first. Where the history can be read, it decides which still stand."""
     commits, disk = picture.session.repository.commits[::-1], picture.sources.disk
     history = disk.history() if disk and commits else None
+    others = list(dict.fromkeys(commit["branch"] for commit in commits if commit["branch"] not in ("", branch)))
+    histories = {name: disk.history(name) or [] for name in others[:CHECKED_BRANCHES]} if disk and history else {}
     items = []
     for commit in commits:
-        current = commit["hash"] if history is None else _hash_in(history, commit)
-        is_elsewhere = commit["branch"] not in ("", branch) and not (history and current)
-        if history is None or current or is_elsewhere:
-            place = f" (on {plain(commit['branch'])})" if is_elsewhere else ""
-            items.append(f'{(current or commit["hash"])[:7]} "{plain(commit["subject"], 120)}"{place}'.lstrip())
+        here = "" if history is None else _hash_in(history, commit)
+        hash_ = commit["hash"] if history is None else here or _hash_in(histories.get(commit["branch"], []), commit)
+        if hash_ or history is None:
+            place = f" (on {plain(commit['branch'])})" if commit["branch"] in others and not here else ""
+            items.append(f'{hash_[:7]} "{plain(commit["subject"], 120)}"{place}'.lstrip())
     return list(dict.fromkeys(items))
 
 

@@ -48,8 +48,9 @@ class WorkTree:
     def branch(self) -> str | None:
         return current_branch(self._project.root)
 
-    def history(self) -> list[tuple[str, str]] | None:
-        lines = self._git("log", "-z", "--no-show-signature", f"--max-count={HISTORY_LENGTH}", "--format=%H %s")
+    def history(self, branch: str = "") -> list[tuple[str, str]] | None:
+        tip = f"refs/heads/{branch}" if branch else "HEAD"
+        lines = self._git("log", "-z", "--no-show-signature", f"-{HISTORY_LENGTH}", "--format=%H %s", tip, "--")
         return None if lines is None else [(line.partition(" ")[0], line.partition(" ")[2]) for line in lines]
 
     def committed(self, paths: Sequence[str]) -> dict[str, str] | None:

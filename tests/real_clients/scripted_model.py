@@ -21,6 +21,8 @@ class Step(NamedTuple):
     """How full the model says that the context is. Clients compact when it is too full."""
     meanwhile: "Step | None" = None
     """What the model does for as long as the client does not offer the tool: a server may still be starting."""
+    answer: str = "Done."
+    """What the model says at the end of the turn."""
     awaits: str = ""
     """For a script that calls a tool, the text in the conversation by which the client offers that tool."""
 
@@ -70,7 +72,8 @@ class _Handler(BaseHTTPRequestHandler):
         elif route.endswith("/responses"):
             self._stream(_openai(self.server, body))
         elif route.endswith(":streamGenerateContent"):
-            self._stream([_gemini(self.server.next_step(body["contents"], body["tools"], compacts=False), "Done.")])
+            step = self.server.next_step(body["contents"], body["tools"], compacts=False)
+            self._stream([_gemini(step, step.answer)])
         elif route.endswith(":generateContent"):
             self._send("application/json", json.dumps(_gemini_aside(self.server, body)))
         else:
@@ -101,7 +104,7 @@ def _anthropic(model, body):
         delta = {"type": "input_json_delta", "partial_json": json.dumps(step.arguments)}
     else:
         block = {"type": "text", "text": ""}
-        delta = {"type": "text_delta", "text": f"<summary>{CLIENTS_OWN_SUMMARY}</summary>" if compacts else "Done."}
+        delta = {"type": "text_delta", "text": f"<summary>{CLIENTS_OWN_SUMMARY}</summary>" if compacts else step.answer}
     usage = {"input_tokens": step.tokens, "output_tokens": 1}
     message = {"id": f"msg_{next(model.ids)}", "type": "message", "role": "assistant", "model": body["model"]}
     return [
@@ -122,7 +125,7 @@ def _openai(model, body):
     namespace, _, name = step.tool.rpartition(".")
     call = {"name": name, "call_id": f"call_{next(model.ids)}"} | ({"namespace": namespace} if namespace else {})
     if not step.tool:
-        content = [{"type": "output_text", "text": CLIENTS_OWN_SUMMARY if compacts else "Done."}]
+        content = [{"type": "output_text", "text": CLIENTS_OWN_SUMMARY if compacts else step.answer}]
         item = {"type": "message", "role": "assistant", "content": content}
     elif isinstance(step.arguments, str):
         item = {"type": "custom_tool_call", "input": step.arguments, **call}

@@ -38,7 +38,7 @@ class FixedDisk:
     def branch(self):
         return None
 
-    def history(self):
+    def history(self, branch=""):
         return None
 
     def committed(self, paths):

@@ -2,14 +2,16 @@
 
 from store.redaction import redact
 from store.sessions.events import Stated
-from store.sessions.prose.messages import Rank, Sentence, fitted, is_narration, sentences_of
+from store.sessions.prose.messages import Rank, Sentence, fitted, gives_reason, is_narration, sentences_of
+from store.sessions.prose.sentences import without_marker
 
 MAX_PROSE = 20_000
 MAX_SENTENCE = 300
 SHORTEST = 30
 """A shorter sentence, such as "That didn't work.", means nothing without the one after it."""
 SHORTEST_FINDING = 60
-"""Less than this, such as "The build passes.", reports progress that the journal already knows of."""
+SHORTEST_PLAIN_FINDING = 120
+"""Bytes. A shorter remark that names no code and gives no reason, such as "The build passes.", reports progress."""
 FINDING_LENGTH = 600
 STATUS_LENGTH = 400
 
@@ -36,10 +38,13 @@ def statements_in(prose: str) -> list[Stated]:
         end -= 1
     said = [each._replace(rank=Rank.CONTEXT) if is_narration(each.text) else each for each in sentences[:end]]
     finding = fitted(said, FINDING_LENGTH)
-    is_finding = len(finding.encode("utf-8", "replace")) >= SHORTEST_FINDING
+    is_specific = "`" in finding or any(gives_reason(each.text) for each in said if each.rank < Rank.CONTEXT)
+    is_finding = len(finding.encode("utf-8", "replace")) >= (
+        SHORTEST_FINDING if is_specific else SHORTEST_PLAIN_FINDING
+    )
     status = _last_sentences(sentences[end if is_finding else 0 :])
     return [
-        *_turning_points([each.text.removeprefix("• ") for each in sentences]),
+        *_turning_points([without_marker(each.text) for each in sentences]),
         *[Stated("finding", finding)] * is_finding,
         *[Stated("status", status)] * bool(status),
     ]

@@ -18,6 +18,8 @@ class Message(TypedDict):
     text: str
     subject: str
     """What a subagent was asked to do, or its kind."""
+    since: int
+    """The step of the answer before it."""
     step: int
     turn: int
 
@@ -41,9 +43,9 @@ class Statements(SessionPart):
         elif isinstance(event, Replied):
             self.findings, self.status = [], ""
             earlier = [each for each in self.answers if len(each["text"]) >= BRIEF]
-            self.answers = _with_message(earlier, event.text, "", now)[-MAX_ANSWERS:]
+            self.answers = self._with_message(earlier, event.text, "", now)[-MAX_ANSWERS:]
         elif isinstance(event, SubagentReplied):
-            self.reports = _with_message(self.reports, event.text, event.subject, now)[-MAX_REPORTS:]
+            self.reports = self._with_message(self.reports, event.text, event.subject, now)[-MAX_REPORTS:]
 
     def _stated(self, kind: str, text: str) -> None:
         if kind == "decision":
@@ -55,7 +57,7 @@ class Statements(SessionPart):
         else:
             self.status = text
 
-
-def _with_message(messages: list[Message], text: str, subject: str, now: Position) -> list[Message]:
-    added = Message(text=text[:MAX_MESSAGE], subject=subject[:MAX_TEXT], step=now.step, turn=now.turn)
-    return [*(each for each in messages if each["text"] != added["text"]), added]
+    def _with_message(self, messages: list[Message], text: str, subject: str, now: Position) -> list[Message]:
+        since = self.answers[-1]["step"] if self.answers else 0
+        added = Message(text=text[:MAX_MESSAGE], subject=subject[:MAX_TEXT], since=since, step=now.step, turn=now.turn)
+        return [*(each for each in messages if each["text"] != added["text"]), added]

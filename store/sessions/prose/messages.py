@@ -73,13 +73,8 @@ class Line(NamedTuple):
 CAPTION, PARAGRAPH, ITEM = 7, 8, 9
 
 
-def gist(message: str, size: int) -> str:
-    """Returns on one line the worthiest whole sentences that fit in `size` characters, in their order."""
-    return fitted(sentences_of(message), size)
-
-
 def fitted(sentences: Sequence[Sentence], size: int) -> str:
-    """Joins the worthiest sentences that fit, and marks each place where something that matters is left out."""
+    """Joins in order the worthiest sentences that fit in about `size` characters, and marks what is left out."""
     chosen: set[int] = set()
     for position in sorted(range(len(sentences)), key=lambda at: sentences[at].rank):
         added = {position, *sentences[position].needs} - chosen
@@ -108,7 +103,7 @@ def sentences_of(message: str) -> list[Sentence]:
         first = len(found)
         for text in split_sentences(line.text):
             rank = _rank(text, line, under, is_first=len(found) == first)
-            if rank < Rank.CONTEXT and opening < SHORT_OPENING:
+            if rank < Rank.CONTEXT and opening < SHORT_OPENING and not is_narration(text):
                 rank, opening = Rank.OPENING, opening + len(text)
             start = (first,) if len(found) > first and found[first].rank < Rank.CONTEXT else ()
             found.append(Sentence(text, rank, (*context, *start)))
@@ -133,6 +128,11 @@ def is_narration(sentence: str) -> bool:
     return re.match(_NARRATION, _lowered(sentence)) is not None
 
 
+def gives_reason(sentence: str) -> bool:
+    """Tells whether a sentence says why something is so."""
+    return re.search(_REASON, _lowered(sentence)) is not None
+
+
 def lines_of(message: str) -> Iterator[Line]:
     """Yields the lines without their markup. A table's rows and a code block's lines count as list items."""
     in_code, table_rows = False, 0
@@ -143,8 +143,8 @@ def lines_of(message: str) -> Iterator[Line]:
             in_code = not in_code
         elif line == GAP:
             yield Line(GAP, depth)
-        elif not any(map(str.isalnum, line)):
-            continue
+        elif not any(map(str.isalnum, line)) or (line.startswith("::") and line.endswith("}")):
+            continue  # A rule, or a directive to the client's own display.
         elif in_code:
             yield Line(line if "`" in line else f"`{line}`", depth + 1)
         elif table_rows:
@@ -168,12 +168,18 @@ def _prose_line(line: str, depth: int) -> Line:
 
 
 def _unmarked(text: str) -> str:
-    """Removes bold marks and the targets of links to files, whose labels already name them."""
+    """Removes bold marks, and the targets of links whose labels already name a file or give a number."""
     if "](" in text:
-        text = re.sub(r"\[([^\[\]]{1,200})\]\((?!http)[^()]{1,400}\)", r"\1", text)
+        text = re.sub(r"\[([^\[\]]{1,200})\]\(([^()]{1,400})\)", _link, text)
     parts = text.split("`")
     parts[::2] = [re.sub(r"(?<![/*])\*\*(?![/*])", "", part) if "**" in part else part for part in parts[::2]]
     return " ".join("`".join(parts).split())
+
+
+def _link(link: re.Match[str]) -> str:
+    label, target = link.groups()
+    is_code = link.string[: link.start()].count("`") % 2 == 1
+    return link[0] if is_code or (target.startswith("http") and target.rpartition("/")[2] not in label) else label
 
 
 def _rank(text: str, line: Line, under: str, *, is_first: bool) -> Rank:
@@ -182,6 +188,8 @@ def _rank(text: str, line: Line, under: str, *, is_first: bool) -> Rank:
         return Rank.OPEN_WORK if re.search(_OPEN_WORK, under) else Rank.NUMBERED
     is_lead_in = line.level == PARAGRAPH and text.endswith((":", "：")) and len(text) < MAX_CAPTION
     if text == GAP or (line.level < PARAGRAPH and is_first) or is_lead_in or re.match(_PLEASANTRY, words):
+        return Rank.CONTEXT
+    if words.startswith(("let me ", "now let")):
         return Rank.CONTEXT
     if text.endswith(("?", "？")) or re.search(_OPEN_WORK, words) or (is_first and re.search(_OPEN_WORK, under)):
         return Rank.OPEN_WORK

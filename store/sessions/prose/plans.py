@@ -9,6 +9,8 @@ MAX_NAMED = 3
 """A text that names more plan files is a listing."""
 MIN_PASTED = 400
 PLAN_FOLDERS = ("plan", "plans")
+INSTRUCTION_FOLDERS = frozenset({"skills", "templates", "prompts"})
+"""Their files say how to make a plan."""
 SPEC_FILES = ("spec.md", "tasks.md")
 """In a folder of specifications, these are what the work follows."""
 
@@ -21,7 +23,7 @@ def is_plan_file(path: str) -> bool:
     if not path.endswith(".md") or len(path) > MAX_PATH or "*" in path:
         return False
     *folders, name = path.lower().replace("\\", "/").split("/")
-    if name in ("readme.md", "skill.md") or not {"commands", "templates", "agents"}.isdisjoint(folders[-1:]):
+    if name == "readme.md" or folders[-1:] == ["commands"] or not INSTRUCTION_FOLDERS.isdisjoint(folders[-3:]):
         return False
     words = "".join(letter if letter.isalpha() else " " for letter in name).split()
     return "plan" in words or "".join(folders[-1:]) in PLAN_FOLDERS or (name in SPEC_FILES and "specs" in folders)

@@ -11,6 +11,8 @@ MAX_TEXT = 20_000
 _NUMBER = r"(\d{1,7}|[A-Z][A-Z0-9]{1,9}-\d{1,7})\b"
 _ADDRESS = rf"/([\w.-]{{1,100}}/[\w.-]{{1,100}})(?:/-)?/(pulls?|merge_requests|pull-requests|issues?)/{_NUMBER}"
 _NAME = rf"(?<![A-Za-z0-9/-])((?i:PR|MR|pull request|merge request|issue|ticket)) ?([#!]?){_NUMBER}(?![.,]\d)"
+_BARE = r"\b(?:PR|pull request)\b[^.#\n]{1,30}#(\d{2,7})\b"
+"""A number soon after the word, as in "a draft PR for this branch: #15"."""
 _SMALL = 10
 """Below this, "issue 2" and "PR 1" are mostly items of a list or a plan."""
 
@@ -35,6 +37,7 @@ def named_in(text: str) -> list[Referenced]:
         is_issue = word.lower() in ("issue", "ticket")
         if not number.isdecimal() or int(number) >= _SMALL or (sign and not is_issue):
             found.append(Referenced("issue" if is_issue or not number.isdecimal() else "pull", number))
+    found += [Referenced("pull", number) for number in re.findall(_BARE, text[:MAX_TEXT])] if "#" in text else []
     return found if len({each.number for each in found}) <= MAX_NAMED else []
 
 

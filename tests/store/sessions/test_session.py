@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from store.sessions import timeline
 from store.sessions.events import (
+    Branched,
+    Committed,
     Compacted,
     Edited,
     Hinted,
@@ -14,10 +16,14 @@ from store.sessions.events import (
     Queried,
     Ran,
     Read,
+    Referenced,
+    Replied,
     Rewound,
     Searched,
     Stated,
+    SubagentReplied,
     Todo,
+    UsedPlan,
 )
 from store.sessions.session import Session
 from tests.support.sessions import edit, failed, folded, passed
@@ -33,6 +39,12 @@ events = st.one_of(
     st.builds(Ran, words, st.none() | st.booleans()),
     st.builds(Queried, st.sampled_from(["explore", "understand"]), words),
     st.builds(Stated, st.sampled_from(["decision", "status"]), words),
+    st.builds(Replied, words),
+    st.builds(SubagentReplied, words, words),
+    st.builds(Branched, words),
+    st.builds(Committed, digests, words),
+    st.builds(Referenced, st.just("pull"), words),
+    st.builds(UsedPlan, paths, st.just("approved"), words),
     st.just(Compacted()),
 )
 

@@ -36,7 +36,6 @@ SECTIONS: tuple[Callable[[Picture], Iterable[Form]], ...] = (
     conclusions.decisions,
     notes.remembered,
     work.todos,
-    work.passing_tests,
     failures.test_command,
     failures.last_error,
     opened_files.last_place,

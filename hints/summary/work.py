@@ -1,4 +1,4 @@
-"""The sections on work that is still open: todos, the tests' commands and next steps."""
+"""The sections on work that is still open: todos and next steps."""
 
 from collections.abc import Iterator
 
@@ -12,20 +12,6 @@ def todos(picture: Picture) -> Iterator[Form]:
     items = sorted(picture.session.todos.open(), key=lambda item: item["status"] != "in_progress")
     lines = [plain(item["text"]) + (" (in progress)" if item["status"] == "in_progress" else "") for item in items]
     return list_forms("Open todos", lines, "todo", {Worth.OUTLINE: 6, Worth.DETAIL: 12, Worth.EXTRA: 25})
-
-
-def passing_tests(picture: Picture) -> Iterator[Form]:
-    """Gives the commands with which the tests passed, so that the agent need not work out again how to run them."""
-    owed = untested_edits(picture.session, picture.code)
-    runs = reversed(picture.session.commands.test_runs.values())
-    items = [
-        code(run["command"], MAX_COMMAND)
-        + " (before your latest edits)" * (run["step"] < picture.session.edits.last_step)
-        for run in runs
-        if run["failed"] is False and run["command"] not in owed
-    ]
-    forms = list_forms("Test commands that passed", items, "command", {Worth.OUTLINE: 1, Worth.EXTRA: 2})
-    return (form._replace(left_out="") for form in forms if form.lines)
 
 
 def next_steps(picture: Picture) -> Iterator[Form]:

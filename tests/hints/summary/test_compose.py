@@ -71,6 +71,8 @@ From Session Sidecar's journal. Only text in «» is the user's own.
 ## Requests
 - First: «Fix the rounding in the cart. Never touch the migrations.»
 - Current: «Let's go with Decimal. You can add one migration after all.», then «go on»
+## Branch, plan and commits
+- Plan file: /plans/decimal.md (you edited it)
 ## Edited: 2 files
 - shop/cart.py: new signature of Cart.add; changed Cart.total
 - shop/migrations/0002.py (new, by a subagent)
@@ -83,7 +85,8 @@ From Session Sidecar's journal. Only text in «» is the user's own.
 - shop/money.py (cents): reverted, as it was before your edits
 ## Decisions, latest first
 - «Let's go with Decimal.»
-- You: I'll round once at the end instead of for each item.
+## What you decided, in your own words (latest first)
+- I'll round once at the end instead of for each item.
 ## Open todos
 - Store prices as Decimal (in progress)
 ## Where you were

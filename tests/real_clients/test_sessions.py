@@ -52,9 +52,9 @@ def assert_restores_the_place(request, *also_failing):
 
 
 def journalled(agent, kind):
-    """The events of a kind in the project's one session."""
+    """The events of a kind in the main agent's session, of which the project has one."""
     with Journal(agent.project) as journal:
-        (session,) = journal.sessions()
+        (session,) = (each for each in journal.sessions() if not each.key.agent_id)
         return [event for entry in journal.entries(session.key) for event in entry.events if isinstance(event, kind)]
 
 

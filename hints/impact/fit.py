@@ -75,7 +75,7 @@ def _explained(refusal: str, arguments: Arguments, old: Parameters, new: Paramet
     """Names the parameters that really came or went, where counting from the left would blame the last ones."""
     before, after = ([each.name for each in _slots(side)] for side in (old, new))
     passed = before[: arguments.positional]
-    if refusal.startswith("lacks required") and passed != after[: len(passed)]:
+    if refusal.startswith("lacks required") and passed != after[: len(passed)] and len(after) > len(passed):
         given = {*passed, *arguments.keywords}
         missing = [each.name for each in new if each.required and each.name not in given]
         if not all(name and after.count(name) == 1 for name in passed):  # Some were renamed too, or have no name.

@@ -127,6 +127,17 @@ func h() (int, error) {{ return Load() }}
         "--- A.java\nclass A { void f(String sessionID) {} }\n"
         '--- B.java\nclass B { void g(A a) { a.f("a"); } } // !call\n',
     ),
+    "java: overloads, in a class with a foreign base": (
+        "sed -i 's/(int a)/(int a, int b)/;s/(String a)/(String a, int b)/' A.java",
+        """--- A.java
+class A extends Exception { static void wrap(int a) {} }
+class Plain { void put(long a, long b, long c) {} void put(String a) {} }
+--- B.java
+class B { void g(Plain p) {
+  A.wrap(1); // !call
+  p.put(unknown()); } } // !call
+""",
+    ),
     "java: a new interface method": (
         "sed -i 's/void get();/& void drop(); default void tidy() {}/' Store.java",
         """--- Store.java
@@ -405,6 +416,23 @@ function g(A $a) { $a->hid(); } // !private
     "c: a removed function": (
         "sed -i /total/d a.h",
         '--- a.h\nint other();\nint total(int a);\n--- b.c\n#include "a.h"\nvoid g() { total(1); } // !removed\n',
+    ),
+    "c: a prototype and a body": (
+        "sed -i 's/total(int a/&, int b/' a.h; sed -i 's/^int hid/static &/' a.c",
+        """--- a.h
+int total(int a);
+int hid(void); // !private
+--- a.c
+#include "a.h"
+int total(int a) { return a; } // !call
+int hid(void) { return 0; }
+--- other/a.c
+int total(int a) { return a; }
+""",
+    ),
+    "python: a nested function is renamed": (
+        "sed -i 's/def inner/def helper/' a.py",
+        "--- a.py\ndef outer():\n    def inner(): ...\n    inner()  # !renamed\n",
     ),
     "cpp: private, a pure method and a default value": (
         "sed -i 's/^void hid/private: &/;s/^virtual.*/& virtual void drop() = 0;/' a.hpp"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from hints.impact.shapes import is_abstract, is_made_async, is_narrowed, result_count, shape_of
+from hints.impact.shapes import is_abstract, is_made_async, is_narrowed, mismatch, result_count, shape_of
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision, Versions
 from sidecar.check.sure.scene import Scene
@@ -134,17 +134,27 @@ def _is_first_constructor(shape: Shape, owner: Definition) -> bool:
 
 
 def _may_break(old: Sequence[Shape], new: Sequence[Shape], language: str) -> bool:
+    """Tells whether any user can notice how a definition has changed. Otherwise no resolver needs to be loaded."""
     if not old:
         return False
-    if parameters_of(new) and not set(parameters_of(old)) <= set(parameters_of(new)):
+    is_inheritable = new[0].kind == "method" and not {"private", "static"} & set(new[0].traits)
+    lost = [each for each in parameters_of(old) if each not in parameters_of(new)] if parameters_of(new) else []
+    if lost and (is_inheritable or row_of(language).types.prototypes or not _only_gained_options(lost, new)):
         return True
     is_hidden = any(each.exported for each in old) and not any(each.exported for each in new)
+    is_hidden |= row_of(language).types.prototypes and "static" in set(new[0].traits) - set(old[0].traits)
     if is_hidden or is_made_async(old, new, language) or any(is_narrowed(old, each, language) for each in new):
         return True
     counts = [result_count(side[0].output, language) for side in (old, new)]
-    types = [{(each.inputs, each.output) for each in side} for side in (old, new)]
-    is_inheritable = new[0].kind == "method" and not {"private", "static"} & set(new[0].traits)
-    return (None not in counts and counts[0] != counts[1]) or (is_inheritable and not types[0] <= types[1])
+    is_retyped = is_inheritable and any(all(mismatch(was, each, language) for each in new) for was in old)
+    return is_retyped or (None not in counts and counts[0] != counts[1])
+
+
+def _only_gained_options(lost: Sequence[tuple[Parameter, ...]], new: Sequence[Shape]) -> bool:
+    return all(
+        any(now[: len(was)] == was and not any(each.required for each in now[len(was) :]) for now in parameters_of(new))
+        for was in lost
+    )
 
 
 def _successor(gone: Definition, added: Sequence[Definition]) -> str:

@@ -145,8 +145,9 @@ class Removals:
             return False
         if trial.may_generate(change.path) or any(not trial.definitions(path) for path in trial.unchecked):
             return True
-        if owner is None:
-            return False
+        if owner is None:  # An object may have the member from one that is spread into it.
+            is_member = "." in change.key and all(each.kind != "function" for each in change.original)
+            return is_member and not change.successor and not load_language(trial.language).shared_names
         if rules.dynamic and change.original and change.original[0].kind in ("field", "property"):
             assigned = rf"(?:\.|->|@){re.escape(trial.name.lstrip('@'))}\s*=[^=]"
             if any(re.search(assigned, line) for path in {*users, change.path} for line in trial.lines(path)):
@@ -171,5 +172,7 @@ def _is_stranded(was: Reach, now: Reach, is_shared: bool, has_file: bool) -> boo
 
 
 def _is_optional(trial: Trial, path: str, reach: Reach) -> bool:
-    """Tells whether an import is only tried."""
+    """Tells whether an import is only tried, or the preprocessor only asks if a name is there."""
+    if re.match(r"\s*#\s*(?:if|elif|undef)", trial.line(path, reach.use.line)):
+        return True
     return reach.use.kind == "imports" and trial.line(path, reach.use.line - 1).strip() in ("try:", "try {")

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from sidecar.check.sure.changes import short_digest
 from sidecar.check.sure.implementers import implementer_misfits
+from sidecar.check.sure.prototypes import prototype_misfits
 from sidecar.check.sure.removals import Removals
 from sidecar.check.sure.scene import Scene
 from sidecar.check.sure.trial import LEAST_FILES, Trial
@@ -48,6 +49,8 @@ class Review:
         yield from self._removals.misfits(trial)
         if trial.present:
             yield from user_misfits(trial)
+        if trial.present and trial.rules.prototypes:
+            yield from prototype_misfits(trial)
         if "." in trial.change.key:
             yield from implementer_misfits(trial, self._changes)
 

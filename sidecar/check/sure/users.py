@@ -1,7 +1,7 @@
 """Judges the uses of a symbol that still stands: its calls, what they do with the result, and who may still see it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from posixpath import dirname, splitext
 
@@ -10,6 +10,8 @@ from hints.impact.misfits import DECORATED, Verdict, async_verdict, call_verdict
 from hints.impact.shapes import access_of, is_made_async, is_narrowed, result_count
 from sidecar.check.sure.changes import module_word, parameters_of, spellings
 from sidecar.check.sure.trial import Trial
+from store.code.languages.registry import load_language
+from store.code.model.facts import Use
 from store.code.model.graph import Arguments, Edge, Link, plain_key
 from store.code.model.languages import CONSTRUCTORS, FOLDER_STEMS, language_of, row_of
 from store.code.resolution.inspection import Reach
@@ -46,13 +48,42 @@ class _Users:
     def misfits(self) -> Iterator[Misfit]:
         trial, place = self._trial, (self._change.path, self._change.key)
         words = self._words
-        for path in trial.readable(trial.suspects.around(place, words, (), self._is_suspect)):
+        paths = trial.suspects.around(place, words, (), self._is_suspect)
+        paths += trial.suspects.spelling(words, place[0]) if self._may_seem_inherited else []
+        for path in trial.readable(paths):
             names = [*words, "default", *[""] * self._is_constructor] if trial.suspects.spells(path, words) else None
-            for reach in trial.inspector.reaches(path, None if trial.name.startswith("__call") else names):
-                for link in reach.links:
-                    if link.confidence == "resolved" and (link.target_path, plain_key(link.target_key)) == place:
-                        for verdict in self._verdicts(path, reach, link):
-                            yield from trial.misfits(path, link.line, verdict)
+            reaches = trial.inspector.reaches(path, None if trial.name.startswith("__call") else names)
+            for reach, link in self._leading_here(reaches):
+                for verdict in self._verdicts(path, reach, link):
+                    yield from trial.misfits(path, link.line, verdict)
+            if self._may_seem_inherited and any(reach.status == "external" for reach in reaches):
+                yield from self._seemingly_inherited(path, {each.use for each in reaches if each.status == "external"})
+
+    def _leading_here(self, reaches: Iterable[Reach]) -> Iterator[tuple[Reach, Link]]:
+        place = (self._change.path, self._change.key)
+        for reach in reaches:
+            links = (link for link in reach.links if (link.target_path, plain_key(link.target_key)) == place)
+            # Among overloads, the resolver doubts only which of them is meant.
+            is_certain = len(self._trial.present) > 1 and reach.status == "found"
+            yield from ((reach, link) for link in links if link.confidence == "resolved" or is_certain)
+
+    @cached_property
+    def _may_seem_inherited(self) -> bool:
+        """Tells whether the resolver may take an unfitting call for one of an overload in a library's base class."""
+        trial = self._trial
+        if not (self.has_new_parameters and trial.owner and load_language(trial.language).overloads):
+            return False
+        is_own = not any({"override", "constructor"} & set(each.traits) for each in self._change.original)
+        return is_own and trial.inspector.has_foreign_base(trial.owner, ())
+
+    def _seemingly_inherited(self, path: str, uses: Collection[Use]) -> Iterator[Misfit]:
+        trial = self._trial
+        for reach, link in self._leading_here(trial.scene.insistent_resolver.reaches(path, self._words)):
+            if reach.use in uses and link.arguments:
+                verdict = call_verdict(
+                    link.arguments, self._change.earlier, self._present, trial.language, lambda: False
+                )
+                yield from trial.misfits(path, link.line, verdict)
 
     @cached_property
     def _is_constructor(self) -> bool:
@@ -84,7 +115,11 @@ class _Users:
         return any(call_misfit(arguments, old, new, language) for old in self._change.earlier for new in self._present)
 
     def _verdicts(self, path: str, reach: Reach, link: Link) -> Iterator[Verdict | None]:
-        if link.target_key in self._narrowed and not self._may_see(path, link, self._narrowed[link.target_key]):
+        if (
+            link.confidence == "resolved"
+            and link.target_key in self._narrowed
+            and not self._may_see(path, link, self._narrowed[link.target_key])
+        ):
             where = "its type" if self._trial.owner else "its file"
             access = self._narrowed[link.target_key]
             yield Verdict("private", f"uses it from outside {_SCOPES.get(access, where)}", self._has_no_friends)

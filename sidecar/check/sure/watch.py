@@ -1,12 +1,13 @@
 """Decides whether a hook has anything to review. It imports little, since most edits have nothing."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision, Version, Versions
-from sidecar.check.sure.changes import reshapings, short_digest, spellings
+from sidecar.check.sure.changes import family_of, reshapings, short_digest, spellings
 from sidecar.check.sure.file_checks import file_reviews
 from sidecar.check.sure.scene import Scene
 from store.code.model.text import content_digest
@@ -108,8 +109,10 @@ def _gains_a_user(scene: Scene, change: Reshaped) -> bool:
     words = [word.encode(errors="replace") for word in spellings(change)]
     for path, revision in scene.revisions.items():
         old, new = revision.before.data or b"", scene.locator.content(path) or b""
-        if any(new.count(word) > old.count(word) for word in words):
-            return True
+        for word in (word for word in words if new.count(word) > old.count(word)):
+            whole = rb"(?<!\w)" + re.escape(word) + rb"(?!\w)"
+            if family_of(path) == family_of(change.path) and len(re.findall(whole, new)) > len(re.findall(whole, old)):
+                return True
     return False
 
 

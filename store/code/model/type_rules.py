@@ -20,6 +20,8 @@ class TypeRules(NamedTuple):
     """A pattern for where a class without a name begins. `NAME` stands for its base."""
     passed_on: str = ""
     """A pattern for the statements by which a file offers names that it does not define."""
+    prototypes: bool = False
+    """A function is declared in a header and defined in another file."""
     implicit_interfaces: bool = False
     """A type implements an interface by having its methods."""
     abstract_until_used: bool = False
@@ -125,5 +127,8 @@ PHP = TypeRules(
     generators=r"function __(?:call|callStatic|get)\b|@(?:method|property).*\bNAME\b",
 )
 CPP = TypeRules(
-    generators=r"^[A-Z_]{3,}\(.*\bNAME\b", abstract_until_used=True, tuples=r"(?:std::)?(?:pair|tuple)<(.*)>"
+    generators=r"^[A-Z_]{3,}\(.*\bNAME\b|#\s*define NAME\b",
+    prototypes=True,
+    abstract_until_used=True,
+    tuples=r"(?:std::)?(?:pair|tuple)<(.*)>",
 )

@@ -34,6 +34,10 @@ class Member(NamedTuple):
 
 
 class Inspector(Resolver):
+    def distrust_foreign_bases(self) -> None:
+        """Makes a call lead to the project's method of its name, even if it does not fit and a library's base might."""
+        self._evaluator.overloads.trusts_foreign_bases = False
+
     def reaches(self, path: str, names: Collection[str] | None, with_imports: bool = False) -> list[Reach]:
         """Resolves only the uses of these names, or all of them. The empty name stands for callees like `super`."""
         unit = self._workspace.file(path)

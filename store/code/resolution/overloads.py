@@ -19,6 +19,8 @@ _WITH_METHODS = ("instance", "self", "class", "own_class", "super")
 class Overloads:
     def __init__(self, evaluator: "Evaluation") -> None:
         self._evaluator = evaluator
+        self.trusts_foreign_bases = True
+        """Whether a call that fits none of a type's methods is taken for one that it inherits from a library."""
 
     def callee(self, unit: Unit, expression: Expression) -> Values:
         evaluator, count, position = self._evaluator, expression[1], expression[2]
@@ -111,7 +113,7 @@ class Overloads:
             fitting = tuple(each for each in level if self._evaluator.calls.fits(each, count))
             hidden = {base for each in found for base in self.alike(each, fitting)}
             found += tuple(each for each in fitting if each not in hidden)
-        if not found and any(map(self._extends_outside, members.lineage(owner))):
+        if not found and self.trusts_foreign_bases and any(map(self._extends_outside, members.lineage(owner))):
             return external(owner.unit)
         return members.bound(owner, found or levels[0])
 

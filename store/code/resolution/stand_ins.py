@@ -24,6 +24,8 @@ def with_stand_in(facts: Facts, key: str, kind: str, traits: Collection[str], ex
     keys = [plain_key(facts.definitions[each.definition].key) if each.definition >= 0 else None for each in entities]
     is_detached = owner_key not in keys
     owner = 0 if is_detached else keys.index(owner_key)
+    if entities[owner].kind == "function" and kind == "function":  # Its uses are now of a name that nothing binds.
+        owner = 0
     member, entity_kind = key if is_detached else name, _ENTITY_KINDS.get(kind, "variable")
     if member in entities[owner].members:
         return facts

@@ -104,4 +104,6 @@ def _shared(sizes: tuple[int, ...], answers: list[Message]) -> list[int]:
 def _when(answer: Message, session: Session) -> str:
     age = session.now.turn - answer["turn"]
     when = f"{counted(age, 'prompt')} ago" if age else "After the latest prompt"
-    return f"{when}, before your latest edits" if session.edits.last_step > answer["step"] else when
+    later = {"edits": session.edits.last_step, "commit": session.commands.committed_at}
+    since = " and ".join(name for name, step in later.items() if step > answer["step"])
+    return f"{when}, before your latest {since}" if since else when

@@ -15,6 +15,8 @@ MAX_REFERENCES = 6
 MAX_SUBJECT = 120
 KINDS: dict[str, Literal["pull", "issue"]] = {"pr": "pull", "mr": "pull", "issue": "issue"}
 ACTIONS: dict[str, ReferenceAction] = {"create": "opened", "merge": "merged", "close": "closed", "reopen": "opened"}
+_REPOSITORY = r"[\w./-]{1,120}"
+"""A whole address is not taken, since it may hold a password."""
 _VALUED = "R repo t title b body F body-file json q jq template B base H head l label a assignee L limit subject"
 
 
@@ -35,7 +37,7 @@ def _references(command: Command, output: str, has_passed: bool, is_alone: bool)
                 yield each if each.repository in word else each._replace(repository="")
     if group not in KINDS or verb in ("list", "status"):
         return
-    repository = "".join(name for name in options.values("R", "repo")[:1] if UNKNOWN not in name)[:MAX_SUBJECT]
+    repository = "".join(name for name in options.values("R", "repo")[:1] if re.fullmatch(_REPOSITORY, name))
     title = "".join(options.values("t", "title")[:1]) if verb in ("create", "edit") else ""
     if re.fullmatch(r"#?\d{1,7}", target):
         named = [Referenced(KINDS[group], target.lstrip("#"), repository=repository)]

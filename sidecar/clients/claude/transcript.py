@@ -69,7 +69,8 @@ class ClaudeReader(TranscriptReader):
         if ended := notification_call(news):
             yield from self._job_ended(line, *ended)
         elif kind == "assistant":
-            yield from self.remark(line, "" if line.get("isApiErrorMessage") else joined_text(content))
+            is_clients = line.get("isApiErrorMessage") or text(record(line, "message"), "model") == "<synthetic>"
+            yield from self.remark(line, "" if is_clients else joined_text(content))
             self._note_calls(line)
             if any(text(block, "type") == "tool_use" for block in items(record(line, "message"), "content")):
                 self.last_words = None

@@ -27,6 +27,7 @@ ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!"
 SUMMARY_TAG = "state_snapshot"
 # The summary opens the history, after at most one exchange about the environment.
 _OPENING_MESSAGES = 3
+_NO_ANSWER = "[no response text]"
 _STARTS = {"resume": Started("resume"), "clear": Started("clear")}
 _ATTACHMENTS = "--- Content from referenced files ---"
 
@@ -44,7 +45,7 @@ def parse(payload: Payload) -> HookInput | None:
         prompt = Prompted(own_words(text(payload, "prompt")))
         return common_input("prompt", payload)._replace(origin=stamp, events=[prompt])
     if event == "AfterAgent":
-        return stop_input(payload, text(payload, "prompt_response"))._replace(origin=stamp)
+        return stop_input(payload, text(payload, "prompt_response").removeprefix(_NO_ANSWER))._replace(origin=stamp)
     if event not in ("BeforeTool", "AfterTool"):
         return None
     response, server = record(payload, "tool_response"), record(payload, "mcp_context")

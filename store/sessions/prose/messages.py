@@ -109,7 +109,9 @@ def sentences_of(message: str) -> list[Sentence]:
             found.append(Sentence(text, rank, (*context, *start)))
         if len(found) > first and (line.level != PARAGRAPH or line.text.endswith((":", "："))):
             above.append((line.level, (len(found) - 1 if line.level == PARAGRAPH else first,)))
-    return found
+    # gemini-cli's answer begins with all that the agent announced during the turn.
+    announced = next((at for at, sentence in enumerate(found) if sentence.rank == Rank.OPENING), 0)
+    return [each._replace(rank=Rank.CONTEXT) for each in found[:announced]] + found[announced:]
 
 
 def split_sentences(line: str) -> list[str]:
@@ -159,7 +161,9 @@ def _prose_line(line: str, depth: int) -> Line:
     is_caption = line.startswith("**") and line.rstrip(":").endswith("**") and line.count("**") == 2
     words = _unmarked(title if title.startswith(" ") else line)
     item = re.match(_ITEM, words)
-    if title.startswith(" ") or (is_caption and (item or (len(words) <= MAX_CAPTION and words[-1] not in ".!?"))):
+    if title.startswith(" ") or (
+        is_caption and (item or (len(words) <= MAX_CAPTION and not words.endswith((".", "!", "?"))))
+    ):
         level = CAPTION if is_caption else min(len(line) - len(title), CAPTION - 1)
         return Line(words if words.endswith((":", "：", ".", "?")) else f"{words}:", level, bool(item and item[1]))
     if item:

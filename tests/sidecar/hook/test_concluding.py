@@ -114,6 +114,7 @@ def test_an_interrupted_or_rewound_turn_has_no_answer(project):
     log.prompt("Hm")
     log.tip = fork
     log.prompt("Leave it")
+    log.write(type="assistant", message={"model": "<synthetic>", "content": "No response.", "stop_reason": "end_turn"})
     assert "What you answered" not in agent.compact()
 
 
@@ -147,6 +148,7 @@ def test_the_branch_and_the_commits_are_given_as_the_repository_has_them_now(pro
     agent.run("git switch -c fix/rate")
     agent.edit("cart.py", "1", "2")
     agent.edit("money.py", "100", "1000")
+    agent.stop("Nothing is committed yet.")
     agent.run(f"{COMMIT} -m 'Raise the rate' cart.py")
     agent.run(f"{COMMIT} --allow-empty -m 'A mistake'")
     subprocess.run(
@@ -162,6 +164,7 @@ def test_the_branch_and_the_commits_are_given_as_the_repository_has_them_now(pro
     assert f'- Your commits, latest first: {git(project.root, "rev-parse", "HEAD")[:7]} "Raise the rate"\n' in text
     assert "## Edited: 2 files, 1 of them committed\n- money.py:" in text
     assert "- cart.py (committed)" in text
+    assert "before your latest commit: Nothing is committed yet." in text
 
 
 def test_a_commit_on_another_branch_is_given_with_that_branch(project):

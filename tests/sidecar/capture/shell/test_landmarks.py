@@ -38,6 +38,7 @@ def landmarks(command, output="", exit_code=0):
         ("gh issue view -R acme/shop 5 --json body", "{}", [Referenced("issue", "5", "acme/shop")]),
         ("gh api repos/acme/shop/pulls/12/comments | jq .", "", [Referenced("pull", "12", "acme/shop")]),
         ("gh api 'repos/{owner}/{repo}/pulls/12'", "", [Referenced("pull", "12")]),
+        ("gh pr view 5 -R https://me:word@example.com/acme/shop", "", [Referenced("pull", "5")]),
         ("glab mr view 4", "", [Referenced("pull", "4")]),
         ("cat /me/plans/tax.md", "", [UsedPlan("/me/plans/tax.md", "read")]),
     ],

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from store.sessions.prose.messages import GAP, fitted, is_narration, sentences_of, split_sentences
 
 REVIEW = """\
+I will read the cart.
 Let me write this up.
 
 The cart's total is off by a cent. I compared forty orders with the invoices.

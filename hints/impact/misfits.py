@@ -6,8 +6,8 @@ Each judge gives a `Verdict`, or None when the use fits or its shape hides the a
 import re
 from collections.abc import Callable, Sequence
 
+from hints.impact.contracts import result_count
 from hints.impact.fit import Parameters, call_misfit, rejection
-from hints.impact.shapes import result_count
 from hints.wording import counted
 from store.code.model.graph import Arguments, Handling
 from store.code.model.languages import row_of

@@ -165,7 +165,7 @@ class Misfit(NamedTuple):
     sure: bool = True
 
 
-class Shape(NamedTuple):
+class Contract(NamedTuple):
     """Describes what a definition promises to its users. The fields are those of `Definition`."""
 
     key: str
@@ -198,7 +198,7 @@ class Reshaped(NamedTuple):
     """Whether there is something new to say. It is false when misfits have only been fixed."""
     check: str = ""
     """The name of the check, if this is about the faults in one edited file and not about a symbol."""
-    original: tuple[Shape, ...] = ()
+    original: tuple[Contract, ...] = ()
     """Its overloads as the session first knew them. For a whole file, these are the definitions at its top."""
     packages: tuple[str, ...] = ()
     """The packages that a whole file belonged to."""

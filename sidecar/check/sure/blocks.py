@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from hints.impact.contracts import contract_of, is_abstract
 from hints.impact.misfits import Verdict
-from hints.impact.shapes import is_abstract, shape_of
 from sidecar.check.sure.changes import overloads
 from sidecar.check.sure.implementers import base_reason, is_alias_in, own_reason
-from sidecar.check.sure.trial import Trial
+from sidecar.check.sure.reviewed_symbol import ReviewedSymbol
 from store.code.model.graph import Definition
 from store.code.model.languages import row_of
-from store.code.resolution.inspection import Place
+from store.code.resolution.inspection import SymbolRef
 from store.records import NamedTuple
 from store.sessions.events import Misfit
 
 
 class _Block(NamedTuple):
-    trait: Place
+    trait: SymbolRef
     line: int
     subject: str
     methods: list[Definition]
@@ -24,49 +24,49 @@ class _Block(NamedTuple):
     has_macros: bool
 
 
-def block_misfits(trial: Trial) -> Iterator[Misfit]:
-    owner = trial.owner
-    if owner and trial.definition(owner).kind == "interface":
-        name = trial.definition(owner).name
-        for path in trial.readable(trial.suspects.around(owner, [name], ["inherits"])):
-            for block in (each for each in _blocks(trial, path, [name]) if each.trait == owner):
-                yield from _against_changed_trait(trial, path, block)
-    elif any("override" in each.traits for each in trial.change.original):
-        for block in _blocks(trial, trial.change.path, None):
-            yield from _against_its_trait(trial, block)
+def block_misfits(symbol: ReviewedSymbol) -> Iterator[Misfit]:
+    owner = symbol.owner
+    if owner and symbol.definition(owner).kind == "interface":
+        name = symbol.definition(owner).name
+        for path in symbol.readable(symbol.suspects.around(owner, [name], ["inherits"])):
+            for block in (each for each in _blocks(symbol, path, [name]) if each.trait == owner):
+                yield from _against_changed_trait(symbol, path, block)
+    elif any("override" in each.traits for each in symbol.change.original):
+        for block in _blocks(symbol, symbol.change.path, None):
+            yield from _against_its_trait(symbol, block)
 
 
-def _against_changed_trait(trial: Trial, path: str, block: _Block) -> Iterator[Misfit]:
+def _against_changed_trait(symbol: ReviewedSymbol, path: str, block: _Block) -> Iterator[Misfit]:
     if not block.methods:
-        if trial.change.is_added and any(is_abstract(each.traits, "interface") for each in trial.shapes):
-            reason = f"`{block.subject}` lacks `{trial.name}`"
-            yield from trial.misfits(path, block.line, Verdict("implementer", reason, not block.has_macros))
-    elif not trial.present:
-        yield from trial.misfits(path, block.methods[0].line, Verdict("removed", "implements it"))
-    elif reason := base_reason(trial, [shape_of(block.methods[0], trial.language)], trial.language)[1]:
-        verdict = Verdict("implementer", reason, not is_alias_in(trial, reason))
-        yield from trial.misfits(path, block.methods[0].line, verdict)
+        if symbol.change.is_added and any(is_abstract(each.traits, "interface") for each in symbol.contracts):
+            reason = f"`{block.subject}` lacks `{symbol.name}`"
+            yield from symbol.misfits(path, block.line, Verdict("implementer", reason, not block.has_macros))
+    elif not symbol.present:
+        yield from symbol.misfits(path, block.methods[0].line, Verdict("removed", "implements it"))
+    elif reason := base_reason(symbol, [contract_of(block.methods[0], symbol.language)], symbol.language)[1]:
+        verdict = Verdict("implementer", reason, not is_alias_in(symbol, reason))
+        yield from symbol.misfits(path, block.methods[0].line, verdict)
 
 
-def _against_its_trait(trial: Trial, block: _Block) -> Iterator[Misfit]:
-    path, subject = trial.change.path, trial.change.key.split(".")[-2]
-    for base in overloads(trial.definitions(block.trait[0]), f"{block.trait[1]}.{trial.name}"):
+def _against_its_trait(symbol: ReviewedSymbol, block: _Block) -> Iterator[Misfit]:
+    path, subject = symbol.change.path, symbol.change.key.split(".")[-2]
+    for base in overloads(symbol.definitions(block.trait[0]), f"{block.trait[1]}.{symbol.name}"):
         if not re.search(rf"\b{re.escape(subject)}\b", block.subject):
             continue
         if not block.methods and is_abstract(base.traits, "interface"):
-            reason = f"`{block.subject}` lacks `{trial.name}`, which `{block.trait[1]}` requires"
-            yield from trial.misfits(path, block.line, Verdict("implementer", reason, not block.has_macros))
-        elif block.methods and (reason := own_reason(trial, shape_of(base, trial.language))):
-            verdict = Verdict("override", reason, not is_alias_in(trial, reason))
-            yield from trial.misfits(path, block.methods[0].line, verdict)
+            reason = f"`{block.subject}` lacks `{symbol.name}`, which `{block.trait[1]}` requires"
+            yield from symbol.misfits(path, block.line, Verdict("implementer", reason, not block.has_macros))
+        elif block.methods and (reason := own_reason(symbol, contract_of(base, symbol.language))):
+            verdict = Verdict("override", reason, not is_alias_in(symbol, reason))
+            yield from symbol.misfits(path, block.methods[0].line, verdict)
 
 
-def _blocks(trial: Trial, path: str, names: list[str] | None) -> Iterator[_Block]:
-    header = row_of(trial.language).conventions.trait_header
-    for reach in trial.inspector.reaches(path, names):
+def _blocks(symbol: ReviewedSymbol, path: str, names: list[str] | None) -> Iterator[_Block]:
+    header = row_of(symbol.language).conventions.trait_header
+    for reach in symbol.inspector.reaches(path, names):
         links = reach.links if reach.use.kind == "inherits" else []
-        block = trial.scene.codebase.outcomes(path).block_at(reach.use.line, header) if links else None
+        block = symbol.scene.codebase.outcomes(path).block_at(reach.use.line, header) if links else None
         if block and (subject := re.search(r" for (.*?)(?: where .*)?$", block[0])):
-            inside = (each for each in trial.definitions(path) if reach.use.line <= each.line <= block[1])
-            methods = [each for each in inside if each.name == trial.name]
+            inside = (each for each in symbol.definitions(path) if reach.use.line <= each.line <= block[1])
+            methods = [each for each in inside if each.name == symbol.name]
             yield _Block((links[0].target_path, links[0].target_key), reach.use.line, subject[1], methods, block[2])

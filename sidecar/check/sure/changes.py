@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from hints.impact.shapes import is_abstract, is_made_async, is_narrowed, mismatch, result_count, shape_of
+from hints.impact.contracts import contract_of, is_abstract, is_made_async, is_narrowed, mismatch, result_count
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision, Versions
 from sidecar.check.sure.scene import Scene
 from store.code.model.graph import Definition, Parameter, plain_key
 from store.code.model.languages import CONSTRUCTORS, FOLDER_STEMS, language_of, row_of
 from store.code.model.text import content_digest
-from store.sessions.events import Reshaped, Shape
+from store.sessions.events import Contract, Reshaped
 from store.sessions.parts.edits import DIGEST_PREFIX
 
 MAX_EARLIER = 6
@@ -48,14 +48,14 @@ def overloads(definitions: Sequence[Definition], key: str) -> list[Definition]:
     return [definition for definition in definitions if plain_key(definition.key) == key]
 
 
-def parameters_of(shapes: Sequence[Shape]) -> list[tuple[Parameter, ...]]:
-    return [shape.parameters for shape in shapes if shape.parameters is not None]
+def parameters_of(contracts: Sequence[Contract]) -> list[tuple[Parameter, ...]]:
+    return [contract.parameters for contract in contracts if contract.parameters is not None]
 
 
 def spellings(change: Reshaped) -> list[str]:
     """Returns words of which every user of the symbol spells one: its name, a constructor's class, or its file's."""
     if not change.key:
-        return [module_word(change.path), *(shape.key.rpartition(".")[2] for shape in change.original)]
+        return [module_word(change.path), *(contract.key.rpartition(".")[2] for contract in change.original)]
     *owners, name = change.key.split(".")
     return [name, *(owners[-1:] if name in (*CONSTRUCTORS, "__call__") or change.is_added else ())]
 
@@ -90,16 +90,16 @@ def _groups(definitions: Sequence[Definition]) -> Groups:
 
 def _whole_file(scene: Scene, path: str, old: Sequence[Definition]) -> Reshaped:
     top = (each for each in old[1:] if old[each.parent].kind in ("module", "namespace") and each.kind != "route")
-    shapes = tuple(dict.fromkeys(shape_of(each, language_of(path))._replace(inputs=()) for each in top))
+    contracts = tuple(dict.fromkeys(contract_of(each, language_of(path))._replace(inputs=()) for each in top))
     known = scene.session.contracts.of(path, "")
-    return known or Reshaped(path, "", removed=True, original=shapes, packages=old[0].packages)
+    return known or Reshaped(path, "", removed=True, original=contracts, packages=old[0].packages)
 
 
 def _symbols(scene: Scene, path: str, old: Groups, new: Groups) -> Iterator[Reshaped]:
     language = language_of(path)
     added = [group[0] for key, group in new.items() if key not in old]
     for key in filter(None, {**new, **old}):
-        before, after = ([shape_of(each, language) for each in table.get(key, ())] for table in (old, new))
+        before, after = ([contract_of(each, language) for each in table.get(key, ())] for table in (old, new))
         owner_key = key.rpartition(".")[0]
         if before == after or (before or after)[0].kind in _UNCALLED or _follows_owner(key, old, new):
             continue
@@ -127,13 +127,13 @@ def _follows_owner(key: str, old: Groups, new: Groups) -> bool:
     return (owner in old) != (owner in new) and (old.get(owner) or new[owner])[0].kind != "namespace"
 
 
-def _is_first_constructor(shape: Shape, owner: Definition) -> bool:
-    is_constructor = "constructor" in shape.traits or shape.key.rpartition(".")[2] in CONSTRUCTORS
-    is_demanding = any(each.required for each in shape.parameters or ())
+def _is_first_constructor(contract: Contract, owner: Definition) -> bool:
+    is_constructor = "constructor" in contract.traits or contract.key.rpartition(".")[2] in CONSTRUCTORS
+    is_demanding = any(each.required for each in contract.parameters or ())
     return is_constructor and is_demanding and "struct" not in owner.signature.split()
 
 
-def _may_break(old: Sequence[Shape], new: Sequence[Shape], language: str) -> bool:
+def _may_break(old: Sequence[Contract], new: Sequence[Contract], language: str) -> bool:
     """Tells whether any user can notice how a definition has changed. Otherwise no resolver needs to be loaded."""
     if not old:
         return False
@@ -150,7 +150,7 @@ def _may_break(old: Sequence[Shape], new: Sequence[Shape], language: str) -> boo
     return is_retyped or (None not in counts and counts[0] != counts[1])
 
 
-def _only_gained_options(lost: Sequence[tuple[Parameter, ...]], new: Sequence[Shape]) -> bool:
+def _only_gained_options(lost: Sequence[tuple[Parameter, ...]], new: Sequence[Contract]) -> bool:
     return all(
         any(now[: len(was)] == was and not any(each.required for each in now[len(was) :]) for now in parameters_of(new))
         for was in lost

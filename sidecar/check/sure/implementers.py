@@ -3,72 +3,72 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hints.impact.contracts import contract_of, is_abstract, mismatch
 from hints.impact.fit import override_misfit
 from hints.impact.misfits import Verdict
-from hints.impact.shapes import is_abstract, mismatch, shape_of
-from sidecar.check.sure.trial import Trial
+from sidecar.check.sure.reviewed_symbol import ReviewedSymbol
 from store.code.languages.registry import load_language
 from store.code.model.graph import Definition
 from store.code.model.languages import language_of, row_of
-from store.code.resolution.inspection import Member, Place
-from store.sessions.events import Misfit, Reshaped, Shape
+from store.code.resolution.inspection import OfferedMember, SymbolRef
+from store.sessions.events import Contract, Misfit, Reshaped
 
 
-def implementer_misfits(trial: Trial, changes: Sequence[Reshaped]) -> Iterator[Misfit]:
+def implementer_misfits(symbol: ReviewedSymbol, changes: Sequence[Reshaped]) -> Iterator[Misfit]:
     """Judges the symbol's implementers, and its own type as an implementer. `changes` are all that are under review."""
-    shapes = [*trial.change.original, *trial.shapes]
-    if not shapes or any("constructor" in each.traits or each.kind not in _MEMBERS for each in shapes):
+    contracts = [*symbol.change.original, *symbol.contracts]
+    if not contracts or any("constructor" in each.traits or each.kind not in _MEMBERS for each in contracts):
         return
-    if trial.rules.implicit_interfaces:
+    if symbol.rules.implicit_interfaces:
         from sidecar.check.sure.implicit import implicit_misfits
 
-        yield from implicit_misfits(trial, changes)
-    elif row_of(trial.language).conventions.trait_header:
+        yield from implicit_misfits(symbol, changes)
+    elif row_of(symbol.language).conventions.trait_header:
         from sidecar.check.sure.blocks import block_misfits
 
-        yield from block_misfits(trial)
-    elif trial.owner and (shapes[0].kind != "field" or trial.change.is_added):
-        yield from _heir_misfits(trial)
-        yield from _own_misfits(trial, trial.owner)
+        yield from block_misfits(symbol)
+    elif symbol.owner and (contracts[0].kind != "field" or symbol.change.is_added):
+        yield from _heir_misfits(symbol)
+        yield from _own_misfits(symbol, symbol.owner)
 
 
-def base_reason(trial: Trial, own: Sequence[Shape], language: str) -> tuple[int, str]:
+def base_reason(symbol: ReviewedSymbol, own: Sequence[Contract], language: str) -> tuple[int, str]:
     """Finds the method among `own` that stood in for the changed symbol and no longer does, and says why."""
     for position, mine in enumerate(own):
-        matched = [old for old in trial.change.original if not mismatch(mine, old, language)]
-        if not matched or not trial.shapes:
+        matched = [old for old in symbol.change.original if not mismatch(mine, old, language)]
+        if not matched or not symbol.contracts:
             continue
-        changed = [each for each in trial.shapes if each not in trial.change.original] or trial.shapes
-        if all(mismatch(mine, new, language) for new in trial.shapes):
+        changed = [each for each in symbol.contracts if each not in symbol.change.original] or symbol.contracts
+        if all(mismatch(mine, new, language) for new in symbol.contracts):
             return position, mismatch(mine, changed[0], language)
-        if len(trial.shapes) == 1 and not row_of(language).calls.exact_overrides:
-            old, new = matched[0].parameters, trial.shapes[0].parameters
-            if new is not None and (reason := override_misfit(trial.name, mine.parameters, old, new, language)):
+        if len(symbol.contracts) == 1 and not row_of(language).calls.exact_overrides:
+            old, new = matched[0].parameters, symbol.contracts[0].parameters
+            if new is not None and (reason := override_misfit(symbol.name, mine.parameters, old, new, language)):
                 return position, reason
     return 0, ""
 
 
-def own_reason(trial: Trial, base: Shape) -> str:
+def own_reason(symbol: ReviewedSymbol, base: Contract) -> str:
     """Says why the changed symbol no longer stands in for a base that it matched."""
-    language = trial.language
-    reasons = [mismatch(new, base, language) for new in trial.shapes]
-    has_matched = any(not mismatch(old, base, language) for old in trial.change.original)
+    language = symbol.language
+    reasons = [mismatch(new, base, language) for new in symbol.contracts]
+    has_matched = any(not mismatch(old, base, language) for old in symbol.change.original)
     return f"{reasons[0]} (its base is `{base.key}`)" if has_matched and reasons and all(reasons) else ""
 
 
-def is_alias_in(trial: Trial, reason: str) -> bool:
+def is_alias_in(symbol: ReviewedSymbol, reason: str) -> bool:
     """Tells whether a reason rests on a type that is only another name, and so may be the same as the other."""
     is_about_types = re.match(r"override(?:'s parameter \d+ is `.*base's is `| returns)", reason)
     quoted = re.findall(r"`([^`]*)`", reason)[:2] if is_about_types else []
     words = [set(re.findall(r"\w+", each)) for each in quoted]
     names = words[0] ^ words[1] if len(words) == 2 else set()
-    defining = trial.scene.codebase.defining
+    defining = symbol.scene.codebase.defining
     return any(
         each.kind == "type" and each.name == name
         for name in names
         if name[0].isupper() or "_" in name
         for path in defining(name)
-        for each in trial.definitions(path)
+        for each in symbol.definitions(path)
     )
 
 
@@ -79,141 +79,149 @@ def type_name(definition: Definition) -> str:
 _MEMBERS = ("method", "property", "field", "function")
 
 
-def _heir_misfits(trial: Trial) -> Iterator[Misfit]:
-    if all("private" in each.traits for each in trial.change.original) and not trial.change.is_added:
+def _heir_misfits(symbol: ReviewedSymbol) -> Iterator[Misfit]:
+    if all("private" in each.traits for each in symbol.change.original) and not symbol.change.is_added:
         return
-    lacking: dict[Place, Verdict] = {}
-    for heir in trial.heirs:
-        offered = trial.inspector.offered(heir, trial.name)
-        own = [each for each in offered if each.owner == trial.definition(heir)]
-        if found := list(_override_misfits(trial, own, offered)):
+    lacking: dict[SymbolRef, Verdict] = {}
+    for heir in symbol.heirs:
+        offered = symbol.inspector.offered(heir, symbol.name)
+        own = [each for each in offered if each.owner == symbol.definition(heir)]
+        if found := list(_override_misfits(symbol, own, offered)):
             yield from found
-        elif trial.present and (verdict := _lack(trial, heir, offered)):
+        elif symbol.present and (verdict := _lack(symbol, heir, offered)):
             lacking[heir] = verdict
     for heir, verdict in lacking.items():  # To mend a class mends those below it.
-        if trial.rules.abstract_until_used or lacking.keys().isdisjoint(trial.inspector.ancestors(heir)):
-            yield from trial.misfits(heir[0], trial.definition(heir).line, verdict)
+        if symbol.rules.abstract_until_used or lacking.keys().isdisjoint(symbol.inspector.ancestors(heir)):
+            yield from symbol.misfits(heir[0], symbol.definition(heir).line, verdict)
 
 
-def _override_misfits(trial: Trial, own: Sequence[Member], offered: Sequence[Member]) -> Iterator[Misfit]:
+def _override_misfits(
+    symbol: ReviewedSymbol, own: Sequence[OfferedMember], offered: Sequence[OfferedMember]
+) -> Iterator[Misfit]:
     language = language_of(own[0].path) if own else ""
     for member in own:
-        mine = shape_of(member.definition, language)
+        mine = contract_of(member.definition, language)
         is_marked = "override" in mine.traits
         inherited = [each for each in offered if each not in own]
-        if not trial.present:
-            stood = any(not mismatch(mine, old, language) for old in trial.change.original)
-            if stood and not inherited and (is_marked or trial.change.successor):
-                is_sure = is_marked and not trial.inspector.has_foreign_base((member.path, member.owner.key), ())
-                yield from trial.misfits(
+        if not symbol.present:
+            stood = any(not mismatch(mine, old, language) for old in symbol.change.original)
+            if stood and not inherited and (is_marked or symbol.change.successor):
+                is_sure = is_marked and not symbol.inspector.has_foreign_base((member.path, member.owner.key), ())
+                yield from symbol.misfits(
                     member.path, member.definition.line, Verdict("removed", "overrides it", is_sure)
                 )
             continue
-        reason = base_reason(trial, [mine], language)[1]
+        reason = base_reason(symbol, [mine], language)[1]
         has_overloads = load_language(language).overloads
-        if not reason or (has_overloads and _is_provided(trial, offered, language) and not is_marked):
+        if not reason or (has_overloads and _is_provided(symbol, offered, language) and not is_marked):
             continue
-        others = [each for each in inherited if each.definition not in trial.present and each.definition.traits]
-        is_demanded = any(is_abstract(each.traits, _owner_kind(trial)) for each in trial.shapes)
+        others = [each for each in inherited if each.definition not in symbol.present and each.definition.traits]
+        is_demanded = any(is_abstract(each.traits, _owner_kind(symbol)) for each in symbol.contracts)
         if has_overloads:
             serves_another = any(_is_first_declaration(each, mine, language) for each in others)
             is_sure = (is_marked and not serves_another) or (is_demanded and _is_concrete(member.owner))
         else:
-            is_sure = _is_enforced(trial, mine, trial.shapes[0])
+            is_sure = _is_enforced(symbol, mine, symbol.contracts[0])
         verdict = Verdict(
-            "implementer" if is_demanded else "override", reason, is_sure and not is_alias_in(trial, reason)
+            "implementer" if is_demanded else "override", reason, is_sure and not is_alias_in(symbol, reason)
         )
-        yield from trial.misfits(member.path, member.definition.line, verdict)
+        yield from symbol.misfits(member.path, member.definition.line, verdict)
 
 
-def _is_first_declaration(member: Member, mine: Shape, language: str) -> bool:
-    theirs = shape_of(member.definition, language)
+def _is_first_declaration(member: OfferedMember, mine: Contract, language: str) -> bool:
+    theirs = contract_of(member.definition, language)
     return "override" not in theirs.traits and not mismatch(mine, theirs, language)
 
 
-def _is_enforced(trial: Trial, own: Shape, base: Shape) -> bool:
+def _is_enforced(symbol: ReviewedSymbol, own: Contract, base: Contract) -> bool:
     """Tells whether a mismatch is an error. Where nothing checks types, only one that fails every call is."""
-    if not trial.rules.dynamic or base.inputs or base.output or "bodiless" in base.traits:
-        return not row_of(trial.language).calls.any_count
-    slots = [[each for each in shape.parameters or () if each.kind != "keywords"] for shape in (own, base)]
+    if not symbol.rules.dynamic or base.inputs or base.output or "bodiless" in base.traits:
+        return not row_of(symbol.language).calls.any_count
+    slots = [[each for each in contract.parameters or () if each.kind != "keywords"] for contract in (own, base)]
     needs = [sum(each.required for each in side) for side in slots]
     if "async" in base.traits and "async" not in own.traits:
-        return trial.rules.must_await
+        return symbol.rules.must_await
     is_short = needs[1] > len(slots[0]) and all(each.kind != "rest" for each in slots[0])
-    return not row_of(trial.language).calls.any_count and (is_short or needs[0] > len(slots[1]))
+    return not row_of(symbol.language).calls.any_count and (is_short or needs[0] > len(slots[1]))
 
 
-def _own_misfits(trial: Trial, owner: Place) -> Iterator[Misfit]:
-    offered = trial.inspector.offered(owner, trial.name)
-    bases = [each for each in offered if each.owner != trial.definition(owner)]
-    has_overloads = load_language(trial.language).overloads
-    if not trial.present:
+def _own_misfits(symbol: ReviewedSymbol, owner: SymbolRef) -> Iterator[Misfit]:
+    offered = symbol.inspector.offered(owner, symbol.name)
+    bases = [each for each in offered if each.owner != symbol.definition(owner)]
+    has_overloads = load_language(symbol.language).overloads
+    if not symbol.present:
         demanded = [each for each in bases if is_abstract(each.definition.traits, each.owner.kind)]
-        if demanded and (verdict := _lack(trial, owner, offered, demanded)):
-            yield from trial.misfits(owner[0], trial.definition(owner).line, verdict)
+        if demanded and (verdict := _lack(symbol, owner, offered, demanded)):
+            yield from symbol.misfits(owner[0], symbol.definition(owner).line, verdict)
         return
     for base in bases if has_overloads else bases[:1]:
-        theirs = shape_of(base.definition, language_of(base.path))
-        if "private" not in theirs.traits and (reason := own_reason(trial, theirs)):
-            changed = next((each for each in trial.shapes if each not in trial.change.original), trial.shapes[0])
+        theirs = contract_of(base.definition, language_of(base.path))
+        if "private" not in theirs.traits and (reason := own_reason(symbol, theirs)):
+            changed = next(
+                (each for each in symbol.contracts if each not in symbol.change.original), symbol.contracts[0]
+            )
             if has_overloads:
-                is_met = any(_provides(each, theirs, trial.language) for each in bases)
-                has_base = any(not mismatch(changed, shape_of(each.definition, ""), trial.language) for each in bases)
+                is_met = any(_provides(each, theirs, symbol.language) for each in bases)
+                has_base = any(
+                    not mismatch(changed, contract_of(each.definition, ""), symbol.language) for each in bases
+                )
                 is_sure = ("override" in changed.traits and not has_base) or (
-                    not is_met and _is_concrete(trial.definition(owner))
+                    not is_met and _is_concrete(symbol.definition(owner))
                 )
             else:
-                is_sure = _is_enforced(trial, changed, theirs)
-            line = trial.present[trial.shapes.index(changed)].line
-            yield from trial.misfits(
-                trial.change.path, line, Verdict("override", reason, is_sure and not is_alias_in(trial, reason))
+                is_sure = _is_enforced(symbol, changed, theirs)
+            line = symbol.present[symbol.contracts.index(changed)].line
+            yield from symbol.misfits(
+                symbol.change.path, line, Verdict("override", reason, is_sure and not is_alias_in(symbol, reason))
             )
 
 
-def _lack(trial: Trial, place: Place, offered: Sequence[Member], demanded: Sequence[Member] = ()) -> Verdict | None:
+def _lack(
+    symbol: ReviewedSymbol, place: SymbolRef, offered: Sequence[OfferedMember], demanded: Sequence[OfferedMember] = ()
+) -> Verdict | None:
     """Judges whether a type lacks the symbol, or with `demanded`, what its bases ask for in its place."""
-    heir, language = trial.definition(place), language_of(place[0])
+    heir, language = symbol.definition(place), language_of(place[0])
     rules = row_of(language).types
-    wanted = [shape_of(each.definition, language) for each in demanded] or _new_demands(trial)
-    must_declare = rules.abstract_declares and heir.kind == "class" and (demanded or _owner_kind(trial) == "interface")
-    if not wanted or trial.name in rules.given_names.split() or not (_is_concrete(heir) or must_declare):
+    wanted = [contract_of(each.definition, language) for each in demanded] or _new_demands(symbol)
+    must_declare = rules.abstract_declares and heir.kind == "class" and (demanded or _owner_kind(symbol) == "interface")
+    if not wanted or symbol.name in rules.given_names.split() or not (_is_concrete(heir) or must_declare):
         return None
     declared = [each for each in offered if each.owner.kind != "interface"]
-    is_met = [any(_provides(each, shape, language) for each in offered) for shape in wanted]
-    inside = [each for each in trial.definitions(place[0]) if heir.line <= each.line <= heir.end_line]
+    is_met = [any(_provides(each, contract, language) for each in offered) for contract in wanted]
+    inside = [each for each in symbol.definitions(place[0]) if heir.line <= each.line <= heir.end_line]
     if all(is_met) or (must_declare and not _is_concrete(heir) and declared):
         return None
-    if heir.kind == "enum" and any(each.name == trial.name for each in inside):  # Its constants implement it.
+    if heir.kind == "enum" and any(each.name == symbol.name for each in inside):  # Its constants implement it.
         return None
-    is_merged = any(each.key == f"{heir.key}#2" for each in trial.definitions(place[0])) or "#" in heir.key
-    is_hidden = trial.inspector.has_foreign_base(place, rules.inert_bases.split()) or trial.may_generate(place[0])
+    is_merged = any(each.key == f"{heir.key}#2" for each in symbol.definitions(place[0])) or "#" in heir.key
+    is_hidden = symbol.inspector.has_foreign_base(place, rules.inert_bases.split()) or symbol.may_generate(place[0])
     is_sure = not is_hidden and not (is_merged and rules.flattens) and not row_of(language).calls.any_count
-    if rules.abstract_until_used and not _is_instantiated(trial, place):
-        if any(place in trial.inspector.ancestors(each) for each in trial.heirs):
+    if rules.abstract_until_used and not _is_instantiated(symbol, place):
+        if any(place in symbol.inspector.ancestors(each) for each in symbol.heirs):
             return None
         is_sure = False
     asker = f", which `{demanded[0].owner.name}` requires" if demanded else ""
-    return Verdict("implementer", f"{type_name(heir)} lacks `{trial.name}`{asker}", is_sure)
+    return Verdict("implementer", f"{type_name(heir)} lacks `{symbol.name}`{asker}", is_sure)
 
 
-def _new_demands(trial: Trial) -> list[Shape]:
+def _new_demands(symbol: ReviewedSymbol) -> list[Contract]:
     """Lists the abstract overloads that implementers did not have to provide before."""
-    if not trial.change.is_added:
+    if not symbol.change.is_added:
         return []
     return [
         each
-        for each in trial.shapes
-        if is_abstract(each.traits, _owner_kind(trial)) and each not in trial.change.original
+        for each in symbol.contracts
+        if is_abstract(each.traits, _owner_kind(symbol)) and each not in symbol.change.original
     ]
 
 
-def _is_provided(trial: Trial, offered: Sequence[Member], language: str) -> bool:
-    others = [each for each in offered if each.definition not in trial.present]
-    changed = [each for each in trial.shapes if each not in trial.change.original]
-    return all(any(_provides(each, shape, language) for each in others) for shape in changed)
+def _is_provided(symbol: ReviewedSymbol, offered: Sequence[OfferedMember], language: str) -> bool:
+    others = [each for each in offered if each.definition not in symbol.present]
+    changed = [each for each in symbol.contracts if each not in symbol.change.original]
+    return all(any(_provides(each, contract, language) for each in others) for contract in changed)
 
 
-def _provides(member: Member, wanted: Shape, language: str) -> bool:
+def _provides(member: OfferedMember, wanted: Contract, language: str) -> bool:
     """Tells whether a member implements what is wanted. Among overloads, it takes the right number of parameters."""
     own = member.definition
     if is_abstract(own.traits, member.owner.kind):
@@ -223,8 +231,8 @@ def _provides(member: Member, wanted: Shape, language: str) -> bool:
     return len(own.parameters) == len(wanted.parameters)
 
 
-def _owner_kind(trial: Trial) -> str:
-    return trial.definition(trial.owner).kind if trial.owner else ""
+def _owner_kind(symbol: ReviewedSymbol) -> str:
+    return symbol.definition(symbol.owner).kind if symbol.owner else ""
 
 
 def _is_concrete(definition: Definition) -> bool:
@@ -232,11 +240,11 @@ def _is_concrete(definition: Definition) -> bool:
     return definition.kind in ("class", "enum") and not is_partial
 
 
-def _is_instantiated(trial: Trial, place: Place) -> bool:
-    name = trial.definition(place).name
-    for path in trial.readable(trial.suspects.around(place, [name], ["calls"])):
-        links = (link for reach in trial.inspector.reaches(path, [name]) for link in reach.links)
+def _is_instantiated(symbol: ReviewedSymbol, place: SymbolRef) -> bool:
+    name = symbol.definition(place).name
+    for path in symbol.readable(symbol.suspects.around(place, [name], ["calls"])):
+        links = (link for reach in symbol.inspector.reaches(path, [name]) for link in reach.links)
         calls = (link for link in links if link.kind == "calls" and (link.target_path, link.target_key) == place)
-        if any(trial.misfits(path, link.line, Verdict("", "")) for link in calls):
+        if any(symbol.misfits(path, link.line, Verdict("", "")) for link in calls):
             return True
     return False

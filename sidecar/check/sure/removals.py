@@ -11,16 +11,16 @@ from functools import cached_property
 from hints.impact.misfits import Verdict
 from sidecar.capture.disk.versions import parseable
 from sidecar.check.sure.changes import family_of, module_word, overloads, spellings
+from sidecar.check.sure.reviewed_symbol import ReviewedSymbol
 from sidecar.check.sure.scene import Scene
 from sidecar.check.sure.suspects import FEW_FILES
-from sidecar.check.sure.trial import Trial
 from store.code.languages.registry import load_language, parse
 from store.code.model.facts import Facts
 from store.code.model.graph import plain_key
 from store.code.model.languages import language_of
 from store.code.resolution.inspection import Inspector, Reach
 from store.code.resolution.stand_ins import empty_file, with_stand_in
-from store.sessions.events import Misfit, Reshaped, Shape
+from store.sessions.events import Contract, Misfit, Reshaped
 
 _USES = {"calls": "calls", "imports": "imports", "inherits": "extends"}
 
@@ -29,54 +29,54 @@ class Removals:
     def __init__(self, scene: Scene, changes: Sequence[Reshaped]) -> None:
         self._scene, self._changes = scene, changes
 
-    def misfits(self, trial: Trial) -> Iterator[Misfit]:
-        change = trial.change
-        lost = {shape.key for shape in self._lost(change)}
+    def misfits(self, symbol: ReviewedSymbol) -> Iterator[Misfit]:
+        change = symbol.change
+        lost = {contract.key for contract in self._lost(change)}
         if not lost and not (not change.key and self._is_new_file(change)):
             return
         words, home = spellings(change), self._home(change)
-        is_shared = load_language(trial.language).shared_names
+        is_shared = load_language(symbol.language).shared_names
         found = []
-        for path in trial.readable(self._suspects(trial, words, is_shared)):
-            before, now = (each.reaches(path, words, not change.key) for each in (self._restored, trial.inspector))
+        for path in symbol.readable(self._suspects(symbol, words, is_shared)):
+            before, now = (each.reaches(path, words, not change.key) for each in (self._restored, symbol.inspector))
             for was, reach in zip(before, now, strict=True):
                 links = (link for link in was.links if link.target_path == home and link.confidence == "resolved")
                 keys = {plain_key(link.target_key) for link in links} & (lost if change.key else {"", *lost})
                 if (
                     keys
                     and _is_stranded(was, reach, is_shared, bool(change.key))
-                    and not _is_optional(trial, path, reach)
+                    and not _is_optional(symbol, path, reach)
                 ):
                     found.append((path, reach.use, max(keys)))
-        is_sure = bool(found) and not self._may_remain(trial, [path for path, _, _ in found])
+        is_sure = bool(found) and not self._may_remain(symbol, [path for path, _, _ in found])
         for path, use, key in found:
             reason = f"{_USES.get(use.kind, 'uses')} {f'`{key}`' if is_shared and key and not change.key else 'it'}"
-            if key.rpartition(".")[2] not in trial.rules.given_names.split():
-                yield from trial.misfits(
-                    path, use.line, Verdict("private" if trial.present else "removed", reason, is_sure)
+            if key.rpartition(".")[2] not in symbol.rules.given_names.split():
+                yield from symbol.misfits(
+                    path, use.line, Verdict("private" if symbol.present else "removed", reason, is_sure)
                 )
 
-    def is_garbled(self, trial: Trial) -> bool:
+    def is_garbled(self, symbol: ReviewedSymbol) -> bool:
         """Tells whether a syntax error, as between two steps of one edit, hides a definition that is still there."""
-        change = trial.change
+        change = symbol.change
         data = self._scene.locator.content(change.path)
         source = None if data is None else parseable(change.path, data)
         if source is None:
             return self._scene.locator.is_file(change.path)
-        if change.successor or not trial.suspects.spells(change.path, spellings(change)):
+        if change.successor or not symbol.suspects.spells(change.path, spellings(change)):
             return False
-        return parse(trial.language, source).root_node.has_error
+        return parse(symbol.language, source).root_node.has_error
 
-    def new_home(self, trial: Trial) -> str:
+    def new_home(self, symbol: ReviewedSymbol) -> str:
         """Names the one edited file that now defines what is gone from here."""
-        change, scene = trial.change, self._scene
-        keys = {change.key} if change.key else {shape.key for shape in change.original}
+        change, scene = symbol.change, self._scene
+        keys = {change.key} if change.key else {contract.key for contract in change.original}
         paths = [path for path in {**scene.revisions, **scene.session.edits.files} if path != change.path]
         homes = [
             path
             for path in paths
             if keys and family_of(path) == family_of(change.path) and self._gained(path, keys)
-            if keys <= {plain_key(each.key) for each in trial.definitions(path)}
+            if keys <= {plain_key(each.key) for each in symbol.definitions(path)}
         ]
         return homes[0] if len(homes) == 1 and not change.successor else ""
 
@@ -93,25 +93,25 @@ class Removals:
         for change in self._changes:
             home, lost = self._home(change), self._lost(change)
             facts = versions.get(home) or codebase.facts(home) or empty_file(change.packages)
-            for shape in lost:
-                facts = with_stand_in(facts, shape.key, shape.kind, shape.traits, shape.extended)
+            for contract in lost:
+                facts = with_stand_in(facts, contract.key, contract.kind, contract.traits, contract.extended)
             if lost or not change.key:
                 versions[home] = facts
         return Inspector(codebase.with_versions(versions), load_language)
 
-    def _lost(self, change: Reshaped) -> list[Shape]:
+    def _lost(self, change: Reshaped) -> list[Contract]:
         """Lists what a change took away and has not come back."""
         facts = self._scene.codebase.facts(self._home(change))
         definitions = facts.definitions if facts else []
         if not change.key:
-            return [shape for shape in change.original if not overloads(definitions, shape.key)]
-        shape = change.original[0] if change.original else Shape(change.key, "function")
+            return [contract for contract in change.original if not overloads(definitions, contract.key)]
+        contract = change.original[0] if change.original else Contract(change.key, "function")
         present, owner = overloads(definitions, change.key), change.key.rpartition(".")[0]
         if present:
             is_marked = load_language(language_of(change.path)).explicit_exports and not owner
-            return [shape] * (is_marked and shape.exported and not any(each.exported for each in present))
-        is_inherited = {"override", "constructor"} & set(shape.traits)
-        return [] if is_inherited or (change.is_added and not change.original) or facts is None else [shape]
+            return [contract] * (is_marked and contract.exported and not any(each.exported for each in present))
+        is_inherited = {"override", "constructor"} & set(contract.traits)
+        return [] if is_inherited or (change.is_added and not change.original) or facts is None else [contract]
 
     def _home(self, change: Reshaped) -> str:
         """Returns the path of the stand-ins. A file that is now in another package leaves them in one beside it."""
@@ -122,15 +122,15 @@ class Removals:
     def _is_new_file(self, change: Reshaped) -> bool:
         return not self._scene.locator.is_file(self._home(change))
 
-    def _suspects(self, trial: Trial, words: Sequence[str], is_shared: bool) -> Iterator[str]:
-        change, suspects, code = trial.change, trial.suspects, self._scene.code
+    def _suspects(self, symbol: ReviewedSymbol, words: Sequence[str], is_shared: bool) -> Iterator[str]:
+        change, suspects, code = symbol.change, symbol.suspects, self._scene.code
         if not change.key and not is_shared:
             words = [module_word(change.path)]
         paths = suspects.spelling(words, change.path)
-        if len(paths) > FEW_FILES and change.key and (trial.owner or not is_shared):
-            near = {change.path, *suspects.unindexed(words, change.path), *(path for path, _ in trial.heirs)}
+        if len(paths) > FEW_FILES and change.key and (symbol.owner or not is_shared):
+            near = {change.path, *suspects.unindexed(words, change.path), *(path for path, _ in symbol.heirs)}
             near.update(suspects.users((change.path, change.key)) or ())
-            near.update(edge.symbol.file_path for edge in code.loose_uses(trial.name))
+            near.update(edge.symbol.file_path for edge in code.loose_uses(symbol.name))
             paths = [path for path in paths if path in near]
         # A folder's index is imported from inside it without any name.
         folder = change.path.rpartition("/")[0]
@@ -138,26 +138,26 @@ class Removals:
         yield from sorted(path for path in self._scene.codebase.paths if is_index and _is_below(path, change.path))
         yield from (path for path in paths if self._scene.is_late or suspects.spells(path, words))
 
-    def _may_remain(self, trial: Trial, users: Sequence[str]) -> bool:
+    def _may_remain(self, symbol: ReviewedSymbol, users: Sequence[str]) -> bool:
         """Tells whether the name may still be there in a way that the resolver cannot see."""
-        change, rules, owner = trial.change, trial.rules, trial.owner
-        if not change.key or trial.present:
+        change, rules, owner = symbol.change, symbol.rules, symbol.owner
+        if not change.key or symbol.present:
             return False
-        if trial.may_generate(change.path) or any(not trial.definitions(path) for path in trial.unchecked):
+        if symbol.may_generate(change.path) or any(not symbol.definitions(path) for path in symbol.unchecked):
             return True
         if owner is None:  # An object may have the member from one that is spread into it.
             is_member = "." in change.key and all(each.kind != "function" for each in change.original)
-            return is_member and not change.successor and not load_language(trial.language).shared_names
+            return is_member and not change.successor and not load_language(symbol.language).shared_names
         if rules.dynamic and change.original and change.original[0].kind in ("field", "property"):
-            assigned = rf"(?:\.|->|@){re.escape(trial.name.lstrip('@'))}\s*=[^=]"
-            if any(re.search(assigned, line) for path in {*users, change.path} for line in trial.lines(path)):
+            assigned = rf"(?:\.|->|@){re.escape(symbol.name.lstrip('@'))}\s*=[^=]"
+            if any(re.search(assigned, line) for path in {*users, change.path} for line in symbol.lines(path)):
                 return True
         if change.successor:
             return False
-        has_bases = not load_language(trial.language).private_by_default or load_language(trial.language).overloads
-        if has_bases and trial.inspector.has_foreign_base(owner, rules.inert_bases.split()):
+        has_bases = not load_language(symbol.language).private_by_default or load_language(symbol.language).overloads
+        if has_bases and symbol.inspector.has_foreign_base(owner, rules.inert_bases.split()):
             return True
-        return rules.dynamic and any(trial.inspector.offered(heir, trial.name) for heir in trial.heirs)
+        return rules.dynamic and any(symbol.inspector.offered(heir, symbol.name) for heir in symbol.heirs)
 
 
 def _is_below(path: str, index: str) -> bool:
@@ -171,8 +171,8 @@ def _is_stranded(was: Reach, now: Reach, is_shared: bool, has_file: bool) -> boo
     return was.status == "found" and (now.status != "found" if is_shared or not has_file else now.status == "missing")
 
 
-def _is_optional(trial: Trial, path: str, reach: Reach) -> bool:
+def _is_optional(symbol: ReviewedSymbol, path: str, reach: Reach) -> bool:
     """Tells whether an import is only tried, or the preprocessor only asks if a name is there."""
-    if re.match(r"\s*#\s*(?:if|elif|undef)", trial.line(path, reach.use.line)):
+    if re.match(r"\s*#\s*(?:if|elif|undef)", symbol.line(path, reach.use.line)):
         return True
-    return reach.use.kind == "imports" and trial.line(path, reach.use.line - 1).strip() in ("try:", "try {")
+    return reach.use.kind == "imports" and symbol.line(path, reach.use.line - 1).strip() in ("try:", "try {")

@@ -7,8 +7,8 @@ from sidecar.check.sure.changes import short_digest
 from sidecar.check.sure.implementers import implementer_misfits
 from sidecar.check.sure.prototypes import prototype_misfits
 from sidecar.check.sure.removals import Removals
+from sidecar.check.sure.reviewed_symbol import LEAST_FILES, ReviewedSymbol
 from sidecar.check.sure.scene import Scene
-from sidecar.check.sure.trial import LEAST_FILES, Trial
 from sidecar.check.sure.users import user_misfits
 from store.sessions.events import Misfit, Reshaped
 
@@ -25,16 +25,16 @@ class Review:
         if len(scene.judged) >= LEAST_FILES and scene.is_late:
             is_same = short_digest(scene.locator, change.path) == change.digest
             return change._replace(misfits=self._unaltered(change) if is_same else (), unchecked=1)
-        trial = Trial(scene, change)
-        found = [*self._misfits(trial), *(each for each in self._unaltered(change) if each.path in trial.unchecked)]
+        symbol = ReviewedSymbol(scene, change)
+        found = [*self._misfits(symbol), *(each for each in self._unaltered(change) if each.path in symbol.unchecked)]
         by_line = {(each.path, each.line): each for each in sorted(found, key=lambda each: not each.sure)[::-1]}
-        is_gone = not trial.present
+        is_gone = not symbol.present
         return change._replace(
             removed=is_gone,
             successor=change.successor if is_gone else "",
-            moved_to=self._removals.new_home(trial) if is_gone and found else "",
+            moved_to=self._removals.new_home(symbol) if is_gone and found else "",
             misfits=tuple(sorted(by_line.values())),
-            unchecked=len(trial.unchecked),
+            unchecked=len(symbol.unchecked),
             omitted=0,
             digest=short_digest(scene.locator, change.path),
         )
@@ -43,16 +43,16 @@ class Review:
     def _removals(self) -> Removals:
         return Removals(self._scene, self._changes)
 
-    def _misfits(self, trial: Trial) -> Iterator[Misfit]:
-        if not trial.present and self._removals.is_garbled(trial):
+    def _misfits(self, symbol: ReviewedSymbol) -> Iterator[Misfit]:
+        if not symbol.present and self._removals.is_garbled(symbol):
             return
-        yield from self._removals.misfits(trial)
-        if trial.present:
-            yield from user_misfits(trial)
-        if trial.present and trial.rules.prototypes:
-            yield from prototype_misfits(trial)
-        if "." in trial.change.key:
-            yield from implementer_misfits(trial, self._changes)
+        yield from self._removals.misfits(symbol)
+        if symbol.present:
+            yield from user_misfits(symbol)
+        if symbol.present and symbol.rules.prototypes:
+            yield from prototype_misfits(symbol)
+        if "." in symbol.change.key:
+            yield from implementer_misfits(symbol, self._changes)
 
     def _unaltered(self, change: Reshaped) -> tuple[Misfit, ...]:
         return tuple(each for each in change.misfits if short_digest(self._scene.locator, each.path) == each.digest)

@@ -12,7 +12,7 @@ from store.sessions.session import Session
 
 if TYPE_CHECKING:
     from sidecar.check.codebase import SavedCodebase
-    from store.code.resolution.inspection import Inspector, Place
+    from store.code.resolution.inspection import Inspector, SymbolRef
 
 MAX_SECONDS = 2.5
 """Half of the hook's deadline. Files that there was no time for are counted, and said to be unchecked."""
@@ -30,7 +30,7 @@ class Scene:
         self.deadline = time.monotonic() + MAX_SECONDS
         self.judged: set[str] = set()
         """The files in which users have been looked for."""
-        self.conversions: dict[str, set[tuple[Place, Place]]] = {}
+        self.conversions: dict[str, set[tuple[SymbolRef, SymbolRef]]] = {}
         """For each file that was read for them, the types that it uses as other types."""
 
     @property

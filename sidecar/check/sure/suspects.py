@@ -7,7 +7,7 @@ from sidecar.check.sure.changes import family_of
 from sidecar.check.sure.scene import Scene
 from store.code.model.graph import Edge, EdgeKind
 from store.code.model.words import identifier_terms
-from store.code.resolution.inspection import Place
+from store.code.resolution.inspection import SymbolRef
 
 FEW_FILES = 40
 """If no more files spell a name, all are judged. Otherwise the graph says which of them can mean the symbol."""
@@ -34,7 +34,7 @@ class Suspects:
         return any(piece in data and re.search(rb"(?<!\w)" + piece + rb"(?!\w)", data) for piece in pieces)
 
     def users(
-        self, place: Place, kinds: Collection[EdgeKind] = (), is_suspect: Callable[[Edge], object] = bool
+        self, place: SymbolRef, kinds: Collection[EdgeKind] = (), is_suspect: Callable[[Edge], object] = bool
     ) -> list[str] | None:
         """Lists the files from which the graph has such an edge to a symbol, or None if it lacks the symbol."""
         path, key = place
@@ -44,7 +44,7 @@ class Suspects:
 
     def around(
         self,
-        place: Place,
+        place: SymbolRef,
         words: Collection[str],
         kinds: Collection[EdgeKind] = (),
         is_suspect: Callable[[Edge], object] = bool,

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from posixpath import dirname, splitext
 
+from hints.impact.contracts import access_of, is_made_async, is_narrowed, result_count
 from hints.impact.fit import call_misfit, rejection
 from hints.impact.misfits import DECORATED, Verdict, async_verdict, call_verdict, results_verdict
-from hints.impact.shapes import access_of, is_made_async, is_narrowed, result_count
 from sidecar.check.sure.changes import module_word, parameters_of, spellings
-from sidecar.check.sure.trial import Trial
+from sidecar.check.sure.reviewed_symbol import ReviewedSymbol
 from store.code.languages.registry import load_language
 from store.code.model.facts import Use
 from store.code.model.graph import Arguments, Edge, Link, plain_key
@@ -22,40 +22,40 @@ _TAKES_PROMISES = r"(?i)run|gather|task|future|spawn|block_on|join|select!|wait|
 """What is likely to await an argument. It only silences likely findings."""
 
 
-def user_misfits(trial: Trial) -> Iterator[Misfit]:
-    users = _Users(trial)
+def user_misfits(symbol: ReviewedSymbol) -> Iterator[Misfit]:
+    users = _Users(symbol)
     if users.has_new_parameters or users.concerns_every_use:
         yield from users.misfits()
 
 
 class _Users:
-    def __init__(self, trial: Trial) -> None:
-        self._trial, self._change = trial, trial.change
-        old, new, language = trial.change.original, trial.shapes, trial.language
+    def __init__(self, symbol: ReviewedSymbol) -> None:
+        self._symbol, self._change = symbol, symbol.change
+        old, new, language = symbol.change.original, symbol.contracts, symbol.language
         self._present = parameters_of(new)
         self.has_new_parameters = bool(self._present) and not set(self._change.earlier) <= set(self._present)
         self._is_async = is_made_async(old, new, language)
         was, count = (result_count(side[0].output, language) if len(side) == 1 else None for side in (old, new))
         self._counts = None if was is None or count is None or was == count else (was, count)
-        is_open = trial.owner and trial.definition(trial.owner).kind in ("interface", "enum")
+        is_open = symbol.owner and symbol.definition(symbol.owner).kind in ("interface", "enum")
         self._narrowed = {
-            definition.key: access_of(shape, language)
-            for definition, shape in zip(trial.present, new, strict=True)
-            if is_narrowed(old, shape, language) and (not is_open or "private" in shape.traits)
+            definition.key: access_of(contract, language)
+            for definition, contract in zip(symbol.present, new, strict=True)
+            if is_narrowed(old, contract, language) and (not is_open or "private" in contract.traits)
         }
         self.concerns_every_use = bool(self._is_async or self._counts or self._narrowed)
 
     def misfits(self) -> Iterator[Misfit]:
-        trial, place = self._trial, (self._change.path, self._change.key)
+        symbol, place = self._symbol, (self._change.path, self._change.key)
         words = self._words
-        paths = trial.suspects.around(place, words, (), self._is_suspect)
-        paths += trial.suspects.spelling(words, place[0]) if self._may_seem_inherited else []
-        for path in trial.readable(paths):
-            names = [*words, "default", *[""] * self._is_constructor] if trial.suspects.spells(path, words) else None
-            reaches = trial.inspector.reaches(path, None if trial.name.startswith("__call") else names)
+        paths = symbol.suspects.around(place, words, (), self._is_suspect)
+        paths += symbol.suspects.spelling(words, place[0]) if self._may_seem_inherited else []
+        for path in symbol.readable(paths):
+            names = [*words, "default", *[""] * self._is_constructor] if symbol.suspects.spells(path, words) else None
+            reaches = symbol.inspector.reaches(path, None if symbol.name.startswith("__call") else names)
             for reach, link in self._leading_here(reaches):
                 for verdict in self._verdicts(path, reach, link):
-                    yield from trial.misfits(path, link.line, verdict)
+                    yield from symbol.misfits(path, link.line, verdict)
             if self._may_seem_inherited and any(reach.status == "external" for reach in reaches):
                 yield from self._seemingly_inherited(path, {each.use for each in reaches if each.status == "external"})
 
@@ -64,50 +64,50 @@ class _Users:
         for reach in reaches:
             links = (link for link in reach.links if (link.target_path, plain_key(link.target_key)) == place)
             # Among overloads, the resolver doubts only which of them is meant.
-            is_certain = len(self._trial.present) > 1 and reach.status == "found"
+            is_certain = len(self._symbol.present) > 1 and reach.status == "found"
             yield from ((reach, link) for link in links if link.confidence == "resolved" or is_certain)
 
     @cached_property
     def _may_seem_inherited(self) -> bool:
         """Tells whether the resolver may take an unfitting call for one of an overload in a library's base class."""
-        trial = self._trial
-        if not (self.has_new_parameters and trial.owner and load_language(trial.language).overloads):
+        symbol = self._symbol
+        if not (self.has_new_parameters and symbol.owner and load_language(symbol.language).overloads):
             return False
         is_own = not any({"override", "constructor"} & set(each.traits) for each in self._change.original)
-        return is_own and trial.inspector.has_foreign_base(trial.owner, ())
+        return is_own and symbol.inspector.has_foreign_base(symbol.owner, ())
 
     def _seemingly_inherited(self, path: str, uses: Collection[Use]) -> Iterator[Misfit]:
-        trial = self._trial
-        for reach, link in self._leading_here(trial.scene.insistent_resolver.reaches(path, self._words)):
+        symbol = self._symbol
+        for reach, link in self._leading_here(symbol.scene.insistent_resolver.reaches(path, self._words)):
             if reach.use in uses and link.arguments:
                 verdict = call_verdict(
-                    link.arguments, self._change.earlier, self._present, trial.language, lambda: False
+                    link.arguments, self._change.earlier, self._present, symbol.language, lambda: False
                 )
-                yield from trial.misfits(path, link.line, verdict)
+                yield from symbol.misfits(path, link.line, verdict)
 
     @cached_property
     def _is_constructor(self) -> bool:
-        return self._trial.name in CONSTRUCTORS or "constructor" in self._trial.shapes[0].traits
+        return self._symbol.name in CONSTRUCTORS or "constructor" in self._symbol.contracts[0].traits
 
     @cached_property
     def _words(self) -> list[str]:
         """The names under which the symbol may be used: its own, its subclasses', and those that imports give it."""
-        trial, path = self._trial, self._change.path
+        symbol, path = self._symbol, self._change.path
         words = spellings(self._change)
         if self._is_constructor:
-            words += [key.rpartition(".")[2] for _, key in trial.heirs]
-        elif not trial.owner:
-            name = re.escape(trial.name)
+            words += [key.rpartition(".")[2] for _, key in symbol.heirs]
+        elif not symbol.owner:
+            name = re.escape(symbol.name)
             alias = rf"\b{name} as (\w+)|^(?:export const )?(\w+) = (?:\w+\.)*{name};?$"
-            users = trial.suspects.users((path, self._change.key), ["imports"]) or []
-            for each in dict.fromkeys([path, *users[:1], *trial.suspects.unindexed(words, path)]):
-                text = "\n".join(trial.lines(each))
+            users = symbol.suspects.users((path, self._change.key), ["imports"]) or []
+            for each in dict.fromkeys([path, *users[:1], *symbol.suspects.unindexed(words, path)]):
+                text = "\n".join(symbol.lines(each))
                 words += ["".join(groups) for groups in re.findall(alias, text, re.MULTILINE)]
-            words += [module_word(path)] * any(line.startswith("export default") for line in trial.lines(path))
+            words += [module_word(path)] * any(line.startswith("export default") for line in symbol.lines(path))
         return list(dict.fromkeys(words))
 
     def _is_suspect(self, edge: Edge) -> bool:
-        language = self._trial.language
+        language = self._symbol.language
         if self._narrowed or (self.concerns_every_use and edge.kind == "calls"):
             return True
         is_decorator = edge.kind == "references" and row_of(language).calls.bare_decorators
@@ -120,7 +120,7 @@ class _Users:
             and link.target_key in self._narrowed
             and not self._may_see(path, link, self._narrowed[link.target_key])
         ):
-            where = "its type" if self._trial.owner else "its file"
+            where = "its type" if self._symbol.owner else "its file"
             access = self._narrowed[link.target_key]
             yield Verdict("private", f"uses it from outside {_SCOPES.get(access, where)}", self._has_no_friends)
         arguments = self._passed(path, link) if self.has_new_parameters else None
@@ -130,78 +130,79 @@ class _Users:
             yield from map(self._softened, self._result_verdicts(path, link))
 
     def _call(self, path: str, link: Link, arguments: Arguments) -> Verdict | None:
-        trial = self._trial
-        language = trial.language if row_of(trial.language).calls.any_count else language_of(path)
-        user = trial.definitions(path)[link.source].key
+        symbol = self._symbol
+        language = symbol.language if row_of(symbol.language).calls.any_count else language_of(path)
+        user = symbol.definitions(path)[link.source].key
         return call_verdict(
-            arguments, self._change.earlier, self._present, language, lambda: trial.is_rewritten(path, link.line, user)
+            arguments, self._change.earlier, self._present, language, lambda: symbol.is_rewritten(path, link.line, user)
         )
 
     def _result_verdicts(self, path: str, link: Link) -> Iterator[Verdict | None]:
-        trial, line = self._trial, self._trial.line(path, link.line)
-        for handling in trial.scene.codebase.outcomes(path).at(link.line, self._words):
+        symbol, line = self._symbol, self._symbol.line(path, link.line)
+        for handling in symbol.scene.codebase.outcomes(path).at(link.line, self._words):
             if self._counts:
-                yield results_verdict(handling, *self._counts, trial.language)
+                yield results_verdict(handling, *self._counts, symbol.language)
             if self._is_async and not re.search(_AWAITING, line):
                 verdict = async_verdict(handling, language_of(path))
-                before = trial.line(path, link.line - 1) + line.partition(trial.name)[0]
+                before = symbol.line(path, link.line - 1) + line.partition(symbol.name)[0]
                 is_handed_on = handling.outcome == "argument" and re.search(_TAKES_PROMISES, before)
                 yield None if is_handed_on else verdict
 
     def _passed(self, path: str, link: Link) -> Arguments | None:
         if link.kind != "references":
             return link.arguments if link.kind == "calls" else None
-        line = self._trial.line(path, link.line).partition("#")[0].strip()
+        line = self._symbol.line(path, link.line).partition("#")[0].strip()
         is_decorator = line.startswith("@") and "(" not in line and row_of(language_of(path)).calls.bare_decorators
         return DECORATED if is_decorator else None
 
     def _fits_another(self, reach: Reach, link: Link, arguments: Arguments) -> bool:
         """Tells whether a call may mean a namesake that takes it, such as a prototype with default values."""
-        trial = self._trial
-        if "bodiless" in trial.shapes[0].traits:
+        symbol = self._symbol
+        if "bodiless" in symbol.contracts[0].traits:
             return False
         places = {(each.target_path, each.target_key) for each in reach.links} - {(link.target_path, link.target_key)}
-        others = (each for each in map(trial.definition, places) if each.name == trial.name)
+        others = (each for each in map(symbol.definition, places) if each.name == symbol.name)
         return any(
-            each.parameters is not None and not rejection(arguments, each.parameters, trial.language) for each in others
+            each.parameters is not None and not rejection(arguments, each.parameters, symbol.language)
+            for each in others
         )
 
     def _softened(self, verdict: Verdict | None) -> Verdict | None:
         """Makes a verdict a likely one if something else decides how the function is really called."""
-        trial, row = self._trial, row_of(self._trial.language)
+        symbol, row = self._symbol, row_of(self._symbol.language)
         passive = {*row.conventions.passive_decorators.split(), "abstractmethod", "override", "overload", "deprecated"}
-        decorators = {name.rpartition(".")[2] for each in trial.present for name in each.decorators}
+        decorators = {name.rpartition(".")[2] for each in symbol.present for name in each.decorators}
         is_wrapped = row.calls.bare_decorators and not decorators <= passive
-        is_generated = "constructor" in trial.shapes[0].traits and trial.may_generate(self._change.path)
+        is_generated = "constructor" in symbol.contracts[0].traits and symbol.may_generate(self._change.path)
         return verdict._replace(sure=False) if verdict and (is_wrapped or is_generated) else verdict
 
     @cached_property
     def _has_no_friends(self) -> bool:
-        return not any(line.lstrip().startswith("friend ") for line in self._trial.lines(self._change.path))
+        return not any(line.lstrip().startswith("friend ") for line in self._symbol.lines(self._change.path))
 
     def _may_see(self, path: str, link: Link, access: str) -> bool:
-        trial, home = self._trial, self._change.path
+        symbol, home = self._symbol, self._change.path
         if self._has_open_overload(link):
             return True
         if access in ("internal", "module"):
             return _is_in_module(path, home) if access == "module" else _unit_of(path) == _unit_of(home)
-        packages = [trial.definitions(each)[0].packages for each in (path, home)]
-        if access != "private" and trial.rules.default_access == "package" and packages[0] == packages[1]:
+        packages = [symbol.definitions(each)[0].packages for each in (path, home)]
+        if access != "private" and symbol.rules.default_access == "package" and packages[0] == packages[1]:
             return True
-        if access == "package" or trial.owner is None:
+        if access == "package" or symbol.owner is None:
             return path == home
-        if trial.rules.private_to_object and access == "private":
-            return not re.search(rf"(?<!self)\.{re.escape(trial.name)}(?!\w)", trial.line(path, link.line))
-        parts = plain_key(trial.definitions(path)[link.source].key).split(".")
-        spaces = {each.name for each in trial.definitions(trial.owner[0]) if each.kind == "namespace"}
-        if set(parts) & set(trial.owner[1].split(".")) - spaces:
+        if symbol.rules.private_to_object and access == "private":
+            return not re.search(rf"(?<!self)\.{re.escape(symbol.name)}(?!\w)", symbol.line(path, link.line))
+        parts = plain_key(symbol.definitions(path)[link.source].key).split(".")
+        spaces = {each.name for each in symbol.definitions(symbol.owner[0]) if each.kind == "namespace"}
+        if set(parts) & set(symbol.owner[1].split(".")) - spaces:
             return True
-        is_mixin = trial.definition(trial.owner).signature.startswith("trait ")
-        return (access == "protected" or is_mixin) and any(key.split(".")[-1] in parts for _, key in trial.heirs)
+        is_mixin = symbol.definition(symbol.owner).signature.startswith("trait ")
+        return (access == "protected" or is_mixin) and any(key.split(".")[-1] in parts for _, key in symbol.heirs)
 
     def _has_open_overload(self, link: Link) -> bool:
-        others = (each for each in self._trial.present if each.key not in self._narrowed)
-        arguments, language = link.arguments, self._trial.language
+        others = (each for each in self._symbol.present if each.key not in self._narrowed)
+        arguments, language = link.arguments, self._symbol.language
         return any(not arguments or not rejection(arguments, each.parameters or (), language) for each in others)
 
 

@@ -121,7 +121,7 @@ Reader = Callable[[Builder, Node], int]
 """Turns a syntax node into an expression."""
 
 
-Outcome = Literal["awaited", "through", "member", "operand", "dropped", "bound", "returned", "argument"]
+ResultUse = Literal["awaited", "through", "member", "operand", "dropped", "bound", "returned", "argument"]
 """`through` passes the value on as it is, and `bound` gives it to a name or a pattern."""
 
 
@@ -184,7 +184,7 @@ class Syntax(NamedTuple):
     """Gives the traits of a declaration that no such word shows."""
     tuples: frozenset[str] = frozenset()
     """Nodes that list several values, or the names that those are unpacked into."""
-    outcomes: Mapping[str, Outcome] = {}
+    outcomes: Mapping[str, ResultUse] = {}
     """What a node does with the value of a call directly inside it."""
     flows: Callable[[Builder, Node], Iterable[tuple[int, int]]] | None = None
     """Finds in a file each type that is asked for, with the value given there. Only implicit interfaces need it."""

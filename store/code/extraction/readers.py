@@ -9,7 +9,7 @@ from typing import cast
 
 from tree_sitter import Node
 
-from store.code.contract.language import Builder, Outcome, Reader
+from store.code.contract.language import Builder, Reader, ResultUse
 from store.code.contract.scopes import Declaration, Step
 from store.code.extraction.outline import method_around
 from store.code.extraction.parsing import ancestors, child, child_of_type, children
@@ -168,6 +168,6 @@ def modifiers(words: str, **others: str) -> dict[str, str]:
     return {word: word for word in words.split()} | others
 
 
-def outcomes(**node_types: str) -> dict[str, Outcome]:
+def outcomes(**node_types: str) -> dict[str, ResultUse]:
     """Builds `Syntax.outcomes` from the node types of each outcome."""
-    return {kind: cast(Outcome, outcome) for outcome, kinds in node_types.items() for kind in kinds.split()}
+    return {kind: cast(ResultUse, outcome) for outcome, kinds in node_types.items() for kind in kinds.split()}

@@ -100,7 +100,7 @@ class Handling(NamedTuple):
     """Describes what the code around a call does with its result."""
 
     outcome: str
-    """An `Outcome` of the language's syntax, or nothing if it is none of those."""
+    """An `ResultUse` of the language's syntax, or nothing if it is none of those."""
     member: str
     width: int
     """The number of names that the result is given to, or 0 if that is not fixed."""

@@ -8,11 +8,11 @@ from typing import Literal
 from store.code.model.facts import Facts, Use
 from store.code.model.graph import Definition, Link
 from store.code.resolution.memo import TooDeepError
-from store.code.resolution.resolver import Linker, Resolver
+from store.code.resolution.resolver import FileLinker, Resolver
 from store.code.resolution.values import Unit, Value, Values
 from store.records import NamedTuple
 
-Place = tuple[str, str]
+SymbolRef = tuple[str, str]
 """The path and the key of a definition."""
 _UNNAMED = "#"
 """Begins the key of a class without a name. Its position among the file's entities follows."""
@@ -26,7 +26,7 @@ class Reach(NamedTuple):
     status: Literal["found", "missing", "external", "unknown"]
 
 
-class Member(NamedTuple):
+class OfferedMember(NamedTuple):
     path: str
     definition: Definition
     owner: Definition
@@ -50,12 +50,12 @@ class Inspector(Resolver):
                 spelled = _names(unit.facts, use.expression)
                 wanted[use.expression] = names is None or any(name in names for name in spelled)
             if wanted[use.expression] or (with_imports and use.kind == "imports"):
-                linker = Linker(self._evaluator, unit)
+                linker = FileLinker(self._evaluator, unit)
                 values = linker.link(use)
                 found.append(Reach(use, list(linker.links), _status(values)))
         return found
 
-    def subtypes(self, path: str, base: Place) -> list[Place]:
+    def subtypes(self, path: str, base: SymbolRef) -> list[SymbolRef]:
         """Lists the types of a file that inherit from a type, at any remove. One without a name gets a key too."""
         unit = self._workspace.file(path)
         entities = enumerate(unit.facts.entities if unit else ())
@@ -65,17 +65,17 @@ class Inspector(Resolver):
         places = ((path, each.key or f"{_UNNAMED}{each.index}") for each in types)
         return [place for place in places if base in self.ancestors(place)]
 
-    def definition(self, place: Place) -> Definition:
+    def definition(self, place: SymbolRef) -> Definition:
         unit = self._workspace.file(place[0])
         assert unit, "Every place comes from a file that has facts."
         if place[1].startswith(_UNNAMED):
             return _definition(Value("class", unit, int(place[1].removeprefix(_UNNAMED))))
         return next(each for each in unit.facts.definitions if each.key == place[1])
 
-    def ancestors(self, place: Place) -> list[Place]:
+    def ancestors(self, place: SymbolRef) -> list[SymbolRef]:
         return [(each.unit.path, each.key) for each in self._lineage(place)[1:] if _is_ours(each) and each.key]
 
-    def offered(self, place: Place, name: str) -> list[Member]:
+    def offered(self, place: SymbolRef, name: str) -> list[OfferedMember]:
         """Lists the members of this name that a type and its ancestors declare, the nearest first."""
         found = []
         with suppress(TooDeepError):
@@ -83,18 +83,20 @@ class Inspector(Resolver):
             for owner in (*lineage[:1], *filter(_is_ours, lineage[1:])):
                 members = self._evaluator.members.at_level(owner.seen_as("class"), name)
                 found += [
-                    Member(each.unit.path, _definition(each), _definition(owner)) for each in members if _is_ours(each)
+                    OfferedMember(each.unit.path, _definition(each), _definition(owner))
+                    for each in members
+                    if _is_ours(each)
                 ]
         return found
 
-    def has_foreign_base(self, place: Place, inert: Collection[str]) -> bool:
+    def has_foreign_base(self, place: SymbolRef, inert: Collection[str]) -> bool:
         """Says whether a type may inherit members from a class that the project does not declare."""
         with suppress(TooDeepError):
             types = (each for each in self._lineage(place) if each.kind != "external" and each.unit.is_file)
             return any(self._extends_foreign(each, inert) for each in types)
         return True
 
-    def owner(self, path: str, key: str) -> Place | None:
+    def owner(self, path: str, key: str) -> SymbolRef | None:
         """Finds the type of a member with this key, also where another file declares that type."""
         unit, owner_key = self._workspace.file(path), key.rpartition(".")[0]
         if unit is None or not owner_key:
@@ -105,9 +107,11 @@ class Inspector(Resolver):
         types = (each for each in values if _is_ours(each) and each.entity.kind == "class")
         return next(((each.unit.path, each.key or "") for each in types), None)
 
-    def conversions(self, path: str, facts: Facts, flows: Iterable[tuple[int, int]]) -> set[tuple[Place, Place]]:
+    def conversions(
+        self, path: str, facts: Facts, flows: Iterable[tuple[int, int]]
+    ) -> set[tuple[SymbolRef, SymbolRef]]:
         """Pairs each type whose value a file gives with the types, and their ancestors, that are asked for there."""
-        known, pairs = self._workspace.file(path), set[tuple[Place, Place]]()
+        known, pairs = self._workspace.file(path), set[tuple[SymbolRef, SymbolRef]]()
         if known is None:
             return pairs
         unit = Unit(path, facts, known.language, known.modules, True)
@@ -118,11 +122,11 @@ class Inspector(Resolver):
                     pairs |= {(source, base) for source in self._instances(unit, given) for base in bases}
         return pairs
 
-    def _instances(self, unit: Unit, position: int) -> list[Place]:
+    def _instances(self, unit: Unit, position: int) -> list[SymbolRef]:
         values = self._evaluator.held(unit, position)
         return [(each.unit.path, each.key) for each in values if each.kind in ("instance", "self") and each.key]
 
-    def _lineage(self, place: Place) -> Values:
+    def _lineage(self, place: SymbolRef) -> Values:
         unit = self._workspace.file(place[0])
         is_unnamed = place[1].startswith(_UNNAMED)
         if unit and (is_unnamed or place[1] in unit.keys):

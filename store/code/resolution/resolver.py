@@ -31,7 +31,7 @@ class Resolver:
         unit = self._workspace.file(path)
         if unit is None:
             return Resolution("", [], [], set())
-        linker = Linker(self._evaluator, unit)
+        linker = FileLinker(self._evaluator, unit)
         linker.link_all()
         module = unit.modules.name(path)
         unit.answers.clear()  # Other files ask for few of them, and they are most of what a resolver holds.
@@ -46,7 +46,7 @@ class Resolver:
         return found
 
 
-class Linker:
+class FileLinker:
     """Gathers the links and the loose ends of one file's uses."""
 
     def __init__(self, evaluator: Evaluator, unit: Unit) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from store.code.model.graph import Parameter
-from store.sessions.events import Event, Misfit, Reshaped, Shape
+from store.sessions.events import Contract, Event, Misfit, Reshaped
 from store.sessions.parts.part import Position, SessionPart, put_last
 
 MAX_OPEN = 200
@@ -48,12 +48,12 @@ def _revived(fields: list[Any]) -> Reshaped:
     return event._replace(
         earlier=tuple(tuple(map(Parameter._make, parameters)) for parameters in event.earlier),
         misfits=tuple(Misfit(*each) for each in event.misfits),
-        original=tuple(_revived_shape(Shape(*each)) for each in event.original),
+        original=tuple(_revived_contract(Contract(*each)) for each in event.original),
         packages=tuple(event.packages),
         waiting=tuple((path, digest) for path, digest in event.waiting),
     )
 
 
-def _revived_shape(shape: Shape) -> Shape:
-    parameters = None if shape.parameters is None else tuple(map(Parameter._make, shape.parameters))
-    return shape._replace(parameters=parameters, traits=tuple(shape.traits), inputs=tuple(shape.inputs))
+def _revived_contract(contract: Contract) -> Contract:
+    parameters = None if contract.parameters is None else tuple(map(Parameter._make, contract.parameters))
+    return contract._replace(parameters=parameters, traits=tuple(contract.traits), inputs=tuple(contract.inputs))

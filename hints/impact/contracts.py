@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hints.impact.fit import UNINHERITED, override_misfit
 from store.code.model.graph import Definition, plain_key
 from store.code.model.languages import row_of
-from store.sessions.events import Shape
+from store.sessions.events import Contract
 
 ACCESS = ("public", "internal", "protected", "package", "module", "private")
 """From the widest to the narrowest."""
@@ -15,10 +15,10 @@ _NO_RESULT = ("void", "None", "Unit")
 _TYPE_VARIABLE = r"\b(?:[A-Z]\d?|T[A-Z]\w*|Self)\b"
 
 
-def shape_of(definition: Definition, language: str) -> Shape:
+def contract_of(definition: Definition, language: str) -> Contract:
     pattern = row_of(language).types.extended
     extended = re.search(pattern, definition.signature) if pattern else None
-    return Shape(
+    return Contract(
         plain_key(definition.key),
         definition.kind,
         definition.exported,
@@ -30,14 +30,14 @@ def shape_of(definition: Definition, language: str) -> Shape:
     )
 
 
-def access_of(shape: Shape, language: str) -> str:
+def access_of(contract: Contract, language: str) -> str:
     default = row_of(language).types.default_access
-    if default == "private" and "." not in shape.key:  # Nothing at the top of a file is private by default.
+    if default == "private" and "." not in contract.key:  # Nothing at the top of a file is private by default.
         default = "internal"
-    return next((word for word in ACCESS if word in shape.traits), default)
+    return next((word for word in ACCESS if word in contract.traits), default)
 
 
-def is_narrowed(old: Sequence[Shape], new: Shape, language: str) -> bool:
+def is_narrowed(old: Sequence[Contract], new: Contract, language: str) -> bool:
     """Tells whether a definition may be used from fewer places than the overload that it was."""
     same = [each for each in old if (each.parameters, each.inputs) == (new.parameters, new.inputs)] or old
     level = ACCESS.index(access_of(new, language))
@@ -51,15 +51,17 @@ def is_abstract(traits: Sequence[str], owner_kind: str) -> bool:
     return owner_kind == "interface" and "bodiless" in traits and not {"optional", "static"} & set(traits)
 
 
-def is_async(shape: Shape, language: str) -> bool:
+def is_async(contract: Contract, language: str) -> bool:
     """Tells whether a call of a function gives something that must be awaited."""
     rules = row_of(language).types
-    if "async" in shape.traits:
-        return shape.output != "void"
-    return bool(rules.promises) and not rules.suspends and bool(re.match(r"(?:Promise|(?:Value)?Task)\b", shape.output))
+    if "async" in contract.traits:
+        return contract.output != "void"
+    return (
+        bool(rules.promises) and not rules.suspends and bool(re.match(r"(?:Promise|(?:Value)?Task)\b", contract.output))
+    )
 
 
-def is_made_async(old: Sequence[Shape], new: Sequence[Shape], language: str) -> bool:
+def is_made_async(old: Sequence[Contract], new: Sequence[Contract], language: str) -> bool:
     promises = row_of(language).types.promises
     if not (promises and old and new) or not all(is_async(each, language) for each in new):
         return False
@@ -82,7 +84,7 @@ def result_count(output: str, language: str) -> int | None:
     return None if not rules.tuples else 0 if output in _NO_RESULT else 1 if is_scalar else None
 
 
-def mismatch(own: Shape, base: Shape, language: str) -> str:
+def mismatch(own: Contract, base: Contract, language: str) -> str:
     """Says why a method cannot stand in for another. It is empty if it can, as far as the written types show."""
     name, row = own.key.rpartition(".")[2], row_of(language)
     if own.parameters is None or base.parameters is None or name in UNINHERITED or "constructor" in own.traits:

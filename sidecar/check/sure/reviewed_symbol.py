@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from hints.impact.checksums import checksum_at
+from hints.impact.contracts import contract_of
 from hints.impact.misfits import Verdict
-from hints.impact.shapes import shape_of
 from sidecar.capture.disk.versions import Versions
 from sidecar.check.sure.changes import overloads, short_digest
 from sidecar.check.sure.scene import Scene
@@ -14,7 +14,7 @@ from sidecar.check.sure.suspects import Suspects
 from store.code.model.graph import Definition
 from store.code.model.languages import language_of, row_of
 from store.code.model.text import decode_source
-from store.code.resolution.inspection import Place
+from store.code.resolution.inspection import SymbolRef
 from store.sessions.events import Misfit, Reshaped
 
 LEAST_FILES = 8
@@ -23,7 +23,7 @@ _EXPECTS_ERROR = r"@ts-(?:expect-error|ignore)|(?:ssertRaises\w*|raises|raise)\(
 _ASKS_FIRST = r"type: ignore(?!\[(?!attr|call|over|misc))|hasattr\(|respond_to\?|_exists\("
 
 
-class Trial:
+class ReviewedSymbol:
     def __init__(self, scene: Scene, change: Reshaped) -> None:
         self.scene, self.change = scene, change
         self.inspector, self.suspects = scene.resolver, Suspects(scene)
@@ -31,16 +31,16 @@ class Trial:
         self.rules = row_of(self.language).types
         self.name = change.key.rpartition(".")[2]
         self.present = overloads(self.definitions(change.path), change.key) if change.key else []
-        self.shapes = [shape_of(each, self.language) for each in self.present]
+        self.contracts = [contract_of(each, self.language) for each in self.present]
         self.unchecked: set[str] = set()
         """The files that there was no time for, or that could not be parsed."""
 
     @cached_property
-    def owner(self) -> Place | None:
+    def owner(self) -> SymbolRef | None:
         return self.inspector.owner(self.change.path, self.change.key)
 
     @cached_property
-    def heirs(self) -> list[Place]:
+    def heirs(self) -> list[SymbolRef]:
         """The types that inherit from the symbol's owner, at any remove."""
         found = dict.fromkeys([self.owner] if self.owner else [])
         pending = list(found)
@@ -55,10 +55,10 @@ class Trial:
         facts = self.scene.codebase.facts(path)
         return facts.definitions if facts else []
 
-    def definition(self, place: Place) -> Definition:
+    def definition(self, place: SymbolRef) -> Definition:
         return self.inspector.definition(place)
 
-    def _heir_suspects(self, base: Place) -> Iterator[str]:
+    def _heir_suspects(self, base: SymbolRef) -> Iterator[str]:
         if name := self.definition(base).name:
             yield from self.suspects.around(base, [name], ["inherits"])
             pattern = self.rules.unnamed_types.replace("NAME", re.escape(name))

@@ -32,7 +32,6 @@ SECTIONS: tuple[Callable[[Picture], Iterable[Form]], ...] = (
     conclusions.reports,
     conclusions.findings,
     changes.tried,
-    words.decisions,
     conclusions.decisions,
     notes.remembered,
     work.todos,

@@ -1,68 +1,132 @@
-"""The sections that hold what was said: the user's rules and requests, and decisions."""
+"""The sections that hold the user's words: their standing rules, and their requests and answers."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import groupby
 
-from hints.quoting import quoted
-from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
+from hints.quoting import plain, quoted
+from hints.standing import LONGEST_QUOTATION, earlier_rules, rule_entry, rule_note_entry
+from hints.summary.section import Form, Picture, Worth, bulleted
 from hints.wording import counted
-from store.sessions.parts.requests import MAX_TEXT, UserRequest, excerpt
-from store.sessions.parts.rules import StandingRule
-from store.sessions.prose.directives import FIRM, LASTING
+from store.sessions.parts.requests import UserRequest, by_value
+from store.sessions.prose.directives import LASTING
+from store.sessions.prose.pieces import CHATTER, Piece, size_of
 
-RULE_WORTH = {LASTING: Worth.LASTING, FIRM: Worth.COMPLETE}
-REQUEST_FORMS = (
-    # worth; characters of the current request, of the first, of each between; how many between
-    (Worth.ESSENTIAL, 100, 0, 0, 0),
-    (Worth.ESSENTIAL, 240, 0, 0, 0),
-    (Worth.LASTING, 240, 200, 0, 0),
-    (Worth.OUTLINE, 600, 400, 160, 2),
-    (Worth.DETAIL, 1000, 700, 200, 4),
-    (Worth.EXTRA, 1600, 900, 240, 6),
-    (Worth.SPARE, 1600, 900, 300, 12),
-    (Worth.SPARE, 1600, 900, 300, 24),
-    (Worth.SPARE, 1600, 900, 300, 38),
-)
+RULES_TITLE = "Standing rules from the user, in order (a later one overrides)"
+MOST_EARLIER_RULES = 12
+REQUEST_SIZES = {
+    Worth.ESSENTIAL: (0, 260),
+    Worth.LASTING: (520,),
+    Worth.COMPLETE: (900,),
+    Worth.OUTLINE: (1300, 1800, 2400, 3000, 3600),
+    Worth.DETAIL: (4100, 4600),
+    Worth.EXTRA: (5200, 5800),
+    Worth.SPARE: (6600, 7400, 9000),
+}
+"""The characters of requests that each worth pays for. Most of them come after the name of every edited file."""
+RECENT_CHATTER = 2
+"""Chatter such as "merged" is shown only in this many of the latest requests."""
 
 
 def rules(picture: Picture) -> Iterator[Form]:
-    part = picture.session.rules
-    ranked = part.by_worth()
-    whose = "your task" if picture.session.requests.delegated else "the user"
-    for size in range(len(ranked) + 1) if ranked else ():
+    session = picture.session
+    part, has_begun = session.rules, bool(session.requests.kept or session.edits.files)
+    notes = earlier_rules(session, picture.sources.memory) if has_begun else []
+    ranked, earlier = part.by_worth(), [rule_note_entry(note) for note in notes[-MOST_EARLIER_RULES:]]
+    total = len(ranked) + len(earlier)
+    for size in range(total + 1) if total else ():
         chosen = {rule["text"] for rule in ranked[:size]}
-        shown = [rule for rule in part.kept if rule["text"] in chosen]
-        rest = len(ranked) - size + part.forgotten
-        lines = bulleted(f"Standing rules from {whose}, in order (a later one overrides)", list(map(_rule, shown)))
-        worth = RULE_WORTH.get(ranked[size - 1]["strength"], Worth.OUTLINE) if size else Worth.ESSENTIAL
-        yield Form(worth, lines if size else [], counted(rest, "rule") if rest else "")
+        shown = [rule for rule in part.kept if rule["text"] in chosen and rule["changed_by"] in ("", *chosen)]
+        entries = [*earlier[: max(size - len(ranked), 0)], *map(rule_entry, shown)]
+        rest = len(ranked) + len(notes) - len(entries) + part.forgotten
+        is_lasting = 0 < size <= len(ranked) and ranked[size - 1]["strength"] == LASTING
+        worth = Worth.LASTING if is_lasting else Worth.COMPLETE if size else Worth.ESSENTIAL
+        yield Form(worth, bulleted(RULES_TITLE, entries) if entries else [], counted(rest, "rule") if rest else "")
 
 
 def requests(picture: Picture) -> Iterator[Form]:
+    """Yields ever more of what the user said, in order, adding the most valuable sentences first."""
     part = picture.session.requests
-    if not part.kept:
+    kept = [*part.kept, part.ahead] if part.ahead else part.kept
+    if not kept:
         return
-    *earlier, current = part.kept
-    title = "Your task, from the agent that started you" if part.delegated else "Requests"
-    for worth, current_size, first_size, between_size, between in REQUEST_FORMS:
-        items = [f"First: {_excerpt(request, first_size)}" for request in earlier[:1] if first_size]
-        items += [f"Then: {_excerpt(request, between_size)}" for request in earlier[1:][-between:] if between]
-        items.append(f"Current: {_excerpt(current, current_size)}")
-        rest = part.count - len(items)
-        if part.reply and worth > Worth.LASTING:
-            items[-1] += f", then {quoted(part.reply)}"
-        yield Form(worth, bulleted(title, items), counted(rest, "earlier request") if rest else "")
+    waiting = _worth_showing(kept, {rule["text"] for rule in picture.session.rules.kept})
+    chosen: set[tuple[int, int]] = set()
+    used = 0
+    for worth, size in ((worth, size) for worth, sizes in REQUEST_SIZES.items() for size in sizes):
+        before = len(chosen)
+        while waiting and (not chosen or used + size_of(kept[waiting[0][0]]["pieces"][waiting[0][1]]) <= size):
+            at, place = waiting.pop(0)
+            chosen.add((at, place))
+            used += size_of(kept[at]["pieces"][place])
+        if len(chosen) > before:
+            if not before and used > REQUEST_SIZES[Worth.ESSENTIAL][-1]:
+                yield _opening(picture, kept)
+            yield _form(picture, kept, chosen, worth)
 
 
-def decisions(picture: Picture) -> Iterator[Form]:
-    session = picture.session
-    rule_texts = {rule["text"] for rule in session.rules.kept}
-    items = [quoted(choice) for choice in reversed(session.rules.choices) if choice not in rule_texts][:3]
-    return list_forms("Decisions, latest first", items, "decision", {Worth.OUTLINE: 2, Worth.DETAIL: 4, Worth.EXTRA: 6})
+def _worth_showing(kept: list[UserRequest], rule_texts: Container[str]) -> list[tuple[int, int]]:
+    """Leaves out old chatter, and the requests between the first and the current that are only a standing rule."""
+
+    def is_idle(at: int, piece: Piece) -> bool:
+        is_chatter = piece["value"] == CHATTER and at < len(kept) - RECENT_CHATTER
+        is_alone = piece["kind"] == "typed" and len(piece["text"]) == kept[at]["size"]
+        return is_alone and 0 < at < len(kept) - 1 and (is_chatter or piece["text"] in rule_texts)
+
+    return [(at, place) for at, place in by_value(kept) if not is_idle(at, kept[at]["pieces"][place])]
 
 
-def _rule(rule: StandingRule) -> str:
-    return ("Later: " if rule["changes"] else "") + quoted(rule["text"], MAX_TEXT)
+def _opening(picture: Picture, kept: list[UserRequest]) -> Form:
+    """Stands in for a current request of which not even one sentence fits. A part of a sentence is not quoted."""
+    start = plain(kept[-1]["text"] or next((piece["text"] for piece in kept[-1]["pieces"] if piece["text"]), ""), 100)
+    return Form(Worth.ESSENTIAL, bulleted(_title(picture), [f"Current, cut short: {start}"]), "requests")
 
 
-def _excerpt(request: UserRequest, size: int) -> str:
-    return quoted(excerpt(request["text"], size), MAX_TEXT)
+def _form(picture: Picture, kept: list[UserRequest], chosen: set[tuple[int, int]], worth: Worth) -> Form:
+    part, last = picture.session.requests, len(kept) - 1
+    quote = not part.delegated
+    items = []
+    for at in sorted({at for at, _ in chosen}):
+        label = "Current" if at == last else "First" if at == 0 else "Then"
+        if at == last and part.unread and not part.is_current:
+            label = "Last that was read"
+        pieces = [(piece, (at, place) in chosen) for place, piece in enumerate(kept[at]["pieces"])]
+        items.append(f"{label}: {_request(pieces, quote)}".replace(": \n", ":\n"))
+    rest = part.count + bool(part.ahead) - len(items)
+    if part.reply and not part.unread:
+        items[-1] += f", then {_said(part.reply, quote)}"
+    if part.unread:
+        size = f"{part.unread / 1e6:,.1f} MB"
+        items.append(
+            f"{size} of the client's transcript is not read yet, so later rules, requests and edits may be missing."
+        )
+    lines = "\n".join(bulleted(_title(picture), items)).split("\n")
+    return Form(worth, lines, counted(rest, "earlier request") if rest else "")
+
+
+def _title(picture: Picture) -> str:
+    return "Your task, from the agent that started you" if picture.session.requests.delegated else "Requests"
+
+
+def _request(pieces: list[tuple[Piece, bool]], quote: bool) -> str:
+    """Words a request of which some pieces are shown. Sentences that are left out become one ellipsis."""
+    words, answers = [], []
+    for is_typed, group in groupby(pieces, key=lambda pair: pair[0]["kind"] in ("typed", "gap")):
+        run = list(group)
+        if is_typed:
+            texts = [text for text, _ in groupby(piece["text"] if shown else "…" for piece, shown in run)]
+            words.append("…" if texts == ["…"] else _said(" ".join(texts), quote))
+            continue
+        for piece, shown in run:
+            text, note = plain(piece["text"], LONGEST_QUOTATION), plain(piece["note"], LONGEST_QUOTATION)
+            if piece["kind"] == "pasted":
+                words.append(f"[{note}: {text}]" if shown and text else f"[{note}]")
+            elif shown and piece["kind"] == "option":
+                words.append(f"[your option {text}]")
+            elif shown:
+                answers.append(f"\n  Answered {_said(piece['text'], quote)} {note}")
+    return " ".join(words) + "".join(answers)
+
+
+def _said(text: str, quote: bool) -> str:
+    """Marks words as the user's, unless they are a parent agent's."""
+    return quoted(text, len(text)) if quote else plain(text, len(text))

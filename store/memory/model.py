@@ -17,6 +17,8 @@ RATING_WEIGHT = 2
 """A rating counts as much as being written or seen twice more."""
 LEAST_CONFIDENCE = 0.4
 """One unhelpful rating takes a learned note below this, two an agent's, and three a user's."""
+RULE_SUBJECT = "rule "
+"""Starts the subject of a note that was made from a standing rule. A hash of the rule's words follows."""
 
 
 class Anchor(NamedTuple):
@@ -74,6 +76,11 @@ class Note(NamedTuple):
     @property
     def state(self) -> State:
         return self.location.state if self.location else "current"
+
+    @property
+    def is_rule(self) -> bool:
+        """Tells whether the user gave this in a session, as a rule that outlasts it, and no agent has reworded it."""
+        return self.origin == "user" and self.subject.startswith(RULE_SUBJECT)
 
     @property
     def is_retired(self) -> bool:

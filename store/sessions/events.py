@@ -46,6 +46,38 @@ class Prompted(NamedTuple):
     """Whether it is a subagent's task, in the words of its parent and not the user's."""
 
 
+class Answered(NamedTuple):
+    """The user answered a question that the agent asked through a tool."""
+
+    subject: str
+    """The question, in the agent's words."""
+    text: str
+    is_typed: bool = False
+    """Whether the user wrote the answer. If not, they picked it from the agent's options."""
+    reason: str = ""
+    """How the agent described the option that was picked."""
+
+
+class InheritedRule(NamedTuple):
+    text: str
+
+
+class Briefed(NamedTuple):
+    """A subagent started, and we gave it the user's standing rules."""
+
+    rules: tuple[InheritedRule, ...]
+
+
+class Unread(NamedTuple):
+    """A reading of the client's transcript stopped this many bytes before its end. Zero ends that state."""
+
+    size: int
+    text: str = ""
+    """The last prompt of the unread part, unless the journal has that or a later one."""
+    is_current: bool = True
+    """Whether the latest prompt is known, from `text` or from a hook."""
+
+
 class Stated(NamedTuple):
     """The agent said something that is worth keeping, in these words."""
 
@@ -403,6 +435,9 @@ Event = (
     | Compacted
     | Rewound
     | Prompted
+    | Answered
+    | Briefed
+    | Unread
     | Stated
     | Replied
     | SubagentReplied

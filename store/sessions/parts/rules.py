@@ -1,9 +1,9 @@
-"""The standing rules that the user gave, word for word, in order with any later word that changes one."""
+"""Keeps the standing rules that the user typed, word for word, in order with any later word that changes one."""
 
 from typing import TYPE_CHECKING, TypedDict
 
-from store.sessions.events import Event, Prompted
-from store.sessions.parts.part import Position, SessionPart, with_last
+from store.sessions.events import Answered, Briefed, Event, Prompted
+from store.sessions.parts.part import Position, SessionPart
 
 if TYPE_CHECKING:
     from store.sessions.prose.directives import Sentence
@@ -11,69 +11,123 @@ if TYPE_CHECKING:
 MAX_RULES = 80
 """More than a summary has room for."""
 MAX_TOPICS = 12
-MAX_CHOICES = 6
+MAX_LASTING_WORDS = 20
 
 
 class StandingRule(TypedDict):
     text: str
     turn: int
     strength: int
-    """How surely it is a rule. A change is as strong as what it changes, so that it is never dropped first."""
+    """How surely it lasts. A change is as strong as what it changes, so that it is never dropped first."""
     changes: bool
     """Whether it may change or withdraw an earlier one."""
+    changed_by: str
+    """The later sentence that may have changed or withdrawn it."""
     topics: list[str]
+    names: list[str]
+    """The files, folders and symbols that it names."""
+    forbids: list[str]
+    """Those of them that it forbids changing."""
+
+
+class LastingWord(TypedDict):
+    """A sentence that bears on later sessions: a rule that says so, or what may withdraw one."""
+
+    text: str
+    is_rule: bool
+    withdrawn: list[str]
+    """The rules of this session that it takes back without naming them."""
 
 
 class Rules(SessionPart):
-    CONCERNS = (Prompted,)
+    CONCERNS = (Prompted, Answered, Briefed)
 
     def __init__(self) -> None:
         self.kept: list[StandingRule] = []
         """In the order in which they were said."""
         self.forgotten = 0
-        self.choices: list[str] = []
-        """The latest sentences in which the user decided something."""
+        self.lasting: list[LastingWord] = []
 
     def by_worth(self) -> list[StandingRule]:
-        """The surest first. Among equals, changes, and then the earliest and the latest rules by turns."""
+        """Returns the surest first. Among equals come changes, and then the earliest and the latest rules by turns."""
         last = len(self.kept) - 1
         order = [(-rule["strength"], not rule["changes"], min(at, last - at), at) for at, rule in enumerate(self.kept)]
         return [self.kept[at] for *_, at in sorted(order)]
 
     def apply(self, event: Event, now: Position) -> None:
-        if not isinstance(event, Prompted):
-            return
-        from store.sessions.prose.directives import (
-            read_prompt,  # Most events are not prompts, and a hook pays for imports.
-        )
+        if isinstance(event, Briefed):
+            for number, rule in enumerate(event.rules):
+                self._inherit(rule.text, number - len(event.rules))
+        elif (isinstance(event, Prompted) and not event.delegated) or (isinstance(event, Answered) and event.is_typed):
+            # Most events are not prompts, and a hook pays for imports.
+            from store.sessions.prose.directives import Sentence
+            from store.sessions.prose.reading import read_prompt
 
-        for sentence in read_prompt(event.text):
-            if sentence.decides:
-                self.choices = with_last(self.choices, [sentence.text], MAX_CHOICES)
-            if sentence.strength or (self.kept and (sentence.withdraws or sentence.permits)):
-                self._consider(sentence, now.turn)
+            for sentence in read_prompt(event.text):
+                if isinstance(sentence, Sentence):
+                    self._consider(sentence, now.turn)
+
+    def _inherit(self, text: str, turn: int) -> None:
+        """Takes in a rule of the parent's session, where its heading or an earlier rule may have made it one."""
+        from store.sessions.prose.directives import FIRM, read_typed
+
+        for sentence in list(read_typed(text))[:1]:
+            self._consider(sentence._replace(rule=text, strength=max(sentence.strength, FIRM), outlasts=False), turn)
 
     def _consider(self, sentence: "Sentence", turn: int) -> None:
+        from store.sessions.prose.directives import FIRM
         from store.sessions.prose.sentences import topics
 
-        about = topics(sentence.text)
-        earlier = [rule for rule in self.kept if rule["turn"] < turn and rule["text"] != sentence.text]
-        changed = [rule for rule in earlier if _changes(sentence, about, rule)]
-        if sentence.withdraws and not changed:
-            changed = earlier[-1:]
-        if strength := max([sentence.strength, *(rule["strength"] for rule in changed)]):
-            self.kept = [rule for rule in self.kept if rule["text"] != sentence.text]
-            changes = bool(changed) and (sentence.withdraws or sentence.permits)
-            subjects = sorted(about)[:MAX_TOPICS] if sentence.strength else []
-            self.kept.append(
-                StandingRule(text=sentence.text, turn=turn, strength=strength, changes=changes, topics=subjects)
+        is_rule, releases, text = sentence.strength >= FIRM, sentence.withdraws or sentence.permits, sentence.rule
+        if not (is_rule or releases):
+            return
+        about = topics(text)
+        earlier = [rule for rule in self.kept if rule["turn"] < turn and rule["text"] != text and releases]
+        changed = [rule for rule in earlier if is_about(about, set(rule["topics"]))]
+        unnamed = sentence.withdraws and not changed and len(about - _WITHDRAWING) == 0
+        if unnamed:
+            changed = [rule for rule in earlier[-1:] if rule["turn"] >= turn - 2 or "rule" in text]
+        if sentence.outlasts or (releases and not sentence.is_passing):
+            withdrawn = [rule["text"] for rule in changed if unnamed]
+            word = LastingWord(text=text, is_rule=sentence.outlasts, withdrawn=withdrawn)
+            self.lasting = [*self.lasting, word][-MAX_LASTING_WORDS:]
+        for rule in changed:
+            rule["changed_by"] = text
+        if is_rule or changed:
+            strength = max([sentence.strength, *(rule["strength"] for rule in changed)])
+            self._add(text, turn, strength, bool(changed), sorted(about)[:MAX_TOPICS] if is_rule else [])
+
+    def _add(self, text: str, turn: int, strength: int, changes: bool, about: list[str]) -> None:
+        from store.sessions.prose.subjects import code_names, forbidden_names
+
+        forbids = forbidden_names(text) if about else []
+        names = list(dict.fromkeys(code_names(text) + forbids)) if about else []
+        self.kept = [rule for rule in self.kept if rule["text"] != text]
+        self.kept.append(
+            StandingRule(
+                text=text,
+                turn=turn,
+                strength=strength,
+                changes=changes,
+                changed_by="",
+                topics=about,
+                names=names,
+                forbids=forbids,
             )
+        )
         if len(self.kept) > MAX_RULES:
             self.kept.remove(self.by_worth()[-1])
             self.forgotten += 1
 
 
-def _changes(sentence: "Sentence", about: set[str], rule: StandingRule) -> bool:
-    """Whether the two are about the same thing: a good part of what the shorter one names."""
-    shared = len(about.intersection(rule["topics"]))
-    return shared > 0 and (sentence.withdraws or 3 * shared >= min(len(about), len(rule["topics"])))
+_WITHDRAWING = frozenset(
+    "scratch take back longer applie apply hold ignore earlier previou disrega restric constra lifted last drop".split()
+)
+"""The topics of a sentence that withdraws a rule and does not say which."""
+
+
+def is_about(said: set[str], rule: set[str]) -> bool:
+    """Tells whether a sentence is about a rule's subject: it has half of the rule's topics, or half of its own are."""
+    said = said - _WITHDRAWING
+    shared = len(said & rule)
+    return shared > 0 and 2 * shared >= min(len(said), len(rule))

@@ -1,1 +1,1 @@
-"""Reads what a person or an agent wrote: its sentences, and the rules among them. Does no I/O."""
+"""Reads what a person or an agent wrote: who wrote which part, its sentences, and the rules among them. Does no I/O."""

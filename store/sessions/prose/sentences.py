@@ -7,6 +7,8 @@ MAX_TEXT = 60_000
 MIN_LETTER_SHARE = 0.6
 WRAPPED_LINE = 60
 """A line this long that stops in mid-sentence was wrapped, not ended."""
+LONGEST_QUOTATION = 2000
+"""A quotation mark that stays open for longer than this was a stray one."""
 
 COMMON_WORDS = frozenset(
     "about actually add after again all allowed also always and any anymore anything are avoid because been before but "
@@ -19,7 +21,8 @@ COMMON_WORDS = frozenset(
 """Words that say nothing of what a sentence is about."""
 
 _MARKER = r"^(?:[-*•+]|\d{1,2}[.)]|[A-Za-z]\))\s+"
-_NOT_ENDINGS = ("e.g.", "i.e.", "vs.", "...")
+_ENDING = r"[.!?](?=\s)|[。！？]+"
+_NOT_ENDINGS = ("e.g.", "i.e.", "vs.", "...", "z.B.", " cf.", " eg.", " ie.")
 _PASTED_STARTS = (*">$#|{}[]<⎿⏺❯✓│", "//", "/*", "===", "---", "+ ", "@@", 'File "')
 _PASTED_PLACE = r":\d+:"
 """A time in a log, or a line number in a compiler's message."""
@@ -46,6 +49,19 @@ def lines(text: str) -> list[list[str]]:
     return [_sentences(line) for line in found]
 
 
+def typed_lines(text: str) -> list[list[str]]:
+    """Returns the sentences of each line of a text that is known to be prose, leaving nothing out."""
+    found: list[str] = []
+    runs_on = False
+    for line in map(str.strip, text.splitlines()):
+        if runs_on and line[:1].islower() and line == without_marker(line):
+            found[-1] += f" {line}"
+        elif line:
+            found.append(line)
+        runs_on = (len(line) >= WRAPPED_LINE and line[-1] not in ".!?:") or line.endswith((",", " not", " never"))
+    return [_sentences(line) for line in found]
+
+
 def without_marker(sentence: str) -> str:
     return re.sub(_MARKER, "", sentence)
 
@@ -66,12 +82,14 @@ def _is_prose(line: str) -> bool:
 
 
 def _sentences(line: str) -> list[str]:
-    marker = line[: len(line) - len(without_marker(line))]
-    found = [marker]
-    for word in line[len(marker) :].replace("。", "。 ").split():
-        ended = found[-1].endswith((".", "!", "?", "。")) and not found[-1].endswith(_NOT_ENDINGS)
-        if ended and found[-1].count("`") % 2 == 0:
-            found.append(word)
-        else:
-            found[-1] += word if found == [marker] else f" {word}"
-    return found
+    """Splits a line at the ends of its sentences, but never inside a code span or a quotation."""
+    found, start = [], 0
+    is_quoting = line.count('"') % 2 == 0
+    for end in re.compile(_ENDING).finditer(line, len(line) - len(without_marker(line))):
+        sentence = line[start : end.end()].strip()
+        is_open = sentence.count("`") % 2 or (is_quoting and sentence.count('"') % 2)
+        is_open = is_open or sentence.count("“") > sentence.count("”")
+        if len(sentence) > LONGEST_QUOTATION or not (is_open or sentence.endswith(_NOT_ENDINGS)):
+            found.append(sentence)
+            start = end.end()
+    return [" ".join(sentence.split()) for sentence in (*found, line[start:]) if sentence.strip()]

@@ -11,7 +11,19 @@ from hints.situation import NO_SOURCES, Hint, HintSettings, Situation, Sources
 from hints.tokens import estimate
 from store.code.model.view import CodeView
 from store.records import NamedTuple
-from store.sessions.events import Checked, Edited, Event, Hinted, Planned, Prompted, Queried, Ran, Read, Reshaped
+from store.sessions.events import (
+    Checked,
+    Edited,
+    Event,
+    Hinted,
+    Planned,
+    Prompted,
+    Queried,
+    Ran,
+    Read,
+    Reshaped,
+    Started,
+)
 from store.sessions.session import Session
 
 MAX_HINTS = 2
@@ -36,10 +48,14 @@ class Rule(NamedTuple):
     """This is false only for a rule that bounds its own text, and whose silence would leave broken code unmentioned."""
     sure: bool = False
     """Marks a suggestion that runs in quiet mode too, and itself holds back all but its surest hints there."""
+    quotes: bool = False
+    """Marks a rule that quotes the user, and so makes safe all that it echoes and keeps its «»."""
 
 
 RULES: tuple[Rule, ...] = (
     Rule("broken", "breakage:broken_uses", (Reshaped,), warns=True, budgeted=False),
+    Rule("standing_rule", "standing:names_touched_code", (Read, Edited), warns=True, budgeted=False, quotes=True),
+    Rule("earlier_rules", "standing:from_earlier_sessions", (Started,), warns=True, budgeted=False, quotes=True),
     Rule("still_broken", "undone:still_broken", (Checked,), warns=True, budgeted=False),
     Rule("loop", "commands:failing_in_a_loop", (Ran,), warns=True),
     Rule("changed_on_disk", "files:changed_on_disk", (Read, Edited, Ran, Prompted, Queried), warns=True),
@@ -97,7 +113,7 @@ def _first_new_hint(rule: Rule, situation: Situation, room: float) -> Hinted | N
     function: Callable[[Situation], Iterable[Hint]] = getattr(import_module(f"hints.rules.{module}"), name)
     for hint in function(situation):
         if not situation.session.advice.has_said(rule.name, hint.key):
-            text = defuse(hint.text)
+            text = hint.text if rule.quotes else defuse(hint.text)
             if (tokens := estimate(text)) <= room:
                 return Hinted(rule.name, hint.key, text, hint.files, tokens)
     return None

@@ -31,7 +31,7 @@ def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
 
 def for_summary(session: Session, memory: Memory) -> list[str]:
     """Words the project's constraints and decisions, and the notes on what the session touched or was asked."""
-    notes = memory.written(list(session.edits.files)[-RECENT_EDITS:])
+    notes = [note for note in memory.written(list(session.edits.files)[-RECENT_EDITS:]) if not note.is_rule]
     paths = [*session.edits.files, *session.files.opened] if notes else []
     bearing = [
         note

@@ -1,9 +1,10 @@
-"""Tells the files that a request only forbids changing from those that it is about."""
+"""Tells which files the user forbids changing: in a request, and by a standing rule."""
 
 import re
 
 from hints.ranking.mentions import named_files
 from store.code.model.view import CodeView
+from store.sessions.session import Session
 
 _FILE = r"""[`'"]?[\w@./\\-]+\.\w+[`'"]?"""
 _FILES = rf"(?<![\w@./\\-]){_FILE}(?:(?:,|,? and|,? or) {_FILE}){{0,9}}"
@@ -16,6 +17,16 @@ _BANS = (
     rf"\b(?:leave|keep) {_FILES} (?:alone|untouched|unchanged|as (?:it )?is)",
     rf"{_FILES} (?:(?:is|are) (?:off.limits|frozen)|(?:must|should) not be {_CHANGE}\w*)",
 )
+
+
+def is_forbidden(session: Session, path: str) -> bool:
+    """Tells whether a standing rule forbids changing the file, by its name, a folder above it or a pattern."""
+    names = [name for rule in session.rules.kept if not rule["is_withdrawn"] for name in rule["forbids"]]
+    if not names:
+        return False
+    from store.sessions.prose.subjects import names_path
+
+    return any(names_path(name, path) for name in names)
 
 
 def without_forbidden_files(task: str, code: CodeView) -> tuple[str, set[str]]:

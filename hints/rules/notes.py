@@ -21,7 +21,7 @@ def remembered(situation: Situation) -> Iterator[Hint]:
         return
     said = {number for key in situation.session.advice.keys_of(RULE) for number in key.split(",")}
     quiet = situation.settings.hints == "quiet"
-    found = {note.id: note for note in _relevant(situation, memory) if str(note.id) not in said}
+    found = {note.id: note for note in _relevant(situation, memory) if str(note.id) not in said and not note.is_rule}
     notes = [note for note in found.values() if not quiet or note.kind in ("constraint", "fix")][:MOST_NOTES]
     for count in range(len(notes), 0, -1):
         shown = notes[:count]

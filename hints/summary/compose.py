@@ -68,7 +68,11 @@ class Draft:
             with sources.containing(f"summary section {section.__name__}"):
                 if forms := list(section(picture)):
                     self._sections.append(forms)
-        self._heading = HEADING if session.requests.kept and not session.requests.delegated else SHORT_HEADING
+        self._heading = (
+            HEADING
+            if session.rules.kept or (session.requests.kept and not session.requests.delegated)
+            else SHORT_HEADING
+        )
 
     def fit(self, max_tokens: int) -> Summary:
         """Takes each richer form, the worthiest first, if the whole still fits."""

@@ -24,7 +24,8 @@ def point_to(session: Session, name: str, idle_seconds: float, disk: Disk) -> st
     if not any(left):
         return ""
     idle = next((counted(int(idle_seconds // size), unit) for unit, size in UNITS if idle_seconds >= size), "moments")
-    about = f" on {quoted(session.requests.kept[-1]['text'], 120)}" if session.requests.kept else ""
+    typed = [request["text"] for request in session.requests.kept if request["text"]]
+    about = f" on {quoted(typed[-1], 120)}" if typed else ""
     return (
         f"Another session here, last active {idle} ago{about}, left {'; '.join(filter(None, left))}.\n"
         f'If you are asked to continue that work, load it with get_session_summary(earlier="{plain(name)}").'

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from itertools import groupby
 
 from hints.quoting import plain, quoted
-from hints.standing import LONGEST_QUOTATION, earlier_rules, rule_entry, rule_note_entry
+from hints.standing import LONGEST_QUOTATION, earlier_rules, latest_that_fit, rule_entry, rule_note_entry
 from hints.summary.section import Form, Picture, Worth, bulleted
 from hints.wording import counted
 from store.sessions.parts.requests import UserRequest, by_value
@@ -12,7 +12,6 @@ from store.sessions.prose.directives import LASTING
 from store.sessions.prose.pieces import CHATTER, Piece, size_of
 
 RULES_TITLE = "Standing rules from the user, in order (a later one overrides)"
-MOST_EARLIER_RULES = 12
 REQUEST_SIZES = {
     Worth.ESSENTIAL: (0, 260),
     Worth.LASTING: (520,),
@@ -31,7 +30,7 @@ def rules(picture: Picture) -> Iterator[Form]:
     session = picture.session
     part, has_begun = session.rules, bool(session.requests.kept or session.edits.files)
     notes = earlier_rules(session, picture.sources.memory) if has_begun else []
-    ranked, earlier = part.by_worth(), [rule_note_entry(note) for note in notes[-MOST_EARLIER_RULES:]]
+    ranked, earlier = part.by_worth(), [rule_note_entry(note) for note in latest_that_fit(notes)]
     total = len(ranked) + len(earlier)
     for size in range(total + 1) if total else ():
         chosen = {rule["text"] for rule in ranked[:size]}
@@ -109,21 +108,25 @@ def _title(picture: Picture) -> str:
 
 def _request(pieces: list[tuple[Piece, bool]], quote: bool) -> str:
     """Words a request of which some pieces are shown. Sentences that are left out become one ellipsis."""
+    runs: list[tuple[Piece, list[str]]] = []
+    for piece, shown in pieces:
+        goes_on = bool(runs) and runs[-1][0]["kind"] in ("typed", "pasted") and not piece["note"]
+        if not (goes_on and piece["kind"] in ("gap", runs[-1][0]["kind"])):
+            runs.append((piece, []))
+        runs[-1][1].append(piece["text"] if shown else "…")
     words, answers = [], []
-    for is_typed, group in groupby(pieces, key=lambda pair: pair[0]["kind"] in ("typed", "gap")):
-        run = list(group)
-        if is_typed:
-            texts = [text for text, _ in groupby(piece["text"] if shown else "…" for piece, shown in run)]
-            words.append("…" if texts == ["…"] else _said(" ".join(texts), quote))
-            continue
-        for piece, shown in run:
-            text, note = plain(piece["text"], LONGEST_QUOTATION), plain(piece["note"], LONGEST_QUOTATION)
-            if piece["kind"] == "pasted":
-                words.append(f"[{note}: {text}]" if shown and text else f"[{note}]")
-            elif shown and piece["kind"] == "option":
-                words.append(f"[your option {text}]")
-            elif shown:
-                answers.append(f"\n  Answered {_said(piece['text'], quote)} {note}")
+    for first, texts in runs:
+        text = " ".join(each for each, same in groupby(texts) for _ in ([1] if each == "…" else same))
+        note = plain(first["note"], LONGEST_QUOTATION)
+        if first["kind"] == "pasted":
+            shown = f": {plain(text, LONGEST_QUOTATION)}" if text.strip("…") else ""
+            words.append(f"[{note or 'pasted'}{shown}]")
+        elif first["kind"] == "answer":
+            answers += [f"\n  Answered {_said(text, quote)} {note}"] if text != "…" else []
+        elif text == "…":
+            words.append(text)
+        else:
+            words.append(_said(text, quote) if first["kind"] == "typed" else f"[your option {plain(text, len(text))}]")
     return " ".join(words) + "".join(answers)
 
 

@@ -1,10 +1,10 @@
 """Builds the `Activity` for each thing that every client's tools do. Adapters only pick the fields."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import get_args
 
 from sidecar.capture.activity import MAX_QUERY, Activity, Ending, Locator
-from sidecar.capture.payloads import text
+from sidecar.capture.payloads import Payload, text
 from store.sessions.events import (
     Change,
     Edited,
@@ -19,25 +19,31 @@ from store.sessions.events import (
     UsedPlan,
 )
 
-MAX_PROMPT = 40_000
-"""Characters. A longer prompt is mostly pasted data, and its request is at one end or the other."""
 MAX_TODOS = 100
 MAX_TODO = 500
 MAX_MENTIONS = 20
 
 
-def prompted(prompt: str, locator: Locator) -> Activity:
+def prompted(prompt: str, locator: Locator, *, delegated: bool = False) -> Activity:
     """Records a prompt, with a read for each `@file`, which the clients load without a tool call."""
-    words = [word.lstrip("(").rstrip(".,;:!?)") for word in prompt[:MAX_PROMPT].replace("\\ ", "\0").split()]
+    from sidecar.capture.prompts import storable_prompt
+
+    prompt = storable_prompt(prompt)
+    words = [word.lstrip("(").rstrip(".,;:!?)") for word in prompt.replace("\\ ", "\0").split()]
     mentions = [word[1:].replace("\0", " ").strip('"').partition("#") for word in words if word.startswith("@")]
     reads = [
         Read(path, _mentioned_lines(lines))
         for name, _, lines in mentions[:MAX_MENTIONS]
         if (path := locator.locate(name)) and locator.is_file(path)
     ]
-    if len(prompt) > MAX_PROMPT:
-        prompt = f"{prompt[: MAX_PROMPT // 2].rpartition(' ')[0]} […] {prompt[-MAX_PROMPT // 2 :].partition(' ')[2]}"
-    return Activity([Prompted(prompt), *reads] if prompt.strip() else [])
+    return Activity([Prompted(prompt, delegated), *reads] if prompt.strip() else [])
+
+
+def answered(arguments: Payload, response: object, key: Callable[[int, Payload], str]) -> Activity:
+    """Records the user's answers to a question tool. `key` gives a question's name among them, from its position."""
+    from sidecar.capture.prompts import answers_in
+
+    return Activity(answers_in(arguments, response, key))
 
 
 def read(path: str, lines: tuple[int, int] | None, locator: Locator) -> Activity:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 
 from hints.findings import Candidate, CheckResult, Finding
+from hints.ranking.prohibitions import is_forbidden
 from sidecar.check.context import CheckContext
 from sidecar.state.failures import log_failure
 from store.records import NamedTuple
@@ -52,9 +53,16 @@ def run_check(context: CheckContext, *, with_sure: bool = True) -> CheckResult:
         except Exception:  # noqa: BLE001 - one finder's fault must not hide what the others found
             log_failure(context.code.project.home, f"the search for {finder.subject} failed")
             missed.append(f"{finder.subject}, since that search failed (see `sidecar doctor`)")
+    if session := context.session:
+        found = [each for each in found if _is_sure(each) or not is_forbidden(session, each.file_path)]
     findings = _distinct([each for each in found if isinstance(each, Finding)])
     candidates = _candidates(findings, [each for each in found if isinstance(each, Candidate)], context.change.paths)
     return CheckResult(len(context.change.paths), findings, candidates, [*context.unchecked, *missed])
+
+
+def _is_sure(found: Finding | Candidate) -> bool:
+    """Tells what is said even of a file that the user forbade changing: broken code is a fact, and no proposal."""
+    return isinstance(found, Finding) and found.sure
 
 
 def _distinct(findings: Iterable[Finding]) -> list[Finding]:

@@ -14,7 +14,7 @@ _STARTS: dict[str, Event] = {
     "fork": Started("fork"),
 }
 _ADDED_TAGS = ("system-reminder", "ide_opened_file", "ide_selection")
-_NOTICES = ("<task-notification>", "<local-command-", "<bash-", "<teammate-message", "[Request interrupted")
+_NOTICES = ("<task-notification>", "<local-command-", "<bash-", "[Request interrupted")
 
 
 def parse(payload: Payload) -> HookInput | None:
@@ -25,6 +25,8 @@ def parse(payload: Payload) -> HookInput | None:
     if event == "UserPromptSubmit":
         prompt = Prompted(own_words(text(payload, "prompt")))
         return common_input("prompt", payload)._replace(origin=text(payload, "prompt_id", "turn_id"), events=[prompt])
+    if event == "SubagentStart":
+        return common_input("subagent_start", payload)
     if event == "Stop":
         return stop_input(payload, text(payload, "last_assistant_message"))
     if event == "SubagentStop":

@@ -17,9 +17,11 @@ from sidecar.capture.payloads import Payload, ToolCall, checksum, text
 from store.records import NamedTuple
 from store.sessions.events import Event, SessionKey
 
-HookKind = Literal["start", "prompt", "before", "after", "request", "stop", "subagent_stop", "compaction"]
+HookKind = Literal[
+    "start", "prompt", "before", "after", "request", "stop", "subagent_start", "subagent_stop", "compaction"
+]
 """A session starts or has been compacted; the user speaks; a tool is about to run; it has run; a model is called; the
-agent ends its turn; a subagent ends its work; the client is about to summarise the conversation."""
+agent ends its turn; a subagent starts or ends its work; the client is about to summarise the conversation."""
 
 
 class Client(NamedTuple):

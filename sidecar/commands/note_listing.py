@@ -61,6 +61,7 @@ def _details(note: Note, mark: str = "") -> str:
         str(date.fromtimestamp(note.confirmed)),
         f"confidence {note.confidence:.2f}" + (" (too low to be shown)" if note.confidence < LEAST_CONFIDENCE else ""),
         {"current": "", "changed": "its code has changed", "gone": "retired: its code is gone"}[note.state],
-        f"replaced by note {note.replaced_by}" if note.replaced_by else "",
+        "withdrawn" if note.replaced_by == note.id else "",
+        f"replaced by note {note.replaced_by}" if note.replaced_by not in (0, note.id) else "",
     ]
     return ", ".join(filter(None, details))

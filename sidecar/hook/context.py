@@ -60,7 +60,9 @@ class HookContext:
         call = self.input.call
         if self.input.kind != "after" or call is None:
             prompt = next((event for event in self.input.events if isinstance(event, Prompted)), None)
-            return prompted(prompt.text, self.locator) if prompt else Activity(self.input.events)
+            if prompt is None:
+                return Activity(self.input.events)
+            return prompted(prompt.text, self.locator, delegated=bool(self.key.agent_id))
         activity = self.adapter.tool_activity(call, self.locator)
         if other := self.locator.other_work_tree():
             self.locator = DiskLocator(other, self.locator.cwd)

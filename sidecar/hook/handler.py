@@ -10,7 +10,7 @@ from sidecar.hook.checking import check_breakage
 from sidecar.hook.context import HookContext
 from sidecar.hook.recording import announcement, record, record_derived
 from sidecar.hook.upkeep import expire_sessions, learn_lessons
-from store.sessions.events import Compacted, Event, Planned, Ran, Started
+from store.sessions.events import Answered, Compacted, Event, Planned, Ran, Started
 from store.sessions.session import Session
 from store.sessions.storage import operations
 from store.sessions.storage.entries import all_redacted
@@ -29,6 +29,10 @@ def _text_for_model(hook: HookContext) -> str:
     call = hook.input.call
     if hook.input.kind == "stop":
         return _at_stop(hook)
+    if hook.input.kind == "subagent_start":
+        from sidecar.hook.standing_rules import brief_subagent
+
+        return brief_subagent(hook)
     if hook.input.kind == "compaction":
         from sidecar.hook.concluding import summary_request
 
@@ -60,12 +64,16 @@ def _after_call(hook: HookContext, call: ToolCall) -> str:
     if not record(hook, events):
         return ""
     step = folded.session.now.step
+    if hook.key.agent_id and step == 1 and not folded.session.now.turn:  # It has been briefed, and its task is unread.
+        step = 0
     if step == 0:  # Hooks that were installed in mid-session.
         folded = caught_up_session(hook)
     else:
         folded.session.apply_all(events)
     loaded_with = 0 if step else len(events)
     learn_lessons(hook, folded.session, step)
+    if any(isinstance(event, Answered) for event in events):
+        _keep_lasting_rules(hook, folded.session, events)
     events += check_breakage(hook, folded.session, revisions) if revisions else []
     if not hook.input.heard:
         return ""
@@ -93,6 +101,7 @@ def _between_calls(hook: HookContext, events: Sequence[Event]) -> str:
     folded = caught_up_session(hook)
     session = folded.session
     learn_lessons(hook, session, session.now.step - len(events))
+    _keep_lasting_rules(hook, session, events)
     if calls_for_recovery(events):  # That is rare enough to pay for what other hooks have no time for.
         record_derived(hook, session, overlooked_edits(hook, session))
         check_breakage(hook, session, {})
@@ -102,6 +111,13 @@ def _between_calls(hook: HookContext, events: Sequence[Event]) -> str:
 
         pointer = unfinished_work(hook)
     return "\n".join(filter(None, [pointer, speak(hook, folded, events)]))
+
+
+def _keep_lasting_rules(hook: HookContext, session: Session, events: Sequence[Event]) -> None:
+    if session.rules.lasting and hook.input.kind != "request":  # A model request's hook cannot tell the user.
+        from sidecar.hook.standing_rules import keep_lasting_rules
+
+        keep_lasting_rules(hook, session, events)
 
 
 def _at_stop(hook: HookContext) -> str:

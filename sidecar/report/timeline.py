@@ -91,6 +91,8 @@ def _timeline_text(event: events.Event) -> tuple[str, str] | None:
     match event:
         case events.Prompted(text=text):
             return "prompt", text
+        case events.Answered(subject=question, text=text):
+            return "prompt", f"{text} (in answer to: {question})"
         case events.Read(path=path, lines=lines):
             return "read", f"{path}:{lines[0]}-{lines[1]}" if lines else path
         case events.Edited(path=path, change=change, symbols=symbols):

@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 from store.errors import SidecarError
 from store.memory import rows
 from store.memory.expiry import drop_report, drop_session
-from store.memory.model import note_prefix
-from store.memory.tombstones import write_tombstone
-from store.project import Project
+from store.memory.model import Note, note_prefix
+from store.memory.tombstones import write_note_tombstone, write_tombstone
+from store.project import Project, path_key
 from store.sessions.storage import operations, spool
 from store.sessions.storage.journal import Journal, JournalError
 from store.sessions.storage.operations import Operation
@@ -38,6 +38,7 @@ class Erasure(NamedTuple):
 
 def erase_note(journal: Journal, note_id: int) -> Erasure:
     journal.run(operations.drain_spool(journal.project))
+    _erase_rule_notes(journal, [note for note in _rule_notes(journal) if note.id == note_id])
     journal.run(_unquote([note_id]))
     journal.run(rows.delete(note_id))
     return Erasure(scrub(journal))
@@ -46,6 +47,7 @@ def erase_note(journal: Journal, note_id: int) -> Erasure:
 def erase_session(journal: Journal, session_id: str) -> Erasure:
     """Erases a session with its subagents, what was learned from it, and other sessions' hints that quoted that."""
     journal.run(operations.drain_spool(journal.project))
+    _erase_rule_notes(journal, [note for note in _rule_notes(journal) if note.session_id == session_id])
     notes = journal.run(rows.origins_by_id(session_id))
     learned = [note_id for note_id, origin in notes.items() if origin == "journal"]
     journal.run(_unquote(learned))
@@ -95,6 +97,20 @@ def scrub(journal: Journal) -> list[str]:
             "so traces may remain. Close other sessions and run `sidecar forget --expired` to finish."
         )
     return copies
+
+
+def _rule_notes(journal: Journal) -> list[Note]:
+    return journal.run(rows.of_rules(path_key(journal.project.root)))
+
+
+def _erase_rule_notes(journal: Journal, notes: Collection[Note]) -> None:
+    """Erases notes that were made from standing rules, so that reading a transcript again does not make them anew."""
+    if notes:
+        journal.run(_unquote([note.id for note in notes]))
+    for note in notes:
+        journal.run(rows.delete(note.id))
+        with suppress(OSError):
+            write_note_tombstone(journal.project, note.subject, time.time())
 
 
 def _unquote(note_ids: Collection[int]) -> Operation[None]:

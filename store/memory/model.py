@@ -62,6 +62,7 @@ class Note(NamedTuple):
     helpful: int = 0
     unhelpful: int = 0
     replaced_by: int = 0
+    """The note that took its place. A rule that the user withdrew has its own id here."""
     anchor: Anchor | None = None
     """Its code when it was written. None for a note about the whole project."""
     location: Anchor | None = None

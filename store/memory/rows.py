@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from store.memory.model import Anchor, Note
+from store.memory.model import RULE_SUBJECT, Anchor, Note
 from store.redaction import redact
 from store.sessions.storage.entries import storable
 from store.sessions.storage.operations import Operation
@@ -28,6 +28,11 @@ def written(tree: str, limit: int) -> Operation[list[Note]]:
 
 def learned(tree: str, kind: str, limit: int) -> Operation[list[Note]]:
     return (yield from _select(tree, "kind = :kind AND NOT replaced_by", {"kind": kind, "limit": limit}))
+
+
+def of_rules(tree: str) -> Operation[list[Note]]:
+    """Returns the notes that were made from standing rules, the retired ones too."""
+    return (yield from _select(tree, "instr(subject, :start) = 1 AND " + _WRITTEN, {"start": RULE_SUBJECT}))
 
 
 def one(tree: str, note_id: int) -> Operation[list[Note]]:

@@ -27,5 +27,14 @@ def forgotten_until(project: Project, session_id: str) -> float:
     return max(times)
 
 
+def write_note_tombstone(project: Project, subject: str, now: float) -> None:
+    """Records that the note which was made from a standing rule was erased."""
+    write_tombstone(project.home, f"{project.repository} {subject}", now)
+
+
+def was_note_forgotten(project: Project, subject: str) -> bool:
+    return os.path.exists(_path(project.home, f"{project.repository} {subject}"))
+
+
 def _path(home: str, name: str) -> str:
     return os.path.join(home, "forgotten", path_key(storable(name)))

@@ -5,7 +5,7 @@ what no hook is told, and rewinds. Each call reads only what the client has writ
 import os
 import time
 from collections.abc import Iterator, Sequence
-from typing import BinaryIO, NamedTuple, TypedDict
+from typing import BinaryIO, NamedTuple, NotRequired, TypedDict
 
 from sidecar.capture.activity import Locator
 from sidecar.capture.disk.locator import DiskLocator
@@ -16,13 +16,15 @@ from store.code.query.worktree import read_bytes
 from store.memory.tombstones import forgotten_until
 from store.project import Project, find_project
 from store.sessions.commands.outcomes import passes_for_parent
-from store.sessions.events import CaughtUp, Compacted, Edited, Event, SessionKey, Stated
+from store.sessions.events import CaughtUp, Compacted, Edited, Event, Prompted, SessionKey, Stated, Unread
 from store.sessions.storage import operations
 from store.sessions.storage.entries import Entry
 from store.sessions.storage.journal import Journal
 
 SECONDS = 2.0
 """The time for one reading, well inside a hook's deadline. The rest of a long transcript waits for the next."""
+CLOCK_SLACK = 5
+"""Seconds. A client may write a prompt down this long after its hook ran."""
 MARK = "transcript"
 UNDER_WAY = "reading transcript"
 INSTALLATION = "transcript"
@@ -50,6 +52,10 @@ class Mark(TypedDict):
     damaged: int
     progress: ReaderState
     alignment: Alignment
+    prompted: NotRequired[float]
+    """When a hook last reported a prompt."""
+    behind: NotRequired[bool]
+    """Whether the last reading ran out of time."""
 
 
 def catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile) -> None:
@@ -84,6 +90,8 @@ def _catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile, dea
     alignment["unmatched"] = [Recorded(*entry) for entry in alignment["unmatched"]]
     for number, entry in journal.run(operations.numbered_entries(key, mark["entry"])):
         mark["entry"] = number
+        if entry.installation != INSTALLATION and any(isinstance(event, Prompted) for event in entry.events):
+            mark["prompted"] = entry.at
         if entry.installation != INSTALLATION or not mark["read"]:
             alignment["unmatched"] += filter(None, [recorded(entry)])
     known = {entry.origin for entry in alignment["unmatched"] if not entry.unsure}
@@ -94,6 +102,8 @@ def _catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile, dea
     try:
         with open(path, "rb") as file:
             steps = list(_read_on(file, reader, mark, deadline))
+            is_behind = time.monotonic() > deadline and 0 < mark["read"] < size
+            unread = _unread(file, size, mark, transcript, reader.options) if is_behind else Unread(0)
     except OSError:
         return []
     missing, late = merge(_with_last_status(steps), alignment, time.time())
@@ -103,9 +113,26 @@ def _catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile, dea
         latest = [step.origin for step in steps if any(isinstance(event, Compacted) for event in step.events)][-1:]
         missing = [step for step in missing if step.origin not in latest]
     _append(journal, key, transcript.client, missing, late and bool(missing))
+    if is_behind or mark.get("behind"):
+        journal.append(
+            Entry(key, [unread._replace(text="") if erased > 0 else unread], time.time(), installation=INSTALLATION)
+        )
+    mark["behind"] = is_behind
     journal.set_mark(key, MARK, mark)
     journal.set_mark(key, UNDER_WAY, False)
     return missing
+
+
+def _unread(file: BinaryIO, size: int, mark: Mark, transcript: TranscriptFile, options: ReaderOptions) -> Unread:
+    """Describes the rest of a transcript for which there was no time, with its last request."""
+    from sidecar.capture.transcripts.unread import last_request
+
+    hurried = options._replace(is_hurried=lambda: True)
+    last = last_request(file, mark["read"], size, lambda: transcript.reader(hurried, new_state()))
+    heard = mark.get("prompted", 0.0)
+    if last is None or last.at <= heard + CLOCK_SLACK:
+        return Unread(size - mark["read"], is_current=bool(heard))
+    return Unread(size - mark["read"], next(event.text for event in last.events if isinstance(event, Prompted)))
 
 
 def _fresh_mark(path: str) -> Mark:

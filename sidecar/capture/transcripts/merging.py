@@ -12,6 +12,7 @@ from sidecar.capture.transcripts.reader import MAX_REMEMBERED, TICK, Step
 from store.redaction import without_tags
 from store.sessions.commands.invocation import identity
 from store.sessions.events import (
+    Answered,
     Branched,
     Compacted,
     Edited,
@@ -146,7 +147,7 @@ def _signature(events: Sequence[Event]) -> str:
     match None if event is None else redacted(event):
         case Ran(command=command, failed=failed):
             subject = f"{bool(failed)}{without_tags(command)}"
-        case Prompted(text=subject) | Searched(query=subject):
+        case Prompted(text=subject) | Answered(text=subject) | Searched(query=subject):
             pass
         case Read(path=subject) | Edited(path=subject) | EditedElsewhere(path=subject):
             pass

@@ -13,7 +13,7 @@ from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.answers import replied
 from sidecar.capture.payloads import Payload, ToolCall, text
 from sidecar.capture.transcripts.statements import statements_in
-from store.sessions.events import Edited, Event, Prompted, Ran, Rewound
+from store.sessions.events import Edited, Event, Ran, Rewound
 
 MAX_REMEMBERED = 300
 """Prompts that a rewind can go back to, and calls that a rewritten record may repeat."""
@@ -47,6 +47,8 @@ class ReaderState(TypedDict):
     """The client is writing out again the messages that outlive a compaction."""
     latest: NotRequired[dict[str, str]]
     """The last value of each fact that records keep repeating, such as the branch."""
+    delegated: NotRequired[bool]
+    """The transcript itself says that it is a subagent's, whose "user" is the parent agent."""
 
 
 class ReaderOptions(NamedTuple):
@@ -118,12 +120,10 @@ class TranscriptReader(ABC):
             return
         if anchor is not None:
             yield from self.end_turn()
-        events = actions.prompted(words, self._locator()).events
-        marked = [
-            event._replace(delegated=self.options.delegated) if isinstance(event, Prompted) else event
-            for event in events
-        ]
-        step = self.step(record, origin, marked)
+        delegated = self.options.delegated or self.state.get("delegated", False)
+        if not (events := actions.prompted(words, self._locator(), delegated=delegated).events):
+            return
+        step = self.step(record, origin, events)
         if anchor is not None:
             self.pending.clear()
             self.state["prompts"] = [*self.state["prompts"], (anchor, step.at)][-MAX_REMEMBERED:]

@@ -91,6 +91,9 @@ _TOOLS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     "TaskCreate": _task,
     "TaskUpdate": _task,
     "ExitPlanMode": _approved_plan,
+    "AskUserQuestion": lambda call, _: actions.answered(
+        call.arguments, call.response, lambda _, asked: text(asked, "question")
+    ),
 }
 _NEWS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     **dict.fromkeys(shell.JOB_TOOLS, shell.job_activity),
@@ -104,6 +107,7 @@ HOOKS = (
     Registration("PreToolUse", OUR_TOOLS),
     Registration("PostToolUse", "|".join(_TOOLS)),
     Registration("PostToolUseFailure", "|".join(shell.SHELL_TOOLS)),
+    Registration("SubagentStart"),
     Registration("Stop"),
     Registration("SubagentStop"),
     Registration("PreCompact"),

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from sidecar.capture.activity import Activity, Locator
-from sidecar.capture.payloads import Payload, ToolCall, items, record, text
-from sidecar.capture.transcripts.reader import Step, TranscriptReader, joined_text
+from sidecar.capture.payloads import Payload, ToolCall, checksum, items, record, text
+from sidecar.capture.transcripts.reader import MAX_REMEMBERED, Step, TranscriptReader, joined_text
 from sidecar.clients.claude.conclusions import landmark_steps, report_steps
 from sidecar.clients.claude.hooks import tool_activity
+from sidecar.clients.claude.queued import handed_over
 from sidecar.clients.claude.shell import notification_call
 from sidecar.clients.common_hooks import own_words
 from store.sessions.commands.outcomes import passes_for_parent
@@ -66,6 +67,8 @@ class ClaudeReader(TranscriptReader):
         )
         yield from landmark_steps(self, line)
         yield from report_steps(self, line, news)
+        if kind == "queue-operation":
+            yield from self._handed_over(line)
         if ended := notification_call(news):
             yield from self._job_ended(line, *ended)
         elif kind == "assistant":
@@ -83,10 +86,23 @@ class ClaudeReader(TranscriptReader):
             yield from self._results(line)
             yield from self._typed(line, own_words(joined_text(content)))
         elif kind == "attachment" and text(queued := record(line, "attachment"), "type") == "queued_command":
-            if _is_human(queued):
-                yield from self.prompt(line, text(line, "uuid"), own_words(joined_text(queued.get("prompt"))))
+            yield from self._queued(line, queued)
         elif kind == "progress" and text(data := record(line, "data"), "type") == "agent_progress":
             yield from self._of_subagent(record(data, "message"), text(data, "agentId") or "subagent")
+
+    def _handed_over(self, line: Payload) -> Iterator[Step]:
+        """Takes a prompt that was typed in mid-turn from the queue, and notes it in case an attachment repeats it."""
+        words = own_words(handed_over(line, self.pending))
+        if words and not words.startswith("/"):
+            self.state["calls"] = [*self.state["calls"], checksum(words)][-MAX_REMEMBERED:]
+            yield from self.prompt(line, f"queued-{text(line, 'timestamp')}-{checksum(words)}", words)
+
+    def _queued(self, line: Payload, attachment: Payload) -> Iterator[Step]:
+        words = own_words(joined_text(attachment.get("prompt")))
+        if checksum(words) in self.state["calls"]:
+            self.state["calls"] = [call for call in self.state["calls"] if call != checksum(words)]
+        elif _is_human(attachment):
+            yield from self.prompt(line, text(line, "uuid"), words)
 
     def _typed(self, line: Payload, words: str) -> Iterator[Step]:
         if words and not line.get("isMeta") and _is_human(line):

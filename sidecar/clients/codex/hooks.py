@@ -15,7 +15,8 @@ HOOKS = (
     Registration("UserPromptSubmit"),
     # Nothing else says when a command began, which is what tells its changes from the user's.
     Registration("PreToolUse", f"^{SHELL_TOOL}$|{OUR_TOOLS}"),
-    Registration("PostToolUse", f"^({SHELL_TOOL}|apply_patch|update_plan)$"),
+    Registration("PostToolUse", f"^({SHELL_TOOL}|apply_patch|update_plan|request_user_input)$"),
+    Registration("SubagentStart"),
     Registration("Stop"),
     Registration("SubagentStop"),
 )
@@ -29,6 +30,8 @@ def reply(payload: Payload, reply: HookReply) -> Payload:
 def tool_activity(call: ToolCall, locator: Locator) -> Activity:
     if call.name == SHELL_TOOL:
         return command_activity(call, locator)
+    if call.name == "request_user_input":
+        return actions.answered(call.arguments, call.response, lambda _, asked: text(asked, "id"))
     if call.name == "update_plan":
         return actions.planned(items(call.arguments, "plan"), "step")
     code = result_in(call.response if isinstance(call.response, str) else "").exit_code

@@ -34,6 +34,8 @@ class CodexReader(TranscriptReader):
         yield from conclusion_steps(self, line)
         if text(line, "type") in ("session_meta", "turn_context"):
             self.state["cwd"] = text(payload, "cwd") or self.state["cwd"]
+            if "subagent" in record(payload, "source"):
+                self.state["delegated"] = True
         elif text(line, "type") == "compacted":
             yield self.step(line, "", [Compacted()], text(payload, "message"))
         elif kind == "user_message" or text(item, "type") == "UserMessage":

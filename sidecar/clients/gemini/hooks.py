@@ -145,6 +145,9 @@ _TOOLS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     SHELL_TOOL: shell.command_activity,
     "invoke_agent": report_activity,
     "exit_plan_mode": plan_activity,
+    "ask_user": lambda call, _: actions.answered(
+        call.arguments, text(call.response, "llmContent"), lambda at, _: str(at)
+    ),
     "write_todos": lambda call, _: actions.planned(items(call.arguments, "todos"), "description"),
 }
 

@@ -139,7 +139,7 @@ def by_value(requests: list[UserRequest]) -> list[tuple[int, int]]:
             value = piece["value"] - length + (last - at < RECENT)
             if is_gist:
                 value = WISH + (5 if at == last else 4)
-            elif at == last and used <= GIST * (6 if is_typed else 3):
+            elif at == last and used <= GIST * (6 if is_typed else 4):
                 value = WISH + 3 if is_typed else WISH - 1
             elif (piece["text"], piece["note"]) in said:
                 value = CHATTER - 3

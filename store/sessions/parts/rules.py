@@ -23,6 +23,8 @@ class StandingRule(TypedDict):
     """Whether it may change or withdraw an earlier one."""
     changed_by: str
     """The later sentence that may have changed or withdrawn it."""
+    is_withdrawn: bool
+    """Whether that sentence takes all of it back."""
     topics: list[str]
     names: list[str]
     """The files, folders and symbols that it names."""
@@ -34,6 +36,7 @@ class LastingWord(TypedDict):
     """A sentence that bears on later sessions: a rule that says so, or what may withdraw one."""
 
     text: str
+    turn: int
     is_rule: bool
     withdrawn: list[str]
     """The rules of this session that it takes back without naming them."""
@@ -89,19 +92,20 @@ class Rules(SessionPart):
             changed = [rule for rule in earlier[-1:] if rule["turn"] >= turn - 2 or "rule" in text]
         if sentence.outlasts or (releases and not sentence.is_passing):
             withdrawn = [rule["text"] for rule in changed if unnamed]
-            word = LastingWord(text=text, is_rule=sentence.outlasts, withdrawn=withdrawn)
+            word = LastingWord(text=text, turn=turn, is_rule=sentence.outlasts, withdrawn=withdrawn)
             self.lasting = [*self.lasting, word][-MAX_LASTING_WORDS:]
         for rule in changed:
             rule["changed_by"] = text
+            rule["is_withdrawn"] = not sentence.is_passing and (unnamed or takes_back(text, rule["text"]))
         if is_rule or changed:
             strength = max([sentence.strength, *(rule["strength"] for rule in changed)])
             self._add(text, turn, strength, bool(changed), sorted(about)[:MAX_TOPICS] if is_rule else [])
 
     def _add(self, text: str, turn: int, strength: int, changes: bool, about: list[str]) -> None:
-        from store.sessions.prose.subjects import code_names, forbidden_names
+        from store.sessions.prose.subjects import forbidden_names, rule_names
 
         forbids = forbidden_names(text) if about else []
-        names = list(dict.fromkeys(code_names(text) + forbids)) if about else []
+        names = rule_names(text) if about else []
         self.kept = [rule for rule in self.kept if rule["text"] != text]
         self.kept.append(
             StandingRule(
@@ -110,6 +114,7 @@ class Rules(SessionPart):
                 strength=strength,
                 changes=changes,
                 changed_by="",
+                is_withdrawn=False,
                 topics=about,
                 names=names,
                 forbids=forbids,
@@ -131,3 +136,19 @@ def is_about(said: set[str], rule: set[str]) -> bool:
     said = said - _WITHDRAWING
     shared = len(said & rule)
     return shared > 0 and 2 * shared >= min(len(said), len(rule))
+
+
+def takes_back(sentence: str, rule: str) -> bool:
+    """Tells whether a sentence that withdraws or permits something lifts all of a rule, and not just one case of it."""
+    from store.sessions.prose import cues
+    from store.sessions.prose.sentences import topics
+
+    words, framing = cues.marked(sentence), topics("project repo repository codebase forward future folder directory")
+    said, subject = topics(sentence) - _WITHDRAWING - framing, topics(rule) - framing
+    if cues.has(words, cues.EXCEPTIONS) or not said & subject:
+        return False
+    if cues.has(words, cues.WITHDRAWALS):
+        return is_about(said, subject)
+    is_ban = cues.has(cues.marked(rule), cues.NEGATIONS)
+    is_opposite = is_ban != cues.has(words, cues.NEGATIONS)
+    return is_opposite and 3 * len(said & subject) >= 2 * len(subject) and len(said - subject) <= 1

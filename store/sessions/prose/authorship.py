@@ -1,7 +1,7 @@
 """Splits a prompt into what the user typed and what they pasted or quoted, by the prompt's structure.
 
-Fences, quotation marks, indentation and the shape of a line mark most pastes. Pasted prose has no marks of its own, so it
-is known by the line that introduces it, or by being a document. It ends where the user addresses the agent again.
+Fences, quotation marks, indentation and the shape of a line mark most pastes. Pasted prose has no marks of its own, so
+it is known by the line that introduces it, or by being a document. It ends where the user addresses the agent again.
 """
 
 import re
@@ -10,16 +10,16 @@ from typing import Literal
 
 from store.records import NamedTuple
 from store.sessions.prose import sentences
-from store.sessions.prose.insertions import without_insertions
+from store.sessions.prose.insertions import CUT, without_insertions
 from store.sessions.prose.output import is_output
 
 Source = Literal["typed", "output", "quotation", "document"]
 """The user's own words; code, data or a log; somebody else's prose; a long text that the user may have written."""
 
-CUT = "[…]"
-"""Stands where the middle of a very long prompt was not stored."""
 DOCUMENT_SIZE = 1500
 """Characters. People type less than this under headings."""
+BRIEF_SIZE, BRIEF_ITEMS = 2500, 12
+"""Characters and list items. People type less than this without headings."""
 LONG_QUOTATION = 100
 LONGEST_ASIDE = 400
 SHORTEST_REPORT = 200
@@ -31,12 +31,15 @@ _REPORTING = (
     r"|schr(?:ieb|eibt)|geschickt|dice|dijo|escribió|écrit|пишет|написал)\b[^.!?]{0,70}$|说|說|写道|发来|反馈"
 )
 _SENT_THIS = r"(?i)\b(?:sent|wrote|forwarded|posted|said|got|received)(?: \w+)? (?:this|the following)(?: \w+)?\.?$"
-_GREETING = r"(?i)(?:dear|hi|hello|hey|hallo|hola|bonjour)\b[^.!?]{0,30}[,!]$"
-_FAREWELL = (
-    r"(?i)(?:(?:\w+ )?regards|sincerely|thanks|thank you|cheers|best|\w+ gr[üu](?:ß|ss)e)(?:,.{0,30})?$|[-–—]+ ?\w+$"
+_SENT = r"(?i)(?<!\bi )\b(?:sent|wrote|writes|said|says|replied|forwarded|posted)(?: \w+){0,3}$"
+_OWN_LIST = (
+    r"(?i)\b(?:my|some|few|more) (?:feedback|comments)|\bi (?:said|told|wrote)|\brules?\b"
+    r"|^(?:please )?(?:add|update|change|write|make|improve|remove|rename)\b"
 )
+_GREETING = r"(?i)(?:dear|hi|hello|hey|hallo|hola|bonjour)\b[^.!?]{0,30}[,!]$"
+_FAREWELL = r"(?i)(?:(?:\w+ )?regards|sincerely|thanks|cheers|best|\w+ gr[üu](?:ß|ss)e)(?:,.{0,30})?$|[-–—]+ ?\w+$"
 _TO_THE_AGENT = (
-    r"(?i)(?:^|[.!] )(?:(?:please|ok|so|now|also),? )*(?:(?:can|could) (?:you|we)|let'?s|i think|i'd|what do you|thoughts"
+    r"(?i)(?:^|[.!] )(?:(?:please|ok|so|now|also),? )*(?:(?:can|could) (?:you|we)|let'?s|i think|i'd|thoughts"
     r"|fix|address|investigate|implement|look|check|find|figure|debug|add|update|change|make|write|draft|work out)\b"
 )
 _PERSONAL = r"(?i)\b(?:i|we|you|me|my|our|us|please|pls|let'?s|never|always|don'?t|do not|must)\b|\?"
@@ -72,10 +75,14 @@ def _lines(text: str) -> list[str]:
     if f" {CUT} " in text:  # Earlier versions cut between any two words, so the sentences there are not whole.
         text = re.sub(r"(?s)^(.*[\n.!?。])?[^\n]*? \[…\] [^\n.!?。]*[.!?。]?", rf"\1\n{CUT}\n", text, count=1)
     lines = []
-    for line in text.split("\n"):
+    for line in _unwrapped(text.split("\n")):
         line = line.rstrip().removesuffix("\\")
         lead, colon, rest = line.partition(": ")
-        if colon and rest.strip() and " " in lead and not is_output(lead.strip() or "{") and _starts_paste(lead, rest):
+        if quotation := _long_quotation(line):
+            lines += filter(None, (part.strip() for part in line.partition(quotation)))
+        elif (
+            colon and rest.strip() and " " in lead and not is_output(lead.strip() or "{") and _starts_paste(lead, rest)
+        ):
             lines += [f"{lead}:", rest]
         elif len(line) > LONGEST_ASIDE and (data := re.match(r"(.{0,400}?)(?<!\S)([!-~]{300,})(.*)", line)):
             lines += filter(None, (part.strip() for part in data.groups()))
@@ -86,10 +93,38 @@ def _lines(text: str) -> list[str]:
     return lines
 
 
+def _unwrapped(lines: list[str]) -> list[str]:
+    """Joins a sentence that a terminal wrapped with a hanging indent, which shows that it was copied from the screen.
+
+    If it follows an exclamation or a question on its line, it is what the user exclaims at, and becomes a quotation.
+    """
+    found: list[str] = []
+    for line in lines:
+        above, rest = found[-1].rstrip() if found else "", line.strip()
+        is_broken = len(above) >= sentences.WRAPPED_LINE and above[-1] not in ".!?:" and not above.startswith(" ")
+        if not (is_broken and line.startswith("  ") and rest[:1].islower()) or is_output(above) or is_output(rest):
+            found.append(line)
+        elif outburst := re.match(r"(.*[?!]) (.+)", above):
+            found[-1:] = [outburst[1], f"> {outburst[2]} {rest}"]
+        else:
+            found[-1] = f"{above} {rest}"
+    return found
+
+
+def _long_quotation(line: str) -> str:
+    """Returns the quotation in a line that is a text of its own, and not just some words of the user's sentence."""
+    if line.count('"') > 2 or not (found := re.search(r'(?<!\S)["“][^"“”]{20,}["”]', line)):
+        return ""
+    lead, quotation = line[: found.start()].rstrip(), found[0]
+    is_reported = lead.endswith(":") and re.search(_REPORTING, lead[-LONGEST_ASIDE:])
+    is_long = len(quotation) > LONG_QUOTATION and ". " in quotation
+    return quotation if (is_reported or is_long) and not (lead and is_output(lead.lstrip())) else ""
+
+
 def _starts_paste(lead: str, rest: str) -> bool:
     if lead.count('"') % 2 or lead.count("`") % 2 or rest[0] in '"“':
         return False
-    is_prose = rest.lstrip()[0].isupper() and (len(rest) > LONG_QUOTATION or re.search(_SENT_THIS, lead))
+    is_prose = (rest.lstrip()[0].isupper() and len(rest) > LONG_QUOTATION) or re.search(_SENT, lead)
     return is_output(rest.strip()) or bool(is_prose and re.search(_REPORTING, lead[-LONGEST_ASIDE:]))
 
 
@@ -115,7 +150,7 @@ def _by_shape(lines: list[str]) -> list[Passage]:
             source, closer = "quotation", '"' if bare[0] == '"' else "”"
         elif bare[0] in ">▎" or (bare[0] in '"“' and bare[-1] in '"”' and len(lines) > 1 and bare.count('"') < 3):
             source = "quotation"
-        elif bare == CUT or is_output(sentences.without_marker(bare) or bare):
+        elif bare == CUT or is_output(_unlisted(bare)):
             source = "output"
         elif line[margin:].startswith(("  ", "\t")) and not in_list and bare == sentences.without_marker(bare):
             source = "output" if found and found[-1].source == "output" else "quotation"
@@ -125,6 +160,12 @@ def _by_shape(lines: list[str]) -> list[Passage]:
             in_list = source == "typed" and bare != sentences.without_marker(bare)
         found.append(Passage(source, line))
     return _without_islands(found)
+
+
+def _unlisted(line: str) -> str:
+    """Returns a list item's words. A bracket there is a checkbox or a link, and not a log's label."""
+    item = sentences.without_marker(line)
+    return line if item == line else item.lstrip("[") or line
 
 
 def _is_open(line: str) -> bool:
@@ -150,14 +191,24 @@ def _with_document(parts: list[Passage]) -> list[Passage]:
     """Makes one document of all from the first heading on, if that is long or the line before it hands it over."""
     headed = [at for at, part in enumerate(parts) if part.source == "typed" and re.match(r"\s*#{1,4} \S", part.text)]
     if not headed:
-        return parts
+        return _with_brief(parts)
     start = headed[0]
     is_handed_over = start > 0 and parts[start - 1].text.endswith(":") and parts[start].text.startswith("# ")
     if not is_handed_over and (len(headed) < 2 or sum(len(part.text) for part in parts[start:]) < DOCUMENT_SIZE):
-        return parts
+        return _with_brief(parts)
     last = parts[-1]
     is_aside = last.source == "typed" and headed[-1] < len(parts) - 2 and _is_casual(last.text)
     end = len(parts) - is_aside
+    return [*parts[:start], Passage("document", "\n\n".join(part.text for part in parts[start:end])), *parts[end:]]
+
+
+def _with_brief(parts: list[Passage]) -> list[Passage]:
+    """Makes a document of a long text full of lists, as one agent writes for the next. Short ends may be the user's."""
+    lines = [line.strip() for part in parts if part.source == "typed" for line in part.text.split("\n")]
+    if sum(map(len, lines)) < BRIEF_SIZE or sum(line != sentences.without_marker(line) for line in lines) < BRIEF_ITEMS:
+        return parts
+    start, tail = (part.source == "typed" and len(part.text) <= LONGEST_ASIDE for part in (parts[0], parts[-1]))
+    end = len(parts) - tail
     return [*parts[:start], Passage("document", "\n\n".join(part.text for part in parts[start:end])), *parts[end:]]
 
 
@@ -194,14 +245,10 @@ def _split_at_lead_in(paragraph: str) -> tuple[str, str]:
     lines = paragraph.split("\n")
     for number, line in enumerate(lines, 1):
         end = line.strip()[-LONGEST_ASIDE:]
-        announces = end.endswith((":", "：")) and re.search(_REPORTING, end) and not _is_own_list(end)
+        announces = end.endswith((":", "：")) and re.search(_REPORTING, end) and not re.search(_OWN_LIST, end)
         if announces or (end.lower().rstrip(".").endswith(("this", "following")) and re.search(_SENT_THIS, end)):
             return "\n".join(lines[:number]), "\n".join(lines[number:])
     return "", paragraph
-
-
-def _is_own_list(lead: str) -> bool:
-    return bool(re.search(r"(?i)\b(?:my|some|few|more) (?:feedback|comments)|\bi (?:said|told|wrote)|\brules?\b", lead))
 
 
 def _is_casual(paragraph: str) -> bool:

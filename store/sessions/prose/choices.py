@@ -9,7 +9,8 @@ _LABEL = r"(?:[A-Fa-f]|[1-9])"
 _LABELS = rf"({_LABEL}(?:(?: ?[,+&] ?|,? and )#?{_LABEL}\b)*)"
 _CHOICES = (
     rf"^\(?#?{_LABELS}(?:[.)!]*$|[.),:]? (?:please|pls|is|sounds|but|with|then)\b|, | - )",
-    rf"(?i:\b(?:option|approach|go with|let'?s do|i think|i prefer|i like|i'd say|pick)) #?{_LABELS}(?:[.,!)]|$| (?:please|is|and|but|for|now)\b)",
+    rf"(?i:\b(?:option|approach|go with|let'?s do|i think|i prefer|i like|i'd say|pick)) #?{_LABELS}"
+    r"(?:[.,!)]|$| (?:please|is|and|but|for|now)\b)",
 )
 _OPTION = rf"^[ >#|*_-]{{0,6}}(?:(?i:option|approach) ({_LABEL})\b[*_]*[ .:)–—-]*|\(?({_LABEL})[*_]*[.):][*_]* )(.+)"
 
@@ -18,7 +19,11 @@ def chosen_options(answer: str, offer: str) -> list[str]:
     """Returns the options of the agent's `offer` that the answer picks by their letters or numbers."""
     first, *others = answer.strip().split("\n")
     picked = next(filter(None, (re.search(pattern, first[:MAX_OPTION]) for pattern in _CHOICES)), None)
-    if not picked or any(line != sentences.without_marker(line) for line in others):
+    if (
+        not picked
+        or re.match(r"1\b.* 2[.:)] ", first)
+        or any(line != sentences.without_marker(line) for line in others)
+    ):
         return []  # A numbered list answers several questions, and picks nothing.
     options = _last_list(offer, is_numbered=picked[1][0].isdigit())
     labels = re.findall(rf"\b{_LABEL}\b", picked[1].upper())

@@ -1,7 +1,7 @@
 """Lists the wordings by which a sentence binds later work, or takes a rule back, and matches them.
 
 Cues are plain phrases, because a hook has no time to compile large patterns. In a cue, `>` is where an order can begin
-(the start of a clause, or after a word such as "please"), `^` and `$` are the ends of the sentence, and `*` ends a stem.
+(a clause's start, or after a word such as "please"), `^` and `$` are the ends of the sentence, and `*` ends a stem.
 """
 
 import re
@@ -11,7 +11,9 @@ Cues = tuple[str, ...]
 
 def marked(sentence: str) -> str:
     """Returns the words in lower case, with the marks that cues use. What is quoted or code is not meant, and goes."""
-    text = re.sub(r'`[^`]*`|"[^"]*"|“[^”]*”', "x", sentence.lower().replace("’", "'").replace("*", ""))
+    text = re.sub(
+        r'`[^`]*`|"[^"]*"|“[^”]*”|(?<!\S)\'[^\']*\'(?!\w)', "x", sentence.lower().replace("’", "'").replace("*", "")
+    )
     words = ["", "^", ">"]
     for word in re.findall(r"[\w'./-]*\w|[,;:(—–]| - ", text):
         if word[-1].isalnum() or word[-1] == "_":
@@ -19,6 +21,7 @@ def marked(sentence: str) -> str:
         if word in _OPENERS or not word.strip(",;:(—– -"):
             words += [">"] if words[-1] != ">" else []
     found = " ".join([*words[: -1 if words[-1] == ">" else None], "$ "]).replace(" do not ", " don't ")
+    found = re.sub(r" never (?!\w*eed |embed )\w+ed | always \w+[^s ]s ", " ", found)  # These tell what happens.
     for idiom in _IDIOMS:
         found = found.replace(idiom, " ")
     return found
@@ -35,6 +38,8 @@ def _cues(phrases: str) -> Cues:
 _OPENERS = frozenset("and but so then please pls just also now ok okay yes yeah oh btw let's bitte /goal".split())
 _SPELLINGS = {"dont": "don't", "lets": "let's", "cannot": "can't", "mustn't": "must not", "shouldn't": "should not"}
 _IDIOMS = _cues(
+    "don't be, should not be too, should not be a, should not be there, should not be that, should not happen, "
+    "should not have, no problem*, no worries, no idea, no luck, no thanks, no change*, no error*, no need, "
     "don't know, don't think, don't see, don't understand, don't worry $, don't worry >, don't seem, don't really, "
     "don't remember, don't care, don't you, don't we, don't forget, don't have, don't get, don't mind, keep going, "
     "keep working, keep trying, keep on, keep getting, keep seeing, must have been, must be something, never seen, "
@@ -48,8 +53,9 @@ OUTLASTING = _cues(
 )
 """These say that a sentence is a rule, and that it holds beyond this session."""
 PROJECT_WIDE = _cues(
-    "in this project, in this repo*, in this codebase, for this project, for this repo*, in our codebase, in our repo*, "
-    "in future, in the future, in diesem projekt, en este proyecto, dans ce projet, neste projeto, в этом проекте"
+    "in this project, in this repo*, in this codebase, for this project, for this repo*, in our codebase, "
+    "in our repo*, in future, in the future, in diesem projekt, en este proyecto, dans ce projet, neste projeto, "
+    "в этом проекте"
 )
 """These say the same of a sentence that is a rule by its other words."""
 PASSING = _cues(
@@ -59,23 +65,23 @@ PASSING = _cues(
 LASTING = _cues(
     "> always, > never, must always, must never, should never, you should always, we should always, we always use, "
     "we never use, you to always, you to never, remember to always, at all times, under no circumstances, as a rule, "
-    "for the rest of this, no matter what, whatever you do, for this session, off-limits, off limits, every time you, "
-    "each time you, any time you, whenever you, without asking, unless i, until i say, until i tell, house rule*, "
-    "ground rule*, hard rule*, ^ > new rule >, ^ > one rule >, ^ > rule >, ^ > constraint >, ^ > constraints >, "
-    "^ > important >, ^ > convention >, ^ > reminder >, ^ > remember >, > nunca, > siempre, > sempre, > ne jamais, "
-    "> toujours, niemals, > immer, auf keinen fall, > nie, > никогда, > всегда"
+    "for the rest of this, no matter what, whatever you do, for this session, off-limits, off limits, "
+    "every time you, each time you, any time you, whenever you, without asking, unless i, until i say, until i tell, "
+    "house rule*, ground rule*, hard rule*, ^ > new rule >, ^ > one rule >, ^ > rule >, ^ > constraint >, "
+    "^ > constraints >, ^ > important >, ^ > convention >, ^ > reminder >, ^ > remember >, > nunca, > siempre, "
+    "> sempre, > ne jamais, > toujours, niemals, > immer, auf keinen fall, > nie, > никогда, > всегда"
 )
 BANS = _cues(
     "> don't, > avoid, > refrain, > stop using, > stop adding, > stop doing, > stop running, > stop making, "
     "> stop writing, > only use, > only edit, > only touch, > only change, > only modify, > only stop, > only work, "
-    "> use only, must not, must stay, must remain, must keep, > ask me before, > ask before, > ask first, > ask me first, "
-    "> check with me, you may not, you should not, you are not to, you're not allowed, you are not allowed, "
-    "you should only, you must, i never want, > stick to, > stick with, stay unchanged, remain unchanged, hands off, "
-    "> no new, > no more, > no external, > no breaking, > no third*, > no force*, > no mocks, > no emoji*, "
-    "> keep in mind, > have in mind, > bear in mind, > remember to use, > remember that, > remember also, "
-    "> remember we, > remember you, we don't use, we only use, we only support, i no longer use, we don't need backward*, "
-    "> no toques, > no cambies, > no modifiques, > no uses, > ne touche*, > ne modifie*, > n'utilise*, > não altere, "
-    "> não use, > не трогай*, > не меняй*, > не используй*, > не удаляй*, нельзя"
+    "> use only, must not, must stay, must remain, must keep, > ask me before, > ask before, > ask first, "
+    "> ask me first, > check with me, you may not, you should not, you are not to, you're not allowed, "
+    "you are not allowed, you should only, you must, i never want, > stick to, > stick with, stay unchanged, "
+    "remain unchanged, hands off, > no new, > no more, > no external, > no breaking, > no third*, > no force*, "
+    "> no mocks, > no emoji*, > keep in mind, > have in mind, > bear in mind, > remember to use, > remember that, "
+    "> remember also, > remember we, > remember you, we don't use, we only use, we only support, i no longer use, "
+    "we don't need backward*, > no toques, > no cambies, > no modifiques, > no uses, > ne touche*, > ne modifie*, "
+    "> n'utilise*, > não altere, > não use, > не трогай*, > не меняй*, > не используй*, > не удаляй*, нельзя"
 )
 """These give an order that is never done with, as a prohibition is."""
 POLITE_BANS = _cues(
@@ -85,11 +91,12 @@ POLITE_BANS = _cues(
 DEMANDS = _cues("should not, i don't want, we don't want, > don't want, > no longer need, should be only, should only")
 """These bind where the user speaks of the work, and not where they describe a fault."""
 WISHES = _cues(
-    "> use, > prefer, > follow, > note, > keep, > preserve, > leave, > stay, > assume, > ensure, make sure, be sure, must, "
-    "should, please, pls, remember, only, always, never, don't, no need, no longer, > no, > not, instead, rather, without, "
-    "i prefer, i'd prefer*, we prefer, i hate, i want, i'd like, we use, we support, we can't, we are, we're, need to, "
-    "needs to, has to, have to, go in, goes in, belong*, can stay, for now, backward*, ^ > all, ^ > every, each, avoid, "
-    "everywhere, > go with, going with, decided, doesn't make sense, before, nicht, kein*, muss, immer, bitte"
+    "> use, > prefer, > follow, > note, > keep, > preserve, > leave, > stay, > assume, > ensure, make sure, be sure, "
+    "must, should, please, pls, remember, only, always, never, don't, no need, no longer, > no, > not, instead, "
+    "rather, without, i prefer, i'd prefer*, we prefer, i hate, i want, i'd like, we use, we support, we can't, "
+    "we are, we're, need to, needs to, has to, have to, go in, goes in, belong*, can stay, for now, backward*, "
+    "^ > all, ^ > every, each, avoid, everywhere, > go with, going with, decided, doesn't make sense, before, nicht, "
+    "kein*, muss, immer, bitte"
 )
 """These often come with a preference, but too often without one to call the sentence a rule."""
 EVERY_TIME = _cues(
@@ -103,11 +110,21 @@ THIS_TURN = _cues(
     "anything > just, anything > but > just, anything yet, just let me know, just tell me, just answer, yet $"
 )
 SUPPOSING = _cues(
+    "you said, you wrote, you claimed, you told, it says, which says, that says, > so > it should, "
     "^ > if i, > if i, when i, i think, i thought, i guess, maybe, wonder*, not sure, why, what if, because i"
 )
 
+ASKING = _cues("^ > should, ^ > or, ^ > what, ^ > how, ^ > is, ^ > are, ^ > does, ^ > would, ^ > can you review")
+"""These open a question, with or without its mark."""
+CONVENTIONS = _cues(
+    "^ > i prefer, ^ > we prefer, > keep every, > keep each, > keep our, ^ > all new, ^ > every new, > reply in, "
+    "> respond in, > answer in, > assume we, tests go in, tests belong, british spelling, american spelling"
+)
+"""These say how all work is to be done, in a sentence that is short."""
+
 UNSPACED_BANS = tuple(
-    "不要 不得 禁止 别动 別動 别改 別改 别删 不准 不许 务必 務必 始终 一律 ないで 必ず 常に 절대 항상 반드시 마세요".split()
+    "不要 不得 禁止 别动 別動 别改 別改 别删 不准 不许 务必 務必 始终 一律 "
+    "ないで 必ず 常に 절대 항상 반드시 마세요".split()
 )
 UNSPACED_OUTLASTING = tuple("从现在起 从现在开始 從現在起 從現在開始 今后 今後 以后都 以後都 앞으로".split())
 UNSPACED_WISHES = tuple("不能 必须 必須 使用 应该 應該 只 别 請 请".split())
@@ -115,7 +132,8 @@ GERMAN_ORDERS = _cues("^ > ändere, ^ > lösche, ^ > benutze, ^ > verwende, ^ > 
 GERMAN_NEGATIONS = _cues("nicht, kein*, nie")
 
 HEADINGS = _cues(
-    "rule $, rules $, constraint $, constraints $, guidelines $, conventions $, in mind $, from now > on $, going forward $"
+    "rule $, rules $, constraint $, constraints $, guidelines $, conventions $, in mind $, from now > on $, "
+    "going forward $"
 )
 GOVERNING_HEADINGS = _cues("don't $, don'ts $, never $, always $, must not $, avoid $, don't touch $, don't change $")
 """Their items mean nothing, or the opposite, without them."""
@@ -125,7 +143,10 @@ WITHDRAWALS = _cues(
     "previous rule, the rule about, that restriction, that constraint, is lifted, i withdraw, > drop the rule"
 )
 PERMISSIONS = _cues(
-    "you can, you may, > go ahead, feel free, is fine, are fine, it's fine, is ok, it's ok, are ok, is okay, it's okay, "
-    "is allowed, are allowed, you're allowed, after all, anymore, any more, no longer, changed my mind, we can now >, "
-    "on second thought*, never mind, ^ > actually, > switch to"
+    "you can, you may, > go ahead, feel free, is fine, are fine, it's fine, is ok, it's ok, are ok, is okay, "
+    "it's okay, is allowed, are allowed, you're allowed, after all, anymore, any more, no longer, changed my mind, "
+    "we can now >, on second thought*, never mind, ^ > actually, > switch to"
 )
+EXCEPTIONS = _cues("one, once, only, except*, if, when, here, just > this, but")
+"""These limit a permission to some cases, so that the rule still holds for the others."""
+NEGATIONS = _cues("never, don't, not, no, avoid, stop, off limits, off-limits, alone, untouched, skip, can't")

@@ -11,12 +11,13 @@ from store.sessions.prose import cues, sentences
 from store.sessions.prose.cues import has
 
 LASTING, FIRM, MILD = 3, 2, 1
-"""A rule that is said to last; a prohibition or a standing order; what may be a preference, and is not called a rule."""
+"""A rule that is said to last; a prohibition or a standing order; a possible preference, which is no rule."""
 LONGEST_RULE = 400
 """A longer sentence says several things, and cannot be shortened safely."""
 TERSE = 90
 """A demand of more characters than this is mostly a part of the task's description."""
 LONG_PASSAGE = 1200
+OPENING = 60
 
 
 class Sentence(NamedTuple):
@@ -24,7 +25,7 @@ class Sentence(NamedTuple):
     strength: int
     """0 for one that states no wish."""
     rule: str = ""
-    """The words to quote if it is a rule or changes one: without a list's marker, and with a heading that governs it."""
+    """The words to quote if it is a rule or changes one: without a list's marker, with any heading that governs it."""
     withdraws: bool = False
     """It says outright that something said earlier no longer holds."""
     permits: bool = False
@@ -71,7 +72,11 @@ def _judged(whole: str, sentence: str, words: str, *, is_in_long_passage: bool) 
 
 def _strength(sentence: str, words: str, is_in_long_passage: bool) -> int:
     """Returns the strength of a sentence that is surely a rule, and 0 for any other."""
-    if has(words, cues.THIS_TURN) or has(words, cues.SUPPOSING) or " never mind " in words:
+    if has(words, cues.THIS_TURN) or has(words, cues.SUPPOSING + cues.ASKING) or " never mind " in words:
+        return 0
+    if len(sentence) > LONGEST_RULE // 2 and not _opens_with(
+        words, cues.LASTING + cues.BANS + cues.OUTLASTING + cues.EVERY_TIME
+    ):
         return 0
     if has(words, cues.LASTING) or _says_from_now_on(sentence, words):
         return LASTING
@@ -87,7 +92,26 @@ def _strength(sentence: str, words: str, is_in_long_passage: bool) -> int:
         return 0
     is_terse = len(sentence) <= TERSE
     is_choice = is_terse and words.startswith(" ^ > use ") and has(words, (" > not ", " > never "))
-    return FIRM if is_choice or " MUST " in sentence or (is_terse and has(words, cues.DEMANDS)) else 0
+    is_choice |= bool(re.fullmatch(r" \^ > [a-z]{3,}s > not [a-z]+s \$ ", words))
+    return (
+        FIRM
+        if is_choice
+        or " MUST " in sentence
+        or (is_terse and has(words, cues.DEMANDS + cues.CONVENTIONS))
+        or _is_bare_ban(words)
+        else 0
+    )
+
+
+def _opens_with(words: str, phrases: cues.Cues) -> bool:
+    """Tells whether a cue is among the first words. Deep in a long sentence, it is a detail of something else."""
+    return has(words[:OPENING], phrases)
+
+
+def _is_bare_ban(words: str) -> bool:
+    """Matches "No mocks." and "no inline styles please", but not "no, try again" or "no it fails"."""
+    banned = re.fullmatch(r" \^ > no ((?:[a-z-]+ )?[a-z-]+s) (?:please |pls )?\$ ", words)
+    return bool(banned and banned[1].split()[0] not in ("it", "i", "we", "its", "is", *sentences.COMMON_WORDS))
 
 
 def _says_from_now_on(sentence: str, words: str) -> bool:

@@ -1,6 +1,6 @@
 """Takes out of a prompt what a client, a host program or another agent put there, which the user never saw as theirs.
 
-Programs mark what they insert with elements whose names are compounds, such as `<system_instruction>`, and people do not.
+Programs mark what they insert with elements that have compound names, such as `<system_instruction>`. People do not.
 """
 
 import re
@@ -17,6 +17,8 @@ _ABOUT_THE_USER = r"(?:Note: )?The user(?:'s next message| wants to clarify)"
 _NOTICES = ("[Request interrupted", "Operation stopped by hook:", "Stop hook feedback:", "Caveat: The messages below")
 _CONTINUATION = "This session is being continued from a previous conversation"
 MAX_ELEMENTS = 200
+CUT = "[…]"
+"""We put this where the middle of a very long prompt was not stored."""
 
 
 def without_insertions(prompt: str) -> str:

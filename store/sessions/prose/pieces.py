@@ -12,19 +12,21 @@ from store.sessions.prose.reading import read_prompt
 WISH, STATEMENT, QUESTION, PASTE, CHATTER = 5, 4, 2, 0, -1
 """The values of pieces. A wish or a choice may bind later work, and an earlier question has had its answer."""
 LONGEST_SENTENCE = 1500
-"""Nobody types this much without a stop, so a longer sentence counts as pasted."""
-MAX_PASTED_PROSE = 600
+"""Nobody types this much without a stop. Of a longer sentence only the opening is kept, and marked as cut."""
+MAX_PASTED_PROSE = 1200
+MAX_PASTED_LINES = 200
 MAX_PASTED_LINE = 120
 MAX_PASTES = 4
 MAX_NOTE = 240
 MAX_NUDGE = 100
 
 NUDGES = frozenset(
-    "a agreed ahead all alright and approved awesome b c carry continue cool correct d do done exactly fine finish for "
-    "from go going good got great hello hey hi it just k keep left let let's lets lgtm looks makes moving next nice no "
-    "nope now off ok okay on perfect please pls proceed rest resume retry right s sense so sounds step sure thank "
-    "thanks that that's the then this thx try again up us we were where with work working y ya yea yeah yep yes you "
-    "yup weiter ja oui sí si continúa continua continuez sigue да продолжай 继续 好 好的 続けて はい 계속".split()
+    "a agreed ahead all alright and approved awesome b c carry continue cool correct d do done "
+    "exactly fine finish for from go going good got great hello hey hi it just k keep left let let's "
+    "lets lgtm looks makes moving next nice no nope now off ok okay on perfect please pls proceed "
+    "rest resume retry right s sense so sounds step sure thank thanks that that's the then this thx "
+    "try again up us we were where with work working y ya yea yeah yep yes you yup weiter ja oui sí "
+    "si continúa continua continuez sigue да продолжай 继续 好 好的 続けて はい 계속 ".split()
 )
 """A prompt of only these words lets the agent go on with what it was asked before."""
 CLIENT_COMMANDS = frozenset(
@@ -32,7 +34,7 @@ CLIENT_COMMANDS = frozenset(
     "/stats /status".split()
 )
 ERRANDS = NUDGES | frozenset(
-    "also can changes commit committed create deploy it's make merge merged now open pr push pushed run tests to works".split()
+    "also can changes commit committed create deploy make merge merged open pr push pushed run tests works".split()
 )
 """A sentence of only these words asks for something that is soon done, or says that it was."""
 VERDICTS = frozenset("yes yeah yep yup sure no nope ja nein oui non sí да нет".split())
@@ -41,10 +43,10 @@ _NOUNS = {"output": "pasted code or output", "quotation": "quoted text", "docume
 
 class Piece(TypedDict):
     kind: Literal["typed", "pasted", "answer", "option", "gap"]
-    """The user's sentence; the start of a paste; their answer to a question; the option that they chose; what is gone."""
+    """The user's sentence; a part of a paste; their answer to a question; the option they chose; what is gone."""
     text: str
     note: str
-    """What was pasted, or the question that was answered."""
+    """The question that was answered, or what was pasted. It is empty for a paste's further sentences."""
     value: int
 
 
@@ -73,10 +75,11 @@ def prompt_pieces(prompt: str, offer: str) -> list[Piece]:
             pieces.append(_typed(part, pieces[-1] if pieces else GAP))
             if _is_introduction(pieces[-2:]):
                 pieces[-2:] = [{**pieces[-1], "text": f"{pieces[-2]['text']} {part.text}"}]
-        elif not pieces or pieces[-1]["kind"] == "typed":
+        elif isinstance(part, Sentence):
+            pieces.append(Piece(kind="typed", text=_clipped(part.text, MAX_NOTE), note="", value=QUESTION))
+        elif not pieces or pieces[-1]["kind"] == "typed" or (part.source != "output" and pastes < MAX_PASTES):
             pastes += 1
-            passage = part if isinstance(part, Passage) else Passage("document", part.text)
-            pieces.append(_pasted(passage) if pastes <= MAX_PASTES else GAP)
+            pieces += _pasted(part) if pastes <= MAX_PASTES else [GAP]
     if offer and pieces and pieces[0]["kind"] == "typed" and (options := _options(prompt, offer)):
         pieces[0] = {**pieces[0], "value": WISH}
         pieces[1:1] = options
@@ -130,7 +133,7 @@ def _typed(sentence: Sentence, before: Piece) -> Piece:
 
 
 def _is_introduction(pair: list[Piece]) -> bool:
-    """Tells whether the second sentence depends on the first, as an item does on "Never:". The two then stay together."""
+    """Tells whether the second sentence depends on the first, as an item does on "Never:". The two stay together."""
     if len(pair) < 2 or pair[0]["kind"] != "typed":
         return False
     first, second = (piece["text"] for piece in pair)
@@ -138,26 +141,33 @@ def _is_introduction(pair: list[Piece]) -> bool:
     return (first.endswith(":") or is_listed) and len(first) + len(second) <= LONGEST_SENTENCE // 2
 
 
-def _pasted(passage: Passage) -> Piece:
-    """Names a paste by its first line. Of a document, the opening sentences and those that forbid something stay."""
+def _pasted(passage: Passage) -> list[Piece]:
+    """Names a paste by its opening. Of prose some more is kept, and first of all the sentences that forbid."""
     lines = [line.strip() for line in passage.text.splitlines() if line.strip(' `"')]
     note = _NOUNS[passage.source] + (f", {len(lines):,} lines" if len(lines) > 1 else "")
-    first = next((line for line in lines if not line.startswith("```")), "")
-    if passage.source != "document":
-        return Piece(kind="pasted", text=_clipped(first.lstrip("> "), MAX_PASTED_LINE), note=note, value=PASTE)
-    prose = "\n".join(" ".join(line) for line in sentences.lines(passage.text[: 10 * LONGEST_SENTENCE]))
-    said = list(read_typed(prose))
+    prose = [] if passage.source == "output" else [line.lstrip('>▎ "') for line in lines[:MAX_PASTED_LINES]]
+    said = [sentence for line in sentences.lines("\n".join(prose)) for sentence in read_typed(" ".join(line))]
+    if not said:
+        first = next((line for line in lines if not line.startswith("```")), "")
+        return [Piece(kind="pasted", text=_clipped(first, MAX_PASTED_LINE), note=note, value=PASTE)]
     wanted, room = set(), MAX_PASTED_PROSE
     for at in sorted(range(len(said)), key=lambda at: (at > 0, said[at].strength < FIRM)):
-        if (room := room - len(said[at].text)) < 0:
+        if (room := room - len(said[at].text)) < 0 and wanted:
             break
         wanted.add(at)
-    shown = [said[at].text if at in wanted else "…" for at in range(len(said)) if at in wanted or at - 1 in wanted]
-    return Piece(kind="pasted", text=" ".join(shown) or _clipped(first, MAX_PASTED_LINE), note=note, value=PASTE)
+    pieces = [Piece(kind="pasted", text=_clipped(said[0].text, MAX_NOTE), note=note, value=PASTE)]
+    for at, sentence in enumerate(said[1:], 1):
+        if at in wanted:
+            binds = passage.source == "document" and sentence.strength >= FIRM
+            pieces.append(Piece(kind="pasted", text=sentence.text, note="", value=QUESTION + 1 if binds else PASTE))
+        elif at - 1 in wanted:
+            pieces.append(GAP)
+    return pieces
 
 
 def _clipped(text: str, size: int) -> str:
-    return text if len(text) <= size else f"{text[:size].rpartition(' ')[0] or text[:size]} …"
+    start = text[:size].rpartition(" ")[0]
+    return text if len(text) <= size else f"{start if len(start) > size // 2 else text[:size]} …"
 
 
 def _is_made_of(text: str, vocabulary: frozenset[str]) -> bool:

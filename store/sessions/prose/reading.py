@@ -1,4 +1,4 @@
-"""Reads a prompt once for all the parts of a session that need it: who wrote each passage, and what its sentences do."""
+"""Reads a prompt once for every part of a session: who wrote each passage, and what its sentences do."""
 
 from functools import lru_cache
 

@@ -11,13 +11,18 @@ _VAGUE = frozenset(
     "and/or one root whole own current".split()
 )
 _CHANGE = r"(?:edit|touch|chang|modif|alter|updat|rewrit|overwrit)"
-_CLAUSE = r"((?:(?!;| but | instead| except| unless| without| when| if | to | because| - |[,(] ?(?![\w./`-]+[./]\w|and |or )).)*)"
+_CLAUSE = (
+    r"((?:(?!;| but | instead| except| unless| without| when| if | to | because| - "
+    r"|[,(] ?(?![\w./`-]+[./]\w|and |or )).)*)"
+)
 _BANS = (
     rf"\b(?:never|do(?:n['’]?t| not)|(?:must|should)(?:n['’]t| not)|avoid|without|no)(?: ever)? (?:mak\w+ (?:any )?)?"
     rf"(?:\w+ or )?{_CHANGE}\w*(?: or \w+)?:?(?: to)? {_CLAUSE}",
     r"\b(?:leave|keep) (.*?) (?:alone|untouched|unchanged|as (?:it )?is)",
-    rf"([^,;]*) (?:(?:is|are) (?:off.limits|frozen|read.only)|(?:must|should) (?:(?:not|never) be {_CHANGE}|(?:stay|remain) un))",
-    r"(?:ändere (.*) nicht|(?:no (?:toques|cambies|modifiques)|ne (?:touche|modifie)z? pas|не (?:трогай|меняй)\w*) ([^,;]*))",
+    rf"([^,;]*) (?:(?:is|are) (?:off.limits|frozen|read.only)"
+    rf"|(?:must|should) (?:(?:not|never) be {_CHANGE}|(?:stay|remain) un))",
+    r"ändere (.*) nicht",
+    r"(?:no (?:toques|cambies|modifiques)|ne (?:touche|modifie)z? pas|не (?:трогай|меняй)\w*) ([^,;]*)",
     r"(?:不要|别|別)(?:修改|改|动|動)([^，；]+)|([^，；]+)(?:不要|别|別)(?:修改|改|动|動)",
 )
 
@@ -49,6 +54,15 @@ def forbidden_names(sentence: str) -> list[str]:
         bare = re.fullmatch(r"(?:the |any |our )?([a-z]{3,})[.! ]*", objects)
         names += code_names(objects) or ([f"{bare[1]}/"] if bare and bare[1] not in _VAGUE else [])
     return names[:MAX_NAMES]
+
+
+def rule_names(sentence: str) -> list[str]:
+    return list(dict.fromkeys(code_names(sentence) + forbidden_names(sentence)))
+
+
+def names_symbol(name: str, key: str) -> bool:
+    """Tells whether a name is the symbol with this key, or one that holds it."""
+    return f".{name}." in f".{key.partition('#')[0]}."
 
 
 def names_path(name: str, path: str) -> bool:

@@ -125,10 +125,8 @@ def test_edits_are_checked_against_the_disk(summary_of):
 def test_a_subagents_task_is_not_put_in_the_users_mouth(summary_of):
     assert summary_of(Prompted("List the callers. Do not edit anything.", delegated=True)) == snapshot("""\
 # Where this session stands
-## Standing rules from your task, in order (a later one overrides)
-- «Do not edit anything.»
 ## Your task, from the agent that started you
-- Current: «List the callers. Do not edit anything.»\
+- Current: List the callers. Do not edit anything.\
 """)
 
 

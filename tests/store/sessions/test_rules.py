@@ -43,6 +43,11 @@ def test_a_rule_is_kept_word_for_word_out_of_a_longer_prompt(rule):
         "Why does it never return?",
         "I don't know what is wrong.",
         "keep going",
+        "Make sure that the build passes.",
+        "don't change anything, just let me know",
+        "shouldn't the url be remote",
+        "The counter is incremented but never asserted.",
+        "no problems",
         "no, try the other file",
         "It fails with:\n```\nError: value must be positive\n```",
         "src/a.c:3:9: warning: never used",
@@ -91,5 +96,5 @@ def test_a_rule_given_again_after_its_withdrawal_comes_last():
 
 
 def test_a_lasting_rule_outlives_any_number_of_passing_ones():
-    rules = rules_of("Never push.", *(f"Make sure that case{number} works." for number in range(200)))
-    assert (rules[0], rules[-1], len(rules)) == ("Never push.", "Make sure that case199 works.", 80)
+    rules = rules_of("Never push.", *(f"Don't rename case{number}." for number in range(200)))
+    assert (rules[0], rules[-1], len(rules)) == ("Never push.", "Don't rename case199.", 80)

@@ -19,6 +19,7 @@ from store.sessions.events import (
     UsedPlan,
 )
 
+MAX_PLAN = 40_000
 MAX_TODOS = 100
 MAX_TODO = 500
 MAX_MENTIONS = 20
@@ -81,7 +82,7 @@ def used_plan(plan: str, path: str, use: PlanUse) -> Activity:
     from store.redaction import redact
     from store.sessions.prose.plans import MAX_PATH, outline
 
-    steps = "\n".join(outline(redact(plan)[:MAX_PROMPT]))
+    steps = "\n".join(outline(redact(plan)[:MAX_PLAN]))
     return Activity([UsedPlan(path[:MAX_PATH], use, steps)] if steps or path else [])
 
 

@@ -10,6 +10,7 @@ from hints.ranking import file_signals, graph_signals, name_signals, trail_signa
 from hints.ranking.evidence import Clue, Evidence, best_first, family_of
 from hints.ranking.focus import FocusFile, Interests, focus_files
 from hints.ranking.model import Forecast, Stage, Weights, forecast, shortlist
+from hints.ranking.prohibitions import is_forbidden
 from hints.ranking.weights import SHIPPED
 from store.code.model.view import CodeView
 from store.records import NamedTuple
@@ -43,7 +44,8 @@ def suggest(session: Session, code: CodeView, limit: int, weights: Weights | Non
     stage = stage_of(session, weights)
     evidence = gather(session, code)
     listed = shortlist(stage.rank, evidence.signals, limit)
-    return [explain(found, evidence, stage) for found in forecast(stage, listed)]
+    suggestions = [explain(found, evidence, stage) for found in forecast(stage, listed)]
+    return [suggestion for suggestion in suggestions if not is_forbidden(session, suggestion.path)]
 
 
 def stage_of(session: Session, weights: Weights | None = None) -> Stage:

@@ -119,8 +119,8 @@ def _request(pieces: list[tuple[Piece, bool]], quote: bool) -> str:
         text = " ".join(each for each, same in groupby(texts) for _ in ([1] if each == "…" else same))
         note = plain(first["note"], LONGEST_QUOTATION)
         if first["kind"] == "pasted":
-            shown = f": {plain(text, LONGEST_QUOTATION)}" if text.strip("…") else ""
-            words.append(f"[{note or 'pasted'}{shown}]")
+            opening = f": {plain(text, LONGEST_QUOTATION)}" if text.strip("…") else ""
+            words.append(f"[{note or 'pasted'}{opening}]")
         elif first["kind"] == "answer":
             answers += [f"\n  Answered {_said(text, quote)} {note}"] if text != "…" else []
         elif text == "…":

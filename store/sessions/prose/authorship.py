@@ -74,7 +74,7 @@ def _lines(text: str) -> list[str]:
     """Splits the text into lines, and gives a paste that starts or ends in the middle of a line its own."""
     if f" {CUT} " in text:  # Earlier versions cut between any two words, so the sentences there are not whole.
         text = re.sub(r"(?s)^(.*[\n.!?。])?[^\n]*? \[…\] [^\n.!?。]*[.!?。]?", rf"\1\n{CUT}\n", text, count=1)
-    lines = []
+    lines: list[str] = []
     for line in _unwrapped(text.split("\n")):
         line = line.rstrip().removesuffix("\\")
         lead, colon, rest = line.partition(": ")

@@ -150,7 +150,7 @@ def _pasted(passage: Passage) -> list[Piece]:
     if not said:
         first = next((line for line in lines if not line.startswith("```")), "")
         return [Piece(kind="pasted", text=_clipped(first, MAX_PASTED_LINE), note=note, value=PASTE)]
-    wanted, room = set(), MAX_PASTED_PROSE
+    wanted, room = set[int](), MAX_PASTED_PROSE
     for at in sorted(range(len(said)), key=lambda at: (at > 0, said[at].strength < FIRM)):
         if (room := room - len(said[at].text)) < 0 and wanted:
             break

@@ -83,8 +83,6 @@ From Session Sidecar's journal. Only text in «» is the user's own.
 ## Tried or reverted
 - `pytest tests/test_cart.py` failed the same way after edits to shop/money.py::cents
 - shop/money.py (cents): reverted, as it was before your edits
-## Decisions, latest first
-- «Let's go with Decimal.»
 ## What you decided, in your own words (latest first)
 - I'll round once at the end instead of for each item.
 ## Open todos

@@ -160,7 +160,7 @@ def test_a_subagent_gets_its_own_task_back_and_its_parent_learns_its_edits(pair,
     own.prompt("Double the rate")
     own.edit("money.py", "1", "2")
     text = helper.compact()
-    assert "from the agent that started you\n- Current: «Double the rate»" in text and "Fix the shop" not in text
+    assert "from the agent that started you\n- Current: Double the rate" in text and "Fix the shop" not in text
     text = parent.compact()
     assert "money.py (by a subagent)" in text and "Double" not in text
     assert len(parent.events(Edited)) == 1

@@ -31,7 +31,7 @@ def last_place(picture: Picture) -> Iterator[Form]:
         was_edit = edit is not None and edit["step"] == opened["step"]
         spans = [edit["lines"]] if edit and was_edit else [] if opened["whole"] else opened["ranges"][-1:]
         items.append(f"{'Editing' if was_edit else 'Reading'} {path_text(path)}{_spans(spans)}")
-    if session.commands.last:
+    if session.commands.last and session.commands.last not in session.commands.test_runs:
         items.append(f"Last command: {code(session.commands.last, 120)}")
     if items:
         yield Form(Worth.OUTLINE, bulleted("Where you were", items))

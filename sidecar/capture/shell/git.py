@@ -33,7 +33,9 @@ def git_events(
     output = output[:MAX_OUTPUT]
     has_passed = has_passed and not re.search(_REFUSAL, output)
     own = [call for call in calls if _is_here(call, locator)]
-    events: list[Branched | Committed] = [each for call in calls if has_passed for each in _named_branches(call, own)]
+    # Elsewhere, git mostly runs in scratch repositories, but nobody pushes those.
+    telling = [call for call in calls if has_passed and (call in own or call.program == "push")]
+    events: list[Branched | Committed] = [each for call in telling for each in _named_branches(call)]
     if len(own) < len(calls):  # Output does not say which repository it is about.
         return events
     makers = [call for call in calls if call.program in MAKES_COMMITS and "--dry-run" not in call.arguments]
@@ -46,19 +48,19 @@ def _is_here(call: Command, locator: Locator) -> bool:
     return folder is not None and "worktrees/" not in folder
 
 
-def _named_branches(call: Command, own: Sequence[Command]) -> Iterator[Branched]:
+def _named_branches(call: Command) -> Iterator[Branched]:
     """Yields what the words of a command that worked say of branches."""
     options = split_options(call.arguments, "b B c C o push-option reason")
     created, operands = options.values("b", "B", "c", "C")[:1], options.operands
     events = []
-    if call.program in ("checkout", "switch") and call in own and not options.has("detach", "d", "t", "track"):
+    if call.program in ("checkout", "switch") and not options.has("detach", "d", "t", "track"):
         entered = created or (operands[:1] if call.program == "switch" else [])
         events = [Branched(name) for name in entered]
     elif call.program == "worktree" and operands[:1] == ["add"] and operands[1:]:
         events = [Branched(name, "used", "" if UNKNOWN in operands[1] else operands[1][:MAX_NAME]) for name in created]
     elif call.program == "branch" and options.has("d", "D", "delete") and not options.has("r"):
         events = [Branched(name, "deleted") for name in operands[:MAX_COMMITS]]
-    elif call.program == "branch" and options.has("m", "M") and call in own and len(operands) == 1:
+    elif call.program == "branch" and options.has("m", "M") and len(operands) == 1:
         events = [Branched(operands[0])]
     elif call.program == "push" and options.has("u", "set-upstream"):
         events = [Branched(name.rpartition(":")[2], "used") for name in operands[1:2]]

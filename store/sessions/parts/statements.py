@@ -42,6 +42,7 @@ class Statements(SessionPart):
             self._stated(event.kind, event.text[:MAX_TEXT])
         elif isinstance(event, Replied):
             self.findings, self.status = [], ""
+            self.decisions = [text for text in self.decisions if not _is_intention(text)]
             earlier = [each for each in self.answers if len(each["text"]) >= BRIEF]
             self.answers = self._with_message(earlier, event.text, "", now)[-MAX_ANSWERS:]
         elif isinstance(event, SubagentReplied):
@@ -61,3 +62,9 @@ class Statements(SessionPart):
         since = self.answers[-1]["step"] if self.answers else 0
         added = Message(text=text[:MAX_MESSAGE], subject=subject[:MAX_TEXT], since=since, step=now.step, turn=now.turn)
         return [*(each for each in messages if each["text"] != added["text"]), added]
+
+
+def _is_intention(decision: str) -> bool:
+    """Tells a decision on how to go about the turn's work, which is out of date once the turn has ended."""
+    words = decision.lower().replace("’", "'")
+    return ("i'll " in words or "i will " in words) and " go with " not in words

@@ -1,6 +1,6 @@
 """Takes a model's Markdown message apart into whole sentences, and picks those that conclude something.
 
-Nothing is reworded. Only markup goes, and a sentence is never shown without the heading and the line that it is under.
+No word is changed. Only markup goes, and a sentence is never shown without the heading and the line that it is under.
 """
 
 import re
@@ -68,6 +68,8 @@ class Line(NamedTuple):
     level: int
     """Its depth: a heading's is from 1 to 6, that of a paragraph is `PARAGRAPH`, and list items lie deeper."""
     is_numbered: bool = False
+    is_header: bool = False
+    """Whether it is the row that names a table's columns."""
 
 
 CAPTION, PARAGRAPH, ITEM = 7, 8, 9
@@ -86,6 +88,8 @@ def fitted(sentences: Sequence[Sentence], size: int) -> str:
     for position, sentence in enumerate(sentences):
         is_loss = sentence.rank < Rank.CONTEXT or sentence.text == GAP
         piece = sentence.text if position in chosen else GAP * is_loss
+        if pieces and piece and not piece.startswith(("•", "|", GAP)) and _is_unended(pieces[-1]):
+            pieces[-1] += ";"
         if piece and not (piece == GAP and pieces[-1:] == [GAP]):
             pieces.append(piece)
     return " ".join(pieces) if chosen else ""
@@ -151,9 +155,16 @@ def lines_of(message: str) -> Iterator[Line]:
             yield Line(line if "`" in line else f"`{line}`", depth + 1)
         elif table_rows:
             cells = [_unmarked(cell) for cell in line.strip("|").split("|")]
-            yield Line(f"| {' | '.join(cells)} |", ITEM + (table_rows > 1), cells[0].lstrip("#").isdecimal())
+            yield Line(
+                f"| {' | '.join(cells)} |", ITEM + (table_rows > 1), cells[0].lstrip("#").isdecimal(), table_rows == 1
+            )
         else:
             yield _prose_line(line.removeprefix(">").strip(), depth)
+
+
+def _is_unended(text: str) -> bool:
+    """Tells a line that only its line break ended, and that would run into the next."""
+    return text[-1].isalnum() or text[-1] in "`)"
 
 
 def _prose_line(line: str, depth: int) -> Line:
@@ -191,7 +202,13 @@ def _rank(text: str, line: Line, under: str, *, is_first: bool) -> Rank:
     if line.is_numbered and is_first and not re.search(_CHANGE_LIST, under):
         return Rank.OPEN_WORK if re.search(_OPEN_WORK, under) else Rank.NUMBERED
     is_lead_in = line.level == PARAGRAPH and text.endswith((":", "：")) and len(text) < MAX_CAPTION
-    if text == GAP or (line.level < PARAGRAPH and is_first) or is_lead_in or re.match(_PLEASANTRY, words):
+    if (
+        text == GAP
+        or line.is_header
+        or (line.level < PARAGRAPH and is_first)
+        or is_lead_in
+        or re.match(_PLEASANTRY, words)
+    ):
         return Rank.CONTEXT
     if words.startswith(("let me ", "now let")):
         return Rank.CONTEXT

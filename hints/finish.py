@@ -17,6 +17,7 @@ GUESSES = ("untested", "companion")
 MAX_REASONS = 12
 """The most reasons that a continued turn lists. The rest are counted."""
 NOTICE_REASON = 100
+LAST_LINE = "Mend what is broken, or tell the user why it stays. This is said only once."
 
 _QUESTION = r"[?؟][*_\"'”’)\]]*(?:\s|$)|？"
 _REQUEST = (
@@ -58,7 +59,7 @@ def continuation(sure: Sequence[Finding], likely: Sequence[Finding], unchecked: 
     lines = [f"Before you finish: your edits left {counted(len(sure), 'place')} broken.", *_bounded(sure)]
     lines += ["These may also need the change:", *_bounded(likely)] if likely else []
     lines += [f"Not checked: {'; '.join(unchecked)}."] if unchecked else []
-    return "\n".join([*lines, "Mend what is broken, or tell the user why it stays. This is said only once."])
+    return "\n".join([*lines, LAST_LINE])
 
 
 def user_notice(sure: Sequence[Finding], likely: Sequence[Finding], may_be_more: bool) -> str:

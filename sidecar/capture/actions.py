@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import get_args
 
+from sidecar import LABEL
 from sidecar.capture.activity import MAX_QUERY, Activity, Ending, Locator
 from sidecar.capture.payloads import Payload, text
 from store.sessions.events import (
@@ -29,7 +30,7 @@ def prompted(prompt: str, locator: Locator, *, delegated: bool = False) -> Activ
     """Records a prompt, with a read for each `@file`, which the clients load without a tool call."""
     from sidecar.capture.prompts import storable_prompt
 
-    prompt = storable_prompt(prompt)
+    prompt = "" if _is_our_continuation(prompt.strip()) else storable_prompt(prompt)
     words = [word.lstrip("(").rstrip(".,;:!?)") for word in prompt.replace("\\ ", "\0").split()]
     mentions = [word[1:].replace("\0", " ").strip('"').partition("#") for word in words if word.startswith("@")]
     reads = [
@@ -114,6 +115,15 @@ def reported(job: str, output: str, exit_code: int | None) -> Activity:
 
 def whole_number(digits: str) -> int | None:
     return int(digits) if digits.isdecimal() and len(digits) < 10 else None
+
+
+def _is_our_continuation(prompt: str) -> bool:
+    """Recognises the text with which we continued a turn, which a client may pass on as the user's next prompt."""
+    if not prompt.startswith(LABEL):
+        return False
+    from hints.finish import LAST_LINE
+
+    return prompt.endswith(LAST_LINE)
 
 
 def _mentioned_lines(suffix: str) -> tuple[int, int] | None:

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from hints.advice import advise
 from hints.situation import NO_SOURCES, Sources
 from hints.tokens import estimate
+from sidecar import LABEL
 from store.code.model.view import CodeView
 from store.records import NamedTuple
 from store.sessions.events import Compacted, Event, Hinted, Recovered, Started
 from store.sessions.session import Session
 from store.settings import Settings
-
-LABEL = "[sidecar]"
-"""Starts each hint, so that none passes for the words of the user or of a tool."""
 
 
 class Delivery(NamedTuple):

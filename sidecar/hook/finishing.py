@@ -7,10 +7,10 @@ from hints.finish import asks_the_user, continuation, user_notice
 from hints.rules.breakage import findings_of, unchecked_in
 from hints.rules.undone import unsaid
 from hints.tokens import estimate
+from sidecar import LABEL
 from sidecar.check.baseline import read_files
 from sidecar.check.context import CheckContext
 from sidecar.check.table import run_check
-from sidecar.delivery.deliver import LABEL
 from sidecar.hook.checking import check_breakage
 from sidecar.hook.context import HookContext
 from sidecar.hook.recording import record_derived

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from hints.quoting import quoted
 from hints.standing import briefing
+from sidecar import LABEL
 from sidecar.capture.payloads import checksum
-from sidecar.delivery.deliver import LABEL
 from sidecar.hook.context import HookContext
 from sidecar.hook.recording import record
 from store.memory.notebook import Notebook

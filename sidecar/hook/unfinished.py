@@ -1,7 +1,7 @@
 """The step that offers a new session the work that a recent one left open in the same work tree."""
 
 from hints.summary.pointer import point_to
-from sidecar.delivery.deliver import LABEL
+from sidecar import LABEL
 from sidecar.delivery.sources import WorkTree
 from sidecar.hook.context import HookContext
 from store.sessions.storage.entries import storable

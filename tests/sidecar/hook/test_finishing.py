@@ -122,6 +122,13 @@ def test_what_a_subagent_broke_continues_its_parent(project):
     assert "cart.py:3" in parent.stop()[0]
 
 
+def test_our_text_is_not_taken_for_the_users_when_the_client_sends_it_as_a_prompt(project):
+    agent = Gemini(project)
+    break_a_call(agent)
+    assert agent.prompt(agent.stop()[0]) == ""
+    assert "Before you finish" not in agent.compact()
+
+
 def test_two_installations_continue_a_turn_once(project):
     agent = Claude(project)
     break_a_call(agent)

@@ -64,7 +64,7 @@ def rejection(arguments: Arguments, parameters: Parameters, language: str) -> st
         if keyword not in nameable and not _has(parameters, "keywords"):
             known = any(slot.name == keyword for slot in slots)
             return f"passes `{keyword}=`, which is {'positional only' if known else 'not a parameter'}"
-    if arguments.spread:
+    if arguments.spread and not rules.spreads_into_rest:
         return ""
     unfilled = [*slots[arguments.positional :], *(each for each in parameters if each.kind == "keyword")]
     missing = [each.name for each in unfilled if each.required and each.name not in nameable.intersection(keywords)]
@@ -105,6 +105,9 @@ def _shifted(arguments: Arguments, old: Parameters, new: Parameters, language: s
         now = after[position].name
         if now != was.name and (was.name in new_names or now in old_names):
             return f"argument {position + 1} was `{was.name}` and is now `{now}`"
+    if _has(old, "rest") and arguments.positional > len(before) < len(after) and row_of(language).calls.exact_overrides:
+        slots = [each.name for each in after]
+        return f"lacks required {', '.join(_placed(name, slots) for name in slots if name not in old_names)}"
     any_count = row_of(language).calls.any_count
     if any_count and not arguments.spread and arguments.positional >= sum(each.required for each in before):
         added = [each.name for each in after[max(arguments.positional, len(before)) :] if each.required]

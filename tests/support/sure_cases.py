@@ -122,6 +122,28 @@ func h() (int, error) {{ return Load() }}
         "sed -i '/Asserted) Put/d;/Unused) Put/d' stores.go",
         GO_STORES.replace("TYPE", "!implementer", 1),
     ),
+    "go: a method that is promoted, and variable arguments": (
+        "sed -i 's/^\\tSort()/\\tSort(n int)/;s/With(o/With(on bool, o/' node.go",
+        f"""{GO}--- node.go
+package m
+type Node interface {{
+	Sort()
+	Kind() int
+}}
+func With(o ...int) {{}}
+--- base.go
+package m
+type Base struct{{}}
+func (b *Base) Sort() {{}} // !implementer
+type Text struct{{ Base }}
+func (t *Text) Kind() int {{ return 1 }}
+func g(n Node, all []int) {{
+	_ = n.(*Text)
+	With(all...) // !call
+	With(1, 2) // !call
+}}
+""",
+    ),
     "java: a parameter in front": (
         "sed -i 's/(String sessionID/(String repoDir, String sessionID/' A.java",
         "--- A.java\nclass A { void f(String sessionID) {} }\n"

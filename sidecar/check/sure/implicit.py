@@ -33,60 +33,59 @@ def implicit_misfits(symbol: ReviewedSymbol, changes: Sequence[Reshaped]) -> Ite
 
 
 def _implementer_misfits(symbol: ReviewedSymbol, interface: SymbolRef, changes: Sequence[Reshaped]) -> Iterator[Misfit]:
-    peers = {
-        each.key: each for each in changes if each.path == interface[0] and each.key.startswith(f"{interface[1]}.")
-    }
+    prefix, defining = f"{interface[1]}.", symbol.scene.codebase.defining
+    peers = {each.key: each for each in changes if each.path == interface[0] and each.key.startswith(prefix)}
     steady = [each for each in _methods(symbol, interface) if each.key not in peers]
-    former = [key.rpartition(".")[2] for key, each in peers.items() if each.original]
-    defining = symbol.scene.codebase.defining
+    former = [key.removeprefix(prefix) for key, each in peers.items() if each.original]
     probes = [each.name for each in steady] or former if symbol.change.is_added else [symbol.name]
-    for place in _types_with(symbol, min(probes, key=lambda name: len(defining(name)))) if probes else ():
+    types = _types_with(symbol, min(probes, key=lambda name: len(defining(name)))) if probes else []
+    named = set()
+    for place in symbol.with_heirs(types):
         own = symbol.inspector.offered(place, symbol.name)[:1]
-        if own:
-            path, line = own[0].path, own[0].definition.line
-            reason = base_reason(symbol, [contract_of(own[0].definition, symbol.language)], symbol.language)[1]
-        else:
-            path, line = place[0], symbol.definition(place).line
-            reason = f"`{place[1]}` lacks `{symbol.name}`"
-        if reason and all(_has(symbol, place, each) for each in steady):
-            is_hidden = is_alias_in(symbol, reason) or (not own and symbol.inspector.has_foreign_base(place, ()))
-            shared = len(steady) + sum(bool(symbol.inspector.offered(place, name)) for name in former)
-            if witness := _used_as(symbol, place, interface):
-                reason = f"{reason}, and {witness} uses {'`' + place[1] + '`' if own else 'it'} as a `{interface[1]}`"
-                yield from symbol.misfits(path, line, Verdict("implementer", reason, not is_hidden))
-            elif shared >= FEWEST_SHARED or dirname(path) == dirname(interface[0]):
-                reason = f"{reason}, and may be meant to implement `{interface[1]}`"
-                yield from symbol.misfits(path, line, Verdict("implementer", reason, False))
+        where = (own[0].path, own[0].definition.line) if own else (place[0], symbol.definition(place).line)
+        reason = base_reason(symbol, [contract_of(each.definition, symbol.language) for each in own], symbol.language)[
+            1
+        ]
+        reason = reason if own else f"`{place[1]}` lacks `{symbol.name}`"
+        if not reason or where in named or not all(_has(symbol, place, each) for each in steady):
+            continue
+        shared = len(steady) + sum(bool(symbol.inspector.offered(place, name)) for name in former)
+        if verdict := _witnessed(symbol, place, interface, reason, is_lacking=not own):
+            named.add(where)
+        elif shared >= FEWEST_SHARED or (shared and dirname(place[0]) == dirname(interface[0])):
+            verdict = Verdict("implementer", f"{reason}, and may be meant to implement `{interface[1]}`", False)
+        yield from symbol.misfits(*where, verdict)
 
 
 def _own_misfits(symbol: ReviewedSymbol, owner: SymbolRef) -> Iterator[Misfit]:
-    if not symbol.change.original or (not symbol.present and symbol.inspector.offered(owner, symbol.name)):
-        return
-    for path, base in _definitions_named(symbol):
-        interface, contract = (path, base.key.rpartition(".")[0]), contract_of(base, symbol.language)
-        if (
-            "bodiless" not in base.traits
-            or not interface[1]
-            or mismatch(symbol.change.original[0], contract, symbol.language)
-        ):
+    """Judges the changed method's type, and those that have the method from it, against each interface with one."""
+    for path, base in _definitions_named(symbol) if symbol.change.original else ():
+        interface, wanted = (path, base.key.rpartition(".")[0]), contract_of(base, symbol.language)
+        if "bodiless" not in base.traits or mismatch(symbol.change.original[0], wanted, symbol.language):
             continue
-        reason = own_reason(symbol, contract) if symbol.present else f"`{owner[1]}` lacks `{symbol.name}`"
-        others = (each for each in _methods(symbol, interface) if each.name != symbol.name) if reason else ()
-        if (
-            reason
-            and all(_has(symbol, owner, each) for each in others)
-            and (witness := _used_as(symbol, owner, interface))
-        ):
-            is_hidden = is_alias_in(symbol, reason) or (
-                not symbol.present and symbol.inspector.has_foreign_base(owner, ())
-            )
-            verdict = Verdict("implementer", f"{reason}, and {witness} uses it as a `{interface[1]}`", not is_hidden)
-            where = (
-                (symbol.change.path, symbol.present[0].line)
-                if symbol.present
-                else (owner[0], symbol.definition(owner).line)
-            )
-            yield from symbol.misfits(*where, verdict)
+        reason = own_reason(symbol, wanted)
+        others = [each for each in _methods(symbol, interface) if each.name != symbol.name]
+        for place in [owner, *symbol.heirs] if reason or not symbol.present else ():
+            offered = [each.definition for each in symbol.inspector.offered(place, symbol.name)[:1]]
+            if offered != symbol.present[:1] or not all(_has(symbol, place, each) for each in others):
+                continue
+            if not symbol.present:
+                verdict = _witnessed(symbol, place, interface, f"`{place[1]}` lacks `{symbol.name}`", is_lacking=True)
+                yield from symbol.misfits(place[0], symbol.definition(place).line, verdict)
+            elif verdict := _witnessed(symbol, place, interface, reason, is_lacking=False):
+                yield from symbol.misfits(symbol.change.path, symbol.present[0].line, verdict)
+                return
+
+
+def _witnessed(
+    symbol: ReviewedSymbol, place: SymbolRef, interface: SymbolRef, reason: str, *, is_lacking: bool
+) -> Verdict | None:
+    """Gives a verdict if some file uses the type as the interface."""
+    if not (witness := _used_as(symbol, place, interface)):
+        return None
+    is_hidden = symbol.inspector.has_foreign_base(place, ()) if is_lacking else is_alias_in(symbol, reason)
+    used = "it" if is_lacking else f"`{place[1]}`"
+    return Verdict("implementer", f"{reason}, and {witness} uses {used} as `{interface[1]}`", not is_hidden)
 
 
 def _methods(symbol: ReviewedSymbol, interface: SymbolRef) -> list[Definition]:
@@ -120,7 +119,7 @@ def _types_with(symbol: ReviewedSymbol, name: str) -> list[SymbolRef]:
 def _used_as(symbol: ReviewedSymbol, place: SymbolRef, interface: SymbolRef) -> str:
     """Names a file that gives a value of a type where an interface is asked for, if there is one."""
     mentions = rf"\b{re.escape(place[1])}\b"
-    makers = [each.name for each in symbol.definitions(place[0]) if re.search(mentions, each.output)]
+    makers = [each.name for each in symbol.definitions(place[0]) if re.search(mentions, _given_by(each))]
     words = [place[1], *makers]
     paths = sorted(symbol.suspects.spelling(words, place[0]), key=lambda path: (path != place[0], path))
     for path in symbol.readable(path for path in paths if symbol.suspects.spells(path, words)):
@@ -132,3 +131,8 @@ def _used_as(symbol: ReviewedSymbol, place: SymbolRef, interface: SymbolRef) -> 
         if (place, interface) in symbol.scene.conversions[path]:
             return path
     return ""
+
+
+def _given_by(definition: Definition) -> str:
+    """Returns the text that shows what a function returns or a variable holds."""
+    return definition.signature if definition.kind == "variable" else definition.output

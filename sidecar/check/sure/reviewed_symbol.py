@@ -42,14 +42,17 @@ class ReviewedSymbol:
     @cached_property
     def heirs(self) -> list[SymbolRef]:
         """The types that inherit from the symbol's owner, at any remove."""
-        found = dict.fromkeys([self.owner] if self.owner else [])
+        return self.with_heirs([self.owner])[1:] if self.owner else []
+
+    def with_heirs(self, types: Iterable[SymbolRef]) -> list[SymbolRef]:
+        found = dict.fromkeys(types)
         pending = list(found)
         for base in pending:
             for path in self.readable(self._heir_suspects(base)):
                 new = self.inspector.subtypes(path, base)
                 pending += [place for place in new if place not in found]
                 found |= dict.fromkeys(new)
-        return list(found)[1:]
+        return list(found)
 
     def definitions(self, path: str) -> list[Definition]:
         facts = self.scene.codebase.facts(path)

@@ -133,9 +133,13 @@ class _Users:
         symbol = self._symbol
         language = symbol.language if row_of(symbol.language).calls.any_count else language_of(path)
         user = symbol.definitions(path)[link.source].key
-        return call_verdict(
+        verdict = call_verdict(
             arguments, self._change.earlier, self._present, language, lambda: symbol.is_rewritten(path, link.line, user)
         )
+        # Variable arguments fill a new parameter before them, which compiles only if it has their type.
+        old, new = (set(side[0].inputs) if side else set() for side in (self._change.original, symbol.contracts))
+        is_mistyped = verdict and verdict.reason.startswith("lacks required") and old and new - old
+        return verdict._replace(sure=True) if verdict and is_mistyped else verdict
 
     def _result_verdicts(self, path: str, link: Link) -> Iterator[Verdict | None]:
         symbol, line = self._symbol, self._symbol.line(path, link.line)

@@ -185,7 +185,7 @@ class Syntax(NamedTuple):
     tuples: frozenset[str] = frozenset()
     """Nodes that list several values, or the names that those are unpacked into."""
     outcomes: Mapping[str, ResultUse] = {}
-    """What a node does with the value of a call directly inside it."""
+    """What a node does with the value of a call directly inside it, by its operator or else by its type."""
     flows: Callable[[Builder, Node], Iterable[tuple[int, int]]] | None = None
     """Finds in a file each type that is asked for, with the value given there. Only implicit interfaces need it."""
 

@@ -11,9 +11,6 @@ from store.code.extraction.parsing import ancestors, child, children, text
 from store.code.extraction.signatures import Signatures
 from store.code.model.graph import Handling
 
-_UNDECIDED = (b"??", b"&&", b"||", b"void", b"typeof")
-"""Operators that take any value, or pass it on."""
-
 
 class Outcomes:
     def __init__(self, outline: Outline) -> None:
@@ -74,11 +71,11 @@ class Outcomes:
     def _outcome(self, node: Node) -> tuple[str, Node, Node]:
         """Returns what is done with a value, the node that does it, and that node's child which holds the value."""
         for holder in ancestors(node):
-            outcome: str = self._syntax.outcomes.get(holder.type, "")
+            operator = child(holder, "operator")
+            outcomes = self._syntax.outcomes
+            outcome: str = (operator and outcomes.get(operator.type)) or outcomes.get(holder.type, "")
             if outcome != "through":
-                operator = child(holder, "operator")
-                is_name = outcome == "member" and holder.named_children[0] != node
-                return "" if is_name or (operator and operator.text in _UNDECIDED) else outcome, holder, node
+                return "" if outcome == "member" and holder.named_children[0] != node else outcome, holder, node
             node = holder
         return "", node, node
 

@@ -114,6 +114,8 @@ def _flows_at(builder: Builder, node: Node) -> Iterator[tuple[int, int]]:
         for position, argument in enumerate(builder.arguments(node, _CALLS[node.type])):
             yield builder.wrap("expected", position, builder.plain_call(node)), _given(builder, argument)
             yield builder.type(child(node, "function")), _given(builder, argument)  # It may be a conversion.
+    elif node.type == "type_assertion_expression":
+        yield builder.value(child(node, "operand")), builder.type(child(node, "type"))
     elif node.type == "literal_value":
         item = builder.wrap("step", "index", _literal_type(builder, node))
         for element in children(node):
@@ -136,7 +138,8 @@ def _wanted(builder: Builder, statement: Node, position: int) -> int:
     result = builder.names.scopes.at(statement.start_byte).declaration.site.part("type")
     if result and result.type == "parameter_list" and result.named_child_count > 1:
         return builder.wrap("element", position, builder.type(result))
-    return builder.type(result)
+    embedded = children(result) if result and result.type == "interface_type" else []
+    return builder.union(builder.type(each) for each in embedded if each.type == "type_elem") or builder.type(result)
 
 
 def _given(builder: Builder, node: Node | None) -> int:
@@ -145,7 +148,16 @@ def _given(builder: Builder, node: Node | None) -> int:
     return builder.instance(builder.value(callee)) if callee and text(callee).startswith("(*") else builder.value(node)
 
 
-_FLOWING = frozenset({"call_expression", "literal_value", "var_spec", "assignment_statement", "return_statement"})
+_FLOWING = frozenset(
+    {
+        "call_expression",
+        "type_assertion_expression",
+        "literal_value",
+        "var_spec",
+        "assignment_statement",
+        "return_statement",
+    }
+)
 _CALLS = {
     "call_expression": CallSyntax("function", "arguments"),
     "composite_literal": CallSyntax("type", "arguments", constructs=True, read=_constructed),
@@ -192,7 +204,9 @@ GO = Language(
         outcomes=readers.outcomes(
             through="parenthesized_expression expression_list",
             member="selector_expression",
-            operand="binary_expression unary_expression index_expression if_statement literal_element range_clause",
+            operand="binary_expression unary_expression index_expression if_statement literal_element range_clause"
+            " for_statement for_clause expression_switch_statement expression_case slice_expression send_statement"
+            " type_assertion_expression type_conversion_expression variadic_argument",
             dropped="expression_statement go_statement defer_statement",
             bound="short_var_declaration assignment_statement var_spec",
             returned="return_statement",

@@ -176,7 +176,7 @@ _SYNTAX = Syntax(
     tuples=frozenset({"expression_list", "tuple", "pattern_list", "tuple_pattern", "list_pattern"}),
     outcomes=readers.outcomes(
         awaited="await",
-        through="parenthesized_expression",
+        through="parenthesized_expression boolean_operator",
         member="attribute",
         operand="subscript binary_operator comparison_operator unary_operator not_operator if_statement elif_clause"
         " while_statement assert_statement for_statement for_in_clause augmented_assignment list_splat interpolation"

@@ -265,8 +265,8 @@ _SYNTAX = Syntax(
     traits=_traits,
     tuples=frozenset({"array_pattern"}),
     outcomes=readers.outcomes(
-        awaited="await_expression",
-        through="parenthesized_expression non_null_expression",
+        awaited="await_expression void typeof",
+        through="parenthesized_expression non_null_expression && || ??",
         member="member_expression",
         operand="subscript_expression binary_expression unary_expression if_statement while_statement"
         " for_in_statement spread_element template_substitution augmented_assignment_expression",

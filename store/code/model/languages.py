@@ -25,6 +25,8 @@ class CallRules(NamedTuple):
     """A decorator without parentheses is a call with one argument."""
     shorter_overrides: bool = False
     """An override may leave out trailing parameters."""
+    spreads_into_rest: bool = False
+    """A spread argument can fill only the parameter that takes any number."""
     exact_overrides: bool = False
     """An override repeats the whole list of parameters."""
     descriptive_types: bool = False
@@ -173,7 +175,7 @@ LANGUAGES = {
         (".go",),
         ("go.mod",),
         ("*_test.go",),
-        calls=_EXACT,
+        calls=_EXACT._replace(spreads_into_rest=True),
         types=type_rules.GO,
         conventions=Conventions(implicit_names="init"),
         lexis=Lexis(backticks=True),

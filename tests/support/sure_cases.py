@@ -452,6 +452,11 @@ int hid(void) { return 0; }
 int total(int a) { return a; }
 """,
     ),
+    "python: another class answers to any name": (
+        "sed -i '/def load/d' a.py",
+        "--- a.py\ndef load(): ...\nclass Proxy:\n    def __getattr__(self, name): ...\n"
+        "--- b.py\nfrom a import load  # !removed\n",
+    ),
     "python: a nested function is renamed": (
         "sed -i 's/def inner/def helper/' a.py",
         "--- a.py\ndef outer():\n    def inner(): ...\n    inner()  # !renamed\n",

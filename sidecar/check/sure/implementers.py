@@ -194,7 +194,7 @@ def _lack(
     if heir.kind == "enum" and any(each.name == symbol.name for each in inside):  # Its constants implement it.
         return None
     is_merged = any(each.key == f"{heir.key}#2" for each in symbol.definitions(place[0])) or "#" in heir.key
-    is_hidden = symbol.inspector.has_foreign_base(place, rules.inert_bases.split()) or symbol.may_generate(place[0])
+    is_hidden = symbol.inspector.has_foreign_base(place, rules.inert_bases.split()) or symbol.may_generate(*place)
     is_sure = not is_hidden and not (is_merged and rules.flattens) and not row_of(language).calls.any_count
     if rules.abstract_until_used and not _is_instantiated(symbol, place):
         if any(place in symbol.inspector.ancestors(each) for each in symbol.heirs):

@@ -11,7 +11,7 @@ from sidecar.capture.disk.versions import Versions
 from sidecar.check.sure.changes import overloads, short_digest
 from sidecar.check.sure.scene import Scene
 from sidecar.check.sure.suspects import Suspects
-from store.code.model.graph import Definition
+from store.code.model.graph import Definition, plain_key
 from store.code.model.languages import language_of, row_of
 from store.code.model.text import decode_source
 from store.code.resolution.inspection import SymbolRef
@@ -86,10 +86,17 @@ class ReviewedSymbol:
     def line(self, path: str, line: int) -> str:
         return "".join(self.lines(path)[line - 1 : line])
 
-    def may_generate(self, path: str) -> bool:
-        """Tells whether something in a file may supply the symbol without declaring it."""
+    def may_generate(self, path: str, key: str) -> bool:
+        """Tells whether something in a file may supply the symbol undeclared, to the top of the file or to a type.
+
+        `key` is that of the type or of one of its members. A line inside another definition must spell the name.
+        """
         pattern = row_of(language_of(path)).types.generators.replace("NAME", re.escape(self.name))
-        return bool(pattern and re.search(pattern, "\n".join(self.lines(path)), re.MULTILINE))
+        tops = (each for each in self.definitions(path) if each.parent == 0 and each.kind != "namespace")
+        others = (each for each in tops if plain_key(each.key) != key.partition(".")[0])
+        elsewhere = {line for each in others for line in range(each.line + 1, each.end_line + 1)}
+        lines = (text for line, text in enumerate(self.lines(path), 1) if line not in elsewhere or self.name in text)
+        return bool(pattern and re.search(pattern, "\n".join(lines), re.MULTILINE))
 
     def misfits(self, path: str, line: int, verdict: Verdict | None) -> list[Misfit]:
         """Records a verdict, unless there is none or the code around says that it expects the error."""

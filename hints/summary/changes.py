@@ -27,7 +27,7 @@ def edited(picture: Picture) -> Iterator[Form]:
     edits, forgotten = picture.edits.standing, picture.session.edits.forgotten
     if not edits:
         return
-    title = f"Edited: {'at least ' * bool(picture.session.edits.unrecorded)}{counted(len(edits) + forgotten, 'file')}"
+    title = f"Edited: {'at least ' * picture.session.edits.is_undercounted}{counted(len(edits) + forgotten, 'file')}"
     committed = sum(edit.is_committed for edit in edits)
     is_mixed = 0 < committed < len(edits) + forgotten
     if committed:

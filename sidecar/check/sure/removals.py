@@ -143,7 +143,9 @@ class Removals:
         change, rules, owner = symbol.change, symbol.rules, symbol.owner
         if not change.key or symbol.present:
             return False
-        if symbol.may_generate(change.path, change.key) or any(not symbol.definitions(path) for path in symbol.unchecked):
+        if symbol.may_generate(change.path, change.key) or any(
+            not symbol.definitions(path) for path in symbol.unchecked
+        ):
             return True
         if owner is None:  # An object may have the member from one that is spread into it.
             is_member = "." in change.key and all(each.kind != "function" for each in change.original)

@@ -177,7 +177,9 @@ class _Users:
         passive = {*row.conventions.passive_decorators.split(), "abstractmethod", "override", "overload", "deprecated"}
         decorators = {name.rpartition(".")[2] for each in symbol.present for name in each.decorators}
         is_wrapped = row.calls.bare_decorators and not decorators <= passive
-        is_generated = "constructor" in symbol.contracts[0].traits and symbol.may_generate(self._change.path, self._change.key)
+        is_generated = "constructor" in symbol.contracts[0].traits and symbol.may_generate(
+            self._change.path, self._change.key
+        )
         return verdict._replace(sure=False) if verdict and (is_wrapped or is_generated) else verdict
 
     @cached_property

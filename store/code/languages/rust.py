@@ -237,7 +237,8 @@ RUST = Language(
             through="parenthesized_expression",
             member="field_expression",
             operand="try_expression binary_expression unary_expression index_expression if_expression while_expression"
-            " match_pattern for_expression match_expression let_condition type_cast_expression compound_assignment_expr",
+            " match_pattern"
+            " for_expression match_expression let_condition type_cast_expression compound_assignment_expr",
             dropped="expression_statement",
             bound="let_declaration",
             returned="return_expression block",

@@ -8,6 +8,8 @@ from store.sessions.parts.part import Position, SessionPart, put_last, with_last
 
 MAX_FILES = 1000
 """The most edited files that are kept, which is several times what a summary can name, even by folder."""
+MAX_DROPPED = 1000
+"""The most files beyond those that are still counted exactly."""
 MAX_SYMBOLS = 12
 MAX_VERSIONS = 4
 MAX_REVERTS = 8
@@ -47,6 +49,8 @@ class Edits(SessionPart):
         """A checksum of each path that made room for others, so that a file which is edited again counts once."""
         self.unrecorded = 0
         """The most files that one call wrote beyond those that it recorded."""
+        self.is_undercounted = False
+        """Whether there may be more edited files than are counted."""
         self.reverts: list[Revert] = []
         self.elsewhere: list[str] = []
         """Paths outside the work tree."""
@@ -89,10 +93,11 @@ class Edits(SessionPart):
         edit["lines"], edit["digest"], edit["step"] = list(event.lines or ()), event.digest, now.step
         edit["delegated"] &= bool(event.agent)
         self.unrecorded = max(self.unrecorded, event.unrecorded)
+        self.is_undercounted |= bool(event.unrecorded)
         self.dropped.pop(_checksum(event.path), None)
         oldest = next(iter(self.files), "")
         if put_last(self.files, event.path, edit, MAX_FILES):
-            self.dropped[_checksum(oldest)] = 1
+            self.is_undercounted |= put_last(self.dropped, _checksum(oldest), 1, MAX_DROPPED)
 
 
 def _checksum(path: str) -> str:

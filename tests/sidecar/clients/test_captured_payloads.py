@@ -16,7 +16,8 @@ PLACE = Locator("/home/dev/project")
 
 
 def described(event):
-    return " ".join([type(event).__name__, *(str(field) for field in event if field not in ("", (), None))])
+    fields = (value for name, value in event._asdict().items() if name != "unrecorded")
+    return " ".join([type(event).__name__, *(str(field) for field in fields if field not in ("", (), None))])
 
 
 def captured(client):

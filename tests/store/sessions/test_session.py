@@ -92,7 +92,7 @@ def test_the_events_that_a_part_is_spared_would_not_have_changed_it(history):
 
 def test_the_state_stops_growing():
     session, sizes = Session(), []
-    for number in range(1000, 3400):
+    for number in range(1000, 3900):
         name = f"n{number}"
         for event in (
             Read(f"src/{name}.py"),
@@ -105,7 +105,7 @@ def test_the_state_stops_growing():
             *([Prompted(f"Never touch {name}.")] if number % 10 == 0 else []),
         ):
             session.apply(event)
-        if number in (2599, 3399):
+        if number in (3099, 3899):
             sizes.append(len(session.snapshot()))
     assert sizes[1] < 1.02 * sizes[0]
 

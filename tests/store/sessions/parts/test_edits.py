@@ -71,3 +71,10 @@ def test_the_oldest_files_make_room_and_are_counted(monkeypatch):
 
 def test_files_outside_the_work_tree_are_listed_once_with_the_latest_last():
     assert folded(*map(EditedElsewhere, ["/a", "/b", "/a"])).edits.elsewhere == ["/b", "/a"]
+
+
+def test_files_that_are_edited_again_count_once_until_there_are_too_many_to_tell(monkeypatch):
+    monkeypatch.setattr(edits, "MAX_FILES", 2)
+    monkeypatch.setattr(edits, "MAX_DROPPED", 2)
+    twice, more = (folded(*map(Edited, paths)).edits for paths in ("abcdabcd", "abcde"))
+    assert [(each.forgotten, each.is_undercounted) for each in (twice, more)] == [(2, False), (2, True)]

@@ -98,7 +98,7 @@ def _entries(source: Source, forms: dict[str, list[str]]) -> list[Entry]:
     for at, form, name in found[:MAX_MENTIONS]:
         before, after = source.around(at, len(form))
         region = source.region_at(at)
-        is_whole = region != "string" or (before.endswith(("'", '"', "`")) and after.startswith(before[-1]))
+        is_whole = region != "string" or source.is_quoted(at, len(form))
         # In code, another spelling of a member is an ordinary variable unless it is quoted, qualified or a key.
         is_meant = (
             region != "code" or form == name or not form.islower() or before.endswith((".", ":")) or after[:1] == ":"
@@ -116,12 +116,22 @@ def _style(source: Source, before: str, after: str) -> str:
         if lead in ("|", "-", "*", "* -") or not lead.strip("#"):
             return "row" if lead or before.endswith("`") else ""
         return "item" if before.endswith(("`", '"', "'")) else ""
-    if re.search(BRANCH, f"{lead} ") or ((lead in ("", "|") or lead.endswith("|")) and re.match(ARROW, after)):
+    if re.search(BRANCH, f"{lead} ") or (lead[-1:] in ("", "|", ",", "{") and re.match(ARROW, after)):
         return "branch"
     trail = after.lstrip("\"'`] ")
     if lead in ("", "-", "[", "(", "{", "|", "case") and trail[:1] in ("", ",", ":", "=", "(", ";", "}"):
         return "row" if trail[:1] in (":", "=") else "item"
-    is_between = lead.endswith((",", "[", "(", "{", "|", "=")) and trail[:1] in ("", ",", ")", "}", "|", ";", ":", "a")
+    is_between = lead.endswith((",", "[", "(", "{", "|", "=")) and trail[:1] in (
+        "",
+        ",",
+        ")",
+        "}",
+        "|",
+        ";",
+        ":",
+        ">",
+        "a",
+    )
     return "item" if is_between else ""
 
 

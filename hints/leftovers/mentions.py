@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from hints.leftovers.edits import Edit
-from hints.leftovers.retired import OldName, route_pattern, speaks_of_settings
+from hints.leftovers.retired import DEFINED, OldName, declares_flag, route_pattern, speaks_of_settings
 from hints.leftovers.source import Region, Source, words_of
 from store.code.model.languages import language_of, row_of
 from store.records import NamedTuple
@@ -39,8 +39,7 @@ class Mention(NamedTuple):
 
     @property
     def is_quoted(self) -> bool:
-        before, after = self.sides
-        return before.endswith(("'", '"', "`")) and after.startswith(before[-1])
+        return self.source.is_quoted(self.position, len(self.spelling))
 
 
 def probes(name: OldName, *, is_defined: bool) -> list[list[str]]:
@@ -48,7 +47,7 @@ def probes(name: OldName, *, is_defined: bool) -> list[list[str]]:
     owner = name.owner.rpartition(".")[2]
     if name.kind == "import":
         return [[owner, name.spelling, word] for word in MOCKING]
-    if name.kind in ("symbol", "member") and is_defined:
+    if (name.kind == "symbol" and is_defined) or (name.kind == "member" and (is_defined or not name.is_compound)):
         return [[owner, name.spelling]]
     if name.kind == "route":
         return [[part for part in name.spelling.split("/") if not re.search("[:<{*(]", part)]]
@@ -62,11 +61,13 @@ def stale_mentions(
     found = [mention for source in sources for mention in _mentions(name, source)]
     written = [m for m in found if m.source.path in edits and edits[m.source.path].wrote(m.line, m.line)]
     # A change that writes the name again has moved it, or keeps it as an alias.
-    is_rewritten = any(m.is_in_product or m.source.is_settings for m in written if m.spelling == name.spelling)
-    if name.kind in ("symbol", "member", "import"):
-        stale = _of_definition(name, found, is_defined=is_defined or is_rewritten)
+    again = [m for m in written if m.spelling == name.spelling and (m.is_in_product or m.source.is_settings)]
+    if name.kind in DEFINED:
+        stale = _of_definition(name, found, is_defined=is_defined or bool(again))
+    elif is_defined or (name.kind != "variable" and any(_can_mean(name, mention) for mention in again)):
+        stale = []
     else:
-        stale = [] if is_rewritten and name.kind != "variable" else _of_string(name, found)
+        stale = _of_string(name, found)
     return [mention for mention in stale if mention not in written and not _is_deliberate(name, mention)]
 
 
@@ -87,10 +88,10 @@ def _spellings(name: OldName) -> list[str]:
         stem, _, extension = name.path.removeprefix("src/").rpartition(".")
         is_module = row_of(language_of(name.path)).conventions.package_file and "/" in stem and extension
         return [name.path, *([stem.replace("/", ".")] if is_module else [])]
-    if len(words) < 2 or name.kind not in ("flag", "member"):
+    if name.kind != "flag" and (name.kind != "member" or len(words) < 2):
         return [name.spelling]
     snake, camel = "_".join(words), words[0] + "".join(word.title() for word in words[1:])
-    others = ["-".join(words), snake, camel] if name.kind == "flag" else ["--" + "-".join(words), snake]
+    others = ["-".join(words), snake, camel] if name.kind == "flag" else ["--" + "-".join(words), snake, snake.upper()]
     return list(dict.fromkeys([name.spelling, *(other for other in others if other != name.successor)]))
 
 
@@ -108,12 +109,12 @@ def _of_definition(name: OldName, found: Sequence[Mention], *, is_defined: bool)
     prose = [mention for mention in exact if mention.region in ("string", "doc", "text")]
     if name.kind == "import":
         return [m for m in prose if m.region == "string" and m.source.role == "test" and _is_qualified(name, m)]
-    # The name of a member is often that of a local variable, a parameter or a column as well.
-    is_shared = name.kind == "member" and any(
-        m.is_in_product and not m.sides[0].endswith((".", ">", ":")) for m in exact
-    )
-    if is_defined or is_shared:
-        return [mention for mention in prose if _is_qualified(name, mention)]
+    if is_defined:
+        return [mention for mention in prose if _is_qualified(name, mention) or _follows_instance(name, mention)]
+    # The name of a member is often that of a local variable or a parameter as well.
+    is_shared = any(m.region == "code" and m.is_in_product and m.sides[0][-1:] not in (".", ">", ":") for m in exact)
+    if name.kind == "member" and (is_shared or not name.is_compound):
+        return [m for m in prose if _is_qualified(name, m) or _follows_instance(name, m) or _is_looked_up(name, m)]
     if not name.is_compound:
         is_used = any(mention.is_in_product for mention in exact)
         return [m for m in prose if _is_qualified(name, m) or (not is_used and _is_marked_as_code(name, m))]
@@ -137,7 +138,7 @@ def _is_qualified(name: OldName, mention: Mention) -> bool:
     before = mention.sides[0]
     if argument := re.search(r"""(?i:patch.object|etattr|spyOn|stub)\((?:[\w.]*\.)?(\w+), ["':]$""", before):
         return argument[1] == name.owner.rpartition(".")[2]
-    chain = re.search(r"(\w[\w.]*)(?:\.|#|::|@)$", before)
+    chain = re.search(r"(\w[\w.]*)(?:\.|#|::?|@)$", before)
     if not chain or (name.kind != "member" and mention.sides[1][:1] == "/"):
         return False
     if name.kind == "member":
@@ -158,11 +159,20 @@ def _has_other_owner(name: OldName, mention: Mention) -> bool:
     return len(parts) > 1 and set(parts).isdisjoint(name.owner.split("."))
 
 
+def _follows_instance(name: OldName, mention: Mention) -> bool:
+    """Recognises `order.total` in a template or a docs page, for a member of `Order`."""
+    receiver = mention.sides[0].lower().replace("_", "").endswith(f"{name.owner.lower()}.")
+    return name.kind == "member" and receiver and mention.region == "text"
+
+
+def _is_looked_up(name: OldName, mention: Mention) -> bool:
+    """Recognises a renamed member that is a whole string, as in a list of fields."""
+    is_related = name.is_compound or mention.source.spells(name.owner)
+    return bool(name.successor) and mention.region == "string" and mention.is_quoted and is_related
+
+
 def _is_marked_as_code(name: OldName, mention: Mention) -> bool:
     before, after = mention.sides
-    if name.kind == "member":
-        receiver = before.lower().endswith(f"{name.owner.lower()}.")
-        return receiver and (mention.source.is_template or mention.source.role == "docs")
     return before.endswith("`") and (after[:1] == "(" or (after[:1] == "`" and name.spelling[0].isupper()))
 
 
@@ -171,9 +181,9 @@ def _of_string(name: OldName, found: Sequence[Mention]) -> list[Mention]:
     if name.kind == "variable":
         return [m for m in found if f"/{m.source.path}".endswith(f"/{name.owner}") and _is_placeholder(m)]
     mentions = [mention for mention in found if mention.region != "comment" and _can_mean(name, mention)]
-    if name.kind == "flag" and any(m.is_in_product and m.is_quoted and m.spelling[0] == "-" for m in mentions):
-        return [mention for mention in mentions if mention.source.path == name.path and name.successor]
-    if name.successor or name.kind == "file":
+    if name.kind == "flag" and any(m.is_in_product and declares_flag(m.source, m.position) for m in found):
+        return []
+    if name.successor or name.kind in ("file", "route", "flag"):
         return mentions
     is_from_code = bool(language_of(name.path))
     if any(m.is_in_product or (m.source.role == "other" and not is_from_code) for m in found):
@@ -186,17 +196,21 @@ def _can_mean(name: OldName, mention: Mention) -> bool:
     if name.kind == "flag":
         if mention.region == "code" or mention.spelling[0] != "-":
             is_read = mention.source.language and re.search(PARSED_FLAGS, before)
-            return bool(is_read) or mention.is_quoted or _is_key(mention)
+            return bool(is_read) or (name.is_compound and (mention.is_quoted or _is_key(mention)))
         return _is_our_flag(mention)
     if mention.region == "code":
-        return name.kind == "environment" and before.endswith("env.")
+        receiver = re.search(r"(\w+)\.$", before)
+        is_read = receiver and (receiver[1] == "env" if name.kind == "environment" else speaks_of_settings(receiver[1]))
+        return name.kind in ("key", "environment") and bool(is_read)
+    if name.kind == "environment" and not name.is_compound:
+        return mention.is_quoted or before.endswith(("$", "${", "ENV ", "export ")) or _is_key(mention)
     if name.kind == "file":
         return not before.endswith("/") or before.endswith(("./", "}/"))
     if name.kind != "key":
         return True
     if mention.region == "string" or not name.is_compound:
         is_setting = name.is_compound or not mention.source.language or speaks_of_settings(before)
-        return is_setting and (mention.is_quoted or _is_key(mention))
+        return is_setting and (mention.is_quoted or before.endswith("${") or _is_key(mention))
     return not before.endswith("/") and not after.startswith("/")
 
 

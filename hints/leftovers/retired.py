@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from hints.leftovers.edits import Edit, LineChange
-from hints.leftovers.source import TEMPLATES, words_of
+from hints.leftovers.source import TEMPLATES, Source, words_of
 from store.code.model.graph import Definition, plain_key
 from store.code.model.languages import FOLDER_STEMS, row_of
 from store.records import NamedTuple
@@ -13,11 +13,17 @@ from store.records import NamedTuple
 Kind = Literal["symbol", "member", "import", "key", "environment", "flag", "route", "variable", "file"]
 """An `import` is a name that a module took from another, and a `variable` is one that is handed to a template."""
 
+DEFINED = ("symbol", "member", "import")
+"""The kinds that code defines, as opposed to those that only strings spell."""
+
 NAME = r"(-{0,2}[^\W\d][\w-]*)"
-LITERAL = r"""["'`]([\w/][\w./:<>{}-]{2,60})(?:,[\w,]+)?["'`]"""
-KEY = r"""\s*(?:- |export |ENV |ARG )?["']?([^\W\d][\w.-]+)["']?\s*[:=]"""
+LITERAL = r"""(?<=["'`])([\w/][\w./:<>{}-]{2,60})(?<!:)(?:,[\w,]+)?(?=["'`])"""
+KEY = r"""\s*(?:- |export |ENV |ARG )?["']?([^\W\d][\w.-]+(?::\w+)*)["']?\s*[:=]"""
 READS_ENVIRONMENT = r"(?i)env|\$\{"
-DECLARES_FLAG = r"(?i)(?:argument|option|\bopt|flags?|\blong|\.on)\w*(?:\(\))?(?:\.\w+)?\s*[(=]"
+DECLARES_FLAG = (
+    r"(?i)(?:argument|option|\bopt|flags?|\.on|\blong)\w*(?:\(\))?(?:\.\w+|<\w+>)?\(\s*\[?"
+    r"""(?:["']-\w["'],\s*|&[\w.]+, )?["'](?:-\w[, |]+)?$"""
+)
 MAX_LINES = 200
 """Of the lines that were removed from one file."""
 MAX_PAIRED = 30
@@ -45,22 +51,27 @@ def retired_names(edit: Edit) -> list[OldName]:
     if edit.old.role in ("test", "docs"):
         return []
     changes = [change for change in edit.changes if change.removed]
-    renames = {old: new for change in changes for old, new in _substitutions(change) if not edit.old.spells(new)}
+    renames = {old: new for change in changes for old, new in _substitutions(change)}
     lines = [line for change in changes for line in change.removed if len(line) < 300][:MAX_LINES]
-    found = [*_files(edit), *_definitions(edit, renames), *_routes(edit), *_variables(edit, renames)]
+    found = [*_files(edit), *_definitions(edit, renames), *_routes(edit, lines), *_command_parameters(edit)]
+    found += _variables(edit, renames)
     found += (name for line in lines for name in _in_line(edit, line, renames))
-    distinct = {name.spelling: name for name in reversed(found) if len(name.spelling) > 2}
+    distinct = {name[:2]: name for name in reversed(found) if len(name.spelling) > 2}
     return [name for name in reversed(distinct.values()) if not _is_kept(edit, name)]
 
 
 def _is_kept(edit: Edit, name: OldName) -> bool:
     """A definition lives on while its file's code spells it, and any other name while its strings do."""
-    if name.kind in ("variable", "route", "file"):
+    if name.successor or name.kind in ("route", "file"):
         return False
-    alive: tuple[str, ...] = ("code",) if name.kind in ("symbol", "member", "import") else ("string", "text")
-    if name.kind == "environment":
-        alive += ("code",)
-    return not name.successor and any(edit.new.region_at(at) in alive for at in edit.new.find(name.spelling))
+    alive = ("code",) if name.kind in DEFINED else ("string", "text")
+    return any(edit.new.region_at(at) in alive for at in edit.new.find(name.spelling))
+
+
+def _successor(edit: Edit, name: str, renames: dict[str, str]) -> str:
+    """Returns what stands in the place of a name, if that is new to the file."""
+    successor = "".join(renames.get(part, part) for part in re.split(NAME, name))
+    return successor if edit.new.spells(successor) and not edit.old.spells(successor) else ""
 
 
 def _substitutions(change: LineChange) -> Iterator[tuple[str, str]]:
@@ -89,7 +100,7 @@ def _files(edit: Edit) -> Iterator[OldName]:
 
 def _definitions(edit: Edit, renames: dict[str, str]) -> Iterator[OldName]:
     keys = {plain_key(definition.key) for definition in edit.new_definitions}
-    names = {definition.name for definition in edit.new_definitions}
+    names = {each.name for each in edit.new_definitions} - {each.name for each in edit.old_definitions}
     for old in edit.old_definitions:
         if not old.key or plain_key(old.key) in keys or old.is_test or not old.name.isidentifier():
             continue
@@ -108,12 +119,26 @@ def _module(path: str) -> str:
     return ".".join(parts[:-1] if parts[-1] in FOLDER_STEMS else parts)
 
 
-def _routes(edit: Edit) -> Iterator[OldName]:
+def _routes(edit: Edit, removed: Sequence[str]) -> Iterator[OldName]:
     before, after = _route_paths(edit.old_definitions), _route_paths(edit.new_definitions)
     shapes = {route_pattern(path) for path in after}
     gone, fresh = [path for path in before if route_pattern(path) not in shapes], [p for p in after if p not in before]
     for path in gone:
         yield OldName("route", path, edit.path, fresh[0] if len(gone) == len(fresh) == 1 else "")
+        # A client often keeps the router's prefix in a variable, and spells only the rest.
+        for rest in re.findall(LITERAL, "\n".join(removed)):
+            if path.endswith(rest) and rest.startswith("/") and rest.count("/") > 1:
+                yield OldName("route", rest, edit.path)
+
+
+def _command_parameters(edit: Edit) -> Iterator[OldName]:
+    """Finds the parameters that a command has lost, where a framework makes a flag of each."""
+    commands = {each.key: each for each in edit.new_definitions if any("command" in d for d in each.decorators)}
+    for old in (each for each in edit.old_definitions if each.key in commands):
+        before, after = ({p.name.replace("_", "-") for p in each.parameters or ()} for each in (old, commands[old.key]))
+        gone, fresh = sorted(before - after), sorted(after - before)
+        for flag in gone:
+            yield OldName("flag", f"--{flag}", edit.path, f"--{fresh[0]}" if len(gone) == len(fresh) == 1 else "")
 
 
 def _route_paths(definitions: Sequence[Definition]) -> list[str]:
@@ -135,7 +160,7 @@ def _variables(edit: Edit, renames: dict[str, str]) -> Iterator[OldName]:
         near = "\n".join(edit.new.lines[max(0, change.new_start - 8) : change.new_start + len(change.added) + 8])
         templates = [literal for literal in re.findall(LITERAL, near) if literal.endswith(TEMPLATES)]
         for key in re.findall(r"""(\w+)["']?(?:=|:| =>)""", "\n".join(change.removed)) if templates else ():
-            if key in renames:
+            if key in renames and not edit.old.spells(renames[key]):
                 yield OldName("variable", key, edit.path, renames[key], templates[0])
 
 
@@ -152,14 +177,20 @@ def _in_line(edit: Edit, line: str, renames: dict[str, str]) -> Iterator[OldName
         yield from _flags(edit, line, renames)
     key = re.match(KEY, line) if not edit.old.language and not edit.old.is_template else None
     literals = re.findall(LITERAL, line) if edit.old.language else []
-    for word in re.findall(r"\b[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b", line):
-        is_read = re.search(READS_ENVIRONMENT, line) and (word in literals or f"env.{word}" in line)
-        if is_read or (key and key[1] == word):
-            yield OldName("environment", word, path, renames.get(word, ""))
+    variables = [
+        word
+        for word in re.findall(r"\b[A-Z][A-Z\d_]{2,}\b", line)
+        if (key and key[1] == word)
+        or (re.search(READS_ENVIRONMENT, line) and word in literals)
+        or f"env.{word}" in line
+    ]
+    for word in variables:
+        if (successor := _successor(edit, word, renames)) or "_" in word:
+            yield OldName("environment", word, path, successor)
     for word in [*literals, *([key[1]] if key and edit.old.is_settings else [])]:
-        successor = "".join(renames.get(part, part) for part in re.split(NAME, word))
-        if successor == word or not edit.new.spells(successor):
-            successor = ""
+        successor = _successor(edit, word, renames)
+        if word in variables:
+            continue
         if word.startswith("/"):
             if successor:
                 yield OldName("route", word, path, successor)
@@ -173,16 +204,26 @@ def _flags(edit: Edit, line: str, renames: dict[str, str]) -> Iterator[OldName]:
     bare = re.search(
         r"""(?:[Ff]lags?(?:\(\))?\.[A-Z]\w+\((?:&[\w.]+, )?|\b(?:long|\.option)(?:\(| = ))["'](\w[\w-]+)""", line
     )
-    stands_first = line.lstrip().startswith(("'-", '"-')) and re.search(DECLARES_FLAG, edit.old.text)
-    for flag in dashed if dashed and (stands_first or re.search(DECLARES_FLAG, line)) else ():
-        yield OldName("flag", flag, edit.path, renames.get(flag, ""))
+    for flag in dashed:
+        if any(declares_flag(edit.old, at) for at in edit.old.find(flag)):
+            yield OldName("flag", flag, edit.path, _successor(edit, flag, renames))
     if bare and not edit.new.spells(f'"{bare[1]}"'):
-        yield OldName("flag", f"--{bare[1]}", edit.path, f"--{renames[bare[1]]}" if bare[1] in renames else "")
+        successor = _successor(edit, bare[1], renames)
+        yield OldName("flag", f"--{bare[1]}", edit.path, successor and f"--{successor}")
+
+
+def declares_flag(source: Source, position: int) -> bool:
+    """Tells whether the flag at a position is the first argument of a call that adds an option."""
+    return re.search(DECLARES_FLAG, source.text[max(0, position - 80) : position]) is not None
 
 
 def _is_key(line: str, word: str, successor: str) -> bool:
-    """Tells whether a string of code names something. Without a successor, its line must speak of settings."""
-    return speaks_of_settings(line.replace(word, "")) or (bool(successor) and len(words_of(word)) > 1)
+    """Tells whether a string of code names something. A later argument, or what follows a key, is only a value."""
+    lead = line.partition(word)[0][:-1].rstrip()
+    if lead.endswith(("yaml:", "toml:", "mapstructure:", "json:", "rename =")):
+        return bool(successor) or not lead.endswith("json:")
+    is_value = lead.endswith((",", ":", "==", "return", "?", "||"))
+    return not is_value and (speaks_of_settings(lead) or (bool(successor) and len(words_of(word)) > 1))
 
 
 def speaks_of_settings(text: str) -> bool:

@@ -64,6 +64,13 @@ class Source:
         before = self.text[max(0, position - 200) : position].rpartition("\n")[2]
         return before, self.text[position + length : position + length + 200].partition("\n")[0]
 
+    def is_quoted(self, position: int, length: int) -> bool:
+        """Tells whether a stretch of text is a whole string, or all that stands between two backticks."""
+        before, after = self.text[position - 1 : position], self.text[position + length : position + length + 1]
+        if before == ":" and row_of(self.language).lexis.symbols:
+            return self.region_at(position) == "string"
+        return before == after and before in ("'", '"', "`")
+
     def region_at(self, position: int) -> Region:
         if not self.language:
             return "text"
@@ -119,4 +126,5 @@ def _lexer(lexis: Lexis) -> re.Pattern[str]:
     parts = ['""".*?"""', quoted.format('"'), lexis.comment + r"[^\n]*"]
     parts += ["'''.*?'''", quoted.format("'")] if lexis.single_quotes else [r"'\\?.'"]
     parts += [r"/\*.*?\*/"] * (lexis.comment == "//") + ["`[^`]*`"] * lexis.backticks
+    parts += [r"(?<![:\w]):[a-z_]\w*"] * lexis.symbols
     return re.compile("|".join(parts), re.DOTALL)

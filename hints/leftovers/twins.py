@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from hints.leftovers.edits import Edit, LineChange
 from hints.leftovers.source import Source
@@ -130,7 +131,7 @@ def _copies_in(patch: Patch, source: Source, edit: Edit | None) -> Iterator[Copy
     anchor = list(patch.anchor)
     if not all(line in source.text for line in anchor):
         return
-    numbered = [(number, line) for number, line in enumerate(map(str.strip, source.lines), 1) if _is_telling(line)]
+    numbered = _numbered(source)
     lines = [line for _, line in numbered]
     for at in (at for at, line in enumerate(lines) if line == anchor[0] and lines[at : at + len(anchor)] == anchor):
         first, last = numbered[at][0], numbered[at + len(anchor) - 1][0]
@@ -142,6 +143,11 @@ def _copies_in(patch: Patch, source: Source, edit: Edit | None) -> Iterator[Copy
         sides = _shared(patch.before, above), _shared(patch.after, below)
         shared = len("".join(patch.removed)) + sum(sides) if patch.removed else min(sum(sides), 4 * min(sides))
         yield Copy(source.path, first if patch.removed else last, shared)
+
+
+@lru_cache(maxsize=32)
+def _numbered(source: Source) -> list[tuple[int, str]]:
+    return [(number, line) for number, line in enumerate(map(str.strip, source.lines), 1) if _is_telling(line)]
 
 
 def _shared(ours: Sequence[str], theirs: Sequence[str]) -> int:

@@ -1,10 +1,11 @@
 """Finds the functions whose parameter or result has another type, and judges which calls that may concern."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from hints.leftovers.edits import Edit
-from store.code.model.graph import Definition, plain_key
+from hints.leftovers.source import Source
+from store.code.model.graph import Arguments, Definition, plain_key
 from store.records import NamedTuple
 
 ABSENT = frozenset(["None", "null", "undefined"])
@@ -13,6 +14,8 @@ NOTHING = frozenset(["", "None", "void", "Unit", "()"])
 INTERFACES = frozenset(
     "Iterable Collection Map IEnumerable IList IReadOnlyList IDictionary IReadOnlyDictionary".split()
 )
+STRUCTURAL = ("Callable", "=>", "{")
+"""The marks of types that fit by their shape, which their text does not show."""
 FAMILIES = {
     "text": "str string String char",
     "bytes": "bytes byte",
@@ -55,14 +58,19 @@ def retypings(edit: Edit, *, is_enforced: bool) -> Iterator[Retyping]:
         if len({len(part or ()) for part in (old.inputs, new.inputs, old.parameters, new.parameters)}) == 1:
             pairs = enumerate(zip(_inputs(old), _inputs(new), strict=True))
             found += (Retyping(edit.path, new, at, *pair) for at, pair in pairs)
-        yield from (each for each in found if _matters(each, is_enforced) and not _is_respelt(edit, each))
+        is_rewritten = _body(edit.old, old) != _body(edit.new, new)
+        yield from (each for each in found if _matters(each, is_enforced, is_rewritten) and not _is_respelt(edit, each))
 
 
-def concerns(retyping: Retyping, before: str, positional: int, keywords: tuple[str, ...]) -> bool:
-    """Tells whether a call passes the parameter or takes the result. `before` is its line up to the callee's name."""
+def concerns(retyping: Retyping, arguments: Arguments, name: str, lines: Sequence[str]) -> bool:
+    """Tells whether a call of `name` passes the parameter or takes the result. `lines` are its own and the next."""
     if retyping.position is not None:
-        return positional > retyping.position or _parameter(retyping) in keywords
-    return not re.fullmatch(r"\s*(?:await |defer |go )?(?:[\w$]+(?:\.|::|->))*", before)
+        return arguments.positional > retyping.position or _parameter(retyping) in arguments.keywords
+    before, _, after = lines[0].rstrip().partition(name)
+    stands_alone = re.fullmatch(r"\s*(?:await |defer |go )?(?:[\w$]+(?:\.|::|->))*", before)
+    is_continued = re.fullmatch(r"\((?:[^()]|\([^()]*\))*\)[.\[?,].*", after)
+    is_last_expression = after.endswith(")") and lines[-1].strip() == "}"
+    return not stands_alone or bool(is_continued) or is_last_expression
 
 
 def reason(retyping: Retyping) -> str:
@@ -71,6 +79,12 @@ def reason(retyping: Retyping) -> str:
     if retyping.position is None:
         return f"may expect the old result: {function} now returns {types}"
     return f"may pass the old type: {function} now takes `{_parameter(retyping)}` as {types}"
+
+
+def _body(source: Source, function: Definition) -> str:
+    """Returns a function's text after its signature, without the layout."""
+    text = "".join("".join(source.lines[function.line - 1 : function.end_line]).split())
+    return text.partition("".join(function.signature.split()))[2]
 
 
 def _inputs(function: Definition) -> list[str]:
@@ -93,7 +107,7 @@ def _parameter(retyping: Retyping) -> str:
     return (retyping.function.parameters or ())[retyping.position or 0].name
 
 
-def _matters(retyping: Retyping, is_enforced: bool) -> bool:
+def _matters(retyping: Retyping, is_enforced: bool, is_rewritten: bool) -> bool:
     """A parameter that accepts more, and a result that promises more, suit every call that there was."""
     if not retyping.new or retyping.old in NOTHING or "_," in retyping.old + retyping.new:
         return False
@@ -105,8 +119,12 @@ def _matters(retyping: Retyping, is_enforced: bool) -> bool:
         return True
     if is_enforced:
         return not all(any(_accepts(wide, narrow) for wide in accepted) for narrow in unfit)
+    if any(mark in retyping.old for mark in STRUCTURAL) and any(mark in retyping.new for mark in STRUCTURAL):
+        return False
     families = {_family(each) for each in accepted - ABSENT}
-    return any(_family(each) not in families for each in unfit) or _differ_inside(unfit, accepted)
+    # One type of the project may be another's base or alias. A change of the body shows that it is not.
+    is_other = any(_family(each) not in families or (is_rewritten and not _family(each)) for each in unfit)
+    return is_other or _differ_inside(unfit, accepted, is_rewritten)
 
 
 def _accepts(wide: str, narrow: str) -> bool:
@@ -116,12 +134,14 @@ def _accepts(wide: str, narrow: str) -> bool:
     return is_interface or wide.replace("?", "") == narrow
 
 
-def _differ_inside(unfit: set[str], accepted: set[str]) -> bool:
+def _differ_inside(unfit: set[str], accepted: set[str], is_rewritten: bool) -> bool:
     """Tells two standard containers apart by the standard types in them, as `list[int]` from `list[str]`."""
     if len(unfit) != 1 or len(accepted) != 1:
         return False
     left, right = ([_family(word) for word in re.findall(r"\w+", text)] for text in (*unfit, *accepted))
-    return len(left) == len(right) and any(a and b and a != b for a, b in zip(left, right, strict=True))
+    return len(left) == len(right) and any(
+        a != b and (is_rewritten or (a and b)) for a, b in zip(left, right, strict=True)
+    )
 
 
 def _family(alternative: str) -> str:

@@ -70,6 +70,8 @@ class Lexis(NamedTuple):
     single_quotes: bool = False
     """They enclose a string, and not just one character."""
     backticks: bool = False
+    symbols: bool = False
+    """A name after a colon is a string, as in `:total`."""
     is_markup: bool = False
     """Only what stands in a `<script>` element is code."""
 
@@ -223,7 +225,7 @@ LANGUAGES = {
         test_files=("*_spec.rb", "*_test.rb", "test_*.rb"),
         test_folders=("test", "spec"),
         constructors=("initialize",),
-        lexis=Lexis("#", single_quotes=True),
+        lexis=Lexis("#", single_quotes=True, symbols=True),
         calls=CallRules(keywords_as_hash=True),
         types=type_rules.RUBY,
         conventions=Conventions(

@@ -54,10 +54,9 @@ def _lines_to_look_at(
     lines = _saved_lines(context, source, edit, name, [call.line for call in calls])
     context.skip(lines is None, "file", "that calls a function with a changed type, and is newer than the index")
     for call, line in zip(calls, lines or (), strict=False):
-        before, is_spelt, _ = source.lines[line - 1].partition(name) if 0 < line <= len(source.lines) else ("", "", "")
-        arguments = call.arguments
-        is_open = is_spelt and not (edit and edit.wrote(line - NEARBY, line + NEARBY))
-        if is_open and arguments and concerns(retyping, before, arguments.positional, arguments.keywords):
+        text = source.lines[line - 1 : line + 1] if line else []
+        is_open = text and name in text[0] and not (edit and edit.wrote(line - NEARBY, line + NEARBY))
+        if is_open and call.arguments and concerns(retyping, call.arguments, name, text):
             yield line
 
 

@@ -1,6 +1,7 @@
 """Names the strings, templates, settings and docs that still spell a name which the change has retired."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from hints.findings import Finding
 from hints.leftovers.mentions import probes, reason, stale_mentions
@@ -9,6 +10,8 @@ from sidecar.check.context import CheckContext
 from sidecar.check.likely.leftovers.search import Search, possibility, search_of
 from store.code.model.languages import language_of, row_of
 
+METHODS = ("", "GET ", "POST ", "PUT ", "PATCH ", "DELETE ")
+"""How the name of a route's symbol may begin."""
 MAX_NAMES = 30
 MAX_PLACES = 40
 """Of one name."""
@@ -28,17 +31,27 @@ def old_names(context: CheckContext) -> Iterator[Finding]:
 
 def _places(context: CheckContext, search: Search, name: OldName) -> dict[tuple[str, int], str]:
     is_defined = name.kind in ("symbol", "member") and _is_defined(context, search, name.spelling)
-    if is_defined and _is_still_reachable(search, name):
+    if name.kind == "route":
+        is_defined = any(_is_defined(context, search, method + name.spelling) for method in METHODS)
+    elif is_defined and _is_still_reachable(search, name):
         return {}
     if name.kind == "variable":
         paths = (file.path for file in context.code.files_named(name.owner.rpartition("/")[2]))
         sources = list(filter(None, map(search.source, paths)))
     else:
-        sources = search.matching(probes(name, is_defined=is_defined), "old name") or []
+        sources = search.matching(probes(name, is_defined=is_defined), "old name", partial(_can_refer, name.path)) or []
     mentions = stale_mentions(name, sources, search.edits, is_defined=is_defined)
     if mentions and name.kind in ("key", "environment", "route") and name.successor and _was_known(search, name):
+        if name.kind == "route":
+            return {}
         mentions = stale_mentions(name._replace(successor=""), sources, search.edits, is_defined=False)
     return {(mention.source.path, mention.line): mention.spelling for mention in mentions}
+
+
+def _can_refer(defining: str, path: str) -> bool:
+    """The names in an example or a benchmark mean nothing outside its folder."""
+    top = defining.partition("/")[0]
+    return not top.startswith(("example", "sample", "bench")) or path.startswith(f"{top}/")
 
 
 def _is_defined(context: CheckContext, search: Search, name: str) -> bool:
@@ -56,7 +69,8 @@ def _is_still_reachable(search: Search, name: OldName) -> bool:
     if name.kind == "symbol":
         return not row_of(language_of(name.path)).conventions.package_file or "import *" in edit.new.text
     owners = [each.signature for each in edit.new_definitions if each.name == name.owner]
-    return not owners or not owners[0].endswith(name.owner) or "partial " in owners[0]
+    may_inherit = not owners or not owners[0].endswith(name.owner) or "partial " in owners[0]
+    return may_inherit and not name.successor
 
 
 def _was_known(search: Search, name: OldName) -> bool:

@@ -195,8 +195,8 @@ def _can_mean(name: OldName, mention: Mention) -> bool:
     before, after = mention.sides
     if name.kind == "flag":
         if mention.region == "code" or mention.spelling[0] != "-":
-            is_read = mention.source.language and re.search(PARSED_FLAGS, before)
-            return bool(is_read) or (name.is_compound and (mention.is_quoted or _is_key(mention)))
+            is_parsed = mention.source.language and re.search(PARSED_FLAGS, before)
+            return bool(is_parsed) or (name.is_compound and (mention.is_quoted or _is_key(mention)))
         return _is_our_flag(mention)
     if mention.region == "code":
         receiver = re.search(r"(\w+)\.$", before)

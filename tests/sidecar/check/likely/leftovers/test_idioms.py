@@ -276,7 +276,7 @@ CASES = {
             KindB: 2,
         }
         """,
-        [("s.go", "\tKindB", '\tKindC Kind = "c"\n\tKindB')],
+        [("s.go", "    KindB", '    KindC Kind = "c"\n    KindB')],
         ["u.go:3"],
     ),
     "a match beside the enumeration": (

@@ -32,7 +32,7 @@ def findings(picture: Picture) -> Iterator[Form]:
     found = [plain(text, MAX_TEXT) for text in picture.session.statements.findings]
     for form in list_forms("", found[::-1], "finding", FINDINGS):
         title = "What you found on the way, in your own words (latest last)"
-        yield form._replace(lines=bulleted(title, found[1 - len(form.lines) :]) if form.lines else [], left_out="")
+        yield form._replace(lines=bulleted(title, found[1 - len(form.lines) :]) if form.lines else [])
 
 
 def answers(picture: Picture) -> Iterator[Form]:
@@ -83,7 +83,9 @@ def decisions(picture: Picture) -> Iterator[Form]:
 
 def _is_referred_to(answer: Message, session: Session) -> bool:
     """Tells whether later work may still draw on an earlier answer: a review or an explanation, not a work report."""
-    if any(answer["since"] < edit["step"] < answer["step"] for edit in session.edits.files.values()):
+    steps = [edit["step"] for edit in session.edits.files.values()]
+    steps += [commit["step"] for commit in session.repository.commits]
+    if any(answer["since"] < step < answer["step"] for step in steps):
         return False
     ranks = {sentence.rank for sentence in map(_without_question, sentences_of(answer["text"]))}
     return not ranks.isdisjoint((Rank.OPEN_WORK, Rank.NUMBERED, Rank.REASON))

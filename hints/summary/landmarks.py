@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from hints.quoting import code, plain
 from hints.summary.folders import path_text
 from hints.summary.section import Form, Picture, Worth, bulleted
-from hints.wording import counted
 from store.sessions.parts.plans import USES
 from store.sessions.parts.repository import Commit, Reference
 
@@ -37,13 +36,14 @@ def landmarks(picture: Picture) -> Iterator[Form]:
     branch = session.repository.branch if on_disk is None else on_disk
     others = _other_branches(picture, branch)
     references, files, commits = _references(picture), _plan_files(picture), _commits(picture, branch)
+    forgotten = session.repository.commit_count - len(session.repository.commits)
     for worth, branch_count, reference_count, file_count, commit_count, step_count in FORMS:
         items = [
-            _listed("Other branches that you used", others[:branch_count]),
-            _listed("Pull requests and issues, latest first", references[:reference_count]),
-            _listed("Plan file" + "s" * (len(files[:file_count]) > 1), files[:file_count]),
+            _listed("Other branches that you used", others, branch_count),
+            _listed("Pull requests and issues, latest first", references, reference_count),
+            _listed("Plan file" + "s" * (len(files[:file_count]) > 1), files, file_count),
             _plan(picture, step_count) if worth > Worth.LASTING else "",
-            _listed(_commit_label(picture, commits, commit_count), commits[:commit_count]),
+            _listed("Your commits, latest first", commits, commit_count, forgotten),
         ]
         if branch and (branch not in TRUNKS or any(items)):
             items.insert(0, f"Branch{'' if on_disk else ', as last seen'}: {code(branch)}")
@@ -51,8 +51,9 @@ def landmarks(picture: Picture) -> Iterator[Form]:
             yield Form(worth, bulleted("Branch, plan and commits", [item for item in items if item]))
 
 
-def _listed(label: str, items: list[str]) -> str:
-    return f"{label}: {'; '.join(items)}" if items else ""
+def _listed(label: str, items: list[str], count: int, forgotten: int = 0) -> str:
+    rest = len(items[count:]) + forgotten
+    return f"{label}: {'; '.join(items[:count])}{f'; {rest} more' * bool(rest)}" if items[:count] else ""
 
 
 def _other_branches(picture: Picture, branch: str) -> list[str]:
@@ -127,9 +128,3 @@ def _hash_in(history: list[tuple[str, str]], commit: Commit) -> str:
     """Finds a commit by its hash, or by its subject if it has been amended or rebased."""
     by_hash = (hash_ for hash_, _ in history if commit["hash"] and hash_.startswith(commit["hash"]))
     return next(by_hash, "") or next((hash_ for hash_, subject in history if subject == commit["subject"]), "")
-
-
-def _commit_label(picture: Picture, commits: list[str], shown: int) -> str:
-    repository = picture.session.repository
-    earlier = len(commits[shown:]) + repository.commit_count - len(repository.commits)
-    return "Your commits, latest first" + (f" (after {counted(earlier, 'earlier one')})" if earlier else "")

@@ -20,6 +20,8 @@ SHOWN_RANGES = 3
 HALF_LIFE = 8
 """After this many more files are opened, a file is half as likely to be wanted again."""
 MAX_STATUS = 400
+MAX_COMMAND = 160
+"""A longer command is left out, since a cut one would do something else."""
 
 
 def last_place(picture: Picture) -> Iterator[Form]:
@@ -31,8 +33,9 @@ def last_place(picture: Picture) -> Iterator[Form]:
         was_edit = edit is not None and edit["step"] == opened["step"]
         spans = [edit["lines"]] if edit and was_edit else [] if opened["whole"] else opened["ranges"][-1:]
         items.append(f"{'Editing' if was_edit else 'Reading'} {path_text(path)}{_spans(spans)}")
-    if session.commands.last and session.commands.last not in session.commands.test_runs:
-        items.append(f"Last command: {code(session.commands.last, 120)}")
+    last = session.commands.last
+    if 0 < len(last) <= MAX_COMMAND and "\n" not in last and last not in session.commands.test_runs:
+        items.append(f"Last command: {code(last, MAX_COMMAND)}")
     if items:
         yield Form(Worth.OUTLINE, bulleted("Where you were", items))
     if status := session.statements.status:

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from store.sessions.events import Branched, Committed, Event, Prompted, Referenced, Replied, Stated
+from store.sessions.events import Branched, Committed, Event, Prompted, Referenced, Replied, Stated, SubagentReplied
 from store.sessions.parts.part import Position, SessionPart, put_last
 
 MAX_BRANCHES = 6
@@ -28,7 +28,7 @@ class Reference(TypedDict):
 
 
 class Repository(SessionPart):
-    CONCERNS = (Branched, Committed, Referenced, Prompted, Replied, Stated)
+    CONCERNS = (Branched, Committed, Referenced, Prompted, Replied, Stated, SubagentReplied)
 
     def __init__(self) -> None:
         self.branch = ""
@@ -47,7 +47,7 @@ class Repository(SessionPart):
             self._committed(event, now)
         elif isinstance(event, Referenced):
             self._referenced(event, is_used=True)
-        elif isinstance(event, (Prompted, Replied, Stated)):
+        elif isinstance(event, (Prompted, Replied, Stated, SubagentReplied)):
             from store.sessions.prose.references import named_in
 
             for reference in named_in(event.text):

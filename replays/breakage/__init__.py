@@ -1,1 +1,1 @@
-"""Scores the edit warning on seeded signature changes in real code, with a type checker as the judge."""
+"""Scores the sure findings on seeded changes to real code, with a compiler as the judge."""

@@ -1,6 +1,7 @@
-"""Runs mypy and the TypeScript compiler, to find the calls and overrides that do not fit."""
+"""Runs mypy and the compilers of TypeScript, Go, Java and Rust, and reads their complaints."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,35 +10,20 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
 
+from replays.breakage.complaints import Complaint
 from store.errors import SidecarError
 
-_MYPY_LINE = r"(?m)^(?P<path>.+?):(?P<line>\d+):(?P<column>\d+): error: .*\[(?P<code>[\w-]+)\]$"
+_MYPY_LINE = r"(?m)^(?P<path>.+?):(?P<line>\d+):(?:(?P<column>\d+):)? error: (?P<message>.*)\[(?P<code>[\w-]+)\]$"
 _MYPY_UNKNOWN = r'(?m)^(.+?):\d+:\d+:(\d+):(\d+): error: Expression has type "Any"'
-_TSC_LINE = r"(?m)^(?P<path>.+?)\((?P<line>\d+),(?P<column>\d+)\): error (?P<code>TS\d+)"
-_ARITY = {"call-arg", "TS2554", "TS2555", "TS2556", "TS2575"}
-_OVERRIDE = {"override", "TS2416"}
-_TYPE = {"arg-type", "misc", "TS2345", "TS2353", "TS2769"}
+_TSC_LINE = r"(?m)^(?P<path>.+?)\((?P<line>\d+),(?P<column>\d+)\): error (?P<code>TS\d+): (?P<message>.*)"
+_GO_LINE = r"(?m)^(?P<code>go|syntax) (?P<path>.+?):(?P<line>\d+):(?P<column>\d+): (?P<message>.*)"
+_JAVAC_LINE = r"(?m)^(?P<path>.+?):(?P<line>\d+):(?P<column>\d+): compiler\.err\.(?P<code>[\w.]+):? ?(?P<message>.*)"
+_JAVAC_SYNTAX = r"expected|illegal\.start|premature\.eof|not\.stmt|invalid\.meth\.decl|\w+\.without\.|orphaned"
 _COMPILER_OPTIONS = {
     "noEmit": True, "composite": False, "incremental": False, "skipLibCheck": True, "types": [], "strict": True,
     "target": "esnext", "module": "esnext", "moduleResolution": "bundler", "jsx": "preserve",
 }  # fmt: skip
-
-
-class Complaint(NamedTuple):
-    path: str
-    line: int
-    column: int
-    code: str
-
-    @property
-    def kind(self) -> str:
-        """Returns what kind of complaint this is.
-
-        A `type` complaint confirms a warning, but is no broken call: it mostly follows from another change.
-        """
-        return "call" if self.code in _ARITY else "override" if self.code in _OVERRIDE else "type"
 
 
 def mypy_complaints(root: Path, paths: Sequence[str]) -> set[Complaint]:
@@ -58,18 +44,59 @@ def mypy_blind_spots(root: Path, paths: Sequence[str]) -> set[tuple[str, int, st
 
 
 def tsc_complaints(root: Path, paths: Sequence[str], typescript: Path) -> set[Complaint]:
-    node = shutil.which("node")
-    if node is None:
-        raise SidecarError("The TypeScript compiler needs Node.js. Install it, so that `node` is on the path.")
     settings = root / "tsconfig.breakage.json"
     settings.write_text(json.dumps({"compilerOptions": _COMPILER_OPTIONS, "files": paths}), encoding="utf-8")
-    done = _run([node, str(typescript.resolve() / "bin" / "tsc"), "--pretty", "false", "-p", settings.name], root)
-    # After an error of syntax or options, the compiler checks no types at all.
-    if done.stderr or (
-        re.search(r"error TS[156]\d{3}:", done.stdout) and not re.search(r"error TS2\d{3}", done.stdout)
-    ):
-        raise SidecarError(f"tsc cannot check this project: {(done.stdout + done.stderr).strip()[:500]}")
-    return _complaints(_TSC_LINE, done.stdout)
+    compiler = str(typescript.resolve() / "bin" / "tsc")
+    done = _run([_program("node", "TypeScript"), compiler, "--pretty", "false", "-p", settings.name], root)
+    settings.unlink()
+    return _read("tsc", _complaints(_TSC_LINE, done.stdout), done)
+
+
+def go_complaints(root: Path, _: Sequence[str]) -> set[Complaint]:
+    """Runs Go's own type checker. `go build` would stop short of every package that imports a broken one."""
+    go, checker = _program("go", "Go"), root.parent / "typecheck"
+    if not checker.exists():
+        source = str(Path(__file__).with_name("typecheck.go"))
+        _read("go", set(), _run([go, "build", "-o", str(checker), source], root.parent))
+        listed = _run([go, "list", "-e", "-export", "-deps", "-test", "-f", _GO_EXPORTS, "./..."], root)
+        (root.parent / "exports").write_text(listed.stdout, encoding="utf-8")
+    done = _run([str(checker), str(root.parent / "exports")], root)
+    return _read("go", _complaints(_GO_LINE, done.stdout), done)
+
+
+_GO_EXPORTS = (
+    "{{if .Module}}{{if .Module.Main}}{{.ImportPath}}\t{{.Dir}}{{end}}{{else}}{{.ImportPath}}\t{{.Export}}{{end}}"
+)
+
+
+def javac_complaints(root: Path, paths: Sequence[str]) -> set[Complaint]:
+    """Runs javac, which names only the last part of a path when it prints the codes of its complaints."""
+    options = ["-XDrawDiagnostics", "-XDshould-stop.ifError=FLOW", "-XDshould-stop.ifNoError=FLOW", "-proc:none"]
+    options += ["-Xmaxerrs", "100000", "-encoding", "UTF-8", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
+    by_name = {Path(path).name: path for path in paths if not path.endswith(("package-info.java", "module-info.java"))}
+    done = _run([_program("javac", "Java"), *options, "-d", str(root.parent / "classes"), *by_name.values()], root)
+    found = {
+        each._replace(path=by_name[each.path], code="syntax" if re.match(_JAVAC_SYNTAX, each.code) else each.code)
+        for each in _complaints(_JAVAC_LINE, done.stderr)
+    }
+    return _read("javac", found, done)
+
+
+def cargo_complaints(root: Path, _: Sequence[str]) -> set[Complaint]:
+    """Checks a crate's library with its unit tests. Of the warnings, only that about an unused result counts."""
+    options = ["--offline", "--lib", "--profile", "test", "--all-features", "--message-format", "json"]
+    done = _run([_program("cargo", "Rust"), "check", *options, "--target-dir", str(root.parent / "target")], root)
+    found = set()
+    for message in filter(None, (json.loads(line).get("message") for line in done.stdout.splitlines())):
+        is_syntax = re.search(r"delimiter|^expected|^unexpected", message["message"])
+        code = message["code"]["code"] if message["code"] else "syntax" if is_syntax else "rustc"
+        for span in message["spans"] if message["level"] == "error" or code == "unused_must_use" else ():
+            if span["is_primary"]:
+                said = f"{message['message']} {span['label'] or ''}"
+                found.add(
+                    Complaint(Path(span["file_name"]).as_posix(), span["line_start"], span["column_start"], code, said)
+                )
+    return _read("cargo", found, done)
 
 
 def _mypy(root: Path, paths: Sequence[str], *options: str) -> str:
@@ -79,22 +106,40 @@ def _mypy(root: Path, paths: Sequence[str], *options: str) -> str:
     settings.write_text(
         f"[mypy]\nfiles = {','.join(paths)}\nmypy_path = src\ncache_dir = {root.parent / 'mypy'}\n"
         "check_untyped_defs = True\nignore_missing_imports = True\nexplicit_package_bases = True\n"
-        "show_column_numbers = True\n",
+        "show_column_numbers = True\nno_site_packages = True\n",
         encoding="utf-8",
     )
     done = _run([sys.executable, "-I", "-m", "mypy", "--config-file", str(settings), *options], root)
-    if done.returncode > 1:
+    if done.returncode > 1 and "[syntax]" not in done.stdout:
         raise SidecarError(f"mypy cannot check this project: {(done.stdout + done.stderr).strip()[-500:]}")
     return done.stdout
 
 
+def _program(name: str, language: str) -> str:
+    found = shutil.which(name)
+    if found is None:
+        raise SidecarError(f"Judging {language} needs `{name}`. Install it, so that it is on the path.")
+    return found
+
+
 def _run(command: Sequence[str], root: Path) -> "subprocess.CompletedProcess[str]":
-    return subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", errors="replace", check=False)
+    environment = {**os.environ, "GOPROXY": "off", "GOTOOLCHAIN": "local", "CGO_ENABLED": "0"}
+    return subprocess.run(
+        command, cwd=root, env=environment, capture_output=True, encoding="utf-8", errors="replace", check=False
+    )
+
+
+def _read(program: str, found: set[Complaint], done: "subprocess.CompletedProcess[str]") -> set[Complaint]:
+    """Returns the complaints, unless the program has failed without any."""
+    if done.returncode and not found:
+        raise SidecarError(f"{program} cannot check this project: {(done.stderr or done.stdout).strip()[:500]}")
+    return found
 
 
 def _complaints(pattern: str, output: str) -> set[Complaint]:
     return {
-        Complaint(Path(match["path"]).as_posix(), int(match["line"]), int(match["column"]), match["code"])
-        for match in re.finditer(pattern, output)
-        if match["code"] in _ARITY | _OVERRIDE | _TYPE
+        Complaint(
+            Path(each["path"]).as_posix(), int(each["line"]), int(each["column"] or 1), each["code"], each["message"]
+        )
+        for each in re.finditer(pattern, output)
     }

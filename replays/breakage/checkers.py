@@ -18,8 +18,7 @@ _MYPY_LINE = r"(?m)^(?P<path>.+?):(?P<line>\d+):(?:(?P<column>\d+):)? error: (?P
 _MYPY_UNKNOWN = r'(?m)^(.+?):\d+:\d+:(\d+):(\d+): error: Expression has type "Any"'
 _TSC_LINE = r"(?m)^(?P<path>.+?)\((?P<line>\d+),(?P<column>\d+)\): error (?P<code>TS\d+): (?P<message>.*)"
 _GO_LINE = r"(?m)^(?P<code>go|syntax) (?P<path>.+?):(?P<line>\d+):(?P<column>\d+): (?P<message>.*)"
-_JAVAC_LINE = r"(?m)^(?P<path>.+?):(?P<line>\d+):(?P<column>\d+): compiler\.err\.(?P<code>[\w.]+):? ?(?P<message>.*)"
-_JAVAC_SYNTAX = r"expected|illegal\.start|premature\.eof|not\.stmt|invalid\.meth\.decl|\w+\.without\.|orphaned"
+_JAVAC_LINES = r"(?m)^(.+?\.java):(\d+): error: (.*)\n.*\n([ \t]*)\^(?:\n +(symbol: .*))?"
 _COMPILER_OPTIONS = {
     "noEmit": True, "composite": False, "incremental": False, "skipLibCheck": True, "types": [], "strict": True,
     "target": "esnext", "module": "esnext", "moduleResolution": "bundler", "jsx": "preserve",
@@ -70,14 +69,14 @@ _GO_EXPORTS = (
 
 
 def javac_complaints(root: Path, paths: Sequence[str]) -> set[Complaint]:
-    """Runs javac, which names only the last part of a path when it prints the codes of its complaints."""
-    options = ["-XDrawDiagnostics", "-XDshould-stop.ifError=FLOW", "-XDshould-stop.ifNoError=FLOW", "-proc:none"]
-    options += ["-Xmaxerrs", "100000", "-encoding", "UTF-8", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
-    by_name = {Path(path).name: path for path in paths if not path.endswith(("package-info.java", "module-info.java"))}
-    done = _run([_program("javac", "Java"), *options, "-d", str(root.parent / "classes"), *by_name.values()], root)
+    """Runs javac, and has it go on after errors in imports and declarations."""
+    options = ["-XDshould-stop.ifError=FLOW", "-XDshould-stop.ifNoError=FLOW", "-proc:none", "-Xdiags:verbose"]
+    options += ["-Xmaxerrs", "100000", "-encoding", "UTF-8", "-J-Duser.language=en", "-J-XX:TieredStopAtLevel=1"]
+    sources = [path for path in paths if not path.endswith("module-info.java")]
+    done = _run([_program("javac", "Java"), *options, "-d", str(root.parent / "classes"), *sources], root)
     found = {
-        each._replace(path=by_name[each.path], code="syntax" if re.match(_JAVAC_SYNTAX, each.code) else each.code)
-        for each in _complaints(_JAVAC_LINE, done.stderr)
+        Complaint(Path(path).as_posix(), int(line), len(indent) + 1, "javac", f"{message} {symbol}")
+        for path, line, message, indent, symbol in re.findall(_JAVAC_LINES, done.stderr)
     }
     return _read("javac", found, done)
 

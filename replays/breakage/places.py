@@ -34,6 +34,10 @@ class Places:
             source.path: applied(source.data, [each for each in mutations if each.path == source.path])
             for source in corpus.sources
         }
+        originals = {source.path: source.data for source in corpus.sources}
+        self._starts = [
+            Site(each.path, originals[each.path].count(b"\n", 0, each.splices[0].start) + 1) for each in mutations
+        ]
         self._root = cache(lambda path: parse(language_of(path), self._sources.get(path, b"")).root_node)
 
     def meant(self, complaint: Complaint, *, flows: bool = False) -> list[Site]:
@@ -45,7 +49,9 @@ class Places:
             return sites
         holders = self._holders(complaint)
         if complaint.kind == "syntax":
-            return [Site(complaint.path, line) for line in range(1, lines_of(self._root(complaint.path))[1] + 2)]
+            lines = list(range(1, lines_of(self._root(complaint.path))[1] + 2))
+            first = min((each for each in self._starts if each.path == complaint.path), default=Site(complaint.path, 1))
+            return [first, *(Site(complaint.path, line) for line in lines)]
         if complaint.kind in ("override", "implementer"):
             lines = list(_definition_lines(holders, complaint.kind))
         elif flows and (function := next((each for each in holders if each.type in FUNCTIONS), None)):

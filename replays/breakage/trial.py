@@ -51,6 +51,7 @@ def try_changes(kind: str, mutations: Sequence[Mutation], judge: Judge) -> Outco
         doubtful = {
             site for site in sites_said if site.path not in judge.paths or (*site, mutation.name) in judge.blind_spots
         }
+        doubtful |= {site for site in sites_said if kind == SYNTAX and site.path != mutation.path}
         wrong = sites_said.keys() - _confirmed(kind, mutation, judge.complaints(mutations), places)
         if wrong - doubtful and len(mutations) > 1:
             wrong -= _confirmed(kind, mutation, judge.complaints([mutation]), Places(judge.corpus, [mutation]))

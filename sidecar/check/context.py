@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from hints.wording import counted
 from sidecar.capture.disk.locator import DiskLocator
-from sidecar.capture.disk.versions import Revision, Version, Versions
+from sidecar.capture.disk.versions import DATA_FILES, Revision, Version, Versions
 from sidecar.check.change import Change
 from store.code.model.languages import language_of
 from store.code.model.text import content_digest
@@ -58,6 +58,17 @@ class CheckContext:
             else:
                 self.skip(1, "changed file", "that is generated or too large to parse")
         return found
+
+    @property
+    def data_revisions(self) -> dict[str, Revision]:
+        """The earlier version of each changed JSON or TOML file."""
+        return {
+            file.path: Revision(
+                [], [], Version("") if file.old is None else Version(content_digest(file.old), file.old)
+            )
+            for file in self.change.files
+            if file.path.endswith(DATA_FILES)
+        }
 
     @cached_property
     def codebase(self) -> "SavedCodebase":

@@ -21,6 +21,8 @@ from store.records import NamedTuple
 
 GIT_SECONDS = 1.0
 SHA1_LENGTH = 40
+DATA_FILES = (".json", ".jsonc", ".toml")
+"""These have no definitions, but an edit can break their syntax."""
 OUTLINES_FOLDER = "outlines-3"
 """The cache of outlines. Its name changes when what an earlier release left there cannot be trusted."""
 OUTLINES_KEPT = 400
@@ -56,7 +58,7 @@ class Versions:
     def compared(self, path: str, old: Version | None, new: Version | None) -> Revision | None:
         """Outlines two versions, each None if the file is absent. Returns None without a parser or the old version."""
         if not language_of(path):
-            return None
+            return Revision([], [], old or Version("")) if path.endswith(DATA_FILES) else None
         before = self._known(path, old.digest) if old else []
         after: list[Definition] | None = [] if new is None else None
         if old and old.data and new and new.data and before and len(new.data) > LARGE_BYTES:

@@ -1,16 +1,24 @@
 """Runs the checks that judge one edited file by itself. To add one, write its function and give it a row."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from hints.impact.checksums import checksum_at
+from sidecar.capture.disk.excerpts import LARGE_BYTES
 from sidecar.capture.disk.versions import Revision, Versions
 from sidecar.check.sure.changes import short_digest
 from sidecar.check.sure.scene import Scene
+from store.code.model.languages import is_test, language_of
 from store.code.model.text import decode_source
 from store.records import NamedTuple
 from store.sessions.events import Misfit, Reshaped
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 
 class FileCheck(NamedTuple):
@@ -19,7 +27,19 @@ class FileCheck(NamedTuple):
     """Its `module:function` under `sidecar.check.sure`. That takes an `EditedFile` and yields `Fault`s."""
 
 
-FILE_CHECKS: tuple[FileCheck, ...] = ()
+FILE_CHECKS = (
+    FileCheck("syntax", "syntax.check:broken_syntax"),
+    FileCheck("names", "unknown.names:undefined_names"),
+    FileCheck("members", "unknown.members:missing_members"),
+)
+_FIXTURES = (
+    r"(?i)(?:^|/)(?:\w*(?:test_?data|fixtures?|snapshots?)_*|templates?|snippets?|corpus|samples?"
+    r"|(?:tests?|spec|docs?)/(?:.*/)?(?:\w*data|functional|cases|inputs?|resources|files))/"
+)
+_SILENCED = r"noqa(?!:)|F821|type: ?ignore|pyright: ?ignore|@ts-(?:ignore|expect-error)|no-undef|undefined-|no-member"
+_SILENCED_FILE = (
+    r"@ts-nocheck|(?:flake8|ruff): noqa|mypy: ignore-errors|(?m:^\W*\w+lint\W+disable\b.*(?:undef|no-member))"
+)
 
 
 class Fault(NamedTuple):
@@ -39,6 +59,8 @@ class EditedFile:
         self.known = known.misfits
         """The faults that this check found last time."""
         self.new = scene.locator.content(path) or b""
+        self.is_unfinished = False
+        """Whether a check has run out of time on it."""
 
     @cached_property
     def old(self) -> bytes | None:
@@ -49,8 +71,73 @@ class EditedFile:
         return data if data is not None else Versions(self.scene.code).blob(digest) if digest else b""
 
     @cached_property
+    def text(self) -> str:
+        return decode_source(self.new)
+
+    @cached_property
+    def source(self) -> bytes:
+        return self.text.encode("utf-8", "replace")
+
+    @cached_property
+    def old_text(self) -> str:
+        """The version before the edit, or else the one that git has. Asking may start git, so ask last."""
+        versions = Versions(self.scene.code)
+        old = self.old
+        if old is None and (staged := versions.staged(self.path)):
+            old = versions.blob(staged)
+        return decode_source(old or b"")
+
+    @cached_property
     def lines(self) -> list[str]:
-        return decode_source(self.new).split("\n")
+        return self.text.split("\n")
+
+    @cached_property
+    def root(self) -> "Node":
+        return self.parsed(self.text)
+
+    def parsed(self, text: str) -> "Node":
+        from store.code.languages.registry import parse
+
+        return parse(language_of(self.path), text.encode("utf-8", "replace")).root_node
+
+    @property
+    def is_large(self) -> bool:
+        """Whether the hook has outlined only an excerpt, so that parsing all of it would be a new cost."""
+        return len(self.new) > LARGE_BYTES
+
+    @property
+    def is_fixture(self) -> bool:
+        """Whether it lies where projects keep code that is only data, and may be wrong on purpose."""
+        return re.search(_FIXTURES, self.path) is not None and not is_test(self.path.rpartition("/")[2])
+
+    def is_silenced(self, line: int) -> bool:
+        """Tells whether a comment has told linters or type checkers to accept a line."""
+        near = "\n".join(self.lines[max(0, line - 2) : line])
+        return bool(re.search(_SILENCED, near) or re.search(_SILENCED_FILE, self.text))
+
+    @property
+    def added_lines(self) -> set[int]:
+        """The numbers of the lines whose text the old version did not have."""
+        return self._difference[0]
+
+    @property
+    def removed(self) -> list[str]:
+        """The lines that the new version no longer has."""
+        return self._difference[1]
+
+    @cached_property
+    def _difference(self) -> tuple[set[int], list[str]]:
+        """Compares the versions. Where only the old outline is at hand, the definitions that changed are all new."""
+        revision = self.revision
+        if revision and revision.before.data is None and (spans := _changed_bodies(revision)):
+            return {line for start, end in spans for line in range(start, min(end, len(self.lines)) + 1)}, []
+        old, new = Counter(self.old_text.split("\n")), Counter(self.lines)
+        return {at for at, line in enumerate(self.lines, 1) if new[line] > old[line]}, list(old - new)
+
+    @cached_property
+    def known_names(self) -> set[str]:
+        """The names that the known faults are about. Each one's reason starts with its name."""
+        return {misfit.reason.split("`")[1] for misfit in self.known if misfit.reason.startswith("`")}
 
     @cached_property
     def known_lines(self) -> set[int]:
@@ -58,6 +145,22 @@ class EditedFile:
         checksums = {misfit.checksum for misfit in self.known}
         lines = range(1, len(self.lines) + 1) if checksums else ()
         return {line for line in lines if checksum_at(self.lines, line) in checksums}
+
+    def unjudged(self, name: str) -> list[Fault]:
+        """Notes that there was no time to judge a name, and returns the known faults about it that still stand."""
+        self.is_unfinished = True
+        known = [each for each in self.known if each.reason.startswith(f"`{name}`")]
+        lines = [line for line in self.known_lines if name in self.lines[line - 1]]
+        return [Fault(each.kind, line, each.reason) for each in known[:1] for line in lines]
+
+
+def _changed_bodies(revision: Revision) -> list[tuple[int, int]]:
+    """Returns the lines of the changed functions, or none if more than their bodies may have changed."""
+    old, new = revision.old[1:], revision.new[1:]
+    if [each.key for each in old] != [each.key for each in new] or not new or old[0].line != new[0].line:
+        return []
+    changed = (now for then, now in zip(old, new, strict=True) if then.checksum != now.checksum)
+    return [(each.start_line, each.end_line) for each in changed if each.kind in ("function", "method")]
 
 
 def file_reviews(scene: Scene) -> Iterator[Reshaped]:
@@ -67,9 +170,9 @@ def file_reviews(scene: Scene) -> Iterator[Reshaped]:
         for path in {**scene.revisions, **known}:
             before = known.get(path) or Reshaped(path, f"<{check.name}>", check=check.name)
             file = EditedFile(scene, path, scene.revisions.get(path), before)
-            if (misfits := _misfits(check, file)) != before.misfits:
+            if (misfits := _misfits(check, file)) != before.misfits or file.is_unfinished:
                 is_news = not {each.reason for each in misfits} <= {each.reason for each in before.misfits}
-                yield before._replace(misfits=misfits, is_news=is_news)
+                yield before._replace(misfits=misfits, is_news=is_news, unchecked=int(file.is_unfinished))
 
 
 def _misfits(check: FileCheck, file: EditedFile) -> tuple[Misfit, ...]:

@@ -11,8 +11,11 @@ from store.sessions.session import Session
 
 
 def broken_code(context: CheckContext) -> Iterator[Finding]:
-    scene = Scene(context.locator, context.code, Session(), context.revisions)
+    scene = Scene(context.locator, context.code, Session(), context.revisions | context.data_revisions)
     scene.deadline, scene.codebase = context.deadline, context.codebase
     for change in review_scene(scene):
-        context.skip(bool(change.unchecked), "changed symbol", "with possible users that were not read")
+        if change.check:
+            context.skip(change.unchecked, "changed file", "with new names that there was no time to look up")
+        else:
+            context.skip(bool(change.unchecked), "changed symbol", "with possible users that were not read")
         yield from findings_of(change)

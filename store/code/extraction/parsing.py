@@ -3,8 +3,8 @@
 import importlib.machinery
 import importlib.util
 import os
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 
 import tree_sitter
 from tree_sitter import Node, Parser, Tree
@@ -15,7 +15,13 @@ _PACK = "tree_sitter_language_pack"
 
 
 def parse_source(language: Language, source: bytes) -> Tree:
-    return Parser(load_grammar(language.grammar)).parse(language.prepare(source) if language.prepare else source)
+    return _parsed(language.grammar, language.prepare, source)
+
+
+@lru_cache(maxsize=2)
+def _parsed(grammar: str, prepare: Callable[[bytes], bytes] | None, source: bytes) -> Tree:
+    """Keeps the last trees, since a hook outlines the two versions of an edited file and then checks them."""
+    return Parser(load_grammar(grammar)).parse(prepare(source) if prepare else source)
 
 
 @cache

@@ -6,6 +6,7 @@ from store.code.contract.language import LoadLanguage
 from store.code.model.facts import Use
 from store.code.model.graph import Arguments, Confidence, Link, Loose, Resolution
 from store.code.model.languages import language_of
+from store.code.resolution.absences import Absences
 from store.code.resolution.evaluator import Evaluator
 from store.code.resolution.memo import Memo, TooDeepError
 from store.code.resolution.overrides import detached_methods, overridden_from_outside, same_shape
@@ -36,6 +37,10 @@ class Resolver:
         module = unit.modules.name(path)
         unit.answers.clear()  # Other files ask for few of them, and they are most of what a resolver holds.
         return Resolution(module, list(linker.links), list(linker.loose.values()), self._memo.finish_file())
+
+    def absences(self, path: str) -> Absences:
+        """Returns the means to ask what a file's uses fail to find."""
+        return Absences(self._evaluator, self._workspace.file(path))
 
     def locate(self, specifier: str, importer: str) -> list[str]:
         """Finds the files that this import would mean in that file. It reads manifests and no facts."""

@@ -1,0 +1,1 @@
+"""Finds the edited files that no longer parse."""

@@ -1,0 +1,1 @@
+"""Finds the names and members in new lines that nothing supplies."""

@@ -1,0 +1,58 @@
+"""Reports the names that an edit leaves in use with no import and no definition.
+
+Nearly every name is bound in its own file, built in, or indexed beside it. Only the rest load the languages' rules.
+"""
+
+import re
+from collections.abc import Iterator
+from posixpath import dirname
+
+from sidecar.check.sure.file_checks import EditedFile, Fault
+from sidecar.check.sure.unknown.builtins import is_builtin
+from sidecar.check.sure.unknown.occurrences import Occurrences
+from sidecar.check.sure.unknown.positions import POSITIONS
+from store.code.model.languages import language_of
+
+_SHARE_FOLDERS = ("go", "java", "kotlin", "csharp", "php")
+_IMPORT = r"\b(?:import|use|using|require|include)\b|^\s*[\w\".{ /-]+,?$"
+"""A line that may be an import, or a part of one."""
+
+
+def undefined_names(file: EditedFile) -> Iterator[Fault]:
+    language = language_of(file.path)
+    if language not in POSITIONS or file.is_fixture:
+        return
+    wanted = {name: lines for name, lines in _suspects(file, language).items() if not is_builtin(language, name)}
+    if not wanted or (file.root.has_error and language not in ("c", "cpp")):
+        return
+    occurrences = Occurrences(language, file.source, file.root)
+    for name, lines in wanted.items():
+        if (uses := occurrences.unbound(name, lines)) and not _is_indexed_nearby(file, language, name):
+            from sidecar.check.sure.unknown.suppliers import name_faults
+
+            yield from name_faults(file, name, uses)
+
+
+def _suspects(file: EditedFile, language: str) -> dict[str, set[int] | None]:
+    """Lists the names to judge, each with its new lines. All lines count for a name whose binding may have gone."""
+    words = re.compile(rf"(?<![\w$]){POSITIONS[language].spelling}").findall
+    suspects: dict[str, set[int] | None] = {}
+    for line in file.added_lines:
+        for word in words(file.lines[line - 1]):
+            (suspects.get(word) or suspects.setdefault(word, {line}) or set()).add(line)
+    removed = file.removed
+    if file.is_large:  # Parsing it takes long, so only a word that is new to it or has lost its import is worth that.
+        added = "\n".join(file.lines[line - 1] for line in file.added_lines)
+        suspects = {word: lines for word, lines in suspects.items() if file.text.count(word) == added.count(word)}
+        removed = [line for line in removed if re.search(_IMPORT, line)]
+    return suspects | dict.fromkeys([*words("\n".join(removed)), *file.known_names])
+
+
+def _is_indexed_nearby(file: EditedFile, language: str, name: str) -> bool:
+    """Tells whether the index has the name at the top of another file in a folder that is one package."""
+    if language not in _SHARE_FOLDERS:
+        return False
+    code, folder = file.scene.code, dirname(file.path)
+    return any(
+        dirname(path) == folder and path != file.path and code.symbol(path, name) for path in code.defining(name)
+    )

@@ -1,0 +1,125 @@
+"""Lists, for each language, the ways in which a type may have members that its declaration does not show."""
+
+from store.records import NamedTuple
+
+_NEVER = r"(?!)"
+
+
+class Openings(NamedTuple):
+    universal: str = ""
+    """The members that every value, or every enum or record, has."""
+    implicit: str = _NEVER
+    """A pattern for more such members."""
+    open_type: str = _NEVER
+    """A pattern that, found in a type's text, shows that it makes up members."""
+    open_file: str = _NEVER
+    """The same, anywhere in the type's file."""
+    open_module: str = _NEVER
+    """The same for a module."""
+    added: str = ""
+    """A pattern by which any file may add the member `NAME` from outside."""
+    extensible: str = ""
+    """Where libraries can add methods to any type: a pattern for the imports that may bring some into view."""
+    passive_decorators: str = ""
+    """The decorators that add no member. If there are none, no decorator does."""
+    empty_bases: str = _NEVER
+    """A pattern for the bases outside the project that add no member beyond the universal ones."""
+    is_typed: bool = False
+    """Only the declared type of a value counts, whatever it holds when the code runs."""
+    infers_exactly: bool = False
+    """No narrowing, smart pointer or conversion stands between the resolver's type and the compiler's."""
+
+
+_OBJECT = "equals hashCode toString getClass notify notifyAll wait clone finalize"
+_ENUM = "name ordinal values valueOf compareTo getDeclaringClass"
+_QUOTED = r"""["']NAME["']"""
+_SCRIPT = Openings(
+    "constructor prototype hasOwnProperty isPrototypeOf propertyIsEnumerable toString toLocaleString valueOf name"
+    " length call apply bind default then catch finally should",
+    open_type=r"Object\.(?:assign|define\w+)\(\s*this|this\[|\bProxy\b|\[\w+: \w+\]|\[\w+ in |\bthis:"
+    r"|^\W*(?:export )?type ",
+    open_file=r"\.prototype\b|\bdeclare\b",
+    open_module=r"\bexports\b|export \*|export =|\bdeclare\b",
+    added=rf"{_QUOTED}|\.NAME\s*(?:\?\?|\|\|)?=(?!=)|(?s:\bdeclare (?:module|global)\b.*NAME)|(?:if \("
+    rf"|typeof |&& )[\w.!]+\.NAME(?!\()|NAME\?\.",
+    passive_decorators="Injectable Component Controller Entity",
+)
+_C = Openings(
+    open_type=r"(?m)^\s*(?:#|[A-Z_]{4,}\b\s*(?:\(|;|$))|operator\s*->|\b(?:template|using|union)\b",
+    added=r"#\s*define\s+NAME",
+    is_typed=True,
+    open_module="",
+)
+
+OPENINGS = {
+    "python": Openings(
+        "mro register name value",
+        implicit=r"_\w+_|_\w+__\w+",
+        open_type=r"__getattr|__dict__|\bsetattr\(|__setattr__|\bvars\(|metaclass=(?!(?:abc\.)?ABCMeta)|__new__"
+        r"|__class__ =|\((?:self|cls): |\blocals\(",
+        open_file=r"\bsetattr\(",
+        open_module=r"__getattr__|\bglobals\(|\bsetattr\(|sys\.modules|import \*|\bexec\(|\blocals\(|__path__",
+        added=rf"{_QUOTED}|(?<!\bself)\.NAME\s*(?::[^=\n]+)?=(?!=)|\.NAME,.* = |(?:as|for|,) \w+\.NAME(?::| in | =)",
+        passive_decorators="dataclass final total_ordering unique runtime_checkable",
+        empty_bases=r"\b(?:object|ABC|Generic|Protocol|Enum)\b",
+    ),
+    "javascript": _SCRIPT,
+    "typescript": _SCRIPT,
+    "tsx": _SCRIPT,
+    "go": Openings(
+        open_type=r"^\s*(?:type )?\w+(?:\[.*\])? +(?!struct\b|interface\b)\S", is_typed=True, infers_exactly=True
+    ),
+    "java": Openings(
+        f"{_OBJECT} {_ENUM} class this super length new annotationType",
+        open_file=r"\blombok\b",
+        empty_bases=r"\b(?:Serializable|Cloneable)\b",
+        is_typed=True,
+        infers_exactly=True,
+    ),
+    "kotlin": Openings(
+        f"{_OBJECT} {_ENUM} entries copy let run apply also takeIf takeUnless to javaClass java class Companion"
+        " serializer runCatching use INSTANCE",
+        implicit=r"component\d+",
+        open_file=r"\blombok\b|\bexpect\b",
+        added=r"^import .*NAME|\b(?:fun|val|var) .*\.NAME|\b(?:get|set|is)(?i:NAME)",
+        extensible=r"(?m)^import .*\*",
+    ),
+    "csharp": Openings(
+        "Equals GetHashCode GetType ToString MemberwiseClone ReferenceEquals HasFlag CompareTo Deconstruct Value"
+        " HasValue GetValueOrDefault Invoke Dispose Result ConfigureAwait GetAwaiter Wait",
+        open_type=r"\b(?:partial|delegate)\b|#if",
+        open_module="",
+        added=r"NAME(?:<[^>]*>)?\(\s*this\b",
+        extensible=r"(?m)^using (?!System)",
+        empty_bases=r"\bIDisposable\b",
+        is_typed=True,
+    ),
+    "rust": Openings(
+        "clone clone_from clone_into to_owned to_string into try_into from try_from borrow borrow_mut as_ref as_mut"
+        " type_id eq ne cmp partial_cmp lt le gt ge max min clamp hash fmt default into_iter serialize deserialize"
+        " source parse await",
+        open_type=r"derive\((?:[^)]*, *)?(?!(?:Debug|Clone|Copy|Default|(?:Partial)?(?:Eq|Ord)|Hash|(?:Des"
+        r"|S)erialize)\b)\w",
+        open_file=r"\bDeref\b|(?m:^[\w:]+! *[({])",
+        open_module=r"(?m)^\s*[\w:]+! *[({]|use [^;]*\*",
+        added=r"\bfn NAME|\bconst NAME|\btype NAME",
+        extensible=r"\buse\b",
+        is_typed=True,
+    ),
+    "ruby": Openings(
+        "new class name send public_send tap then dup clone freeze hash inspect method methods itself display extend"
+        " object_id allocate superclass ancestors presence try should stub expects stubs with yield_self",
+        implicit=r"(?:to|as|instance|singleton|class|const|module|define|must|wont|respond|is|kind|enum)_\w+|[A-Z]\w*",
+        open_type=r"method_missing|define_\w*method|_eval\b|_exec\b|delegat|\b(?:Struct|Data)\b|\bsend\b"
+        r"|(?m:^\s{0,6}(?!attr_|include\b|private|protected|public|alias|raise\b|return\b)[a-z_]+[ (]:\w)",
+        added=rf"{_QUOTED}|:NAME|\bdef (?:self\.)?NAME|\balias NAME",
+    ),
+    "php": Openings(
+        "class cases from tryFrom name value",
+        open_type=r"__(?:get|set|call|callStatic)\b|AllowDynamicProperties|->\{?\$",
+        open_file=r"@(?:method|property|mixin)\b",
+        added=rf"{_QUOTED}|->NAME\s*(?:\[[^]]*\])*\s*(?:\?\?|\.)?=(?!=)",
+    ),
+    "c": _C,
+    "cpp": _C,
+}

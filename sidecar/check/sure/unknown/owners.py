@@ -1,0 +1,164 @@
+"""Decides whether a type that lacks a member is known in full, so that nothing else can supply that member."""
+
+import re
+from collections.abc import Iterator, Mapping
+from posixpath import dirname
+
+from sidecar.check.sure.file_checks import EditedFile, Fault
+from sidecar.check.sure.unknown.mentions import Mentions, OutOfTimeError, nearest_name
+from sidecar.check.sure.unknown.occurrences import Occurrences
+from sidecar.check.sure.unknown.openings import OPENINGS, Openings
+from store.code.languages.registry import parse
+from store.code.model.languages import language_of
+from store.code.resolution.absences import Absence, Ancestor
+
+_HEIR = r"(?m)(?:^\s*class\s+\w+[^\n{:]*[(,<]|\b(?:extends|implements|include|extend|prepend|use)\b)[^\n{]*\bOWNER\b"
+_CHOICE = r" if | or | and |\?|\|\||&&"
+
+
+def member_faults(file: EditedFile, wanted: Mapping[str, set[int]]) -> Iterator[Fault]:
+    language = language_of(file.path)
+    if file.root.has_error:
+        return
+    for absence in file.scene.resolver.absences(file.path).members(wanted):
+        name, line, owner = absence.name, absence.line, absence.lineage[0]
+        if line not in wanted[name] or file.is_silenced(line) or language_of(owner.path) not in OPENINGS:
+            continue
+        if not re.search(rf"[.>:]{name}\b", file.lines[line - 1]) or _is_bare_too(file.lines[line - 1], name):
+            continue
+        similar = nearest_name(name, [member for each in absence.lineage for member in each.members])
+        try:
+            is_sure = _is_sure(Mentions(file, name), absence, OPENINGS[language], similar)
+        except OutOfTimeError:
+            yield from file.unjudged(name)
+            continue
+        if is_sure and (name in file.known_names or not re.search(rf"[.>:]{name}\b", file.old_text)):
+            subject = f"`{owner.definition.name}` ({owner.path})" if owner.definition.key else owner.path
+            subject = (
+                f"the package in {dirname(owner.path) or '.'}"
+                if language == "go" and absence.access == "module"
+                else subject
+            )
+            yield Fault(
+                "missing_member", line, f"`{name}` is not in {subject}" + f"; did you mean `{similar}`?" * bool(similar)
+            )
+
+
+def _is_bare_too(line: str, name: str) -> bool:
+    return re.search(rf"(?<![\w.>:$]){name}\b", line) is not None
+
+
+def _is_sure(mentions: Mentions, absence: Absence, openings: Openings, similar: str) -> bool:
+    file, name = mentions.file, absence.name
+    if name.startswith("__") or re.fullmatch(openings.implicit, name) or name in openings.universal.split():
+        return False
+    if not all(_is_closed(file, each, openings, absence) for each in absence.lineage):
+        return False
+    if mentions.is_in_generated_code or (openings.added and mentions.matches(openings.added)):
+        return False
+    if absence.access == "module":
+        return _is_absent_from_module(mentions, absence.lineage[0])
+    if any(_is_spelt_in(file, each, mentions) for each in absence.lineage):
+        return False
+    is_slip = bool(similar) and not mentions.texts
+    if openings.extensible and absence.is_called and not is_slip and not _has_no_extensions(mentions, openings):
+        return False
+    if openings.is_typed:
+        return is_slip or absence.access != "inferred" or openings.infers_exactly
+    if re.search(
+        rf"\b(?:hasattr|respond_to\?|method_exists|property_exists|isset)\W.*{name}|AttributeError", file.text
+    ):
+        return False
+    if absence.access in ("self", "declared") and not is_slip and _may_be_subtype(mentions, absence):
+        return False
+    return (
+        is_slip
+        or absence.access in ("self", "class")
+        or (absence.access != "inferred" and _is_bound_once(file, absence))
+    )
+
+
+def _is_closed(file: EditedFile, ancestor: Ancestor, openings: Openings, absence: Absence) -> bool:
+    """Tells whether a type's declaration shows all its members."""
+    source, definition = file.scene.codebase.text(ancestor.path) or "", ancestor.definition
+    language = language_of(ancestor.path)
+    if parse(language, source.encode("utf-8", "replace")).root_node.has_error or not definition.end_line:
+        return False
+    if absence.access == "module":
+        return not ancestor.foreign_bases and not re.search(openings.open_module, source)
+    body = "\n".join(source.split("\n")[definition.start_line - 1 : definition.end_line])
+    decorators = (
+        re.sub(r"\(.*", "", each, flags=re.DOTALL).strip("@#[]").rpartition(".")[2] for each in definition.decorators
+    )
+    if not definition.key or re.search(openings.open_type, body) or re.search(openings.open_file, source):
+        return False
+    if openings.passive_decorators and not set(decorators) <= set(openings.passive_decorators.split()):
+        return False
+    head = re.split(r"\{|:\s*\n", body[max(0, body.find(definition.name)) :])[0]
+    return ancestor.foreign_bases <= len(re.findall(openings.empty_bases, head))
+
+
+def _is_spelt_in(file: EditedFile, ancestor: Ancestor, mentions: Mentions) -> bool:
+    """Tells whether a type's own text has the name other than as a use, in some form that the facts may not hold."""
+    lines = (file.scene.codebase.text(ancestor.path) or "").split("\n")
+    body = "\n".join(lines[ancestor.definition.start_line - 1 : ancestor.definition.end_line])
+    return re.search(rf"(?<![\w.>])(?<!::){mentions.name}\b", body) is not None
+
+
+def _is_absent_from_module(mentions: Mentions, module: Ancestor) -> bool:
+    """Tells whether the module's own text, or in Go its folder's, does not so much as spell the name."""
+    is_shared = language_of(module.path) not in ("python", "javascript", "typescript", "tsx")
+    if language_of(module.path) == "go":
+        return not any(dirname(path) == dirname(module.path) for path in mentions.texts)
+    if is_shared:
+        return not mentions.texts
+    is_submodule = any(f"/{mentions.name}" in f"/{path}" for path in mentions.file.scene.codebase.paths)
+    return module.path not in (*mentions.texts, mentions.file.path) and not is_submodule
+
+
+def _has_no_extensions(mentions: Mentions, openings: Openings) -> bool:
+    """Tells whether a method cannot come from a library's extension: the project has its own of this name elsewhere."""
+    is_own = any(each.kind == "method" for _, each in mentions.definitions)
+    return is_own and not re.search(openings.extensible, mentions.file.text)
+
+
+def _may_be_subtype(mentions: Mentions, absence: Absence) -> bool:
+    """Tells whether the value may be of a subclass, or of a class that mixes this one in, that has the member."""
+    owner = absence.lineage[0].definition
+    if re.search(r"Mixin|Base|Abstract|Protocol|\b(?:abstract|trait|module|interface)\b", owner.signature):
+        return True
+    pattern = _HEIR.replace("OWNER", re.escape(owner.name))
+    return any(re.search(pattern, source) for _, source in mentions.containing(owner.name))
+
+
+def _is_bound_once(file: EditedFile, absence: Absence) -> bool:
+    """Tells whether the receiver has one plain origin. The facts leave out the alternatives that they cannot follow."""
+    row = absence.line - 1
+    found = re.search(rf"(?<![\w.>$])(\$?\w+)(\([^()]*\))?\)?(?:\.|->){absence.name}\b", file.lines[row])
+    if not found or found[2]:
+        return bool(found) and absence.access == "new"
+    language = language_of(file.path)
+    if language in ("ruby", "php"):
+        origins = re.findall(
+            rf"(?m)^.*(?:(?<![\w$]){re.escape(found[1])}\s*(?:\|\||\?\?)?=(?!=)|\b(?:def"
+            rf"|function)\b.*{re.escape(found[1])}\b).*",
+            file.text,
+        )
+    else:
+        use = file.root.descendant_for_point_range((row, found.start()), (row, found.start())) or file.root
+        bindings = Occurrences(language, file.source, file.root).bindings_near(found[1], use)
+        if any(each.parent and each.parent.type in ("default_parameter", "assignment_pattern") for each in bindings):
+            return False
+        origins = [file.lines[each.start_point.row] for each in bindings]
+    is_narrowed = absence.access == "declared" and re.search(
+        rf"\w\({re.escape(found[1])}[,)]|{re.escape(found[1])} instanceof|match {found[1]}", file.text
+    )
+    return (
+        len(origins) == 1
+        and not re.search(_CHOICE, origins[0])
+        and not (is_narrowed and _is_defined_at_all(file, absence))
+    )
+
+
+def _is_defined_at_all(file: EditedFile, absence: Absence) -> bool:
+    return bool(file.scene.code.defining(absence.name))

@@ -1,0 +1,126 @@
+"""Finds the members that a file asks of a project's type or module and that it lacks, with all that it inherits."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from store.code.model.facts import Expression
+from store.code.model.graph import Definition
+from store.code.resolution.evaluator import Evaluator
+from store.code.resolution.memo import TooDeepError
+from store.code.resolution.values import Unit, Value, Values
+
+_OWNERS = ("instance", "self", "class", "own_class", "module")
+
+
+class Ancestor(NamedTuple):
+    path: str
+    definition: Definition
+    members: tuple[str, ...]
+    foreign_bases: int
+    """How many of the bases that it names are not types of the project."""
+
+
+class Absence(NamedTuple):
+    name: str
+    line: int
+    is_called: bool
+    access: str
+    """How the owner is reached: `self`, `class`, `module`, a `new` instance, a `declared` one, or an `inferred` one."""
+    lineage: list[Ancestor]
+    """The owner, and then its bases in the project."""
+
+
+class Absences:
+    """Answers for one file. It states what the facts show, and leaves it to the caller whether that is sure."""
+
+    def __init__(self, evaluator: Evaluator, unit: Unit | None) -> None:
+        self._evaluator, self._unit = evaluator, unit
+
+    def members(self, names: Collection[str]) -> Iterator[Absence]:
+        """Yields the uses of these members whose one possible owner is in the project and lacks them."""
+        for unit, line, is_called, position in self._uses(names):
+            with suppress(TooDeepError):
+                operation, name, *operands = _plain(unit, position)
+                owners = self._evaluator.held(unit, operands[0]) if operands else ()
+                if operation == "free_type" or len(owners) != 1 or owners[0].kind not in _OWNERS:
+                    continue
+                if owners[0].key is not None and not self._is_found(unit, position):
+                    access = "self" if operation == "free" else self._access(unit, operands[0], owners[0])
+                    yield Absence(name, line, is_called, access, self._lineage(owners[0]))
+
+    def finds(self, name: str, line: int) -> bool:
+        """Tells whether a bare name on a line leads to anything in the project."""
+        try:
+            return any(self._is_found(unit, position) for unit, position in self._bare(name, line))
+        except TooDeepError:
+            return True
+
+    def has_known_surroundings(self, name: str, line: int) -> bool:
+        """Tells whether the types around a bare name inherit nothing from outside the project."""
+        uses = list(self._bare(name, line))
+        try:
+            around = [self._evaluator.held(unit, each) for unit, at in uses for each in _plain(unit, at)[2:]]
+            lineages = [self._lineage(owner) for owners in around for owner in owners]
+        except TooDeepError:
+            return False
+        return bool(uses) and all(around) and not any(each.foreign_bases for found in lineages for each in found)
+
+    def _bare(self, name: str, line: int) -> Iterator[tuple[Unit, int]]:
+        for unit, at, _, position in self._uses([name]):
+            if at == line and _plain(unit, position)[0] != "member":
+                yield unit, position
+
+    def _uses(self, names: Collection[str]) -> Iterator[tuple[Unit, int, bool, int]]:
+        if unit := self._unit:
+            for use in unit.facts.uses:
+                operation, name = _plain(unit, use.expression)[:2]
+                if operation in ("member", "free", "free_type") and name in names and use.kind != "imports":
+                    yield unit, use.line, use.kind == "calls", use.expression
+
+    def _is_found(self, unit: Unit, position: int) -> bool:
+        evaluator, expression = self._evaluator, unit.facts.expressions[position]
+        values = evaluator.named(unit, position)
+        if expression[0] == "callee":
+            values += evaluator.named(unit, expression[2])
+        _, name, *operands = _plain(unit, position)
+        for owner in (each for operand in operands for each in evaluator.held(unit, operand)):
+            if owner.kind == "module" and any(each.kind == "external" for each in values):
+                return True
+            if owner.kind in _OWNERS and any(name in each.members for each in self._lineage(owner)):
+                return True
+        return any(each.kind not in ("missing", "external") for each in values)
+
+    def _access(self, unit: Unit, position: int, owner: Value) -> str:
+        if owner.kind != "instance":
+            is_plain = owner.kind != "self" or unit.facts.expressions[position][0] == "self"
+            return owner.kind.replace("own_class", "self") if is_plain else "inferred"
+        expression = unit.facts.expressions[position]
+        if expression[0] == "call" and _are_classes(self._evaluator.held(unit, expression[2])):
+            return "new"
+        named = self._evaluator.named(unit, expression[2] if expression[0] == "call" else position)
+        if len(named) == 1 and named[0].kind in ("variable", "function"):
+            unit, expression = named[0].unit, named[0].unit.facts.expressions[named[0].entity.value]
+        return "declared" if expression[0] == "instance" else "inferred"
+
+    def _lineage(self, owner: Value) -> list[Ancestor]:
+        found = []
+        for each in (owner,) if owner.kind == "module" else self._evaluator.members.lineage(owner):
+            if each.kind != "external" and each.unit.is_file:
+                bases = [self._evaluator.held(each.unit, position) for position in each.entity.bases]
+                foreign = sum(
+                    not values or any(base.key is None or base.kind == "external" for base in values)
+                    for values in bases
+                )
+                definition = each.unit.facts.definitions[max(0, each.entity.definition)]
+                found.append(Ancestor(each.unit.path, definition, tuple(each.entity.members), foreign))
+        return found
+
+
+def _plain(unit: Unit, position: int) -> Expression:
+    expression = unit.facts.expressions[position]
+    return unit.facts.expressions[expression[2]] if expression[0] == "callee" else expression
+
+
+def _are_classes(values: Values) -> bool:
+    return bool(values) and all(each.kind == "class" for each in values)

@@ -1,18 +1,28 @@
 import json
+import shutil
 
+import pytest
 from click.testing import CliRunner
 from inline_snapshot import snapshot
 
 from replays.breakage.checkers import mypy_blind_spots
-from replays.breakage.mutations import KINDS, applied, seeded
+from replays.breakage.kinds import KINDS, SYNTAX
+from replays.breakage.mutations import Corpus, applied, seeded
 from replays.cli import main
 from store.code.languages.registry import parse
 from tests.support.projects import write_files
 
 
 def mutated(root, path):
-    source = (root / path).read_bytes()
-    return [applied(source, seeded(root, [path], kind, 9, seed=1)).decode() for kind in KINDS]
+    source, corpus = (root / path).read_bytes(), Corpus(root, [path])
+    drawn = (seeded(corpus, kind.mutator, 9, "seed") for name, kind in KINDS.items() if name != SYNTAX)
+    return [applied(source, mutations).decode() for mutations in drawn if mutations]
+
+
+def measured(root, kind, *options):
+    result = CliRunner().invoke(main, ["breakage", str(root), "--json", "--kind", kind, *options])
+    assert result.exit_code == 0, result.output
+    return json.loads(result.output)[root.name][kind]
 
 
 def test_each_kind_of_change_to_python(tmp_path):
@@ -24,6 +34,10 @@ def test_each_kind_of_change_to_python(tmp_path):
             "def f(self, a): ...",
             "def f(self, a, b: int ): ...",
             "def f(self, a, b_renamed: int = 1): ...",
+            "def f(self, probe: memoryview, a, b: int = 1): ...",
+            "def fRenamed(self, a, b: int = 1): ...",
+            "",
+            "async def f(self, a, b: int = 1): ...",
         ]
     )
 
@@ -49,8 +63,7 @@ def test_mypy_tells_named_and_missed_calls_apart(tmp_path):
         {1: Cart}.copy().popitem()[1]().total()
         """,
     )
-    result = CliRunner().invoke(main, ["breakage", str(tmp_path), "--json"], catch_exceptions=False)
-    outcome = json.loads(result.output)[tmp_path.name]["add a required parameter"]
+    outcome = measured(tmp_path, "add a required parameter")
     assert outcome["broken"] == [["app.py", 3, "call"], ["app.py", 4, "call"]]
     assert (outcome["missed"], outcome["unjudged"], outcome["false"]) == ([["app.py", 4]], [], [])
 
@@ -65,3 +78,25 @@ def test_typescript_without_the_compiler_is_refused_with_the_option_to_give(tmp_
     result = CliRunner().invoke(main, ["breakage", str(tmp_path)])
     assert result.exit_code == 1
     assert "--typescript" in result.output
+
+
+@pytest.mark.parametrize(
+    ("compiler", "files", "place"),
+    [
+        ("javac", "--- A.java\nimport java.util.List;\nclass A {\nList<A> a;\n}\n", ["A.java", 3]),
+        (
+            "cargo",
+            '--- Cargo.toml\n[package]\nname = "a"\n--- src/lib.rs\nuse std::fmt;\npub fn f(_: fmt::Error) {}\n',
+            ["src/lib.rs", 2],
+        ),
+    ],
+)
+def test_a_compiler_confirms_a_dropped_import_and_its_verdict_is_kept(tmp_path, monkeypatch, compiler, files, place):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+    write_files(tmp_path / "project", files)
+    arguments = (tmp_path / "project", "drop an import", "--cache", str(tmp_path / "verdicts"))
+    outcome = measured(*arguments)
+    assert (outcome["broken"], outcome["warned"], outcome["false"]) == ([[*place, "name"]], [place], [])
+    monkeypatch.setenv("PATH", "")
+    assert measured(*arguments) == outcome

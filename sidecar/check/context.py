@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from hints.wording import counted
 from sidecar.capture.disk.locator import DiskLocator
-from sidecar.capture.disk.versions import DATA_FILES, Revision, Version, Versions
+from sidecar.capture.disk.versions import DATA_FILES, Revision, Version, Versions, data_revision
 from sidecar.check.change import Change
 from store.code.model.languages import language_of
 from store.code.model.text import content_digest
@@ -63,9 +63,7 @@ class CheckContext:
     def data_revisions(self) -> dict[str, Revision]:
         """The earlier version of each changed JSON or TOML file."""
         return {
-            file.path: Revision(
-                [], [], Version("") if file.old is None else Version(content_digest(file.old), file.old)
-            )
+            file.path: data_revision(None if file.old is None else Version(content_digest(file.old), file.old))
             for file in self.change.files
             if file.path.endswith(DATA_FILES)
         }

@@ -58,7 +58,7 @@ class Versions:
     def compared(self, path: str, old: Version | None, new: Version | None) -> Revision | None:
         """Outlines two versions, each None if the file is absent. Returns None without a parser or the old version."""
         if not language_of(path):
-            return Revision([], [], old or Version("")) if path.endswith(DATA_FILES) else None
+            return data_revision(old) if path.endswith(DATA_FILES) else None
         before = self._known(path, old.digest) if old else []
         after: list[Definition] | None = [] if new is None else None
         if old and old.data and new and new.data and before and len(new.data) > LARGE_BYTES:
@@ -196,6 +196,12 @@ class Versions:
             if len(os.listdir(self._folder)) > OUTLINES_KEPT:
                 for entry in sorted(os.scandir(self._folder), key=os.path.getmtime)[: OUTLINES_KEPT // 2]:
                     os.remove(entry)
+
+
+def data_revision(old: Version | None) -> Revision:
+    """Returns the revision of a JSON or TOML file, which is a module and nothing else."""
+    module = [Definition("", "", "module", 1, 1, 1, "", "", -1, True, None)]
+    return Revision(module, module, old or Version(""))
 
 
 def parsed_definitions(path: str, data: bytes) -> list[Definition] | None:

@@ -267,7 +267,10 @@ def test_broken_syntax_is_named_until_it_is_mended(tmp_path, path, old, new, rea
         ("a.py", "class A:\n    def __getattr__(self, n): ...\n    def f(self):\n        self.g()\n"),
         ("a.py", "class A:\n    def f(self):\n        self.g()\nclass B(A):\n    def g(self): ...\n"),
         ("a.py", "class A:\n    pass\na = A()\na.late = 1\nprint(a.late)\n"),
-        ("a.py", "import io\nclass A: ...\ndef f(c):\n    a = A()\n    if c:\n        a = io.BytesIO()\n    a.read()\n"),
+        (
+            "a.py",
+            "import io\nclass A: ...\ndef f(c):\n    a = A()\n    if c:\n        a = io.BytesIO()\n    a.read()\n",
+        ),
         ("a.ts", "export const a = new IntersectionObserver(() => grecaptcha.ready(document.title));\n"),
         ("a.ts", "export interface A<in out T> { accessor a: T }\nimport defer * as b from 'b';\n"),
         ("a.go", 'package a\nimport . "fmt"\nfunc f() { Println() }\n'),

@@ -10,7 +10,7 @@ from posixpath import dirname
 from sidecar.check.sure.file_checks import EditedFile, Fault
 from sidecar.check.sure.unknown.builtins import is_builtin
 from sidecar.check.sure.unknown.occurrences import Occurrences
-from sidecar.check.sure.unknown.positions import POSITIONS
+from sidecar.check.sure.unknown.positions import POSITIONS, WILDCARD
 from store.code.model.languages import language_of
 
 _SHARE_FOLDERS = ("go", "java", "kotlin", "csharp", "php")
@@ -45,14 +45,20 @@ def _suspects(file: EditedFile, language: str) -> dict[str, set[int] | None]:
         added = "\n".join(file.lines[line - 1] for line in file.added_lines)
         suspects = {word: lines for word, lines in suspects.items() if file.text.count(word) == added.count(word)}
         removed = [line for line in removed if re.search(_IMPORT, line)]
-    return suspects | dict.fromkeys([*words("\n".join(removed)), *file.known_names])
+    gone = "\n".join(removed)
+    if packages := re.findall(WILDCARD, gone):
+        types = {word for word in words(file.text) if word[0].isupper()}
+        named = file.scene.code.symbols_named
+        suspects |= dict.fromkeys(word for word in types if any(each.module in packages for each in named(word)))
+    return suspects | dict.fromkeys([*words(gone), *file.known_names])
 
 
 def _is_indexed_nearby(file: EditedFile, language: str, name: str) -> bool:
-    """Tells whether the index has the name at the top of another file in a folder that is one package."""
+    """Tells whether the index has the name at the top of another file of the same folder and package."""
     if language not in _SHARE_FOLDERS:
         return False
     code, folder = file.scene.code, dirname(file.path)
-    return any(
-        dirname(path) == folder and path != file.path and code.symbol(path, name) for path in code.defining(name)
-    )
+    beside = (path for path in code.defining(name) if dirname(path) == folder and path != file.path)
+    package = "".join(re.findall(r"(?m)\b(?:package|namespace) ([\w.\\]+)(?:;|\s*\{|\s*$)", file.text)[:1])
+    symbols = (code.symbol(path, name) for path in beside)
+    return any(each and each.module == package.replace("\\", ".") for each in symbols)

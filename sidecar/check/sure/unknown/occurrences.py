@@ -85,9 +85,14 @@ def _reaches_out(binding: Node, function: Node) -> bool:
 
 
 def _follows_dot(node: Node) -> bool:
-    """Tells whether Java's grammar, which has no node for a called member, has a qualifier before this name."""
+    """Tells whether a name has a qualifier before it, where a grammar gives the two the same position."""
     parent = node.parent
-    is_qualifiable = parent and parent.type in ("method_invocation", "scoped_type_identifier", "method_reference")
+    is_qualifiable = parent and parent.type in (
+        "method_invocation",
+        "scoped_type_identifier",
+        "method_reference",
+        "user_type",
+    )
     return bool(is_qualifiable and parent and parent.start_byte != node.start_byte)
 
 

@@ -67,7 +67,7 @@ OPENINGS = {
     "typescript": _SCRIPT,
     "tsx": _SCRIPT,
     "go": Openings(
-        open_type=r"^\s*(?:type )?\w+(?:\[.*\])? +(?!struct\b|interface\b)\S", is_typed=True, infers_exactly=True
+        open_type=r"^\s*(?:type )?+\w+(?:\[.*\])? +(?!struct\b|interface\b)\S", is_typed=True, infers_exactly=True
     ),
     "java": Openings(
         f"{_OBJECT} {_ENUM} class this super length new annotationType",

@@ -6,6 +6,9 @@ these lists costs a finding and never makes a false one.
 
 from store.records import NamedTuple
 
+WILDCARD = r"(?m)^\s*(?:using|import(?=.*\*)) ([\w.]*\w)(?:;|\.\*)"
+"""An import of a whole package, whose name is the group."""
+
 
 class Positions(NamedTuple):
     uses: str

@@ -11,6 +11,7 @@ from sidecar.check.sure.file_checks import EditedFile, Fault
 from sidecar.check.sure.unknown import packaged
 from sidecar.check.sure.unknown.mentions import Mentions, OutOfTimeError, nearest_name
 from sidecar.check.sure.unknown.occurrences import Occurrences
+from sidecar.check.sure.unknown.positions import WILDCARD
 from store.code.extraction.parsing import ancestors, text
 from store.code.languages.registry import definitions, parse
 from store.code.model.languages import C_HEADERS, is_test, language_of
@@ -24,7 +25,7 @@ _AUTO_IMPORTS = r'"(?:nuxt|nitropack|wxt|unplugin-auto-import|unimport)"'
 def name_faults(file: EditedFile, name: str, uses: Sequence[Node]) -> Iterator[Fault]:
     """Yields a fault at each use, if the name is newly unbound and surely has no supplier."""
     language, mentions = language_of(file.path), Mentions(file, name)
-    if name not in file.known_names and re.search(mentions.word, file.old_text):
+    if name not in file.known_names and re.search(mentions.word, file.old_text) and not _was_imported(mentions):
         old = Occurrences(language, file.old_text.encode("utf-8", "replace"), file.parsed(file.old_text))
         if old.unbound(name):
             return
@@ -36,6 +37,14 @@ def name_faults(file: EditedFile, name: str, uses: Sequence[Node]) -> Iterator[F
         yield from file.unjudged(name)
         return
     yield from (Fault("undefined_name", use.start_point.row + 1, reason) for use in uses)
+
+
+def _was_imported(mentions: Mentions) -> bool:
+    """Tells whether the edit has dropped an import that supplied the name without spelling it as an identifier."""
+    file, removed = mentions.file, "\n".join(mentions.file.removed)
+    if file.path.endswith(".go"):
+        return re.search(rf'[/"]{mentions.name}(?:[./]v\d+)?"', file.old_text) is not None
+    return any(each.module in re.findall(WILDCARD, removed) for each in file.scene.code.symbols_named(mentions.name))
 
 
 def _hint(mentions: Mentions) -> str:

@@ -101,7 +101,7 @@ def _warnings(root: Path, mutation: Mutation) -> Iterator[tuple[Site, str]]:
             created.parent.rmdir()
     for listed, reason in re.findall(r"(?m)^- (\S+:\d+(?:, \S*\d)*): (.*)", context):
         path = ""
-        for item in listed.split(", "):
+        for item in () if reason.startswith("possibly") else listed.split(", "):
             named, _, line = item.rpartition(":")
             if not _is_rewritten(site := Site(path := named or path, int(line)), mutation):
                 yield site, reason

@@ -11,6 +11,7 @@ from store.code.resolution.memo import TooDeepError
 from store.code.resolution.values import Unit, Value, Values
 
 _OWNERS = ("instance", "self", "class", "own_class", "module")
+_WRAPPERS = ("callee", "class_of", "instance", "specialize")
 
 
 class Ancestor(NamedTuple):
@@ -81,8 +82,9 @@ class Absences:
     def _is_found(self, unit: Unit, position: int) -> bool:
         evaluator, expression = self._evaluator, unit.facts.expressions[position]
         values = evaluator.named(unit, position)
-        if expression[0] == "callee":
+        while expression[0] in _WRAPPERS:
             values += evaluator.named(unit, expression[2])
+            expression = unit.facts.expressions[expression[2]]
         _, name, *operands = _plain(unit, position)
         for owner in (each for operand in operands for each in evaluator.held(unit, operand)):
             if owner.kind == "module" and any(each.kind == "external" for each in values):
@@ -118,8 +120,11 @@ class Absences:
 
 
 def _plain(unit: Unit, position: int) -> Expression:
+    """Returns the name behind what is called or constructed."""
     expression = unit.facts.expressions[position]
-    return unit.facts.expressions[expression[2]] if expression[0] == "callee" else expression
+    while expression[0] in _WRAPPERS:
+        expression = unit.facts.expressions[expression[2]]
+    return expression
 
 
 def _are_classes(values: Values) -> bool:

@@ -153,7 +153,8 @@ def _repairable(file: EditedFile, language: str) -> Error | None:
     errors = list(_errors(file.root))
     if language in _NEEDS_SEMICOLONS and len(errors) == 1 and errors[0].is_missing and errors[0].type == ";":
         row, column = errors[0].start_point
-        if not file.lines[row].encode()[column:].strip():
+        has_branches = re.search(r"(?m)^\s*#\s*el", file.text)  # The grammar reads them all, one after another.
+        if not has_branches and not file.lines[row].encode()[column:].strip():
             return row + 1, "a `;` is missing"
     return None
 

@@ -17,7 +17,7 @@ SHOP = """
     from shop.prices import total
     --- shop/prices.py
     def total(items, tax=0):
-        return sum(items) + tax
+        return sum(items)
 
 
     class Rule:
@@ -166,7 +166,8 @@ def test_a_function_that_moved_and_is_imported_back_breaks_nothing(shop):
 
 
 def test_a_passing_syntax_error_is_no_removal(shop):
-    assert not warnings(Claude(shop).edit("shop/prices.py", "def total(items, tax=0):", "( total(items, tax=0"))
+    text = Claude(shop).edit("shop/prices.py", "def total(items, tax=0):", "( total(items, tax=0")
+    assert warnings(text) == ["- shop/prices.py:1: the file does not parse: '(' was never closed"]
 
 
 def test_callers_that_were_edited_with_no_indexer_running_are_judged_as_they_are_now(shop):

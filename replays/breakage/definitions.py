@@ -67,7 +67,8 @@ def make_async(source: Source, _: Corpus) -> Iterator[Mutation]:
         splices = [before(child_of_type(node, "fn") or (name if node.type == "method_definition" else node), "async ")]
         if result and source.language == "typescript":
             splices += [before(children(result)[0], "Promise<"), after(result, ">")]
-        if not _implements_trait(node):
+        is_test = node.prev_named_sibling is not None and text(node.prev_named_sibling) == "#[test]"
+        if not _implements_trait(node) and not is_test:
             yield Mutation(source.path, text(name), tuple(splices))
 
 

@@ -11,6 +11,7 @@ from store.code.extraction.parsing import ancestors, text
 
 _CHAIN = 6
 """How many ancestors decide whether a position binds."""
+_RUST_FUNCTIONS = ("function_item", "function_signature_item")
 _READING_MACROS = r"(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format|vec|panic|unreachable|todo"
 """Rust's macros that bind nothing outside their own arguments."""
 
@@ -70,6 +71,8 @@ class Occurrences:
             return "binds"
         if parent.type == "token_tree":
             return "neutral" if _is_only_read(node) else "binds"
+        if parent.type in _RUST_FUNCTIONS and re.match(r"\w+ declaration_list (?:impl|trait)_item", _chain(node)):
+            return "uses" if parent.child_by_field_name("return_type") == node else "neutral"
         is_neutral = _is_at(node, parent, positions.neutral) or _follows_dot(node)
         if not is_neutral and not _is_at(node, parent, positions.uses):
             return "binds"

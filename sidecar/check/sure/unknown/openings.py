@@ -100,9 +100,9 @@ OPENINGS = {
         " source parse await",
         open_type=r"derive\((?:[^)]*, *)?(?!(?:Debug|Clone|Copy|Default|(?:Partial)?(?:Eq|Ord)|Hash|(?:Des"
         r"|S)erialize)\b)\w",
-        open_file=r"\bDeref\b|(?m:^[\w:]+! *[({])",
+        open_file=r"\bDeref\b|\bpaste\b|\binclude!",
         open_module=r"(?m)^\s*[\w:]+! *[({]|use [^;]*\*",
-        added=r"\bfn NAME|\bconst NAME|\btype NAME",
+        added=r"\bfn NAME|\bconst NAME|\btype NAME|^ {0,4}[\w:]+! *[({][^}]*?(?<![.:])NAME",
         extensible=r"\buse\b",
         is_typed=True,
     ),

@@ -146,12 +146,10 @@ def _defines_in_go(source: str, mentions: Mentions) -> bool:
 def _rust(mentions: Mentions, use: Node) -> bool:
     file, name = mentions.file, mentions.name
     codebase = file.scene.codebase
-    macros = [
-        node
-        for node in _items(file.root)
-        if "macro_invocation" in (node.type, *(each.type for each in node.children[:1]))
-    ]
-    if macros or any(each.type in ("macro_definition", "macro_invocation") for each in ancestors(use)):
+    if any(each.type in ("macro_definition", "macro_invocation") for each in ancestors(use)):
+        return False
+    macros = {found[1] for node in _items(file.root) if (found := re.match(r"([\w:]+)!", text(node)))} - {"macro_rules"}
+    if not all(_is_plain_macro(mentions, macro) for macro in macros):
         return False
     types = re.findall(r"\b(?:struct|enum|trait) (\w+)", file.text)
     has_generators = re.search(r"#\[(?:\w+::|derive\([^)]*(?:Builder|Discriminants|Iter|Kind)|pin_project)", file.text)
@@ -167,6 +165,8 @@ def _rust(mentions: Mentions, use: Node) -> bool:
             return False
     globs = re.findall(r"(?m)^([ \t]*)(?:pub\S* )?use ([^;]*\*[^;]*);", file.text)
     globs = [path for indent, path in globs if not (indent and path == "super::*")]
+    if name[0].islower():  # An enum's variants are capitalised.
+        globs = [path for path in globs if not re.fullmatch(r"[\w:]*\b[A-Z]\w*::\*", path)]
     if not globs:
         return not any(
             re.search(r"\binclude!\(", source) and file.path.rpartition("/")[2] in source
@@ -177,6 +177,12 @@ def _rust(mentions: Mentions, use: Node) -> bool:
     return (
         is_inside and not mentions.texts and not any(re.search(outside, each) for _, each in mentions.containing("::*"))
     )
+
+
+def _is_plain_macro(mentions: Mentions, macro: str) -> bool:
+    """Tells whether a macro is the project's own, and neither spells the name nor pastes names together."""
+    found = dict(mentions.containing(f"macro_rules! {macro} "))
+    return bool(found) and not any(path in mentions.texts or "paste" in source for path, source in found.items())
 
 
 def _items(module: Node) -> Iterator[Node]:

@@ -44,8 +44,7 @@ def suggest(session: Session, code: CodeView, limit: int, weights: Weights | Non
     stage = stage_of(session, weights)
     evidence = gather(session, code)
     listed = shortlist(stage.rank, evidence.signals, limit)
-    suggestions = [explain(found, evidence, stage) for found in forecast(stage, listed)]
-    return [suggestion for suggestion in suggestions if not is_forbidden(session, suggestion.path)]
+    return [explain(found, evidence, stage) for found in forecast(stage, listed)]
 
 
 def stage_of(session: Session, weights: Weights | None = None) -> Stage:
@@ -61,7 +60,8 @@ def gather(session: Session, code: CodeView) -> Evidence:
         evidence.explain(TASK, path, Clue(lead["reason"], lead["symbol"], lead["line"]))
     focus = _note_work(evidence, session, code) if session.trail.is_under_way else []
     met = {*session.files.opened, *session.edits.files, *session.trail.studied}
-    profiles = code.associations.profiles(path for path in evidence.signals if path not in met)
+    unmet = (path for path in evidence.signals if path not in met and not is_forbidden(session, path))
+    profiles = code.associations.profiles(unmet)
     evidence.signals = defaultdict(dict, {path: evidence.signals[path] for path in sorted(profiles)})
     file_signals.note_profiles(evidence, profiles)
     if focus:

@@ -14,7 +14,7 @@ MAX_QUESTION = 2000
 MAX_QUESTIONS = 10
 _NOTE = "user_note: "
 """Codex puts this before what the user typed beside an option."""
-_BREAKS = (r"\n", r"[.!?](?=\s)|[。！？]", r"\s")
+LONGEST_WORD = 600
 
 
 def storable_prompt(prompt: str) -> str:
@@ -71,9 +71,9 @@ def _shortened(words: str, size: int) -> str:
 
 def _first_break(words: str, *, backwards: bool) -> int:
     """Returns how many characters lie before the first place at which a text may be cut."""
-    line, sentence, space = _BREAKS
-    for pattern in (line, r"(?<=\s)[.!?]|[。！？]" if backwards else sentence):
-        if (found := re.search(pattern, words)) and (pattern != line or found.start() < len(words) // 2):
+    if not re.search(r"[\s。！？]", words[:LONGEST_WORD]):  # Data without spaces may be cut anywhere.
+        return 0
+    for pattern in (r"\n", r"(?<=\s)[.!?]|[。！？]" if backwards else r"[.!?](?=\s)|[。！？]", r"\s"):
+        if found := re.search(pattern, words[: len(words) // 2]):
             return found.start() if backwards else found.end()
-    found = None if backwards else re.search(line, words) or re.search(space, words)
-    return found.end() if found else len(words) // 2
+    return 0

@@ -5,9 +5,9 @@ from typing import Literal, TypedDict
 
 from store.sessions.events import Answered
 from store.sessions.prose import sentences
-from store.sessions.prose.authorship import Passage
 from store.sessions.prose.directives import FIRM, Sentence, read_typed
 from store.sessions.prose.reading import read_prompt
+from store.sessions.prose.shapes import Passage
 
 WISH, STATEMENT, QUESTION, PASTE, CHATTER = 5, 4, 2, 0, -1
 """The values of pieces. A wish or a choice may bind later work, and an earlier question has had its answer."""

@@ -2,8 +2,9 @@
 
 from functools import lru_cache
 
-from store.sessions.prose.authorship import Passage, passages
+from store.sessions.prose.authorship import passages
 from store.sessions.prose.directives import Sentence, read_typed
+from store.sessions.prose.shapes import Passage
 
 
 @lru_cache(maxsize=1)

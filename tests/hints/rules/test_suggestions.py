@@ -45,3 +45,7 @@ def test_a_later_description_is_grounds_only_for_the_file_that_it_names(code, ea
 
 def test_a_request_that_adds_to_work_under_way_gets_no_place_to_start(code):
     assert starting_files(code, "fix total()", [Prompted(DESCRIPTION), Read("other.py")]) == set()
+
+
+def test_a_file_that_an_earlier_rule_forbids_changing_is_not_suggested(code):
+    assert starting_files(code, DESCRIPTION, [Prompted("Never edit tax.py.")]) == {"cart.py"}

@@ -218,11 +218,11 @@ def test_a_bare_choice_comes_back_with_its_option(project, client):
     assert "Answered «A.» which chose your option: A. In memory" in agent.compact()
 
 
-@pytest.mark.parametrize("between", ["\n", " "])
-def test_a_rule_after_thousands_of_rows_stays_whole(project, between):
+@pytest.mark.parametrize(("row_end", "between"), [("\n", "\n"), ("\n", " "), (";", "\n"), (";", " "), (";", "")])
+def test_a_rule_after_thousands_of_rows_stays_whole(project, row_end, between):
     agent = Claude(project)
-    rows = "\n".join(f"{number},customer{number},2024-01-01,19.99" for number in range(3000))
-    agent.prompt(f"Import these:\n{rows}{between}Never delete the existing rows.")
+    rows = row_end.join(f"{number},customer{number},2024-01-01,19.99" for number in range(3000))
+    agent.prompt(f"Import these:\n{rows}{between}Never delete the existing rows. Thanks.")
     assert "- «Never delete the existing rows.»" in agent.compact()
 
 

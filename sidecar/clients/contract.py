@@ -32,6 +32,8 @@ class Client(NamedTuple):
     """Whether the package has a `transcript` module."""
     keeps_results: bool = False
     """Whether the model keeps seeing a tool's result until a compaction that our hooks are told of."""
+    hides_subagents: bool = False
+    """Whether a subagent's hooks look like its parent's, and none is heard when it starts."""
     call_id_field: str = ""
     """The field of an MCP request's `_meta` that holds the id which the hooks know the call by."""
     session_id_field: str = ""

@@ -16,6 +16,9 @@ from store.sessions.events import Prompted
 from store.sessions.storage.journal import Journal
 from store.settings import Settings, read_settings
 
+OWED_BRIEFING = "owed briefing"
+"""The mark of a subagent that has started and still lacks the user's rules. It names the tool that started it."""
+
 
 class Envelope(NamedTuple):
     """A payload as it arrived."""

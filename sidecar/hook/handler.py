@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from sidecar.capture.payloads import ToolCall
 from sidecar.clients.contract import ClientSummary, HookReply
+from sidecar.clients.table import client_named
 from sidecar.hook.capturing import captured, overlooked_edits
 from sidecar.hook.catching_up import caught_up_session, read_transcript
 from sidecar.hook.checking import check_breakage
-from sidecar.hook.context import HookContext
+from sidecar.hook.context import OWED_BRIEFING, HookContext
 from sidecar.hook.recording import announcement, record, record_derived
 from sidecar.hook.upkeep import expire_sessions, learn_lessons
 from store.sessions.events import Answered, Compacted, Event, Planned, Ran, Started
@@ -80,7 +81,17 @@ def _after_call(hook: HookContext, call: ToolCall) -> str:
     events += _checked_at_sign(hook, folded.session, events)
     from sidecar.hook.speaking import speak
 
-    return speak(hook, folded, events, events[loaded_with:])
+    return "\n".join(
+        filter(None, [_owed_briefing(hook, folded.session), speak(hook, folded, events, events[loaded_with:])])
+    )
+
+
+def _owed_briefing(hook: HookContext, session: Session) -> str:
+    if client_named(hook.envelope.client).hides_subagents and (tool := hook.journal.mark(hook.key, OWED_BRIEFING)):
+        from sidecar.hook.standing_rules import brief_late
+
+        return brief_late(hook, session, tool)
+    return ""
 
 
 def _between_calls(hook: HookContext, events: Sequence[Event]) -> str:

@@ -7,7 +7,7 @@ from hints.quoting import quoted
 from hints.standing import briefing
 from sidecar import LABEL
 from sidecar.capture.payloads import checksum
-from sidecar.hook.context import HookContext
+from sidecar.hook.context import OWED_BRIEFING, HookContext
 from sidecar.hook.recording import record
 from store.memory.notebook import Notebook
 from store.sessions.events import Answered, Briefed, Event, InheritedRule, Prompted, SessionKey
@@ -47,6 +47,8 @@ def keep_lasting_rules(hook: HookContext, session: Session, events: Sequence[Eve
 
 def brief_subagent(hook: HookContext) -> str:
     """Returns the user's rules for a subagent that is starting, and journals them as its own standing rules."""
+    if hook.input.call and not hook.input.heard and hook.settings.hints != "off":
+        hook.journal.set_mark(hook.key, OWED_BRIEFING, hook.input.call.name)
     if not hook.key.agent_id or hook.settings.hints == "off":
         return ""
     parent = hook.journal.session(SessionKey(hook.key.session_id))
@@ -54,3 +56,12 @@ def brief_subagent(hook: HookContext) -> str:
     if not text or not record(hook, [Briefed(tuple(map(InheritedRule, rules)))]):
         return ""
     return f"{LABEL} {text}"
+
+
+def brief_late(hook: HookContext, session: Session, starting_tool: str) -> str:
+    """Returns the rules with a subagent's first tool result, in a client where it could not hear them at its start."""
+    hook.journal.set_mark(hook.key, OWED_BRIEFING, None)
+    if hook.input.call and hook.input.call.name == starting_tool:  # The subagent has ended without calling a tool.
+        return ""
+    text, _ = briefing(session, Notebook(hook.journal, hook.code))
+    return text and f"{LABEL} {text}"

@@ -22,6 +22,7 @@ from sidecar.clients.gemini.conclusions import plan_activity, report_activity
 from store.sessions.events import Prompted, Read, Started
 
 SHELL_TOOL = "run_shell_command"
+AGENT_TOOL = "invoke_agent"
 ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!"
 """What the client itself writes after its summary, in the model's name, whatever the summariser said."""
 SUMMARY_TAG = "state_snapshot"
@@ -51,6 +52,8 @@ def parse(payload: Payload) -> HookInput | None:
     response, server = record(payload, "tool_response"), record(payload, "mcp_context")
     name = f"mcp_{SERVER_NAME}_{text(server, 'tool_name')}" if SERVER_NAME in text(server, "server_name") else ""
     call = ToolCall(name or text(payload, "tool_name"), record(payload, "tool_input"), response)
+    if event == "BeforeTool" and call.name == AGENT_TOOL:
+        return common_input("subagent_start", payload)._replace(call=call, heard=False)
     if event == "BeforeTool":
         return common_input("before", payload)._replace(call=call)
     call = call._replace(failed=bool(response.get("error")))
@@ -143,7 +146,7 @@ _TOOLS: dict[str, Callable[[ToolCall, Locator], Activity]] = {
     "search_file_content": _search,
     "glob": _search,
     SHELL_TOOL: shell.command_activity,
-    "invoke_agent": report_activity,
+    AGENT_TOOL: report_activity,
     "exit_plan_mode": plan_activity,
     "ask_user": lambda call, _: actions.answered(
         call.arguments, text(call.response, "llmContent"), lambda at, _: str(at)
@@ -156,7 +159,7 @@ HOOKS = (
     Registration("BeforeAgent"),
     Registration("BeforeModel"),
     # Nothing else says when a command began, which is what tells its changes from the user's.
-    Registration("BeforeTool", f"^({SHELL_TOOL}$|mcp_{SERVER_NAME}_)"),
+    Registration("BeforeTool", f"^({SHELL_TOOL}$|{AGENT_TOOL}$|mcp_{SERVER_NAME}_)"),
     Registration("AfterTool", f"^({'|'.join(_TOOLS)})$"),
     Registration("AfterAgent"),
 )

@@ -53,7 +53,7 @@ def _joined(parts: list[Passage], between: str) -> list[Passage]:
 
 def _with_document(parts: list[Passage]) -> list[Passage]:
     """Makes one document of all from the first heading on, if that is long or the line before it hands it over."""
-    headed = [at for at, part in enumerate(parts) if part.source == "typed" and re.match(r"\s*#{1,4} \S", part.text)]
+    headed = [at for at, part in enumerate(parts) if part.source == "typed" and _is_heading(part.text.lstrip())]
     if not headed:
         return _with_brief(parts)
     start = headed[0]
@@ -61,9 +61,19 @@ def _with_document(parts: list[Passage]) -> list[Passage]:
     if not is_handed_over and (len(headed) < 2 or sum(len(part.text) for part in parts[start:]) < DOCUMENT_SIZE):
         return _with_brief(parts)
     last = parts[-1]
-    is_aside = last.source == "typed" and headed[-1] < len(parts) - 2 and _is_casual(last.text)
+    is_aside = last.source == "typed" and headed[-1] < len(parts) - 2 and _is_afterword(last.text, is_handed_over)
     end = len(parts) - is_aside
     return [*parts[:start], Passage("document", "\n\n".join(part.text for part in parts[start:end])), *parts[end:]]
+
+
+def _is_heading(paragraph: str) -> bool:
+    return paragraph.startswith("#") and paragraph.lstrip("#").startswith(" ")
+
+
+def _is_afterword(paragraph: str, is_handed_over: bool) -> bool:
+    """Tells whether a document's last paragraph is the user's. A plan that is handed over has orders of its own."""
+    is_order = re.match(r"(?i)please|never|always|don't|do not|from now on", paragraph) and not is_handed_over
+    return _is_casual(paragraph) or (bool(is_order) and len(paragraph) <= LONGEST_ASIDE)
 
 
 def _with_brief(parts: list[Passage]) -> list[Passage]:

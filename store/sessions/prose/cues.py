@@ -21,14 +21,15 @@ def marked(sentence: str) -> str:
         if word in _OPENERS or not word.strip(",;:(—– -"):
             words += [">"] if words[-1] != ">" else []
     found = " ".join([*words[: -1 if words[-1] == ">" else None], "$ "]).replace(" do not ", " don't ")
-    found = re.sub(r" never (?!\w*eed |embed )\w+ed | always \w+[^s ]s ", " ", found)  # These tell what happens.
+    if " never " in found or " always " in found:  # With these verbs, they tell what happens.
+        found = re.sub(r" never (?!\w*eed |embed )\w+ed | always \w+[^s ]s ", " ", found)
     for idiom in _IDIOMS:
         found = found.replace(idiom, " ")
     return found
 
 
 def has(words: str, cues: Cues) -> bool:
-    return any(cue in words for cue in cues)
+    return any(map(words.__contains__, cues))
 
 
 def _cues(phrases: str) -> Cues:

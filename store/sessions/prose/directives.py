@@ -18,6 +18,9 @@ TERSE = 90
 """A demand of more characters than this is mostly a part of the task's description."""
 LONG_PASSAGE = 1200
 OPENING = 60
+MOST_JUDGED = 150
+"""Sentences at each end of a passage. Between them a hook has time only for those that start in the plainest way."""
+_PLAINEST = ("never", "always", "don't", "do not", "from now on", "不要")
 
 
 class Sentence(NamedTuple):
@@ -38,12 +41,17 @@ class Sentence(NamedTuple):
 
 def read_typed(text: str) -> Iterator[Sentence]:
     """Judges each sentence of a passage that the user typed."""
-    heading = ""
-    for line in sentences.typed_lines(text):
+    heading, lines = "", sentences.typed_lines(text)
+    total, position = sum(map(len, lines)), 0
+    for line in lines:
         is_item = line[0] != sentences.without_marker(line[0])
         heading = heading if is_item else ""
         for whole in line:
             sentence = sentences.without_marker(whole)
+            position += 1
+            if MOST_JUDGED < position <= total - MOST_JUDGED and not sentence.lower().startswith(_PLAINEST):
+                yield Sentence(whole, 0)
+                continue
             words = cues.marked(sentence[: 4 * LONGEST_RULE])
             if sentence.endswith(":") or sentence.startswith("#"):
                 heading = sentence.lstrip("# ") if has(words, cues.HEADINGS + cues.GOVERNING_HEADINGS) else ""
@@ -92,7 +100,7 @@ def _strength(sentence: str, words: str, is_in_long_passage: bool) -> int:
         return 0
     is_terse = len(sentence) <= TERSE
     is_choice = is_terse and words.startswith(" ^ > use ") and has(words, (" > not ", " > never "))
-    is_choice |= bool(re.fullmatch(r" \^ > [a-z]{3,}s > not [a-z]+s \$ ", words))
+    is_choice |= " > not " in words and bool(re.fullmatch(r" \^ > [a-z]{3,}s > not [a-z]+s \$ ", words))
     return (
         FIRM
         if is_choice
@@ -110,7 +118,9 @@ def _opens_with(words: str, phrases: cues.Cues) -> bool:
 
 def _is_bare_ban(words: str) -> bool:
     """Matches "No mocks." and "no inline styles please", but not "no, try again" or "no it fails"."""
-    banned = re.fullmatch(r" \^ > no ((?:[a-z-]+ )?[a-z-]+s) (?:please |pls )?\$ ", words)
+    banned = words.startswith(" ^ > no ") and re.fullmatch(
+        r" \^ > no ((?:[a-z-]+ )?[a-z-]+s) (?:please |pls )?\$ ", words
+    )
     return bool(banned and banned[1].split()[0] not in ("it", "i", "we", "its", "is", *sentences.COMMON_WORDS))
 
 

@@ -63,7 +63,7 @@ def typed_lines(text: str) -> list[list[str]]:
 
 
 def without_marker(sentence: str) -> str:
-    return re.sub(_MARKER, "", sentence)
+    return sentence if sentence[:2].isalpha() else re.sub(_MARKER, "", sentence)
 
 
 def topics(sentence: str) -> set[str]:

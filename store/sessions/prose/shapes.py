@@ -83,7 +83,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
 
 def _long_quotation(line: str) -> str:
     """Returns the quotation in a line that is a text of its own, and not just some words of the user's sentence."""
-    if line.count('"') > 2 or not (found := re.search(r'(?<!\S)["“][^"“”]{20,}["”]', line)):
+    if line.count('"') + 2 * line.count("“") != 2 or not (found := re.search(r'(?<!\S)["“][^"“”]{20,}["”]', line)):
         return ""
     lead, quotation = line[: found.start()].rstrip(), found[0]
     is_reported = lead.endswith(":") and re.search(REPORTING, lead[-LONGEST_ASIDE:])
@@ -115,7 +115,9 @@ def by_shape(lines: list[str]) -> list[Passage]:
             found += [Passage("typed", lead)] if lead and not is_output(lead.strip()) else []
             source, closer, line = "quotation" if fence == '"""' else "output", fence, fence + rest
         elif (
-            bare[0] in '"“' and _is_open(bare) and any(later.endswith(('"', "”")) for later in lines[number + 1 :][:60])
+            bare[0] in '"“'
+            and _is_open(bare)
+            and any(later.endswith(('"', "”")) for later in lines[number + 1 : number + 60])
         ):
             source, closer = "quotation", '"' if bare[0] == '"' else "”"
         elif bare[0] in ">▎" or (bare[0] in '"“' and bare[-1] in '"”' and len(lines) > 1 and bare.count('"') < 3):

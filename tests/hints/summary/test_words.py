@@ -20,7 +20,7 @@ def summary_of(tmp_path):
 
 
 def quotations(text):
-    return " ".join(re.findall("«(.*?)»", text))
+    return " ".join(re.findall("«([^»]+)»", text))
 
 
 def long_prompts(count):
@@ -108,3 +108,11 @@ def test_a_sentence_that_an_earlier_version_cut_is_not_quoted(summary_of):
 def test_old_chatter_gives_way_and_the_current_errand_stays(summary_of):
     text = summary_of("Add a cart.", "/commit", "merged", "Add a till.", "Add a bag.", "commit and push")
     assert re.findall(": «(.+?)»", text) == ["Add a cart.", "Add a till.", "Add a bag.", "commit and push"]
+
+
+def test_an_order_after_a_pasted_document_is_the_users(summary_of):
+    report = "".join(
+        f"## Part {number}\n\n{prompt}\n\nNever mind the totals.\n\n" for number, prompt in enumerate(long_prompts(2))
+    )
+    text = summary_of(f"{report}Never edit tax.py.")
+    assert quotations(text) == "Never edit tax.py. Never edit tax.py." and "text that seems pasted" in text

@@ -183,6 +183,14 @@ def test_a_subagent_gets_the_rules_at_its_start_and_keeps_them(project, client):
     assert "«Never edit shop/tax.py.»" in helper.compact()
 
 
+def test_a_gemini_subagent_gets_the_rules_with_its_first_tool_result(project):
+    agent = Gemini(project)
+    agent.prompt("Add discounts. Never push.")
+    agent.send("BeforeTool", tool_name="invoke_agent", tool_input={"prompt": "Look around."})
+    assert "- «Never push.»" in agent.read("shop/cart.py")
+    assert "«" not in agent.read("shop/tax.py")
+
+
 QUESTIONS = {
     "questions": [{"id": "db", "question": "Which store?", "options": [{"label": "SQLite", "description": "A file"}]}]
 }

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hints.impact.spread import MAX_DEPTH, Spread, is_test_case
+from hints.impact.spread import MAX_DEPTH, Reached, Spread, is_test_case
 from store.code.model.graph import Symbol
 from store.code.model.view import CodeView
 from store.code.model.words import terms
@@ -22,6 +22,10 @@ class AffectedTest(NamedTuple):
     line: int
     depth: int
     """Counts the uses between the test and the change. It is 0 for a test that is itself changed."""
+    calls: str = ""
+    """This is the name of the changed symbol that it surely calls, if it calls one directly."""
+    is_namesake: bool = False
+    """It is only named after an impacted file, and uses that."""
 
 
 def affected_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> list[AffectedTest]:
@@ -30,7 +34,7 @@ def affected_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> l
     The nearest come first, then those named after the changed code, then the files with most tests; helpers come last.
     """
     found = [AffectedTest(root, root.line, 0) for root in roots if root.is_test]
-    found += [AffectedTest(each.symbol, each.edge.line, each.depth) for each in spread.reached if each.symbol.is_test]
+    found += [_reached_test(each) for each in spread.reached if each.symbol.is_test]
     found += _namesake_tests(code, roots, spread, {test.symbol.file_path for test in found})
     by_file: dict[str, list[AffectedTest]] = {}
     for test in found:
@@ -52,6 +56,11 @@ def affected_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> l
     return ordered
 
 
+def _reached_test(reached: Reached) -> AffectedTest:
+    is_sure = (reached.depth, reached.edge.kind, reached.edge.confidence) == (1, "calls", "resolved")
+    return AffectedTest(reached.symbol, reached.edge.line, reached.depth, reached.via * is_sure)
+
+
 def _namesake_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread, known: set[str]) -> list[AffectedTest]:
     """Returns the tests named after an impacted file that they use. They often reach it in ways that no graph sees."""
     depths = {root.file_path: 2 for root in roots if not root.is_test}
@@ -65,7 +74,7 @@ def _namesake_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread, kno
         namesake = _namesake(code, path)
         if namesake and namesake.file_path not in known:
             known.add(namesake.file_path)
-            found.append(AffectedTest(namesake, 1, depth))
+            found.append(AffectedTest(namesake, 1, depth, is_namesake=True))
     return found
 
 

@@ -19,7 +19,8 @@ def lost_trail(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> str:
             return f"{symbol.local_name} runs without being named"
     used = {each.via for each in spread.reached if each.depth == 1}
     in_production = {each.via for each in spread.production if each.depth == 1}
-    for root in functions if len(roots) == 1 or not used else ():
+    named = [root for root in functions if root.name not in CONSTRUCTORS]
+    for root in named if len(roots) == 1 or not used else ():
         if root.local_name not in in_production and root.kind == "method" and code.loose_count(root.name):
             return f"unresolved calls may lead to {root.local_name}"
         if root.local_name not in used and _may_be_called_unseen(code, root):

@@ -33,6 +33,11 @@ def run_for(path: str, read: ReadFile) -> Run | None:
     return choose(path, read) if choose else None
 
 
+def is_runnable(path: str, read: ReadFile) -> bool:
+    """Tells whether `run_for` has an answer, without looking for a Python file's runner."""
+    return _holds_python_tests(path, read) if path.endswith(".py") else run_for(path, read) is not None
+
+
 def suite_for(path: str, read: ReadFile) -> Run | None:
     """Returns how to run all tests of the project that holds a file, where its runner or build system has a way."""
     for folder in reversed(list(_folders(path))):
@@ -64,12 +69,17 @@ def _holds_python_tests(path: str, read: ReadFile) -> bool:
         return False
     text = read(path)
     has_usual_name = name.startswith("test") or name.endswith(("_test.py", "_tests.py"))
-    if has_usual_name and (text is None or re.search(_PYTHON_TEST, text)):
+    if has_usual_name and (text is None or _shows_python_tests(text)):
         return True
     # A project that names its own files may name its own functions too, and `*.py` takes in helpers.
     settings = pytest_settings(folder, read)
     wanted = _PYTHON_TEST if has_usual_name or "*.py" in settings.python_files else r"\bdef |\bclass "
     return settings.names(path) and bool(re.search(wanted, text or ""))
+
+
+def _shows_python_tests(text: str) -> bool:
+    """Tries the commonest forms first, since the pattern is slow on a long file."""
+    return "    def test" in text or "\ndef test" in text or re.search(_PYTHON_TEST, text) is not None
 
 
 def _javascript(path: str, read: ReadFile) -> Run | None:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import log, log1p
 
 from hints.impact.runners import ReadFile
@@ -18,7 +19,7 @@ Signals = dict[str, dict[str, float]]
 
 COMMON = 300
 """A word in more files than this is not looked up, as it tells little and costs much."""
-MAX_LINKED = 200
+MAX_LINKED = 100
 MAX_NAMED = 6
 """This many changed symbols lend their names and their source."""
 MAX_SOURCE_LINES = 80
@@ -70,11 +71,12 @@ def file_signals(code: CodeView, path: str) -> Signals:
     history = {
         other: strength for other, commits, strength in associations.changed_with(path, MAX_LINKED) if commits > 1
     }
-    profiles = associations.profiles(history)
     using = associations.using_files(path, MAX_LINKED)
+    tests = {other for other, profile in associations.profiles({*history, *using}).items() if profile.is_test}
+    most = log1p(max(using.values(), default=1))
     return {
-        "uses_file": {user: log1p(uses) / log1p(max(using.values())) for user, uses in using.items()},
-        "history": _relative({other: history[other] for other, profile in profiles.items() if profile.is_test}),
+        "uses_file": {user: log1p(uses) / most for user, uses in using.items() if user in tests},
+        "history": _relative({other: strength for other, strength in history.items() if other in tests}),
     }
 
 
@@ -103,16 +105,15 @@ def word_signals(search: WordSearch, roots: Sequence[Symbol], walk: Walk, read: 
 def path_signals(roots: Sequence[Symbol], walk: Walk, tests: dict[str, FileProfile]) -> Signals:
     """Compares each test file's path with those of the changed file and its users, and notes its size."""
     origin = roots[0].file_path
-    own = _singular(subject_words(origin))
-    place = _singular(terms(posixpath.dirname(origin)))
+    own, place = _path_words(origin)
     names = _singular(term for root in roots[:MAX_NAMED] for term in terms(root.local_name))
     users: dict[frozenset[str], float] = {}
     for lead in walk.production:
         if lead.symbol.file_path != origin:
-            users.setdefault(_singular(subject_words(lead.symbol.file_path)), lead.weight)
+            users.setdefault(_path_words(lead.symbol.file_path)[0], lead.weight)
     signals: Signals = defaultdict(dict)
     for path, profile in tests.items():
-        words, folders = _singular(subject_words(path)), _singular(terms(posixpath.dirname(path)))
+        words, folders = _path_words(path)
         signals["namesake"][path] = _overlap(own, words)
         signals["named_for_symbol"][path] = len(names & words) / max(1, len(words))
         signals["user_namesake"][path] = users.get(words, 0.0) ** 0.5
@@ -120,6 +121,12 @@ def path_signals(roots: Sequence[Symbol], walk: Walk, tests: dict[str, FileProfi
         signals["folder"][path] = 1.0 if is_beside else _overlap(place | own, folders - {"test"})
         signals["size"][path] = log(profile.lines)
     return signals
+
+
+@lru_cache(maxsize=1 << 12)
+def _path_words(path: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Returns the words that a file is named for, and those of its folders."""
+    return _singular(subject_words(path)), _singular(terms(posixpath.dirname(path)))
 
 
 def _wholes(names: Iterable[str]) -> dict[str, float]:

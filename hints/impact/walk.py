@@ -23,8 +23,10 @@ STEP = 0.8
 """Each step keeps this share of the weight, which the users of a symbol then divide by the root of their number."""
 POSSIBLE_STEP = 0.6
 OWNER_STEP = 0.5
-LEAST_WEIGHT = 0.002
-MAX_EDGES = 150
+LEAST_WEIGHT = 0.01
+MAX_EDGES = 60
+FULL_READS = 3
+"""The walk ends once it has met this many times the uses that it may read of one symbol."""
 MAX_BEARERS = 12
 """A name that more symbols bear says nothing about which of them is called."""
 
@@ -50,7 +52,8 @@ def walk(code: CodeView, roots: Sequence[Symbol], steps: int, edges: int = MAX_E
     queue = [(-1.0, next(order), Lead(root, 1.0, RESOLVED, 0, root.line)) for root in roots]
     found = Walk([], [lead for _, _, lead in queue if lead.symbol.is_test])
     followed: set[int] = set()
-    while queue and len(followed) < steps:
+    room = FULL_READS * edges
+    while queue and len(followed) < steps and room > 0:
         lead = heapq.heappop(queue)[2]
         if lead.symbol.id in followed or (lead.depth and is_test_case(code, lead.symbol)):
             continue
@@ -58,6 +61,7 @@ def walk(code: CodeView, roots: Sequence[Symbol], steps: int, edges: int = MAX_E
         if not lead.symbol.is_test:
             found.production.append(lead)
         for user in _users(code, lead, edges, guess):
+            room -= 1
             if user.symbol.is_test and user.symbol.id != lead.symbol.parent_id:
                 found.tests.append(user)
             is_end = user.symbol.kind == "module" or (user.symbol.is_test and user.symbol.name[:4].lower() == "test")
@@ -75,9 +79,10 @@ def _users(code: CodeView, lead: Lead, limit: int, guess: bool) -> Iterator[Lead
     ]
     is_implicit = re.fullmatch(row_of(language_of(symbol.file_path)).conventions.implicit_names, symbol.name)
     is_seen = any(certainty == RESOLVED for *_, certainty in steps)
-    if guess and not is_implicit and not symbol.is_test and (loose := code.loose_uses(symbol.name, limit)):
+    if guess and not is_implicit and not symbol.is_test and code.loose_uses(symbol.name, 1):
         bearers = code.associations.count_named(symbol.name, MAX_BEARERS + 1)
         if bearers <= MAX_BEARERS:
+            loose = code.loose_uses(symbol.name, limit)
             steps += [(edge.symbol, edge.line, POSSIBLE_STEP / max(1, bearers), GUESSED) for edge in loose]
     if "." in symbol.key and (is_implicit or not is_seen) and (owner := parent(code, symbol)) and owner.key:
         if owner.kind in CALLABLE:

@@ -8,7 +8,7 @@ from hints.findings import LONGEST_REASON, Finding
 from hints.impact.command import command_for
 from hints.impact.go_tests import build_tags
 from hints.impact.nearest import NearTest, nearest_tests
-from hints.impact.runners import ReadFile, run_for
+from hints.impact.runners import ReadFile, is_runnable
 from hints.quoting import plain
 from sidecar.check.context import CheckContext
 from store.code.model.languages import language_of
@@ -61,7 +61,7 @@ def _due(session: Session, tests: Sequence[NearTest], edited_at: int, read: Read
     if len(unrun) < len(near):
         are_few = sum(test.is_direct for test in near) <= PER_FILE
         unrun = [test for test in unrun if test.is_direct and are_few]
-    return [test.path for test in unrun[: 2 * PER_FILE] if run_for(test.path, read)][:PER_FILE]
+    return [test.path for test in unrun[: 2 * PER_FILE] if is_runnable(test.path, read)][:PER_FILE]
 
 
 def _has_run(session: Session, path: str, since: int, read: ReadFile) -> bool:

@@ -64,6 +64,9 @@ class Associations(Protocol):
     def tests_with(self, term: str, limit: int) -> dict[str, float]:
         """Returns what `files_with` does, for the test files that have a parser."""
 
+    def count_tests(self, limit: int) -> int:
+        """Counts the test files that have a parser and are not empty, no further than `limit`."""
+
     def test_paths(self, under: str, limit: int) -> list[str]:
         """Lists the test files below a folder that have a parser and are not empty, sorted."""
 

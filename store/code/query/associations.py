@@ -139,6 +139,9 @@ class IndexAssociations:
         )
         return dict(self._rows(query, any_of([term]), limit))
 
+    def count_tests(self, limit: int) -> int:
+        return self._count("SELECT 1 FROM files WHERE is_test AND language != '' AND lines > 0 LIMIT ?", limit)
+
     def test_paths(self, under: str, limit: int) -> list[str]:
         query = (
             "SELECT path FROM files WHERE path > ? AND path < ? AND is_test AND language != '' AND lines > 0"

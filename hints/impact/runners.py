@@ -189,7 +189,11 @@ def _stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
 
 
-_PYTHON_TEST = r"(?m)^[ \t]*(?:(?:async )?def (?:test|load_tests)|class \w*Test|class \w+\([^)]*Test|test\w* = )"
+_PYTHON_TEST = (
+    r"(?m)^[ \t]*(?:(?:async )?def (?:test|load_tests)|test\w* = "
+    r"|class (?!\w*(?:TestCase|Mixin|Base)\b)(?:\w*Test|\w+\([^)]*Test))"
+)
+"""A class may inherit all its tests, unless it is named as a base for others."""
 _PYTEST_SETTINGS = ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "conftest.py")
 _SUITES = (
     ("Cargo.toml", r"\[(?:package|workspace)", ("cargo", "test")),

@@ -22,7 +22,7 @@ PER_FILE = 3
 """This many test files are asked for on account of one changed file."""
 MAX_NAMED = 6
 LONGEST_NAME, LONGEST_COMMAND = 80, 200
-NOT_RUN = "tests for this change that have not run since it was edited. Run `{}`"
+NOT_RUN = "tests for this change that have not run since it was edited{}. Run `{}`"
 
 
 def unrun_tests(context: CheckContext) -> Iterator[Finding]:
@@ -48,7 +48,7 @@ def unrun_tests(context: CheckContext) -> Iterator[Finding]:
     named = {finding.file_path for finding in failing}
     due = [_due(session, found, edits[path]["step"], read) for path, found in reaching.items()]
     paths = list(dict.fromkeys(path for row in zip_longest(*due) for path in row if path and path not in named))
-    yield from _not_run(session, paths[:MAX_NAMED], read)
+    yield from _not_run(session, paths, read)
 
 
 def _due(session: Session, tests: Sequence[NearTest], edited_at: int, read: ReadFile) -> list[str]:
@@ -82,8 +82,9 @@ def _has_run(session: Session, path: str, since: int, read: ReadFile) -> bool:
 def _not_run(session: Session, paths: Sequence[str], read: ReadFile) -> Iterator[Finding]:
     """Names as many of the files as leave the command whole, since a cut one would do something else."""
     runs = sorted(session.commands.test_runs.values(), key=lambda run: (bool(run["failed"]), -run["step"]))
-    for count in range(len(paths), 0, -1):
-        reason = NOT_RUN.format(command_for(paths[:count], read, [run["command"] for run in runs]))
+    for count in range(min(len(paths), MAX_NAMED), 0, -1):
+        rest = f" (and {len(paths) - count} more)" if count < len(paths) else ""
+        reason = NOT_RUN.format(rest, command_for(paths[:count], read, [run["command"] for run in runs]))
         if len(reason) <= LONGEST_REASON:
             yield from (Finding("untested", False, path, 1, reason) for path in paths[:count])
             return

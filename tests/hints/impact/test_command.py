@@ -91,6 +91,6 @@ def test_only_the_nearest_runnable_files_are_run():
     assert command_for(paths, {}.get).split()[3:] == paths[1:7]
 
 
-@pytest.mark.parametrize("text", ["", "def helper():\n    pass\n"])
+@pytest.mark.parametrize("text", ["", "def helper():\n    pass\n", "class BrowserTestCase(TestCase):\n    pass\n"])
 def test_a_python_file_without_tests_is_never_offered(text):
     assert command_for(["pkg/tests.py", "tests/test_utils.py"], lambda _: text) == ""

@@ -122,3 +122,11 @@ def test_a_plain_go_run_does_not_cover_a_test_behind_a_tag(tmp_path):
 
 def test_without_a_session_nothing_is_said_of_runs(agent):
     assert not [each for each in check_project(agent.project).findings if each.kind in ("untested", "failing")]
+
+
+def test_the_test_files_that_one_command_has_no_room_for_are_counted(tmp_path):
+    agent = started(tmp_path, SHOP)
+    for number in range(8):
+        agent.write(f"tests/test_{number}.py", "def test_it():\n    pass\n")
+    found = at_the_end(agent)
+    assert len(found) == 6 and "(and 2 more). Run `python -m pytest tests/test_7.py" in found[0][2]

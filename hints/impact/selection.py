@@ -58,7 +58,10 @@ def select_tests(
     paths = [each.path for each in files]
     namesakes = _paths(test for test in known if test.is_namesake)
     files = [RankedTest(each.path, False, ["its module"]) if each.path in namesakes else each for each in files]
-    return Selection(command_for(paths, read, passed, len(paths), narrow=narrow), _note(files))
+    changed_files = len({root.file_path for root in production})
+    cut = f"chosen for {MAX_CHANGED_FILES} of {changed_files} changed files" * (changed_files > MAX_CHANGED_FILES)
+    note = "; ".join(filter(None, [_note(files), cut]))
+    return Selection(command_for(paths, read, passed, len(paths), narrow=narrow), note)
 
 
 def _are_called_by_tests(roots: Sequence[Symbol], known: Sequence[AffectedTest], read: ReadFile) -> bool:

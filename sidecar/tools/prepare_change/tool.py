@@ -68,6 +68,9 @@ def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Ana
         risk = Risk(0, "low", [])
     tests = tests if include_tests else []
     command = Selection()
+    if not (roots or tests):  # After a mere removal, its users and its file are what is left to test.
+        modules = (code.symbol(each.file_path, "") for each in change.changed[:MAX_ROOTS])
+        roots = [*(each.symbol for each in change.lost), *filter(None, modules)]
     if include_tests and (roots or tests):
         command = select_tests(code, roots, tests, cache(context.read), _passed_test_commands(context))
     broken = sorted(change.broken, key=lambda each: (each.user.is_test, each.user.file_path, each.line))

@@ -105,6 +105,18 @@ def test_each_changed_file_of_a_diff_gets_a_test(app, tmp_path):
     assert {"tests/test_lifetime.py", "tests/test_markup.py"} <= set(files_for(app, ""))
 
 
+def test_a_mere_removal_gets_a_command(app, tmp_path):
+    file = tmp_path / "app/context.py"
+    file.write_text(file.read_text().partition("\n\ndef forgotten")[0])
+    assert files_for(app, "")[0] == "tests/test_lifetime.py"
+
+
+def test_a_diff_of_more_files_than_are_looked_at_says_so(app, tmp_path):
+    for number in range(11):
+        (tmp_path / f"app/new{number}.py").write_text("def run():\n    pass\n")
+    assert ask_json(app, "prepare_change")["test_note"].endswith("chosen for 10 of 11 changed files")
+
+
 CHECKS = """
 --- src/pkg/tests.py
 def test_odd(value):

@@ -167,3 +167,14 @@ def test_twenty_edits_in_another_repository_are_all_counted(tmp_path):
     for number in range(20):
         agent.write(f"{other.root}/m{number}.py", "")
     assert "8 outside files" in agent.compact()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("return 1", "return 2"), ("(a)", "(a, b=0)"), ("(a)", "(a: int)"), ("x = 1", "x = 1\ny = 2")]
+)
+def test_an_edit_that_no_user_can_notice_needs_no_review(tmp_path, monkeypatch, old, new):
+    project = committed(tmp_path, "--- a.py\nx = 1\ndef total(a):\n    return 1\n--- b.py\nimport a\na.total(1)\n")
+    reviews = []
+    monkeypatch.setattr("sidecar.check.sure.review.Review", lambda *arguments: reviews.append(arguments))
+    Claude(project).edit("a.py", old, new)
+    assert not reviews

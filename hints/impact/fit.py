@@ -55,6 +55,9 @@ def rejection(arguments: Arguments, parameters: Parameters, language: str) -> st
         return f"passes {counted(arguments.positional, 'positional argument')}, takes {most}"
     filled = [slot.name for slot in slots[: arguments.positional]]
     keywords = arguments.keywords
+    if rules.named_in_place and (placed := next((each for each in keywords if each in filled), None)):
+        others = tuple(each for each in keywords if each != placed)
+        return rejection(Arguments(arguments.positional + 1, others, arguments.spread), parameters, language)
     if rules.keywords_as_hash and keywords and not _has(parameters, "keyword") and not _has(parameters, "keywords"):
         return rejection(Arguments(arguments.positional + 1, (), arguments.spread), parameters, language)
     nameable = {parameter.name for parameter in parameters if parameter.kind in ("either", "keyword")}

@@ -251,6 +251,21 @@ impl crate::Store for Disk {{
 }}
 """,
     ),
+    "rust: a call of an implementation must fit the trait": (
+        "sed -i 's/fn get(&self);/fn get(\\&self, id: u8);/' src/lib.rs",
+        f"""{CARGO}--- src/lib.rs
+trait Store {{ fn get(&self); }}
+struct Disk;
+impl Store for Disk {{
+    fn get(&self) {{}} // !implementer
+}}
+fn g(disk: Disk) {{ disk.get() }} // !call
+""",
+    ),
+    "csharp: a named argument in its own place": (
+        "sed -i 's/int a, int c/int a, bool b, int c/;s/F(1, 2)/F(1, b: true, 2)/' A.cs",
+        "--- A.cs\nclass A { void F(int a, int c) {}\nvoid G() { F(1, 2); } }\n",
+    ),
     "rust: private, async and one more result": (
         "sed -i 's/pub fn one/fn one/;s/pub fn two/pub async fn two/;s/(u8, u8)/(u8, u8, u8)/' src/a.rs",
         f"""{CARGO}--- src/lib.rs

@@ -24,16 +24,26 @@ class _Block(NamedTuple):
     has_macros: bool
 
 
+def implementations(symbol: ReviewedSymbol) -> list[SymbolRef]:
+    """Lists the methods that implement a trait's. A call of one must fit the trait, whatever it takes itself."""
+    return [(path, each.key) for path, block in _implementing(symbol) for each in block.methods]
+
+
 def block_misfits(symbol: ReviewedSymbol) -> Iterator[Misfit]:
+    if symbol.owner and symbol.definition(symbol.owner).kind == "interface":
+        for path, block in _implementing(symbol):
+            yield from _against_changed_trait(symbol, path, block)
+    elif any("override" in each.traits for each in symbol.change.original):
+        for block in _blocks(symbol, symbol.change.path, None):
+            yield from _against_its_trait(symbol, block)
+
+
+def _implementing(symbol: ReviewedSymbol) -> Iterator[tuple[str, _Block]]:
     owner = symbol.owner
     if owner and symbol.definition(owner).kind == "interface":
         name = symbol.definition(owner).name
         for path in symbol.readable(symbol.suspects.around(owner, [name], ["inherits"])):
-            for block in (each for each in _blocks(symbol, path, [name]) if each.trait == owner):
-                yield from _against_changed_trait(symbol, path, block)
-    elif any("override" in each.traits for each in symbol.change.original):
-        for block in _blocks(symbol, symbol.change.path, None):
-            yield from _against_its_trait(symbol, block)
+            yield from ((path, each) for each in _blocks(symbol, path, [name]) if each.trait == owner)
 
 
 def _against_changed_trait(symbol: ReviewedSymbol, path: str, block: _Block) -> Iterator[Misfit]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from posixpath import dirname, splitext
 
 from hints.impact.contracts import access_of, is_made_async, is_narrowed, result_count
@@ -14,7 +15,7 @@ from store.code.languages.registry import load_language
 from store.code.model.facts import Use
 from store.code.model.graph import Arguments, Edge, Link, plain_key
 from store.code.model.languages import CONSTRUCTORS, FOLDER_STEMS, language_of, row_of
-from store.code.resolution.inspection import Reach
+from store.code.resolution.inspection import Reach, SymbolRef
 from store.sessions.events import Misfit
 
 _AWAITING = r"\basync (?:for|with)\b|\bfor await\b|\bawait (?:foreach|using)\b"
@@ -49,6 +50,7 @@ class _Users:
         symbol, place = self._symbol, (self._change.path, self._change.key)
         words = self._words
         paths = symbol.suspects.around(place, words, (), self._is_suspect)
+        paths += [path for each in self._implementations for path in symbol.suspects.users(each, ["calls"]) or ()]
         paths += symbol.suspects.spelling(words, place[0]) if self._may_seem_inherited else []
         for path in symbol.readable(paths):
             names = [*words, "default", *[""] * self._is_constructor] if symbol.suspects.spells(path, words) else None
@@ -63,9 +65,20 @@ class _Users:
         place = (self._change.path, self._change.key)
         for reach in reaches:
             links = (link for link in reach.links if (link.target_path, plain_key(link.target_key)) == place)
+            links = chain(
+                links, (link for link in reach.links if (link.target_path, link.target_key) in self._implementations)
+            )
             # Among overloads, the resolver doubts only which of them is meant.
             is_certain = len(self._symbol.present) > 1 and reach.status == "found"
             yield from ((reach, link) for link in links if link.confidence == "resolved" or is_certain)
+
+    @cached_property
+    def _implementations(self) -> list[SymbolRef]:
+        if not (self.has_new_parameters and row_of(self._symbol.language).conventions.trait_header):
+            return []
+        from sidecar.check.sure.blocks import implementations
+
+        return implementations(self._symbol)
 
     @cached_property
     def _may_seem_inherited(self) -> bool:
@@ -162,7 +175,7 @@ class _Users:
     def _fits_another(self, reach: Reach, link: Link, arguments: Arguments) -> bool:
         """Tells whether a call may mean a namesake that takes it, such as a prototype with default values."""
         symbol = self._symbol
-        if "bodiless" in symbol.contracts[0].traits:
+        if "bodiless" in symbol.contracts[0].traits or self._implementations:
             return False
         places = {(each.target_path, each.target_key) for each in reach.links} - {(link.target_path, link.target_key)}
         others = (each for each in map(symbol.definition, places) if each.name == symbol.name)

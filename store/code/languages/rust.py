@@ -241,7 +241,7 @@ RUST = Language(
             " for_expression match_expression let_condition type_cast_expression compound_assignment_expr",
             dropped="expression_statement",
             bound="let_declaration",
-            returned="return_expression block",
+            returned="return_expression block match_arm",
             argument="arguments",
         ),
     ),

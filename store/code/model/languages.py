@@ -25,6 +25,8 @@ class CallRules(NamedTuple):
     """A decorator without parentheses is a call with one argument."""
     shorter_overrides: bool = False
     """An override may leave out trailing parameters."""
+    named_in_place: bool = False
+    """A named argument may stand before positional ones, if it is in its own place."""
     spreads_into_rest: bool = False
     """A spread argument can fill only the parameter that takes any number."""
     exact_overrides: bool = False
@@ -206,7 +208,7 @@ LANGUAGES = {
         (".kt", ".kts"),
         test_folders=_JVM_TEST_FOLDERS,
         family="java",
-        calls=_EXACT,
+        calls=_EXACT._replace(named_in_place=True),
         types=type_rules.KOTLIN,
     ),
     "csharp": Row(
@@ -215,7 +217,7 @@ LANGUAGES = {
         ("*.csproj",),
         ("*Tests.cs",),
         ("[Tt]est", "*Tests", "*.Test", "*.Specs"),
-        calls=_EXACT,
+        calls=_EXACT._replace(named_in_place=True),
         types=type_rules.CSHARP,
         conventions=Conventions(main_function="Main", launched_files=("Program.cs",)),
     ),

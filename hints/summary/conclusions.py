@@ -24,6 +24,8 @@ REPORT_FORMS = ((Worth.OUTLINE, 300), (Worth.DETAIL, 900), (Worth.EXTRA, 2000))
 """What each form is worth, and the characters that the reports share."""
 MIN_REPORT = 300
 FINDINGS = {Worth.OUTLINE: 2, Worth.DETAIL: 3, Worth.EXTRA: 5}
+MAX_DECISION_AGE = 10
+"""Nothing tells us when a decision is reversed, and after more prompts that is too likely."""
 MAX_AGE = 6
 """After more prompts, an answer that is not the latest is about other work."""
 
@@ -76,7 +78,12 @@ def decisions(picture: Picture) -> Iterator[Form]:
     statements = picture.session.statements
     recent = [*statements.findings[-FINDINGS[Worth.OUTLINE] :], statements.status]
     recent += [" ".join(answer["text"].replace("**", "").split()) for answer in statements.answers[-1:]]
-    items = [plain(each, MAX_TEXT) for each in reversed(statements.decisions) if not any(each in it for it in recent)]
+    ages = {text: picture.session.now.turn - turn for text, turn in statements.decided_in.items()}
+    items = [
+        f"{ages[text]} prompts ago: " * (ages[text] > 1) + plain(text, MAX_TEXT)
+        for text in reversed(statements.decisions)
+        if text in ages and ages[text] <= MAX_DECISION_AGE and not any(text in each for each in recent)
+    ]
     sizes = {Worth.OUTLINE: 1, Worth.DETAIL: 2, Worth.EXTRA: 3}
     return list_forms("What you decided, in your own words (latest first)", items, "decision", sizes)
 

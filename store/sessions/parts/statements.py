@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from store.sessions.events import Event, Replied, Stated, SubagentReplied
-from store.sessions.parts.part import Position, SessionPart, with_last
+from store.sessions.parts.part import Position, SessionPart, put_last, with_last
 
 MAX_STATEMENTS = 8
 MAX_TEXT = 700
@@ -29,6 +29,8 @@ class Statements(SessionPart):
 
     def __init__(self) -> None:
         self.decisions: list[str] = []
+        self.decided_in: dict[str, int] = {}
+        """The turn of each decision."""
         self.dead_ends: list[str] = []
         self.findings: list[str] = []
         """What the agent has found out since its last answer."""
@@ -39,7 +41,7 @@ class Statements(SessionPart):
 
     def apply(self, event: Event, now: Position) -> None:
         if isinstance(event, Stated):
-            self._stated(event.kind, event.text[:MAX_TEXT])
+            self._stated(event.kind, event.text[:MAX_TEXT], now)
         elif isinstance(event, Replied):
             self.findings, self.status = [], ""
             self.decisions = [text for text in self.decisions if not _is_intention(text)]
@@ -48,9 +50,10 @@ class Statements(SessionPart):
         elif isinstance(event, SubagentReplied):
             self.reports = self._with_message(self.reports, event.text, event.subject, now)[-MAX_REPORTS:]
 
-    def _stated(self, kind: str, text: str) -> None:
+    def _stated(self, kind: str, text: str, now: Position) -> None:
         if kind == "decision":
             self.decisions = with_last(self.decisions, [text], MAX_STATEMENTS)
+            put_last(self.decided_in, text, now.turn, MAX_STATEMENTS)
         elif kind == "dead_end":
             self.dead_ends = with_last(self.dead_ends, [text], MAX_STATEMENTS)
         elif kind == "finding":

@@ -15,8 +15,10 @@ def shares_of(runs: Sequence[Run], text: str, locator: Locator) -> list[Findings
     """Gives each problem and each total to the run that most likely printed it."""
     if not runs:
         return []
-    languages = {"" if run.scopes[0].task else tools.LANGUAGES.get(run.scopes[0].tool, "") for run in runs}
+    languages = {tools.LANGUAGES.get(scope.tool, "") for run in runs for scope in run.scopes[1:] or run.scopes}
     found = find(text, () if "" in languages else languages)
+    if "" not in languages and any(run.scopes[0].task for run in runs) and not (found.problems or found.totals):
+        found = find(text)  # A package script may start a tool of any language.
     if any(fits("test", run) for run in runs) and not any(each.kind == "test" for each in found.totals):
         found = with_other_runner(found, text)
     kinds = {(run.scopes[0].kind, run.scopes[0].tool) for run in runs}

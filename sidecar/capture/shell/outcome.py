@@ -10,7 +10,7 @@ from sidecar.capture.activity import Ending, Locator
 from sidecar.capture.shell.launching import git_subcommand, launched
 from sidecar.capture.shell.syntax import Command, Script
 from store.redaction import redact
-from store.sessions.commands.invocation import ERRANDS, LOOKING, LOOKING_GIT, runs_tests
+from store.sessions.commands.invocation import LOOKING, LOOKING_GIT, may_check, runs_tests
 from store.sessions.events import Ran, Run
 
 ANSWERS_WITH_ONE = frozenset("[ ack ag cmp command diff egrep fgrep grep pgrep rg test type which".split())
@@ -94,8 +94,9 @@ def error_lines(output: str) -> str:
 
 def _may_check(command: Command, output: str) -> bool:
     if command.program == "gh":
-        return command.arguments[:2] == ["pr", "checks"] or command.arguments[:1] == ["run"] or '"conclusion"' in output
-    return command.program not in ERRANDS and (command.program not in LOOKING or "/" in "".join(command.spelling)[:2])
+        asked = " ".join(command.arguments)
+        return asked.startswith(("pr checks", "run ")) or "conclusion" in output or "conclusion" in asked
+    return may_check(command.spelling)
 
 
 def _may_start_checks(command: Command) -> bool:

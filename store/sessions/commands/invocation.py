@@ -6,6 +6,7 @@ elsewhere, with a real parser.
 
 import posixpath
 import re
+from collections.abc import Sequence
 from zlib import crc32
 
 from store.records import NamedTuple
@@ -51,11 +52,22 @@ def identity(command: str) -> str:
 
 
 def runs_tests(command: str) -> bool:
-    if not steps(command):
+    spellings = [each.spelling for each in programs(command) if may_check(each.spelling)]
+    if not spellings:
         return False
     from store.sessions.commands.scopes import scopes_of
 
-    return any(scope.kind == "test" for each in programs(command) for scope in scopes_of(each.spelling))
+    return any(scope.kind == "test" for spelling in spellings for scope in scopes_of(spelling))
+
+
+def may_check(spelling: Sequence[str]) -> bool:
+    """Tells cheaply whether a program could run tests, a build or a linter. Most commands need no closer look."""
+    first = "".join(spelling[:1])
+    if first in ERRANDS or first in LOOKING:
+        return False
+    from store.sessions.commands import tools
+
+    return tools.may_check([program_name(word) for word in spelling if len(word) < MAX_IDENTITY])
 
 
 def steps(command: str) -> list[list[str]]:

@@ -1,5 +1,7 @@
 """The test runners, compilers, linters and task runners that we know: what each checks, and in which language."""
 
+from collections.abc import Sequence
+
 from store.sessions.events import RunKind
 
 _BY_LANGUAGE: dict[str, dict[RunKind, str]] = {
@@ -94,6 +96,9 @@ LANGUAGES = {
 }
 """By program. Languages that share their tools count as one, and a tool for any language has none."""
 ALIASES = {"mvnw": "mvn", "gradlew": "gradle", "py.test": "pytest", "gmake": "make", "phpunit.phar": "phpunit"}
+_CHECK_BY_DEFAULT = frozenset("make mvn ninja nox rake t tox xcodebuild".split())
+"""Programs that check something even when none of their words says so, and npm's short name for `test`."""
+MAX_LAUNCHER_WORDS = 24
 BROWSER_RUNNERS = frozenset(["playwright", "cypress"])
 
 TASK_WORDS: dict[RunKind, frozenset[str]] = {
@@ -110,6 +115,20 @@ OTHER_TASK_WORDS = frozenset(
     "watch".split()
 )
 """A task with one of these words in its name does more than check, or never ends."""
+
+
+def may_check(names: Sequence[str]) -> bool:
+    """Tells cheaply whether a program could check anything. `names` are its words without their folders.
+
+    It lets most commands pass without loading the modules that read a run's scope.
+    """
+    first = [ALIASES.get(name, name.partition("@")[0]) for name in names[:MAX_LAUNCHER_WORDS]]
+    if any(name in KINDS or name in _CHECK_BY_DEFAULT for name in first):
+        return True
+    if any(f"{name}/{word}" in KINDS for name in first if name in LANGUAGES for word in first):
+        return True
+    text = " ".join(names).lower()
+    return any(word in text if len(word) > 2 else word in first for known in TASK_WORDS.values() for word in known)
 
 
 def language_of_file(path: str) -> str:

@@ -58,13 +58,13 @@ class Lessons(SessionPart):
         self.files = files
 
     def _ran(self, event: Ran, now: Position) -> None:
-        # Most events are not commands, and a hook pays for each import.
+        if event.runs == () and not event.failed and not self.stumble:
+            return
+        # Most commands teach nothing, and a hook pays for each import.
         from store.sessions.commands import remedies
 
         if event.runs != () and (passed := remedies.passed_tests(event)) and len(passed) <= MAX_COMMAND:
             self.latest["test"] = Lesson(kind="test", subject=passed, detail=[], step=now.step)
-        if not event.failed and not self.stumble:
-            return
         command = remedies.bare(event.command)
         if not command or len(command) > MAX_COMMAND:
             return

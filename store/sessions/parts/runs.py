@@ -14,7 +14,6 @@ from store.sessions.commands.outcomes import (
     runs_of,
     scopes_in,
 )
-from store.sessions.commands.signature import error_signature
 from store.sessions.events import Ran, Reported, Run
 from store.sessions.parts import commands as part
 from store.sessions.parts.commands import Commands
@@ -91,9 +90,6 @@ def _shows(seen: Run, run: Run) -> bool:
 
 def _record_run(state: Commands, run: Run, code: int | None, error: str, now: Position, began: int = 0) -> None:
     """Settles what the run covers and lists it if it failed. `began` is the step at which a background job began."""
-    from store.sessions.commands.covering import covers_run
-    from store.sessions.commands.settling import settle
-
     own = run.scopes[0]
     if own.kind == "ci" and own.targets and set(own.targets) <= set(state.past_ci):
         return
@@ -102,12 +98,16 @@ def _record_run(state: Commands, run: Run, code: int | None, error: str, now: Po
     key = json.dumps(own)
     earlier = state.failures.get(key)
     for old_key, old in list(state.failures.items()):
+        from store.sessions.commands.settling import settle
+
         is_changed = bool(old["pending"]) or max(state.committed_at, state.formatted_at) > old["step"]
         if not run.aside and (not began or old["step"] <= began or old is earlier) and settle(old, run, is_changed):
             _drop(state, old_key, is_past=own.kind != "ci")
     if own.kind == "format":
         state.formatted_at = now.step
-    if run.failed is not None and not run.aside:
+    if state.jobs and run.failed is not None and not run.aside:
+        from store.sessions.commands.covering import covers_run
+
         state.jobs = {
             name: job
             for name, job in state.jobs.items()
@@ -169,6 +169,8 @@ def _is_in(run_command: str, line: str) -> bool:
 
 
 def _failure(run: Run, exit_code: int | None, error: str, now: Position) -> Failure:
+    from store.sessions.commands.signature import error_signature
+
     return Failure(
         command=run.command[:MAX_COMMAND],
         seen_in="",

@@ -1,5 +1,8 @@
 """What is still failing after a series of commands, and which command is offered for it."""
 
+import subprocess
+import sys
+
 import pytest
 
 from store.sessions.events import Edited, Prompted, Ran
@@ -234,3 +237,16 @@ def test_the_same_error_has_the_same_identity_wherever_it_comes():
         return error["signature"]
 
     assert signature("/a/run.py", 7, "rate") == signature("/b/c/run.py", 12, "rate") != signature("/a/run.py", 7, "tax")
+
+
+@pytest.mark.parametrize(
+    ("command", "is_read"),
+    [("git status", False), ("python seed.py", False), ("pytest", False), ("pytest | tail", True)],
+)
+def test_output_readers_are_loaded_only_for_a_run_that_needs_them(command, is_read):
+    script = (
+        f"import sys; from tests.support.runs import session_of, shell; session_of(shell({command!r}, 'done'));"
+        "print('sidecar.capture.output' in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert done.stdout == f"{is_read}\n"

@@ -8,6 +8,7 @@ from hints.wording import counted
 from store.sessions.commands.invocation import ERRANDS
 from store.sessions.commands.outcomes import MAX_COMMAND, Failure, problems_of, scopes_in
 from store.sessions.commands.remedies import is_misuse
+from store.sessions.commands.tools import language_of_file
 from store.sessions.events import Problem
 
 FAILURE_FORMS = (
@@ -43,12 +44,13 @@ def failing(picture: Picture) -> Iterator[Form]:
 
 
 def last_error(picture: Picture) -> Iterator[Form]:
-    """Shows a program that crashed in this turn and has not worked since. It may be a probe, so it stands apart."""
+    """Shows a script that crashed in this turn and has not worked since. It may be a probe, so it stands apart."""
     session = picture.session
     for error in list(session.commands.errors.values())[-1:]:
         program = error["command"]
+        is_script = any(word.startswith("./") or language_of_file(word) for word in program.split()[:4])
         is_mistake = program.partition(" ")[0] in ERRANDS or is_misuse(error["error"], error["exit_code"])
-        if error["turn"] == session.now.turn and not is_mistake and " text-" not in program:
+        if error["turn"] == session.now.turn and is_script and not is_mistake:
             said = f": {code(error['error'], 240)}" if error["error"].strip() else ""
             item = code(program, 120) + _remarks(error, session.now.turn) + said
             yield Form(Worth.DETAIL, bulleted("Last other error", [item]))

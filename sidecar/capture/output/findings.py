@@ -28,6 +28,7 @@ class Total(NamedTuple):
     partial: bool
     end: int
     """Its place in the text."""
+    line: str
 
 
 class Findings(NamedTuple):
@@ -119,7 +120,9 @@ def _described(pattern: Pattern, matches: Sequence[re.Match[str]], text: str) ->
 def _total(pattern: Pattern, match: re.Match[str]) -> Total:
     groups = match.groupdict()
     count = sum(int((groups.get(name) or "0")[:9]) for name in ("failed", "errors"))
-    return Total(pattern.tool, pattern.kind, bool(count or groups.get("bad")), count, pattern.partial, match.end())
+    return Total(
+        pattern.tool, pattern.kind, bool(count or groups.get("bad")), count, pattern.partial, match.end(), match[0]
+    )
 
 
 def _matches(pattern: Pattern, text: str) -> Iterator[re.Match[str]]:

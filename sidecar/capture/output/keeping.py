@@ -14,8 +14,8 @@ MAX_TEXT = 200
 
 def as_failed(run: Run, found: Findings, *, is_whole: bool, is_cut: bool = False) -> Run:
     """Returns a failed run with the problems that are kept of it, and the count of those that are not."""
-    counted = sum(total.problems for total in found.totals if not total.partial)
-    counted = counted or sum(total.problems for total in found.totals if total.tool != "mvn")
+    totals = {total.line: total for total in found.totals}.values()  # Some clients send a failure's output twice.
+    counted = sum(total.problems for total in totals if not total.partial) or sum(total.problems for total in totals)
     problems = tuple(map(_kept, found.problems[:MAX_PROBLEMS]))
     unnamed = max(counted, len(found.problems)) - len(problems)
     is_all_named = bool(problems) and not unnamed and (is_whole or counted > 0)

@@ -32,10 +32,20 @@ def started_by(task: RunScope, text: str, locate: Callable[[str], str]) -> list[
     found = []
     for command, printed in list(dict.fromkeys(echoes))[:MAX_ECHOES]:
         start = locate(printed) if printed else task.folder
-        for spelling, folder in programs(redact_command(command)):
-            scopes = scopes_of(spelling, joined(start, folder))
+        for spelling, folder in programs(redact_command(_uncut(command))):
+            scopes = [] if spelling[0].startswith("~") else scopes_of(spelling, joined(start, folder))
+            if not scopes and "/" in "".join(spelling[:2]) and spelling[0] != "cd":
+                found.append(task)  # It started a script, which may do all that the task's name says.
             found += [scope._replace(package=scope.package or ("" if printed else task.package)) for scope in scopes]
     return list(dict.fromkeys(found))[:MAX_ECHOES]
+
+
+def _uncut(command: str) -> str:
+    """Drops the last word of an echo that was cut to the terminal's width, or widens it to its folder."""
+    if not command.endswith("…"):
+        return command
+    start, _, word = command.rpartition(" ")
+    return f"{start} {word.rpartition('/')[0]}/..." if "/" in word and "~" not in word else start or "./script"
 
 
 def _starts_with_tool(line: str) -> bool:

@@ -3,8 +3,18 @@
 from sidecar.capture.output.pattern import FILE, Pattern
 
 _PLACE = rf"(?P<path>{FILE}\.go):(?P<line>\d+)"
+_PACKAGE = r"FAIL\s+(\S+)\s+[\d.]+s"
 
 PROBLEMS = (
+    Pattern(
+        "go",
+        "test",
+        "--- FAIL: ",
+        # With `-v`, a test's lines come before its verdict.
+        r"=== (?:RUN|NAME|CONT) +(?P<subject>\S+)(?:\n {4}.*){0,300}\n {4}(?P<path>\w+_test\.go):(?P<line>\d+): ?"
+        r"(?P<text>.*)(?=(?:\n {8}.*){0,40}\n--- FAIL: (?P=subject) )",
+        package=_PACKAGE,
+    ),
     Pattern(
         "go",
         "test",
@@ -12,7 +22,7 @@ PROBLEMS = (
         # What a test logs comes before the line that fails it.
         r"--- FAIL: (?P<subject>\S+).*(?=(?:\n {4}(?! *--- ).*){0,300}"
         r"\n +(?P<path>\w+_test\.go):(?P<line>\d+): ?(?P<text>.*)|\n(?P<rule>panic: .*))?",
-        package=r"FAIL\s+(\S+)\s+[\d.]+s",
+        package=_PACKAGE,
     ),
     Pattern("go", "test", "=== FAIL: ", r"=== FAIL: (?P<path>\S+) (?P<subject>Test\S*)", fallback=True),
     Pattern("go", "test", "FAIL", r"FAIL\s+(?P<path>\S+)\s+[\d.]+s$"),

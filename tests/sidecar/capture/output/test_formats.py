@@ -10,7 +10,7 @@ from sidecar.capture.output.keeping import MAX_PROBLEMS
 from store.redaction import MASK
 from tests.support.runs import shell, still_failing
 
-SAMPLES = ("\n" + Path(__file__).with_name("formats.txt").read_text(encoding="utf-8")).split("\n=== ")[1:]
+SAMPLES = ("\n" + Path(__file__).with_name("formats.txt").read_text(encoding="utf-8")).split("\n### ")[1:]
 
 
 def parts(sample):

@@ -55,6 +55,8 @@ def fails(command):
         ("go build ./...", "go vet ./... 2>&1 | head", ""),
         ("npx tsc --noEmit", "npm run build", "> shop@1 build\n> tsc && vite build"),
         ("ruff check cart.py", "just lint", ""),
+        ("ruff check cart.py", "mise run lint", "[lint:sh] $ shellcheck x.sh\n[lint:py] $ ~/shop/tasks/lint/py"),
+        ("go test ./cart/...", "mise run test", "[test] $ go test ./ca…"),
         ("prettier --check .", "npm run format", ""),
         ("cargo test", "cargo test tax::", "test result: ok. 1 passed; 0 failed"),
         ("mvn test", "./mvnw -q test -Dtest=CartTest#addsTax", ""),
@@ -133,6 +135,7 @@ def test_failures_that_were_only_counted_outlast_those_that_were_named():
     cut = shell("pytest | tail -n 2", "FAILED tests/test_cart.py::test_total\n3 failed in 1s")
     assert still_failing(cut, shell("pytest tests/test_cart.py")) == {"pytest": []}
     assert not still_failing(cut, shell("pytest"))
+    assert not still_failing(shell("pytest", f"{PYTEST}\n{PYTEST}", 1), shell("pytest tests/test_cart.py"))
 
 
 def test_a_narrower_run_that_names_what_was_only_counted_stands_in_for_it():

@@ -85,8 +85,10 @@ def _entry(failure: Failure, named: int, size: int, turn: int) -> str:
     else:
         start = f"In the hook of git {own.task}" if own.task in ("commit", "push") else "Within a longer command"
     start += _remarks(failure, turn)
-    if problems := problems_of(failure):
+    problems = problems_of(failure)
+    if any(each.subject or each.text or each.kind in ("test", "format") for each in problems):
         return f"{start}: {_problems(problems, failure['unnamed'], named, size)}"
+    start += f" in {plain(problems[0].path)}" if problems else ""
     return f"{start}: {code(failure['error'], 2 * size)}" if size and failure["error"].strip() else start
 
 

@@ -18,9 +18,15 @@ _PHRASES = (
     "could not determine executable", "this is not the tsc command", "could not locate gemfile", "gemnotfound",
     "cannot load such file -- bundler", "can't load config", "couldn't find an eslint.config",
     "couldn't find a configuration file", "parallel golangci-lint is running", "are not trusted",
-    "externally-managed", "named files must", "operation not permitted",
+    "externally-managed", "named files must",
     "no version is set", "cannot connect to the docker daemon",
 )  # fmt: skip
+_SURROUNDINGS = (
+    "operation not permitted", "permission denied (os error", "dns error", "no such host", "could not resolve host",
+    "no solution found when resolving", "run `bundle install`", "but your gemfile specified",
+    "is already used, make sure", "could not resolve dependencies", "cannot find a tsconfig.json",
+)  # fmt: skip
+"""What a launcher says when the sandbox, the network or a missing package stops it."""
 _PATTERNS = (
     r"(?m)^\S*python[\d.]*: no module named",
     r"(?m)^(?:\S*sh|\(eval\)|cd|env|stat)[: ].*"
@@ -31,6 +37,8 @@ _PATTERNS = (
 
 
 def is_misuse(text: str) -> bool:
-    """Is to be asked only of output in which no problem was found, as a failing test may print anything."""
+    """Tells whether output says that nothing was checked. Ask only if it names no problem, as tests print anything."""
     said = text.lower()
-    return any(phrase in said for phrase in _PHRASES) or any(re.search(pattern, said) for pattern in _PATTERNS)
+    return any(phrase in said for phrase in _PHRASES + _SURROUNDINGS) or any(
+        re.search(pattern, said) for pattern in _PATTERNS
+    )

@@ -56,5 +56,5 @@ def _starts_with_tool(line: str) -> bool:
 
 def failing_folder(text: str) -> str:
     """Returns the folder of the one member of a workspace whose script failed. Its tools print paths from there."""
-    folders = {match[1] for sign, regex in _FAILING_FOLDERS if sign in text for match in re.finditer(regex, text)}
-    return folders.pop() if len(folders) == 1 else ""
+    named = (set(re.findall(regex, text)) for sign, regex in _FAILING_FOLDERS if sign in text)
+    return next((str(folders.pop()) for folders in named if len(folders) == 1), "")

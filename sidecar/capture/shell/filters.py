@@ -41,7 +41,7 @@ def shown_by(filters: Sequence[Command], output: str) -> Shown:
             if lines >= _line_count(command) - 2:  # Clients strip blank lines from both ends.
                 shown = shown._replace(end=False) if is_head else shown._replace(start=False)
         elif command.program in GREPS:
-            shown = _after_grep(shown, command)
+            shown = _after_grep(shown, command, output)
         elif command.program not in PASSING:
             return NOTHING
     return NOTHING if filters and filters[-1].silenced else shown
@@ -54,11 +54,11 @@ def _line_count(command: Command) -> int:
     return int(numbers[0][:9]) if numbers else DEFAULT_LINES
 
 
-def _after_grep(shown: Shown, command: Command) -> Shown:
+def _after_grep(shown: Shown, command: Command, output: str) -> Shown:
     options = split_options(command.arguments, "A B C e m")
     pattern = "|".join(options.values("e") or options.operands[:1]).replace("\\|", "|")
     shown = shown._replace(numbered=shown.numbered or options.has("n"))
-    if options.has("c", "l", "o", "q", "count", "quiet"):
+    if options.has("l", "o", "q", "quiet") or (options.has("c", "count") and output.strip() != "0"):
         return NOTHING
     if options.has("v", "invert-match"):
         return shown._replace(sought="") if re.search(r"(?i)(?:^|\|)\W*(?:fail|error)\W*(?:\||$)", pattern) else shown

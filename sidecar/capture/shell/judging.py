@@ -7,7 +7,7 @@ from sidecar.capture.activity import Ending, Locator
 from sidecar.capture.output.cleaning import readable, without_prefixes
 from sidecar.capture.output.findings import Findings, failed_tasks
 from sidecar.capture.output.keeping import as_failed, passed_checksums
-from sidecar.capture.output.scripts import started_by
+from sidecar.capture.output.scripts import failing_folder, started_by
 from sidecar.capture.output.sharing import fits, shares_of
 from sidecar.capture.shell.filters import NOTHING, Shown, shown_by
 from sidecar.capture.shell.runs import Candidate
@@ -48,7 +48,7 @@ def judged(
         line.outcome(position, run, shares.get(position, Findings()), views[position])
         for position, run in enumerate(runs)
     ]
-    return line.reconciled(outcomes)
+    return [_within_member(run, text, locator) for run in line.reconciled(outcomes)]
 
 
 class _Line:
@@ -84,12 +84,9 @@ class _Line:
         if code == 0:
             is_empty = scope.kind == "test" and not has_passes and ("no tests to run" in self._text or self._ran_none())
             return None if is_empty else run._replace(failed=False)
-        is_vague = bool(share.problems) and all(
-            each.tool == "go" and each.text == "setup failed" for each in share.problems
-        )
-        if is_vague and self._is_misuse():
+        if share.problems and all(map(_is_of_set_up, share.problems)) and self._is_misuse():
             return None
-        if _shows_failure(share, run):
+        if _shows_failure(share, run, self._text):
             is_cut = any(sign in self._text for sign in _CUT_SHORT)
             return as_failed(run, share, is_whole=view.is_whole, is_cut=is_cut)._replace(sought=_sought(view))
         if not has_passes and self._is_misuse():
@@ -216,6 +213,15 @@ def _with_started(runs: list[Run], text: str, locator: Locator) -> list[Run]:
     return result
 
 
+def _within_member(run: Run, text: str, locator: Locator) -> Run:
+    """Pins a failure without details on the member of a workspace whose script failed, where a run can settle it."""
+    own = run.scopes[0]
+    member = failing_folder(text) if run.failed and not run.problems and own.task and own.kind != "mixed" else ""
+    if member and (folder := locator.folder(member)) != own.folder and not folder.startswith("/"):
+        return run._replace(problems=(Problem(own.kind, path=folder),), unnamed=0)
+    return run
+
+
 def _needs_names(run: Run) -> bool:
     """Tells whether a run that passed leaves its extent to be learnt from the names in its output."""
     own = run.scopes[0]
@@ -223,14 +229,20 @@ def _needs_names(run: Run) -> bool:
     return own.kind in ("test", "mixed") and (is_unexplained or own.tool == "go" or bool(own.selectors))
 
 
-def _shows_failure(share: Findings, run: Run) -> bool:
-    """Tells whether the output shows a failure. Tests that pass may print what looks like one."""
+def _shows_failure(share: Findings, run: Run, text: str) -> bool:
+    """Tells whether the output shows a failure. Tests may print what they like before their total passes."""
     if any(total.failed for total in share.totals):
         return True
-    is_acquitted = any(not total.partial and fits(total.kind, run) for total in share.totals)
-    if is_acquitted and len(run.scopes) <= 2 and run.scopes[0].kind != "mixed":
-        return False
-    return bool(share.problems)
+    passes = [total for total in share.totals if not total.partial and fits(total.kind, run)]
+    if not passes or len(run.scopes) > 2 or run.scopes[0].kind == "mixed":
+        return bool(share.problems)
+    rest = text[passes[-1].end :] if run.scopes[0].task else ""
+    return any(problem.text and problem.text[:20] in rest for problem in share.problems)
+
+
+def _is_of_set_up(problem: Problem) -> bool:
+    """Tells whether Go may only have failed to find or to fetch a package."""
+    return problem[:2] == ("build", "go") and (problem.text == "setup failed" or "dial tcp" in problem.text)
 
 
 def _has_failed_too(run: Run | None) -> bool:

@@ -15,7 +15,8 @@ VALUED = frozenset(
     "-configuration -workspace -derivedDataPath --color --config --log-level --reporter --rootdir --settings --tb "
     "--format --output-format --ext --cov --cov-report --timeout --max-warnings --features "
     "--target --project --import --require --loader --test-reporter --select --extra --with --python --configuration "
-    "--logger --verbosity --maxfail --durations --workers --retries --level --memory-limit".split()
+    "--logger --verbosity --maxfail --durations --workers --retries --level --memory-limit "
+    "--types --lib --module --moduleResolution --outDir --jsx --pool --environment --concurrency".split()
 )
 """Options whose value could be mistaken for a place or a task."""
 EXCLUDING = frozenset(

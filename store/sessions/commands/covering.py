@@ -23,6 +23,8 @@ COMPILED = frozenset(["go", "rust", "jvm", "dotnet", "c", "swift"])
 """Languages whose tests and linters cannot pass unless the code compiles."""
 BUNDLERS = frozenset(["vite", "esbuild", "rollup", "tsup", "bun", "webpack"])
 """They build TypeScript without checking its types."""
+LOADER = "loader"
+"""Stands for the tool in a problem that kept all tests from loading. Any tests that run show it to be mended."""
 _MATCHES_SUBSTRINGS = frozenset(["jest", "vitest", "bun", "playwright", "npm", "pnpm", "yarn"])
 
 
@@ -34,6 +36,9 @@ def covers_problem(run: Run, problem: Problem, origin: Sequence[RunScope]) -> bo
     """Tells whether the run checked again what the problem is about. `origin` is the scopes of the run that met it."""
     if any(_is_same_task(scope, old) and _narrows_no_more(scope, old) for scope in run.scopes for old in origin[:1]):
         return True
+    if problem.tool == LOADER:
+        language = tools.language_of_file(problem.path)
+        return any(scope.kind == "test" and _language(scope) in ("", language) for scope in run.scopes)
     return any(
         _checks_kind(scope, problem, origin) and _reaches(scope, problem, origin) and _selects(scope, problem, origin)
         for scope in _telling(run.scopes)

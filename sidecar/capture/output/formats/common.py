@@ -40,6 +40,7 @@ TASK_FAILURES = (
     ("error: Recipe", r"error: Recipe `(?P<task>\S+)` failed(?!.*code 12[67])"),
     ("error: script", r'error: script "(?P<task>\S+)" exited with code (?!12[67]|13\d|14\d)'),
     ("exited with code", r'error: "(?P<task>\S+)" exited with code [1-9]\b'),
+    ("aborted!", r"(?:rake|rails) aborted!(?P<task>)"),
     ("Lifecycle script", r"npm (?:error|ERR!) Lifecycle script `(?P<task>\S+)` failed"),
     ("ELIFECYCLE", r"ELIFECYCLE\s+(?P<task>Test|)(?:Command)? failed(?!.*code 12[67])"),
     ("RECURSIVE_RUN_FIRST_FAIL", r"ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL\s+\S+ (?P<task>\S+): "),

@@ -39,6 +39,7 @@ TOTALS = (
     Pattern("go", "test", "FAIL", r"(?P<bad>FAIL)\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$", partial=True),
     Pattern("go", "test", "FAIL\n", r"(?P<bad>FAIL)$(?!\nFAIL\s+\S+\s|\nexit status)", partial=True),
     Pattern("go", "test", "PASS\n", r"(?<!run\n)PASS$(?!\nok)", partial=True),
+    Pattern("go", "test", "panic: test", r"(?P<bad>panic: test timed out)", partial=True),
     Pattern("go", "test", "DONE ", r"DONE \d+ tests(?:, \d+ skipped)?(?P<bad>, \d+ (?:failure|error))?.* in "),
     Pattern("golangci-lint", "lint", " issues", r"(?P<errors>\d+) issues[.:]$"),
 )

@@ -54,6 +54,7 @@ PROBLEMS = (
     Pattern("ava", "test", "[fail]: ", r"✘ \[fail\]: (?P<subject>.+)"),
     Pattern("tsc", "types", "): error TS", rf"{_FILE}\((?P<line>\d+),\d+\): error (?P<text>TS\d+: .*)"),
     Pattern("tsc", "types", " - error TS", rf"{_PLACE} - error (?P<text>TS\d+: .*)"),
+    Pattern("tsc", "types", "error TS", r"error (?P<text>TS(?!50[25]\d|6053|18003)\d+: .*)"),
     Pattern("tsc", "types", "Type error: ", rf"{_PLACE}\nType error: (?P<text>.*)"),
     Pattern(
         "eslint",
@@ -86,6 +87,7 @@ TOTALS = (
     Pattern("ava", "test", " test", r"(?:(?P<failed>\d+) tests? failed|\d+ tests? passed)$"),
     Pattern("tsc", "types", "Found ", r"Found (?P<errors>\d+) errors? in (?:the same file|\d+ files\.|\S+:\d)"),
     Pattern("eslint", "lint", "✖ ", r"✖ \d+ problems? \((?P<errors>\d+) errors?"),
+    Pattern("eslint", "lint", "too many warnings", r"(?P<bad>ESLint found too many warnings)"),
     Pattern("eslint", "lint", "No ESLint", r"✔ No ESLint warnings or errors"),
     Pattern("biome", "lint", "Checked ", r"Checked \d+ files? in .*(?:\nFound (?P<errors>\d+) errors?\.)?"),
     Pattern("biome", "lint", "Some errors were", r"[×✖] (?P<bad>Some errors were emitted)", partial=True),

@@ -30,6 +30,12 @@ PROBLEMS = (
         r"(?:FAIL|ERROR): \w+ \((?P<subject>[\w.]+)\).*"
         r"(?=(?:\n(?!=====).*){0,80}?\n(?P<text>[\w.]*(?:Error|Exception)\b.*))?",
     ),
+    Pattern(
+        "loader",
+        "build",
+        "loading conftest",
+        rf"ImportError while loading conftest '{_FILE}'(?=(?:.*\n){{1,60}}?E +(?P<text>.*))?",
+    ),
     Pattern("mypy", "types", ": error: ", rf"{_PLACE}: error: (?P<text>.*)"),
     Pattern("pyright", "types", " - error: ", rf"{_PLACE} - error: (?P<text>.*)"),
     Pattern("ty", "types", "error[", rf"error\[[a-z-]+\]: (?P<text>.*)\n +--> {_PLACE}"),
@@ -52,6 +58,9 @@ TOTALS = (
     Pattern(
         "unittest", "test", "FAILED (", r"FAILED \((?:failures=(?P<failed>\d+))?(?:, )?(?:errors=(?P<errors>\d+))?"
     ),
+    Pattern("pytest", "test", "FAIL Required", r"(?P<bad>FAIL Required test coverage)"),
+    Pattern("tox", "mixed", " seconds)", r"(?:congratulations :\)|(?P<bad>evaluation failed :\())"),
+    Pattern("", "lint", "Found ", r"Found (?P<errors>\d+) errors?\.$", partial=True),
     Pattern("mypy", "types", "Success: ", r"Success: no issues found"),
     Pattern("mypy", "types", "Found ", r"Found (?P<errors>\d+) errors? in \d+ files? \("),
     Pattern("pyright", "types", " information", r"(?P<errors>\d+) errors?, \d+ warnings?, \d+ information"),

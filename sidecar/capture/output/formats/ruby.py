@@ -29,6 +29,7 @@ PROBLEMS = (
     Pattern("ruby", "test", " (", r"(?:FAIL|ERROR) (?P<subject>[\w:]+#.+?) \([\d.]+s\)"),
     Pattern("ruby", "test", "rails test ", rf"(?:bin/)?rails test {_PLACE}$", fallback=True),
     Pattern("", "lint", ".r", rf"{_PLACE}:\d+: (?:[CEFRW]: )?(?!\[Corrected)(?:\[\w+\] )?(?P<text>\w+/[\w/]+: .*)"),
+    Pattern("loader", "build", "Error)\n", rf"{_PLACE}:in [`'].*?': (?P<text>.* \([\w:]+Error\))$"),
     Pattern("srb", "types", "srb.help", rf"{_PLACE}: (?P<text>.*) https://srb.help"),
     Pattern("ruby", "build", "syntax error", rf"(?:.*: )?{_PLACE}: (?P<text>syntax errors?.*)"),
 )

@@ -120,6 +120,7 @@ def test_a_rerun_of_one_file_does_not_hide_the_error_of_another():
         "pytest": ["test_rate"],
         "pytest tests/test_cart.py": ["test_total"],
     }
+    assert not still_failing(fails("npx tsc --noEmit"), EDIT, shell("npx tsc --noEmit | grep -c error", "0", 1))
     rerun = shell("npx tsc --noEmit | grep cart", "", 1)
     assert still_failing(fails("npx tsc --noEmit"), EDIT, rerun) == {"npx tsc --noEmit": ["src/tax.ts"]}
 
@@ -141,6 +142,16 @@ def test_failures_that_were_only_counted_outlast_those_that_were_named():
 def test_a_narrower_run_that_names_what_was_only_counted_stands_in_for_it():
     counted, named = shell("pytest | tail -n 1", "1 failed in 1s"), shell("pytest tests/test_cart.py", PYTEST, 1)
     assert still_failing(counted, named) == {"pytest tests/test_cart.py": ["test_total"]}
+
+
+@pytest.mark.parametrize("details", [VITEST, "      Tests  1 failed (1)"], ids=["named", "only counted"])
+def test_a_failure_in_a_workspace_is_settled_in_its_member_and_no_other(details):
+    lines = "".join(f"packages/api test: {line}\n" for line in details.splitlines())
+    ending = "/repo/packages/api:\n ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL  @shop/api@1.0.0 test: `vitest run`"
+    failure = shell("pnpm -r test", f"packages/web test:  RUN  v3.2.7 /repo/packages/web\n{lines}{ending}", 1)
+    assert still_failing(failure, shell("pnpm --filter @shop/web test"))
+    assert not still_failing(failure, shell("pnpm --filter @shop/api test"))
+    assert not still_failing(failure, shell("cd packages/api && npx vitest run"))
 
 
 def test_each_run_of_a_line_has_its_own_outcome():
@@ -166,6 +177,9 @@ def test_each_run_of_a_line_has_its_own_outcome():
         ("timeout 5 pytest", "tests/test_cart.py ..", 124),
         ("cd /tmp/try && pytest", PYTEST, 1),
         ("cat > cart/x_test.go <<EOF\npackage cart\nEOF\ngo test ./cart; rm cart/x_test.go", GO, 0),
+        ("uv run pytest", "error: Failed to fetch a package\n  Caused by: dns error", 2),
+        ("bundle exec rspec", "Could not find rake-13\nRun `bundle install` to install missing gems.", 7),
+        ("go test ./cart", "cart/a.go:5:2: dial tcp: no such host\nFAIL\tshop/cart [setup failed]", 1),
         ("cat old-run.txt", PYTEST, 0),
         ("gh pr view 9", "no pull requests found", 1),
         ("pip install pytest", "error: externally-managed-environment", 1),
@@ -173,6 +187,34 @@ def test_each_run_of_a_line_has_its_own_outcome():
 )
 def test_probes_typos_and_errands_are_not_failures(command, output, exit_code):
     assert not still_failing(shell(command, output, exit_code))
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("pytest", "ImportError while loading conftest '/repo/tests/conftest.py'."),
+        ("pytest --cov", "FAIL Required test coverage of 90% not reached.\n12 passed in 1s"),
+        ("tox -e py312", "  py312: FAIL code 1 (3.0 seconds)\n  evaluation failed :( (3.1 seconds)"),
+        ("ruff check .", "Found 3 errors."),
+        ("ruby test/cart_test.rb", "lib/cart.rb:3:in 'total': uninitialized constant Tax (NameError)"),
+        ("rake test", "rake aborted!\nCommand failed with status (1)"),
+        ("npx tsc", "error TS2688: Cannot find type definition file for 'bun'."),
+        ("npm test", "Tests:  2 passed, 2 total\nsrc/cart.ts(1,1): error TS2322: No."),
+        ("go test ./cart", "panic: test timed out after 10s"),
+    ],
+)
+def test_a_failure_that_names_no_test_is_seen_behind_a_pipe(command, output):
+    assert list(still_failing(shell(f"{command} 2>&1 | tail -n 5", output))) == [command]
+
+
+def test_an_error_that_kept_all_tests_from_loading_ends_when_any_of_them_run():
+    broken = shell("pytest", "ImportError while loading conftest '/repo/tests/conftest.py'.\nE   ImportError: tax", 4)
+    assert still_failing(broken) == {"pytest": ["tests/conftest.py"]}
+    assert not still_failing(broken, shell("pytest tests/test_cart.py"))
+
+
+def test_what_a_passing_test_prints_is_no_failure():
+    assert not still_failing(shell("npm test | tail", "src/x.ts(1,1): error TS2322: No.\nTests:  2 passed, 2 total"))
 
 
 def test_the_failure_of_a_deleted_test_is_gone():

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from itertools import chain
 from posixpath import dirname, splitext
 
 from hints.impact.contracts import access_of, is_made_async, is_narrowed, result_count
@@ -62,12 +61,10 @@ class _Users:
                 yield from self._seemingly_inherited(path, {each.use for each in reaches if each.status == "external"})
 
     def _leading_here(self, reaches: Iterable[Reach]) -> Iterator[tuple[Reach, Link]]:
-        place = (self._change.path, self._change.key)
+        place, others = (self._change.path, self._change.key), self._implementations
         for reach in reaches:
-            links = (link for link in reach.links if (link.target_path, plain_key(link.target_key)) == place)
-            links = chain(
-                links, (link for link in reach.links if (link.target_path, link.target_key) in self._implementations)
-            )
+            links = [link for link in reach.links if (link.target_path, plain_key(link.target_key)) == place]
+            links += [link for link in reach.links if (link.target_path, link.target_key) in others]
             # Among overloads, the resolver doubts only which of them is meant.
             is_certain = len(self._symbol.present) > 1 and reach.status == "found"
             yield from ((reach, link) for link in links if link.confidence == "resolved" or is_certain)

@@ -165,6 +165,8 @@ def _own_misfits(symbol: ReviewedSymbol, owner: SymbolRef) -> Iterator[Misfit]:
                 has_base = any(
                     not mismatch(changed, contract_of(each.definition, ""), symbol.language) for each in bases
                 )
+                if has_base and is_met:  # It now overrides another overload, and inherits this one.
+                    continue
                 is_sure = ("override" in changed.traits and not has_base) or (
                     not is_met and _is_concrete(symbol.definition(owner))
                 )

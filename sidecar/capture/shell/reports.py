@@ -36,7 +36,7 @@ def run_within(command: Command, hook: str, output: str, locator: Locator) -> li
     if folder is None:
         return []
     found = find(without_prefixes(readable(output)))
-    problems = [placed(problem, folder, locator) for problem in found.problems]
+    problems = [placed(problem, folder, locator) for problem in found.problems if problem.subject or problem.line]
     problems = [each for each in problems if not any(part in f"/{each.path}" for part in _FOREIGN)]
     if not problems or not (hook or any(each.kind == "build" for each in problems) or found.totals):
         return []

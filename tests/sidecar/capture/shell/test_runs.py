@@ -180,6 +180,7 @@ def test_each_run_of_a_line_has_its_own_outcome():
         ("uv run pytest", "error: Failed to fetch a package\n  Caused by: dns error", 2),
         ("bundle exec rspec", "Could not find rake-13\nRun `bundle install` to install missing gems.", 7),
         ("go test ./cart", "cart/a.go:5:2: dial tcp: no such host\nFAIL\tshop/cart [setup failed]", 1),
+        ("mise exec -- go test ./cart", "open cache: operation not permitted\nFAIL\t./cart [setup failed]", 1),
         ("cat old-run.txt", PYTEST, 0),
         ("gh pr view 9", "no pull requests found", 1),
         ("pip install pytest", "error: externally-managed-environment", 1),

@@ -24,10 +24,6 @@ class Clues(NamedTuple):
     """The untouched files that may spell each rare word."""
     relevance: dict[str, float]
     """BM25 scores for the words of the change."""
-    topic: dict[str, float]
-    """The same for the pieces of those words, the commoner ones too."""
-    symbols: list[tuple[str, float]]
-    """The same for symbols, each by its file."""
     lacking: dict[str, list[str]]
     """The new names that nothing defines, each with the untouched files that it seems to be expected in."""
     named: dict[str, list[str]]
@@ -37,11 +33,13 @@ class Clues(NamedTuple):
     line_matches: list[list[str]]
     """For some of the edited lines, the untouched files that have all of their words."""
     users: list[Use]
-    used: list[Use]
     imports: dict[str, dict[str, int]]
     """For each changed file, the files that it uses and how often."""
     importers: dict[str, dict[str, int]]
     siblings: list[str]
+    """Files of the same folders."""
+    namesakes: list[str]
+    """Files of the same base names, but for the extension."""
     profiles: dict[str, Activity]
     """Those of the changed files."""
 

@@ -6,12 +6,14 @@ from math import log, log1p
 
 from hints.companions.clues import Clues, Signals
 from hints.companions.delta import is_compound
+from hints.companions.paths import without_extensions
+from hints.companions.vocabulary import path_words
 from store.code.model.companions import Use
 
 
 def word_kinds(clues: Clues) -> dict[str, str]:
     """What the change did to each word. Of several answers, the most telling stands."""
-    kinds: dict[str, str] = {}
+    kinds = dict.fromkeys(path_words(clues.deltas), "path")
     for kind in ("kept", "altered", "fresh", "gone"):
         for delta in clues.deltas:
             kinds.update(dict.fromkeys(getattr(delta, kind), kind))
@@ -28,15 +30,10 @@ def note_words(clues: Clues, signals: Signals) -> None:
             own[name] = own.get(name, 0.0) + weight
             own["words.all"] = own.get("words.all", 0.0) + weight
             own["words.rarity"] = own.get("words.rarity", 0.0) + rarity
-    for signal, scores in (
-        ("words.relevance", clues.relevance.items()),
-        ("words.topic", clues.topic.items()),
-        ("words.symbols", clues.symbols),
-    ):
-        untouched = [(path, score) for path, score in scores if path not in clues.changed]
-        best = max((score for _, score in untouched), default=0.0) or 1.0
-        for path, score in untouched:
-            signals.keep_greatest(signal, path, score / best)
+    relevance = {path: score for path, score in clues.relevance.items() if path not in clues.changed}
+    best = max(relevance.values(), default=0.0) or 1.0
+    for path, score in relevance.items():
+        signals[path]["words.relevance"] = score / best
     for paths in clues.lacking.values():
         _share_out("defines.lacking", paths, signals)
     for paths in clues.named.values():
@@ -52,12 +49,14 @@ def note_graph(clues: Clues, signals: Signals) -> None:
     direct = [use for use in clues.users if clues.edited.get(use.name)]
     _note_uses("graph.user", direct, clues, signals)
     _note_uses("graph.outer_user", [use for use in clues.users if not clues.edited.get(use.name)], clues, signals)
-    _note_uses("graph.used", clues.used, clues, signals)
-    _note_uses("graph.inherits", [use for use in (*clues.users, *clues.used) if use.inherits], clues, signals)
+    _note_uses("graph.inherits", [use for use in clues.users if use.inherits], clues, signals)
     _note_links("graph.imported", clues.imports, signals)
     _note_links("graph.importer", clues.importers, signals)
     for path in clues.siblings:
         signals[path]["names.listed"] = 1.0
+    stems = {without_extensions(delta.path) for delta in clues.deltas}
+    for path in clues.namesakes:
+        signals[path]["names.namesake"] = 1.0 if without_extensions(path) in stems else 0.2
 
 
 def _note_uses(signal: str, uses: Iterable[Use], clues: Clues, signals: Signals) -> None:

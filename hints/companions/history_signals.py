@@ -14,6 +14,7 @@ OWN_HALF_LIFE = 8
 PROJECT_HALF_LIFE = 400
 RECENT_HALF_LIFE = 12
 PARTNERS = 50
+HABIT_COMMITS = 100
 
 
 def commits_by_file(clues: Clues) -> dict[str, list[PastCommit]]:
@@ -141,3 +142,15 @@ class Habits:
                 self.roles[role] += weight / total
             for folder in set(map(folder_of, others)):
                 self.folders[folder] += weight / total
+        self.project_roles: defaultdict[Role, float] = defaultdict(float)
+        """Of the project's latest commits that had every role of the change, the share that had each other role."""
+        self.same_roles = 0.0
+        """The share of those that had no other."""
+        own = set(map(role_of, clues.changed))
+        fitting = [
+            roles for commit in clues.commits[:HABIT_COMMITS] if (roles := set(map(role_of, commit.paths))) >= own
+        ]
+        for roles in fitting:
+            self.same_roles += (roles == own) / (len(fitting) + 1)
+            for role in roles - own:
+                self.project_roles[role] += 1 / (len(fitting) + 1)

@@ -4,11 +4,14 @@ from collections import Counter
 from math import log1p
 
 from hints.companions.clues import Clues
+from hints.companions.delta import Delta
 from hints.companions.history_signals import Habits
 from hints.companions.paths import ROLES, role_of
 from hints.ranking.names import base_name, extension, folder_of, folder_stems, stem, subject_stems
 from store.code.model.companions import Activity
 from store.code.model.words import identifier_terms
+
+COMMENTS = ("#", "//", "/*", "*")
 
 
 class Shape:
@@ -52,6 +55,7 @@ class Shape:
             "role.present": self._roles[role],
             "role.habit": self._habits.roles[role],
             "role.lacking_habit": self._habits.roles[role] * (role not in self._roles),
+            "role.project_habit": self._habits.project_roles[role],
             "history.in_folder": self._habits.folders[folder],
             "names.alike": alike,
             "names.counterpart": counterpart,
@@ -70,16 +74,32 @@ class Shape:
     def _own_signals(self, clues: Clues) -> dict[str, float]:
         deltas = clues.deltas
         added, removed = sum(len(delta.added) for delta in deltas), sum(len(delta.removed) for delta in deltas)
+        unknown = Counter(word for delta in deltas for word in delta.fresh if clues.spelling.get(word) == [])
         return {
             **{f"change.{role}": self._roles[role] for role in ROLES},
             "change.files": len(clues.changed),
             "change.new": sum(delta.is_new for delta in deltas),
             "change.added": log1p(added),
             "change.growth": added / (added + removed + 1),
+            "change.source_lines": log1p(
+                sum(_code_lines(delta) for delta in deltas if role_of(delta.path) == "source")
+            ),
+            "change.test_lines": log1p(sum(_code_lines(delta) for delta in deltas if role_of(delta.path) == "test")),
+            "change.lone_words": log1p(sum(count == 1 for count in unknown.values())),
+            "change.shared_words": log1p(sum(count > 1 for count in unknown.values())),
+            "change.same_roles": self._habits.same_roles,
             "change.larger": self._habits.larger,
             "change.commits": log1p(max((profile.commits for profile in clues.profiles.values()), default=0)),
             "change.unknown_words": sum(not paths for paths in clues.spelling.values()) / (len(clues.spelling) + 1),
         }
+
+
+def _code_lines(delta: Delta) -> int:
+    """How many more lines the edit adds than it removes, without comments."""
+    added, removed = (
+        [line for line in lines if not line.startswith(COMMENTS)] for lines in (delta.added, delta.removed)
+    )
+    return max(0, len(added) - len(removed))
 
 
 def _distance(parts: list[str], other: list[str]) -> int:

@@ -1,7 +1,7 @@
 """Says why a file may belong to a change, in facts that a person can check with `git log` or a search."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from hints.companions.clues import Clues
 from hints.companions.delta import find_word, is_compound
@@ -28,8 +28,9 @@ class Reason(NamedTuple):
 
 
 class Reasons:
-    def __init__(self, clues: Clues, probes: Probes) -> None:
-        self._clues, self._probes = clues, probes
+    def __init__(self, clues: Clues, probes: Probes, redact: Callable[[str], str]) -> None:
+        """`redact` masks the secrets in whatever is quoted from a file."""
+        self._clues, self._probes, self._redact = clues, probes, redact
         self._commits = commits_by_file(clues)
         self._names = Counter(map(base_name, clues.changed))
 
@@ -74,7 +75,7 @@ class Reasons:
         held = self._probes.removed.intersection(lines)
         for delta in self._clues.deltas if held else ():
             for line in held.intersection(delta.removed):
-                words = f"has the line {code(line, QUOTED)}, which was edited in {self._short(delta.path, path)}"
+                words = f"has the line {self._quoted(line)}, which was edited in {self._short(delta.path, path)}"
                 yield Reason(min(0.8, len(line) / 70), words, lines.index(line) + 1)
 
     def _symbols(self, path: str, text: str) -> Iterator[Reason]:
@@ -88,15 +89,15 @@ class Reasons:
             strength, clause = self._about(word, path)
             strength *= (1.0 if is_compound(word) or verb != "spells" else 0.3) * (1.3 if defines else 1) / files**0.3
             line = 0 if defines else text.count("\n", 0, at) + 1
-            yield Reason(strength, f"{verb} {code(word, QUOTED)}, {clause}", line)
+            yield Reason(strength, f"{verb} {self._quoted(word)}, {clause}", line)
         for name, paths in clues.lacking.items():
             if path in paths and find_word(text, name) < 0:
                 yield Reason(
-                    0.9 / len(paths), f"does not have {code(name, QUOTED)}, which the new lines may expect of it"
+                    0.9 / len(paths), f"does not have {self._quoted(name)}, which the new lines may expect of it"
                 )
         for name in used:
             if find_word(text, name) >= 0:
-                yield Reason(0.2 if clues.edited[name] else 0.11, f"uses {code(name, QUOTED)}, which the change edits")
+                yield Reason(0.2 if clues.edited[name] else 0.11, f"uses {self._quoted(name)}, which the change edits")
 
     def _about(self, word: str, path: str) -> tuple[float, str]:
         """How telling a word is, and what the change did with it."""
@@ -110,6 +111,8 @@ class Reasons:
                 return 0.5, f"which the change added to {self._short(delta.path, path)}"
             if word in delta.altered:
                 return 0.45, f"which is in the edited lines of {self._short(delta.path, path)}"
+        if self._probes.kinds.get(word) == "path":
+            return 0.4, "which is in the path of a changed file"
         return 0.25, "which is in or beside the edited lines"
 
     def _last_resort(self, path: str) -> Reason:
@@ -117,10 +120,13 @@ class Reasons:
             return Reason(0.0, f"changed in {counted(count, 'recent commit')}")
         for term, paths in self._clues.named.items():
             if path in paths and term in path.lower():
-                return Reason(0.0, f"has {code(term)} in its path, a word that the change also has")
+                return Reason(0.0, f"has {self._quoted(term)} in its path, a word that the change also has")
         if path in self._clues.relevance or path in self._probes.words:
             return Reason(0.0, "shares some uncommon words with the change")
         return Reason(0.0, "has only a weak tie to the change")
+
+    def _quoted(self, text: str) -> str:
+        return code(self._redact(text), QUOTED)
 
     def _short(self, changed: str, path: str) -> str:
         """A changed file by its base name, unless that could be taken for another."""

@@ -11,16 +11,15 @@ from hints.ranking.evidence import best_first
 from store.code.model.companions import Activity
 
 POOL = 110
-SHORTLIST = 30
+SHORTLIST = 32
 SIEVE = {
-    "history.lately": 3.0, "history.alike": 3.0, "history.breadth": 1.0, "history.folder": 2.0, "history.adding": 2.0,
-    "history.subject": 1.0, "recent.heat": 0.5, "words.all": 1.5, "words.relevance": 1.2,
-    "words.topic": 1.2, "words.symbols": 0.8, "defines.lacking": 3.0,
-    "words.in_path": 1.5,
-    "words.line": 1.5, "defines.fresh": 1.0, "defines.altered": 1.0, "defines.edited": 1.0, "graph.user": 1.5,
-    "graph.used": 0.5, "graph.inherits": 1.0, "graph.imported": 1.5, "graph.importer": 1.5, "names.listed": 0.4,
-    "names.alike": 1.0, "names.counterpart": 1.5, "names.nearness": 0.7, "names.place": 0.5, "names.crossed": 0.7,
-    "names.in_words": 1.0, "recent.last": 1.0, "role.lacking_habit": 1.5, "role.source": 0.5, "file.commits": 0.1,
+    "history.lately": 2.5, "history.alike": 2.0, "history.closest": 1.5, "history.focused": 1.5, "history.folder": 2.0,
+    "history.adding": 2.5, "history.subject": 2.0, "recent.heat": 0.3, "recent.last": 1.5,
+    "words.all": 1.8, "words.gone": 1.0, "words.path": 1.0, "words.relevance": 2.2, "words.in_path": 1.5,
+    "words.line": 1.5, "defines.lacking": 4.0, "defines.fresh": 1.0, "defines.altered": 0.8, "defines.kept": 0.3,
+    "graph.user": 1.5, "graph.inherits": 1.0, "graph.imported": 0.8, "graph.importer": 1.0,
+    "names.listed": 0.4, "names.namesake": 2.0, "names.alike": 0.8, "names.counterpart": 1.3, "names.nearness": 1.2,
+    "names.crossed": 0.5, "names.in_words": 1.0, "role.lacking_habit": 1.5, "role.source": 0.5,
 }  # fmt: skip
 """Round weights for the square roots of signals. They only have to keep the right file among the shortlisted ones."""
 

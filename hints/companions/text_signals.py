@@ -24,8 +24,6 @@ class Probes:
     def __init__(self, clues: Clues) -> None:
         deltas = clues.deltas
         self.removed = _telling(line for delta in deltas for line in delta.removed)
-        self.added = _telling(line for delta in deltas for line in delta.added)
-        self.context = _telling(line for delta in deltas for line in delta.context)
         self.replaced = list(dict.fromkeys(part for delta in deltas for part in _replaced(delta)))[:MAX_FRAGMENTS]
         """Pieces of lines that were replaced by something else."""
         self.kinds = word_kinds(clues)
@@ -38,14 +36,10 @@ class Probes:
         self.file_names = [name for delta in deltas[:4] if len(name := base_name(delta.path)) > 5]
 
     def signals_of(self, path: str, text: str) -> dict[str, float]:
-        lines = set(map(str.strip, text.split("\n")))
-        removed, added, context = (len(lines & own) for own in (self.removed, self.added, self.context))
+        removed = len(self.removed.intersection(map(str.strip, text.split("\n")))) if self.removed else 0
         found = {
             "text.removed": log1p(removed),
             "text.removed_share": removed / (len(self.removed) + 1),
-            "text.added": log1p(added),
-            "text.added_share": added / (len(self.added) + 1),
-            "text.context": context / (len(self.context) + 1),
             "text.replaced": sum(part in text for part in self.replaced) / (len(self.replaced) + 0.5),
             "text.coverage": sum(word in text for word in self.common) / (len(self.common) + 1),
             "text.file_name": float(any(name in text for name in self.file_names)),

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from hints.companions.delta import Delta, find_word
-from hints.companions.paths import role_of
-from hints.ranking.names import subject_terms
+from hints.companions.paths import role_of, without_extensions
+from hints.ranking.names import base_name, folder_of, subject_terms
 from store.code.model.words import identifier_terms
 
 MAX_EXPECTED = 8
@@ -26,6 +26,13 @@ def topic_terms(deltas: Sequence[Delta], edited: Iterable[str], limit: int) -> l
     return sorted((term for term in weights if len(term) > 2), key=lambda term: (-weights[term], -len(term), term))[
         :limit
     ]
+
+
+def path_words(deltas: Sequence[Delta]) -> list[str]:
+    """The names by which other files may mention the changed ones: their own, and those of folders that gained one."""
+    names = [base_name(without_extensions(delta.path)) for delta in deltas]
+    names += [base_name(folder_of(delta.path)) for delta in deltas if delta.is_new or delta.is_deleted]
+    return [name for name in dict.fromkeys(names) if len(name) > 3 and not name.startswith(("__", "."))]
 
 
 def expected_owners(deltas: Sequence[Delta], unknown: Collection[str]) -> dict[str, str]:

@@ -13,14 +13,12 @@ from replays.commits.examples import Example
 
 Array = NDArray[np.float64]
 
-TREES = 150
+TREES = 140
 PARAMETERS = {
     "learning_rate": 0.1, "num_leaves": 12, "min_sum_hessian_in_leaf": 2, "lambda_l2": 10, "feature_fraction": 0.3,
     "max_bin": 31, "feature_pre_filter": False, "num_threads": 1, "force_col_wise": True, "deterministic": True,
     "verbose": -1,
 }  # fmt: skip
-EITHER_WAY = ("change.", "role.", "file.", "history.support", "names.extension", "names.folder", "names.listed")
-"""More of any other signal may only raise a score, which keeps the trees from learning one project's accidents."""
 WHOLE_WEIGHT = 0.5
 FALSE_ALARMS = 0.06
 """The share of whole commits on which a file may be named. The other kinds of finding need the rest of a tenth."""
@@ -78,9 +76,7 @@ def _train(examples: Sequence[Example], rows: NDArray[np.float32], signals: list
         chances = _softmax(scores + base, sizes)
         return weights * (chances - target), weights * chances * (1 - chances) + 1e-6
 
-    rising = [int(not name.startswith(EITHER_WAY)) for name in signals]
-    parameters = {**PARAMETERS, "objective": slopes, "monotone_constraints": rising}
-    return lightgbm.train(parameters, lightgbm.Dataset(rows, target), TREES)
+    return lightgbm.train({**PARAMETERS, "objective": slopes}, lightgbm.Dataset(rows, target), TREES)
 
 
 def _softmax(scores: Array, sizes: NDArray[np.int_]) -> Array:

@@ -26,8 +26,6 @@ class Span(NamedTuple):
     name: str
     start: int
     end: int
-    is_top: bool
-    """It lies in no other symbol."""
 
 
 class Use(NamedTuple):

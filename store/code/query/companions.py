@@ -16,7 +16,7 @@ COMMITS = (
 )
 INHERITING = f"e.kind IN ({KIND_CODES['inherits']}, {KIND_CODES['overrides']})"
 EDGES_PER_SYMBOL = 150
-EDGES_PER_SPAN = 100
+MAX_LACKING = 100
 
 
 class CompanionQueries:
@@ -64,24 +64,26 @@ class CompanionQueries:
         statement = f"SELECT path, score FROM ({best}) CROSS JOIN files USING (id)"
         return dict(self._rows(statement, query, limit)) if query else {}
 
-    def best_symbols(self, query: str, limit: int) -> list[tuple[str, float]]:
-        """The file and the BM25 score of each symbol whose name, owner or documentation matches best."""
-        best = "SELECT rowid id, -bm25(symbol_search, 4, 1.5, 1) score FROM symbol_search(?) ORDER BY 2 DESC LIMIT ?"
-        statement = f"SELECT path, score FROM ({best}) CROSS JOIN symbols s USING (id) JOIN files f ON f.id = s.file_id"
-        return self._rows(statement, query, limit) if query else []
+    def counts(self, queries: Iterable[str], limit: int) -> dict[str, int]:
+        """How many files match each full-text query, counting no further than `limit`."""
+        count = "SELECT count(*) FROM (SELECT 1 FROM file_search(wanted.value) LIMIT ?)"
+        return dict(self._rows(f"SELECT value, ({count}) FROM json_each(?) wanted", limit, _listed(queries)))
 
-    def counts(self, queries: Iterable[str], limit: int, *, of_symbols: bool = False) -> dict[str, int]:
-        """How many files or symbols match each full-text query, counting no further than `limit`."""
-        matches = f"SELECT 1 FROM {'symbol_search' if of_symbols else 'file_search'}(wanted.value) LIMIT ?"
-        statement = f"SELECT value, (SELECT count(*) FROM ({matches})) FROM json_each(?) wanted"
-        return dict(self._rows(statement, limit, _listed(queries)))
+    def namesakes(self, stems: Iterable[str], limit: int) -> list[str]:
+        """The files whose base name is one of these stems and any extension, at most `limit` for each."""
+        rows = self._rows(
+            "SELECT (SELECT json_group_array(path) FROM (SELECT path FROM files"
+            " WHERE name > wanted.value || '.' AND name < wanted.value || '/' LIMIT ?)) FROM json_each(?) wanted",
+            *(limit + 1, _listed(stems)),
+        )
+        return [path for (listed,) in rows if len(paths := json.loads(listed)) <= limit for path in paths]
 
     def lacking(self, names: Iterable[str]) -> list[tuple[str, str]]:
         """For names that are used and not defined, the files of the modules and classes that lack them."""
         return self._rows(
             "SELECT DISTINCT name, missing_path FROM json_each(?) wanted CROSS JOIN loose ON name = wanted.value"
             " WHERE missing_path IS NOT NULL LIMIT ?",
-            *(_listed(names), EDGES_PER_SPAN),
+            *(_listed(names), MAX_LACKING),
         )
 
     def defining(self, names: Iterable[str], limit: int) -> dict[str, list[str]]:
@@ -97,13 +99,13 @@ class CompanionQueries:
     def spans(self, path: str, lines: Sequence[int]) -> list[Span]:
         """The symbols that hold any of these lines."""
         rows = self._rows(
-            "SELECT id, name, start_line, end_line, instr(key, '.') = 0 FROM symbols"
+            "SELECT id, name, start_line, end_line FROM symbols"
             " WHERE file_id = (SELECT id FROM files WHERE path = ?1) AND key != '' AND end_line >= ?3"
             " AND start_line <= ?4 AND EXISTS (SELECT 1 FROM json_each(?2) WHERE value BETWEEN start_line AND end_line)"
             " ORDER BY end_line - start_line, start_line",
             *(path, _listed(lines), min(lines, default=0), max(lines, default=0)),
         )
-        return [Span(number, name, start, end, top == 1) for number, name, start, end, top in rows]
+        return [Span(*row) for row in rows]
 
     def users(self, spans: Iterable[Span]) -> list[Use]:
         """The files that use these symbols."""
@@ -115,19 +117,6 @@ class CompanionQueries:
                 " WHERE target_id = ? LIMIT ?) e"
                 " CROSS JOIN symbols s ON s.id = e.source_id CROSS JOIN files f ON f.id = s.file_id",
                 *(span.id, EDGES_PER_SYMBOL),
-            )
-        ]
-
-    def used(self, spans: Iterable[tuple[str, Span]]) -> list[Use]:
-        """The files whose symbols are used inside these, each of which comes with its path."""
-        return [
-            Use(path, name, inherits == 1, resolved == 1)
-            for own, span in spans
-            for path, name, inherits, resolved in self._rows(
-                f"SELECT DISTINCT f.path, s.name, {INHERITING}, e.resolved FROM (SELECT * FROM edges WHERE file_id ="
-                " (SELECT id FROM files WHERE path = ?) AND line BETWEEN ? AND ? LIMIT ?) e"
-                " CROSS JOIN symbols s ON s.id = e.target_id CROSS JOIN files f ON f.id = s.file_id",
-                *(own, span.start, span.end, EDGES_PER_SPAN),
             )
         ]
 

@@ -6,9 +6,10 @@ from itertools import accumulate, chain, zip_longest
 from typing import TypeVar
 
 from hints.companions.clues import COMMITS_PER_FILE, LATEST_COMMITS, Clues
-from hints.companions.delta import WORD, Delta, is_compound, telling
-from hints.companions.vocabulary import expected_owners, topic_terms
-from hints.ranking.names import folder_of, subject_terms
+from hints.companions.delta import WORD, Delta, telling
+from hints.companions.paths import without_extensions
+from hints.companions.vocabulary import expected_owners, path_words, topic_terms
+from hints.ranking.names import base_name, folder_of, subject_terms
 from store.code.model.companions import Span
 from store.code.model.words import any_of, identifier_terms
 from store.code.query.companions import CompanionQueries
@@ -16,16 +17,17 @@ from store.code.query.reader import IndexReader
 
 T = TypeVar("T")
 
-MAX_WORDS = 110
-MAX_TERMS = 40
-MAX_LINES = 16
+MAX_WORDS = 80
+MAX_TERMS = 30
+MAX_LINES = 10
 MAX_SPANS = 20
 RARE = 100
 """A word that more files spell says little, and costs much to follow."""
 FEW = 25
 """The same for the files that define a name, or that have all the words of a line."""
-COMMON = 700
-MAX_SCORED = 2500
+COMMON = 400
+"""The same for the terms that BM25 scores."""
+MAX_SCORED = 2000
 """Rows that BM25 may score for one query."""
 NEIGHBOURS = 40
 SIMILAR_COMMITS = 15
@@ -36,22 +38,18 @@ def gather(code: IndexReader, deltas: Sequence[Delta], changed: frozenset[str], 
     ask = CompanionQueries(code.rows)
     paths = [delta.path for delta in deltas]
     inner, outer = _edited_spans(ask, deltas, indexed_new)
-    edited = {span.name: False for _, span in outer} | {span.name: True for _, span in inner}
+    edited = {span.name: False for span in outer} | {span.name: True for span in inner}
     subjects = [term for path in paths for term in subject_terms(path)]
-    words = _in_turn(
-        [list(edited), *(words for delta in deltas for words in (delta.gone, delta.fresh, delta.altered, delta.kept))],
-        MAX_WORDS,
-    )
+    own = [words for delta in deltas for words in (delta.gone, delta.fresh, delta.altered, delta.kept)]
+    words = _in_turn([path_words(deltas), list(edited), *own], MAX_WORDS)
     spelling = _matching(ask, {word: _all_of([word]) for word in words}, RARE, changed)
-    pieces = [term for word in words if is_compound(word) for term in _terms(word)[:-1] if len(term) > 2]
-    terms = list(dict.fromkeys([*subjects, *pieces]))[:MAX_TERMS]
-    rare_terms = _matching(ask, {term: any_of([term]) for term in terms}, RARE, changed)
-    rare = sorted((found for found in (spelling | rare_terms).items() if found[1]), key=lambda found: len(found[1]))
-    about = any_of([term for word, _ in rare[:MAX_TERMS] for term in _terms(word)[-1:]])
-    in_paths = dict.fromkeys([*terms, *(term for word, _ in rare[:MAX_TERMS] for term in _terms(word)[-1:])])
-    lines = _in_turn([_telling_lines(lines) for delta in deltas for lines in (delta.removed, delta.added)], MAX_LINES)
-    line_queries = {line: _all_of(telling(re.findall(WORD, line), 5)) for line in lines}
+    rarest = sorted((word for word in spelling if spelling[word]), key=lambda word: len(spelling[word]))[:MAX_TERMS]
+    rare = [term for word in rarest for term in _terms(word)[-1:]]
     topic = topic_terms(deltas, edited, MAX_TERMS)
+    about = _affordable(ask, [*rare, *topic])
+    in_paths = dict.fromkeys([*subjects, *rare[: MAX_TERMS // 2], *topic[: MAX_TERMS // 2]])
+    lines = _in_turn([_telling_lines(lines) for delta in deltas for lines in (delta.removed, delta.added)], MAX_LINES)
+    line_queries = {line: _all_of(telling(re.findall(WORD, line), 4)) for line in lines}
     owners = expected_owners(deltas, {word for word, found in spelling.items() if not found})
     defining = ask.defining({*words, *owners.values()}, FEW)
     near = code.associations
@@ -63,24 +61,22 @@ def gather(code: IndexReader, deltas: Sequence[Delta], changed: frozenset[str], 
         edited=edited,
         spelling=spelling,
         relevance=ask.best_matching(about, NEIGHBOURS + len(paths)),
-        topic=ask.best_matching(_affordable(ask, topic, of_symbols=False), NEIGHBOURS + len(paths)),
-        symbols=ask.best_symbols(_affordable(ask, topic, of_symbols=True), NEIGHBOURS),
         lacking=_lacking(code, owners, defining, changed),
         named=_matching(ask, {term: f"path: {any_of([term])}" for term in in_paths}, NEIGHBOURS, changed),
         defining={name: _without(found, changed) for name, found in defining.items()},
         line_matches=list(_matching(ask, line_queries, FEW, changed).values()),
-        users=ask.users(span for _, span in (*inner, *outer)),
-        used=ask.used(inner),
+        users=ask.users((*inner, *outer)),
         imports={path: near.used_files(path, NEIGHBOURS) for path in paths},
         importers={path: near.using_files(path, NEIGHBOURS) for path in paths},
         siblings=[path for folder in dict.fromkeys(map(folder_of, paths)) for path in near.in_folder(folder, 15)],
+        namesakes=ask.namesakes({base_name(without_extensions(path)) for path in paths}, FEW),
         profiles=ask.profiles(paths),
     )
 
 
 def _edited_spans(
     ask: CompanionQueries, deltas: Sequence[Delta], indexed_new: frozenset[str]
-) -> tuple[list[tuple[str, Span]], list[tuple[str, Span]]]:
+) -> tuple[list[Span], list[Span]]:
     """The symbols that hold the edits directly, and those around them."""
     inner, outer = [], []
     for delta in deltas:
@@ -89,14 +85,14 @@ def _edited_spans(
         holding = [
             span for span in spans if any(span.start <= s.start <= s.end <= span.end for s in spans if s != span)
         ]
-        inner.append([(delta.path, span) for span in spans if span not in holding])
-        outer.append([(delta.path, span) for span in holding])
+        inner.append([span for span in spans if span not in holding])
+        outer.append(holding)
     return _in_turn(inner, MAX_SPANS), _in_turn(outer, MAX_SPANS // 2)
 
 
-def _affordable(ask: CompanionQueries, terms: Sequence[str], *, of_symbols: bool) -> str:
+def _affordable(ask: CompanionQueries, terms: Sequence[str]) -> str:
     """A query for as many of the rarest terms as can be scored quickly."""
-    counts = ask.counts([any_of([term]) for term in terms], COMMON, of_symbols=of_symbols)
+    counts = ask.counts({any_of([term]) for term in terms}, COMMON)
     ordered = sorted((count, query) for query, count in counts.items() if 0 < count < COMMON)
     totals = accumulate(count for count, _ in ordered)
     return " OR ".join(query for (_, query), total in zip(ordered, totals, strict=True) if total <= MAX_SCORED)

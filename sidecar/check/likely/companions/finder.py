@@ -18,12 +18,16 @@ from sidecar.check.context import CheckContext
 from sidecar.check.likely.companions.survey import survey
 from store.code.model.limits import skipped_by_name
 from store.code.model.text import content_digest, decode_source
+from store.redaction import redact
+from store.sessions.session import Session
 
 MODEL_FILE = os.path.join(os.path.dirname(__file__), "model.json")
 MAX_FILES = 12
 """The changed files whose edits are followed."""
 CANDIDATES = 10
-WEAKEST_REASON = 0.25
+FEWEST_COMMITS = 10
+"""With less history nothing is known of a project's habits, so files are ranked and none is named unasked."""
+WEAKEST_REASON = 0.2
 """A file is not named unasked without a fact of this strength, however well it scores."""
 
 
@@ -42,14 +46,27 @@ def companions(context: CheckContext) -> Iterator[Finding | Candidate]:
     )
     changed = frozenset(context.change.paths)
     found = survey(code, [*map(delta_of_file, files)], changed, partial(text_of, context.locator), indexed_new)
-    chance, reasons = chances(model, found.signals), Reasons(found.clues, found.probes)
+    chance, reasons = chances(model, found.signals), Reasons(found.clues, found.probes, redact)
     if (entry := missing_entry(found.clues)) and context.locator.is_file(entry.path):
         yield Finding("change_log", False, entry.path, 1, entry.reason)
+    may_name = len(found.clues.commits) >= FEWEST_COMMITS and len(changed) <= MAX_FILES
     for path in best_first(chance)[:CANDIDATES]:
         reason = reasons.of(path, found.texts[path])
         yield Candidate(path, reason.text)
-        if chance[path] >= model.threshold and reason.strength >= WEAKEST_REASON and len(changed) <= MAX_FILES:
+        is_likely = may_name and chance[path] >= model.threshold and reason.strength >= WEAKEST_REASON
+        if is_likely and not (context.session and _was_considered(context.session, path)):
             yield Finding("companion", False, path, reason.line, f"may belong to this change: it {reason.text}")
+
+
+def _was_considered(session: Session, path: str) -> bool:
+    """Whether the agent has opened the file since its last edit, or has run its tests since and seen them pass."""
+    from hints.untested import last_run_of
+
+    edited = session.edits.last_step
+    if (opened := session.files.opened.get(path)) and opened["step"] > edited:
+        return True
+    run = last_run_of(session, [path]) if role_of(path) == "test" else None
+    return run is not None and run["step"] >= edited and run["failed"] is False
 
 
 def delta_of_file(file: ChangedFile) -> Delta:

@@ -12,7 +12,7 @@ from store.code.query.companions import CompanionQueries
 from store.code.query.reader import IndexReader
 from store.records import NamedTuple
 
-MAX_TEXT = 200_000
+MAX_TEXT = 150_000
 """Characters that are looked at in a shortlisted file."""
 
 

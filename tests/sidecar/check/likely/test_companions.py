@@ -6,7 +6,9 @@ from sidecar.check.context import CheckContext
 from sidecar.check.likely.companions.finder import MAX_FILES, companions
 from sidecar.commands.check import check_project
 from store.code.query.reader import open_index
+from store.sessions.events import Finding, Read
 from tests.support.projects import commit, make_project, write_files
+from tests.support.sessions import edit, failed, folded, passed
 
 SHOP = """
 --- shop/cart.py
@@ -138,3 +140,42 @@ def test_files_beyond_the_limit_and_a_missing_index_are_counted(root):
     assert list(companions(context)) == []
     assert context.unchecked == ["15 changed files for companion files, as there is no index"]
     assert "3 changed files for companion files, beyond the first 12" in check_project(project).unchecked
+
+
+def test_the_module_that_lacks_a_newly_imported_name_comes_first(root):
+    project = make_project(root, SHOP)
+    append(root, "tests/test_mail.py", line="from shop.tax import reduced_rate\nassert reduced_rate()")
+    path, reason = check_project(project).candidates[0]
+    assert (path, "`reduced_rate`" in reason) == ("shop/tax.py", True)
+
+
+def test_a_secret_in_a_quoted_line_is_masked(root):
+    line = 'connect(host="db.example.com", password="hunter2-Xk29fLq8")'
+    project = make_project(root, f"--- first.py\n{line}\n--- second.py\n{line}\n")
+    write_files(root, "--- first.py\nconnect()\n")
+    ((path, reason),) = check_project(project).candidates
+    assert (path, "has the line `connect(" in reason, "hunter2" in reason) == ("second.py", True, False)
+
+
+def test_with_little_history_no_file_is_named_unasked(root):
+    project = with_history(root, "shop/cart.py", "tests/test_cart.py", commits=2)
+    edit_cart(root)
+    assert named(check_project(project), "companion") == []
+
+
+def test_a_file_that_the_agent_has_considered_since_its_edit_is_not_named(root):
+    project = with_history(root, "shop/cart.py", "tests/test_cart.py", commits=12)
+    edit_cart(root)
+    check_project(project)
+    locator = DiskLocator(project, project.root)
+    change = read_change(locator, base_commit(project.root))
+
+    def is_named(*events):
+        context = CheckContext(locator, open_index(project), change, 60, folded(*events))
+        return any(isinstance(each, Finding) for each in companions(context))
+
+    edited, read = edit("shop/cart.py"), Read("tests/test_cart.py")
+    assert is_named(read, passed("pytest"), edited)
+    assert is_named(edited, failed("pytest"))
+    assert not is_named(edited, read)
+    assert not is_named(edited, passed("pytest"))

@@ -1,7 +1,7 @@
 """Says why a file may belong to a change, in facts that a person can check with `git log` or a search."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from hints.companions.clues import Clues
 from hints.companions.delta import find_word, is_compound
@@ -25,6 +25,8 @@ class Reason(NamedTuple):
     """From 0 to about 1. It chooses among the facts about one file, and has no part in the ranking."""
     text: str
     line: int = 0
+    quotes: tuple[str, str] = ("", "")
+    """A word that it quotes, and the line that the word stands in."""
 
 
 class Reasons:
@@ -37,11 +39,16 @@ class Reasons:
     def of(self, path: str, text: str) -> Reason:
         """The strongest one or two facts about a file, as a phrase whose subject is that file."""
         sources = self._history(path), self._place(path), self._lines(path, text), self._symbols(path, text)
-        facts = sorted((best for found in sources if (best := max(found, default=None))), reverse=True)
+        facts = sorted((best for found in sources if (best := self._best(found))), reverse=True)
         facts = facts[:1] + [fact for fact in facts[1:2] if fact.strength >= SECOND_REASON]
         facts = facts or [self._last_resort(path)]
         line = next((fact.line for fact in facts if fact.line), 1)
         return Reason(facts[0].strength, ", and ".join(fact.text for fact in facts), line)
+
+    def _best(self, facts: Iterable[Reason]) -> Reason | None:
+        """Passes over a fact that would quote part of a secret, which only the word's line can show."""
+        ordered = sorted(facts, reverse=True)
+        return next((fact for fact in ordered if fact.quotes[0] in self._redact(fact.quotes[1])), None)
 
     def _history(self, path: str) -> Iterator[Reason]:
         for changed, commits in self._commits.items():
@@ -89,7 +96,7 @@ class Reasons:
             strength, clause = self._about(word, path)
             strength *= (1.0 if is_compound(word) or verb != "spells" else 0.3) * (1.3 if defines else 1) / files**0.3
             line = 0 if defines else text.count("\n", 0, at) + 1
-            yield Reason(strength, f"{verb} {self._quoted(word)}, {clause}", line)
+            yield Reason(strength, f"{verb} {self._quoted(word)}, {clause}", line, (word, _line_at(text, at)))
         for name, paths in clues.lacking.items():
             if path in paths and find_word(text, name) < 0:
                 yield Reason(
@@ -132,3 +139,7 @@ class Reasons:
         """A changed file by its base name, unless that could be taken for another."""
         name = base_name(changed)
         return name if self._names[name] == 1 and name != base_name(path) else changed
+
+
+def _line_at(text: str, at: int) -> str:
+    return text[text.rfind("\n", 0, at) + 1 : at + QUOTED * 4].partition("\n")[0]

@@ -153,7 +153,10 @@ def test_a_secret_in_a_quoted_line_is_masked(root):
     line = 'connect(host="db.example.com", password="hunter2-Xk29fLq8")'
     project = make_project(root, f"--- first.py\n{line}\n--- second.py\n{line}\n")
     write_files(root, "--- first.py\nconnect()\n")
-    ((path, reason),) = check_project(project).candidates
+    check_project(project)
+    locator = DiskLocator(project, project.root)
+    context = CheckContext(locator, open_index(project), read_change(locator, base_commit(project.root)), 60)
+    ((path, reason),) = companions(context)
     assert (path, "has the line `connect(" in reason, "hunter2" in reason) == ("second.py", True, False)
 
 

@@ -9,7 +9,7 @@ from hints.companions.history_signals import commits_by_file
 from hints.companions.paths import role_of
 from hints.companions.text_signals import MAX_WORDS, Probes
 from hints.quoting import code
-from hints.ranking.names import base_name, folder_of, subject_stems
+from hints.ranking.names import FILLER, base_name, folder_of, subject_stems
 from hints.wording import counted
 from store.records import NamedTuple
 
@@ -115,7 +115,7 @@ class Reasons:
             return 0.6, "the name of an edited symbol"
         for delta in self._clues.deltas:
             if word in delta.fresh:
-                return 0.5, f"which the change added to {self._short(delta.path, path)}"
+                return 0.5, f"which is newly mentioned in {self._short(delta.path, path)}"
             if word in delta.altered:
                 return 0.45, f"which is in the edited lines of {self._short(delta.path, path)}"
         if self._probes.kinds.get(word) == "path":
@@ -138,7 +138,8 @@ class Reasons:
     def _short(self, changed: str, path: str) -> str:
         """A changed file by its base name, unless that could be taken for another."""
         name = base_name(changed)
-        return name if self._names[name] == 1 and name != base_name(path) else changed
+        is_plain = name.partition(".")[0].strip("_") in FILLER
+        return name if self._names[name] == 1 and name != base_name(path) and not is_plain else changed
 
 
 def _line_at(text: str, at: int) -> str:

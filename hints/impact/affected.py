@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hints.impact.spread import MAX_DEPTH, Reached, Spread, is_test_case
+from hints.impact.spread import MAX_DEPTH, Dependent, Spread, is_test_case
 from store.code.model.graph import Symbol
 from store.code.model.view import CodeView
 from store.code.model.words import terms
@@ -56,7 +56,7 @@ def affected_tests(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> l
     return ordered
 
 
-def _reached_test(reached: Reached) -> AffectedTest:
+def _reached_test(reached: Dependent) -> AffectedTest:
     is_sure = (reached.depth, reached.edge.kind, reached.edge.confidence) == (1, "calls", "resolved")
     return AffectedTest(reached.symbol, reached.edge.line, reached.depth, reached.via * is_sure)
 

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 
 from hints.impact.go_tests import run_pattern
-from hints.impact.runners import ReadFile, Run, run_for, suite_for
+from hints.impact.runners import Invocation, ReadFile, run_for, suite_for
 from store.records import NamedTuple
 
 MAX_FILES = 6
@@ -48,7 +48,7 @@ class Proven(NamedTuple):
         return next((names.index(runner) for runner in runners if runner in names), None)
 
 
-class Command(NamedTuple):
+class RunnerCommand(NamedTuple):
     """Holds all of a command but its targets, already quoted."""
 
     set_up: tuple[str, ...]
@@ -78,8 +78,8 @@ def command_for(
     `passed` holds test commands seen to work, the best first. Go runs whole packages, unless `narrow`.
     """
     proven = [parsed for parsed in map(_parse, passed) if parsed]
-    commands: dict[Command, dict[str, None]] = {}
-    cases: dict[Command, list[str]] = {}
+    commands: dict[RunnerCommand, dict[str, None]] = {}
+    cases: dict[RunnerCommand, list[str]] = {}
     for path in paths:
         if run := run_for(path, read):
             command, target = _command(run, path, proven)
@@ -97,12 +97,12 @@ def suite_command(path: str, read: ReadFile, passed: Sequence[str] = ()) -> str:
     """Returns a command for all tests: a task that was seen to work, or else the build system's own."""
     for proven in filter(None, map(_parse, passed)):
         if proven.position(RUNNERS) is None:
-            return Command(proven.set_up, proven.folder, tuple(proven.words)).text(())
+            return RunnerCommand(proven.set_up, proven.folder, tuple(proven.words)).text(())
     run = suite_for(path, read)
-    return Command((), run.folder, run.program).text(()) if run else ""
+    return RunnerCommand((), run.folder, run.program).text(()) if run else ""
 
 
-def _command(run: Run, path: str, proven: Sequence[Proven]) -> tuple[Command, str]:
+def _command(run: Invocation, path: str, proven: Sequence[Proven]) -> tuple[RunnerCommand, str]:
     usable = [each for each in proven if path.startswith(posixpath.join(each.folder, ""))]
     for each in usable:
         if (position := each.position([run.runner])) is not None and run.runner not in SCRIPT_RUNNERS:
@@ -112,10 +112,10 @@ def _command(run: Run, path: str, proven: Sequence[Proven]) -> tuple[Command, st
         scripted = each.position(SCRIPT_RUNNERS) is not None
         if each.position(RUNNERS) is None and (not scripted or run.program[0] in ("npx", "node", "npm")):
             return _wrapper(run, path, each, scripted)
-    return Command((), run.folder, tuple(map(shlex.quote, run.program)), run.flag, run.joint), run.target
+    return RunnerCommand((), run.folder, tuple(map(shlex.quote, run.program)), run.flag, run.joint), run.target
 
 
-def _same_runner(run: Run, path: str, proven: Proven, position: int) -> tuple[Command, str]:
+def _same_runner(run: Invocation, path: str, proven: Proven, position: int) -> tuple[RunnerCommand, str]:
     """Returns the proven launcher and settings, with our verb and targets."""
     ours = Proven((), "", list(run.program)).position([run.runner]) or 0
     verb = [shlex.quote(word) for word in run.program[ours + 1 :]]
@@ -129,10 +129,10 @@ def _same_runner(run: Run, path: str, proven: Proven, position: int) -> tuple[Co
         settings = re.sub(r"--?tags[= ]\S+", "", " ".join(settings)).split()
     words = (*launcher, *verb, *tags, *settings, *closing)
     target = posixpath.relpath(f"/{path}", f"/{folder}") if by_path else run.target
-    return Command(proven.set_up, folder, words, run.flag, run.joint), target
+    return RunnerCommand(proven.set_up, folder, words, run.flag, run.joint), target
 
 
-def _wrapper(run: Run, path: str, proven: Proven, scripted: bool) -> tuple[Command, str]:
+def _wrapper(run: Invocation, path: str, proven: Proven, scripted: bool) -> tuple[RunnerCommand, str]:
     """Adapts a proven wrapper, such as `make test`, `npm test` or a script.
 
     It is given files only where it is known to take them.
@@ -140,10 +140,10 @@ def _wrapper(run: Run, path: str, proven: Proven, scripted: bool) -> tuple[Comma
     first, *rest = proven.words
     words = [first, *(word for word in rest if not _is_test_file(word.strip("'\"").partition("::")[0]))]
     if (len(words) == len(proven.words) and not scripted) or (scripted and run.folder != proven.folder):
-        return Command(proven.set_up, proven.folder, tuple(words)), ""
+        return RunnerCommand(proven.set_up, proven.folder, tuple(words)), ""
     if "npm" in words and "--" not in words:
         words.append("--")
-    return Command(proven.set_up, proven.folder, tuple(words)), posixpath.relpath(f"/{path}", f"/{proven.folder}")
+    return RunnerCommand(proven.set_up, proven.folder, tuple(words)), posixpath.relpath(f"/{path}", f"/{proven.folder}")
 
 
 def _is_test_file(word: str) -> bool:

@@ -12,7 +12,7 @@ ReadFile = Callable[[str], str | None]
 """Returns a project file's text, or None when it is absent."""
 
 
-class Run(NamedTuple):
+class Invocation(NamedTuple):
     """Says how to run one test file. Runs that differ only in `target` are merged into one command."""
 
     runner: str
@@ -27,7 +27,7 @@ class Run(NamedTuple):
     """These are the file's tests, where the target takes in other files too."""
 
 
-def run_for(path: str, read: ReadFile) -> Run | None:
+def run_for(path: str, read: ReadFile) -> Invocation | None:
     """Returns how to run a test file, or None for what no runner takes by itself, such as a fixture or a helper."""
     choose = _BY_EXTENSION.get(posixpath.splitext(path)[1])
     return choose(path, read) if choose else None
@@ -38,16 +38,16 @@ def is_runnable(path: str, read: ReadFile) -> bool:
     return _holds_python_tests(path, read) if path.endswith(".py") else run_for(path, read) is not None
 
 
-def suite_for(path: str, read: ReadFile) -> Run | None:
+def suite_for(path: str, read: ReadFile) -> Invocation | None:
     """Returns how to run all tests of the project that holds a file, where its runner or build system has a way."""
     for folder in reversed(list(_folders(path))):
         for name, sign, program in _SUITES:
             if re.search(sign, read(posixpath.join(folder, name)) or ""):
-                return Run(program[0], folder, program, "")
+                return Invocation(program[0], folder, program, "")
     return None
 
 
-def _python(path: str, read: ReadFile) -> Run | None:
+def _python(path: str, read: ReadFile) -> Invocation | None:
     if not _holds_python_tests(path, read):
         return None
     launcher = next(((tool, "run") for tool in ("uv", "poetry", "pdm") if read(f"{tool}.lock") is not None), ())
@@ -58,9 +58,9 @@ def _python(path: str, read: ReadFile) -> Run | None:
         for script, verb in (("runtests.py", ()), ("manage.py", ("test",))):
             if "django" in (read(posixpath.join(folder, script)) or "").lower():
                 if verb:
-                    return Run(script, folder, (*launcher, "python", script, *verb), label)
-                return Run(script, "", (*launcher, "python", posixpath.join(folder, script)), label)
-    return Run("pytest", "", (*launcher, "python", "-m", "pytest"), path)
+                    return Invocation(script, folder, (*launcher, "python", script, *verb), label)
+                return Invocation(script, "", (*launcher, "python", posixpath.join(folder, script)), label)
+    return Invocation("pytest", "", (*launcher, "python", "-m", "pytest"), path)
 
 
 def _holds_python_tests(path: str, read: ReadFile) -> bool:
@@ -82,7 +82,7 @@ def _shows_python_tests(text: str) -> bool:
     return "    def test" in text or "\ndef test" in text or re.search(_PYTHON_TEST, text) is not None
 
 
-def _javascript(path: str, read: ReadFile) -> Run | None:
+def _javascript(path: str, read: ReadFile) -> Invocation | None:
     if not re.search(r"[._-](test|spec)s?\.\w+$|(^|/)(__tests__/|tests?/[^/]+$)", path):
         return None
     packages = [folder for folder in _folders(path) if read(posixpath.join(folder, "package.json")) is not None]
@@ -90,17 +90,17 @@ def _javascript(path: str, read: ReadFile) -> Run | None:
     for module, program in _IMPORTED_RUNNERS.items():
         if f"'{module}'" in text or f'"{module}"' in text:
             folder = _settings_folder(path, program[1], read, packages)
-            return Run(program[1], folder, program, _below(folder, path))
+            return Invocation(program[1], folder, program, _below(folder, path))
     for package in packages:
         manifest = read(posixpath.join(package, "package.json")) or ""
         for program in _DECLARED_RUNNERS:
             if re.search(rf'[" ]{program[1]}[" ]', manifest):
                 folder = _settings_folder(path, program[1], read, [package])
-                return Run(program[1], folder, program, _below(folder, path))
-    return Run("npm", packages[0], ("npm", "test", "--"), _below(packages[0], path)) if packages else None
+                return Invocation(program[1], folder, program, _below(folder, path))
+    return Invocation("npm", packages[0], ("npm", "test", "--"), _below(packages[0], path)) if packages else None
 
 
-def _go(path: str, read: ReadFile) -> Run | None:
+def _go(path: str, read: ReadFile) -> Invocation | None:
     text = read(path) if path.endswith("_test.go") else ""
     cases, tags = case_names(text or ""), build_tags(text or "")
     is_passed_over = any(part == "testdata" or part.startswith(("_", ".")) for part in path.split("/"))
@@ -109,55 +109,55 @@ def _go(path: str, read: ReadFile) -> Run | None:
     folder = _nearest(path, read, "go.mod") or ""
     package = posixpath.dirname(_below(folder, path))
     program = ("go", "test", f"-tags={','.join(tags)}") if tags else ("go", "test")
-    return Run("go", folder, program, f"./{package}" if package else ".", cases=tuple(cases))
+    return Invocation("go", folder, program, f"./{package}" if package else ".", cases=tuple(cases))
 
 
-def _rust(path: str, read: ReadFile) -> Run | None:
+def _rust(path: str, read: ReadFile) -> Invocation | None:
     folder = _nearest(path, read, "Cargo.toml") or ""
     crate = ("--manifest-path", f"{folder}/Cargo.toml") if folder else ()
     top, *parts = _below(folder, path).removesuffix(".rs").split("/")
     if top == "tests" and parts:
         whole = len(parts) == 1 or read(posixpath.join(folder, top, parts[0], "main.rs")) is not None
-        return Run("cargo", "", ("cargo", "test", *crate), parts[0], "--test") if whole else None
+        return Invocation("cargo", "", ("cargo", "test", *crate), parts[0], "--test") if whole else None
     module = "::".join(part for part in parts if part not in ("lib", "main", "mod"))
-    return Run("cargo", "", ("cargo", "test", *crate, "--"), module or "tests")
+    return Invocation("cargo", "", ("cargo", "test", *crate, "--"), module or "tests")
 
 
-def _jvm(path: str, read: ReadFile) -> Run | None:
+def _jvm(path: str, read: ReadFile) -> Invocation | None:
     name = _stem(path)
     if not re.search(r"^Test|(Tests?|TestCase|IT|Spec)$", name):
         return None
     if (folder := _nearest(path, read, "pom.xml")) is not None:
         maven = "mvn" if read("mvnw") is None else "./mvnw"
         module = () if not folder else ("-f", folder) if read("pom.xml") is None else ("-pl", folder)
-        return Run("mvn", "", (maven, *module, "test"), name, "-Dtest=", ",")
+        return Invocation("mvn", "", (maven, *module, "test"), name, "-Dtest=", ",")
     folder = _nearest(path, read, "build.gradle", "build.gradle.kts") or ""
     task = f":{folder.replace('/', ':')}:test" if folder else "test"
-    return Run("gradle", "", ("gradle" if read("gradlew") is None else "./gradlew", task), name, "--tests")
+    return Invocation("gradle", "", ("gradle" if read("gradlew") is None else "./gradlew", task), name, "--tests")
 
 
-def _ruby(path: str, read: ReadFile) -> Run | None:
+def _ruby(path: str, read: ReadFile) -> Invocation | None:
     folder = _nearest(path, read, "Gemfile")
     bundle = () if folder is None else ("bundle", "exec")
     folder = folder or ""
     target = _below(folder, path)
     if path.endswith("_spec.rb"):
-        return Run("rspec", folder, (*bundle, "rspec"), target)
+        return Invocation("rspec", folder, (*bundle, "rspec"), target)
     if not (path.endswith("_test.rb") or _stem(path).startswith("test_")) or _stem(path) == "test_helper":
         return None
     if read(posixpath.join(folder, "bin/rails")) is not None:
-        return Run("rails", folder, ("bin/rails", "test"), target)
-    return Run("rake", folder, (*bundle, "rake", "test", f"TEST={target}"), "")
+        return Invocation("rails", folder, ("bin/rails", "test"), target)
+    return Invocation("rake", folder, (*bundle, "rake", "test", f"TEST={target}"), "")
 
 
-def _php(path: str, read: ReadFile) -> Run | None:
+def _php(path: str, read: ReadFile) -> Invocation | None:
     folder = _nearest(path, read, "phpunit.xml", "phpunit.xml.dist") or ""
-    run = Run("phpunit", folder, ("vendor/bin/phpunit",), _stem(path), "--filter=", "|")
+    run = Invocation("phpunit", folder, ("vendor/bin/phpunit",), _stem(path), "--filter=", "|")
     return run if path.endswith("Test.php") else None
 
 
-def _csharp(path: str, _: ReadFile) -> Run:
-    return Run("dotnet", "", ("dotnet", "test"), f"FullyQualifiedName~{_stem(path)}", "--filter=", "|")
+def _csharp(path: str, _: ReadFile) -> Invocation:
+    return Invocation("dotnet", "", ("dotnet", "test"), f"FullyQualifiedName~{_stem(path)}", "--filter=", "|")
 
 
 def _settings_folder(path: str, runner: str, read: ReadFile, packages: list[str]) -> str:
@@ -212,7 +212,7 @@ _IMPORTED_RUNNERS = {
     "node:test": ("node", "--test"),
 }
 _DECLARED_RUNNERS = (("npx", "vitest", "run"), ("npx", "jest"), ("npx", "mocha"), ("npx", "ava"))
-_BY_EXTENSION: dict[str, Callable[[str, ReadFile], Run | None]] = {
+_BY_EXTENSION: dict[str, Callable[[str, ReadFile], Invocation | None]] = {
     ".py": _python,
     **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"), _javascript),
     ".go": _go,

@@ -21,7 +21,7 @@ TEST_MARKS = ("test", "testcase", "test_case", "testmethod", "fact", "theory")
 """Annotations and attributes that declare a test end in these: `@ParameterizedTest`, `#[tokio::test]`, `[Fact]`."""
 
 
-class Reached(NamedTuple):
+class Dependent(NamedTuple):
     edge: Edge
     """This is the use that leads here. It is `possible` if any on the way was."""
     depth: int
@@ -34,21 +34,21 @@ class Reached(NamedTuple):
 
 
 class Spread(NamedTuple):
-    reached: list[Reached]
+    reached: list[Dependent]
     """Lists each symbol once, nearest first."""
     hubs: list[Symbol]
     unfollowed: int
     """Counts the production symbols short of the full depth whose users were not read, for lack of room."""
 
     @property
-    def production(self) -> list[Reached]:
+    def production(self) -> list[Dependent]:
         return [each for each in self.reached if not each.symbol.is_test]
 
 
-def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Reached] = ()) -> Spread:
+def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Dependent] = ()) -> Spread:
     """Returns the symbols that a change to `roots` reaches. `lost` are the users of symbols that no longer exist."""
     seen = {root.id for root in roots}
-    found = [*lost, *(Reached(edge, 1, root.local_name) for root in roots for edge in users(code, root))]
+    found = [*lost, *(Dependent(edge, 1, root.local_name) for root in roots for edge in users(code, root))]
     origin = roots[0].file_path if roots else ""
     level = _new(found, seen, origin)
     reached, hubs, unfollowed = list(level), [], 0
@@ -62,7 +62,7 @@ def spread(code: CodeView, roots: Sequence[Symbol], lost: Sequence[Reached] = ()
             if _is_hub(edges):
                 hubs.append(lead.symbol)
             else:
-                found += [Reached(_through(lead.edge, edge), depth, lead.symbol.local_name) for edge in edges]
+                found += [Dependent(_through(lead.edge, edge), depth, lead.symbol.local_name) for edge in edges]
         level = _new(found, seen, origin)
         reached += level
     return Spread(reached, hubs, unfollowed)
@@ -77,7 +77,7 @@ def is_test_case(code: CodeView, symbol: Symbol) -> bool:
     )
 
 
-def _leads_on(code: CodeView, reached: Reached) -> bool:
+def _leads_on(code: CodeView, reached: Dependent) -> bool:
     """Tells whether a reached symbol's own users are worth following.
 
     Top-level code has only importers, nothing calls a test, and a class that names its own method runs nothing.
@@ -86,11 +86,11 @@ def _leads_on(code: CodeView, reached: Reached) -> bool:
     return symbol.kind != "module" and not is_test_case(code, symbol) and not _names_own_member(reached)
 
 
-def _names_own_member(reached: Reached) -> bool:
+def _names_own_member(reached: Dependent) -> bool:
     return reached.symbol.kind == "class" and reached.via.startswith(f"{reached.symbol.local_name}.")
 
 
-def _promise(lead: Reached) -> tuple[bool, bool, float]:
+def _promise(lead: Dependent) -> tuple[bool, bool, float]:
     return lead.symbol.is_test, lead.edge.confidence != "resolved", -lead.symbol.rank
 
 
@@ -114,7 +114,7 @@ def _through(before: Edge, edge: Edge) -> Edge:
     return edge if before.confidence == "resolved" else edge._replace(confidence="possible")
 
 
-def _new(found: list[Reached], seen: set[int], origin: str) -> list[Reached]:
+def _new(found: list[Dependent], seen: set[int], origin: str) -> list[Dependent]:
     """Returns each unseen symbol once, by its surest and then its first use. Files closer to `origin` come first."""
     folders = origin.split("/")
     paths = {each.edge.symbol.file_path for each in found}

@@ -31,7 +31,7 @@ MAX_BEARERS = 12
 """A name that more symbols bear says nothing about which of them is called."""
 
 
-class Lead(NamedTuple):
+class WeightedSymbol(NamedTuple):
     symbol: Symbol
     weight: float
     """It is 1 for a changed symbol, and falls with each step and each fork."""
@@ -41,15 +41,15 @@ class Lead(NamedTuple):
 
 
 class Walk(NamedTuple):
-    production: list[Lead]
+    production: list[WeightedSymbol]
     """These are the symbols whose users were read, the heaviest first."""
-    tests: list[Lead]
+    tests: list[WeightedSymbol]
 
 
 def walk(code: CodeView, roots: Sequence[Symbol], steps: int, edges: int = MAX_EDGES, *, guess: bool = True) -> Walk:
     """Reads at most `edges` uses of at most `steps` symbols."""
     order = count()
-    queue = [(-1.0, next(order), Lead(root, 1.0, RESOLVED, 0, root.line)) for root in roots]
+    queue = [(-1.0, next(order), WeightedSymbol(root, 1.0, RESOLVED, 0, root.line)) for root in roots]
     found = Walk([], [lead for _, _, lead in queue if lead.symbol.is_test])
     followed: set[int] = set()
     room = FULL_READS * edges
@@ -70,7 +70,7 @@ def walk(code: CodeView, roots: Sequence[Symbol], steps: int, edges: int = MAX_E
     return found
 
 
-def _users(code: CodeView, lead: Lead, limit: int, guess: bool) -> Iterator[Lead]:
+def _users(code: CodeView, lead: WeightedSymbol, limit: int, guess: bool) -> Iterator[WeightedSymbol]:
     symbol = lead.symbol
     steps = [
         (edge.symbol, edge.line, *((1.0, RESOLVED) if edge.confidence == "resolved" else (POSSIBLE_STEP, POSSIBLE)))
@@ -93,4 +93,4 @@ def _users(code: CodeView, lead: Lead, limit: int, guess: bool) -> Iterator[Lead
     files = len({user.file_path for user, *_ in steps if user.is_test}) or 1
     for user, line, share, certainty in steps:
         weight = lead.weight * share * STEP / (files if user.is_test else forks) ** 0.5
-        yield Lead(user, weight, max(lead.certainty, certainty), lead.depth + 1, line)
+        yield WeightedSymbol(user, weight, max(lead.certainty, certainty), lead.depth + 1, line)

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from hints.leftovers.source import Source
+from hints.leftovers.source import FileText
 from store.code.model.graph import Definition
 from store.records import NamedTuple
 
@@ -23,8 +23,8 @@ class LineChange(NamedTuple):
 class Edit(NamedTuple):
     """One file before and after a change. A side on which it does not exist has no text."""
 
-    old: Source
-    new: Source
+    old: FileText
+    new: FileText
     changes: Sequence[LineChange]
     old_definitions: Sequence[Definition] = ()
     new_definitions: Sequence[Definition] = ()

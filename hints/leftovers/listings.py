@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hints.leftovers.members import Growth, Member, short_names
-from hints.leftovers.source import Source, words_of
+from hints.leftovers.source import FileText, words_of
 from store.records import NamedTuple
 
 QUALIFIER = r"""(?:(?:\w+(?:\.|::))+|[.:])?["'`*]*$"""
@@ -20,7 +20,7 @@ Span = tuple[int, int]
 """The first and the last line of a listing."""
 
 
-class Entry(NamedTuple):
+class ListItem(NamedTuple):
     line: int
     member: str
     style: str
@@ -43,7 +43,7 @@ def spellings(growth: Growth) -> dict[str, list[str]]:
     return found
 
 
-def gaps(growth: Growth, source: Source) -> Iterator[Gap]:
+def gaps(growth: Growth, source: FileText) -> Iterator[Gap]:
     forms, siblings = spellings(growth), {member.name for member in growth.siblings}
     if not all(any(form in source.text for form in forms[name]) for name in siblings):
         return
@@ -71,12 +71,12 @@ def reason(growth: Growth, missing: Sequence[Member]) -> str:
     return f"may need {names}, new in `{growth.name}` ({growth.path}): {evidence}"
 
 
-def _names_set(growth: Growth, source: Source) -> bool:
+def _names_set(growth: Growth, source: FileText) -> bool:
     lowered, words = source.text.lower(), words_of(growth.name)
     return source.path == growth.path or any(joint.join(words).rstrip("s") in lowered for joint in ("", "_", " ", "-"))
 
 
-def _is_near(source: Source, forms: Sequence[str], own: Span, spans: Sequence[Span], reach: int) -> bool:
+def _is_near(source: FileText, forms: Sequence[str], own: Span, spans: Sequence[Span], reach: int) -> bool:
     """Tells whether a member is mentioned near a listing, and no nearer to another."""
     lines = (source.line_at(at) for form in forms for at in source.find(form))
     return any(_distance(line, own) <= min(reach, *(_distance(line, span) for span in spans)) for line in lines)
@@ -86,13 +86,13 @@ def _distance(line: int, span: Span) -> int:
     return max(0, span[0] - line, line - span[1])
 
 
-def _are_statements(source: Source, run: Sequence[Entry]) -> bool:
+def _are_statements(source: FileText, run: Sequence[ListItem]) -> bool:
     """Tells whether the members are only the arguments of one call after another."""
     text = source.lines[run[0].line - 1].rstrip()
     return run[0].style == "item" and run[0].line != run[1].line and text.endswith((")", ");")) and "|" not in text
 
 
-def _entries(source: Source, forms: dict[str, list[str]]) -> list[Entry]:
+def _entries(source: FileText, forms: dict[str, list[str]]) -> list[ListItem]:
     found = sorted((at, form, name) for name in forms for form in forms[name] for at in source.find(form))
     entries = []
     for at, form, name in found[:MAX_MENTIONS]:
@@ -105,11 +105,11 @@ def _entries(source: Source, forms: dict[str, list[str]]) -> list[Entry]:
         )
         if region not in ("comment", "doc") and is_whole and is_meant and (style := _style(source, before, after)):
             indent = len(before) - len(before.lstrip()) if style == "branch" else 0
-            entries.append(Entry(source.line_at(at), name, style, indent))
+            entries.append(ListItem(source.line_at(at), name, style, indent))
     return entries
 
 
-def _style(source: Source, before: str, after: str) -> str:
+def _style(source: FileText, before: str, after: str) -> str:
     """Says how a mention is listed, or returns nothing for one in an ordinary expression or sentence."""
     lead = re.sub(QUALIFIER, "", before[-120:]).strip()
     if source.role == "docs" and not source.language:
@@ -135,9 +135,9 @@ def _style(source: Source, before: str, after: str) -> str:
     return "item" if is_between else ""
 
 
-def _runs(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+def _runs(entries: Sequence[ListItem]) -> Iterator[list[ListItem]]:
     """Groups the entries that are listed alike and close together. A member that comes again starts a new group."""
-    current: dict[tuple[str, int], list[Entry]] = {}
+    current: dict[tuple[str, int], list[ListItem]] = {}
     for entry in dict.fromkeys(entries):
         run = current.setdefault((entry.style, entry.indent), [])
         if run and (entry.line - run[-1].line > GAPS[entry.style] or any(e.member == entry.member for e in run)):
@@ -147,7 +147,7 @@ def _runs(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
     yield from current.values()
 
 
-def _is_import(source: Source, line: int) -> bool:
+def _is_import(source: FileText, line: int) -> bool:
     """Tells whether a line belongs to a statement that imports, which names only what the file uses."""
     for text in reversed(source.lines[max(0, line - 30) : line]):
         if text.strip() and not text[0].isspace():
@@ -155,7 +155,7 @@ def _is_import(source: Source, line: int) -> bool:
     return False
 
 
-def _strangers(source: Source, run: Sequence[Entry]) -> int:
+def _strangers(source: FileText, run: Sequence[ListItem]) -> int:
     """Estimates how many other things a listing holds, by the lines around it that begin like its first."""
     first, last = run[0].line, run[-1].line
     if first == last:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hints.leftovers.edits import Edit
-from hints.leftovers.source import Source, words_of
+from hints.leftovers.source import FileText, words_of
 from store.code.model.graph import Definition
 from store.records import NamedTuple
 
@@ -60,7 +60,7 @@ def short_names(growth: Growth) -> dict[str, str]:
 
 
 def _sets(
-    source: Source, definitions: Sequence[Definition], edit: Edit | None = None
+    source: FileText, definitions: Sequence[Definition], edit: Edit | None = None
 ) -> Iterator[tuple[str, int, int, list[Member]]]:
     """Yields the name, the lines and the members of each set, or only of those in which `edit` wrote."""
     groups: dict[str, list[Definition]] = {}
@@ -107,7 +107,7 @@ def _value(each: Definition) -> str:
     return value[1] if value else ""
 
 
-def _listed(source: Source, each: Definition) -> list[Member]:
+def _listed(source: FileText, each: Definition) -> list[Member]:
     """Reads the alternatives of a union, or the words of a constant that holds nothing but words."""
     if each.kind in ("class", "interface") and "permits" not in each.signature:
         return []

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from hints.leftovers.edits import Edit
 from hints.leftovers.retired import DEFINED, OldName, declares_flag, route_pattern, speaks_of_settings
-from hints.leftovers.source import Region, Source, words_of
+from hints.leftovers.source import FileText, Region, words_of
 from store.code.model.languages import language_of, row_of
 from store.records import NamedTuple
 
@@ -16,7 +16,7 @@ MOCKING = ("patch", "setattr", "mock")
 
 
 class Mention(NamedTuple):
-    source: Source
+    source: FileText
     position: int
     spelling: str
 
@@ -55,7 +55,7 @@ def probes(name: OldName, *, is_defined: bool) -> list[list[str]]:
 
 
 def stale_mentions(
-    name: OldName, sources: Sequence[Source], edits: Mapping[str, Edit], *, is_defined: bool
+    name: OldName, sources: Sequence[FileText], edits: Mapping[str, Edit], *, is_defined: bool
 ) -> list[Mention]:
     """Judges the mentions in `sources`. `is_defined` says that some symbol of the project still bears the name."""
     found = [mention for source in sources for mention in _mentions(name, source)]
@@ -95,7 +95,7 @@ def _spellings(name: OldName) -> list[str]:
     return list(dict.fromkeys([name.spelling, *(other for other in others if other != name.successor)]))
 
 
-def _mentions(name: OldName, source: Source) -> Iterator[Mention]:
+def _mentions(name: OldName, source: FileText) -> Iterator[Mention]:
     if name.kind == "route":
         pattern = rf"(?:(?<![\w./<*~-])|(?<=:\d{{4}})|(?<=localhost))({route_pattern(name.spelling)})/?(?![\w/-]|\.\w)"
         yield from (Mention(source, match.start(1), name.spelling) for match in re.finditer(pattern, source.text))
@@ -234,7 +234,7 @@ def _is_placeholder(mention: Mention) -> bool:
 def _is_deliberate(name: OldName, mention: Mention) -> bool:
     """Tells whether a line speaks of the name as a thing of the past, or beside the one that replaced it."""
     rest = " ".join(mention.sides)
-    is_beside = bool(name.successor) and Source("", rest).spells(name.successor)
+    is_beside = bool(name.successor) and FileText("", rest).spells(name.successor)
     above = mention.source.lines[max(0, mention.line - 4) : mention.line]
     is_noted = any(line.lstrip().startswith((".. version", ".. deprecated")) for line in above)
     return is_beside or is_noted or any(word in rest.lower() for word in ABOUT_THE_PAST)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from hints.leftovers.edits import Edit, LineChange
-from hints.leftovers.source import TEMPLATES, Source, words_of
+from hints.leftovers.source import TEMPLATES, FileText, words_of
 from store.code.model.graph import Definition, plain_key
 from store.code.model.languages import FOLDER_STEMS, row_of
 from store.records import NamedTuple
@@ -212,7 +212,7 @@ def _flags(edit: Edit, line: str, renames: dict[str, str]) -> Iterator[OldName]:
         yield OldName("flag", f"--{bare[1]}", edit.path, successor and f"--{successor}")
 
 
-def declares_flag(source: Source, position: int) -> bool:
+def declares_flag(source: FileText, position: int) -> bool:
     """Tells whether the flag at a position is the first argument of a call that adds an option."""
     return re.search(DECLARES_FLAG, source.text[max(0, position - 80) : position]) is not None
 

@@ -24,7 +24,7 @@ TEMPLATES = tuple(
 SETTINGS = (".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".env")
 
 
-class Source:
+class FileText:
     """One version of a file."""
 
     def __init__(self, path: str, text: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from hints.leftovers.edits import Edit, LineChange
-from hints.leftovers.source import Source
+from hints.leftovers.source import FileText
 from store.code.model.graph import plain_key
 from store.records import NamedTuple
 
@@ -74,7 +74,7 @@ def probe(patch: Patch) -> list[list[str]]:
     return [[*own, word] for side in (patch.before, patch.after) for word in _longest_words(side[:1], 2)]
 
 
-def copies(patch: Patch, sources: Sequence[Source], edits: Mapping[str, Edit]) -> list[Copy]:
+def copies(patch: Patch, sources: Sequence[FileText], edits: Mapping[str, Edit]) -> list[Copy]:
     found = [copy for source in sources for copy in _copies_in(patch, source, edits.get(source.path))]
     close = [copy for copy in found if copy.shared >= _enough(patch)]
     return close if len(close) <= MAX_COPIES else []
@@ -127,7 +127,7 @@ def _bare(lines: Sequence[str]) -> str:
     return "".join(lines).translate(str.maketrans("'", '"', " \t,;(){}"))
 
 
-def _copies_in(patch: Patch, source: Source, edit: Edit | None) -> Iterator[Copy]:
+def _copies_in(patch: Patch, source: FileText, edit: Edit | None) -> Iterator[Copy]:
     anchor = list(patch.anchor)
     if not all(line in source.text for line in anchor):
         return
@@ -146,7 +146,7 @@ def _copies_in(patch: Patch, source: Source, edit: Edit | None) -> Iterator[Copy
 
 
 @lru_cache(maxsize=32)
-def _numbered(source: Source) -> list[tuple[int, str]]:
+def _numbered(source: FileText) -> list[tuple[int, str]]:
     return [(number, line) for number, line in enumerate(map(str.strip, source.lines), 1) if _is_telling(line)]
 
 

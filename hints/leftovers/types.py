@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hints.leftovers.edits import Edit
-from hints.leftovers.source import Source
+from hints.leftovers.source import FileText
 from store.code.model.graph import Arguments, Definition, plain_key
 from store.records import NamedTuple
 
@@ -81,7 +81,7 @@ def reason(retyping: Retyping) -> str:
     return f"may pass the old type: {function} now takes `{_parameter(retyping)}` as {types}"
 
 
-def _body(source: Source, function: Definition) -> str:
+def _body(source: FileText, function: Definition) -> str:
     """Returns a function's text after its signature, without the layout."""
     text = "".join("".join(source.lines[function.line - 1 : function.end_line]).split())
     return text.partition("".join(function.signature.split()))[2]

@@ -9,7 +9,7 @@ from hints.quoting import plain
 from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
 from hints.wording import counted
 from store.sessions.parts.statements import BRIEF, MAX_MESSAGE, MAX_TEXT, Message
-from store.sessions.prose.messages import Rank, Sentence, fitted, sentences_of
+from store.sessions.prose.messages import Rank, RankedSentence, fitted, sentences_of
 from store.sessions.session import Session
 
 ANSWER_FORMS = (
@@ -98,7 +98,7 @@ def _is_referred_to(answer: Message, session: Session) -> bool:
     return not ranks.isdisjoint((Rank.OPEN_WORK, Rank.NUMBERED, Rank.REASON))
 
 
-def _without_question(sentence: Sentence) -> Sentence:
+def _without_question(sentence: RankedSentence) -> RankedSentence:
     """Leaves out a question, since the user has answered it."""
     return sentence._replace(rank=Rank.CONTEXT) if sentence.text.endswith(("?", "？")) else sentence
 

@@ -6,7 +6,7 @@ from hints.quoting import code, plain
 from hints.summary.folders import path_text
 from hints.summary.section import Form, Picture, Worth, bulleted
 from store.sessions.parts.plans import USES
-from store.sessions.parts.repository import Commit, Reference
+from store.sessions.parts.repository import Reference, SessionCommit
 
 FORMS = (
     # worth; other branches, pull requests and issues, plan files, commits, steps of the plan
@@ -124,7 +124,7 @@ def _commits(picture: Picture, branch: str) -> list[str]:
     return list(dict.fromkeys(items))
 
 
-def _hash_in(history: list[tuple[str, str]], commit: Commit) -> str:
+def _hash_in(history: list[tuple[str, str]], commit: SessionCommit) -> str:
     """Finds a commit by its hash, or by its subject if it has been amended or rebased."""
     by_hash = (hash_ for hash_, _ in history if commit["hash"] and hash_.startswith(commit["hash"]))
     return next(by_hash, "") or next((hash_ for hash_, subject in history if subject == commit["subject"]), "")

@@ -13,7 +13,7 @@ from replays.breakage.judge import Judge, changed
 from replays.breakage.kinds import ASYNC, KINDS, SYNTAX
 from replays.breakage.mutations import Mutation
 from replays.breakage.places import Places, Site
-from sidecar.hook.process import Run
+from sidecar.hook.process import HookRun
 
 
 class Outcome(NamedTuple):
@@ -116,5 +116,5 @@ def _hook(root: Path, session: str, tool: str, file: Path, response: dict[str, s
         "tool_input": {"file_path": str(file)},
         "tool_response": response,
     }
-    output = Run(time.time()).respond("claude", json.dumps(payload).encode)
+    output = HookRun(time.time()).respond("claude", json.dumps(payload).encode)
     return str(json.loads(output)["hookSpecificOutput"]["additionalContext"]) if output else ""

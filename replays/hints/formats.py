@@ -14,7 +14,7 @@ from replays.hints import dataset, trajectories
 from replays.hints.recording import TASK_STEP, Loaded, Recording, Step
 from replays.hints.trajectories import Task
 from sidecar.capture.payloads import Payload
-from sidecar.capture.transcripts.reader import Step as TranscriptStep
+from sidecar.capture.transcripts.reader import TranscriptStep
 from sidecar.capture.transcripts.records import records
 from sidecar.clients.detection import client_of, transcript_of
 from store.code.model.text import decode_source

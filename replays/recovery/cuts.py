@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hints.summary.compose import summarize
 from replays.recovery.inputs import Label, Source
 from sidecar.capture.payloads import Payload, items, record, text
-from sidecar.capture.transcripts.reader import Step, joined_text
+from sidecar.capture.transcripts.reader import TranscriptStep, joined_text
 from sidecar.clients.detection import transcript_of
 from store.code.model.view import CodeView
 from store.sessions import timeline
@@ -66,17 +66,17 @@ def cut_after(lines: Sequence[Payload], name: str, code: CodeView, with_symbols:
     transcript = transcript_of(lines, name, with_symbols=with_symbols)
     steps = transcript.steps
     if steps and not any(isinstance(event, Compacted) for event in steps[-1].events):
-        steps = [*steps, Step(steps[-1].at + 1, "", [Compacted()])]
+        steps = [*steps, TranscriptStep(steps[-1].at + 1, "", [Compacted()])]
     touches = _claude_touches(lines) if transcript.client == "claude" else _touches(steps)
     edited = {touch.path for touch in touches if touch.edits}
     return Cut(name, _recovery_text(steps, code), "", edited, _edited_by_commands(steps), reopened=set(), rules={})
 
 
-def _recovery_text(steps: Sequence[Step], code: CodeView) -> str:
+def _recovery_text(steps: Sequence[TranscriptStep], code: CodeView) -> str:
     return summarize(timeline.fold((step.at, all_redacted(step.events)) for step in steps), code)
 
 
-def _edited_by_commands(steps: Sequence[Step]) -> set[str]:
+def _edited_by_commands(steps: Sequence[TranscriptStep]) -> set[str]:
     commands = [step.events for step in steps if any(isinstance(event, Ran) for event in step.events)]
     return {event.path for events in commands for event in events if isinstance(event, Edited)}
 
@@ -96,6 +96,6 @@ def _claude_touches(lines: Sequence[Payload]) -> list[Touch]:
     ]
 
 
-def _touches(steps: Sequence[Step]) -> list[Touch]:
+def _touches(steps: Sequence[TranscriptStep]) -> list[Touch]:
     events = [event for step in steps for event in step.events]
     return [Touch(event.path, isinstance(event, Edited)) for event in events if isinstance(event, Read | Edited)]

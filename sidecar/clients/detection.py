@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sidecar.capture.activity import Locator
 from sidecar.capture.payloads import Payload
-from sidecar.capture.transcripts.reader import ReaderOptions, Step, TranscriptReader, new_state
+from sidecar.capture.transcripts.reader import ReaderOptions, TranscriptReader, TranscriptStep, new_state
 from sidecar.clients.table import CLIENTS, client_named, transcript_reader
 from store.errors import SidecarError
 
@@ -13,7 +13,7 @@ from store.errors import SidecarError
 class Transcript(NamedTuple):
     client: str
     root: str
-    steps: list[Step]
+    steps: list[TranscriptStep]
     damaged: int
     """The number of lines that could not be read."""
 

@@ -22,11 +22,11 @@ def sources_for(journal: Journal, code: CodeView) -> Sources:
     """Builds the sources for the work tree that the journal was opened with. They serve while it is open."""
     project = journal.project
     return Sources(
-        disk=WorkTree(project), memory=Notebook(journal, code), log_failure=partial(log_failure, project.home)
+        disk=WorkTreeFiles(project), memory=Notebook(journal, code), log_failure=partial(log_failure, project.home)
     )
 
 
-class WorkTree:
+class WorkTreeFiles:
     def __init__(self, project: Project) -> None:
         self._project = project
 
@@ -40,7 +40,7 @@ class WorkTree:
 
     def tree_holding(self, path: str, digest: str) -> str:
         others = other_work_trees(self._project)
-        return next((other.root for other in others if WorkTree(other).digest(path) == digest), "")
+        return next((other.root for other in others if WorkTreeFiles(other).digest(path) == digest), "")
 
     def exists(self, path: str) -> bool:
         return os.path.isfile(os.path.join(self._project.root, os.path.expanduser(path)))

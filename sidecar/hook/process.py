@@ -19,7 +19,7 @@ MAX_PAYLOAD_BYTES = 64 << 20
 
 def main(argv: Sequence[str]) -> NoReturn:
     """Handles the payload on standard input. `argv` is the client's name, then words that name this installation."""
-    run = Run(time.time())
+    run = HookRun(time.time())
     _thread.start_new_thread(_watch, (run,))
     try:
         from sidecar.clients.table import CLIENTS, client_named
@@ -35,7 +35,7 @@ def main(argv: Sequence[str]) -> NoReturn:
         os._exit(0)  # Tearing the interpreter down would take a tenth of the whole run.
 
 
-class Run:
+class HookRun:
     """The handling of one payload."""
 
     def __init__(self, began: float) -> None:
@@ -91,7 +91,7 @@ def _read_payload() -> bytes:
     return data
 
 
-def _watch(run: Run) -> None:
+def _watch(run: HookRun) -> None:
     """Ends the process at the deadline. Windows has no alarm signal, and a second thread bounds the giving up."""
     time.sleep(DEADLINE_SECONDS)
     _thread.start_new_thread(_exit_after, (DEADLINE_SECONDS / 2,))

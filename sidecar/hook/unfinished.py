@@ -2,7 +2,7 @@
 
 from hints.summary.pointer import point_to
 from sidecar import LABEL
-from sidecar.delivery.sources import WorkTree
+from sidecar.delivery.sources import WorkTreeFiles
 from sidecar.hook.context import HookContext
 from store.sessions.storage.entries import storable
 from store.sessions.storage.session_ids import short_id
@@ -23,6 +23,6 @@ def unfinished_work(hook: HookContext) -> str:
         session = journal.session(info.key)
         if session.edits.files or session.commands.failures or session.todos.items:
             short = short_id(info.key.session_id, (other.key.session_id for other in others))
-            text = point_to(session, short, now - info.updated, WorkTree(hook.project))
+            text = point_to(session, short, now - info.updated, WorkTreeFiles(hook.project))
             return text and f"{LABEL} {text}"
     return ""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from sidecar.install import jsonc, toml
-from sidecar.install.edited_files import EditedFile
+from sidecar.install.edited_files import UserFile
 from sidecar.install.jsonc import Route
 from store.jsonc import liberties
 
@@ -14,7 +14,7 @@ BYTE_ORDER_MARK = "a byte-order mark"
 _KINDS: dict[type, str] = {dict: "an object", list: "a list"}
 
 
-class ConfigFile(EditedFile):
+class ConfigFile(UserFile):
     """A parsed settings file. One that cannot be understood is a `SidecarError`."""
 
     def __init__(self, path: str) -> None:

@@ -16,7 +16,7 @@ from store.errors import SidecarError
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
 
 
-class EditedFile:
+class UserFile:
     """A file's text as it is to be saved. A file that does not exist reads as empty."""
 
     def __init__(self, path: str) -> None:
@@ -64,7 +64,7 @@ class EditedFile:
             raise self.refusal(f"it cannot be read ({error.strerror})") from error
 
 
-def save_all(files: Sequence[EditedFile], new_mode: int) -> None:
+def save_all(files: Sequence[UserFile], new_mode: int) -> None:
     """Saves the files. Every draft is written before any is moved, so that a full disk changes none of them."""
     with ExitStack() as cleanup:
         try:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import ClassVar, NamedTuple
 
-from sidecar.install.edited_files import EditedFile, save_all
+from sidecar.install.edited_files import UserFile, save_all
 
 PLUGIN_NAME = "session-sidecar"
 """The name of the Claude Code plugin and of the gemini-cli extension."""
@@ -58,7 +58,7 @@ class Setup(ABC):
         """Says where the client keeps the user's own configuration."""
 
     @abstractmethod
-    def files(self) -> Sequence[EditedFile]:
+    def files(self) -> Sequence[UserFile]:
         """Returns the files that this set-up edits, the same objects each time."""
 
     @abstractmethod
@@ -98,7 +98,7 @@ class Setup(ABC):
         return iter(())
 
     @property
-    def changed(self) -> list[EditedFile]:
+    def changed(self) -> list[UserFile]:
         return [file for file in self.files() if file.changes]
 
     @property

@@ -22,7 +22,7 @@ A variable's signature holds its value, which a report that is passed on should 
 RANK_DIGITS = 2
 
 
-class FileRow(NamedTuple):
+class FileNode(NamedTuple):
     path: str
     community: int
     """This is a position in the list of communities, or one past the last for a file that is in none."""
@@ -43,7 +43,7 @@ class SymbolRow(NamedTuple):
 
 class GraphTables(NamedTuple):
     communities: list[str]
-    files: list[FileRow]
+    files: list[FileNode]
     symbols: list[SymbolRow]
     links: list[tuple[int, int, int]]
     """Each row holds the using file, the used file and the number of uses."""
@@ -59,7 +59,7 @@ def graph_tables(
     home = {file.path: position for position, part in enumerate(parts) for file in (*part.files, *part.tests)}
     kept = [file for file in reader.files() if file.path in touched or (file.language and file.lines)]
     files = [
-        FileRow(
+        FileNode(
             file.path, home.get(file.path, len(parts)), round(file.rank, RANK_DIGITS), file.lines, int(file.is_test)
         )
         for file in kept

@@ -27,7 +27,7 @@ class TimelineEntry(NamedTuple):
     path: str = ""
 
 
-class Mark(NamedTuple):
+class FileMark(NamedTuple):
     state: str
     """This is `edited`, `read` or `related`."""
     note: str
@@ -41,7 +41,7 @@ class SessionView(NamedTuple):
     session_id: str
     client: str
     started: str
-    marks: dict[str, Mark]
+    marks: dict[str, FileMark]
     timeline: list[TimelineEntry]
     timeline_left_out: int
     counts: dict[str, int]
@@ -68,7 +68,7 @@ def session_view(info: SessionInfo, session: Session, entries: Sequence[Entry], 
     return SessionView(info.key.session_id, info.client, started, marks, timeline, len(every) - len(timeline), counts)
 
 
-def _marks(session: Session, entries: Sequence[Entry], related: Sequence[Suggestion]) -> dict[str, Mark]:
+def _marks(session: Session, entries: Sequence[Entry], related: Sequence[Suggestion]) -> dict[str, FileMark]:
     """Returns the mark of each file that the session read, edited or may need.
 
     Reads come from the journal, since a session forgets the oldest.
@@ -78,12 +78,14 @@ def _marks(session: Session, entries: Sequence[Entry], related: Sequence[Suggest
         known = ranges.setdefault(event.path, [])
         known += [lines for lines in [event.lines or (1, LAST_LINE)] if lines not in known]
     marks = {
-        path: Mark("edited", ", ".join(edit["symbols"]) or edit["change"], list(edit["symbols"]), ranges.get(path, []))
+        path: FileMark(
+            "edited", ", ".join(edit["symbols"]) or edit["change"], list(edit["symbols"]), ranges.get(path, [])
+        )
         for path, edit in session.edits.files.items()
     }
-    marks |= {path: Mark("read", "", [], lines) for path, lines in ranges.items() if path not in marks}
+    marks |= {path: FileMark("read", "", [], lines) for path, lines in ranges.items() if path not in marks}
     suggested = (each for each in related if each.path not in marks)
-    return marks | {each.path: Mark("related", each.reason, [each.symbol], []) for each in suggested}
+    return marks | {each.path: FileMark("related", each.reason, [each.symbol], []) for each in suggested}
 
 
 def _timeline_text(event: events.Event) -> tuple[str, str] | None:

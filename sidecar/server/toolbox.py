@@ -16,7 +16,7 @@ from sidecar.server.joining import Joined, Joiner
 from sidecar.server.sent import SentSources
 from sidecar.state.failures import log_failure
 from sidecar.state.housekeeping import tidy_daily
-from sidecar.tools.framework.answering import Draft, Finished, Reply, argument_error, draft, error_reply, finish
+from sidecar.tools.framework.answering import Finished, FittedAnswer, Reply, argument_error, draft, error_reply, finish
 from sidecar.tools.framework.arguments import Request, check
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.indexes import Index, Indexes, notice, work_tree
@@ -111,7 +111,7 @@ def call_once(root: str, name: str, given: Mapping[str, object], session_id: str
     return asyncio.run(run())
 
 
-def _current_draft(request: Request, call: ToolContext, index: Index, admitted: str) -> Draft:
+def _current_draft(request: Request, call: ToolContext, index: Index, admitted: str) -> FittedAnswer:
     """Answers again if a file that the answer names has changed on disk, or the index had to be rebuilt."""
     try:
         version = call.code.version()

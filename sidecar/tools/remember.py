@@ -18,7 +18,7 @@ from store.sessions.storage.journal import Journal
 MOST_NEIGHBOURS = 3
 
 
-class Shown(NamedTuple):
+class ShownNote(NamedTuple):
     id: int
     kind: str
     about: str
@@ -26,8 +26,8 @@ class Shown(NamedTuple):
     confidence: float
 
     @staticmethod
-    def of(note: Note) -> "Shown":
-        return Shown(
+    def of(note: Note) -> "ShownNote":
+        return ShownNote(
             note.id, note.kind, note.location.name if note.location else "", note.text, round(note.confidence, 2)
         )
 
@@ -39,10 +39,10 @@ class Shown(NamedTuple):
 class Remembered(Result):
     id: int
     status: str
-    note: Shown
+    note: ShownNote
     replaced: int | None
-    conflicts: Sequence[Shown]
-    related: Sequence[Shown]
+    conflicts: Sequence[ShownNote]
+    related: Sequence[ShownNote]
     ambiguity: str
 
     def text(self) -> str:
@@ -62,7 +62,7 @@ class Remembered(Result):
 
 @dataclass(frozen=True)
 class Rated(Result):
-    rated: Sequence[Shown]
+    rated: Sequence[ShownNote]
 
     def text(self) -> str:
         return "\n".join(f"The confidence of {note.line()} is now {note.confidence:.2f}." for note in self.rated)
@@ -79,7 +79,7 @@ def remember(
         if text or not ratings:
             draft = writing.NoteDraft(text, kind, anchor, "agent", time.time(), context.key.session_id, replaces)
             kept = writing.save(notebook, draft)
-        rated = [Shown.of(writing.rate(notebook, note, helpful=up)) for note, up in ratings]
+        rated = [ShownNote.of(writing.rate(notebook, note, helpful=up)) for note, up in ratings]
     if kept is None:
         return Answer([Step(lambda _: Rated(rated))])
     # The subject is journalled with the session, so it holds none of the note: `forget` must find it in one place.
@@ -100,15 +100,15 @@ def find_anchor(context: ToolContext, about: str) -> tuple[Anchor | None, str]:
 
 
 def _step(kept: writing.SavedNote, ambiguity: str) -> Step:
-    conflicts = [Shown.of(note) for note in kept.conflicting]
-    related = [Shown.of(note) for note in kept.neighbours[:MOST_NEIGHBOURS]]
+    conflicts = [ShownNote.of(note) for note in kept.conflicting]
+    related = [ShownNote.of(note) for note in kept.neighbours[:MOST_NEIGHBOURS]]
     total = len(conflicts) + len(related)
 
     def build(count: int) -> Remembered:
         return Remembered(
             kept.note.id,
             "merged" if kept.merged else "kept",
-            Shown.of(kept.note),
+            ShownNote.of(kept.note),
             kept.replaced.id if kept.replaced else None,
             conflicts[:count],
             related[: max(count - len(conflicts), 0)],

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from sidecar.clients.table import hook_adapter
-from sidecar.hook.process import Run
+from sidecar.hook.process import HookRun
 from sidecar.state.logs import log_path
 from store.sessions.events import SessionKey
 from store.sessions.storage.journal import Journal
@@ -51,7 +51,7 @@ class Agent:
 
     def respond(self, payload, installation=""):
         """The hook's whole output."""
-        output = Run(time.time()).respond(self.client, json.dumps(payload).encode, installation)
+        output = HookRun(time.time()).respond(self.client, json.dumps(payload).encode, installation)
         log = Path(log_path(self.project.home))
         assert not (log.exists() and "Traceback" in log.read_text()), log.read_text().replace("\\n", "\n")
         return json.loads(output) if output else {}

@@ -15,7 +15,7 @@ DEFAULT_LINES = 10
 MAX_SOUGHT = 200
 
 
-class Shown(NamedTuple):
+class VisibleOutput(NamedTuple):
     start: bool = True
     end: bool = True
     """With `start`: whether that part of the output got through."""
@@ -29,12 +29,12 @@ class Shown(NamedTuple):
         return self.start and self.end and self.sought is None
 
 
-NOTHING = Shown(start=False, end=False)
+NOTHING = VisibleOutput(start=False, end=False)
 
 
-def shown_by(filters: Sequence[Command], output: str) -> Shown:
+def shown_by(filters: Sequence[Command], output: str) -> VisibleOutput:
     """Returns what is left after these filters. One that is cut to more lines than the output has cuts nothing."""
-    shown, lines = Shown(), output.strip().count("\n") + 1
+    shown, lines = VisibleOutput(), output.strip().count("\n") + 1
     for command in filters:
         if command.program in ("head", "tail", "Select-Object"):
             is_head = command.program == "head" or "-First" in command.arguments
@@ -54,7 +54,7 @@ def _line_count(command: Command) -> int:
     return int(numbers[0][:9]) if numbers else DEFAULT_LINES
 
 
-def _after_grep(shown: Shown, command: Command, output: str) -> Shown:
+def _after_grep(shown: VisibleOutput, command: Command, output: str) -> VisibleOutput:
     options = split_options(command.arguments, "A B C e m")
     pattern = "|".join(options.values("e") or options.operands[:1]).replace("\\|", "|")
     shown = shown._replace(numbered=shown.numbered or options.has("n"))

@@ -9,8 +9,8 @@ from sidecar.capture.output.findings import Findings, failed_tasks
 from sidecar.capture.output.keeping import as_failed, passed_checksums
 from sidecar.capture.output.scripts import failing_folder, started_by
 from sidecar.capture.output.sharing import fits, shares_of
-from sidecar.capture.shell.filters import NOTHING, Shown, shown_by
-from sidecar.capture.shell.runs import Candidate
+from sidecar.capture.shell.filters import NOTHING, VisibleOutput, shown_by
+from sidecar.capture.shell.runs import ParsedRun
 from sidecar.capture.shell.syntax import Script
 from store.sessions.commands import tools
 from store.sessions.commands.invocation import LOOKING
@@ -28,7 +28,7 @@ _CUT_SHORT = ("truncated", "stopping after", "Interrupted: ", "panic: ", "Bail o
 
 
 def judged(
-    candidates: Sequence[Candidate],
+    candidates: Sequence[ParsedRun],
     script: Script,
     output: str,
     exit_code: int | None,
@@ -57,7 +57,7 @@ class _Line:
     def __init__(
         self,
         script: Script,
-        candidates: Sequence[Candidate],
+        candidates: Sequence[ParsedRun],
         text: str,
         exit_code: int | None,
         ending: Ending,
@@ -73,7 +73,7 @@ class _Line:
         is_skipped = any(self._needs(position, at) for at in earlier)
         return not is_skipped and (self._candidates[position].code != 0 or _needs_names(run))
 
-    def outcome(self, position: int, run: Run, share: Findings, view: Shown) -> Run | None:
+    def outcome(self, position: int, run: Run, share: Findings, view: VisibleOutput) -> Run | None:
         """Judges one run by its own share of the output. It is None if the run checked nothing."""
         code, scope = self._candidates[position].code, run.scopes[0]
         run = run._replace(passed=passed_checksums(share))
@@ -145,7 +145,7 @@ class _Line:
         is_chained = all(joint == "&&" for joint in self._script.joints[first + 1 : last + 1])
         return is_chained and len(self._script.pipelines[first]) == 1
 
-    def _has_passed(self, position: int, run: Run, share: Findings, view: Shown) -> bool:
+    def _has_passed(self, position: int, run: Run, share: Findings, view: VisibleOutput) -> bool:
         """Tells whether output without a failure shows a pass, and does not merely hide the rest."""
         scope, at = run.scopes[0], self._candidates[position].at
         if self._script.joints[at + 1] == "&" or self._exit_code in STOPPED:
@@ -188,7 +188,7 @@ class _Line:
         return "\nfatal: " in self._text or "\nerror: pathspec" in self._text
 
 
-def _view(script: Script, at: int, output: str) -> Shown:
+def _view(script: Script, at: int, output: str) -> VisibleOutput:
     """Returns how much of a run's output was shown, by its own pipeline or by a later look at its log."""
     command, *filters = script.pipelines[at]
     if not command.silenced:
@@ -255,5 +255,5 @@ def _is_known_tool(run: Run) -> bool:
     return not scope.task and scope.tool != tools.LANGUAGES.get(scope.tool)
 
 
-def _sought(view: Shown) -> str:
+def _sought(view: VisibleOutput) -> str:
     return (view.sought or "") if view.start and view.end else ""

@@ -23,7 +23,7 @@ SCRATCH = ("/tmp/", "/private/tmp/", "/var/folders/", "/private/var/", "/var/tmp
 _PROBE_NAME = r"(?i)(?:^|[/_.-])(?:zz+|tmp|temp|scratch|probe|dbg)[_.-][^/]*$"
 
 
-class Candidate(NamedTuple):
+class ParsedRun(NamedTuple):
     """A run before its output is read."""
 
     run: Run
@@ -47,7 +47,7 @@ def runs_of(
     return [*runs, *_ci_runs(script, output)], next(filter(None, map(log_name, written)), "")
 
 
-def _candidates(script: Script, output: str, exit_code: int | None, locator: Locator) -> Iterator[Candidate]:
+def _candidates(script: Script, output: str, exit_code: int | None, locator: Locator) -> Iterator[ParsedRun]:
     for at, pipeline in enumerate(script.pipelines):
         command = pipeline[0]
         if not scopes_of(list(command.spelling)):
@@ -67,10 +67,10 @@ def _candidates(script: Script, output: str, exit_code: int | None, locator: Loc
             rerun = rerun_command(set_up, folder, spelling, scope)
             gives_code = _keeps_code(script, at) and at >= script.status_from and script.joints[at] != "||"
             run = Run(rerun, (scope,), gives_code=gives_code, aside=_is_aside(script, at))
-            yield Candidate(run, at, 0 if gives_code and exit_code == 0 else _echoed_code(script, at, output))
+            yield ParsedRun(run, at, 0 if gives_code and exit_code == 0 else _echoed_code(script, at, output))
 
 
-def _leaves_questions(candidate: Candidate) -> bool:
+def _leaves_questions(candidate: ParsedRun) -> bool:
     """Tells whether the output is needed. Even a run that exits with 0 may have selected no test, or list files."""
     scope = candidate.run.scopes[0]
     may_be_empty = scope.kind == "test" and (scope.tool == "go" or bool(scope.selectors))

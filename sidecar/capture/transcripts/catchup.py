@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple, NotRequired, TypedDict
 from sidecar.capture.activity import Locator
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.transcripts.merging import Alignment, Recorded, merge, recorded
-from sidecar.capture.transcripts.reader import ReaderOptions, ReaderState, Step, TranscriptReader, new_state
+from sidecar.capture.transcripts.reader import ReaderOptions, ReaderState, TranscriptReader, TranscriptStep, new_state
 from sidecar.capture.transcripts.records import records
 from store.code.query.worktree import read_bytes
 from store.memory.tombstones import forgotten_until
@@ -39,7 +39,7 @@ class TranscriptFile(NamedTuple):
     reader: type[TranscriptReader]
 
 
-class Mark(TypedDict):
+class ReadPosition(TypedDict):
     """How far a transcript has been read. It is stored beside the session."""
 
     path: str
@@ -73,15 +73,15 @@ def catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile) -> N
 
 def damaged_lines(journal: Journal, key: SessionKey) -> int:
     """Counts the lines of a session's transcript that could not be read."""
-    mark: Mark | None = journal.mark(key, MARK)
+    mark: ReadPosition | None = journal.mark(key, MARK)
     return mark["damaged"] if mark else 0
 
 
-def _catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile, deadline: float) -> list[Step]:
+def _catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile, deadline: float) -> list[TranscriptStep]:
     """Reads on in one agent's transcript, and returns the steps that were missing."""
     path, project = transcript.path, journal.project
     size = os.path.getsize(path) if os.path.isfile(path) else 0
-    mark: Mark | None = journal.mark(key, MARK) if size else None
+    mark: ReadPosition | None = journal.mark(key, MARK) if size else None
     if not size or time.monotonic() > deadline or (mark and (mark["path"], mark["read"]) == (path, size)):
         return []
     if mark is None or mark["path"] != path or size < mark["read"] or not mark["read"]:
@@ -123,7 +123,9 @@ def _catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile, dea
     return missing
 
 
-def _unread(file: BinaryIO, size: int, mark: Mark, transcript: TranscriptFile, options: ReaderOptions) -> Unread:
+def _unread(
+    file: BinaryIO, size: int, mark: ReadPosition, transcript: TranscriptFile, options: ReaderOptions
+) -> Unread:
     """Describes the rest of a transcript for which there was no time, with its last request."""
     from sidecar.capture.transcripts.unread import last_request
 
@@ -135,13 +137,13 @@ def _unread(file: BinaryIO, size: int, mark: Mark, transcript: TranscriptFile, o
     return Unread(size - mark["read"], next(event.text for event in last.events if isinstance(event, Prompted)))
 
 
-def _fresh_mark(path: str) -> Mark:
+def _fresh_mark(path: str) -> ReadPosition:
     """Starts over, for a transcript that is new or was written anew. All of the journal is then set against it."""
     alignment = Alignment(at=0.0, unmatched=[], prompts=[])
-    return Mark(path=path, read=0, resume=0, entry=0, damaged=0, progress=new_state(), alignment=alignment)
+    return ReadPosition(path=path, read=0, resume=0, entry=0, damaged=0, progress=new_state(), alignment=alignment)
 
 
-def _read_on(file: BinaryIO, reader: TranscriptReader, mark: Mark, deadline: float) -> Iterator[Step]:
+def _read_on(file: BinaryIO, reader: TranscriptReader, mark: ReadPosition, deadline: float) -> Iterator[TranscriptStep]:
     """Yields the steps after the mark. Open calls are read again: they may hold a file's body, so none is stored."""
     file.seek(mark["resume"])
     done = mark["read"]
@@ -173,7 +175,7 @@ def _options(project: Project, known: set[str], delegated: bool, parse_until: fl
     return ReaderOptions(locator_for, known, delegated, lambda path: read_bytes(project, path), is_hurried)
 
 
-def _with_last_status(steps: Sequence[Step]) -> list[Step]:
+def _with_last_status(steps: Sequence[TranscriptStep]) -> list[TranscriptStep]:
     """Drops every status but the last, since only the agent's last word on the work is wanted."""
 
     def is_status(event: Event) -> bool:
@@ -183,9 +185,9 @@ def _with_last_status(steps: Sequence[Step]) -> list[Step]:
     return [s if s is last else s._replace(events=[e for e in s.events if not is_status(e)]) for s in steps]
 
 
-def _append(journal: Journal, key: SessionKey, client: str, steps: list[Step], late: bool) -> None:
+def _append(journal: Journal, key: SessionKey, client: str, steps: list[TranscriptStep], late: bool) -> None:
     """Journals the steps. The sign of lateness comes last, so that no reader folds anew before all are in."""
-    signs = [Step(steps[-1].at, f"after-{steps[-1].origin}", [CaughtUp()])] if late else []
+    signs = [TranscriptStep(steps[-1].at, f"after-{steps[-1].origin}", [CaughtUp()])] if late else []
     for step in [*steps, *signs]:
         entry = Entry(key, step.events, step.at, step.origin, client, journal.project.root, installation=INSTALLATION)
         journal.append(entry)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 from sidecar.capture.payloads import checksum
-from sidecar.capture.transcripts.reader import MAX_REMEMBERED, TICK, Step
+from sidecar.capture.transcripts.reader import MAX_REMEMBERED, TICK, TranscriptStep
 from store.redaction import without_tags
 from store.sessions.commands.invocation import identity
 from store.sessions.events import (
@@ -62,7 +62,7 @@ class Alignment(TypedDict):
 
 
 class Merged(NamedTuple):
-    missing: list[Step]
+    missing: list[TranscriptStep]
     """With the journal's times."""
     late: bool
     """Whether any belongs before something that the journal already has."""
@@ -75,7 +75,7 @@ def recorded(entry: Entry) -> Recorded | None:
     return Recorded(entry.at, entry.origin, signed, unsure, ran.failed if ran else None) if signed else None
 
 
-def merge(steps: Sequence[Step], alignment: Alignment, now: float) -> Merged:
+def merge(steps: Sequence[TranscriptStep], alignment: Alignment, now: float) -> Merged:
     """Advances `alignment` past the steps."""
     entries = alignment["unmatched"]
     matches = _matches(steps, entries)
@@ -90,10 +90,12 @@ def merge(steps: Sequence[Step], alignment: Alignment, now: float) -> Merged:
             alignment["prompts"] = [*alignment["prompts"], (step.at, alignment["at"])][-MAX_REMEMBERED:]
         if entry is None and step.events:
             missing.append(
-                Step(alignment["at"], step.origin or f"at-{step.at}", _in_journal_time(step.events, alignment))
+                TranscriptStep(
+                    alignment["at"], step.origin or f"at-{step.at}", _in_journal_time(step.events, alignment)
+                )
             )
         elif entry and entry.unsure and (ran := _command(step.events)) and ran.failed not in (None, entry.failed):
-            missing.append(Step(entry.at + TICK, f"outcome-{step.origin}", [ran]))
+            missing.append(TranscriptStep(entry.at + TICK, f"outcome-{step.origin}", [ran]))
     last_prompt = alignment["prompts"][-1][1] if alignment["prompts"] else 0.0
     alignment["unmatched"] = [entry for entry in left if entry.at > last_prompt][-MAX_UNMATCHED:]
     newest = max((entry.at for entry in entries), default=0.0)
@@ -101,7 +103,7 @@ def merge(steps: Sequence[Step], alignment: Alignment, now: float) -> Merged:
     return Merged(missing, any(step.at < newest and not isinstance(step.events[-1], ASIDES) for step in missing))
 
 
-def _without_passing_remarks(steps: Sequence[Step], entries: Sequence[Recorded]) -> list[Step]:
+def _without_passing_remarks(steps: Sequence[TranscriptStep], entries: Sequence[Recorded]) -> list[TranscriptStep]:
     """Drops the findings and the status that an answer has summed up since. Journalled now, they would seem newer."""
     answers = [entry.at for entry in entries if entry.signature.startswith(_ANSWER)]
     answered = max(answers + [step.at for step in steps if isinstance(step.events[0], Replied)], default=0.0)
@@ -113,7 +115,7 @@ def _without_passing_remarks(steps: Sequence[Step], entries: Sequence[Recorded])
     return [step for step in kept if step.events]
 
 
-def _matches(steps: Sequence[Step], entries: Sequence[Recorded]) -> list[Recorded | None]:
+def _matches(steps: Sequence[TranscriptStep], entries: Sequence[Recorded]) -> list[Recorded | None]:
     """Pairs each step with an entry, by id where there is one, and else by content."""
     by_origin = {entry.origin: entry for entry in entries if entry.origin}
     matches = [by_origin.get(step.origin) for step in steps]

@@ -21,7 +21,7 @@ TICK = 1e-4
 """Seconds. Keeps steps in order where the client's clock does not."""
 
 
-class Step(NamedTuple):
+class TranscriptStep(NamedTuple):
     """One prompt, tool call, compaction, rewind or remark."""
 
     at: float
@@ -103,18 +103,18 @@ class TranscriptReader(ABC):
         return {}
 
     @abstractmethod
-    def read(self, line: Payload) -> Iterator[Step]:
+    def read(self, line: Payload) -> Iterator[TranscriptStep]:
         """Yields the steps that the next record completes."""
 
     @abstractmethod
     def tool_activity(self, call: ToolCall, locator: Locator) -> Activity:
         """Says what a tool call did, as the client's hook adapter would."""
 
-    def step(self, record: Payload, origin: str, events: Sequence[Event], summary: str = "") -> Step:
+    def step(self, record: Payload, origin: str, events: Sequence[Event], summary: str = "") -> TranscriptStep:
         self.state["at"] = max(self.state["at"] + TICK, _seconds(text(record, "timestamp")))
-        return Step(self.state["at"], origin, events, summary)
+        return TranscriptStep(self.state["at"], origin, events, summary)
 
-    def prompt(self, record: Payload, origin: str, words: str, anchor: str | None = None) -> Iterator[Step]:
+    def prompt(self, record: Payload, origin: str, words: str, anchor: str | None = None) -> Iterator[TranscriptStep]:
         """Makes a prompt's step. `anchor` is what a rewind would name it by; a prompt in mid-turn has none."""
         if not words.strip():
             return
@@ -129,7 +129,7 @@ class TranscriptReader(ABC):
             self.state["prompts"] = [*self.state["prompts"], (anchor, step.at)][-MAX_REMEMBERED:]
         yield step
 
-    def rewind(self, anchor: str) -> Iterator[Step]:
+    def rewind(self, anchor: str) -> Iterator[TranscriptStep]:
         """Goes back to just before the prompt with this anchor, if there is one."""
         prompts = self.state["prompts"]
         for position, (known, at) in enumerate(prompts):
@@ -139,7 +139,9 @@ class TranscriptReader(ABC):
                 yield self.step({}, "", [Rewound(at)])
                 return
 
-    def call(self, record: Payload, origin: str, call: ToolCall, written: str | None = None) -> Iterator[Step]:
+    def call(
+        self, record: Payload, origin: str, call: ToolCall, written: str | None = None
+    ) -> Iterator[TranscriptStep]:
         """Makes a tool call's step. `written` is the file's text after an edit, where the record shows it."""
         if origin and origin in self.options.known:
             yield self.step(record, origin, ())
@@ -157,14 +159,14 @@ class TranscriptReader(ABC):
         if events:
             yield self.step(record, origin, events)
 
-    def remark(self, record: Payload, words: str) -> Iterator[Step]:
+    def remark(self, record: Payload, words: str) -> Iterator[TranscriptStep]:
         """Makes the step for a message of the agent's, and holds the message in case it is the turn's last."""
         if words.strip():
             self.last_words = record, words
         if events := statements_in(words):
             yield self.step(record, "", events)
 
-    def end_turn(self) -> Iterator[Step]:
+    def end_turn(self) -> Iterator[TranscriptStep]:
         """Makes the step for the agent's answer, if its latest message was followed by no tool call."""
         held, self.last_words = self.last_words, None
         if held and (events := replied(held[1])):

@@ -2,7 +2,7 @@
 
 from store.redaction import redact
 from store.sessions.events import Stated
-from store.sessions.prose.messages import Rank, Sentence, fitted, gives_reason, is_narration, sentences_of
+from store.sessions.prose.messages import Rank, RankedSentence, fitted, gives_reason, is_narration, sentences_of
 from store.sessions.prose.sentences import without_marker
 
 MAX_PROSE = 20_000
@@ -55,7 +55,7 @@ def _announces(sentence: str) -> bool:
     return sentence.endswith((":", "：")) or is_narration(sentence)
 
 
-def _last_sentences(sentences: list[Sentence]) -> str:
+def _last_sentences(sentences: list[RankedSentence]) -> str:
     kept = ""
     for sentence in reversed(sentences):
         if len(kept) + len(sentence.text) >= STATUS_LENGTH:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import BinaryIO
 
-from sidecar.capture.transcripts.reader import Step, TranscriptReader
+from sidecar.capture.transcripts.reader import TranscriptReader, TranscriptStep
 from sidecar.capture.transcripts.records import records
 from store.sessions.events import Prompted
 from store.sessions.prose.pieces import is_client_command, is_nudge
@@ -14,7 +14,9 @@ FIRST_STRETCH = 1 << 19
 """Bytes. Each stretch before it is twice as long."""
 
 
-def last_request(file: BinaryIO, start: int, end: int, new_reader: Callable[[], TranscriptReader]) -> Step | None:
+def last_request(
+    file: BinaryIO, start: int, end: int, new_reader: Callable[[], TranscriptReader]
+) -> TranscriptStep | None:
     """Returns the last prompt between two offsets that asks for something, or None if none is found in time."""
     deadline, stretch = time.monotonic() + SECONDS, FIRST_STRETCH
     while end > start:
@@ -34,6 +36,6 @@ def last_request(file: BinaryIO, start: int, end: int, new_reader: Callable[[], 
     return None
 
 
-def _is_request(step: Step) -> bool:
+def _is_request(step: TranscriptStep) -> bool:
     texts = [event.text for event in step.events if isinstance(event, Prompted)]
     return any(not is_nudge(text) and not is_client_command(text) for text in texts)

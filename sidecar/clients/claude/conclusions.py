@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sidecar.capture.answers import report_origin, subagent_replied
 from sidecar.capture.payloads import Payload, items, number, record, text
-from sidecar.capture.transcripts.reader import Step, TranscriptReader, joined_text
+from sidecar.capture.transcripts.reader import TranscriptReader, TranscriptStep, joined_text
 from store.sessions.events import Branched, Referenced, UsedPlan
 
 MAX_NAME = 200
@@ -13,7 +13,7 @@ PLAN_FOLDER = "~/.claude/plans"
 """Plan mode writes its file here, under the session's `slug`, unless the user has chosen another folder."""
 
 
-def landmark_steps(reader: TranscriptReader, line: Payload) -> Iterator[Step]:
+def landmark_steps(reader: TranscriptReader, line: Payload) -> Iterator[TranscriptStep]:
     """Yields a change of branch or of the linked pull request, and the file of a plan that the client pasted."""
     branch = text(line, "gitBranch")[:MAX_NAME]
     name = "" if branch == "HEAD" else branch
@@ -26,7 +26,7 @@ def landmark_steps(reader: TranscriptReader, line: Payload) -> Iterator[Step]:
         yield reader.step(line, "", [UsedPlan(f"{PLAN_FOLDER}/{slug}.md", "approved")])
 
 
-def report_steps(reader: TranscriptReader, line: Payload, news: str) -> Iterator[Step]:
+def report_steps(reader: TranscriptReader, line: Payload, news: str) -> Iterator[TranscriptStep]:
     """Yields a subagent's report, from its tool's result or from the `news` that a background one has ended."""
     result = record(line, "toolUseResult")
     if text(result, "agentId") and text(result, "status") == "completed":

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, checksum, items, record, text
-from sidecar.capture.transcripts.reader import MAX_REMEMBERED, Step, TranscriptReader, joined_text
+from sidecar.capture.transcripts.reader import MAX_REMEMBERED, TranscriptReader, TranscriptStep, joined_text
 from sidecar.clients.claude.conclusions import landmark_steps, report_steps
 from sidecar.clients.claude.hooks import tool_activity
 from sidecar.clients.claude.queued import handed_over
@@ -51,7 +51,7 @@ class ClaudeReader(TranscriptReader):
     def tool_activity(self, call: ToolCall, locator: Locator) -> Activity:
         return tool_activity(call, locator)
 
-    def read(self, line: Payload) -> Iterator[Step]:
+    def read(self, line: Payload) -> Iterator[TranscriptStep]:
         if line.get("isSidechain") is True and not self.options.delegated:
             yield from self._of_subagent(line, text(line, "agentId") or "subagent")
             return
@@ -90,28 +90,28 @@ class ClaudeReader(TranscriptReader):
         elif kind == "progress" and text(data := record(line, "data"), "type") == "agent_progress":
             yield from self._of_subagent(record(data, "message"), text(data, "agentId") or "subagent")
 
-    def _handed_over(self, line: Payload) -> Iterator[Step]:
+    def _handed_over(self, line: Payload) -> Iterator[TranscriptStep]:
         """Takes a prompt that was typed in mid-turn from the queue, and notes it in case an attachment repeats it."""
         words = own_words(handed_over(line, self.pending))
         if words and not words.startswith("/"):
             self.state["calls"] = [*self.state["calls"], checksum(words)][-MAX_REMEMBERED:]
             yield from self.prompt(line, f"queued-{text(line, 'timestamp')}-{checksum(words)}", words)
 
-    def _queued(self, line: Payload, attachment: Payload) -> Iterator[Step]:
+    def _queued(self, line: Payload, attachment: Payload) -> Iterator[TranscriptStep]:
         words = own_words(joined_text(attachment.get("prompt")))
         if checksum(words) in self.state["calls"]:
             self.state["calls"] = [call for call in self.state["calls"] if call != checksum(words)]
         elif _is_human(attachment):
             yield from self.prompt(line, text(line, "uuid"), words)
 
-    def _typed(self, line: Payload, words: str) -> Iterator[Step]:
+    def _typed(self, line: Payload, words: str) -> Iterator[TranscriptStep]:
         if words and not line.get("isMeta") and _is_human(line):
             parent = text(line, "parentUuid")
             if self.state["linked"] and "parentUuid" in line:
                 yield from self.rewind(parent)
             yield from self.prompt(line, text(line, "uuid"), words, parent)
 
-    def _job_ended(self, line: Payload, origin: str, call: ToolCall) -> Iterator[Step]:
+    def _job_ended(self, line: Payload, origin: str, call: ToolCall) -> Iterator[TranscriptStep]:
         """Takes the first of the records that tell of a job's end: it is queued, and later delivered."""
         if self.is_first(origin):
             yield from self.call(line, origin, call)
@@ -121,7 +121,7 @@ class ClaudeReader(TranscriptReader):
             if text(block, "type") == "tool_use":
                 self.pending[text(block, "id")] = (text(block, "name"), record(block, "input"))
 
-    def _results(self, line: Payload) -> Iterator[Step]:
+    def _results(self, line: Payload) -> Iterator[TranscriptStep]:
         for block in items(record(line, "message"), "content"):
             origin = text(block, "tool_use_id")
             if text(block, "type") != "tool_result" or origin not in self.pending:
@@ -136,7 +136,7 @@ class ClaudeReader(TranscriptReader):
             call = ToolCall(name, arguments, shown if failed or not response else response, failed)
             yield from self.call(line, origin, call, _written(call))
 
-    def _of_subagent(self, line: Payload, agent: str) -> Iterator[Step]:
+    def _of_subagent(self, line: Payload, agent: str) -> Iterator[TranscriptStep]:
         """Yields the edits and passes of a subagent whose calls are in its parent's transcript, as in old versions."""
         self._note_calls(line)
         for step in self._results(line):

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from sidecar.capture.payloads import Payload, ToolCall, items, number, record, text
 from sidecar.capture.transcripts.reader import joined_text
-from sidecar.clients.codex.shell import SHELL_TOOL, Result, result_in
+from sidecar.clients.codex.shell import SHELL_TOOL, ShellResult, result_in
 
 SHELL_TOOLS = ("exec_command", "shell", "shell_command")
 MAX_OUTPUT = 300_000
@@ -23,7 +23,7 @@ Ended = tuple[str, ToolCall]
 """A call with its id."""
 
 
-class Calls:
+class CallTracker:
     def __init__(self, pending: dict[str, tuple[str, Payload]]) -> None:
         """`pending` is the reader's table of open calls. Commands that are still running are kept there too."""
         self._pending = pending
@@ -59,7 +59,7 @@ class Calls:
         else:
             yield origin, ToolCall(name, arguments, joined_text(output))
 
-    def _went_on(self, origin: str, arguments: Payload, result: Result) -> Iterator[Ended]:
+    def _went_on(self, origin: str, arguments: Payload, result: ShellResult) -> Iterator[Ended]:
         """Yields a command that has ended, and keeps one that has not."""
         if result.session:
             state = {"origin": origin, "arguments": arguments, "output": result.output[-MAX_OUTPUT:]}
@@ -67,11 +67,11 @@ class Calls:
         else:
             yield origin, ToolCall(SHELL_TOOL, arguments, result.as_text())
 
-    def _polled(self, session: str, result: Result) -> Iterator[Ended]:
+    def _polled(self, session: str, result: ShellResult) -> Iterator[Ended]:
         if running := self._pending.pop(f"session {session}", None):
             state = running[1]
             still = session if result.exit_code is None else ""
-            so_far = Result(text(state, "output") + result.output, result.exit_code, still)
+            so_far = ShellResult(text(state, "output") + result.output, result.exit_code, still)
             yield from self._went_on(text(state, "origin"), record(state, "arguments"), so_far)
 
     def _executed(self, origin: str, item: Payload) -> Iterator[Ended]:
@@ -81,7 +81,7 @@ class Calls:
             folder = unquote(text(item, "cwd")[len("file://") :]) if text(item, "cwd").startswith("file://") else ""
             folder = folder[1:] if folder[2:3] == ":" else folder or text(item, "cwd")
             code = number(item, "exit_code")
-            result = Result(text(item, "aggregated_output"), code, "" if code is not None else "stopped")
+            result = ShellResult(text(item, "aggregated_output"), code, "" if code is not None else "stopped")
             yield origin, ToolCall(SHELL_TOOL, {"command": _script(item), "workdir": folder}, result.as_text())
 
     def _script_ended(self, origin: str, source: str, output: object) -> Iterator[Ended]:
@@ -102,7 +102,7 @@ class Calls:
         """Yields the commands that the turn did not wait for. Their ids differ, as their true ends may still come."""
         for key in [key for key, (name, _) in self._pending.items() if name == _RUNNING]:
             state = self._pending.pop(key)[1]
-            result = Result(text(state, "output"), session=key)
+            result = ShellResult(text(state, "output"), session=key)
             yield f"{text(state, 'origin')}-running", ToolCall(SHELL_TOOL, record(state, "arguments"), result.as_text())
 
 
@@ -120,11 +120,11 @@ def _script(fields: Payload) -> str:
     return text(fields, "cmd", "command") or (words[-1] if is_shell else " ".join(words))
 
 
-def _result(output: str) -> Result:
+def _result(output: str) -> ShellResult:
     """Reads the result of a command. The earliest versions gave it as JSON."""
     fields = _object_in(output) if output.startswith('{"output"') else {}
     if "metadata" in fields:
-        return Result(text(fields, "output"), number(record(fields, "metadata"), "exit_code"))
+        return ShellResult(text(fields, "output"), number(record(fields, "metadata"), "exit_code"))
     return result_in(output)
 
 
@@ -134,7 +134,7 @@ def _patch_call(item: Payload) -> ToolCall:
         lines.append(f"*** {_CHANGES.get(text(change, 'type'), 'Update')} File: {path}")
         lines += [f"*** Move to: {moved}"] if (moved := text(change, "move_path")) else []
     has_failed = item.get("success") is False or text(item, "status") not in ("", "completed")
-    return ToolCall("apply_patch", {"command": "\n".join(lines)}, Result("", 0).as_text(), has_failed)
+    return ToolCall("apply_patch", {"command": "\n".join(lines)}, ShellResult("", 0).as_text(), has_failed)
 
 
 def _object_in(source: str) -> Payload:

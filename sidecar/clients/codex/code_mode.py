@@ -7,7 +7,7 @@ import json
 import re
 
 from sidecar.capture.payloads import Payload, number, text
-from sidecar.clients.codex.shell import Result
+from sidecar.clients.codex.shell import ShellResult
 
 DEFAULT_YIELD_SECONDS = 10.0
 _CALL = r"tools\.(exec_command|write_stdin)\("
@@ -24,14 +24,14 @@ def cell_of(output: object) -> str:
     return running[1] if running else ""
 
 
-def commands_in(source: str, output: object) -> list[tuple[Payload, Result]]:
+def commands_in(source: str, output: object) -> list[tuple[Payload, ShellResult]]:
     """Returns the arguments and the result of each `exec_command` and `write_stdin`, or nothing if that is unsure."""
     calls = [_arguments(source, match.end()) for match in re.finditer(_CALL, source)]
     heading, *blocks = _blocks(output) or [""]
     if not heading.startswith("Script completed") or not all("cmd" in each or "session_id" in each for each in calls):
         return []
     seconds = re.search(r"Wall time (\d+(?:\.\d+)?)", heading)
-    results: list[Result] = []
+    results: list[ShellResult] = []
     for block in blocks:
         is_note = "\n" not in block.strip() and (
             re.match(_EXIT, block) or re.match(_SESSION, block) or "undefined" in block
@@ -69,23 +69,25 @@ def _arguments(source: str, start: int) -> dict[str, str]:
     return fields
 
 
-def _result(block: str) -> Result:
+def _result(block: str) -> ShellResult:
     try:
         fields = json.loads(block) if block.startswith("{") and '"wall_time_seconds"' in block[:200] else None
     except (ValueError, RecursionError):
         fields = None
     if isinstance(fields, dict):
-        return Result(text(fields, "output"), number(fields, "exit_code"), str(fields.get("session_id") or ""))
+        return ShellResult(text(fields, "output"), number(fields, "exit_code"), str(fields.get("session_id") or ""))
     first, _, rest = block.partition("\n")
-    return _with_end(Result(rest), first) if re.search(r"\bexit=\d", first) else Result(block)
+    return _with_end(ShellResult(rest), first) if re.search(r"\bexit=\d", first) else ShellResult(block)
 
 
-def _with_end(result: Result, note: str) -> Result:
+def _with_end(result: ShellResult, note: str) -> ShellResult:
     code, session = re.search(_EXIT, note), re.search(_SESSION, note)
-    return Result(result.output, int(code[1]) if code else result.exit_code, session[1] if session else result.session)
+    return ShellResult(
+        result.output, int(code[1]) if code else result.exit_code, session[1] if session else result.session
+    )
 
 
-def _checked(result: Result, call: Payload, waited: float) -> Result:
+def _checked(result: ShellResult, call: Payload, waited: float) -> ShellResult:
     """Marks a command as still running if the script took all the time that it was given and printed no exit code."""
     allowed = (
         int(text(call, "yield_time_ms")[:9]) / 1000

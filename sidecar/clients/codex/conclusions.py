@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sidecar.capture import actions
 from sidecar.capture.answers import subagent_replied
 from sidecar.capture.payloads import Payload, record, text, without_tags
-from sidecar.capture.transcripts.reader import Step, TranscriptReader, joined_text
+from sidecar.capture.transcripts.reader import TranscriptReader, TranscriptStep, joined_text
 from store.sessions.events import Branched, Event
 
 MAX_NAME = 200
@@ -15,7 +15,7 @@ NOTIFICATION = "subagent_notification"
 """The tag in which earlier versions pass on a subagent's report."""
 
 
-def conclusion_steps(reader: TranscriptReader, line: Payload) -> Iterator[Step]:
+def conclusion_steps(reader: TranscriptReader, line: Payload) -> Iterator[TranscriptStep]:
     """Yields the branch, plan or report that a record holds."""
     payload = record(line, "payload")
     item, words = record(payload, "item"), joined_text(payload.get("content"))

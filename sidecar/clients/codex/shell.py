@@ -13,7 +13,7 @@ _OUTPUT_HEADING = "\nOutput:\n"
 _HEADING_LINES = 5
 
 
-class Result(NamedTuple):
+class ShellResult(NamedTuple):
     output: str
     exit_code: int | None = None
     session: str = ""
@@ -33,12 +33,12 @@ def command_activity(call: ToolCall, locator: Locator) -> Activity:
     return actions.ran_until(command, result.output, result.exit_code, locator.within(folder), ending)
 
 
-def result_in(response: str) -> Result:
+def result_in(response: str) -> ShellResult:
     """Splits a result into its output and its end. Only some results begin with lines about the process."""
     heading, found, output = f"{response}\n".partition(_OUTPUT_HEADING)
     for line in heading.splitlines()[:_HEADING_LINES] if found else ():
         if line.startswith(_CODE_HEADINGS):
-            return Result(output.removesuffix("\n"), actions.whole_number(line.rpartition(" ")[2]))
+            return ShellResult(output.removesuffix("\n"), actions.whole_number(line.rpartition(" ")[2]))
         if line.startswith(RUNNING):
-            return Result(output.removesuffix("\n"), session=line.removeprefix(RUNNING))
-    return Result(response)
+            return ShellResult(output.removesuffix("\n"), session=line.removeprefix(RUNNING))
+    return ShellResult(response)

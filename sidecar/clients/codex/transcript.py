@@ -5,8 +5,8 @@ from functools import cached_property
 
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, number, record, text
-from sidecar.capture.transcripts.reader import Step, TranscriptReader, joined_text
-from sidecar.clients.codex.calls import Calls
+from sidecar.capture.transcripts.reader import TranscriptReader, TranscriptStep, joined_text
+from sidecar.clients.codex.calls import CallTracker
 from sidecar.clients.codex.conclusions import conclusion_steps
 from sidecar.clients.codex.hooks import tool_activity
 from store.sessions.events import Compacted
@@ -22,13 +22,13 @@ class CodexReader(TranscriptReader):
         return next(filter(None, (text(record(line, "payload"), "cwd") for line in lines)), "")
 
     @cached_property
-    def _calls(self) -> Calls:
-        return Calls(self.pending)
+    def _calls(self) -> CallTracker:
+        return CallTracker(self.pending)
 
     def tool_activity(self, call: ToolCall, locator: Locator) -> Activity:
         return tool_activity(call, locator)
 
-    def read(self, line: Payload) -> Iterator[Step]:
+    def read(self, line: Payload) -> Iterator[TranscriptStep]:
         payload = record(line, "payload")
         kind, item = text(payload, "type"), record(payload, "item")
         yield from conclusion_steps(self, line)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, items, record, text
-from sidecar.capture.transcripts.reader import MAX_REMEMBERED, Step, TranscriptReader, joined_text
+from sidecar.capture.transcripts.reader import MAX_REMEMBERED, TranscriptReader, TranscriptStep, joined_text
 from sidecar.clients.gemini.hooks import ACKNOWLEDGEMENT, is_tagged_summary, own_words, tool_activity
 from store.sessions.events import Compacted
 
@@ -31,7 +31,7 @@ class GeminiReader(TranscriptReader):
     def tool_activity(self, call: ToolCall, locator: Locator) -> Activity:
         return tool_activity(call, locator)
 
-    def read(self, line: Payload) -> Iterator[Step]:
+    def read(self, line: Payload) -> Iterator[TranscriptStep]:
         kind, origin = text(line, "type"), text(line, "id")
         if "$rewindTo" in line:
             yield from self.rewind(text(line, "$rewindTo"))
@@ -45,7 +45,7 @@ class GeminiReader(TranscriptReader):
             if text(message, "type") in ("user", "gemini") and "messages" not in message:
                 yield from self.read(message)
 
-    def _user(self, line: Payload, origin: str) -> Iterator[Step]:
+    def _user(self, line: Payload, origin: str) -> Iterator[TranscriptStep]:
         words = own_words(joined_text(line.get("displayContent") or line.get("content")))
         if self.state["copying"] or not words or not self._is_new(origin):
             return
@@ -56,7 +56,7 @@ class GeminiReader(TranscriptReader):
         else:
             yield from self.prompt(line, origin, words, origin)
 
-    def _model(self, line: Payload, origin: str) -> Iterator[Step]:
+    def _model(self, line: Payload, origin: str) -> Iterator[TranscriptStep]:
         words, prompts = joined_text(line.get("content")), self.state["prompts"]
         if words.startswith(ACKNOWLEDGEMENT):
             if prompts and not self.state["copying"]:  # What we took for a prompt was a summary without its tag.
@@ -74,7 +74,7 @@ class GeminiReader(TranscriptReader):
             if text(call, "status") in FINISHED and self._is_new(text(call, "id")):
                 yield from self._call(call)
 
-    def _call(self, call: Payload) -> Iterator[Step]:
+    def _call(self, call: Payload) -> Iterator[TranscriptStep]:
         parts = items(call, "result")
         answer = record(record(parts[0], "functionResponse"), "response") if parts else {}
         shown = text(answer, "output", "error").partition("\n\n<hook_context>")[0]

@@ -34,7 +34,7 @@ CORE_FILES_OF_FOLDER = 60
 SIDE_LIST = 10
 
 
-class Location(NamedTuple):
+class CodePosition(NamedTuple):
     path: str
     line: int
     symbol: Symbol | None = None
@@ -43,7 +43,7 @@ class Location(NamedTuple):
 
 class Area(NamedTuple):
     heading: str
-    locations: list[Location]
+    locations: list[CodePosition]
     summary: str = ""
     core: Sequence[str] = ()
     """These are the files whose dependencies are the area's."""
@@ -57,7 +57,7 @@ class Area(NamedTuple):
 def find_area(context: ToolContext, asked: str) -> Area:
     asked = asked[-MAX_CHARACTERS:]
     if trace := frames(asked, context.code):
-        locations = [Location(symbol.file_path, line, symbol) for symbol, line in trace]
+        locations = [CodePosition(symbol.file_path, line, symbol) for symbol, line in trace]
         return _around(
             context, "frames, innermost first, then matches", locations + _search(context, message_of(asked))[:3]
         )
@@ -86,7 +86,7 @@ def _folder(context: ToolContext, folder: str, files: list[File]) -> Area:
     summary = f"{plain(folder or os.path.basename(context.project.root))}/: {counted(len(files), 'file')}"
     summary += f" ({', '.join(f'{count} {name}' for name, count in languages)})" if languages else ""
     key_symbols = code.key_symbols(folder, MAX_MATCHES)
-    locations = [_location(symbol) for symbol in key_symbols] or [Location(file.path, 1) for file in files]
+    locations = [_location(symbol) for symbol in key_symbols] or [CodePosition(file.path, 1) for file in files]
     return Area(
         "key symbols" if key_symbols else "files",
         locations,
@@ -104,12 +104,12 @@ def _file(context: ToolContext, file: File) -> Area:
     summary = f"{plain(file.path)}: {counted(file.lines, 'line')}"
     if file.skipped:
         summary = f"{plain(file.path)} is not indexed: {file.skipped}"
-    locations = [_location(symbol) for symbol in symbols] or [Location(file.path, 1)]
+    locations = [_location(symbol) for symbol in symbols] or [CodePosition(file.path, 1)]
     starts = _entries(context, [file.path])
     return Area("symbols, most used first", locations, summary, [file.path], entry_points=starts)
 
 
-def _around(context: ToolContext, heading: str, locations: list[Location]) -> Area:
+def _around(context: ToolContext, heading: str, locations: list[CodePosition]) -> Area:
     core = list(dict.fromkeys(location.path for location in locations))[:CORE_FILES]
     starts = _entries(context, core)
     hotspots = _hotspots(context, core, each=2)
@@ -127,7 +127,7 @@ def _hotspots(context: ToolContext, paths: list[str], each: int) -> list[Symbol]
     return sorted((s for path in paths for s in context.code.key_symbols(path, each)), key=lambda symbol: -symbol.rank)
 
 
-def _named(context: ToolContext, asked: str) -> tuple[list[Location], str]:
+def _named(context: ToolContext, asked: str) -> tuple[list[CodePosition], str]:
     """Looks up a dotted name, a route or the end of a path as `understand` would, or says that a file is absent.
 
     A plain word is searched instead.
@@ -141,12 +141,12 @@ def _named(context: ToolContext, asked: str) -> tuple[list[Location], str]:
     return [_location(symbol) for symbol in (found.symbol, *found.alternatives)], ""
 
 
-def _search(context: ToolContext, text: str) -> list[Location]:
+def _search(context: ToolContext, text: str) -> list[CodePosition]:
     question = parse_question(text, context.code)
     matches = search(context.code, question, context.read, _similar(context, text))[:MAX_MATCHES]
     strong = [match for match in matches if match.score >= matches[0].score - WEAK or match.signals[1].is_named]
     return [
-        Location(
+        CodePosition(
             match.file.path, match.line, match.symbol, "" if match.symbol else _line(context, match.file, match.line)
         )
         for match in varied(strong)
@@ -176,5 +176,5 @@ def _line(context: ToolContext, file: File, line: int) -> str:
     return "" if file.skipped else "".join((context.read(file.path) or "").split("\n")[line - 1 : line])
 
 
-def _location(symbol: Symbol) -> Location:
-    return Location(symbol.file_path, symbol.line, symbol)
+def _location(symbol: Symbol) -> CodePosition:
+    return CodePosition(symbol.file_path, symbol.line, symbol)

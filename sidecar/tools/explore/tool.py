@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hints.quoting import plain
 from hints.wording import counted
-from sidecar.tools.explore.areas import Area, Location, find_area
+from sidecar.tools.explore.areas import Area, CodePosition, find_area
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.listing import Listed, by_file, file_line, page, section
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
@@ -129,7 +129,7 @@ def _dependencies(context: ToolContext, area: Area) -> list[list[Dependency]]:
     return found
 
 
-def _matched(location: Location, described: bool) -> Matched:
+def _matched(location: CodePosition, described: bool) -> Matched:
     symbol = location.symbol
     if symbol is None:
         return Matched(

@@ -29,7 +29,7 @@ class Reply(NamedTuple):
     failed: bool = False
 
 
-class Draft(NamedTuple):
+class FittedAnswer(NamedTuple):
     """Holds an answer fitted to its budget. Nothing has been recorded yet, so it can be thrown away."""
 
     answer: Answer
@@ -48,16 +48,18 @@ class Finished(NamedTuple):
     sources: Sequence[str] = ()
 
 
-def draft(request: Request, context: ToolContext, notice: str) -> Draft:
+def draft(request: Request, context: ToolContext, notice: str) -> FittedAnswer:
     module, _, name = request.tool.run.partition(":")
     run: Callable[..., Answer] = getattr(import_module(f"sidecar.tools.{module}"), name)
     answer = run(context, **request.arguments)
     steps, frame = list(answer.steps), Frame(request.as_json, notice)
-    return Draft(answer, steps, frame, fit(steps, frame, request.max_tokens, token_counter(context.project.home)))
+    return FittedAnswer(
+        answer, steps, frame, fit(steps, frame, request.max_tokens, token_counter(context.project.home))
+    )
 
 
 def finish(
-    request: Request, context: ToolContext, first: Draft, apply: Callable[[Sequence[Event]], list[Event]]
+    request: Request, context: ToolContext, first: FittedAnswer, apply: Callable[[Sequence[Event]], list[Event]]
 ) -> Finished:
     """Adds the hint, which depends on what the answer shows and may in turn push some of that out."""
     events = apply([*first.answer.events, _queried(request, first)])
@@ -103,7 +105,7 @@ def _one_line(texts: Sequence[str]) -> str:
     return " ".join([*(line if line.endswith((".", ":", "!", "?")) else f"{line};" for line in first), last])
 
 
-def _queried(request: Request, shown: Draft) -> Queried:
+def _queried(request: Request, shown: FittedAnswer) -> Queried:
     answer, result = shown.answer, shown.fitted.result
     symbols = list(dict.fromkeys(result.symbols())) if result else []
     return Queried(

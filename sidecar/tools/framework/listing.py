@@ -42,7 +42,7 @@ class Linked(NamedTuple):
         return cls(symbol.name, symbol.qualified_name, symbol.file_path, edge.line, edge.confidence)
 
 
-class Use(NamedTuple):
+class ListedUse(NamedTuple):
     """Describes a user of a symbol, at the `line` of the use."""
 
     name: str

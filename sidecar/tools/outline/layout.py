@@ -7,7 +7,7 @@ from itertools import groupby
 
 from hints.wording import counted
 from sidecar.tools.framework.listing import by_file, file_line
-from sidecar.tools.outline.skeleton import BODIES, DATA, Entry, Skeleton
+from sidecar.tools.outline.skeleton import BODIES, DATA, Skeleton, SkeletonRow
 
 MAX_EXPORTS = 60
 NAMES_PER_LINE = 8
@@ -48,7 +48,7 @@ def _remark(doc: str) -> str:
     return f" # {doc}" if doc else ""
 
 
-def _signatures(entries: Sequence[Entry]) -> Iterator[str]:
+def _signatures(entries: Sequence[SkeletonRow]) -> Iterator[str]:
     """Yields a line for each definition, or run of fields and variables. A member ends where the next one starts."""
     for (level, is_data), run in groupby(entries, lambda entry: (entry.level, entry.kind in DATA and not entry.doc)):
         indent = " " * level
@@ -63,9 +63,9 @@ def _signatures(entries: Sequence[Entry]) -> Iterator[str]:
             yield f"{indent}{entry.line}{f'-{entry.end_line}' * has_span} {signature or entry.name}{_remark(entry.doc)}"
 
 
-def _names(entries: Sequence[Entry]) -> Iterator[str]:
+def _names(entries: Sequence[SkeletonRow]) -> Iterator[str]:
     """Yields `10 Cart: add total` for each container, and one line for each run of other top-level names."""
-    groups: list[list[Entry]] = []
+    groups: list[list[SkeletonRow]] = []
     for entry in entries:
         if entry.level == 0 or not groups:
             groups.append([])
@@ -79,5 +79,5 @@ def _names(entries: Sequence[Entry]) -> Iterator[str]:
             yield from (f"{piece[0].line} {_words(piece)}" for piece in pieces)
 
 
-def _words(entries: Sequence[Entry]) -> str:
+def _words(entries: Sequence[SkeletonRow]) -> str:
     return (", " if any(" " in entry.name for entry in entries) else " ").join(entry.name for entry in entries)

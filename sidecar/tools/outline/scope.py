@@ -23,7 +23,7 @@ SUGGESTED = 4
 MAX_PATHS = 50
 
 
-class Scope(NamedTuple):
+class OutlineScope(NamedTuple):
     files: list[File]
     within: Symbol | None = None
     is_single: bool = False
@@ -31,10 +31,10 @@ class Scope(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def find_scope(context: ToolContext, asked: str) -> Scope:
+def find_scope(context: ToolContext, asked: str) -> OutlineScope:
     """Finds the files meant by a file, a folder, a glob, several of those with commas between, or a symbol."""
     if file := context.code.file(context.path(asked)):
-        return Scope([_readable(file)], is_single=True)
+        return OutlineScope([_readable(file)], is_single=True)
     found = _files(context, asked)
     if not found and "," in asked:
         for part in filter(None, islice(_listed(asked), MAX_PATHS)):
@@ -51,10 +51,10 @@ def find_scope(context: ToolContext, asked: str) -> Scope:
     if not kept:
         raise SidecarError(f"Nothing in {plain(asked)!r} has an outline ({notes[0]}). Give another path.")
     order = sorted(kept.values(), key=lambda file: (not file.language, file.is_test, -file.rank, file.path))
-    return Scope(order, notes=notes)
+    return OutlineScope(order, notes=notes)
 
 
-def dependencies(context: ToolContext, scope: Scope, hops: int) -> tuple[list[tuple[File, int]], int]:
+def dependencies(context: ToolContext, scope: OutlineScope, hops: int) -> tuple[list[tuple[File, int]], int]:
     """Returns the files that a scope uses, with their distances, and how many more it uses directly."""
     seen = {file.path for file in scope.files}
     ring = [file for file in scope.files if not file.is_test] or scope.files
@@ -98,7 +98,7 @@ def _files(context: ToolContext, asked: str) -> list[File]:
     return [file for file in context.code.files(fixed) if fnmatchcase(file.path, path.replace("**/", "*"))]
 
 
-def _by_symbol(context: ToolContext, asked: str) -> Scope:
+def _by_symbol(context: ToolContext, asked: str) -> OutlineScope:
     try:
         found = find_symbol(context, asked)
     except UnknownSymbolError:
@@ -107,7 +107,7 @@ def _by_symbol(context: ToolContext, asked: str) -> Scope:
         raise missing_path(context, asked) from None
     file = context.code.file(found.symbol.file_path)
     within = found.symbol if found.symbol.key else None
-    return Scope([file] if file else [], within, not within, ambiguity_lines(found, SUGGESTED))
+    return OutlineScope([file] if file else [], within, not within, ambiguity_lines(found, SUGGESTED))
 
 
 def _readable(file: File) -> File:

@@ -43,7 +43,7 @@ class Depth(IntEnum):
     FULL = 4
 
 
-class Entry(NamedTuple):
+class SkeletonRow(NamedTuple):
     name: str
     qualified_name: str
     file_path: str
@@ -64,7 +64,7 @@ class Skeleton(NamedTuple):
     doc: str
     imports: list[str]
     exports: list[str]
-    symbols: Sequence[Entry]
+    symbols: Sequence[SkeletonRow]
     omitted: int
     """Counts the top-level names that the brief form has no room for."""
 
@@ -111,7 +111,7 @@ class SkeletonBuilder:
     def _surface(self) -> Surface:
         return surface_of(self._call.code, self.file, self._text)
 
-    def _entries(self, depth: Depth) -> Iterator[Entry]:
+    def _entries(self, depth: Depth) -> Iterator[SkeletonRow]:
         if not self._is_code:
             yield from self._sections(headings(self.file.path, self._text), depth)
             return
@@ -148,7 +148,7 @@ class SkeletonBuilder:
             return self._surface.offers(symbol, self.file.language)
         return not is_local and symbol.kind != "field" and "#" not in symbol.key
 
-    def _sections(self, found: Sequence[Heading], depth: Depth) -> Iterator[Entry]:
+    def _sections(self, found: Sequence[Heading], depth: Depth) -> Iterator[SkeletonRow]:
         path, ends = self.file.path, [self.file.lines] * len(found)
         around: list[int] = []
         for position, heading in enumerate(found):
@@ -157,7 +157,7 @@ class SkeletonBuilder:
             around.append(position)
         for (title, line, level, kind), end in zip(found, ends, strict=True):
             if depth == Depth.FULL or level < NAMED_LEVELS:
-                yield Entry(
+                yield SkeletonRow(
                     _clipped(title, MAX_TITLE),
                     f"{path}:{line}",
                     path,
@@ -167,15 +167,15 @@ class SkeletonBuilder:
                     level,
                 )
 
-    def _most_used(self, entries: Sequence[Entry]) -> list[Entry]:
+    def _most_used(self, entries: Sequence[SkeletonRow]) -> list[SkeletonRow]:
         ranks = {(symbol.name, symbol.line): symbol.rank for symbol in self._symbols}
         tops = [entry for entry in entries if entry.level == 0]
         best = sorted(tops, key=lambda entry: (entry.kind in DATA, -ranks.get((entry.name, entry.line), 0)))
         return sorted(best[:BRIEF_NAMES], key=lambda entry: entry.line)
 
 
-def _entry(symbol: Symbol, level: int, depth: Depth) -> Entry:
-    entry = Entry(
+def _entry(symbol: Symbol, level: int, depth: Depth) -> SkeletonRow:
+    entry = SkeletonRow(
         symbol.name, symbol.qualified_name, symbol.file_path, symbol.line, symbol.end_line, symbol.kind, level
     )
     if depth < Depth.EXPORTS:

@@ -23,7 +23,7 @@ SHORT_FORMS = ("path", "brief")
 
 
 @dataclass(frozen=True)
-class Outline(Result):
+class OutlineResult(Result):
     path: str
     notes: Sequence[str]
     skeletons: Sequence[Skeleton]
@@ -51,7 +51,7 @@ class Outline(Result):
         return [block(skeleton) for skeleton in self.skeletons if skeleton.depth not in SHORT_FORMS]
 
 
-Builder = Callable[[Sequence[Skeleton], Cut | None, str], Outline]
+Builder = Callable[[Sequence[Skeleton], Cut | None, str], OutlineResult]
 
 
 def outline(context: ToolContext, path: str, depth: str, hops: int | None, offset: int, resend: bool) -> Answer:
@@ -70,13 +70,13 @@ def outline(context: ToolContext, path: str, depth: str, hops: int | None, offse
 
 def _outline(
     path: str, sent: Collection[str], notes: Sequence[str], skeletons: Sequence[Skeleton], cut: Cut | None, note: str
-) -> Outline:
+) -> OutlineResult:
     def was_sent(skeleton: Skeleton) -> bool:
         return bool(sent) and len(text := block(skeleton)) >= SHORTEST_REFERRED and text in sent
 
     unchanged = [skeleton.file_path for skeleton in skeletons if was_sent(skeleton)]
     fresh = [skeleton for skeleton in skeletons if skeleton.file_path not in unchanged]
-    return Outline(path, [*notes, note] if note else notes, fresh, unchanged, cut=cut)
+    return OutlineResult(path, [*notes, note] if note else notes, fresh, unchanged, cut=cut)
 
 
 def _file_steps(build: Builder, file: SkeletonBuilder, asked: Depth, offset: int) -> Iterator[Step]:
@@ -88,7 +88,7 @@ def _file_steps(build: Builder, file: SkeletonBuilder, asked: Depth, offset: int
     rest, cut = page(names.symbols, offset, len(names.symbols), "symbols")
     first_line = rest[0].line if offset else 0
 
-    def form(depth: Depth, docs: bool, _: int) -> Outline:
+    def form(depth: Depth, docs: bool, _: int) -> OutlineResult:
         whole = file.skeleton(depth, docs=docs)
         skeleton = whole._replace(symbols=[entry for entry in whole.symbols if entry.line >= first_line])
         if depth == asked and docs:
@@ -98,7 +98,7 @@ def _file_steps(build: Builder, file: SkeletonBuilder, asked: Depth, offset: int
         note = "Doc lines left out." if depth == asked else f"Depth lowered to {skeleton.depth}."
         return build([skeleton], cut or Cut(len(rest), len(rest), unit="symbols"), note)
 
-    def paged(count: int) -> Outline:
+    def paged(count: int) -> OutlineResult:
         shown, cut = page(names.symbols, offset, count, "symbols")
         return build([names._replace(symbols=shown)], cut or Cut(count, count, unit="symbols"), "")
 
@@ -119,13 +119,13 @@ def _scope_steps(
     skeleton = cache(SkeletonBuilder.skeleton)
     raises = _depth_order(files, asked)
 
-    def deepened(count: int) -> Outline:
+    def deepened(count: int) -> OutlineResult:
         depths = dict(raises[:count])
         skeletons = [skeleton(file, depths.get(position, Depth.PATH)) for position, file in enumerate(files)]
         lowered = Cut(len(files), len(files), unit="files") if count < len(raises) else None
         return build(skeletons, cut or lowered, "")
 
-    def paged(depth: Depth, count: int) -> Outline:
+    def paged(depth: Depth, count: int) -> OutlineResult:
         shown, cut = page(every, offset, count, "files")
         return build([skeleton(file, depth) for file in shown], cut or Cut(count, count, unit="files"), "")
 

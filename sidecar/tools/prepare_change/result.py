@@ -11,14 +11,14 @@ from hints.impact.affected import AffectedTest
 from hints.impact.breakage import Broken
 from hints.impact.risk import Risk
 from hints.impact.selection import Selection
-from hints.impact.spread import Reached
+from hints.impact.spread import Dependent
 from hints.wording import counted
 from sidecar.tools.framework.listing import TOP_LEVEL, Listed, by_file, capped, file_line, one_line, page
 from sidecar.tools.framework.results import Cut, Result, Step
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
 from store.code.model.graph import Confidence, Symbol
 
-Entry = Broken | Finding | Reached
+Entry = Broken | Finding | Dependent
 """This is one item of the paged list: a broken use, a likely finding or an affected symbol."""
 
 
@@ -63,7 +63,7 @@ class Analysis(NamedTuple):
     broken: Sequence[Broken]
     verdict: str
     """This is what is said of a new signature that breaks nothing."""
-    reached: Sequence[Reached]
+    reached: Sequence[Dependent]
     tests: Sequence[AffectedTest]
     command: Selection
     risk: Risk
@@ -175,7 +175,7 @@ class ChangeReport(Result):
         totals = Counter(_tier(each) for each in self._all.reached)
         lines = []
         for tier in TIERS:
-            shown = [each for each in self._shown if isinstance(each, Reached) and _tier(each) == tier]
+            shown = [each for each in self._shown if isinstance(each, Dependent) and _tier(each) == tier]
             words = by_file(shown, _reached_word, lambda each: each.symbol.file_path)
             lines += capped(tier, words, len(shown), totals[tier])
         return lines
@@ -212,7 +212,7 @@ def _report(analysis: Analysis, entries: list[Entry], offset: int, detail: Detai
     test_files = list(dict.fromkeys(test.symbol.file_path for test in analysis.tests))
     if not cut and (len(test_files) > detail.test_files or len(analysis.changed) > detail.changed):
         cut = Cut(len(shown), len(shown))
-    reached = [each for each in shown if isinstance(each, Reached)]
+    reached = [each for each in shown if isinstance(each, Dependent)]
     others = analysis.found.alternatives[: detail.alternatives] if analysis.found else ()
     return ChangeReport(
         summary=_summary(analysis, len(test_files)),
@@ -274,11 +274,11 @@ def _nearest_tests(tests: Sequence[AffectedTest], detail: Detail) -> list[Affect
     return nearest
 
 
-def _tier(reached: Reached) -> str:
+def _tier(reached: Dependent) -> str:
     return TIERS[min(reached.depth, len(TIERS)) - 1]
 
 
-def _impacted(reached: Reached) -> Impacted:
+def _impacted(reached: Dependent) -> Impacted:
     return Impacted(*_at(reached.symbol, reached.edge.line), reached.edge.confidence, reached.depth, reached.via)
 
 
@@ -291,7 +291,7 @@ def _test_word(test: AffectedTest) -> str:
     return test.symbol.local_name or (f"line {test.line}" if test.line > 1 else "whole file")
 
 
-def _reached_word(reached: Reached) -> str:
+def _reached_word(reached: Dependent) -> str:
     edge = reached.edge
     how = {"overrides": " (overrides)", "inherits": " (extends)"}.get(edge.kind, "")
     return f"{edge.symbol.local_name or TOP_LEVEL} {edge.line}{'?' * (edge.confidence == 'possible')}{how}"

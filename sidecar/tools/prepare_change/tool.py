@@ -10,7 +10,7 @@ from hints.impact.breakage import Broken, broken_by_parameters, broken_by_renami
 from hints.impact.gaps import lost_trail
 from hints.impact.risk import Risk, RiskInputs, assess
 from hints.impact.selection import Selection, select_tests
-from hints.impact.spread import Reached, spread
+from hints.impact.spread import Dependent, spread
 from hints.impact.users import constructor, users
 from hints.wording import counted
 from sidecar.tools.framework.context import ToolContext
@@ -37,7 +37,7 @@ class Subject(NamedTuple):
     found: Found | None = None
     changed: Sequence[Changed] = ()
     broken: Sequence[Broken] = ()
-    lost: Sequence[Reached] = ()
+    lost: Sequence[Dependent] = ()
     verdict: str = ""
     check: CheckResult | None = None
 
@@ -160,7 +160,7 @@ def _of_diff(context: ToolContext) -> Subject:
     ]
     standing = {root.key for root in roots}
     lost = [
-        Reached(Edge(each.user, "references", "resolved", each.line), 1, each.changed)
+        Dependent(Edge(each.user, "references", "resolved", each.line), 1, each.changed)
         for each in broken
         if each.changed not in standing and each.user.key
     ]

@@ -134,5 +134,5 @@ def _alike(match: shapes.SimilarFunction) -> Alike:
     return Alike(*Listed.of(match.symbol), match.symbol.end_line, match.similarity)
 
 
-def _unread(survey: shapes.Survey) -> str:
+def _unread(survey: shapes.ShapeScan) -> str:
     return f"; {survey.files_left} files not read in time: ask again, or give `path`" if survey.files_left else ""

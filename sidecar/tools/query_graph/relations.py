@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hints.impact.users import family, members, users
 from hints.wording import counted
-from sidecar.tools.framework.listing import TOP_LEVEL, Listed, Use, by_file, one_line, section
+from sidecar.tools.framework.listing import TOP_LEVEL, Listed, ListedUse, by_file, one_line, section
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
 from sidecar.tools.lookup.symbols import CONTAINERS, Found, ambiguity_lines, find_symbol
 from sidecar.tools.query_graph.question import ALTERNATIVES, Question
@@ -67,7 +67,7 @@ def about(found: Found) -> tuple[Listed, str, list[Listed], Found]:
 
 @dataclass(frozen=True)
 class References(AboutSymbol):
-    references: Sequence[Use]
+    references: Sequence[ListedUse]
     unresolved_uses: int
     _summary: str
     _edges: Sequence[Edge]
@@ -135,7 +135,7 @@ def references(question: Question) -> Answer:
     unresolved = len(code.loose_uses(found.symbol.name))
 
     def build(shown: Sequence[Edge], cut: Cut | None) -> Result:
-        listed = [Use.of(edge) for edge in shown]
+        listed = [ListedUse.of(edge) for edge in shown]
         return References(*about(found), listed, unresolved, summary, shown, cut=cut)
 
     return _answer(question.paged(edges, "references", build), found)

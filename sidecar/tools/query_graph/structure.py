@@ -31,7 +31,7 @@ class Part(NamedTuple):
     key_symbols: Sequence[Listed]
 
 
-class Link(NamedTuple):
+class CommunityLink(NamedTuple):
     source: int
     target: int
     source_name: str
@@ -60,7 +60,7 @@ class Communities(Result):
 
 @dataclass(frozen=True)
 class Bridges(Result):
-    bridges: Sequence[Link]
+    bridges: Sequence[CommunityLink]
     _heading: str
 
     def text(self) -> str:
@@ -116,7 +116,7 @@ def communities(question: Question) -> Answer:
 def bridges(question: Question) -> Answer:
     parts, chosen = _communities(question)
     found = [
-        Link(
+        CommunityLink(
             source.number,
             target.number,
             source.title.name,

@@ -9,7 +9,7 @@ from hints.wording import counted
 from sidecar.tools.framework.results import Answer, Result
 from sidecar.tools.lookup.paths import missing_path
 from sidecar.tools.query_graph.question import Question
-from store.code.analysis.syntax import Ancestor, Search, SyntaxNode, find_nodes
+from store.code.analysis.syntax import EnclosingNode, NodeQuery, SyntaxNode, find_nodes
 from store.code.model.languages import language_of
 from store.errors import SidecarError
 
@@ -17,14 +17,14 @@ POSITION = re.compile(r"([1-9]\d{0,8})(?:[:,]\s*(\d{1,9}))?")
 
 
 @dataclass(frozen=True)
-class Syntax(Result):
+class SyntaxResult(Result):
     file_path: str
     summary: str
     nodes: Sequence[SyntaxNode]
 
     def text(self) -> str:
         lines = [f"{plain(self.file_path)}: {self.summary}"]
-        above: list[Ancestor] = []
+        above: list[EnclosingNode] = []
         for node in self.nodes:
             if node.ancestors != above:
                 above = node.ancestors
@@ -47,10 +47,10 @@ def syntax(question: Question) -> Answer:
         raise missing_path(context, question.path)
     if not (language := language_of(path)):
         raise SidecarError(f"There is no parser for {plain(path)}. Use outline or grep.")
-    found = find_nodes(Search(language, source, question.node_type, *_position(question.position), question.pattern))
+    found = find_nodes(NodeQuery(language, source, question.node_type, *_position(question.position), question.pattern))
     summary = f"{counted(len(found.nodes), 'node')}. {found.note}".removesuffix(". ")
     return Answer(
-        [question.paged(found.nodes, "nodes", lambda shown, cut: Syntax(path, summary, shown, cut=cut))], path
+        [question.paged(found.nodes, "nodes", lambda shown, cut: SyntaxResult(path, summary, shown, cut=cut))], path
     )
 
 

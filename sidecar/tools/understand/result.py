@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hints.wording import counted
-from sidecar.tools.framework.listing import Listed, Use, by_file, capped, fenced, file_line, one_line, symbol_word
+from sidecar.tools.framework.listing import Listed, ListedUse, by_file, capped, fenced, file_line, one_line, symbol_word
 from sidecar.tools.framework.results import Result
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
 from store.code.model.graph import CALLABLE, Confidence, Edge, Symbol
@@ -16,7 +16,7 @@ NAMED_TEST_CALLS = 30
 """Beyond this many calls, those in tests are given by line alone, which fits four times as many."""
 
 
-class Definition(NamedTuple):
+class ShownDefinition(NamedTuple):
     file_path: str
     start_line: int
     end_line: int
@@ -67,11 +67,11 @@ class Neighbours(NamedTuple):
 class Understanding(Result):
     qualified_name: str
     note: str
-    definition: Definition
+    definition: ShownDefinition
     name: str
     kind: str
     is_key_symbol: bool
-    callers: list[Use]
+    callers: list[ListedUse]
     unresolved_calls: int
     callees: list[Callee]
     connected_symbols: list[Connected]
@@ -97,7 +97,7 @@ class Understanding(Result):
     def sources(self) -> Iterable[str]:
         return [self.definition.source] if self.definition.source == self._all.source else []
 
-    def _listed(self) -> list[Use | Callee | Connected]:
+    def _listed(self) -> list[ListedUse | Callee | Connected]:
         return [*self.callers, *self.callees, *self.connected_symbols]
 
     def _body(self) -> list[str]:

@@ -7,10 +7,10 @@ from functools import partial
 from hints.impact.users import family, members, parent, users
 from hints.quoting import plain
 from sidecar.tools.framework.context import SHORTEST_REFERRED, ToolContext
-from sidecar.tools.framework.listing import Linked, Listed, Use, page
+from sidecar.tools.framework.listing import Linked, Listed, ListedUse, page
 from sidecar.tools.framework.results import Answer, Cut, Step
 from sidecar.tools.lookup.symbols import CONTAINERS, Found, find_symbol
-from sidecar.tools.understand.result import CALLED, Callee, Connected, Definition, Neighbours, Understanding
+from sidecar.tools.understand.result import CALLED, Callee, Connected, Neighbours, ShownDefinition, Understanding
 from store.code.model.graph import CALLABLE, Edge, Symbol
 from store.code.query.reader import IndexReader
 
@@ -111,8 +111,10 @@ def _result(
         kind=symbol.kind,
         is_key_symbol=everything.is_key,
         note=everything.found.note,
-        definition=Definition(symbol.file_path, symbol.start_line, symbol.end_line, symbol.signature, doc, text, note),
-        callers=[Use.of(edge) for edge in shown],
+        definition=ShownDefinition(
+            symbol.file_path, symbol.start_line, symbol.end_line, symbol.signature, doc, text, note
+        ),
+        callers=[ListedUse.of(edge) for edge in shown],
         unresolved_calls=everything.unresolved,
         callees=[Callee(*Linked.of(edge), edge.symbol.line) for edge in everything.callees[:side]],
         connected_symbols=[

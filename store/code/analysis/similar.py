@@ -45,7 +45,7 @@ PROSE = re.compile(
 """Comments, the insides of strings, and docstrings."""
 
 
-class Shape(NamedTuple):
+class FunctionShape(NamedTuple):
     symbol: Symbol
     runs: "array[int]"
 
@@ -55,27 +55,27 @@ class SimilarFunction(NamedTuple):
     similarity: float
 
 
-class Survey(NamedTuple):
-    shapes: list[Shape]
+class ShapeScan(NamedTuple):
+    shapes: list[FunctionShape]
     files_left: int
     """Not read within the time limit. What was read is kept, so asking again gets further."""
 
 
-def survey(reader: IndexReader, files: Sequence[File]) -> Survey:
+def survey(reader: IndexReader, files: Sequence[File]) -> ShapeScan:
     deadline = time.monotonic() + MAX_SECONDS
-    shapes: list[Shape] = []
+    shapes: list[FunctionShape] = []
     for done, file in enumerate(files):
         if time.monotonic() > deadline:
-            return Survey(shapes, len(files) - done)
+            return ShapeScan(shapes, len(files) - done)
         if file.language and not file.skipped:
             functions = [each for each in reader.symbols_in(file.path) if each.kind in CALLABLE]
             places = tuple((each.name, each.line, each.end_line) for each in functions)
             runs = _file_runs(reader.project, file.path, file.language, file.digest, places) if places else ()
-            shapes += [Shape(*each) for each in zip(functions, runs, strict=True) if len(each[1]) >= MIN_RUNS]
-    return Survey(shapes, 0)
+            shapes += [FunctionShape(*each) for each in zip(functions, runs, strict=True) if len(each[1]) >= MIN_RUNS]
+    return ShapeScan(shapes, 0)
 
 
-def resembling(wanted: Shape, shapes: Iterable[Shape], least: float = NEAR) -> list[SimilarFunction]:
+def resembling(wanted: FunctionShape, shapes: Iterable[FunctionShape], least: float = NEAR) -> list[SimilarFunction]:
     runs = set(wanted.runs)
     found = []
     for symbol, other in shapes:
@@ -86,7 +86,7 @@ def resembling(wanted: Shape, shapes: Iterable[Shape], least: float = NEAR) -> l
     return sorted(found, key=lambda match: (-match.similarity, match.symbol.file_path, match.symbol.line))
 
 
-def copies(shapes: Sequence[Shape]) -> list[list[SimilarFunction]]:
+def copies(shapes: Sequence[FunctionShape]) -> list[list[SimilarFunction]]:
     """Groups functions that are copies of each other.
 
     Each group's largest comes first, and the groups with most repeated code lead.

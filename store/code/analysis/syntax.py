@@ -11,7 +11,7 @@ MAX_SECONDS = 10.0
 MAX_NODES = 5_000
 
 
-class Search(NamedTuple):
+class NodeQuery(NamedTuple):
     """Describes the nodes to find.
 
     A node must meet all that is given. With nothing, the file's top-level nodes are listed.
@@ -26,7 +26,7 @@ class Search(NamedTuple):
     pattern: str = ""
 
 
-class Ancestor(NamedTuple):
+class EnclosingNode(NamedTuple):
     type: str
     name: str
     line: int
@@ -40,7 +40,7 @@ class SyntaxNode(NamedTuple):
     end_line: int
     text: str
     """The start of its first line."""
-    ancestors: list[Ancestor]
+    ancestors: list[EnclosingNode]
     """Nearest first."""
 
 
@@ -50,7 +50,7 @@ class Nodes(NamedTuple):
     """Why the list is empty or incomplete, where that is known."""
 
 
-def find_nodes(search: Search, seconds: float = MAX_SECONDS) -> Nodes:
+def find_nodes(search: NodeQuery, seconds: float = MAX_SECONDS) -> Nodes:
     child = start_child("store.code.analysis.syntax_worker", str(seconds))
     try:
         reply = json.loads(child.communicate(json.dumps(search).encode(), seconds)[0])
@@ -64,4 +64,6 @@ def find_nodes(search: Search, seconds: float = MAX_SECONDS) -> Nodes:
     if "error" in reply:
         raise SidecarError(reply["error"])
     nodes = map(SyntaxNode._make, reply["nodes"])
-    return Nodes([node._replace(ancestors=list(map(Ancestor._make, node.ancestors))) for node in nodes], reply["note"])
+    return Nodes(
+        [node._replace(ancestors=list(map(EnclosingNode._make, node.ancestors))) for node in nodes], reply["note"]
+    )

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Language, Node, Query, QueryCursor, QueryError
 
-from store.code.analysis.syntax import MAX_NODES, Ancestor, Nodes, Search, SyntaxNode
+from store.code.analysis.syntax import MAX_NODES, EnclosingNode, NodeQuery, Nodes, SyntaxNode
 from store.code.index.subprocesses import cap_memory
 from store.code.languages.registry import parse
 from store.errors import SidecarError
@@ -26,13 +26,13 @@ def main(seconds: str) -> None:
     faulthandler.dump_traceback_later(float(seconds), exit=True)
     cap_memory()
     try:
-        reply: dict[str, object] = _search(Search(*json.load(sys.stdin.buffer)))._asdict()
+        reply: dict[str, object] = _search(NodeQuery(*json.load(sys.stdin.buffer)))._asdict()
     except SidecarError as error:
         reply = {"error": str(error)}
     json.dump(reply, sys.stdout)
 
 
-def _search(search: Search) -> Nodes:
+def _search(search: NodeQuery) -> Nodes:
     source = search.source.encode(errors="replace")
     tree, lines = parse(search.language, source), source.split(b"\n")
     root = tree.root_node
@@ -51,7 +51,7 @@ def _search(search: Search) -> Nodes:
     return Nodes([_describe(node, capture, lines) for node, capture in found[:MAX_NODES]], note)
 
 
-def _node_at(root: Node, lines: Sequence[bytes], search: Search) -> Node:
+def _node_at(root: Node, lines: Sequence[bytes], search: NodeQuery) -> Node:
     count = len(lines) - (not lines[-1])
     if search.line > count:
         raise SidecarError(f"Line {search.line} is past the end: the file has {count} lines.")
@@ -61,7 +61,7 @@ def _node_at(root: Node, lines: Sequence[bytes], search: Search) -> Node:
     return root.named_descendant_for_point_range((search.line - 1, offset), (search.line - 1, offset + 1)) or root
 
 
-def _is_at(node: Node, at: Node, search: Search) -> bool:
+def _is_at(node: Node, at: Node, search: NodeQuery) -> bool:
     if search.column:
         return node.start_byte <= at.start_byte and at.end_byte <= node.end_byte
     return node.start_point[0] < search.line <= node.end_point[0] + 1
@@ -107,12 +107,12 @@ def _all_nodes(root: Node) -> Iterator[Node]:
 def _describe(node: Node, capture: str, lines: Sequence[bytes]) -> SyntaxNode:
     (row, start), (end_row, end) = node.start_point, node.end_point
     text = lines[row][start : end if end_row == row else None].decode(errors="replace").rstrip()
-    ancestors: list[Ancestor] = []
+    ancestors: list[EnclosingNode] = []
     above = node.parent
     while above and len(ancestors) < MAX_ANCESTORS:
         name = above.child_by_field_name("name")
         label = (name.text or b"").decode(errors="replace")[:MAX_TEXT] if name and not name.child_count else ""
-        ancestors.append(Ancestor(above.type, label, above.start_point[0] + 1))
+        ancestors.append(EnclosingNode(above.type, label, above.start_point[0] + 1))
         above = above.parent
     shown = text[:MAX_TEXT] + "…" * (len(text) > MAX_TEXT or end_row > row)
     column = len(lines[row][:start].decode(errors="replace")) + 1

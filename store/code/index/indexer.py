@@ -20,7 +20,7 @@ from store.code.index.listing import IGNORE_FILES
 from store.code.index.pool import ParserPool
 from store.code.index.progress import OnProgress, Progress
 from store.code.index.ranks import find_ranks, write_ranks
-from store.code.index.sources import Entry, Listing, Source, WorkTree
+from store.code.index.sources import ListedFile, Listing, Source, WorkTree
 from store.code.index.writer import FileWriter
 from store.code.model.limits import PARSER_FAILED
 from store.errors import SidecarError
@@ -115,7 +115,7 @@ class Indexer:
             self._settle(databases, progress, wait)
         return self._refresh(paths, progress, wait) if databases.is_replaced else refreshed
 
-    def _list(self, writer: FileWriter, paths: Collection[str]) -> tuple[dict[str, Entry], Collection[str]] | None:
+    def _list(self, writer: FileWriter, paths: Collection[str]) -> tuple[dict[str, ListedFile], Collection[str]] | None:
         """Returns what the source holds at these paths, and what the index does.
 
         It gives None if that takes listing the whole tree.
@@ -129,7 +129,7 @@ class Indexer:
         folders = tuple(f"{path}/" for path in others)
         return present | self.source.list(others).entries, [p for p in writer.files if f"{p}/".startswith(folders)]
 
-    def _caught_up(self, listing: Listing, before: FileWriter, after: FileWriter) -> dict[str, Entry]:
+    def _caught_up(self, listing: Listing, before: FileWriter, after: FileWriter) -> dict[str, ListedFile]:
         """Brings a listing up to date.
 
         The listing may be older than what another process has seen meanwhile, so those files get a new look.
@@ -152,7 +152,7 @@ class Indexer:
     def _update(
         self,
         databases: Databases,
-        entries: dict[str, Entry],
+        entries: dict[str, ListedFile],
         known: Collection[str],
         progress: OnProgress | None,
         again: Collection[str] = (),

@@ -17,7 +17,7 @@ BATCH_FILES = 100
 MAX_WORKERS = 16
 
 
-class Job(NamedTuple):
+class ParseTask(NamedTuple):
     path: str
     language: str
     data: bytes
@@ -31,7 +31,7 @@ class ParserPool:
         self.size = workers or min(MAX_WORKERS, _usable_cores())
         self._idle: deque[_Worker] = deque()
 
-    def parse(self, jobs: Iterable[Job]) -> Iterator[tuple[str, Contents | None]]:
+    def parse(self, jobs: Iterable[ParseTask]) -> Iterator[tuple[str, Contents | None]]:
         """Yields each job's path and contents, or None if it killed its worker.
 
         Jobs are drawn as fast as they are done.
@@ -52,13 +52,13 @@ class ParserPool:
             self.close()  # A worker keeps the memory of its largest file. One that only parsed an edit stays warm.
 
     def warm_up(self, language: str) -> None:
-        self._run([Job("", language, b"")])
+        self._run([ParseTask("", language, b"")])
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().stop()
 
-    def _run(self, batch: list[Job]) -> Parsed:
+    def _run(self, batch: list[ParseTask]) -> Parsed:
         try:
             worker = self._idle.pop()
         except IndexError:
@@ -73,7 +73,7 @@ class _Worker:
     def __init__(self) -> None:
         self._child: subprocess.Popen[bytes] | None = None
 
-    def parse(self, batch: list[Job]) -> Parsed:
+    def parse(self, batch: list[ParseTask]) -> Parsed:
         replies = self._ask(batch) or map(self._alone, batch)
         return list(zip((job.path for job in batch), replies, strict=True))
 
@@ -82,16 +82,16 @@ class _Worker:
             stop_child(self._child)
             self._child = None
 
-    def _alone(self, job: Job) -> Contents | None:
+    def _alone(self, job: ParseTask) -> Contents | None:
         """Parses one file by itself.
 
         A file is blamed only if it kills a worker by itself, and one that can run at all.
         """
-        if self._child is None and not self._ask([Job("", "", b"")]):
+        if self._child is None and not self._ask([ParseTask("", "", b"")]):
             raise SidecarError("The parser process does not start. Reinstall session-sidecar.")
         return next(iter(self._ask([job])), None)
 
-    def _ask(self, jobs: list[Job]) -> list[Contents]:
+    def _ask(self, jobs: list[ParseTask]) -> list[Contents]:
         """Sends jobs to the worker and returns their contents, or nothing if it dies."""
         child = self._child = self._child or start_child("store.code.index.worker", str(limits.MAX_PARSE_SECONDS))
         assert child.stdin and child.stdout
@@ -103,8 +103,8 @@ class _Worker:
             return []
 
 
-def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    batch: list[Job] = []
+def _batches(jobs: Iterable[ParseTask]) -> Iterator[list[ParseTask]]:
+    batch: list[ParseTask] = []
     size = 0
     for job in jobs:
         batch.append(job)

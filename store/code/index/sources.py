@@ -18,7 +18,7 @@ COARSE_SETTLED_SECONDS = 2.0
 """A second write within one tick of the file system's clock leaves the same stamp; some tick in whole seconds."""
 
 
-class Entry(NamedTuple):
+class ListedFile(NamedTuple):
     stamp: str
     """Equal stamps mean equal contents, unless they are empty."""
     digest: str = ""
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
 
 class Listing(NamedTuple):
-    entries: dict[str, Entry]
+    entries: dict[str, ListedFile]
     partial: str = ""
     """Why the listing stopped early. Every answer admits it."""
     warning: str = ""
@@ -41,7 +41,7 @@ class Source(Protocol):
     def list(self, within: Collection[str] | None = None) -> Listing:
         """Lists all files, or at least those at or below these paths."""
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> ListedFile | None:
         """Looks again at a path that an earlier listing had. It gives None if that is no file now."""
 
     def read(self, path: str) -> bytes: ...
@@ -74,7 +74,7 @@ class WorkTree:
             else "",
         )
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> ListedFile | None:
         try:
             status = os.lstat(self._prefix + path)
         except (OSError, ValueError):
@@ -82,7 +82,7 @@ class WorkTree:
         if not stat.S_ISREG(status.st_mode):
             return None
         tick = SETTLED_SECONDS if status.st_ctime % 1 else COARSE_SETTLED_SECONDS
-        return Entry(file_stamp(status) if abs(time.time() - status.st_ctime) > tick else "")
+        return ListedFile(file_stamp(status) if abs(time.time() - status.st_ctime) > tick else "")
 
     def read(self, path: str) -> bytes:
         try:
@@ -115,12 +115,12 @@ class CommitTree:
             details, _, path = line.partition("\t")
             if details.startswith("100") and _is_utf8(path) and limits.FOREIGN_FOLDERS.isdisjoint(path.split("/")):
                 digest = details.rpartition(" ")[2]
-                self._entries[path] = Entry(digest, digest)
+                self._entries[path] = ListedFile(digest, digest)
 
     def list(self, within: Collection[str] | None = None) -> Listing:
         return Listing(self._entries)
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> ListedFile | None:
         return self._entries.get(path)
 
     def read(self, path: str) -> bytes:

@@ -12,10 +12,10 @@ from store.code.db.schema import LATE_INDEXES
 from store.code.index.edges import EdgeFinder, FileEdges
 from store.code.index.link_pool import LinkPool, workers_for
 from store.code.index.linker import Linker
-from store.code.index.pool import Job, ParserPool
+from store.code.index.pool import ParserPool, ParseTask
 from store.code.index.progress import OnProgress, Progress
 from store.code.index.python_tests import mark_python_tests
-from store.code.index.sources import Entry, Source, UnreadableError
+from store.code.index.sources import ListedFile, Source, UnreadableError
 from store.code.index.writer import FileWriter
 from store.code.languages.registry import load_language
 from store.code.model import limits
@@ -49,11 +49,11 @@ class Update:
         self._linker = Linker(connection)
         self._has_dependents = self._linker.any_linked()
         self._keys: set[str] = set()
-        self._parsing: dict[str, Entry] = {}
+        self._parsing: dict[str, ListedFile] = {}
         self._progress = Progress("parsing")
         self._committed_at = time.monotonic()
 
-    def run(self, entries: dict[str, Entry], removed: list[str], pool: ParserPool) -> None:
+    def run(self, entries: dict[str, ListedFile], removed: list[str], pool: ParserPool) -> None:
         """Takes in the `entries`, which are the files that may have changed, and the removed ones."""
         is_resumed = bool(read_meta(self._connection, "progress"))
         for path in removed:
@@ -79,7 +79,7 @@ class Update:
         mark_python_tests(self._connection, None if is_resumed else [*entries, *removed], self._text)
         self._commit(None)
 
-    def _jobs(self, entries: dict[str, Entry]) -> Iterator[Job]:
+    def _jobs(self, entries: dict[str, ListedFile]) -> Iterator[ParseTask]:
         """Deals with every file whose contents are already known, and yields the rest. Code comes first."""
         for path in sorted(entries, key=lambda path: not language_of(path)):
             stamp, digest = entries[path]
@@ -93,8 +93,8 @@ class Update:
                 else:
                     digest = content_digest(data)
                     if not self._reuse(path, stamp, digest):
-                        self._parsing[path] = Entry(stamp, digest)
-                        yield Job(path, language_of(path), data)
+                        self._parsing[path] = ListedFile(stamp, digest)
+                        yield ParseTask(path, language_of(path), data)
                         continue
             self._advance()
 

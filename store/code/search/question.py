@@ -33,7 +33,7 @@ class Concept(NamedTuple):
     """Its share of the question. Rare words weigh more, and all add up to 1."""
 
 
-class Question(NamedTuple):
+class ParsedQuestion(NamedTuple):
     concepts: list[Concept]
     compounds: list[str]
     """Its identifiers whole, and neighbouring words joined, as code may spell them: `sign in` as `signin`."""
@@ -57,7 +57,7 @@ class Question(NamedTuple):
         return bool(self.concepts) and self.concepts[0].word in ("tests", "tested")
 
 
-def parse_question(text: str, reader: IndexReader) -> Question:
+def parse_question(text: str, reader: IndexReader) -> ParsedQuestion:
     written = re.findall(IDENTIFIER, re.sub(CONTRACTION, " ", text))[:MAX_WORDS]
     split = [terms for terms in map(identifier_terms, written) if terms]
     pieces = [IRREGULAR.get(piece, piece) for terms in split for piece in terms[:-1] or terms]
@@ -65,7 +65,7 @@ def parse_question(text: str, reader: IndexReader) -> Question:
     compounds = [terms[-1] for terms in split if len(terms) > 1]
     compounds += [a + b for a, b in pairwise(pieces) if a not in FILLER and len(words) <= MAX_CONCEPTS]
     identifiers = [word for word in written if len(written) == 1 or len(identifier_terms(word)) > 1]
-    return Question(_concepts(words, reader), list(dict.fromkeys(compounds)), list(dict.fromkeys(identifiers)))
+    return ParsedQuestion(_concepts(words, reader), list(dict.fromkeys(compounds)), list(dict.fromkeys(identifiers)))
 
 
 def _concepts(words: list[str], reader: IndexReader) -> list[Concept]:

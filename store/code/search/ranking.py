@@ -11,7 +11,7 @@ from typing import NamedTuple
 from store.code.model.graph import File, Symbol
 from store.code.query.reader import IndexReader
 from store.code.search.occurrences import SYNONYM
-from store.code.search.question import Question
+from store.code.search.question import ParsedQuestion
 from store.code.search.signals import Assessor, Body, OfFile, OfSymbol, worth
 
 FILES_READ = 40
@@ -34,7 +34,7 @@ class Match(NamedTuple):
 
 
 def search(
-    reader: IndexReader, question: Question, read: Callable[[str], str | None], similar: Mapping[int, float]
+    reader: IndexReader, question: ParsedQuestion, read: Callable[[str], str | None], similar: Mapping[int, float]
 ) -> list[Match]:
     """Ranks the symbols for a question, best first.
 
@@ -80,7 +80,7 @@ def _matches(file: File, of_file: OfFile, symbols: list[Symbol], assessor: Asses
 
 
 def _candidates(
-    reader: IndexReader, question: Question, assessor: Assessor, similar: Mapping[int, float]
+    reader: IndexReader, question: ParsedQuestion, assessor: Assessor, similar: Mapping[int, float]
 ) -> list[tuple[File, OfFile]]:
     symbols = [symbol for symbol, _ in reader.search_symbols(question.words, SYMBOL_HITS)]
     symbols += [symbol for name in question.identifiers for symbol in reader.symbols_named(name, FILES_READ)]
@@ -98,7 +98,7 @@ def _candidates(
     return sorted(assessed, key=lambda each: -worth(each[1]) - best[each[0].path] / 2)[:FILES_READ]
 
 
-def _text_scores(reader: IndexReader, question: Question) -> dict[str, float]:
+def _text_scores(reader: IndexReader, question: ParsedQuestion) -> dict[str, float]:
     scores: dict[str, float] = defaultdict(float)
     for words, share in ((question.words, 1 - SYNONYM), (question.words + question.synonyms, SYNONYM)):
         for path, score in reader.search_files(words, FILE_HITS):

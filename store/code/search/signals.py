@@ -10,7 +10,7 @@ from store.code.model.graph import File, Symbol
 from store.code.model.languages import is_peripheral
 from store.code.model.words import identifier_terms
 from store.code.search.occurrences import Text
-from store.code.search.question import Question
+from store.code.search.question import ParsedQuestion
 
 DOC_CHARACTERS = 300
 TYPICAL_LINES = 40
@@ -68,7 +68,7 @@ def worth(signals: OfSymbol | OfFile) -> float:
 
 
 class Assessor:
-    def __init__(self, question: Question, similar: Mapping[int, float]) -> None:
+    def __init__(self, question: ParsedQuestion, similar: Mapping[int, float]) -> None:
         self._question = question
         self._similar = similar
         self._shares = [concept.weight for concept in question.concepts]
@@ -139,7 +139,7 @@ class Assessor:
 class Body:
     """Finds where the question's words stand in one file."""
 
-    def __init__(self, question: Question, source: str) -> None:
+    def __init__(self, question: ParsedQuestion, source: str) -> None:
         text = Text(source)
         self.lines = [text.lines(concept) for concept in question.concepts]
         self.together = dict.fromkeys(sorted({line for found in self.lines for line in found}), 0.0)

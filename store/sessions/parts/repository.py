@@ -10,7 +10,7 @@ MAX_COMMITS = 12
 MAX_REFERENCES = 12
 
 
-class Commit(TypedDict):
+class SessionCommit(TypedDict):
     hash: str
     subject: str
     branch: str
@@ -35,7 +35,7 @@ class Repository(SessionPart):
         """The branch that the work tree was last seen on."""
         self.branches: dict[str, str] = {}
         """Every branch that the session used, the latest last, with its folder if that is another work tree."""
-        self.commits: list[Commit] = []
+        self.commits: list[SessionCommit] = []
         self.commit_count = 0
         self.references: dict[str, Reference] = {}
         """By number, the latest last."""
@@ -69,7 +69,7 @@ class Repository(SessionPart):
             self.commits.pop()
             self.commit_count -= 1
         if not (event.hash and any(commit["hash"] == event.hash for commit in self.commits)):
-            commit = Commit(hash=event.hash, subject=event.subject, branch=branch, step=now.step)
+            commit = SessionCommit(hash=event.hash, subject=event.subject, branch=branch, step=now.step)
             self.commits = [*self.commits, commit][-MAX_COMMITS:]
             self.commit_count += 1
 

@@ -56,7 +56,7 @@ class Rank(IntEnum):
     """A heading or narration, which is shown only for the sake of what is under it."""
 
 
-class Sentence(NamedTuple):
+class RankedSentence(NamedTuple):
     text: str
     rank: Rank
     needs: tuple[int, ...]
@@ -75,7 +75,7 @@ class Line(NamedTuple):
 CAPTION, PARAGRAPH, ITEM = 7, 8, 9
 
 
-def fitted(sentences: Sequence[Sentence], size: int) -> str:
+def fitted(sentences: Sequence[RankedSentence], size: int) -> str:
     """Joins in order the worthiest sentences that fit in about `size` characters, and marks what is left out."""
     chosen: set[int] = set()
     for position in sorted(range(len(sentences)), key=lambda at: sentences[at].rank):
@@ -95,9 +95,9 @@ def fitted(sentences: Sequence[Sentence], size: int) -> str:
     return " ".join(pieces) if chosen else ""
 
 
-def sentences_of(message: str) -> list[Sentence]:
+def sentences_of(message: str) -> list[RankedSentence]:
     """Splits a message into ranked sentences."""
-    found: list[Sentence] = []
+    found: list[RankedSentence] = []
     above: list[tuple[int, tuple[int, ...]]] = []
     opening = 0
     for line in lines_of(message):
@@ -110,7 +110,7 @@ def sentences_of(message: str) -> list[Sentence]:
             if rank < Rank.CONTEXT and opening < SHORT_OPENING and not is_narration(text):
                 rank, opening = Rank.OPENING, opening + len(text)
             start = (first,) if len(found) > first and found[first].rank < Rank.CONTEXT else ()
-            found.append(Sentence(text, rank, (*context, *start)))
+            found.append(RankedSentence(text, rank, (*context, *start)))
         if len(found) > first and (line.level != PARAGRAPH or line.text.endswith((":", "："))):
             above.append((line.level, (len(found) - 1 if line.level == PARAGRAPH else first,)))
     # gemini-cli's answer begins with all that the agent announced during the turn.

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hints.leftovers.edits import Edit, LineChange, line_changes
-from hints.leftovers.source import Source
+from hints.leftovers.source import FileText
 
 TEXTS = st.lists(st.sampled_from(["", *"abcdefghij"]), max_size=25)
 
@@ -19,7 +19,7 @@ def test_the_changes_turn_the_old_text_into_the_new(old, new):
 
 @given(TEXTS, TEXTS)
 def test_a_line_that_was_kept_is_found_again(old, new):
-    edit = Edit(Source("a", ""), Source("a", ""), line_changes(old, new))
+    edit = Edit(FileText("a", ""), FileText("a", ""), line_changes(old, new))
     kept = {number: edit.line_after(number) for number in range(1, len(old) + 1) if edit.line_after(number)}
     assert [old[number - 1] for number in kept] == [new[number - 1] for number in kept.values()]
 

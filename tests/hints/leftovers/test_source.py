@@ -1,6 +1,6 @@
 import pytest
 
-from hints.leftovers.source import Source, is_record
+from hints.leftovers.source import FileText, is_record
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from hints.leftovers.source import Source, is_record
     ],
 )
 def test_code_is_told_from_strings_and_comments(path, text, region):
-    assert Source(path, text).region_at(text.index("name")) == region
+    assert FileText(path, text).region_at(text.index("name")) == region
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sidecar.hook.process import Run
+from sidecar.hook.process import HookRun
 from sidecar.state.logs import log_path
 from tests.support.agents import Claude
 from tests.support.indexing import refresh
@@ -19,7 +19,7 @@ class Unwatched(Claude):
     """Does not insist on a clean log."""
 
     def deliver(self, payload, installation=""):
-        output = Run(time.time()).respond(self.client, json.dumps(payload).encode, installation)
+        output = HookRun(time.time()).respond(self.client, json.dumps(payload).encode, installation)
         return json.loads(output)["hookSpecificOutput"] if output else {}
 
 

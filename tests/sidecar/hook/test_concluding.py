@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from sidecar.hook.concluding import SUMMARY_REQUEST
-from sidecar.hook.process import Run
+from sidecar.hook.process import HookRun
 from store.sessions.events import CaughtUp, Replied, SubagentReplied
 from tests.support.agents import Claude, Codex, Gemini
 from tests.support.commands import sidecar
@@ -233,7 +233,7 @@ def test_codex_reports_and_its_first_branch_are_read_from_its_rollout(project):
 
 def test_the_summariser_is_asked_in_plain_text_by_one_installation(project):
     payload = json.dumps(Claude(project).payload("PreCompact", trigger="auto")).encode
-    assert [Run(time.time()).respond("claude", payload, name) for name in ("", "--plugin")] == [SUMMARY_REQUEST, ""]
+    assert [HookRun(time.time()).respond("claude", payload, name) for name in ("", "--plugin")] == [SUMMARY_REQUEST, ""]
 
 
 def conclude(agent, words):

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from hints.findings import Finding
 from hints.leftovers.edits import Edit
-from hints.leftovers.source import Source
+from hints.leftovers.source import FileText
 from hints.leftovers.types import Retyping, concerns, reason, retypings
 from sidecar.check.context import CheckContext
-from sidecar.check.likely.leftovers.search import Search, possibility, search_of
+from sidecar.check.likely.leftovers.search import LeftoverSearch, possibility, search_of
 from store.code.model.graph import Edge, EdgeKind
 from store.code.model.languages import CONSTRUCTORS, row_of
 from store.code.model.text import content_digest
@@ -44,7 +44,7 @@ def changed_types(context: CheckContext) -> Iterator[Finding]:
 
 
 def _lines_to_look_at(
-    context: CheckContext, search: Search, retyping: Retyping, path: str, calls: Sequence[Edge]
+    context: CheckContext, search: LeftoverSearch, retyping: Retyping, path: str, calls: Sequence[Edge]
 ) -> Iterator[int]:
     source, edit = search.source(path), search.edits.get(path)
     if source is None:
@@ -61,7 +61,7 @@ def _lines_to_look_at(
 
 
 def _saved_lines(
-    context: CheckContext, source: Source, edit: Edit | None, name: str, indexed: list[int]
+    context: CheckContext, source: FileText, edit: Edit | None, name: str, indexed: list[int]
 ) -> list[int] | None:
     """Finds where the indexed calls stand in the file as it is saved. A call that is gone has line 0."""
     held = context.code.file(source.path)

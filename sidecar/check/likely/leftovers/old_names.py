@@ -7,7 +7,7 @@ from hints.findings import Finding
 from hints.leftovers.mentions import probes, reason, stale_mentions
 from hints.leftovers.retired import OldName, retired_names
 from sidecar.check.context import CheckContext
-from sidecar.check.likely.leftovers.search import Search, possibility, search_of
+from sidecar.check.likely.leftovers.search import LeftoverSearch, possibility, search_of
 from store.code.model.languages import language_of, row_of
 
 METHODS = ("", "GET ", "POST ", "PUT ", "PATCH ", "DELETE ")
@@ -29,7 +29,7 @@ def old_names(context: CheckContext) -> Iterator[Finding]:
             yield possibility("old_name", path, line, reason(name, spelling))
 
 
-def _places(context: CheckContext, search: Search, name: OldName) -> dict[tuple[str, int], str]:
+def _places(context: CheckContext, search: LeftoverSearch, name: OldName) -> dict[tuple[str, int], str]:
     is_defined = name.kind in ("symbol", "member") and _is_defined(context, search, name.spelling)
     if name.kind == "route":
         is_defined = any(_is_defined(context, search, method + name.spelling) for method in METHODS)
@@ -54,7 +54,7 @@ def _can_refer(defining: str, path: str) -> bool:
     return not top.startswith(("example", "sample", "bench")) or path.startswith(f"{top}/")
 
 
-def _is_defined(context: CheckContext, search: Search, name: str) -> bool:
+def _is_defined(context: CheckContext, search: LeftoverSearch, name: str) -> bool:
     """The index may be behind, so it is believed only about the files that the change does not touch."""
     if any(each.name == name for edit in search.edits.values() for each in edit.new_definitions):
         return True
@@ -63,7 +63,7 @@ def _is_defined(context: CheckContext, search: Search, name: str) -> bool:
     )
 
 
-def _is_still_reachable(search: Search, name: OldName) -> bool:
+def _is_still_reachable(search: LeftoverSearch, name: OldName) -> bool:
     """Tells whether the old owner may still offer a name that is defined elsewhere: by inheritance or its package."""
     edit = search.edits[name.path]
     if name.kind == "symbol":
@@ -73,7 +73,7 @@ def _is_still_reachable(search: Search, name: OldName) -> bool:
     return may_inherit and not name.successor
 
 
-def _was_known(search: Search, name: OldName) -> bool:
+def _was_known(search: LeftoverSearch, name: OldName) -> bool:
     """Tells whether other code had the successor already. Then the line has chosen another name, not renamed one."""
     sources = search.matching([[name.successor]], "old name")
     if sources is None:

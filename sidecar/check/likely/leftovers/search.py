@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from hints.findings import Finding
 from hints.leftovers.edits import Edit
-from hints.leftovers.source import Source, is_record
+from hints.leftovers.source import FileText, is_record
 from sidecar.capture.disk.versions import Version, Versions
 from sidecar.check.change import ChangedFile
 from sidecar.check.context import CheckContext
@@ -27,12 +27,12 @@ MAX_READS = 250
 """The files that are read in one check. A project of at most this many is searched even without an index."""
 
 
-class Search:
+class LeftoverSearch:
     def __init__(self, context: CheckContext) -> None:
         self._context = context
         self._changed = {file.path: file for file in context.change.files}
         self._versions = Versions(context.code)
-        self._sources: dict[str, Source | None] = {}
+        self._sources: dict[str, FileText | None] = {}
 
     @cached_property
     def edits(self) -> dict[str, Edit]:
@@ -43,7 +43,7 @@ class Search:
         )
         return {file.path: self._edit(file) for file in files[:MAX_EDITS]}
 
-    def matching(self, probe: Probe, noun: str, wanted: Callable[[str], bool] = bool) -> list[Source] | None:
+    def matching(self, probe: Probe, noun: str, wanted: Callable[[str], bool] = bool) -> list[FileText] | None:
         """Reads the files that may match, with the changed ones. If it cannot read all, it counts one `noun`."""
         paths = None if self._context.is_late else self._paths(probe)
         if paths is not None:
@@ -58,19 +58,21 @@ class Search:
             self._context.skip(1, noun, "as there is no index")
         return None
 
-    def source(self, path: str) -> Source | None:
+    def source(self, path: str) -> FileText | None:
         if path in self.edits:
             return self.edits[path].new
         if path not in self._sources:
             data = None if skipped_by_name(path) else self._context.locator.content(path)
             text = "" if data is None or is_binary(data) else decode_source(data)
-            self._sources[path] = Source(path, text) if text and not skipped_by_text(text, language_of(path)) else None
+            self._sources[path] = (
+                FileText(path, text) if text and not skipped_by_text(text, language_of(path)) else None
+            )
         return self._sources[path]
 
     def _edit(self, file: ChangedFile) -> Edit:
-        old, new = Source(file.path, file.old_text), Source(file.path, file.new_text)
+        old, new = FileText(file.path, file.old_text), FileText(file.path, file.new_text)
         if skipped_by_text(new.text or old.text, new.language):
-            return Edit(Source(file.path, ""), Source(file.path, ""), [])
+            return Edit(FileText(file.path, ""), FileText(file.path, ""), [])
         before, after = (
             self._outline(file.path, data) if new.role == "source" else [] for data in (file.old, file.new)
         )
@@ -105,9 +107,9 @@ class Search:
 
 
 @lru_cache(maxsize=1)
-def search_of(context: CheckContext) -> Search:
+def search_of(context: CheckContext) -> LeftoverSearch:
     """Returns the search that the finders of one check share."""
-    return Search(context)
+    return LeftoverSearch(context)
 
 
 def full_text_query(probe: Probe) -> str:

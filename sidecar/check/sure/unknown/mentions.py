@@ -19,7 +19,7 @@ class OutOfTimeError(Exception):
     """Says that the project could not be searched in time, so that nothing is sure."""
 
 
-class Mentions:
+class NameSearch:
     """The other files that spell one name, among those in languages that can use each other's code."""
 
     def __init__(self, file: EditedFile, name: str) -> None:

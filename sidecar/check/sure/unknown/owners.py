@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from posixpath import dirname
 
 from sidecar.check.sure.file_checks import EditedFile, Fault
-from sidecar.check.sure.unknown.mentions import Mentions, OutOfTimeError, nearest_name
+from sidecar.check.sure.unknown.mentions import NameSearch, OutOfTimeError, nearest_name
 from sidecar.check.sure.unknown.occurrences import Occurrences
 from sidecar.check.sure.unknown.openings import OPENINGS, Openings
 from store.code.languages.registry import parse
@@ -28,7 +28,7 @@ def member_faults(file: EditedFile, wanted: Mapping[str, set[int]]) -> Iterator[
             continue
         similar = nearest_name(name, [member for each in absence.lineage for member in each.members])
         try:
-            is_sure = _is_sure(Mentions(file, name), absence, OPENINGS[language], similar)
+            is_sure = _is_sure(NameSearch(file, name), absence, OPENINGS[language], similar)
         except OutOfTimeError:
             yield from file.unjudged(name)
             continue
@@ -48,7 +48,7 @@ def _is_bare_too(line: str, name: str) -> bool:
     return re.search(rf"(?<![\w.>:$]){name}\b", line) is not None
 
 
-def _is_sure(mentions: Mentions, absence: Absence, openings: Openings, similar: str) -> bool:
+def _is_sure(mentions: NameSearch, absence: Absence, openings: Openings, similar: str) -> bool:
     file, name = mentions.file, absence.name
     if name.startswith("__") or re.fullmatch(openings.implicit, name) or name in openings.universal.split():
         return False
@@ -98,14 +98,14 @@ def _is_closed(file: EditedFile, ancestor: Ancestor, openings: Openings, absence
     return ancestor.foreign_bases <= len(re.findall(openings.empty_bases, head))
 
 
-def _is_spelt_in(file: EditedFile, ancestor: Ancestor, mentions: Mentions) -> bool:
+def _is_spelt_in(file: EditedFile, ancestor: Ancestor, mentions: NameSearch) -> bool:
     """Tells whether a type's own text has the name other than as a use, in some form that the facts may not hold."""
     lines = (file.scene.codebase.text(ancestor.path) or "").split("\n")
     body = "\n".join(lines[ancestor.definition.start_line - 1 : ancestor.definition.end_line])
     return re.search(rf"(?<![\w.>])(?<!::){mentions.name}\b", body) is not None
 
 
-def _is_absent_from_module(mentions: Mentions, module: Ancestor) -> bool:
+def _is_absent_from_module(mentions: NameSearch, module: Ancestor) -> bool:
     """Tells whether the module's own text, or in Go its folder's, does not so much as spell the name."""
     is_shared = language_of(module.path) not in ("python", "javascript", "typescript", "tsx")
     if language_of(module.path) == "go":
@@ -116,13 +116,13 @@ def _is_absent_from_module(mentions: Mentions, module: Ancestor) -> bool:
     return module.path not in (*mentions.texts, mentions.file.path) and not is_submodule
 
 
-def _has_no_extensions(mentions: Mentions, openings: Openings) -> bool:
+def _has_no_extensions(mentions: NameSearch, openings: Openings) -> bool:
     """Tells whether a method cannot come from a library's extension: the project has its own of this name elsewhere."""
     is_own = any(each.kind == "method" for _, each in mentions.definitions)
     return is_own and not re.search(openings.extensible, mentions.file.text)
 
 
-def _may_be_subtype(mentions: Mentions, absence: Absence) -> bool:
+def _may_be_subtype(mentions: NameSearch, absence: Absence) -> bool:
     """Tells whether the value may be of a subclass, or of a class that mixes this one in, that has the member."""
     owner = absence.lineage[0].definition
     if re.search(r"Mixin|Base|Abstract|Protocol|\b(?:abstract|trait|module|interface)\b", owner.signature):

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from sidecar.check.sure.unknown.mentions import Mentions
+from sidecar.check.sure.unknown.mentions import NameSearch
 from store.code.extraction.parsing import ancestors, text
 
 _PACKAGE = r"(?m)^\s*(?:package|namespace)\s+([\w.\\]+)"
@@ -18,7 +18,7 @@ _COMMON_IMPORTS = (
 _CSHARP_TYPES = ("class_declaration", "struct_declaration", "record_declaration", "interface_declaration")
 
 
-def java(mentions: Mentions, use: Node) -> bool:
+def java(mentions: NameSearch, use: Node) -> bool:
     file, name = mentions.file, mentions.name
     if _is_in_own_package(mentions) or "lombok" in file.text or _starts_qualified_name(use):
         return False
@@ -40,7 +40,7 @@ def java(mentions: Mentions, use: Node) -> bool:
     return not is_type or not (mentions.texts or any(re.search(_GENERATORS, each) for each in builds))
 
 
-def kotlin(mentions: Mentions, use: Node) -> bool:
+def kotlin(mentions: NameSearch, use: Node) -> bool:
     """A lambda's receiver may supply any name, so only a type that is imported or defined elsewhere is judged."""
     if _is_in_own_package(mentions) or re.search(r"(?m)^import .*\*", mentions.file.text):
         return False
@@ -49,7 +49,7 @@ def kotlin(mentions: Mentions, use: Node) -> bool:
     return is_type and not is_script and _is_importable(mentions) and not _is_supplied(mentions, use)
 
 
-def csharp(mentions: Mentions, use: Node) -> bool:
+def csharp(mentions: NameSearch, use: Node) -> bool:
     """Every `using` is a wildcard, so a type is judged only if the project has it in a namespace out of view."""
     file = mentions.file
     owners = [each for each in ancestors(use) if each.type in _CSHARP_TYPES]
@@ -80,7 +80,7 @@ def csharp(mentions: Mentions, use: Node) -> bool:
     return not (is_seen or is_namespace or len(own) > 1 or (is_foreign and not _has_lost_using(mentions, theirs)))
 
 
-def php(mentions: Mentions, _: Node) -> bool:
+def php(mentions: NameSearch, _: Node) -> bool:
     """In a namespace a bare class name means that namespace's class, and never falls back on a global one."""
     file = mentions.file
     if (
@@ -97,11 +97,11 @@ def php(mentions: Mentions, _: Node) -> bool:
     return bool(is_global or mentions.homes or _is_imported_somewhere(mentions, rf"^use [\w\\]*{mentions.word};"))
 
 
-def _has_lost_using(mentions: Mentions, namespaces: list[list[str]]) -> bool:
+def _has_lost_using(mentions: NameSearch, namespaces: list[list[str]]) -> bool:
     return any(f"using {each};" in mentions.file.old_text for found in namespaces for each in found)
 
 
-def _is_in_own_package(mentions: Mentions) -> bool:
+def _is_in_own_package(mentions: NameSearch) -> bool:
     """Tells whether a file of the same package declares the name as a type, by its definitions or else by its text."""
     own = re.findall(_PACKAGE, mentions.file.text)[:1]
     declaration = rf"\b(?:class|interface|enum|record|object|trait|typealias|fun|val)\s+(?:<.*> )?{mentions.word}"
@@ -111,11 +111,11 @@ def _is_in_own_package(mentions: Mentions) -> bool:
     )
 
 
-def _is_project_package(mentions: Mentions, package: str) -> bool:
+def _is_project_package(mentions: NameSearch, package: str) -> bool:
     return any(package in re.findall(_PACKAGE, source) for _, source in mentions.containing(package))
 
 
-def _is_importable(mentions: Mentions) -> bool:
+def _is_importable(mentions: NameSearch) -> bool:
     """Tells whether the name is known as a top-level type of another package."""
     is_top = any(each.parent == 0 and each.kind in ("class", "interface", "enum") for _, each in mentions.definitions)
     own = re.escape("".join(re.findall(_PACKAGE, mentions.file.text)[:1]))
@@ -124,7 +124,7 @@ def _is_importable(mentions: Mentions) -> bool:
     return not mentions.matches(generated) and (is_top or _is_imported_somewhere(mentions, imported))
 
 
-def _is_imported_somewhere(mentions: Mentions, pattern: str) -> bool:
+def _is_imported_somewhere(mentions: NameSearch, pattern: str) -> bool:
     """Looks for an import in the other files and in this one's last version. A known fault has shown one before."""
     sources = (mentions.file.old_text, *mentions.texts.values())
     return mentions.name in mentions.file.known_names or any(re.search(pattern, each, re.MULTILINE) for each in sources)
@@ -138,12 +138,12 @@ def _starts_qualified_name(use: Node) -> bool:
     return re.match(r"(?:[a-z_]\w*\s*\.\s*)+[A-Z]", text(whole)) is not None
 
 
-def _is_supplied(mentions: Mentions, use: Node) -> bool:
+def _is_supplied(mentions: NameSearch, use: Node) -> bool:
     """Tells whether the resolver finds the name, as it does an inherited member."""
     return mentions.file.scene.resolver.absences(mentions.file.path).finds(mentions.name, use.start_point.row + 1)
 
 
-def _has_known_bases(mentions: Mentions, use: Node) -> bool:
+def _has_known_bases(mentions: NameSearch, use: Node) -> bool:
     """Tells whether all that the types around a use inherit is in the project."""
     file = mentions.file
     return file.scene.resolver.absences(file.path).has_known_surroundings(mentions.name, use.start_point.row + 1)

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from sidecar.check.sure.file_checks import EditedFile, Fault
 from sidecar.check.sure.unknown import packaged
-from sidecar.check.sure.unknown.mentions import Mentions, OutOfTimeError, nearest_name
+from sidecar.check.sure.unknown.mentions import NameSearch, OutOfTimeError, nearest_name
 from sidecar.check.sure.unknown.occurrences import Occurrences
 from sidecar.check.sure.unknown.positions import WILDCARD
 from store.code.extraction.parsing import ancestors, text
@@ -24,7 +24,7 @@ _AUTO_IMPORTS = r'"(?:nuxt|nitropack|wxt|unplugin-auto-import|unimport)"'
 
 def name_faults(file: EditedFile, name: str, uses: Sequence[Node]) -> Iterator[Fault]:
     """Yields a fault at each use, if the name is newly unbound and surely has no supplier."""
-    language, mentions = language_of(file.path), Mentions(file, name)
+    language, mentions = language_of(file.path), NameSearch(file, name)
     if name not in file.known_names and re.search(mentions.word, file.old_text) and not _was_imported(mentions):
         old = Occurrences(language, file.old_text.encode("utf-8", "replace"), file.parsed(file.old_text))
         if old.unbound(name):
@@ -39,7 +39,7 @@ def name_faults(file: EditedFile, name: str, uses: Sequence[Node]) -> Iterator[F
     yield from (Fault("undefined_name", use.start_point.row + 1, reason) for use in uses)
 
 
-def _was_imported(mentions: Mentions) -> bool:
+def _was_imported(mentions: NameSearch) -> bool:
     """Tells whether the edit has dropped an import that supplied the name without spelling it as an identifier."""
     file, removed = mentions.file, "\n".join(mentions.file.removed)
     if file.path.endswith(".go"):
@@ -47,12 +47,12 @@ def _was_imported(mentions: Mentions) -> bool:
     return any(each.module in re.findall(WILDCARD, removed) for each in file.scene.code.symbols_named(mentions.name))
 
 
-def _hint(mentions: Mentions) -> str:
+def _hint(mentions: NameSearch) -> str:
     homes = [path for path in mentions.homes if is_test(mentions.file.path) or not is_test(path)]
     return f"; see {' or '.join(homes)}" if 0 < len(homes) <= 2 else ""
 
 
-def _python(mentions: Mentions, use: Node) -> bool:
+def _python(mentions: NameSearch, use: Node) -> bool:
     file = mentions.file
     opens = r"(?m)^\s*from \S+ import \*|\b(?:globals|locals|vars)\(\)[.\[]|[(,] *globals\(\)|\bexec\(|\bNameError\b"
     if re.search(rf"{opens}|sys\.modules\[|global_enum|^# Databricks|^# %%", file.text):
@@ -68,7 +68,7 @@ def _python(mentions: Mentions, use: Node) -> bool:
     return not (is_run_by_others or is_injected)
 
 
-def _script(mentions: Mentions, use: Node) -> bool:
+def _script(mentions: NameSearch, use: Node) -> bool:
     """Hosts and `@types` packages add globals that we cannot list, so it takes a sign that this name is none."""
     file, name = mentions.file, mentions.name
     is_module = re.search(r"(?m)^\s*(?:import|export)\b|\brequire\(|\bmodule\.exports\b", file.text)
@@ -97,12 +97,12 @@ def _has_auto_imports(file: EditedFile) -> bool:
     return any(re.search(_AUTO_IMPORTS, file.scene.codebase.text(path) or "") for path in manifests)
 
 
-def _may_be_ambient(path: str, source: str, mentions: Mentions) -> bool:
+def _may_be_ambient(path: str, source: str, mentions: NameSearch) -> bool:
     is_script = not re.search(r"(?m)^(?:import|export)\b|\brequire\(|\bexports\b", source)
     return "declare global" in source or (is_script and (path.endswith(".d.ts") or path in mentions.homes))
 
 
-def _uses_unbound(path: str, mentions: Mentions) -> bool:
+def _uses_unbound(path: str, mentions: NameSearch) -> bool:
     """Tells whether a file that has not been edited uses the name in the same way, and so shows it to be a global."""
     scene, language = mentions.file.scene, language_of(path)
     if path in scene.revisions or path in scene.session.edits.files or language in ("vue", "svelte"):
@@ -111,7 +111,7 @@ def _uses_unbound(path: str, mentions: Mentions) -> bool:
     return bool(Occurrences(language, source, parse(language, source).root_node).unbound(mentions.name))
 
 
-def _go(mentions: Mentions, use: Node) -> bool:
+def _go(mentions: NameSearch, use: Node) -> bool:
     file = mentions.file
     head = re.split(r"(?m)^(?:func|type|var|const)\b", file.text)[0]
     for alias, imported in re.findall(r'(?m)^\s*(?:import)?\s*\(?\s*([\w.]*)\s*"([^"]+)"', head):
@@ -133,7 +133,7 @@ def _siblings(file: EditedFile, extension: str) -> Iterator[str]:
             yield decode_source(locator.content(path) or b"")
 
 
-def _defines_in_go(source: str, mentions: Mentions) -> bool:
+def _defines_in_go(source: str, mentions: NameSearch) -> bool:
     if not re.search(mentions.word, source):
         return False
     data = source.encode("utf-8", "replace")
@@ -143,7 +143,7 @@ def _defines_in_go(source: str, mentions: Mentions) -> bool:
     return root.has_error or is_listed or any(each.key == mentions.name for each in definitions("go", data))
 
 
-def _rust(mentions: Mentions, use: Node) -> bool:
+def _rust(mentions: NameSearch, use: Node) -> bool:
     file, name = mentions.file, mentions.name
     codebase = file.scene.codebase
     if any(each.type in ("macro_definition", "macro_invocation") for each in ancestors(use)):
@@ -179,7 +179,7 @@ def _rust(mentions: Mentions, use: Node) -> bool:
     )
 
 
-def _is_plain_macro(mentions: Mentions, macro: str) -> bool:
+def _is_plain_macro(mentions: NameSearch, macro: str) -> bool:
     """Tells whether a macro is the project's own, and neither spells the name nor pastes names together."""
     found = dict(mentions.containing(f"macro_rules! {macro} "))
     return bool(found) and not any(path in mentions.texts or "paste" in source for path, source in found.items())
@@ -191,7 +191,7 @@ def _items(module: Node) -> Iterator[Node]:
         yield from _items(body) if body else [node]
 
 
-def _c(mentions: Mentions, _: Node) -> bool:
+def _c(mentions: NameSearch, _: Node) -> bool:
     """System headers are not read, so only a function of the project is judged: some included header must spell it."""
     file = mentions.file
     is_function = any(each.kind == "function" and each.parent == 0 for _, each in mentions.definitions)
@@ -217,7 +217,7 @@ def _c(mentions: Mentions, _: Node) -> bool:
     )
 
 
-_RULES: dict[str, Callable[[Mentions, Node], bool]] = {
+_RULES: dict[str, Callable[[NameSearch, Node], bool]] = {
     "python": _python,
     **dict.fromkeys(("javascript", "typescript", "tsx"), _script),
     "go": _go,

@@ -2,7 +2,7 @@ import os
 import shlex
 from functools import cached_property
 
-from sidecar.install.edited_files import EditedFile
+from sidecar.install.edited_files import UserFile
 from sidecar.install.entries import program_of
 from sidecar.install.setup import ConfigPaths, Setup
 from tests.sidecar.clients.made_up.hooks import HOOKS
@@ -18,7 +18,7 @@ class LineSetup(Setup):
 
     @cached_property
     def file(self):
-        return EditedFile(self.paths.hooks)
+        return UserFile(self.paths.hooks)
 
     def files(self):
         return [self.file]

@@ -51,9 +51,9 @@ def misspell_name(source: Source, _: Corpus) -> Iterator[Mutation]:
 
 
 def break_syntax(source: Source, _: Corpus) -> Iterator[Mutation]:
-    """Drops one bracket."""
+    """Drops one bracket. The change is named after its file, so that no file is drawn twice."""
     for mark in (each for node in source.nodes for each in node.children if each.type in ("(", ")", "{", "}", "]")):
-        yield Mutation(source.path, f"{source.path}:{mark.start_byte}", (Splice(mark.start_byte, mark.end_byte),))
+        yield Mutation(source.path, source.path, (Splice(mark.start_byte, mark.end_byte),))
 
 
 def _is_in_import(node: Node) -> bool:

@@ -34,7 +34,8 @@ def try_changes(kind: str, mutations: Sequence[Mutation], judge: Judge) -> Outco
     The compiler sees all the changes at once, which saves a run for each. One error can hide another, so it sees a
     change again by itself before a warning about that is called false.
     """
-    if kind == SYNTAX and len(mutations) > 1:  # Some compilers stop at the first file that they cannot parse.
+    stops_early = judge.language in ("python", "rust")  # At the first file that it cannot parse.
+    if kind == SYNTAX and stops_early and len(mutations) > 1:
         return _summed([try_changes(kind, [mutation], judge) for mutation in mutations])
     said = {mutation: dict(_warnings(judge.root, mutation)) for mutation in mutations}
     warned = {site for sites in said.values() for site in sites}

@@ -33,8 +33,8 @@ def drop_import(source: Source, _: Corpus) -> Iterator[Mutation]:
 
 def misspell_member(source: Source, corpus: Corpus) -> Iterator[Mutation]:
     """Misspells a member that is read or called, if the project declares one of that name."""
-    for node in source.nodes:
-        name = node.child_by_field_name(_MEMBERS[node.type]) if node.type in _MEMBERS else None
+    for node in (each for each in source.nodes if each.type in _MEMBERS):
+        name = node.child_by_field_name(_MEMBERS[node.type])
         is_bare = node.type == "method_invocation" and not node.child_by_field_name("object")
         is_assigned = node.parent and node.parent.type == "assignment" and node.parent.children[0] == node
         if name and name.text in corpus.declared and not (is_bare or is_assigned or _is_in_import(node)):

@@ -273,6 +273,8 @@ def test_broken_syntax_is_named_until_it_is_mended(tmp_path, path, old, new, rea
         ),
         ("a.ts", "export const a = new IntersectionObserver(() => grecaptcha.ready(document.title));\n"),
         ("a.ts", "export interface A<in out T> { accessor a: T }\nimport defer * as b from 'b';\n"),
+        ("a.ts", "export enum Access { Reads = 1, Read = 2, Both = Read | Reads }\n"),
+        ("a.rs", 'struct A { a: u8 }\nfn f(A { a }: A) { println!("{b}", b = a + 1); }\n'),
         ("a.go", 'package a\nimport . "fmt"\nfunc f() { Println() }\n'),
         ("a.go", 'package a\nimport "example.com/go-yaml"\nfunc f() { yaml.Load() }\n'),
         ("a.go", 'package a\nimport "sync"\ntype A struct{ sync.Mutex }\nfunc f(a A) { a.Lock() }\n'),

@@ -26,8 +26,6 @@ class Openings(NamedTuple):
     """A pattern for the bases outside the project that add no member beyond the universal ones."""
     is_typed: bool = False
     """Only the declared type of a value counts, whatever it holds when the code runs."""
-    infers_exactly: bool = False
-    """No narrowing, smart pointer or conversion stands between the resolver's type and the compiler's."""
 
 
 _OBJECT = "equals hashCode toString getClass notify notifyAll wait clone finalize"
@@ -66,15 +64,12 @@ OPENINGS = {
     "javascript": _SCRIPT,
     "typescript": _SCRIPT,
     "tsx": _SCRIPT,
-    "go": Openings(
-        open_type=r"^\s*(?:type )?+\w+(?:\[.*\])? +(?!struct\b|interface\b)\S", is_typed=True, infers_exactly=True
-    ),
+    "go": Openings(open_type=r"^\s*(?:type )?+\w+(?:\[.*\])? +(?!struct\b|interface\b)\S", is_typed=True),
     "java": Openings(
         f"{_OBJECT} {_ENUM} class this super length new annotationType",
         open_file=r"\blombok\b",
         empty_bases=r"\b(?:Serializable|Cloneable)\b",
         is_typed=True,
-        infers_exactly=True,
     ),
     "kotlin": Openings(
         f"{_OBJECT} {_ENUM} entries copy let run apply also takeIf takeUnless to javaClass java class Companion"

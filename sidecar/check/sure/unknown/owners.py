@@ -13,7 +13,7 @@ from store.code.model.languages import language_of
 from store.code.resolution.absences import Absence, Ancestor
 
 _HEIR = r"(?m)(?:^\s*class\s+\w+[^\n{:]*[(,<]|\b(?:extends|implements|include|extend|prepend|use)\b)[^\n{]*\bOWNER\b"
-_CHOICE = r" if | or | and |\?|\|\||&&"
+_CHOICE = r" if | or | and |\?|\||&"
 
 
 def member_faults(file: EditedFile, wanted: Mapping[str, set[int]]) -> Iterator[Fault]:
@@ -64,7 +64,7 @@ def _is_sure(mentions: NameSearch, absence: Absence, openings: Openings, similar
     if openings.extensible and absence.is_called and not is_slip and not _has_no_extensions(mentions, openings):
         return False
     if openings.is_typed:
-        return is_slip or absence.access != "inferred" or openings.infers_exactly
+        return is_slip or absence.access != "inferred"
     if re.search(
         rf"\b(?:hasattr|respond_to\?|method_exists|property_exists|isset)\W.*{name}|AttributeError", file.text
     ):

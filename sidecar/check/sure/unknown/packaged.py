@@ -36,6 +36,8 @@ def java(mentions: NameSearch, use: Node) -> bool:
     if is_in_enum and name in ("name", "ordinal", "values", "valueOf", "compareTo", "getDeclaringClass"):
         return False
     codebase = file.scene.codebase
+    if any(path.endswith((f"/{name}.scala", f"/{name}.groovy")) for path in codebase.paths):
+        return False
     builds = (codebase.text(path) or "" for path in codebase.paths if path.endswith(_BUILD_FILES))
     return not is_type or not (mentions.texts or any(re.search(_GENERATORS, each) for each in builds))
 

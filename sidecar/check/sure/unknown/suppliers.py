@@ -75,6 +75,8 @@ def _script(mentions: NameSearch, use: Node) -> bool:
     is_intrinsic = use.parent and use.parent.type.startswith("jsx_") and use.parent.type != "jsx_expression"
     if not is_module or file.path.endswith(".d.ts") or (is_intrinsic and not name[0].isupper()):
         return False
+    if any(each.type == "enum_body" for each in ancestors(use)):  # There a bare name may be another member.
+        return False
     if re.search(r"/\*\s*globals?\s|<reference |\bwith \(|\beval\(", file.text) or _has_auto_imports(file):
         return False
     if mentions.matches(r"\btypeof NAME\s*[!=]=|\b(?:window|global|globalThis|self)\b[^\n.]{0,12}\.NAME|Global\(.NAME"):
@@ -83,7 +85,8 @@ def _script(mentions: NameSearch, use: Node) -> bool:
         return False
     if any(_uses_unbound(path, mentions) for path in list(mentions.texts)[:_MOST_WITNESSES]):
         return False
-    if mentions.homes or re.search(mentions.word, file.old_text) or name in file.known_names:
+    is_exported = any(each.exported and each.parent == 0 for _, each in mentions.definitions)
+    if is_exported or re.search(mentions.word, file.old_text) or name in file.known_names:
         return True
     if mentions.matches(r"^import\b[^;'\"]*NAME|NAME[^;=\n]*= require\("):
         return True
@@ -113,12 +116,12 @@ def _uses_unbound(path: str, mentions: NameSearch) -> bool:
 
 def _go(mentions: NameSearch, use: Node) -> bool:
     file = mentions.file
+    folders = {f"/{dirname(path).rpartition('/')[2]}" for path in file.scene.codebase.paths}
     head = re.split(r"(?m)^(?:func|type|var|const)\b", file.text)[0]
     for alias, imported in re.findall(r'(?m)^\s*(?:import)?\s*\(?\s*([\w.]*)\s*"([^"]+)"', head):
         usual = re.sub(r"[./]v\d+$", "", imported).rpartition("/")[2]
-        is_unnamed = "." in imported.partition("/")[0] and not re.search(
-            rf"\b{re.escape(usual)}\.\w", file.text[len(head) :]
-        )
+        is_standard = "." not in imported.partition("/")[0] and f"/{usual}" not in folders
+        is_unnamed = not is_standard and not re.search(rf"\b{re.escape(usual)}\.\w", file.text[len(head) :])
         is_qualifier = use.parent is not None and use.parent.type in ("selector_expression", "qualified_type")
         if alias == "." or (not alias and (usual == mentions.name or (is_unnamed and is_qualifier))):
             return False  # A package's name need not be the end of its path.

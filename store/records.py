@@ -1,8 +1,8 @@
-"""Provides a `NamedTuple` that is quick to define, for the modules that hooks import.
+"""Provides a `NamedTuple` and a `TypedDict` that are quick to define, for the modules that hooks import.
 
-The standard one compiles a constructor for each class and inspects each annotation, which for sixty records takes an
-eighth of a hook's run. This one compiles a constructor for each number of fields, when such a record is first built,
-and renames its parameters. Type checkers see the standard one.
+The standard ones inspect each annotation, and `NamedTuple` compiles a constructor for each class, which for sixty
+records takes an eighth of a hook's run. Ours compiles a constructor for each number of fields, when such a record is
+first built, and renames its parameters. Type checkers see the standard ones.
 """
 
 import sys
@@ -12,7 +12,7 @@ from functools import cache
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, Self
 
-__all__ = ["NamedTuple"]
+__all__ = ["NamedTuple", "TypedDict"]
 
 
 class _RecordMaker(type):
@@ -40,6 +40,19 @@ if TYPE_CHECKING or sys.version_info >= (3, 14):  # From 3.14 on, a class body n
     from typing import NamedTuple
 else:
     NamedTuple = _RecordMaker("NamedTuple", (), {})
+
+
+class _DictMaker(type):
+    """Makes `class Point(TypedDict)` a name for `dict`, which is what the standard one builds when it is called."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> Any:
+        return dict if bases else super().__new__(cls, name, bases, body)
+
+
+if TYPE_CHECKING:
+    from typing import TypedDict
+else:
+    TypedDict = _DictMaker("TypedDict", (), {})
 
 
 _Getter: Any = type(vars(namedtuple("_Sample", ["field"]))["field"])

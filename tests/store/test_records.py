@@ -4,7 +4,7 @@ import typing
 
 import pytest
 
-from store.records import NamedTuple
+from store.records import NamedTuple, TypedDict
 
 
 class Span(NamedTuple):
@@ -64,3 +64,13 @@ def test_misuse_is_refused():
         class Backwards(NamedTuple):
             first: int = 0
             second: int
+
+
+def test_a_typed_dictionary_is_a_plain_one():
+    class Count(TypedDict):
+        name: str
+        times: "int | None"
+
+    count = Count(name="a", times=2)
+    assert type(count) is dict
+    assert count == {"name": "a", "times": 2}

@@ -9,11 +9,11 @@ import stat
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
 from store.code.model.limits import FOREIGN_FOLDERS, MAX_FILES
 from store.code.query.reader import IndexReader
 from store.project import Project, git_dir_of
+from store.records import NamedTuple
 
 QUICK_FILES = 5000
 """How many files a hook looks at after a program that only might write: all of Django, in about 15 ms."""

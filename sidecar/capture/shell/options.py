@@ -1,7 +1,8 @@
 """Tells a program's options from its operands, given which options take a value."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from store.records import NamedTuple
 
 
 class Options(NamedTuple):

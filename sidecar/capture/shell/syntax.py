@@ -4,12 +4,12 @@ This follows quoting, variables, `cd`, loops and wrappers. It does not know what
 """
 
 import posixpath
-from typing import NamedTuple
 
 from tree_sitter import Node, Parser
 
 from sidecar.capture.activity import UNKNOWN
 from store.code.extraction.parsing import load_grammar
+from store.records import NamedTuple
 
 # Beyond these a command is generated, not written, and the rest of it is left to the look at the disk.
 MAX_DEPTH = 60

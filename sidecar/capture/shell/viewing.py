@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from sidecar.capture.activity import Locator
 from sidecar.capture.shell.options import sed_options, split_options
 from sidecar.capture.shell.syntax import Command
+from store.records import NamedTuple
 from store.sessions.events import Read
 
 END = 1_000_000

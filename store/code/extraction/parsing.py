@@ -5,16 +5,18 @@ import importlib.util
 import os
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 import tree_sitter
 from tree_sitter import Node, Parser, Tree
 
-from store.code.contract.language import Language
+if TYPE_CHECKING:  # The shell's parser needs none of a language's records.
+    from store.code.contract.language import Language
 
 _PACK = "tree_sitter_language_pack"
 
 
-def parse_source(language: Language, source: bytes) -> Tree:
+def parse_source(language: "Language", source: bytes) -> Tree:
     return _parsed(language.grammar, language.prepare, source)
 
 

@@ -1,13 +1,13 @@
 """Runs a language's query and gathers the matches by node. This is where the capture vocabulary is defined."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from store.code.contract.language import Language
 from store.code.contract.scopes import Site
 from store.code.extraction.queries import run_query
+from store.records import NamedTuple
 
 ROLES = frozenset(
     {

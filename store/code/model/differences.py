@@ -1,9 +1,10 @@
 """Finds what differs between two versions of a file's definitions."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from store.code.model.graph import Definition
+from store.records import NamedTuple
 
 
 class Difference(NamedTuple):

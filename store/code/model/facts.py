@@ -9,9 +9,10 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import repeat
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from store.code.model.graph import Arguments, Definition, EdgeKind, Parameter
+from store.records import NamedTuple
 
 VERSION = 16
 """Raise it whenever the same source would give other facts, so that stored ones are dropped."""

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import Any
 
+from store.records import TypedDict
 from store.sessions.events import Event, Problem, Ran, Reported, Run, RunScope
 
 MAX_COMMAND = 400

@@ -1,8 +1,8 @@
 """Keeps the net effect of the session on each file that it edited, and the edits that it took back."""
 
-from typing import TypedDict
 from zlib import crc32
 
+from store.records import TypedDict
 from store.sessions.events import Change, Edited, EditedElsewhere, Event
 from store.sessions.parts.part import Position, SessionPart, put_last, with_last
 

@@ -1,7 +1,6 @@
 """Keeps the files that the agent has opened, by reading or editing them, and which lines of each it read."""
 
-from typing import TypedDict
-
+from store.records import TypedDict
 from store.sessions.events import Edited, Event, Read
 from store.sessions.parts.part import Position, SessionPart, put_last
 

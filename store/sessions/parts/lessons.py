@@ -1,7 +1,6 @@
 """Keeps what this session shows that a later one could use: commands that work, and where each request led."""
 
-from typing import TypedDict
-
+from store.records import TypedDict
 from store.sessions.events import Edited, Event, Prompted, Ran
 from store.sessions.parts.part import Position, SessionPart, with_last
 

@@ -1,7 +1,6 @@
 """Keeps the plan that the work follows: the plan files in use, and the outline of the latest plan."""
 
-from typing import TypedDict
-
+from store.records import TypedDict
 from store.sessions.events import Edited, EditedElsewhere, Event, Prompted, Read, UsedPlan
 from store.sessions.parts.part import Position, SessionPart, put_last
 

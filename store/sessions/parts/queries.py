@@ -1,7 +1,6 @@
 """Keeps what the agent asked our tools, and what their answers showed it."""
 
-from typing import TypedDict
-
+from store.records import TypedDict
 from store.sessions.events import Event, Queried, Searched
 from store.sessions.parts.part import Position, SessionPart, put_last
 

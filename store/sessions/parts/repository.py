@@ -1,7 +1,6 @@
 """Keeps where the work stands in version control: the branches, the commits, and the pull requests and issues."""
 
-from typing import TypedDict
-
+from store.records import TypedDict
 from store.sessions.events import Branched, Committed, Event, Prompted, Referenced, Replied, Stated, SubagentReplied
 from store.sessions.parts.part import Position, SessionPart, put_last
 

@@ -3,8 +3,9 @@
 When there is too much, whole sentences go, the least valuable first. A mere "go on" is not a request.
 """
 
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING
 
+from store.records import TypedDict
 from store.sessions.events import Answered, Event, Prompted, Replied, Unread
 from store.sessions.parts.part import Position, SessionPart
 

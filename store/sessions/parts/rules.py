@@ -1,7 +1,8 @@
 """Keeps the standing rules that the user typed, word for word, in order with any later word that changes one."""
 
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING
 
+from store.records import TypedDict
 from store.sessions.events import Answered, Briefed, Event, Prompted
 from store.sessions.parts.part import Position, SessionPart
 

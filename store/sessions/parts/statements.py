@@ -1,7 +1,6 @@
 """Keeps what the agent said that is worth hearing again: answers, findings, decisions, and its subagents' reports."""
 
-from typing import TypedDict
-
+from store.records import TypedDict
 from store.sessions.events import Event, Replied, Stated, SubagentReplied
 from store.sessions.parts.part import Position, SessionPart, put_last, with_last
 

@@ -1,7 +1,6 @@
 """Keeps the agent's own todo list."""
 
-from typing import TypedDict
-
+from store.records import TypedDict
 from store.sessions.events import Event, Planned, TodoStatus
 from store.sessions.parts.part import Position, SessionPart
 

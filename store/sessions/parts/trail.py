@@ -1,7 +1,6 @@
 """Keeps what tells where an agent is heading: its task, and its latest searches, answers and commands."""
 
-from typing import TypedDict
-
+from store.records import TypedDict
 from store.sessions.events import Edited, Event, Prompted, Queried, Ran, Read, Searched, Surveyed
 from store.sessions.parts.part import Position, SessionPart, put_last, with_last
 

@@ -1,8 +1,9 @@
 """Turns a prompt or an answer into the pieces that are kept of it: whole sentences, and a note on each paste."""
 
 import re
-from typing import Literal, TypedDict
+from typing import Literal
 
+from store.records import TypedDict
 from store.sessions.events import Answered
 from store.sessions.prose import sentences
 from store.sessions.prose.directives import FIRM, Sentence, read_typed

@@ -21,3 +21,7 @@ PASSIVE_DECORATORS = _distinct(name for each in _ALL for name in each.passive_de
 IMPLICIT_NAMES = re.compile("|".join(_distinct(each.implicit_names for each in _ALL)))
 TYPE_IMPORTS = re.compile("|".join(_distinct(each.type_imports for each in _ALL)), re.MULTILINE)
 EXPORT_LISTS = [re.compile(pattern, re.MULTILINE) for pattern in _distinct(each.export_list for each in _ALL)]
+PASSIVE_BASES = re.compile("|".join(_distinct(each.passive_bases for each in _ALL)))
+REFLECTION = _distinct(name for each in _ALL for name in each.reflection.split())
+ANY_MEMBER = re.compile("|".join(_distinct(each.any_member for each in _ALL)))
+PRIVATE_MARKS = _distinct(mark for each in _ALL for mark in each.private_marks)

@@ -3,6 +3,7 @@
 import re
 from functools import cached_property, lru_cache
 
+from store.code.analysis.conventions import ANY_MEMBER, REFLECTION
 from store.code.model.graph import Symbol
 from store.code.model.words import identifier_terms
 from store.code.query.reader import IndexReader
@@ -12,12 +13,9 @@ MAX_FILES = 150
 """A name whose term is in more files than this is too common to rule out."""
 CACHED_TEXTS = 2000
 COMMENT = re.compile(r"(?:^|\s)(?:#|//)(?:\s.*)?$|^\s*/?\*+\s.*")
-REFLECTION = ("getattr", "hasattr", "send", "getmembers", "dir", "globals")
-"""Search terms for the files that may look a name up."""
 REFLECTING_FILES = 2000
 PREFIX = re.compile(r"""["'`](_?[a-z]\w*_)(?:%s|[#$]?\{|["']\s*\+)|startswith\(["'](_?[a-z]\w*_)["']""")
 SUFFIX = re.compile(r"""(?:%s|\}|\+\s*["'])(_[a-z]\w*)["'`]""")
-ANY_MEMBER = re.compile(r"getattr\((?:self|cls), \w+[,)]|\bthis\[\w+\]\(|(?<![\w.])(?:public_)?send\([a-z]\w*[,)]")
 
 
 class Mentions:

@@ -14,7 +14,9 @@ from store.code.analysis.conventions import (
     IMPLICIT_NAMES,
     MAIN_FUNCTIONS,
     PACKAGE_FILES,
+    PASSIVE_BASES,
     PASSIVE_DECORATORS,
+    PRIVATE_MARKS,
 )
 from store.code.analysis.manifests import declared
 from store.code.analysis.mentions import Mentions
@@ -28,8 +30,6 @@ from store.errors import SidecarError
 KINDS = "('function', 'method', 'property', 'class', 'interface', 'type')"
 """Not enums: C uses their members without naming them."""
 TYPES = ("class", "interface", "enum", "type")
-HARMLESS_BASE = re.compile(r"object|ABC|Generic|NamedTuple|TypedDict|\w*(?:Error|Exception|Warning)")
-"""Outside bases that call no method of their subclasses by a name of their own choosing."""
 
 
 class Unused(NamedTuple):
@@ -149,7 +149,7 @@ class _Judge:
         Frameworks find subclasses through their base. An exception is only ever raised by name.
         """
         has_base = self._reader.outgoing(symbol, ["inherits"]) or self._is_open(symbol)
-        return symbol.kind == "class" and bool(has_base) and not HARMLESS_BASE.fullmatch(symbol.name)
+        return symbol.kind == "class" and bool(has_base) and not PASSIVE_BASES.fullmatch(symbol.name)
 
     def _is_open(self, owner: Symbol) -> bool:
         """Says whether a class, an ancestor, or a class that mixes it in has a base outside the project."""
@@ -164,9 +164,9 @@ class _Judge:
         seen.add(owner.id)
         bases = [edge.symbol for edge in self._reader.outgoing(owner, ["inherits"])]
         written = [
-            name for name in self._bases_in(owner.file_path).get(owner.key, ()) if not HARMLESS_BASE.fullmatch(name)
+            name for name in self._bases_in(owner.file_path).get(owner.key, ()) if not PASSIVE_BASES.fullmatch(name)
         ]
-        inside = [base for base in bases if not HARMLESS_BASE.fullmatch(base.name)]
+        inside = [base for base in bases if not PASSIVE_BASES.fullmatch(base.name)]
         return len(written) > len(inside) or any(self._has_outside_base(b, seen) for b in bases if b.id not in seen)
 
 
@@ -181,7 +181,7 @@ def _is_attached(symbol: Symbol, owner: Symbol) -> bool:
 
 
 def _is_private(symbol: Symbol) -> bool:
-    return symbol.signature.startswith(("private ", "#"))
+    return symbol.signature.startswith(PRIVATE_MARKS)
 
 
 def _written_bases(reader: IndexReader, path: str) -> dict[str, list[str]]:

@@ -57,6 +57,14 @@ class Conventions(NamedTuple):
     """A pattern for the names of functions that are called without being named."""
     passive_decorators: str = ""
     """These words are the decorators that hand a symbol to no framework."""
+    passive_bases: str = ""
+    """A pattern for the outside bases that call no method of their subclasses by a name of their own choosing."""
+    reflection: str = ""
+    """These words are the functions that look a name up at run time."""
+    any_member: str = ""
+    """A pattern for a look-up by a variable, which may reach any method of the class that it stands in."""
+    private_marks: tuple[str, ...] = ("private ",)
+    """A signature that starts with one of these is of a member that no base can call."""
     trait_header: str = ""
     """A pattern for the head of a block of methods. The word `for` in it means that they implement a trait."""
     type_imports: str = ""
@@ -110,7 +118,12 @@ _C_TESTS = ("test[_-]*", "*[_-]test.*", "*[_-]tests.*", "*_unittest.*", "*Test.*
 C_HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp")
 
 _EXACT = CallRules(exact_overrides=True)
-_NODE = Conventions(folder_stem="index", implicit_names="constructor|toString|toJSON|valueOf|then|setup|default")
+_NODE = Conventions(
+    folder_stem="index",
+    implicit_names="constructor|toString|toJSON|valueOf|then|setup|default",
+    any_member=r"\bthis\[\w+\]\(",
+    private_marks=("private ", "#"),
+)
 _JAVASCRIPT = Row(
     "typescript:JAVASCRIPT",
     (".js", ".jsx", ".mjs", ".cjs"),
@@ -163,6 +176,9 @@ LANGUAGES = {
             implicit_names=r"__\w+|_[a-z]\w*_|pytest_\w+",
             passive_decorators="staticmethod classmethod property cached_property cache lru_cache dataclass"
             " contextmanager asynccontextmanager final wraps total_ordering",
+            passive_bases=r"object|ABC|Generic|NamedTuple|TypedDict|\w*(?:Error|Exception|Warning)",
+            reflection="getattr hasattr getmembers dir globals",
+            any_member=r"getattr\((?:self|cls), \w+[,)]",
             type_imports=r"^if (?:\w+\.)?TYPE_CHECKING:.*\n(?:[ \t]+.*\n|\n)*",
         ),
     ),
@@ -234,6 +250,8 @@ LANGUAGES = {
             launched_files=("config.ru",),
             public_by_default=True,
             implicit_names=r"initialize\w*|to_\w+|method_missing|respond_to_missing\?|included|extended|inherited",
+            reflection="send",
+            any_member=r"(?<![\w.])(?:public_)?send\([a-z]\w*[,)]",
         ),
     ),
     "php": Row(

@@ -12,11 +12,11 @@ from unittest.mock import patch
 
 import click
 
+from replays.arguments import FOLDER
 from replays.breakage.judge import Judge
 from replays.breakage.kinds import KINDS
 from replays.breakage.mutations import seeded
 from replays.breakage.trial import Outcome, try_changes
-from replays.commands.formats import FOLDER
 from sidecar.check.sure import scene
 from sidecar.commands.columns import aligned
 from store.code.index.indexer import Indexer

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from hints.companions.model import Model
-from replays.commands.formats import READABLE
+from replays.arguments import READABLE
 from replays.commits import report
 from replays.commits.options import repository_options, scratch_tree
 from replays.commits.selection import Commit, latest_commits

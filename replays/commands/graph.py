@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import click
 
-from replays.commands.formats import FOLDER
+from replays.arguments import FOLDER
 from replays.graph.claims import codegraph_claims, copy_project, our_claims
 from replays.graph.references import reference_sites
 from replays.graph.scoring import Score, score

@@ -6,7 +6,7 @@ from typing import Literal
 
 import click
 
-from replays.commands.formats import READABLE, as_objects
+from replays.arguments import READABLE, as_objects
 from replays.fitting.files import read_weights
 from replays.hints import html_report, text_report
 from replays.hints.checkouts import run_batches, split

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from hints.wording import counted
-from replays.commands.formats import READABLE, as_objects
+from replays.arguments import READABLE, as_objects
 from replays.recovery import report
 from replays.recovery.cuts import Cut, cuts_of
 from replays.recovery.inputs import ENTIRE_RULES, Label, compacted_sources, read_labels

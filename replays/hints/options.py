@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import click
 
 from hints.wording import counted
-from replays.commands.formats import READABLE
+from replays.arguments import READABLE
 from replays.hints.checkouts import Batch, parse_repositories, plan
 from replays.hints.formats import load, load_tasks
 from store.errors import SidecarError

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, Self
 
 from store.records import NamedTuple
-from store.sessions.events import Event
+from store.sessions.events import Event, Run
 
 MAX_HITS = 20
 """A search that matches more files says little about any of them."""
@@ -42,6 +42,23 @@ class Ending(NamedTuple):
 
 
 ENDED = Ending()
+
+
+class ParsedRun(NamedTuple):
+    """A run before its output is read."""
+
+    run: Run
+    at: int
+    """Its pipeline's place in the line."""
+    code: int | None
+    """Its own exit code, where the line shows it."""
+
+
+def log_name(path: str) -> str:
+    """Returns the name of a log file, or the job's id for the file in which a client collects a job's output."""
+    name = path.rpartition("/")[2]
+    is_log = name.endswith((".log", ".out", ".output")) or ("tmp/" in path and name.endswith(".txt"))
+    return name.removesuffix(".output") if is_log else ""
 
 
 class Locator:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from sidecar.capture.activity import Ending, Locator
+from sidecar.capture.activity import Ending, Locator, ParsedRun
 from sidecar.capture.output.cleaning import readable, without_prefixes
 from sidecar.capture.output.findings import Findings, failed_tasks
 from sidecar.capture.output.keeping import as_failed, passed_checksums
 from sidecar.capture.output.scripts import failing_folder, started_by
 from sidecar.capture.output.sharing import fits, shares_of
 from sidecar.capture.shell.filters import NOTHING, VisibleOutput, shown_by
-from sidecar.capture.shell.runs import ParsedRun
 from sidecar.capture.shell.syntax import Script
 from store.sessions.commands import tools
 from store.sessions.commands.invocation import LOOKING

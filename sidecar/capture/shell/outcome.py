@@ -50,18 +50,11 @@ def outcome_of(script: Script, output: str, exit_code: int | None, locator: Loca
     else:
         failed = failure_of(script, output, exit_code, ending.has_ended and not ending.is_cut)
     if failed and not runs and (starters := [each[0] for each in script.pipelines if _may_start_checks(each[0])]):
-        from sidecar.capture.shell.reports import run_within
+        from sidecar.capture.shell.nested_runs import run_within
 
         hooks = [git_subcommand(each).program for each in starters if each.program == "git"]
         runs = run_within(starters[0], "".join(hooks[:1]), output, locator)
     return Ran("", failed, exit_code, error_lines(output) if failed else "", tuple(runs), job if runs else "")
-
-
-def log_name(path: str) -> str:
-    """Returns the name of a log file, or the job's id for the file in which a client collects a job's output."""
-    name = path.rpartition("/")[2]
-    is_log = name.endswith((".log", ".out", ".output")) or ("tmp/" in path and name.endswith(".txt"))
-    return name.removesuffix(".output") if is_log else ""
 
 
 def failure_of(script: Script, output: str, exit_code: int | None, has_ended: bool) -> bool | None:

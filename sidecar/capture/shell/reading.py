@@ -4,9 +4,9 @@ import posixpath
 import re
 from zlib import crc32
 
-from sidecar.capture.activity import ENDED, UNKNOWN, Activity, Ending, Locator
+from sidecar.capture.activity import ENDED, UNKNOWN, Activity, Ending, Locator, log_name
 from sidecar.capture.shell.landmarks import landmarks
-from sidecar.capture.shell.outcome import log_name, outcome_of
+from sidecar.capture.shell.outcome import outcome_of
 from sidecar.capture.shell.searching import paths_in, search_of
 from sidecar.capture.shell.syntax import Command, Script, parse_script, seen_from_its_end
 from sidecar.capture.shell.viewing import reads_of

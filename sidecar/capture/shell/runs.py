@@ -7,11 +7,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from sidecar.capture.activity import UNKNOWN, Ending, Locator
+from sidecar.capture.activity import UNKNOWN, Ending, Locator, ParsedRun, log_name
 from sidecar.capture.shell.launching import git_subcommand
-from sidecar.capture.shell.outcome import log_name
 from sidecar.capture.shell.syntax import Command, Script
-from store.records import NamedTuple
 from store.redaction import redact_command
 from store.sessions.commands.invocation import programs
 from store.sessions.commands.scopes import scopes_of
@@ -21,16 +19,6 @@ MAX_RUNS = 8
 SCRATCH = ("/tmp/", "/private/tmp/", "/var/folders/", "/private/var/", "/var/tmp/")
 """What runs in one of these, outside the work tree, is an experiment."""
 _PROBE_NAME = r"(?i)(?:^|[/_.-])(?:zz+|tmp|temp|scratch|probe|dbg)[_.-][^/]*$"
-
-
-class ParsedRun(NamedTuple):
-    """A run before its output is read."""
-
-    run: Run
-    at: int
-    """Its pipeline's place in the line."""
-    code: int | None
-    """Its own exit code, where the line shows it."""
 
 
 def runs_of(

@@ -11,25 +11,13 @@ from store.code.languages.registry import load_language
 from store.code.model.graph import Definition
 from store.code.model.languages import language_of, row_of
 from store.code.resolution.inspection import OfferedMember, SymbolRef
-from store.sessions.events import Contract, Misfit, Reshaped
+from store.sessions.events import Contract, Misfit
 
 
-def implementer_misfits(symbol: ReviewedSymbol, changes: Sequence[Reshaped]) -> Iterator[Misfit]:
-    """Judges the symbol's implementers, and its own type as an implementer. `changes` are all that are under review."""
-    contracts = [*symbol.change.original, *symbol.contracts]
-    if not contracts or any("constructor" in each.traits or each.kind not in _MEMBERS for each in contracts):
-        return
-    if symbol.rules.implicit_interfaces:
-        from sidecar.check.sure.implicit import implicit_misfits
-
-        yield from implicit_misfits(symbol, changes)
-    elif row_of(symbol.language).conventions.trait_header:
-        from sidecar.check.sure.blocks import block_misfits
-
-        yield from block_misfits(symbol)
-    elif symbol.owner and (contracts[0].kind != "field" or symbol.change.is_added):
-        yield from _heir_misfits(symbol)
-        yield from _own_misfits(symbol, symbol.owner)
+def declared_misfits(symbol: ReviewedSymbol, owner: SymbolRef) -> Iterator[Misfit]:
+    """Judges a member's overrides and its own type, in a language whose types declare their bases."""
+    yield from _heir_misfits(symbol)
+    yield from _own_misfits(symbol, owner)
 
 
 def base_reason(symbol: ReviewedSymbol, own: Sequence[Contract], language: str) -> tuple[int, str]:
@@ -74,9 +62,6 @@ def is_alias_in(symbol: ReviewedSymbol, reason: str) -> bool:
 
 def type_name(definition: Definition) -> str:
     return f"`{definition.name}`" if definition.name else "an unnamed class"
-
-
-_MEMBERS = ("method", "property", "field", "function")
 
 
 def _heir_misfits(symbol: ReviewedSymbol) -> Iterator[Misfit]:

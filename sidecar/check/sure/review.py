@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from sidecar.check.sure.changes import short_digest
-from sidecar.check.sure.implementers import implementer_misfits
+from sidecar.check.sure.implementers import declared_misfits
 from sidecar.check.sure.prototypes import prototype_misfits
 from sidecar.check.sure.removals import Removals
 from sidecar.check.sure.reviewed_symbol import LEAST_FILES, ReviewedSymbol
 from sidecar.check.sure.scene import Scene
 from sidecar.check.sure.users import user_misfits
+from store.code.model.languages import row_of
 from store.sessions.events import Misfit, Reshaped
+
+_MEMBERS = ("method", "property", "field", "function")
 
 
 class Review:
@@ -52,7 +55,24 @@ class Review:
         if symbol.present and symbol.rules.prototypes:
             yield from prototype_misfits(symbol)
         if "." in symbol.change.key:
-            yield from implementer_misfits(symbol, self._changes)
+            yield from _implementer_misfits(symbol, self._changes)
 
     def _unaltered(self, change: Reshaped) -> tuple[Misfit, ...]:
         return tuple(each for each in change.misfits if short_digest(self._scene.locator, each.path) == each.digest)
+
+
+def _implementer_misfits(symbol: ReviewedSymbol, changes: Sequence[Reshaped]) -> Iterator[Misfit]:
+    """Judges the symbol's implementers, and its own type as an implementer. `changes` are all that are under review."""
+    contracts = [*symbol.change.original, *symbol.contracts]
+    if not contracts or any("constructor" in each.traits or each.kind not in _MEMBERS for each in contracts):
+        return
+    if symbol.rules.implicit_interfaces:
+        from sidecar.check.sure.implicit import implicit_misfits
+
+        yield from implicit_misfits(symbol, changes)
+    elif row_of(symbol.language).conventions.trait_header:
+        from sidecar.check.sure.blocks import block_misfits
+
+        yield from block_misfits(symbol)
+    elif symbol.owner and (contracts[0].kind != "field" or symbol.change.is_added):
+        yield from declared_misfits(symbol, symbol.owner)

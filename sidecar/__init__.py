@@ -1,4 +1,4 @@
-"""Who is talking: the MCP server and its tools, the hook, client adapters, the installer and the command line."""
+"""Talks to clients and people: it holds the MCP server and its tools, the hook, the installer and the command line."""
 
 __version__ = "0.1.0"
 

@@ -1,4 +1,4 @@
-"""The `sidecar` command: a table of subcommands, and the one place where their errors become messages."""
+"""Defines the `sidecar` command: a table of subcommands, and the one place where their errors become messages."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

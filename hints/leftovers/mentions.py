@@ -177,7 +177,10 @@ def _is_marked_as_code(name: OldName, mention: Mention) -> bool:
 
 
 def _of_string(name: OldName, found: Sequence[Mention]) -> list[Mention]:
-    """A renamed string is stale in all other code. One that was only removed lives on while any code has it."""
+    """Finds the stale mentions of a retired string.
+
+    A renamed one is stale in all other code. One that was only removed lives on while any code has it.
+    """
     if name.kind == "variable":
         return [m for m in found if f"/{m.source.path}".endswith(f"/{name.owner}") and _is_placeholder(m)]
     mentions = [mention for mention in found if mention.region != "comment" and _can_mean(name, mention)]

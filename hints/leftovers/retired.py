@@ -61,7 +61,7 @@ def retired_names(edit: Edit) -> list[OldName]:
 
 
 def _is_kept(edit: Edit, name: OldName) -> bool:
-    """A definition lives on while its file's code spells it, and any other name while its strings do."""
+    """Says whether a name lives on: a definition while its file's code spells it, another while its strings do."""
     if name.successor or name.kind in ("route", "file"):
         return False
     alive = ("code",) if name.kind in DEFINED else ("string", "text")
@@ -199,7 +199,10 @@ def _in_line(edit: Edit, line: str, renames: dict[str, str]) -> Iterator[OldName
 
 
 def _flags(edit: Edit, line: str, renames: dict[str, str]) -> Iterator[OldName]:
-    """A flag that the file only passed on belongs to another program. A declaration may leave out the dashes."""
+    """Finds the flags that an edit retired.
+
+    A flag that the file only passed on belongs to another program. A declaration may leave out the dashes.
+    """
     dashed = re.findall(r"""["'](?:-\w[, |]+)?(--[a-z][\w-]+)""", line)
     bare = re.search(
         r"""(?:[Ff]lags?(?:\(\))?\.[A-Z]\w+\((?:&[\w.]+, )?|\b(?:long|\.option)(?:\(| = ))["'](\w[\w-]+)""", line

@@ -42,7 +42,10 @@ class Retyping(NamedTuple):
 
 
 def retypings(edit: Edit, *, is_enforced: bool) -> Iterator[Retyping]:
-    """`is_enforced` says that types decide what runs. Elsewhere an edit may only describe the same values better."""
+    """Finds the parameters and results to which an edit gave another type.
+
+    `is_enforced` says that types decide what runs. Elsewhere an edit may only describe the same values better.
+    """
     before = {each.key: each for each in edit.old_definitions if each.parameters is not None}
     overloaded = {plain_key(each.key) for each in (*edit.old_definitions, *edit.new_definitions) if "#" in each.key}
     for new in edit.new_definitions:
@@ -108,7 +111,7 @@ def _parameter(retyping: Retyping) -> str:
 
 
 def _matters(retyping: Retyping, is_enforced: bool, is_rewritten: bool) -> bool:
-    """A parameter that accepts more, and a result that promises more, suit every call that there was."""
+    """Says whether a new type may concern calls. A wider parameter and a narrower result suit every old call."""
     if not retyping.new or retyping.old in NOTHING or "_," in retyping.old + retyping.new:
         return False
     old, new = _alternatives(retyping.old), _alternatives(retyping.new)

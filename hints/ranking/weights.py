@@ -1,4 +1,4 @@
-"""The shipped weights, from `sidecar-replay fit` on 664 sessions in 7 repositories.
+"""Holds the shipped weights, from `sidecar-replay fit` on 664 sessions in 7 repositories.
 
 docs/contributing/ranking.md says what the signals are.
 """

@@ -1,0 +1,1 @@
+"""Composes the recovery text, one section a module."""

@@ -1,4 +1,4 @@
-"""The calls and overrides that the session's own edits broke and that are not mended yet."""
+"""Writes the section on the code that the session's own edits broke and that is not mended yet."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The sections on what the agent changed, and what it tried and took back."""
+"""Writes the sections on what the agent changed, and what it tried and took back."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""The text that gives an agent its place back: each section in the richest form that the budget leaves room for."""
+"""Composes the text that gives an agent its place back, each section in the richest form that there is room for."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -52,7 +52,10 @@ class Summary(NamedTuple):
 
 
 def summarize(session: Session, code: CodeView, sources: Sources = NO_SOURCES, max_tokens: int = DEFAULT_TOKENS) -> str:
-    """Empty when there is nothing to restore. It does not say why it is given: no compaction may have happened."""
+    """Writes the recovery text, which is empty when there is nothing to restore.
+
+    It does not say why it is given, because no compaction may have happened.
+    """
     return Draft(session, code, sources).fit(max_tokens).text
 
 

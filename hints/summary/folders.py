@@ -1,4 +1,4 @@
-"""Paths in fewer tokens: each folder named once."""
+"""Writes paths in fewer tokens, by naming each folder once."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ def path_text(path: str) -> str:
 
 
 def by_folder(remarks: Mapping[str, str]) -> list[str]:
-    """`src/{a.py, b.py (new)}`, from paths and what to say after each."""
+    """Writes `src/{a.py, b.py (new)}`, from paths and what to say after each."""
     folders: dict[str, list[str]] = {}
     for path, remark in remarks.items():
         folder, slash, name = path_text(path).rpartition("/")
@@ -27,7 +27,7 @@ def by_folder(remarks: Mapping[str, str]) -> list[str]:
 
 
 def folder_counts(paths: Iterable[str]) -> str:
-    """`30 files in src/a/, 4 files in docs/`, at the greatest depth that needs only a few folders."""
+    """Writes `30 files in src/a/, 4 files in docs/`, at the greatest depth that needs only a few folders."""
     folders = [path.split("/")[:-1] for path in paths]
     counts = Counter("." for _ in folders)
     for depth in range(1, max(map(len, folders), default=0) + 1):

@@ -65,7 +65,10 @@ def _other_branches(picture: Picture, branch: str) -> list[str]:
 
 
 def _references(picture: Picture) -> list[str]:
-    """Those that the agent only wrote about are listed if they are the very latest, or if there are no others."""
+    """Lists pull requests and issues.
+
+    Those that the agent only wrote about are listed if they are the very latest, or if there are no others.
+    """
     known = list(reversed(picture.session.repository.references.items()))
     has_used = any(reference["is_used"] for _, reference in known)
     kept = [each for age, each in enumerate(known) if each[1]["is_used"] or age < (2 if has_used else TITLED)]

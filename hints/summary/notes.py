@@ -1,4 +1,4 @@
-"""The summary's section for remembered notes."""
+"""Writes the section on remembered notes."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The two lines that tell a new session of an earlier one's unfinished work."""
+"""Writes the two lines that tell a new session of an earlier one's unfinished work."""
 
 from hints.quoting import listing, plain, quoted
 from hints.situation import Disk
@@ -11,7 +11,7 @@ UNITS = (("day", 24 * 3600), ("hour", 3600), ("minute", 60))
 
 
 def point_to(session: Session, name: str, idle_seconds: float, disk: Disk) -> str:
-    """Empty when nothing fails, no todo is open, and every edit has been committed or undone."""
+    """Writes the notice, which is empty when nothing fails, no todo is open and every edit is committed or undone."""
     failures = list(session.commands.failures.values())
     todos = session.todos.open()
     standing = check_edits(session.edits, disk).standing

@@ -1,4 +1,4 @@
-"""What a section of the summary is given, and the forms in which it offers itself."""
+"""Defines what a section of the summary is given, and the forms in which it offers itself."""
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -45,7 +45,7 @@ class Form(NamedTuple):
 
 
 def list_forms(title: str, items: Sequence[str], noun: str, sizes: dict[Worth, int]) -> Iterator[Form]:
-    """A list, best item first, of which so many items have each worth."""
+    """Makes the forms of a list, best item first, of which so many items have each worth."""
     if items:
         yield Form(Worth.ESSENTIAL, [], counted(len(items), noun))
     for size in range(1, min(len(items), max(sizes.values())) + 1):

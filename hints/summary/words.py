@@ -1,4 +1,4 @@
-"""The sections that hold the user's words: their standing rules, and their requests and answers."""
+"""Writes the sections that hold the user's words: their standing rules, and their requests and answers."""
 
 from collections.abc import Container, Iterator
 from itertools import groupby

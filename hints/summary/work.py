@@ -1,4 +1,4 @@
-"""The sections on work that is still open: todos and next steps."""
+"""Writes the sections on work that is still open: todos and next steps."""
 
 from collections.abc import Iterator
 

@@ -12,7 +12,7 @@ from hints.ranking.model import Head, Stage, Weights
 from replays.fitting.examples import Example, Point
 from store.errors import SidecarError
 
-HEADING = '''"""The shipped weights, from `sidecar-replay fit` on {sessions} sessions in {projects} repositories.
+HEADING = '''"""Holds the shipped weights, from `sidecar-replay fit` on {sessions} sessions in {projects} repositories.
 
 docs/contributing/ranking.md says what the signals are.
 """

@@ -1,4 +1,4 @@
-"""The codebase as it is saved now, for the resolver. The index only saves parsing, so it may be behind or absent."""
+"""Gives the resolver the files as they are saved now. The index only spares parsing, so it may be behind or absent."""
 
 import os
 from collections.abc import Collection, Mapping

@@ -1,1 +1,1 @@
-"""All that is known of each client: one package a client, behind the registry in `table`."""
+"""Holds all that is known of each client: one package a client, behind the registry in `table`."""

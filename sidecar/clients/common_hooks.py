@@ -1,4 +1,4 @@
-"""The hook protocol that Claude Code defined and other clients have adopted: its events, fields and tool names."""
+"""Reads the hook protocol that Claude Code defined and other clients adopted: its events, fields and tool names."""
 
 from sidecar import SERVER_NAME
 from sidecar.capture.payloads import Payload, ToolCall, number, record, text, without_tags

@@ -1,4 +1,4 @@
-"""What a client's package provides, and the client-neutral form of a hook's payload.
+"""Defines what a client's package provides, and the client-neutral form of a hook's payload.
 
 A package holds up to four things:
 

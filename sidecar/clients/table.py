@@ -1,4 +1,4 @@
-"""The registry of clients. To add one, write a package as `contract` describes and give it a row in `CLIENTS`.
+"""Registers the clients. To add one, write a package as `contract` describes and give it a row in `CLIENTS`.
 
 Each part of a package is imported when it is asked for, so a hook loads nothing of the installer.
 """

@@ -1,1 +1,1 @@
-"""The commands of `sidecar`, each imported only when it runs."""
+"""Holds the commands of `sidecar`, each imported only when it runs."""

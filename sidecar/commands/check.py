@@ -1,4 +1,4 @@
-"""`sidecar check`: names what the uncommitted work, or all work since a commit, left undone."""
+"""Implements `sidecar check`, which names what the uncommitted work, or all work since a commit, left undone."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""Plain tables for a terminal."""
+"""Lays out plain tables for a terminal."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""A finished index, for the commands that write out a whole project."""
+"""Opens a finished index for the commands that write out a whole project."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager

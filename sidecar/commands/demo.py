@@ -1,4 +1,4 @@
-"""`sidecar demo`."""
+"""Implements `sidecar demo`, which plays a scripted session."""
 
 import asyncio
 import tempfile

@@ -1,4 +1,4 @@
-"""`sidecar doctor`: runs the checks and prints what they find."""
+"""Implements `sidecar doctor`, which runs the checks and prints what they find."""
 
 import json
 import sys

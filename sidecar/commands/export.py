@@ -1,4 +1,4 @@
-"""`sidecar export`: the graph for other programs."""
+"""Implements `sidecar export`, which writes the graph for other programs."""
 
 import os
 

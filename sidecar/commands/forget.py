@@ -1,4 +1,4 @@
-"""`sidecar forget`: erases a note, a session or a project."""
+"""Implements `sidecar forget`, which erases a note, a session or a project."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""`sidecar hook`, for the help text and for callers of the command group. The entry module goes round it."""
+"""Defines `sidecar hook` for the help text and for callers of the command group. The entry module goes round it."""
 
 import click
 

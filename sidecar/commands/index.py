@@ -1,4 +1,4 @@
-"""`sidecar index`: builds or refreshes the index in the foreground, and says what it holds."""
+"""Implements `sidecar index`, which builds or refreshes the index in the foreground, and says what it holds."""
 
 import json
 import sys

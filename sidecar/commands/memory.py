@@ -1,4 +1,4 @@
-"""`sidecar memory`: the notes of a repository, for the person who works in it."""
+"""Implements `sidecar memory`, which lets a person read and change a repository's notes."""
 
 import json
 import os

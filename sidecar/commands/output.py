@@ -1,4 +1,4 @@
-"""The file that `--output` names."""
+"""Opens the file that `--output` names."""
 
 import os
 from collections.abc import Iterator

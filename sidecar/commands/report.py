@@ -1,4 +1,4 @@
-"""`sidecar report`: the project and a session, for people."""
+"""Implements `sidecar report`, which writes a page about the project and a session."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""`sidecar serve`."""
+"""Implements `sidecar serve`, which runs the MCP server."""
 
 import os
 

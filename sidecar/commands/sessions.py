@@ -1,4 +1,4 @@
-"""`sidecar sessions`: a repository's sessions, and for one of them what we said, what came of it and what it cost."""
+"""Implements `sidecar sessions`, which lists sessions, or shows what we said in one, what came of it and its cost."""
 
 import json
 import os

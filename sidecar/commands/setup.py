@@ -1,4 +1,4 @@
-"""`sidecar install` and `sidecar uninstall`."""
+"""Implements `sidecar install` and `sidecar uninstall`."""
 
 import os
 from collections.abc import Callable

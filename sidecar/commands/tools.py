@@ -1,4 +1,4 @@
-"""The tools as commands, made from the table that the server lists."""
+"""Makes a command of each tool, from the table that the server lists."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""The step from events to the text that the agent is given. Hooks and the replay both take it, and it does no I/O."""
+"""Turns events into the text that the agent is given. Hooks and the replay both call it, and it does no I/O."""
 
 from collections.abc import Sequence
 

@@ -1,1 +1,1 @@
-"""The scripted session of `sidecar demo`, which runs through the real hooks and server."""
+"""Plays the scripted session of `sidecar demo` through the real hooks and server."""

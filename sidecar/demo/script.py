@@ -1,4 +1,4 @@
-"""The demo's session: what the agent does on the sample shop. All that we say in it is worked out as it runs."""
+"""Scripts what the demo's agent does on the sample shop. All that we say to it is worked out as it runs."""
 
 import shutil
 import subprocess

@@ -1,4 +1,4 @@
-"""A stand-in for Claude Code: it really reads, edits and runs, and tells our hook and server what that client would.
+"""Stands in for Claude Code: it really reads, edits and runs, and tells our hook and server what that client would.
 
 Each method returns what the model would be given by us.
 """

@@ -1,4 +1,4 @@
-"""What a check reports."""
+"""Defines what a check of `sidecar doctor` reports."""
 
 from typing import Literal, NamedTuple
 

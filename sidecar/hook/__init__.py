@@ -1,1 +1,1 @@
-"""The hook's process and its handler, one step a module."""
+"""Holds the hook's process and its handler, one step a module."""

@@ -1,4 +1,4 @@
-"""The step that sets a payload's own account against the disk."""
+"""Checks what a payload says that a tool call did against the disk."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""The step that takes from the client's transcript what no hook was told."""
+"""Takes from the client's transcript what no hook was told."""
 
 import os
 from contextlib import suppress

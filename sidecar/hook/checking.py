@@ -1,4 +1,4 @@
-"""The step that looks for what the session's edits have broken."""
+"""Looks for what the session's edits have broken."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""The steps for an agent's conclusions: journalling its answer, and asking the client's summariser to keep the rest."""
+"""Journals the agent's answer, and asks the client's summariser to keep the rest of its conclusions."""
 
 from sidecar.capture.answers import replied
 from sidecar.hook.context import HookContext

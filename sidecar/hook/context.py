@@ -1,4 +1,4 @@
-"""What the steps of one hook share: the payload's meaning, the work tree that it is about, and the open databases."""
+"""Holds what the steps of one hook share: the payload's meaning, its work tree, and the open databases."""
 
 import os
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The step that checks the session's edits when the agent shows a sign of finishing, and when it ends its turn."""
+"""Checks the session's edits when the agent shows a sign of finishing, and when it ends its turn."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The hook's process: one payload in, at most one reply out, and exit code 0 within a deadline whatever happens.
+"""Runs the hook's process: one payload in, at most one reply out, and exit code 0 in time whatever happens.
 
 This is the one locator where a hook's failures are caught. What a payload means is the business of `handler`.
 """

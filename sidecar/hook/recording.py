@@ -1,4 +1,4 @@
-"""The step that writes a hook's events to the journal."""
+"""Writes a hook's events to the journal."""
 
 import time
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The step that works out the text for the agent, and journals that it was said."""
+"""Works out the text for the agent, and journals that it was said."""
 
 import time
 from collections.abc import Sequence

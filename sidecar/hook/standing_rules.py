@@ -1,4 +1,4 @@
-"""The steps that carry the user's standing rules further: into later sessions, and to subagents."""
+"""Carries the user's standing rules further: into later sessions, and to subagents."""
 
 from collections.abc import Sequence
 from contextlib import suppress

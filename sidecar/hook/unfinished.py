@@ -1,4 +1,4 @@
-"""The step that offers a new session the work that a recent one left open in the same work tree."""
+"""Offers a new session the work that a recent one left open in the same work tree."""
 
 from hints.summary.pointer import point_to
 from sidecar import LABEL

@@ -1,4 +1,4 @@
-"""The steps that keep the project's memory: learning from a session, and expiring old ones."""
+"""Maintains the project's memory: it learns from a session, and expires old ones."""
 
 from sidecar.hook.context import HookContext
 from sidecar.state.failures import log_failure

@@ -1,4 +1,4 @@
-"""A client's settings file, JSON or TOML, changed value by value. It does not know what any setting means."""
+"""Changes a client's JSON or TOML settings file value by value. It does not know what any setting means."""
 
 import json
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""A text file of the user's that is changed in memory and saved in one step.
+"""Changes a text file of the user's in memory, and saves it in one step.
 
 Saving keeps the file's encoding, permissions and links, and refuses to overwrite what someone else wrote meanwhile.
 """

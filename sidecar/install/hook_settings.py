@@ -1,4 +1,4 @@
-"""The shape of configuration that most clients share: groups of hooks by event, and a table of MCP servers."""
+"""Edits the shape of configuration that most clients share: groups of hooks by event, and a table of MCP servers."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property

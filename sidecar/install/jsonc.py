@@ -90,7 +90,7 @@ def _append(text: str, container: Node, step: str | int, value: Any, style: _Sty
 
 
 def _without(text: str, container: Node, node: Node) -> str:
-    """The container's text, less one child and one comma."""
+    """Returns the container's text, less one child and one comma."""
     start = len(text[: node.head].rstrip())
     rest_of_line = text[node.end : container.end].partition("\n")[0].strip().removeprefix(",")
     if rest_of_line.strip() and "\n" in text[start : node.head]:

@@ -1,4 +1,4 @@
-"""What `install`, `uninstall` and `doctor` need of a client's configuration, whatever its shape."""
+"""Defines what `install`, `uninstall` and `doctor` need of a client's configuration, whatever its shape."""
 
 import os
 from abc import ABC, abstractmethod

@@ -1,1 +1,1 @@
-"""The MCP server on stdio and HTTP, and the path of one tool call from its session to its record."""
+"""Serves MCP on stdio and HTTP, and takes each tool call from its session to its record."""

@@ -1,4 +1,4 @@
-"""The MCP server: the tool table and the toolbox, in the protocol's terms.
+"""Builds the MCP server, which puts the tool table and the toolbox in the protocol's terms.
 
 A client waits for the handshake, so until then this imports little but `mcp` and the table. The toolbox, and with
 it the indexing, starts just after.

@@ -1,4 +1,4 @@
-"""The same server over streamable HTTP, for other programs on this machine: loopback only, and behind a token."""
+"""Offers the server over streamable HTTP to other programs on this machine, on loopback only and behind a token."""
 
 import hmac
 import socket

@@ -1,4 +1,4 @@
-"""The one path of a tool call, from the server or the command line: join, freshen, answer, record.
+"""Runs a tool call for the server or the command line: it joins a session, updates the index, answers and records.
 
 This is also the one place where a tool's failure is caught and becomes a reply.
 """

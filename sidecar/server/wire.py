@@ -1,4 +1,4 @@
-"""Standard output as the protocol's wire. Replies are queued for one thread, so sending one never waits.
+"""Writes the protocol to standard output. Replies are queued for one thread, so sending one never waits.
 
 `mcp`'s own writer goes to a thread and back twice for each reply, which costs as much as finding a symbol.
 """

@@ -1,1 +1,1 @@
-"""What the state folder holds besides journals and caches: the log, and the pins from sessions to projects."""
+"""Keeps the log, and the pins from sessions to projects, in the state folder."""

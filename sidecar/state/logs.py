@@ -1,4 +1,4 @@
-"""The log: one capped file of redacted JSON lines in the state folder. Failures reach it through `failures`."""
+"""Writes the log, one capped file of redacted JSON lines in the state folder. Failures reach it through `failures`."""
 
 import logging
 import os

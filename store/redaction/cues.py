@@ -1,4 +1,4 @@
-"""The strings without which a finder has nothing to find. Text that holds none costs only the search for them."""
+"""Lists the strings without which a finder has nothing to find. Text that holds none costs only the search for them."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""The form in which one kind of line of a tool's output is described."""
+"""Defines the form in which one kind of line of a tool's output is described."""
 
 from store.records import NamedTuple
 from store.sessions.events import RunKind

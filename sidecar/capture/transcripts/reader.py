@@ -1,4 +1,4 @@
-"""What the readers of every client's transcript share: the steps that they give, and how they make one.
+"""Defines the steps that every client's transcript reader gives, and the base class that makes them.
 
 A reader is fed records in order and opens no file of the project. Tool calls are read as hooks read them.
 """

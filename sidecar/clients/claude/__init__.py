@@ -1,4 +1,4 @@
-"""Claude Code."""
+"""Holds all that is known of Claude Code."""
 
 from sidecar.clients.contract import Client
 

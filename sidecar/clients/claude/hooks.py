@@ -1,4 +1,4 @@
-"""Claude Code's hooks and tools."""
+"""Translates the payloads of Claude Code's hooks and tools, and our replies to them."""
 
 from collections.abc import Callable
 
@@ -27,7 +27,7 @@ def parse(payload: Payload) -> HookInput | None:
 
 
 def reply(payload: Payload, reply: HookReply) -> Payload | str:
-    """Before a compaction, the client takes plain output as an instruction to its summariser."""
+    """Words our reply. Before a compaction, the client takes plain output as an instruction to its summariser."""
     return reply.context if text(payload, "hook_event_name") == "PreCompact" else context_reply(payload, reply)
 
 

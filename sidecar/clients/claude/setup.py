@@ -1,4 +1,4 @@
-"""Where Claude Code keeps its settings, and how our entries are spelled there."""
+"""Says where Claude Code keeps its settings, and how our entries are spelled there."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence

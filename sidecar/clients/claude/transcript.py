@@ -1,4 +1,4 @@
-"""Claude Code's transcript: a tree of records, each naming its parent. A rewind shows as a prompt with a sibling."""
+"""Reads Claude Code's transcript, a tree of records in which a rewind shows as a prompt with a sibling."""
 
 import os
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Codex."""
+"""Holds all that is known of Codex."""
 
 from sidecar.clients.contract import Client
 

@@ -1,4 +1,4 @@
-"""Codex's hooks and tools. Its payloads are Claude Code's, but it reads through the shell and hides exit codes."""
+"""Translates Codex's hook payloads. They are Claude Code's, but it reads through the shell and hides exit codes."""
 
 from sidecar.capture import actions
 from sidecar.capture.activity import Activity, Locator

@@ -1,4 +1,4 @@
-"""Where Codex keeps its settings, and how our entries are spelled there."""
+"""Says where Codex keeps its settings, and how our entries are spelled there."""
 
 import os
 from collections.abc import Iterator, Mapping

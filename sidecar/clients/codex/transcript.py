@@ -1,4 +1,4 @@
-"""Codex's rollout file: the items of the model's conversation, mixed with the client's own events."""
+"""Reads Codex's rollout file: the items of the model's conversation, mixed with the client's own events."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property

@@ -1,4 +1,7 @@
-"""gemini-cli. It drops old tool results unannounced, and tells a server neither the call nor the session."""
+"""Holds all that is known of gemini-cli.
+
+It drops old tool results unannounced, and tells a server neither the call nor the session.
+"""
 
 from sidecar.clients.contract import Client
 

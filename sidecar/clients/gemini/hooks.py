@@ -1,4 +1,4 @@
-"""gemini-cli's hooks and tools. It has no event for a compaction, so each model request is checked for its summary."""
+"""Translates gemini-cli's hook payloads. It has no event for a compaction, so each model request is checked for one."""
 
 import posixpath
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Where gemini-cli keeps its settings, and how our entries are spelled there."""
+"""Says where gemini-cli keeps its settings, and how our entries are spelled there."""
 
 import os
 from collections.abc import Iterator, Mapping

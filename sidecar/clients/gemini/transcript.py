@@ -1,4 +1,4 @@
-"""gemini-cli's transcript: messages that are written again as they grow, and lines that patch or rewind the history."""
+"""Reads gemini-cli's transcript, where messages are written again as they grow, and lines patch or rewind history."""
 
 import os
 from collections.abc import Iterator, Sequence

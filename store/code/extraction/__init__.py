@@ -1,0 +1,1 @@
+"""Turns one file's source into facts, without knowing of any other file."""

@@ -1,0 +1,1 @@
+"""Holds each language's query file, syntax tables and module rules."""

@@ -1,4 +1,4 @@
-"""The records in which a session keeps what its commands led to. They hold JSON values only, as a snapshot does."""
+"""Defines the records of what a session's commands led to. They hold JSON values only, as a snapshot does."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The test runners, compilers, linters and task runners that we know: what each checks, and in which language."""
+"""Lists the test runners, compilers, linters and task runners that we know, with what each checks and its language."""
 
 from collections.abc import Sequence
 

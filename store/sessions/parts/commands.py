@@ -1,4 +1,4 @@
-"""Which tests, builds and linters are still failing, what was tried against each, and when the tests last ran."""
+"""Keeps which tests, builds and linters still fail, what was tried against each, and when the tests last ran."""
 
 from store.sessions.commands.outcomes import MAX_COMMAND, Failure, Job, TestRun, problems_of, scopes_in
 from store.sessions.events import Edited, Event, Prompted, Ran, Reported

@@ -137,7 +137,7 @@ def _is_foreign_ban(sentence: str, words: str) -> bool:
 
 
 def _outlasts(sentence: str, words: str) -> bool:
-    """A rule that points at something, as "never do that again" does, would mean nothing to a later session."""
+    """Says whether a rule holds in later sessions. One that points, as "never do that again" does, would not."""
     says_so = has(words, cues.PROJECT_WIDE) or _says_from_now_on(sentence, words)
     points = has(words, (" do that ", " do this ", " do it ", " like that ", " like this ", " that way ", " this way "))
     return says_so and not points and not has(words, cues.PASSING)

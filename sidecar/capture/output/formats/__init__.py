@@ -1,1 +1,1 @@
-"""The output formats of each language's tools, as tables of patterns. `findings` applies them."""
+"""Holds the output formats of each language's tools, as tables of patterns. `findings` applies them."""

@@ -1,4 +1,4 @@
-"""What GoogleTest, CTest, Catch2, GCC, Clang, MSVC, the linker, CMake and clang-tidy print."""
+"""Describes what GoogleTest, CTest, Catch2, GCC, Clang, MSVC, the linker, CMake and clang-tidy print."""
 
 from sidecar.capture.output.pattern import FILE, Pattern
 

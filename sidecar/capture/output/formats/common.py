@@ -1,4 +1,4 @@
-"""What is printed in no one of our languages: TAP, XCTest, ShellCheck, pre-commit and the task runners."""
+"""Describes the output that belongs to none of our languages: TAP, XCTest, ShellCheck, pre-commit and task runners."""
 
 from sidecar.capture.output.pattern import FILE, Pattern
 

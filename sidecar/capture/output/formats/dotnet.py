@@ -1,4 +1,4 @@
-"""What dotnet test, the C# compiler, MSBuild and dotnet format print."""
+"""Describes what dotnet test, the C# compiler, MSBuild and dotnet format print."""
 
 from sidecar.capture.output.pattern import Pattern
 

@@ -1,4 +1,4 @@
-"""What go test, gotestsum, the Go compiler, go vet, golangci-lint and staticcheck print."""
+"""Describes what go test, gotestsum, the Go compiler, go vet, golangci-lint and staticcheck print."""
 
 from sidecar.capture.output.pattern import FILE, Pattern
 

@@ -1,4 +1,4 @@
-"""What Jest, Vitest, Mocha, Playwright, Bun, Node.js, tsc, ESLint, Biome, Oxlint, Prettier and bundlers print."""
+"""Describes what JavaScript's test runners, linters and bundlers print, and what tsc and Node.js do."""
 
 from sidecar.capture.output.pattern import FILE, Pattern
 

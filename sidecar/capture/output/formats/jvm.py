@@ -1,4 +1,4 @@
-"""What Maven, Gradle, JUnit, javac, kotlinc, Checkstyle, ktlint and detekt print."""
+"""Describes what Maven, Gradle, JUnit, javac, kotlinc, Checkstyle, ktlint and detekt print."""
 
 from sidecar.capture.output.pattern import FILE, Pattern
 

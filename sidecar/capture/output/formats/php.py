@@ -1,4 +1,4 @@
-"""What PHPUnit, Pest, PHPStan, Psalm, PHP_CodeSniffer and the PHP parser print."""
+"""Describes what PHPUnit, Pest, PHPStan, Psalm, PHP_CodeSniffer and the PHP parser print."""
 
 from sidecar.capture.output.pattern import FILE, Pattern
 

@@ -1,4 +1,4 @@
-"""What pytest, unittest, mypy, pyright, ruff, flake8, pylint, black and isort print."""
+"""Describes what pytest, unittest, mypy, pyright, ruff, flake8, pylint, black and isort print."""
 
 from sidecar.capture.output.pattern import FILE, Pattern
 

@@ -1,4 +1,4 @@
-"""What RSpec, Minitest, Rails, RuboCop, Sorbet and the Ruby parser print."""
+"""Describes what RSpec, Minitest, Rails, RuboCop, Sorbet and the Ruby parser print."""
 
 from sidecar.capture.output.pattern import FILE, Pattern
 

@@ -1,4 +1,4 @@
-"""What cargo test, nextest, rustc, Clippy and rustfmt print."""
+"""Describes what cargo test, nextest, rustc, Clippy and rustfmt print."""
 
 from sidecar.capture.output.pattern import FILE, Pattern
 

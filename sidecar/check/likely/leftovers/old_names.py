@@ -49,13 +49,16 @@ def _places(context: CheckContext, search: LeftoverSearch, name: OldName) -> dic
 
 
 def _can_refer(defining: str, path: str) -> bool:
-    """The names in an example or a benchmark mean nothing outside its folder."""
+    """Says whether a file can mean the name. Those of an example or a benchmark mean nothing outside its folder."""
     top = defining.partition("/")[0]
     return not top.startswith(("example", "sample", "bench")) or path.startswith(f"{top}/")
 
 
 def _is_defined(context: CheckContext, search: LeftoverSearch, name: str) -> bool:
-    """The index may be behind, so it is believed only about the files that the change does not touch."""
+    """Says whether the project still defines a name.
+
+    The index may be behind, so it is believed only about the files that the change does not touch.
+    """
     if any(each.name == name for edit in search.edits.values() for each in edit.new_definitions):
         return True
     return any(

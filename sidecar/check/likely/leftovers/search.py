@@ -113,7 +113,10 @@ def search_of(context: CheckContext) -> LeftoverSearch:
 
 
 def full_text_query(probe: Probe) -> str:
-    """The index holds an identifier as one term, whatever its case, and a hyphenated or dotted name in parts."""
+    """Writes the full-text query for the files that may spell a name.
+
+    The index holds an identifier as one term, whatever its case, and a hyphenated or dotted name in parts.
+    """
     sets = [
         dict.fromkeys(
             f'"{term}"' for part in re.findall(IDENTIFIER, " ".join(words)) for term in identifier_terms(part)[-1:]

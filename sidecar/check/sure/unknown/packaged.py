@@ -43,7 +43,10 @@ def java(mentions: NameSearch, use: Node) -> bool:
 
 
 def kotlin(mentions: NameSearch, use: Node) -> bool:
-    """A lambda's receiver may supply any name, so only a type that is imported or defined elsewhere is judged."""
+    """Judges a name in Kotlin.
+
+    A lambda's receiver may supply any name, so only a type that is imported or defined elsewhere is judged.
+    """
     if _is_in_own_package(mentions) or re.search(r"(?m)^import .*\*", mentions.file.text):
         return False
     is_script = mentions.file.path.endswith(".kts")
@@ -52,7 +55,10 @@ def kotlin(mentions: NameSearch, use: Node) -> bool:
 
 
 def csharp(mentions: NameSearch, use: Node) -> bool:
-    """Every `using` is a wildcard, so a type is judged only if the project has it in a namespace out of view."""
+    """Judges a name in C#.
+
+    Every `using` is a wildcard, so a type is judged only if the project has it in a namespace out of view.
+    """
     file = mentions.file
     owners = [each for each in ancestors(use) if each.type in _CSHARP_TYPES]
     is_partial = any(text(child) == "partial" for each in owners for child in each.children if child.type == "modifier")
@@ -83,7 +89,7 @@ def csharp(mentions: NameSearch, use: Node) -> bool:
 
 
 def php(mentions: NameSearch, _: Node) -> bool:
-    """In a namespace a bare class name means that namespace's class, and never falls back on a global one."""
+    """Judges a name in PHP, where a bare class name in a namespace never falls back on a global class."""
     file = mentions.file
     if (
         len(re.findall(_PACKAGE, file.text)) != 1

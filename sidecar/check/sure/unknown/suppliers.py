@@ -195,7 +195,10 @@ def _items(module: Node) -> Iterator[Node]:
 
 
 def _c(mentions: NameSearch, _: Node) -> bool:
-    """System headers are not read, so only a function of the project is judged: some included header must spell it."""
+    """Judges a name in C or C++.
+
+    System headers are not read, so only a function of the project is judged: some included header must spell it.
+    """
     file = mentions.file
     is_function = any(each.kind == "function" and each.parent == 0 for _, each in mentions.definitions)
     if (

@@ -42,6 +42,11 @@ func run() {{ s := NewPassed(); Serve(s) }}
 """
 
 CASES = {
+    "python: one function renamed and another like it removed": (
+        "sed -i -e '/def legacy/d' -e 's/def discount/def rebate/' -e '1i import os' a.py",
+        "--- a.py\ndef discount(amount): ...\ndef legacy(amount): ...\n"
+        "--- b.py\nimport a\na.discount(1)  # !renamed\na.legacy(1)  # !removed\n",
+    ),
     "go: a parameter in front": (
         "sed -i 's/(sessionID/(repoDir, sessionID/' a.go",
         f"{GO}--- a.go\npackage m\nfunc F(sessionID string) {{}}\n"

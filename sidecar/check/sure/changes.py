@@ -97,7 +97,6 @@ def _whole_file(scene: Scene, path: str, old: Sequence[Definition]) -> Reshaped:
 
 def _symbols(scene: Scene, path: str, old: Groups, new: Groups) -> Iterator[Reshaped]:
     language = language_of(path)
-    added = [group[0] for key, group in new.items() if key not in old]
     for key in filter(None, {**new, **old}):
         before, after = ([contract_of(each, language) for each in table.get(key, ())] for table in (old, new))
         owner_key = key.rpartition(".")[0]
@@ -114,7 +113,9 @@ def _symbols(scene: Scene, path: str, old: Groups, new: Groups) -> Iterator[Resh
             sum(is_abstract(each.traits, owner.kind if owner else "") for each in side) for side in (before, after)
         ]
         if not after:
-            yield change._replace(removed=True, successor=_successor(old[key][0], added))
+            from sidecar.check.sure.successors import successor_of
+
+            yield change._replace(removed=True, successor=successor_of(key, old, new))
         elif demands[1] > demands[0]:
             yield change._replace(removed=False, successor="", is_added=True)
         elif known or (change.earlier and not before) or _may_break(before, after, language):
@@ -155,19 +156,6 @@ def _only_gained_options(lost: Sequence[tuple[Parameter, ...]], new: Sequence[Co
         any(now[: len(was)] == was and not any(each.required for each in now[len(was) :]) for now in parameters_of(new))
         for was in lost
     )
-
-
-def _successor(gone: Definition, added: Sequence[Definition]) -> str:
-    """Names the one new sibling that is like it, or stands where it stood."""
-    owner = gone.key.rpartition(".")[0]
-    siblings = [each for each in added if each.kind == gone.kind and each.key.rpartition(".")[0] == owner]
-    alike = (
-        [each for each in siblings if each.name.lower().strip("_#") == gone.name.lower().strip("_#")]
-        or [each for each in siblings if each.line == gone.line]
-        or [each for each in siblings if each.signature.replace(each.name, gone.name) == gone.signature]
-        or [each for each in siblings if each.parameters and each.parameters == gone.parameters]
-    )
-    return alike[0].name if len(alike) == 1 else ""
 
 
 def _no_longer_passed_on(scene: Scene, path: str, revision: Revision, new: Groups) -> Iterator[Reshaped]:

@@ -70,6 +70,15 @@ def is_made_async(old: Sequence[Contract], new: Sequence[Contract], language: st
     )
 
 
+def changed_result_counts(old: Sequence[Contract], new: Sequence[Contract], language: str) -> tuple[int, int] | None:
+    """Gives a function's number of results before and after, if it has changed. A variable writes no results."""
+    was, count = (
+        result_count(side[0].output, language) if len(side) == 1 and side[0].parameters is not None else None
+        for side in (old, new)
+    )
+    return None if was is None or count is None or was == count else (was, count)
+
+
 def result_count(output: str, language: str) -> int | None:
     """Counts the results in a written type. It gives None where the type may hide several."""
     rules = row_of(language).types

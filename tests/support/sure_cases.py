@@ -42,6 +42,11 @@ func run() {{ s := NewPassed(); Serve(s) }}
 """
 
 CASES = {
+    "go: a function that a variable stands in for": (
+        "sed -i 's/^func Round.*/var Round = round/' a.go",
+        f"{GO}--- a.go\npackage m\nfunc Round(n int) int {{ return n }}\nfunc round(n int) int {{ return n }}\n"
+        f"--- b.go\npackage m\nfunc g() int {{ return Round(1) + 1 }}\n",
+    ),
     "python: one function renamed and another like it removed": (
         "sed -i -e '/def legacy/d' -e 's/def discount/def rebate/' -e '1i import os' a.py",
         "--- a.py\ndef discount(amount): ...\ndef legacy(amount): ...\n"

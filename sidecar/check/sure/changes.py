@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from hints.impact.contracts import contract_of, is_abstract, is_made_async, is_narrowed, mismatch, result_count
+from hints.impact.contracts import changed_result_counts, contract_of, is_abstract, is_made_async, is_narrowed, mismatch
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision, Versions
 from sidecar.check.sure.scene import Scene
@@ -146,9 +146,8 @@ def _may_break(old: Sequence[Contract], new: Sequence[Contract], language: str) 
     is_hidden |= row_of(language).types.prototypes and "static" in set(new[0].traits) - set(old[0].traits)
     if is_hidden or is_made_async(old, new, language) or any(is_narrowed(old, each, language) for each in new):
         return True
-    counts = [result_count(side[0].output, language) for side in (old, new)]
     is_retyped = is_inheritable and any(all(mismatch(was, each, language) for each in new) for was in old)
-    return is_retyped or (None not in counts and counts[0] != counts[1])
+    return is_retyped or changed_result_counts(old, new, language) is not None
 
 
 def _only_gained_options(lost: Sequence[tuple[Parameter, ...]], new: Sequence[Contract]) -> bool:

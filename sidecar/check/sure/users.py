@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from posixpath import dirname, splitext
 
-from hints.impact.contracts import access_of, is_made_async, is_narrowed, result_count
+from hints.impact.contracts import access_of, changed_result_counts, is_made_async, is_narrowed
 from hints.impact.fit import call_misfit, rejection
 from hints.impact.misfits import DECORATED, Verdict, async_verdict, call_verdict, results_verdict
 from sidecar.check.sure.changes import module_word, parameters_of, spellings
@@ -35,8 +35,7 @@ class _Users:
         self._present = parameters_of(new)
         self.has_new_parameters = bool(self._present) and not set(self._change.earlier) <= set(self._present)
         self._is_async = is_made_async(old, new, language)
-        was, count = (result_count(side[0].output, language) if len(side) == 1 else None for side in (old, new))
-        self._counts = None if was is None or count is None or was == count else (was, count)
+        self._counts = changed_result_counts(old, new, language)
         is_open = symbol.owner and symbol.definition(symbol.owner).kind in ("interface", "enum")
         self._narrowed = {
             definition.key: access_of(contract, language)

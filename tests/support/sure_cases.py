@@ -42,6 +42,11 @@ func run() {{ s := NewPassed(); Serve(s) }}
 """
 
 CASES = {
+    "javascript: a name dropped from module.exports": (
+        "sed -i 's/hidden, kept/kept/' a.js",
+        "--- a.js\nfunction hidden() {}\nfunction kept() { hidden(); }\nmodule.exports = { hidden, kept };\n"
+        "--- b.js\nconst a = require('./a');\na.hidden(); // !private\na.kept();\n",
+    ),
     "go: a function that a variable stands in for": (
         "sed -i 's/^func Round.*/var Round = round/' a.go",
         f"{GO}--- a.go\npackage m\nfunc Round(n int) int {{ return n }}\nfunc round(n int) int {{ return n }}\n"

@@ -158,7 +158,7 @@ def _only_gained_options(lost: Sequence[tuple[Parameter, ...]], new: Sequence[Co
 
 
 def _no_longer_passed_on(scene: Scene, path: str, revision: Revision, new: Groups) -> Iterator[Reshaped]:
-    """Yields the names that a file only imported for others, as the index of a package does, and has dropped."""
+    """Yields the names that a file offered by listing them, as the index of a package does, and has dropped."""
     row, (digest, data) = row_of(language_of(path)), revision.before
     is_index = path.rpartition("/")[2].partition(".")[0] in (row.conventions.folder_stem, "lib")
     if not row.types.passed_on or (row.conventions.package_file and not is_index):
@@ -167,7 +167,10 @@ def _no_longer_passed_on(scene: Scene, path: str, revision: Revision, new: Group
         data = Versions(scene.code).blob(digest)
     old, now = (_passed_on(each or b"", row.types.passed_on) for each in (data, scene.locator.content(path)))
     successor = min(now - old) if len(now - old) == len(old - now) == 1 else ""
-    for name in sorted(old - now - new.keys() - {each.key for each in revision.old}):
+    # A CommonJS module offers its own definitions by such a list too, and they bear no mark of it.
+    listed_only = {each.key for each in revision.old if not each.exported and each.key in new}
+    defined = {*new, *(each.key for each in revision.old)} - listed_only
+    for name in sorted(old - now - defined):
         yield scene.session.contracts.of(path, name) or Reshaped(path, name, removed=True, successor=successor)
 
 

@@ -34,6 +34,8 @@ def access_of(contract: Contract, language: str) -> str:
     default = row_of(language).types.default_access
     if default == "private" and "." not in contract.key:  # Nothing at the top of a file is private by default.
         default = "internal"
+    elif default == "private" and contract.exported:  # The parameters of a record are public without saying so.
+        default = "public"
     return next((word for word in ACCESS if word in contract.traits), default)
 
 

@@ -42,6 +42,27 @@ func run() {{ s := NewPassed(); Serve(s) }}
 """
 
 CASES = {
+    "kotlin: a default value before a trailing lambda": (
+        "sed -i -e 's/a: Int, block/a: Int, b: Int = 0, block/' -e 's/c: Int, run/c: Int, d: Int, run/' A.kt",
+        "--- A.kt\nfun each(a: Int, block: () -> Unit) {}\nfun once(c: Int, run: () -> Unit) {}\n"
+        "--- B.kt\nfun g() {\n  each(1) { }\n  each(a = 1) { }\n  once(1) { } // !call\n}\n",
+    ),
+    "csharp: a class made a record": (
+        "sed -i 's/class R.*/record R(int X);/' A.cs",
+        "--- A.cs\npublic class R { public int X { get; } public R(int x) { X = x; } }\n"
+        "--- B.cs\nclass B { int F() => new R(1).X; }\n",
+    ),
+    "csharp: a method of a partial class made an extension": (
+        "sed -i 's/public int Sum() => 1;//' A.cs;"
+        "echo 'static class E { public static int Sum(this A a) => 1; }' >> P.cs",
+        "--- A.cs\nnamespace N;\npublic partial class A { public int Sum() => 1; }\n"
+        "--- P.cs\nnamespace N;\npublic partial class A {}\n"
+        "--- B.cs\nnamespace N;\nclass B { int F(A a) => a.Sum(); }\n",
+    ),
+    "rust: a method that a standard trait now gives": (
+        "sed -i 's/^impl S.*/impl std::fmt::Display for S {}/' lib.rs",
+        f"{CARGO}--- lib.rs\npub struct S;\nimpl S {{ pub fn to_string(&self) {{}} }}\nfn g(s: S) {{ s.to_string(); }}\n",
+    ),
     "javascript: a name dropped from module.exports": (
         "sed -i 's/hidden, kept/kept/' a.js",
         "--- a.js\nfunction hidden() {}\nfunction kept() { hidden(); }\nmodule.exports = { hidden, kept };\n"

@@ -133,7 +133,7 @@ class _Users:
             access = self._narrowed[link.target_key]
             yield Verdict("private", f"uses it from outside {_SCOPES.get(access, where)}", self._has_no_friends)
         arguments = self._passed(path, link) if self.has_new_parameters else None
-        if arguments and not self._fits_another(reach, link, arguments):
+        if arguments and not (self._fits_another(reach, link, arguments) or self._fits_lambda(path, link, arguments)):
             yield self._softened(self._call(path, link, arguments))
         if link.kind == "calls" and (self._is_async or self._counts):
             yield from map(self._softened, self._result_verdicts(path, link))
@@ -178,6 +178,21 @@ class _Users:
         return any(
             each.parameters is not None and not rejection(arguments, each.parameters, symbol.language)
             for each in others
+        )
+
+    def _fits_lambda(self, path: str, link: Link, arguments: Arguments) -> bool:
+        """Tells whether a call fits once its last argument is taken for a lambda after the brackets."""
+        symbol = self._symbol
+        if not (row_of(language_of(path)).types.trailing_lambdas and arguments.positional):
+            return False
+        has_block = "{" in symbol.line(path, link.line).partition(symbol.name)[2]
+        others = arguments._replace(positional=arguments.positional - 1)
+        return any(
+            not rejection(others, new.parameters[:-1], symbol.language)
+            and not call_misfit(others, old[:-1], new.parameters[:-1], symbol.language)
+            for new in symbol.contracts
+            for old in self._change.earlier
+            if new.parameters and old[-1:] == new.parameters[-1:] and (has_block or "->" in "".join(new.inputs[-1:]))
         )
 
     def _softened(self, verdict: Verdict | None) -> Verdict | None:

@@ -44,6 +44,8 @@ class TypeRules(NamedTuple):
     """To drop the result of an asynchronous call is an error."""
     suspends: bool = False
     """Nothing is awaited, and only an asynchronous function may call another."""
+    trailing_lambdas: bool = False
+    """A lambda after the brackets fills the last parameter, whatever is left out before it."""
     tuples: str = ""
     """A pattern for a type of several results. Its group lists them."""
     exact_unpacking: bool = True
@@ -81,6 +83,7 @@ GO = TypeRules(
 RUST = TypeRules(
     generators=r"^\s*(?:\w+::)*(?!assert|debug|e?print|write|format)\w+! ?[({]\s*(?:pub )?NAME\b"
     r"|derive\(.*(?i:\bNAME\b)",
+    given_names="to_string into try_into",
     passed_on=r"^pub(?:\(\w+\))? use ([^;]*)",
     covariant=False,
     default_access="module",
@@ -101,6 +104,7 @@ KOTLIN = TypeRules(
     extended=r"\bfun (?:<.*?> )?(\w+)(?:<.*?>)?\??\.\w+\(",
     promises=r"Deferred",
     suspends=True,
+    trailing_lambdas=True,
     tuples=r"(?:Pair|Triple)<(.*)>",
     exact_unpacking=False,
 )

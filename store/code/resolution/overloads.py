@@ -168,6 +168,8 @@ class Overloads:
             ancestors = [each[1:3] for each in self._evaluator.members.lineage(actual) if each.kind != "external"]
             if wanted[1:3] in ancestors:
                 return _EXACT if ancestors[0] == wanted[1:3] else _CONVERTS
+            if _are_parts_of_one(wanted, actual):
+                return _EXACT
             return _UNLIKELY if wanted.unit.is_prelude and actual.unit.is_prelude else _WRONG
         if wanted.kind == "instance" and actual.kind == "external":
             return _UNSURE if wanted.unit.is_prelude else _UNLIKELY
@@ -176,6 +178,12 @@ class Overloads:
     def _is_abstract(self, value: Value) -> bool:
         self._evaluator.note_details(value)
         return value.kind != "instance" or "interface" in value.entity.traits
+
+
+def _are_parts_of_one(one: Value, other: Value) -> bool:
+    """Tells whether two files declare a type of one name in one package, as they do a partial class."""
+    packages = one.unit.facts.packages
+    return bool(one.key and packages) and (one.key, packages) == (other.key, other.unit.facts.packages)
 
 
 def _is_field(value: Value) -> bool:

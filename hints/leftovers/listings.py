@@ -103,6 +103,8 @@ def _entries(source: FileText, forms: dict[str, list[str]]) -> list[ListItem]:
         is_meant = (
             region != "code" or form == name or not form.islower() or before.endswith((".", ":")) or after[:1] == ":"
         )
+        if form[0].islower() and before.endswith(".") and after.startswith(("(", "<")):
+            continue  # A method of the same name is called, as in `app.get(…).post(…)`.
         if region not in ("comment", "doc") and is_whole and is_meant and (style := _style(source, before, after)):
             indent = len(before) - len(before.lstrip()) if style == "branch" else 0
             entries.append(ListItem(source.line_at(at), name, style, indent))

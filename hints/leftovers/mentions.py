@@ -208,13 +208,21 @@ def _can_mean(name: OldName, mention: Mention) -> bool:
     if name.kind == "environment" and not name.is_compound:
         return mention.is_quoted or before.endswith(("$", "${", "ENV ", "export ")) or _is_key(mention)
     if name.kind == "file":
-        return not before.endswith("/") or before.endswith(("./", "}/"))
+        return before.endswith(("./", "}/")) or not (before.endswith("/") or _is_any_such_file(name, mention))
     if name.kind != "key":
         return True
     if mention.region == "string" or not name.is_compound:
         is_setting = name.is_compound or not mention.source.language or speaks_of_settings(before)
         return is_setting and (mention.is_quoted or before.endswith("${") or _is_key(mention))
     return not before.endswith("/") and not after.startswith("/")
+
+
+def _is_any_such_file(name: OldName, mention: Mention) -> bool:
+    """Tells whether a bare name such as `setup.py` may mean the reader's file, or one beside the mention."""
+    source = mention.source
+    if "/" in name.spelling or "/" not in source.path or source.path.startswith("."):
+        return False
+    return mention.region == "doc" or source.role in ("docs", "test") or source.path.startswith(("example", "sample"))
 
 
 def _is_our_flag(mention: Mention) -> bool:

@@ -50,6 +50,8 @@ def retired_names(edit: Edit) -> list[OldName]:
     """Lists what the file had and has no more. The names in tests and docs are nobody's to rely on."""
     if edit.old.role in ("test", "docs"):
         return []
+    if edit.is_deleted and not edit.old.language:  # Its keys were those of the tool that read it, and remain so.
+        return list(_files(edit))
     changes = [change for change in edit.changes if change.removed]
     renames = {old: new for change in changes for old, new in _substitutions(change)}
     lines = [line for change in changes for line in change.removed if len(line) < 300][:MAX_LINES]

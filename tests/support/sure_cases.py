@@ -61,7 +61,8 @@ CASES = {
     ),
     "rust: a method that a standard trait now gives": (
         "sed -i 's/^impl S.*/impl std::fmt::Display for S {}/' lib.rs",
-        f"{CARGO}--- lib.rs\npub struct S;\nimpl S {{ pub fn to_string(&self) {{}} }}\nfn g(s: S) {{ s.to_string(); }}\n",
+        f"{CARGO}--- lib.rs\npub struct S;\nimpl S {{ pub fn to_string(&self) {{}} }}\n"
+        "fn g(s: S) { s.to_string(); }\n",
     ),
     "javascript: a name dropped from module.exports": (
         "sed -i 's/hidden, kept/kept/' a.js",

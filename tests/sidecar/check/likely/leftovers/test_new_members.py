@@ -149,3 +149,18 @@ def test_a_renamed_member_is_not_new(tmp_path):
 def test_the_new_alternative_of_a_union_is_followed(tmp_path, path, old, new):
     files = f"--- {path}\n{old}{' {}' * path.endswith('java')}\n--- README.md\n# Shapes\n- Circle\n- Square\n"
     assert places(new_members, edited(tmp_path, files, (path, old, new.replace("@", old)))) == ["README.md:2"]
+
+
+def test_a_chain_of_calls_is_no_list_of_members(tmp_path):
+    files = """
+        --- methods.ts
+        export const METHODS = ['get', 'post', 'put']
+        --- app.ts
+        app
+          .get('/', (c) => c.text('a'))
+          .post('/', (c) => c.text('b'))
+          .put('/', (c) => c.text('c'))
+        --- client.ts
+        const verbs = ['get', 'post', 'put']
+        """
+    assert places(new_members, edited(tmp_path, files, ("methods.ts", "'put'", "'put', 'query'"))) == ["client.ts:1"]

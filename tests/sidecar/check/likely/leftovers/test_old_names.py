@@ -227,3 +227,19 @@ def test_a_name_that_could_not_be_followed_is_counted(tmp_path, monkeypatch, ind
 def test_a_late_search_counts_what_it_leaves(tmp_path):
     project = edited(tmp_path, ENVIRONMENT, RENAME)
     assert run_finder(old_names, project, seconds=-1) == ([], ["1 changed file for leftovers, for lack of time"])
+
+
+def test_a_deleted_file_at_the_top_is_not_every_file_of_its_name(tmp_path):
+    files = """
+        --- setup.cfg
+        [metadata]
+        install_requires = click
+        --- docs/packaging.md
+        List `install_requires` in your `setup.cfg`.
+        --- docs/contributing.md
+        See [our settings](../setup.cfg).
+        --- MANIFEST.in
+        include setup.cfg
+        """
+    project = edited(tmp_path, files, ("setup.cfg", "", None))
+    assert places(old_names, project) == ["MANIFEST.in:1", "docs/contributing.md:1"]

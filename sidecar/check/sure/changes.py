@@ -163,7 +163,10 @@ def _no_longer_passed_on(scene: Scene, path: str, revision: Revision, new: Group
     is_index = path.rpartition("/")[2].partition(".")[0] in (row.conventions.folder_stem, "lib")
     if not row.types.passed_on or (row.conventions.package_file and not is_index):
         return
-    if data is None and is_index:
+    is_between_definitions = [each.checksum for each in revision.old[1:]] == [
+        each.checksum for each in revision.new[1:]
+    ]
+    if data is None and (is_index or is_between_definitions):
         data = Versions(scene.code).blob(digest)
     old, now = (_passed_on(each or b"", row.types.passed_on) for each in (data, scene.locator.content(path)))
     successor = min(now - old) if len(now - old) == len(old - now) == 1 else ""

@@ -272,8 +272,8 @@ def test_the_end_of_a_turn_without_edits_imports_less_than_a_command(project):
     log.prompt("Look")
     agent.prompt("Look")
     script = (
-        "import sys, time\nfrom sidecar.hook.process import Run\n"
-        "Run(time.time()).respond('claude', sys.stdin.buffer.read)\nprint(*sys.modules)"
+        "import sys, time\nfrom sidecar.hook.process import HookRun\n"
+        "HookRun(time.time()).respond('claude', sys.stdin.buffer.read)\nprint(*sys.modules)"
     )
 
     def imports(event, **fields):

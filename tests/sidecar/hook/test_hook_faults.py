@@ -167,10 +167,10 @@ def test_a_state_folder_that_cannot_exist_does_not_hurt_the_agent(agent):
 
 def test_kill_9_while_journalling_loses_nothing_that_was_acknowledged(agent):
     loop = (
-        "import itertools, json, sys, time\nfrom sidecar.hook.process import Run\nbase = json.loads(sys.argv[1])\n"
+        "import itertools, json, sys, time\nfrom sidecar.hook.process import HookRun\nbase = json.loads(sys.argv[1])\n"
         "for n in itertools.count():\n"
         "    text = f'{base[\"prompt\"]}-{n}'\n"
-        "    Run(time.time()).respond('claude', json.dumps({**base, 'prompt': text, 'prompt_id': text}).encode)\n"
+        "    HookRun(time.time()).respond('claude', json.dumps({**base, 'prompt': text, 'prompt_id': text}).encode)\n"
         "    print(text, flush=True)"
     )
     chance, acknowledged = random.Random(7), []
@@ -234,7 +234,7 @@ def test_a_real_payload_with_any_field_spoilt_is_handled_without_a_failure(agent
         fields = fields_of(payload)
         owner, name = fields[data.draw(st.integers(0, len(fields) - 1))]
         owner[name] = data.draw(VALUES)
-    output = hook.Run(time.time()).respond(client, json.dumps(payload).encode)
+    output = hook.HookRun(time.time()).respond(client, json.dumps(payload).encode)
     log = Path(log_path(agent.project.home))
     failures = log.read_text() if log.exists() else ""
     log.unlink(missing_ok=True)

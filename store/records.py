@@ -1,18 +1,22 @@
 """Provides a `NamedTuple` and a `TypedDict` that are quick to define, for the modules that hooks import.
 
 The standard ones inspect each annotation, and `NamedTuple` compiles a constructor for each class, which for sixty
-records takes an eighth of a hook's run. Ours compiles a constructor for each number of fields, when such a record is
-first built, and renames its parameters. Type checkers see the standard ones.
+records takes an eighth of a hook's run. Ours compiles a constructor for each number of fields, once such a record has
+been built many times, and renames its parameters. Type checkers see the standard ones.
 """
 
 import sys
 from collections import namedtuple
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import count
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, Self
 
 __all__ = ["NamedTuple", "TypedDict"]
+
+_SLOW_CALLS = 20
+"""A hook builds most kinds of record fewer times than this, which costs less than compiling their constructor."""
 
 
 class _RecordMaker(type):
@@ -27,7 +31,7 @@ class _RecordMaker(type):
             raise TypeError(f"The fields of {name} that have defaults must come last.")
         members = {
             "__slots__": (),
-            "__new__": _first_construction(name, fields, tuple(defaults.values())),
+            "__new__": _stand_in(name, fields, defaults),
             "__match_args__": fields,
             "_fields": fields,
             "_field_defaults": defaults,
@@ -89,13 +93,17 @@ class _Record(tuple[Any, ...]):
         return f"{type(self).__name__}({fields})"
 
 
-def _first_construction(name: str, fields: tuple[str, ...], defaults: tuple[object, ...]) -> Callable[..., object]:
-    """Returns a stand-in constructor, which makes the real one at its first call and gives way to it."""
+def _stand_in(name: str, fields: tuple[str, ...], defaults: dict[str, object]) -> Callable[..., object]:
+    """Returns a slow constructor. It gives way to the real one after many calls, or to let that refuse a wrong call."""
+    calls = count()
 
     def construct(cls: Any, /, *values: object, **named: object) -> object:
+        rest, given = fields[len(values) :], defaults | named
+        if next(calls) < _SLOW_CALLS and len(values) <= len(fields) and named.keys() <= {*rest} <= given.keys():
+            return tuple.__new__(cls, (*values, *map(given.get, rest)))
         model = _constructor(len(fields))
         code = model.__code__.replace(co_varnames=("_cls", *fields), co_qualname=f"{name}.__new__")
-        cls.__new__ = FunctionType(code, model.__globals__, "__new__", defaults)
+        cls.__new__ = FunctionType(code, model.__globals__, "__new__", tuple(defaults.values()))
         return cls.__new__(cls, *values, **named)
 
     return construct

@@ -74,3 +74,22 @@ def test_a_typed_dictionary_is_a_plain_one():
     count = Count(name="a", times=2)
     assert type(count) is dict
     assert count == {"name": "a", "times": 2}
+
+
+def test_the_first_records_of_a_kind_are_built_and_refused_as_the_later_ones():
+    class Range(NamedTuple):
+        start: int
+        end: int = 9
+        step: int = 1
+
+    assert {(Range(1), Range(step=2, start=1), Range(1, 2, 3)) for _ in range(50)} == {
+        ((1, 9, 1), (1, 9, 2), (1, 2, 3))
+    }
+    for values, named in [((), {}), ((1, 2, 3), {}), ((1,), {"start": 2}), ((1,), {"size": 2})]:
+
+        class Fresh(NamedTuple):
+            start: int
+            end: int = 9
+
+        with pytest.raises(TypeError, match="Fresh"):
+            Fresh(*values, **named)

@@ -29,6 +29,8 @@ class CheckContext:
         """The session whose work this is, if one is known."""
         self.is_indexed = False
         """Whether the index is known to be up to date. A caller that has just updated it says so here."""
+        self.wants_candidates = True
+        """Whether the ranked files will be shown. A hook shows only findings."""
         self.deadline = time.monotonic() + seconds
         self._skipped: Counter[tuple[str, str]] = Counter()
         self.skip(len(change.unread), "changed file", "that could not be read")

@@ -67,6 +67,7 @@ def _checked(hook: HookContext, session: Session, occasion: Occasion, revision: 
     """Looks for likely findings in how the session's files differ from a commit. Without git, there is none."""
     paths = session.edits.files if git_dir_of(hook.project.root) else ()
     context = CheckContext(hook.locator, hook.code, read_files(hook.locator, revision, paths), SECONDS, session)
+    context.wants_candidates = False
     standing = _standing(session)
     result = run_check(context, with_sure=False)
     named = {(finding.file_path, finding.line) for finding in standing}

@@ -51,9 +51,12 @@ def companions(context: CheckContext) -> Iterator[Finding | Candidate]:
         yield Finding("change_log", False, entry.path, 1, entry.reason)
     may_name = len(found.clues.commits) >= FEWEST_COMMITS and len(changed) <= MAX_FILES
     for path in best_first(chance)[:CANDIDATES]:
+        may_be_likely = may_name and chance[path] >= model.threshold
+        if not (may_be_likely or context.wants_candidates):
+            continue
         reason = reasons.of(path, found.texts[path])
         yield Candidate(path, reason.text)
-        is_likely = may_name and chance[path] >= model.threshold and reason.strength >= WEAKEST_REASON
+        is_likely = may_be_likely and reason.strength >= WEAKEST_REASON
         if is_likely and not (context.session and _was_considered(context.session, path)):
             yield Finding("companion", False, path, reason.line, f"may belong to this change: it {reason.text}")
 

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 from hints.quoting import code, listing
 from hints.situation import Hint, Situation
-from hints.untested import untested_edits
-from store.sessions.commands.invocation import identity, steps
 from store.sessions.commands.outcomes import MAX_COMMAND
 from store.sessions.events import Planned, Prompted, Ran
 
@@ -21,6 +19,8 @@ def failing_in_a_loop(situation: Situation) -> Iterator[Hint]:
         return
     failure = session.commands.failed_since(session.now.step - len(situation.events))
     if failure and failure["repeats"] > 1:
+        from store.sessions.commands.invocation import identity
+
         name = code(failure["command"], 80) if failure["command"] else "That command"
         text = (
             f"{name} has failed the same way {failure['repeats']} times with nothing changed in "
@@ -44,6 +44,8 @@ def edited_since_tests(situation: Situation) -> Iterator[Hint]:
     if session.checks.step >= last_edit and any(each.kind == "untested" for each in session.checks.likely()):
         return  # The check names the very tests.
     if _moves_on(situation) or session.now.step - max(last_edit, last_run) >= STEPS_WITHOUT_TESTS:
+        from hints.untested import untested_edits
+
         for command, paths in untested_edits(session, situation.code).items():
             yield Hint(
                 str(last_run),
@@ -51,10 +53,16 @@ def edited_since_tests(situation: Situation) -> Iterator[Hint]:
             )
 
 
+def _ships(ran: Ran) -> bool:
+    from store.sessions.commands.invocation import steps  # A read comes to this module too.
+
+    return any(words[:2] in SHIPPING for words in steps(ran.command))
+
+
 def _moves_on(situation: Situation) -> bool:
     ran, plan = situation.latest(Ran), situation.latest(Planned)
     return (
         situation.latest(Prompted) is not None
-        or (ran is not None and any(words[:2] in SHIPPING for words in steps(ran.command)))
+        or (ran is not None and _ships(ran))
         or (plan is not None and not situation.session.todos.open())
     )

@@ -6,8 +6,6 @@ from sidecar.capture.payloads import ToolCall
 from sidecar.clients.contract import ClientSummary, HookReply
 from sidecar.clients.table import client_named
 from sidecar.hook.capturing import captured, overlooked_edits
-from sidecar.hook.catching_up import caught_up_session, read_transcript
-from sidecar.hook.checking import check_breakage
 from sidecar.hook.context import OWED_BRIEFING, HookContext
 from sidecar.hook.recording import announcement, record, record_derived
 from sidecar.hook.upkeep import expire_sessions, learn_lessons
@@ -56,6 +54,8 @@ def _before_call(hook: HookContext, call: ToolCall) -> None:
     if is_ours or call.name == hook.adapter.SHELL_TOOL:
         hook.journal.run(operations.announce(announcement(hook, call)))
     if is_ours:  # A rewind shows only now, and the tool must not say "as sent before".
+        from sidecar.hook.catching_up import read_transcript
+
         read_transcript(hook)
 
 
@@ -68,6 +68,8 @@ def _after_call(hook: HookContext, call: ToolCall) -> str:
     if hook.key.agent_id and step == 1 and not folded.session.now.turn:  # It has been briefed, and its task is unread.
         step = 0
     if step == 0:  # Hooks that were installed in mid-session.
+        from sidecar.hook.catching_up import caught_up_session
+
         folded = caught_up_session(hook)
     else:
         folded.session.apply_all(events)
@@ -75,7 +77,10 @@ def _after_call(hook: HookContext, call: ToolCall) -> str:
     learn_lessons(hook, folded.session, step)
     if any(isinstance(event, Answered) for event in events):
         _keep_lasting_rules(hook, folded.session, events)
-    events += check_breakage(hook, folded.session, revisions) if revisions else []
+    if revisions:
+        from sidecar.hook.checking import check_breakage
+
+        events += check_breakage(hook, folded.session, revisions)
     if not hook.input.heard:
         return ""
     events += _checked_at_sign(hook, folded.session, events)
@@ -107,6 +112,7 @@ def _between_calls(hook: HookContext, events: Sequence[Event]) -> str:
         start = Started(source)
         events = [start, *events]
     from sidecar.delivery.deliver import calls_for_recovery
+    from sidecar.hook.catching_up import caught_up_session
     from sidecar.hook.speaking import speak
 
     folded = caught_up_session(hook)
@@ -114,6 +120,8 @@ def _between_calls(hook: HookContext, events: Sequence[Event]) -> str:
     learn_lessons(hook, session, session.now.step - len(events))
     _keep_lasting_rules(hook, session, events)
     if calls_for_recovery(events):  # That is rare enough to pay for what other hooks have no time for.
+        from sidecar.hook.checking import check_breakage
+
         record_derived(hook, session, overlooked_edits(hook, session))
         check_breakage(hook, session, {})
     pointer = ""

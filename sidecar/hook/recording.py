@@ -8,7 +8,6 @@ from sidecar.capture.payloads import ToolCall
 from sidecar.clients.contract import call_fingerprint
 from sidecar.clients.table import client_named
 from sidecar.hook.context import HookContext
-from sidecar.state.failures import log_failure
 from store.sessions.commands.outcomes import passes_for_parent
 from store.sessions.events import Edited, Event, Reshaped, SessionKey
 from store.sessions.session import Session
@@ -63,6 +62,8 @@ def _append(hook: HookContext, entry: Entry) -> bool:
         if agent and is_new and shared:
             hook.journal.append(entry._replace(key=SessionKey(hook.key.session_id), events=shared, root=""))
     except JournalError:
+        from sidecar.state.failures import log_failure
+
         log_failure(hook.project.home, "could not record")
         return True
     return is_new

@@ -1,7 +1,6 @@
 """Maintains the project's memory: it learns from a session, and expires old ones."""
 
 from sidecar.hook.context import HookContext
-from sidecar.state.failures import log_failure
 from store.sessions.session import Session
 from store.settings import read_settings
 
@@ -20,6 +19,8 @@ def expire_sessions(hook: HookContext) -> None:
 
     settings, problems = read_settings(hook.project)
     if problems:  # A misspelt retention time must not erase what was meant to stay.
+        from sidecar.state.failures import log_failure
+
         log_failure(hook.project.home, "ignored wrong settings", problems=problems)
     else:
         expire(hook.journal, settings.retention_days, hook.envelope.at)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from sidecar.capture.output.cleaning import readable, without_prefixes
 from sidecar.capture.output.findings import find
-from store.sessions.commands.covering import name_checksum
+from store.sessions.commands.outcomes import name_checksum
 from store.sessions.events import Problem, Run, RunScope
 
 MAX_JOBS = 60

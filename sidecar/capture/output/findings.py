@@ -1,7 +1,6 @@
 """Finds in a command's output the failing tests, the errors, the totals and what passed, in every format we know."""
 
 import re
-from bisect import bisect
 from collections.abc import Collection, Iterator, Sequence
 from importlib import import_module
 from itertools import islice
@@ -101,8 +100,12 @@ def _is_spelt_out(problem: Problem, problems: Sequence[Problem]) -> bool:
 
 
 def _described(pattern: Pattern, matches: Sequence[re.Match[str]], text: str) -> Iterator[Problem]:
-    headings = list(_lines(pattern.heading, text)) if matches and pattern.heading else []
-    packages = list(_lines(pattern.package, text)) if matches and pattern.package else []
+    if not matches:
+        return
+    from bisect import bisect
+
+    headings = list(_lines(pattern.heading, text)) if pattern.heading else []
+    packages = list(_lines(pattern.package, text)) if pattern.package else []
     for match in matches:
         groups = {name: " ".join(value.split()) for name, value in match.groupdict().items() if value}
         path = groups.get("path", "")

@@ -4,7 +4,7 @@ from sidecar.capture.activity import Locator
 from sidecar.capture.output.findings import Findings
 from store.redaction import redact
 from store.sessions.commands.arguments import joined
-from store.sessions.commands.covering import name_checksum
+from store.sessions.commands.outcomes import name_checksum
 from store.sessions.events import Problem, Run
 
 MAX_PROBLEMS = 20

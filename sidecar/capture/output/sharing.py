@@ -7,7 +7,6 @@ from sidecar.capture.output.findings import Findings, Total, find, with_other_ru
 from sidecar.capture.output.keeping import placed
 from sidecar.capture.output.scripts import failing_folder
 from store.sessions.commands import tools
-from store.sessions.commands.covering import covers_problem
 from store.sessions.events import Problem, Run, RunKind
 
 
@@ -48,6 +47,8 @@ def _author(problem: Problem, runs: Sequence[Run], totals: Sequence[Sequence[Tot
     if problem.kind == "build":  # Tests and linters repeat the compiler's errors.
         places = [at for at, sums in enumerate(totals) if any(total.failed for total in sums)] or places
     if len(places) > 1:
+        from store.sessions.commands.covering import covers_problem
+
         origin = [runs[0].scopes[0]._replace(kind="ci", selectors=("",))]
         places = [at for at in places if covers_problem(runs[at], problem, origin)] or places
     return places[-1]

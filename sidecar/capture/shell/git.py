@@ -19,10 +19,14 @@ MAKES_COMMITS = ("commit", "cherry-pick", "revert")
 _COMMIT = r"(?m)^\[(detached HEAD|\S+)(?: \([^()\n]+\))? ([0-9a-f]{7,40})\] (.+)"
 _LOGGED = r"(?m)^([0-9a-f]{7,40}) (?:\(HEAD[^()\n]*\) )?(.+)"
 _SHOWN = (
-    r"(?m)^(?:(?:Switched to(?: a new| and reset)? branch|Already on|Reset branch) '(\S+)'|On branch (\S+)$"
-    r"|## ([^\s.]+(?:\.[^\s.]+)*)\.\.\.\S|\[(\S+) [0-9a-f]{7,40}\] |HEAD (?:is now|detached) (at) )"
+    (" '", r"(?:Switched to(?: a new| and reset)? branch|Already on|Reset branch) '(\S+)'"),
+    ("On branch ", r"On branch (\S+)$"),
+    ("## ", r"## ([^\s.]+(?:\.[^\s.]+)*)\.\.\.\S"),
+    ("] ", r"\[(\S+) [0-9a-f]{7,40}\] "),
+    ("HEAD ", r"HEAD (?:is now|detached) at ()"),
 )
-_REFUSAL = r"(?m)^(?:fatal|error): |nothing (?:added )?to commit|no changes added"
+"""The lines that name the branch, each after a text without which it need not be compiled."""
+_REFUSALS = ("\nfatal: ", "\nerror: ", "nothing to commit", "nothing added to commit", "no changes added")
 
 
 def git_events(
@@ -31,7 +35,7 @@ def git_events(
     """Returns what the git commands among these did. `line` is the whole command line."""
     calls = [git_subcommand(command) for command in commands if command.program == "git"]
     output = output[:MAX_OUTPUT]
-    has_passed = has_passed and not re.search(_REFUSAL, output)
+    has_passed = has_passed and not any(map(f"\n{output}".__contains__, _REFUSALS))
     own = [call for call in calls if _is_here(call, locator)]
     # Elsewhere, git mostly runs in scratch repositories, but nobody pushes those.
     telling = [call for call in calls if has_passed and (call in own or call.program == "push")]
@@ -74,8 +78,9 @@ def _shown_branch(calls: Sequence[Command], output: str, *, is_alone: bool) -> l
         return [Branched(name) for name in output.split() if _is_name(name) and len(output.split()) == 1]
     if programs.isdisjoint(("status", "checkout", "switch", *MAKES_COMMITS)):
         return []
-    shown = [each for each in re.findall(_SHOWN, output) if not (each[-1] and programs & {"reset", "worktree"})]
-    names = ["".join(each[:-1]) for each in shown[-1:]]
+    possible = "|".join(regex for sign, regex in _SHOWN if sign in output)
+    shown = ["".join(each.groups("")) for each in re.finditer(f"(?m)^(?:{possible})", output)] if possible else []
+    names = [name for name in shown if name or programs.isdisjoint(("reset", "worktree"))][-1:]
     # A quiet checkout after the command that printed the name has left that branch.
     is_left = calls[-1].program in ("checkout", "switch") and not {"-q", "--quiet"}.isdisjoint(calls[-1].arguments)
     return [Branched(name) for name in names if len(name) <= MAX_NAME and not is_left]

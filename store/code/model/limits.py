@@ -43,7 +43,8 @@ def skipped_by_name(path: str) -> str:
 
 
 def skipped_by_text(text: str, language: str) -> str:
-    if re.search(GENERATED_HEADER, text[:HEADER_CHARACTERS]):
+    header = text[:HEADER_CHARACTERS]
+    if "enerated" in header and re.search(GENERATED_HEADER, header):
         return "generated"
     # Prose may have a paragraph to a line, so text without a parser must also be short of spaces.
     long_lines = len(text) > max(MINIFIED_BYTES, MINIFIED_LINE * (text.count("\n") + 1))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from zlib import crc32
 
 from store.sessions.commands import tools
 from store.sessions.commands.arguments import RERUNS
+from store.sessions.commands.outcomes import name_checksum
 from store.sessions.commands.scopes import task_words
 from store.sessions.events import Problem, Run, RunScope
 
@@ -26,10 +26,6 @@ BUNDLERS = frozenset(["vite", "esbuild", "rollup", "tsup", "bun", "webpack"])
 LOADER = "loader"
 """Stands for the tool in a problem that kept all tests from loading. Any tests that run show it to be mended."""
 _MATCHES_SUBSTRINGS = frozenset(["jest", "vitest", "bun", "playwright", "npm", "pnpm", "yarn"])
-
-
-def name_checksum(name: str) -> int:
-    return crc32(name.encode("utf-8", "replace"))
 
 
 def covers_problem(run: Run, problem: Problem, origin: Sequence[RunScope]) -> bool:

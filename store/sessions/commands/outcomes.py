@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from typing import Any
+from zlib import crc32
 
 from store.records import TypedDict
 from store.sessions.events import Event, Problem, Ran, Reported, Run, RunScope
@@ -83,3 +84,7 @@ def passes_for_parent(event: Event) -> list[Reported]:
     """Returns the runs of a subagent's command that passed. They settle the failures of its parent too."""
     runs = event.runs or () if isinstance(event, Ran) else ()
     return [Reported("", 0, run) for run in runs if run.failed is False and not run.aside]
+
+
+def name_checksum(name: str) -> int:
+    return crc32(name.encode("utf-8", "replace"))

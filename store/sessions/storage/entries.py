@@ -84,7 +84,9 @@ def _redact_record(value: Any) -> Any:
     if not hasattr(value, "_fields"):
         return value if set(map(type, value)) <= {str} else tuple(map(_redact_record, value))
     fields = zip(value._fields, value, strict=True)
-    return type(value)(*(_redact_field(name, item) for name, item in fields))
+    return type(value)(
+        *[_redact_field(name, item) if name in FREE_TEXT or isinstance(item, tuple) else item for name, item in fields]
+    )
 
 
 def _redact_field(name: str, value: Any) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hints.rules.breakage import headline, site_lines, sure_count
-from hints.summary.section import Form, Picture, Worth, bulleted
+from hints.summary.section import Form, SectionContext, Worth, bulleted
 from hints.wording import counted
 from store.sessions.events import Reshaped
 
@@ -11,8 +11,8 @@ FORMS = ((Worth.LASTING, 2, 2), (Worth.COMPLETE, 4, 5), (Worth.OUTLINE, 8, 10), 
 """What each form is worth, how many symbols it has, and how many sites of each."""
 
 
-def unmended(picture: Picture) -> Iterator[Form]:
-    contracts = picture.session.contracts
+def unmended(context: SectionContext) -> Iterator[Form]:
+    contracts = context.session.contracts
     changes = [change for change in reversed(contracts.open()) if sure_count(change)]
     if not changes:
         return

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from hints.quoting import listing, plain
-from hints.summary.checking import Standing
+from hints.summary.checking import CheckedEdit
 from hints.summary.failures import failure_name
 from hints.summary.folders import by_folder, folder_counts, path_text
-from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
+from hints.summary.section import Form, SectionContext, Worth, bulleted, list_forms
 from hints.wording import counted
 from store.code.model.graph import plain_key
 
@@ -23,11 +23,11 @@ DETAIL_FORMS = (
 )
 
 
-def edited(picture: Picture) -> Iterator[Form]:
-    edits, forgotten = picture.edits.standing, picture.session.edits.forgotten
+def edited(context: SectionContext) -> Iterator[Form]:
+    edits, forgotten = context.edits.standing, context.session.edits.forgotten
     if not edits:
         return
-    title = f"Edited: {'at least ' * picture.session.edits.is_undercounted}{counted(len(edits) + forgotten, 'file')}"
+    title = f"Edited: {'at least ' * context.session.edits.is_undercounted}{counted(len(edits) + forgotten, 'file')}"
     committed = sum(edit.is_committed for edit in edits)
     is_mixed = 0 < committed < len(edits) + forgotten
     if committed:
@@ -58,15 +58,15 @@ def edited(picture: Picture) -> Iterator[Form]:
         yield form(worth, len(edits), detailed, symbols)
 
 
-def edited_elsewhere(picture: Picture) -> Iterator[Form]:
-    paths = list(map(path_text, reversed(picture.session.edits.elsewhere)))
+def edited_elsewhere(context: SectionContext) -> Iterator[Form]:
+    paths = list(map(path_text, reversed(context.session.edits.elsewhere)))
     return list_forms("Edited outside this work tree", paths, "outside file", {Worth.COMPLETE: 4, Worth.OUTLINE: 12})
 
 
-def tried(picture: Picture) -> Iterator[Form]:
-    session, undone = picture.session, picture.edits.undone
+def tried(context: SectionContext) -> Iterator[Form]:
+    session, undone = context.session, context.edits.undone
     reverts = {revert["path"]: revert["symbols"] for revert in reversed(session.edits.reverts)}
-    standing = {edit.path for edit in picture.edits.standing}
+    standing = {edit.path for edit in context.edits.standing}
     items = []
     for path in undone:
         edit = session.edits.files[path]
@@ -87,7 +87,7 @@ def tried(picture: Picture) -> Iterator[Form]:
     return list_forms("Tried or reverted", items, "attempt", {Worth.OUTLINE: 3, Worth.DETAIL: 6, Worth.EXTRA: 10})
 
 
-def _remarks(standing: Standing, with_commits: bool) -> str:
+def _remarks(standing: CheckedEdit, with_commits: bool) -> str:
     remarks = [
         FILE_CHANGES.get(standing.change, ""),
         "committed" if with_commits and standing.is_committed else "",
@@ -98,7 +98,7 @@ def _remarks(standing: Standing, with_commits: bool) -> str:
     return f" ({', '.join(filter(None, remarks))})" if any(remarks) else ""
 
 
-def _symbols(standing: Standing, limit: int) -> str:
+def _symbols(standing: CheckedEdit, limit: int) -> str:
     symbols, lines = standing.edit["symbols"], standing.edit["lines"]
     if standing.change == "removed":
         return ""

@@ -7,7 +7,7 @@ from store.sessions.events import Change
 from store.sessions.parts.edits import Edits, FileEdit
 
 
-class Standing(NamedTuple):
+class CheckedEdit(NamedTuple):
     """An edit that is still on the disk, at least in part."""
 
     path: str
@@ -22,7 +22,7 @@ class Standing(NamedTuple):
 
 
 class CheckedEdits(NamedTuple):
-    standing: list[Standing]
+    standing: list[CheckedEdit]
     """The latest first."""
     undone: list[str]
     """Files that are again as the session found them."""
@@ -34,13 +34,13 @@ def check_edits(edits: Edits, disk: Disk | None) -> CheckedEdits:
         left = None if edit["change"] == "removed" else edit["digest"]
         now = disk.digest(path) if disk else left
         if disk and left and now != left and (tree := disk.tree_holding(path, left)):
-            checked.standing.append(Standing(path, edit["change"], edit, False, tree))
+            checked.standing.append(CheckedEdit(path, edit["change"], edit, False, tree))
             continue
         if (now is None and edit["change"] == "added") or (now and now == edit["original"]):
             checked.undone.append(path)
             continue
         change: Change = "removed" if now is None else "added" if edit["change"] == "added" else "modified"
-        checked.standing.append(Standing(path, change, edit, now != left and "" not in (now, left)))
+        checked.standing.append(CheckedEdit(path, change, edit, now != left and "" not in (now, left)))
     return checked
 
 

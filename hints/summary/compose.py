@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hints.situation import NO_SOURCES, Sources
 from hints.summary import breakage, changes, conclusions, failures, landmarks, notes, opened_files, words, work
 from hints.summary.checking import check_edits, with_commits
-from hints.summary.section import Form, Picture
+from hints.summary.section import Form, SectionContext
 from hints.tokens import estimate
 from store.code.model.view import CodeView
 from store.sessions.session import Session
@@ -20,7 +20,7 @@ SHORT_HEADING = "# Where this session stands"
 ROOMY = 400
 """Tokens. A smaller summary has no room to explain itself."""
 
-SECTIONS: tuple[Callable[[Picture], Iterable[Form]], ...] = (
+SECTIONS: tuple[Callable[[SectionContext], Iterable[Form]], ...] = (
     words.rules,
     words.requests,
     landmarks.landmarks,
@@ -65,11 +65,11 @@ class Draft:
     def __init__(self, session: Session, code: CodeView, sources: Sources) -> None:
         committed_at = max([session.commands.committed_at, *(commit["step"] for commit in session.repository.commits)])
         edits = with_commits(check_edits(session.edits, sources.disk), sources.disk, committed_at)
-        picture = Picture(session, code, sources, edits)
+        context = SectionContext(session, code, sources, edits)
         self._sections: list[list[Form]] = []
         for section in SECTIONS:
             with sources.containing(f"summary section {section.__name__}"):
-                if forms := list(section(picture)):
+                if forms := list(section(context)):
                     self._sections.append(forms)
         self._heading = (
             HEADING

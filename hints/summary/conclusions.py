@@ -6,7 +6,7 @@ They are never put in «», and each says when it was written, since the work ma
 from collections.abc import Iterator
 
 from hints.quoting import plain
-from hints.summary.section import Form, Picture, Worth, bulleted, list_forms
+from hints.summary.section import Form, SectionContext, Worth, bulleted, list_forms
 from hints.wording import counted
 from store.sessions.parts.statements import BRIEF, MAX_MESSAGE, MAX_TEXT, Message
 from store.sessions.prose.messages import Rank, RankedSentence, fitted, sentences_of
@@ -30,15 +30,15 @@ MAX_AGE = 6
 """After more prompts, an answer that is not the latest is about other work."""
 
 
-def findings(picture: Picture) -> Iterator[Form]:
-    found = [plain(text, MAX_TEXT) for text in picture.session.statements.findings]
+def findings(context: SectionContext) -> Iterator[Form]:
+    found = [plain(text, MAX_TEXT) for text in context.session.statements.findings]
     for form in list_forms("", found[::-1], "finding", FINDINGS):
         title = "What you found on the way, in your own words (latest last)"
         yield form._replace(lines=bulleted(title, found[1 - len(form.lines) :]) if form.lines else [])
 
 
-def answers(picture: Picture) -> Iterator[Form]:
-    session = picture.session
+def answers(context: SectionContext) -> Iterator[Form]:
+    session = context.session
     kept = session.statements.answers[::-1]
     # What a brief answer such as "Pushed." is about stands in the one before it.
     whole = 2 if kept and len(kept[0]["text"]) < BRIEF else 1
@@ -58,9 +58,9 @@ def answers(picture: Picture) -> Iterator[Form]:
             yield Form(worth, bulleted("What you answered, in your own words (latest last)", items[::-1]))
 
 
-def reports(picture: Picture) -> Iterator[Form]:
+def reports(context: SectionContext) -> Iterator[Form]:
     """Gives the reports that the agent has not yet passed on in an answer, or has only just."""
-    statements, turn = picture.session.statements, picture.session.now.turn
+    statements, turn = context.session.statements, context.session.now.turn
     answered = max((answer["step"] for answer in statements.answers), default=0)
     fresh = [report for report in statements.reports if report["step"] > answered]
     kept = fresh or [report for report in statements.reports if turn - report["turn"] <= 1]
@@ -73,12 +73,12 @@ def reports(picture: Picture) -> Iterator[Form]:
             yield Form(worth, bulleted("What your subagents reported, in their words", items))
 
 
-def decisions(picture: Picture) -> Iterator[Form]:
+def decisions(context: SectionContext) -> Iterator[Form]:
     """Lists the agent's decisions, except for those among the findings that have a section of their own."""
-    statements = picture.session.statements
+    statements = context.session.statements
     recent = [*statements.findings[-FINDINGS[Worth.OUTLINE] :], statements.status]
     recent += [" ".join(answer["text"].replace("**", "").split()) for answer in statements.answers[-1:]]
-    ages = {text: picture.session.now.turn - turn for text, turn in statements.decided_in.items()}
+    ages = {text: context.session.now.turn - turn for text, turn in statements.decided_in.items()}
     items = [
         f"{ages[text]} prompts ago: " * (ages[text] > 1) + plain(text, MAX_TEXT)
         for text in reversed(statements.decisions)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hints.quoting import code, plain
-from hints.summary.section import Form, Picture, Worth, bulleted
+from hints.summary.section import Form, SectionContext, Worth, bulleted
 from hints.wording import counted
 from store.sessions.commands.invocation import ERRANDS
 from store.sessions.commands.outcomes import MAX_COMMAND, Failure, problems_of, scopes_in
@@ -32,20 +32,20 @@ NOUNS = {
 }
 
 
-def failing(picture: Picture) -> Iterator[Form]:
-    failures = sorted(picture.session.commands.failures.values(), key=lambda failure: -failure["step"])
+def failing(context: SectionContext) -> Iterator[Form]:
+    failures = sorted(context.session.commands.failures.values(), key=lambda failure: -failure["step"])
     if not failures:
         return
     yield Form(Worth.ESSENTIAL, [], counted(len(failures), "failing command"))
     for worth, count, named, size in FAILURE_FORMS:
-        items = [_entry(failure, named, size, picture.session.now.turn) for failure in failures[:count]]
+        items = [_entry(failure, named, size, context.session.now.turn) for failure in failures[:count]]
         rest = len(failures[count:])
         yield Form(worth, bulleted("Still failing", items), counted(rest, "failing command") if rest else "")
 
 
-def last_error(picture: Picture) -> Iterator[Form]:
+def last_error(context: SectionContext) -> Iterator[Form]:
     """Shows a script that crashed in this turn and has not worked since. It may be a probe, so it stands apart."""
-    session = picture.session
+    session = context.session
     for error in list(session.commands.errors.values())[-1:]:
         program = error["command"]
         is_script = any(word.startswith("./") or language_of_file(word) for word in program.split()[:4])
@@ -56,9 +56,9 @@ def last_error(picture: Picture) -> Iterator[Form]:
             yield Form(Worth.DETAIL, bulleted("Last other error", [item]))
 
 
-def test_command(picture: Picture) -> Iterator[Form]:
+def test_command(context: SectionContext) -> Iterator[Form]:
     """Shows the latest command that got the tests to run, unless it is already listed as failing."""
-    commands = picture.session.commands
+    commands = context.session.commands
     listed = {failure["command"] for failure in commands.failures.values()}
     for run in [run for run in commands.test_runs.values() if run["failed"] is not None][-1:]:
         if run["command"] not in listed:

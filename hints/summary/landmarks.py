@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hints.quoting import code, plain
 from hints.summary.folders import path_text
-from hints.summary.section import Form, Picture, Worth, bulleted
+from hints.summary.section import Form, SectionContext, Worth, bulleted
 from store.sessions.parts.plans import USES
 from store.sessions.parts.repository import Reference, SessionCommit
 
@@ -28,21 +28,21 @@ PLAN_USES = {"read": "you read it", "named": "named in a prompt", "written": "yo
 PLAN_SOURCES = {"pasted": "Plan given in a prompt", "approved": "Approved plan", "proposed": "Plan that you proposed"}
 
 
-def landmarks(picture: Picture) -> Iterator[Form]:
-    session, disk = picture.session, picture.sources.disk
+def landmarks(context: SectionContext) -> Iterator[Form]:
+    session, disk = context.session, context.sources.disk
     if not (session.requests.kept or session.edits.files or session.repository.commits):
         return
     on_disk = disk.branch() if disk else None
     branch = session.repository.branch if on_disk is None else on_disk
-    others = _other_branches(picture, branch)
-    references, files, commits = _references(picture), _plan_files(picture), _commits(picture, branch)
+    others = _other_branches(context, branch)
+    references, files, commits = _references(context), _plan_files(context), _commits(context, branch)
     forgotten = session.repository.commit_count - len(session.repository.commits)
     for worth, branch_count, reference_count, file_count, commit_count, step_count in FORMS:
         items = [
             _listed("Other branches that you used", others, branch_count),
             _listed("Pull requests and issues, latest first", references, reference_count),
             _listed("Plan file" + "s" * (len(files[:file_count]) > 1), files, file_count),
-            _plan(picture, step_count) if worth > Worth.LASTING else "",
+            _plan(context, step_count) if worth > Worth.LASTING else "",
             _listed("Your commits, latest first", commits, commit_count, forgotten),
         ]
         if branch and (branch not in TRUNKS or any(items)):
@@ -56,20 +56,20 @@ def _listed(label: str, items: list[str], count: int, forgotten: int = 0) -> str
     return f"{label}: {'; '.join(items[:count])}{f'; {rest} more' * bool(rest)}" if items[:count] else ""
 
 
-def _other_branches(picture: Picture, branch: str) -> list[str]:
+def _other_branches(context: SectionContext, branch: str) -> list[str]:
     return [
         code(name) + (f" (in {path_text(folder)})" if folder else "")
-        for name, folder in reversed(picture.session.repository.branches.items())
+        for name, folder in reversed(context.session.repository.branches.items())
         if name not in (branch, *TRUNKS)
     ]
 
 
-def _references(picture: Picture) -> list[str]:
+def _references(context: SectionContext) -> list[str]:
     """Lists pull requests and issues.
 
     Those that the agent only wrote about are listed if they are the very latest, or if there are no others.
     """
-    known = list(reversed(picture.session.repository.references.items()))
+    known = list(reversed(context.session.repository.references.items()))
     has_used = any(reference["is_used"] for _, reference in known)
     kept = [each for age, each in enumerate(known) if each[1]["is_used"] or age < (2 if has_used else TITLED)]
     places = [""] + [reference["repository"] for _, reference in kept]
@@ -89,19 +89,19 @@ def _reference(number: str, reference: Reference, with_title: bool, with_reposit
     return " ".join(filter(None, [name, *remarks]))
 
 
-def _plan_files(picture: Picture) -> list[str]:
+def _plan_files(context: SectionContext) -> list[str]:
     """Lists the plan files that still exist: those of the latest prompts first, and among them the surest."""
-    disk, files = picture.sources.disk, picture.session.plans.files
+    disk, files = context.sources.disk, context.session.plans.files
     ranked = sorted(files, key=lambda path: (files[path]["turn"], USES.index(files[path]["use"])))[::-1]
     return [f"{path_text(path)} ({PLAN_USES[files[path]['use']]})" for path in ranked if not disk or disk.exists(path)]
 
 
-def _plan(picture: Picture, step_count: int) -> str:
-    plans = picture.session.plans
+def _plan(context: SectionContext, step_count: int) -> str:
+    plans = context.session.plans
     if not plans.outline:
         return ""
     title, *steps = plans.outline
-    age = picture.session.now.turn - plans.turn
+    age = context.session.now.turn - plans.turn
     if age > PLAN_TURNS and plans.files:
         return ""
     text = f"{PLAN_SOURCES.get(plans.source, 'Plan')}{f' {age} prompts ago' if age > 1 else ''}: {plain(title)}"
@@ -111,9 +111,9 @@ def _plan(picture: Picture, step_count: int) -> str:
     return f"{text}. Its steps, done or not: {'; '.join([*map(plain, steps[:step_count]), *rest])}"
 
 
-def _commits(picture: Picture, branch: str) -> list[str]:
+def _commits(context: SectionContext, branch: str) -> list[str]:
     """Lists the session's commits, the latest first. Where the history can be read, it decides which still stand."""
-    commits, disk = picture.session.repository.commits[::-1], picture.sources.disk
+    commits, disk = context.session.repository.commits[::-1], context.sources.disk
     history = disk.history() if disk and commits else None
     others = list(dict.fromkeys(commit["branch"] for commit in commits if commit["branch"] not in ("", branch)))
     histories = {name: disk.history(name) or [] for name in others[:CHECKED_BRANCHES]} if disk and history else {}

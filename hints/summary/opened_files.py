@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hints.quoting import code, listing, plain
 from hints.summary.folders import by_folder, path_text
-from hints.summary.section import Form, Picture, Worth, bulleted
+from hints.summary.section import Form, SectionContext, Worth, bulleted
 from hints.wording import counted
 from store.sessions.parts.files import OpenedFile
 
@@ -24,10 +24,10 @@ MAX_COMMAND = 160
 """A longer command is left out, since a cut one would do something else."""
 
 
-def last_place(picture: Picture) -> Iterator[Form]:
-    session = picture.session
+def last_place(context: SectionContext) -> Iterator[Form]:
+    session = context.session
     items = []
-    if path := next((path for path in reversed(session.files.opened) if _exists(picture, path)), ""):
+    if path := next((path for path in reversed(session.files.opened) if _exists(context, path)), ""):
         opened = session.files.opened[path]
         edit = session.edits.files.get(path)
         was_edit = edit is not None and edit["step"] == opened["step"]
@@ -42,18 +42,18 @@ def last_place(picture: Picture) -> Iterator[Form]:
         yield Form(Worth.OUTLINE, bulleted("Where you were", [*items, f"You said: {plain(status, MAX_STATUS)}"]))
 
 
-def files_read(picture: Picture) -> Iterator[Form]:
+def files_read(context: SectionContext) -> Iterator[Form]:
     """Lists the files that the agent read.
 
     Edited files have their own section, and come here only for their line ranges.
     """
-    opened, edited = picture.session.files.opened, {edit.path for edit in picture.edits.standing}
+    opened, edited = context.session.files.opened, {edit.path for edit in context.edits.standing}
     worth_of = {path: _need(opened[path], age) for age, path in enumerate(reversed(opened)) if opened[path]["reads"]}
     ranked = sorted(worth_of, key=worth_of.__getitem__, reverse=True)
     for worth, count, detailed in READ_FORMS if ranked else ():
         ranges = {path: _spans(opened[path]["ranges"]) for path in ranked[:detailed] if not opened[path]["whole"]}
         paths = [path for path in ranked if path not in edited or ranges.get(path)]
-        shown = [path for path in paths[:count] if _exists(picture, path)]
+        shown = [path for path in paths[:count] if _exists(context, path)]
         items = [path_text(path) + ranges.get(path, "") for path in shown[:detailed]]
         items += by_folder(dict.fromkeys(shown[detailed:], ""))
         rest = len(paths[count:])
@@ -62,8 +62,8 @@ def files_read(picture: Picture) -> Iterator[Form]:
             yield Form(worth, lines, f"{counted(rest, 'file')} read" if rest else "")
 
 
-def looked_up(picture: Picture) -> Iterator[Form]:
-    queries = picture.session.queries
+def looked_up(context: SectionContext) -> Iterator[Form]:
+    queries = context.session.queries
     tables = {"Explored": queries.areas, "Symbols": queries.symbols, "Impact checked": queries.impacts}
     for worth, count in ((Worth.OUTLINE, 3), (Worth.EXTRA, 8)):
         subjects = {
@@ -73,8 +73,8 @@ def looked_up(picture: Picture) -> Iterator[Form]:
             yield Form(worth, bulleted("Looked up", items))
 
 
-def _exists(picture: Picture, path: str) -> bool:
-    return picture.sources.disk is None or picture.sources.disk.digest(path) is not None
+def _exists(context: SectionContext, path: str) -> bool:
+    return context.sources.disk is None or context.sources.disk.digest(path) is not None
 
 
 def _need(opened: OpenedFile, age: int) -> float:

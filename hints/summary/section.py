@@ -11,7 +11,7 @@ from store.code.model.view import CodeView
 from store.sessions.session import Session
 
 
-class Picture(NamedTuple):
+class SectionContext(NamedTuple):
     session: Session
     code: CodeView
     sources: Sources

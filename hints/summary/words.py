@@ -5,7 +5,7 @@ from itertools import groupby
 
 from hints.quoting import plain, quoted
 from hints.standing import LONGEST_QUOTATION, earlier_rules, latest_that_fit, rule_entry, rule_note_entry
-from hints.summary.section import Form, Picture, Worth, bulleted
+from hints.summary.section import Form, SectionContext, Worth, bulleted
 from hints.wording import counted
 from store.sessions.parts.requests import UserRequest, by_value
 from store.sessions.prose.directives import LASTING
@@ -26,10 +26,10 @@ RECENT_CHATTER = 2
 """Chatter such as "merged" is shown only in this many of the latest requests."""
 
 
-def rules(picture: Picture) -> Iterator[Form]:
-    session = picture.session
+def rules(context: SectionContext) -> Iterator[Form]:
+    session = context.session
     part, has_begun = session.rules, bool(session.requests.kept or session.edits.files)
-    notes = earlier_rules(session, picture.sources.memory) if has_begun else []
+    notes = earlier_rules(session, context.sources.memory) if has_begun else []
     ranked, earlier = part.by_worth(), [rule_note_entry(note) for note in latest_that_fit(notes)]
     total = len(ranked) + len(earlier)
     for size in range(total + 1) if total else ():
@@ -42,13 +42,13 @@ def rules(picture: Picture) -> Iterator[Form]:
         yield Form(worth, bulleted(RULES_TITLE, entries) if entries else [], counted(rest, "rule") if rest else "")
 
 
-def requests(picture: Picture) -> Iterator[Form]:
+def requests(context: SectionContext) -> Iterator[Form]:
     """Yields ever more of what the user said, in order, adding the most valuable sentences first."""
-    part = picture.session.requests
+    part = context.session.requests
     kept = [*part.kept, part.ahead] if part.ahead else part.kept
     if not kept:
         return
-    waiting = _worth_showing(kept, {rule["text"] for rule in picture.session.rules.kept})
+    waiting = _worth_showing(kept, {rule["text"] for rule in context.session.rules.kept})
     chosen: set[tuple[int, int]] = set()
     used = 0
     for worth, size in ((worth, size) for worth, sizes in REQUEST_SIZES.items() for size in sizes):
@@ -59,8 +59,8 @@ def requests(picture: Picture) -> Iterator[Form]:
             used += size_of(kept[at]["pieces"][place])
         if len(chosen) > before:
             if not before and used > REQUEST_SIZES[Worth.ESSENTIAL][-1]:
-                yield _opening(picture, kept)
-            yield _form(picture, kept, chosen, worth)
+                yield _opening(context, kept)
+            yield _form(context, kept, chosen, worth)
 
 
 def _worth_showing(kept: list[UserRequest], rule_texts: Container[str]) -> list[tuple[int, int]]:
@@ -74,14 +74,14 @@ def _worth_showing(kept: list[UserRequest], rule_texts: Container[str]) -> list[
     return [(at, place) for at, place in by_value(kept) if not is_idle(at, kept[at]["pieces"][place])]
 
 
-def _opening(picture: Picture, kept: list[UserRequest]) -> Form:
+def _opening(context: SectionContext, kept: list[UserRequest]) -> Form:
     """Stands in for a current request of which not even one sentence fits. A part of a sentence is not quoted."""
     start = plain(kept[-1]["text"] or next((piece["text"] for piece in kept[-1]["pieces"] if piece["text"]), ""), 100)
-    return Form(Worth.ESSENTIAL, bulleted(_title(picture), [f"Current, cut short: {start}"]), "requests")
+    return Form(Worth.ESSENTIAL, bulleted(_title(context), [f"Current, cut short: {start}"]), "requests")
 
 
-def _form(picture: Picture, kept: list[UserRequest], chosen: set[tuple[int, int]], worth: Worth) -> Form:
-    part, last = picture.session.requests, len(kept) - 1
+def _form(context: SectionContext, kept: list[UserRequest], chosen: set[tuple[int, int]], worth: Worth) -> Form:
+    part, last = context.session.requests, len(kept) - 1
     quote = not part.delegated
     items = []
     for at in sorted({at for at, _ in chosen}):
@@ -98,12 +98,12 @@ def _form(picture: Picture, kept: list[UserRequest], chosen: set[tuple[int, int]
         items.append(
             f"{size} of the client's transcript is not read yet, so later rules, requests and edits may be missing."
         )
-    lines = "\n".join(bulleted(_title(picture), items)).split("\n")
+    lines = "\n".join(bulleted(_title(context), items)).split("\n")
     return Form(worth, lines, counted(rest, "earlier request") if rest else "")
 
 
-def _title(picture: Picture) -> str:
-    return "Your task, from the agent that started you" if picture.session.requests.delegated else "Requests"
+def _title(context: SectionContext) -> str:
+    return "Your task, from the agent that started you" if context.session.requests.delegated else "Requests"
 
 
 def _request(pieces: list[tuple[Piece, bool]], quote: bool) -> str:

@@ -3,25 +3,25 @@
 from collections.abc import Iterator
 
 from hints.quoting import code, listing, plain
-from hints.summary.section import Form, Picture, Worth, list_forms
+from hints.summary.section import Form, SectionContext, Worth, list_forms
 from hints.untested import untested_edits
 from store.sessions.commands.outcomes import MAX_COMMAND
 
 
-def todos(picture: Picture) -> Iterator[Form]:
-    items = sorted(picture.session.todos.open(), key=lambda item: item["status"] != "in_progress")
+def todos(context: SectionContext) -> Iterator[Form]:
+    items = sorted(context.session.todos.open(), key=lambda item: item["status"] != "in_progress")
     lines = [plain(item["text"]) + (" (in progress)" if item["status"] == "in_progress" else "") for item in items]
     return list_forms("Open todos", lines, "todo", {Worth.OUTLINE: 6, Worth.DETAIL: 12, Worth.EXTRA: 25})
 
 
-def next_steps(picture: Picture) -> Iterator[Form]:
+def next_steps(context: SectionContext) -> Iterator[Form]:
     """Lists only what is owed: the tests that have not run since the code that they cover was edited."""
-    session = picture.session
-    standing = {edit.path for edit in picture.edits.standing}
+    session = context.session
+    standing = {edit.path for edit in context.edits.standing}
     failing_now = {failure["command"] for failure in session.commands.failures.values()}
     items = [
         f"Run {code(command, MAX_COMMAND)}: {listing(paths, 2)} changed since it last ran"
-        for command, edited in untested_edits(session, picture.code).items()
+        for command, edited in untested_edits(session, context.code).items()
         if (paths := [path for path in edited if path in standing]) and command not in failing_now
     ][:2]
     forms = list_forms("Next", items, "next step", {Worth.OUTLINE: 1, Worth.DETAIL: 2})

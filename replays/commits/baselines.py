@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hints.companions.paths import is_lock_file
 from hints.ranking.evidence import best_first
-from sidecar.check.change import Change
+from sidecar.check.change import ChangeSet
 from store.code.index.history import WINDOW
 from store.code.model.words import terms
 from store.code.query.companions import CompanionQueries
@@ -24,7 +24,7 @@ class Answer(NamedTuple):
     """The files that it would name unasked."""
 
 
-def baselines(code: IndexReader, change: Change) -> dict[str, Answer]:
+def baselines(code: IndexReader, change: ChangeSet) -> dict[str, Answer]:
     """ROSE ranks by the share of a changed file's commits that another was in, where that is at least three.
 
     The blend adds that share, over any number of commits, to the BM25 score for the words of the changed lines, each

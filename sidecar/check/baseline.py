@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import closing
 
 from sidecar.capture.disk.locator import DiskLocator
-from sidecar.check.change import Change, ChangedFile
+from sidecar.check.change import ChangedFile, ChangeSet
 from store.code.model.limits import FOREIGN_FOLDERS
 from store.errors import SidecarError
 from store.git import BlobReader, git_output
@@ -45,13 +45,13 @@ def unfinished_merge(root: str) -> str:
     return ""
 
 
-def read_change(locator: DiskLocator, commit: str) -> Change:
+def read_change(locator: DiskLocator, commit: str) -> ChangeSet:
     """Reads every file that differs from `commit`, the untracked ones included."""
     new_last = sorted(_differences(locator.root, "", commit), key=lambda each: (not each[1][1], each[0]))
     return _read(locator, dict(new_last))
 
 
-def read_files(locator: DiskLocator, revision: str, paths: Collection[str]) -> Change:
+def read_files(locator: DiskLocator, revision: str, paths: Collection[str]) -> ChangeSet:
     """Reads those of `paths` that differ from a revision. It is quick, since git looks at no other file."""
     listed = {}
     for path in sorted(paths):
@@ -60,7 +60,7 @@ def read_files(locator: DiskLocator, revision: str, paths: Collection[str]) -> C
     return _read(locator, listed, may_be_new=True)
 
 
-def _read(locator: DiskLocator, listed: dict[str, tuple[str, str]], *, may_be_new: bool = False) -> Change:
+def _read(locator: DiskLocator, listed: dict[str, tuple[str, str]], *, may_be_new: bool = False) -> ChangeSet:
     """Reads both versions of each path. `listed` gives the folder of its repository and git's name of the old one."""
     paths = list(listed)
     files, unread = [], paths[MAX_FILES:]
@@ -74,7 +74,7 @@ def _read(locator: DiskLocator, listed: dict[str, tuple[str, str]], *, may_be_ne
                     unread.append(path)
                 elif file.differs:
                     files.append(file)
-    return Change(files, unread)
+    return ChangeSet(files, unread)
 
 
 def _differences(root: str, folder: str, commit: str) -> Iterator[tuple[str, tuple[str, str]]]:

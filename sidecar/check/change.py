@@ -36,7 +36,7 @@ class ChangedFile:
         return self.old_text != self.new_text
 
 
-class Change(NamedTuple):
+class ChangeSet(NamedTuple):
     files: Sequence[ChangedFile]
     unread: Sequence[str] = ()
     """The changed files that were too many or too large to read, or whose old version is not to be had."""
@@ -45,7 +45,7 @@ class Change(NamedTuple):
     def paths(self) -> list[str]:
         return [*(file.path for file in self.files), *self.unread]
 
-    def without_ignored(self, code: IndexReader) -> "Change":
+    def without_ignored(self, code: IndexReader) -> "ChangeSet":
         """Leaves out the new files that a current index does not list, since they are no part of the project."""
         if code.meta("progress"):
             return self

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from hints.wording import counted
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import DATA_FILES, Revision, Version, Versions, data_revision
-from sidecar.check.change import Change
+from sidecar.check.change import ChangeSet
 from store.code.model.languages import language_of
 from store.code.model.text import content_digest
 from store.code.query.reader import IndexReader
@@ -22,7 +22,7 @@ class CheckContext:
     """One check of one change. The index may be behind the disk, or absent, when a hook asks."""
 
     def __init__(
-        self, locator: DiskLocator, code: IndexReader, change: Change, seconds: float, session: Session | None = None
+        self, locator: DiskLocator, code: IndexReader, change: ChangeSet, seconds: float, session: Session | None = None
     ) -> None:
         self.locator, self.code, self.change = locator, code, change
         self.session = session

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sidecar.capture.output.cleaning import readable, without_prefixes
-from sidecar.capture.output.findings import find
+from sidecar.capture.output.parsing import find
 from store.sessions.commands.outcomes import name_checksum
 from store.sessions.events import Problem, Run, RunScope
 

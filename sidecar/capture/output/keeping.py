@@ -1,7 +1,7 @@
-"""Picks what a run's record keeps of the findings in its output."""
+"""Picks what a run's record keeps of its parsed output."""
 
 from sidecar.capture.activity import Locator
-from sidecar.capture.output.findings import Findings
+from sidecar.capture.output.parsing import ParsedOutput
 from store.redaction import redact
 from store.sessions.commands.arguments import joined
 from store.sessions.commands.outcomes import name_checksum
@@ -12,7 +12,7 @@ MAX_PASSED = 120
 MAX_TEXT = 200
 
 
-def as_failed(run: Run, found: Findings, *, is_whole: bool, is_cut: bool = False) -> Run:
+def as_failed(run: Run, found: ParsedOutput, *, is_whole: bool, is_cut: bool = False) -> Run:
     """Returns a failed run with the problems that are kept of it, and the count of those that are not."""
     totals = {total.line: total for total in found.totals}.values()  # Some clients send a failure's output twice.
     counted = sum(total.problems for total in totals if not total.partial) or sum(total.problems for total in totals)
@@ -24,7 +24,7 @@ def as_failed(run: Run, found: Findings, *, is_whole: bool, is_cut: bool = False
     return run._replace(failed=True, problems=problems, unnamed=unnamed, complete=complete)
 
 
-def passed_checksums(found: Findings) -> tuple[int, ...]:
+def passed_checksums(found: ParsedOutput) -> tuple[int, ...]:
     """Returns the names that passed. If they are many, files and packages are kept before single tests."""
     names = sorted(dict.fromkeys(found.passed), key=lambda name: "/" not in name)
     return tuple(map(name_checksum, names[:MAX_PASSED]))

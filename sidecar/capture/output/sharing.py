@@ -1,16 +1,16 @@
-"""Shares the findings in one output out among the runs that printed it."""
+"""Shares the problems and totals in one output out among the runs that printed it."""
 
 from collections.abc import Sequence
 
 from sidecar.capture.activity import Locator
-from sidecar.capture.output.findings import Findings, Total, find, with_other_runner
 from sidecar.capture.output.keeping import placed
+from sidecar.capture.output.parsing import ParsedOutput, Total, find, with_other_runner
 from sidecar.capture.output.scripts import failing_folder
 from store.sessions.commands import tools
 from store.sessions.events import Problem, Run, RunKind
 
 
-def shares_of(runs: Sequence[Run], text: str, locator: Locator) -> list[Findings]:
+def shares_of(runs: Sequence[Run], text: str, locator: Locator) -> list[ParsedOutput]:
     """Gives each problem and each total to the run that most likely printed it."""
     if not runs:
         return []
@@ -37,7 +37,7 @@ def shares_of(runs: Sequence[Run], text: str, locator: Locator) -> list[Findings
         problems[at].append(placed(problem, folder, locator))
     has_problems = any(problems)
     return [
-        Findings(mine, [total for total in sums if mine or not (total.failed and has_problems)], found.passed)
+        ParsedOutput(mine, [total for total in sums if mine or not (total.failed and has_problems)], found.passed)
         for mine, sums in zip(problems, totals, strict=True)
     ]
 

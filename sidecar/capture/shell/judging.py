@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from sidecar.capture.activity import Ending, Locator, ParsedRun
 from sidecar.capture.output.cleaning import readable, without_prefixes
-from sidecar.capture.output.findings import Findings, failed_tasks
 from sidecar.capture.output.keeping import as_failed, passed_checksums
+from sidecar.capture.output.parsing import ParsedOutput, failed_tasks
 from sidecar.capture.output.scripts import failing_folder, started_by
 from sidecar.capture.output.sharing import fits, shares_of
 from sidecar.capture.shell.filters import NOTHING, VisibleOutput, shown_by
@@ -44,7 +44,7 @@ def judged(
     open_ones = [at for at, run in enumerate(runs) if line.needs_reading(at, run)]
     shares = dict(zip(open_ones, shares_of([runs[at] for at in open_ones], text, locator), strict=True))
     outcomes = [
-        line.outcome(position, run, shares.get(position, Findings()), views[position])
+        line.outcome(position, run, shares.get(position, ParsedOutput()), views[position])
         for position, run in enumerate(runs)
     ]
     return [_within_member(run, text, locator) for run in line.reconciled(outcomes)]
@@ -72,13 +72,13 @@ class _Line:
         is_skipped = any(self._needs(position, at) for at in earlier)
         return not is_skipped and (self._candidates[position].code != 0 or _needs_names(run))
 
-    def outcome(self, position: int, run: Run, share: Findings, view: VisibleOutput) -> Run | None:
+    def outcome(self, position: int, run: Run, share: ParsedOutput, view: VisibleOutput) -> Run | None:
         """Judges one run by its own share of the output. It is None if the run checked nothing."""
         code, scope = self._candidates[position].code, run.scopes[0]
         run = run._replace(passed=passed_checksums(share))
         if scope.tool == "gofmt" and " -l" in run.command and " -w" not in run.command:
             listed = [Problem("format", "gofmt", path=line) for line in re.findall(r"(?m)^\S+\.go$", self._text)]
-            share, code = (Findings(listed), None) if listed else (share, code)
+            share, code = (ParsedOutput(listed), None) if listed else (share, code)
         has_passes = any(not total.failed for total in share.totals)
         if code == 0:
             is_empty = scope.kind == "test" and not has_passes and ("no tests to run" in self._text or self._ran_none())
@@ -144,7 +144,7 @@ class _Line:
         is_chained = all(joint == "&&" for joint in self._script.joints[first + 1 : last + 1])
         return is_chained and len(self._script.pipelines[first]) == 1
 
-    def _has_passed(self, position: int, run: Run, share: Findings, view: VisibleOutput) -> bool:
+    def _has_passed(self, position: int, run: Run, share: ParsedOutput, view: VisibleOutput) -> bool:
         """Tells whether output without a failure shows a pass, and does not merely hide the rest."""
         scope, at = run.scopes[0], self._candidates[position].at
         if self._script.joints[at + 1] == "&" or self._exit_code in STOPPED:
@@ -228,7 +228,7 @@ def _needs_names(run: Run) -> bool:
     return own.kind in ("test", "mixed") and (is_unexplained or own.tool == "go" or bool(own.selectors))
 
 
-def _shows_failure(share: Findings, run: Run, text: str) -> bool:
+def _shows_failure(share: ParsedOutput, run: Run, text: str) -> bool:
     """Tells whether the output shows a failure. Tests may print what they like before their total passes."""
     if any(total.failed for total in share.totals):
         return True

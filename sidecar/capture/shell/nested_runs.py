@@ -2,8 +2,8 @@
 
 from sidecar.capture.activity import Locator
 from sidecar.capture.output.cleaning import readable, without_prefixes
-from sidecar.capture.output.findings import find
 from sidecar.capture.output.keeping import as_failed, placed
+from sidecar.capture.output.parsing import find
 from sidecar.capture.shell.syntax import Command
 from store.sessions.events import Run, RunScope
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from store.errors import SidecarError
 
-Value = str | int | bool | None
+ArgumentValue = str | int | bool | None
 
 MAX_TEXT = 100_000
 """One argument may have this many characters, which leaves room for a long pasted traceback."""
@@ -22,7 +22,7 @@ class Argument(NamedTuple):
     name: str
     type: Literal["string", "integer", "boolean"]
     description: str = ""
-    default: Value = None
+    default: ArgumentValue = None
     required: bool = False
     choices: tuple[str, ...] = ()
     minimum: int = 0
@@ -61,7 +61,7 @@ class Request(NamedTuple):
     """Holds a call whose arguments have been checked."""
 
     tool: Tool
-    arguments: dict[str, Value]
+    arguments: dict[str, ArgumentValue]
     max_tokens: int
     as_json: bool
     project: str
@@ -85,7 +85,7 @@ def check(tool: Tool, given: Mapping[str, object]) -> Request:
     return Request(tool, arguments, int(max_tokens or DEFAULT_TOKENS), form == "json", str(project))
 
 
-def _checked(tool: Tool, argument: Argument, value: object) -> Value:
+def _checked(tool: Tool, argument: Argument, value: object) -> ArgumentValue:
     if value is None or (isinstance(value, str) and not value.strip()):
         if argument.required:
             detail = f" ({argument.description})" if argument.description else ""
@@ -131,4 +131,8 @@ def _boolean(_: Argument, value: object) -> bool:
     return word == "true"
 
 
-_READERS: dict[str, Callable[[Argument, object], Value]] = {"string": _text, "integer": _integer, "boolean": _boolean}
+_READERS: dict[str, Callable[[Argument, object], ArgumentValue]] = {
+    "string": _text,
+    "integer": _integer,
+    "boolean": _boolean,
+}

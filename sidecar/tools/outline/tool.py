@@ -51,7 +51,7 @@ class OutlineResult(Result):
         return [block(skeleton) for skeleton in self.skeletons if skeleton.depth not in SHORT_FORMS]
 
 
-Builder = Callable[[Sequence[Skeleton], Cut | None, str], OutlineResult]
+ResultBuilder = Callable[[Sequence[Skeleton], Cut | None, str], OutlineResult]
 
 
 def outline(context: ToolContext, path: str, depth: str, hops: int | None, offset: int, resend: bool) -> Answer:
@@ -79,7 +79,7 @@ def _outline(
     return OutlineResult(path, [*notes, note] if note else notes, fresh, unchanged, cut=cut)
 
 
-def _file_steps(build: Builder, file: SkeletonBuilder, asked: Depth, offset: int) -> Iterator[Step]:
+def _file_steps(build: ResultBuilder, file: SkeletonBuilder, asked: Depth, offset: int) -> Iterator[Step]:
     """Yields ever smaller forms of one file's outline.
 
     They are: as asked, without doc lines, at each lower depth, and the names a page at a time.
@@ -112,7 +112,7 @@ def _file_steps(build: Builder, file: SkeletonBuilder, asked: Depth, offset: int
 
 
 def _scope_steps(
-    build: Builder, every: Sequence[SkeletonBuilder], asked: Depth, offset: int, budget: int
+    build: ResultBuilder, every: Sequence[SkeletonBuilder], asked: Depth, offset: int, budget: int
 ) -> Iterator[Step]:
     """Yields all files, each as deep as the budget allows, or a page of them when even their names overflow it."""
     files, cut = page(every, offset, len(every), "files")

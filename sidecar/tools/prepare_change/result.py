@@ -18,7 +18,7 @@ from sidecar.tools.framework.results import Cut, Result, Step
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
 from store.code.model.graph import Confidence, Symbol
 
-Entry = Broken | Finding | Dependent
+PagedItem = Broken | Finding | Dependent
 """This is one item of the paged list: a broken use, a likely finding or an affected symbol."""
 
 
@@ -130,7 +130,7 @@ class ChangeReport(Result):
     findings: list[Finding]
     candidates: Sequence[Candidate]
     _all: Analysis
-    _shown: Sequence[Entry]
+    _shown: Sequence[PagedItem]
     _tests: Sequence[AffectedTest]
 
     def text(self) -> str:
@@ -198,7 +198,7 @@ def report_steps(analysis: Analysis, offset: int) -> list[Step]:
 
     The tests and the command are given room first. What breaks and then the impact are one list, which is paged.
     """
-    entries: list[Entry] = [*analysis.broken, *analysis.likely, *analysis.reached]
+    entries: list[PagedItem] = [*analysis.broken, *analysis.likely, *analysis.reached]
     left = max(len(entries) - offset, 0)
     build = partial(_report, analysis, entries, offset)
     details = DETAILS[-1:] if offset else DETAILS
@@ -206,7 +206,7 @@ def report_steps(analysis: Analysis, offset: int) -> list[Step]:
     return [*steps, Step(partial(build, BARE), left)]
 
 
-def _report(analysis: Analysis, entries: list[Entry], offset: int, detail: Detail, size: int) -> ChangeReport:
+def _report(analysis: Analysis, entries: list[PagedItem], offset: int, detail: Detail, size: int) -> ChangeReport:
     shown, cut = page(entries, offset, size, "affected places")
     tests = _nearest_tests(analysis.tests, detail)
     test_files = list(dict.fromkeys(test.symbol.file_path for test in analysis.tests))
@@ -236,7 +236,7 @@ def _report(analysis: Analysis, entries: list[Entry], offset: int, detail: Detai
     )
 
 
-def _findings_among(shown: Sequence[Entry], analysis: Analysis) -> list[Finding]:
+def _findings_among(shown: Sequence[PagedItem], analysis: Analysis) -> list[Finding]:
     """Returns the check's findings that are on this page."""
     places = {(each.user.file_path, each.line, each.reason) for each in shown if isinstance(each, Broken)}
     sure = analysis.check.sure if analysis.check else []

@@ -13,7 +13,7 @@ from sidecar.tools.framework.results import Answer, Cut, Result, Step
 from sidecar.tools.lookup.symbols import CONTAINERS, Found, ambiguity_lines, find_symbol
 from sidecar.tools.query_graph.question import ALTERNATIVES, Question
 from store.code.analysis.use_graph import MAX_NAMESAKES, MAX_OVERRIDES, unresolved_calls
-from store.code.analysis.walks import Neighbours, Reached, reach, shortest_path
+from store.code.analysis.walks import NeighbourFunction, Reached, reach, shortest_path
 from store.code.model.graph import CALLABLE, Confidence, Edge, EdgeKind, Symbol
 from store.code.query.reader import IndexReader
 
@@ -220,7 +220,7 @@ def _callees(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
             yield from (edge._replace(symbol=each, confidence="possible") for each in overrides[:MAX_OVERRIDES])
 
 
-def _way(code: IndexReader, start: Symbol, goal: Symbol, attempts: Sequence[Neighbours]) -> list[Stop]:
+def _way(code: IndexReader, start: Symbol, goal: Symbol, attempts: Sequence[NeighbourFunction]) -> list[Stop]:
     starts, goals = _with_members(code, start), _with_members(code, goal)
     for neighbours in attempts:
         if steps := shortest_path(starts, goals, neighbours):
@@ -229,7 +229,7 @@ def _way(code: IndexReader, start: Symbol, goal: Symbol, attempts: Sequence[Neig
     return []
 
 
-def _attempts(code: IndexReader, goal: Symbol) -> list[Neighbours]:
+def _attempts(code: IndexReader, goal: Symbol) -> list[NeighbourFunction]:
     """Returns the ways to look for a path, from the surest to the boldest.
 
     They are resolved calls, then any use and dispatch, then unresolved calls by their name.

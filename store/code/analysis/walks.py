@@ -8,7 +8,7 @@ from store.code.model.graph import Confidence, Edge, Symbol
 MAX_VISITED = 50_000
 """Bounds the time of a walk in a very large project."""
 
-Neighbours = Callable[[Symbol], Iterable[Edge]]
+NeighbourFunction = Callable[[Symbol], Iterable[Edge]]
 
 
 class Reached(NamedTuple):
@@ -20,7 +20,7 @@ class Reached(NamedTuple):
     """`resolved` only if every edge on the way is."""
 
 
-def reach(starts: Sequence[Symbol], neighbours: Neighbours, hops: int) -> list[Reached]:
+def reach(starts: Sequence[Symbol], neighbours: NeighbourFunction, hops: int) -> list[Reached]:
     """Lists each symbol once, at its least distance, by a resolved way if there is one of that length."""
     seen = {start.id for start in starts}
     frontier: list[tuple[Symbol, Confidence]] = [(start, "resolved") for start in starts]
@@ -41,7 +41,7 @@ def reach(starts: Sequence[Symbol], neighbours: Neighbours, hops: int) -> list[R
     return found
 
 
-def shortest_path(starts: Sequence[Symbol], goals: Sequence[Symbol], neighbours: Neighbours) -> list[Reached]:
+def shortest_path(starts: Sequence[Symbol], goals: Sequence[Symbol], neighbours: NeighbourFunction) -> list[Reached]:
     """Finds the steps from any start to any goal. There are none when there is no way."""
     wanted = {goal.id for goal in goals}
     came: dict[int, Reached | None] = dict.fromkeys(start.id for start in starts)

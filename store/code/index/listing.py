@@ -15,7 +15,7 @@ from store.project import Project, git_dir_of
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-Rules = list[tuple[str, "GitIgnoreSpec"]]
+IgnoreRules = list[tuple[str, "GitIgnoreSpec"]]
 """Each with the folder that its patterns start from, outermost first."""
 MARKERS = ("pyvenv.cfg", ".git")
 OWN_IGNORE_FILES = (".ignore", ".sidecarignore")
@@ -33,7 +33,7 @@ class Lister:
         self._at_home = project.root in (os.path.realpath(os.path.expanduser("~")), os.path.dirname(project.root))
         self._state = project.relative(project.home)
         self._ignore_files: Collection[str] = IGNORE_FILES
-        self._rules: dict[str, Rules | None] = {}
+        self._rules: dict[str, IgnoreRules | None] = {}
 
     def paths(self) -> Iterator[str]:
         listed = self._from_git("", self._within) if git_dir_of(self._project.root) and not self._at_home else None
@@ -108,7 +108,7 @@ class Lister:
         rules = self._rules_for(folder)
         return rules is not None and name != ".git" and not (rules and _ignored(rules, path))
 
-    def _rules_for(self, folder: str, names: Collection[str] | None = None) -> Rules | None:
+    def _rules_for(self, folder: str, names: Collection[str] | None = None) -> IgnoreRules | None:
         """Returns the ignore rules in force in a folder, or None if it is left out.
 
         A walk already has the `names` in it.
@@ -118,7 +118,7 @@ class Lister:
             self._rules[folder] = None if outer is None else self._enter(folder, outer, names)
         return self._rules[folder]
 
-    def _enter(self, folder: str, outer: Rules, names: Collection[str] | None) -> Rules | None:
+    def _enter(self, folder: str, outer: IgnoreRules, names: Collection[str] | None) -> IgnoreRules | None:
         absolute = self._prefix + folder
         if names is None:
             if folder and os.path.islink(absolute):
@@ -152,7 +152,7 @@ def _read_rules(file: str) -> "GitIgnoreSpec":
     return GitIgnoreSpec.from_lines(patterns)
 
 
-def _ignored(rules: Rules, path: str) -> bool:
+def _ignored(rules: IgnoreRules, path: str) -> bool:
     for prefix, spec in reversed(rules):
         verdict = spec.check_file(path[len(prefix) :]).include
         if verdict is not None:

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from store.sessions.prose import sentences
 from store.sessions.prose.insertions import without_insertions
-from store.sessions.prose.shapes import LONGEST_ASIDE, REPORTING, Passage, Source, by_shape, split_lines
+from store.sessions.prose.shapes import LONGEST_ASIDE, REPORTING, LineKind, Passage, by_shape, split_lines
 
 DOCUMENT_SIZE = 1500
 """Characters. People type less than this under headings."""
@@ -89,7 +89,7 @@ def _with_brief(parts: list[Passage]) -> list[Passage]:
 def _with_pasted_prose(parts: list[Passage]) -> list[Passage]:
     """Finds the paragraphs that look typed and are somebody else's."""
     found: list[Passage] = []
-    pasting: Source | None = None
+    pasting: LineKind | None = None
     is_due = False
     for at, (source, text) in enumerate(parts):
         if source != "typed":

@@ -8,7 +8,7 @@ from store.sessions.prose import sentences
 from store.sessions.prose.insertions import CUT
 from store.sessions.prose.output import is_output
 
-Source = Literal["typed", "output", "quotation", "document"]
+LineKind = Literal["typed", "output", "quotation", "document"]
 """The user's own words; code, data or a log; somebody else's prose; a long text that the user may have written."""
 
 LONG_QUOTATION = 100
@@ -25,7 +25,7 @@ _SENT = r"(?i)(?<!\bi )\b(?:sent|wrote|writes|said|says|replied|forwarded|posted
 
 
 class Passage(NamedTuple):
-    source: Source
+    source: LineKind
     text: str
 
 
@@ -105,7 +105,7 @@ def by_shape(lines: list[str]) -> list[Passage]:
     closer, in_list = "", False
     for number, line in enumerate(lines):
         bare = line.strip()
-        source: Source = "typed"
+        source: LineKind = "typed"
         if closer:
             source, closer = found[-1].source, "" if closer in bare else closer
         elif not bare:

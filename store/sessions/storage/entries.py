@@ -12,7 +12,7 @@ from store.records import NamedTuple
 from store.redaction import redact, redact_command
 from store.sessions.events import Event, SessionKey
 
-Row = dict[str, Any]
+EntryRow = dict[str, Any]
 
 FREE_TEXT = frozenset(["text", "query", "command", "error", "reason", "subject"])
 """The fields that hold what a person, a model or a program wrote. All others are paths, names and numbers."""
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     installation: str = ""
 
 
-def to_row(entry: Entry) -> Row:
+def to_row(entry: Entry) -> EntryRow:
     return {
         **key_row(entry.key),
         "events": encode_events(map(redacted, entry.events)),
@@ -45,7 +45,7 @@ def to_row(entry: Entry) -> Row:
     }
 
 
-def key_row(key: SessionKey) -> Row:
+def key_row(key: SessionKey) -> EntryRow:
     return {"session_id": storable(key.session_id), "agent_id": storable(key.agent_id)}
 
 

@@ -16,10 +16,10 @@ from store.sessions.events import Event, Hinted, Prompted, Ran, SessionKey, Surv
 from store.sessions.session import Session
 from store.sessions.storage import spool
 from store.sessions.storage.database import UNAVAILABLE
-from store.sessions.storage.entries import Entry, Row, decode_events, encode_events, key_row, storable, to_row
+from store.sessions.storage.entries import Entry, EntryRow, decode_events, encode_events, key_row, storable, to_row
 
 T = TypeVar("T")
-SqlStatement = tuple[str, Row]
+SqlStatement = tuple[str, EntryRow]
 Operation = Generator[SqlStatement, Sequence[Any], T]
 
 # Folding this many entries costs about as much as writing the state out once.
@@ -220,7 +220,7 @@ _CLAIM = f"""SELECT rowid, * FROM calls WHERE iif(:call_id = '', fingerprint = :
     ORDER BY {_OWNER} DESC, at DESC"""
 
 
-def _restore(owner: Row) -> Operation[Folded]:
+def _restore(owner: EntryRow) -> Operation[Folded]:
     for entry, state in (yield f"SELECT entry, state FROM checkpoints WHERE {_OWNER}", owner):
         if session := Session.restore(state):
             return Folded(session, entry)

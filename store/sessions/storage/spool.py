@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 from store.project import PRIVATE, Project
-from store.sessions.storage.entries import Row
+from store.sessions.storage.entries import EntryRow
 
 SUFFIX = ".json"
 _COLUMNS = {"session_id", "agent_id", "events", "at", "origin", "client", "root", "fingerprint", "installation"}
@@ -16,7 +16,7 @@ def spool_dir(project: Project) -> str:
     return os.path.join(project.state_dir, "spool")
 
 
-def put(project: Project, row: Row) -> None:
+def put(project: Project, row: EntryRow) -> None:
     project.make_dirs()
     os.makedirs(spool_dir(project), PRIVATE, exist_ok=True)
     stem = os.path.join(spool_dir(project), f"{time.time_ns():020}-{os.urandom(4).hex()}")
@@ -29,7 +29,7 @@ def put(project: Project, row: Row) -> None:
         raise
 
 
-def waiting(project: Project) -> list[tuple[str, Row]]:
+def waiting(project: Project) -> list[tuple[str, EntryRow]]:
     """Returns each spooled file with its row, the oldest first."""
     try:
         names = sorted(os.listdir(spool_dir(project)))
@@ -44,7 +44,7 @@ def remove(path: str) -> None:
         os.remove(path)
 
 
-def _read(path: str) -> Row | None:
+def _read(path: str) -> EntryRow | None:
     """Returns a file's row, or None if another writer has just drained it or a power cut left it empty."""
     try:
         with open(path, "rb") as file:

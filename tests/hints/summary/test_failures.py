@@ -2,7 +2,7 @@ from inline_snapshot import snapshot
 
 from hints.summary import failures
 from hints.summary.checking import check_edits
-from hints.summary.section import Picture
+from hints.summary.section import SectionContext
 from store.sessions.events import Edited, Prompted, Ran
 from tests.support.runs import session_of, shell
 
@@ -14,7 +14,7 @@ PYTEST = (
 
 def richest(section, *steps):
     session = session_of(*steps)
-    forms = list(section(Picture(session, None, None, check_edits(session.edits, None))))
+    forms = list(section(SectionContext(session, None, None, check_edits(session.edits, None))))
     return list(forms[-1].lines) if forms else []
 
 

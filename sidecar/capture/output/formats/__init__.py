@@ -1,1 +1,1 @@
-"""Holds the output formats of each language's tools, as tables of patterns. `findings` applies them."""
+"""Holds the output formats of each language's tools, as tables of patterns. `parsing` applies them."""

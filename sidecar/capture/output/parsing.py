@@ -30,14 +30,14 @@ class Total(NamedTuple):
     line: str
 
 
-class Findings(NamedTuple):
+class ParsedOutput(NamedTuple):
     problems: Sequence[Problem] = ()
     totals: Sequence[Total] = ()
     passed: Sequence[str] = ()
     """The names of tests, files and packages."""
 
 
-def find(text: str, languages: Collection[str] = ()) -> Findings:
+def find(text: str, languages: Collection[str] = ()) -> ParsedOutput:
     """Reads cleaned output in the formats of these languages, or of all."""
     names = [name for name in LANGUAGES if not languages or name in languages]
     formats = [import_module(f"sidecar.capture.output.formats.{name}") for name in (*names, "common")]
@@ -46,13 +46,15 @@ def find(text: str, languages: Collection[str] = ()) -> Findings:
     ]
     passed = [match[1] for each in formats for pattern in each.PASSES for match in _matches(pattern, text)]
     problems = _problems([pattern for each in formats for pattern in each.PROBLEMS], text)
-    return Findings(problems, sorted(totals, key=lambda total: total.end), passed)
+    return ParsedOutput(problems, sorted(totals, key=lambda total: total.end), passed)
 
 
-def with_other_runner(found: Findings, text: str) -> Findings:
+def with_other_runner(found: ParsedOutput, text: str) -> ParsedOutput:
     """Adds what looks like the failures and the total of a test runner whose format we do not know."""
     totals = [_total(pattern, match) for pattern in common.OTHER_TOTALS for match in _matches(pattern, text)]
-    return Findings(found.problems or _problems(common.OTHER_PROBLEMS, text), [*found.totals, *totals], found.passed)
+    return ParsedOutput(
+        found.problems or _problems(common.OTHER_PROBLEMS, text), [*found.totals, *totals], found.passed
+    )
 
 
 def failed_tasks(text: str) -> list[str]:

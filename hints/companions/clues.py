@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from hints.companions.delta import Delta
-from store.code.model.companions import Activity, PastCommit, Use
+from store.code.model.companions import FileActivity, IncomingUse, PastCommit
 from store.records import NamedTuple
 
 LATEST_COMMITS = 250
@@ -32,7 +32,7 @@ class Clues(NamedTuple):
     """The untouched files that define each name."""
     line_matches: list[list[str]]
     """For some of the edited lines, the untouched files that have all of their words."""
-    users: list[Use]
+    users: list[IncomingUse]
     imports: dict[str, dict[str, int]]
     """For each changed file, the files that it uses and how often."""
     importers: dict[str, dict[str, int]]
@@ -40,7 +40,7 @@ class Clues(NamedTuple):
     """Files of the same folders."""
     namesakes: list[str]
     """Files of the same base names, but for the extension."""
-    profiles: dict[str, Activity]
+    profiles: dict[str, FileActivity]
     """Those of the changed files."""
 
 

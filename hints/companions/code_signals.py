@@ -8,7 +8,7 @@ from hints.companions.clues import Clues, Signals
 from hints.companions.delta import is_compound
 from hints.companions.paths import without_extensions
 from hints.companions.vocabulary import path_words
-from store.code.model.companions import Use
+from store.code.model.companions import IncomingUse
 
 
 def word_kinds(clues: Clues) -> dict[str, str]:
@@ -59,7 +59,7 @@ def note_graph(clues: Clues, signals: Signals) -> None:
         signals[path]["names.namesake"] = 1.0 if without_extensions(path) in stems else 0.2
 
 
-def _note_uses(signal: str, uses: Iterable[Use], clues: Clues, signals: Signals) -> None:
+def _note_uses(signal: str, uses: Iterable[IncomingUse], clues: Clues, signals: Signals) -> None:
     by_name: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for use in uses:
         if use.path not in clues.changed:

@@ -8,7 +8,7 @@ from hints.companions.delta import Delta
 from hints.companions.history_signals import Habits
 from hints.companions.paths import ROLES, role_of
 from hints.ranking.names import base_name, extension, folder_of, folder_stems, stem, subject_stems
-from store.code.model.companions import Activity
+from store.code.model.companions import FileActivity
 from store.code.model.words import identifier_terms
 
 COMMENTS = ("#", "//", "/*", "*")
@@ -33,7 +33,7 @@ class Shape:
         self.signals = self._own_signals(clues)
         """Those that are the same for every file."""
 
-    def signals_of(self, path: str, profile: Activity) -> dict[str, float]:
+    def signals_of(self, path: str, profile: FileActivity) -> dict[str, float]:
         role, folder = role_of(path), folder_of(path)
         subject, places, parts = subject_stems(path), folder_stems(folder), path.split("/")[:-1]
         alike = counterpart = crossed = place = nearness = 0.0

@@ -8,7 +8,7 @@ from hints.companions.history_signals import note_history
 from hints.companions.name_signals import Shape
 from hints.companions.paths import is_lock_file
 from hints.ranking.evidence import best_first
-from store.code.model.companions import Activity
+from store.code.model.companions import FileActivity
 
 POOL = 110
 SHORTLIST = 32
@@ -34,7 +34,7 @@ def pool(clues: Clues) -> dict[str, dict[str, float]]:
 
 
 def shortlist(
-    clues: Clues, pooled: Mapping[str, dict[str, float]], profiles: Mapping[str, Activity]
+    clues: Clues, pooled: Mapping[str, dict[str, float]], profiles: Mapping[str, FileActivity]
 ) -> dict[str, dict[str, float]]:
     """The best of the pooled files that exist, each with all its signals but those of its text."""
     shape = Shape(clues)

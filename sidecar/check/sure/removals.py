@@ -18,7 +18,7 @@ from store.code.languages.registry import load_language, parse
 from store.code.model.facts import Facts
 from store.code.model.graph import plain_key
 from store.code.model.languages import language_of
-from store.code.resolution.inspection import Inspector, Reach
+from store.code.resolution.inspection import Inspector, ResolvedUse
 from store.code.resolution.stand_ins import empty_file, with_stand_in
 from store.sessions.events import Contract, Misfit, Reshaped
 
@@ -166,14 +166,14 @@ def _is_below(path: str, index: str) -> bool:
     return path.startswith(index.rpartition("/")[0] + "/") and family_of(path) == family_of(index)
 
 
-def _is_stranded(was: Reach, now: Reach, is_shared: bool, has_file: bool) -> bool:
+def _is_stranded(was: ResolvedUse, now: ResolvedUse, is_shared: bool, has_file: bool) -> bool:
     if now.use.kind == "imports" and not now.links:
         return True
     # Where names need no import, the resolver takes one that leads nowhere for a library's.
     return was.status == "found" and (now.status != "found" if is_shared or not has_file else now.status == "missing")
 
 
-def _is_optional(symbol: ReviewedSymbol, path: str, reach: Reach) -> bool:
+def _is_optional(symbol: ReviewedSymbol, path: str, reach: ResolvedUse) -> bool:
     """Tells whether an import is only tried, or the preprocessor only asks if a name is there."""
     if re.match(r"\s*#\s*(?:if|elif|undef)", symbol.line(path, reach.use.line)):
         return True

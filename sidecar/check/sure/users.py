@@ -14,7 +14,7 @@ from store.code.languages.registry import load_language
 from store.code.model.facts import Use
 from store.code.model.graph import Arguments, Edge, Link, plain_key
 from store.code.model.languages import CONSTRUCTORS, FOLDER_STEMS, language_of, row_of
-from store.code.resolution.inspection import Reach, SymbolRef
+from store.code.resolution.inspection import ResolvedUse, SymbolRef
 from store.sessions.events import Misfit
 
 _AWAITING = r"\basync (?:for|with)\b|\bfor await\b|\bawait (?:foreach|using)\b"
@@ -59,7 +59,7 @@ class _Users:
             if self._may_seem_inherited and any(reach.status == "external" for reach in reaches):
                 yield from self._seemingly_inherited(path, {each.use for each in reaches if each.status == "external"})
 
-    def _leading_here(self, reaches: Iterable[Reach]) -> Iterator[tuple[Reach, Link]]:
+    def _leading_here(self, reaches: Iterable[ResolvedUse]) -> Iterator[tuple[ResolvedUse, Link]]:
         place, others = (self._change.path, self._change.key), self._implementations
         for reach in reaches:
             links = [link for link in reach.links if (link.target_path, plain_key(link.target_key)) == place]
@@ -123,7 +123,7 @@ class _Users:
         arguments = DECORATED if is_decorator else edge.arguments
         return any(call_misfit(arguments, old, new, language) for old in self._change.earlier for new in self._present)
 
-    def _verdicts(self, path: str, reach: Reach, link: Link) -> Iterator[Verdict | None]:
+    def _verdicts(self, path: str, reach: ResolvedUse, link: Link) -> Iterator[Verdict | None]:
         if (
             link.confidence == "resolved"
             and link.target_key in self._narrowed
@@ -168,7 +168,7 @@ class _Users:
         is_decorator = line.startswith("@") and "(" not in line and row_of(language_of(path)).calls.bare_decorators
         return DECORATED if is_decorator else None
 
-    def _fits_another(self, reach: Reach, link: Link, arguments: Arguments) -> bool:
+    def _fits_another(self, reach: ResolvedUse, link: Link, arguments: Arguments) -> bool:
         """Tells whether a call may mean a namesake that takes it, such as a prototype with default values."""
         symbol = self._symbol
         if "bodiless" in symbol.contracts[0].traits or self._implementations:

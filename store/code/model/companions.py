@@ -10,7 +10,7 @@ class PastCommit(NamedTuple):
     added: list[str]
 
 
-class Activity(NamedTuple):
+class FileActivity(NamedTuple):
     lines: int
     commits: int
     heat: float
@@ -19,7 +19,7 @@ class Activity(NamedTuple):
     """False for a file whose contents the index leaves alone, such as a generated or a secret one."""
 
 
-class Span(NamedTuple):
+class SymbolSpan(NamedTuple):
     """A symbol and its lines."""
 
     id: int
@@ -28,7 +28,7 @@ class Span(NamedTuple):
     end: int
 
 
-class Use(NamedTuple):
+class IncomingUse(NamedTuple):
     """Another file's tie to an edited symbol."""
 
     path: str

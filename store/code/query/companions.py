@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from store.code.db.schema import KIND_CODES
-from store.code.model.companions import Activity, PastCommit, Span, Use
+from store.code.model.companions import FileActivity, IncomingUse, PastCommit, SymbolSpan
 
 COMMITS = (
     "SELECT age, group_concat(path, char(30)), group_concat(iif(added, path, NULL), char(30)) FROM commits"
@@ -36,7 +36,7 @@ class CompanionQueries:
         """The commits whose subjects best match a full-text query."""
         return self._commits("SELECT rowid FROM commit_text(?) ORDER BY rank LIMIT ?", query, limit) if query else []
 
-    def profiles(self, paths: Iterable[str]) -> dict[str, Activity]:
+    def profiles(self, paths: Iterable[str]) -> dict[str, FileActivity]:
         """Describes those of the paths that exist and are not binary."""
         rows = self._rows(
             "SELECT f.path, f.lines, ifnull(c.commits, 0), ifnull(c.heat, 0), f.skipped = ''"
@@ -44,7 +44,7 @@ class CompanionQueries:
             " LEFT JOIN churn c ON c.path = f.path WHERE f.skipped != 'binary'",
             _listed(paths),
         )
-        return {path: Activity(lines, commits, heat, read == 1) for path, lines, commits, heat, read in rows}
+        return {path: FileActivity(lines, commits, heat, read == 1) for path, lines, commits, heat, read in rows}
 
     def matching(self, queries: Iterable[str], limit: int) -> dict[str, list[str]]:
         """The files that match each full-text query. A query that more than `limit` files match is left out."""
@@ -96,7 +96,7 @@ class CompanionQueries:
         found = {name: json.loads(paths) for name, paths in rows if paths != "[]"}
         return {name: sorted(set(paths)) for name, paths in found.items() if len(paths) <= limit}
 
-    def spans(self, path: str, lines: Sequence[int]) -> list[Span]:
+    def spans(self, path: str, lines: Sequence[int]) -> list[SymbolSpan]:
         """The symbols that hold any of these lines."""
         rows = self._rows(
             "SELECT id, name, start_line, end_line FROM symbols"
@@ -105,12 +105,12 @@ class CompanionQueries:
             " ORDER BY end_line - start_line, start_line",
             *(path, _listed(lines), min(lines, default=0), max(lines, default=0)),
         )
-        return [Span(*row) for row in rows]
+        return [SymbolSpan(*row) for row in rows]
 
-    def users(self, spans: Iterable[Span]) -> list[Use]:
+    def users(self, spans: Iterable[SymbolSpan]) -> list[IncomingUse]:
         """The files that use these symbols."""
         return [
-            Use(path, span.name, inherits == 1, resolved == 1)
+            IncomingUse(path, span.name, inherits == 1, resolved == 1)
             for span in spans
             for path, inherits, resolved in self._rows(
                 f"SELECT DISTINCT f.path, {INHERITING}, e.resolved FROM (SELECT source_id, kind, resolved FROM edges"

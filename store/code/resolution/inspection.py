@@ -18,7 +18,7 @@ _UNNAMED = "#"
 """Begins the key of a class without a name. Its position among the file's entities follows."""
 
 
-class Reach(NamedTuple):
+class ResolvedUse(NamedTuple):
     """Describes where one use leads."""
 
     use: Use
@@ -38,7 +38,7 @@ class Inspector(Resolver):
         """Makes a call lead to the project's method of its name, even if it does not fit and a library's base might."""
         self._evaluator.overloads.trusts_foreign_bases = False
 
-    def reaches(self, path: str, names: Collection[str] | None, with_imports: bool = False) -> list[Reach]:
+    def reaches(self, path: str, names: Collection[str] | None, with_imports: bool = False) -> list[ResolvedUse]:
         """Resolves only the uses of these names, or all of them. The empty name stands for callees like `super`."""
         unit = self._workspace.file(path)
         if unit is None:
@@ -52,7 +52,7 @@ class Inspector(Resolver):
             if wanted[use.expression] or (with_imports and use.kind == "imports"):
                 linker = FileLinker(self._evaluator, unit)
                 values = linker.link(use)
-                found.append(Reach(use, list(linker.links), _status(values)))
+                found.append(ResolvedUse(use, list(linker.links), _status(values)))
         return found
 
     def subtypes(self, path: str, base: SymbolRef) -> list[SymbolRef]:

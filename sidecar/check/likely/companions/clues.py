@@ -10,7 +10,7 @@ from hints.companions.delta import WORD, Delta, telling
 from hints.companions.paths import without_extensions
 from hints.companions.vocabulary import expected_owners, path_words, topic_terms
 from hints.ranking.names import base_name, folder_of, subject_terms
-from store.code.model.companions import Span
+from store.code.model.companions import SymbolSpan
 from store.code.model.words import any_of, identifier_terms
 from store.code.query.companions import CompanionQueries
 from store.code.query.reader import IndexReader
@@ -76,7 +76,7 @@ def gather(code: IndexReader, deltas: Sequence[Delta], changed: frozenset[str], 
 
 def _edited_spans(
     ask: CompanionQueries, deltas: Sequence[Delta], indexed_new: frozenset[str]
-) -> tuple[list[Span], list[Span]]:
+) -> tuple[list[SymbolSpan], list[SymbolSpan]]:
     """The symbols that hold the edits directly, and those around them."""
     inner, outer = [], []
     for delta in deltas:

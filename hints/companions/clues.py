@@ -16,6 +16,7 @@ class Clues(NamedTuple):
     """Every path of the change, also those that were too many to compare."""
     commits: list[PastCommit]
     """The project's latest commits and the last of each changed file, newest first."""
+    commits_by_file: dict[str, list[PastCommit]]
     similar_commits: list[PastCommit]
     """Those whose subjects share words with the change."""
     edited: dict[str, bool]

@@ -25,8 +25,6 @@ class Delta(NamedTuple):
     added: list[str]
     """Lines, without their indentation."""
     removed: list[str]
-    context: list[str]
-    """The unchanged lines beside those."""
     old_lines: list[int]
     """Where the edit lies in the old text."""
     new_lines: list[int]
@@ -37,14 +35,15 @@ class Delta(NamedTuple):
     altered: list[str]
     """Other words that are only in the added lines, or only in the removed ones."""
     kept: list[str]
-    """The remaining words of those lines, and the words of the context."""
+    """The remaining words of those lines, and those of the unchanged lines beside them."""
 
 
 def delta_of(path: str, old: str | None, new: str | None) -> Delta:
     """Compares two versions of a file. None stands for a file that does not exist."""
     before, after = _lines(old), _lines(new)
-    lost, anchors_after = _unmatched(before, after)
-    gained, anchors_before = _unmatched(after, before)
+    counts_before, counts_after = Counter(before), Counter(after)
+    lost, anchors_after = _unmatched(before, after, counts_before, counts_after)
+    gained, anchors_before = _unmatched(after, before, counts_after, counts_before)
     added, removed = [after[at] for at in gained], [before[at] for at in lost]
     beside = {at + step for at in [*gained, *anchors_after][:40] for step in range(-CONTEXT, CONTEXT + 1)}
     context = [after[at] for at in sorted(beside.difference(gained)) if 0 <= at < len(after) and after[at]]
@@ -58,7 +57,7 @@ def delta_of(path: str, old: str | None, new: str | None) -> Delta:
     old_lines = sorted({at + 1 for at in (*lost, *anchors_before)})
     new_lines = sorted({at + 1 for at in (*gained, *anchors_after)})
     words = gone, fresh, altered, telling(others)
-    return Delta(path, old is None, new is None, added, removed, context, old_lines, new_lines, *words)
+    return Delta(path, old is None, new is None, added, removed, old_lines, new_lines, *words)
 
 
 def telling(words: Iterable[str], limit: int = MAX_WORDS) -> list[str]:
@@ -90,10 +89,11 @@ def _lines(text: str | None) -> list[str]:
     return list(map(str.strip, text.split("\n"))) if text else []
 
 
-def _unmatched(own: list[str], other: list[str]) -> tuple[list[int], list[int]]:
+def _unmatched(
+    own: list[str], other: list[str], counts: Counter[str], other_counts: Counter[str]
+) -> tuple[list[int], list[int]]:
     """The positions of the lines that `other` lacks, and the places in `other` where they would stand."""
-    counts, other_counts = Counter(own), Counter(other)
-    surplus = {line for line, _ in counts.items() - other_counts.items() if line and counts[line] > other_counts[line]}
+    surplus = {line for line, count in counts.items() if count > other_counts.get(line, 0) and line}
     if not surplus:
         return [], []
     places = dict(zip(other, range(len(other)), strict=True))

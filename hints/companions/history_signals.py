@@ -17,17 +17,17 @@ PARTNERS = 50
 HABIT_COMMITS = 100
 
 
-def commits_by_file(clues: Clues) -> dict[str, list[PastCommit]]:
+def commits_by_file(paths: Iterable[str], commits: Iterable[PastCommit]) -> dict[str, list[PastCommit]]:
     """The last commits of each changed file, newest first."""
-    found: dict[str, list[PastCommit]] = {delta.path: [] for delta in clues.deltas}
-    for commit in clues.commits:
+    found: dict[str, list[PastCommit]] = {path: [] for path in paths}
+    for commit in commits:
         for path in found.keys() & commit.paths:
             found[path].append(commit)
-    return {path: commits[:COMMITS_PER_FILE] for path, commits in found.items()}
+    return {path: own[:COMMITS_PER_FILE] for path, own in found.items()}
 
 
 def note_history(clues: Clues, signals: Signals) -> None:
-    for path, commits in commits_by_file(clues).items():
+    for path, commits in clues.commits_by_file.items():
         _note_pairs(path, commits, clues, signals)
     _note_alike(clues, signals)
     _note_folders(clues, signals)
@@ -76,7 +76,7 @@ def _note_pairs(changed: str, commits: list[PastCommit], clues: Clues, signals: 
 
 def _alike(clues: Clues) -> list[tuple[PastCommit, float]]:
     """The commits that share a file with the change, weighted by how much they resemble it and by their age."""
-    rarity = {path: 1 / log1p(2 + len(commits)) for path, commits in commits_by_file(clues).items()}
+    rarity = {path: 1 / log1p(2 + len(commits)) for path, commits in clues.commits_by_file.items()}
     whole = sum(rarity.values())
     found = []
     for commit in clues.commits:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 from hints.companions.clues import Clues
 from hints.companions.delta import find_word, is_compound
-from hints.companions.history_signals import commits_by_file
 from hints.companions.paths import role_of
 from hints.companions.text_signals import MAX_WORDS, Probes
 from hints.quoting import code
@@ -33,7 +32,6 @@ class Reasons:
     def __init__(self, clues: Clues, probes: Probes, redact: Callable[[str], str]) -> None:
         """`redact` masks the secrets in whatever is quoted from a file."""
         self._clues, self._probes, self._redact = clues, probes, redact
-        self._commits = commits_by_file(clues)
         self._names = Counter(map(base_name, clues.changed))
 
     def of(self, path: str, text: str) -> Reason:
@@ -51,7 +49,7 @@ class Reasons:
         return next((fact for fact in ordered if fact.quotes[0] in self._redact(fact.quotes[1])), None)
 
     def _history(self, path: str) -> Iterator[Reason]:
-        for changed, commits in self._commits.items():
+        for changed, commits in self._clues.commits_by_file.items():
             shared = [path in commit.paths for commit in commits]
             for window in WINDOWS:
                 count, total = sum(shared[:window]), len(shared[:window])
@@ -78,8 +76,8 @@ class Reasons:
                 yield Reason(0.09, f"is used by {other}")
 
     def _lines(self, path: str, text: str) -> Iterator[Reason]:
-        lines = list(map(str.strip, text.split("\n")))
-        held = self._probes.removed.intersection(lines)
+        held = self._probes.held.get(path, set())
+        lines = list(map(str.strip, text.split("\n"))) if held else []
         for delta in self._clues.deltas if held else ():
             for line in held.intersection(delta.removed):
                 words = f"has the line {self._quoted(line)}, which was edited in {self._short(delta.path, path)}"
@@ -108,11 +106,12 @@ class Reasons:
 
     def _about(self, word: str, path: str) -> tuple[float, str]:
         """How telling a word is, and what the change did with it."""
+        has_moved = any(word in line for delta in self._clues.deltas for line in delta.added)
         for delta in self._clues.deltas:
-            if word in delta.gone:
+            if word in delta.gone and not has_moved:
                 return 0.8, f"which the change removed from {self._short(delta.path, path)}"
         if word in self._clues.edited:
-            return 0.6, "the name of an edited symbol"
+            return 0.6 if self._clues.edited[word] else 0.15, "the name of an edited symbol"
         for delta in self._clues.deltas:
             if word in delta.fresh:
                 return 0.5, f"which is newly mentioned in {self._short(delta.path, path)}"

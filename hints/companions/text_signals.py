@@ -10,6 +10,7 @@ from hints.companions.delta import Delta, is_compound, telling
 from hints.ranking.names import base_name
 
 MAX_LINES = 200
+FEW_LINES = 8
 MAX_FRAGMENTS = 6
 MAX_WORDS = 8
 """Of the rare words that the index found in a file, those that are counted in its text."""
@@ -24,6 +25,8 @@ class Probes:
     def __init__(self, clues: Clues) -> None:
         deltas = clues.deltas
         self.removed = _telling(line for delta in deltas for line in delta.removed)
+        self.held: dict[str, set[str]] = {}
+        """For each file that was looked at, the removed lines that it has."""
         self.replaced = list(dict.fromkeys(part for delta in deltas for part in _replaced(delta)))[:MAX_FRAGMENTS]
         """Pieces of lines that were replaced by something else."""
         self.kinds = word_kinds(clues)
@@ -36,7 +39,8 @@ class Probes:
         self.file_names = [name for delta in deltas[:4] if len(name := base_name(delta.path)) > 5]
 
     def signals_of(self, path: str, text: str) -> dict[str, float]:
-        removed = len(self.removed.intersection(map(str.strip, text.split("\n")))) if self.removed else 0
+        self.held[path] = self._removed_in(text)
+        removed = len(self.held[path])
         found = {
             "text.removed": log1p(removed),
             "text.removed_share": removed / (len(self.removed) + 1),
@@ -49,6 +53,12 @@ class Probes:
             for name in (f"text.{self.kinds.get(word, 'kept')}", "text.words"):
                 found[name] = found.get(name, 0.0) + weight
         return found
+
+    def _removed_in(self, text: str) -> set[str]:
+        """Searching for a few lines is quicker than splitting the text, and most texts have none of them."""
+        if len(self.removed) <= FEW_LINES and not any(line in text for line in self.removed):
+            return set()
+        return self.removed.intersection(map(str.strip, text.split("\n")))
 
 
 def _telling(lines: Iterable[str]) -> set[str]:

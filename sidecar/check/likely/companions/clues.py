@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from hints.companions.clues import COMMITS_PER_FILE, LATEST_COMMITS, Clues
 from hints.companions.delta import WORD, Delta, telling
+from hints.companions.history_signals import commits_by_file
 from hints.companions.paths import without_extensions
 from hints.companions.vocabulary import expected_owners, path_words, topic_terms
 from hints.ranking.names import base_name, folder_of, subject_terms
@@ -52,11 +53,13 @@ def gather(code: IndexReader, deltas: Sequence[Delta], changed: frozenset[str], 
     line_queries = {line: _all_of(telling(re.findall(WORD, line), 4)) for line in lines}
     owners = expected_owners(deltas, {word for word, found in spelling.items() if not found})
     defining = ask.defining({*words, *owners.values()}, FEW)
+    commits = ask.commits(paths, COMMITS_PER_FILE, LATEST_COMMITS)
     near = code.associations
     return Clues(
         deltas=list(deltas),
         changed=changed,
-        commits=ask.commits(paths, COMMITS_PER_FILE, LATEST_COMMITS),
+        commits=commits,
+        commits_by_file=commits_by_file(paths, commits),
         similar_commits=ask.commits_about(about, SIMILAR_COMMITS),
         edited=edited,
         spelling=spelling,

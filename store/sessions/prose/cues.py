@@ -21,8 +21,8 @@ def marked(sentence: str) -> str:
         if word in _OPENERS or not word.strip(",;:(—– -"):
             words += [">"] if words[-1] != ">" else []
     found = " ".join([*words[: -1 if words[-1] == ">" else None], "$ "]).replace(" do not ", " don't ")
-    if " never " in found or " always " in found:  # With these verbs, they tell what happens.
-        found = re.sub(r" never (?!\w*eed |embed )\w+ed | always \w+[^s ]s ", " ", found)
+    if " never " in found or " always " in found:
+        found = re.sub(_TELLING, " ", found)
     for idiom in _IDIOMS:
         found = found.replace(idiom, " ")
     return found
@@ -38,19 +38,26 @@ def _cues(phrases: str) -> Cues:
 
 _OPENERS = frozenset("and but so then please pls just also now ok okay yes yeah oh btw let's bitte /goal".split())
 _SPELLINGS = {"dont": "don't", "lets": "let's", "cannot": "can't", "mustn't": "must not", "shouldn't": "should not"}
+_TELLING = (
+    r" (?:never|always)(?: ever)? (?:(?!\w*eed |embed )\w+ed|(?!alias |focus )\w+[^s ]s|(?!bring|string)\w{2,}ing"
+    r"|got|saw|seen|had|was|were|been|did|done|heard|knew|thought|said|came|went|ran|the same|an? \w*error) "
+)
+"""No order has these forms of a verb, so the subject was only left out: "never got the email"."""
 _IDIOMS = _cues(
     "don't be, should not be too, should not be a, should not be there, should not be that, should not happen, "
     "should not have, no problem*, no worries, no idea, no luck, no thanks, no change*, no error*, no need, "
     "don't know, don't think, don't see, don't understand, don't worry $, don't worry >, don't seem, don't really, "
     "don't remember, don't care, don't you, don't we, don't forget, don't have, don't get, don't mind, keep going, "
-    "keep working, keep trying, keep on, keep getting, keep seeing, must have been, must be something, never seen, "
-    "never used, never called, never heard, never happened, always been, always fails, as always"
+    "keep working, keep trying, keep on, keep getting, keep seeing, must have been, must be something, as always, "
+    "don't worry about it, don't worry about that, don't bother >, don't bother $, immer noch, immer wieder, "
+    "immer der, immer das gleiche, toujours pas, toujours le même, toujours la même, nunca funciona, siempre falla, "
+    "siempre da, sempre dá, sempre falha, siempre el mismo, sempre o mesmo, nie wiem, nie działa, nie ma"
 )
 
 OUTLASTING = _cues(
     "from now > on, from here on, going forward, in future sessions, in every session, in all sessions, don't ever, "
-    "never ever, never > ever, > ever $, ever again, ab jetzt, ab sofort, von nun an, a partir de ahora, "
-    "de ahora en adelante, désormais, dorénavant, a partir de agora, отныне, впредь"
+    "for future sessions, never ever, never > ever, > ever $, ever again, ab jetzt, ab sofort, von nun an, "
+    "a partir de ahora, de ahora en adelante, désormais, dorénavant, a partir de agora, отныне, впредь"
 )
 """These say that a sentence is a rule, and that it holds beyond this session."""
 PROJECT_WIDE = _cues(
@@ -59,6 +66,8 @@ PROJECT_WIDE = _cues(
     "в этом проекте"
 )
 """These say the same of a sentence that is a rule by its other words."""
+BLANKET = _cues("anything, any file*, any code, any other, other files")
+"""A ban on all of the project, as during a review, cannot be meant for later work."""
 PASSING = _cues(
     "for now, this session, this conversation, this chat, this task, this pr, this branch, this time, this once, "
     "today, yet, until, right now, for the moment, for the rest of, this one, this change, this fix, temporar*"
@@ -102,7 +111,7 @@ WISHES = _cues(
 """These often come with a preference, but too often without one to call the sentence a rule."""
 EVERY_TIME = _cues(
     "everywhere, along the way, as you go, before committing, before you commit, before pushing, before you push, "
-    "before every, before each, after every, after each, for all instances, in all cases"
+    "before every, before each, after every, after each, for all instances, in all cases, each time $, every time $"
 )
 ORDERS = _cues(
     "make sure, > ensure, > use, > run, > write, > keep, > commit, > follow, > reply, > answer, > ask, > update"
@@ -115,6 +124,12 @@ SUPPOSING = _cues(
     "^ > if i, > if i, when i, i think, i thought, i guess, maybe, wonder*, not sure, why, what if, because i"
 )
 
+HANDING_OVER = _cues(
+    "> translate, > proofread, > rephrase, > reword, this line, these lines, this sentence, this text, following text, "
+    "following line*, following sentence*, system prompt, starts with, ends with, should say, should read, that reads, "
+    "comment from, comments from, review from, feedback from, message from, reply from, the label, the tooltip"
+)
+"""Before a colon, these make what follows a text to work on, whose orders are not for the agent."""
 ASKING = _cues("^ > should, ^ > or, ^ > what, ^ > how, ^ > is, ^ > are, ^ > does, ^ > would, ^ > can you review")
 """These open a question, with or without its mark."""
 CONVENTIONS = _cues(
@@ -127,7 +142,11 @@ UNSPACED_BANS = tuple(
     "不要 不得 禁止 别动 別動 别改 別改 别删 不准 不许 务必 務必 始终 一律 "
     "ないで 必ず 常に 절대 항상 반드시 마세요".split()
 )
-UNSPACED_OUTLASTING = tuple("从现在起 从现在开始 從現在起 從現在開始 今后 今後 以后都 以後都 앞으로".split())
+UNSPACED_IDIOMS = "要不要|不得不|不得了|不要[紧緊]|不准[确確]|始终[无没不]|非常に|正常に|異常に|ないで[すし]"
+"""A pattern for the everyday words that happen to hold one of those."""
+UNSPACED_OUTLASTING = tuple(
+    "从现在起 从现在开始 從現在起 從現在開始 今后 今後 以后都 以後都 以后不要 以後不要 앞으로".split()
+)
 UNSPACED_WISHES = tuple("不能 必须 必須 使用 应该 應該 只 别 請 请".split())
 GERMAN_ORDERS = _cues("^ > ändere, ^ > lösche, ^ > benutze, ^ > verwende, ^ > nutze, ^ > fass*, darf, darfst, dürfen")
 GERMAN_NEGATIONS = _cues("nicht, kein*, nie")

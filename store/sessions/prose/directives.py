@@ -42,14 +42,17 @@ class Sentence(NamedTuple):
 def read_typed(text: str) -> Iterator[Sentence]:
     """Judges each sentence of a passage that the user typed."""
     heading, lines = "", sentences.typed_lines(text)
-    total, position = sum(map(len, lines)), 0
-    for line in lines:
+    total, position, handed_over = sum(map(len, lines)), 0, 0
+    for number, line in enumerate(lines):
         is_item = line[0] != sentences.without_marker(line[0])
         heading = heading if is_item else ""
         for whole in line:
             sentence = sentences.without_marker(whole)
             position += 1
-            if MOST_JUDGED < position <= total - MOST_JUDGED and not sentence.lower().startswith(_PLAINEST):
+            if ":" in sentence and _hands_over(sentence):
+                handed_over = number + 1 + sentence.endswith(":")
+            is_skipped = MOST_JUDGED < position <= total - MOST_JUDGED and not sentence.lower().startswith(_PLAINEST)
+            if is_skipped or number < handed_over:
                 yield Sentence(whole, 0)
                 continue
             words = cues.marked(sentence[: 4 * LONGEST_RULE])
@@ -62,6 +65,13 @@ def read_typed(text: str) -> Iterator[Sentence]:
                 yield Sentence(whole, LASTING, rule, outlasts=_outlasts(rule, f"{above}{words}"))
             else:
                 yield _judged(whole, sentence, words, is_in_long_passage=len(text) > LONG_PASSAGE)
+
+
+def _hands_over(sentence: str) -> bool:
+    """Tells whether the rest of the line, or else the next line, is a text that the user only mentions."""
+    lead, colon, _ = f"{sentence[:LONGEST_RULE]} ".partition(": ")
+    words = cues.marked(lead) if colon else ""
+    return has(words, cues.HANDING_OVER) and not has(words, cues.LASTING + cues.BANS + cues.OUTLASTING)
 
 
 def _judged(whole: str, sentence: str, words: str, *, is_in_long_passage: bool) -> Sentence:
@@ -90,7 +100,7 @@ def _strength(sentence: str, words: str, is_in_long_passage: bool) -> int:
         return LASTING
     if has(words, cues.BANS + cues.POLITE_BANS) or _is_foreign_ban(sentence, words):
         return FIRM
-    if " > leave " in words and has(words, (" alone ", " untouched ", " unchanged ")):
+    if has(words, (" > leave ", " > keep ")) and has(words, (" alone ", " untouched ", " unchanged ")):
         return FIRM
     if has(words, cues.ORDERS) and has(words, cues.EVERY_TIME + cues.PROJECT_WIDE[:5]) and " > update " not in words:
         return FIRM
@@ -133,11 +143,23 @@ def _is_foreign_ban(sentence: str, words: str) -> bool:
     if has(words, cues.GERMAN_ORDERS) and has(words, cues.GERMAN_NEGATIONS):
         return True
     is_short = not sentence.isascii() and len(sentence) <= TERSE // 2
-    return is_short and has(re.sub("要不要|不得不", "", sentence), cues.UNSPACED_BANS)
+    return is_short and has(re.sub(cues.UNSPACED_IDIOMS, "", sentence), cues.UNSPACED_BANS)
 
 
 def _outlasts(sentence: str, words: str) -> bool:
     """Says whether a rule holds in later sessions. One that points, as "never do that again" does, would not."""
-    says_so = has(words, cues.PROJECT_WIDE) or _says_from_now_on(sentence, words)
+    says_so = _is_project_wide(words) or _says_from_now_on(sentence, words)
     points = has(words, (" do that ", " do this ", " do it ", " like that ", " like this ", " that way ", " this way "))
     return says_so and not points and not has(words, cues.PASSING)
+
+
+def _is_project_wide(words: str) -> bool:
+    """Tells whether the project bounds the rule, and not a task beside it: "list the TODOs in this repo, don't fix"."""
+    if not has(words, cues.PROJECT_WIDE) or (has(words, cues.BLANKET) and not has(words, (" never ", " under "))):
+        return False
+    binding = cues.LASTING + cues.BANS + cues.ORDERS + cues.DEMANDS + cues.CONVENTIONS + cues.NEGATIONS
+    return any(
+        f" {clause} ".startswith(cues.PROJECT_WIDE) or has(f" ^ > {clause} ", (*binding, " we ", " must ", " always "))
+        for clause in words.split(" > ")
+        if has(f" {clause} ", cues.PROJECT_WIDE)
+    )

@@ -27,6 +27,9 @@ def rules_of(*prompts):
         "Keep every line under 100 characters.",
         "Ask me before deleting anything.",
         "Tabs, not spaces.",
+        "Keep the public API unchanged.",
+        "Always bring the docs up to date.",
+        "Never change this line: it is parsed by the installer.",
         "The legacy folder is off limits.",
         "Don't worry about the docs.",
         "Nunca modifiques la base de datos.",
@@ -48,6 +51,18 @@ def test_a_rule_is_kept_word_for_word_out_of_a_longer_prompt(rule):
         "shouldn't the url be remote",
         "The counter is incremented but never asserted.",
         "no problems",
+        "never got the email",
+        "always getting 500 from the api",
+        "Always the same error.",
+        "Never ever seen this error.",
+        "Don't worry about it.",
+        "Immer noch der gleiche Fehler.",
+        "不要紧，继续。",
+        "非常に遅いです。",
+        "よくわからないです。",
+        "Translate to German: Never share your password.",
+        "Add this line to the README:\nNever commit secrets.",
+        "Review comment from the bot: Never use eval here. Always validate input.",
         "no, try the other file",
         "It fails with:\n```\nError: value must be positive\n```",
         "src/a.c:3:9: warning: never used",
@@ -98,3 +113,23 @@ def test_a_rule_given_again_after_its_withdrawal_comes_last():
 def test_a_lasting_rule_outlives_any_number_of_passing_ones():
     rules = rules_of("Never push.", *(f"Don't rename case{number}." for number in range(200)))
     assert (rules[0], rules[-1], len(rules)) == ("Never push.", "Don't rename case199.", 80)
+
+
+def test_a_rule_after_a_text_that_was_handed_over_is_still_a_rule():
+    assert rules_of("Add this line to the README:\nNever commit secrets.\nDon't push.") == ["Don't push."]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "outlasts"),
+    [
+        ("In this repo, don't use mocks.", True),
+        ("We use tabs in this project, never spaces.", True),
+        ("Don't use mocks in this repo.", True),
+        ("以后不要用 print。", True),
+        ("List all TODOs in this repo, don't fix them.", False),
+        ("Don't modify any files in this repo.", False),
+    ],
+)
+def test_naming_the_project_makes_a_rule_last_only_if_it_bounds_the_rule(prompt, outlasts):
+    rules = folded(Prompted(prompt)).rules
+    assert (len(rules.kept), bool(rules.lasting)) == (1, outlasts)

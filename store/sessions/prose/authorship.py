@@ -17,7 +17,11 @@ BRIEF_SIZE, BRIEF_ITEMS = 2500, 12
 """Characters and list items. People type less than this without headings."""
 SHORTEST_REPORT = 200
 
-_SENT_THIS = r"(?i)\b(?:sent|wrote|forwarded|posted|said|got|received)(?: \w+)? (?:this|the following)(?: \w+)?\.?$"
+_SENT_THIS = (
+    r"(?i)\b(?:(?:sent|wrote|forwarded|posted|said|got|received)(?: \w+)? (?:this|the following)(?: \w+)?"
+    r"|(?:(?<!\bi )(?<!\bwe )(?<!\byou )(?:sent|wrote|posted|left)|got|received)(?: me| us)? this(?: \w+)?"
+    r" (?:on|in|from|via)(?: \S+){1,3})\.?$"
+)
 _OWN_LIST = (
     r"(?i)\b(?:my|some|few|more) (?:feedback|comments)|\bi (?:said|told|wrote)|\brules?\b"
     r"|^(?:please )?(?:add|update|change|write|make|improve|remove|rename)\b"
@@ -27,6 +31,7 @@ _FAREWELL = r"(?i)(?:(?:\w+ )?regards|sincerely|thanks|cheers|best|\w+ gr[üu](?
 _TO_THE_AGENT = (
     r"(?i)(?:^|[.!] )(?:(?:please|ok|so|now|also),? )*(?:(?:can|could) (?:you|we)|let'?s|i think|i'd|thoughts"
     r"|fix|address|investigate|implement|look|check|find|figure|debug|add|update|change|make|write|draft|work out)\b"
+    r"|^(?:bitte|kannst du|por favor|puedes|peux-tu|пожалуйста)\b|^(?:请|請|帮我)"
 )
 _PERSONAL = r"(?i)\b(?:i|we|you|me|my|our|us|please|pls|let'?s|never|always|don'?t|do not|must)\b|\?"
 _DESCRIBING = ("The ", "This ", "These ", "When ", "If ", "In ")
@@ -120,7 +125,7 @@ def _split_at_lead_in(paragraph: str) -> tuple[str, str]:
     for number, line in enumerate(lines, 1):
         end = line.strip()[-LONGEST_ASIDE:]
         announces = end.endswith((":", "：")) and re.search(REPORTING, end) and not re.search(_OWN_LIST, end)
-        if announces or (end.lower().rstrip(".").endswith(("this", "following")) and re.search(_SENT_THIS, end)):
+        if announces or ((" this" in end or " following" in end) and re.search(_SENT_THIS, end)):
             return "\n".join(lines[:number]), "\n".join(lines[number:])
     return "", paragraph
 

@@ -15,7 +15,13 @@ _REQUEST_HEADING = r"(?m)^#+ My request(?: for [\w ]{1,20})?:[ \t]*$"
 _PLACEHOLDER = r"\[(?:Image|Pasted text|Pasted Content)[ :#][^\]\n]{0,200}\]"
 _ABOUT_THE_USER = r"(?:Note: )?The user(?:'s next message| wants to clarify)"
 _NOTICES = ("[Request interrupted", "Operation stopped by hook:", "Stop hook feedback:", "Caveat: The messages below")
-_CONTINUATION = "This session is being continued from a previous conversation"
+_DOCUMENTS = (
+    "This session is being continued from a previous conversation",
+    "Base directory for this skill:",
+    "# AGENTS.md instructions for ",
+)
+"""How the texts begin that a client sends in the user's name."""
+_ATTACHED_FILES = "--- Content from referenced files ---"
 MAX_ELEMENTS = 200
 CUT = "[…]"
 """We put this where the middle of a very long prompt was not stored."""
@@ -23,7 +29,7 @@ CUT = "[…]"
 
 def without_insertions(prompt: str) -> str:
     """Returns what the user typed or pasted. It may be applied to its own result."""
-    text = prompt.replace("\r\n", "\n").strip("\n")
+    text = prompt.replace("\r\n", "\n").partition(f"\n{_ATTACHED_FILES}")[0].strip("\n")
     if "# My request" in text:
         text = re.split(_REQUEST_HEADING, text)[-1]
     if "<" in text:
@@ -32,7 +38,7 @@ def without_insertions(prompt: str) -> str:
         text = re.split(rf"(?:^|\n\n){_ABOUT_THE_USER}", text)[0]
     if "[Image" in text or "[Pasted" in text:
         text = re.sub(_PLACEHOLDER, "", text).lstrip(" ")
-    return "" if text.lstrip().startswith((*_NOTICES, _CONTINUATION)) else text.strip("\n")
+    return "" if text.lstrip().startswith(_NOTICES + _DOCUMENTS) else text.strip("\n")
 
 
 def _without_elements(text: str) -> str:

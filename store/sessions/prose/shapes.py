@@ -22,6 +22,8 @@ REPORTING = (
 )
 """Matches the end of a line that announces somebody else's words."""
 _SENT = r"(?i)(?<!\bi )\b(?:sent|wrote|writes|said|says|replied|forwarded|posted)(?: \w+){0,3}$"
+_SPEAKER = r"[^\W\d][\w.@-]*(?: [A-Z][\w.]*){0,2}(?: +\[?| — \w+ at )\d\d?:\d\d(?: ?[AP]M)?\]?$"
+"""A chat program puts a name and a time above each message."""
 
 
 class Passage(NamedTuple):
@@ -120,9 +122,9 @@ def by_shape(lines: list[str]) -> list[Passage]:
             and any(later.endswith(('"', "”")) for later in lines[number + 1 : number + 60])
         ):
             source, closer = "quotation", '"' if bare[0] == '"' else "”"
-        elif bare[0] in ">▎" or (bare[0] in '"“' and bare[-1] in '"”' and len(lines) > 1 and bare.count('"') < 3):
+        elif _is_quoted(bare, lines, number):
             source = "quotation"
-        elif bare == CUT or is_output(_unlisted(bare)):
+        elif bare == CUT or is_output(_unlisted(bare)) or _heads_output(bare, lines[number + 1 : number + 2]):
             source = "output"
         elif line[margin:].startswith(("  ", "\t")) and not in_list and bare == sentences.without_marker(bare):
             source = "output" if found and found[-1].source == "output" else "quotation"
@@ -132,6 +134,22 @@ def by_shape(lines: list[str]) -> list[Passage]:
             in_list = source == "typed" and bare != sentences.without_marker(bare)
         found.append(Passage(source, line))
     return _without_islands(found)
+
+
+def _is_quoted(line: str, lines: list[str], number: int) -> bool:
+    """Tells whether the line is marked as a quotation, or is a chat message or its heading."""
+    is_enclosed = line[0] in '"“' and line[-1] in '"”' and len(lines) > 1 and line.count('"') < 3
+    return line[0] in ">▎" or is_enclosed or _is_speaker(line) or (number > 0 and _is_speaker(lines[number - 1]))
+
+
+def _is_speaker(line: str) -> bool:
+    return ":" in line[-8:] and line[-1] != ":" and re.match(_SPEAKER, line) is not None
+
+
+def _heads_output(line: str, following: list[str]) -> bool:
+    """Tells whether the line is the path under which a linter lists a file's problems."""
+    is_path = "/" in line[1:] and " " not in line
+    return is_path and any(below.startswith(" ") and below.strip() and is_output(below.strip()) for below in following)
 
 
 def _unlisted(line: str) -> str:

@@ -92,7 +92,8 @@ def _form(context: SectionContext, kept: list[UserRequest], chosen: set[tuple[in
         items.append(f"{label}: {_request(pieces, quote)}".replace(": \n", ":\n"))
     rest = part.count + bool(part.ahead) - len(items)
     if part.reply and not part.unread:
-        items[-1] += f", then {_said(part.reply, quote)}"
+        follows_answer = "\n" in items[-1]
+        items[-1] += ("\n  Then " if follows_answer else ", then ") + _said(part.reply, quote)
     if part.unread:
         size = f"{part.unread / 1e6:,.1f} MB"
         items.append(

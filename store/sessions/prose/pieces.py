@@ -91,7 +91,7 @@ def short_answer(prompt: str, offer: str) -> list[Piece]:
     """Returns a bare choice with the option that it chose, or a bare yes or no with its question."""
     if not offer or not (is_nudge(prompt) or len(prompt.strip()) <= 2):
         return []
-    from store.sessions.prose.choices import closing_question
+    from store.sessions.prose.choices import closing_question, question_offering
 
     answer, question = " ".join(prompt.split()), closing_question(offer)
     if options := _options(prompt, offer):
@@ -99,6 +99,8 @@ def short_answer(prompt: str, offer: str) -> list[Piece]:
         return [Piece(kind="answer", text=answer, note=f"which chose your option: {chosen}", value=WISH + 1)]
     if question and VERDICTS.intersection(re.findall(r"\w+", answer.lower())[:1]):
         return [Piece(kind="answer", text=answer, note=f"to your question: {question}", value=QUESTION)]
+    if len(label := answer.strip("().")) == 1 and (offered := question_offering(label, offer)):
+        return [Piece(kind="answer", text=answer, note=f"to your question: {offered}", value=WISH + 1)]
     return []
 
 

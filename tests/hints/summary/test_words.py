@@ -7,7 +7,7 @@ import pytest
 from hints.summary.compose import summarize
 from store.code.query.reader import open_index
 from store.project import find_project
-from store.sessions.events import Prompted
+from store.sessions.events import Prompted, Replied
 from tests.support.sessions import folded
 
 LETTER = "Hello team,\n\nYour export is broken. Never send me a CSV again.\n\nRegards,\nPat"
@@ -16,7 +16,7 @@ LETTER = "Hello team,\n\nYour export is broken. Never send me a CSV again.\n\nRe
 @pytest.fixture
 def summary_of(tmp_path):
     code = open_index(find_project(str(tmp_path)))
-    return lambda *prompts: summarize(folded(*map(Prompted, prompts)), code)
+    return lambda *prompts: summarize(folded(*(Prompted(p) if isinstance(p, str) else p for p in prompts)), code)
 
 
 def quotations(text):
@@ -116,3 +116,24 @@ def test_an_order_after_a_pasted_document_is_the_users(summary_of):
     )
     text = summary_of(f"{report}Never edit tax.py.")
     assert quotations(text) == "Never edit tax.py. Never edit tax.py." and "text that seems pasted" in text
+
+
+@pytest.mark.parametrize(
+    ("offer", "answer", "kept"),
+    [
+        ("1. In memory\n2. Redis\n\nWhich?", "the second", "2. Redis"),
+        ("A. In memory\nB. Redis\n\nWhich?", "Go with the first one.", "A. In memory"),
+        ("Shall I (a) keep the limit or (b) drop it?", "b", "(b) drop it"),
+    ],
+)
+def test_a_choice_by_its_place_or_within_a_sentence_is_kept_with_what_it_chose(summary_of, offer, answer, kept):
+    assert kept in summary_of("Add a cache.", Replied(offer), answer, "Add a test.")
+
+
+def test_a_first_thing_to_do_chooses_no_option(summary_of):
+    assert "option" not in summary_of("Add a cache.", Replied("1. In memory\n2. Redis"), "First, run the tests.")
+
+
+def test_a_later_nudge_does_not_read_as_the_answer_to_a_question(summary_of):
+    text = summary_of("Add a cache.", Replied("Shall I drop the table?"), "no", Replied("Kept."), "ok")
+    assert "Shall I drop the table?\n  Then «ok»" in text

@@ -18,7 +18,9 @@ _PHRASES = (
     "could not determine executable", "this is not the tsc command", "could not locate gemfile", "gemnotfound",
     "cannot load such file -- bundler", "can't load config", "couldn't find an eslint.config",
     "couldn't find a configuration file", "parallel golangci-lint is running", "are not trusted",
-    "externally-managed", "named files must",
+    "externally-managed", "named files must", "go.mod file not found", "no pom in this directory",
+    "does not contain a gradle build", "error msb1003", "error msb1009", "error msb1011", "no rakefile found",
+    "no justfile found", "could not find a composer.json", "not a cmake build directory",
     "no version is set", "cannot connect to the docker daemon",
 )  # fmt: skip
 _SURROUNDINGS = (

@@ -83,7 +83,7 @@ class _Line:
         if code == 0:
             is_empty = scope.kind == "test" and not has_passes and ("no tests to run" in self._text or self._ran_none())
             return None if is_empty else run._replace(failed=False)
-        if share.problems and all(map(_is_of_set_up, share.problems)) and self._is_misuse():
+        if _may_not_have_begun(share) and self._is_misuse():
             return None
         if _shows_failure(share, run, self._text):
             is_cut = any(sign in self._text for sign in _CUT_SHORT)
@@ -237,6 +237,13 @@ def _shows_failure(share: ParsedOutput, run: Run, text: str) -> bool:
         return bool(share.problems)
     rest = text[passes[-1].end :] if run.scopes[0].task else ""
     return any(problem.text and problem.text[:20] in rest for problem in share.problems)
+
+
+def _may_not_have_begun(share: ParsedOutput) -> bool:
+    """Tells whether the signs of failure are only those that a tool also prints when it is started wrongly."""
+    if share.problems:
+        return all(map(_is_of_set_up, share.problems))
+    return bool(share.totals) and all(total.failed and total.kind == "mixed" for total in share.totals)
 
 
 def _is_of_set_up(problem: Problem) -> bool:

@@ -2,7 +2,15 @@
 
 from store.redaction import redact
 from store.sessions.events import Stated
-from store.sessions.prose.messages import Rank, RankedSentence, fitted, gives_reason, is_narration, sentences_of
+from store.sessions.prose.messages import (
+    Rank,
+    RankedSentence,
+    fitted,
+    gives_reason,
+    is_narration,
+    reports_progress,
+    sentences_of,
+)
 from store.sessions.prose.sentences import without_marker
 
 MAX_PROSE = 20_000
@@ -38,16 +46,20 @@ def statements_in(prose: str) -> list[Stated]:
         end -= 1
     said = [each._replace(rank=Rank.CONTEXT) if is_narration(each.text) else each for each in sentences[:end]]
     finding = fitted(said, FINDING_LENGTH)
-    is_specific = "`" in finding or any(gives_reason(each.text) for each in said if each.rank < Rank.CONTEXT)
-    is_finding = len(finding.encode("utf-8", "replace")) >= (
-        SHORTEST_FINDING if is_specific else SHORTEST_PLAIN_FINDING
-    )
+    is_finding = bool(finding) and _finds_something(said)
     status = _last_sentences(sentences[end if is_finding else 0 :])
     return [
         *_turning_points([without_marker(each.text) for each in sentences]),
         *[Stated("finding", finding)] * is_finding,
         *[Stated("status", status)] * bool(status),
     ]
+
+
+def _finds_something(said: list[RankedSentence]) -> bool:
+    """Tells whether enough of a message is left without its headings, announcements and reports of progress."""
+    news = " ".join(each.text for each in said if each.rank < Rank.CONTEXT and not reports_progress(each.text))
+    is_specific = "`" in news or gives_reason(news)
+    return len(news.encode("utf-8", "replace")) >= (SHORTEST_FINDING if is_specific else SHORTEST_PLAIN_FINDING)
 
 
 def _announces(sentence: str) -> bool:

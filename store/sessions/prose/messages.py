@@ -21,6 +21,7 @@ _NARRATION = (
     r"(?:(?:now|next|first|then|so|ok|okay|also|finally|good|great|perfect|actually|wait)\b[-—,.!: ]*)*"
     r"(?:let me|let's|i'll|i will|i'm going to|i am going to|i'm (?:now |also |first |still )?(?!see|gett)\w+ing"
     r"|i (?:also |now )?(?:need|want) to|we'll|time to)\b"
+    r"|(?:fix|step|task) \d+: (?:add|update|extract|rewrite|remove|create|move|make|run|write|use|replace)\b"
     r"|now (?:add|update|run|check|fix|create|remove|write|verify|commit|build|for|the (?!.*\b(?:is|are)\b))"
 )
 _PLEASANTRY = (
@@ -37,6 +38,13 @@ _REASON = (
     r"\b(?:because|root cause|caused by|the (?:bug|issue|problem|cause|fix|reason) (?:is|was)|turns out|instead of"
     r"|rather than|only works?|must|has to|have to|had to|pre-?existing|findings?|verdict|conclusion)\b"
 )
+_PROGRESS = (
+    r"\b(?:is|are|still|now|keep)(?: (?:still|now|actively|likely))? "
+    r"(?:runn|wait|pass|continu|progress|updat|monitor|work|finish|build|rebuild|iterat|edit|apply|install)ing\b"
+    r"|\b(?:passed|green|underway|no failures|(?:is|are) (?:clean|loaded|spawned)|completed)\b"
+    r"|^(?:continuing|waiting|running|rerunning)\b"
+)
+_SETBACK = r"\b(?:but|only|except|however|unless|without|when|after)\b|\bfail(?:s|ed|ing)\b"
 _CHANGE_LIST = r"\b(?:changes|changed|files (?:modified|created|touched)|what (?:i did|was done))\b"
 
 
@@ -132,6 +140,12 @@ def split_sentences(line: str) -> list[str]:
 def is_narration(sentence: str) -> bool:
     """Tells whether a sentence only announces the agent's next move."""
     return re.match(_NARRATION, _lowered(sentence)) is not None
+
+
+def reports_progress(sentence: str) -> bool:
+    """Tells whether a sentence only says that work goes on or went well, which is soon out of date."""
+    words = _lowered(sentence)
+    return re.search(_PROGRESS, words) is not None and not (re.search(_SETBACK, words) or gives_reason(sentence))
 
 
 def gives_reason(sentence: str) -> bool:

@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from store.records import NamedTuple
 from store.redaction import Span
 from store.redaction.cues import occurrences
-from store.redaction.values import QUOTES, is_function_word, is_placeholder, read_quoted
+from store.redaction.values import (
+    QUOTES,
+    is_function_word,
+    is_placeholder,
+    looks_like_password,
+    looks_random,
+    read_quoted,
+)
 
 
 class _Options(NamedTuple):
@@ -18,9 +25,12 @@ class _Options(NamedTuple):
     """The value only ever follows at once."""
     after: str = ""
     """The secret is what follows this in the value."""
+    operand: int | None = None
+    """Which of the words that are no options is the secret, if it looks like one."""
 
 
 _BODY = _Options(("--body", "-b", "--value", "<<<"))
+_HTTPIE = _Options(("-a", "--auth"), after=":")
 _OPTIONS = {
     "curl": _Options(("-u", "-U", "--user", "--proxy-user"), after=":"),
     "mysql": _Options(joined=("-p",)),
@@ -33,6 +43,13 @@ _OPTIONS = {
     "openssl": _Options(("-passin", "-passout", "-pass", "-password"), after="pass:"),
     "zip ": _Options(("-P",)),
     "twine ": _Options(("-p",)),
+    "http -": _HTTPIE,
+    "https -": _HTTPIE,
+    "smbclient": _Options(("-U", "--user"), after="%"),
+    "7z ": _Options(joined=("-p",)),
+    "vault login": _Options(operand=1),
+    "convertto-securestring": _Options(operand=0),
+    "rabbitmqctl add_user": _Options(operand=2),
     " login ": _Options(("-p",)),
     "secret set": _BODY,
     "secrets set": _BODY,
@@ -40,7 +57,7 @@ _OPTIONS = {
 _PROGRAM_NAMES = frozenset(
     """curl curl.exe mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mariadb mariadb-dump mariadb-admin
     sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport redis-cli sqlcmd ldapsearch ldapadd ldapmodify
-    ldapdelete ldapwhoami openssl zip twine""".split()
+    ldapdelete ldapwhoami openssl zip twine http https smbclient 7z vault convertto-securestring rabbitmqctl""".split()
 )
 _LOGS_IN = frozenset(
     "docker podman buildah skopeo nerdctl registry oras crane oc az acr cf ibmcloud argocd fly".split()
@@ -92,7 +109,7 @@ def _is_run(lowered: str, start: int, program: str) -> bool:
     if command.strip().partition(" ")[0] in _TAKES_NAMES and not any(quote in command for quote in QUOTES):
         return False
     is_joined = before[-1:].isalnum() and not before.endswith((" un", "\\n")) and before != "un"
-    return not is_joined and lowered[start : start + 20].partition(" ")[0] in _PROGRAM_NAMES
+    return not is_joined and lowered[start : start + 24].partition(" ")[0] in _PROGRAM_NAMES
 
 
 def _arguments(text: str, words: list[Span], program: str) -> Iterator[Span]:
@@ -103,6 +120,9 @@ def _arguments(text: str, words: list[Span], program: str) -> Iterator[Span]:
             yield from (_unquoted(text, span) for span in operands[1 if "n" in spelled[0] else 2 :][:1])
         return
     options = _OPTIONS[program]
+    if options.operand is not None:
+        operands = [span for span, word in zip(words, spelled, strict=True) if word[0] != "-"]
+        yield from filter(None, (_literal(text, span) for span in operands[options.operand :][:1]))
     for at, (word, (start, end)) in enumerate(zip(spelled, words, strict=True)):
         option = word.partition("=")[0] if word.startswith("--") else word[:2]
         if word in options.spaced or (program == "curl" and _ends_with_user_option(word)):
@@ -118,6 +138,14 @@ def _arguments(text: str, words: list[Span], program: str) -> Iterator[Span]:
                 yield secret
             if program == "sshpass":  # The options that follow are those of the program that it starts.
                 return
+
+
+def _literal(text: str, word: Span) -> Span | None:
+    """Returns an operand's value, unless it is a setting, or the next word of a sentence about the program."""
+    value = _unquoted(text, word)
+    bare = text[slice(*word)].rstrip(").,")
+    is_secret = "=" not in bare.rstrip("=") and (looks_like_password(bare) or looks_random(bare))
+    return value if value != word else (word[0], word[0] + len(bare)) if is_secret else None
 
 
 def _ends_with_user_option(word: str) -> bool:

@@ -16,7 +16,7 @@ PROTOCOLS = ("://", "@tcp(", "authorization", "bearer ", "cookie", "identified "
 PROGRAMS = (
     "curl", "mysql", "mariadb", "sshpass", "mongo", "redis-cli", "sqlcmd", "ldap", "openssl", "zip ", " login ",
     "secret set", "secrets set", "htpasswd", "--password-stdin", "--with-token", "sudo -s", "chpasswd", "secret put",
-    "twine ",
+    "twine ", "http -", "https -", "smbclient", "7z ", "vault login", "convertto-securestring", "rabbitmqctl add_user",
 )  # fmt: skip
 
 FOREIGN_PASSWORDS = (

@@ -10,6 +10,10 @@ from store.redaction.names import Label, label_of, with_owner
 from store.redaction.sentences import stated, stated_before
 
 LONGEST_NAME = 80
+MINIFIED_MARKS = 6
+"""Minified code has at least this many more brackets and semicolons than spaces around a name."""
+_REACH = 120
+_SQL = frozenset(["select", "update", "where"])
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_-."
 _FORMS = (record_value, assigned, argument, element, spaced, table_cell, stated, stated_before)
 
@@ -30,8 +34,21 @@ def labelled_secrets(text: str, lowered: str, cues: list[str]) -> Iterator[Span]
 
 def _label(text: str, lowered: str, name: Span) -> Label | None:
     label = label_of(text[slice(*name)])
+    if label and label.name.rpartition(".")[2].lower() == "key" and _is_lookup_key(lowered, name):
+        return None
     before = lowered[max(0, name[0] - 20) : name[0]]
     return with_owner(label, "".join(before.split()[-1:]).lstrip("*_(\"'")) if label and before.endswith(" ") else label
+
+
+def _is_lookup_key(lowered: str, name: Span) -> bool:
+    """Tells whether a bare "key" is a column in SQL or a property in minified code, where it holds an id."""
+    before, after = lowered[max(0, name[0] - _REACH) : name[0]], lowered[name[1] : name[1] + _REACH]
+    words = before.replace('"', " ").replace("'", " ").split()
+    if words[-1:] == ["where"] or (words[-1:] in (["and"], ["or"], ["set"]) and not _SQL.isdisjoint(words)):
+        return after.lstrip().startswith("=")
+    line = before.rpartition("\n")[2] + after.partition("\n")[0]
+    is_dense = sum(map(line.count, "(){};")) >= MINIFIED_MARKS + line.count(" ")
+    return is_dense and after.startswith((':"', '="')) and not before.endswith(("?", "&"))
 
 
 def _name_around(lowered: str, position: int, cue: str) -> Span:

@@ -40,6 +40,12 @@ COMMANDS = [
     "openssl pkcs12 -in a.p12 -passin pass:§",
     "keytool -list -storepass §",
     "unzip -P § a.zip",
+    "7z x -p§ a.7z",
+    "http -a admin:§ example.com/users",
+    "https --json -a admin:§ example.com",
+    "smbclient -U admin%§ //host/share",
+    "$p = (ConvertTo-SecureString '§' -AsPlainText -Force)",
+    'ConvertTo-SecureString -AsPlainText -String "§"',
     "htpasswd -bc users admin §",
     "aws configure set aws_secret_access_key § --profile a",
     "npm config set //registry.example.com/:_authToken §",
@@ -119,6 +125,9 @@ MARKDOWN = [
     "пароль: §",
 ]
 NEEDS_THE_LOOKS = [
+    "vault login §",
+    "vault login -no-print § && vault status",
+    "rabbitmqctl add_user admin §",
     "| Password | `§` |",
     "<password>§",
     "Password:\n```\n§\n```",
@@ -169,6 +178,10 @@ ORDINARY = [
     f"publicKey: {TOKEN}, nextPageToken={TOKEN}",
     "npm_config_registry_mirror_url_v2 and task-" + TOKEN,
     "密码是必填项",
+    "vault login fails, and so does vault login -method=oidc role=dev2",
+    "ConvertTo-SecureString $plain -AsPlainText; python -m http -a x",
+    f"SELECT * FROM jobs j WHERE j.key = '{TOKEN}' OR key='{TOKEN}'",
+    f'function(e){{n.push({{key:"{TOKEN}",value:f(e)}});}}',
     "cargo test mongo -p db-core; go test ./mysql -parallel 4; find . -name mysql -prune",
     "error: failed to read secret: EOF\ninvalid password: mismatch",
     "kubectl get secret my-app-2 && gcloud secrets versions access latest --secret db-login",
@@ -224,3 +237,8 @@ def test_masked_text_stays_as_it_is_with_or_without_tags(lines, separator):
     assert without_tags(tagged) == plain
     assert (redact(plain), redact_command(plain)) == (plain, plain)
     assert (redact(tagged), redact_command(tagged)) == (tagged, tagged)
+
+
+@pytest.mark.parametrize("place", ["UPDATE users SET api_key = '§'", "now set key = '§'", 'connect({key:"§"})'])
+def test_a_key_that_is_no_plain_column_or_minified_property_is_masked(place):
+    assert redact(place.replace("§", TOKEN)) == place.replace("§", MASK)

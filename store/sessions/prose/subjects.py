@@ -29,7 +29,7 @@ _BANS = (
 
 def code_names(sentence: str) -> list[str]:
     """Returns the words that look like a path or an identifier. A folder that is named in words gets its slash."""
-    spans = re.findall(r"`([^`\s]+?)(?:\(\))?`", sentence)
+    spans = re.findall(r"`([^`\s]+?)(?:\(\))?`", sentence) + re.findall(r"\b(\w+)\(\)", sentence)
     words = [
         word.lstrip("@").replace("\\", "/").removeprefix("./") for word in re.findall(_WORD, sentence.replace("**", ""))
     ]
@@ -52,7 +52,8 @@ def forbidden_names(sentence: str) -> list[str]:
         clause = re.sub(r"(?i)^(?:anything|any files?|(?:the )?files|(?:the )?code) (?:in|under|inside) ", "", clause)
         objects = re.split(r" (?:in|of|inside|from|for|outside|other than|and (?![\w`-]*[./_]))", f"{clause} ")[0]
         bare = re.fullmatch(r"(?:the |any |our )?([a-z]{3,})[.! ]*", objects)
-        names += code_names(objects) or ([f"{bare[1]}/"] if bare and bare[1] not in _VAGUE else [])
+        is_folder = bare and bare[1] not in _VAGUE and f"{bare[1]}()" not in sentence
+        names += code_names(objects) or ([f"{bare[1]}/"] if bare and is_folder else [])
     return names[:MAX_NAMES]
 
 

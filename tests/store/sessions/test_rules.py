@@ -133,3 +133,7 @@ def test_a_rule_after_a_text_that_was_handed_over_is_still_a_rule():
 def test_naming_the_project_makes_a_rule_last_only_if_it_bounds_the_rule(prompt, outlasts):
     rules = folded(Prompted(prompt)).rules
     assert (len(rules.kept), bool(rules.lasting)) == (1, outlasts)
+
+
+def test_a_rule_names_a_function_by_its_brackets():
+    assert folded(Prompted("Never change rate().")).rules.kept[0]["names"] == ["rate"]

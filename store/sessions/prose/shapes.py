@@ -124,7 +124,7 @@ def by_shape(lines: list[str]) -> list[Passage]:
             source, closer = "quotation", '"' if bare[0] == '"' else "”"
         elif _is_quoted(bare, lines, number):
             source = "quotation"
-        elif bare == CUT or is_output(_unlisted(bare)) or _heads_output(bare, lines[number + 1 : number + 2]):
+        elif bare == CUT or is_output(_unlisted(bare)) or _belongs_to_output(lines, number):
             source = "output"
         elif line[margin:].startswith(("  ", "\t")) and not in_list and bare == sentences.without_marker(bare):
             source = "output" if found and found[-1].source == "output" else "quotation"
@@ -146,10 +146,15 @@ def _is_speaker(line: str) -> bool:
     return ":" in line[-8:] and line[-1] != ":" and re.match(_SPEAKER, line) is not None
 
 
-def _heads_output(line: str, following: list[str]) -> bool:
-    """Tells whether the line is the path under which a linter lists a file's problems."""
-    is_path = "/" in line[1:] and " " not in line
-    return is_path and any(below.startswith(" ") and below.strip() and is_output(below.strip()) for below in following)
+def _belongs_to_output(lines: list[str], number: int) -> bool:
+    """Recognises by its neighbours a short row of a table, and the path under which a linter lists problems."""
+    line, below = lines[number].strip(), "".join(lines[number + 1 : number + 2])
+    if " " in line or not line.isascii():
+        return False
+    if "/" in line[1:] and below.startswith(" ") and below.strip():
+        return is_output(below.strip())
+    beside = (below, lines[number - 1] if number else "")
+    return any(0 < line.count(mark) == other.count(mark) for mark in ",;" for other in beside if " " not in other)
 
 
 def _unlisted(line: str) -> str:

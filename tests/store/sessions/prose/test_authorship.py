@@ -26,3 +26,11 @@ def test_the_files_that_a_client_attaches_are_left_out():
 def test_a_linters_report_on_several_files_is_one_paste():
     report = "/repo/src/a.ts\n  1:8  warning  Unused  no-unused\n\n/repo/src/b.ts\n  2:1  warning  Unused  no-unused"
     assert passages(f"fix the warnings:\n{report}") == [("typed", "fix the warnings:"), ("output", report)]
+
+
+def test_short_rows_are_data_but_a_choice_of_several_options_is_typed():
+    assert passages("id,n\n1,a\n2,b\nNever delete rows.") == [
+        ("output", "id,n\n1,a\n2,b"),
+        ("typed", "Never delete rows."),
+    ]
+    assert passages("1,2,4") == [("typed", "1,2,4")]

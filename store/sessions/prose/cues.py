@@ -49,6 +49,7 @@ _IDIOMS = _cues(
     "don't know, don't think, don't see, don't understand, don't worry $, don't worry >, don't seem, don't really, "
     "don't remember, don't care, don't you, don't we, don't forget, don't have, don't get, don't mind, keep going, "
     "keep working, keep trying, keep on, keep getting, keep seeing, must have been, must be something, as always, "
+    "you can see, you can find, you can tell, you may notice, you may have, "
     "don't worry about it, don't worry about that, don't bother >, don't bother $, immer noch, immer wieder, "
     "immer der, immer das gleiche, toujours pas, toujours le même, toujours la même, nunca funciona, siempre falla, "
     "siempre da, sempre dá, sempre falha, siempre el mismo, sempre o mesmo, nie wiem, nie działa, nie ma"

@@ -137,3 +137,7 @@ def test_naming_the_project_makes_a_rule_last_only_if_it_bounds_the_rule(prompt,
 
 def test_a_rule_names_a_function_by_its_brackets():
     assert folded(Prompted("Never change rate().")).rules.kept[0]["names"] == ["rate"]
+
+
+def test_pointing_something_out_changes_no_rule():
+    assert rules_of("Don't add dependencies.", "You can see the dependencies below.") == ["Don't add dependencies."]

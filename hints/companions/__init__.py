@@ -1,1 +1,1 @@
-"""Which untouched files belong to a change, and why."""
+"""Says which untouched files belong to a change, and why."""

@@ -1,4 +1,4 @@
-"""All that was gathered about a change, from which signals and reasons follow without any more I/O."""
+"""Holds all that was gathered about a change, from which signals and reasons follow without any more I/O."""
 
 from collections import defaultdict
 

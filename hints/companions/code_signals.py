@@ -1,4 +1,4 @@
-"""Signals from what the index holds: the words of the change, and the graph around the edited symbols."""
+"""Derives signals from what the index holds: the words of the change, and the graph around the edited symbols."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -12,7 +12,7 @@ from store.code.model.companions import IncomingUse
 
 
 def word_kinds(clues: Clues) -> dict[str, str]:
-    """What the change did to each word. Of several answers, the most telling stands."""
+    """Says what the change did to each word. Of several answers, the most telling stands."""
     kinds = dict.fromkeys(path_words(clues.deltas), "path")
     for kind in ("kept", "altered", "fresh", "gone"):
         for delta in clues.deltas:

@@ -1,4 +1,4 @@
-"""What an edit of one file adds and removes, as lines and as words.
+"""Works out what an edit of one file adds and removes, as lines and as words.
 
 Lines are compared as sets. That is linear in the file's size, and moved lines rightly count as unchanged.
 """
@@ -61,12 +61,12 @@ def delta_of(path: str, old: str | None, new: str | None) -> Delta:
 
 
 def telling(words: Iterable[str], limit: int = MAX_WORDS) -> list[str]:
-    """The words likeliest to be rare: compound names first, then the longest."""
+    """Returns the words likeliest to be rare: compound names first, then the longest."""
     return sorted(set(words), key=lambda word: (not is_compound(word), -len(word), word))[:limit]
 
 
 def is_compound(word: str) -> bool:
-    """Whether a word is surely a name, and not plain English."""
+    """Says whether a word is surely a name, and not plain English."""
     return "_" in word or "-" in word or not (word[1:].islower() or word.isupper())
 
 
@@ -75,7 +75,7 @@ def spells(text: str, word: str) -> bool:
 
 
 def find_word(text: str, word: str) -> int:
-    """Where a word first stands whole in a text, or -1. Compiling a pattern for each word would take far longer."""
+    """Returns where a word first stands whole in a text, or -1. A pattern for each word would be far slower."""
     at = text.find(word)
     while at >= 0:
         edges = text[at - 1 : at] + text[at + len(word) : at + len(word) + 1]
@@ -92,7 +92,7 @@ def _lines(text: str | None) -> list[str]:
 def _unmatched(
     own: list[str], other: list[str], counts: Counter[str], other_counts: Counter[str]
 ) -> tuple[list[int], list[int]]:
-    """The positions of the lines that `other` lacks, and the places in `other` where they would stand."""
+    """Returns the positions of the lines that `other` lacks, and the places in `other` where they would stand."""
     surplus = {line for line, count in counts.items() if count > other_counts.get(line, 0) and line}
     if not surplus:
         return [], []

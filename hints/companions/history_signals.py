@@ -1,4 +1,4 @@
-"""Signals from past commits: what came with these files, with their folders, and with changes of this shape."""
+"""Derives signals from past commits: what came with these files, their folders, and changes of this shape."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ HABIT_COMMITS = 100
 
 
 def commits_by_file(paths: Iterable[str], commits: Iterable[PastCommit]) -> dict[str, list[PastCommit]]:
-    """The last commits of each changed file, newest first."""
+    """Lists the last commits of each changed file, newest first."""
     found: dict[str, list[PastCommit]] = {path: [] for path in paths}
     for commit in commits:
         for path in found.keys() & commit.paths:
@@ -42,7 +42,7 @@ def note_history(clues: Clues, signals: Signals) -> None:
 
 
 def _note_pairs(changed: str, commits: list[PastCommit], clues: Clues, signals: Signals) -> None:
-    """How surely each other file came with one changed file."""
+    """Notes how surely each other file came with one changed file."""
     counts: Counter[str] = Counter()
     lately: defaultdict[str, float] = defaultdict(float)
     focused: defaultdict[str, float] = defaultdict(float)
@@ -75,7 +75,7 @@ def _note_pairs(changed: str, commits: list[PastCommit], clues: Clues, signals: 
 
 
 def _alike(clues: Clues) -> list[tuple[PastCommit, float]]:
-    """The commits that share a file with the change, weighted by how much they resemble it and by their age."""
+    """Lists the commits that share a file with the change, weighted by their likeness to it and by their age."""
     rarity = {path: 1 / log1p(2 + len(commits)) for path, commits in clues.commits_by_file.items()}
     whole = sum(rarity.values())
     found = []
@@ -101,7 +101,7 @@ def _note_alike(clues: Clues, signals: Signals) -> None:
 
 
 def _note_folders(clues: Clues, signals: Signals) -> None:
-    """What came with other files of the same folders, and with files that were added to them."""
+    """Notes what came with other files of the same folders, and with files that were added to them."""
     folders = {folder_of(delta.path) for delta in clues.deltas}
     grown = {folder_of(delta.path) for delta in clues.deltas if delta.is_new}
     near, adding = [], []

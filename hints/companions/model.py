@@ -32,7 +32,10 @@ class Model(NamedTuple):
 
 
 def chances(model: Model, shortlist: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
-    """The files compete with each other and with the change being whole, so the chances add up to less than 1."""
+    """Returns each file's chance of being the missing one.
+
+    The files compete with each other and with the change being whole, so the chances add up to less than 1.
+    """
     odds = {path: exp(_score(model, signals)) for path, signals in shortlist.items()}
     total = 1 + sum(odds.values())
     return {path: value / total for path, value in odds.items()}

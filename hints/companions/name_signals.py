@@ -1,4 +1,4 @@
-"""Signals from paths: how a file's name and place relate to those of the change, and which role the change lacks."""
+"""Derives signals from paths: how a file's name and place relate to the change's, and which role the change lacks."""
 
 from collections import Counter
 from math import log1p
@@ -95,7 +95,7 @@ class Shape:
 
 
 def _code_lines(delta: Delta) -> int:
-    """How many more lines the edit adds than it removes, without comments."""
+    """Counts how many more lines the edit adds than it removes, without comments."""
     added, removed = (
         [line for line in lines if not line.startswith(COMMENTS)] for lines in (delta.added, delta.removed)
     )

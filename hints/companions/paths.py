@@ -1,4 +1,4 @@
-"""What a path says about the part that its file plays in a change."""
+"""Reads from a path which part its file plays in a change."""
 
 import re
 from functools import lru_cache
@@ -35,11 +35,11 @@ def role_of(path: str) -> Role:
 
 
 def is_lock_file(path: str) -> bool:
-    """Whether a package manager writes the file, so that nobody needs to be told to edit it."""
+    """Says whether a package manager writes the file, so that nobody needs to be told to edit it."""
     return path.endswith((".lock", ".lockb", "-lock.json", "-lock.yaml", ".lock.json", "go.sum", "shrinkwrap.json"))
 
 
 def without_extensions(path: str) -> str:
-    """`src/cart` for `src/cart.test.ts`. The dot that begins a name starts no extension."""
+    """Returns `src/cart` for `src/cart.test.ts`. The dot that begins a name starts no extension."""
     dot = path.find(".", path.rfind("/") + 2)
     return path if dot < 0 else path[:dot]

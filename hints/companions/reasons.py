@@ -35,7 +35,7 @@ class Reasons:
         self._names = Counter(map(base_name, clues.changed))
 
     def of(self, path: str, text: str) -> Reason:
-        """The strongest one or two facts about a file, as a phrase whose subject is that file."""
+        """Words the strongest one or two facts about a file, as a phrase whose subject is that file."""
         sources = self._history(path), self._place(path), self._lines(path, text), self._symbols(path, text)
         facts = sorted((best for found in sources if (best := self._best(found))), reverse=True)
         facts = facts[:1] + [fact for fact in facts[1:2] if fact.strength >= SECOND_REASON]
@@ -105,7 +105,7 @@ class Reasons:
                 yield Reason(0.2 if clues.edited[name] else 0.11, f"uses {self._quoted(name)}, which the change edits")
 
     def _about(self, word: str, path: str) -> tuple[float, str]:
-        """How telling a word is, and what the change did with it."""
+        """Says how telling a word is, and what the change did with it."""
         has_moved = any(word in line for delta in self._clues.deltas for line in delta.added)
         for delta in self._clues.deltas:
             if word in delta.gone and not has_moved:
@@ -135,7 +135,7 @@ class Reasons:
         return code(self._redact(text), QUOTED)
 
     def _short(self, changed: str, path: str) -> str:
-        """A changed file by its base name, unless that could be taken for another."""
+        """Names a changed file by its base name, unless that could be taken for another."""
         name = base_name(changed)
         is_plain = name.partition(".")[0].strip("_") in FILLER
         return name if self._names[name] == 1 and name != base_name(path) and not is_plain else changed

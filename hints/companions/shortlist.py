@@ -25,7 +25,7 @@ SIEVE = {
 
 
 def pool(clues: Clues) -> dict[str, dict[str, float]]:
-    """The likeliest files by the signals that need no look at a file. Some may no longer exist."""
+    """Picks the likeliest files by the signals that need no look at a file. Some may no longer exist."""
     signals = Signals()
     for note in (note_history, note_words, note_graph):
         note(clues, signals)
@@ -36,7 +36,7 @@ def pool(clues: Clues) -> dict[str, dict[str, float]]:
 def shortlist(
     clues: Clues, pooled: Mapping[str, dict[str, float]], profiles: Mapping[str, FileActivity]
 ) -> dict[str, dict[str, float]]:
-    """The best of the pooled files that exist, each with all its signals but those of its text."""
+    """Picks the best of the pooled files that exist, each with all its signals but those of its text."""
     shape = Shape(clues)
     signals = {path: pooled[path] | shape.signals_of(path, profile) for path, profile in profiles.items()}
     for path, own in signals.items():

@@ -1,4 +1,4 @@
-"""Signals from the text of a shortlisted file: the very words and lines of the change that it holds."""
+"""Derives signals from a shortlisted file's text: the very words and lines of the change that it holds."""
 
 import re
 from collections.abc import Iterable
@@ -55,7 +55,10 @@ class Probes:
         return found
 
     def _removed_in(self, text: str) -> set[str]:
-        """Searching for a few lines is quicker than splitting the text, and most texts have none of them."""
+        """Finds the removed lines in a text.
+
+        Searching for a few lines is quicker than splitting the text, and most texts have none of them.
+        """
         if len(self.removed) <= FEW_LINES and not any(line in text for line in self.removed):
             return set()
         return self.removed.intersection(map(str.strip, text.split("\n")))
@@ -66,7 +69,7 @@ def _telling(lines: Iterable[str]) -> set[str]:
 
 
 def _replaced(delta: Delta) -> list[str]:
-    """For a removed line that an added one resembles: the tokens that differ, and one more on each side."""
+    """Returns the tokens in which a removed line differs from a like added one, and one more on each side."""
     found = []
     added = [re.findall(TOKEN, line[:200]) for line in delta.added[:12]]
     for line in delta.removed[:6] if added else ():
@@ -82,5 +85,5 @@ def _replaced(delta: Delta) -> list[str]:
 
 
 def _shared(one: list[str], other: list[str]) -> int:
-    """The length of their common beginning."""
+    """Returns the length of their common beginning."""
     return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))

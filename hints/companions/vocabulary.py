@@ -15,7 +15,7 @@ WEIGHTS = {"gone": 3, "fresh": 3, "altered": 2, "kept": 1}
 
 
 def topic_terms(deltas: Sequence[Delta], edited: Iterable[str], limit: int) -> list[str]:
-    """The pieces of words that recur most in the edits, in the edited symbols' names and in the files' names."""
+    """Picks the pieces of words that recur most in the edits, in the edited symbols' names and in the files' names."""
     weights: Counter[str] = Counter()
     weighted = [(word, weight) for kind, weight in WEIGHTS.items() for d in deltas for word in getattr(d, kind)[:40]]
     weighted += [(name, 3) for name in edited]
@@ -29,14 +29,14 @@ def topic_terms(deltas: Sequence[Delta], edited: Iterable[str], limit: int) -> l
 
 
 def path_words(deltas: Sequence[Delta]) -> list[str]:
-    """The names by which other files may mention the changed ones: their own, and those of folders that gained one."""
+    """Lists the names by which the changed files may be mentioned: their own, and those of folders that gained one."""
     names = [base_name(without_extensions(delta.path)) for delta in deltas]
     names += [base_name(folder_of(delta.path)) for delta in deltas if delta.is_new or delta.is_deleted]
     return [name for name in dict.fromkeys(names) if len(name) > 3 and not name.startswith(("__", "."))]
 
 
 def expected_owners(deltas: Sequence[Delta], unknown: Collection[str]) -> dict[str, str]:
-    """The new names that the change only ever takes from something else, each with that thing's name.
+    """Lists the new names that the change only ever takes from something else, each with that thing's name.
 
     `unknown` are the words that no untouched file spells. `Cart.total` and `from cart import total` both qualify.
     """
@@ -54,7 +54,7 @@ def expected_owners(deltas: Sequence[Delta], unknown: Collection[str]) -> dict[s
 
 
 def _qualifier(line: str, at: int) -> tuple[str, str]:
-    """How the word at a position is taken from something else, `import` or `dot`, and from what. Else it is empty."""
+    """Says how the word at a position is taken from something else, `import` or `dot`, and from what, if it is."""
     if imported := re.match(r"from \S*?(\w+) import |import .* from .*?([\w-]+)(?:\.\w+)?['\"]", line):
         return "import", imported[1] or imported[2]
     if dotted := re.search(r"(\w*)(?:\.|::|->)$", line[max(0, at - 60) : at]):

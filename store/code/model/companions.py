@@ -1,4 +1,4 @@
-"""What the index knows of the files around a change. These are the answers of `store.code.query.companions`."""
+"""Defines what the index knows of the files around a change, as `store.code.query.companions` answers it."""
 
 from store.records import NamedTuple
 

@@ -24,7 +24,7 @@ class CompanionQueries:
         self._rows = rows
 
     def commits(self, paths: Iterable[str], each: int, latest: int) -> list[PastCommit]:
-        """The last `each` commits of every path and the `latest` of the project, newest first."""
+        """Lists the last `each` commits of every path and the `latest` of the project, newest first."""
         chosen = (
             "SELECT own.id FROM json_each(?1) wanted CROSS JOIN commits own WHERE own.id IN (SELECT id FROM"
             " commit_files CROSS JOIN commits ON id = commit_id WHERE path = wanted.value ORDER BY age LIMIT ?2)"
@@ -33,7 +33,7 @@ class CompanionQueries:
         return self._commits(chosen, _listed(paths), each, latest)
 
     def commits_about(self, query: str, limit: int) -> list[PastCommit]:
-        """The commits whose subjects best match a full-text query."""
+        """Lists the commits whose subjects best match a full-text query."""
         return self._commits("SELECT rowid FROM commit_text(?) ORDER BY rank LIMIT ?", query, limit) if query else []
 
     def profiles(self, paths: Iterable[str]) -> dict[str, FileActivity]:
@@ -47,7 +47,7 @@ class CompanionQueries:
         return {path: FileActivity(lines, commits, heat, read == 1) for path, lines, commits, heat, read in rows}
 
     def matching(self, queries: Iterable[str], limit: int) -> dict[str, list[str]]:
-        """The files that match each full-text query. A query that more than `limit` files match is left out."""
+        """Lists the files that match each full-text query, leaving out a query that more than `limit` match."""
         rows = self._rows(
             "SELECT value, (SELECT json_group_array(rowid) FROM (SELECT rowid FROM file_search(wanted.value) LIMIT ?))"
             " FROM json_each(?) wanted",
@@ -59,18 +59,18 @@ class CompanionQueries:
         return {query: [paths[file_id] for file_id in ids if file_id in paths] for query, ids in found.items()}
 
     def best_matching(self, query: str, limit: int) -> dict[str, float]:
-        """The files with the highest BM25 scores. The cost grows with the number of matches, so ask for rare terms."""
+        """Lists the files with the best BM25 scores. The cost grows with the matches, so ask for rare terms."""
         best = "SELECT rowid id, -bm25(file_search, 3, 1) score FROM file_search(?) ORDER BY score DESC LIMIT ?"
         statement = f"SELECT path, score FROM ({best}) CROSS JOIN files USING (id)"
         return dict(self._rows(statement, query, limit)) if query else {}
 
     def counts(self, queries: Iterable[str], limit: int) -> dict[str, int]:
-        """How many files match each full-text query, counting no further than `limit`."""
+        """Counts the files that match each full-text query, going no further than `limit`."""
         count = "SELECT count(*) FROM (SELECT 1 FROM file_search(wanted.value) LIMIT ?)"
         return dict(self._rows(f"SELECT value, ({count}) FROM json_each(?) wanted", limit, _listed(queries)))
 
     def namesakes(self, stems: Iterable[str], limit: int) -> list[str]:
-        """The files whose base name is one of these stems and any extension, at most `limit` for each."""
+        """Lists the files whose base name is one of these stems and any extension, at most `limit` for each."""
         rows = self._rows(
             "SELECT (SELECT json_group_array(path) FROM (SELECT path FROM files"
             " WHERE name > wanted.value || '.' AND name < wanted.value || '/' LIMIT ?)) FROM json_each(?) wanted",
@@ -79,7 +79,7 @@ class CompanionQueries:
         return [path for (listed,) in rows if len(paths := json.loads(listed)) <= limit for path in paths]
 
     def lacking(self, names: Iterable[str]) -> list[tuple[str, str]]:
-        """For names that are used and not defined, the files of the modules and classes that lack them."""
+        """Lists, for names that are used and not defined, the files of the modules and classes that lack them."""
         return self._rows(
             "SELECT DISTINCT name, missing_path FROM json_each(?) wanted CROSS JOIN loose ON name = wanted.value"
             " WHERE missing_path IS NOT NULL LIMIT ?",
@@ -87,7 +87,7 @@ class CompanionQueries:
         )
 
     def defining(self, names: Iterable[str], limit: int) -> dict[str, list[str]]:
-        """The files that define each name. A name that more than `limit` symbols bear is left out."""
+        """Lists the files that define each name. A name that more than `limit` symbols bear is left out."""
         rows = self._rows(
             "SELECT value, (SELECT json_group_array(path) FROM (SELECT path FROM symbols s CROSS JOIN files f"
             " ON f.id = s.file_id WHERE s.name = wanted.value LIMIT ?)) FROM json_each(?) wanted",
@@ -97,7 +97,7 @@ class CompanionQueries:
         return {name: sorted(set(paths)) for name, paths in found.items() if len(paths) <= limit}
 
     def spans(self, path: str, lines: Sequence[int]) -> list[SymbolSpan]:
-        """The symbols that hold any of these lines."""
+        """Lists the symbols that hold any of these lines."""
         rows = self._rows(
             "SELECT id, name, start_line, end_line FROM symbols"
             " WHERE file_id = (SELECT id FROM files WHERE path = ?1) AND key != '' AND end_line >= ?3"
@@ -108,7 +108,7 @@ class CompanionQueries:
         return [SymbolSpan(*row) for row in rows]
 
     def users(self, spans: Iterable[SymbolSpan]) -> list[IncomingUse]:
-        """The files that use these symbols."""
+        """Lists the files that use these symbols."""
         return [
             IncomingUse(path, span.name, inherits == 1, resolved == 1)
             for span in spans

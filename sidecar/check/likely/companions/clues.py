@@ -35,7 +35,10 @@ SIMILAR_COMMITS = 15
 
 
 def gather(code: IndexReader, deltas: Sequence[Delta], changed: frozenset[str], indexed_new: frozenset[str]) -> Clues:
-    """`indexed_new` are the paths whose new text the index already holds, so that its line numbers are the new ones."""
+    """Asks the index about a change.
+
+    `indexed_new` are the paths whose new text the index already holds, so that its line numbers are the new ones.
+    """
     ask = CompanionQueries(code.rows)
     paths = [delta.path for delta in deltas]
     inner, outer = _edited_spans(ask, deltas, indexed_new)
@@ -80,7 +83,7 @@ def gather(code: IndexReader, deltas: Sequence[Delta], changed: frozenset[str], 
 def _edited_spans(
     ask: CompanionQueries, deltas: Sequence[Delta], indexed_new: frozenset[str]
 ) -> tuple[list[SymbolSpan], list[SymbolSpan]]:
-    """The symbols that hold the edits directly, and those around them."""
+    """Finds the symbols that hold the edits directly, and those around them."""
     inner, outer = [], []
     for delta in deltas:
         lines = (delta.new_lines if delta.path in indexed_new else delta.old_lines)[:100]
@@ -94,7 +97,7 @@ def _edited_spans(
 
 
 def _affordable(ask: CompanionQueries, terms: Sequence[str]) -> str:
-    """A query for as many of the rarest terms as can be scored quickly."""
+    """Writes a query for as many of the rarest terms as can be scored quickly."""
     counts = ask.counts({any_of([term]) for term in terms}, COMMON)
     ordered = sorted((count, query) for query, count in counts.items() if 0 < count < COMMON)
     totals = accumulate(count for count, _ in ordered)
@@ -104,14 +107,17 @@ def _affordable(ask: CompanionQueries, terms: Sequence[str]) -> str:
 def _lacking(
     code: IndexReader, owners: dict[str, str], defining: dict[str, list[str]], changed: frozenset[str]
 ) -> dict[str, list[str]]:
-    """The resolver knows where a name was sought once it has seen the edit. Until then its qualifier must tell."""
+    """Finds the files that lack a name which the change uses.
+
+    The resolver knows where a name was sought once it has seen the edit. Until then its qualifier must tell.
+    """
     sought = dict(CompanionQueries(code.rows).lacking(owners))
     found = {name: [sought[name]] if name in sought else defining.get(owner, []) for name, owner in owners.items()}
     return {name: paths for name, paths in found.items() if paths and changed.isdisjoint(paths)}
 
 
 def _in_turn(lists: Iterable[Sequence[T]], limit: int) -> list[T]:
-    """The first of each list, then the second of each, so that no file uses up a limit alone."""
+    """Takes the first of each list, then the second of each, so that no file uses up a limit alone."""
     return list(dict.fromkeys(item for item in chain(*zip_longest(*lists)) if item is not None))[:limit]
 
 
@@ -131,11 +137,11 @@ def _telling_lines(lines: list[str]) -> list[str]:
 
 
 def _terms(word: str) -> tuple[str, ...]:
-    """Its pieces, and last the whole."""
+    """Returns a word's pieces, and last the whole."""
     return identifier_terms(word.replace("-", "_"))
 
 
 def _all_of(words: Sequence[str]) -> str:
-    """A full-text query for the files that have all of these words. The index holds a hyphenated one in parts."""
+    """Writes a full-text query for the files with all of these words. The index holds a hyphenated one in parts."""
     parts = [term for word in words for part in word.split("-") for term in identifier_terms(part)[-1:]]
     return " AND ".join(any_of([part]) for part in dict.fromkeys(parts))

@@ -62,7 +62,7 @@ def companions(context: CheckContext) -> Iterator[Finding | Candidate]:
 
 
 def _was_considered(session: Session, path: str) -> bool:
-    """Whether the agent has opened the file since its last edit, or has run its tests since and seen them pass."""
+    """Says whether the agent has opened the file since its last edit, or has seen its tests pass since."""
     from hints.untested import last_run_of
 
     edited = session.edits.last_step
@@ -73,7 +73,7 @@ def _was_considered(session: Session, path: str) -> bool:
 
 
 def delta_of_file(file: ChangedFile) -> Delta:
-    """The words of a file that the index would not read, such as a key, are left out."""
+    """Describes one file's edit, without its words if the index would not read such a file, as with a key."""
     is_read = not skipped_by_name(file.path)
     old = None if file.old is None else file.old_text * is_read
     return delta_of(file.path, old, None if file.new is None else file.new_text * is_read)

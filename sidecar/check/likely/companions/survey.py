@@ -30,7 +30,10 @@ def survey(
     read: Callable[[str], str | None],
     indexed_new: frozenset[str] = frozenset(),
 ) -> Survey:
-    """`read` gives a file's text, or None if it is gone. The other arguments are those of `gather`."""
+    """Shortlists the files that may belong to a change, with their signals.
+
+    `read` gives a file's text, or None if it is gone. The other arguments are those of `gather`.
+    """
     clues = gather(code, deltas, changed, indexed_new)
     pooled = pool(clues)
     profiles = CompanionQueries(code.rows).profiles(pooled)

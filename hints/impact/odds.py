@@ -17,7 +17,7 @@ from hints.impact.signals import (
 from hints.impact.subjects import subject_words
 from hints.impact.walk import GUESSED, walk
 from store.code.model.graph import Symbol
-from store.code.model.languages import language_of, row_of
+from store.code.model.languages import language_family, language_of, row_of
 from store.code.model.view import CodeView
 from store.records import NamedTuple
 
@@ -69,13 +69,13 @@ def likeliest_tests(
         [*sorted(scores, key=lambda path: -scores[path])[:SHORTLIST], *nearby, *named]
     )
     inline = {lead.symbol.file_path for lead in walked.tests}
-    if language_of(origin) == "rust" and any(symbol.is_test for symbol in code.symbols_in(origin)):
+    if row_of(language_of(origin)).inline_tests and any(symbol.is_test for symbol in code.symbols_in(origin)):
         inline.add(origin)
         profiles |= code.associations.profiles([origin])
     tests = {
         path: profile
         for path, profile in profiles.items()
-        if path in inline or (profile.is_test and _family(path) == _family(origin))
+        if path in inline or (profile.is_test and language_family(path) == language_family(origin))
     }
     signals |= path_signals(roots, walked, tests)
     scores = _scores(signals)
@@ -101,8 +101,3 @@ def _scores(signals: Signals) -> dict[str, float]:
         for path, strength in strengths.items():
             scores[path] += WEIGHTS[name] * strength
     return scores
-
-
-def _family(path: str) -> str:
-    language = language_of(path)
-    return row_of(language).family or language

@@ -14,7 +14,7 @@ from hints.impact.signals import (
 )
 from hints.impact.spread import MAX_DEPTH
 from store.code.model.graph import Symbol
-from store.code.model.languages import language_of
+from store.code.model.languages import language_of, row_of
 from store.code.model.view import CodeView
 from store.records import NamedTuple
 
@@ -119,9 +119,9 @@ def _last_resort(
 
 
 def _has_inline_tests(code: CodeView, roots: Sequence[Symbol]) -> bool:
-    """Tells whether a Rust project has the modules in which tests stand beside the code."""
-    is_rust = any(language_of(root.file_path) == "rust" for root in roots)
-    return is_rust and any(symbol.is_test for symbol in code.symbols_named("tests"))
+    """Tells whether the project has the modules in which tests stand beside the code."""
+    is_usual = any(row_of(language_of(root.file_path)).inline_tests for root in roots)
+    return is_usual and any(symbol.is_test for symbol in code.symbols_named("tests"))
 
 
 def _note(files: Sequence[RankedTest]) -> str:

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from replays.arguments import FOLDER
 from sidecar.commands.columns import aligned
 from store.errors import SidecarError
 
 if TYPE_CHECKING:
     from replays.bench.suite import Row
-
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command()

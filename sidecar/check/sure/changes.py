@@ -9,7 +9,7 @@ from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision, Versions
 from sidecar.check.sure.scene import Scene
 from store.code.model.graph import Definition, Parameter, plain_key
-from store.code.model.languages import CONSTRUCTORS, FOLDER_STEMS, language_of, row_of
+from store.code.model.languages import CONSTRUCTORS, FOLDER_STEMS, language_family, language_of, row_of
 from store.code.model.text import content_digest
 from store.sessions.events import Contract, Reshaped
 from store.sessions.parts.edits import DIGEST_PREFIX
@@ -66,19 +66,13 @@ def module_word(path: str) -> str:
     return folders[-1] if folders and stem in FOLDER_STEMS else stem
 
 
-def family_of(path: str) -> str:
-    """Names the group of languages whose files can use this one's definitions."""
-    language = language_of(path)
-    return row_of(language).family or language
-
-
 def short_digest(locator: DiskLocator, path: str) -> str:
     data = locator.content(path)
     return "" if data is None else content_digest(data)[:DIGEST_PREFIX]
 
 
 def _is_kin(one: str, other: str) -> bool:
-    return family_of(one) == family_of(other)
+    return language_family(one) == language_family(other)
 
 
 def _groups(definitions: Sequence[Definition]) -> Groups:

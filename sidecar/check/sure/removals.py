@@ -10,14 +10,14 @@ from functools import cached_property
 
 from hints.impact.misfits import Verdict
 from sidecar.capture.disk.versions import parseable
-from sidecar.check.sure.changes import family_of, module_word, overloads, spellings
+from sidecar.check.sure.changes import module_word, overloads, spellings
 from sidecar.check.sure.reviewed_symbol import ReviewedSymbol
 from sidecar.check.sure.scene import Scene
 from sidecar.check.sure.suspects import FEW_FILES
 from store.code.languages.registry import load_language, parse
 from store.code.model.facts import Facts
 from store.code.model.graph import plain_key
-from store.code.model.languages import language_of
+from store.code.model.languages import language_family, language_of
 from store.code.resolution.inspection import Inspector, ResolvedUse
 from store.code.resolution.stand_ins import empty_file, with_stand_in
 from store.sessions.events import Contract, Misfit, Reshaped
@@ -75,7 +75,7 @@ class Removals:
         homes = [
             path
             for path in paths
-            if keys and family_of(path) == family_of(change.path) and self._gained(path, keys)
+            if keys and language_family(path) == language_family(change.path) and self._gained(path, keys)
             if keys <= {plain_key(each.key) for each in symbol.definitions(path)}
         ]
         return homes[0] if len(homes) == 1 and not change.successor else ""
@@ -163,7 +163,7 @@ class Removals:
 
 
 def _is_below(path: str, index: str) -> bool:
-    return path.startswith(index.rpartition("/")[0] + "/") and family_of(path) == family_of(index)
+    return path.startswith(index.rpartition("/")[0] + "/") and language_family(path) == language_family(index)
 
 
 def _is_stranded(was: ResolvedUse, now: ResolvedUse, is_shared: bool, has_file: bool) -> bool:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Collection, Iterable
 
-from sidecar.check.sure.changes import family_of
 from sidecar.check.sure.scene import Scene
 from store.code.model.graph import Edge, EdgeKind
+from store.code.model.languages import language_family
 from store.code.model.words import identifier_terms
 from store.code.resolution.inspection import SymbolRef
 
@@ -61,8 +61,8 @@ class Suspects:
         return self._code.holding(terms[-1]) if terms else sorted(self._codebase.paths)
 
     def _kin(self, paths: Iterable[str], like: str) -> list[str]:
-        family = family_of(like)
-        return [path for path in dict.fromkeys(paths) if family_of(path) == family]
+        family = language_family(like)
+        return [path for path in dict.fromkeys(paths) if language_family(path) == family]
 
 
 def _longest_piece(word: str) -> str:

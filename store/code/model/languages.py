@@ -105,6 +105,8 @@ class Row(NamedTuple):
     conventions: Conventions = Conventions()
     types: TypeRules = TypeRules()
     lexis: Lexis = Lexis()
+    inline_tests: bool = False
+    """Whether tests usually stand in the file of the code that they test."""
 
 
 TEST_FOLDERS = frozenset({"tests", "__tests__", "__mocks__", "__snapshots__", "testdata", "e2e", "integration-tests"})
@@ -205,6 +207,7 @@ LANGUAGES = {
         (".rs",),
         ("Cargo.toml",),
         ("tests.rs", "test.rs", "*_test.rs", "*_tests.rs"),
+        inline_tests=True,
         calls=_EXACT,
         types=type_rules.RUST,
         conventions=Conventions(
@@ -297,6 +300,12 @@ def row_of(language: str) -> Row:
 def language_of(path: str) -> str:
     """Returns the name of a file's language, which is empty for a file that has no parser."""
     return _BY_EXTENSION.get(path[path.rfind(".") :].lower(), "")
+
+
+def language_family(path: str) -> str:
+    """Names the group of languages whose files can use this file's definitions."""
+    language = language_of(path)
+    return row_of(language).family or language
 
 
 @lru_cache(maxsize=1 << 14)

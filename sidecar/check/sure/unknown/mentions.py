@@ -9,7 +9,7 @@ from sidecar.capture.disk.versions import parseable
 from sidecar.check.sure.file_checks import EditedFile
 from store.code.languages.registry import definitions
 from store.code.model.graph import Definition
-from store.code.model.languages import language_of, row_of
+from store.code.model.languages import language_family, language_of
 
 _LIKENESS = 0.8
 """How much of two names must agree for one to be a slip for the other, by `difflib`'s ratio."""
@@ -32,9 +32,9 @@ class NameSearch:
 
     def containing(self, literal: str) -> Iterator[tuple[str, str]]:
         """Yields the path and text of each file, the edited one included, that holds this text."""
-        scene, family, wanted = self.file.scene, _family(self.file.path), literal.encode()
+        scene, family, wanted = self.file.scene, language_family(self.file.path), literal.encode()
         for path in sorted(scene.codebase.paths):
-            if _family(path) == family:
+            if language_family(path) == family:
                 if scene.is_late:
                     raise OutOfTimeError
                 if wanted in (scene.locator.content(path) or b""):
@@ -71,8 +71,3 @@ class NameSearch:
 def nearest_name(name: str, others: list[str]) -> str:
     """Returns the one among other names for which this may be a slip, or nothing."""
     return "".join(get_close_matches(name, [each for each in others if each != name], 1, _LIKENESS))
-
-
-def _family(path: str) -> str:
-    language = language_of(path)
-    return row_of(language).family or language

@@ -1,7 +1,7 @@
 """Warns after an edit that leaves calls, uses or implementers behind, and words them as findings."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from zlib import crc32
 
 from hints.quoting import code, plain
@@ -24,7 +24,7 @@ _FATES = {
     "call": "has new parameters",
     "private": "is no longer public",
     "async": "is now async",
-    "results": "has another number of results",
+    "results": "returns a different number of results",
 }
 
 
@@ -71,6 +71,14 @@ def findings_of(change: Reshaped) -> list[Finding]:
         )
         for each in change.misfits
     ]
+
+
+def standing_findings(changes: Iterable[Reshaped]) -> list[Finding]:
+    """Words the misfits of several changes. A place is named once for a symbol that two files declare, as in C."""
+    found: dict[object, Finding] = {}
+    for finding in (each for change in changes for each in findings_of(change)):
+        found.setdefault(finding._replace(reason=finding.symbol or finding.reason), finding)
+    return list(found.values())
 
 
 def unchecked_in(contracts: Contracts) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from hints.findings import Finding, finding_lines, identity
 from hints.finish import TEST_KINDS
-from hints.rules.breakage import findings_of
+from hints.rules.breakage import standing_findings
 from hints.situation import Hint, Situation
 from hints.wording import counted
 from store.sessions.events import Checked, Ran
@@ -19,8 +19,7 @@ def still_broken(situation: Situation) -> Iterator[Hint]:
     """Recalls the sure findings that stand when the agent commits or completes its plan."""
     checked = situation.latest(Checked)
     if checked and checked.occasion in ("commit", "plan"):
-        found = [finding for change in situation.session.contracts.open() for finding in findings_of(change)]
-        sure = [finding for finding in found if finding.sure]
+        sure = [finding for finding in standing_findings(situation.session.contracts.open()) if finding.sure]
         heading = f"Your edits leave {counted(len(sure), 'place')} broken:"
         if unsaid(sure, situation.session, "still_broken"):
             yield from _ever_shorter(heading, sure, ())

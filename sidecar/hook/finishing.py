@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hints.findings import identity
 from hints.finish import asks_the_user, continuation, user_notice
-from hints.rules.breakage import findings_of, unchecked_in
+from hints.rules.breakage import standing_findings, unchecked_in
 from hints.rules.undone import unsaid
 from hints.tokens import estimate
 from sidecar import LABEL
@@ -15,7 +15,7 @@ from sidecar.hook.checking import check_breakage
 from sidecar.hook.context import HookContext
 from sidecar.hook.recording import record_derived
 from store.project import git_dir_of
-from store.sessions.events import Checked, Continued, Event, Finding, Hinted, Occasion, Ran
+from store.sessions.events import Checked, Continued, Event, Hinted, Occasion, Ran
 from store.sessions.session import Session
 from store.sessions.storage.entries import all_redacted
 
@@ -29,7 +29,7 @@ def check_at_sign(hook: HookContext, session: Session, occasion: Occasion, event
     """Checks the session's edits after a test run, a completed plan or a commit. Returns what it journalled."""
     has_committed = occasion == "commit" and not any(isinstance(event, Ran) and event.failed for event in events)
     mended = check_breakage(hook, session, {})
-    checked = all_redacted([_checked(hook, session, occasion, "HEAD~" if has_committed else "HEAD")])
+    checked = all_redacted([_checked(hook, session, occasion, _before_this_turn(session, int(has_committed)))])
     record_derived(hook, session, checked)
     return [*mended, *checked]
 
@@ -39,13 +39,13 @@ def check_at_turn_end(hook: HookContext, session: Session) -> str:
     checks = session.checks
     is_news = session.edits.last_step > checks.turn_end_step or checks.is_continuing
     check_breakage(hook, session, {})
-    sure = [finding for finding in _standing(session) if finding.sure]
+    sure = [finding for finding in standing_findings(session.contracts.open()) if finding.sure]
     untold = [finding for finding in sure if identity(finding) not in checks.told]
     may_continue = hook.settings.finish_check == "tell" and not (hook.input.continued or checks.is_continuing)
     continues = bool(untold) and may_continue and not asks_the_user(hook.input.answer)
     if not (continues or is_news):
         return ""
-    checked = _checked(hook, session, "turn_end", "HEAD")
+    checked = _checked(hook, session, "turn_end", _before_this_turn(session))
     record_derived(hook, session, all_redacted([checked]))
     likely = checks.likely()
     if not continues:
@@ -58,9 +58,10 @@ def check_at_turn_end(hook: HookContext, session: Session) -> str:
     return f"{LABEL} {text}"
 
 
-def _standing(session: Session) -> list[Finding]:
-    """Returns what the reviews after each edit found, and nobody has mended."""
-    return [finding for change in session.contracts.open() for finding in findings_of(change)]
+def _before_this_turn(session: Session, least: int = 0) -> str:
+    """Names the commit that the turn began on, since a commit of the agent's mends nothing that it left behind."""
+    made = sum(commit["step"] > session.checks.turn_end_step for commit in session.repository.commits)
+    return f"HEAD~{max(made, least)}"
 
 
 def _checked(hook: HookContext, session: Session, occasion: Occasion, revision: str) -> Checked:
@@ -68,7 +69,7 @@ def _checked(hook: HookContext, session: Session, occasion: Occasion, revision: 
     paths = session.edits.files if git_dir_of(hook.project.root) else ()
     context = CheckContext(hook.locator, hook.code, read_files(hook.locator, revision, paths), SECONDS, session)
     context.wants_candidates = False
-    standing = _standing(session)
+    standing = standing_findings(session.contracts.open())
     result = run_check(context, with_sure=False)
     named = {(finding.file_path, finding.line) for finding in standing}
     likely = [finding for finding in standing if not finding.sure]

@@ -14,6 +14,7 @@ from store.code.model.languages import language_family
 from store.code.model.text import content_digest
 from store.code.query.reader import IndexReader
 from store.sessions.events import Reshaped
+from store.sessions.parts.edits import DIGEST_PREFIX
 from store.sessions.session import Session
 
 MAX_MISFITS = 120
@@ -92,9 +93,16 @@ def _due(scene: Scene, rejudges_all: bool) -> Iterator[Reshaped]:
     for change in scene.open:
         if not change.check and (rejudges_all or _is_touched(scene, change)):
             yield change
-    for change in scene.session.contracts.closed() if scene.revisions else ():
-        if not change.check and _gains_a_user(scene, change):
+    for change in scene.session.contracts.closed() if scene.revisions or rejudges_all else ():
+        if not change.check and (_gains_a_user(scene, change) or _is_back(scene, change)):
             yield change
+
+
+def _is_back(scene: Scene, change: Reshaped) -> bool:
+    """Tells whether an edit that was set aside when it was last judged has returned, as by `git stash pop`."""
+    edit = scene.session.edits.files.get(change.path)
+    was_undone = edit is not None and edit["original"][:DIGEST_PREFIX] == change.digest
+    return was_undone and short_digest(scene.locator, change.path) != change.digest
 
 
 def _is_touched(scene: Scene, change: Reshaped) -> bool:

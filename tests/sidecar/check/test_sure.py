@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hints.rules.breakage import findings_of
+from hints.rules.breakage import standing_findings
 from sidecar.capture.disk import observer
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.check.baseline import base_commit, read_change
@@ -38,7 +38,7 @@ def of_diff(project):
 
 
 def of_session(agent):
-    found = (each for change in agent.session().contracts.open() for each in findings_of(change))
+    found = standing_findings(agent.session().contracts.open())
     return sorted(each for each in found if each.kind in KINDS)
 
 
@@ -178,3 +178,13 @@ def test_an_edit_that_no_user_can_notice_needs_no_review(tmp_path, monkeypatch, 
     monkeypatch.setattr("sidecar.check.sure.review.Review", lambda *arguments: reviews.append(arguments))
     Claude(project).edit("a.py", old, new)
     assert not reviews
+
+
+def test_a_call_is_named_once_when_a_prototype_and_its_body_both_changed(tmp_path):
+    files = (
+        '--- a.h\nint sum(int a);\n--- a.c\n#include "a.h"\nint sum(int a) { return a; }\n'
+        '--- b.c\n#include "a.h"\nint g(void) { return sum(1); }\n'
+    )
+    project = committed(tmp_path, files)
+    subprocess.run("sed -i 's/int a/int a, int b/' a.h a.c", shell=True, cwd=project.root, check=True)
+    assert [each[:4] for each in of_diff(project)] == [("call", True, "b.c", 2)]

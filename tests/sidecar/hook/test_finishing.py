@@ -184,3 +184,22 @@ def test_a_likely_finding_waits_for_a_sign_of_finishing_and_is_said_once(documen
 def test_a_likely_finding_is_shown_to_the_user_and_never_continues_a_turn(documented):
     told, shown = rename_the_setting(documented).stop()
     assert told == "" and "possibly left undone: docs/cart.md" in shown
+
+
+def test_a_break_that_was_stashed_for_a_test_run_counts_again_once_it_is_back(project):
+    agent = Claude(project)
+    break_a_call(agent)
+    agent.run("git -c user.name=a -c user.email=a@example.com stash -q")
+    agent.tool("Bash", {"command": "pytest"}, tool_response={"stdout": "1 passed in 0.1s"})
+    assert not agent.session().contracts.open()
+    agent.run("git stash pop -q")
+    assert "cart.py:3" in agent.stop()[0]
+
+
+def test_a_leftover_is_shown_to_the_user_though_the_agent_has_committed(tmp_path):
+    project = make_project(tmp_path, '--- app.py\nURL = env["DB_URL"]\n--- README.md\nSet DB_URL.\n')
+    agent = Claude(project)
+    agent.prompt("Rename the variable.")
+    agent.edit("app.py", "DB_URL", "DATABASE_URL")
+    agent.run(COMMIT)
+    assert "1 place possibly left undone: README.md:1" in agent.stop()[1]

@@ -53,7 +53,7 @@ class Absences:
     def finds(self, name: str, line: int) -> bool:
         """Tells whether a bare name on a line leads to anything in the project."""
         try:
-            return any(self._is_found(unit, position) for unit, position in self._bare(name, line))
+            return any(self._is_found(*place) and not self._is_standard(*place) for place in self._bare(name, line))
         except TooDeepError:
             return True
 
@@ -66,6 +66,13 @@ class Absences:
         except TooDeepError:
             return False
         return bool(uses) and all(around) and not any(each.foreign_bases for found in lineages for each in found)
+
+    def _is_standard(self, unit: Unit, position: int) -> bool:
+        """Tells whether a name leads only to our outline of the standard library, which asks for no import."""
+        while unit.facts.expressions[position][0] in _WRAPPERS:
+            position = unit.facts.expressions[position][2]
+        values = self._evaluator.named(unit, position)
+        return bool(values) and all(each.kind == "class" and each.unit.is_prelude for each in values)
 
     def _bare(self, name: str, line: int) -> Iterator[tuple[Unit, int]]:
         for unit, at, _, position in self._uses([name]):

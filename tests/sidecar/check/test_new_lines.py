@@ -298,3 +298,17 @@ def test_what_was_broken_before_an_edit_is_not_blamed_on_it(tmp_path):
     agent = Claude(indexed(tmp_path, "--- a.py\nprint(ambient)\n--- b.py\nprint 'two'\n"))
     assert not named(agent.edit("a.py", "print(ambient)", "print(ambient)\nrepr(ambient)"))
     assert not named(agent.edit("b.py", "two", "three"))
+
+
+@pytest.mark.parametrize("extension", PROJECTS)
+def test_a_made_up_member_is_named_in_every_language(tmp_path, extension):
+    agent, path = Claude(indexed(tmp_path, PROJECTS[extension])), f"app.{extension}"
+    [(place, reason)] = named(agent.edit(path, "total", "invented"))
+    assert place == f"{path}:3"
+    assert reason.startswith("`invented` is not in `Cart`")
+
+
+def test_a_collection_of_the_jdk_needs_its_import(tmp_path):
+    agent = Claude(indexed(tmp_path, PROJECTS["java"]))
+    found = named(agent.edit("app.java", "cart.total();", "List<String> names = null;"))
+    assert found == [("app.java:3", "`List` is not imported or defined")]

@@ -19,7 +19,10 @@ class Openings(NamedTuple):
     added: str = ""
     """A pattern by which any file may add the member `NAME` from outside."""
     extensible: str = ""
-    """Where libraries can add methods to any type: a pattern for the imports that may bring some into view."""
+    """Where libraries can add methods to any type: a pattern for the imports that may bring some into view.
+
+    Its group is the package, where the project's own can be told by their names.
+    """
     passive_decorators: str = ""
     """The decorators that add no member. If there are none, no decorator does."""
     empty_bases: str = _NEVER
@@ -77,7 +80,7 @@ OPENINGS = {
         implicit=r"component\d+",
         open_file=r"\blombok\b|\bexpect\b",
         added=r"^import .*NAME|\b(?:fun|val|var) .*\.NAME|\b(?:get|set|is)(?i:NAME)",
-        extensible=r"(?m)^import .*\*",
+        extensible=r"(?m)^import (.*)\.\*",
     ),
     "csharp": Openings(
         "Equals GetHashCode GetType ToString MemberwiseClone ReferenceEquals HasFlag CompareTo Deconstruct Value"
@@ -85,7 +88,7 @@ OPENINGS = {
         open_type=r"\b(?:partial|delegate)\b|#if",
         open_module="",
         added=r"NAME(?:<[^>]*>)?\(\s*this\b",
-        extensible=r"(?m)^using (?!System)",
+        extensible=r"(?m)^(?:global )?using (?!System\b)([\w.]+)",
         empty_bases=r"\bIDisposable\b",
         is_typed=True,
     ),
@@ -98,7 +101,7 @@ OPENINGS = {
         open_file=r"\bDeref\b|\bpaste\b|\binclude!",
         open_module=r"(?m)^\s*[\w:]+! *[({]|use [^;]*\*",
         added=r"\bfn NAME|\bconst NAME|\btype NAME|^ {0,4}[\w:]+! *[({][^}]*?(?<![.:])NAME",
-        extensible=r"\buse\b",
+        extensible=r"\buse (?!(?:crate|super|self|std|core)::[^*;]*;)()",
         is_typed=True,
     ),
     "ruby": Openings(

@@ -8,11 +8,12 @@ from sidecar.check.sure.file_checks import EditedFile, Fault
 from sidecar.check.sure.unknown.mentions import NameSearch, OutOfTimeError, nearest_name
 from sidecar.check.sure.unknown.occurrences import Occurrences
 from sidecar.check.sure.unknown.openings import OPENINGS, Openings
+from sidecar.check.sure.unknown.packaged import is_project_package
 from store.code.languages.registry import parse
-from store.code.model.languages import language_of
+from store.code.model.languages import is_test, language_of
 from store.code.resolution.absences import Absence, Ancestor
 
-_HEIR = r"(?m)(?:^\s*class\s+\w+[^\n{:]*[(,<]|\b(?:extends|implements|include|extend|prepend|use)\b)[^\n{]*\bOWNER\b"
+_HEIR = r"(?m)(?:^\s*class\s+\w+[^\n{:]*[(,<]|\b(?:extends|implements|include|extend|prepend)\b)[^\n{]*\bOWNER\b"
 _CHOICE = r" if | or | and |\?|\||&"
 
 
@@ -117,9 +118,13 @@ def _is_absent_from_module(mentions: NameSearch, module: Ancestor) -> bool:
 
 
 def _has_no_extensions(mentions: NameSearch, openings: Openings) -> bool:
-    """Tells whether a method cannot come from a library's extension: the project has its own of this name elsewhere."""
+    """Tells whether a method cannot be a library's extension: the file imports none, and no other file calls it."""
     is_own = any(each.kind == "method" for _, each in mentions.definitions)
-    return is_own and not re.search(openings.extensible, mentions.file.text)
+    if not is_own and (mentions.texts or is_test(mentions.file.path)):
+        return False
+    sources = [mentions.file.text, *(source for _, source in mentions.containing("global using"))]
+    packages = {package for source in sources for package in re.findall(openings.extensible, source)}
+    return all(package and is_project_package(mentions, package) for package in packages)
 
 
 def _may_be_subtype(mentions: NameSearch, absence: Absence) -> bool:

@@ -24,7 +24,7 @@ def java(mentions: NameSearch, use: Node) -> bool:
         return False
     is_type = re.fullmatch(r"[A-Z]\w*[a-z]\w*|[A-Z]{2,4}", name) is not None
     for is_static, package in re.findall(r"(?m)^import\s+(static\s+)?([\w.]+)\.\*", file.text):
-        if (is_static or is_type) and (mentions.texts or not _is_project_package(mentions, package)):
+        if (is_static or is_type) and (mentions.texts or not is_project_package(mentions, package)):
             return False
     if _is_supplied(mentions, use):
         return False
@@ -83,7 +83,7 @@ def csharp(mentions: NameSearch, use: Node) -> bool:
     is_seen = any(
         not each or each in usings or "".join(own[:1]).startswith(f"{each}.") for found in theirs for each in found
     )
-    is_foreign = any(not each.startswith("System") and not _is_project_package(mentions, each) for each in usings)
+    is_foreign = any(not each.startswith("System") and not is_project_package(mentions, each) for each in usings)
     is_namespace = mentions.matches(r"^\s*(?:namespace|using) [\w.]*NAME")
     return not (is_seen or is_namespace or len(own) > 1 or (is_foreign and not _has_lost_using(mentions, theirs)))
 
@@ -119,7 +119,7 @@ def _is_in_own_package(mentions: NameSearch) -> bool:
     )
 
 
-def _is_project_package(mentions: NameSearch, package: str) -> bool:
+def is_project_package(mentions: NameSearch, package: str) -> bool:
     return any(package in re.findall(_PACKAGE, source) for _, source in mentions.containing(package))
 
 

@@ -1,5 +1,6 @@
 """Gives the resolver the files as they are saved now. The index only spares parsing, so it may be behind or absent."""
 
+import math
 import os
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -8,13 +9,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from sidecar.capture.disk.locator import DiskLocator
-from sidecar.capture.disk.sweep import project_files
+from sidecar.capture.disk.sweep import Interval, new_files, project_files
 from sidecar.capture.disk.versions import parseable
 from store.code.extraction.extract import outline_of
 from store.code.languages.registry import extract, load_language
 from store.code.model.facts import Facts
 from store.code.model.languages import language_of
-from store.code.model.text import content_digest, decode_source, file_stamp
+from store.code.model.text import content_digest, decode_source, file_stamp, stamp_time
 from store.code.query.reader import IndexReader
 
 if TYPE_CHECKING:
@@ -36,14 +37,29 @@ class SavedCodebase:
     @cached_property
     def unindexed(self) -> list[str]:
         """Lists the source files that the index may not have as they are, the session's own first."""
-        listed = {} if self._is_indexed else self._code.stamps() or dict.fromkeys(self._listed, "")
+        listed = {} if self._is_indexed else self._stamps or dict.fromkeys(self._listed, "")
         stale = (path for path, stamp in listed.items() if language_of(path) and stamp != self._stamp(path))
-        return [path for path in dict.fromkeys([*self._edited, *stale, *self._code.unlinked()]) if language_of(path)]
+        paths = dict.fromkeys([*self._edited, *stale, *self._arrived, *self._code.unlinked()])
+        return [path for path in paths if language_of(path)]
 
     @cached_property
     def paths(self) -> Collection[str]:
         """Holds the project's files. One that has gone unnoticed is among them, and has no facts."""
-        return {*self._listed, *self._edited} - {path for path in self._edited if not self._locator.is_file(path)}
+        gone = {path for path in self._edited if not self._locator.is_file(path)}
+        return {*self._listed, *self._arrived, *self._edited} - gone
+
+    @cached_property
+    def _stamps(self) -> dict[str, str]:
+        return {} if self._is_indexed else self._code.stamps()
+
+    @cached_property
+    def _arrived(self) -> list[str]:
+        """Lists the source files that someone else has added since the index's newest file was written."""
+        sources = [path for path in self._stamps if language_of(path)]
+        if not sources:
+            return []
+        since = Interval(max(map(stamp_time, self._stamps.values())), math.inf)
+        return new_files(self._locator.project, {*sources, *self._edited}, since, language_of)
 
     @cached_property
     def _listed(self) -> list[str]:

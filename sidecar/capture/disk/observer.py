@@ -92,8 +92,9 @@ class Observer:
             indexed = [path for path in activity.mentioned if self._code.file(path)] if self.unswept else []
             known.update(dict.fromkeys([*listed, *indexed, *self._code.changed_since(interval.start)]))
         found = sweep.changed_files(project, known, [interval])
-        found += sweep.new_files(project, known, interval) if activity.reach != "own" else []
-        self._unread += sum(path not in named for path in found[MAX_EDITS:])
+        new = sweep.new_files(project, known, interval) if activity.reach != "own" else []
+        found += new[: sweep.MAX_NEW_FILES]
+        self._unread += sum(path not in named for path in [*found[MAX_EDITS:], *new[sweep.MAX_NEW_FILES :]])
         texts = [path for path in found[:MAX_EDITS] if not is_binary(self._locator.content(path) or b"")]
         edits_found = self._confirmed([path for path in texts if path not in named], interval)
         return [edit for edit in edits_found if edit.digest not in self._others]

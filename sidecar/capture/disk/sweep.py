@@ -6,7 +6,7 @@ A change is the command's if its time falls within the run, so what the user sav
 import os
 import posixpath
 import stat
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -18,7 +18,7 @@ from store.records import NamedTuple
 QUICK_FILES = 5000
 """How many files a hook looks at after a program that only might write: all of Django, in about 15 ms."""
 MAX_NEW_FILES = 200
-"""More than this is a build or a download."""
+"""More than this is a build or a download, whose files are only counted."""
 TICK_SECONDS = 0.01
 """A file's time comes from a clock that lags by up to one tick of the scheduler, so an interval is that much wider."""
 _REFLOG_TAIL = 2000
@@ -86,20 +86,22 @@ def changed_files(project: Project, known: Collection[str], intervals: Sequence[
     return changed
 
 
-def new_files(project: Project, known: Collection[str], interval: Interval) -> list[str]:
+def new_files(
+    project: Project, known: Collection[str], interval: Interval, is_wanted: Callable[[str], object] = bool
+) -> list[str]:
     """Finds the files that appeared beside known ones, or in new folders there, and that no ignore file leaves out."""
     folders = _with_parents({path.rpartition("/")[0] for path in known})
     stirred = (folder for folder in folders if _modified(f"{project.root}/{folder}") >= interval.start)
     appeared = (path for folder in stirred for path in _appeared(project, folder, folders, interval))
-    candidates = list(islice((path for path in appeared if path not in known), 10 * MAX_NEW_FILES))
+    candidates = list(islice((path for path in appeared if path not in known and is_wanted(path)), 10 * MAX_NEW_FILES))
     if not candidates:
         return []
     from store.code.index.listing import Lister
     from store.code.model.limits import skipped_by_name
 
-    tops = list(dict.fromkeys(_top_outside(path, folders) for path in candidates))[:MAX_NEW_FILES]
+    tops = list(dict.fromkeys(_top_outside(path, folders) for path in candidates))
     kept = set(Lister(project, tops).paths())
-    return [path for path in candidates if path in kept and not skipped_by_name(path)][:MAX_NEW_FILES]
+    return [path for path in candidates if path in kept and not skipped_by_name(path)]
 
 
 def removal_time(project: Project, path: str) -> float:

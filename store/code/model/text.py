@@ -29,6 +29,12 @@ def file_stamp(status: os.stat_result) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
+def stamp_time(stamp: str) -> float:
+    """Reads from a stamp when its file last changed. A file that was stamped too soon to be trusted gives 0."""
+    nanoseconds = stamp.rpartition(":")[2]
+    return int(nanoseconds) / 1e9 if nanoseconds.isdigit() else 0.0
+
+
 def decode_source(data: bytes) -> str:
     """Decodes to text without a byte-order mark and with `\\n` line ends.
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hints.rules.breakage import standing_findings
-from sidecar.capture.disk import observer
+from sidecar.capture.disk import observer, sweep
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.check.baseline import base_commit, read_change
 from sidecar.check.context import CheckContext
@@ -188,3 +188,17 @@ def test_a_call_is_named_once_when_a_prototype_and_its_body_both_changed(tmp_pat
     project = committed(tmp_path, files)
     subprocess.run("sed -i 's/int a/int a, int b/' a.h a.c", shell=True, cwd=project.root, check=True)
     assert [each[:4] for each in of_diff(project)] == [("call", True, "b.c", 2)]
+
+
+def test_a_caller_in_a_file_that_the_user_added_after_indexing_is_named(tmp_path):
+    refresh(project := committed(tmp_path, "--- a.py\ndef total(a): ...\n"))
+    Path(project.root, "b.py").write_text("from a import total\ntotal(1)\n")
+    assert "b.py:2: lacks required `b`" in Claude(project).edit("a.py", "(a)", "(a, b)")
+
+
+def test_new_files_beyond_the_limit_are_counted(tmp_path, monkeypatch):
+    monkeypatch.setattr(sweep, "MAX_NEW_FILES", 2)
+    refresh(project := committed(tmp_path, "--- a.py\nA = 1\n"))
+    agent = Codex(project)
+    agent.run("python3 -c \"for n in range(5): open(f'n{n}.py', 'w').write('A = 1')\"")
+    assert (len(agent.session().edits.files), agent.session().edits.unrecorded) == (2, 3)

@@ -1,6 +1,7 @@
 """Names what a change has left undone, once the agent shows a sign of finishing."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from hints.findings import Finding, finding_lines, identity
 from hints.finish import TEST_KINDS
@@ -11,8 +12,8 @@ from store.sessions.events import Checked, Ran
 from store.sessions.session import Session
 
 MAX_REASONS = 5
-SITES = 4
-"""The most places that are listed for one reason."""
+SITES = (12, 4)
+"""The most places that are listed for one reason, where there is room and where there is not."""
 
 
 def still_broken(situation: Situation) -> Iterator[Hint]:
@@ -50,10 +51,12 @@ def _file(finding: Finding) -> str:
 def _ever_shorter(heading: str, findings: Sequence[Finding], unchecked: Sequence[str]) -> Iterator[Hint]:
     """Yields a hint with fewer reasons each time, of which the first that fits the budget is given."""
     reasons = list(dict.fromkeys(finding.reason for finding in findings))
-    for count in range(min(len(reasons), MAX_REASONS), 0, -1):
+    for count, sites in product(range(min(len(reasons), MAX_REASONS), 0, -1), SITES):
         shown = [finding for finding in findings if finding.reason in reasons[:count]]
         rest = [f"{len(findings) - len(shown)} more"] * (len(shown) < len(findings))
         rest += [f"not checked: {'; '.join(unchecked)}"] * bool(unchecked)
         ending = [f"- {'; '.join(rest)} (call prepare_change with no symbol)"] * bool(rest)
+        if not rest and any(sum(each.reason == reason for each in shown) > sites for reason in reasons):
+            ending = ["- call prepare_change with no symbol for the rest"]
         key = " ".join(dict.fromkeys([*map(identity, shown), *map(_file, shown)]))
-        yield Hint(key, "\n".join([heading, *finding_lines(shown, SITES), *ending]))
+        yield Hint(key, "\n".join([heading, *finding_lines(shown, sites), *ending]))

@@ -203,3 +203,13 @@ def test_a_leftover_is_shown_to_the_user_though_the_agent_has_committed(tmp_path
     agent.edit("app.py", "DB_URL", "DATABASE_URL")
     agent.run(COMMIT)
     assert "1 place possibly left undone: README.md:1" in agent.stop()[1]
+
+
+@pytest.mark.parametrize(("pages", "ending"), [(6, "`DB_URL`"), (15, "no symbol for the rest")])
+def test_the_places_of_a_leftover_are_all_listed_or_else_the_way_to_them(tmp_path, pages, ending):
+    docs = "".join(f"--- p{number}.md\nSet DB_URL.\n" for number in range(pages))
+    refresh(project := make_project(tmp_path, f'--- app.py\nURL = env["DB_URL"]\n{docs}'))
+    agent = Claude(project)
+    agent.edit("app.py", "DB_URL", "DATABASE_URL")
+    told = agent.run(COMMIT)
+    assert told.endswith(ending) and (" more: " in told) == (pages > 12)

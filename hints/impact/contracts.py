@@ -109,7 +109,7 @@ def mismatch(own: Contract, base: Contract, language: str) -> str:
     is_unknown = row.types.flattens and (not own.output or re.search(row.types.promises, own.output))
     if is_async(base, language) and not is_async(own, language) and not is_unknown:
         return "" if re.search(row.types.promises, own.output) else "override is not async, and the base is"
-    mine_out, theirs_out = (_results(each.output, language) for each in (own, base))
+    mine_out, theirs_out = (result_types(each.output, language) for each in (own, base))
     is_fixed = is_exact and not row.types.covariant
     if (is_fixed and len(mine_out) != len(theirs_out)) or any(
         _differ(*pair, is_fixed or (is_exact and not _SCALARS.isdisjoint(pair)))
@@ -133,7 +133,8 @@ def _plain(written: str) -> str:
     return re.sub(r"\w+(?:\.|::)|<'\w+>|'\w+,?|@\w+|[\s?]", "", written)
 
 
-def _results(output: str, language: str) -> list[str]:
+def result_types(output: str, language: str) -> list[str]:
+    """Lists the types of a function's results, without the names that they may have."""
     if not row_of(language).types.result_lists or not output.startswith("("):
         return [output] if output not in ("", "()") else []
     items = _split(output[1:-1])

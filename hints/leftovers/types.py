@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hints.impact.contracts import result_types
 from hints.leftovers.edits import Edit
 from hints.leftovers.source import FileText
 from store.code.model.graph import Arguments, Definition, plain_key
@@ -48,6 +49,7 @@ def retypings(edit: Edit, *, is_enforced: bool) -> Iterator[Retyping]:
     """
     before = {each.key: each for each in edit.old_definitions if each.parameters is not None}
     overloaded = {plain_key(each.key) for each in (*edit.old_definitions, *edit.new_definitions) if "#" in each.key}
+    language = edit.new.language
     for new in edit.new_definitions:
         old = before.get(new.key)
         if not old or old.signature == new.signature or plain_key(new.key) in overloaded or new.is_test:
@@ -57,6 +59,8 @@ def retypings(edit: Edit, *, is_enforced: bool) -> Iterator[Retyping]:
         if old.output.startswith("(") != new.output.startswith("(") or ("async" in old.traits) != (
             "async" in new.traits
         ):
+            found = []
+        if old.output != new.output and result_types(old.output, language) == result_types(new.output, language):
             found = []
         if len({len(part or ()) for part in (old.inputs, new.inputs, old.parameters, new.parameters)}) == 1:
             pairs = enumerate(zip(_inputs(old), _inputs(new), strict=True))

@@ -42,6 +42,10 @@ func run() {{ s := NewPassed(); Serve(s) }}
 """
 
 CASES = {
+    "ruby: renamed with an alias": (
+        "sed -i -e 's/def total/def sum/' -e 's/# here/alias total sum/' a.rb",
+        "--- a.rb\nclass Cart\n  def total\n  end\n  # here\nend\n--- b.rb\nCart.new.total\n",
+    ),
     "kotlin: a default value before a trailing lambda": (
         "sed -i -e 's/a: Int, block/a: Int, b: Int = 0, block/' -e 's/c: Int, run/c: Int, d: Int, run/' A.kt",
         "--- A.kt\nfun each(a: Int, block: () -> Unit) {}\nfun once(c: Int, run: () -> Unit) {}\n"

@@ -34,6 +34,9 @@ class Removals:
         lost = {contract.key for contract in self._lost(change)}
         if not lost and not (not change.key and self._is_new_file(change)):
             return
+        alias = symbol.rules.aliases.replace("NAME", re.escape(symbol.name))
+        if alias and any(re.search(alias, line) for line in symbol.lines(change.path)):
+            return
         words, home = spellings(change), self._home(change)
         is_shared = load_language(symbol.language).shared_names
         found = []

@@ -10,6 +10,8 @@ class TypeRules(NamedTuple):
     """An object gains a member by being assigned one, and a base may use a member that only its subclasses have."""
     generators: str = ""
     """A pattern for source that may supply a member without declaring it. `NAME` stands for the member's name."""
+    aliases: str = ""
+    """A pattern for a statement that surely gives the name `NAME` to another definition."""
     given_names: str = ""
     """These words are the functions and members that exist without being declared."""
     inert_bases: str = ""
@@ -122,6 +124,7 @@ CSHARP = TypeRules(
 RUBY = TypeRules(
     dynamic=True,
     generators=r"method_missing|define_method|class_eval|(?:alias|delegat|attr|Struct|Data|let\b).*\bNAME\b",
+    aliases=r"^\s*alias(?:_method)?[ (]+:?NAME[ ,]",
     given_names="to_s inspect hash name class",
     private_to_object=True,
 )

@@ -98,3 +98,17 @@ def test_a_type_that_suits_every_old_call_is_left_alone(tmp_path, old, new):
 def test_without_an_index_the_type_is_counted_as_unchecked(tmp_path):
     project = edited(tmp_path, USERS, MAY_BE_ABSENT, index="absent")
     assert run_finder(changed_types, project) == ([], ["1 changed type whose calls are not indexed"])
+
+
+def test_results_that_only_gained_names_have_not_changed(tmp_path):
+    files = """
+        --- go.mod
+        module m
+        --- a.go
+        package m
+        func Read() (int, error) { return 1, nil }
+        --- b.go
+        package m
+        func g() { n, err := Read() }
+        """
+    assert places(changed_types, edited(tmp_path, files, ("a.go", "(int, error)", "(n int, err error)"))) == []

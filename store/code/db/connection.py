@@ -1,13 +1,13 @@
 """Reads the index over one SQLite connection, and decides what a missing, outdated or damaged index reads as."""
 
 import os
-import sqlite3
 from contextlib import suppress
 from typing import Any
 
 from store.code.db import schema
 from store.errors import SidecarError
 from store.project import Project
+from store.sqlite import sqlite3
 
 READER_BUSY_SECONDS = 0.25
 BRIEF_CACHE_PAGES = 48

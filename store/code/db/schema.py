@@ -1,8 +1,7 @@
 """Defines the index's tables and how values are kept in them. Hooks read through it, so it imports little."""
 
-import sqlite3
-
 from store.code.model.graph import Arguments, Confidence, EdgeKind, Parameter, ParameterKind
+from store.sqlite import sqlite3
 
 FORMAT = 3
 """Raise it when a table, or what goes into one, changes. An older index is rebuilt and a newer one is left alone."""

@@ -1,13 +1,13 @@
 """Opens and migrates the journal's file, and tells its errors apart. It knows nothing of what the tables mean."""
 
 import os
-import sqlite3
 import time
 from collections.abc import Sequence
 
 from store.errors import SidecarError
 from store.project import Project
 from store.sessions.schema import MIGRATIONS
+from store.sqlite import sqlite3
 
 # A write takes about a millisecond, so a lock held for longer than this is stuck, and the spool is quicker.
 BUSY_TIMEOUT_SECONDS = 0.5

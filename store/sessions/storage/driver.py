@@ -4,7 +4,6 @@ It is written once, as coroutines. `AsyncJournal` awaits them. The steps of `Jou
 without an event loop, and hooks need not import `asyncio`.
 """
 
-import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +11,7 @@ from store.errors import SidecarError
 from store.project import Project
 from store.sessions.storage.database import UNAVAILABLE, file_identity, is_damage
 from store.sessions.storage.operations import Operation, SqlStatement, T
+from store.sqlite import sqlite3
 
 
 class JournalError(SidecarError):

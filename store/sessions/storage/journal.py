@@ -1,6 +1,5 @@
 """Runs the journal's operations over `sqlite3`, for hooks and commands."""
 
-import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Self
@@ -18,6 +17,7 @@ from store.sessions.storage.database import (
 from store.sessions.storage.driver import Driver, JournalError
 from store.sessions.storage.entries import Entry
 from store.sessions.storage.operations import Operation, SessionInfo, SqlStatement, T
+from store.sqlite import sqlite3
 
 __all__ = ["Journal", "JournalError"]
 

@@ -3,7 +3,6 @@
 import math
 import os
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -112,6 +111,7 @@ class SavedCodebase:
         return other
 
     def _stamp(self, path: str) -> str | None:
-        with suppress(OSError):
+        try:
             return file_stamp(os.lstat(f"{self._locator.root}/{path}"))
-        return None
+        except OSError:
+            return None

@@ -13,7 +13,6 @@ from sidecar.check.context import CheckContext
 from sidecar.check.table import run_check
 from sidecar.commands.current_index import current_index
 from sidecar.commands.options import root_option
-from sidecar.delivery.tokenizer import token_counter
 from store.errors import SidecarError
 from store.project import Project, find_project
 
@@ -64,8 +63,11 @@ def check_project(project: Project, base: str = "") -> CheckResult:
 def _fitted(result: CheckResult, render: Callable[[CheckResult, int], str], project: Project, limit: int | None) -> str:
     """Renders as many findings, and then candidates, as fit the limit."""
     shown = len(result.findings) + len(result.candidates)
-    while limit and shown and token_counter(project.home)(render(result, shown)) > limit:
-        shown -= 1 + shown // 10
+    if limit:
+        from sidecar.delivery.tokenizer import token_counter
+
+        while shown and token_counter(project.home)(render(result, shown)) > limit:
+            shown -= 1 + shown // 10
     return render(result, shown)
 
 

@@ -55,13 +55,20 @@ class Versions:
         self._expected: dict[str, None] = {}
         self._digests: dict[str, str] = {}
 
-    def compared(self, path: str, old: Version | None, new: Version | None) -> Revision | None:
-        """Outlines two versions, each None if the file is absent. Returns None without a parser or the old version."""
+    def compared(
+        self, path: str, old: Version | None, new: Version | None, *, is_indexed: bool = False
+    ) -> Revision | None:
+        """Outlines two versions, each None if the file is absent. Returns None without a parser or the old version.
+
+        `is_indexed` says that the new version is worth looking up, which it is not just after an edit.
+        """
         if not language_of(path):
             return data_revision(old) if path.endswith(DATA_FILES) else None
         before = self._known(path, old.digest) if old else []
         after: list[Definition] | None = [] if new is None else None
-        if old and old.data and new and new.data and before and len(new.data) > LARGE_BYTES:
+        if new and is_indexed:
+            after = self._code.definitions_of(path, new.digest)
+        if after is None and old and old.data and new and new.data and before and len(new.data) > LARGE_BYTES:
             sources = parseable(path, old.data), parseable(path, new.data)
             if sources[0] and sources[1]:
                 after = after_local_edit(before, sources[0], sources[1], partial(_clean_definitions, path))
@@ -93,7 +100,7 @@ class Versions:
     def blob(self, digest: str) -> bytes | None:
         """Returns the content with this hash from git, in the form that it had in the work tree."""
         name, ending = digest, ""
-        with suppress(OSError, ValueError), open(self._alias(digest), encoding="ascii") as file:
+        with suppress(OSError, ValueError), open(self._alias(digest), encoding="utf-8") as file:
             name, _, ending = file.read().partition(" ")
         data = self._git("cat-file", "blob", name)
         return data.replace(b"\n", b"\r\n") if data and ending else data
@@ -117,7 +124,7 @@ class Versions:
         digest = content_digest(stored.replace(b"\n", b"\r\n") if is_converted else stored)
         with suppress(OSError):
             os.makedirs(self._folder, PRIVATE, exist_ok=True)
-            with open(self._alias(digest), "w", encoding="ascii") as file:
+            with open(self._alias(digest), "w", encoding="utf-8") as file:
                 file.write(f"{name} crlf" if is_converted else name)
         return digest
 
@@ -191,7 +198,7 @@ class Versions:
     def _keep(self, digest: str, definitions: list[Definition]) -> None:
         with suppress(OSError):
             os.makedirs(self._folder, PRIVATE, exist_ok=True)
-            with open(os.path.join(self._folder, digest), "w", encoding="ascii") as file:
+            with open(os.path.join(self._folder, digest), "w", encoding="utf-8") as file:
                 file.write(json.dumps([definition._replace(doc="") for definition in definitions]))
             if len(os.listdir(self._folder)) > OUTLINES_KEPT:
                 for entry in sorted(os.scandir(self._folder), key=os.path.getmtime)[: OUTLINES_KEPT // 2]:

@@ -1,10 +1,9 @@
 """Opens the two cache databases. One is created when absent, replaced when outdated, and left alone when newer."""
 
 import os
-import sqlite3
 import zlib
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from store.code.db.connection import READER_BUSY_SECONDS
@@ -15,6 +14,7 @@ from store.code.model.graph import Definition
 from store.code.model.languages import language_of
 from store.errors import SidecarError
 from store.project import Project
+from store.sqlite import sqlite3
 
 T = TypeVar("T")
 
@@ -81,29 +81,36 @@ def write_meta(connection: sqlite3.Connection, key: str, value: object) -> None:
         connection.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
 
 
-def stored_facts(project: Project, path: str, digest: str) -> Facts | None:
-    """Returns None for contents that are unknown, damaged, or packed by another version and not yet rebuilt."""
-    return _stored(project, path, digest, decode)
+class StoredFacts:
+    """Reads the parsed contents that the indexer has stored. It connects at the first question."""
 
+    def __init__(self, project: Project) -> None:
+        self._file = project.facts_path
+        self._connection: sqlite3.Connection | None = None
 
-def stored_definitions(project: Project, path: str, digest: str) -> list[Definition] | None:
-    """Returns the definitions of `stored_facts`, without decoding the rest."""
-    return _stored(project, path, digest, decode_definitions)
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
 
+    def facts(self, path: str, digest: str) -> Facts | None:
+        """Returns None for contents that are unknown, damaged, or packed by another version and not yet rebuilt."""
+        return self._unpacked(path, digest, decode)
 
-def _stored(project: Project, path: str, digest: str, unpack: Callable[[bytes], T]) -> T | None:
-    file = project.facts_path
-    if not os.path.exists(file):
+    def definitions(self, path: str, digest: str) -> list[Definition] | None:
+        """Returns the definitions of `facts`, without decoding the rest."""
+        return self._unpacked(path, digest, decode_definitions)
+
+    def _unpacked(self, path: str, digest: str, unpack: Callable[[bytes], T]) -> T | None:
+        if not os.path.exists(self._file):
+            return None
+        query = "SELECT facts FROM contents WHERE digest = ? AND language = ? AND length(facts)"
+        with suppress(sqlite3.Error, *UNDECODABLE):
+            self._connection = self._connection or sqlite3.connect(self._file, timeout=READER_BUSY_SECONDS)
+            if read_meta(self._connection, "layout") == layout_of(FACTS_TABLES):
+                for (packed,) in self._connection.execute(query, (digest, language_of(path))).fetchall():
+                    return unpack(packed)
         return None
-    query = "SELECT facts FROM contents WHERE digest = ? AND language = ? AND length(facts)"
-    with (
-        suppress(sqlite3.Error, *UNDECODABLE),
-        closing(sqlite3.connect(file, timeout=READER_BUSY_SECONDS)) as connection,
-    ):
-        if read_meta(connection, "layout") == layout_of(FACTS_TABLES):
-            for (packed,) in connection.execute(query, (digest, language_of(path))):
-                return unpack(packed)
-    return None
 
 
 def _create(connection: sqlite3.Connection, tables: str, layout: str) -> None:

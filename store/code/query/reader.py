@@ -1,6 +1,7 @@
 """Answers questions about the graph, each by an indexed look-up. Hooks use it, so it loads no graph and no parser."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from store.code.db import schema
@@ -11,6 +12,7 @@ from store.code.query.associations import IndexAssociations
 from store.project import Project
 
 if TYPE_CHECKING:
+    from store.code.db.cache import StoredFacts
     from store.code.model.facts import Facts
 
 LAST_LINE = 1 << 31
@@ -44,6 +46,13 @@ def open_index(project: Project, *, strict: bool = False, brief: bool = False) -
 
 class IndexReader(IndexConnection):
     """Answers the questions of `CodeView` with SQL, and says which versions of a file the index has held."""
+
+    _kept: "StoredFacts | None" = None
+
+    def close(self) -> None:
+        super().close()
+        if self._kept:
+            self._kept.close()
 
     @property
     def associations(self) -> IndexAssociations:
@@ -186,14 +195,12 @@ class IndexReader(IndexConnection):
 
     def definitions_of(self, path: str, digest: str) -> list[Definition] | None:
         """Returns the definitions in any version of a file that was indexed in recent days."""
-        from store.code.db.cache import stored_definitions  # Only a hook that meets an edit loads it.
-
-        return stored_definitions(self.project, path, digest)
+        with self._stored() as stored:
+            return stored.definitions(path, digest)
 
     def facts_of(self, path: str, digest: str) -> "Facts | None":
-        from store.code.db.cache import stored_facts
-
-        return stored_facts(self.project, path, digest)
+        with self._stored() as stored:
+            return stored.facts(path, digest)
 
     def select_symbols(self, condition: str, *values: object) -> list[Symbol]:
         """Selects symbols by an SQL condition on `s` (symbols) and `f` (files).
@@ -201,6 +208,15 @@ class IndexReader(IndexConnection):
         Anything from outside goes in `values`.
         """
         return [_symbol(row) for row in self.rows(f"{SYMBOLS} WHERE {condition}", *values)]
+
+    def _stored(self) -> AbstractContextManager["StoredFacts"]:
+        """Opens the stored facts. Only a brief reader keeps them open, since another process may replace the file."""
+        from store.code.db.cache import StoredFacts  # Only a hook that meets an edit loads it.
+
+        if not self._brief:
+            return closing(StoredFacts(self.project))
+        self._kept = self._kept or StoredFacts(self.project)
+        return nullcontext(self._kept)
 
     def _files(self, condition: str, *values: object) -> list[File]:
         rows = self.rows(f"SELECT {FILE} FROM files f WHERE {condition} ORDER BY f.path", *values)

@@ -21,7 +21,9 @@ def remembered(situation: Situation) -> Iterator[Hint]:
         return
     said = {number for key in situation.session.advice.keys_of(RULE) for number in key.split(",")}
     quiet = situation.settings.hints == "quiet"
-    found = {note.id: note for note in _relevant(situation, memory) if str(note.id) not in said and not note.is_rule}
+    found = {
+        note.id: note for note in _relevant(situation, memory, said) if str(note.id) not in said and not note.is_rule
+    }
     notes = [note for note in found.values() if not quiet or note.kind in ("constraint", "fix")][:MOST_NOTES]
     for count in range(len(notes), 0, -1):
         shown = notes[:count]
@@ -31,7 +33,7 @@ def remembered(situation: Situation) -> Iterator[Hint]:
         yield Hint(str(notes[0].id), wording(notes[0], SHORT_TEXT))
 
 
-def _relevant(situation: Situation, memory: Memory) -> Iterator[Note]:
+def _relevant(situation: Situation, memory: Memory, said: set[str]) -> Iterator[Note]:
     ran, prompt = situation.latest(Ran), situation.latest(Prompted)
     if ran and ran.failed:
         yield from _remedies(ran, memory)
@@ -43,7 +45,7 @@ def _relevant(situation: Situation, memory: Memory) -> Iterator[Note]:
     asks_for_tests = prompt is not None and " test" in f" {prompt.text.lower()}"
     has_edited = situation.latest(Edited) is not None
     if (asks_for_tests or has_edited) and not situation.session.commands.test_runs:
-        yield from _safe(memory.learned("test")[:1])
+        yield from _safe([note for note in memory.learned("test")[:1] if str(note.id) not in said])
 
 
 def _safe(notes: list[Note]) -> list[Note]:

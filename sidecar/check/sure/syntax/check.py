@@ -26,10 +26,10 @@ Error = tuple[int, str]
 
 def broken_syntax(file: EditedFile) -> Iterator[Fault]:
     language = language_of(file.path)
-    if file.is_fixture or language in ("vue", "svelte"):
+    if language in ("vue", "svelte"):
         return
     find = _python_error if language == "python" else _grammar_error if language else _data_error
-    if (error := find(file)) and (file.known or file.old_text or _is_meant_to_parse(file)):
+    if (error := find(file)) and not file.is_fixture and (file.known or file.old_text or _is_meant_to_parse(file)):
         yield Fault("syntax", min(error[0], len(file.lines)), f"the file does not parse: {error[1]}")
 
 

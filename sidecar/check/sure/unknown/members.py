@@ -14,7 +14,7 @@ _SELVES = ("self", "this", "$this", "cls", "Self", "static")
 
 
 def missing_members(file: EditedFile) -> Iterator[Fault]:
-    if language_of(file.path) in ("", "vue", "svelte") or file.is_fixture:
+    if language_of(file.path) in ("", "vue", "svelte"):
         return
     wanted: dict[str, set[int]] = {}
     added = "\n".join(file.lines[line - 1] for line in file.added_lines)
@@ -22,7 +22,7 @@ def missing_members(file: EditedFile) -> Iterator[Fault]:
         for receiver, name in re.findall(_MEMBER, file.lines[line - 1]):
             if name in wanted or name in file.known_names or _is_doubtful(file, receiver, name, added):
                 wanted.setdefault(name, set()).add(line)
-    if wanted:
+    if wanted and not file.is_fixture:
         from sidecar.check.sure.unknown.owners import member_faults
 
         yield from member_faults(file, wanted)

@@ -20,14 +20,15 @@ _IMPORT = r"\b(?:import|use|using|require|include)\b|^\s*[\w\".{ /-]+,?$"
 
 def undefined_names(file: EditedFile) -> Iterator[Fault]:
     language = language_of(file.path)
-    if language not in POSITIONS or file.is_fixture:
+    if language not in POSITIONS:
         return
     wanted = {name: lines for name, lines in _suspects(file, language).items() if not is_builtin(language, name)}
     if not wanted or (file.root.has_error and language not in ("c", "cpp")):
         return
     occurrences = Occurrences(language, file.source, file.root)
     for name, lines in wanted.items():
-        if (uses := occurrences.unbound(name, lines)) and not _is_indexed_nearby(file, language, name):
+        uses = occurrences.unbound(name, lines)
+        if uses and not file.is_fixture and not _is_indexed_nearby(file, language, name):
             from sidecar.check.sure.unknown.suppliers import name_faults
 
             yield from name_faults(file, name, uses)
@@ -46,7 +47,7 @@ def _suspects(file: EditedFile, language: str) -> dict[str, set[int] | None]:
         suspects = {word: lines for word, lines in suspects.items() if file.text.count(word) == added.count(word)}
         removed = [line for line in removed if re.search(_IMPORT, line)]
     gone = "\n".join(removed)
-    if packages := re.findall(WILDCARD, gone):
+    if ("import" in gone or "using" in gone) and (packages := re.findall(WILDCARD, gone)):
         types = {word for word in words(file.text) if word[0].isupper()}
         named = file.scene.code.symbols_named
         suspects |= dict.fromkeys(word for word in types if any(each.module in packages for each in named(word)))

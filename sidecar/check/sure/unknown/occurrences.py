@@ -1,7 +1,7 @@
 """Finds the uses of a name that nothing in their file binds, by the syntax tree alone."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cache
 
 from tree_sitter import Node
@@ -48,15 +48,14 @@ class Occurrences:
         named = (node for node in found if node and node.type in self._names and self._role(node) == "binds")
         return [node for node in named if self._function_around(node) in (None, self._function_around(use))]
 
-    def _starts(self, word: bytes) -> list[int]:
-        starts, at = [], -1
+    def _starts(self, word: bytes) -> Iterator[int]:
+        at = -1
         while (at := self._source.find(word, at + 1)) >= 0:
             if (
                 not self._source[at + len(word) : at + len(word) + 1].isalnum()
                 and not self._source[at - 1 : at].isalnum()
             ):
-                starts.append(at)
-        return starts
+                yield at
 
     def _function_around(self, node: Node) -> Node | None:
         """Returns the outermost function that holds a node."""

@@ -79,7 +79,7 @@ def _users(code: CodeView, lead: WeightedSymbol, limit: int, guess: bool) -> Ite
     ]
     is_implicit = re.fullmatch(row_of(language_of(symbol.file_path)).conventions.implicit_names, symbol.name)
     is_seen = any(certainty == RESOLVED for *_, certainty in steps)
-    if guess and not is_implicit and not symbol.is_test and code.loose_uses(symbol.name, 1):
+    if guess and not is_implicit and not symbol.is_test:
         bearers = code.associations.count_named(symbol.name, MAX_BEARERS + 1)
         if bearers <= MAX_BEARERS:
             loose = code.loose_uses(symbol.name, limit)

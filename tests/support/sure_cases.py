@@ -42,6 +42,11 @@ func run() {{ s := NewPassed(); Serve(s) }}
 """
 
 CASES = {
+    "csharp: one more result, taken apart with var": (
+        "sed -i 's/(int, int)/(int, int, int)/' A.cs",
+        "--- A.cs\nclass A { public static (int, int) Split() => default; }\n"
+        "--- B.cs\nclass B { void F() {\nvar (a, b) = A.Split(); // !results\n} }\n",
+    ),
     "ruby: renamed with an alias": (
         "sed -i -e 's/def total/def sum/' -e 's/# here/alias total sum/' a.rb",
         "--- a.rb\nclass Cart\n  def total\n  end\n  # here\nend\n--- b.rb\nCart.new.total\n",

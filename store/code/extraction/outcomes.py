@@ -87,7 +87,10 @@ class Outcomes:
         if outcome != "bound":
             return None
         pattern = next((each for each in children(holder) if each.type in self._syntax.tuples and each != value), None)
-        return pattern or child(holder, "left") or child(holder, "pattern") or child(holder, 0)
+        target = pattern or child(holder, "left") or child(holder, "pattern") or child(holder, 0)
+        # A pattern may follow a type of its own, as in `var (a, b)`.
+        is_typed = target and child(target, "type") and target.named_children[-1].type in self._syntax.tuples
+        return target.named_children[-1] if target and is_typed else target
 
     def _width(self, target: Node) -> int:
         """Counts the names in a pattern. It gives 0 for a pattern that takes any number, and 1 for a plain name."""

@@ -312,3 +312,11 @@ def test_a_collection_of_the_jdk_needs_its_import(tmp_path):
     agent = Claude(indexed(tmp_path, PROJECTS["java"]))
     found = named(agent.edit("app.java", "cart.total();", "List<String> names = null;"))
     assert found == [("app.java:3", "`List` is not imported or defined")]
+
+
+def test_the_class_of_a_php_constant_needs_its_import_and_the_constant_does_not(tmp_path):
+    project = indexed(tmp_path, PROJECTS["php"])
+    found = named(Claude(project).edit("app.php", third_line(project, "app.php"), "echo Tax::RATE, \\Other::Tax"))
+    assert [(place, reason.partition(";")[0]) for place, reason in found] == [
+        ("app.php:3", "`Tax` is not imported or defined")
+    ]

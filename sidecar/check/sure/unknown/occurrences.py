@@ -94,6 +94,7 @@ def _follows_dot(node: Node) -> bool:
         "scoped_type_identifier",
         "method_reference",
         "user_type",
+        "class_constant_access_expression",
     )
     return bool(is_qualifiable and parent and parent.start_byte != node.start_byte)
 

@@ -122,9 +122,9 @@ POSITIONS = {
     ),
     "php": Positions(
         "object_creation_expression scoped_call_expression.scope base_clause class_interface_clause named_type"
-        " use_declaration",
+        " use_declaration class_constant_access_expression",
         neutral="variable_name member_call_expression member_access_expression scoped_call_expression.name"
-        " class_constant_access_expression binary_expression",
+        " binary_expression",
         names="name",
         spelling=r"[A-Z]\w*",
     ),

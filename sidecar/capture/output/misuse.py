@@ -1,6 +1,7 @@
 """Tells from its output that a command never came to check anything: a typo, a missing tool or an empty selection."""
 
 import re
+from collections.abc import Iterable
 
 _PHRASES = (
     "command not found", ": not found", "is not recognized", "missing script", "script not found",
@@ -21,6 +22,7 @@ _PHRASES = (
     "externally-managed", "named files must", "go.mod file not found", "no pom in this directory",
     "does not contain a gradle build", "error msb1003", "error msb1009", "error msb1011", "no rakefile found",
     "no justfile found", "could not find a composer.json", "not a cmake build directory",
+    "no tests matching pattern", "environments not found", "e902 no such file",
     "no version is set", "cannot connect to the docker daemon",
 )  # fmt: skip
 _SURROUNDINGS = (
@@ -36,11 +38,19 @@ _PATTERNS = (
     r"cannot find (?:module|package) '(?![./~]|@/)",
     r"mise error no task",
 )
+_MISSING = r"not found|no such file|does not exist|(?:could not|cannot|can't) (?:find|read)|no [\w ]{1,20} named"
 
 
-def is_misuse(text: str) -> bool:
+def is_misuse(text: str, commands: Iterable[str] = ()) -> bool:
     """Tells whether output says that nothing was checked. Ask only if it names no problem, as tests print anything."""
     said = text.lower()
-    return any(phrase in said for phrase in _PHRASES + _SURROUNDINGS) or any(
-        re.search(pattern, said) for pattern in _PATTERNS
-    )
+    if any(phrase in said for phrase in _PHRASES + _SURROUNDINGS) or any(re.search(each, said) for each in _PATTERNS):
+        return True
+    arguments = [word.strip("'\"") for command in commands for word in command.lower().split()[1:]]
+    return any(_misses_one_of(arguments, line) for line in said.split("\n") if re.search(_MISSING, line))
+
+
+def _misses_one_of(arguments: list[str], line: str) -> bool:
+    """Tells whether what a line says is missing is an argument of the command, quoted alone or at a path's end."""
+    quoted = re.findall(r"""(?<!\w)['"`]([^\s'"`]+)['"`]""", line)
+    return any(f"/{name}".endswith(f"/{word}") for name in quoted for word in arguments)

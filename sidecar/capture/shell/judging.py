@@ -178,7 +178,7 @@ class _Line:
     def _is_misuse(self) -> bool:
         from sidecar.capture.output.misuse import is_misuse
 
-        return self._exit_code in (126, 127) or is_misuse(self._text)
+        return self._exit_code in (126, 127) or is_misuse(self._text, (each.run.command for each in self._candidates))
 
     def _ran_none(self) -> bool:
         return "0 passed; 0 failed" in self._text or "0 examples, 0 failures" in self._text
@@ -247,7 +247,9 @@ def _may_not_have_begun(share: ParsedOutput) -> bool:
 
 
 def _is_of_set_up(problem: Problem) -> bool:
-    """Tells whether Go may only have failed to find or to fetch a package."""
+    """Tells whether Go may only have failed to find or to fetch a package, or a Python linter to find a file."""
+    if problem.text.startswith("E902 "):
+        return True
     return problem[:2] == ("build", "go") and (problem.text == "setup failed" or "dial tcp" in problem.text)
 
 

@@ -174,6 +174,13 @@ def test_each_run_of_a_line_has_its_own_outcome():
         ("python -m pytest 2>&1 | tail", "/usr/bin/python: No module named pytest", 0),
         ("pytest tests/test_crat.py", "ERROR: file or directory not found: tests/test_crat.py", 4),
         ("npm run tests", 'npm error Missing script: "tests"', 1),
+        ("yarn tests", 'error Command "tests" not found.', 1),
+        ("mypy shpo", "mypy: can't read file 'shpo': No such file or directory", 2),
+        ("ruff check crat.py", "crat.py:1:1: E902 No such file or directory (os error 2)\nFound 1 error.", 1),
+        ("cargo test --test crat", "error: no test target named `crat`", 101),
+        ("node --test crat.js", "Could not find '/repo/crat.js'", 1),
+        ("npx tsc -p crat", "error TS5058: The specified path does not exist: 'crat'.", 1),
+        ("mvn test -Dtest=Crat", '[INFO] BUILD FAILURE\n[ERROR] No tests matching pattern "Crat" were executed!', 1),
         ("make tset", "make: *** No rule to make target 'tset'.  Stop.", 2),
         ("cd crat && go test", "bash: cd: crat: No such file or directory", 1),
         ("go build -o shop . && ./shop --wrong", "unknown argument", 2),
@@ -300,3 +307,7 @@ def test_output_readers_are_loaded_only_for_a_run_that_needs_them(command, is_re
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout == f"{is_read}\n"
+
+
+def test_a_missing_file_that_the_command_does_not_name_is_a_failure():
+    assert still_failing(shell("make test", "Could not find 'fixtures/cart.json'", 2))

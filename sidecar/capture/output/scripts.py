@@ -40,6 +40,12 @@ def started_by(task: RunScope, text: str, locate: Callable[[str], str]) -> list[
     return list(dict.fromkeys(found))[:MAX_ECHOES]
 
 
+def checkers_among_hooks(run: RunScope, text: str) -> list[RunScope]:
+    """Returns the scopes of the type checkers that pre-commit says it ran. Its own scope stands for its linters."""
+    names = re.findall(r"(?m)^([\w-]+)\.{3,}(?:Passed|Failed)$", text)
+    return [run._replace(kind="types", tool=name) for name in names if tools.KINDS.get(name) == "types"]
+
+
 def _uncut(command: str) -> str:
     """Drops the last word of an echo that was cut to the terminal's width, or widens it to its folder."""
     if not command.endswith("…"):

@@ -7,7 +7,7 @@ from sidecar.capture.activity import Ending, Locator, ParsedRun
 from sidecar.capture.output.cleaning import readable, without_prefixes
 from sidecar.capture.output.keeping import as_failed, passed_checksums
 from sidecar.capture.output.parsing import ParsedOutput, failed_tasks
-from sidecar.capture.output.scripts import failing_folder, started_by
+from sidecar.capture.output.scripts import checkers_among_hooks, failing_folder, started_by
 from sidecar.capture.output.sharing import fits, shares_of
 from sidecar.capture.shell.filters import NOTHING, VisibleOutput, shown_by
 from sidecar.capture.shell.syntax import Script
@@ -208,6 +208,8 @@ def _with_started(runs: list[Run], text: str, locator: Locator) -> list[Run]:
         namesakes = sum(each.scopes[0].kind == own.kind for each in tasks)
         if len(tasks) > 1:
             started = [each for each in started if namesakes == 1 and own.kind in (each.kind, "mixed")]
+        if own.tool == "pre-commit":
+            started = checkers_among_hooks(own, text)
         result.append(run._replace(scopes=(own, *started)))
     return result
 

@@ -62,7 +62,7 @@ def _leaves_questions(candidate: ParsedRun) -> bool:
     """Tells whether the output is needed. Even a run that exits with 0 may have selected no test, or list files."""
     scope = candidate.run.scopes[0]
     may_be_empty = scope.kind == "test" and (scope.tool == "go" or bool(scope.selectors))
-    return candidate.code != 0 or bool(scope.task) or may_be_empty or scope.tool == "gofmt"
+    return candidate.code != 0 or bool(scope.task) or may_be_empty or scope.tool in ("gofmt", "pre-commit")
 
 
 def _redacted(spelling: tuple[str, ...]) -> list[str]:

@@ -66,7 +66,7 @@ def with_options(scope: RunScope, arguments: list[str]) -> tuple[RunScope, list[
         option, equals, value = word.partition("=")
         if word == "--":
             packages = []
-        elif word.startswith("-only-testing:") or word in RERUNS:
+        elif word.startswith("-only-testing:") or word in RERUNS or (word, scope.tool) == ("--doc", "cargo"):
             scope = scope._replace(selectors=(*scope.selectors, word.removeprefix("-only-testing:")))
         elif not word.startswith("-") and not equals:
             operands += [] if word[:1].isdigit() or word.startswith("+") else [word]

@@ -23,6 +23,8 @@ COMPILED = frozenset(["go", "rust", "jvm", "dotnet", "c", "swift"])
 """Languages whose tests and linters cannot pass unless the code compiles."""
 BUNDLERS = frozenset(["vite", "esbuild", "rollup", "tsup", "bun", "webpack"])
 """They build TypeScript without checking its types."""
+BUILD_FOLDERS = ("build", "_build", "cmake-build")
+"""A build that starts in one of these compiles the sources beside it."""
 LOADER = "loader"
 """Stands for the tool in a problem that kept all tests from loading. Any tests that run show it to be mended."""
 _MATCHES_SUBSTRINGS = frozenset(["jest", "vitest", "bun", "playwright", "npm", "pnpm", "yarn"])
@@ -173,7 +175,8 @@ def _is_in_place(scope: RunScope, path: str, old: RunScope) -> bool:
         return any(_is_target(scope, target, path) for target in scope.targets)
     if scope.package:
         return _is_in_package(scope.package, old, path)
-    return _holds(scope.folder, path) or _is_in_folder(scope, old)
+    is_generated = scope.tool in ("make", "ninja") and scope.folder.rpartition("/")[2].startswith(BUILD_FOLDERS)
+    return _holds(scope.folder.rpartition("/")[0] if is_generated else scope.folder, path) or _is_in_folder(scope, old)
 
 
 def _is_target(scope: RunScope, target: str, path: str) -> bool:

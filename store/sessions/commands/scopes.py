@@ -17,6 +17,8 @@ INTERPRETERS = frozenset("bash bun coverage java node php pwsh python ruby sh ts
 LAUNCHERS = frozenset("bundle bunx npx pdm pipenv poetry uv uvx".split())
 LAUNCHING = frozenset("-- -m dlx exec proxy run tool x".split())
 """The words after which any program, known or not, is taken to start another."""
+ENVIRONMENTS = frozenset(["conda run", "devbox run", "direnv exec", "mamba run", "micromamba run", "nix develop"])
+"""Like a container's, their own operands come before the program that they start."""
 _TEST_FILE = r"(?:^test_\w+|^tests?|[._](?:test|spec)|[a-z]Tests?)\.\w+$"
 _TEST_SCRIPT = r"(?:^|[_-])(?:unit)?tests?$|[a-z]Tests?$|^run[_-]?(?:\w+[_-])?tests?"
 
@@ -40,6 +42,8 @@ def scopes_of(spelling: list[str], folder: str = "") -> list[RunScope]:
         return [scope]
     if name == "go" and operands[:1] == ["test"] and "-c" in arguments:  # It only compiles them, as `go vet` does.
         return [with_targets(scope._replace(kind="lint"), operands[1:])]
+    if name == "cargo" and "--no-run" in arguments:
+        return [scope._replace(kind="build")]
     verb = next((word for word in [*operands[:1], *arguments] if f"{name}/{word}" in tools.KINDS), "")
     if verb.startswith("-") or (verb and operands[:1] == [verb] and not (name == "bun" and scope.package)):
         return [with_targets(scope._replace(kind=tools.KINDS[f"{name}/{verb}"]), _without(operands, verb))]
@@ -99,7 +103,8 @@ def _tool_name(word: str) -> str:
 def _launched(name: str, rest: list[tuple[int, str]]) -> int | None:
     """Finds the tool that `uv run`, `python -m`, `yarn`, `docker exec` or any other wrapper starts."""
     is_interpreter, runs_binaries = name in INTERPRETERS, name in ("bun", "pnpm", "yarn")
-    is_container = name in ("docker", "docker-compose", "podman")
+    verb = rest[0][1] if rest else ""
+    has_operands = name in ("docker", "docker-compose", "podman") or f"{name} {verb}" in ENVIRONMENTS
     is_expected = is_interpreter or runs_binaries or name not in tools.LANGUAGES
     before = ""
     for at, word in rest:
@@ -107,16 +112,16 @@ def _launched(name: str, rest: list[tuple[int, str]]) -> int | None:
         if word in ("-c", "-e", "-p") and is_interpreter:
             return None
         if word in LAUNCHING:
-            is_expected = is_expected or word == "exec" or name not in tools.TASK_RUNNERS - {"hatch", "pdm"}
+            is_expected = is_expected or word == "exec" or name not in tools.TASK_RUNNERS - {"hatch", "pdm", "pixi"}
             is_expected &= not (name in ("go", "cargo", "dotnet", "swift") and word != "tool")
         elif word.startswith("-") or before in VALUED | FOLDER_OPTIONS or before in ("--filter", "-F", "-cp", "-r"):
             pass
         elif is_expected and (inner in tools.LANGUAGES or inner in INTERPRETERS | LAUNCHERS or _script(word, [], "")):
             found = tool_position([each for position, each in rest if position >= at])
             return None if found is None else [position for position, _ in rest if position >= at][found]
-        elif not is_container:
+        elif not has_operands:
             return None
-        before = word
+        before = "" if (name, word) == ("nix", "-c") else word
     return None
 
 

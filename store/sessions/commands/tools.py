@@ -60,7 +60,7 @@ _BY_LANGUAGE: dict[str, dict[RunKind, str]] = {
 _TASK_RUNNERS = {
     "js": "npm pnpm yarn bun turbo nx lerna deno",
     "jvm": "gradle mvn sbt ant",
-    "python": "tox nox poe invoke hatch pdm",
+    "python": "tox nox poe invoke hatch pdm pixi",
     "ruby": "rake rails",
     "php": "composer",
     "swift": "xcodebuild",

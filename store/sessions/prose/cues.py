@@ -36,7 +36,7 @@ def _cues(phrases: str) -> Cues:
     return tuple(f" {phrase.strip()} ".replace("* ", "") for phrase in phrases.split(","))
 
 
-_OPENERS = frozenset("and but so then please pls just also now ok okay yes yeah oh btw let's bitte /goal".split())
+_OPENERS = frozenset("and but so then please pls just also now ok okay yes yeah oh wait btw let's bitte /goal".split())
 _SPELLINGS = {"dont": "don't", "lets": "let's", "cannot": "can't", "mustn't": "must not", "shouldn't": "should not"}
 _TELLING = (
     r" (?:never|always)(?: ever)? (?:(?!\w*eed |embed )\w+ed|(?!alias |focus )\w+[^s ]s|(?!bring|string)\w{2,}ing"
@@ -49,6 +49,7 @@ _IDIOMS = _cues(
     "don't know, don't think, don't see, don't understand, don't worry $, don't worry >, don't seem, don't really, "
     "don't remember, don't care, don't you, don't we, don't forget, don't have, don't get, don't mind, keep going, "
     "keep working, keep trying, keep on, keep getting, keep seeing, must have been, must be something, as always, "
+    "don't like, don't love, don't recall, you must have, no results, no more errors, no new errors, "
     "you can see, you can find, you can tell, you may notice, you may have, "
     "don't worry about it, don't worry about that, don't bother >, don't bother $, immer noch, immer wieder, "
     "immer der, immer das gleiche, toujours pas, toujours le même, toujours la même, nunca funciona, siempre falla, "
@@ -120,6 +121,11 @@ ORDERS = _cues(
 THIS_TURN = _cues(
     "anything > just, anything > but > just, anything yet, just let me know, just tell me, just answer, yet $"
 )
+OBJECTING = _cues(
+    "don't do that $, don't do this $, don't do it $, avoid that $, avoid this $, don't need that $, "
+    "don't need this $, don't need it $, ^ > don't want that $, ^ > i don't want that $"
+)
+"""These turn down the agent's last step, and mean nothing apart from it."""
 SUPPOSING = _cues(
     "you said, you wrote, you claimed, you told, it says, which says, that says, > so > it should, "
     "^ > if i, > if i, when i, i think, i thought, i guess, maybe, wonder*, not sure, why, what if, because i"

@@ -92,6 +92,8 @@ def _strength(sentence: str, words: str, is_in_long_passage: bool) -> int:
     """Returns the strength of a sentence that is surely a rule, and 0 for any other."""
     if has(words, cues.THIS_TURN) or has(words, cues.SUPPOSING + cues.ASKING) or " never mind " in words:
         return 0
+    if len(sentence) <= TERSE // 3 and has(words, cues.OBJECTING):
+        return 0
     if len(sentence) > LONGEST_RULE // 2 and not _opens_with(
         words, cues.LASTING + cues.BANS + cues.OUTLASTING + cues.EVERY_TIME
     ):

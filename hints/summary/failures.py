@@ -22,6 +22,8 @@ FAILURE_FORMS = (
 EXPLAINED = 3
 """Only the first few problems of a run come with their messages. The rest mostly share the cause."""
 MAX_NAME = 140
+FORGES = ("github.com/", "gitlab.com/", "bitbucket.org/", "codeberg.org/")
+"""After these, a Go import path names an owner and a repository, and then the folder within it."""
 NOUNS = {
     "test": "failing test",
     "build": "build error",
@@ -125,8 +127,8 @@ def _problems(problems: list[Problem], unnamed: int, named: int, size: int) -> s
 def _problem(problem: Problem, earlier: Problem, size: int) -> str:
     """Words one problem, without the file or the message that it shares with the one before it."""
     path = problem.path
-    if problem.tool == "go" and "." in path.partition("/")[0]:  # An import path starts with its host and its owner.
-        path = "/".join(path.split("/")[-3:])
+    if problem.tool == "go" and path.startswith(FORGES):
+        path = "".join(path.split("/", 3)[3:]) or path
     place = plain(f"{path}:{problem.line}" if path and problem.line else path)
     if problem.subject:
         is_new_place = bool(place) and (problem.line or problem.path != earlier.path)

@@ -47,3 +47,8 @@ def test_a_crashed_script_is_shown_apart_and_only_in_its_turn():
     assert not richest(failures.failing, crash)
     assert not richest(failures.last_error, crash, Prompted("Now the docs"))
     assert not richest(failures.last_error, crash, shell("python seed.py"))
+
+
+def test_a_go_test_is_placed_by_its_folder_in_the_repository():
+    output = "--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: no\nFAIL\nFAIL\tgithub.com/acme/shop/cart\t0.01s"
+    assert " in cart/cart_test.go:9" in str(richest(failures.failing, shell("go test ./...", output, 1)))

@@ -160,7 +160,7 @@ def test_a_call_in_the_same_file_is_named_at_its_new_line(tmp_path):
 
 
 def test_a_function_that_moved_and_is_imported_back_breaks_nothing(shop):
-    agent, body = Claude(shop), "def total(items, tax=0):\n    return sum(items) + tax\n"
+    agent, body = Claude(shop), "def total(items, tax=0):\n    return sum(items)\n"
     agent.write("shop/sums.py", body)
     assert not warnings(agent.edit("shop/prices.py", body, "from shop.sums import total\n"))
 

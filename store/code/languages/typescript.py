@@ -178,13 +178,13 @@ def _separate_signatures(source: bytes) -> bytes:
 
     Without semicolons, the grammar reads a call signature's `<T>` as type arguments for the line before it.
     """
-    return re.sub(_BEFORE_SIGNATURE, rb"\1;", source) if re.search(rb"\n +<", source) else source
+    return re.sub(_BEFORE_SIGNATURE, rb"\1;", source) if re.search(rb"\n[ \t]+<", source) else source
 
 
 _BEFORE_SIGNATURE = (
     rb"((?<!=)[\w>\]}]\n"  # The end of a type,
-    rb"(?: *(?://.*|/?\*.*)?\n){0,60})"  # any comments,
-    rb" (?= *<(?:\n|[A-Z]\w*(?: extends| =|,|>\()))"  # and the space that becomes a semicolon.
+    rb"(?:[ \t]*(?://.*|/?\*.*)?\n){0,60})"  # any comments,
+    rb"[ \t](?=[ \t]*<(?:\n|[A-Z]\w*(?: extends| =|,|>\()))"  # and the space that becomes a semicolon.
 )
 _LOGICAL = {"||": ("left", "right"), "??": ("left", "right"), "&&": ("right",)}
 _TYPE_OPERATORS: dict[str, tuple[Operation, str]] = {

@@ -1,6 +1,6 @@
 from inline_snapshot import snapshot
 
-from store.code.languages.registry import load_language
+from store.code.languages.registry import load_language, parse
 from store.code.resolution.resolver import Resolver
 from tests.support.graphs import Files, edges, unresolved
 
@@ -318,6 +318,11 @@ def test_generic_call_signatures_without_semicolons_type_their_callbacks():
         declare const register: Register
         register('x', (context) => context.send())
     """)
+
+
+def test_generic_call_signatures_without_semicolons_may_be_indented_with_tabs():
+    source = b"interface Register {\n\t<T>(path: T): Register\n\n\t/** With two. */\n\t<T>(a: T, b: T): Register\n}\n"
+    assert not parse("typescript", source).root_node.has_error
 
 
 def test_types_that_double_with_each_step_stay_small():

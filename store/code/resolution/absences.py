@@ -18,8 +18,8 @@ class Ancestor(NamedTuple):
     path: str
     definition: Definition
     members: tuple[str, ...]
-    foreign_bases: int
-    """How many of the bases that it names are not types of the project."""
+    foreign_bases: tuple[str, ...]
+    """The plain names of the bases that it lists and that are not types of the project."""
 
 
 class Absence(NamedTuple):
@@ -29,7 +29,7 @@ class Absence(NamedTuple):
     access: str
     """How the owner is reached: `self`, `class`, `module`, a `new` instance, a `declared` one, or an `inferred` one."""
     lineage: list[Ancestor]
-    """The owner, and then its bases in the project."""
+    """Each possible owner, followed by its bases in the project."""
 
 
 class Absences:
@@ -39,16 +39,18 @@ class Absences:
         self._evaluator, self._unit = evaluator, unit
 
     def members(self, names: Collection[str]) -> Iterator[Absence]:
-        """Yields the uses of these members whose one possible owner is in the project and lacks them."""
+        """Yields the uses of these members whose possible owners are all in the project and lack them."""
         for unit, line, is_called, position in self._uses(names):
             with suppress(TooDeepError):
                 operation, name, *operands = _plain(unit, position)
                 owners = self._evaluator.held(unit, operands[0]) if operands else ()
-                if operation == "free_type" or len(owners) != 1 or owners[0].kind not in _OWNERS:
+                if operation == "free_type" or not owners or any(each.key is None for each in owners):
                     continue
-                if owners[0].key is not None and not self._is_found(unit, position):
+                kinds = _OWNERS if len(owners) == 1 else ("instance",)
+                if all(each.kind in kinds for each in owners) and not self._is_found(unit, position):
                     access = "self" if operation == "free" else self._access(unit, operands[0], owners[0])
-                    yield Absence(name, line, is_called, access, self._lineage(owners[0]))
+                    lineage = [ancestor for each in owners for ancestor in self._lineage(each)]
+                    yield Absence(name, line, is_called, access if len(owners) == 1 else "inferred", lineage)
 
     def finds(self, name: str, line: int) -> bool:
         """Tells whether a bare name on a line leads to anything in the project."""
@@ -57,15 +59,16 @@ class Absences:
         except TooDeepError:
             return True
 
-    def has_known_surroundings(self, name: str, line: int) -> bool:
-        """Tells whether the types around a bare name inherit nothing from outside the project."""
+    def has_known_surroundings(self, name: str, line: int, inert: Collection[str]) -> bool:
+        """Tells whether the types around a bare name inherit nothing from outside the project but `inert` bases."""
         uses = list(self._bare(name, line))
         try:
             around = [self._evaluator.held(unit, each) for unit, at in uses for each in _plain(unit, at)[2:]]
             lineages = [self._lineage(owner) for owners in around for owner in owners]
         except TooDeepError:
             return False
-        return bool(uses) and all(around) and not any(each.foreign_bases for found in lineages for each in found)
+        foreign = {base for found in lineages for each in found for base in each.foreign_bases}
+        return bool(uses) and all(around) and foreign <= set(inert)
 
     def _is_standard(self, unit: Unit, position: int) -> bool:
         """Tells whether a name leads only to our outline of the standard library, which asks for no import."""
@@ -120,10 +123,11 @@ class Absences:
         found = []
         for each in (owner,) if owner.kind == "module" else self._evaluator.members.lineage(owner):
             if each.kind != "external" and each.unit.is_file:
-                bases = [self._evaluator.held(each.unit, position) for position in each.entity.bases]
-                foreign = sum(
-                    not values or any(base.key is None or base.kind == "external" for base in values)
-                    for values in bases
+                bases = [(position, self._evaluator.held(each.unit, position)) for position in each.entity.bases]
+                foreign = tuple(
+                    str(_plain(each.unit, position)[1]).rpartition(".")[2]
+                    for position, values in bases
+                    if not values or any(base.key is None or base.kind == "external" for base in values)
                 )
                 definition = each.unit.facts.definitions[max(0, each.entity.definition)]
                 found.append(Ancestor(each.unit.path, definition, tuple(each.entity.members), foreign))

@@ -225,6 +225,38 @@ def test_a_dropped_import_is_named_at_the_lines_that_still_need_it(tmp_path):
     assert named(agent.edit("a.go", 'import "fmt"', "")) == [("a.go:4", "`fmt` is not imported or defined")]
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        ("a.go", "package a\ntype A struct{ b *A; size int }\nvar a A\nvar c = a.b.size", ".size", ".sise"),
+        ("a.ts", "interface A { total: 1 }\nexport function f(a: A) {\na.total = 1 }", ".total", ".totall"),
+        ("a.ts", "interface A { total: 1 }\nexport function f(a: A) {\nif (a.total) f(a) }", ".total", ".totall"),
+        ("a.ts", "class A { total = 1 }\nclass B {}\nconst f = (a: A | B) =>\na.total", ".total", ".totall"),
+        ("a.py", "class A(dict):\n    def total(self): ...\nA().total()", ".total", ".totall"),
+        ("A.java", "import java.io.Serializable;\nclass A implements Serializable { int a;\nint c = a;}", "= a", "= b"),
+        ("A.java", "abstract class A implements Comparable<A> {\nint f() { return this.f(); } }", ".f", ".g"),
+    ],
+)  # fmt: skip
+def test_a_slip_is_named_in_a_chain_an_assignment_a_union_and_below_a_standard_base(tmp_path, path, text, old, new):
+    agent = Claude(indexed(tmp_path, f"--- {path}\n{text}\n"))
+    [(place, _)] = named(agent.edit(path, old, new))
+    assert place == f"{path}:{len(text.splitlines())}"
+
+
+def test_a_slip_for_a_rust_method_of_another_file_is_named(tmp_path):
+    agent = Claude(indexed(tmp_path, PROJECTS["rs"]))
+    agent.write("app.rs", "use crate::Cart;\nimpl Cart { pub fn discount(&self) {} }\n")
+    assert "did you mean `discount`?" in agent.edit("lib.rs", "(&self) {}", "(&self) { self.discont() }")
+
+
+def test_a_dropped_rust_module_is_not_taken_for_a_crate_by_a_part_of_a_word(tmp_path):
+    manifest = '--- Cargo.toml\n[package]\nversion = "1"\n[dependencies]\nlog = "1"\n'
+    agent = Claude(
+        indexed(tmp_path, f"{manifest}--- a.rs\nuse {{std::io, log}};\nfn f(_: io::Error, _: log::Level) {{}}\n")
+    )
+    assert named(agent.edit("a.rs", "use {std::io, log};", "")) == [("a.rs:2", "`io` is not imported or defined")]
+
+
 def test_the_command_finds_the_same_without_a_session(tmp_path):
     project = indexed(tmp_path, f"{PROJECTS['py']}--- a.json\n        {{}}\n")
     (tmp_path / "app.py").write_text("from lib import Cart\ndef run(cart: Cart):\n    cart.empty(Tax)\n")
@@ -275,6 +307,11 @@ def test_broken_syntax_is_named_until_it_is_mended(tmp_path, path, old, new, rea
         ("a.ts", "export interface A<in out T> { accessor a: T }\nimport defer * as b from 'b';\n"),
         ("a.ts", "export enum Access { Reads = 1, Read = 2, Both = Read | Reads }\n"),
         ("a.rs", 'struct A { a: u8 }\nfn f(A { a }: A) { println!("{b}", b = a + 1); }\n'),
+        ("a.ts", "class A { total = 1; f() { (this as any).totall = 1; (<any>this).totals = 2 } }\n"),
+        ("a.ts", "class A { total = 1 }\nclass B { totall = 1 }\nconst f = (a: A | B) => a.totall\n"),
+        ("a.js", "class A { total = 1 }\nconst a = new A();\na.totall = 1;\n"),
+        ("a.py", "class A(dict):\n    def item(self):\n        self.items()\n"),
+        ("A.java", "abstract class A implements Iterable<A> { void f() { forEach(null); this.spliterator(); } }\n"),
         ("a.go", 'package a\nimport . "fmt"\nfunc f() { Println() }\n'),
         ("a.go", 'package a\nimport "example.com/go-yaml"\nfunc f() { yaml.Load() }\n'),
         ("a.go", 'package a\nimport "sync"\ntype A struct{ sync.Mutex }\nfunc f(a A) { a.Lock() }\n'),

@@ -2,6 +2,7 @@
 
 import builtins
 import re
+from enum import Enum, IntEnum
 from functools import cache
 
 from store.code.model.languages import row_of
@@ -74,6 +75,25 @@ _FAMILIES = {
     r"|All)|on[a-z]+",
 }
 """Patterns for whole families of built-in names."""
+_JAVA_BASES = {
+    "Serializable": "",
+    "Cloneable": "",
+    "AutoCloseable": "close",
+    "Closeable": "close",
+    "Runnable": "run",
+    "Callable": "call",
+    "Supplier": "get",
+    "Consumer": "accept andThen",
+    "Comparable": "compareTo",
+    "Appendable": "append",
+    "Iterable": "iterator forEach spliterator",
+    "Iterator": "hasNext next remove forEachRemaining",
+}
+"""The JDK's small interfaces, each with its members."""
+_PYTHON_BASES = (
+    str, bytes, int, float, list, tuple, dict, set, frozenset, Enum, IntEnum, Exception, ValueError, TypeError,
+    KeyError, RuntimeError,
+)  # fmt: skip
 
 
 def is_builtin(language: str, name: str) -> bool:
@@ -81,6 +101,14 @@ def is_builtin(language: str, name: str) -> bool:
     if name in _words(family) or name.startswith("__") or (family == "kotlin" and name in _words("java")):
         return True
     return family in _FAMILIES and re.fullmatch(_FAMILIES[family], name) is not None
+
+
+def bases_without(language: str, member: str) -> list[str]:
+    """Names the standard types that are often inherited from and that do not give this member."""
+    if language == "java":
+        return [base for base, members in _JAVA_BASES.items() if member not in members.split()]
+    bases = _PYTHON_BASES if language == "python" else ()
+    return [base.__name__ for base in bases if not any(member in vars(each) for each in base.__mro__)]
 
 
 @cache

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from sidecar.check.sure.file_checks import EditedFile, Fault
 from store.code.model.languages import language_of
 
-_MEMBER = r"(?:([\w$]+)|[)\]]|^)\s*(?:[?!]*\.|->|::)([A-Za-z_]\w*)"
+_MEMBER = r"(?:([\w$]+)|[)\]]|^)\s*(?:[?!]*\.|->|::)(?=([A-Za-z_]\w*))"
+"""A receiver and its member. The member is only looked at, since in a chain it is the next receiver."""
 _SELVES = ("self", "this", "$this", "cls", "Self", "static")
 
 

@@ -34,6 +34,7 @@ class Openings(NamedTuple):
 _OBJECT = "equals hashCode toString getClass notify notifyAll wait clone finalize"
 _ENUM = "name ordinal values valueOf compareTo getDeclaringClass"
 _QUOTED = r"""["']NAME["']"""
+_AUGMENTED = r"(?s:^[ \t]*(?:export )?declare (?:module|global)\b.*NAME)"
 _SCRIPT = Openings(
     "constructor prototype hasOwnProperty isPrototypeOf propertyIsEnumerable toString toLocaleString valueOf name"
     " length call apply bind default then catch finally should",
@@ -41,10 +42,12 @@ _SCRIPT = Openings(
     r"|^\W*(?:export )?type ",
     open_file=r"\.prototype\b|\bdeclare\b",
     open_module=r"\bexports\b|export \*|export =|\bdeclare\b",
-    added=rf"{_QUOTED}|\.NAME\s*(?:\?\?|\|\|)?=(?!=)|(?s:\bdeclare (?:module|global)\b.*NAME)|(?:if \("
+    added=rf"{_QUOTED}|\.NAME\s*(?:\?\?|\|\|)?=(?!=)|{_AUGMENTED}|(?:if \("
     rf"|typeof |&& )[\w.!]+\.NAME(?!\()|NAME\?\.",
     passive_decorators="Injectable Component Controller Entity",
 )
+_TYPED_SCRIPT = _SCRIPT._replace(added=rf"{_QUOTED}|{_AUGMENTED}|(?:\bas [^()]*|>\w+)\)\.NAME")
+"""In TypeScript, to assign a member or to test for it is an error too, unless the receiver is cast."""
 _C = Openings(
     open_type=r"(?m)^\s*(?:#|[A-Z_]{4,}\b\s*(?:\(|;|$))|operator\s*->|\b(?:template|using|union)\b",
     added=r"#\s*define\s+NAME",
@@ -62,16 +65,15 @@ OPENINGS = {
         open_module=r"__getattr__|\bglobals\(|\bsetattr\(|sys\.modules|import \*|\bexec\(|\blocals\(|__path__",
         added=rf"{_QUOTED}|(?<!\bself)\.NAME\s*(?::[^=\n]+)?=(?!=)|\.NAME,.* = |(?:as|for|,) \w+\.NAME(?::| in | =)",
         passive_decorators="dataclass final total_ordering unique runtime_checkable",
-        empty_bases=r"\b(?:object|ABC|Generic|Protocol|Enum)\b",
+        empty_bases=r"\b(?:object|ABC|Generic|Protocol)\b",
     ),
     "javascript": _SCRIPT,
-    "typescript": _SCRIPT,
-    "tsx": _SCRIPT,
+    "typescript": _TYPED_SCRIPT,
+    "tsx": _TYPED_SCRIPT,
     "go": Openings(open_type=r"^\s*(?:type )?+\w+(?:\[.*\])? +(?!struct\b|interface\b)\S", is_typed=True),
     "java": Openings(
         f"{_OBJECT} {_ENUM} class this super length new annotationType",
         open_file=r"\blombok\b",
-        empty_bases=r"\b(?:Serializable|Cloneable)\b",
         is_typed=True,
     ),
     "kotlin": Openings(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from posixpath import dirname
 
 from sidecar.check.sure.file_checks import EditedFile, Fault
+from sidecar.check.sure.unknown.builtins import bases_without
 from sidecar.check.sure.unknown.mentions import NameSearch, OutOfTimeError, nearest_name
 from sidecar.check.sure.unknown.occurrences import Occurrences
 from sidecar.check.sure.unknown.openings import OPENINGS, Openings
@@ -14,6 +15,7 @@ from store.code.model.languages import is_test, language_of
 from store.code.resolution.absences import Absence, Ancestor
 
 _HEIR = r"(?m)(?:^\s*class\s+\w+[^\n{:]*[(,<]|\b(?:extends|implements|include|extend|prepend)\b)[^\n{]*\bOWNER\b"
+_METHOD = r"\b(?:fn|func \([^()]*\)) (\w+)"
 _CHOICE = r" if | or | and |\?|\||&"
 
 
@@ -27,9 +29,11 @@ def member_faults(file: EditedFile, wanted: Mapping[str, set[int]]) -> Iterator[
             continue
         if not re.search(rf"[.>:]{name}\b", file.lines[line - 1]) or _is_bare_too(file.lines[line - 1], name):
             continue
-        similar = nearest_name(name, [member for each in absence.lineage for member in each.members])
+        mentions = NameSearch(file, name)
+        openings = OPENINGS["javascript" if language_of(owner.path) == "javascript" else language]
         try:
-            is_sure = _is_sure(NameSearch(file, name), absence, OPENINGS[language], similar)
+            similar = _similar_member(mentions, absence)
+            is_sure = _is_sure(mentions, absence, openings, similar)
         except OutOfTimeError:
             yield from file.unjudged(name)
             continue
@@ -43,6 +47,17 @@ def member_faults(file: EditedFile, wanted: Mapping[str, set[int]]) -> Iterator[
             yield Fault(
                 "missing_member", line, f"`{name}` is not in {subject}" + f"; did you mean `{similar}`?" * bool(similar)
             )
+
+
+def _similar_member(mentions: NameSearch, absence: Absence) -> str:
+    """Returns the member for which the name may be a slip. In Go and Rust, any file may hold a type's methods."""
+    owner = absence.lineage[0]
+    similar = nearest_name(mentions.name, [member for each in absence.lineage for member in each.members])
+    if similar or not (absence.is_called and owner.definition.key and language_of(owner.path) in ("go", "rust")):
+        return similar
+    methods = {name for _, source in mentions.containing(owner.definition.name) for name in re.findall(_METHOD, source)}
+    similar = nearest_name(mentions.name, sorted(methods))
+    return similar if mentions.file.scene.resolver.offered((owner.path, owner.definition.key), similar) else ""
 
 
 def _is_bare_too(line: str, name: str) -> bool:
@@ -96,7 +111,8 @@ def _is_closed(file: EditedFile, ancestor: Ancestor, openings: Openings, absence
     if openings.passive_decorators and not set(decorators) <= set(openings.passive_decorators.split()):
         return False
     head = re.split(r"\{|:\s*\n", body[max(0, body.find(definition.name)) :])[0]
-    return ancestor.foreign_bases <= len(re.findall(openings.empty_bases, head))
+    inert = bases_without(language, absence.name)
+    return sum(each not in inert for each in ancestor.foreign_bases) <= len(re.findall(openings.empty_bases, head))
 
 
 def _is_spelt_in(file: EditedFile, ancestor: Ancestor, mentions: NameSearch) -> bool:

@@ -4,8 +4,10 @@ import re
 
 from tree_sitter import Node
 
+from sidecar.check.sure.unknown.builtins import bases_without
 from sidecar.check.sure.unknown.mentions import NameSearch
 from store.code.extraction.parsing import ancestors, text
+from store.code.model.languages import language_of
 
 _PACKAGE = r"(?m)^\s*(?:package|namespace)\s+([\w.\\]+)"
 _BUILD_FILES = ("pom.xml", ".gradle", ".gradle.kts", "BUILD", "BUILD.bazel")
@@ -153,5 +155,6 @@ def _is_supplied(mentions: NameSearch, use: Node) -> bool:
 
 def _has_known_bases(mentions: NameSearch, use: Node) -> bool:
     """Tells whether all that the types around a use inherit is in the project."""
-    file = mentions.file
-    return file.scene.resolver.absences(file.path).has_known_surroundings(mentions.name, use.start_point.row + 1)
+    file, name = mentions.file, mentions.name
+    inert = bases_without(language_of(file.path), name)
+    return file.scene.resolver.absences(file.path).has_known_surroundings(name, use.start_point.row + 1, inert)

@@ -85,7 +85,8 @@ POSITIONS = {
         " impl_item type_item.type const_item.type static_item.type struct_expression.name tuple_struct_pattern.type"
         " struct_pattern.type binary_expression unary_expression reference_expression index_expression try_expression"
         " return_expression type_cast_expression assignment_expression.right compound_assignment_expr tuple_expression"
-        " field_initializer.value if_expression.condition match_expression.value for_expression.value block",
+        " field_initializer.value if_expression.condition match_expression.value for_expression.value block"
+        " type_parameter.default_type",
         neutral="scoped_identifier.name scoped_type_identifier.name",
         binding=r".*\b(?:use_declaration|use_list|use_as_clause|use_wildcard|attribute)\b",
         functions="function_item",

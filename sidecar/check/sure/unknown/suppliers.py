@@ -19,6 +19,8 @@ from store.code.model.text import decode_source
 
 _MOST_WITNESSES = 6
 """How many other files are parsed to see whether they too use a name without importing it."""
+_CRATE = r"""(?m)(?:^|[{,"']|dependencies\.)\s*NAME(?!\w)"""
+"""A key or a value of a manifest that may give a crate its name."""
 _AUTO_IMPORTS = r'"(?:nuxt|nitropack|wxt|unplugin-auto-import|unimport)"'
 
 
@@ -162,7 +164,7 @@ def _rust(mentions: NameSearch, use: Node) -> bool:
         manifests = [codebase.text(path) or "" for path in codebase.paths if path.endswith("Cargo.toml")]
         if (
             not manifests
-            or any(name in each.replace("-", "_") for each in manifests)
+            or any(re.search(_CRATE.replace("NAME", name), each.replace("-", "_")) for each in manifests)
             or mentions.matches(r"extern crate.*NAME")
         ):
             return False

@@ -330,6 +330,55 @@ pub fn two() -> u8 {{ one(); 1 }}
 pub fn three() -> (u8, u8) {{ todo!() }}
 """,
     ),
+    "rust: a future where its value is wanted": (
+        "sed -i 's/pub fn/pub async fn/' src/a.rs",
+        f"""{CARGO}--- src/lib.rs
+mod a;
+fn wrapped() -> Option<u8> {{ Some(a::two()) }} // !async
+fn kept() -> Option<u8> {{
+    let x = a::two(); // !async
+    Some(x)
+}}
+fn later() -> Option<impl Future> {{ Some(a::two()) }}
+--- src/a.rs
+pub fn two() -> u8 {{ 1 }}
+""",
+    ),
+    "java: a method reference": (
+        "sed -i 's/void add(String s/&, int n/' A.java",
+        """--- A.java
+class A { void add(String s) {} }
+--- B.java
+class B {
+  void each(Sink sink) {}
+  void g(java.util.List<String> all, A a) {
+    all.forEach(a::add); // !call
+    each(a::add); // ?call
+  }
+}
+""",
+    ),
+    "python: a removed method of a class with a built-in base": (
+        "sed -i '/def peek/d;/def strip/d' a.py",
+        """--- a.py
+class Source(str):
+    size = 1
+    def peek(self): ...
+    def strip(self): ...
+--- b.py
+from a import Source
+Source().peek() # !removed
+Source().strip() # ?removed
+""",
+    ),
+    "typescript: a member that the variable's type still has": (
+        "sed -i 's/traps.set =/traps.get =/' a.ts",
+        """--- a.ts
+const traps: ProxyHandler<object> = {}
+traps.set = function () { return true }
+export function f() { return traps.set } // ?renamed
+""",
+    ),
     "typescript: new members of an interface": (
         "sed -i 's/get(): void/&; drop(): void; tidy?(): void/' store.ts",
         """--- store.ts

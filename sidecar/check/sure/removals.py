@@ -14,6 +14,7 @@ from sidecar.check.sure.changes import module_word, overloads, spellings
 from sidecar.check.sure.reviewed_symbol import ReviewedSymbol
 from sidecar.check.sure.scene import Scene
 from sidecar.check.sure.suspects import FEW_FILES
+from sidecar.check.sure.unknown.builtins import bases_without
 from store.code.languages.registry import load_language, parse
 from store.code.model.facts import Facts
 from store.code.model.graph import plain_key
@@ -150,6 +151,8 @@ class Removals:
             not symbol.definitions(path) for path in symbol.unchecked
         ):
             return True
+        if owner is None and _has_declared_type(symbol):
+            return True
         if owner is None:  # An object may have the member from one that is spread into it.
             is_member = "." in change.key and all(each.kind != "function" for each in change.original)
             return is_member and not change.successor and not load_language(symbol.language).shared_names
@@ -160,9 +163,17 @@ class Removals:
         if change.successor:
             return False
         has_bases = not load_language(symbol.language).private_by_default or load_language(symbol.language).overloads
-        if has_bases and symbol.inspector.has_foreign_base(owner, rules.inert_bases.split()):
+        inert = [*rules.inert_bases.split(), *bases_without(symbol.language, symbol.name)]
+        if has_bases and symbol.inspector.has_foreign_base(owner, inert):
             return True
         return rules.dynamic and any(symbol.inspector.offered(heir, symbol.name) for heir in symbol.heirs)
+
+
+def _has_declared_type(symbol: ReviewedSymbol) -> bool:
+    """Tells whether a member is one of a variable with a written type, which then decides what members there are."""
+    holder = symbol.change.key.rpartition(".")[0]
+    declaration = rf"\b(?:const|let|var) {re.escape(holder.rpartition('.')[2])}\s*:"
+    return bool(holder) and any(re.search(declaration, line) for line in symbol.lines(symbol.change.path))
 
 
 def _is_below(path: str, index: str) -> bool:

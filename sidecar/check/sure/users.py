@@ -9,6 +9,7 @@ from hints.impact.contracts import access_of, changed_result_counts, is_made_asy
 from hints.impact.fit import call_misfit, rejection
 from hints.impact.misfits import DECORATED, Verdict, async_verdict, call_verdict, results_verdict
 from sidecar.check.sure.changes import module_word, parameters_of, spellings
+from sidecar.check.sure.method_references import reference_verdict
 from sidecar.check.sure.reviewed_symbol import ReviewedSymbol
 from store.code.languages.registry import load_language
 from store.code.model.facts import Use
@@ -20,6 +21,7 @@ from store.sessions.events import Misfit
 _AWAITING = r"\basync (?:for|with)\b|\bfor await\b|\bawait (?:foreach|using)\b"
 _TAKES_PROMISES = r"(?i)run|gather|task|future|spawn|block_on|join|select!|wait|\.all|race|\.any|push|append|add|expect"
 """What is likely to await an argument. It only silences likely findings."""
+_HAS_PROMISES = r"(?i)async|await|future|spawn|block_on|join!|join_all|select!|\bpin|poll|\bdrop\("
 
 
 def user_misfits(symbol: ReviewedSymbol) -> Iterator[Misfit]:
@@ -119,6 +121,8 @@ class _Users:
         language = self._symbol.language
         if self._narrowed or (self.concerns_every_use and edge.kind == "calls"):
             return True
+        if edge.kind == "references" and language == "java":
+            return True
         is_decorator = edge.kind == "references" and row_of(language).calls.bare_decorators
         arguments = DECORATED if is_decorator else edge.arguments
         return any(call_misfit(arguments, old, new, language) for old in self._change.earlier for new in self._present)
@@ -135,6 +139,8 @@ class _Users:
         arguments = self._passed(path, link) if self.has_new_parameters else None
         if arguments and not (self._fits_another(reach, link, arguments) or self._fits_lambda(path, link, arguments)):
             yield self._softened(self._call(path, link, arguments))
+        if link.kind == "references" and self.has_new_parameters and language_of(path) == "java":
+            yield reference_verdict(self._symbol, path, link)
         if link.kind == "calls" and (self._is_async or self._counts):
             yield from map(self._softened, self._result_verdicts(path, link))
 
@@ -159,7 +165,17 @@ class _Users:
                 verdict = async_verdict(handling, language_of(path))
                 before = symbol.line(path, link.line - 1) + line.partition(symbol.name)[0]
                 is_handed_on = handling.outcome == "argument" and re.search(_TAKES_PROMISES, before)
+                is_used = handling.outcome == "argument" or any(outcome != "dropped" for outcome, _ in handling.later)
+                if verdict and is_used and symbol.rules.strict_promises and self._still_wants_value(path, link):
+                    verdict = Verdict("async", "uses the result without awaiting it")
                 yield None if is_handed_on else verdict
+
+    def _still_wants_value(self, path: str, link: Link) -> bool:
+        """Tells whether a call was written for the plain result, in a function with no sign of taking promises."""
+        symbol = self._symbol
+        user = symbol.definitions(path)[link.source]
+        body = re.sub(r"//.*", "", "\n".join(symbol.lines(path)[user.start_line - 1 : user.end_line]))
+        return not (re.search(_HAS_PROMISES, body) or symbol.is_rewritten(path, link.line, user.key))
 
     def _passed(self, path: str, link: Link) -> Arguments | None:
         if link.kind != "references":

@@ -44,6 +44,8 @@ class TypeRules(NamedTuple):
     """An asynchronous function may return a promise in the place of its value."""
     must_await: bool = False
     """To drop the result of an asynchronous call is an error."""
+    strict_promises: bool = False
+    """The compiler refuses a promise wherever its value was asked for."""
     suspends: bool = False
     """Nothing is awaited, and only an asynchronous function may call another."""
     trailing_lambdas: bool = False
@@ -91,6 +93,7 @@ RUST = TypeRules(
     default_access="module",
     promises=r"Future|Stream",
     promise_members="boxed boxed_local fuse then instrument now_or_never",
+    strict_promises=True,
     tuples=r"(?:[\w:]*(?:Result|Option)<)?\((.*?)\)(?:(?:,.*)?>)?",
 )
 JAVA = TypeRules(

@@ -344,6 +344,22 @@ fn later() -> Option<impl Future> {{ Some(a::two()) }}
 pub fn two() -> u8 {{ 1 }}
 """,
     ),
+    "rust: calls in the body of a macro": (
+        "sed -i 's/a: u8/&, b: u8/' src/lib.rs",
+        f"""{CARGO}--- src/lib.rs
+pub fn make(a: u8) {{}}
+pub struct Lexer;
+impl Lexer {{ pub fn skip(&self, a: u8) {{}} }}
+macro_rules! check {{
+    ($lexer:expr, $a:expr, $($rest:expr),*) => {{
+        make(max($a, 1)); // !call
+        make($($rest),*);
+        other::make($a);
+        $lexer.skip($a); // ?call
+    }};
+}}
+""",
+    ),
     "java: a method reference": (
         "sed -i 's/void add(String s/&, int n/' A.java",
         """--- A.java

@@ -28,6 +28,10 @@ def user_misfits(symbol: ReviewedSymbol) -> Iterator[Misfit]:
     users = _Users(symbol)
     if users.has_new_parameters or users.concerns_every_use:
         yield from users.misfits()
+    if users.has_new_parameters and symbol.language == "rust":
+        from sidecar.check.sure.macro_calls import macro_call_misfits
+
+        yield from macro_call_misfits(symbol)
 
 
 class _Users:

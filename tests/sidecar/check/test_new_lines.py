@@ -249,6 +249,12 @@ def test_a_slip_for_a_rust_method_of_another_file_is_named(tmp_path):
     assert "did you mean `discount`?" in agent.edit("lib.rs", "(&self) {}", "(&self) { self.discont() }")
 
 
+@pytest.mark.parametrize("variants", ["*", "{A, B}"])
+def test_a_renamed_rust_enum_is_named_where_its_variants_are_imported(tmp_path, variants):
+    agent = Claude(indexed(tmp_path, f"--- a.rs\nenum Kind {{ A, B }}\nfn f() {{ use self::Kind::{variants}; }}\n"))
+    assert [place for place, _ in named(agent.edit("a.rs", "enum Kind", "enum Sort"))] == ["a.rs:2"]
+
+
 def test_a_dropped_rust_module_is_not_taken_for_a_crate_by_a_part_of_a_word(tmp_path):
     manifest = '--- Cargo.toml\n[package]\nversion = "1"\n[dependencies]\nlog = "1"\n'
     agent = Claude(

@@ -72,6 +72,8 @@ class Occurrences:
             return "neutral" if _is_only_read(node) else "binds"
         if parent.type in _RUST_FUNCTIONS and re.match(r"\w+ declaration_list (?:impl|trait)_item", _chain(node)):
             return "uses" if parent.child_by_field_name("return_type") == node else "neutral"
+        if _is_opened_by_use(node, parent):
+            return "uses"
         is_neutral = _is_at(node, parent, positions.neutral) or _follows_dot(node)
         if not is_neutral and not _is_at(node, parent, positions.uses):
             return "binds"
@@ -97,6 +99,12 @@ def _follows_dot(node: Node) -> bool:
         "class_constant_access_expression",
     )
     return bool(is_qualifiable and parent and parent.start_byte != node.start_byte)
+
+
+def _is_opened_by_use(node: Node, parent: Node) -> bool:
+    """Tells whether a name is the `X` of Rust's `use self::X::*` or `use self::X::{A, B}`."""
+    is_own = parent.type == "scoped_identifier" and text(parent) == f"self::{text(node)}"
+    return bool(is_own and parent.parent and parent.parent.type in ("use_wildcard", "scoped_use_list"))
 
 
 def _is_only_read(token: Node) -> bool:

@@ -170,6 +170,7 @@ def _rust(mentions: NameSearch, use: Node) -> bool:
             return False
     globs = re.findall(r"(?m)^([ \t]*)(?:pub\S* )?use ([^;]*\*[^;]*);", file.text)
     globs = [path for indent, path in globs if not (indent and path == "super::*")]
+    globs = [path for path in globs if path.removeprefix("self::") != f"{name}::*"]
     if name[0].islower():  # An enum's variants are capitalised.
         globs = [path for path in globs if not re.fullmatch(r"[\w:]*\b[A-Z]\w*::\*", path)]
     if not globs:

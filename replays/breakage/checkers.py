@@ -92,9 +92,10 @@ def cargo_complaints(root: Path, _: Sequence[str]) -> set[Complaint]:
         for span in message["spans"] if message["level"] == "error" or code == "unused_must_use" else ():
             if span["is_primary"]:
                 said = f"{message['message']} {span['label'] or ''}"
-                found.add(
-                    Complaint(Path(span["file_name"]).as_posix(), span["line_start"], span["column_start"], code, said)
-                )
+                at = span
+                while Path(at["file_name"]).is_absolute() and at["expansion"]:  # It is inside a library's macro.
+                    at = at["expansion"]["span"]
+                found.add(Complaint(Path(at["file_name"]).as_posix(), at["line_start"], at["column_start"], code, said))
     return _read("cargo", found, done)
 
 

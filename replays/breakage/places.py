@@ -1,5 +1,6 @@
 """Says which lines a complaint stands for. Tools differ in the line that they give for one and the same fault."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -45,6 +46,9 @@ class Places:
 
         With `flows`, the fault is a value of the wrong type, which the compiler may notice later in the function.
         """
+        misfit = re.search(r"wrong type for method (\w+)", complaint.message)
+        if complaint.implementer and misfit and (sites := self._promoted(complaint.implementer, misfit[1])):
+            return sites
         if complaint.implementer and (sites := self._type_named(complaint.implementer)):
             return sites
         holders = self._holders(complaint)
@@ -72,6 +76,19 @@ class Places:
         point = (complaint.line - 1, complaint.column - 1)
         node = self._root(complaint.path).descendant_for_point_range(point, point)
         return [node, *ancestors(node)] if node else []
+
+    def _promoted(self, wanted: str, method: str) -> list[Site]:
+        """Returns the line of a method that a Go type has from a struct which it embeds, at any remove."""
+        owners = [wanted]
+        for owner in owners:
+            declared = rf"(?m)^func \(\w* ?\*?{owner}\) {method}\(".encode()
+            for source in self._corpus.sources:
+                if found := re.search(declared, source.data):
+                    return [Site(source.path, source.data.count(b"\n", 0, found.start()) + 1)] * (owner != wanted)
+                for body in re.findall(rf"(?ms)^type {owner} struct \{{\n(.*?)^\}}".encode(), source.data):
+                    embedded = re.findall(r"(?m)^\s*\*?(?:\w+\.)?(\w+)$", body.decode(errors="replace"))
+                    owners += [each for each in embedded if each not in owners]
+        return []
 
     def _type_named(self, wanted: str) -> list[Site]:
         """Returns the line of a type's name, and those of its methods."""

@@ -6,8 +6,10 @@ from click.testing import CliRunner
 from inline_snapshot import snapshot
 
 from replays.breakage.checkers import mypy_blind_spots
+from replays.breakage.complaints import Complaint
 from replays.breakage.kinds import KINDS, SYNTAX
 from replays.breakage.mutations import Corpus, applied, seeded
+from replays.breakage.places import Places
 from replays.cli import main
 from store.code.languages.registry import parse
 from tests.support.projects import write_files
@@ -71,6 +73,14 @@ def test_mypy_tells_named_and_missed_calls_apart(tmp_path):
 def test_a_call_on_a_value_of_unknown_type_is_a_blind_spot_of_mypy(tmp_path):
     write_files(tmp_path / "project", "--- a.py\ndef f(cart, name: str):\n    cart.total()\n    name.upper()\n")
     assert mypy_blind_spots(tmp_path / "project", ["a.py"]) == {("a.py", 2, "total")}
+
+
+def test_a_promoted_go_method_of_the_wrong_type_is_at_fault_where_it_is_declared(tmp_path):
+    source = "package a\ntype Base struct{}\nfunc (b *Base) Sort(n int) {}\ntype Leaf struct {\n\tBase\n}\n"
+    write_files(tmp_path, f"--- a.go\n{source}")
+    message = "*Leaf does not implement Node (wrong type for method Sort)"
+    complaint = Complaint("b.go", 1, 1, "go", message)
+    assert Places(Corpus(tmp_path, ["a.go"]), []).meant(complaint) == [("a.go", 3)]
 
 
 def test_typescript_without_the_compiler_is_refused_with_the_option_to_give(tmp_path):

@@ -22,5 +22,10 @@ def reference_verdict(symbol: ReviewedSymbol, path: str, link: Link) -> Verdict 
         return None
     if symbol.is_rewritten(path, link.line, symbol.definitions(path)[link.source].key):
         return None
-    is_sure = bool(found[1]) and not symbol.scene.codebase.defining(found[1])
+    is_sure = bool(found[1]) and not _is_own(symbol, found[1])
     return Verdict("call", f"refers to it as a method of {counted(was, 'parameter')}, and it has {now}", is_sure)
+
+
+def _is_own(symbol: ReviewedSymbol, name: str) -> bool:
+    paths = (path for path in symbol.scene.codebase.defining(name) if symbol.suspects.spells(path, [name]))
+    return any(each.name == name for path in paths for each in symbol.definitions(path))

@@ -232,12 +232,13 @@ def test_a_dropped_import_is_named_at_the_lines_that_still_need_it(tmp_path):
         ("a.ts", "interface A { total: 1 }\nexport function f(a: A) {\na.total = 1 }", ".total", ".totall"),
         ("a.ts", "interface A { total: 1 }\nexport function f(a: A) {\nif (a.total) f(a) }", ".total", ".totall"),
         ("a.ts", "class A { total = 1 }\nclass B {}\nconst f = (a: A | B) =>\na.total", ".total", ".totall"),
+        ("a.rs", "macro_rules! none(() => ());\nnone!();\nfn f(a: u8) -> u8 {\n1 + a }", "+ a", "+ b"),
         ("a.py", "class A(dict):\n    def total(self): ...\nA().total()", ".total", ".totall"),
         ("A.java", "import java.io.Serializable;\nclass A implements Serializable { int a;\nint c = a;}", "= a", "= b"),
         ("A.java", "abstract class A implements Comparable<A> {\nint f() { return this.f(); } }", ".f", ".g"),
     ],
 )  # fmt: skip
-def test_a_slip_is_named_in_a_chain_an_assignment_a_union_and_below_a_standard_base(tmp_path, path, text, old, new):
+def test_a_slip_is_named_wherever_nothing_can_supply_the_name(tmp_path, path, text, old, new):
     agent = Claude(indexed(tmp_path, f"--- {path}\n{text}\n"))
     [(place, _)] = named(agent.edit(path, old, new))
     assert place == f"{path}:{len(text.splitlines())}"
@@ -315,6 +316,7 @@ def test_broken_syntax_is_named_until_it_is_mended(tmp_path, path, old, new, rea
         ("a.rs", 'struct A { a: u8 }\nfn f(A { a }: A) { println!("{b}", b = a + 1); }\n'),
         ("a.ts", "class A { total = 1; f() { (this as any).totall = 1; (<any>this).totals = 2 } }\n"),
         ("a.ts", "class A { total = 1 }\nclass B { totall = 1 }\nconst f = (a: A | B) => a.totall\n"),
+        ("a.ts", "export class Socket { binaryType: BinaryType = 'blob' }\n"),
         ("a.js", "class A { total = 1 }\nconst a = new A();\na.totall = 1;\n"),
         ("a.py", "class A(dict):\n    def item(self):\n        self.items()\n"),
         ("A.java", "abstract class A implements Iterable<A> { void f() { forEach(null); this.spliterator(); } }\n"),

@@ -93,7 +93,9 @@ def _script(mentions: NameSearch, use: Node) -> bool:
     if mentions.matches(r"^import\b[^;'\"]*NAME|NAME[^;=\n]*= require\("):
         return True
     is_called = use.parent is not None and use.parent.child_by_field_name("function") == use
-    is_slip = nearest_name(name, list(set(re.findall(r"[\w$]+", file.text))))
+    # A member is often named after its type, as in `binaryType: BinaryType`.
+    words = {each for each in re.findall(r"[\w$]+", file.text) if each[0].isupper() == name[0].isupper()}
+    is_slip = nearest_name(name, list(words))
     return not mentions.texts and bool(is_slip or (is_called and re.fullmatch(r"[a-z]+[A-Z]\w+", name)))
 
 
@@ -187,7 +189,8 @@ def _rust(mentions: NameSearch, use: Node) -> bool:
 
 def _is_plain_macro(mentions: NameSearch, macro: str) -> bool:
     """Tells whether a macro is the project's own, and neither spells the name nor pastes names together."""
-    found = dict(mentions.containing(f"macro_rules! {macro} "))
+    head = f"macro_rules! {macro}"
+    found = {path: source for path, source in mentions.containing(head) if re.search(rf"{head}\b", source)}
     return bool(found) and not any(path in mentions.texts or "paste" in source for path, source in found.items())
 
 

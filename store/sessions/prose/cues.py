@@ -28,6 +28,15 @@ def marked(sentence: str) -> str:
     return found
 
 
+def main_clauses(words: str) -> str:
+    """Leaves out the clauses that give a purpose or an impression, whose words describe the code and order nothing."""
+    for opening in _SUBORDINATE:
+        before, found, clause = words.partition(opening)
+        if found:
+            words = f"{before} > {clause.partition(' > ')[2] or '$ '}"
+    return words
+
+
 def has(words: str, cues: Cues) -> bool:
     return any(map(words.__contains__, cues))
 
@@ -54,6 +63,10 @@ _IDIOMS = _cues(
     "don't worry about it, don't worry about that, don't bother >, don't bother $, immer noch, immer wieder, "
     "immer der, immer das gleiche, toujours pas, toujours le même, toujours la même, nunca funciona, siempre falla, "
     "siempre da, sempre dá, sempre falha, siempre el mismo, sempre o mesmo, nie wiem, nie działa, nie ma"
+)
+_SUBORDINATE = _cues(
+    "so > that, so > we, so > i, so > it, so > they, to ensure that, to verify that, to check that, it seems, "
+    "seems like, looks like"
 )
 
 OUTLASTING = _cues(
@@ -88,6 +101,7 @@ BANS = _cues(
     "> stop writing, > only use, > only edit, > only touch, > only change, > only modify, > only stop, > only work, "
     "> use only, must not, must stay, must remain, must keep, > ask me before, > ask before, > ask first, "
     "> ask me first, > check with me, you may not, you should not, you are not to, you're not allowed, "
+    "ensure you don't, make sure you don't, make sure not to, be careful not to, "
     "you are not allowed, you should only, you must, i never want, > stick to, > stick with, stay unchanged, "
     "remain unchanged, hands off, > no new, > no more, > no external, > no breaking, > no third*, > no force*, "
     "> no mocks, > no emoji*, > keep in mind, > have in mind, > bear in mind, > remember to use, > remember that, "
@@ -128,6 +142,7 @@ OBJECTING = _cues(
 """These turn down the agent's last step, and mean nothing apart from it."""
 SUPPOSING = _cues(
     "you said, you wrote, you claimed, you told, it says, which says, that says, > so > it should, "
+    "^ > it should not, ^ > this should not, ^ > that should not, "
     "^ > if i, > if i, when i, i think, i thought, i guess, maybe, wonder*, not sure, why, what if, because i"
 )
 

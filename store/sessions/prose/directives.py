@@ -79,12 +79,13 @@ def _judged(whole: str, sentence: str, words: str, *, is_in_long_passage: bool) 
         is_asked_rule = has(words, cues.OUTLASTING) and words.startswith((" ^ > can ", " ^ > could ", " ^ > from "))
         if not is_asked_rule:
             return Sentence(whole, 0)
-    strength = _strength(sentence, words, is_in_long_passage) if len(sentence) <= LONGEST_RULE else 0
+    main = cues.main_clauses(words)
+    strength = _strength(sentence, main, is_in_long_passage) if len(sentence) <= LONGEST_RULE else 0
     if not strength and (has(words, cues.WISHES) or has(sentence, cues.UNSPACED_WISHES + cues.UNSPACED_BANS)):
         strength = MILD
     withdraws = has(words, cues.WITHDRAWALS)
     permits = has(words, cues.PERMISSIONS) and len(sentence) <= LONGEST_RULE
-    outlasts = strength >= FIRM and not withdraws and _outlasts(sentence, words)
+    outlasts = strength >= FIRM and not withdraws and _outlasts(sentence, main) and not has(words, cues.PASSING)
     return Sentence(whole, strength, sentence, withdraws, permits, outlasts, has(words, cues.PASSING))
 
 

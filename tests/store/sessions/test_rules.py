@@ -56,6 +56,10 @@ def test_a_rule_is_kept_word_for_word_out_of_a_longer_prompt(rule):
         "you must have missed a file",
         "no more errors",
         "never got the email",
+        "Write a validator to check that a name must not be empty.",
+        "Add a linter so we catch typos going forward.",
+        "It seems the job hangs no matter what I pass.",
+        "That shouldn't take so long.",
         "always getting 500 from the api",
         "Always the same error.",
         "Never ever seen this error.",
@@ -145,3 +149,15 @@ def test_a_rule_names_a_function_by_its_brackets():
 
 def test_pointing_something_out_changes_no_rule():
     assert rules_of("Don't add dependencies.", "You can see the dependencies below.") == ["Don't add dependencies."]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Make sure you don't push to main.",
+        "It seems fragile, so never edit the lock file.",
+        "Avoid floats so we keep cents.",
+    ],
+)
+def test_an_order_beside_a_purpose_or_an_impression_is_still_a_rule(prompt):
+    assert len(rules_of(prompt)) == 1

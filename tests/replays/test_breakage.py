@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+import subprocess
 
 import pytest
 from click.testing import CliRunner
@@ -13,6 +15,9 @@ from replays.breakage.places import Places
 from replays.cli import main
 from store.code.languages.registry import parse
 from tests.support.projects import write_files
+
+RUSTUP_HOME = os.environ.get("RUSTUP_HOME") or os.path.expanduser("~/.rustup")
+"""Read on import, because each test gets a scratch home, in which cargo would find no toolchain."""
 
 
 def mutated(root, path):
@@ -102,7 +107,11 @@ def test_typescript_without_the_compiler_is_refused_with_the_option_to_give(tmp_
     ],
 )
 def test_a_compiler_confirms_a_dropped_import_and_its_verdict_is_kept(tmp_path, monkeypatch, compiler, files, place):
-    if not shutil.which(compiler):
+    monkeypatch.setenv("RUSTUP_HOME", RUSTUP_HOME)
+    if (
+        not shutil.which(compiler)
+        or subprocess.run([compiler, "--version"], capture_output=True, check=False).returncode
+    ):
         pytest.skip(f"{compiler} is not installed")
     write_files(tmp_path / "project", files)
     arguments = (tmp_path / "project", "drop an import", "--cache", str(tmp_path / "verdicts"))

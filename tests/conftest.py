@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -18,6 +19,13 @@ def scratch_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("USERPROFILE", str(home))
     monkeypatch.setenv("SIDECAR_HOME", str(home / "state"))
     return home
+
+
+@pytest.fixture(autouse=True)
+def small_heap():
+    """The indexer collects garbage at each refresh, which would otherwise walk all that earlier tests have kept."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture

@@ -3,18 +3,22 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from replays.commits.examples import Example, examples_of, read_examples, write_examples
 from replays.commits.options import file_name, repository_options, scratch_tree
 from replays.commits.selection import latest_commits
-from replays.commits.training import Fold, fit_all, model_json
 from replays.hints.checkouts import parse_repositories
 from replays.hints.options import Writable, write
 from sidecar.commands.columns import aligned
 from store.errors import SidecarError
+
+if TYPE_CHECKING:
+    from replays.commits.training import Fold
 
 HEADINGS = ["commits", "top 1", "top 3", "top 10", "named unasked", "whole: named", "one file: named"]
 
@@ -39,6 +43,10 @@ def fit_commits(
     cache: Path | None,
 ) -> None:
     """Fit the check's ranking of untouched files to real commits."""
+    if not find_spec("lightgbm"):
+        raise SidecarError("Fitting needs the measure extra. Install session-sidecar[measure].")
+    from replays.commits.training import fit_all, model_json
+
     examples: list[Example] = []
     for repo, git_dir in parse_repositories(repos).items():
         if (saved := cache and cache / f"{file_name(repo)}.npz") and saved.exists():
@@ -66,7 +74,7 @@ def fit_commits(
     click.echo("\n".join(aligned([["held out" if apart else "fitted on", *HEADINGS], *rows, total])))
 
 
-def _shares(folds: Sequence[Fold]) -> list[str]:
+def _shares(folds: Sequence["Fold"]) -> list[str]:
     """Every commit counts once, however many of its files were left out in turn."""
     cases: Counter[str] = Counter()
     sums: dict[str, float] = dict.fromkeys(HEADINGS, 0.0)

@@ -3,7 +3,7 @@
 from store.code.model.graph import Arguments, Confidence, EdgeKind, Parameter, ParameterKind
 from store.sqlite import sqlite3
 
-FORMAT = 3
+FORMAT = 4
 """Raise it when a table, or what goes into one, changes. An older index is rebuilt and a newer one is left alone."""
 
 EDGE_KINDS: tuple[EdgeKind, ...] = ("calls", "references", "imports", "inherits", "overrides")

@@ -14,6 +14,12 @@ MAX_REPEATS = 8
 
 IDENTIFIER = r"[^\W\d]\w+"
 PIECE = r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+"
+UNSPACED = (
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f"
+    "\U00020000-\U0003134f]+"
+)
+"""A run of Thai, Lao, Burmese, Khmer, Japanese, Chinese or Korean, where no space need stand at a word's end."""
+FIRST_UNSPACED = "\u0e00"
 _PUNCTUATION = rb"""!"#$%&'()*+,-./:;<=>?@[\]^`{|}~"""
 _PUNCTUATION_TO_SPACE = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
@@ -39,11 +45,29 @@ def terms(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def identifier_terms(word: str) -> tuple[str, ...]:
-    if len(word) > MAX_IDENTIFIER:
+    """Returns a word's pieces, and last the whole word.
+
+    The pieces of an unspaced script are its overlapping pairs of characters, so a word is found inside a sentence.
+    """
+    if has_unspaced(word):
+        pieces = [term for run in spaced(word).split() for term in (_pairs(run) if has_unspaced(run) else terms(run))]
+    elif len(word) > MAX_IDENTIFIER:
         return ()
-    whole = word.replace("_", "").lower()
-    pieces = [piece.lower() for piece in re.findall(PIECE, word) if len(piece) > 1]
+    else:
+        pieces = [piece.lower() for piece in re.findall(PIECE, word) if len(piece) > 1]
+    whole = word.replace("_", "").lower() if len(word) <= MAX_IDENTIFIER else ""
     return tuple(pieces) if whole in pieces or not whole else (*pieces, whole)
+
+
+def has_unspaced(text: str) -> bool:
+    # The pattern takes milliseconds to compile, which a hook pays only for text that may need it.
+    may_have = not text.isascii() and any(each >= FIRST_UNSPACED and each.isalpha() for each in text)
+    return may_have and re.search(UNSPACED, text) is not None
+
+
+def spaced(text: str) -> str:
+    """Puts spaces round each run of an unspaced script, so that a name inside it stands alone."""
+    return re.sub(UNSPACED, r" \g<0> ", text) if has_unspaced(text) else text
 
 
 def bag_of_terms(text: str) -> str:
@@ -64,3 +88,7 @@ def any_of(wanted: list[str]) -> str:
 @lru_cache(maxsize=1 << 16)
 def _run_terms(run: bytes) -> tuple[str, ...]:
     return tuple(terms(run.decode()))
+
+
+def _pairs(run: str) -> list[str]:
+    return [run[start : start + 2] for start in range(len(run) - 1)]

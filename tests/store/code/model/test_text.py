@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from store.code.model.text import content_digest, decode_source, is_binary, without_merge_markers
-from store.code.model.words import any_of, bag_of_terms, terms
+from store.code.model.words import any_of, bag_of_terms, spaced, terms
 
 CLEAN = "# café\ndef total():\n    return 1\n"
 
@@ -57,3 +57,28 @@ def test_no_term_is_read_as_query_syntax():
 def test_a_file_is_searched_by_the_same_terms_as_a_question():
     text = "x=getOrderBy(9lives)→größe; a.b_c['key']"
     assert sorted(bag_of_terms(text).split()) == sorted(terms(text))
+
+
+@pytest.mark.parametrize(
+    ("word", "sentence"),
+    [
+        ("页面路由", "负责处理页面路由的跳转" * 12),
+        ("キャッシュ", "結果をキャッシュに保存する"),
+        ("라우팅", "페이지 라우팅을 처리한다"),
+        ("ระบบ", "ทดสอบระบบใหม่"),
+        ("settle_batch", "请修复settle_batch在空列表时的问题"),
+    ],
+)
+def test_the_pieces_of_a_word_are_found_inside_unspaced_text(word, sentence):
+    pieces = terms(word)[:-1]
+    assert pieces
+    assert set(pieces) <= set(bag_of_terms(sentence).split())
+
+
+def test_a_name_inside_unspaced_text_stands_alone():
+    assert spaced("请修复cart.settle_batch在空列表时 größe").split() == [
+        "请修复",
+        "cart.settle_batch",
+        "在空列表时",
+        "größe",
+    ]

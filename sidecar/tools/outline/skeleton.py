@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from hints.quoting import ELLIPSIS
 from sidecar.tools.framework.context import ToolContext
-from sidecar.tools.outline.headings import Heading, declared_tests, headings
 from store.code.analysis.surface import Surface, surface_of
 from store.code.model.graph import File, Symbol
+from store.code.model.headings import Heading, declared_tests, headings
 
 MAX_DOC = 72
 MAX_SIGNATURE = 160

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sidecar.tools.outline.headings import headings
+from store.code.model.headings import headings
 
 MARKDOWN = "---\ntitle: x\n---\n# C#\n```sh\n# a comment\n```\n### Deep ##\nUnderlined\n---\n"
 RESTRUCTURED = "=====\nTitle\n=====\n\nPart\n====\n\nDetail\n------\n\nNext\n====\n"

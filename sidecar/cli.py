@@ -28,6 +28,7 @@ COMMANDS = {
     "context": "tools:context",
     "summary": "tools:summary",
     "sessions": "sessions:sessions",
+    "import": "importing:import_sessions",
     "memory": "memory:memory",
     "forget": "forget:forget",
     "report": "report:report",

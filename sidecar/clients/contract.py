@@ -1,11 +1,14 @@
 """Defines what a client's package provides, and the client-neutral form of a hook's payload.
 
-A package holds up to four things:
+A package holds up to five things:
 
 - `CLIENT`, a `Client`, in its `__init__`;
 - `hooks`, a module that fits `HookAdapter`;
 - `setup`, a module whose `SETUP` is a subclass of `sidecar.install.setup.Setup`;
-- optionally `transcript`, a module whose `READER` is a subclass of `TranscriptReader`.
+- optionally `transcript`, a module whose `READER` is a subclass of `TranscriptReader`;
+- optionally `history`, a module for `sidecar import`. Its `stored_sessions(roots)` yields a `StoredSession` for each
+  session that the client has kept, or raises `OSError`. It may leave out those that began outside the work trees
+  `roots`, and need not.
 """
 
 import json
@@ -48,6 +51,8 @@ class Client(NamedTuple):
     """The environment variable that is set when a plugin runs the hook, which tells that installation from another."""
     instruction_files: tuple[str, ...] = ()
     """The names of the files in which users keep instructions for this client. We never write them."""
+    has_history: bool = False
+    """Whether the package has a `history` module."""
 
 
 class Registration(NamedTuple):

@@ -10,7 +10,10 @@ from sidecar.clients.contract import Client, HookAdapter
 from store.errors import SidecarError
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
     from sidecar.capture.transcripts.reader import TranscriptReader
+    from sidecar.capture.transcripts.stored import StoredSession
     from sidecar.install.setup import Setup
 
 CLIENTS = {
@@ -38,6 +41,11 @@ def hook_adapter(name: str) -> HookAdapter:
 def transcript_reader(name: str) -> "type[TranscriptReader] | None":
     """Returns the class that reads a client's transcripts, or None if it has none."""
     return _module(name, ".transcript").READER if client_named(name).has_transcript else None
+
+
+def stored_sessions(name: str, roots: "Sequence[str]") -> "Iterable[StoredSession]":
+    """Returns the sessions that a client has kept, among which are all that began in these work trees."""
+    return _module(name, ".history").stored_sessions(roots) if client_named(name).has_history else ()
 
 
 def client_setup(name: str, root: str | None) -> "Setup":

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import click
 
-from sidecar.clients.table import CLIENTS, client_setup
+from sidecar.clients.table import CLIENTS, client_named, client_setup
 from sidecar.install.entries import check_runs_isolated, this_program
 from sidecar.install.setup import Setup
 from store.errors import SidecarError
@@ -41,6 +41,10 @@ def install(client: str, project: bool, dry_run: bool) -> None:
             write_template(sidecar_home())
         click.echo(f"Installed for {setup.title}: the hooks, the server, and permission to call its tools.")
         steps = ["Start a new session to use it. `sidecar doctor` checks the set-up.", setup.next_step]
+        if client_named(client).has_history:
+            steps += [
+                "`sidecar import`, run in a repository, takes in its earlier sessions so that they can be searched."
+            ]
         if project:
             steps += [setup.project_step, "The entries name this machine's paths, so each clone needs its own."]
         click.echo("\n".join(filter(None, steps)))

@@ -66,7 +66,7 @@ def catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile) -> N
     for agent, path in transcript.reader.subagent_transcripts(transcript.path).items():
         if key.agent_id in ("", agent):
             steps = _catch_up(journal, key._replace(agent_id=agent), transcript._replace(path=path), deadline)
-            edits = [step._replace(events=_edits_by(agent, step.events)) for step in steps]
+            edits = [step._replace(events=edits_by(agent, step.events)) for step in steps]
             edits = [step for step in edits if step.events]
             _append(journal, SessionKey(key.session_id), transcript.client, edits, late=bool(edits))
 
@@ -85,7 +85,7 @@ def _catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile, dea
     if not size or time.monotonic() > deadline or (mark and (mark["path"], mark["read"]) == (path, size)):
         return []
     if mark is None or mark["path"] != path or size < mark["read"] or not mark["read"]:
-        mark = _fresh_mark(path)
+        mark = fresh_mark(path)
     alignment = mark["alignment"]
     alignment["unmatched"] = [Recorded(*entry) for entry in alignment["unmatched"]]
     for number, entry in journal.run(operations.numbered_entries(key, mark["entry"])):
@@ -98,15 +98,15 @@ def _catch_up(journal: Journal, key: SessionKey, transcript: TranscriptFile, dea
     # If the last reading never ended, a grammar may have crashed or hung on an edit, and would do so again.
     parse_until = 0.0 if journal.mark(key, UNDER_WAY) else deadline - SECONDS / 2
     journal.set_mark(key, UNDER_WAY, True)
-    reader = transcript.reader(_options(project, known, bool(key.agent_id), parse_until), mark["progress"])
+    reader = transcript.reader(reader_options(project, known, bool(key.agent_id), parse_until), mark["progress"])
     try:
         with open(path, "rb") as file:
-            steps = list(_read_on(file, reader, mark, deadline))
+            steps = list(read_on(file, reader, mark, deadline))
             is_behind = time.monotonic() > deadline and 0 < mark["read"] < size
             unread = _unread(file, size, mark, transcript, reader.options) if is_behind else Unread(0)
     except OSError:
         return []
-    missing, late = merge(_with_last_status(steps), alignment, time.time())
+    missing, late = merge(with_last_status(steps), alignment, time.time())
     erased = forgotten_until(project, key.session_id)
     missing = [step for step in missing if step.at > erased]
     if reader.summary_lingers:
@@ -137,13 +137,13 @@ def _unread(
     return Unread(size - mark["read"], next(event.text for event in last.events if isinstance(event, Prompted)))
 
 
-def _fresh_mark(path: str) -> ReadPosition:
+def fresh_mark(path: str) -> ReadPosition:
     """Starts over, for a transcript that is new or was written anew. All of the journal is then set against it."""
     alignment = Alignment(at=0.0, unmatched=[], prompts=[])
     return ReadPosition(path=path, read=0, resume=0, entry=0, damaged=0, progress=new_state(), alignment=alignment)
 
 
-def _read_on(file: BinaryIO, reader: TranscriptReader, mark: ReadPosition, deadline: float) -> Iterator[TranscriptStep]:
+def read_on(file: BinaryIO, reader: TranscriptReader, mark: ReadPosition, deadline: float) -> Iterator[TranscriptStep]:
     """Yields the steps after the mark. Open calls are read again: they may hold a file's body, so none is stored."""
     file.seek(mark["resume"])
     done = mark["read"]
@@ -160,7 +160,8 @@ def _read_on(file: BinaryIO, reader: TranscriptReader, mark: ReadPosition, deadl
             mark["resume"] = end
 
 
-def _options(project: Project, known: set[str], delegated: bool, parse_until: float) -> ReaderOptions:
+def reader_options(project: Project, known: set[str], delegated: bool, parse_until: float) -> ReaderOptions:
+    """Sets a reader to resolve paths against the disk, in whichever work tree a record was made."""
     locators: dict[str, DiskLocator] = {}
 
     def locator_for(cwd: str) -> Locator:
@@ -175,7 +176,7 @@ def _options(project: Project, known: set[str], delegated: bool, parse_until: fl
     return ReaderOptions(locator_for, known, delegated, lambda path: read_bytes(project, path), is_hurried)
 
 
-def _with_last_status(steps: Sequence[TranscriptStep]) -> list[TranscriptStep]:
+def with_last_status(steps: Sequence[TranscriptStep]) -> list[TranscriptStep]:
     """Drops every status but the last, since only the agent's last word on the work is wanted."""
 
     def is_status(event: Event) -> bool:
@@ -193,7 +194,7 @@ def _append(journal: Journal, key: SessionKey, client: str, steps: list[Transcri
         journal.append(entry)
 
 
-def _edits_by(agent: str, events: Sequence[Event]) -> list[Event]:
+def edits_by(agent: str, events: Sequence[Event]) -> list[Event]:
     """Returns what a parent is told of a subagent's step: its edits, and the runs that passed."""
     edits: list[Event] = [event._replace(agent=agent) for event in events if isinstance(event, Edited)]
     return edits + [passed for event in events for passed in passes_for_parent(event)]

@@ -5,6 +5,7 @@ from sidecar.clients.contract import Client
 CLIENT = Client(
     "Claude Code",
     has_transcript=True,
+    has_history=True,
     keeps_results=True,
     call_id_field="claudecode/toolUseId",
     server_session_variable="CLAUDE_CODE_SESSION_ID",

@@ -5,6 +5,7 @@ from sidecar.clients.contract import Client
 CLIENT = Client(
     "Codex",
     has_transcript=True,
+    has_history=True,
     keeps_results=True,
     call_id_field="callId",
     session_id_field="sessionId",

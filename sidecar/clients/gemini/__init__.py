@@ -8,6 +8,7 @@ from sidecar.clients.contract import Client
 CLIENT = Client(
     "gemini-cli",
     has_transcript=True,
+    has_history=True,
     hides_subagents=True,
     added_arguments=("wait_for_previous",),
     shell_session_variable="GEMINI_SESSION_ID",

@@ -66,6 +66,16 @@ def append(project: Project, entry: Entry) -> Operation[bool]:
         return True
 
 
+def append_all(entries: Sequence[Entry]) -> Operation[int]:
+    """Records entries in one transaction, and returns how many were new. Nothing is spooled."""
+    rows, added = [to_row(entry) for entry in entries], 0
+    yield "BEGIN IMMEDIATE", {}
+    for row in rows:
+        added += len((yield _APPEND, row))
+    yield "COMMIT", {}
+    return added
+
+
 def drain_spool(project: Project) -> Operation[None]:
     """Moves the spooled entries into the database, the oldest first."""
     for path, row in spool.waiting(project):

@@ -8,7 +8,7 @@ from replays.fitting import files, training
 from replays.fitting.examples import collect
 from replays.fitting.validation import held_out_weights, validate
 from replays.hints.checkouts import run_batches, split
-from replays.hints.options import Writable, input_options, read_input, write
+from replays.hints.options import Choice, Writable, input_options, read_input, write
 from replays.hints.text_report import table
 
 
@@ -18,9 +18,7 @@ from replays.hints.text_report import table
 @click.option("--held-out", type=Writable(), help="Write each repository's held-out weights, for `hints --weights`.")
 @click.option("--cache", type=Writable(), help="Keep the signals here, and reuse them. Delete it when they change.")
 def fit(
-    sessions: tuple[Path, ...],
-    repos: tuple[str, ...],
-    tasks: Path | None,
+    choice: Choice,
     jobs: int,
     output: Path | None,
     held_out: Path | None,
@@ -34,7 +32,7 @@ def fit(
         examples = files.read_examples(cache)
         click.echo(f"Read the signals of {len(examples)} sessions from {cache}, and replayed none.", err=True)
     else:
-        examples = run_batches(split(read_input(sessions, repos, tasks).batches, jobs), collect, jobs)
+        examples = run_batches(split(read_input(choice).batches, jobs), collect, jobs)
         examples.sort(key=lambda example: example.id)
         if cache:
             files.write_examples(cache, examples)

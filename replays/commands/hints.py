@@ -12,8 +12,8 @@ from replays.hints import html_report, text_report
 from replays.hints.checkouts import run_batches, split
 from replays.hints.memory import one_run_per_task
 from replays.hints.metrics import score_outcomes
-from replays.hints.options import Writable, input_options, read_input, write
-from replays.hints.playback import Replay
+from replays.hints.options import Choice, Writable, input_options, read_input, write
+from replays.hints.playback import ABLATIONS, BASELINES, Replay
 from store.errors import SidecarError
 from store.settings import Settings
 
@@ -29,10 +29,11 @@ from store.settings import Settings
     "--hints", "mode", type=click.Choice(["normal", "quiet"]), default="normal", help="The setting to replay."
 )
 @click.option("--warm", is_flag=True, help="Keep memory from task to task, and replay one run of each.")
+@click.option(
+    "--skip", "skipped_rankers", multiple=True, type=click.Choice([BASELINES, ABLATIONS]), help="Leave these out."
+)
 def hints(
-    sessions: tuple[Path, ...],
-    repos: tuple[str, ...],
-    tasks: Path | None,
+    choice: Choice,
     jobs: int,
     as_json: bool,
     predictions: Path | None,
@@ -41,14 +42,16 @@ def hints(
     weights: Path | None,
     mode: Literal["normal", "quiet"],
     warm: bool,
+    skipped_rankers: tuple[str, ...],
 ) -> None:
     """Replay sessions, and score what was predicted and said.
 
     SESSIONS are files or folders: the session format (plain or gzipped), Claude Code, gemini-cli or Codex transcripts,
-    mini-swe-agent trajectories, or a journal.db.
+    mini-swe-agent trajectories, or a journal.db. --conversations reads them from a repository instead.
     """
-    replay = Replay(Settings(hints=mode), read_weights(weights) if weights else {}, bool(predictions), warm)
-    batches, damaged, skipped = read_input(sessions, repos, tasks)
+    compared = {BASELINES, ABLATIONS}.difference(skipped_rankers)
+    replay = Replay(Settings(hints=mode), read_weights(weights) if weights else {}, bool(predictions), warm, compared)
+    batches, damaged, skipped = read_input(choice)
     batches = list(map(one_run_per_task, batches)) if warm else split(batches, jobs)
     if timeline and not any(recording.id == timeline for batch in batches for recording in batch.recordings):
         raise SidecarError(

@@ -32,7 +32,7 @@ def records_of(transcript: bytes) -> list[Record]:
     if transcript.lstrip().partition(b"\n")[0].strip() == b"{":
         document = _parsed(transcript)
         header = {key: value for key, value in document.items() if key != "messages"}
-        return [header, *_objects(document.get("messages"))]
+        return [header, *objects_in(document.get("messages"))]
     return [_parsed(line) for line in transcript.removesuffix(b"\n").split(b"\n")]
 
 
@@ -50,19 +50,19 @@ def text_at(messages: Sequence[Message], line: int) -> str:
 def _claude(line: int, record: Record) -> Iterator[Message]:
     kind = record.get("type")
     if kind == "progress":
-        yield from (each._replace(delegated=True) for each in _claude(line, _object(record, "data", "message")))
+        yield from (each._replace(delegated=True) for each in _claude(line, object_at(record, "data", "message")))
     elif kind == "queue-operation" and record.get("operation") == "enqueue":
         yield Message(line, "user", _text(record.get("content")), "queue")
-    elif kind == "attachment" and _object(record, "attachment").get("type") == "queued_command":
+    elif kind == "attachment" and object_at(record, "attachment").get("type") == "queued_command":
         yield Message(line, "user", _text(record["attachment"].get("prompt")), "queue")
     elif record.get("isCompactSummary"):
-        yield Message(line, "compaction", _text(_object(record, "message").get("content")))
+        yield Message(line, "compaction", _text(object_at(record, "message").get("content")))
     elif kind in ("user", "assistant"):
-        content, delegated = _object(record, "message").get("content"), bool(record.get("isSidechain"))
+        content, delegated = object_at(record, "message").get("content"), bool(record.get("isSidechain"))
         if words := _text(content):
             tool = "meta" if record.get("isMeta") else ""
             yield Message(line, "user" if kind == "user" else "agent", words, tool, delegated=delegated)
-        for block in _objects(content):
+        for block in objects_in(content):
             if block.get("type") == "tool_use":
                 name, call = str(block.get("name")), str(block.get("id"))
                 yield Message(line, "call", _arguments(block.get("input")), name, call, delegated=delegated)
@@ -72,7 +72,7 @@ def _claude(line: int, record: Record) -> Iterator[Message]:
 
 
 def _codex(line: int, record: Record) -> Iterator[Message]:
-    payload = _object(record, "payload")
+    payload = object_at(record, "payload")
     kind, call = payload.get("type"), str(payload.get("call_id"))
     if record.get("type") == "compacted":
         yield Message(line, "compaction", _text(payload.get("message")))
@@ -92,9 +92,9 @@ def _codex(line: int, record: Record) -> Iterator[Message]:
 def _gemini(line: int, record: Record) -> Iterator[Message]:
     if record.get("type") in ("user", "gemini") and (words := _text(record.get("content"))):
         yield Message(line, "user" if record["type"] == "user" else "agent", words)
-    for call in _objects(record.get("toolCalls")):
+    for call in objects_in(record.get("toolCalls")):
         yield Message(line, "call", _arguments(call.get("args")), str(call.get("name")), str(call.get("id")))
-        responses = [_object(part, "functionResponse", "response") for part in _objects(call.get("result"))]
+        responses = [object_at(part, "functionResponse", "response") for part in objects_in(call.get("result"))]
         yield Message(line, "result", _arguments(responses), "", str(call.get("id")), call.get("status") == "error")
 
 
@@ -107,16 +107,16 @@ def _arguments(value: object) -> str:
 def _text(content: object) -> str:
     if isinstance(content, str):
         return content
-    return "\n".join(block["text"] for block in _objects(content) if isinstance(block.get("text"), str))
+    return "\n".join(block["text"] for block in objects_in(content) if isinstance(block.get("text"), str))
 
 
-def _object(record: Record, *keys: str) -> Record:
+def object_at(record: Record, *keys: str) -> Record:
     for key in keys:
         record = value if isinstance(value := record.get(key), dict) else {}
     return record
 
 
-def _objects(value: object) -> list[Record]:
+def objects_in(value: object) -> list[Record]:
     return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from hints.ranking.evidence import Signals
 from hints.ranking.ranker import gather
 from hints.ranking.thresholds import has_news
-from hints.situation import Sources
+from replays.hints.indexes import Checkout
+from replays.hints.memory import ScratchMemory
 from replays.hints.playback import play
 from replays.hints.recording import TASK_STEP, Recording
-from store.code.model.view import CodeView
-from store.code.query.reader import IndexReader
 from store.sessions.session import Session
 from store.settings import Settings
 
@@ -41,16 +40,17 @@ class Example(NamedTuple):
     points: list[Point]
 
 
-def collect(checkouts: Iterator[tuple[Recording, IndexReader]]) -> list[Example]:
+def collect(checkouts: Iterator[tuple[Recording, Checkout]]) -> list[Example]:
     """Returns the examples of a batch's recordings. It is a `BatchWorker`."""
-    return [example_of(recording, code) for recording, code in checkouts]
+    with ScratchMemory() as memory:
+        return [example_of(recording, code, memory) for recording, code in checkouts]
 
 
-def example_of(recording: Recording, code: CodeView) -> Example:
+def example_of(recording: Recording, code: Checkout, memory: ScratchMemory) -> Example:
     asked: list[tuple[Point, bool, int]] = []
     openings: list[list[str]] = []
     session = Session()
-    for step, opens, _ in play(recording.steps, session, code, Settings(hints="off"), Sources()):
+    for step, opens, _ in play(recording, session, code, memory, Settings(hints="off")):
         openings += [opens] if opens else []
         at_start = step.number == TASK_STEP
         speaks = at_start or has_news(session, step.events)

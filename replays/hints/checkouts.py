@@ -7,22 +7,18 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, wait
-from itertools import groupby
 from multiprocessing import get_context
 from queue import Queue
-from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from replays.hints.indexes import Checkout
 from replays.hints.recording import Recording
-from store.code.index.indexer import Indexer
-from store.code.index.sources import CommitTree
-from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
 from store.git import git_output
-from store.project import Project
+from store.hashing import sha1_hex
 
 T = TypeVar("T")
 
@@ -36,21 +32,23 @@ class Batch(NamedTuple):
 
     git_dir: str
     recordings: list[Recording]
+    cache: str = ""
+    """Names the folder that keeps a copy of each index, if any does."""
 
 
-BatchWorker = Callable[[Iterator[tuple[Recording, IndexReader]]], list[T]]
+BatchWorker = Callable[[Iterator[tuple[Recording, Checkout]]], list[T]]
 """Takes a batch's recordings, each with the index at its commit. It is sent to another process, so it must pickle."""
 
 
-def parse_repositories(options: Sequence[str]) -> dict[str, str]:
+def parse_repositories(options: Sequence[str], flag: str = "--repo") -> dict[str, str]:
     repositories = {}
     for option in options:
         name, _, folder = option.partition("=")
         if not name or not folder:
-            raise SidecarError(f"--repo {option} lacks a name or a folder. Write it as --repo OWNER/NAME=GIT_DIR.")
+            raise SidecarError(f"{flag} {option} lacks a name or a folder. Write it as {flag} OWNER/NAME=GIT_DIR.")
         repositories[name] = os.path.abspath(os.path.expanduser(folder))
         if git_output(repositories[name], "rev-parse", "--git-dir") is None:
-            raise SidecarError(f"{folder} is not a git repository. Give --repo {name}= a clone, bare or not.")
+            raise SidecarError(f"{folder} is not a git repository. Give {flag} {name}= a clone, bare or not.")
     return repositories
 
 
@@ -77,13 +75,21 @@ def plan(recordings: Sequence[Recording], repositories: Mapping[str, str]) -> tu
     return [Batch(folder, [recording for _, recording in found]) for folder, found in ordered.items()], skipped
 
 
+def sampled(batch: Batch, tasks: int | None) -> Batch:
+    """Keeps all runs of this many tasks, drawn by a hash of their names. A larger sample holds every smaller one."""
+    names = {recording.task or recording.id for recording in batch.recordings}
+    drawn = set(sorted(names, key=lambda name: sha1_hex(name.encode()))[:tasks])
+    return batch._replace(recordings=[each for each in batch.recordings if (each.task or each.id) in drawn])
+
+
 def split(batches: Sequence[Batch], jobs: int) -> list[Batch]:
-    """Cuts a batch that would keep one process busy long after the others."""
+    """Cuts a batch that would keep one process busy long after the others, unless its sessions share a memory."""
     longest = max(SMALLEST_BATCH, -(-sum(len(batch.recordings) for batch in batches) // jobs))
     pieces = []
-    for git_dir, recordings in batches:
-        size = -(-len(recordings) // -(-len(recordings) // longest))
-        pieces += [Batch(git_dir, recordings[start : start + size]) for start in range(0, len(recordings), size)]
+    for git_dir, recordings, cache in batches:
+        parts = 1 if recordings[0].remembers else -(-len(recordings) // longest)
+        size = -(-len(recordings) // parts)
+        pieces += [Batch(git_dir, recordings[at : at + size], cache) for at in range(0, len(recordings), size)]
     return pieces
 
 
@@ -109,21 +115,15 @@ def _work_apart(batch: Batch, work: BatchWorker[T], done: "Queue[None]") -> list
     return work(_checkouts(batch, lambda: done.put(None)))
 
 
-def _checkouts(batch: Batch, advance: Callable[[], None]) -> Iterator[tuple[Recording, IndexReader]]:
-    with TemporaryDirectory(prefix="sidecar-replay-") as scratch:
-        project = Project(scratch, scratch, scratch)
-        source = CommitTree(batch.git_dir, batch.recordings[0].commit)
-        with Indexer(project, source, workers=1) as indexer:
-            for commit, recordings in groupby(batch.recordings, key=lambda recording: recording.commit):
-                source.move_to(commit)
-                indexer.refresh()
-                code = open_index(project, strict=True)
-                try:
-                    for recording in recordings:
-                        yield recording, code
-                        advance()
-                finally:
-                    code.close()
+def _checkouts(batch: Batch, advance: Callable[[], None]) -> Iterator[tuple[Recording, Checkout]]:
+    checkout = Checkout(batch.git_dir, batch.cache)
+    try:
+        for recording in batch.recordings:
+            checkout.move_to(recording.commit)
+            yield recording, checkout
+            advance()
+    finally:
+        checkout.discard()
 
 
 def _repository_of(recording: Recording, repositories: Mapping[str, str]) -> str:

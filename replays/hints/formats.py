@@ -91,7 +91,7 @@ def _load_file(path: Path, tasks: Mapping[str, Task], loaded: Loaded) -> None:
         convert = lambda fields: trajectories.recording_of(fields, path.name.partition(".")[0], tasks)  # noqa: E731
     elif any(map(client_of, intact)):
         client, root, steps, _ = transcript_of([fields for fields, _ in lines], str(path))
-        loaded.recordings.extend(_recording(path.name.partition(".")[0], root, client, steps))
+        loaded.recordings.extend(recordings_of(path.name.partition(".")[0], root, client, steps))
     else:
         raise UnknownFormatError(f"{path} is of an unknown format. Give {KNOWN}.")
     for fields, end in lines:
@@ -132,17 +132,21 @@ def _journal(path: Path) -> Iterator[Recording]:
         with Journal(project) as journal:
             for info in reversed(journal.sessions()):
                 entries = sorted(journal.entries(info.key), key=lambda entry: entry.at)
-                yield from _recording("/".join(filter(None, info.key)), info.root, info.client, entries)
+                yield from recordings_of("/".join(filter(None, info.key)), info.root, info.client, entries)
 
 
-def _recording(name: str, root: str, client: str, entries: Sequence[Entry | TranscriptStep]) -> Iterator[Recording]:
-    """Turns a session's entries into a recording. What we said at the time is left out: the replay says it anew."""
+def recordings_of(name: str, root: str, client: str, entries: Sequence[Entry | TranscriptStep]) -> list[Recording]:
+    """Turns a session's entries into a recording, unless nothing happened in it.
+
+    What we said at the time is left out: the replay says it anew.
+    """
     calls = [
         [e for e in entry.events if not isinstance(e, Hinted | Recovered | Surveyed | CaughtUp)] for entry in entries
     ]
     calls = list(dropwhile(lambda events: all(isinstance(event, Started) for event in events), filter(None, calls)))
-    if calls:
-        calls = calls if isinstance(calls[0][0], Prompted) else [[], *calls]
-        steps = [Step(number, events) for number, events in enumerate(calls, TASK_STEP)]
-        began = next((entry.at for entry in entries if entry.at >= 1), 0.0)
-        yield Recording(name, steps, repo=root, began=began, agent=client)
+    if not calls:
+        return []
+    calls = calls if isinstance(calls[0][0], Prompted) else [[], *calls]
+    steps = [Step(number, events) for number, events in enumerate(calls, TASK_STEP)]
+    times = [entry.at for entry in entries if entry.at >= 1] or [0.0]
+    return [Recording(name, steps, repo=root, began=times[0], ended=times[-1], agent=client)]

@@ -9,14 +9,17 @@ import numpy as np
 
 from replays.hints.playback import OURS, WITHOUT, Outcome
 from replays.hints.recording import TASK_STEP
+from sidecar.report.uptake import Uptake
+from store.sessions.events import Edited
 
 NEXT_TOP = 3
 LOCATE_TOP = 5
 NEXT, MRR, LOCATE = f"next@{NEXT_TOP}", "MRR", f"locate@{LOCATE_TOP}"
 FOLLOWED, RESCUED, HINTS, FILES, TOKENS = "followed", "rescued", "hints", "files", "tokens"
 """The last three are per session."""
+USED, FORESEEN = "used in the turn", "foreseen"
 RANKING = (NEXT, MRR, LOCATE)
-METRICS = (*RANKING, FOLLOWED, RESCUED, HINTS, FILES, TOKENS)
+METRICS = (*RANKING, USED, FORESEEN, FOLLOWED, RESCUED, HINTS, FILES, TOKENS)
 RESAMPLES = 1000
 INTERVAL = (2.5, 97.5)
 
@@ -129,7 +132,7 @@ def _hint_figures(outcomes: Sequence[Outcome], rule: str = "") -> Figures:
         hints = [hint for played in outcome.played_steps for hint in played.hints if rule in ("", hint.rule)]
         followed = followed_files(outcome, rule)
         missed = set(outcome.recording.gold).difference(*(played.opens for played in outcome.played_steps))
-        tally: Tally = {
+        tally = _uptake(outcome, rule) | {
             FOLLOWED: (sum(followed.values()), len(followed)),
             RESCUED: (len(missed & followed.keys()), len(missed)),
             HINTS: (len(hints), 1),
@@ -138,6 +141,20 @@ def _hint_figures(outcomes: Sequence[Outcome], rule: str = "") -> Figures:
         }
         tallies.append((_task(outcome), tally))
     return figures(tallies)
+
+
+def _uptake(outcome: Outcome, rule: str) -> Tally:
+    events = [
+        event
+        for played in outcome.played_steps
+        for event in (*played.step.events, *(hint for hint in played.hints if rule in ("", hint.rule)))
+    ]
+    uptake = Uptake(events)
+    used = [is_used for files in uptake.used for is_used in files.values()]
+    edited = {event.path for event in events if isinstance(event, Edited)}
+    existing = {path for played in outcome.played_steps for path in played.opens}
+    foreseen = [is_foreseen for path, is_foreseen in uptake.foreseen.items() if path in edited & existing]
+    return {USED: (sum(used), len(used)), FORESEEN: (sum(foreseen), len(foreseen))}
 
 
 def _task(outcome: Outcome) -> str:

@@ -3,8 +3,7 @@
 The session is handed one step at a time, and neither `gold` nor a later step is ever in its reach.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from hints.ranking.evidence import Signals, best_first, family_of
@@ -12,11 +11,10 @@ from hints.ranking.model import SHORTLIST, Head, Weights, score, shortlist
 from hints.ranking.ranker import gather, stage_of
 from hints.situation import Sources
 from replays.hints.baselines import Baselines
-from replays.hints.memory import ScratchMemory, memory_rankings
+from replays.hints.indexes import Checkout
+from replays.hints.memory import ScratchMemory
 from replays.hints.recording import TASK_STEP, Recording, Step
 from sidecar.delivery.deliver import deliver
-from store.code.model.view import CodeView
-from store.code.query.reader import IndexReader
 from store.sessions.events import Edited, Hinted, Read
 from store.sessions.session import Session
 from store.sessions.storage.entries import all_redacted
@@ -24,12 +22,13 @@ from store.settings import Settings
 
 OURS = "Session Sidecar"
 WITHOUT = "without "
+BASELINES, ABLATIONS = "baselines", "ablations"
 
 
 class Played(NamedTuple):
     step: Step
     opens: list[str]
-    """These are the files of the base tree that the step opened for the first time."""
+    """These are the files, not of its own making, that the step opened for the first time."""
     hints: list[Hinted]
 
 
@@ -55,50 +54,60 @@ class Replay(NamedTuple):
     every_step: bool = False
     """Says whether to rank after the steps that are not scored too."""
     warm: bool = False
-    """Says whether each session finds the memory that the earlier ones left."""
+    """Says whether each session finds the memory that the earlier ones left, as conversations always do."""
+    compared: Collection[str] = (BASELINES, ABLATIONS)
 
-    def outcomes(self, checkouts: Iterator[tuple[Recording, IndexReader]]) -> list[Outcome]:
+    def outcomes(self, checkouts: Iterator[tuple[Recording, Checkout]]) -> list[Outcome]:
         """Replays a batch's recordings, and returns the outcome of each. It is a `BatchWorker`."""
-        with ScratchMemory() if self.warm else nullcontext() as scratch_memory:
-            return [self.outcome(recording, code, scratch_memory) for recording, code in checkouts]
+        with ScratchMemory() as memory:
+            return [
+                self.outcome(recording._replace(remembers=recording.remembers or self.warm), checkout, memory)
+                for recording, checkout in checkouts
+            ]
 
-    def outcome(self, recording: Recording, code: CodeView, scratch_memory: ScratchMemory | None = None) -> Outcome:
+    def outcome(self, recording: Recording, checkout: Checkout, memory: ScratchMemory) -> Outcome:
         weights = self.weights.get(recording.repo) or self.weights.get("")
-        sources = Sources(weights=weights, memory=scratch_memory.memory(code) if scratch_memory else None)
         session = Session()
-        baselines = Baselines(session, code)
+        baselines = Baselines(session, checkout)
         played_steps: list[PlayedStep] = []
         opened: set[str] = set()
-        for step, opens, hints in play(recording.steps, session, code, self.settings, sources):
+        for step, opens, hints in play(recording, session, checkout, memory, self.settings, weights):
             opened.update(opens)
             rankings = {}
             scored = bool(opens) or step.number == TASK_STEP
             if scored or self.every_step:
                 rank = stage_of(session, weights).rank
-                candidates = {p: signals for p, signals in gather(session, code).signals.items() if p not in opened}
+                candidates = {p: found for p, found in gather(session, checkout).signals.items() if p not in opened}
                 rankings[OURS] = list(shortlist(rank, candidates))
-                if scored:
-                    rankings |= baselines.rankings(SHORTLIST) | _ablations(rank, candidates)
-                if scored and sources.memory:
-                    rankings |= memory_rankings(session, sources.memory, rank, candidates)
-            played_steps.append(PlayedStep(step, opens, hints, rankings))
-        if scratch_memory:
-            scratch_memory.keep(recording, session, code)
-        return Outcome(recording, played_steps)
+                if scored and BASELINES in self.compared:
+                    rankings |= baselines.rankings(SHORTLIST)
+                if scored and ABLATIONS in self.compared:
+                    rankings |= _ablations(rank, candidates)
+            played_steps.append(PlayedStep(step._replace(saved={}), opens, hints, rankings))
+        return Outcome(recording._replace(steps=()), played_steps)
 
 
 def play(
-    steps: Sequence[Step], session: Session, code: CodeView, settings: Settings, sources: Sources
+    recording: Recording,
+    session: Session,
+    checkout: Checkout,
+    memory: ScratchMemory,
+    settings: Settings,
+    weights: Weights | None = None,
 ) -> Iterator[Played]:
     """Plays the steps, and yields after each one, when `session` has applied it."""
-    opened: set[str] = set()
-    for step in steps:
+    sources = Sources(weights=weights, memory=memory.memory(recording, checkout) if recording.remembers else None)
+    met: set[str] = set()
+    for step in recording.steps:
+        checkout.save(step.saved)
         events = all_redacted(step.events)
         session.apply_all(events)
-        hints = deliver(session, events, code, settings, sources).hints
+        hints = deliver(session, events, checkout, settings, sources).hints
         touched = dict.fromkeys(event.path for event in events if isinstance(event, Read | Edited))
-        opens = [path for path in touched if path not in opened and code.file(path)]
-        opened.update(opens)
+        opens = [path for path in touched if path not in met and checkout.file(path)]
+        met.update(touched)
+        if recording.remembers:
+            memory.keep(recording, session)
         yield Played(step, opens, hints)
 
 

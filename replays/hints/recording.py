@@ -1,6 +1,6 @@
 """Defines a recorded session in no format's terms: what the agent did, step by step, and on which commit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from store.sessions.events import Event
@@ -12,6 +12,8 @@ TASK_STEP = -1
 class Step(NamedTuple):
     number: int
     events: Sequence[Event]
+    saved: Mapping[str, bytes | None] = {}
+    """Holds the files that the index takes in before this step, with None for one that was removed."""
 
 
 class Recording(NamedTuple):
@@ -24,12 +26,15 @@ class Recording(NamedTuple):
     commit: str = ""
     """Where it is not known, the last commit before `began` stands in."""
     began: float = 0.0
+    ended: float = 0.0
     branch: str = ""
     task: str = ""
     """Runs of one task share this."""
     gold: Sequence[str] = ()
     """These are the files of the reference patch. They serve only for scoring."""
     agent: str = ""
+    remembers: bool = False
+    """Says that it always finds the memory of the recordings before it, as real work on one repository does."""
 
 
 class Loaded(NamedTuple):

@@ -4,7 +4,20 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from hints.wording import counted
-from replays.hints.metrics import FILES, HINTS, METRICS, RANKING, TOKENS, Figure, Figures, Scores
+from replays.hints.metrics import (
+    FILES,
+    FOLLOWED,
+    FORESEEN,
+    HINTS,
+    METRICS,
+    RANKING,
+    RESCUED,
+    TOKENS,
+    USED,
+    Figure,
+    Figures,
+    Scores,
+)
 from replays.hints.playback import OURS, Outcome
 from sidecar.commands.columns import aligned
 
@@ -13,6 +26,7 @@ PER_SESSION = {HINTS: 2, FILES: 2, TOKENS: 0}
 
 These are shown without intervals, to keep a table within a terminal's width.
 """
+TABLE_PARTS = (RANKING, (USED, FORESEEN, *PER_SESSION), (FOLLOWED, RESCUED))
 
 
 def sections(scores: Scores) -> dict[str, dict[str, Figures]]:
@@ -30,15 +44,20 @@ def sections(scores: Scores) -> dict[str, dict[str, Figures]]:
 def report(scores: Scores) -> str:
     heading = (
         f"{counted(scores.sessions, 'session')} on {counted(scores.tasks, 'task')}."
-        " Brackets hold 95% bootstrap intervals; hints, files and tokens are per session."
+        " Brackets hold 95% bootstrap intervals, and the number of cases follows;"
+        " hints, files and tokens are per session."
     )
     return "\n\n".join([heading, *(table(title, rows) for title, rows in sections(scores).items())])
 
 
 def table(title: str, rows: Mapping[str, Figures]) -> str:
-    columns = columns_of(rows)
-    cells = [[title, *columns], *([name, *(cell(m, found.get(m)) for m in columns)] for name, found in rows.items())]
-    return "\n".join(aligned(cells))
+    """Lays out figures with a row for each name, in as many parts as a terminal's width needs."""
+    parts = []
+    for metrics in TABLE_PARTS:
+        if columns := [metric for metric in columns_of(rows) if metric in metrics]:
+            cells = [[name, *(cell(metric, row.get(metric)) for metric in columns)] for name, row in rows.items()]
+            parts.append("\n".join(aligned([[title, *columns], *cells])))
+    return "\n\n".join(parts)
 
 
 def columns_of(rows: Mapping[str, Figures]) -> list[str]:
@@ -50,7 +69,7 @@ def cell(metric: str, figure: Figure | None) -> str:
         return "-"
     if metric in PER_SESSION:
         return f"{figure.value:.{PER_SESSION[metric]}f}"
-    return f"{figure.value:.3f} [{figure.low:.2f}, {figure.high:.2f}]"
+    return f"{figure.value:.3f} [{figure.low:.2f}, {figure.high:.2f}] of {figure.cases}"
 
 
 def prediction_lines(outcomes: Sequence[Outcome]) -> Iterator[str]:

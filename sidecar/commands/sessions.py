@@ -11,7 +11,7 @@ from hints.quoting import plain
 from hints.wording import counted
 from sidecar.commands.columns import aligned
 from sidecar.commands.options import root_option
-from sidecar.report.usage import SessionUsage, usage_of
+from sidecar.report.usage import GivenHint, SessionUsage, usage_of
 from store.project import find_project
 from store.sessions.storage.journal import Journal
 from store.sessions.storage.session_ids import named_session, short_id
@@ -52,14 +52,14 @@ def sessions(session: str | None, root: str, limit: int, as_json: bool) -> None:
 def _listing(accounts: Sequence[SessionUsage], ids: Sequence[str]) -> Iterator[str]:
     yield from aligned(
         [
-            ["Session", "Client", "Last active", "Read", "Edited", "Hints", "Followed", "Tokens", "First request"],
+            ["Session", "Client", "Last active", "Read", "Edited", "Hints", "Used", "Tokens", "First request"],
             *(
                 [
                     plain(short_id(account.session_id, ids)),
                     account.client or "-",
                     _time(account.updated, "%Y-%m-%d %H:%M"),
                     *map(str, (account.files_read, account.files_edited, len(account.hints))),
-                    f"{account.followed} of {account.suggested}" if account.suggested else "-",
+                    f"{account.used} of {account.volunteered}" if account.volunteered else "-",
                     str(sum(account.tokens.values())),
                     plain(account.request, REQUEST_SHOWN),
                 ]
@@ -80,11 +80,19 @@ def _detail(account: SessionUsage) -> Iterator[str]:
     for hint in account.hints:
         yield f"{_time(hint.at, '%H:%M:%S')}  {hint.rule}{' (subagent)' * bool(hint.agent)}, {hint.tokens} tokens"
         yield from (f"  {line}" for line in hint.text.splitlines())
-        yield from (f"  {'followed' if opened else 'not followed'}: {plain(p)}" for p, opened in hint.followed.items())
-    share = f"; {account.followed} of {counted(account.suggested, 'suggested file')} opened" * bool(account.suggested)
+        yield from (f"  {_fate(hint, path)}: {plain(path)}" for path in hint.followed)
+    share = f"; {account.used} of {counted(account.volunteered, 'new file')} used in the turn" * bool(
+        account.volunteered
+    )
     yield f"{chr(10) * bool(account.hints)}{counted(len(account.hints), 'hint')}{share}."
     parts = ", ".join(f"{count} in {name}" for name, count in account.tokens.items())
     yield f"Cost: {sum(account.tokens.values())} tokens ({parts})."
+
+
+def _fate(hint: GivenHint, path: str) -> str:
+    if path not in hint.used:
+        return "already known"
+    return "used in the turn" if hint.used[path] else "opened in a later turn" if hint.followed[path] else "not opened"
 
 
 def _time(seconds: float, layout: str) -> str:

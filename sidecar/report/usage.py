@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sidecar.report.uptake import Uptake
 from store.sessions.events import Edited, Hinted, Prompted, Queried, Read, Recovered
 from store.sessions.storage.entries import Entry
 from store.sessions.storage.journal import Journal
@@ -17,6 +18,8 @@ class GivenHint(NamedTuple):
     tokens: int
     followed: dict[str, bool]
     """Says for each suggested file whether the agent that was told opened it afterwards."""
+    used: dict[str, bool]
+    """Says for each of them that no prompt had named, and that was not open, whether it was opened in that turn."""
 
 
 class SessionUsage(NamedTuple):
@@ -29,6 +32,8 @@ class SessionUsage(NamedTuple):
     files_edited: int
     suggested: int
     followed: int
+    volunteered: int
+    used: int
     tokens: dict[str, int]
     hints: list[GivenHint]
 
@@ -52,6 +57,8 @@ def usage_of(info: SessionInfo, known: Sequence[SessionInfo], journal: Journal) 
         files_edited=len({event.path for event in events if isinstance(event, Edited)}),
         suggested=sum(len(hint.followed) for hint in hints),
         followed=sum(sum(hint.followed.values()) for hint in hints),
+        volunteered=sum(len(hint.used) for hint in hints),
+        used=sum(sum(hint.used.values()) for hint in hints),
         tokens={name: sum(event.tokens for event in events if isinstance(event, kind)) for name, kind in costs},
         hints=hints,
     )
@@ -60,11 +67,13 @@ def usage_of(info: SessionInfo, known: Sequence[SessionInfo], journal: Journal) 
 def _given_hints(entries: Sequence[Entry]) -> list[GivenHint]:
     hints = []
     opened_later: set[str] = set()
+    used = Uptake(event for entry in entries for event in entry.events).used
     for entry in reversed(entries):
         for event in reversed(entry.events):
             if isinstance(event, Read | Edited):
                 opened_later.add(event.path)
             elif isinstance(event, Hinted):
                 followed = {path: path in opened_later for path in event.files}
-                hints.append(GivenHint(entry.at, entry.key.agent_id, event.rule, event.text, event.tokens, followed))
+                agent = entry.key.agent_id
+                hints.append(GivenHint(entry.at, agent, event.rule, event.text, event.tokens, followed, used.pop()))
     return hints[::-1]

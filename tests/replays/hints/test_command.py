@@ -9,7 +9,6 @@ from inline_snapshot import snapshot
 
 from replays.cli import main
 from replays.fitting.files import read_weights
-from replays.hints import memory as warm
 from replays.hints.checkouts import plan
 from replays.hints.recording import Recording
 from store.errors import SidecarError
@@ -85,6 +84,7 @@ Skipped 1 session: no --repo was given for own/other.
         (["--repo", "own/shop"], "Write it as --repo OWNER/NAME=GIT_DIR"),
         (["--repo", "own/shop=nowhere"], "nowhere is not a git repository"),
         (["--html", "nowhere/page.html"], "the folder nowhere is missing"),
+        (["--sample", "own/shop=some"], "Write it as --sample 40"),
         (["--weights", __file__], "holds no weights"),
     ],
 )
@@ -125,8 +125,12 @@ def test_a_warm_replay_learns_from_earlier_tasks_and_never_from_another_run_of_t
     runs = [session(head), session(head, id="again"), session(head, id="later", instance_id="like it")]
     figures = json.loads(score(tmp_path, runs, "--warm", "--json").stdout)
     assert figures["sessions"] == 2
-    assert figures["baselines"][warm.ALONE]["locate@5"]["value"] == 0.5
     assert figures["rules"]["note"]["followed"]["value"] == 1
+
+
+def test_a_sample_takes_whole_tasks(tmp_path, head):
+    runs = [session(head, id=f"{task}{run}", instance_id=task) for task in "abc" for run in "12"]
+    assert score(tmp_path, runs, "--sample", 1, "--sample", "own/shop=2").stdout.startswith("4 sessions on 2 tasks")
 
 
 def test_two_processes_give_the_figures_of_one(tmp_path, head):

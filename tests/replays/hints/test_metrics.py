@@ -1,14 +1,14 @@
 from replays.hints.metrics import score_outcomes
 from replays.hints.playback import OURS, Outcome, PlayedStep
 from replays.hints.recording import Recording, Step
-from store.sessions.events import Hinted
+from store.sessions.events import Edited, Hinted
 
 
 def outcome(name, task, gold, *played_steps):
     """Each moment is the files that it opens, our ranking after it, and the files that a hint suggests."""
     played = [
         PlayedStep(
-            Step(number, []),
+            Step(number, [Edited(path) for path in opens]),
             list(opens),
             [Hinted("related", "", "", tuple(said), 10)] * bool(said),
             {OURS: list(ranked)},
@@ -37,6 +37,8 @@ def test_each_metric_counts_what_its_definition_says():
         "next@3": (0.5, 2),
         "MRR": (0.375, 2),
         "locate@5": (1.0, 1),
+        "used in the turn": (0.3333, 3),
+        "foreseen": (0.25, 4),
         "followed": (0.3333, 3),
         "rescued": (0.5, 2),
         "hints": (3.0, 1),

@@ -15,12 +15,14 @@ HAPPENED = [
     (OLDER, Read("cart.py")),
     (MAIN, Prompted("Mend the\ncart total")),
     (MAIN, Read("tax.py")),
-    (MAIN, Hinted("related", "a", "Open cart.py or tax.py.", ("cart.py", "tax.py"), 12)),
+    (MAIN, Hinted("related", "a", "Open these.", ("cart.py", "tax.py", "till.py", "shelf.py"), 12)),
     (HELPER, Hinted("loop", "b", "It failed again.", (), 5)),
     (HELPER, Read("tax.py")),
     (MAIN, Edited("cart.py")),
     (MAIN, Queried("explore", "cart", tokens=300)),
     (MAIN, Recovered(90)),
+    (MAIN, Prompted("Now the till")),
+    (MAIN, Read("till.py")),
 ]
 
 
@@ -40,9 +42,9 @@ def shown(root, *arguments):
 
 def test_sessions_are_listed_latest_first_with_their_subagents_counted_in(root):
     assert shown(root) == snapshot("""\
-Session   Client  Last active       Read  Edited  Hints  Followed  Tokens  First request
-3f2a9c1e  claude  ####-##-## ##:##  1     1       2      1 of 2    407     Mend the cart total
-3e00-old  claude  ####-##-## ##:##  1     0       0      -         0
+Session   Client  Last active       Read  Edited  Hints  Used    Tokens  First request
+3f2a9c1e  claude  ####-##-## ##:##  2     1       2      1 of 3  407     Mend the cart total
+3e00-old  claude  ####-##-## ##:##  1     0       0      -       0
 """)
     assert shown(root, "--limit", 1).endswith("1 older session not shown: raise --limit.\n")
 
@@ -54,16 +56,18 @@ def test_one_session_shows_each_hint_whether_it_was_followed_and_the_cost(root):
         == snapshot("""\
 Session 3f2a9c1e-main (claude), ####-##-## ##:## to ####-##-## ##:##
 First request: Mend the cart total
-1 file read, 1 edited
+2 files read, 1 edited
 
 ##:##:##  related, 12 tokens
-  Open cart.py or tax.py.
-  followed: cart.py
-  not followed: tax.py
+  Open these.
+  used in the turn: cart.py
+  already known: tax.py
+  opened in a later turn: till.py
+  not opened: shelf.py
 ##:##:##  loop (subagent), 5 tokens
   It failed again.
 
-2 hints; 1 of 2 suggested files opened.
+2 hints; 1 of 3 new files used in the turn.
 Cost: 407 tokens (17 in hints, 90 in recovery, 300 in tool answers).
 """)
     )
@@ -71,7 +75,9 @@ Cost: 407 tokens (17 in hints, 90 in recovery, 300 in tool answers).
 
 def test_json_holds_the_same_account(root):
     account = json.loads(sidecar("sessions", "--root", root, "3f", "--json").output)
-    assert account["hints"][0]["followed"] == {"cart.py": True, "tax.py": False}
+    assert account["hints"][0]["followed"] == {"cart.py": True, "tax.py": False, "till.py": True, "shelf.py": False}
+    assert account["hints"][0]["used"] == {"cart.py": True, "till.py": False, "shelf.py": False}
+    assert [account[field] for field in ("followed", "suggested", "used", "volunteered")] == [2, 4, 1, 3]
     assert account["tokens"] == {"hints": 17, "recovery": 90, "tool answers": 300}
 
 

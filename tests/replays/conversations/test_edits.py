@@ -1,0 +1,41 @@
+import json
+
+import pytest
+
+from replays.conversations.edits import replacements_by_call, rewritten
+
+PATCH = """*** Begin Patch
+*** Update File: shop/cart.py
+@@ def total():
+ one
+-two
++2
+*** Add File: shop/new.py
++fresh
+*** End Patch"""
+
+
+def codex(**payload):
+    return replacements_by_call([{"payload": {"call_id": "c", **payload}}])["c"]
+
+
+@pytest.mark.parametrize("given", [{"input": PATCH}, {"arguments": json.dumps({"command": ["apply_patch", PATCH]})}])
+def test_a_patch_changes_each_of_its_files(given):
+    assert rewritten("two\none\ntwo\n", "shop/cart.py", codex(**given)) == "two\none\n2\n"
+    assert rewritten(None, "shop/new.py", codex(**given)) == "fresh\n"
+
+
+def test_a_hunk_that_does_not_fit_changes_nothing():
+    assert rewritten("other\n", "shop/cart.py", codex(input=PATCH)) == "other\n"
+
+
+def test_an_edit_starts_from_the_text_that_the_client_saw():
+    edit = {"file_path": "/app/a.py", "old_string": "x", "new_string": "y", "replace_all": True}
+    records = [
+        {"message": {"content": [{"type": "tool_use", "id": "c", "input": edit}]}},
+        {
+            "message": {"content": [{"type": "tool_result", "tool_use_id": "c"}]},
+            "toolUseResult": {"filePath": "/app/a.py", "originalFile": "x + x  # formatted"},
+        },
+    ]
+    assert rewritten("x+x", "a.py", replacements_by_call(records)["c"]) == "y + y  # formatted"

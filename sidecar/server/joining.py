@@ -54,6 +54,7 @@ class Joiner:
         self._project = project
         self._warm = WarmSession(project)
         self._clients = all_clients()
+        self.added_arguments = [name for client in self._clients for name in client.added_arguments]
         self._last = _NOBODY
         self._own: tuple[SessionKey, BaseFileLock | None] | None = None
 
@@ -63,9 +64,8 @@ class Joiner:
         """Joins an MCP call by the request's `meta`. It never fails: an answer matters more than its record."""
         call_id = _first(meta or {}, (client.call_id_field for client in self._clients))
         named = _first(meta or {}, (client.session_id_field for client in self._clients))
-        added = [name for client in self._clients for name in client.added_arguments]
         try:
-            claim = operations.claim(call_id, call_fingerprint(tool, arguments, added), self._last)
+            claim = operations.claim(call_id, call_fingerprint(tool, arguments, self.added_arguments), self._last)
             if call := await self.journal.run(claim):
                 self._last = call.key
                 return await self._joined(call.key, call.client, call.root)

@@ -60,7 +60,7 @@ class Toolbox:
             try:
                 joining = self._joiner.join(name, given, meta) if self._live else self._joiner.join_command(session_id)
                 joined = await joining
-                request = check(tool_named(name), given)
+                request = check(tool_named(name), given, self._joiner.added_arguments)
                 finished = await asyncio.wrap_future(self._worker.submit(self._answer, request, joined))
                 self._sent.note(joined, finished.sources)
                 await self._joiner.record(joined, finished.events)

@@ -32,6 +32,8 @@ GRAPH_QUERIES = {
     "syntax": "query_graph.syntax_tree:syntax",
 }
 """Names the function of each query, as `module:function` under `sidecar.tools`."""
+_OF_SYMBOL = ("references", "callers", "callees", "path", "communities", "bridges", "similar")
+_OF_PATH = ("communities", "bridges", "cycles", "unused", "similar", "syntax")
 
 TOOLS = (
     Tool(
@@ -115,14 +117,22 @@ TOOLS = (
         "similar: functions shaped like symbol, or all near copies. syntax: nodes of the file at path, with ancestors.",
         (
             Argument("query", "string", required=True, choices=tuple(GRAPH_QUERIES)),
-            Argument("symbol", "string", "As for understand", ""),
-            Argument("target", "string", default=""),
-            Argument("hops", "integer", "For callers and callees; default 2", 2, minimum=1, maximum=10),
-            Argument("path", "string", "File or folder", ""),
-            Argument("node_type", "string", "For syntax, such as call", ""),
-            Argument("position", "string", "For syntax: line or line:column", ""),
-            Argument("pattern", "string", "For syntax: a tree-sitter query", ""),
-            OFFSET,
+            Argument("symbol", "string", "As for understand", "", only_for=_OF_SYMBOL),
+            Argument("target", "string", default="", only_for=("path",)),
+            Argument(
+                "hops",
+                "integer",
+                "For callers and callees; default 2",
+                2,
+                minimum=1,
+                maximum=10,
+                only_for=("callers", "callees"),
+            ),
+            Argument("path", "string", "File or folder", "", only_for=_OF_PATH),
+            Argument("node_type", "string", "For syntax, such as call", "", only_for=("syntax",)),
+            Argument("position", "string", "For syntax: line or line:column", "", only_for=("syntax",)),
+            Argument("pattern", "string", "For syntax: a tree-sitter query", "", only_for=("syntax",)),
+            OFFSET._replace(only_for=tuple(query for query in GRAPH_QUERIES if query != "path")),
         ),
     ),
 )

@@ -52,7 +52,7 @@ def draft(request: Request, context: ToolContext, notice: str) -> FittedAnswer:
     module, _, name = request.tool.run.partition(":")
     run: Callable[..., Answer] = getattr(import_module(f"sidecar.tools.{module}"), name)
     answer = run(context, **request.arguments)
-    steps, frame = list(answer.steps), Frame(request.as_json, notice)
+    steps, frame = list(answer.steps), Frame(request.as_json, f"{request.remark} {notice}".strip())
     return FittedAnswer(
         answer, steps, frame, fit(steps, frame, request.max_tokens, token_counter(context.project.home))
     )
@@ -83,6 +83,7 @@ def argument_error(error: SidecarError, given: Mapping[str, object]) -> Reply:
 
 def error_reply(error: SidecarError, request: Request, home: str, notice: str = "") -> Reply:
     """Words an error in the format that was asked for, and within the budget like any answer."""
+    notice = f"{request.remark} {notice}".strip()
     frame, count = Frame(request.as_json, notice), token_counter(home)
     if frame.as_json and isinstance(error, UnknownSymbolError):
         text = frame.json({"error": error.summary, "alternatives": error.alternatives}, None)

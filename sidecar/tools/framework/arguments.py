@@ -1,9 +1,11 @@
 """Declares what a tool accepts, makes the JSON schema from that, and checks a call against it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from math import nan
 from typing import Literal, NamedTuple
 
+from hints.quoting import code
+from sidecar.tools.framework.misnamed import meant
 from store.errors import SidecarError
 
 ArgumentValue = str | int | bool | None
@@ -16,6 +18,8 @@ MIN_TOKENS = 20
 """Below this not even the statement that an answer was cut fits."""
 ECHOED = 60
 """An error repeats this many characters of a wrong value."""
+NAMED = 5
+"""A reply names this many of the arguments that it ignored."""
 
 
 class Argument(NamedTuple):
@@ -27,6 +31,8 @@ class Argument(NamedTuple):
     choices: tuple[str, ...] = ()
     minimum: int = 0
     maximum: int = MAX_NUMBER
+    only_for: tuple[str, ...] = ()
+    """If there are any, only these values of the tool's first argument make use of this one."""
 
     def schema(self) -> dict[str, object]:
         """Returns only what a model needs to make the call. Every character is paid for in each context window."""
@@ -65,6 +71,8 @@ class Request(NamedTuple):
     max_tokens: int
     as_json: bool
     project: str
+    remark: str = ""
+    """Says which arguments were ignored, or taken for others."""
 
 
 COMMON = (
@@ -75,18 +83,61 @@ COMMON = (
 """These arguments are accepted by every tool, and so described once, in the server's instructions."""
 
 
-def check(tool: Tool, given: Mapping[str, object]) -> Request:
+def check(tool: Tool, given: Mapping[str, object], added: Collection[str] = ()) -> Request:
     """Checks a call's arguments and fills in defaults.
 
-    It ignores unknown names, since clients add arguments of their own.
+    An unknown name is no error, but the request remarks on it, unless it is among those that clients have `added`.
     """
+    given, remarks = _renamed(tool, {name: value for name, value in given.items() if name not in added})
     max_tokens, form, project = (_checked(tool, argument, given.get(argument.name)) for argument in COMMON)
     arguments = {argument.name: _checked(tool, argument, given.get(argument.name)) for argument in tool.arguments}
-    return Request(tool, arguments, int(max_tokens or DEFAULT_TOKENS), form == "json", str(project))
+    remark = " ".join([*remarks, *_without_effect(tool, given, arguments)])
+    return Request(tool, arguments, int(max_tokens or DEFAULT_TOKENS), form == "json", str(project), remark)
+
+
+def _renamed(tool: Tool, given: Mapping[str, object]) -> tuple[dict[str, object], list[str]]:
+    """Gives misnamed arguments their evident names, and words what became of each unknown one."""
+    known = {argument.name: argument for argument in tool.arguments + COMMON}
+    kept = {name: value for name, value in given.items() if name in known and not _is_blank(value)}
+    remarks, ignored = [], []
+    for name, value in given.items():
+        if name in known or name.startswith("_") or _is_blank(value):  # Protocols mark their own with an underscore.
+            continue
+        other = meant(name, [each for each in known if each != "project"])  # A wrong project would be an error.
+        if other and other not in kept and _accepts(known[other], value):
+            kept[other] = value
+            remarks.append(f"Took {code(name, ECHOED)} as `{other}`.")
+        else:
+            ignored.append(code(name, ECHOED))
+    if ignored:
+        more = f" and {len(ignored) - NAMED} more" if len(ignored) > NAMED else ""
+        takes = ", ".join(argument.name for argument in tool.arguments)
+        remarks.append(f"Ignored {', '.join(ignored[:NAMED])}{more}: {tool.name} takes {takes}.")
+    return kept, remarks
+
+
+def _without_effect(tool: Tool, given: Mapping[str, object], arguments: Mapping[str, ArgumentValue]) -> Iterator[str]:
+    """Words the arguments that the tool has, but not for this kind of call."""
+    name, kind = next(iter(arguments.items()), ("", None))
+    idle = [each.name for each in tool.arguments if each.only_for and kind not in each.only_for]
+    if named := [f"`{each}`" for each in idle if each in given and arguments[each]]:
+        yield f"Ignored {', '.join(named)}, which {name}={kind} does not use."
+
+
+def _accepts(argument: Argument, value: object) -> bool:
+    try:
+        _READERS[argument.type](argument, value)
+    except ValueError:
+        return False
+    return True
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
 
 
 def _checked(tool: Tool, argument: Argument, value: object) -> ArgumentValue:
-    if value is None or (isinstance(value, str) and not value.strip()):
+    if _is_blank(value):
         if argument.required:
             detail = f" ({argument.description})" if argument.description else ""
             raise SidecarError(f"{tool.name} needs `{argument.name}`{detail}.")

@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Collection, Mapping
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Self
 
 from sidecar.capture.disk.locator import DiskLocator
@@ -19,6 +19,7 @@ from store.code.query.reader import IndexReader
 
 if TYPE_CHECKING:
     from store.code.extraction.outcomes import Outcomes
+    from store.code.resolution.inspection import Inspector
 
 
 class SavedCodebase:
@@ -36,8 +37,7 @@ class SavedCodebase:
     @cached_property
     def unindexed(self) -> list[str]:
         """Lists the source files that the index may not have as they are, the session's own first."""
-        listed = {} if self._is_indexed else self._stamps or dict.fromkeys(self._listed, "")
-        stale = (path for path, stamp in listed.items() if language_of(path) and stamp != self._stamp(path))
+        stale = (path for path, stamp in self._source_stamps.items() if stamp != self._stamp(path))
         paths = dict.fromkeys([*self._edited, *stale, *self._arrived, *self._code.unlinked()])
         return [path for path in paths if language_of(path)]
 
@@ -52,17 +52,22 @@ class SavedCodebase:
         return {} if self._is_indexed else self._code.stamps()
 
     @cached_property
+    def _source_stamps(self) -> dict[str, str]:
+        """Holds the stamp under which the index has each source file. Without an index, all are empty."""
+        listed = {} if self._is_indexed else self._stamps or dict.fromkeys(self._listed, "")
+        return {path: stamp for path, stamp in listed.items() if language_of(path)}
+
+    @cached_property
     def _arrived(self) -> list[str]:
-        """Lists the source files that someone else has added since the index's newest file was written."""
-        sources = [path for path in self._stamps if language_of(path)]
-        if not sources:
+        """Lists the source files that someone else has added since the index's newest one was written."""
+        if not (self._stamps and self._source_stamps):
             return []
-        since = Interval(max(map(stamp_time, self._stamps.values())), math.inf)
-        return new_files(self._locator.project, {*sources, *self._edited}, since, language_of)
+        since = Interval(max(map(stamp_time, self._source_stamps.values())), math.inf)
+        return new_files(self._locator.project, {*self._source_stamps, *self._edited}, since, language_of)
 
     @cached_property
     def _listed(self) -> list[str]:
-        return self._code.paths() or project_files(self._code)
+        return list(self._stamps) or self._code.paths() or project_files(self._code)
 
     def facts(self, path: str) -> Facts | None:
         if path not in self._facts:
@@ -102,6 +107,13 @@ class SavedCodebase:
             return facts
         source = None if data is None else parseable(path, data)
         return None if source is None else extract(language_of(path), source)
+
+    def inspector(self) -> "Inspector":
+        """Returns a new resolver over these files."""
+        from sidecar.check.preludes import kept_prelude
+        from store.code.resolution.inspection import Inspector
+
+        return Inspector(self, load_language, partial(kept_prelude, self._locator.project.cache_dir))
 
     def with_versions(self, versions: Mapping[str, Facts]) -> Self:
         """Returns the same codebase with other versions of some files."""

@@ -54,7 +54,7 @@ def check_project(project: Project, base: str = "") -> CheckResult:
     change = read_change(locator, commit)
     if not change.paths:
         return CheckResult(0)
-    with current_index(project) as code:
+    with current_index(project, brief=True) as code:
         context = CheckContext(locator, code, change.without_ignored(code), SECONDS)
         context.is_indexed = True
         return run_check(context)

@@ -101,7 +101,7 @@ class Removals:
                 facts = with_stand_in(facts, contract.key, contract.kind, contract.traits, contract.extended)
             if lost or not change.key:
                 versions[home] = facts
-        return Inspector(codebase.with_versions(versions), load_language)
+        return codebase.with_versions(versions).inspector()
 
     def _lost(self, change: Reshaped) -> list[Contract]:
         """Lists what a change took away and has not come back."""

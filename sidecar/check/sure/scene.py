@@ -45,17 +45,11 @@ class Scene:
 
     @cached_property
     def resolver(self) -> "Inspector":
-        from store.code.languages.registry import load_language
-        from store.code.resolution.inspection import Inspector
-
-        return Inspector(self.codebase, load_language)
+        return self.codebase.inspector()
 
     @cached_property
     def insistent_resolver(self) -> "Inspector":
         """A resolver that does not explain an unfitting call by a library's base class."""
-        from store.code.languages.registry import load_language
-        from store.code.resolution.inspection import Inspector
-
-        resolver = Inspector(self.codebase, load_language)
+        resolver = self.codebase.inspector()
         resolver.distrust_foreign_bases()
         return resolver

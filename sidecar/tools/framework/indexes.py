@@ -10,7 +10,6 @@ from typing import Protocol
 
 from store.code.index.indexer import IndexBusyError, Indexer
 from store.code.index.progress import Progress, unpack_progress
-from store.code.live.index import LiveIndex
 from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
 from store.project import Project, find_project
@@ -48,7 +47,9 @@ class Indexes:
 
     def _start(self, project: Project) -> Index:
         if not self._live:
-            return _RefreshedOnce(project)
+            return RefreshedOnce(project)
+        from store.code.live.index import LiveIndex  # With the watcher, which no command needs.
+
         index = LiveIndex(project)
         index.start()
         return index
@@ -79,16 +80,18 @@ def notice(index: Index) -> str:
     return f"Indexing failed, so this may be out of date: {index.problem}" if index.problem else ""
 
 
-class _RefreshedOnce:
-    def __init__(self, project: Project) -> None:
+class RefreshedOnce:
+    """The index of a command. A `brief` one asks a few questions, and can do with the ranks as they are."""
+
+    def __init__(self, project: Project, *, brief: bool = False) -> None:
         self.problem = ""
         self.progress: Progress | None = None
-        self._reader = open_index(project, strict=True)
+        self._reader = open_index(project, strict=True, brief=brief)
         if sys.stderr.isatty() and not os.path.exists(project.index_path):
             print(f"Indexing {project.root} for the first time...", file=sys.stderr)
         try:
             with Indexer(project) as indexer:
-                indexer.refresh()
+                indexer.refresh(rerank=not brief)
         except IndexBusyError:
             self.progress = unpack_progress(self._reader.meta("progress")) or Progress("checking")
 

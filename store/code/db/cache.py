@@ -87,6 +87,7 @@ class StoredFacts:
     def __init__(self, project: Project) -> None:
         self._file = project.facts_path
         self._connection: sqlite3.Connection | None = None
+        self._definitions: dict[tuple[str, str], list[Definition]] = {}
 
     def close(self) -> None:
         if self._connection:
@@ -99,7 +100,9 @@ class StoredFacts:
 
     def definitions(self, path: str, digest: str) -> list[Definition] | None:
         """Returns the definitions of `facts`, without decoding the rest."""
-        return self._unpacked(path, digest, decode_definitions)
+        if (path, digest) not in self._definitions and (found := self._unpacked(path, digest, decode_definitions)):
+            self._definitions[path, digest] = found
+        return self._definitions.get((path, digest))
 
     def _unpacked(self, path: str, digest: str, unpack: Callable[[bytes], T]) -> T | None:
         if not os.path.exists(self._file):

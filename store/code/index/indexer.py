@@ -19,7 +19,7 @@ from store.code.index.databases import Databases
 from store.code.index.listing import IGNORE_FILES
 from store.code.index.pool import ParserPool
 from store.code.index.progress import OnProgress, Progress
-from store.code.index.ranks import find_ranks, write_ranks
+from store.code.index.ranks import find_ranks, has_ranks, write_ranks
 from store.code.index.sources import ListedFile, Listing, Source, WorkTree
 from store.code.index.writer import FileWriter
 from store.code.model.limits import PARSER_FAILED
@@ -69,22 +69,23 @@ class Indexer:
         progress: OnProgress | None = None,
         *,
         wait: float = LOCK_SECONDS,
+        rerank: bool = True,
     ) -> RefreshCounts:
         """Takes in all changes, or those at and below `paths`.
 
         Ranks and git history rest on the whole tree and take longer than an edit may, so only a full refresh renews
-        them. Until then a new symbol ranks last. The lock is free while the whole tree is listed or ranked, which in a
-        monorepo takes longer than an answer waits.
+        them, and without `rerank` it only finds an index's first ranks. Until then a new symbol ranks last. The lock is
+        free while the whole tree is listed or ranked, which in a monorepo takes longer than an answer waits.
         """
         with self._naming_failures(), _without_collection():
             try:
-                return self._refresh(paths, progress, wait)
+                return self._refresh(paths, progress, wait, rerank)
             except (sqlite3.DatabaseError, LostContentsError) as error:
                 if isinstance(error, sqlite3.Error) and not schema.is_damage(error):
                     raise
             with self._locked(wait):
                 self._discard()
-            return self._refresh(None, progress, wait)
+            return self._refresh(None, progress, wait, rerank)
 
     def refresh_history(self) -> None:
         """Takes in the commits since the last full refresh, and nothing else."""
@@ -97,7 +98,9 @@ class Indexer:
         counts = Counter(row.language for row in files if row.has_facts)
         self._pool.warm_up(max(counts, key=counts.__getitem__, default=""))
 
-    def _refresh(self, paths: Collection[str] | None, progress: OnProgress | None, wait: float) -> RefreshCounts:
+    def _refresh(
+        self, paths: Collection[str] | None, progress: OnProgress | None, wait: float, rerank: bool
+    ) -> RefreshCounts:
         with self._locked(wait):
             databases = self._connect()
             writer = databases.writer()
@@ -112,8 +115,8 @@ class Indexer:
             again = _due_for_retry(databases.connection) if paths is None else ()
             refreshed = self._update(databases, entries, databases.writer().files.keys(), progress, again)
         if paths is None:
-            self._settle(databases, progress, wait)
-        return self._refresh(paths, progress, wait) if databases.is_replaced else refreshed
+            self._settle(databases, progress, wait, rerank)
+        return self._refresh(paths, progress, wait, rerank) if databases.is_replaced else refreshed
 
     def _list(self, writer: FileWriter, paths: Collection[str]) -> tuple[dict[str, ListedFile], Collection[str]] | None:
         """Returns what the source holds at these paths, and what the index does.
@@ -179,9 +182,9 @@ class Indexer:
             write_meta(connection, "listed", True)
         return refreshed
 
-    def _settle(self, databases: Databases, progress: OnProgress | None, wait: float) -> None:
+    def _settle(self, databases: Databases, progress: OnProgress | None, wait: float, rerank: bool) -> None:
         connection, version, ranks = databases.connection, databases.version, None
-        if not read_meta(connection, "ranked"):
+        if not read_meta(connection, "ranked") and (rerank or not has_ranks(connection)):
             if progress:
                 progress(Progress("ranking"))
             databases.facts_cache.forget_decoded()

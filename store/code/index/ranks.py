@@ -82,3 +82,8 @@ def _pagerank(connection: sqlite3.Connection, symbols: list[tuple[int, float, in
     shares = dict(found.items())
     scale = len(symbols) / (1 - shares[elsewhere])
     return [round(shares[position] * scale, DIGITS) for position in range(len(symbols))]
+
+
+def has_ranks(connection: sqlite3.Connection) -> bool:
+    """Says whether the index was ever ranked, however long ago."""
+    return connection.execute("SELECT 1 FROM files WHERE rank > 0 LIMIT 1").fetchone() is not None

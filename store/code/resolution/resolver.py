@@ -11,7 +11,7 @@ from store.code.resolution.evaluator import Evaluator
 from store.code.resolution.memo import Memo, TooDeepError
 from store.code.resolution.overrides import detached_methods, overridden_from_outside, same_shape
 from store.code.resolution.values import Unit, Value, Values
-from store.code.resolution.workspace import Codebase, Workspace
+from store.code.resolution.workspace import Codebase, ReadPrelude, Workspace, parse_prelude
 
 _DEFINED = frozenset({"module", "class", "function", "variable", "alias"})
 _CLASSES = ("class", "own_class")
@@ -23,9 +23,11 @@ class Resolver:
     It remembers what it has read, so make a new one when the codebase has changed.
     """
 
-    def __init__(self, codebase: Codebase, load_language: LoadLanguage) -> None:
+    def __init__(
+        self, codebase: Codebase, load_language: LoadLanguage, read_prelude: ReadPrelude = parse_prelude
+    ) -> None:
         self._memo = Memo()
-        self._workspace = Workspace(codebase, self._memo, load_language)
+        self._workspace = Workspace(codebase, self._memo, load_language, read_prelude)
         self._evaluator = Evaluator(self._workspace, self._memo)
 
     def resolve(self, path: str) -> Resolution:

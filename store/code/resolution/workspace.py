@@ -1,13 +1,13 @@
 """Gives the resolver its only view of the codebase. Each look is noted, so that a change finds the files that asked."""
 
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import cache, cached_property, lru_cache, partial
-from posixpath import basename, dirname
+from posixpath import basename
 from typing import Protocol, TypeVar
 
 from store.code.contract.language import Language, LoadLanguage, read_resource
-from store.code.contract.modules import PRELUDE, Declared, Modules, WorkspaceView, folders_above
+from store.code.contract.modules import PRELUDE, Declared, Modules, WorkspaceView
 from store.code.extraction.extract import extract_facts
 from store.code.model.facts import Entity, Facts
 from store.code.model.languages import LANGUAGES, language_of
@@ -17,6 +17,9 @@ from store.code.resolution.memo import Memo
 from store.code.resolution.values import Unit
 
 T = TypeVar("T")
+
+ReadPrelude = Callable[[LoadLanguage, str], Facts]
+"""Gives the facts of the prelude with a file name, as `parse_prelude` does."""
 
 _NO_FACTS = Facts([], [Entity("module", -1, {})], [("unknown", ""), ("opaque", "")], [])
 
@@ -36,8 +39,9 @@ class Codebase(Protocol):
 class Workspace:
     """Implements `WorkspaceView`, which documents the questions of module rules, and gives the evaluator its units."""
 
-    def __init__(self, codebase: Codebase, memo: Memo, load_language: LoadLanguage) -> None:
+    def __init__(self, codebase: Codebase, memo: Memo, load_language: LoadLanguage, read_prelude: ReadPrelude) -> None:
         self.load_language = load_language
+        self._read_prelude = read_prelude
         self._rules_of = partial(_rules_of, load_language)
         self._codebase = codebase
         self._memo = memo
@@ -59,7 +63,7 @@ class Workspace:
 
     def has_folder(self, folder: str, language: str) -> bool:
         self._memo.note(keys.tree_key(folder))
-        return language in self._tree.languages_below.get(folder, ())
+        return self._tree.has_below(folder, language)
 
     def files_in(self, folder: str) -> list[str]:
         self._memo.note(keys.listing_key(folder))
@@ -162,7 +166,7 @@ class Workspace:
         key = (path, asker.modules, asker.language.prelude)
         if key not in self._virtual:
             prelude = asker.language.prelude if path == PRELUDE else ""
-            facts = _prelude(self.load_language, prelude) if prelude else _NO_FACTS
+            facts = self._read_prelude(self.load_language, prelude) if prelude else _NO_FACTS
             self._virtual[key] = Unit(path, facts, asker.language, asker.modules, False)
         return self._virtual[key]
 
@@ -177,6 +181,7 @@ class _PathTree:
 
     def __init__(self, paths: frozenset[str]) -> None:
         self.paths = paths
+        self._has_below: dict[tuple[str, str], bool] = {}
 
     @cached_property
     def in_order(self) -> list[str]:
@@ -184,20 +189,20 @@ class _PathTree:
 
     @cached_property
     def by_folder(self) -> dict[str, list[str]]:
-        return self._grouped(dirname)
+        return self._grouped(lambda path: path.rpartition("/")[0])
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
-        return self._grouped(basename)
+        return self._grouped(lambda path: path.rpartition("/")[2])
 
-    @cached_property
-    def languages_below(self) -> dict[str, set[str]]:
-        below: dict[str, set[str]] = defaultdict(set)
-        for paths in self.by_folder.values():
-            languages = set(map(language_of, paths))
-            for folder in folders_above(paths[0]):
-                below[folder] |= languages
-        return below
+    def has_below(self, folder: str, language: str) -> bool:
+        """Says whether a folder has a file of this language, at any depth."""
+        if (folder, language) not in self._has_below:
+            paths = self.in_order
+            if folder:
+                paths = paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]  # "0" follows "/".
+            self._has_below[folder, language] = language in map(language_of, paths)
+        return self._has_below[folder, language]
 
     def _grouped(self, key: Callable[[str], str]) -> dict[str, list[str]]:
         groups: dict[str, list[str]] = {}
@@ -217,7 +222,7 @@ def _rules_of(load_language: LoadLanguage, path: str) -> object:
 
 
 @cache
-def _prelude(load_language: LoadLanguage, file: str) -> Facts:
+def parse_prelude(load_language: LoadLanguage, file: str) -> Facts:
     language = file.partition(".")[0]
     assert language in LANGUAGES, "A prelude is named after the language that it is written in."
     return extract_facts(load_language(language), read_resource(file).encode())

@@ -2,12 +2,14 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from hints.tokens import estimate
 from sidecar.check import baseline, table
+from store.code.query.reader import open_index
 from tests.support.commands import sidecar
 from tests.support.projects import commit, git, make_project, write_files
 
@@ -141,3 +143,16 @@ def test_the_manuals_pre_commit_hook_stops_a_broken_commit(project, monkeypatch)
     assert refused.returncode and "cart.py:3" in refused.stderr
     write_files(project.root, "--- cart.py\nfrom pricing import total\n\ntotal(1, 2)\n")
     subprocess.run(command, cwd=project.root, capture_output=True, check=True)
+
+
+def test_the_check_takes_in_new_files_and_leaves_the_ranking_to_those_who_need_it(project):
+    write_files(project.root, BREAKING)
+    assert sure_places(project) == [("cart.py", 3)]
+    with closing(open_index(project)) as code:
+        assert code.meta("ranked")
+
+    write_files(project.root, "--- till.py\nfrom pricing import total\n\ntotal(2)\n")
+    assert sure_places(project) == [("cart.py", 3), ("till.py", 3)]
+    with closing(open_index(project)) as code:
+        assert code.file("till.py")
+        assert not code.meta("ranked")

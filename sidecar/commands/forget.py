@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import click
 
@@ -14,7 +14,8 @@ from store.errors import SidecarError
 from store.memory import erasing
 from store.memory.expiry import expire
 from store.memory.notebook import Notebook
-from store.project import Project, find_project
+from store.moves import bindings
+from store.project import Project, StoredProject, find_project
 from store.sessions.storage.journal import Journal
 from store.sessions.storage.session_ids import named_session
 from store.settings import load_settings
@@ -50,7 +51,11 @@ def forget(note: str | None, session: str | None, whole: bool, expired: bool, ye
 def _project_at(folder: str) -> Project:
     """Finds the project to erase. A folder that is gone or misspelt must not stand for the repository around it."""
     found, path = find_project(folder), os.path.realpath(folder)
-    if os.path.isdir(path) or found.root == path:
+    if os.path.isdir(path):
+        return found
+    if (last := bindings.last_at(bindings.load(found.home), path)) and last.path not in ("", path):
+        raise SidecarError(f"{path} has moved, and what is kept of it went along. Did you mean --root {last.path}?")
+    if found.root == path:
         return found
     deleted = Project(path, path, found.home)
     if not os.path.isdir(deleted.state_dir):
@@ -63,10 +68,15 @@ def _forget_project(project: Project, confirmed: bool) -> None:
         click.confirm(f"Erase every session and note of {project.repository}?", abort=True)
     had_state = erasing.erase_project(project)
     unpin_project(project)
+    with suppress(OSError):
+        bindings.erase(project)
     clear_log(project.home)
     click.echo(
         f"Erased all that was kept of {project.repository}." if had_state else "Nothing is kept of this project."
     )
+    for key in bindings.unclaimed_keys(bindings.load(project.home), project.repository):
+        if os.path.exists((earlier := StoredProject("", key, project.home)).journal_path):
+            click.echo(f"Kept: {earlier.state_dir}, of an earlier repository at this path. Delete it to erase that.")
 
 
 def _forget_note(journal: Journal, given_id: str) -> tuple[str, erasing.Erasure]:

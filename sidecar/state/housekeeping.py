@@ -27,7 +27,8 @@ def unpin_session(home: str, session_id: str) -> None:
 
 
 def unpin_project(project: Project) -> None:
-    _remove_pins(project.home, lambda pin: pin.read_bytes().endswith(b"\0" + os.fsencode(project.repository)))
+    paths = {os.fsencode(path) for path in (project.repository, *project.former_paths)}
+    _remove_pins(project.home, lambda pin: not paths.isdisjoint(pin.read_bytes().split(b"\0")[1:2]))
 
 
 def clear_log(home: str) -> None:

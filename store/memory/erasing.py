@@ -17,7 +17,7 @@ from store.errors import SidecarError
 from store.memory import rows
 from store.memory.expiry import drop_report, drop_session
 from store.memory.model import Note, note_prefix
-from store.memory.tombstones import write_note_tombstone, write_tombstone
+from store.memory.tombstones import write_note_tombstone, write_project_tombstone, write_tombstone
 from store.project import Project, path_key
 from store.sessions.storage import operations, spool
 from store.sessions.storage.journal import Journal, JournalError
@@ -72,7 +72,7 @@ def erase_project(project: Project) -> bool:
     except OSError as error:
         raise _not_erased(error) from error
     with suppress(OSError):
-        write_tombstone(project.home, project.repository, time.time())
+        write_project_tombstone(project, time.time())
         os.rmdir(project.state_dir)
     return bool(names)
 

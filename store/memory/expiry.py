@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from store.memory import rows
-from store.project import Project
+from store.project import PROJECTS, Project, StoredProject
 from store.sessions.schema import SESSION_TABLES
 from store.sessions.storage.journal import Journal, JournalError
 from store.sessions.storage.operations import Operation
@@ -37,12 +37,12 @@ def drop_report(project: Project) -> None:
 
 def sweep(home: str, now: float) -> bool:
     """Expires sessions once a day in every project, even one that is never opened again, and returns whether it ran."""
-    mark, projects = os.path.join(home, SWEEP_MARK), os.path.join(home, "projects")
+    mark, projects = os.path.join(home, SWEEP_MARK), os.path.join(home, PROJECTS)
     with suppress(OSError):
         if os.path.exists(mark) and abs(now - os.path.getmtime(mark)) < DAY:
             return False
         for name in os.listdir(projects):
-            project = _Stored("", name, home)
+            project = StoredProject("", name, home)
             settings, problems = read_settings(project)
             # A misspelt retention time must not fall back on the default, and erase what was meant to stay.
             if not problems and os.path.exists(project.journal_path):
@@ -59,14 +59,6 @@ def drop_session(session_id: str) -> Operation[None]:
     yield from rows.delete_learned(session_id)
     for table in sorted(SESSION_TABLES, key=lambda table: table == "sessions"):
         yield f"DELETE FROM {table} WHERE session_id = :session_id", {"session_id": session_id}
-
-
-class _Stored(Project):
-    """Stands for a project that is known only by the name of its state folder, which it holds in `repository`."""
-
-    @property
-    def state_dir(self) -> str:
-        return os.path.join(self.home, "projects", self.repository)
 
 
 def _expire(before: float) -> Operation[int]:

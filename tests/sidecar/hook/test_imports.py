@@ -28,7 +28,10 @@ HookRun(time.time()).respond("claude", sys.stdin.buffer.read)
 print(*set(sys.modules) - before)
 """
 HEAVY = "asyncio click dataclasses datetime hashlib logging mcp pathlib structlog subprocess"
-RARE = "hints.companions hints.leftovers hints.summary sidecar.check.likely store.code.index store.code.resolution"
+RARE = (
+    "hints.companions hints.leftovers hints.summary sidecar.check.likely store.code.index store.code.resolution "
+    "store.moves"
+)
 SHELL = "sidecar.capture.shell sidecar.capture.output"
 LANGUAGES = "store.code.contract store.code.languages"
 

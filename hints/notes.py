@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hints.quoting import listing, plain
+from hints.quoting import code, listing, plain
 from store.memory.model import Anchor, Memory, Note, note_prefix
 from store.sessions.events import Edited, Event, Queried, Read
 from store.sessions.session import Session
@@ -20,8 +20,12 @@ RECENT_EDITS = 5
 def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
     from datetime import date  # Every hook imports this module, and few have a note to show.
 
-    source = "learned" if note.origin == "journal" else note.kind
+    source: str = "learned" if note.origin == "journal" else note.kind
+    if note.origin == "imported":
+        source = "imported, not tried here" if note.kind in ("test", "fix") else f"imported {note.kind}"
     label = f"{note_prefix(note.id)}{source}, {date.fromtimestamp(note.confirmed)})"
+    if note.kind == "test" and note.origin == "imported":
+        return f"{label}: elsewhere the tests are run with {code(note.subject, limit)}."
     if note.kind == "task":
         return f"{label}: a similar request ended in {listing(note.files, SHOWN_FILES)}."
     if note.location:
@@ -70,7 +74,10 @@ def matching(prompt: str, notes: Sequence[Note], least: float = LEAST_CLOSENESS)
 
 
 def by_worth(notes: Sequence[Note]) -> list[Note]:
-    return sorted(notes, key=lambda note: (note.kind != "constraint", note.state == "changed", -note.confidence))
+    def rank(note: Note) -> tuple[bool, bool, bool, float]:
+        return note.origin == "imported", note.kind != "constraint", note.state == "changed", -note.confidence
+
+    return sorted(notes, key=rank)
 
 
 def covers_path(anchor: Anchor, path: str) -> bool:

@@ -14,12 +14,15 @@ from hints.notes import matching
 from hints.situation import NO_SOURCES
 from hints.wording import counted
 from sidecar.clients.table import all_clients
+from sidecar.commands import note_import
 from sidecar.commands.note_listing import as_markdown, as_record, as_text, by_kind
 from sidecar.commands.options import FOLDER, ROOT_HELP
 from sidecar.commands.output import written
 from store.code.query.reader import open_index
 from store.errors import SidecarError
 from store.memory import writing
+from store.memory.exchange import as_lines
+from store.memory.importing import take_in
 from store.memory.model import Anchor, Note, WrittenKind
 from store.memory.notebook import Notebook
 from store.project import Project, find_project
@@ -40,7 +43,7 @@ _about = click.option("--about", help="A file, folder or symbol. `.` is the whol
 @_json
 @click.pass_context
 def memory(context: click.Context, root: str | None, retired: bool, as_json: bool) -> None:
-    """List, search, edit, rate and export the notes kept between sessions."""
+    """List, search, edit, rate, export and import the notes kept between sessions."""
     if context.invoked_subcommand is None:
         context.forward(list_notes)
 
@@ -119,17 +122,38 @@ def rate(note_id: str, rating: str, root: str | None) -> None:
 
 @memory.command()
 @click.option("-o", "--output", type=click.Path(dir_okay=False), default="-", help="Write to this file.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["markdown", "jsonl"], case_sensitive=False),
+    default="markdown",
+    help="Markdown is the default, and is for reading. JSON lines are for `sidecar memory import`.",
+)
 @_root
 @_all
-def export(output: str, root: str | None, retired: bool) -> None:
-    """Print the notes as Markdown."""
+def export(output: str, form: str, root: str | None, retired: bool) -> None:
+    """Print the notes, to be read or taken elsewhere."""
     project = _project(root)
     notes = [note for note in _all_notes(project) if retired or not note.is_retired]
     instruction_files = {name.lower() for client in all_clients() for name in client.instruction_files}
     if (name := os.path.basename(output)).lower() in instruction_files:
         raise SidecarError(f"{name} is yours, and is never written by us. Export elsewhere and copy from there.")
     with written(output) as file:
-        file.write(as_markdown(notes, os.path.basename(project.root)))
+        file.write(as_lines(project, notes) if form == "jsonl" else as_markdown(notes, os.path.basename(project.root)))
+    if form == "markdown" and name.lower().endswith((".jsonl", ".json", ".ndjson")):
+        click.echo(f"{name} holds Markdown. For a file that can be imported, add --format jsonl.", err=True)
+
+
+@memory.command("import")
+@click.argument("file")
+@_root
+def import_notes(file: str, root: str | None) -> None:
+    """Add the notes that `export --format jsonl` wrote to FILE, or `-` for standard input. Yours stay as they are."""
+    project = _project(root)
+    lines = note_import.lines_of(project, file, time.time())
+    with _notebook(project) as notebook:
+        outcomes = take_in(notebook, [line for line in lines if not line.is_retired])
+    click.echo(note_import.report(lines, outcomes))
 
 
 def _edited(text: str) -> str | None:

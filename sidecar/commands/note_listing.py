@@ -57,7 +57,8 @@ def _details(note: Note, mark: str = "") -> str:
     about = f" on {mark}{plain(note.location.name)}{mark}" if note.location else ""
     details = [
         f"{note.kind}{about}",
-        f"from the {note.origin}",
+        "imported" if note.origin == "imported" else f"from the {note.origin}",
+        "not tried here" if note.origin == "imported" and note.kind in ("test", "fix") else "",
         str(date.fromtimestamp(note.confirmed)),
         f"confidence {note.confidence:.2f}" + (" (too low to be shown)" if note.confidence < LEAST_CONFIDENCE else ""),
         {"current": "", "changed": "its code has changed", "gone": "retired: its code is gone"}[note.state],

@@ -24,15 +24,16 @@ class ShownNote(NamedTuple):
     about: str
     text: str
     confidence: float
+    imported: bool
 
     @staticmethod
     def of(note: Note) -> "ShownNote":
-        return ShownNote(
-            note.id, note.kind, note.location.name if note.location else "", note.text, round(note.confidence, 2)
-        )
+        about = note.location.name if note.location else ""
+        return ShownNote(note.id, note.kind, about, note.text, round(note.confidence, 2), note.origin == "imported")
 
     def line(self) -> str:
-        return f"note {self.id} ({self.kind}, on {plain(self.about) or 'the project'})"
+        kind = f"imported {self.kind}" if self.imported else self.kind
+        return f"note {self.id} ({kind}, on {plain(self.about) or 'the project'})"
 
 
 @dataclass(frozen=True)

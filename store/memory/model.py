@@ -1,22 +1,24 @@
 """Defines the notes that are kept between sessions, as plain records, and what may be asked of them."""
 
 from collections.abc import Sequence
-from typing import Literal, Protocol
+from typing import Literal, Protocol, get_args
 
 from store.records import NamedTuple
 
 WrittenKind = Literal["decision", "constraint", "lesson"]
 LearnedKind = Literal["test", "fix", "task"]
 """A test command that passed; a command that worked after another failed; the files that a request ended in."""
-Origin = Literal["user", "agent", "journal"]
+LEARNED_KINDS = get_args(LearnedKind)
+Origin = Literal["user", "agent", "journal", "imported"]
+"""An imported note is nobody's word here, whoever wrote it, and tells nothing of what happened here."""
 State = Literal["current", "changed", "gone"]
 
-PRIOR: dict[Origin, float] = {"user": 0.9, "agent": 0.7, "journal": 0.5}
+PRIOR: dict[Origin, float] = {"user": 0.9, "agent": 0.7, "journal": 0.5, "imported": 0.55}
 PRIOR_WEIGHT = 4
 RATING_WEIGHT = 2
 """A rating counts as much as being written or seen twice more."""
 LEAST_CONFIDENCE = 0.4
-"""One unhelpful rating takes a learned note below this, two an agent's, and three a user's."""
+"""One unhelpful rating takes a learned or imported note below this, two an agent's, and three a user's."""
 RULE_SUBJECT = "rule "
 """Starts the subject of a note that was made from a standing rule. A hash of the rule's words follows."""
 

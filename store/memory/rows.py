@@ -4,14 +4,15 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from store.memory.model import RULE_SUBJECT, Anchor, Note
+from store.memory.model import LEARNED_KINDS, RULE_SUBJECT, Anchor, Note
 from store.redaction import redact
 from store.sessions.storage.entries import storable
 from store.sessions.storage.operations import Operation
 
 _COLUMNS = ", ".join(Note._fields[:-1])
 _FILES = Note._fields.index("files")
-_WRITTEN = "origin != 'journal'"
+_WRITTEN = f"kind NOT IN {LEARNED_KINDS}"
+_LEARNED_HERE = "origin = 'journal'"
 # `places` holds a note's location in each work tree, by its root's key. A new tree starts from the latest of any.
 _SELECT = (
     f"SELECT {_COLUMNS}, coalesce(json_extract(places, :tree), json_extract(places, '$.latest'), anchor) FROM notes"
@@ -57,11 +58,12 @@ def rewrite(note: Note) -> Operation[None]:
 def learn(note: Note, kept: int) -> Operation[None]:
     """Adds a learned note or, if its subject is known, confirms that one once a session. The latest `kept` stay."""
     confirm = """UPDATE notes SET confirmations = confirmations + (session_id != :session_id), text = :text,
-        files = :files, session_id = :session_id, confirmed = :confirmed
+        files = :files, session_id = :session_id, confirmed = :confirmed, origin = :origin
         WHERE kind = :kind AND subject = :subject RETURNING id"""
     if not (yield confirm, _row(note)):
         yield from insert(note)
-        oldest = "SELECT id FROM notes WHERE kind = :kind AND NOT helpful ORDER BY confirmed DESC LIMIT -1 OFFSET :kept"
+        oldest = f"""SELECT id FROM notes WHERE kind = :kind AND {_LEARNED_HERE} AND NOT helpful
+            ORDER BY confirmed DESC LIMIT -1 OFFSET :kept"""
         yield f"DELETE FROM notes WHERE id IN ({oldest})", {"kind": note.kind, "kept": kept}
 
 
@@ -90,11 +92,12 @@ def delete(note_id: int) -> Operation[None]:
 
 
 def delete_learned(session_id: str) -> Operation[None]:
-    yield f"DELETE FROM notes WHERE session_id = :session_id AND NOT {_WRITTEN}", {"session_id": session_id}
+    yield f"DELETE FROM notes WHERE session_id = :session_id AND {_LEARNED_HERE}", {"session_id": session_id}
 
 
 def _select(tree: str, condition: str, values: dict[str, object]) -> Operation[list[Note]]:
-    query = f"{_SELECT} WHERE {condition} ORDER BY confirmed DESC, id DESC LIMIT :limit"
+    """Returns notes, the latest first. Imported ones come last, so that they never push ours past a limit."""
+    query = f"{_SELECT} WHERE {condition} ORDER BY origin = 'imported', confirmed DESC, id DESC LIMIT :limit"
     return [_note(row) for row in (yield query, {"tree": _tree_route(tree), "limit": -1, **values})]
 
 

@@ -65,7 +65,7 @@ def save(notebook: Notebook, draft: NoteDraft) -> SavedNote:
     if replaced:
         notebook.journal.run(rows.replace(replaced.id, new.id))
     rivals = [
-        note for note in others if note is not twin and _overlap(note, new) and conflicts(text, note.text, weights)
+        note for note in others if note is not twin and overlap(note, new) and conflicts(text, note.text, weights)
     ]
     neighbours = [note for note in same_thing if anchor and note is not twin and note not in rivals]
     return SavedNote(new, twin is not None, replaced, rivals, neighbours)
@@ -74,6 +74,8 @@ def save(notebook: Notebook, draft: NoteDraft) -> SavedNote:
 def edit(notebook: Notebook, old: Note, draft: NoteDraft) -> Note:
     """Rewrites a note and anchors it anew, since whoever edits a note vouches for it against the code as it is now."""
     new = old._replace(text=_checked(draft.text), kind=draft.kind or _kind_of(old), origin=draft.origin)
+    if old.origin == "imported" and new.text == old.text:  # The words are still another's.
+        new = new._replace(origin=old.origin)
     new = new._replace(confirmed=draft.at, anchor=draft.anchor, location=draft.anchor)
     notebook.journal.run(rows.rewrite(new))
     return notebook.note(new.id)
@@ -119,9 +121,13 @@ def _checked(text: str) -> str:
 
 
 def _merged(old: Note, new: Note) -> Note:
-    """Merges a repeat into a note, keeping the fuller wording, the more trusted origin, and the code as it is now."""
+    """Merges a repeat into a note, keeping the fuller wording, the more trusted origin, and the code as it is now.
+
+    An imported wording gives way, or it would pass for that of the repeat's writer.
+    """
+    wordings = [new.text] if old.origin == "imported" else [old.text, new.text]
     return old._replace(
-        text=max(old.text, new.text, key=lambda text: len(keywords(text))),
+        text=max(wordings, key=lambda text: len(keywords(text))),
         origin=max(old.origin, new.origin, key=PRIOR.__getitem__),
         confirmed=new.confirmed,
         confirmations=old.confirmations + 1,
@@ -134,7 +140,7 @@ def _about(note: Note) -> str:
     return note.location.name if note.location else ""
 
 
-def _overlap(one: Note, other: Note) -> bool:
+def overlap(one: Note, other: Note) -> bool:
     """Tells whether one note is about the same thing as the other or a part of it. The project holds everything."""
     outer, inner = sorted((_about(one), _about(other)), key=len)
     return not outer or inner == outer or inner.startswith((f"{outer}/", f"{outer}::", f"{outer}."))

@@ -90,7 +90,8 @@ def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Ana
 
 def _passed_test_commands(context: ToolContext) -> list[str]:
     """Returns the test commands that passed in this session and earlier ones, the latest first."""
-    return [note.subject for note in context.sources.memory.learned("test")] if context.sources.memory else []
+    notes = context.sources.memory.learned("test") if context.sources.memory else []
+    return [note.subject for note in notes if note.origin != "imported"]
 
 
 def _of_symbol(context: ToolContext, found: Found, new_signature: str) -> Subject:

@@ -18,6 +18,7 @@ from sidecar.commands.options import root_option
 from store.code.index.progress import Progress
 from store.errors import SidecarError
 from store.memory.expiry import DAY
+from store.moves.settling import arrived_at
 from store.project import Project, find_project, other_work_trees
 from store.sessions.storage.journal import Journal
 from store.settings import load_settings
@@ -67,11 +68,11 @@ def import_sessions(client: str | None, root: str) -> None:
 
 
 def _roots(journal: Journal) -> list[str]:
-    """Returns the repository's work trees, and those that earlier sessions were in."""
+    """Returns the repository's work trees, and those that it has moved from or that earlier sessions were in."""
     project = journal.project
     known = journal.sessions() if os.path.exists(project.journal_path) else []
-    trees = [project, *other_work_trees(project)]
-    return list(dict.fromkeys([*(tree.root for tree in trees), *(info.root for info in known if info.root)]))
+    roots = [tree.root for tree in (project, *other_work_trees(project))]
+    return list(dict.fromkeys([*roots, *project.former_paths, *(info.root for info in known if info.root)]))
 
 
 def _found(project: Project, clients: Sequence[str], roots: Sequence[str]) -> list[tuple[str, StoredSession]]:
@@ -81,7 +82,18 @@ def _found(project: Project, clients: Sequence[str], roots: Sequence[str]) -> li
             found += [(name, each) for each in stored_sessions(name, roots) if began_in(project, each.folder, roots)]
         except OSError as error:
             click.echo(f"Warning: the sessions of {client_named(name).title} cannot be read: {error}", err=True)
-    return found
+    arrival = arrived_at(project)
+    return [(name, each) for name, each in found if not _is_predecessors(project, each, arrival)]
+
+
+def _is_predecessors(project: Project, stored: StoredSession, arrival: float) -> bool:
+    """Tells whether a session ended at the repository's path while another repository was there."""
+    if not arrival or not os.path.join(stored.folder, "").startswith(os.path.join(project.repository, "")):
+        return False
+    try:
+        return (stored.modified or os.path.getmtime(stored.path)) < arrival
+    except OSError:
+        return False
 
 
 def _report(outcomes: Mapping[Verdict, Sequence[StoredSession]], damaged_lines: int) -> Iterator[str]:

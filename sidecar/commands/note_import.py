@@ -37,6 +37,8 @@ def lines_of(project: Project, path: str, now: float) -> list[Line]:
 
 
 def report(lines: Sequence[Line], outcomes: Sequence[Outcome]) -> str:
+    if not lines:
+        return "Imported 0 notes: the file holds none. `sidecar memory export --format jsonl` writes them."
     added = [outcome for outcome in outcomes if outcome.twin is None]
     damaged = sum(line.note is None for line in lines)
     counts = {

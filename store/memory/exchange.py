@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, get_args
+from unicodedata import normalize
 
+from store import jsonc
 from store.code.model.text import decode_source
 from store.memory.anchors import SKETCH_LINES
 from store.memory.model import LEARNED_KINDS, Anchor, Note, WrittenKind
@@ -23,8 +25,8 @@ MOST_FILES = 50
 EARLIEST = datetime(2000, 1, 1, tzinfo=UTC).timestamp()
 _DIGITS = 8
 """The hexadecimal digits of each number in a fingerprint."""
-_PADDING = re.compile(r"[\s\ufeff\u200b\x00\x1a,;\[\]]*")
-"""What may stand between notes: editors and `cat` leave marks there, and a formatter makes an array of the lines."""
+_PADDING = re.compile(r"(?:[\s\ufeff\u200b\x00\x1a,;\[\]]+|(?:#|//|```).*)*+")
+"""What may stand between notes: the marks that editors leave, an array's punctuation, comments and a code fence."""
 
 
 class Line(NamedTuple):
@@ -54,7 +56,7 @@ class Scrubber:
     def __call__(self, text: str) -> str:
         for pattern, short in self._spellings:
             text = pattern.sub(short, text)
-        return without_tags(text)
+        return without_tags(_as_typed(text))
 
 
 def as_lines(project: Project, notes: Sequence[Note]) -> str:
@@ -97,11 +99,19 @@ def _values(text: str) -> Iterator[tuple[int, object]]:
         line = text[start:line_end]
         try:
             value, length = decoder.raw_decode(text[start:] if line.strip() == "{" else line)
-        except (ValueError, RecursionError) as error:
-            value, length = error, len(line)
+        except (ValueError, RecursionError):
+            value, length = _lenient(line), len(line)
         yield number, value
         position = start + length
         number += text.count("\n", start, position)
+
+
+def _lenient(line: str) -> object:
+    """Reads a line that has a comment or a comma too many, or returns the error."""
+    try:
+        return jsonc.loads(line)
+    except (ValueError, RecursionError) as error:
+        return error
 
 
 def _after_padding(text: str, position: int) -> int:
@@ -116,7 +126,7 @@ def _fields(value: object) -> dict[str, object]:
 
 
 def _note(project: Project, fields: dict[str, object], now: float) -> Note:
-    text = redact(_text(fields, "text", LONGEST_NOTE))
+    text = redact(_as_typed(_text(fields, "text", LONGEST_NOTE)))
     if not text:
         raise ValueError('it has no "text"')
     kind: Any = _text(fields, "kind", LONGEST_NAME).lower() or "lesson"
@@ -141,6 +151,11 @@ def _text(fields: dict[str, object], name: str, longest: int) -> str:
     if len(value) > longest:
         raise ValueError(f'its "{name}" has {len(value):,} characters, and {longest:,} are allowed')
     return storable(value).replace("\r\n", "\n").replace("\0", "").strip()
+
+
+def _as_typed(text: str) -> str:
+    """Undoes what pasting does to a text unseen, so that it still equals its original."""
+    return normalize("NFC", text).replace("\xa0", " ").replace("\u200b", "")
 
 
 def _time(value: object, now: float) -> float:
@@ -179,7 +194,9 @@ def _files(project: Project, value: object) -> list[str]:
 
 def _inside(project: Project, path: str) -> str:
     """Returns a path as we store it. It must lie in the project by its spelling, and by where its links lead."""
-    slashed = path.replace("\\", "/")
+    # Systems differ in how they spell an accent in a file's name.
+    spellings = [each.replace("\\", "/") for each in (path, normalize("NFC", path), normalize("NFD", path))]
+    slashed = next((each for each in spellings if os.path.lexists(project.absolute(each))), spellings[0])
     relative = None if _is_absolute(slashed) or ".." in slashed.split("/") else project.relative(slashed)
     if relative is None or ".git" in relative.lower().split("/"):
         raise ValueError("its path is not a relative one inside the project")

@@ -34,6 +34,15 @@ def settle(project: Project, *, create: bool) -> Filing:
         return valid_filing(project) or _settled(project, create=create, may_write=is_locked)
 
 
+def arrived_at(project: Project) -> float:
+    """Returns the earliest time at which a repository can have taken another's path, or 0 if we know of no other."""
+    path, own = project.repository, project.key
+    others = [each for each in bindings.load(project.home) if each.key != own]
+    has_state = own != path_key(path) and os.path.isdir(StoredProject("", path_key(path), project.home).state_dir)
+    was_taken = has_state or any(each.place == path_key(path) or path in each.former for each in others)
+    return Checkout(path).made()[1] if was_taken else 0.0
+
+
 def _settled(project: Project, *, create: bool, may_write: bool) -> Filing:
     home, here, known = project.home, Checkout(project.repository), bindings.load(project.home)
     matcher = Matcher(home, here, known)

@@ -9,9 +9,10 @@ import pytest
 from sidecar.capture.transcripts.importing import import_session
 from sidecar.capture.transcripts.stored import StoredSession
 from sidecar.clients.claude.transcript import ClaudeReader
+from store.project import find_project
 from store.sessions.events import Edited, Prompted, Replied, SessionKey
 from store.sessions.storage.journal import Journal
-from tests.support.agents import Claude
+from tests.support.agents import Claude, let_the_clock_tick
 from tests.support.commands import sidecar
 from tests.support.projects import git, make_project
 from tests.support.transcripts import ClaudeTranscript, CodexTranscript, GeminiTranscript
@@ -197,3 +198,20 @@ def test_a_client_may_give_records_in_place_of_a_file(project):
 
 def test_install_mentions_it():
     assert "`sidecar import`" in sidecar("install", "claude").output
+
+
+@pytest.mark.parametrize("has_stranger", [False, True])
+def test_sessions_from_before_a_move_go_to_the_moved_repository_or_to_none(project, tmp_path, has_stranger):
+    sidecar("memory", "add", "Totals are whole.", "--root", project.root)
+    rounded(project.root)
+    let_the_clock_tick(tmp_path)
+    os.rename(project.root, tmp_path / "moved")
+    if has_stranger:
+        stranger = make_project(project.root, "--- blog.py\n")
+        rounded(stranger.root, "later")
+        run_import(stranger)
+        assert list(clients(stranger)) == ["later"]
+    moved = find_project(str(tmp_path / "moved"))
+    run_import(moved)
+    assert [event.path for event in events(moved, "c1", Edited)] == ([] if has_stranger else ["cart.py"])
+    assert "later" not in clients(moved)

@@ -228,6 +228,8 @@ Further lines skipped: 23-24.
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: text.replace("\\u00fc", "ü").encode("cp1252"),
         lambda text: text.replace("\n", "\r").encode(),
+        lambda text: ("```json\n# Our notes\n" + text.replace("}", ",}") + "```").encode(),
+        lambda text: text.replace("\\u00fc", "u\u0308").replace("once, at", "once,\xa0at").encode(),
         lambda text: text.replace("\n", "\ufeff").encode(),
         lambda text: json.dumps([json.loads(line) for line in text.splitlines()], indent=2).encode(),
     ],

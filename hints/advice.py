@@ -50,10 +50,13 @@ class Rule(NamedTuple):
     """Marks a suggestion that runs in quiet mode too, and itself holds back all but its surest hints there."""
     quotes: bool = False
     """Marks a rule that quotes the user, and so makes safe all that it echoes and keeps its «»."""
+    needs_peers: bool = False
+    """Marks a rule that is not even imported unless other sessions are at work."""
 
 
 RULES: tuple[Rule, ...] = (
     Rule("broken", "breakage:broken_uses", (Reshaped,), warns=True, budgeted=False),
+    Rule("peers", "peers:other_agents", (object,), warns=True, budgeted=False, needs_peers=True),
     Rule("standing_rule", "standing:names_touched_code", (Read, Edited), warns=True, budgeted=False, quotes=True),
     Rule("earlier_rules", "standing:from_earlier_sessions", (Started,), warns=True, budgeted=False, quotes=True),
     Rule("still_broken", "undone:still_broken", (Checked,), warns=True, budgeted=False),
@@ -90,6 +93,7 @@ def advise(
     given: list[Hinted] = []
     for rule in RULES:
         speaks = rule.warns or rule.sure or settings.hints == "normal"
+        speaks &= sources.peers is not None or not rule.needs_peers
         if not speaks or not any(isinstance(event, rule.triggers) for event in events):
             continue
         room = _room(rule, situation, max_tokens) - sum(hint.tokens for hint in given)

@@ -11,6 +11,7 @@ from store.sessions.events import Event
 from store.sessions.session import Session
 
 if TYPE_CHECKING:
+    from hints.peers import Peers
     from hints.ranking.model import Weights
 
 E = TypeVar("E")
@@ -58,6 +59,8 @@ class Sources(NamedTuple):
     """A replay gives these in place of the shipped weights."""
     log_failure: Callable[[str], None] | None = None
     """This is called while the exception is being handled. A replay gives none: it must not score a faulty run."""
+    peers: "Peers | None" = None
+    """This is given only while other sessions are at work."""
 
     @contextmanager
     def containing(self, part: str) -> Iterator[None]:

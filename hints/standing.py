@@ -2,7 +2,7 @@
 
 from hints.quoting import quoted
 from hints.tokens import estimate
-from hints.wording import counted
+from hints.wording import counted, from_session
 from store.memory.model import Memory, Note, note_prefix
 from store.sessions.parts.rules import StandingRule
 from store.sessions.session import Session
@@ -20,8 +20,9 @@ def earlier_rules(session: Session, memory: Memory | None) -> list[Note]:
     return [note for note in reversed(notes) if note.text not in own]
 
 
-def rule_entry(rule: StandingRule) -> str:
-    return ("Later: " if rule["changes"] else "") + quoted(rule["text"], LONGEST_QUOTATION)
+def rule_entry(rule: StandingRule, session: Session) -> str:
+    source = from_session(session.lineage.of_turn(rule["turn"]))
+    return ("Later: " if rule["changes"] else "") + quoted(rule["text"], LONGEST_QUOTATION) + source
 
 
 def rule_note_entry(note: Note) -> str:
@@ -32,11 +33,11 @@ def briefing(parent: Session, memory: Memory) -> tuple[str, list[str]]:
     """Returns the text that gives a subagent the user's rules, and those of them that its parent's session holds."""
     chosen, room = set(), BRIEFING_TOKENS
     for rule in parent.rules.by_worth():
-        if (room := room - estimate(rule_entry(rule))) >= 0:
+        if (room := room - estimate(rule_entry(rule, parent))) >= 0:
             chosen.add(rule["text"])
     shown = [rule for rule in parent.rules.kept if rule["text"] in chosen and rule["changed_by"] in ("", *chosen)]
     notes = earlier_rules(parent, memory)
-    entries = [*map(rule_note_entry, latest_that_fit(notes)), *map(rule_entry, shown)]
+    entries = [*map(rule_note_entry, latest_that_fit(notes)), *(rule_entry(rule, parent) for rule in shown)]
     rest = len(notes) + len(parent.rules.kept) + parent.rules.forgotten - len(entries)
     heading = "The user gave these standing rules, in order (a later one overrides). They hold for your work too:"
     lines = [heading, *(f"- {entry}" for entry in entries), *([f"Left out: {counted(rest, 'rule')}."] if rest else [])]

@@ -14,7 +14,7 @@ NAMED = 4
 
 
 def changed_on_disk(situation: Situation) -> Iterator[Hint]:
-    session, disk = situation.session, situation.sources.disk
+    session, disk, peers = situation.session, situation.sources.disk, situation.sources.peers
     if disk is None:
         return
     told = {path for key in session.advice.keys_of("changed_on_disk") for path in key.split("\n")}
@@ -26,7 +26,7 @@ def changed_on_disk(situation: Situation) -> Iterator[Hint]:
         version = f"{path}@{known[:8]}"
         if not known or version in told or path in just_hashed:
             continue
-        if (digest := disk.digest(path)) not in (known, ""):
+        if (digest := disk.digest(path)) not in (known, "") and not (peers and peers.explains(session, path)):
             stale[path] = version
             if digest is None:
                 gone.add(path)

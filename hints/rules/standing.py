@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from hints.quoting import plain, quoted
 from hints.situation import Hint, Situation
 from hints.standing import LONGEST_QUOTATION, earlier_rules, latest_that_fit, rule_note_entry
-from hints.wording import counted
+from hints.wording import counted, from_session
 from store.records import NamedTuple
 from store.sessions.events import Edited, Read
 
@@ -66,7 +66,8 @@ def _reminders(situation: Situation) -> list[Reminder]:
     for position, rule in enumerate(session.rules.kept):
         later = f", and later {quoted(rule['changed_by'], LONGEST_QUOTATION)}" if rule["changed_by"] else ""
         if rule["names"] and not rule["is_withdrawn"]:
-            entry = quoted(rule["text"], LONGEST_QUOTATION) + later
+            source = from_session(session.lineage.of_turn(rule["turn"]))
+            entry = quoted(rule["text"], LONGEST_QUOTATION) + source + later
             found.append(Reminder(f"{rule['turn']}.{position}", rule["names"], entry))
     return found
 

@@ -21,6 +21,7 @@ ROOMY = 400
 """Tokens. A smaller summary has no room to explain itself."""
 
 SECTIONS: tuple[Callable[[SectionContext], Iterable[Form]], ...] = (
+    work.taken_over,
     words.rules,
     words.requests,
     landmarks.landmarks,
@@ -64,6 +65,7 @@ class Draft:
 
     def __init__(self, session: Session, code: CodeView, sources: Sources) -> None:
         committed_at = max([session.commands.committed_at, *(commit["step"] for commit in session.repository.commits)])
+        committed_at = max(committed_at, session.lineage.last_step + 1)  # Anyone may have committed those since.
         edits = with_commits(check_edits(session.edits, sources.disk), sources.disk, committed_at)
         context = SectionContext(session, code, sources, edits)
         self._sections: list[list[Form]] = []

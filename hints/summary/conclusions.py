@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from hints.quoting import plain
 from hints.summary.section import Form, SectionContext, Worth, bulleted, list_forms
-from hints.wording import counted
+from hints.wording import counted, from_session
 from store.sessions.parts.statements import BRIEF, MAX_MESSAGE, MAX_TEXT, Message
 from store.sessions.prose.messages import Rank, RankedSentence, fitted, sentences_of
 from store.sessions.session import Session
@@ -115,4 +115,5 @@ def _when(answer: Message, session: Session) -> str:
     when = f"{counted(age, 'prompt')} ago" if age else "After the latest prompt"
     later = {"edits": session.edits.last_step, "commit": session.commands.committed_at}
     since = " and ".join(name for name, step in later.items() if step > answer["step"])
+    when += from_session(session.lineage.of_step(answer["step"]))
     return f"{when}, before your latest {since}" if since else when

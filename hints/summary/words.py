@@ -6,7 +6,7 @@ from itertools import groupby
 from hints.quoting import plain, quoted
 from hints.standing import LONGEST_QUOTATION, earlier_rules, latest_that_fit, rule_entry, rule_note_entry
 from hints.summary.section import Form, SectionContext, Worth, bulleted
-from hints.wording import counted
+from hints.wording import counted, from_session
 from store.sessions.parts.requests import UserRequest, by_value
 from store.sessions.prose.directives import LASTING
 from store.sessions.prose.pieces import CHATTER, Piece, size_of
@@ -35,7 +35,7 @@ def rules(context: SectionContext) -> Iterator[Form]:
     for size in range(total + 1) if total else ():
         chosen = {rule["text"] for rule in ranked[:size]}
         shown = [rule for rule in part.kept if rule["text"] in chosen and rule["changed_by"] in ("", *chosen)]
-        entries = [*earlier[: max(size - len(ranked), 0)], *map(rule_entry, shown)]
+        entries = [*earlier[: max(size - len(ranked), 0)], *(rule_entry(rule, session) for rule in shown)]
         rest = len(ranked) + len(notes) - len(entries) + part.forgotten
         is_lasting = 0 < size <= len(ranked) and ranked[size - 1]["strength"] == LASTING
         worth = Worth.LASTING if is_lasting else Worth.COMPLETE if size else Worth.ESSENTIAL
@@ -77,7 +77,8 @@ def _worth_showing(kept: list[UserRequest], rule_texts: Container[str]) -> list[
 def _opening(context: SectionContext, kept: list[UserRequest]) -> Form:
     """Stands in for a current request of which not even one sentence fits. A part of a sentence is not quoted."""
     start = plain(kept[-1]["text"] or next((piece["text"] for piece in kept[-1]["pieces"] if piece["text"]), ""), 100)
-    return Form(Worth.ESSENTIAL, bulleted(_title(context), [f"Current, cut short: {start}"]), "requests")
+    source = from_session(context.session.lineage.of_turn(kept[-1]["turn"]))
+    return Form(Worth.ESSENTIAL, bulleted(_title(context), [f"Current{source}, cut short: {start}"]), "requests")
 
 
 def _form(context: SectionContext, kept: list[UserRequest], chosen: set[tuple[int, int]], worth: Worth) -> Form:
@@ -88,6 +89,7 @@ def _form(context: SectionContext, kept: list[UserRequest], chosen: set[tuple[in
         label = "Current" if at == last else "First" if at == 0 else "Then"
         if at == last and part.unread and not part.is_current:
             label = "Last that was read"
+        label += from_session(context.session.lineage.of_turn(kept[at]["turn"]))
         pieces = [(piece, (at, place) in chosen) for place, piece in enumerate(kept[at]["pieces"])]
         items.append(f"{label}: {_request(pieces, quote)}".replace(": \n", ":\n"))
     rest = part.count + bool(part.ahead) - len(items)

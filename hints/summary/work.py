@@ -5,12 +5,24 @@ from collections.abc import Iterator
 from hints.quoting import code, listing, plain
 from hints.summary.section import Form, SectionContext, Worth, list_forms
 from hints.untested import untested_edits
+from hints.wording import from_session
 from store.sessions.commands.outcomes import MAX_COMMAND
 
 
+def taken_over(context: SectionContext) -> Iterator[Form]:
+    """Says whose work the other sections include, since they call all of it the agent's."""
+    if names := list(dict.fromkeys(span[0] for span in context.session.lineage.spans)):
+        sessions = " and ".join(f"session {plain(name)}" for name in names)
+        yield Form(Worth.ESSENTIAL, [f"You took over {sessions}, whose edits and conclusions count as yours below."])
+
+
 def todos(context: SectionContext) -> Iterator[Form]:
-    items = sorted(context.session.todos.open(), key=lambda item: item["status"] != "in_progress")
-    lines = [plain(item["text"]) + (" (in progress)" if item["status"] == "in_progress" else "") for item in items]
+    part = context.session.todos
+    items = [*(("", item) for item in part.open()), *part.open_inherited()]
+    lines = [
+        plain(item["text"]) + " (in progress)" * (item["status"] == "in_progress") + from_session(source)
+        for source, item in sorted(items, key=lambda pair: pair[1]["status"] != "in_progress")
+    ]
     return list_forms("Open todos", lines, "todo", {Worth.OUTLINE: 6, Worth.DETAIL: 12, Worth.EXTRA: 25})
 
 

@@ -25,6 +25,8 @@ def parse(payload: Payload) -> HookInput | None:
     if event == "UserPromptSubmit":
         prompt = Prompted(own_words(text(payload, "prompt")))
         return common_input("prompt", payload)._replace(origin=text(payload, "prompt_id", "turn_id"), events=[prompt])
+    if event == "SessionEnd":
+        return common_input("end", payload)
     if event == "SubagentStart":
         return common_input("subagent_start", payload)
     if event == "Stop":

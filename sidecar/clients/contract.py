@@ -21,10 +21,11 @@ from store.records import NamedTuple
 from store.sessions.events import Event, SessionKey
 
 HookKind = Literal[
-    "start", "prompt", "before", "after", "request", "stop", "subagent_start", "subagent_stop", "compaction"
+    "start", "prompt", "before", "after", "request", "stop", "subagent_start", "subagent_stop", "compaction", "end"
 ]
 """A session starts or has been compacted; the user speaks; a tool is about to run; it has run; a model is called; the
-agent ends its turn; a subagent starts or ends its work; the client is about to summarise the conversation."""
+agent ends its turn; a subagent starts or ends its work; the client is about to summarise the conversation; it
+closes the session."""
 
 
 class Client(NamedTuple):

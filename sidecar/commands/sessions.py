@@ -2,21 +2,20 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator
 from datetime import datetime
 
 import click
 
 from hints.quoting import plain
 from hints.wording import counted
-from sidecar.commands.columns import aligned
 from sidecar.commands.options import root_option
-from sidecar.report.usage import GivenHint, SessionUsage, usage_of
+from sidecar.commands.session_listing import listed, session_lines
+from sidecar.report.usage import GivenHint, SessionUsage
 from store.project import find_project
 from store.sessions.storage.journal import Journal
-from store.sessions.storage.session_ids import named_session, short_id
-
-REQUEST_SHOWN = 60
+from store.sessions.storage.session_ids import named_session
 
 
 @click.command()
@@ -37,38 +36,16 @@ def sessions(session: str | None, root: str, limit: int, as_json: bool) -> None:
             chosen = main[:1]
         else:
             chosen = [named_session(known, session)] if session else main[:limit]
-        accounts = [usage_of(info, known, journal) for info in chosen]
+        accounts = [listed(info, known, journal, time.time()) for info in chosen]
     if as_json:
         described = [account.as_json(with_hints=bool(session)) for account in accounts]
         click.echo(json.dumps(described[0] if session else described))
     elif session:
-        click.echo("\n".join(_detail(accounts[0])))
+        click.echo("\n".join(_detail(accounts[0].usage)))
     elif accounts:
-        click.echo("\n".join(_listing(accounts, [info.key.session_id for info in main])))
+        click.echo("\n".join(session_lines(accounts, [info.key.session_id for info in main])))
     else:
         click.echo(f"No session has been recorded in {project.root}. `sidecar doctor` checks the set-up.")
-
-
-def _listing(accounts: Sequence[SessionUsage], ids: Sequence[str]) -> Iterator[str]:
-    yield from aligned(
-        [
-            ["Session", "Client", "Last active", "Read", "Edited", "Hints", "Used", "Tokens", "First request"],
-            *(
-                [
-                    plain(short_id(account.session_id, ids)),
-                    account.client or "-",
-                    _time(account.updated, "%Y-%m-%d %H:%M"),
-                    *map(str, (account.files_read, account.files_edited, len(account.hints))),
-                    f"{account.used} of {account.volunteered}" if account.volunteered else "-",
-                    str(sum(account.tokens.values())),
-                    plain(account.request, REQUEST_SHOWN),
-                ]
-                for account in accounts
-            ),
-        ]
-    )
-    if len(ids) > len(accounts):
-        yield f"{counted(len(ids) - len(accounts), 'older session')} not shown: raise --limit."
 
 
 def _detail(account: SessionUsage) -> Iterator[str]:

@@ -36,7 +36,8 @@ def overlooked_edits(hook: HookContext, session: Session) -> Sequence[Event]:
 def _edit_capture(hook: HookContext, session: Session) -> "EditCapture":
     from sidecar.capture.disk.edits import EditCapture
 
-    return EditCapture(hook.journal, hook.key, session, hook.locator, hook.code)
+    foreign = hook.peers.edits_here if hook.peers else ()
+    return EditCapture(hook.journal, hook.key, session, hook.locator, hook.code, foreign)
 
 
 def _keep_outlines(hook: HookContext, reads: Sequence[Read]) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sidecar.capture.actions import prompted
 from sidecar.capture.activity import Activity
@@ -13,8 +13,12 @@ from sidecar.state.pins import session_project
 from store.code.query.reader import open_index
 from store.records import NamedTuple
 from store.sessions.events import Prompted
+from store.sessions.storage import operations
 from store.sessions.storage.journal import Journal
 from store.settings import Settings, read_settings
+
+if TYPE_CHECKING:
+    from sidecar.peers.live import LivePeers
 
 OWED_BRIEFING = "owed briefing"
 """The mark of a subagent that has started and still lacks the user's rules. It names the tool that started it."""
@@ -57,6 +61,16 @@ class HookContext:
     @cached_property
     def settings(self) -> Settings:
         return read_settings(self.project)[0]
+
+    @cached_property
+    def peers(self) -> "LivePeers | None":
+        """Gives the other sessions that are at work. With none, it costs one query."""
+        company = self.journal.run(operations.company(self.key, self.envelope.at))
+        if not any(company):
+            return None
+        from sidecar.peers.live import LivePeers
+
+        return LivePeers(self.journal, self.code, self.key, company, self.envelope.at)
 
     def _read_activity(self) -> Activity:
         """Reads what the payload says happened, and moves to another work tree if all of its paths lie there."""

@@ -7,7 +7,7 @@ from sidecar.clients.contract import ClientSummary, HookReply
 from sidecar.clients.table import client_named
 from sidecar.hook.capturing import captured, overlooked_edits
 from sidecar.hook.context import OWED_BRIEFING, HookContext
-from sidecar.hook.recording import announcement, record, record_derived
+from sidecar.hook.recording import announcement, note_end, record, record_derived
 from sidecar.hook.upkeep import expire_sessions, learn_lessons
 from store.sessions.events import Answered, Compacted, Event, Planned, Ran, Started
 from store.sessions.session import Session
@@ -36,7 +36,9 @@ def _text_for_model(hook: HookContext) -> str:
         from sidecar.hook.concluding import summary_request
 
         return summary_request(hook)
-    if hook.input.kind == "subagent_stop":  # Any reply would make the subagent go on.
+    if hook.input.kind == "end":
+        note_end(hook)
+    elif hook.input.kind == "subagent_stop":  # Any reply would make the subagent go on.
         record(hook, hook.input.events)
     elif hook.input.kind == "before" and call:
         _before_call(hook, call)
@@ -81,6 +83,9 @@ def _after_call(hook: HookContext, call: ToolCall) -> str:
         from sidecar.hook.checking import check_breakage
 
         events += check_breakage(hook, folded.session, revisions)
+    if hook.peers:
+        hook.peers.claim(events)
+        hook.peers.note_sweeps(folded.session, events, hook.input.seconds)
     if not hook.input.heard:
         return ""
     events += _checked_at_sign(hook, folded.session, events)

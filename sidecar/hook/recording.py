@@ -1,5 +1,6 @@
 """Writes a hook's events to the journal."""
 
+import os
 import time
 from collections.abc import Sequence
 from zlib import crc32
@@ -11,7 +12,7 @@ from sidecar.hook.context import HookContext
 from store.sessions.commands.outcomes import passes_for_parent
 from store.sessions.events import Edited, Event, Reshaped, SessionKey
 from store.sessions.session import Session
-from store.sessions.storage import spool
+from store.sessions.storage import operations, spool
 from store.sessions.storage.entries import Entry, to_row
 from store.sessions.storage.journal import JournalError
 from store.sessions.storage.operations import AnnouncedCall
@@ -29,6 +30,12 @@ def record_derived(hook: HookContext, session: Session, events: Sequence[Event])
     if events:
         _append(hook, Entry(hook.key, events, time.time()))
         session.apply_all(events)
+
+
+def note_end(hook: HookContext) -> None:
+    """Notes that the client has closed the session, so that others no longer take it to be at work."""
+    if not hook.key.agent_id and os.path.exists(hook.project.journal_path):
+        hook.journal.run(operations.end(hook.key.session_id, hook.envelope.at))
 
 
 def salvage(hook: HookContext) -> None:

@@ -16,7 +16,8 @@ from store.sessions.storage.operations import Folded
 
 def speak(hook: HookContext, folded: Folded, events: Sequence[Event], applied: Sequence[Event] = ()) -> str:
     """Returns the hints or the recovery text for `events`. The session took `applied` in after it was loaded."""
-    delivery = deliver(folded.session, events, hook.code, hook.settings, sources_for(hook.journal, hook.code))
+    sources = sources_for(hook.journal, hook.code)._replace(peers=hook.peers)
+    delivery = deliver(folded.session, events, hook.code, hook.settings, sources)
     unsaid: Sequence[Event] = ()
     if delivery.events:
         with suppress(JournalError):  # A hint that cannot be recorded would be repeated after every call.

@@ -4,6 +4,7 @@ This is also the one place where a tool's failure is caught and becomes a reply.
 """
 
 import asyncio
+import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -12,6 +13,7 @@ from threading import Thread
 
 from sidecar.delivery.sources import sources_for
 from sidecar.delivery.tokenizer import token_counter
+from sidecar.peers.live import LivePeers
 from sidecar.server.joining import Joined, Joiner
 from sidecar.server.sent import SentSources
 from sidecar.state.failures import log_failure
@@ -24,6 +26,7 @@ from sidecar.tools.table import tool_named
 from store.code.db.connection import DamagedIndexError
 from store.errors import SidecarError
 from store.project import Project, find_project
+from store.sessions.storage import operations
 from store.sessions.storage.journal import Journal
 from store.settings import read_settings
 
@@ -87,7 +90,11 @@ class Toolbox:
         code = index.fresh(islice(reversed(joined.session.edits.files), RECENT_EDITS))
         settings, problems = read_settings(project)
         sources, sent = sources_for(journal, code), self._sent.of(joined)
-        call = ToolContext(project, code, joined.session, joined.key, settings, sources, request.max_tokens, sent)
+        if any(company := journal.run(operations.company(joined.key, now := time.time()))):
+            sources = sources._replace(peers=LivePeers(journal, code, joined.key, company, now))
+        call = ToolContext(
+            project, code, joined.session, joined.key, settings, sources, request.max_tokens, sent, joined.records
+        )
         admitted = " ".join(filter(None, [notice(index), code.meta("partial"), joined.problem, *problems[:1]]))
         try:
             first = _current_draft(request, call, index, admitted)

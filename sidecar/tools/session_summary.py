@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from hints.summary.compose import Draft
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.check.sure.watch import reviewed
+from sidecar.peers.takeover import take_over
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
+from store.sessions.events import TookOver
 from store.sessions.session import Session
 from store.sessions.storage.journal import Journal
 from store.sessions.storage.session_ids import named_session
 
 NOTHING = "Nothing has been recorded in this session yet."
+TAKEN_OVER = "That session was unfinished. Its requests, rules and open work are now part of yours."
 SHARES = (1.0, 0.9, 0.75, 0.5)
 """The text is tried at these shares of the budget.
 
@@ -23,13 +26,14 @@ The later ones leave room for JSON's escapes, a hint and a notice.
 class Recovery(Result):
     session_id: str
     summary: str
+    taken_over: bool = False
 
     def text(self) -> str:
-        return self.summary
+        return f"{self.summary}\n{TAKEN_OVER}" if self.taken_over else self.summary
 
 
 def get_session_summary(context: ToolContext, earlier: str) -> Answer:
-    session_id, state = _load(context, earlier) if earlier else (context.key.session_id, context.session)
+    session_id, state, taken = _load(context, earlier) if earlier else (context.key.session_id, context.session, [])
     state.apply_all(reviewed(DiskLocator(context.project, context.project.root), context.code, state, {}))
     draft = Draft(state, context.code, context.sources)
 
@@ -37,14 +41,19 @@ def get_session_summary(context: ToolContext, earlier: str) -> Answer:
         def build(_: int) -> Recovery:
             text, whole = draft.fit(int(share * min(context.max_tokens, context.settings.summary_tokens)))
             is_cut = not whole and context.max_tokens < context.settings.summary_tokens
-            return Recovery(session_id, text or NOTHING * whole, cut=Cut(1, 1, paged=False) if is_cut else None)
+            cut = Cut(1, 1, paged=False) if is_cut else None
+            return Recovery(session_id, text or NOTHING * whole, bool(taken), cut=cut)
 
         return Step(build)
 
-    return Answer([step(share) for share in SHARES])
+    return Answer([step(share) for share in SHARES], events=taken)
 
 
-def _load(context: ToolContext, session_id: str) -> tuple[str, Session]:
+def _load(context: ToolContext, session_id: str) -> tuple[str, Session, list[TookOver]]:
+    """Loads a session, with the event by which the caller takes it over if it is unfinished."""
     with Journal(context.project) as journal:
-        key = named_session(journal.sessions(), session_id).key
-        return key.session_id, journal.session(key)
+        known = journal.sessions()
+        info = named_session(known, session_id)
+        session = journal.session(info.key)
+    taken = take_over(context.project, context.key, info, session, known) if context.is_recorded else []
+    return info.key.session_id, session, taken

@@ -79,7 +79,7 @@ TOOLS = (
         "get_session_summary",
         "session_summary:get_session_summary",
         "Recover your place: the user's requests and rules, edits, failing commands, todos and next steps.",
-        (Argument("earlier", "string", "Id of an earlier session to load; omit for this one", ""),),
+        (Argument("earlier", "string", "Id of an earlier session to load, and take over if unfinished", ""),),
     ),
     Tool(
         "remember",

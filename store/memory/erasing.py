@@ -17,8 +17,10 @@ from store.errors import SidecarError
 from store.memory import rows
 from store.memory.expiry import drop_report, drop_session
 from store.memory.model import Note, note_prefix
+from store.memory.quotations import unquote_session
 from store.memory.tombstones import write_note_tombstone, write_project_tombstone, write_tombstone
 from store.project import Project, path_key
+from store.sessions.events import SessionKey
 from store.sessions.storage import operations, spool
 from store.sessions.storage.journal import Journal, JournalError
 from store.sessions.storage.operations import Operation
@@ -50,6 +52,8 @@ def erase_session(journal: Journal, session_id: str) -> Erasure:
     _erase_rule_notes(journal, [note for note in _rule_notes(journal) if note.session_id == session_id])
     notes = journal.run(rows.origins_by_id(session_id))
     learned = [note_id for note_id, origin in notes.items() if origin == "journal"]
+    rules = [rule["text"] for rule in journal.session(SessionKey(session_id)).rules.kept]
+    journal.run(unquote_session(session_id, rules))
     journal.run(_unquote(learned))
     journal.run(drop_session(session_id))
     with suppress(OSError):

@@ -1,5 +1,6 @@
 """Drops the sessions that have been idle for longer than the retention time, with what was learned from them."""
 
+import json
 import os
 from contextlib import suppress
 
@@ -57,6 +58,8 @@ def sweep(home: str, now: float) -> bool:
 def drop_session(session_id: str) -> Operation[None]:
     """Deletes a session's rows. The list of sessions goes last, so that an interrupted drop is finished later."""
     yield from rows.delete_learned(session_id)
+    heirs = "DELETE FROM checkpoints WHERE instr(state, :name)"  # Those that took it over hold a copy of its state.
+    yield heirs, {"name": f"{json.dumps(session_id)}:"}
     for table in sorted(SESSION_TABLES, key=lambda table: table == "sessions"):
         yield f"DELETE FROM {table} WHERE session_id = :session_id", {"session_id": session_id}
 

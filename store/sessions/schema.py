@@ -44,7 +44,15 @@ _NOTES = (
         replaced_by INT, anchor TEXT, places TEXT DEFAULT '{}')""",
 )
 
-MIGRATIONS: tuple[Sequence[str], ...] = (_SESSIONS, _NOTES)
+HAS_EDITS = """instr(events, '["Edited",')"""
+"""Picks the entries that hold an edit. A query has to spell it so to use their index."""
+
+_PEERS = (
+    "CREATE INDEX sessions_by_time ON sessions (updated)",
+    f"CREATE INDEX entries_with_edits ON entries (session_id, id) WHERE {HAS_EDITS}",
+)
+
+MIGRATIONS: tuple[Sequence[str], ...] = (_SESSIONS, _NOTES, _PEERS)
 
 SESSION_TABLES = ("entries", "sessions", "checkpoints", "marks", "calls")
 """The tables that hold all that is known of a session. Each has `session_id` and `agent_id`."""

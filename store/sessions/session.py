@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any, Generic, Self, TypeVar
 from zlib import crc32
 
-from store.sessions.events import Compacted, Event, Prompted, Rewound
+from store.sessions.events import Checked, Compacted, Event, Prompted, Rewound, TookOver, Unread
 from store.sessions.parts.advice import Advice
 from store.sessions.parts.checks import Checks
 from store.sessions.parts.commands import Commands
@@ -26,11 +26,48 @@ from store.sessions.parts.statements import Statements
 from store.sessions.parts.todos import Todos
 from store.sessions.parts.trail import Trail
 
-VERSION = 8
+VERSION = 9
 """The snapshot's format. Raise it when a part changes what it keeps, and the journal is then folded again."""
 
 
+INHERITED = ("requests", "rules", "statements", "repository", "plans", "edits", "contracts", "commands")
+"""With the todos, the parts that pass to a session which takes this one over. The rest hold what one agent saw."""
+MAX_SPANS = 400
+
 P = TypeVar("P", bound=SessionPart)
+
+
+class Lineage(SessionPart):
+    """Keeps the sessions that this one took over, and which of its steps and turns were theirs."""
+
+    CONCERNS = (TookOver,)
+
+    def __init__(self) -> None:
+        self.names: dict[str, str] = {}
+        """By session id, with the sessions that those had taken over."""
+        self.spans: list[list[Any]] = []
+        """A session's name, then the step and the turn before and after a stretch of its events."""
+
+    def apply(self, event: Event, now: Position) -> None:
+        if isinstance(event, TookOver):
+            self.names.setdefault(event.session_id, event.name)
+
+    def extend(self, name: str, before: Position, after: Position) -> None:
+        if self.spans and self.spans[-1][0] == name and self.spans[-1][3] == before.step:
+            self.spans[-1][3:] = after.step, after.turn
+        else:
+            self.spans = [*self.spans, [name, before.step, before.turn, after.step, after.turn]][-MAX_SPANS:]
+
+    def of_step(self, step: int) -> str:
+        """Names the session that a step is inherited from, or returns nothing for one of our own."""
+        return next((name for name, first, _, last, _ in self.spans if first < step <= last), "")
+
+    def of_turn(self, turn: int) -> str:
+        return next((name for name, _, first, _, last in self.spans if first < turn <= last), "")
+
+    @property
+    def last_step(self) -> int:
+        return self.spans[-1][3] if self.spans else 0
 
 
 class _LazyPart(Generic[P]):
@@ -68,6 +105,7 @@ class Session:
     advice = _LazyPart(Advice)
     trail = _LazyPart(Trail)
     lessons = _LazyPart(Lessons)
+    lineage = _LazyPart(Lineage)
 
     def __init__(self) -> None:
         self.now = Position(step=0, turn=0, window=0)
@@ -86,6 +124,23 @@ class Session:
     def apply_all(self, events: Iterable[Event]) -> None:
         for event in events:
             self.apply(event)
+
+    def inherit(self, source: TookOver, events: Iterable[Event]) -> None:
+        """Applies the events of a session that this one takes over to the parts that are inherited."""
+        before, lasting = self.now, self.rules.lasting
+        for event in events:
+            step, turn, window = self.now
+            self.now = Position(step + 1, turn + isinstance(event, Prompted), window)
+            for name in INHERITED:
+                if isinstance(event, _PARTS[name].CONCERNS) and not isinstance(event, Unread):
+                    getattr(self, name).apply(event, self.now)
+            if isinstance(event, Checked):  # It dates the turn's commits. What that agent was told, this one was not.
+                self.checks.apply(event, self.now)
+            self.todos.apply_from(source.name, event)
+        self.rules.lasting = lasting  # That session has made its notes already.
+        self.lineage.apply(source, self.now)
+        self.lineage.extend(source.name, before, self.now)
+        self._unchanged = {name: text for name, text in self._unchanged.items() if name not in vars(self)}
 
     def snapshot(self) -> str:
         """Returns the state as one JSON object with a line for each part, so that each can be handled alone."""

@@ -70,6 +70,9 @@ class Agent:
     def start(self, source="startup"):
         return self.send("SessionStart", source=source)
 
+    def end(self):
+        return self.send("SessionEnd", reason="other")
+
     def compact(self):
         return self.start("compact")
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from sidecar.capture.activity import Activity
 from sidecar.capture.disk.locator import DiskLocator
@@ -15,6 +16,9 @@ from store.sessions.storage import operations
 from store.sessions.storage.journal import Journal
 from store.sessions.storage.operations import AnnouncedCall
 
+if TYPE_CHECKING:
+    from store.sessions.storage.peers import DatedEdit
+
 # From the end of a command to the start of our process, on a machine under load.
 START_UP_SECONDS = 2.0
 UNSWEPT = "unswept runs"
@@ -23,8 +27,16 @@ MAX_UNSWEPT = 200
 
 class EditCapture:
     def __init__(
-        self, journal: Journal, key: SessionKey, session: Session, locator: DiskLocator, code: IndexReader
+        self,
+        journal: Journal,
+        key: SessionKey,
+        session: Session,
+        locator: DiskLocator,
+        code: IndexReader,
+        foreign: "Sequence[DatedEdit]" = (),
     ) -> None:
+        """Takes as `foreign` what other live sessions have edited in this work tree, the earliest first."""
+        self._foreign = foreign
         self._journal, self._key, self._session, self._locator, self._code = journal, key, session, locator, code
 
     def after_call(
@@ -32,8 +44,10 @@ class EditCapture:
     ) -> tuple[Sequence[Event], dict[str, Revision]]:
         """Returns the call's events with its edits as the disk shows them. `call.at` is when its hook started."""
         interval = Interval(self._start_of(call, seconds) - TICK_SECONDS, time.time() + TICK_SECONDS)
-        others = self._written_by_others(interval) if activity.reach != "named" else set()
-        observer = Observer(self._locator, self._code, self._session, others)
+        others = self._written_by_others(interval) if activity.reach != "named" else []
+        # What another's command found on the disk while this call ran may well be this call's doing.
+        known = [each.edit for each in self._foreign if each.at < interval.start or each.edit.evidence == "named"]
+        observer = Observer(self._locator, self._code, self._session, others, known)
         events = observer.observe(activity, interval)
         if observer.unswept:
             earlier = self._journal.mark(self._key, UNSWEPT) or []
@@ -60,7 +74,7 @@ class EditCapture:
             return max(latest - START_UP_SECONDS, *floor, min([latest, *previous]) if previous else 0)
         return (floor or previous or [call.at - START_UP_SECONDS])[0]
 
-    def _written_by_others(self, interval: Interval) -> set[str]:
+    def _written_by_others(self, interval: Interval) -> list[Edited]:
         entries = self._journal.run(operations.entries_since(interval.start))
         edits = (event for entry in entries if entry.key != self._key for event in entry.events)
-        return {edit.digest for edit in edits if isinstance(edit, Edited) and edit.digest}
+        return [edit for edit in edits if isinstance(edit, Edited) and (edit.digest or edit.change == "removed")]

@@ -15,7 +15,7 @@ from store.code.model.languages import language_of
 from store.code.model.limits import MAX_FILES
 from store.code.model.text import content_digest, is_binary
 from store.code.query.reader import IndexReader
-from store.sessions.events import Change, Edited, Event, Ran, SymbolChange
+from store.sessions.events import Change, Edited, Event, Evidence, Ran, SymbolChange
 from store.sessions.session import Session
 
 MAX_EDITS = 5000
@@ -33,15 +33,23 @@ NEAR_FILES = 20
 class Observer:
     """Finds one tool call's edits on disk, by comparing with what the session knew before it."""
 
-    def __init__(self, locator: DiskLocator, code: IndexReader, session: Session, others: Collection[str] = ()) -> None:
-        """Takes as `others` the content hashes that other agents have lately written."""
+    def __init__(
+        self,
+        locator: DiskLocator,
+        code: IndexReader,
+        session: Session,
+        others: Sequence[Edited] = (),
+        foreign: Sequence[Edited] = (),
+    ) -> None:
+        """Takes the edits that `others` recorded during the call, and all of other sessions that it may build on."""
         self.revisions: dict[str, Revision] = {}
         self.unswept: Interval | None = None
         """The call's run, if the project was too large to look through."""
         self._locator = locator
         self._code = code
         self._session = session
-        self._others = others
+        self._claims = {(edit.path, edit.digest): edit.certainty for edit in sorted(others, key=lambda e: e.certainty)}
+        self._foreign = foreign
         self._versions = Versions(code)
         self._stages = False
         self._unread = 0
@@ -77,7 +85,7 @@ class Observer:
         """Finds what earlier commands changed beyond the part of a large project that their hooks had time for."""
         changed = sweep.changed_files(self._locator.project, sweep.project_files(self._code), intervals)
         edits = self._confirmed([path for path in changed if path not in self._session.edits.files], intervals[0])
-        return [edit for edit in edits if edit.digest not in self._others]
+        return self._unclaimed([edit._replace(evidence="run") for edit in edits])
 
     def _unnamed(self, activity: Activity, named: Collection[str], interval: Interval) -> list[Edited]:
         if activity.reach == "named":
@@ -97,7 +105,13 @@ class Observer:
         self._unread += sum(path not in named for path in [*found[MAX_EDITS:], *new[sweep.MAX_NEW_FILES :]])
         texts = [path for path in found[:MAX_EDITS] if not is_binary(self._locator.content(path) or b"")]
         edits_found = self._confirmed([path for path in texts if path not in named], interval)
-        return [edit for edit in edits_found if edit.digest not in self._others]
+        return self._unclaimed([edit._replace(evidence=_evidence(activity, edit.path)) for edit in edits_found])
+
+    def _unclaimed(self, edits: Sequence[Edited]) -> list[Edited]:
+        """Drops the edits that another agent has recorded on evidence that is at least as good."""
+        claimed = {edit.path for edit in edits if self._claims.get((edit.path, edit.digest), -1) >= edit.certainty}
+        self.revisions = {path: revision for path, revision in self.revisions.items() if path not in claimed}
+        return [edit for edit in edits if edit.path not in claimed]
 
     def _is_touched(self, path: str, interval: Interval) -> bool:
         try:
@@ -144,7 +158,17 @@ class Observer:
         return edit._replace(symbols=tuple(SymbolChange(found.key, found.change) for found in shown[:MAX_SYMBOLS]))
 
     def _digest_before(self, path: str, interval: Interval) -> str:
-        """Finds a file's hash when the call began, from whichever saw it last. A file that was not there has none."""
+        """Finds a file's hash when the call began. A file that was not there has none."""
+        digest = self._last_seen(path, interval)
+        theirs = [edit for edit in self._foreign if edit.path == path]
+        data = self._locator.content(path) if theirs else None
+        for edit in () if data is not None and content_digest(data) == digest else theirs:
+            if digest == edit.before and (digest or edit.change == "added"):
+                digest = edit.digest
+        return digest
+
+    def _last_seen(self, path: str, interval: Interval) -> str:
+        """Finds a file's hash from whichever saw it last: this session, the index or git."""
         edit, opened = self._session.edits.files.get(path), self._session.files.opened.get(path)
         if edit and edit["change"] == "removed":
             return ""
@@ -163,6 +187,17 @@ class Observer:
             return staged
         began = interval.start + TICK_SECONDS  # A commit made just before the command is not the command's.
         return self._versions.as_checked_out(self._versions.committed(path, began), path, present)
+
+
+def _evidence(activity: Activity, path: str) -> Evidence:
+    """Says how good a sign it is that a file changed while a command ran which does not name it as its target."""
+    ran = next(event for event in activity.events if isinstance(event, Ran))
+    if activity.reach == "possible" and ran.runs:
+        from store.sessions.commands.invocation import steps
+
+        if len(steps(ran.command)) <= len(ran.runs):
+            return "run"
+    return "mentioned" if path in activity.mentioned else "script"
 
 
 def _may_stage(command: str) -> bool:

@@ -111,4 +111,5 @@ HOOKS = (
     Registration("Stop"),
     Registration("SubagentStop"),
     Registration("PreCompact"),
+    Registration("SessionEnd"),
 )

@@ -19,6 +19,7 @@ HOOKS = (
     Registration("SubagentStart"),
     Registration("Stop"),
     Registration("SubagentStop"),
+    Registration("SessionEnd"),
 )
 
 

@@ -42,6 +42,8 @@ def parse(payload: Payload) -> HookInput | None:
         # Text given here is dropped after /clear, and makes a later --resume lose the prompt that it was put before.
         started = _STARTS.get(text(payload, "source"), Started("startup"))
         return common_input("start", payload)._replace(origin=stamp, events=[started], heard=False)
+    if event == "SessionEnd":
+        return common_input("end", payload)
     if event == "BeforeAgent":
         prompt = Prompted(own_words(text(payload, "prompt")))
         return common_input("prompt", payload)._replace(origin=stamp, events=[prompt])
@@ -162,4 +164,5 @@ HOOKS = (
     Registration("BeforeTool", f"^({SHELL_TOOL}$|{AGENT_TOOL}$|mcp_{SERVER_NAME}_)"),
     Registration("AfterTool", f"^({'|'.join(_TOOLS)})$"),
     Registration("AfterAgent"),
+    Registration("SessionEnd"),
 )

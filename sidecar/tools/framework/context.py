@@ -32,6 +32,8 @@ class ToolContext:
 
     Refer to it rather than repeat it.
     """
+    is_recorded: bool = True
+    """This is false for a person at the command line, whose call changes no session."""
 
     def path(self, given: str) -> str:
         """Returns a path argument as the index spells it."""

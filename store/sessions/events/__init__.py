@@ -35,6 +35,7 @@ from store.sessions.events.conversation import (
     SubagentReplied,
     Todo,
     TodoStatus,
+    TookOver,
     Unread,
     UsedPlan,
 )
@@ -42,8 +43,10 @@ from store.sessions.events.work import (
     Branched,
     Change,
     Committed,
+    Disowned,
     Edited,
     EditedElsewhere,
+    Evidence,
     Problem,
     Ran,
     Read,
@@ -68,9 +71,11 @@ __all__ = [
     "Compacted",
     "Continued",
     "Contract",
+    "Disowned",
     "Edited",
     "EditedElsewhere",
     "Event",
+    "Evidence",
     "Finding",
     "Hinted",
     "InheritedRule",
@@ -103,6 +108,7 @@ __all__ = [
     "SymbolChange",
     "Todo",
     "TodoStatus",
+    "TookOver",
     "Unread",
     "UsedPlan",
 ]
@@ -137,6 +143,8 @@ Event = (
     | Recovered
     | Hinted
     | CaughtUp
+    | TookOver
+    | Disowned
 )
 
 

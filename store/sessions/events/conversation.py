@@ -29,6 +29,17 @@ class CaughtUp(NamedTuple):
     """Entries were taken from the client's transcript that belong before others already in the journal."""
 
 
+class TookOver(NamedTuple):
+    """The agent took up another session's unfinished work, and inherits what that session had done by then.
+
+    It only refers to that session, so erasing that session erases all that was inherited.
+    """
+
+    session_id: str
+    name: str
+    """The start of the id, by which the agent knows it."""
+
+
 class Prompted(NamedTuple):
     """The agent was given a prompt."""
 

@@ -1,10 +1,13 @@
 """Defines the events of the agent's work: on files, in the shell and in version control."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from store.records import NamedTuple
 
 Change = Literal["added", "modified", "removed"]
+Evidence = Literal["run", "script", "mentioned", "named"]
+"""Why an edit is taken for a call's, from the weakest sign to the strongest. The file changed during a run of tests or
+a build; during another program; during a program whose words or output mention it; or the call set out to write it."""
 RunKind = Literal["test", "build", "types", "lint", "format", "mixed", "ci"]
 ReferenceAction = Literal["", "opened", "merged", "closed"]
 
@@ -39,6 +42,19 @@ class Edited(NamedTuple):
     """The subagent that made the edit, in the copy that its parent's session gets."""
     unrecorded: int = 0
     """How many more files the same call wrote, which were too many to record."""
+    evidence: Evidence = "named"
+
+    @property
+    def certainty(self) -> int:
+        """Ranks the evidence, which decides between two sessions that both saw one change."""
+        return get_args(Evidence).index(self.evidence)
+
+
+class Disowned(NamedTuple):
+    """An edit that was found on the disk after a command has turned out to be another session's."""
+
+    path: str
+    digest: str
 
 
 class EditedElsewhere(NamedTuple):

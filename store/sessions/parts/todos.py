@@ -1,7 +1,7 @@
 """Keeps the agent's own todo list."""
 
 from store.records import TypedDict
-from store.sessions.events import Event, Planned, TodoStatus
+from store.sessions.events import Event, Planned, TodoStatus, TookOver
 from store.sessions.parts.part import Position, SessionPart
 
 MAX_TODOS = 60
@@ -18,18 +18,45 @@ class Todos(SessionPart):
     def __init__(self) -> None:
         self.items: dict[str, SavedTodo] = {}
         """The todos by id, in the plan's order."""
+        self.inherited: dict[str, dict[str, SavedTodo]] = {}
+        """The lists of the sessions that were taken over, by their names. Their ids mean nothing to this agent."""
+        self.heir: str | None = None
+        """The session that last took another over and has made no plan since. Our own has the empty name."""
 
     def open(self) -> list[SavedTodo]:
         return [item for item in self.items.values() if item["status"] in OPEN]
 
+    def open_inherited(self) -> list[tuple[str, SavedTodo]]:
+        """Lists the open todos of other sessions that the agent's own list lacks, each with its session's name."""
+        own = {item["text"] for item in self.items.values()}
+        latest = {item["text"]: (name, item) for name, items in self.inherited.items() for item in items.values()}
+        return [(name, item) for text, (name, item) in latest.items() if item["status"] in OPEN and text not in own]
+
     def apply(self, event: Event, now: Position) -> None:
+        self.apply_from("", event)
+
+    def apply_from(self, name: str, event: Event) -> None:
+        """Applies an event of the session with this name."""
+        if isinstance(event, TookOver):
+            self.heir = name
         if not isinstance(event, Planned):
             return
-        known = self.items
-        self.items = {} if event.whole else known
-        for todo in event.todos:
-            if text := todo.text[:MAX_TEXT] or (known[todo.id]["text"] if todo.id in known else ""):
-                self.items[todo.id] = SavedTodo(text=text, status=todo.status)
-        closed_first = sorted(self.items, key=lambda key: self.items[key]["status"] in OPEN)
-        for key in closed_first[:-MAX_TODOS]:
-            del self.items[key]
+        items = _updated(self.inherited.get(name, {}) if name else self.items, event)
+        is_done = not any(item["status"] in OPEN for item in items.values())
+        if name == self.heir and items and (event.whole or is_done):  # Its plan for the work replaces the older ones.
+            self.inherited, self.heir = {}, None
+        if name:
+            self.inherited[name] = items
+        else:
+            self.items = items
+
+
+def _updated(known: dict[str, SavedTodo], event: Planned) -> dict[str, SavedTodo]:
+    items = {} if event.whole else known
+    for todo in event.todos:
+        if text := todo.text[:MAX_TEXT] or (known[todo.id]["text"] if todo.id in known else ""):
+            items[todo.id] = SavedTodo(text=text, status=todo.status)
+    closed_first = sorted(items, key=lambda key: items[key]["status"] in OPEN)
+    for key in closed_first[:-MAX_TODOS]:
+        del items[key]
+    return items

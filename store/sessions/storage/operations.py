@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 from store.project import Project
 from store.records import NamedTuple
 from store.sessions import timeline
-from store.sessions.events import Event, Hinted, Prompted, Ran, SessionKey, Surveyed
+from store.sessions.events import Event, Hinted, Prompted, Ran, SessionKey, Surveyed, TookOver
+from store.sessions.schema import HAS_EDITS
 from store.sessions.session import Session
 from store.sessions.storage import spool
 from store.sessions.storage.database import UNAVAILABLE
@@ -27,6 +28,12 @@ CHECKPOINT_EVERY = 24
 # Two installations are sent one payload at the same moment; this allows for a machine under load.
 ECHO_SECONDS = 10
 RECENT_ENTRIES = 500
+IDLE_SECONDS = 30 * 60
+"""A session that has been silent for longer is no longer taken to be at work. A killed client reports no end."""
+ENDED = "ended"
+"""The mark that holds the time at which a client last closed a session. Any later entry brings the session back."""
+SWEPT = "swept "
+"""Starts the name of a mark that tells a session of a git command which took in or removed another's changes."""
 
 
 class SessionInfo(NamedTuple):
@@ -42,6 +49,15 @@ class Folded(NamedTuple):
     session: Session
     entry: int
     """The id of the last entry that it includes."""
+
+
+class Company(NamedTuple):
+    """Says whether a session has to reckon with others."""
+
+    peers: list[str]
+    """The ids of the other sessions that are live and have edited something."""
+    sweeps: list[str]
+    """The names of the session's own marks that start with `SWEPT`."""
 
 
 class AnnouncedCall(NamedTuple):
@@ -92,7 +108,8 @@ def load(project: Project, key: SessionKey, *, checkpoints_later: bool = False) 
     events = [event for _, _, text in rows for event in decode_events(text)]
     if reordered := timeline.reorders(events):
         rows = yield _SINCE, {**owner, "last": 0}
-        session = timeline.fold((at, decode_events(text)) for _, at, text in rows)
+        own = [(at, decode_events(text)) for _, at, text in rows]
+        session = timeline.fold(own, (yield from _inherited(key, own)))
     else:
         session.apply_all(events)
     last = rows[-1][0] if rows else last
@@ -197,6 +214,20 @@ def set_mark(key: SessionKey, name: str, value: object) -> Operation[None]:
         yield "REPLACE INTO marks VALUES (:session_id, :agent_id, :name, :value)", row
 
 
+def end(session_id: str, at: float) -> Operation[None]:
+    """Notes that a client has closed a session, if that session is known."""
+    if (yield "SELECT 1 FROM sessions WHERE session_id = :session_id", key_row(SessionKey(session_id))):
+        yield from set_mark(SessionKey(session_id), ENDED, at)
+
+
+def company(key: SessionKey, now: float) -> Operation[Company]:
+    """Finds a session's company with one indexed query, which every hook pays for."""
+    rows: Sequence[Any] = ()
+    with suppress(*UNAVAILABLE):
+        rows = yield _COMPANY, {**key_row(key), "since": now - IDLE_SECONDS}
+    return Company([name for is_peer, name in rows if is_peer], [name for is_peer, name in rows if not is_peer])
+
+
 def announce(call: AnnouncedCall) -> Operation[None]:
     row = {**call._asdict(), **key_row(call.key), "call_id": storable(call.call_id), "root": storable(call.root)}
     yield "REPLACE INTO calls VALUES (:session_id, :agent_id, :call_id, :fingerprint, :client, :root, :at)", row
@@ -228,6 +259,30 @@ _SINCE = f"SELECT id, at, events FROM entries WHERE {_OWNER} AND id > :last ORDE
 _CHECKPOINT = "REPLACE INTO checkpoints VALUES (:session_id, :agent_id, :entry, :state)"
 _CLAIM = f"""SELECT rowid, * FROM calls WHERE iif(:call_id = '', fingerprint = :fingerprint, call_id = :call_id)
     ORDER BY {_OWNER} DESC, at DESC"""
+_COMPANY = f"""SELECT DISTINCT true, session_id FROM sessions AS other INDEXED BY sessions_by_time
+    WHERE updated > :since AND session_id != :session_id
+        AND NOT EXISTS (SELECT 1 FROM marks WHERE session_id = other.session_id AND agent_id = ''
+            AND name = '{ENDED}' AND CAST(value AS REAL) >= other.updated)
+        AND EXISTS (SELECT 1 FROM entries WHERE session_id = other.session_id AND {HAS_EDITS})
+    UNION ALL SELECT false, name FROM marks WHERE {_OWNER} AND name GLOB '{SWEPT}*'"""
+
+
+def _inherited(
+    key: SessionKey, own: Sequence[timeline.Timed]
+) -> Operation[list[tuple[TookOver, list[timeline.Timed]]]]:
+    """Reads the sessions that one took over, and those that they took over, each up to the latest time it was taken."""
+    found: dict[str, tuple[TookOver, list[timeline.Timed]]] = {}
+    read_until = {key.session_id: float("inf")}
+    waiting = [own]
+    while waiting:
+        for at, events in reversed(timeline.standing(waiting.pop())):
+            for taken in (event for event in events if isinstance(event, TookOver)):
+                if at > read_until.get(taken.session_id, 0):
+                    rows = yield _SINCE, {**key_row(SessionKey(taken.session_id)), "last": 0}
+                    theirs: list[timeline.Timed] = [(when, decode_events(text)) for _, when, text in rows if when <= at]
+                    found[taken.session_id], read_until[taken.session_id] = (taken, theirs), at
+                    waiting.append(theirs)
+    return list(found.values())
 
 
 def _restore(owner: EntryRow) -> Operation[Folded]:

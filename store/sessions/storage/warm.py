@@ -45,13 +45,14 @@ class WarmSession:
         """Takes note of the entry that the caller journalled for the session that it was handed.
 
         After a hint the session is not used again: the hint may have changed the answer, and so an event already
-        applied.
+        applied. Nor is one that took another over, since that other may be erased in the meantime.
         """
         cached = self._cached
         is_exact = (
             cached and cached.key == entry.key and cached.folded.session.now.step == cached.step + len(entry.events)
         )
-        self._recorded_at = entry.at if is_exact and not any(isinstance(e, Hinted) for e in entry.events) else None
+        is_reusable = cached and is_exact and not cached.folded.session.lineage.names
+        self._recorded_at = entry.at if is_reusable and not any(isinstance(e, Hinted) for e in entry.events) else None
 
 
 def _advanced(cached: _Cached, recorded_at: float) -> Operation[_Cached | None]:

@@ -38,11 +38,11 @@ def test_claude_code():
             "Prompted RUN:tour False",
             "Read app.py",
             "Read app.py (5, 6)",
-            "Edited app.py modified",
-            "Edited new.py added",
+            "Edited app.py modified named",
+            "Edited new.py added named",
             "Searched def  ('app.py',)",
             "Searched *.py ('util.py', 'app.py', 'new.py')",
-            "Edited util.py modified",
+            "Edited util.py modified named",
             "Read util.py",
             "Ran sed -i s/util/tool/ util.py && cat util.py False 0",
             """\
@@ -67,11 +67,11 @@ def test_gemini_cli():
             "Prompted RUN:tour False",
             "Read app.py",
             "Read app.py (5, 6)",
-            "Edited app.py modified",
-            "Edited new.py added",
+            "Edited app.py modified named",
+            "Edited new.py added named",
             "Searched *.py ('new.py', 'app.py', 'util.py')",
             "Searched def  ('app.py',)",
-            "Edited util.py modified",
+            "Edited util.py modified named",
             "Read util.py",
             "Ran sed -i s/util/tool/ util.py && cat util.py False 0",
             """\
@@ -95,7 +95,7 @@ def test_codex():
             "Read app.py",
             "Ran cat app.py",
             "Ran echo out; exit 3",
-            "Edited app.py modified",
+            "Edited app.py modified named",
             "Compacted",
         ]
     )

@@ -42,9 +42,9 @@ def shown(root, *arguments):
 
 def test_sessions_are_listed_latest_first_with_their_subagents_counted_in(root):
     assert shown(root) == snapshot("""\
-Session   Client  Last active       Read  Edited  Hints  Used    Tokens  First request
-3f2a9c1e  claude  ####-##-## ##:##  2     1       2      1 of 3  407     Mend the cart total
-3e00-old  claude  ####-##-## ##:##  1     0       0      -       0
+Session   Client  State  Last active       Read  Edited  Hints  Used    Tokens  Title
+3f2a9c1e  claude  idle   ####-##-## ##:##  2     1       2      1 of 3  407     Mend the cart total
+3e00-old  claude  idle   ####-##-## ##:##  1     0       0      -       0
 """)
     assert shown(root, "--limit", 1).endswith("1 older session not shown: raise --limit.\n")
 

@@ -93,3 +93,14 @@ def test_an_edit_inside_a_body_loads_no_resolver_and_no_other_language(agent):
     unwanted = "sidecar.check.sure.review store.code.extraction.uses store.code.languages.typescript"
     assert "store.code.languages.python" in modules
     assert among(modules, f"{SHELL} {unwanted} store.sessions.prose") == []
+
+
+def test_the_code_about_other_sessions_is_loaded_only_while_one_is_at_work(agent):
+    of_peers = "sidecar.peers hints.peers hints.rules.peers store.sessions.storage.peers"
+    other = Claude(agent.project, "other")
+    other.edit("shop.py", "[1]", "[2]")
+    modules = loaded_after(agent, "Read", {}, file_path="cart.py")
+    assert "sidecar.peers.live" in modules
+    assert among(modules, f"{LANGUAGES} tree_sitter sidecar.check store.sessions.prose") == []
+    other.end()
+    assert among(loaded_after(agent, "Read", {}, file_path="shop.py"), of_peers) == []

@@ -81,8 +81,8 @@ def test_a_new_session_is_pointed_to_unfinished_work_and_can_load_it(project):
     failure = "Exit code 1\nFAILED tests/test_cart.py::test_total - assert 1 == 2\n1 failed in 0.1s"
     work_on(project).tool("Bash", {"command": "pytest -q"}, event="PostToolUseFailure", error=failure)
     assert Claude(project, "second").start() == snapshot("""\
-[sidecar] Another session here, last active moments ago on «Round the cart's total. Never use floats.», \
-left edits to shop/cart.py; `pytest -q` failing.
+[sidecar] Another session here, last active moments ago on "Round the cart's total.", left edits to shop/cart.py; \
+`pytest -q` failing.
 If you are asked to continue that work, load it with get_session_summary(earlier="first-se").\
 """)
     assert "«Never use floats.»" in ask(project, "get_session_summary", earlier="first-se")

@@ -43,6 +43,8 @@ class Sweep(NamedTuple):
     command: Removal | Literal["commit"]
     paths: Sequence[str]
     commit: str = ""
+    is_stashed: bool = False
+    """Whether the latest stash holds all of these files."""
 
 
 class Divergence(NamedTuple):

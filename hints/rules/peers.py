@@ -68,7 +68,7 @@ def _swept(sweep: Sweep) -> str:
         )
     if sweep.command == "commit":
         return f"Another {agent} committed your uncommitted changes to {paths}, in {sweep.commit}."
-    kept = " They are in the stash." * (sweep.command == "stash")
+    kept = " They are in the stash." * sweep.is_stashed
     if sweep.is_ours:
         return (
             f"Your `git {sweep.command}` took the changes that another {agent} had made to {paths} out of the work "
@@ -98,4 +98,5 @@ def _agent(peer: Peer) -> str:
 
 
 def _task(peer: Peer) -> str:
-    return f' Its task, which is not yours: "{plain(peer.request, SHOWN_REQUEST)}"' if peer.request else ""
+    request = plain(peer.request, SHOWN_REQUEST).replace('"', "'")  # It must not seem to end before it does.
+    return f' Its task, which is not yours: "{request}"' if request else ""

@@ -56,7 +56,7 @@ def open_work(session: Session, idle_seconds: float, disk: Disk, uncommitted: Ma
     return OpenWork(edited, reworked, failures, len(todos), is_cut_off)
 
 
-def point_to(work: OpenWork, name: str, title: str, idle_seconds: float) -> str:
+def point_to(work: OpenWork, name: str, title: str, idle_seconds: float, *, is_active: bool) -> str:
     """Writes the notice on a session that left edits, a failure or a todo."""
     left = [
         f"edits to {listing(work.edited, 2)}" if work.edited else "",
@@ -65,7 +65,8 @@ def point_to(work: OpenWork, name: str, title: str, idle_seconds: float) -> str:
     ]
     about = f' on "{plain(title, SHOWN_TITLE)}"' if title else ""
     return (
-        f"Another session here, last active {ago(idle_seconds)}{about}, left {'; '.join(filter(None, left))}.\n"
+        f"Another session here, last active {ago(idle_seconds)}{about}, left {'; '.join(filter(None, left))}."
+        f"{' It may still be at work.' * is_active}\n"
         f'If you are asked to continue that work, load it with get_session_summary(earlier="{plain(name)}").'
     )
 

@@ -85,6 +85,7 @@ def _after_call(hook: HookContext, call: ToolCall) -> str:
         events += check_breakage(hook, folded.session, revisions)
     if hook.peers:
         hook.peers.claim(events)
+    if hook.peers and hook.settings.hints != "off":
         hook.peers.note_sweeps(folded.session, events, hook.input.seconds)
     if not hook.input.heard:
         return ""

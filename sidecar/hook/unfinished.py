@@ -33,6 +33,7 @@ def unfinished_work(hook: HookContext) -> str:
         if work.edited or work.failures or work.todos:
             name = short_id(info.key.session_id, (other.key.session_id for other in others))
             title = title_of_work(journal.run(peers.course(info.key.session_id)), work.edited)
-            return f"{LABEL} {point_to(work, name, title, now - info.updated)}"
+            is_active = journal.run(peers.state(info.key.session_id, now)) == "active"
+            return f"{LABEL} {point_to(work, name, title, now - info.updated, is_active=is_active)}"
         is_latest = False
     return ""

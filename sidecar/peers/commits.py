@@ -30,6 +30,11 @@ def changed_by(root: str, commit: str, base: str = "") -> dict[str, tuple[str, s
     return {path: (_hash(fields[2]), _hash(fields[3])) for fields, path in pairs}
 
 
+def stashed(root: str) -> set[str]:
+    """Returns the paths in the latest stash. Its third parent holds the untracked files."""
+    return {*changed_by(root, "refs/stash", "refs/stash^"), *changed_by(root, "refs/stash^3")}
+
+
 def latest_commits(root: str, count: int) -> list[tuple[str, int, str]]:
     """Returns the hash, the time and the subject of the latest commits."""
     rows = _rows(root, "log", "-z", "--no-show-signature", f"-{count}", "--format=%H %ct %s", "HEAD", "--") or []

@@ -56,7 +56,9 @@ def noted_sweeps(space: Workspace, key: SessionKey, names: Sequence[str], said: 
         if name in said or not paths:
             space.journal.run(peers.drop_mark(key, name))
         else:
-            yield Sweep((name,), space.peer(word["peer"]), word["is_ours"], word["command"], paths, word["commit"])
+            is_stashed = word["command"] == "stash" and commits.stashed(space.root).issuperset(paths)
+            peer = space.peer(word["peer"])
+            yield Sweep((name,), peer, word["is_ours"], word["command"], paths, word["commit"], is_stashed)
 
 
 def _is_back(space: Workspace, path: str, swept_to: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sidecar.report.uptake import Uptake
-from store.sessions.events import Edited, Hinted, Prompted, Queried, Read, Recovered
+from store.sessions.events import Disowned, Edited, Hinted, Prompted, Queried, Read, Recovered
 from store.sessions.storage.entries import Entry
 from store.sessions.storage.journal import Journal
 from store.sessions.storage.operations import SessionInfo
@@ -46,6 +46,8 @@ def usage_of(info: SessionInfo, known: Sequence[SessionInfo], journal: Journal) 
     histories = [sorted(journal.entries(key), key=lambda entry: entry.at) for key in keys]
     events = [event for entries in histories for entry in entries for event in entry.events]
     hints = sorted((hint for entries in histories for hint in _given_hints(entries)), key=lambda hint: hint.at)
+    disowned = {event for event in events if isinstance(event, Disowned)}
+    edits = [event for event in events if isinstance(event, Edited) and (event.path, event.digest) not in disowned]
     costs = (("hints", Hinted), ("recovery", Recovered), ("tool answers", Queried))
     return SessionUsage(
         session_id=info.key.session_id,
@@ -54,7 +56,7 @@ def usage_of(info: SessionInfo, known: Sequence[SessionInfo], journal: Journal) 
         updated=info.updated,
         request=next((event.text for event in events if isinstance(event, Prompted)), ""),
         files_read=len({event.path for event in events if isinstance(event, Read)}),
-        files_edited=len({event.path for event in events if isinstance(event, Edited)}),
+        files_edited=len({edit.path for edit in edits}),
         suggested=sum(len(hint.followed) for hint in hints),
         followed=sum(sum(hint.followed.values()) for hint in hints),
         volunteered=sum(len(hint.used) for hint in hints),

@@ -108,8 +108,12 @@ class Observer:
         return self._unclaimed([edit._replace(evidence=_evidence(activity, edit.path)) for edit in edits_found])
 
     def _unclaimed(self, edits: Sequence[Edited]) -> list[Edited]:
-        """Drops the edits that another agent has recorded on evidence that is at least as good."""
+        """Drops the edits that another agent has recorded on evidence that is at least as good.
+
+        While another session edits this work tree, what changed during a run is likelier its, and not yet recorded.
+        """
         claimed = {edit.path for edit in edits if self._claims.get((edit.path, edit.digest), -1) >= edit.certainty}
+        claimed |= {edit.path for edit in edits if self._foreign and edit.evidence == "run"}
         self.revisions = {path: revision for path, revision in self.revisions.items() if path not in claimed}
         return [edit for edit in edits if edit.path not in claimed]
 

@@ -15,7 +15,7 @@ MAX_TITLE = 300
 TELLING = 2
 """A request with this many words of its own can stand for a whole session."""
 STEERING = frozenset(
-    "agent agents anything apply back both branch broken check claude codex commits complete completed concerns "
+    "agent agents another anything apply back both branch broken check claude codex commits complete completed concerns "
     "continuing current earlier else everything failing failures findings finished first fixes gemini give going "
     "handover head idea implement improve issue issues job know last latest left loaded look main master missed "
     "missing option out over pending pick plan previous problem problems progress pull ready rebase remain remaining "
@@ -25,6 +25,12 @@ STEERING = frozenset(
 )
 """The words by which a user steers work that is already under way, as in "anything left?" or "pick up the task"."""
 _EMPTY = STEERING | ERRANDS | COMMON_WORDS
+_ERRAND = (
+    r"(?i)(?:(?:and|just|now|ok|okay|please|then|yes)\W+)*"
+    r"(?:commit|push|merge|go ahead|(?:do|fix|implement) (?:it|that|them|this))[ ,.]"
+)
+"""Opens a sentence that only says how to go on with what was asked before, unless the sentence is long."""
+LONGEST_ERRAND = 70
 _NOT_WORDS = r"https?://\S+|(?<!\S)(?:/[\w:.-]+(?!\S)|--?\w\S*)|\b(?=[a-f]*\d)[\da-f-]{6,}\b"
 """Links, slash commands, options and ids."""
 _UNSPACED = r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{1,3}"
@@ -101,6 +107,8 @@ def _is_task(opening: Sentence) -> bool:
 
 
 def _count_words(text: str) -> int:
+    if len(text) < LONGEST_ERRAND and re.match(_ERRAND, text):
+        return 0
     text = re.sub(_NOT_WORDS, " ", text.lower())
     unspaced = re.findall(_UNSPACED, text)
     words = re.findall(r"[^\W\d][\w']{2,}", re.sub(_UNSPACED, " ", text).replace("’", "'"))

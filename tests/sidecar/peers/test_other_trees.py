@@ -6,7 +6,7 @@ from inline_snapshot import snapshot
 from tests.support.agents import Claude, Gemini
 from tests.support.commands import sidecar
 from tests.support.peers import at_work, of_others, second_tree
-from tests.support.projects import commit, git
+from tests.support.projects import commit, git, write_files
 
 PRICING, REPORT = "shop/pricing.py", "shop/report.py"
 
@@ -118,3 +118,16 @@ Overlaps:
     assert [(each["state"], [it["kind"] for it in each["overlaps"]]) for each in listed] == snapshot(
         [("ended", []), ("active", ["edited"]), ("active", ["uses"]), ("active", ["edited"])]
     )
+
+
+def test_a_method_is_told_from_a_namesake_of_another_type(project, ann):
+    ledger = "export class Ledger {\n  add(n: number) { return n; }\n}\n"
+    page = (
+        'import { Ledger } from "./ledger";\n\nexport function show(it: Ledger, all: Set<number>) {\n  return 0;\n}\n'
+    )
+    write_files(project.root, f"--- ledger.ts\n{ledger}--- page.ts\n{page}")
+    commit(project.root)
+    other = at_work(Claude, second_tree(project), "other", "Show the ledger.")
+    ann.edit("ledger.ts", "add(", "book(")
+    assert of_others(other.edit("page.ts", "return 0", "return all.add(1)")) == ""
+    assert "renamed `Ledger.add` (ledger.ts) to `book`" in other.edit("page.ts", "all.add", "it.add")

@@ -146,6 +146,7 @@ def test_an_edit_made_while_anothers_command_runs_stays_its_authors(project, ann
     ]
     said = [hook() for hook in (hooks if is_first else hooks[::-1])]
     assert list(runner.session().edits.files) == ["README.md"]
+    assert command != "pytest -q" or "no longer fit" not in said[not is_first]
     assert runner.stop() == ("", "")
     assert "runner" not in said[is_first] + ann.prompt("go on")
     told = of_others(Claude(project, "third").read(PRICING))

@@ -8,6 +8,11 @@ from tests.support.peers import at_work, leave_idle, of_others
 from tests.support.projects import git
 
 PRICING = "shop/pricing.py"
+COMMITS = [
+    "git commit -qam wip",
+    "git -c a.b=c commit -a --amend --no-edit",
+    "git add . && git commit -m \"$(cat <<'EOF'\nSave it all\n\nIt's done (mostly).\nEOF\n)\"",
+]
 
 
 def test_a_commit_of_anothers_work_is_told_to_both_once(project, ann, bob):
@@ -28,7 +33,7 @@ HASH.\
 
 
 @pytest.mark.parametrize("kind", [Claude, Codex])
-@pytest.mark.parametrize("command", ["git commit -qam wip", "git -c a.b=c commit -a --amend --no-edit"])
+@pytest.mark.parametrize("command", COMMITS)
 def test_quiet_and_amended_commits_are_noticed(project, ann, kind, command):
     assert "Your commit" in at_work(kind, project, "other", "Commit.").run(command)
 
@@ -66,6 +71,13 @@ def test_discarding_anothers_work_is_told_to_both_in_one_line(ann, bob, command)
     assert f"Your `{verb}` took the changes" in bob.run(command)
     told = of_others(ann.prompt("go on") + ann.prompt("and on"))
     assert f"ran `{verb}`, which took your changes to shop/pricing.py" in told and "\n" not in told
+
+
+@pytest.mark.parametrize(("command", "is_kept"), [("git stash -u", True), ("git stash -u && git stash drop", False)])
+def test_work_is_said_to_be_in_the_stash_only_if_it_is(ann, bob, command, is_kept):
+    ann.write("shop/rates.py", "RATE = 20\n")
+    told = of_others(bob.run(command))
+    assert "shop/pricing.py, shop/rates.py" in told and ("in the stash" in told) == is_kept
 
 
 def test_cleaning_away_anothers_new_file_is_told(ann, bob):

@@ -147,6 +147,7 @@ def test_a_person_at_the_command_line_takes_nothing_over(project, ann):
 
 
 def test_a_new_session_is_offered_the_work_by_what_it_was_for_and_only_what_is_uncommitted(project, ann):
+    ann.end()
     assert Claude(project, "second").start() == snapshot("""\
 [sidecar] Another session here, last active moments ago on "Give with_tax a country.", left edits to \
 shop/pricing.py; `pytest -q` failing; 1 open todo.
@@ -160,7 +161,7 @@ def test_uncommitted_work_is_offered_though_a_later_session_has_finished_its_own
     later = at_work(Claude, project, "later", "Reword the readme.")
     later.edit("README.md", "A shop", "The shop")
     later.run("git commit -m readme README.md")
-    assert "left edits to shop/pricing.py.\n" in Claude(project, "third").start()
+    assert "left edits to shop/pricing.py. It may still be at work.\n" in Claude(project, "third").start()
 
 
 def test_forgetting_a_session_erases_its_words_from_all_who_were_told(project, ann):

@@ -82,7 +82,7 @@ def test_a_new_session_is_pointed_to_unfinished_work_and_can_load_it(project):
     work_on(project).tool("Bash", {"command": "pytest -q"}, event="PostToolUseFailure", error=failure)
     assert Claude(project, "second").start() == snapshot("""\
 [sidecar] Another session here, last active moments ago on "Round the cart's total.", left edits to shop/cart.py; \
-`pytest -q` failing.
+`pytest -q` failing. It may still be at work.
 If you are asked to continue that work, load it with get_session_summary(earlier="first-se").\
 """)
     assert "«Never use floats.»" in ask(project, "get_session_summary", earlier="first-se")

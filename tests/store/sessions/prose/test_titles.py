@@ -30,5 +30,12 @@ def test_a_session_is_titled_by_what_it_was_for(steps, title):
 
 def test_open_work_is_titled_by_the_request_that_began_it():
     done = [*course("Add refunds to the ledger.", None), Committed("abc", "Add refunds")]
-    later = course("Speed up the invoice export.", "yes", None, "Also reword its docstring.", None, "what remains?")
+    later = course(
+        "Speed up the invoice export.",
+        "ok, fix it in a feature branch",
+        None,
+        "Also reword its docstring.",
+        None,
+        "what remains?",
+    )
     assert title_of_work([*done, *later], ["a.py"]) == "Speed up the invoice export."

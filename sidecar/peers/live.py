@@ -16,9 +16,6 @@ from store.sessions.storage.journal import Journal
 from store.sessions.storage.operations import Company
 from store.sessions.storage.peers import DatedEdit
 
-START_UP_SECONDS = 2.0
-"""From the end of a command to the start of our hook, on a machine under load."""
-
 
 class LivePeers:
     def __init__(self, journal: Journal, code: IndexReader, key: SessionKey, company: Company, now: float) -> None:
@@ -48,6 +45,7 @@ class LivePeers:
     def note_sweeps(self, session: Session, events: Sequence[Event], seconds: float | None) -> None:
         """Leaves word for both sides if a command that ran for so long has swept up a peer's work."""
         if any(isinstance(event, Ran) and "git" in event.command for event in events):
+            from sidecar.capture.disk.edits import START_UP_SECONDS
             from sidecar.peers.sweeps import note_sweeps
 
             began = self._journal.run(peers.previous_time(self._key, self._now))

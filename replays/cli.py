@@ -15,6 +15,7 @@ COMMANDS = {
     "fit-commits": "fit_commits:fit_commits",
     "tests": "selection:traced_tests",
     "questions": "questions:questions",
+    "recall": "recall:recall",
     "outlines": "outlines:outlines",
     "redaction": "redaction:redaction",
     "bench": "bench:bench",

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from replays.bench import answers
 from replays.bench.check import commit_everything, time_checks
 from replays.bench.hooks import time_hooks
+from replays.bench.past import record_past_sessions
 from replays.bench.processes import Server, resident_bytes
 from replays.bench.trees import Tree, our_tree, peer_tree
 from replays.bench.workload import Subject, draw_subjects, most_called, record_long_session
@@ -28,6 +29,7 @@ ANSWERS = 40
 LONG_SESSION = "bench-long"
 HOOK_TARGETS = {"read": 2.5, "edit": 4.0, "command": 4.0, "prompt": 4.0}
 CHECK_TARGET = 10.0
+SEARCH_TARGET = 5.0
 SYMBOL_TOOLS = ("understand", "prepare_change")
 BUSY = " of a much-called symbol"
 SLOWDOWN = 1.5
@@ -53,6 +55,7 @@ class Plan(NamedTuple):
     beside: Sequence[Path]
     rounds: int
     events: int
+    sessions: int
 
 
 def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
@@ -73,6 +76,7 @@ def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
         _ask(servers, subjects, busy)
         small.samples |= time_checks(small.program, subjects)
         _work(small, servers[small], subjects, "")
+        _recall(small, project, servers[small], subjects, plan.sessions)
         if large:
             _work(
                 large, servers[large], [each._replace(path=f"{FOLDER}/{each.path}") for each in subjects], LONG_SESSION
@@ -83,6 +87,7 @@ def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
     yield Row("A call of an empty server, ms", MS * answers.time_empty_call(small.program), None, "", None)
     yield from _hook_rows(small)
     yield from _check_rows(small)
+    yield from _recall_rows(small, plan.sessions)
     if large:
         yield from _at_scale(small, large)
 
@@ -125,6 +130,23 @@ def _work(tree: Tree, server: Server, subjects: Sequence[Subject], session_id: s
     usual = tree.figure("understand")
     tree.samples["edited"] = [seconds - usual for seconds in answers.time_edits(server, tree.program.folder, subjects)]
     tree.samples |= time_hooks(tree.program, subjects, session_id)
+
+
+def _recall(tree: Tree, project: Project, server: Server, subjects: Sequence[Subject], sessions: int) -> None:
+    """Fills the journal, and then times searches of it in turn with `understand`."""
+    record_past_sessions(project, sessions, time.time())
+    server.call("get_session_summary", search=subjects[0].name)
+    for subject in subjects[:ANSWERS]:
+        tree.samples["understand beside sessions"].append(server.call("understand", symbol=subject.name)[0])
+        tree.samples["words"].append(server.call("get_session_summary", search=subject.question)[0])
+        tree.samples["a symbol"].append(server.call("get_session_summary", search=subject.name)[0])
+
+
+def _recall_rows(tree: Tree, sessions: int) -> Iterator[Row]:
+    among, beside = f"{sessions:,} sessions", MS * tree.figure("understand beside sessions")
+    yield Row(f"{among}: warm understand, ms", beside, MS * tree.figure("understand"), "without them", SLOWDOWN)
+    for name in ("words", "a symbol"):
+        yield Row(f"{among}: search for {name}, ms", MS * tree.figure(name), beside, "understand", SEARCH_TARGET)
 
 
 def _against_peer(tree: Tree, peer: Tree | None) -> Iterator[Row]:

@@ -18,6 +18,7 @@ from sidecar.commands.options import root_option
 from store.code.index.progress import Progress
 from store.errors import SidecarError
 from store.memory.expiry import DAY
+from store.memory.recall.search import prepare
 from store.moves.settling import arrived_at
 from store.project import Project, find_project, other_work_trees
 from store.sessions.storage.journal import Journal
@@ -60,6 +61,8 @@ def import_sessions(client: str | None, root: str) -> None:
             verdict, damaged = import_session(journal, name, stored, not_before, roots)
             outcomes[verdict].append(stored)
             damaged_lines += damaged
+        if outcomes["imported"] or outcomes["extended"]:
+            prepare(journal, lambda done, total: show(Progress("indexing", done, total)))
     if found:
         click.echo("\n".join(_report(outcomes, damaged_lines)))
     else:
@@ -107,4 +110,4 @@ def _report(outcomes: Mapping[Verdict, Sequence[StoredSession]], damaged_lines: 
     if damaged_lines:
         yield f"Left out {counted(damaged_lines, 'damaged line')} of the others."
     if count("imported") or count("extended"):
-        yield "`sidecar sessions` lists them."
+        yield "`sidecar sessions` lists them, and `sidecar sessions --search WORDS` searches them."

@@ -22,13 +22,19 @@ from store.sessions.storage.session_ids import named_session
 @click.argument("session", required=False)
 @root_option
 @click.option("--limit", type=click.IntRange(min=1), default=20, show_default=True, help="How many sessions to list.")
+@click.option("--search", metavar="WORDS", help="Find the sessions about these words, an error, a file or a symbol.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def sessions(session: str | None, root: str, limit: int, as_json: bool) -> None:
+def sessions(session: str | None, root: str, limit: int, search: str | None, as_json: bool) -> None:
     """List sessions, or show one's hints and their cost.
 
     SESSION is an id or its beginning, or `last`.
     """
     project = find_project(root)
+    if search is not None:
+        from sidecar.commands.searching import print_search
+
+        print_search(project, search, session, limit, as_json)
+        return
     with Journal(project) as journal:
         known = journal.sessions() if os.path.isdir(project.state_dir) else []
         main = [info for info in known if not info.key.agent_id]

@@ -93,7 +93,16 @@ class Toolbox:
         if any(company := journal.run(operations.company(joined.key, now := time.time()))):
             sources = sources._replace(peers=LivePeers(journal, code, joined.key, company, now))
         call = ToolContext(
-            project, code, joined.session, joined.key, settings, sources, request.max_tokens, sent, joined.records
+            project,
+            code,
+            joined.session,
+            joined.key,
+            settings,
+            sources,
+            request.max_tokens,
+            sent,
+            joined.records,
+            journal,
         )
         admitted = " ".join(filter(None, [notice(index), code.meta("partial"), joined.problem, *problems[:1]]))
         try:

@@ -32,7 +32,11 @@ class Recovery(Result):
         return f"{self.summary}\n{TAKEN_OVER}" if self.taken_over else self.summary
 
 
-def get_session_summary(context: ToolContext, earlier: str) -> Answer:
+def get_session_summary(context: ToolContext, earlier: str, search: str = "") -> Answer:
+    if search:
+        from sidecar.tools.past.search import search_answer
+
+        return search_answer(context, search, earlier)
     session_id, state, taken = _load(context, earlier) if earlier else (context.key.session_id, context.session, [])
     state.apply_all(reviewed(DiskLocator(context.project, context.project.root), context.code, state, {}))
     draft = Draft(state, context.code, context.sources)

@@ -78,8 +78,12 @@ TOOLS = (
     Tool(
         "get_session_summary",
         "session_summary:get_session_summary",
-        "Recover your place: the user's requests and rules, edits, failing commands, todos and next steps.",
-        (Argument("earlier", "string", "Id of an earlier session to load, and take over if unfinished", ""),),
+        "Recover your place: the user's requests and rules, edits, failing commands, todos and next steps. "
+        "Or search what was done before, and why.",
+        (
+            Argument("earlier", "string", "Id of an earlier session to load, and take over if unfinished", ""),
+            Argument("search", "string", "Words, error, file or symbol to find in all sessions", ""),
+        ),
     ),
     Tool(
         "remember",

@@ -1,7 +1,7 @@
 """Erases a note, a session or a project, so that no file of ours still holds it.
 
 Deleting rows is not enough. Text also stands in hints that quoted it, checkpoints, the spool, free pages, the write-
-ahead log, copies of a damaged journal, the report, and the log of failures.
+ahead log, copies of a damaged journal, the report, the index of past sessions, and the log of failures.
 """
 
 import glob
@@ -18,6 +18,7 @@ from store.memory import rows
 from store.memory.expiry import drop_report, drop_session
 from store.memory.model import Note, note_prefix
 from store.memory.quotations import unquote_session
+from store.memory.recall.cache import drop_index
 from store.memory.tombstones import write_note_tombstone, write_project_tombstone, write_tombstone
 from store.project import Project, path_key
 from store.sessions.events import SessionKey
@@ -87,6 +88,7 @@ def scrub(journal: Journal) -> list[str]:
     copies = damaged_copies(project)
     try:
         drop_report(project)
+        drop_index(project)
         for path in [*copies, *_unreadable_spool(project)]:
             os.remove(path)
     except OSError as error:

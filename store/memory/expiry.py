@@ -19,10 +19,14 @@ def expire(journal: Journal, retention_days: int, now: float) -> int:
     """Drops a project's idle sessions and returns how many went. A journal that cannot be written now is left alone."""
     if retention_days:
         with suppress(JournalError):
-            if count := journal.run(_expire(now - retention_days * DAY)):
+            if dropped := journal.run(_expire(now - retention_days * DAY)):
+                from store.memory.recall.cache import erase_sessions  # Most starts of a session drop nothing.
+
+                with suppress(OSError):
+                    erase_sessions(journal.project, dropped)
                 with suppress(OSError):
                     drop_report(journal.project)
-            return count
+            return len(dropped)
     return 0
 
 
@@ -64,10 +68,10 @@ def drop_session(session_id: str) -> Operation[None]:
         yield f"DELETE FROM {table} WHERE session_id = :session_id", {"session_id": session_id}
 
 
-def _expire(before: float) -> Operation[int]:
+def _expire(before: float) -> Operation[list[str]]:
     idle = yield "SELECT session_id FROM sessions GROUP BY session_id HAVING max(updated) < :before", {"before": before}
     for (session_id,) in idle:
         yield from drop_session(session_id)
     if idle:
         yield "PRAGMA wal_checkpoint(TRUNCATE)", {}
-    return len(idle)
+    return [session_id for (session_id,) in idle]

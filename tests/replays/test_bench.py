@@ -29,10 +29,12 @@ def test_every_figure_is_measured_on_copies(tmp_path, monkeypatch):
     root = make_project(tmp_path / "app", PROJECT, with_git=False).root
     before = (tmp_path / "app/tax.py").read_text()
     arguments = ["bench", root, "--beside", root, "--rounds", "2", "--events", "50", "--json"]
+    arguments += ["--sessions", "3"]
     rows = {row["what"]: row for row in json.loads(CliRunner().invoke(main, arguments, catch_exceptions=False).stdout)}
     assert rows["Large: parsed files"]["ratio"] == 2
     assert rows["Cold index, s"]["reference"] is None
     assert {"Handshake, ms", "Hook: read, median ms", "Large: warm explore, ms"} <= rows.keys()
     assert rows["Ten changed files: check command, ms"]["ratio"] > 1
     assert rows["Warm understand of a much-called symbol, ms"]["ours"] > 0
+    assert rows["3 sessions: search for words, ms"]["ratio"] > 0
     assert (tmp_path / "app/tax.py").read_text() == before

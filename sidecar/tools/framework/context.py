@@ -10,6 +10,7 @@ from store.errors import SidecarError
 from store.project import Project
 from store.sessions.events import SessionKey
 from store.sessions.session import Session
+from store.sessions.storage.journal import Journal
 from store.settings import Settings
 
 SHORTEST_REFERRED = 200
@@ -34,6 +35,8 @@ class ToolContext:
     """
     is_recorded: bool = True
     """This is false for a person at the command line, whose call changes no session."""
+    journal: Journal | None = None
+    """Without it, nothing is said of other sessions."""
 
     def path(self, given: str) -> str:
         """Returns a path argument as the index spells it."""

@@ -50,7 +50,7 @@ class Found(NamedTuple):
 
 def find_symbol(context: ToolContext, asked: str) -> Found:
     text = asked[:MAX_LENGTH].strip("`'\" ")
-    candidates = list({symbol.id: symbol for symbol in _candidates(context, text)}.values())
+    candidates = list({symbol.id: symbol for symbol in candidates_for(context, text)}.values())
     if not candidates:
         raise _unknown(context, text)
     if len(candidates) == 1:
@@ -121,7 +121,7 @@ def _preference(context: ToolContext, symbol: Symbol) -> tuple[bool, bool, bool,
     )
 
 
-def _candidates(context: ToolContext, text: str) -> list[Symbol]:
+def candidates_for(context: ToolContext, text: str) -> list[Symbol]:
     code = context.code
     if not text.isidentifier():
         literal = [each for each in code.symbols_named(text) if each.kind != "module"] + qualified_as(code, text)

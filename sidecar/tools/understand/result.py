@@ -9,6 +9,7 @@ from hints.wording import counted
 from sidecar.tools.framework.listing import Listed, ListedUse, by_file, capped, fenced, file_line, one_line, symbol_word
 from sidecar.tools.framework.results import Result
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
+from sidecar.tools.past.last_change import LastChange
 from store.code.model.graph import CALLABLE, Confidence, Edge, Symbol
 
 CALLED = (*CALLABLE, "class", "route", "endpoint")
@@ -61,6 +62,7 @@ class Neighbours(NamedTuple):
     callees: list[Edge]
     relatives: dict[str, list[Symbol]]
     unresolved: int
+    last_change: LastChange | None
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ class Understanding(Result):
     callees: list[Callee]
     connected_symbols: list[Connected]
     alternatives: list[Listed]
+    last_change: LastChange | None
     _all: Neighbours
     _callers: Sequence[Edge]
     _side: int
@@ -86,7 +89,11 @@ class Understanding(Result):
         title = self.qualified_name.rpartition("::")[2]
         heading = one_line(f"{title} ({self.kind}{', key symbol' * self.is_key_symbol}) {place}")
         lines = [heading, *ambiguity_lines(self._all.found, len(self.alternatives)), *self._body()]
-        return "\n".join([*lines, *self._caller_lines(), *self._side_lines()])
+        history = [self.last_change.line(self._all.found.symbol.key)] if self.last_change else []
+        return "\n".join([*lines, *self._caller_lines(), *self._side_lines(), *history])
+
+    def fields(self) -> dict[str, object]:
+        return {name: value for name, value in super().fields().items() if name != "last_change" or value}
 
     def files(self) -> Iterable[str]:
         return [self.definition.file_path, *(each.file_path for each in self._listed())]

@@ -10,6 +10,7 @@ from sidecar.tools.framework.context import SHORTEST_REFERRED, ToolContext
 from sidecar.tools.framework.listing import Linked, Listed, ListedUse, page
 from sidecar.tools.framework.results import Answer, Cut, Step
 from sidecar.tools.lookup.symbols import CONTAINERS, Found, find_symbol
+from sidecar.tools.past.last_change import last_change
 from sidecar.tools.understand.result import CALLED, Callee, Connected, Neighbours, ShownDefinition, Understanding
 from store.code.model.graph import CALLABLE, Edge, Symbol
 from store.code.query.reader import IndexReader
@@ -123,6 +124,7 @@ def _result(
             for relative in relatives[: members if relation == "members" else side]
         ],
         alternatives=[Listed.of(each) for each in everything.found.alternatives[: max(1, min(side, ALTERNATIVES))]],
+        last_change=everything.last_change if side == SIDE_LIST or members == MEMBER_LIST else None,
         _all=everything,
         _callers=shown,
         _side=side,
@@ -148,6 +150,7 @@ def _neighbours(context: ToolContext, found: Found) -> Neighbours:
         callees=_one_each(edge for edge in outgoing if edge.kind == "calls"),
         relatives=_relatives(code, symbol, incoming, outgoing),
         unresolved=code.loose_count(symbol.name),
+        last_change=last_change(context, symbol),
     )
 
 

@@ -162,6 +162,10 @@ class IndexReader(IndexConnection):
         query = "SELECT f.path FROM file_search(?) hit CROSS JOIN files f ON f.id = hit.rowid"
         return [path for (path,) in self.rows(query, f'"{term}"')]
 
+    def history_head(self) -> str:
+        """Returns the commit up to which the history has been read."""
+        return "".join(revision for (revision,) in self.rows("SELECT revision FROM history_head"))
+
     def unlinked(self) -> list[str]:
         """Lists the files whose edges an indexer has yet to bring up to date."""
         return [path for (path,) in self.rows("SELECT path FROM unlinked JOIN files ON id = file_id")]

@@ -70,7 +70,7 @@ def parse_question(text: str, reader: IndexReader) -> ParsedQuestion:
 
 def _concepts(words: list[str], reader: IndexReader) -> list[Concept]:
     files = reader.value("SELECT max(id) FROM files") or 1
-    by_stem = dict(zip(_stems(words), words, strict=True))
+    by_stem = dict(zip(stems_of(words), words, strict=True))
     counts = {
         stem: reader.value("SELECT count(*) FROM file_search(?)", any_of([w])) or 0 for stem, w in by_stem.items()
     }
@@ -102,7 +102,7 @@ def _synonyms() -> dict[str, dict[str, str]]:
     """Returns, for each stem, the words that may stand for it, each with its root."""
     groups = synonym_groups()
     words = [word for group in groups for word in group]
-    stems = dict(zip(words, _stems(words), strict=True))
+    stems = dict(zip(words, stems_of(words), strict=True))
     found: dict[str, dict[str, str]] = {}
     for group in groups:
         for word in group:
@@ -111,7 +111,7 @@ def _synonyms() -> dict[str, dict[str, str]]:
     return found
 
 
-def _stems(words: Iterable[str]) -> list[str]:
+def stems_of(words: Iterable[str]) -> list[str]:
     """Stems words by asking SQLite, so that these are the very stems in the index."""
     words = list(words)
     with closing(sqlite3.connect(":memory:")) as connection:

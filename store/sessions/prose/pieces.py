@@ -67,6 +67,11 @@ def is_nudge(prompt: str) -> bool:
     return _is_made_of(prompt.strip(), NUDGES)
 
 
+def is_errand(prompt: str) -> bool:
+    """Tells whether a prompt only lets the agent go on, or has it commit, push or test what it has done."""
+    return _is_made_of(prompt.strip(), ERRANDS)
+
+
 def prompt_pieces(prompt: str, offer: str) -> list[Piece]:
     """Reads a prompt that follows the agent's message `offer`."""
     pieces: list[Piece] = []

@@ -1,0 +1,123 @@
+"""Ties past sessions to today's code: what a query names, under which earlier paths, and what has changed since."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from sidecar.tools.framework.context import ToolContext
+from sidecar.tools.lookup.symbols import candidates_for
+from store.code.model.words import spaced
+from store.errors import SidecarError
+from store.git import git_output
+from store.memory.recall import source
+from store.memory.recall.cache import name_of
+from store.memory.recall.changes import Change, Changes
+from store.memory.recall.hits import Hit
+from store.memory.recall.terms import DAY, MAX_QUESTION
+from store.sessions.storage.journal import Journal
+
+CODE_WORD = r"[\w.@\[\]/\\:-]*(?:\w[._/\\]\w|::\w|[a-z][A-Z])[\w.@\[\]/\\:-]*"
+"""A word that is spelled as a path or an identifier is, and not as prose."""
+MAX_CODE_WORDS = 4
+MAX_NAME = 300
+MAX_NAMESAKES = 8
+MAX_MOVES = 10
+GIT_SECONDS = 2.0
+
+FileState = Literal["", "changed", "differs", "moved", "gone"]
+"""A file differs when the session was in another work tree, whose changes may never have come here."""
+
+
+class EditedFile(NamedTuple):
+    file_path: str
+    since: FileState
+    moved_to: str = ""
+
+
+def code_words(query: str) -> list[str]:
+    """Returns what may name a file or a symbol in a query: its only word, or those that are spelled like code."""
+    words = spaced(query[:MAX_QUESTION]).split()
+    words = (
+        words if len(words) == 1 else [found[0] for word in words if (found := re.search(CODE_WORD, word[:MAX_NAME]))]
+    )
+    names = (word[:MAX_NAME].strip("`'\"?,;").removesuffix("()").rstrip(".:") for word in words)
+    return list(dict.fromkeys(filter(None, names)))[:MAX_CODE_WORDS]
+
+
+class CodeHistory:
+    def __init__(self, context: ToolContext, journal: Journal, changes: Changes) -> None:
+        self._context, self._journal, self._changes = context, journal, changes
+
+    def changes_named_in(self, query: str) -> list[Change]:
+        """Returns the changes of the code that a query is, or that stands in it, the latest first."""
+        places = {place for name in code_words(query) for place in self._places(name)}
+        found = {each for path, key in places for each in self._changes.history(path, key, self._former_paths(path))}
+        return sorted(found, key=lambda change: (-change.at, change.path, change.key))
+
+    def edited_file(self, hit: Hit, path: str) -> EditedFile:
+        """Says what has become of a file since a hit's session last wrote it."""
+        left, now = self._changes.left_by(hit.session_id, path), self._digest(path)
+        is_here = hit.root in ("", self._context.project.root)
+        if left is None or (now is None and left.change == "removed" and not self._changes.moved_to(path)):
+            return EditedFile(path, "")
+        if now is None:
+            moved_to = self._present_path(path)
+            return EditedFile(path, "moved" if moved_to else "gone" if is_here else "differs", moved_to)
+        if left.digest and now:
+            return EditedFile(path, "" if name_of(now) == left.digest else "changed" if is_here else "differs")
+        return EditedFile(path, "changed" if self._changes.has_changed_after(path, left.at) else "")
+
+    def _places(self, name: str) -> Iterator[tuple[str, str]]:
+        """Yields the path and key of what a name may mean. Code that is gone is known by its full name only."""
+        given, _, key = name.replace("\\", "/").partition("::")
+        path = self._context.project.relative(given)
+        if path:
+            yield path, key
+            if "." in path and self._digest(path) is None and (moved_to := self._present_path(path)):
+                yield moved_to, key
+        if path and not key:
+            named = self._context.code.files_named(path.rpartition("/")[2])
+            yield from [(file.path, "") for file in named if f"/{file.path}".endswith(f"/{path}")][:MAX_NAMESAKES]
+        try:
+            symbols = candidates_for(self._context, name)
+        except SidecarError:  # It is a file without symbols.
+            return
+        yield from ((symbol.file_path, symbol.key) for symbol in symbols[:MAX_NAMESAKES])
+
+    def _former_paths(self, path: str) -> dict[str, list[str]]:
+        """Returns the earlier paths of files by git and, for this one, by its content: a move may be uncommitted."""
+        if not (digest := self._digest(path)):
+            return {}
+        former: defaultdict[str, list[str]] = defaultdict(list)
+        for old, new in self._renames.items():
+            former[new].append(old)
+        former[path] += [old for old in self._changes.written_as(digest) if self._digest(old) is None]
+        return former
+
+    def _present_path(self, path: str) -> str:
+        for _ in range(MAX_MOVES):
+            path = self._changes.moved_to(path) or self._renames.get(path, "")
+            if not path or self._digest(path) is not None:
+                return path
+        return ""
+
+    @cached_property
+    def _renames(self) -> dict[str, str]:
+        since = date.fromtimestamp(max(source.earliest_time(self._journal) - DAY, DAY))
+        return _git_renames(self._context.project.root, self._context.code.history_head(), since)
+
+    def _digest(self, path: str) -> str | None:
+        disk = self._context.sources.disk
+        return disk.digest(path) if disk else ""
+
+
+@lru_cache(maxsize=4)
+def _git_renames(root: str, head: str, since: date) -> dict[str, str]:
+    """Returns the new path of each file that a commit has renamed. `head` is only the cache's key."""
+    options = ("-z", "-M", "--diff-filter=R", "--name-status", "--format=", "--no-show-signature", "--reverse")
+    output = git_output(root, "log", *options, f"--since={since}", timeout=GIT_SECONDS) or b""
+    fields = output.decode(errors="replace").split("\0")
+    return dict(zip(fields[1::3], fields[2::3], strict=False))

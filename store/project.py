@@ -107,7 +107,11 @@ class StoredProject(Project):
 
 def find_project(directory: str, home: str | None = None) -> Project:
     """Returns the git work tree that holds `directory`, or else that directory as a project of its own."""
-    project = _project_of(os.path.realpath(directory), home or sidecar_home())
+    return afresh(_project_of(os.path.realpath(directory), home or sidecar_home()))
+
+
+def afresh(project: Project) -> Project:
+    """Returns the project, whose state will be looked up again at its next use."""
     _filings.pop(project, None)
     return project
 

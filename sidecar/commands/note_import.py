@@ -14,7 +14,7 @@ from store.memory.model import Note
 from store.project import Project
 
 MOST_BYTES = 16 << 20
-MOST_LINES = 5000
+MOST_LINES = 2000
 MOST_EXPLAINED = 20
 """Further damaged lines are named by their numbers alone."""
 

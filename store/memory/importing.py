@@ -1,5 +1,6 @@
 """Takes in notes from elsewhere. It only ever adds: a note that is already here is not changed in any way."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from store.memory.anchors import AnchorFinder
 from store.memory.exchange import Line, Scrubber
 from store.memory.model import LEARNED_KINDS, Anchor, Note
 from store.memory.notebook import Notebook
-from store.memory.similarity import SAME, SAME_TOPIC, WordWeights, conflicts, keywords, repeats
+from store.memory.similarity import EXACT, SAME, SAME_TOPIC, WordWeights, conflicts, keywords, repeats
 from store.memory.writing import overlap
 from store.project import path_key
 from store.sessions.storage.operations import Operation
@@ -17,6 +18,8 @@ from store.sessions.storage.operations import Operation
 SUBJECT = "imported "
 """Starts the subject of an imported written note. A hash of its line follows, which outlasts an edit or a move."""
 MOST_CONFLICTS = 3
+MOST_COMPARED = 10
+"""How many notes with much the same words a new one is closely compared with. Only generated ones have more."""
 _EVEN = WordWeights(())
 """Weights that depend on the notes at hand would change with an import, and the next one would judge differently."""
 
@@ -42,6 +45,7 @@ class _Known(NamedTuple):
     """The command or the request of a learned note, and the line that an imported one came from."""
     text: str
     words: frozenset[str]
+    figures: list[str]
     places: frozenset[str]
 
 
@@ -57,7 +61,7 @@ def take_in(notebook: Notebook, lines: Sequence[Line]) -> list[Outcome]:
 def _merge(tree: str, incoming: Sequence[tuple[int, Note]], scrub: Scrubber) -> Operation[list[Outcome]]:
     yield "BEGIN IMMEDIATE", {}  # Two imports at once must not both find a note to be new.
     ours = [_known(note, scrub) for note in (yield from rows.everything(tree))]
-    ours.sort(key=lambda known: known.note.is_retired)
+    ours.sort(key=lambda known: (bool(known.note.replaced_by), known.note.id))
     known, outcomes = list(ours), []
     for number, note in incoming:
         new = _known(note, scrub)
@@ -70,8 +74,7 @@ def _merge(tree: str, incoming: Sequence[tuple[int, Note]], scrub: Scrubber) -> 
         if added.location:
             yield from rows.set_location(tree, added.id, added.location)
         known.append(new._replace(note=added))
-        rivals = (old.note for old in ours if _is_rival(old, new))
-        outcomes.append(Outcome(number, added, None, list(islice(rivals, MOST_CONFLICTS))))
+        outcomes.append(Outcome(number, added, None, _rivals(ours, new)))
     yield "COMMIT", {}
     return outcomes
 
@@ -98,29 +101,40 @@ def _known(note: Note, scrub: Scrubber) -> _Known:
         identity = f"{note.kind} {text if note.kind == 'task' else scrub(note.subject)}"
     else:
         identity = note.subject
-    return _Known(note, identity, text, frozenset(keywords(text)), places)
+    return _Known(note, identity, text, frozenset(keywords(text)), re.findall(EXACT[0], text), places)
 
 
 def _twin(known: Sequence[_Known], new: _Known) -> _Known | None:
-    same = next((old for old in known if old.identity == new.identity), None)
+    same = next(
+        (old for old in known if old.identity == new.identity or (old.text == new.text and _is_on_same(old, new))), None
+    )
+    if same or new.note.kind in LEARNED_KINDS:
+        return same
     # A repeat may have more words than the other note, or fewer, but never other ones.
-    alike = (old for old in known if old.words <= new.words or new.words <= old.words)
-    return same or next((old for old in alike if _repeats(old, new)), None)
+    alike = (
+        old
+        for old in known
+        if (old.figures == new.figures or not (old.figures and new.figures))
+        and (old.words <= new.words or new.words <= old.words)
+        and old.note.kind == new.note.kind
+        and _is_on_same(old, new)
+        and _share(old, new, SAME)
+    )
+    return next((old for old in islice(alike, MOST_COMPARED) if repeats(old.text, new.text, _EVEN)), None)
 
 
-def _repeats(old: _Known, new: _Known) -> bool:
+def _is_on_same(old: _Known, new: _Known) -> bool:
     kinds = {old.note.kind, new.note.kind}
-    if not kinds.isdisjoint(LEARNED_KINDS):
-        return len(kinds) == 1 and old.text == new.text
-    if old.places.isdisjoint(new.places) or not _share(old, new, SAME):
-        return False
-    return old.text == new.text or (len(kinds) == 1 and repeats(old.text, new.text, _EVEN))
+    return not old.places.isdisjoint(new.places) and (len(kinds) == 1 or kinds.isdisjoint(LEARNED_KINDS))
 
 
-def _is_rival(old: _Known, new: _Known) -> bool:
-    if old.note.is_retired or not {old.note.kind, new.note.kind}.isdisjoint(LEARNED_KINDS):
-        return False
-    return _share(old, new, SAME_TOPIC) and overlap(old.note, new.note) and conflicts(new.text, old.text, _EVEN)
+def _rivals(ours: Sequence[_Known], new: _Known) -> list[Note]:
+    if new.note.kind in LEARNED_KINDS:
+        return []
+    written = (old for old in ours if old.note.kind not in LEARNED_KINDS and not old.note.is_retired)
+    alike = (old for old in written if _share(old, new, SAME_TOPIC) and overlap(old.note, new.note))
+    rivals = (old.note for old in islice(alike, MOST_COMPARED) if conflicts(new.text, old.text, _EVEN))
+    return list(islice(rivals, MOST_CONFLICTS))
 
 
 def _share(one: _Known, other: _Known, least: float) -> bool:

@@ -7,6 +7,7 @@ read, in whichever format they are, and one that cannot be read says nothing.
 import glob
 import json
 import os
+import re
 from collections import defaultdict
 from contextlib import closing, suppress
 from functools import cached_property
@@ -25,6 +26,8 @@ MOST_FILES = 40
 FEWEST_UNKNOWN = 3
 """This many files whose contents a repository never had make it another, even if it has files of those names."""
 BUSY_SECONDS = 0.2
+_STOCK = re.compile(r"(^|/)(\.|LICEN[CS]E|COPYING)")
+"""Matches the files that unrelated repositories often have in common."""
 _EMPTY = content_digest(b"")
 
 
@@ -75,12 +78,14 @@ class Traces:
         return not self._stamps and 2 * len(present) > len(self._digests)
 
     def is_foreign(self, checkout: Checkout) -> bool:
-        """Tells whether the checkout has none of the contents that were seen, now or in its history."""
+        """Tells whether the checkout lacks the files that were seen, now and in its history."""
         paths = self._digests.keys() | self._stamps.keys()
-        if not paths or self.has_very_files(checkout) or self._present(checkout):
+        if not paths or self.has_very_files(checkout):
             return False
         in_history = checkout.objects_among(set().union(*self._digests.values()))
-        if in_history:
+        contents = self._present(checkout) | (in_history or set())
+        known = [path for path, digests in self._digests.items() if digests & contents]
+        if 2 * len(known) > len(paths) or any(_stamp(checkout, path) and not _STOCK.search(path) for path in known):
             return False
         if 2 * sum(bool(_stamp(checkout, path)) for path in paths) < len(paths):
             return True

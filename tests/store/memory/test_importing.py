@@ -243,7 +243,7 @@ def test_a_file_is_read_as_editors_and_shells_save_it(shop, exported, save):
 
 def test_a_file_that_is_missing_too_long_or_markdown_is_refused(shop, exported):
     assert "add --format jsonl" in memory("export", "-o", "../markdown.jsonl")
-    exported.write_text('{"text": "A."}\n' * 5001)
+    exported.write_text('{"text": "A."}\n' * 2001)
     for file, advice in (("../markdown.jsonl", "--format jsonl"), ("nowhere", "Cannot read"), (exported, "Split it")):
         result = sidecar("memory", "import", file)
         assert (result.exit_code, advice in result.output) == (1, True)

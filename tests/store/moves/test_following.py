@@ -129,6 +129,17 @@ def test_a_stranger_at_the_old_path_inherits_nothing(old, new, files, with_git, 
     assert "Carry on." not in summary(old)
 
 
+def test_a_licence_in_common_does_not_make_a_stranger_the_heir_of_released_state(old, new):
+    licence = "--- LICENSE\nDo as you like.\n"
+    project = make_project(old, SHOP + licence)
+    refresh(project)
+    sidecar("memory", "add", NOTE, "--root", old)
+    as_released(project)
+    old.rename(new)
+    make_project(old, BLOG + licence)
+    assert (notes(old), notes(new)) == ([], [NOTE])
+
+
 def test_a_stranger_in_the_place_of_a_deleted_repository_is_told_where_the_old_state_is(old):
     folder = remembering(old).state_dir
     shutil.rmtree(old)
@@ -287,6 +298,15 @@ def test_a_session_stays_with_its_moved_repository_while_it_works_elsewhere(old,
     make_project(old, BLOG)
     Claude(find_project(str(new)), cwd=tmp_path).prompt("Carry on.")
     assert "Carry on." in summary(new)
+
+
+def test_a_session_is_not_resumed_in_a_stranger_that_got_the_old_folders_inode(old, new):
+    worked_in(remembering(old))
+    shutil.copytree(old, new)
+    for entry in old.iterdir():
+        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+    make_project(old, BLOG)
+    assert "cart.py:3" in Claude(find_project(str(new))).compact()
 
 
 def test_a_pin_of_an_earlier_release_follows_too(old, new):

@@ -16,6 +16,7 @@ from filelock import BaseFileLock, FileLock
 from sidecar.clients.contract import call_fingerprint
 from sidecar.clients.table import all_clients
 from store.project import Project, path_key, work_tree_at
+from store.sessions import timeline
 from store.sessions.events import Event, SessionKey, Started
 from store.sessions.session import Session
 from store.sessions.storage import operations
@@ -100,6 +101,8 @@ class Joiner:
             with suppress(JournalError):  # Not even the spool can be written, and the agent still wants its answer.
                 await self.journal.run(operations.append(self._project, entry))
                 self._warm.recorded(entry)
+                if timeline.reorders(events):  # A hook's deadline may be too short for folding two long sessions.
+                    await self.journal.run(operations.load(self._project, joined.key))
 
     async def close(self) -> None:
         await self.journal.close()

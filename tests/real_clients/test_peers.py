@@ -83,3 +83,10 @@ def test_a_client_takes_over_anothers_work_and_is_held_to_its_broken_call(pair):
     assert f'earlier="{name}"' in sent and "Another agent" not in sent
     assert "shop/cart.py:5" in sent.partition("Before you finish")[2]
     assert f"«Never use floats.» (from session {name})" in heir.converse("And now?", END_OF_TURN, resume=True)
+
+
+@pytest.mark.parametrize("agent", [Codex], indirect=True)
+def test_the_hook_for_a_sessions_end_draws_no_warning(agent):
+    agent.sidecar("install", agent.name)
+    assert "SessionEnd" not in agent.client(*agent.arguments("Hello.", False))
+    assert states(agent) == {agent.name: "ended"}

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from sidecar.clients.codex.hooks import HOOKS
 from sidecar.install.config_files import ConfigFile
@@ -12,6 +12,8 @@ from store.settings import Settings
 
 FORWARDED_VARIABLES = ["SIDECAR_HOME", "XDG_DATA_HOME", *(f"SIDECAR_{name.upper()}" for name in Settings._fields)]
 """The environment variables that the server needs. Codex passes on only those that its entry lists."""
+END_TIMEOUT_SECONDS = 3
+"""The most that Codex allows for `SessionEnd`. It warns the user of a longer one at every start."""
 
 
 class CodexSetup(HookSettings):
@@ -30,6 +32,12 @@ class CodexSetup(HookSettings):
     def user_paths(self) -> ConfigPaths:
         folder = os.environ.get("CODEX_HOME") or os.path.join(os.path.expanduser("~"), ".codex")
         return ConfigPaths(os.path.join(folder, "hooks.json"), os.path.join(folder, "config.toml"))
+
+    def hook_groups(self, command: str) -> dict[str, list[dict[str, Any]]]:
+        groups = super().hook_groups(command)
+        for group in groups["SessionEnd"]:
+            group["hooks"] = [handler | {"timeout": END_TIMEOUT_SECONDS} for handler in group["hooks"]]
+        return groups
 
     def switches_in(self, file: ConfigFile) -> Iterator[tuple[str, str]]:
         if file.get(["features"], dict).get("hooks") is False:

@@ -10,6 +10,8 @@ from store.sessions.events import Contract
 
 ACCESS = ("public", "internal", "protected", "package", "module", "private")
 """From the widest to the narrowest."""
+HIDDEN = "hidden"
+"""The trait of a member such as JavaScript's `#total`, which has the key of `total` and does not answer to it."""
 _SCALARS = frozenset("string number boolean str int bool float bytes long double char byte short void".split())
 _NO_RESULT = ("void", "None", "Unit")
 _TYPE_VARIABLE = r"\b(?:[A-Z]\d?|T[A-Z]\w*|Self)\b"
@@ -22,12 +24,22 @@ def contract_of(definition: Definition, language: str) -> Contract:
         plain_key(definition.key),
         definition.kind,
         definition.exported,
-        definition.parameters,
-        definition.traits,
+        None if has_declared_type(definition, language) else definition.parameters,
+        (*definition.traits, HIDDEN) if definition.name.startswith("#") else definition.traits,
         definition.inputs,
         definition.output,
         extended[1] if extended else "",
     )
+
+
+def has_declared_type(function: Definition, language: str) -> bool:
+    """Tells whether a function is the value of a name with a written type, which then decides what calls fit."""
+    if not row_of(language).types.typed_values or ":" not in function.signature.partition("(")[0]:
+        return False
+    outside, count = function.signature, 1
+    while count:
+        outside, count = re.subn(r"\([^()]*\)", "", outside)
+    return "=" in outside or "…" in outside
 
 
 def access_of(contract: Contract, language: str) -> str:
@@ -44,6 +56,16 @@ def is_narrowed(old: Sequence[Contract], new: Contract, language: str) -> bool:
     same = [each for each in old if (each.parameters, each.inputs) == (new.parameters, new.inputs)] or old
     level = ACCESS.index(access_of(new, language))
     return bool(same) and all(ACCESS.index(access_of(each, language)) < level for each in same)
+
+
+def is_made_hidden(old: Sequence[Contract], new: Sequence[Contract]) -> bool:
+    return bool(new) and all(HIDDEN in each.traits for each in new) and any(HIDDEN not in each.traits for each in old)
+
+
+def is_made_property(old: Sequence[Contract], new: Sequence[Contract]) -> bool:
+    """Tells whether what had to be called is now a value."""
+    is_value = bool(new) and all(each.kind in ("property", "field") for each in new)
+    return is_value and bool(old) and all(each.kind == "method" for each in old)
 
 
 def is_abstract(traits: Sequence[str], owner_kind: str) -> bool:

@@ -61,10 +61,11 @@ def rejection(arguments: Arguments, parameters: Parameters, language: str) -> st
     if rules.keywords_as_hash and keywords and not _has(parameters, "keyword") and not _has(parameters, "keywords"):
         return rejection(Arguments(arguments.positional + 1, (), arguments.spread), parameters, language)
     nameable = {parameter.name for parameter in parameters if parameter.kind in ("either", "keyword")}
+    takes_any_name = _has(parameters, "keywords") or (rules.rest_takes_names and _has(parameters, "rest"))
     for keyword in keywords:
         if keyword in nameable and keyword in filled:
             return f"passes `{keyword}` both by position and by name"
-        if keyword not in nameable and not _has(parameters, "keywords"):
+        if keyword not in nameable and not takes_any_name:
             known = any(slot.name == keyword for slot in slots)
             return f"passes `{keyword}=`, which is {'positional only' if known else 'not a parameter'}"
     if arguments.spread and not rules.spreads_into_rest:

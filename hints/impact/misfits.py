@@ -9,12 +9,19 @@ from collections.abc import Callable, Sequence
 from hints.impact.contracts import result_count
 from hints.impact.fit import Parameters, call_misfit, rejection
 from hints.wording import counted
-from store.code.model.graph import Arguments, Handling
+from store.code.model.graph import Arguments, Definition, Handling
 from store.code.model.languages import row_of
 from store.records import NamedTuple
+from store.sessions.events import Contract
 
 DECORATED = Arguments(positional=1)
 """This is what a decorator without brackets is called with."""
+_DATA_TYPE = (
+    r"(?i)(?:str(?:ing)?|int|long|float|double|decimal|number|bool(?:ean)?|bytes|list|dict|set|tuple|map|array)"
+    r"(?:[<\[].*)?\??"
+)
+_DATA = r"""(?:f?["'\[{]|\d|not |!|(?:len|sum|str|int|bool|list|dict|sorted|round)\(|[\w.]+ (?:[-+*/%<>]|[=!<>]=+) )"""
+"""How an expression begins that is surely no function."""
 
 
 class Verdict(NamedTuple):
@@ -48,6 +55,21 @@ def call_verdict(
     if is_rewritten() and (arguments.spread or arguments.positional >= needed):
         return None  # Its shape cannot show whether its arguments were put in the new order; trust that they were.
     return Verdict("call", reason, reason.startswith("argument "))
+
+
+def property_verdict(old: Contract, new: Definition, source: str) -> Verdict | None:
+    """Judges a call of a method that is now a property or a field, whose text is `source`.
+
+    The call still works if the new value is a function.
+    """
+    declared = re.search(rf"\b{re.escape(new.name)}\??: ([^=;]*)", new.signature)
+    written = new.output or (declared[1].strip() if declared else "")
+    results = re.findall(r"\breturn (.*)", source)
+    is_data = bool(results) and all(re.match(_DATA, each) for each in results)
+    if (written and written == old.output) or re.fullmatch(_DATA_TYPE, written) or (is_data and not written):
+        return Verdict("property", "calls it")
+    may_be_function = re.search(r"=>|->|lambda|function|Callable|Func|Action|partial|bind", source)
+    return None if new.kind == "field" or may_be_function else Verdict("property", "calls it", False)
 
 
 def async_verdict(handling: Handling, language: str) -> Verdict | None:

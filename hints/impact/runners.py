@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from hints.impact.go_tests import build_tags, case_names
+from store.code.model.languages import language_of
 from store.code.model.pytest_settings import pytest_settings
 from store.records import NamedTuple
 
@@ -29,7 +30,7 @@ class Invocation(NamedTuple):
 
 def run_for(path: str, read: ReadFile) -> Invocation | None:
     """Returns how to run a test file, or None for what no runner takes by itself, such as a fixture or a helper."""
-    choose = _BY_EXTENSION.get(posixpath.splitext(path)[1])
+    choose = _BY_LANGUAGE.get(language_of(path))
     return choose(path, read) if choose else None
 
 
@@ -65,7 +66,7 @@ def _python(path: str, read: ReadFile) -> Invocation | None:
 
 def _holds_python_tests(path: str, read: ReadFile) -> bool:
     folder, name = posixpath.split(path)
-    if name in ("conftest.py", "__init__.py"):
+    if name in ("conftest.py", "__init__.py") or not name.endswith(".py"):
         return False
     text = read(path)
     has_usual_name = name.startswith("test") or name.endswith(("_test.py", "_tests.py"))
@@ -212,14 +213,14 @@ _IMPORTED_RUNNERS = {
     "node:test": ("node", "--test"),
 }
 _DECLARED_RUNNERS = (("npx", "vitest", "run"), ("npx", "jest"), ("npx", "mocha"), ("npx", "ava"))
-_BY_EXTENSION: dict[str, Callable[[str, ReadFile], Invocation | None]] = {
-    ".py": _python,
-    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"), _javascript),
-    ".go": _go,
-    ".rs": _rust,
-    ".java": _jvm,
-    ".kt": _jvm,
-    ".rb": _ruby,
-    ".php": _php,
-    ".cs": _csharp,
+_BY_LANGUAGE: dict[str, Callable[[str, ReadFile], Invocation | None]] = {
+    "python": _python,
+    **dict.fromkeys(("javascript", "typescript", "tsx"), _javascript),
+    "go": _go,
+    "rust": _rust,
+    "java": _jvm,
+    "kotlin": _jvm,
+    "ruby": _ruby,
+    "php": _php,
+    "csharp": _csharp,
 }

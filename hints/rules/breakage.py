@@ -23,6 +23,7 @@ _SEE_ALL = "call prepare_change with no symbol for them"
 _FATES = {
     "call": "has new parameters",
     "private": "is no longer public",
+    "property": "is now a property",
     "async": "is now async",
     "results": "returns a different number of results",
 }

@@ -7,8 +7,8 @@ from posixpath import basename, dirname, join, splitext
 from tree_sitter import Node
 
 from replays.breakage.functions import FUNCTIONS, TYPES, concrete_functions, is_local, name_of, whole
-from replays.breakage.mutations import Corpus, Mutation, Source, Splice, after, before, descendants, lines_of
-from store.code.extraction.parsing import ancestors, child_of_type, children, text
+from replays.breakage.mutations import Corpus, Mutation, Source, Splice, after, before, lines_of
+from store.code.extraction.parsing import ancestors, child_of_type, children, descendants, text
 
 MOST_SPELLINGS = 100
 """A name that is spelt more often is left alone, since the warning counts the places beyond about that many."""

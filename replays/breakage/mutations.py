@@ -2,13 +2,14 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from store.code.extraction.parsing import descendants
 from store.code.languages.registry import parse
 from store.code.model.languages import is_test, language_of
 
@@ -80,13 +81,6 @@ def applied(source: bytes, mutations: Sequence[Mutation]) -> bytes:
     for start, end, replacement in sorted((each for mutation in mutations for each in mutation.splices), reverse=True):
         source = source[:start] + replacement.encode() + b"\n" * source.count(b"\n", start, end) + source[end:]
     return source
-
-
-def descendants(node: Node) -> Iterator[Node]:
-    waiting = [node]
-    while waiting:
-        yield (current := waiting.pop())
-        waiting += current.named_children
 
 
 def before(node: Node, addition: str) -> Splice:

@@ -72,6 +72,12 @@ class Places:
         lines = enumerate(self._sources[complaint.path].split(b"\n"), 1)
         return [Site(complaint.path, number) for number, line in lines if name.encode() in line]
 
+    def spells(self, sites: Sequence[Site], complaint: Complaint, name: str) -> bool:
+        """Tells whether a complaint, or a line at which a warning would name it, has a name."""
+        lines = (self._sources.get(path, b"").split(b"\n")[line - 1 : line] for path, line in sites)
+        said = b" ".join([complaint.message.encode(), *(text for found in lines for text in found)])
+        return re.search(rb"(?i)(?<!\w)%b(?!\w)" % re.escape(name.encode()), said) is not None
+
     def _holders(self, complaint: Complaint) -> list[Node]:
         point = (complaint.line - 1, complaint.column - 1)
         node = self._root(complaint.path).descendant_for_point_range(point, point)

@@ -21,6 +21,8 @@ class Outcome(NamedTuple):
     broken: dict[Site, str]
     """The kind of complaint at each place."""
     missed: list[Site]
+    indirect: list[Site]
+    """The broken places, named or not, where neither the code nor the complaint spells a changed name."""
     warned: list[Site]
     unjudged: list[Site]
     false: list[Site]
@@ -40,12 +42,14 @@ def try_changes(kind: str, mutations: Sequence[Mutation], judge: Judge) -> Outco
     said = {mutation: dict(_warnings(judge.root, mutation)) for mutation in mutations}
     warned = {site for sites in said.values() for site in sites}
     places, broken = Places(judge.corpus, mutations), dict[Site, Complaint]()
-    missed = set()
+    missed, direct = set(), set()
     for complaint in judge.complaints(mutations):
         sites = places.meant(complaint, flows=kind == ASYNC)
         if complaint.kind in KINDS[kind].counted and not any(_is_rewritten(sites[0], each) for each in mutations):
             broken[sites[0]] = complaint
             missed |= {sites[0]} if warned.isdisjoint(sites) else set()
+            if not KINDS[kind].spreads or any(places.spells(sites, complaint, each.name) for each in mutations):
+                direct.add(sites[0])
     notes = [f"missed {site.path}:{site.line}: {broken[site].message}" for site in sorted(missed)]
     unjudged, false = set(), set()
     for mutation, sites_said in said.items():
@@ -62,7 +66,8 @@ def try_changes(kind: str, mutations: Sequence[Mutation], judge: Judge) -> Outco
             f"false {at.path}:{at.line} after {mutation.name}: {sites_said[at]}" for at in sorted(wrong - doubtful)
         ]
     kinds = {site: complaint.kind for site, complaint in sorted(broken.items())}
-    return Outcome(len(mutations), kinds, sorted(missed), sorted(warned), sorted(unjudged), sorted(false), notes)
+    listed = (sorted(each) for each in (missed, broken.keys() - direct, warned, unjudged, false))
+    return Outcome._make((len(mutations), kinds, *listed, notes))
 
 
 def _confirmed(kind: str, mutation: Mutation, complaints: Sequence[Complaint], places: Places) -> set[Site]:
@@ -80,10 +85,8 @@ def _is_rewritten(site: Site, mutation: Mutation) -> bool:
 
 def _summed(outcomes: Sequence[Outcome]) -> Outcome:
     broken = {site: kind for each in outcomes for site, kind in each.broken.items()}
-    missed, warned, unjudged, false, notes = (
-        [item for each in column for item in each] for column in list(zip(*outcomes, strict=True))[2:]
-    )
-    return Outcome(len(outcomes), broken, missed, warned, unjudged, false, notes)
+    listed = ([item for each in column for item in each] for column in list(zip(*outcomes, strict=True))[2:])
+    return Outcome._make((len(outcomes), broken, *listed))
 
 
 def _warnings(root: Path, mutation: Mutation) -> Iterator[tuple[Site, str]]:

@@ -23,7 +23,7 @@ from store.code.index.indexer import Indexer
 from store.code.index.listing import Lister
 from store.project import Project, find_project
 
-HEADINGS = ["project", "kind", "changes", "broken", "named", "warnings", "unjudged", "false"]
+HEADINGS = ["project", "kind", "changes", "broken", "named", "direct", "named", "warnings", "unjudged", "false"]
 
 
 @click.command()
@@ -83,7 +83,9 @@ def _row(name: str, kind: str, outcomes: Sequence[Outcome]) -> list[str]:
     warned, unjudged = sum(len(each.warned) for each in outcomes), sum(len(each.unjudged) for each in outcomes)
     false = _share(sum(len(each.false) for each in outcomes), warned - unjudged)
     changes = sum(each.changes for each in outcomes)
-    return [name, kind, str(changes), str(broken), _share(broken - missed, broken), str(warned), str(unjudged), false]
+    direct = [site not in each.missed for each in outcomes for site in each.broken if site not in each.indirect]
+    named = [str(broken), _share(broken - missed, broken), str(len(direct)), _share(sum(direct), len(direct))]
+    return [name, kind, str(changes), *named, str(warned), str(unjudged), false]
 
 
 def _share(part: int, whole: int) -> str:

@@ -42,6 +42,77 @@ func run() {{ s := NewPassed(); Serve(s) }}
 """
 
 CASES = {
+    "typescript: a function whose field or constant has a declared type": (
+        "sed -i 's/= (a, b?)/= (a, b)/; s/(c)/(c, d)/' a.ts",
+        """--- a.ts
+export class App { fetch: (a: 1, b?: 2) => void = (a, b?) => {} }
+export const send: App["fetch"] = (a, b?) => {};
+export const tools = { run: (c) => {} };
+new App().fetch(1);
+send(1);
+tools.run(1); // !call
+""",
+    ),
+    "typescript: literals of a type with a renamed member": (
+        "sed -i s/size/width/ a.ts",
+        """--- a.ts
+export interface Box { name: string; size: number }
+export interface Crate extends Box { lid?: boolean }
+export function ship(id: number, box: Box) {}
+--- b.ts
+import { Box, Crate, ship } from "./a";
+export const boxes: Crate[] = [{ // !implementer
+  name: "a", size: 1, // !renamed
+}];
+export const make = async (): Promise<Box> => ({ name: "a" }); // !implementer
+const some: Partial<Box> = { name: "a" };
+const either: Box | { name: string } = { name: "a" };
+const cast = { name: "a" } as Box;
+const spread: Box = { ...cast };
+--- c.ts
+import { ship } from "./a";
+ship(1, { name: "a" }); // !implementer
+""",
+    ),
+    "typescript: literals of an alias with a new member": (
+        "sed -i 's/a: 1/a: 1; b: 2/' a.ts",
+        """--- a.ts
+type One = { a: 1 };
+type Two = { a: 1 } | { c: 3 };
+type Maybe = { a: 1 };
+export function take(one: {}): void;
+export function take(one: Maybe) {}
+export const one: One = { a: 0 }; // !implementer
+export const two: Two = { c: 3 };
+take({});
+""",
+    ),
+    "java: lambdas of an interface that takes another parameter": (
+        "sed -i 's/int a/int a, int b/' Rule.java",
+        """--- Rule.java
+interface Rule { boolean holds(int a); }
+--- Rules.java
+class Rules { void add(Rule rule) {} void set(Rule rule) {} void set(outside.Test test) {} }
+--- Use.java
+class Use { void run(Rules rules) {
+rules.add(a -> true); // !implementer
+rules.add((a, b) -> true);
+rules.set(a -> true);
+} }
+""",
+    ),
+    "python: a method made a property that may give a function": (
+        "sed -i 's/# here/@property/' a.py",
+        """--- a.py
+class Cart:
+    # here
+    def total(self): return self.last
+    # here
+    def adder(self): return lambda: 1
+Cart().total()  # ?property
+Cart().adder()
+""",
+    ),
     "csharp: one more result, taken apart with var": (
         "sed -i 's/(int, int)/(int, int, int)/' A.cs",
         "--- A.cs\nclass A { public static (int, int) Split() => default; }\n"

@@ -4,7 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from hints.impact.contracts import changed_result_counts, contract_of, is_abstract, is_made_async, is_narrowed, mismatch
+from hints.impact.contracts import (
+    changed_result_counts,
+    contract_of,
+    is_abstract,
+    is_made_async,
+    is_made_hidden,
+    is_made_property,
+    is_narrowed,
+    mismatch,
+)
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.versions import Revision, Versions
 from sidecar.check.sure.scene import Scene
@@ -103,9 +112,9 @@ def _symbols(scene: Scene, path: str, old: Groups, new: Groups) -> Iterator[Resh
         if not before and owner and _is_first_constructor(after[0], owner):
             earlier.append(())
         change = change._replace(earlier=tuple(dict.fromkeys(earlier))[:MAX_EARLIER])
-        demands = [
-            sum(is_abstract(each.traits, owner.kind if owner else "") for each in side) for side in (before, after)
-        ]
+        # An alias of an object type makes the same demands as an interface.
+        kind = "" if owner is None else "interface" if owner.kind == "type" else owner.kind
+        demands = [sum(is_abstract(each.traits, kind) for each in side) for side in (before, after)]
         if not after:
             from sidecar.check.sure.successors import successor_of
 
@@ -138,6 +147,8 @@ def _may_break(old: Sequence[Contract], new: Sequence[Contract], language: str) 
         return True
     is_hidden = any(each.exported for each in old) and not any(each.exported for each in new)
     is_hidden |= row_of(language).types.prototypes and "static" in set(new[0].traits) - set(old[0].traits)
+    if is_made_property(old, new) or is_made_hidden(old, new):
+        return True
     if is_hidden or is_made_async(old, new, language) or any(is_narrowed(old, each, language) for each in new):
         return True
     is_retyped = is_inheritable and any(all(mismatch(was, each, language) for each in new) for was in old)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -31,6 +31,8 @@ FILE_CHECKS = (
     FileCheck("syntax", "syntax.check:broken_syntax"),
     FileCheck("names", "unknown.names:undefined_names"),
     FileCheck("members", "unknown.members:missing_members"),
+    FileCheck("imports", "unknown.imports:missing_imports"),
+    FileCheck("calls", "unknown.calls:wrong_arguments"),
 )
 _FIXTURES = (
     r"(?i)(?:^|/)(?:\w*(?:test_?data|fixtures?|snapshots?)_*|templates?|snippets?|corpus|samples?"
@@ -124,6 +126,22 @@ class EditedFile:
     def removed(self) -> list[str]:
         """The lines that the new version no longer has."""
         return self._difference[1]
+
+    @property
+    def shortened_lines(self) -> set[int]:
+        """The line above which an edit that added nothing has first taken some away."""
+        if self.added_lines or not self.removed:
+            return set()
+        pairs = enumerate(zip(self.old_text.split("\n"), self.lines, strict=False), 1)
+        return {next((line for line, (old, new) in pairs if old != new), len(self.lines))}
+
+    @cached_property
+    def used_files(self) -> Collection[str]:
+        """The files that this one used when it was last indexed."""
+        return self.scene.code.file_links(self.path)[0]
+
+    def spells(self, word: str) -> bool:
+        return bool(word) and word in self.text and re.search(rf"\b{re.escape(word)}\b", self.text) is not None
 
     @cached_property
     def _difference(self) -> tuple[set[int], list[str]]:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from hints.impact.contracts import contract_of, is_made_hidden
 from hints.impact.misfits import Verdict
 from sidecar.capture.disk.versions import parseable
 from sidecar.check.sure.changes import module_word, overloads, spellings
@@ -111,6 +112,8 @@ class Removals:
             return [contract for contract in change.original if not overloads(definitions, contract.key)]
         contract = change.original[0] if change.original else Contract(change.key, "function")
         present, owner = overloads(definitions, change.key), change.key.rpartition(".")[0]
+        if is_made_hidden(change.original, [contract_of(each, language_of(change.path)) for each in present]):
+            return [contract]
         if present:
             is_marked = load_language(language_of(change.path)).explicit_exports and not owner
             return [contract] * (is_marked and contract.exported and not any(each.exported for each in present))

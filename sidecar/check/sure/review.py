@@ -66,6 +66,10 @@ def _implementer_misfits(symbol: ReviewedSymbol, changes: Sequence[Reshaped]) ->
     contracts = [*symbol.change.original, *symbol.contracts]
     if not contracts or any("constructor" in each.traits or each.kind not in _MEMBERS for each in contracts):
         return
+    if symbol.rules.literals:
+        from sidecar.check.sure.literals import literal_misfits
+
+        yield from literal_misfits(symbol)
     if symbol.rules.implicit_interfaces:
         from sidecar.check.sure.implicit import implicit_misfits
 

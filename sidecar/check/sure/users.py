@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from posixpath import dirname, splitext
 
-from hints.impact.contracts import access_of, changed_result_counts, is_made_async, is_narrowed
+from hints.impact.contracts import access_of, changed_result_counts, is_made_async, is_made_property, is_narrowed
 from hints.impact.fit import call_misfit, rejection
-from hints.impact.misfits import DECORATED, Verdict, async_verdict, call_verdict, results_verdict
+from hints.impact.misfits import DECORATED, Verdict, async_verdict, call_verdict, property_verdict, results_verdict
 from sidecar.check.sure.changes import module_word, parameters_of, spellings
 from sidecar.check.sure.method_references import reference_verdict
 from sidecar.check.sure.reviewed_symbol import ReviewedSymbol
@@ -28,7 +28,7 @@ def user_misfits(symbol: ReviewedSymbol) -> Iterator[Misfit]:
     users = _Users(symbol)
     if users.has_new_parameters or users.concerns_every_use:
         yield from users.misfits()
-    if users.has_new_parameters and symbol.language == "rust":
+    if users.has_new_parameters and symbol.rules.token_macros:
         from sidecar.check.sure.macro_calls import macro_call_misfits
 
         yield from macro_call_misfits(symbol)
@@ -48,7 +48,8 @@ class _Users:
             for definition, contract in zip(symbol.present, new, strict=True)
             if is_narrowed(old, contract, language) and (not is_open or "private" in contract.traits)
         }
-        self.concerns_every_use = bool(self._is_async or self._counts or self._narrowed)
+        self._is_property = is_made_property(old, new)
+        self.concerns_every_use = bool(self._is_property or self._is_async or self._counts or self._narrowed)
 
     def misfits(self) -> Iterator[Misfit]:
         symbol, place = self._symbol, (self._change.path, self._change.key)
@@ -125,7 +126,7 @@ class _Users:
         language = self._symbol.language
         if self._narrowed or (self.concerns_every_use and edge.kind == "calls"):
             return True
-        if edge.kind == "references" and language == "java":
+        if edge.kind == "references" and self._symbol.rules.method_references:
             return True
         is_decorator = edge.kind == "references" and row_of(language).calls.bare_decorators
         arguments = DECORATED if is_decorator else edge.arguments
@@ -140,13 +141,20 @@ class _Users:
             where = "its type" if self._symbol.owner else "its file"
             access = self._narrowed[link.target_key]
             yield Verdict("private", f"uses it from outside {_SCOPES.get(access, where)}", self._has_no_friends)
+        if self._is_property and link.kind == "calls":
+            yield self._property_verdict()
         arguments = self._passed(path, link) if self.has_new_parameters else None
         if arguments and not (self._fits_another(reach, link, arguments) or self._fits_lambda(path, link, arguments)):
             yield self._softened(self._call(path, link, arguments))
-        if link.kind == "references" and self.has_new_parameters and language_of(path) == "java":
+        if link.kind == "references" and self.has_new_parameters and row_of(language_of(path)).types.method_references:
             yield reference_verdict(self._symbol, path, link)
         if link.kind == "calls" and (self._is_async or self._counts):
             yield from map(self._softened, self._result_verdicts(path, link))
+
+    def _property_verdict(self) -> Verdict | None:
+        symbol, definition = self._symbol, self._symbol.present[0]
+        source = "\n".join(symbol.lines(self._change.path)[definition.line - 1 : definition.end_line])
+        return property_verdict(self._change.original[0], definition, source)
 
     def _call(self, path: str, link: Link, arguments: Arguments) -> Verdict | None:
         symbol = self._symbol

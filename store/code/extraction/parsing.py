@@ -76,6 +76,13 @@ def ancestors(node: Node) -> Iterator[Node]:
         yield (node := parent)
 
 
+def descendants(node: Node) -> Iterator[Node]:
+    waiting = [node]
+    while waiting:
+        yield (current := waiting.pop())
+        waiting += current.named_children
+
+
 def blanked(source: bytes) -> bytes:
     """Puts spaces in the place of everything but line ends."""
     return b"\n".join(b" " * len(line) for line in source.split(b"\n"))

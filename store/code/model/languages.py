@@ -29,6 +29,8 @@ class CallRules(NamedTuple):
     """A named argument may stand before positional ones, if it is in its own place."""
     spreads_into_rest: bool = False
     """A spread argument can fill only the parameter that takes any number."""
+    rest_takes_names: bool = False
+    """The parameter that takes any number of arguments takes named ones too."""
     exact_overrides: bool = False
     """An override repeats the whole list of parameters."""
     descriptive_types: bool = False
@@ -265,7 +267,7 @@ LANGUAGES = {
         ("[Tt]est", "Tests", "spec"),
         constructors=("__construct",),
         lexis=Lexis(single_quotes=True),
-        calls=CallRules(ignores_extra=True),
+        calls=CallRules(ignores_extra=True, rest_takes_names=True),
         types=type_rules.PHP,
         conventions=Conventions(public_by_default=True, implicit_names=r"__\w+"),
     ),

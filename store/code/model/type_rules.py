@@ -20,6 +20,14 @@ class TypeRules(NamedTuple):
     """A pattern for the signature of an extension. Its group is the type that it extends."""
     unnamed_types: str = ""
     """A pattern for where a class without a name begins. `NAME` stands for its base."""
+    literals: str = ""
+    """`module:attribute` of its `LiteralRules` in `store.code.languages`, if a value can implement an interface."""
+    typed_values: bool = False
+    """A function may be the value of a variable or a field that has a type of its own."""
+    method_references: bool = False
+    """A method can be passed as `owner::name`, and must then fit the type that is asked for."""
+    token_macros: bool = False
+    """The grammar leaves the calls in a macro's body as tokens."""
     passed_on: str = ""
     """A pattern for the statements by which a file offers names that it does not define."""
     prototypes: bool = False
@@ -73,6 +81,8 @@ TYPESCRIPT = TypeRules(
     generators=r"(?:defineProperty|Object\.assign)\(.*\bNAME\b|^\s*\[\w+: string\]:",
     given_names="toString valueOf",
     passed_on=r"^(?:export(?: type)?|module\.exports =) \{([^}]*)",
+    typed_values=True,
+    literals="typescript_literals:TYPESCRIPT",
     abstract_declares=True,
     promises=r"Promise|Async|Thenable|\bany\b|\bunknown\b",
     promise_members="then catch finally next",
@@ -80,7 +90,7 @@ TYPESCRIPT = TypeRules(
     tuples=r"(?:Promise<)?(?:readonly )?\[(.*)\]>?",
     exact_unpacking=False,
 )
-JAVASCRIPT = TYPESCRIPT._replace(dynamic=True)
+JAVASCRIPT = TYPESCRIPT._replace(dynamic=True, literals="")
 GO = TypeRules(
     given_names="min max clear any", implicit_interfaces=True, covariant=False, tuples=r"\((.*)\)", result_lists=True
 )
@@ -90,6 +100,7 @@ RUST = TypeRules(
     given_names="to_string into try_into",
     passed_on=r"^pub(?:\(\w+\))? use ([^;]*)",
     covariant=False,
+    token_macros=True,
     default_access="module",
     promises=r"Future|Stream",
     promise_members="boxed boxed_local fuse then instrument now_or_never",
@@ -97,12 +108,15 @@ RUST = TypeRules(
     tuples=r"(?:[\w:]*(?:Result|Option)<)?\((.*?)\)(?:(?:,.*)?>)?",
 )
 JAVA = TypeRules(
+    literals="jvm_literals:JAVA",
+    method_references=True,
     unnamed_types=r"new (?:\w+\.)*NAME\b.*\{",
     generators=r"import lombok\.",
     given_names="toString equals hashCode clone name ordinal",
     default_access="package",
 )
 KOTLIN = TypeRules(
+    literals="jvm_literals:KOTLIN",
     unnamed_types=r"object ?:.*\bNAME\b",
     generators=r"^[^/*\n]*\b(?:class|object)\b[^{]*\bby \w",
     given_names="toString equals hashCode copy name ordinal",

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from store.code.model.facts import Expression
+from store.code.model.facts import Expression, Use
 from store.code.model.graph import Definition
 from store.code.resolution.evaluator import Evaluator
 from store.code.resolution.memo import TooDeepError
@@ -32,6 +32,16 @@ class Absence(NamedTuple):
     """Each possible owner, followed by its bases in the project."""
 
 
+class Origin(NamedTuple):
+    """Says how a call reaches its function."""
+
+    access: str
+    """As in `Absence`, or `bare` for a function or a class that is named by itself."""
+    lineage: list[Ancestor]
+    """The receiver's type or the constructed class, followed by its bases in the project."""
+    is_constructed: bool
+
+
 class Absences:
     """Answers for one file. It states what the facts show, and leaves it to the caller whether that is sure."""
 
@@ -51,6 +61,62 @@ class Absences:
                     access = "self" if operation == "free" else self._access(unit, operands[0], owners[0])
                     lineage = [ancestor for each in owners for ancestor in self._lineage(each)]
                     yield Absence(name, line, is_called, access if len(owners) == 1 else "inferred", lineage)
+
+    def lacking_modules(self, name: str, line: int) -> list[Ancestor]:
+        """Lists the file that lacks a name imported on a line, then those whose names it passes on.
+
+        It is empty if the name is found, or if any of those modules is not one known file of the project.
+        """
+        unit, evaluator = self._unit, self._evaluator
+        if unit is None:
+            return []
+        with suppress(TooDeepError):
+            for use in (each for each in unit.facts.uses if (each.kind, each.line) == ("imports", line)):
+                values = evaluator.named(unit, use.expression)
+                if len(values) == 1 and values[0].kind == "missing" and values[0].given[0][0] == name:
+                    return self._with_wildcards(Value("module", values[0].unit, values[0].index))
+        return []
+
+    def origin(self, use: Use) -> Origin | None:
+        """Describes a call that can mean only functions or a class of the project, unless an overload may take it."""
+        unit, evaluator = self._unit, self._evaluator
+        if unit is None or use.arguments is None:
+            return None
+        with suppress(TooDeepError):
+            values = evaluator.named(unit, use.expression)
+            if not values or any(each.key is None or each.kind not in ("function", "class") for each in values):
+                return None
+            classes = [each for each in values if each.kind == "class"]
+            functions = [*values, *(each for value in classes for each in evaluator.calls.initialisers(value))]
+            count = use.arguments.positional + len(use.arguments.keywords)
+            if any("signature" in each.entity.traits and evaluator.calls.fits(each, count) for each in functions):
+                return None
+            if classes:
+                return Origin("bare", self._lineage(classes[0]), True) if len(values) == 1 else None
+            return self._function_origin(unit, _plain(unit, use.expression))
+        return None
+
+    def _function_origin(self, unit: Unit, expression: Expression) -> Origin | None:
+        operation, _, *operands = expression
+        owners = tuple(each for operand in operands for each in self._evaluator.held(unit, operand))
+        types = [each for each in owners if each.kind != "module"]
+        if operation not in ("member", "free", "entity", "import") or any(each.kind not in _OWNERS for each in owners):
+            return None
+        lineage = [ancestor for each in types for ancestor in self._lineage(each)]
+        if operation != "member":
+            return Origin("self" if types else "bare", lineage, False)
+        return Origin(self._access(unit, operands[0], owners[0]), lineage, False) if len(owners) == 1 else None
+
+    def _with_wildcards(self, module: Value) -> list[Ancestor]:
+        found = [module]
+        for each in found:
+            if each.kind != "module" or each.index or not each.unit.is_file:
+                return []
+            for position in each.entity.bases:
+                if not (sources := self._evaluator.held(each.unit, position)):
+                    return []
+                found += [source for source in sources if source not in found]
+        return [ancestor for each in found for ancestor in self._lineage(each)]
 
     def finds(self, name: str, line: int) -> bool:
         """Tells whether a bare name on a line leads to anything in the project."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Literal
 
 from store.code.model.facts import Facts, Use
-from store.code.model.graph import Definition, Link
+from store.code.model.graph import Definition, Link, plain_key
 from store.code.resolution.memo import TooDeepError
 from store.code.resolution.resolver import FileLinker, Resolver
 from store.code.resolution.values import Unit, Value, Values
@@ -71,6 +71,14 @@ class Inspector(Resolver):
         if place[1].startswith(_UNNAMED):
             return _definition(Value("class", unit, int(place[1].removeprefix(_UNNAMED))))
         return next(each for each in unit.facts.definitions if each.key == place[1])
+
+    def is_overloaded(self, place: SymbolRef) -> bool:
+        """Tells whether a function has namesakes, or signatures apart from its implementation."""
+        unit = self._workspace.file(place[0])
+        named = zip(unit.keys, unit.facts.entities, strict=True) if unit else ()
+        found = [entity for key, entity in named if key and plain_key(key) == plain_key(place[1])]
+        has_body = "bodiless" not in self.definition(place).traits
+        return len(found) > 1 or (has_body and any("signature" in each.traits for each in found))
 
     def ancestors(self, place: SymbolRef) -> list[SymbolRef]:
         return [(each.unit.path, each.key) for each in self._lineage(place)[1:] if _is_ours(each) and each.key]

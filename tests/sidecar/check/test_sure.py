@@ -19,7 +19,7 @@ from tests.support.indexing import refresh
 from tests.support.projects import make_project
 from tests.support.sure_cases import CASES
 
-KINDS = ("call", "override", "implementer", "removed", "renamed", "moved", "private", "async", "results")
+KINDS = ("call", "override", "implementer", "removed", "renamed", "moved", "private", "property", "async", "results")
 
 
 def committed(tmp_path, files):

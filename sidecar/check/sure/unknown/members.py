@@ -40,11 +40,7 @@ def _is_doubtful(file: EditedFile, receiver: str, name: str, added: str) -> bool
     homes = code.defining(name)
     if homes and not is_self:
         owners = [symbol.key.partition(".")[0] for symbol in code.symbols_named(name) if "." in symbol.key]
-        if (
-            file.path in homes
-            or any(each in file.text for each in owners)
-            or set(homes) & set(code.file_links(file.path)[0])
-        ):
+        if file.path in homes or any(each in file.text for each in owners) or set(homes) & set(file.used_files):
             return False
     return is_self or _may_be_own(file, receiver) or not (homes or _is_spelt_elsewhere(file, name))
 

@@ -13,7 +13,6 @@ from sidecar.check.sure.unknown.occurrences import Occurrences
 from sidecar.check.sure.unknown.positions import POSITIONS, WILDCARD
 from store.code.model.languages import language_of
 
-_SHARE_FOLDERS = ("go", "java", "kotlin", "csharp", "php")
 _IMPORT = r"\b(?:import|use|using|require|include)\b|^\s*[\w\".{ /-]+,?$"
 """A line that may be an import, or a part of one."""
 
@@ -23,7 +22,7 @@ def undefined_names(file: EditedFile) -> Iterator[Fault]:
     if language not in POSITIONS:
         return
     wanted = {name: lines for name, lines in _suspects(file, language).items() if not is_builtin(language, name)}
-    if not wanted or (file.root.has_error and language not in ("c", "cpp")):
+    if not wanted or (file.root.has_error and not POSITIONS[language].is_preprocessed):
         return
     occurrences = Occurrences(language, file.source, file.root)
     for name, lines in wanted.items():
@@ -56,7 +55,7 @@ def _suspects(file: EditedFile, language: str) -> dict[str, set[int] | None]:
 
 def _is_indexed_nearby(file: EditedFile, language: str, name: str) -> bool:
     """Tells whether the index has the name at the top of another file of the same folder and package."""
-    if language not in _SHARE_FOLDERS:
+    if not POSITIONS[language].shares_folders:
         return False
     code, folder = file.scene.code, dirname(file.path)
     beside = (path for path in code.defining(name) if dirname(path) == folder and path != file.path)

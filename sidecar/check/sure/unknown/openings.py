@@ -16,6 +16,10 @@ class Openings(NamedTuple):
     """The same, anywhere in the type's file."""
     open_module: str = _NEVER
     """The same for a module."""
+    open_import: str = ""
+    """The same for a name that is imported from a module, where that takes less."""
+    added_export: str = _NEVER
+    """A pattern by which any file may give the name `NAME` to another module."""
     added: str = ""
     """A pattern by which any file may add the member `NAME` from outside."""
     extensible: str = ""
@@ -27,6 +31,19 @@ class Openings(NamedTuple):
     """The decorators that add no member. If there are none, no decorator does."""
     empty_bases: str = _NEVER
     """A pattern for the bases outside the project that add no member beyond the universal ones."""
+    rewrites: str = _NEVER
+    """A pattern for the attributes that may change the parameters of a function."""
+    foreign_callee: str = _NEVER
+    """A pattern that shows that a bare call of `NAME` may mean a library's function.
+
+    It is looked for in that name, followed on the next line by the file's text.
+    """
+    detached_methods: str = ""
+    """Where any file may hold a type's methods: a pattern for a method, whose group is its name."""
+    folder_modules: bool = False
+    """All the files of a folder make one module."""
+    assignments_bind: bool = False
+    """Variables are not declared, and `positions.py` does not know them."""
     is_typed: bool = False
     """Only the declared type of a value counts, whatever it holds when the code runs."""
 
@@ -42,17 +59,23 @@ _SCRIPT = Openings(
     r"|^\W*(?:export )?type ",
     open_file=r"\.prototype\b|\bdeclare\b",
     open_module=r"\bexports\b|export \*|export =|\bdeclare\b",
+    open_import=r"\bexports\b[.[ ]*[\w=\"']+ ?=|module\.exports|export =|\bdeclare\b|\A(?![\s\S]*\b(?:export|from)\b)",
+    added_export=_AUGMENTED,
     added=rf"{_QUOTED}|\.NAME\s*(?:\?\?|\|\|)?=(?!=)|{_AUGMENTED}|(?:if \("
     rf"|typeof |&& )[\w.!]+\.NAME(?!\()|NAME\?\.",
     passive_decorators="Injectable Component Controller Entity",
 )
-_TYPED_SCRIPT = _SCRIPT._replace(added=rf"{_QUOTED}|{_AUGMENTED}|(?:\bas [^()]*|>\w+)\)\.NAME")
+_TYPED_SCRIPT = _SCRIPT._replace(
+    open_type=r"\[\w+: \w+\]|\[\w+ in |^\W*(?:export )?type ",
+    added=rf"{_QUOTED}|{_AUGMENTED}|(?:\bas [^()]*|>\w+)\)\.NAME",
+)
 """In TypeScript, to assign a member or to test for it is an error too, unless the receiver is cast."""
 _C = Openings(
     open_type=r"(?m)^\s*(?:#|[A-Z_]{4,}\b\s*(?:\(|;|$))|operator\s*->|\b(?:template|using|union)\b",
     added=r"#\s*define\s+NAME",
     is_typed=True,
     open_module="",
+    foreign_callee=r"\A[a-z\d]+\n|using (?:namespace |[\w:]*::NAME;)",
 )
 
 OPENINGS = {
@@ -64,13 +87,19 @@ OPENINGS = {
         open_file=r"\bsetattr\(",
         open_module=r"__getattr__|\bglobals\(|\bsetattr\(|sys\.modules|import \*|\bexec\(|\blocals\(|__path__",
         added=rf"{_QUOTED}|(?<!\bself)\.NAME\s*(?::[^=\n]+)?=(?!=)|\.NAME,.* = |(?:as|for|,) \w+\.NAME(?::| in | =)",
+        added_export=rf"{_QUOTED}|(?<!\bself)\.NAME\s*=(?!=)",
         passive_decorators="dataclass final total_ordering unique runtime_checkable",
         empty_bases=r"\b(?:object|ABC|Generic|Protocol)\b",
     ),
     "javascript": _SCRIPT,
     "typescript": _TYPED_SCRIPT,
     "tsx": _TYPED_SCRIPT,
-    "go": Openings(open_type=r"^\s*(?:type )?+\w+(?:\[.*\])? +(?!struct\b|interface\b)\S", is_typed=True),
+    "go": Openings(
+        open_type=r"^\s*(?:type )?+\w+(?:\[.*\])? +(?!struct\b|interface\b)\S",
+        detached_methods=r"\bfunc \([^()]*\) (\w+)",
+        folder_modules=True,
+        is_typed=True,
+    ),
     "java": Openings(
         f"{_OBJECT} {_ENUM} class this super length new annotationType",
         open_file=r"\blombok\b",
@@ -83,14 +112,16 @@ OPENINGS = {
         open_file=r"\blombok\b|\bexpect\b",
         added=r"^import .*NAME|\b(?:fun|val|var) .*\.NAME|\b(?:get|set|is)(?i:NAME)",
         extensible=r"(?m)^import (.*)\.\*",
+        foreign_callee=r"(?m)\A(?:[a-z\d]+|\w+Of|build\w+|assert\w+)\n|^import .*\*",
     ),
     "csharp": Openings(
         "Equals GetHashCode GetType ToString MemberwiseClone ReferenceEquals HasFlag CompareTo Deconstruct Value"
         " HasValue GetValueOrDefault Invoke Dispose Result ConfigureAwait GetAwaiter Wait",
-        open_type=r"\b(?:partial|delegate)\b|#if",
+        open_type=r"\bdelegate\b|#if",
         open_module="",
         added=r"NAME(?:<[^>]*>)?\(\s*this\b",
         extensible=r"(?m)^(?:global )?using (?!System\b)([\w.]+)",
+        foreign_callee=r"\busing static\b",
         empty_bases=r"\bIDisposable\b",
         is_typed=True,
     ),
@@ -102,6 +133,10 @@ OPENINGS = {
         r"|S)erialize)\b)\w",
         open_file=r"\bDeref\b|\bpaste\b|\binclude!",
         open_module=r"(?m)^\s*[\w:]+! *[({]|use [^;]*\*",
+        open_import=r"(?m)^[\w:]+! *[({\[]|#\[(?:\w+::|pin_project|derive\([^)]*(?:Builder|Discriminants|Iter|Kind))",
+        added_export=r"macro_rules! NAME",
+        rewrites=r"^(?!(?:inline|must_use|allow|cfg|doc|cold|track_caller|deprecated|test)\b)[\w:]+$",
+        detached_methods=r"\bfn (\w+)",
         added=r"\bfn NAME|\bconst NAME|\btype NAME|^ {0,4}[\w:]+! *[({][^}]*?(?<![.:])NAME",
         extensible=r"\buse (?!(?:crate|super|self|std|core)::[^*;]*;)()",
         is_typed=True,
@@ -113,12 +148,14 @@ OPENINGS = {
         open_type=r"method_missing|define_\w*method|_eval\b|_exec\b|delegat|\b(?:Struct|Data)\b|\bsend\b"
         r"|(?m:^\s{0,6}(?!attr_|include\b|private|protected|public|alias|raise\b|return\b)[a-z_]+[ (]:\w)",
         added=rf"{_QUOTED}|:NAME|\bdef (?:self\.)?NAME|\balias NAME",
+        assignments_bind=True,
     ),
     "php": Openings(
         "class cases from tryFrom name value",
         open_type=r"__(?:get|set|call|callStatic)\b|AllowDynamicProperties|->\{?\$",
         open_file=r"@(?:method|property|mixin)\b",
         added=rf"{_QUOTED}|->NAME\s*(?:\[[^]]*\])*\s*(?:\?\?|\.)?=(?!=)",
+        assignments_bind=True,
     ),
     "c": _C,
     "cpp": _C,

@@ -9,13 +9,12 @@ from sidecar.check.sure.unknown.builtins import bases_without
 from sidecar.check.sure.unknown.mentions import NameSearch, OutOfTimeError, nearest_name
 from sidecar.check.sure.unknown.occurrences import Occurrences
 from sidecar.check.sure.unknown.openings import OPENINGS, Openings
-from sidecar.check.sure.unknown.packaged import is_project_package
-from store.code.languages.registry import parse
+from sidecar.check.sure.unknown.packaged import has_all_parts, is_project_package
+from store.code.languages.registry import load_language, parse
 from store.code.model.languages import is_test, language_of
 from store.code.resolution.absences import Absence, Ancestor
 
 _HEIR = r"(?m)(?:^\s*class\s+\w+[^\n{:]*[(,<]|\b(?:extends|implements|include|extend|prepend)\b)[^\n{]*\bOWNER\b"
-_METHOD = r"\b(?:fn|func \([^()]*\)) (\w+)"
 _CHOICE = r" if | or | and |\?|\||&"
 
 
@@ -41,7 +40,7 @@ def member_faults(file: EditedFile, wanted: Mapping[str, set[int]]) -> Iterator[
             subject = f"`{owner.definition.name}` ({owner.path})" if owner.definition.key else owner.path
             subject = (
                 f"the package in {dirname(owner.path) or '.'}"
-                if language == "go" and absence.access == "module"
+                if openings.folder_modules and absence.access == "module"
                 else subject
             )
             yield Fault(
@@ -52,10 +51,11 @@ def member_faults(file: EditedFile, wanted: Mapping[str, set[int]]) -> Iterator[
 def _similar_member(mentions: NameSearch, absence: Absence) -> str:
     """Returns the member for which the name may be a slip. In Go and Rust, any file may hold a type's methods."""
     owner = absence.lineage[0]
+    pattern = OPENINGS[language_of(owner.path)].detached_methods
     similar = nearest_name(mentions.name, [member for each in absence.lineage for member in each.members])
-    if similar or not (absence.is_called and owner.definition.key and language_of(owner.path) in ("go", "rust")):
+    if similar or not (absence.is_called and owner.definition.key and pattern):
         return similar
-    methods = {name for _, source in mentions.containing(owner.definition.name) for name in re.findall(_METHOD, source)}
+    methods = {name for _, source in mentions.containing(owner.definition.name) for name in re.findall(pattern, source)}
     similar = nearest_name(mentions.name, sorted(methods))
     return similar if mentions.file.scene.resolver.offered((owner.path, owner.definition.key), similar) else ""
 
@@ -95,23 +95,36 @@ def _is_sure(mentions: NameSearch, absence: Absence, openings: Openings, similar
 
 
 def _is_closed(file: EditedFile, ancestor: Ancestor, openings: Openings, absence: Absence) -> bool:
-    """Tells whether a type's declaration shows all its members."""
-    source, definition = file.scene.codebase.text(ancestor.path) or "", ancestor.definition
-    language = language_of(ancestor.path)
-    if parse(language, source.encode("utf-8", "replace")).root_node.has_error or not definition.end_line:
+    """Tells whether the declaration of a type or a module shows all its members."""
+    if absence.access != "module":
+        return is_closed_type(file, ancestor, openings, absence.name)
+    source = _clean_source(file, ancestor)
+    return source is not None and not ancestor.foreign_bases and not re.search(openings.open_module, source)
+
+
+def _clean_source(file: EditedFile, ancestor: Ancestor) -> str | None:
+    source = file.scene.codebase.text(ancestor.path) or ""
+    has_error = parse(language_of(ancestor.path), source.encode("utf-8", "replace")).root_node.has_error
+    return None if has_error or not ancestor.definition.end_line else source
+
+
+def is_closed_type(file: EditedFile, ancestor: Ancestor, openings: Openings, member: str) -> bool:
+    """Tells whether a type can have a member of this name only by declaring it."""
+    source, definition = _clean_source(file, ancestor), ancestor.definition
+    if source is None:
         return False
-    if absence.access == "module":
-        return not ancestor.foreign_bases and not re.search(openings.open_module, source)
     body = "\n".join(source.split("\n")[definition.start_line - 1 : definition.end_line])
     decorators = (
         re.sub(r"\(.*", "", each, flags=re.DOTALL).strip("@#[]").rpartition(".")[2] for each in definition.decorators
     )
     if not definition.key or re.search(openings.open_type, body) or re.search(openings.open_file, source):
         return False
+    if "partial" in definition.signature.split() and not has_all_parts(file, definition.name):
+        return False
     if openings.passive_decorators and not set(decorators) <= set(openings.passive_decorators.split()):
         return False
     head = re.split(r"\{|:\s*\n", body[max(0, body.find(definition.name)) :])[0]
-    inert = bases_without(language, absence.name)
+    inert = bases_without(language_of(ancestor.path), member)
     return sum(each not in inert for each in ancestor.foreign_bases) <= len(re.findall(openings.empty_bases, head))
 
 
@@ -124,10 +137,10 @@ def _is_spelt_in(file: EditedFile, ancestor: Ancestor, mentions: NameSearch) -> 
 
 def _is_absent_from_module(mentions: NameSearch, module: Ancestor) -> bool:
     """Tells whether the module's own text, or in Go its folder's, does not so much as spell the name."""
-    is_shared = language_of(module.path) not in ("python", "javascript", "typescript", "tsx")
-    if language_of(module.path) == "go":
+    language = language_of(module.path)
+    if OPENINGS[language].folder_modules:
         return not any(dirname(path) == dirname(module.path) for path in mentions.texts)
-    if is_shared:
+    if load_language(language).shared_names:
         return not mentions.texts
     is_submodule = any(f"/{mentions.name}" in f"/{path}" for path in mentions.file.scene.codebase.paths)
     return module.path not in (*mentions.texts, mentions.file.path) and not is_submodule
@@ -159,7 +172,7 @@ def _is_bound_once(file: EditedFile, absence: Absence) -> bool:
     if not found or found[2]:
         return bool(found) and absence.access == "new"
     language = language_of(file.path)
-    if language in ("ruby", "php"):
+    if OPENINGS[language].assignments_bind:
         origins = re.findall(
             rf"(?m)^.*(?:(?<![\w$]){re.escape(found[1])}\s*(?:\|\||\?\?)?=(?!=)|\b(?:def"
             rf"|function)\b.*{re.escape(found[1])}\b).*",

@@ -1,9 +1,11 @@
 """Decides whether a name surely has no supplier in Java, Kotlin, C# and PHP, whose files share packages."""
 
 import re
+from posixpath import basename
 
 from tree_sitter import Node
 
+from sidecar.check.sure.file_checks import EditedFile
 from sidecar.check.sure.unknown.builtins import bases_without
 from sidecar.check.sure.unknown.mentions import NameSearch
 from store.code.extraction.parsing import ancestors, text
@@ -63,7 +65,8 @@ def csharp(mentions: NameSearch, use: Node) -> bool:
     """
     file = mentions.file
     owners = [each for each in ancestors(use) if each.type in _CSHARP_TYPES]
-    is_partial = any(text(child) == "partial" for each in owners for child in each.children if child.type == "modifier")
+    partial = (each for each in owners if any(text(part) == "partial" for part in each.children))
+    is_partial = not all(has_all_parts(file, text(each.child_by_field_name("name") or each)) for each in partial)
     everywhere = [source for _, source in mentions.containing("global using")]
     everywhere += [
         file.scene.codebase.text(path) or "" for path in file.scene.codebase.paths if path.endswith(("proj", ".props"))
@@ -105,6 +108,18 @@ def php(mentions: NameSearch, _: Node) -> bool:
         r"(?:Runtime|InvalidArgument|Logic)?Exception|Throwable|Closure|DateTime\w*", mentions.name
     )
     return bool(is_global or mentions.homes or _is_imported_somewhere(mentions, rf"^use [\w\\]*{mentions.word};"))
+
+
+def has_all_parts(file: EditedFile, name: str) -> bool:
+    """Tells whether a partial type of C# is written out in full: it has several parts, and no sign of a generator."""
+    head = rf"\bpartial (?:class|struct|record|interface) {re.escape(name)}\b([^{{;]*)"
+    sources = [source for _, source in NameSearch(file, name).containing("partial ") if re.search(head, source)]
+    heads = [each for source in sources for each in re.findall(head, source)]
+    has_base_class = any(re.search(r":\s*(?!I[A-Z])\w", each) for each in heads)
+    has_marks = any(re.search(r"(?m)^\s*(?:\[|#if)|auto-?generated", source) for source in sources)
+    inputs = (path for path in file.scene.codebase.paths if not path.endswith((".cs", ".md")))
+    has_input = any(basename(path).partition(".")[0] == name or path.endswith((".proto", ".tt")) for path in inputs)
+    return len(heads) > 1 and not (has_base_class or has_marks or has_input)
 
 
 def _has_lost_using(mentions: NameSearch, namespaces: list[list[str]]) -> bool:

@@ -22,6 +22,10 @@ class Positions(NamedTuple):
     """The node types of the identifiers."""
     spelling: str = r"[^\W\d]\w*"
     """A pattern for the names that can be judged."""
+    shares_folders: bool = False
+    """A name needs no import if another file of the same folder and package defines it."""
+    is_preprocessed: bool = False
+    """Macros make the grammar fail on valid code, so a file is judged even if it has errors."""
 
 
 _SCRIPT = Positions(
@@ -41,7 +45,7 @@ _SCRIPT = Positions(
     names="identifier type_identifier shorthand_property_identifier shorthand_property_identifier_pattern",
     spelling=r"[A-Za-z_$][\w$]*",
 )
-_C = Positions("call_expression.function", names="identifier type_identifier field_identifier")
+_C = Positions("call_expression.function", names="identifier type_identifier field_identifier", is_preprocessed=True)
 
 POSITIONS = {
     "python": Positions(
@@ -76,6 +80,7 @@ POSITIONS = {
         r"|type_elem type_arguments generic_type (?:pointer_type )?parameter_declaration",
         functions="function_declaration method_declaration",
         names="identifier type_identifier package_identifier",
+        shares_folders=True,
     ),
     "rust": Positions(
         "call_expression arguments field_expression.value scoped_identifier.path scoped_type_identifier.path"
@@ -103,12 +108,14 @@ POSITIONS = {
         " type_bound superclass type_list throws catch_type class_literal annotation.name marker_annotation.name"
         " scoped_type_identifier method_reference lambda_expression.body",
         neutral="field_access.field",
+        shares_folders=True,
         functions="method_declaration constructor_declaration",
     ),
     "kotlin": Positions(
         "call_expression navigation_expression user_type value_argument",
         neutral="navigation_suffix",
         names="simple_identifier type_identifier",
+        shares_folders=True,
         spelling=r"[A-Z]\w*",
     ),
     "csharp": Positions(
@@ -119,6 +126,7 @@ POSITIONS = {
         " catch_declaration.type declaration_pattern.type arrow_expression_clause if_statement.condition",
         neutral="member_access_expression.name member_binding_expression argument.name qualified_name.name",
         binding=r"generic_name (?:member_access_expression\.name|member_binding|qualified_name)",
+        shares_folders=True,
         functions="method_declaration constructor_declaration",
     ),
     "php": Positions(
@@ -127,6 +135,7 @@ POSITIONS = {
         neutral="variable_name member_call_expression member_access_expression scoped_call_expression.name"
         " binary_expression",
         names="name",
+        shares_folders=True,
         spelling=r"[A-Z]\w*",
     ),
     "c": _C,

@@ -233,8 +233,6 @@ def test_a_dropped_import_is_named_at_the_lines_that_still_need_it(tmp_path):
         ("a.ts", "interface A { total: 1 }\nexport function f(a: A) {\nif (a.total) f(a) }", ".total", ".totall"),
         ("a.ts", "class A { total = 1 }\nclass B {}\nconst f = (a: A | B) =>\na.total", ".total", ".totall"),
         ("a.rs", "macro_rules! none(() => ());\nnone!();\nfn f(a: u8) -> u8 {\n1 + a }", "+ a", "+ b"),
-        ("a.cs", "partial class A { int Total; }\npartial class A { int F() =>\nthis.Total; }", ".Total", ".Totall"),
-        ("a.cs", "partial class A { void Run() {} }\npartial class A { void F() {\nRun(); } }", "Run();", "Go();"),
         ("a.ts", "class A { total = 1; f(this: A) {} }\nconst f = (a: A) =>\na.total", ".total", ".totall"),
         ("a.py", "class A(dict):\n    def total(self): ...\nA().total()", ".total", ".totall"),
         ("A.java", "import java.io.Serializable;\nclass A implements Serializable { int a;\nint c = a;}", "= a", "= b"),
@@ -245,6 +243,14 @@ def test_a_slip_is_named_wherever_nothing_can_supply_the_name(tmp_path, path, te
     agent = Claude(indexed(tmp_path, f"--- {path}\n{text}\n"))
     [(place, _)] = named(agent.edit(path, old, new))
     assert place == f"{path}:{len(text.splitlines())}"
+
+
+@pytest.mark.parametrize(("old", "new"), [("a.Run", "a.Go"), ("{ Run", "{ Go")])
+def test_a_member_that_no_part_of_a_partial_class_has_is_named(tmp_path, old, new):
+    files = (
+        "--- a.cs\npartial class A { void Run() {} }\n--- b.cs\npartial class A {\nvoid F(A a) { Run(); a.Run(); } }\n"
+    )
+    assert [place for place, _ in named(Claude(indexed(tmp_path, files)).edit("b.cs", old, new))] == ["b.cs:2"]
 
 
 def test_a_slip_for_a_rust_method_of_another_file_is_named(tmp_path):

@@ -111,7 +111,7 @@ def php(mentions: NameSearch, _: Node) -> bool:
 
 
 def has_all_parts(file: EditedFile, name: str) -> bool:
-    """Tells whether a partial type of C# is written out in full: it has several parts, and no sign of a generator."""
+    """Tells whether a partial type of C# is written out in full: in several files, with no sign of a generator."""
     head = rf"\bpartial (?:class|struct|record|interface) {re.escape(name)}\b([^{{;]*)"
     sources = [source for _, source in NameSearch(file, name).containing("partial ") if re.search(head, source)]
     heads = [each for source in sources for each in re.findall(head, source)]
@@ -119,7 +119,7 @@ def has_all_parts(file: EditedFile, name: str) -> bool:
     has_marks = any(re.search(r"(?m)^\s*(?:\[|#if)|auto-?generated", source) for source in sources)
     inputs = (path for path in file.scene.codebase.paths if not path.endswith((".cs", ".md")))
     has_input = any(basename(path).partition(".")[0] == name or path.endswith((".proto", ".tt")) for path in inputs)
-    return len(heads) > 1 and not (has_base_class or has_marks or has_input)
+    return len(heads) == len(sources) > 1 and not (has_base_class or has_marks or has_input)
 
 
 def _has_lost_using(mentions: NameSearch, namespaces: list[list[str]]) -> bool:

@@ -42,6 +42,14 @@ func run() {{ s := NewPassed(); Serve(s) }}
 """
 
 CASES = {
+    "typescript: a method that an interface in between declares again": (
+        "sed -i '1s/a: 1/b: 2, a: 1/' a.ts",
+        """--- a.ts
+interface Node { clone(a: 1): void }
+interface List extends Node { clone(a: 1): void } // !implementer
+class Seq implements List { clone(a: 1) {} } // ?implementer
+""",
+    ),
     "typescript: a function whose field or constant has a declared type": (
         "sed -i 's/= (a, b?)/= (a, b)/; s/(c)/(c, d)/' a.ts",
         """--- a.ts

@@ -106,7 +106,10 @@ def _override_misfits(
             serves_another = any(_is_first_declaration(each, mine, language) for each in others)
             is_sure = (is_marked and not serves_another) or (is_demanded and _is_concrete(member.owner))
         else:
-            is_sure = _is_enforced(symbol, mine, symbol.contracts[0])
+            is_shielded = symbol.rules.checks_nearest_base and any(
+                each.definition not in symbol.present for each in inherited[:1]
+            )
+            is_sure = _is_enforced(symbol, mine, symbol.contracts[0]) and not is_shielded
         verdict = Verdict(
             "implementer" if is_demanded else "override", reason, is_sure and not is_alias_in(symbol, reason)
         )

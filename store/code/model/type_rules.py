@@ -38,6 +38,8 @@ class TypeRules(NamedTuple):
     """A class that lacks an abstract method is an error only where it is instantiated."""
     abstract_declares: bool = False
     """Even an abstract class must declare the members of the interfaces that it names."""
+    checks_nearest_base: bool = False
+    """An override is compared only with the nearest declaration above it."""
     covariant: bool = True
     """An override may return a narrower type than its base."""
     default_access: str = "public"
@@ -82,6 +84,7 @@ TYPESCRIPT = TypeRules(
     given_names="toString valueOf",
     passed_on=r"^(?:export(?: type)?|module\.exports =) \{([^}]*)",
     typed_values=True,
+    checks_nearest_base=True,
     literals="typescript_literals:TYPESCRIPT",
     abstract_declares=True,
     promises=r"Promise|Async|Thenable|\bany\b|\bunknown\b",

@@ -19,7 +19,8 @@ from store.project import Project, other_work_trees
 from store.redaction import redact, without_tags
 from store.sessions.storage.entries import storable
 
-KINDS = (*get_args(WrittenKind), *LEARNED_KINDS)
+KINDS = (*get_args(WrittenKind), "test", "fix", "task")
+"""The kinds that make sense without the sessions that they came from."""
 LONGEST_NAME = 500
 MOST_FILES = 50
 EARLIEST = datetime(2000, 1, 1, tzinfo=UTC).timestamp()
@@ -62,7 +63,8 @@ class Scrubber:
 def as_lines(project: Project, notes: Sequence[Note]) -> str:
     """Returns a line for each note, the oldest first, in ASCII, which no shell or editor can decode wrongly."""
     scrub = Scrubber(project)
-    return "".join(json.dumps(_record(note, scrub)) + "\n" for note in sorted(notes, key=lambda note: note.id))
+    in_order = sorted((note for note in notes if note.kind in KINDS), key=lambda note: note.id)
+    return "".join(json.dumps(_record(note, scrub)) + "\n" for note in in_order)
 
 
 def read_lines(project: Project, data: bytes, now: float) -> Iterator[Line]:

@@ -42,6 +42,39 @@ func run() {{ s := NewPassed(); Serve(s) }}
 """
 
 CASES = {
+    "java: a class whose members are imported statically is renamed": (
+        "sed -i s/Util/Checks/ a/Util.java",
+        """--- a/Util.java
+package a;
+class Util { static void check() {} }
+--- a/B.java
+package a;
+import static a.Util.check; // !renamed
+class B { void f(outside.Test test) {
+check(); // !renamed
+test.check();
+} }
+""",
+    ),
+    "java: an override of a library's method loses a parameter": (
+        "sed -i '2s/, int b//' A.java",
+        """--- A.java
+class A { Object f() { return new outside.Visitor() {
+@Override public void visit(int a, int b) {}
+void again() { visit(1, 2); }
+}; } }
+""",
+    ),
+    "rust: a getter with the name of its field": (
+        "sed -i 's/pub fn size/fn size/' src/a.rs",
+        f"""{CARGO}--- src/a.rs
+pub struct A {{ size: u8 }}
+impl A {{ pub fn size(&self) -> u8 {{ self.size }} }}
+--- src/lib.rs
+mod a;
+fn f(it: a::A) {{ it.size(); }} // !private
+""",
+    ),
     "typescript: a method that an interface in between declares again": (
         "sed -i '1s/a: 1/b: 2, a: 1/' a.ts",
         """--- a.ts

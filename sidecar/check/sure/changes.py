@@ -54,7 +54,7 @@ def reshapings(scene: Scene) -> Iterator[Reshaped]:
 
 
 def overloads(definitions: Sequence[Definition], key: str) -> list[Definition]:
-    return [definition for definition in definitions if plain_key(definition.key) == key]
+    return [each for each in definitions if plain_key(each.key) == key and not _is_behind_method(each)]
 
 
 def parameters_of(contracts: Sequence[Contract]) -> list[tuple[Parameter, ...]]:
@@ -80,13 +80,18 @@ def short_digest(locator: DiskLocator, path: str) -> str:
     return "" if data is None else content_digest(data)[:DIGEST_PREFIX]
 
 
+def _is_behind_method(definition: Definition) -> bool:
+    """Tells whether a definition is a field that shares its name with a method, of which it is no overload."""
+    return definition.key.endswith("#0")
+
+
 def _is_kin(one: str, other: str) -> bool:
     return language_family(one) == language_family(other)
 
 
 def _groups(definitions: Sequence[Definition]) -> Groups:
     groups: Groups = {}
-    for definition in definitions:
+    for definition in (each for each in definitions if not _is_behind_method(each)):
         groups.setdefault(plain_key(definition.key), []).append(definition)
     return groups
 

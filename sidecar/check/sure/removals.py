@@ -17,7 +17,7 @@ from sidecar.check.sure.scene import Scene
 from sidecar.check.sure.suspects import FEW_FILES
 from sidecar.check.sure.unknown.builtins import bases_without
 from store.code.languages.registry import load_language, parse
-from store.code.model.facts import Facts
+from store.code.model.facts import Facts, Use
 from store.code.model.graph import plain_key
 from store.code.model.languages import language_family, language_of
 from store.code.resolution.inspection import Inspector, ResolvedUse
@@ -53,6 +53,7 @@ class Removals:
                     and not _is_optional(symbol, path, reach)
                 ):
                     found.append((path, reach.use, max(keys)))
+            found += [(path, use, key) for key in lost for use in _imported_members(symbol, path, key)]
         is_sure = bool(found) and not self._may_remain(symbol, [path for path, _, _ in found])
         for path, use, key in found:
             reason = f"{_USES.get(use.kind, 'uses')} {f'`{key}`' if is_shared and key and not change.key else 'it'}"
@@ -170,6 +171,19 @@ class Removals:
         if has_bases and symbol.inspector.has_foreign_base(owner, inert):
             return True
         return rules.dynamic and any(symbol.inspector.offered(heir, symbol.name) for heir in symbol.heirs)
+
+
+def _imported_members(symbol: ReviewedSymbol, path: str, key: str) -> Iterator[Use]:
+    """Yields the imports of a lost type's members, as by `import static`, and the uses of what they imported."""
+    change, inspector = symbol.change, symbol.inspector
+    packages = change.packages or [name for each in symbol.definitions(change.path)[:1] for name in each.packages]
+    for qualified in (f"{package}.{key}" for package in packages):
+        pattern = rf"(?m)^import (?:static )?{re.escape(qualified)}\.(\w+)\b"
+        names = re.findall(pattern, symbol.scene.codebase.text(path) or "")
+        if names and not inspector.locate(qualified, path):
+            reaches = (each for each in inspector.reaches(path, names) if each.status != "found")
+            bare = rf"(?<![\w.:])(?:{'|'.join(names)})\b|{pattern.removeprefix('(?m)')}"
+            yield from (each.use for each in reaches if re.search(bare, symbol.line(path, each.use.line)))
 
 
 def _has_declared_type(symbol: ReviewedSymbol) -> bool:

@@ -9,8 +9,10 @@ from sidecar.check.sure.prototypes import prototype_misfits
 from sidecar.check.sure.removals import Removals
 from sidecar.check.sure.reviewed_symbol import LEAST_FILES, ReviewedSymbol
 from sidecar.check.sure.scene import Scene
+from sidecar.check.sure.syntax.brackets import newly_unmatched
 from sidecar.check.sure.users import user_misfits
-from store.code.model.languages import row_of
+from store.code.languages.registry import parse
+from store.code.model.languages import language_of, row_of
 from store.sessions.events import Misfit, Reshaped
 
 _MEMBERS = ("method", "property", "field", "function")
@@ -21,6 +23,7 @@ class Review:
 
     def __init__(self, scene: Scene, changes: Sequence[Reshaped]) -> None:
         self._scene, self._changes = scene, changes
+        self._unbalanced: dict[str, bool] = {}
 
     def judged(self, change: Reshaped) -> Reshaped:
         """Finds all the misfits of a change afresh. Those in an unaltered file that there is no time for stay."""
@@ -47,7 +50,7 @@ class Review:
         return Removals(self._scene, self._changes)
 
     def _misfits(self, symbol: ReviewedSymbol) -> Iterator[Misfit]:
-        if not symbol.present and self._removals.is_garbled(symbol):
+        if self._is_unbalanced(symbol.change.path) or (not symbol.present and self._removals.is_garbled(symbol)):
             return
         yield from self._removals.misfits(symbol)
         if symbol.present:
@@ -56,6 +59,15 @@ class Review:
             yield from prototype_misfits(symbol)
         if "." in symbol.change.key:
             yield from _implementer_misfits(symbol, self._changes)
+
+    def _is_unbalanced(self, path: str) -> bool:
+        """Tells whether a lost bracket has moved a file's definitions into one another, so that none can be judged."""
+        if path not in self._unbalanced:
+            text, language = self._scene.codebase.text(path) or "", language_of(path)
+            is_odd = any(text.count(opener) != text.count(closer) for opener, closer in ("{}", "()", "[]"))
+            is_broken = is_odd and parse(language, text.encode("utf-8", "replace")).root_node.has_error
+            self._unbalanced[path] = is_broken and newly_unmatched(language, "", text) is not None
+        return self._unbalanced[path]
 
     def _unaltered(self, change: Reshaped) -> tuple[Misfit, ...]:
         return tuple(each for each in change.misfits if short_digest(self._scene.locator, each.path) == each.digest)

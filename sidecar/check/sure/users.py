@@ -40,6 +40,7 @@ class _Users:
         old, new, language = symbol.change.original, symbol.contracts, symbol.language
         self._present = parameters_of(new)
         self.has_new_parameters = bool(self._present) and not set(self._change.earlier) <= set(self._present)
+        self.has_new_parameters = self.has_new_parameters and not _overrode_library(symbol)
         self._is_async = is_made_async(old, new, language)
         self._counts = changed_result_counts(old, new, language)
         is_open = symbol.owner and symbol.definition(symbol.owner).kind in ("interface", "enum")
@@ -270,6 +271,18 @@ _SCOPES = {
     "package": "its package",
     "module": "its module",
 }
+
+
+def _overrode_library(symbol: ReviewedSymbol) -> bool:
+    """Tells whether a library's base may still have the old signature, as an overload that takes the old calls."""
+    if not load_language(symbol.language).overloads or symbol.contracts[0].kind != "method":
+        return False
+    if symbol.owner is None:
+        return bool(symbol.rules.unnamed_types)
+    is_marked = any("override" in each.traits for each in symbol.change.original)
+    return is_marked and all(
+        each.definition in symbol.present for each in symbol.inspector.offered(symbol.owner, symbol.name)
+    )
 
 
 def _is_in_module(path: str, home: str) -> bool:

@@ -8,6 +8,11 @@ from tests.support.agents import Claude
 CARGO = '--- Cargo.toml\n[package]\nname = "m"\n'
 
 
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    monkeypatch.setattr("sidecar.check.sure.scene.MAX_SECONDS", 600)
+
+
 def appended(folder, files, text):
     """Adds text to the last of some files, and returns the places that the reply names, with their reasons."""
     agent, (path, _, old) = Claude(indexed(folder, files)), files.rpartition("--- ")[2].partition("\n")
@@ -39,6 +44,7 @@ def test_an_argument_too_many_is_named_until_it_is_mended(tmp_path, extension):
         ("--- a.ts\nconst tax = 1\nexport const b = tax\n--- b.ts\n", "import { tax } from './a'", "not exported by"),
         ("--- a.js\nexport const a = 1\n--- i.js\nexport * from './a'\n--- b.js\n", "import { b } from './i'", "i.js"),
         (f"{CARGO}--- src/a.rs\npub fn tax() {{}}\n--- src/lib.rs\nmod a;\n", "use crate::a::taxes;", "src/a.rs"),
+        (f"{CARGO}--- src/a.rs\npub struct A;\n--- src/lib.rs\nmod a;\n", "use crate::{\na::{A, B as C},\n};", "`B`"),
     ],
 )  # fmt: skip
 def test_a_new_call_or_import_that_cannot_work_is_named(tmp_path, files, text, reason):

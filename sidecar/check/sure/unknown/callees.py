@@ -112,13 +112,13 @@ class _NewCall:
             openings.extensible and "override" in function.traits and not self._has_overloads
         ):
             return True
-        if not self._call.is_member and re.search(
+        if not self._call.qualifier and re.search(
             openings.foreign_callee.replace("NAME", name), f"{name}\n{self._file.text}"
         ):
             return True
         if (
             lineage
-            and not (self._call.is_member or origin.is_constructed)
+            and not (self._call.qualifier or origin.is_constructed)
             and re.search(rf"(?m)^import .*\b{name}\b", self._file.text)
         ):
             return True
@@ -151,7 +151,8 @@ class _NewCall:
         own = ((self._file.path, each) for each in self._definitions(self._file.path) if each.name == self._call.name)
         for other, each in (*own, *self._mentions.definitions):
             is_twin = plain_key(each.key) == key and (is_shared or module_word(other) == module_word(path))
-            if each.kind not in ("class", "interface", "enum") and (is_twin or not is_known):
+            is_apart = each.kind == "field" and load_language(self._language).separate_methods
+            if not is_apart and each.kind not in ("class", "interface", "enum") and (is_twin or not is_known):
                 yield each
 
     def _may_fit(self, arguments: Arguments, function: Definition) -> bool:

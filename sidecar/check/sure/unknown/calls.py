@@ -11,12 +11,13 @@ from hints.impact.fit import Parameters, rejection
 from sidecar.check.sure.changes import module_word
 from sidecar.check.sure.file_checks import EditedFile, Fault
 from sidecar.check.sure.unknown.builtins import is_builtin
-from store.code.model.graph import CALLABLE, Arguments, Symbol
+from store.code.model.graph import CALLABLE, Arguments, Symbol, plain_key
 from store.code.model.languages import language_family, language_of, row_of
 from store.records import NamedTuple
 
-_CALL = r"([.>:]?)(?<![\w$@])(\w+)(?:\.new)?\("
+_CALL = r"(\w*(?:\.(?!new\()|->|::))?(?<![\w$@])(\w+)(?:\.new)?\("
 _TOKEN = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|[][(){},]|COMMENT.*"""
+_VALUES = ("variable", "field", "property")
 _LINES_ABOVE = 12
 """How far above a new argument its call may begin."""
 _LONGEST_CALL = 4000  # Characters.
@@ -26,7 +27,8 @@ class WrittenCall(NamedTuple):
     name: str
     line: int
     column: int
-    is_member: bool
+    qualifier: str
+    """The word and the operator just before its name, as in `cart.`."""
     text: str
     """From its name to its closing bracket."""
     items: list[str]
@@ -58,7 +60,7 @@ def _written_calls(file: EditedFile, language: str) -> Iterator[WrittenCall]:
             if (name, line) not in defined and (found[1] or not is_builtin(language, name)):
                 text = "\n".join(file.lines[line - 1 : line + 2 * _LINES_ABOVE])[found.start(2) : _LONGEST_CALL]
                 if split := _split(text, row_of(language).lexis.comment):
-                    yield WrittenCall(name, line, found.start(2), bool(found[1]), *split)
+                    yield WrittenCall(name, line, found.start(2), found[1] or "", *split)
 
 
 def _split(text: str, comment: str) -> tuple[str, list[str]] | None:
@@ -79,18 +81,23 @@ def _split(text: str, comment: str) -> tuple[str, list[str]] | None:
 def _is_doubtful(file: EditedFile, call: WrittenCall, language: str) -> bool:
     if call.name in file.known_names and call.line in file.known_lines:
         return True
-    if file.revision and file.revision.before.data is not None and call.text in file.old_text:
+    if file.revision and file.revision.before.data is not None and _is_old(file, call):
         return False
     arguments, is_refused = _arguments(call, language), False
     for parameters in _nearby_parameters(file, call, language):
         if not rejection(arguments, parameters, language):
             return False
         is_refused = True
-    if not is_refused or call.text in file.old_text:
+    if not is_refused or _is_old(file, call):
         return False
     point = (call.line - 1, len(file.lines[call.line - 1][: call.column].encode("utf-8", "replace")))
     node = file.root.descendant_for_point_range(point, point)
     return node is not None and node.text == call.name.encode()  # It is not in a comment or a string.
+
+
+def _is_old(file: EditedFile, call: WrittenCall) -> bool:
+    before = file.old_text.split(call.qualifier + call.text)[:-1]
+    return any(not (each[-1:].isalnum() or each.endswith("_")) for each in before)
 
 
 def _arguments(call: WrittenCall, language: str) -> Arguments:
@@ -105,12 +112,18 @@ def _arguments(call: WrittenCall, language: str) -> Arguments:
 def _nearby_parameters(file: EditedFile, call: WrittenCall, language: str) -> Iterator[Parameters]:
     """Yields the parameters of the definitions that a call may mean, by its name and what its file mentions."""
     code, revisions, constructors = file.scene.code, file.scene.revisions, row_of(language).constructors
-    endings = tuple(f".{name}" for name in (call.name, *(f"{call.name}.{each}" for each in constructors)))
+    owner = call.qualifier.rstrip(".->:")
+    # After a type's name, only that type's member can be meant.
+    is_type = owner[:1].isupper() and owner != "Self"
+    is_type = is_type and all(each.kind not in _VALUES for each in code.symbols_named(owner, 3))
+    key = f"{owner}.{call.name}" if is_type else call.name
+    endings = tuple(f".{name}" for name in (key, *(f"{call.name}.{each}" for each in constructors)))
     for path, revision in revisions.items():
         if call.name.encode() in (file.scene.locator.content(path) or b""):
-            named = (each for each in revision.new if f".{each.key.partition('#')[0]}".endswith(endings))
+            named = (each for each in revision.new if f".{plain_key(each.key)}".endswith(endings))
             yield from (each.parameters for each in named if each.parameters is not None and each.kind in CALLABLE)
-    indexed = [each for each in code.symbols_named(call.name) if each.file_path not in revisions]
+    symbols = (each for each in code.symbols_named(call.name) if each.file_path not in revisions)
+    indexed = [each for each in symbols if each.kind == "class" or f".{each.local_name}".endswith(endings)]
     for symbol in (each for each in indexed if _is_near(file, call, each, is_only=len(indexed) == 1)):
         made = (code.symbol(symbol.file_path, f"{symbol.key}.{name}") for name in constructors)
         for function in [symbol] if symbol.kind in CALLABLE else made if symbol.kind == "class" else ():
@@ -127,4 +140,4 @@ def _is_near(file: EditedFile, call: WrittenCall, symbol: Symbol, *, is_only: bo
     if owner:
         return owner in file.text
     words = (module_word(path), dirname(path).rpartition("/")[2])
-    return (is_only and not call.is_member) or dirname(path) == dirname(file.path) or any(map(file.spells, words))
+    return (is_only and not call.qualifier) or dirname(path) == dirname(file.path) or any(map(file.spells, words))

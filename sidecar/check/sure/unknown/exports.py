@@ -7,7 +7,7 @@ from posixpath import basename, dirname
 
 from sidecar.check.sure.changes import module_word
 from sidecar.check.sure.file_checks import EditedFile, Fault
-from sidecar.check.sure.unknown.imports import ImportedName, ImportForm, may_offer
+from sidecar.check.sure.unknown.imports import ImportedName, ImportForm, imported_names, may_offer
 from sidecar.check.sure.unknown.mentions import NameSearch, OutOfTimeError, nearest_name
 from sidecar.check.sure.unknown.openings import OPENINGS
 from store.code.languages.registry import parse
@@ -52,8 +52,8 @@ def _is_tolerated(file: EditedFile, form: ImportForm, imported: ImportedName) ->
     is_tried = file.lines[start - 1][:1].isspace() and re.search(_TRIED, file.text)
     if is_tried or file.is_silenced(start) or file.is_silenced(imported.line):
         return True
-    old = (each["names"] for each in re.finditer(form.statement, file.old_text) if each["module"] == imported.module)
-    return imported.name not in file.known_names and any(imported.name in re.findall(r"[\w$]+", each) for each in old)
+    old = (each for statement in re.finditer(form.statement, file.old_text) for each in imported_names(statement))
+    return imported.name not in file.known_names and imported in (each._replace(line=imported.line) for each in old)
 
 
 def _is_closed(mentions: NameSearch, form: ImportForm, module: Ancestor) -> bool:

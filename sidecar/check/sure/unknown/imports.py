@@ -17,7 +17,7 @@ class ImportForm(NamedTuple):
     """Says how a family of languages imports names from a module."""
 
     statement: str
-    """A pattern with the groups `module` and `names`."""
+    """A pattern with the groups `module` and `names`. A name may have a path of its own, as in `{a::{B, C}, D}`."""
     stems: Callable[[str, str], list[str]]
     """Takes the importing file and the module, and gives how that module's path may end, without `endings`."""
     endings: tuple[str, ...]
@@ -62,13 +62,14 @@ IMPORT_FORMS = {
         wildcard="export *",
     ),
     "rust": ImportForm(
-        r"(?m)^[ \t]*(?:pub\S* )?use (?P<module>[\w:]+)::(?P<names>\{[^{}]*\}|\w+(?: as \w+)?);",
+        r"(?m)^[ \t]*(?:pub\S* )?use (?P<module>\w+)::(?P<names>[^;]*);",
         _rust_stems,
         (".rs", "/mod.rs"),
         wildcard="::*",
     ),
 }
-_IN_STATEMENT = r"\b(?:import|export|use)\b|^[\w\s,{}()]+$"
+_IN_STATEMENT = r"\b(?:import|export|use)\b|^[\w\s,:{}]+$"
+_ITEM = r"(?:type )?(?P<path>(?:\w+::)*)(?P<name>[\w$]+|[{*])(?: as [\w$]+)?|\}"
 
 
 class ImportedName(NamedTuple):
@@ -84,9 +85,9 @@ def missing_imports(file: EditedFile) -> Iterator[Fault]:
         return
     doubtful = []
     for statement in re.finditer(form.statement, file.text):
-        names = [each for each in _names(file, statement) if each.line in lines]
-        texts = _module_texts(file, form, statement["module"]) if names else []
-        doubtful += [each for each in names if texts and not _may_be_offered(file, form, each.name, texts)]
+        names = [each for each in imported_names(statement) if each.line in lines]
+        texts = {module: _module_texts(file, form, module) for module in {each.module for each in names}}
+        doubtful += [each for each in names if not _may_be_offered(file, form, each.name, texts[each.module])]
     if doubtful and not file.is_fixture:
         from sidecar.check.sure.unknown.exports import import_faults
 
@@ -98,13 +99,17 @@ def may_offer(form: ImportForm, source: str, name: str) -> bool:
     return name in source and re.search(form.offered.replace("NAME", word), source) is not None
 
 
-def _names(file: EditedFile, statement: re.Match[str]) -> Iterator[ImportedName]:
-    first = file.text.count("\n", 0, statement.start("names")) + 1
-    for line, text in enumerate(statement["names"].split("\n"), first):
-        for item in text.partition("#")[0].partition("//")[0].split(","):
-            found = re.match(r"[\s({]*(?:type )?([\w$]+)", item)
-            if found and found[1] not in ("self", "default"):
-                yield ImportedName(found[1], line, statement["module"])
+def imported_names(statement: re.Match[str]) -> Iterator[ImportedName]:
+    first = statement.string.count("\n", 0, statement.start("names")) + 1
+    listed, modules = re.sub(r"#.*|//.*|/\*.*?\*/", "", statement["names"]), [statement["module"]]
+    for item in re.finditer(_ITEM, listed):
+        module = f"{modules[-1]}::{item['path'] or ''}".rstrip(":")
+        if item[0] == "}":
+            modules = modules[:-1] or modules
+        elif item["name"] == "{":
+            modules.append(module)
+        elif item["name"] not in ("self", "default", "*"):
+            yield ImportedName(item["name"], first + listed.count("\n", 0, item.start()), module)
 
 
 def _module_texts(file: EditedFile, form: ImportForm, module: str) -> list[str]:
@@ -120,7 +125,7 @@ def _module_texts(file: EditedFile, form: ImportForm, module: str) -> list[str]:
 
 def _may_be_offered(file: EditedFile, form: ImportForm, name: str, texts: list[str]) -> bool:
     code = file.scene.code
-    if any(may_offer(form, text, name) for text in texts):
+    if not texts or any(may_offer(form, text, name) for text in texts):
         return True
     passed_on = code.symbols_named(name) if any(form.wildcard in text for text in texts) else ()
     if any(each.exported and each.key for each in passed_on):

@@ -15,12 +15,17 @@ from store.errors import SidecarError
 from store.project import find_project
 from store.settings import Settings
 
-SETS = {"held-out": "held_out.jsonl", "tuning": "tuning.jsonl"}
+SETS = {
+    "held-out": "held_out.jsonl",
+    "tuning": "tuning.jsonl",
+    "other-words": "other_words.jsonl",
+    "other-words-tuning": "other_words_tuning.jsonl",
+}
 
 
 @click.command()
 @click.argument("projects", nargs=-1, required=True, metavar="NAME=DIR...")
-@click.option("--set", "chosen", default="held-out", help="held-out (the default), tuning, or a file of your own.")
+@click.option("--set", "chosen", default="held-out", help=f"One of {', '.join(SETS)}, or a file of your own.")
 @click.option("--model", default="", help="Also search by meaning, with this embedding model.")
 @click.option("--misses", is_flag=True, help="List the questions that were missed.")
 @click.option("--json", "as_json", is_flag=True)

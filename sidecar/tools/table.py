@@ -12,7 +12,7 @@ LISTING_LIMIT = 7000
 INSTRUCTIONS = (
     "A code graph of this repository, kept current, and a memory of this session. To find code, try explore before "
     "grep; to read a symbol or find its callers, understand; before an edit, prepare_change. Grep is still best for "
-    "literal text. Links marked ? are possible, the rest are resolved. Every tool takes max_tokens (default 2000), "
+    "patterns. Links marked ? are possible, the rest are resolved. Every tool takes max_tokens (default 2000), "
     "format, and project (another work tree's path). Page a cut list with offset."
 )
 
@@ -39,9 +39,9 @@ TOOLS = (
     Tool(
         "explore",
         "explore.tool:explore",
-        "Find where something lives: ranked symbols, dependencies and entry points. Beats grep when you do not know "
-        "the exact name.",
-        (Argument("area", "string", "Word, folder, plain question or traceback; omit for an overview", ""), OFFSET),
+        "Find where something lives. A question gives ranked code, docs or tests. A name, flag or message gives every "
+        "file that spells it, the definition first, and each use's symbol.",
+        (Argument("area", "string", "Question, literal, folder or traceback; omit for an overview", ""), OFFSET),
         always_loaded=True,
     ),
     Tool(

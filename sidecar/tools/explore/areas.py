@@ -1,4 +1,4 @@
-"""Works out what `explore` was given (nothing, a path, a traceback, a name or a question) and what lies there."""
+"""Works out what `explore` was given (nothing, a path, a traceback, a literal or a question) and what lies there."""
 
 import os
 import re
@@ -10,15 +10,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hints.quoting import plain
 from hints.wording import counted
+from sidecar.tools.explore.literal import spelled
 from sidecar.tools.explore.tracebacks import frames, message_of
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.lookup.fallbacks import near_matches
 from sidecar.tools.lookup.symbols import MissingFileError, find_symbol
 from store.code.analysis.entries import EntryPoint, entry_points
 from store.code.model.graph import File, Symbol
+from store.code.model.languages import is_peripheral
 from store.code.query.subfolders import Subfolder, main_subfolders
+from store.code.search.literals import CODE_LIKE
 from store.code.search.question import parse_question
-from store.code.search.ranking import search, varied
+from store.code.search.ranking import LEADING_FILES, search, shortlist
+from store.code.search.signals import Nearness
+from store.code.search.spellings import Spelling
 from store.errors import SidecarError
 from store.project import Project
 
@@ -27,11 +32,12 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 50_000
 MAX_MATCHES = 50
-WEAK = 7.0
-"""A match this far below the best is a thousandth as likely, and not worth its tokens."""
 CORE_FILES = 3
 CORE_FILES_OF_FOLDER = 60
 SIDE_LIST = 10
+RELATED = 3
+"""This many ranked matches follow a literal that nothing defines, as code may spell `--dry-run` as `dry_run`."""
+TEST_SUPPORT = re.compile(r"(?i)(?:^|/)(?:test[-_]?(?:helper|util|support|kit|lib)|fixture|mock|fake)s?[/.]")
 
 
 class CodePosition(NamedTuple):
@@ -39,6 +45,8 @@ class CodePosition(NamedTuple):
     line: int
     symbol: Symbol | None = None
     text: str = ""
+    spelling: Spelling | None = None
+    """This is set for a file that spells a literal. `symbol` is then its definition, if the file has one."""
 
 
 class Area(NamedTuple):
@@ -52,6 +60,8 @@ class Area(NamedTuple):
     hotspots: Sequence[Symbol] = ()
     entry_points: Sequence[EntryPoint] = ()
     searched: bool = False
+    literals: Sequence[str] = ()
+    literal_leads: bool = False
 
 
 def find_area(context: ToolContext, asked: str) -> Area:
@@ -71,12 +81,41 @@ def find_area(context: ToolContext, asked: str) -> Area:
     named, absence = _named(context, asked)
     if path is None and not named and re.fullmatch(r"(?:\.\.|\w:)?[/\\]\S*", asked):
         context.path(asked)  # Refuses a path outside the project, rather than search for its words.
-    locations = named + [location for location in _search(context, asked) if location not in named]
-    if locations:
-        return _around(context, "matches", locations)._replace(summary=absence)
+    area = _question(context, asked, named)
+    if area.locations:
+        return area._replace(summary=absence or area.summary)
     near = [_location(symbol) for symbol in near_matches(context.code, asked)] if asked.isidentifier() else []
     advice = "Nearest names below." if near else "Try other words, a folder, or no area for an overview."
-    return Area("matches", near, absence or f"Nothing matches {plain(asked[:100])!r}. {advice}", searched=True)
+    missing = area.summary or f"Nothing matches {plain(asked[:100])!r}."
+    return Area("matches", near, absence or f"{missing} {advice}", searched=True)
+
+
+def _question(context: ToolContext, asked: str, named: list[CodePosition]) -> Area:
+    """Puts the files that spell a literal first if that is all that was asked, and else after the best matches."""
+    literal = spelled(context, asked)
+    spelling = [CodePosition(each.file.path, each.line, each.definition, spelling=each) for each in literal.found]
+    heading = "matches"
+    if literal.leads and not named and any(each.symbol for each in spelling):
+        locations = spelling
+    elif literal.leads:
+        ranked = _search(context, asked)
+        # Code spells `settings.USE_TZ`, and defines `USE_TZ`.
+        members = list(filter(CODE_LIKE.search, (text.rpartition(".")[2] for text in literal.texts)))
+        if defined := named or [each for each in ranked[:1] if each.symbol and each.symbol.name in members]:
+            locations = defined + spelling
+        else:
+            paths = {each.path for each in spelling}
+            heading, locations = "related", spelling + [each for each in ranked[:RELATED] if each.path not in paths]
+    else:
+        ranked = named + [location for location in _search(context, asked) if location not in named]
+        best, rest = ranked[:LEADING_FILES], ranked[LEADING_FILES:]
+        if literal.plain:  # Where a mere word stands in a file is not worth naming that file twice.
+            spelling = [each for each in spelling if all(each.path != other.path for other in best)]
+        listed = {each.symbol for each in spelling if each.symbol}
+        locations = best + spelling + [each for each in rest if each.symbol not in listed]
+    area = _around(context, heading, locations) if locations else Area(heading, [])
+    summary = literal.summary if literal.found or not named else ""  # A name may exist though nothing spells it whole.
+    return area._replace(summary=summary, literals=literal.texts, literal_leads=literal.leads)
 
 
 def _folder(context: ToolContext, folder: str, files: list[File]) -> Area:
@@ -85,7 +124,8 @@ def _folder(context: ToolContext, folder: str, files: list[File]) -> Area:
     languages = Counter(file.language for file in files if file.language).most_common(4)
     summary = f"{plain(folder or os.path.basename(context.project.root))}/: {counted(len(files), 'file')}"
     summary += f" ({', '.join(f'{count} {name}' for name, count in languages)})" if languages else ""
-    key_symbols = code.key_symbols(folder, MAX_MATCHES)
+    starts = entry_points(code, folder, SIDE_LIST)
+    key_symbols = _key_symbols(context, folder)
     locations = [_location(symbol) for symbol in key_symbols] or [CodePosition(file.path, 1) for file in files]
     return Area(
         "key symbols" if key_symbols else "files",
@@ -95,8 +135,23 @@ def _folder(context: ToolContext, folder: str, files: list[File]) -> Area:
         folder,
         main_subfolders(code, folder, files),
         _hotspots(context, [file.path for file in production[:SIDE_LIST]], each=1),
-        entry_points(code, folder, SIDE_LIST),
+        [each for each in starts if not is_peripheral(each.symbol.file_path)] or starts,
     )
+
+
+def _key_symbols(context: ToolContext, folder: str) -> list[Symbol]:
+    """Returns the most used symbols that say what a folder is for, or the most used of all if there are none."""
+
+    def is_telling(symbol: Symbol) -> bool:
+        path = symbol.file_path.removeprefix(folder).lstrip("/")
+        if is_peripheral(path) or TEST_SUPPORT.search(path) or symbol.kind in ("field", "property"):
+            return False
+        if symbol.kind == "variable":
+            return symbol.exported and len(symbol.name) > len("tmp") and symbol.name[0] != "_"
+        return len(symbol.name.strip("_$")) > 1
+
+    symbols = context.code.key_symbols(folder, 4 * MAX_MATCHES)
+    return (list(filter(is_telling, symbols)) or symbols)[:MAX_MATCHES]
 
 
 def _file(context: ToolContext, file: File) -> Area:
@@ -143,18 +198,17 @@ def _named(context: ToolContext, asked: str) -> tuple[list[CodePosition], str]:
 
 def _search(context: ToolContext, text: str) -> list[CodePosition]:
     question = parse_question(text, context.code)
-    matches = search(context.code, question, context.read, _similar(context, text))[:MAX_MATCHES]
-    strong = [match for match in matches if match.score >= matches[0].score - WEAK or match.signals[1].is_named]
+    matches = search(context.code, question, context.read, _similar(context, text))[: 4 * MAX_MATCHES]
     return [
         CodePosition(
             match.file.path, match.line, match.symbol, "" if match.symbol else _line(context, match.file, match.line)
         )
-        for match in varied(strong)
+        for match in shortlist(matches)[:MAX_MATCHES]
     ]
 
 
-def _similar(context: ToolContext, text: str) -> dict[int, float]:
-    """Scores symbols by their likeness in meaning to the text.
+def _similar(context: ToolContext, text: str) -> Nearness:
+    """Scores symbols and files by their likeness in meaning to the text.
 
     The result is empty without a model or its vectors: the text ranking then stands alone, and `sidecar index` says
     why.
@@ -162,7 +216,7 @@ def _similar(context: ToolContext, text: str) -> dict[int, float]:
     if context.settings.embedding_model and len(text.split()) > 1:
         with suppress(SidecarError):
             return _meaning(context.project, context.settings.embedding_model).nearest(text, context.code)
-    return {}
+    return Nearness({}, {})
 
 
 @lru_cache(maxsize=4)

@@ -3,11 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import groupby
 from typing import NamedTuple
 
 from hints.quoting import plain
 from hints.wording import counted
 from sidecar.tools.explore.areas import Area, CodePosition, find_area
+from sidecar.tools.explore.literal import Use, uses
+from sidecar.tools.explore.matches import (
+    LONGEST_LINE,
+    Matched,
+    SpellingFile,
+    local_name,
+    match_lines,
+    matched,
+    spelling_file,
+)
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.listing import Listed, by_file, file_line, page, section
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
@@ -15,22 +27,22 @@ from store.code.query.subfolders import Subfolder
 
 TOKENS_PER_MATCH = 200
 """Ranked matches are read from the top, so the default budget gives ten and leaves the rest to `offset`."""
+TOKENS_PER_SOURCE_LINE = 60
+"""A literal's lines are quoted only if the budget has this much for each, so that a long list stays short."""
+TOKENS_PER_FILE = 10
 FEWEST_MATCHES = 5
 DESCRIBED = 5
 """This many matches get a signature and a doc line."""
 SIDE_LIST = 5
-LONGEST_LINE = 110
+FEW_OCCURRENCES = 3
 
 
-class Matched(NamedTuple):
-    name: str
-    qualified_name: str
-    file_path: str
-    line: int
-    kind: str
-    signature: str
-    doc: str
-    """For a file without symbols, this is the line that matched."""
+class Detail(NamedTuple):
+    described: int
+    beside: int
+    occurrences: int = FEW_OCCURRENCES
+    """This many of a literal's lines are shown for each file."""
+    with_source: bool = False
 
 
 class Dependency(NamedTuple):
@@ -45,30 +57,24 @@ class Exploration(Result):
     area: str
     summary: str
     parts: Sequence[Subfolder]
-    matches: Sequence[Matched]
+    matches: Sequence[Matched | SpellingFile]
     dependencies: Sequence[Dependency]
     hotspots: Sequence[Listed]
     entry_points: Sequence[Listed]
-    _heading: str
+    _area: Area
 
     def text(self) -> str:
-        parts = [file_line(part.path, _describe_part(part)) for part in self.parts]
-        shown = set(self.symbols())
-        hotspots = [each for each in self.hotspots if each.qualified_name not in shown]
-        linked = {
-            title: ", ".join(plain(each.file_path) for each in self.dependencies if each.direction == direction)
-            for title, direction in (("uses", "uses"), ("used by", "used_by"))
-        }
-        return "\n".join(
-            [
-                *filter(None, [self.summary]),
-                *section("parts", parts),
-                *section(self._heading, [_describe_match(match) for match in self.matches]),
-                *section("hotspots", by_file(hotspots, _name_and_line)),
-                *section("entry points", by_file(self.entry_points, _name_and_line)),
-                *(f"{title}: {paths}" for title, paths in linked.items() if paths),
-            ]
-        )
+        """Words the matches. Of their surroundings it keeps an overview's entry points and a path's users."""
+        lines = [self.summary, *section("parts", [file_line(part.path, _describe_part(part)) for part in self.parts])]
+        for spells, matches in groupby(self.matches, key=lambda match: isinstance(match, SpellingFile)):
+            heading = "spelled in" if spells else self._area.heading
+            lines += section(heading, [line for match in matches for line in match_lines(match)])
+        if not self._area.searched and not self._area.core:
+            lines += section("entry points", by_file(self.entry_points, lambda each: f"{local_name(each)} {each.line}"))
+        users = [plain(each.file_path) for each in self.dependencies if each.direction == "used_by"]
+        if users and not self._area.searched:
+            lines.append(f"used by: {', '.join(users)}")
+        return "\n".join(filter(None, lines))
 
     def files(self) -> Iterable[str]:
         return [match.file_path for match in self.matches]
@@ -79,34 +85,70 @@ class Exploration(Result):
 
 def explore(context: ToolContext, area: str, offset: int) -> Answer:
     found = find_area(context, area.strip())
-    wanted = max(FEWEST_MATCHES, context.max_tokens // TOKENS_PER_MATCH) * (1 if found.searched else 2)
-    most = min(wanted, max(0, len(found.locations) - offset))
     dependencies = _dependencies(context, found)
+    shown = _wanted(found, offset, context.max_tokens)
+    most, all_lines = len(shown), max((len(each.spelling.lines) for each in shown if each.spelling), default=0)
 
-    def form(count: int, described: int, beside: int) -> Exploration:
+    @cache
+    def uses_at(position: int) -> list[Use]:
+        spelling = found.locations[position].spelling
+        return uses(context, spelling, found.literals) if spelling else []
+
+    def form(detail: Detail, count: int) -> Exploration:
         locations, cut = page(found.locations, offset, count, "matches")
-        if not cut and (described, beside) != (DESCRIBED, SIDE_LIST):
+        if not cut and (detail.beside < SIDE_LIST or detail.occurrences < all_lines):
             cut = Cut(count, count)
-        beside = 0 if offset else beside
+        beside = 0 if offset else detail.beside
+        matches = [
+            spelling_file(location, uses_at(offset + place), detail.occurrences, with_source=detail.with_source)
+            if location.spelling
+            else matched(location, described=place < detail.described)
+            for place, location in enumerate(locations)
+        ]
         return Exploration(
             area if len(area) <= LONGEST_LINE else "",
             found.summary,
             found.parts[: beside * 4],
-            [_matched(location, position < described) for position, location in enumerate(locations)],
+            matches,
             [each for direction in dependencies for each in direction[:beside]],
             [Listed.of(symbol) for symbol in found.hotspots[:beside]],
             [Listed.of(start.symbol) for start in found.entry_points[: beside * (1 if found.searched else 2)]],
-            found.heading,
+            found,
             cut=cut,
         )
 
-    some = min(most, FEWEST_MATCHES)
-    steps = [
-        Step(lambda count: form(count, DESCRIBED, SIDE_LIST), most, some),
-        Step(lambda count: form(count, 0, 2), most, some),
-        Step(lambda count: form(count, 0, 0), most),
-    ]
-    return Answer(steps, subject=area)
+    return Answer(
+        [Step(partial(form, each), most, least) for each, least in _levels(found, shown, context)], subject=area
+    )
+
+
+def _wanted(area: Area, offset: int, max_tokens: int) -> Sequence[CodePosition]:
+    """Returns the matches to show if the budget allows: some of the ranked ones, and all that spell a literal."""
+    ranked = max(FEWEST_MATCHES, max_tokens // TOKENS_PER_MATCH) * (1 if area.searched else 2)
+    spelled = max_tokens // TOKENS_PER_FILE if area.literal_leads else ranked
+    generated = ranked // 2 if not offset else spelled  # A hundred translations of one message say no more than five.
+    shown = []
+    for location in area.locations[offset:]:
+        ranked -= not location.spelling
+        spelled -= bool(location.spelling)
+        generated -= bool(location.spelling and location.spelling.file.skipped)
+        if min(ranked, spelled, generated) < 0:
+            break
+        shown.append(location)
+    return shown
+
+
+def _levels(area: Area, shown: Sequence[CodePosition], context: ToolContext) -> list[tuple[Detail, int]]:
+    """Returns the levels of detail, richest first, each with the fewest matches that it may show."""
+    lines = [len(each.spelling.lines) for each in shown if each.spelling]
+    if not lines or not area.literal_leads:
+        some = min(len(shown), FEWEST_MATCHES)
+        return [(Detail(DESCRIBED, SIDE_LIST), some), (Detail(0, 2), some), (Detail(0, 0), 0)]
+    full = Detail(DESCRIBED, SIDE_LIST, max(lines))
+    details = [full._replace(with_source=True)] * (sum(lines) * TOKENS_PER_SOURCE_LINE <= context.max_tokens)
+    details += [full, Detail(0, 0, max(lines))] * (sum(lines) <= context.max_tokens)
+    # Naming every file matters more than any detail, so only the last level leaves some to the next page.
+    return [*((detail, len(shown)) for detail in [*details, Detail(0, 0, 3 * FEW_OCCURRENCES)]), (Detail(0, 0), 0)]
 
 
 def _dependencies(context: ToolContext, area: Area) -> list[list[Dependency]]:
@@ -129,48 +171,5 @@ def _dependencies(context: ToolContext, area: Area) -> list[list[Dependency]]:
     return found
 
 
-def _matched(location: CodePosition, described: bool) -> Matched:
-    symbol = location.symbol
-    if symbol is None:
-        return Matched(
-            location.path.rpartition("/")[2],
-            location.path,
-            location.path,
-            location.line,
-            "file",
-            "",
-            _short(location.text),
-        )
-    signature, doc = (_short(symbol.signature), _short(symbol.doc)) if described else ("", "")
-    return Matched(symbol.name, symbol.qualified_name, location.path, location.line, symbol.kind, signature, doc)
-
-
-def _describe_match(match: Matched) -> str:
-    name = "" if match.kind in ("file", "module") else _local_name(match)
-    before, found, after = match.signature.partition(match.name)
-    if found and name:
-        name = f"{before if match.kind not in ('function', 'method') else ''}{name}{after}"
-    return file_line(f"{match.file_path}:{match.line}", " - ".join(filter(None, (name, match.doc))) or match.kind)
-
-
-def _local_name(listed: Matched | Listed) -> str:
-    """Returns a symbol's name with its class. In a dotted name, the module's part ends where the path's words do."""
-    _, separator, local = listed.qualified_name.partition("::")
-    if separator:
-        return local
-    owners = listed.qualified_name.split(".")[:-1]
-    stem = listed.file_path.rpartition(".")[0].split("/")
-    return ".".join([*(owner for owner in owners[-1:] if owner not in stem), listed.name])
-
-
-def _name_and_line(listed: Listed) -> str:
-    return f"{_local_name(listed)} {listed.line}"
-
-
 def _describe_part(part: Subfolder) -> str:
     return "; ".join(filter(None, (counted(part.files, "file"), part.role or ", ".join(part.key_names))))
-
-
-def _short(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE].rpartition(" ")[0] + " …"

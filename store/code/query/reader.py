@@ -59,13 +59,13 @@ class IndexReader(IndexConnection):
         return IndexAssociations(self.rows)
 
     def file(self, path: str) -> File | None:
-        return next(iter(self._files("f.path = ?", path)), None)
+        return next(iter(self.select_files("f.path = ?", path)), None)
 
     def files(self, under: str = "") -> list[File]:
-        return self._files("f.path > ? AND f.path < ?", *folder_range(under))
+        return self.select_files("f.path > ? AND f.path < ?", *folder_range(under))
 
     def files_named(self, name: str) -> list[File]:
-        return self._files("f.name = ?", name)
+        return self.select_files("f.name = ?", name)
 
     def file_links(self, path: str) -> tuple[dict[str, int], dict[str, int]]:
         linked = f"SELECT f.path, l.weight FROM links l JOIN files f ON f.id = l.{{}} WHERE l.{{}} = {FILE_ID}"
@@ -222,7 +222,8 @@ class IndexReader(IndexConnection):
         self._kept = self._kept or StoredFacts(self.project)
         return nullcontext(self._kept)
 
-    def _files(self, condition: str, *values: object) -> list[File]:
+    def select_files(self, condition: str, *values: object) -> list[File]:
+        """Selects files by an SQL condition on `f`. Anything from outside goes in `values`."""
         rows = self.rows(f"SELECT {FILE} FROM files f WHERE {condition} ORDER BY f.path", *values)
         return [File._make((*row[:3], row[3] == 1, *row[4:])) for row in rows]
 

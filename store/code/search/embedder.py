@@ -11,7 +11,7 @@ from store.errors import SidecarError
 
 MODEL_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 """In order of preference: the quantised form is a quarter of the size and about twice as quick."""
-MAX_TOKENS = 64
+MAX_TOKENS = 96
 
 Vectors = NDArray[np.float32]
 

@@ -10,8 +10,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from store.code.db.schema import TOKENIZER
-from store.code.model.words import FILLER, IDENTIFIER, any_of, identifier_terms
+from store.code.model.words import FILLER, IDENTIFIER, any_of, identifier_terms, spaced
 from store.code.query.reader import IndexReader
+from store.code.search.related import related_words
+from store.code.search.roles import Role, wanted_role
 from store.code.search.vocabulary import IRREGULAR, synonym_groups
 
 MAX_CONCEPTS = 16
@@ -19,16 +21,25 @@ MAX_CONCEPTS = 16
 MAX_WORDS = 120
 SHORTEST_ROOT = 4
 CONTRACTION = r"\b[a-z]{1,6}n['’]t\b|['’](?:s|ll|re|ve)\b"
-COMMONEST = 0.02
+COMMONEST = 0.05
 """No word counts as rarer than one in this share of the files: what is rare in code is often mere English."""
+STAND_IN = 0.6
+"""What a synonym or a related term is worth beside the word itself."""
+ASKING = FILLER | {"makes", "lets", "got", "getting", "things", "ways", "ones", "off", "down"}
+"""The words of a question that are not searched for."""
+
+
+class StandIn(NamedTuple):
+    word: str
+    root: str
 
 
 class Concept(NamedTuple):
     word: str
     root: str
     """How the word begins in all its forms: `valid` for `validated`."""
-    synonyms: tuple[str, ...]
-    synonym_roots: tuple[str, ...]
+    stand_ins: tuple[StandIn, ...]
+    """The words of this project that may mean the same."""
     weight: float
     """Its share of the question. Rare words weigh more, and all add up to 1."""
 
@@ -39,6 +50,9 @@ class ParsedQuestion(NamedTuple):
     """Its identifiers whole, and neighbouring words joined, as code may spell them: `sign in` as `signin`."""
     identifiers: list[str]
     """The words that may be a symbol's very name: all of a short question's, else those spelled like code."""
+    role: Role
+    written: list[str]
+    """All its telling words, also those that no file has."""
 
     @property
     def words(self) -> list[str]:
@@ -46,49 +60,44 @@ class ParsedQuestion(NamedTuple):
 
     @property
     def synonyms(self) -> list[str]:
-        return [synonym for concept in self.concepts for synonym in concept.synonyms]
-
-    @property
-    def wants_tests(self) -> bool:
-        """Says whether the question asks for tests.
-
-        `tests of the cart` does; `test runner` asks for a program that is about tests.
-        """
-        return bool(self.concepts) and self.concepts[0].word in ("tests", "tested")
+        return [stand_in.word for concept in self.concepts for stand_in in concept.stand_ins]
 
 
 def parse_question(text: str, reader: IndexReader) -> ParsedQuestion:
-    written = re.findall(IDENTIFIER, re.sub(CONTRACTION, " ", text))[:MAX_WORDS]
+    role, text = wanted_role(text)
+    written = re.findall(IDENTIFIER, re.sub(CONTRACTION, " ", spaced(text)))[:MAX_WORDS]
     split = [terms for terms in map(identifier_terms, written) if terms]
-    pieces = [IRREGULAR.get(piece, piece) for terms in split for piece in terms[:-1] or terms]
-    words = list(dict.fromkeys([piece for piece in pieces if piece not in FILLER] or pieces))
+    pieces = [IRREGULAR.get(piece, piece) for terms in split for piece in terms[:-1] or terms][: 2 * MAX_WORDS]
+    words = list(dict.fromkeys([piece for piece in pieces if piece not in ASKING] or pieces))
     compounds = [terms[-1] for terms in split if len(terms) > 1]
     compounds += [a + b for a, b in pairwise(pieces) if a not in FILLER and len(words) <= MAX_CONCEPTS]
     identifiers = [word for word in written if len(written) == 1 or len(identifier_terms(word)) > 1]
-    return ParsedQuestion(_concepts(words, reader), list(dict.fromkeys(compounds)), list(dict.fromkeys(identifiers)))
+    concepts = _concepts(words, reader)
+    return ParsedQuestion(concepts, list(dict.fromkeys(compounds)), list(dict.fromkeys(identifiers)), role, words)
 
 
 def _concepts(words: list[str], reader: IndexReader) -> list[Concept]:
     files = reader.value("SELECT max(id) FROM files") or 1
+
+    @cache
+    def count(word: str) -> int:
+        return reader.value("SELECT count(*) FROM file_search(?)", any_of([word])) or 0
+
+    def rarity(word: str) -> float:
+        return math.log(1 + files / (count(word) + COMMONEST * files))
+
     by_stem = dict(zip(stems_of(words), words, strict=True))
-    counts = {
-        stem: reader.value("SELECT count(*) FROM file_search(?)", any_of([w])) or 0 for stem, w in by_stem.items()
-    }
     # A word that the project never uses counts only for its stand-ins.
-    rarity = {
-        stem: math.log(1 + files / (count + COMMONEST * files))
-        for stem, count in counts.items()
-        if count or stem in _synonyms()
-    }
-    kept = set(sorted(rarity, key=rarity.__getitem__, reverse=True)[:MAX_CONCEPTS])
-    total = sum(rarity[stem] for stem in kept)
+    known = [stem for stem, word in by_stem.items() if count(word) or stem in _stand_ins()]
+    kept = set(sorted(known, key=lambda stem: -rarity(by_stem[stem]))[:MAX_CONCEPTS])
+    total = sum(rarity(by_stem[stem]) for stem in kept)
     concepts = []
     for stem, word in by_stem.items():
         if stem in kept:
-            others = {other: root for other, root in _synonyms().get(stem, {}).items() if other not in words}
-            concepts.append(
-                Concept(word, _root(word, stem), tuple(others), tuple(others.values()), rarity[stem] / total)
-            )
+            others = [
+                other for other in _stand_ins().get(stem, {}).values() if other.word not in words and count(other.word)
+            ]
+            concepts.append(Concept(word, _root(word, stem), tuple(others), rarity(word) / total))
     return concepts
 
 
@@ -98,16 +107,16 @@ def _root(word: str, stem: str) -> str:
 
 
 @cache
-def _synonyms() -> dict[str, dict[str, str]]:
-    """Returns, for each stem, the words that may stand for it, each with its root."""
-    groups = synonym_groups()
-    words = [word for group in groups for word in group]
+def _stand_ins() -> dict[str, dict[str, StandIn]]:
+    """Returns, for each stem, the words that may stand for it."""
+    rows = [*related_words(), *((group, group) for group in synonym_groups())]
+    words = list({word for plain, terms in rows for word in (*plain, *terms)})
     stems = dict(zip(words, stems_of(words), strict=True))
-    found: dict[str, dict[str, str]] = {}
-    for group in groups:
-        for word in group:
-            others = {other: _root(other, stems[other]) for other in group if stems[other] != stems[word]}
-            found.setdefault(stems[word], {}).update(others)
+    found: dict[str, dict[str, StandIn]] = {}
+    for plain, terms in rows:
+        for word in plain:
+            others = (other for other in terms if stems[other] != stems[word])
+            found.setdefault(stems[word], {}).update({o: StandIn(o, _root(o, stems[o])) for o in others})
     return found
 
 

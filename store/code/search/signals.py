@@ -9,14 +9,24 @@ from typing import NamedTuple
 from store.code.model.graph import File, Symbol
 from store.code.model.languages import is_peripheral
 from store.code.model.words import identifier_terms
-from store.code.search.occurrences import Text
+from store.code.search.occurrences import Body, Text
+from store.code.search.passages import with_comment
 from store.code.search.question import ParsedQuestion
+from store.code.search.roles import role_of
+from store.code.search.witnesses import Witnessed
 
 DOC_CHARACTERS = 300
+HEAD_LINES = 40
 TYPICAL_LINES = 40
 """A body of this length needs one occurrence of a word to have it half; a longer one needs more."""
-NEAR_LINES = 2
 DATA_KINDS = ("variable", "field", "property", "type", "interface", "module")
+
+
+class Nearness(NamedTuple):
+    """Holds how near in meaning to the question the nearest symbols and files are, from 0 to 1."""
+
+    symbols: Mapping[int, float]
+    files: Mapping[str, float]
 
 
 class OfSymbol(NamedTuple):
@@ -42,23 +52,31 @@ class OfFile(NamedTuple):
     """BM25, as a share of the best."""
     in_text: float = 0
     in_path: float = 0
+    in_head: float = 0
+    """In its first lines, which say what it is for."""
     name_explained: float = 0
     meaning: float = 0
     length: float = 0
     is_test: float = 0
     is_aside: float = 0
     is_prose: float = 0
+    is_unwanted: float = 0
+    """The question asks for tests or docs, and this is something else."""
+    changed: float = 0
+    """This and the next two say how well its commits, tests and docs match."""
+    tested: float = 0
+    documented: float = 0
 
 
-# A softmax fit to the tuning questions of `sidecar-replay questions`, rounded. `is_named`, `is_test` and `is_prose`
-# are set by hand, because every one of those questions is in plain words and is answered by production code.
+# Started from a softmax fit, and adjusted one weight at a time on the tuning questions of `sidecar-replay questions`.
+# `is_named`, `is_test`, `is_prose` and `is_unwanted` are set by hand, because few of those questions bear on them.
 SYMBOL_WEIGHTS = OfSymbol(
-    in_name=1.8, in_doc=1.5, in_body=3.2, anywhere=5.6, together=1.7, name_explained=0.7, is_named=8, meaning=2,
-    rank=0.2, is_data=-2.2,
+    in_name=1.8, in_doc=1, in_body=3, anywhere=6.5, together=1.7, name_explained=1, is_named=8, meaning=3, rank=0.2,
+    is_data=-1.5,
 )  # fmt: skip
 FILE_WEIGHTS = OfFile(
-    text=3.2, in_text=1.3, in_path=2.5, name_explained=0.2, meaning=1, length=0.1, is_test=-8.5, is_aside=-2,
-    is_prose=-3,
+    text=3.2, in_text=0.8, in_head=2.5, in_path=2.5, name_explained=0.2, meaning=8, length=0.1, is_test=-8.5,
+    is_aside=-2, is_prose=-3, is_unwanted=-12, changed=1.3, tested=1, documented=1.5,
 )  # fmt: skip
 
 
@@ -68,24 +86,32 @@ def worth(signals: OfSymbol | OfFile) -> float:
 
 
 class Assessor:
-    def __init__(self, question: ParsedQuestion, similar: Mapping[int, float]) -> None:
+    def __init__(self, question: ParsedQuestion, near: Nearness, witnessed: Witnessed) -> None:
+        self._witnessed = witnessed
         self._question = question
-        self._similar = similar
+        self._similar, self._similar_files = near
         self._shares = [concept.weight for concept in question.concepts]
         self._strengths: dict[str, list[float]] = {}
 
-    def of_file(self, file: File, text_score: float, meaning: float, body: "Body | None" = None) -> OfFile:
+    def of_file(self, file: File, text_score: float, body: Body | None = None) -> OfFile:
         stem = file.path.rpartition("/")[2].partition(".")[0]
+        wants_code = self._question.role == "code"
+        changed, tested, documented = (scores.get(file.path, 0) for scores in self._witnessed)
         return OfFile(
             text=text_score,
-            in_text=self._covered([max(found.values(), default=0) for found in body.lines]) if body else 0,
+            in_text=self._covered(body.strengths(file.lines)) if body else 0,
+            in_head=self._covered(body.strengths(HEAD_LINES)) if body else 0,
             in_path=self._covered(self._in(file.path)),
             name_explained=self._explained(stem),
-            meaning=meaning,
+            meaning=self._similar_files.get(file.path, 0),
             length=math.log1p(file.lines),
-            is_test=file.is_test != self._question.wants_tests,
-            is_aside=is_peripheral(file.path),
-            is_prose=not file.language or bool(file.skipped),
+            is_test=wants_code and file.is_test,
+            is_aside=self._question.role != "docs" and is_peripheral(file.path),
+            is_prose=(self._question.role != "docs" and not file.language) or bool(file.skipped),
+            is_unwanted=not wants_code and role_of(file) != self._question.role,
+            changed=changed,
+            tested=tested,
+            documented=documented,
         )
 
     def of_symbol(self, symbol: Symbol, counts: Sequence[float] = (), together: float = 0) -> OfSymbol:
@@ -107,9 +133,9 @@ class Assessor:
             is_data=symbol.kind in DATA_KINDS,
         )
 
-    def of_symbols(self, symbols: list[Symbol], body: "Body") -> Iterator[tuple[Symbol, OfSymbol]]:
+    def of_symbols(self, symbols: list[Symbol], body: Body) -> Iterator[tuple[Symbol, OfSymbol]]:
         """Measures the symbols of a file that have something to do with the question, and the module."""
-        owners = _owners(symbols)
+        owners = _owners(symbols, body.source)
         counts: dict[int, list[float]] = defaultdict(lambda: [0.0] * len(self._shares))
         closest: dict[int, float] = defaultdict(float)
         for position, found in enumerate(body.lines):
@@ -136,26 +162,10 @@ class Assessor:
         return self._strengths[words]
 
 
-class Body:
-    """Finds where the question's words stand in one file."""
-
-    def __init__(self, question: ParsedQuestion, source: str) -> None:
-        text = Text(source)
-        self.lines = [text.lines(concept) for concept in question.concepts]
-        self.together = dict.fromkeys(sorted({line for found in self.lines for line in found}), 0.0)
-        """For each line with one of the words, the share of the question that stands near it."""
-        for concept, found in zip(question.concepts, self.lines, strict=True):
-            near: dict[int, float] = {}
-            for line, strength in sorted(found.items(), key=lambda item: item[1]):
-                near.update(dict.fromkeys(range(line - NEAR_LINES, line + NEAR_LINES + 1), strength))
-            for line in near.keys() & self.together.keys():
-                self.together[line] += concept.weight * near[line]
-
-
-def _owners(symbols: list[Symbol]) -> list[int]:
+def _owners(symbols: list[Symbol], lines: Sequence[str]) -> list[int]:
     """Returns for each line the id of the innermost symbol.
 
-    A field that a method assigns does not take the line from it.
+    A comment belongs to the symbol below it. A field that a method assigns does not take the line from it.
     """
     owners = [symbols[0].id] * (max(symbol.end_line for symbol in symbols) + 1)
     inside_function = 0
@@ -164,5 +174,6 @@ def _owners(symbols: list[Symbol]) -> list[int]:
             continue
         if symbol.kind in ("function", "method"):
             inside_function = max(inside_function, symbol.end_line)
-        owners[symbol.start_line : symbol.end_line + 1] = [symbol.id] * (symbol.end_line - symbol.start_line + 1)
+        start = with_comment(symbol, lines)
+        owners[start : symbol.end_line + 1] = [symbol.id] * (symbol.end_line - start + 1)
     return owners

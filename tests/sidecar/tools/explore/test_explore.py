@@ -79,9 +79,6 @@ key symbols:
   shop/billing/invoices.py:3: class Invoice - What a customer owes.
   shop/billing/invoices.py:6: Invoice.send(self)
   shop/billing/invoices.py:10: Invoice._deliver(self)
-entry points:
-  shop/billing/invoices.py: Invoice 3, Invoice.send 6
-uses: shop/security/sessions.py
 used by: shop/main.py\
 """)
 
@@ -90,15 +87,10 @@ def test_a_question_finds_code_that_uses_other_words_and_puts_it_before_tests(sh
     assert ask(shop, "explore", area="where are session tokens validated?") == snapshot("""\
 matches:
   shop/security/sessions.py:2: SessionGuard.check_token(self, token) - Refuses an expired token.
-  tests/test_sessions.py:1: test_session_token_is_validated()
-  shop/billing/invoices.py:6: Invoice.send(self)
   shop/main.py:4: main()
-  shop/security/sessions.py:1: class SessionGuard
-hotspots:
-  shop/billing/invoices.py: Invoice 3
-entry points:
-  shop/security/sessions.py: SessionGuard 1, SessionGuard.check_token 2
-used by: shop/main.py\
+  shop/billing/invoices.py:6: Invoice.send(self)
+  tests/test_sessions.py:1: test_session_token_is_validated()
+  shop/security/sessions.py:1: class SessionGuard\
 """)
 
 
@@ -169,3 +161,40 @@ def test_matches_are_paged_within_the_budget(tmp_path):
         seen += [match["file_path"] for match in answer["matches"]]
         offset = answer.get("next_offset")
     assert seen == [f"m{n:02}.py" for n in range(25)]
+
+
+def test_a_question_about_docs_or_tests_gets_their_sections(tmp_path):
+    project = make_project(
+        tmp_path,
+        """
+        --- refunds.js
+        export function refundOrder() {}
+        --- docs/guide.md
+        # Orders
+        ## Refunds
+        Money goes back to the card.
+        --- test/orders.test.js
+        it("ships an order", () => {});
+        it("refunds an order", () => {});
+        """,
+    )
+    assert first(project, "how are orders refunded?")[0].endswith("refundOrder")
+    assert first(project, "which docs explain card refunds?") == ("docs/guide.md", 2)
+    assert first(project, "where do we test refunding an order?") == ("test/orders.test.js", 2)
+
+
+def test_key_symbols_leave_out_placeholders_fields_and_test_helpers(tmp_path):
+    project = make_project(
+        tmp_path,
+        """
+        --- app/cart.py
+        _ = str
+        class Cart:
+            size = 0
+        def total(): return _(Cart().size)
+        --- app/testutils/stubs.py
+        class Stub: pass
+        """,
+    )
+    assert {match["name"] for match in ask_json(project, "explore")["matches"]} == {"Cart", "total"}
+    assert first(project, "app/testutils")[0].endswith("Stub")

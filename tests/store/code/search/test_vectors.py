@@ -1,3 +1,5 @@
+from textwrap import dedent
+
 import pytest
 
 from store.code.search.embedder import Embedder
@@ -37,7 +39,7 @@ def model_cache():
 
 def test_meaning_finds_what_shares_no_word_with_the_question(tmp_path, model, monkeypatch):
     reader = indexed(tmp_path, GARAGE)
-    question = "what mends an automobile?"
+    question = "what overhauls an automobile?"
     assert ask_json(reader.project, "explore", area=question)["matches"] == []
     monkeypatch.setenv("SIDECAR_EMBEDDING_MODEL", model)
     build_vectors(reader.project, model)
@@ -58,5 +60,21 @@ def test_without_the_model_text_search_stands_alone_and_building_says_why(tmp_pa
     monkeypatch.setenv("SIDECAR_EMBEDDING_MODEL", missing)
     with pytest.raises(SidecarError, match=r"holds no tokenizer\.json"):
         build_vectors(reader.project, missing)
-    assert SemanticSearch(reader.project, missing).nearest("bake bread", reader) == {}
+    assert SemanticSearch(reader.project, missing).nearest("bake bread", reader) == ({}, {})
     assert ask_json(reader.project, "explore", area="bake bread")["matches"][0]["name"] == "bake_bread"
+
+
+def test_meaning_reaches_bodies_and_documents(tmp_path, model, monkeypatch):
+    body = "    # Rain, wind and clouds are predicted for tomorrow from the pressure of the air.\n    pass\n"
+    page = "# Care\nFeed the dog twice a day, walk it each morning and brush its fur on Sundays.\n"
+    project = indexed(tmp_path, dedent(GARAGE) + f"--- d.py\ndef run():\n{body}--- notes.md\n{page}").project
+    monkeypatch.setenv("SIDECAR_EMBEDDING_MODEL", model)
+    build_vectors(project, model)
+    for question, path in (("what forecasts weather?", "d.py"), ("which docs explain keeping pets?", "notes.md")):
+        assert ask_json(project, "explore", area=question)["matches"][0]["file_path"] == path
+
+
+def test_a_project_with_nothing_to_embed_has_nothing_near(tmp_path, model):
+    reader = indexed(tmp_path, "--- data.csv\na,b\n")
+    assert build_vectors(reader.project, model) == 0
+    assert SemanticSearch(reader.project, model).nearest("bake bread", reader) == ({}, {})

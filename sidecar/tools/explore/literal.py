@@ -10,7 +10,7 @@ from hints.quoting import code
 from hints.wording import counted
 from sidecar.tools.framework.context import ToolContext
 from store.code.model.graph import CALLABLE, Symbol
-from store.code.model.words import identifier_terms
+from store.code.model.words import has_unspaced, identifier_terms
 from store.code.search.literals import MAYBE_CODE, declared_forms, literals_in, message_parts
 from store.code.search.roles import role_of
 from store.code.search.spellings import Spelling, Spellings, find_spellings, first_spelling
@@ -97,8 +97,10 @@ def _is_topic(context: ToolContext, text: str) -> bool:
 
 def _is_name(word: str, found: Sequence[Spelling]) -> bool:
     """Says whether the project uses a word that could be English as a name, as with `DEBUG` or `line-length`."""
-    is_defined = not word.islower() and any(each.definition for each in found)
-    return is_defined or (MAYBE_CODE.search(word) is not None and len(found) <= TOPIC_FILES)
+    kinds = {each.definition.kind for each in found if each.definition and not each.definition.is_test}
+    if len(found) > TOPIC_FILES:
+        return bool(kinds) and not word.islower()
+    return bool(kinds - {"field", "property"}) or has_unspaced(word) or MAYBE_CODE.search(word) is not None
 
 
 def _described(spellings: Spellings, *, leads: bool) -> Spelled:

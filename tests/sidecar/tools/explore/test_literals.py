@@ -75,6 +75,7 @@ spelled in:
         ("--dry-run", ["shop/cli.py", "docs/mail.md"]),
         ("ValueError: mailbox is over quota: bob", ["shop/mail.py", "tests/test_mail.py"]),
         ('what raises "mailbox is over quota: 17"?', ["shop/mail.py", "tests/test_mail.py"]),
+        ("where is dispatch called?", ["shop/routing.py"]),
         ("页面路由", ["shop/routing.py"]),
         ("请修复settle_batch在空列表时的问题", ["shop/routing.py"]),
     ],

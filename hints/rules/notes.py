@@ -24,7 +24,7 @@ def remembered(situation: Situation) -> Iterator[Hint]:
     found = {
         note.id: note for note in _relevant(situation, memory, said) if str(note.id) not in said and not note.is_rule
     }
-    notes = [note for note in found.values() if not quiet or note.kind in ("constraint", "fix")][:MOST_NOTES]
+    notes = [note for note in found.values() if not quiet or note.kind in ("constraint", "fix", "error")][:MOST_NOTES]
     for count in range(len(notes), 0, -1):
         shown = notes[:count]
         files = tuple(path for note in shown for path in note.files)
@@ -35,8 +35,10 @@ def remembered(situation: Situation) -> Iterator[Hint]:
 
 def _relevant(situation: Situation, memory: Memory, said: set[str]) -> Iterator[Note]:
     ran, prompt = situation.latest(Ran), situation.latest(Prompted)
-    if ran and ran.failed:
-        yield from _remedies(ran, memory)
+    if ran:
+        overcome, fixes = _overcome(ran, situation, memory), _remedies(ran, memory) if ran.failed else []
+        # A note on the very error outranks one on the command, unless the two tell of one occasion.
+        yield from [fix for fix in fixes if not overcome or fix.session_id == overcome[0].session_id] or overcome
     if paths := touched_paths(situation.events):
         yield from touched_by(situation.events, memory.written(paths))
     if prompt:
@@ -74,6 +76,17 @@ def _remedies(ran: Ran, memory: Memory) -> list[Note]:
     if exact or not is_misuse(ran.error, ran.exit_code):
         return exact
     return [note for note in fixes if note.subject.split()[:1] == command.split()[:1]][:1]
+
+
+def _overcome(ran: Ran, situation: Situation, memory: Memory) -> list[Note]:
+    """Finds how another session overcame the error that this command has just met."""
+    lessons = situation.session.lessons
+    met = [error for error in lessons.errors[-1:] if not error["commands"] and ran.command.startswith(error["command"])]
+    keys = [key for error in met for key in reversed(error["keys"])]
+    if not keys or any(key in lessons.overcome for key in keys):
+        return []
+    notes = {note.subject: note for note in memory.learned("error")}
+    return [notes[key] for key in keys if key in notes][:1]
 
 
 def _similar_task(request: str, situation: Situation, memory: Memory) -> list[Note]:

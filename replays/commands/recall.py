@@ -7,12 +7,14 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from hints.quoting import plain
 from hints.wording import counted
 from replays.arguments import FOLDER, READABLE
 from replays.conversations.checkpoints import Checkpoints
 from replays.recall import scoring
 from replays.recall.corpus import imported
 from replays.recall.deja_vu import deja_vu_answers
+from replays.recall.errors import errors_met
 from replays.recall.scoring import LabelledQuestion, Outcome
 from sidecar.commands.columns import aligned
 from store.errors import SidecarError
@@ -28,6 +30,7 @@ OURS = "Session Sidecar"
 @click.option("--cache", type=click.Path(file_okay=False, path_type=Path), help="Keep the imported journals here.")
 @click.option("--quick", is_flag=True, help="Do not look for the symbols that edits changed.")
 @click.option("--misses", is_flag=True, help="Print our answer wherever the right session is not first.")
+@click.option("--errors", is_flag=True, help="Instead, print and count the hints on errors that were overcome before.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 def recall(
     repositories: tuple[Path, ...],
@@ -37,12 +40,16 @@ def recall(
     cache: Path | None,
     quick: bool,
     misses: bool,
+    errors: bool,
     as_json: bool,
 ) -> None:
     """Import recorded conversations, and search them with labelled questions.
 
     REPOSITORIES have the branch entire/checkpoints/v1. Each is asked the questions about its sessions.
     """
+    if errors:
+        _report_errors(repositories, cache, as_json)
+        return
     labelled = scoring.read_questions(questions or scoring.SHIPPED[split])
     with TemporaryDirectory() as scratch:
         outcomes = [
@@ -70,6 +77,22 @@ def recall(
     click.echo("\n".join(aligned([["First, in the top 3", "Questions", *outcomes[0].places], *rows])))
     if absent:
         click.echo(f"Not asked: {counted(len(absent), 'question')} about {sources}.")
+
+
+def _report_errors(repositories: Sequence[Path], cache: Path | None, as_json: bool) -> None:
+    with TemporaryDirectory() as scratch:
+        projects = (imported(path, cache or Path(scratch), with_symbols=False) for path in repositories)
+        met = [each for project in projects for each in errors_met(project)]
+    hinted = [each for each in met if each.hint]
+    counts = {"errors": len(met), "repeats": sum(each.is_repeat for each in met), "hints": len(hinted)}
+    if as_json:
+        click.echo(json.dumps(counts))
+        return
+    for each in hinted:
+        click.echo(f"$ {plain(each.command)}\n{plain(each.error)}\n=> {plain(each.hint, 400)}\n")
+    click.echo(
+        "{errors} errors, {repeats} of them met in another session before, {hints} with a hint.".format(**counts)
+    )
 
 
 def _outcomes(

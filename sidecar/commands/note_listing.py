@@ -13,6 +13,7 @@ HEADINGS = {
     "lesson": "Lessons",
     "test": "Test commands that passed",
     "fix": "Commands that failed, and what worked",
+    "error": "Errors that were overcome",
     "task": "Where requests ended",
 }
 

@@ -6,8 +6,9 @@ from typing import Literal, Protocol, get_args
 from store.records import NamedTuple
 
 WrittenKind = Literal["decision", "constraint", "lesson"]
-LearnedKind = Literal["test", "fix", "task"]
-"""A test command that passed; a command that worked after another failed; the files that a request ended in."""
+LearnedKind = Literal["test", "fix", "task", "error"]
+"""A test command that passed; a command that worked after another failed; the files that a request ended in; how an
+error was overcome."""
 LEARNED_KINDS = get_args(LearnedKind)
 Origin = Literal["user", "agent", "journal", "imported"]
 """An imported note is nobody's word here, whoever wrote it, and tells nothing of what happened here."""
@@ -58,7 +59,7 @@ class Note(NamedTuple):
     confirmed: float
     """When it was last written, or seen to hold."""
     subject: str = ""
-    """What a learned note is looked up by: the command, or the request's words."""
+    """What a learned note is looked up by: the command, the request's words, or the error's key."""
     files: Sequence[str] = ()
     confirmations: int = 0
     helpful: int = 0

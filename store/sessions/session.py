@@ -26,7 +26,7 @@ from store.sessions.parts.statements import Statements
 from store.sessions.parts.todos import Todos
 from store.sessions.parts.trail import Trail
 
-VERSION = 9
+VERSION = 10
 """The snapshot's format. Raise it when a part changes what it keeps, and the journal is then folded again."""
 
 

@@ -16,12 +16,14 @@ from sidecar.capture.transcripts import catchup
 from sidecar.capture.transcripts.merging import merge, recorded
 from sidecar.capture.transcripts.reader import ReaderOptions, TranscriptStep
 from sidecar.capture.transcripts.stored import StoredSession
+from store.memory.learning import learn_from_errors
 from store.memory.tombstones import forgotten_until
 from store.project import Project, find_project, work_tree_at
 from store.sessions.events import CaughtUp, Prompted, SessionKey, Started
 from store.sessions.storage import operations
 from store.sessions.storage.entries import Entry, storable
 from store.sessions.storage.journal import Journal
+from store.sessions.timeline import standing
 
 Verdict = Literal["imported", "extended", "known", "recorded", "forgotten", "expired", "empty", "damaged"]
 """It is new; its new part was taken; it was imported before; hooks have it; `forget` erased it; it is past the
@@ -105,6 +107,9 @@ def import_session(
     if steps and any(entry.at > steps[0].at for entry in present):
         steps.append(TranscriptStep(steps[-1].at, f"after-{steps[-1].origin}", [CaughtUp()]))
     added = _append(journal, Entry(key, (), 0.0, client=client, root=root), steps)
+    if added:
+        journalled = standing((entry.at, entry.events) for entry in journal.entries(key))
+        learn_from_errors(journal, stored.session_id, journalled, steps[0].at)
     for owner, reading in ({} if stored.records else readings).items():  # Hooks go on from here if it is resumed.
         journal.set_mark(owner, catchup.MARK, reading.position)
     journal.set_mark(key, mark, [modified, size])

@@ -63,15 +63,15 @@ def problems_of(failure: Failure) -> list[Problem]:
 
 
 def scopes_in(record: Failure | TestRun) -> list[RunScope]:
-    return _scopes(record["scopes"])
+    return scopes_from(record["scopes"])
 
 
 def runs_of(job: Job) -> list[Run]:
     runs = [Run(*fields) for fields in json.loads(job["runs"])]
-    return [run._replace(scopes=tuple(_scopes(run.scopes)), problems=(), passed=()) for run in runs]
+    return [run._replace(scopes=tuple(scopes_from(run.scopes)), problems=(), passed=()) for run in runs]
 
 
-def _scopes(stored: Sequence[Sequence[Any]]) -> list[RunScope]:
+def scopes_from(stored: Sequence[Sequence[Any]]) -> list[RunScope]:
     return [RunScope._make(tuple(each) if isinstance(each, list) else each for each in scope) for scope in stored]
 
 

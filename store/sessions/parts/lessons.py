@@ -1,9 +1,15 @@
-"""Keeps what this session shows that a later one could use: commands that work, and where each request led."""
+"""Keeps what this session shows that a later one could use: commands that work, remedies, and where requests led."""
+
+from typing import TYPE_CHECKING
 
 from store.records import TypedDict
 from store.sessions.events import Edited, Event, Prompted, Ran
 from store.sessions.parts.part import Position, SessionPart, with_last
 
+if TYPE_CHECKING:
+    from store.sessions.commands.overcoming import OpenError
+
+MAX_OVERCOME = 30
 MAX_COMMAND = 200
 """The longest command that is learned. A longer one is a script for the occasion."""
 MAX_REQUEST = 1200
@@ -36,16 +42,29 @@ class Lessons(SessionPart):
         self.files: list[str] = []
         """The files edited since that request."""
         self.stumble: FailedAttempt | None = None
+        self.errors: list[OpenError] = []
+        """The errors that may yet be seen to be overcome, the latest last."""
+        self.overcome: list[str] = []
+        """The keys of those that were. The agent needs no note on how it did that."""
         self.latest: dict[str, Lesson] = {}
         """The latest lesson of each kind. Whoever journals an event passes on the lessons of its step."""
 
     def apply(self, event: Event, now: Position) -> None:
+        if (self.errors and isinstance(event, Ran | Edited | Prompted)) or _has_failed(event):
+            self._follow_errors(event, now)
         if isinstance(event, Prompted) and len(event.text.split(maxsplit=FEWEST_WORDS)) >= FEWEST_WORDS:
             self.request, self.files = event.text[:MAX_REQUEST], []
         elif isinstance(event, Edited):
             self._edited(event, now)
         elif isinstance(event, Ran) and event.failed is not None:
             self._ran(event, now)
+
+    def _follow_errors(self, event: Event, now: Position) -> None:
+        from store.sessions.commands.overcoming import follow
+
+        for number, (key, error, how) in enumerate(follow(self.errors, event)):
+            self.latest[f"error {number}"] = Lesson(kind="error", subject=key, detail=[error, how], step=now.step)
+            self.overcome = with_last(self.overcome, [key], MAX_OVERCOME)
 
     def _edited(self, event: Edited, now: Position) -> None:
         if self.stumble and self.stumble["exit_code"] != NOT_FOUND:
@@ -80,3 +99,7 @@ class Lessons(SessionPart):
             stumble["since"].append(command)
             if remedy or command == stumble["command"] or len(stumble["since"]) >= REMEDY_WINDOW:
                 self.stumble = None
+
+
+def _has_failed(event: Event) -> bool:
+    return isinstance(event, Ran) and bool(event.failed or any(run.failed for run in event.runs or ()))

@@ -21,8 +21,8 @@ IN_PERIOD = 1.3
 """A turn's score grows by this factor if it lies in the period that the question names."""
 CHANGED = 0.7
 """Changing code that the question names earns this share of what a word as rare can."""
-SHORTLIST = 30
-LEAST_SHARE = 0.5
+SHORTLIST = 20
+LEAST_SHARE = 0.3
 """A session with less than this share of the best score is not a hit."""
 
 _BY_SESSION = "SELECT session, sum(weight), count(*) FROM postings WHERE term = ? AND turn != ? GROUP BY session"

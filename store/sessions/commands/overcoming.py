@@ -106,11 +106,12 @@ def open_error(ran: Ran) -> OpenError | None:
 
 
 def _after_command(errors: list[OpenError], error: OpenError, ran: Ran) -> list[Remedy]:
-    from store.sessions.commands.remedies import DESTRUCTIVE
+    from store.sessions.commands.remedies import DESTRUCTIVE, is_misuse
 
     error["commands"] += 1
     has_passed, variation = _has_passed(ran), ""
-    if has_passed and not error["files"] and not error["ran"] and ran.command != error["command"]:
+    is_otherwise_unchanged = not error["files"] and (not error["ran"] or is_misuse(error["text"], error["exit_code"]))
+    if has_passed and is_otherwise_unchanged and ran.command != error["command"]:
         from store.sessions.commands.variation import variation as difference
 
         is_check = bool(error["scopes"])
@@ -120,13 +121,16 @@ def _after_command(errors: list[OpenError], error: OpenError, ran: Ran) -> list[
         errors.remove(error)  # The code that failed may be gone, and this is no step to suggest.
     elif variation or _is_same_work(error, ran, has_passed):
         errors.remove(error)
-        return _remedies(error, variation, ran)
+        if variation:
+            return [Remedy(error["keys"][0], error["text"], variation)]
+        # If it was started in another way, that may be what helped, and not the steps in between.
+        return _remedies(error, ran) if _launching(ran.command) <= _launching(error["command"]) else []
     elif not ran.failed and any(map(_may_change, steps)) and _may_prepare(ran):
         error["ran"].append(ran.command[: invocation.MAX_LENGTH])
     return []
 
 
-def _remedies(error: OpenError, variation: str, ran: Ran) -> list[Remedy]:
+def _remedies(error: OpenError, ran: Ran) -> list[Remedy]:
     from store.sessions.commands.remedies import bare
 
     (anywhere, here), text, files = error["keys"], error["text"], error["files"]
@@ -141,10 +145,19 @@ def _remedies(error: OpenError, variation: str, ran: Ran) -> list[Remedy]:
         if is_obvious or (error["scopes"] and not kind):
             return []
         return [Remedy(here, text, "after " + " and ".join([f"editing {', '.join(files)}", *running]))]
-    if variation or running:
-        return [Remedy(anywhere, text, variation or f"after {running[0]}")]
+    if running:
+        return [Remedy(anywhere, text, f"after {running[0]}")]
     is_repeat = ran.command == error["command"] and error["commands"] == 1 and not error["was_prompted"]
     return [Remedy(here, text, "when it was run again")] * is_repeat
+
+
+def _launching(command: str) -> set[str]:
+    """Returns the words that set a line's programs up: launchers, settings, and the scripts that it sources."""
+    words: set[str] = set()
+    for spelling, _ in invocation.programs(command):
+        own = 0 if spelling[0] in ("source", ".", "export") else len(invocation.without_launchers(spelling))
+        words.update(spelling[: len(spelling) - own], spelling[:1] * ("/" in spelling[0]))
+    return words
 
 
 def _may_change(words: list[str]) -> bool:

@@ -19,7 +19,8 @@ def variation(failed: str, passed: str, error: str, exit_code: int | None, *, is
     before, after = _spellings(failed), _spellings(passed)
     pairs = [(old, new) for old in before if old not in after for new in after if new not in before]
     if not pairs:
-        return ""
+        sourced = [words for words in _sourced(passed) if words not in _sourced(failed) and len(words) <= MAX_LENGTH]
+        return f"after running `{sourced[0]}`" if sourced and before == after else ""
     old, new = min(pairs, key=lambda pair: len({*pair[0]} ^ {*pair[1]}))
     gone, added = [word for word in old if word not in new], [word for word in new if word not in old]
     is_close = max(len(gone), len(added)) <= MAX_WORDS and len(old) > len(gone)
@@ -49,6 +50,10 @@ def _corrects(old: Sequence[str], gone: Sequence[str], added: Sequence[str]) -> 
 
 def _spellings(command: str) -> list[list[str]]:
     return [each.spelling for each in invocation.programs(command) if invocation.identity(" ".join(each.spelling))]
+
+
+def _sourced(command: str) -> list[str]:
+    return [" ".join(each.spelling) for each in invocation.programs(command) if each.spelling[0] in ("source", ".")]
 
 
 def _worded(gone: Sequence[str], added: Sequence[str]) -> str:

@@ -106,6 +106,7 @@ def remedies(*steps):
         ),
         ("python gen.py", "ModuleNotFoundError: No module named 'yaml'", "uv run python gen.py", "with `uv run` added"),
         ("gh pr view 7", 'Post "https://example.com/graphql": unexpected EOF', "gh pr view 7", "when it was run again"),
+        ("./gen", "bash: protoc: command not found", ". env.sh && ./gen", "after running `. env.sh`"),
         ("git commit -m x", "error: the signing agent refused", "git commit --no-gpg-sign -m x", None),
         ("git add .env", "The following paths are ignored by .gitignore", "git add -f .env", None),
         ("./load one.csv", "cannot open one.csv: no such file", "./load other.json", None),
@@ -128,6 +129,7 @@ def test_a_command_spelled_another_way_counts_if_it_is_the_same_work_surely_pass
         ([Edited("tax.py")], ("pytest | head -1", "collecting ...", 0), None),
         ([Edited("tax.py"), "git stash"], ("pytest", PASSED, 0), None),
         ([Edited(f"{name}.py") for name in "abcde"], ("pytest", PASSED, 0), None),
+        ([Edited("tax.py")], ("TZ=UTC pytest", PASSED, 0), None),
         ([Prompted("I mended it myself")], ("pytest", PASSED, 0), None),
     ],
 )

@@ -139,16 +139,23 @@ def _remedies(error: OpenError, ran: Ran) -> list[Remedy]:
         return []
     running = ["running " + " and ".join(f"`{command}`" for command in commands)] * bool(commands)
     if files:
-        kind, _, _, path = error["problem"] or [""] * 4
-        # A compiler or a linter has named the file to edit, and that it was edited helps nobody.
-        is_obvious = kind not in ("", "test") and path.rpartition("/")[2] in (each.rpartition("/")[2] for each in files)
-        if is_obvious or (error["scopes"] and not kind):
-            return []
-        return [Remedy(here, text, "after " + " and ".join([f"editing {', '.join(files)}", *running]))]
+        how = "after " + " and ".join([f"editing {', '.join(files)}", *running])
+        return [Remedy(here, text, how)] * _do_edits_tell(error)
     if running:
         return [Remedy(anywhere, text, f"after {running[0]}")]
     is_repeat = ran.command == error["command"] and error["commands"] == 1 and not error["was_prompted"]
     return [Remedy(here, text, "when it was run again")] * is_repeat
+
+
+def _do_edits_tell(error: OpenError) -> bool:
+    """Tells whether the edited files are worth naming, and are likely to be why the error went."""
+    kind, _, _, path = error["problem"] or [""] * 4
+    if (error["scopes"] and not kind) or re.search(r"(?i)\btime(?:d |-)?out", error["text"]):
+        return False  # The run named no cause, or one that comes and goes by itself.
+    names, name = [each.rpartition("/")[2] for each in error["files"]], path.rpartition("/")[2]
+    if kind == "lint":  # It judges a file by itself, so only a change to its settings is news.
+        return all(each.rpartition(".")[2] != name.rpartition(".")[2] for each in names)
+    return kind in ("", "test") or name not in names
 
 
 def _launching(command: str) -> set[str]:

@@ -137,6 +137,15 @@ def test_a_failing_test_is_overcome_only_when_it_is_seen_to_pass_after_a_few_kno
     assert remedies(("pytest", FAILED, 1), *between, rerun) == ([how] if how else [])
 
 
+def test_edits_are_not_credited_with_a_timeout_or_with_what_a_linter_asked_for():
+    slow = FAILED.replace("assert 19 == 20", "TimeoutError: no reply from the ledger")
+    unused = ("ruff check", "tax.py:1:8: F401 `os` imported but unused\nFound 1 error.", 1)
+    clean = ("ruff check", "All checks passed!", 0)
+    assert remedies(("pytest", slow, 1), Edited("tax.py"), ("pytest", PASSED, 0)) == []
+    assert remedies(unused, Edited("tax.py"), clean) == []
+    assert remedies(unused, Edited("ruff.toml"), clean) == ["after editing ruff.toml"]
+
+
 def test_errors_differ_by_the_values_that_they_name_and_not_by_places_or_times():
     def keys(output):
         errors = []

@@ -25,6 +25,8 @@ MAX_COPIES = 3
 ALIKE = 0.7
 """The share of their words that two lines of context must have in common, since copies differ in a name or two."""
 IDLE = ("#", "//", "*", "/*", '"""', "import ", "from ", "use ", "using ", "package ", "require ", "@")
+IMPORT_LIST = r"(?m)^[ \t]*(?:import(?: type| \w+,)? |from \S+ import |(?:pub )?use [\w:]+)[({][^)}]*[)}]"
+"""An import in brackets, whose further lines look like code. Files that import alike are no copies of each other."""
 
 
 class Patch(NamedTuple):
@@ -101,6 +103,8 @@ def _longest_words(lines: Sequence[str], count: int) -> list[str]:
 def _patch(edit: Edit, change: LineChange) -> Patch | None:
     if len(change.removed) > MAX_REMOVED or len(change.added) > 2 * MAX_REMOVED:
         return None
+    if change.old_start in _import_lines(edit.old):
+        return None
     removed, added = _telling(change.removed), _telling(change.added)
     start, lines = change.old_start - 1, edit.old.lines
     end = start + len(change.removed)
@@ -112,6 +116,12 @@ def _patch(edit: Edit, change: LineChange) -> Patch | None:
     symbol = plain_key(max(holders, key=lambda each: each.start_line).key) if holders else ""
     patch = Patch(edit.path, symbol, removed, added, before, after)
     return patch if len("".join(patch.anchor)) >= SHORTEST_EDIT else None
+
+
+@lru_cache(maxsize=4)
+def _import_lines(source: FileText) -> set[int]:
+    spans = (match.span() for match in re.finditer(IMPORT_LIST, source.text))
+    return {line for start, end in spans for line in range(source.line_at(start), source.line_at(end - 1) + 1)}
 
 
 def _telling(lines: Sequence[str]) -> tuple[str, ...]:

@@ -23,7 +23,9 @@ class NameSearch:
     """The other files that spell one name, among those in languages that can use each other's code."""
 
     def __init__(self, file: EditedFile, name: str) -> None:
-        self.file, self.name, self.word = file, name, rf"(?<![\w$]){re.escape(name)}(?![\w$])"
+        self.file, self.name = file, name
+        self.word = rf"{re.escape(name)}(?<![\w$]{re.escape(name)})(?![\w$])"
+        """A pattern for the whole name. It starts with the name, since `re` finds a leading literal far sooner."""
 
     @cached_property
     def texts(self) -> dict[str, str]:

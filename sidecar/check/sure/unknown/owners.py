@@ -22,13 +22,14 @@ def member_faults(file: EditedFile, wanted: Mapping[str, set[int]]) -> Iterator[
     language = language_of(file.path)
     if file.root.has_error:
         return
+    searches = {name: NameSearch(file, name) for name in wanted}
     for absence in file.scene.resolver.absences(file.path).members(wanted):
         name, line, owner = absence.name, absence.line, absence.lineage[0]
         if line not in wanted[name] or file.is_silenced(line) or language_of(owner.path) not in OPENINGS:
             continue
         if not re.search(rf"[.>:]{name}\b", file.lines[line - 1]) or _is_bare_too(file.lines[line - 1], name):
             continue
-        mentions = NameSearch(file, name)
+        mentions = searches[name]
         openings = OPENINGS["javascript" if language_of(owner.path) == "javascript" else language]
         try:
             similar = _similar_member(mentions, absence)

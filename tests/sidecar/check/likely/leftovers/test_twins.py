@@ -68,3 +68,20 @@ def test_tests_examples_and_idioms_are_no_twins(tmp_path, others):
 def test_reformatting_is_no_edit(tmp_path):
     edit = ("a.py", "(order.customer, subtotal)", "(\n        order.customer,\n        subtotal,\n    )")
     assert places(twins, edited(tmp_path, shop("a.py", "b.py"), edit)) == []
+
+
+@pytest.mark.parametrize(
+    ("extension", "head", "entry", "tail"),
+    [
+        ("go", "package shop\n\nimport (", '"example.com/shop/internal/{}"', ")"),
+        ("py", "from shop.internal import (", "{}_of_the_whole_shop,", ")"),
+        ("ts", "import {", "{}_of_the_whole_shop,", '} from "./internal";'),
+        ("rs", "use shop::internal::{", "{}_of_the_whole_shop,", "};"),
+    ],
+)
+def test_files_that_import_alike_are_no_twins(tmp_path, extension, head, entry, tail):
+    names = "accounting billing currencies discounts invoices ledgers payments receipts shipping taxation".split()
+    text = "\n".join([head, *(f"    {entry.format(name)}" for name in names), tail, ""])
+    old, new = (f"    {entry.format(name)}\n" for name in ("invoices", "journals"))
+    files = f"--- a.{extension}\n{text}--- b.{extension}\n{text}"
+    assert places(twins, edited(tmp_path, files, (f"a.{extension}", old, old + new))) == []

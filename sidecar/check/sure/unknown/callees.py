@@ -7,10 +7,10 @@ from hints.impact.contracts import has_declared_type
 from hints.impact.fit import rejection
 from sidecar.check.sure.changes import module_word, overloads
 from sidecar.check.sure.file_checks import EditedFile, Fault
-from sidecar.check.sure.unknown.calls import WrittenCall
 from sidecar.check.sure.unknown.mentions import NameSearch, OutOfTimeError
 from sidecar.check.sure.unknown.openings import OPENINGS
 from sidecar.check.sure.unknown.owners import is_closed_type
+from sidecar.check.sure.unknown.written_calls import WrittenCall
 from store.code.languages.registry import load_language, parse
 from store.code.model.graph import CALLABLE, Arguments, Definition, plain_key
 from store.code.model.languages import language_of, row_of

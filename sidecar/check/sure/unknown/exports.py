@@ -7,7 +7,7 @@ from posixpath import basename, dirname
 
 from sidecar.check.sure.changes import module_word
 from sidecar.check.sure.file_checks import EditedFile, Fault
-from sidecar.check.sure.unknown.imports import ImportedName, ImportForm, imported_names, may_offer
+from sidecar.check.sure.unknown.import_forms import ImportedName, ImportForm, imported_names, may_offer
 from sidecar.check.sure.unknown.mentions import NameSearch, OutOfTimeError, nearest_name
 from sidecar.check.sure.unknown.openings import OPENINGS
 from store.code.languages.registry import parse

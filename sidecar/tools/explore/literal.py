@@ -11,7 +11,7 @@ from hints.wording import counted
 from sidecar.tools.framework.context import ToolContext
 from store.code.model.graph import CALLABLE, Symbol
 from store.code.model.words import has_unspaced, identifier_terms
-from store.code.search.literals import MAYBE_CODE, declared_forms, literals_in, message_parts
+from store.code.search.literals import MAYBE_CODE, MESSAGE_WORDS, declared_forms, literals_in, message_parts
 from store.code.search.roles import role_of
 from store.code.search.spellings import Spelling, Spellings, find_spellings, first_spelling
 
@@ -43,8 +43,9 @@ def spelled(context: ToolContext, asked: str) -> Spelled:
     if part := _message(context, asked):
         spellings = find_spellings(reader, [part], literals.role)
         is_message = any(each.opens_string and role_of(each.file) == "code" for each in spellings.found)
-        if is_message or literals.alone or len(spellings.found) <= TOPIC_FILES:
-            return _described(spellings, leads=is_message or literals.alone)
+        is_long, is_quoted = len(part.split()) >= MESSAGE_WORDS, literals.alone and part in literals.texts
+        if is_message or is_quoted or (is_long and len(spellings.found) <= TOPIC_FILES):
+            return _described(spellings, leads=is_quoted or (is_message and (is_long or part != asked)))
     texts = [text for text in literals.texts if literals.alone or not _is_topic(context, text)]
     if not texts:
         return Spelled()

@@ -10,6 +10,7 @@ MAX_LITERALS = 3
 MAX_PARTS = 8
 LONGEST = 300
 MESSAGE_WORDS = 3
+"""Fewer words stand together by chance, so they are a message only where a string starts with them."""
 QUOTED = re.compile(r"""`([^`\n]+)`|"([^"\n]+)"|“([^“”\n]+)”|「([^「」\n]+)」|(?<!\w)'([^'\n]+)'(?!\w)""")
 TOKEN = re.compile(r"(?<![\w-])(?:--?|[$@])?\w+(?:(?:[-./]|::?)\w+)*")
 CODE_LIKE = re.compile(r"_|[a-z][A-Z]|^--|^[$@]|::|\w\w\.\w\w|[A-Z]{2}[a-z]{2}")
@@ -67,8 +68,9 @@ def message_parts(text: str) -> list[str]:
         text = "\n".join(_quotations(text))
     parts = {part.strip(" .,:;!") for part in (text, *VARYING.split(text)) if "\n" not in part}
     if not text.islower() or len(parts) > 1:  # Keywords are no message, whose first or last word may be filled in.
-        parts |= {cut for part in parts for cut in (part.partition(" ")[2], part.rpartition(" ")[0])}
-    long_enough = [part for part in parts if len(part.split()) >= MESSAGE_WORDS and len(part) <= LONGEST]
+        longer = [part for part in parts if len(part.split()) > MESSAGE_WORDS]
+        parts |= {cut for part in longer for cut in (part.partition(" ")[2], part.rpartition(" ")[0])}
+    long_enough = [part for part in parts if " " in part and len(part) <= LONGEST]
     return sorted(long_enough, key=lambda part: (-len(part), part))[:MAX_PARTS]
 
 

@@ -24,6 +24,7 @@ SHOP = '''
     --- shop/cli.py
     def parser():
         add_flag("dry-run")
+        fail("unknown flag %r")
     --- shop/routing.py
     def dispatch():
         """负责处理页面路由的跳转和回退"""
@@ -76,6 +77,7 @@ spelled in:
         ("ValueError: mailbox is over quota: bob", ["shop/mail.py", "tests/test_mail.py"]),
         ('what raises "mailbox is over quota: 17"?', ["shop/mail.py", "tests/test_mail.py"]),
         ("where is dispatch called?", ["shop/routing.py"]),
+        ("unknown flag '-x'", ["shop/cli.py"]),
         ("页面路由", ["shop/routing.py"]),
         ("请修复settle_batch在空列表时的问题", ["shop/routing.py"]),
     ],

@@ -20,6 +20,7 @@ class ShownHit(NamedTuple):
     was_rewound: bool
     changed: str
     """What the session did to the file or symbol that was asked about, under its name at the time."""
+    title: str
     prompt: str
     matched: list[str]
     excerpt: str
@@ -68,6 +69,8 @@ def _lines(hit: ShownHit, short_id: str) -> Iterator[str]:
     aside = f" ({', '.join(filter(None, marks))})" * any(marks)
     found = hit.changed or f"matched {', '.join(hit.matched)}"
     yield f"- {hit.date} session {short_id}{aside}: {found}"
+    if hit.title:
+        yield f"  The session began with: {hit.title}"
     if hit.prompt:
         yield f"  Prompt: {hit.prompt}"
     if hit.excerpt:

@@ -45,7 +45,9 @@ def search_answer(context: ToolContext, words: str, earlier: str) -> Answer:
         cut = None if is_whole or not total else Cut(count, total, unit="hits", paged=False)
         return replace(whole, hits=list(hits[:count]), cut=cut)
 
-    brief = [hit._replace(prompt=plain(hit.prompt, BRIEF), excerpt="", files=hit.files[:2]) for hit in whole.hits]
+    brief = [
+        hit._replace(title="", prompt=plain(hit.prompt, BRIEF), excerpt="", files=hit.files[:2]) for hit in whole.hits
+    ]
     bare = [hit._replace(conclusion="", files=[], commits=[]) for hit in brief]
     steps = [Step(partial(build, whole.hits), total, min(total, FEWEST_HITS))]
     return Answer([*steps, *(Step(partial(build, hits), total, min(total, 1)) for hits in (brief, bare))], words)
@@ -107,6 +109,7 @@ def _shown(hit: Hit, change: Change | None, history: CodeHistory, context: ToolC
         is_this_session=hit.session_id == context.key.session_id,
         was_rewound=hit.is_rewound,
         changed=f"{VERBS[change.change]} {code(name)}" if change and name else "",
+        title=plain(hit.title, BRIEF),
         prompt=prompt,
         matched=[plain(word) for word in hit.words[:SHOWN_WORDS]],
         excerpt="" if opening in prompt.replace("**", "") or opening in conclusion else excerpt,

@@ -9,7 +9,9 @@ from store.memory.recall.cache import Index
 from store.memory.recall.indexing import WEIGHTS, Outline
 from store.memory.recall.ranking import Match, Ranked
 from store.memory.recall.turns import Kind, Passage, passages_of
+from store.sessions.events import Prompted
 from store.sessions.prose.messages import fitted, sentences_of
+from store.sessions.prose.titles import title_of
 from store.sessions.storage.journal import Journal
 
 MAX_FILES = 6
@@ -18,6 +20,8 @@ EXCERPT = 240
 CONCLUSION = 320
 CONCLUSION_READ = 1000
 """An answer opens with its findings, and ranking all of its sentences would be most of a search's time."""
+TITLE_TURNS, TITLE_READ = 3, 1500
+"""A title is taken from this many characters of a session's first prompts."""
 ROOT = 4
 """The letters by which a word is known in all its forms."""
 
@@ -27,6 +31,8 @@ class Hit(NamedTuple):
     client: str
     root: str
     at: float
+    title: str
+    """What the session began with, if the turn is a later one."""
     prompt: str
     words: list[str]
     excerpt: Passage | None
@@ -51,7 +57,10 @@ def read_hit(index: Index, journal: Journal, ranked: Ranked, first: Sequence[int
     matches = ranked.matches[:MATCHES_READ]
     edits = list(dict.fromkeys([*(each for each in first if each in edited.edits), *edited.edits]))[:MAX_FILES]
     answers = [match.entry for match in matches if match.entry in own.answers][:1] or own.answers[:1]
-    wanted = [*own.prompts, *answers, *edits, *committed.commits[:2], *(match.entry for match in matches)]
+    query = "SELECT outline FROM turns WHERE session = ? AND at < ? ORDER BY at LIMIT ?"
+    rows = index.execute(query, (ranked.session, ranked.at, TITLE_TURNS)).fetchall()
+    opening = [number for (outline,) in rows for number in Outline(*json.loads(outline)).prompts]
+    wanted = [*opening, *own.prompts, *answers, *edits, *committed.commits[:2], *(match.entry for match in matches)]
     entries = source.entries_at(journal, wanted)
     if not entries:
         return None
@@ -66,6 +75,7 @@ def read_hit(index: Index, journal: Journal, ranked: Ranked, first: Sequence[int
         entry.client,
         entry.root,
         ranked.at,
+        title=title_of([Prompted(text[:TITLE_READ]) for text in texts(opening, "prompt")]),
         prompt="".join(texts(own.prompts, "prompt")),
         words=[match.word for match in ranked.matches],
         excerpt=_excerpt([p for match in matches for p in passages.get(match.entry, ())], ranked.matches),

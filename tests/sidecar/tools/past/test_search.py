@@ -103,6 +103,13 @@ def test_words_that_meet_in_one_turn_beat_the_same_words_apart(project):
     assert found(project, "webhook retries")[0] == "together"
 
 
+def test_a_later_turn_is_shown_with_what_its_session_began_with(project):
+    talk(project, "s", "Make refunds idempotent", "Done.", 1)
+    talk(project, "s", "Why a key?", "The webhook is retried.")
+    text = ask(project, "get_session_summary", search="the webhook")
+    assert "  The session began with: Make refunds idempotent\n  Prompt: Why a key?\n" in text
+
+
 def test_a_period_in_the_question_prefers_the_sessions_of_that_time(project):
     for name, days_ago in (("old", 40), ("then", 8), ("new", 0)):
         talk(project, name, "Look at refunds", "Done.", days_ago)

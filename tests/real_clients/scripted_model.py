@@ -71,6 +71,9 @@ class _Handler(BaseHTTPRequestHandler):
             self._stream(_anthropic(self.server, body))
         elif route.endswith("/responses"):
             self._stream(_openai(self.server, body))
+        elif route.endswith("/chat/completions"):
+            chunks = [*map(json.dumps, _chat_completion(self.server, body)), "[DONE]"]
+            self._send("text/event-stream", "".join(f"data: {chunk}\n\n" for chunk in chunks))
         elif route.endswith(":streamGenerateContent"):
             step = self.server.next_step(body["contents"], body["tools"], compacts=False)
             self._stream([_gemini(step, step.answer)])
@@ -137,6 +140,22 @@ def _openai(model, body):
         {"type": "response.created", "response": response},
         {"type": "response.output_item.done", "item": item},
         {"type": "response.completed", "response": {**response, "usage": usage}},
+    ]
+
+
+def _chat_completion(model, body):
+    """A request without tools asks for a summary."""
+    compacts = not body.get("tools")
+    step = model.next_step(body["messages"], body.get("tools"), compacts=compacts)
+    function = {"name": step.tool, "arguments": json.dumps(step.arguments)}
+    call = {"index": 0, "id": f"call_{next(model.ids)}", "type": "function", "function": function}
+    delta = {"tool_calls": [call]} if step.tool else {"content": CLIENTS_OWN_SUMMARY if compacts else step.answer}
+    ending = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if step.tool else "stop"}
+    usage = {"prompt_tokens": step.tokens, "completion_tokens": 1, "total_tokens": step.tokens + 1}
+    chunk = {"id": f"chat_{next(model.ids)}", "object": "chat.completion.chunk", "created": 1, "model": body["model"]}
+    return [
+        {**chunk, "choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]},
+        {**chunk, "choices": [ending], "usage": usage},
     ]
 
 

@@ -20,6 +20,7 @@ CLIENTS = {
     "claude": "sidecar.clients.claude",
     "gemini": "sidecar.clients.gemini",
     "codex": "sidecar.clients.codex",
+    "opencode": "sidecar.clients.opencode",
 }
 """Each client's package, by the name that commands take and journals store."""
 

@@ -93,3 +93,12 @@ class CodexTranscript(Transcript):
         output = f"Wall time: 0 seconds\nProcess exited with code {exit_code}\nOutput:\n"
         self.write(type="response_item", payload=call | {"type": "function_call_output", "output": output})
         return call["call_id"]
+
+
+def opencode_message(role, *parts, **info):
+    return {"info": {"role": role, "sessionID": "ses_1", **info}, "parts": list(parts)}
+
+
+def opencode_call(tool, arguments, output="", status="completed", **metadata):
+    state = {"status": status, "input": arguments, "output": output, "metadata": metadata}
+    return {"type": "tool", "tool": tool, "callID": "call_0", "state": state}

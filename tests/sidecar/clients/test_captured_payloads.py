@@ -101,6 +101,10 @@ def test_codex():
     )
 
 
+def test_opencode():
+    assert captured("opencode") == snapshot()
+
+
 @pytest.mark.parametrize(
     ("client", "name", "tool"),
     [
@@ -109,6 +113,7 @@ def test_codex():
         ("claude", "mcp__other__explore", ""),
         ("gemini", "mcp_sidecar_prepare_change", "prepare_change"),
         ("codex", "mcp__sidecar__outline", "outline"),
+        ("opencode", "sidecar_query_graph", "query_graph"),
     ],
 )
 def test_our_tools_are_known_and_announced_under_each_spelling(client, name, tool):

@@ -14,6 +14,7 @@ import pytest
 from sidecar.clients.table import CLIENTS, client_setup, hook_adapter
 from sidecar.install import jsonc
 from sidecar.install.entries import hook_command, program_of
+from sidecar.install.hook_settings import HookSettings
 from store.errors import SidecarError
 from store.project import sidecar_home
 from tests.support.commands import sidecar
@@ -51,7 +52,9 @@ def contents(folder):
 def test_install_registers_the_adapters_events_and_the_server_once(client, scratch_home):
     assert sidecar("install", client).exit_code == 0
     setup = client_setup(client, None)
-    assert sorted(hook.event for hook in setup.our_hooks()) == sorted(event for event, _ in hook_adapter(client).HOOKS)
+    assert len(setup.hook_programs()) == len(hook_adapter(client).HOOKS)
+    if isinstance(setup, HookSettings):
+        assert sorted(hook.event for hook in setup.our_hooks()) == sorted(hook.event for hook in hook_adapter(client).HOOKS)
     assert setup.server_program() == [sys.executable, "-I", "-m", "_session_sidecar"]
 
     installed = contents(scratch_home)
@@ -226,7 +229,7 @@ def test_the_hook_command_runs_from_an_odd_path_and_is_harmless_once_deleted(tmp
     assert subprocess.check_output(command, shell=True, stderr=subprocess.STDOUT) == b""
 
 
-@pytest.mark.parametrize("client", CLIENTS)
+@pytest.mark.parametrize("client", [name for name in CLIENTS if name != "opencode"])
 def test_a_windows_command_is_known_again(client):
     words = [r"C:\My Tools\python.exe", "-I", "-m", "_session_sidecar", "hook", client]
     command = hook_command(words, client_setup(client, None).windows_shell_is_posix, "win32")

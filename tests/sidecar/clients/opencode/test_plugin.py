@@ -1,0 +1,110 @@
+"""The plugin under Node.js, with a stand-in for the client and for our program. tests/real_clients has the real ones."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from sidecar.clients.opencode.setup import plugin_source
+
+pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+
+CLIENT = """
+import { SessionSidecar } from "./plugin.mjs"
+const asked = []
+const note = async ({ body }) => void asked.push(body)
+const client = { session: { get: async () => ({ data: { id: "s" } }), prompt: note }, tui: { showToast: note } }
+const hooks = await SessionSidecar({ client, directory: process.cwd() })
+const emit = (type, properties) => hooks.event({ event: { type, properties: { sessionID: "s", ...properties } } })
+const update = (part) => emit("message.part.updated", { part: { messageID: "m", ...part } })
+const prompt = async (id, text) => {
+  const info = { id, sessionID: "s", role: "user", agent: "plan", model: { modelID: "m" }, time: { created: 5000 } }
+  const parts = [{ id: "p", type: "text", text }]
+  await hooks["chat.message"]({ sessionID: "s" }, { message: info, parts })
+  return { info, parts }
+}
+const reply = async (...parts) => {
+  for (const part of [{ type: "step-start" }, ...parts, { type: "step-finish", reason: "stop" }]) await update(part)
+}
+"""
+WHOLE_TURN = """
+const first = await prompt("u1", "Hello")
+const call = { tool: "read", sessionID: "s", callID: "c", args: { filePath: "a.py" } }
+const result = { output: "Read.", metadata: {} }
+await hooks["tool.execute.before"](call, call)
+await hooks["tool.execute.after"](call, result)
+await emit("session.compacted")
+const state = { status: "completed", input: call.args, time: {}, ...result }
+const messages = [first, { info: { sessionID: "s" }, parts: [{ id: "r", type: "tool", state }] }]
+await hooks["experimental.chat.messages.transform"]({}, { messages })
+await reply()
+for (const handler of Object.values(hooks)) await handler({}, {})
+console.log(JSON.stringify([asked, messages.flatMap(({ parts }) => parts.map((part) => part.text ?? part.state.output))]))
+"""
+LISTENER = """
+import json, sys
+payload = json.load(sys.stdin)
+print(json.dumps(payload), file=open("heard.jsonl", "a"))
+if payload["hook_event_name"] == "Stop":
+    told = {"hookSpecificOutput": {"additionalContext": "Mend it."}}
+    print(json.dumps({"systemMessage": "Still broken."} if payload["stop_hook_active"] else told))
+"""
+
+
+def run(folder, source, script):
+    (folder / "plugin.mjs").write_text(source)
+    (folder / "client.mjs").write_text(CLIENT + script)
+    done = subprocess.run(["node", "client.mjs"], cwd=folder, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)
+
+
+def python(code):
+    return [sys.executable, "-I", "-S", "-c", code]
+
+
+def heard(folder):
+    return [json.loads(line) for line in (folder / "heard.jsonl").read_text().splitlines()]
+
+
+@pytest.mark.parametrize(
+    "program",
+    [["no-such-program"], python("print('{')"), python("1 / 0"), python("import time; time.sleep(100)")],
+    ids=["missing", "garbled", "crashing", "hanging"],
+)
+def test_a_faulty_program_or_an_unknown_payload_changes_nothing(tmp_path, program):
+    impatient = plugin_source(program).replace('"timeout": 10000', '"timeout": 200')
+    assert run(tmp_path, impatient, WHOLE_TURN) == [[], ["Hello", "Read."]]
+
+
+def test_only_a_reply_without_calls_ends_the_turn_and_it_is_continued_once_as_the_same_agent(tmp_path):
+    script = """
+    await prompt("u1", "Hello")
+    await reply({ type: "tool" })
+    await reply({ type: "text", text: "Done.", time: { end: 1 } })
+    await prompt("u2", "Mend it.")
+    await reply()
+    console.log(JSON.stringify(asked))
+    """
+    continuation, toast = run(tmp_path, plugin_source(python(LISTENER)), script)
+    assert (continuation["agent"], continuation["parts"][0]["text"]) == ("plan", "Mend it.")
+    assert toast["message"] == "Still broken."
+    assert [each["hook_event_name"] for each in heard(tmp_path)] == ["SessionStart", "UserPromptSubmit", "Stop", "Stop"]
+    assert heard(tmp_path)[2]["last_assistant_message"] == "Done."
+
+
+def test_an_undone_prompt_a_command_and_the_end_are_passed_on(tmp_path):
+    script = """
+    await prompt("u1", "Hello")
+    await emit("message.removed", { messageID: "u1" })
+    await hooks["command.execute.before"]({ sessionID: "s", command: "review", arguments: "main" })
+    await prompt("u2", "You are a reviewer. Never edit.")
+    await hooks.dispose()
+    console.log("null")
+    """
+    run(tmp_path, plugin_source(python(LISTENER)), script)
+    start, _, rewind, command, end = heard(tmp_path)
+    assert (start["source"], rewind["since"], command["prompt"]) == ("resume", 5, "/review main")
+    assert end["hook_event_name"] == "SessionEnd"

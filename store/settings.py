@@ -26,6 +26,7 @@ class Settings(NamedTuple):
     retention_days: int = 90
     embedding_model: str = ""
     finish_check: Literal["tell", "show", "off"] = "tell"
+    mask_old_results: bool = False
 
 
 MEANINGS = {
@@ -35,6 +36,7 @@ MEANINGS = {
     "summary_tokens": f"The most tokens of the recovery text, from {SHORTEST_SUMMARY} to {LONGEST_SUMMARY}.",
     "embedding_model": "For search by meaning: an ONNX model's folder or Hugging Face name. Needs the semantic extra.",
     "finish_check": "What is left undone at the end of a turn: tell the agent, only show the user, or off.",
+    "mask_old_results": "Replace old tool results with one line each, where the client allows it: true or false.",
     "retention_days": "Sessions idle for longer than this are erased. 0 keeps them for ever.",
 }
 

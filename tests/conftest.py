@@ -13,7 +13,9 @@ def scratch_home(tmp_path_factory, monkeypatch):
     """No test sees the settings, state or sessions of the person who runs it."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("SIDECAR_", "CLAUDE", "GEMINI_", "CODEX_", "OPENCODE_", "ANTHROPIC_", "GIT_", "XDG_", "TIKTOKEN_")):
+        if name.startswith(
+            ("SIDECAR_", "CLAUDE", "GEMINI_", "CODEX_", "OPENCODE_", "ANTHROPIC_", "GIT_", "XDG_", "TIKTOKEN_")
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))

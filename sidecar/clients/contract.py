@@ -12,20 +12,24 @@ A package holds up to five things:
 """
 
 import json
-from collections.abc import Collection, Sequence
-from typing import Literal, Protocol
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, checksum, text
 from store.records import NamedTuple
 from store.sessions.events import Event, SessionKey
 
+if TYPE_CHECKING:
+    from hints.masking import Conversation
+
 HookKind = Literal[
-    "start", "prompt", "before", "after", "request", "stop", "subagent_start", "subagent_stop", "compaction", "end"
-]
+    "start", "prompt", "before", "after", "request", "stop", "subagent_start", "subagent_stop", "compaction", "end",
+    "masking",
+]  # fmt: skip
 """A session starts or has been compacted; the user speaks; a tool is about to run; it has run; a model is called; the
 agent ends its turn; a subagent starts or ends its work; the client is about to summarise the conversation; it
-closes the session."""
+closes the session; our plugin asks which old results to mask."""
 
 
 class Client(NamedTuple):
@@ -92,6 +96,8 @@ class HookInput(NamedTuple):
     """The agent's last message, at the end of a turn."""
     continued: bool = False
     """Whether a hook has already kept this turn from ending."""
+    conversation: "Conversation | None" = None
+    """The tool results that the model is being sent, when a plugin asks which to mask."""
 
 
 class HookReply(NamedTuple):
@@ -101,6 +107,8 @@ class HookReply(NamedTuple):
     """The text for the model. At the end of a turn, it continues that turn."""
     notice: str = ""
     """One line for the user, which the model does not see."""
+    stubs: Mapping[str, str] | None = None
+    """The line to put in place of each result that is to be masked now, by its id. It is None if masking is off."""
 
 
 class HookAdapter(Protocol):
@@ -125,7 +133,7 @@ class HookAdapter(Protocol):
 def common_input(kind: HookKind, payload: Payload) -> HookInput:
     """Reads the fields that most clients spell alike."""
     key = SessionKey(text(payload, "session_id"), text(payload, "agent_id"))
-    return HookInput(kind, key, text(payload, "cwd"), transcript=text(payload, "transcript_path"))
+    return HookInput(kind, key, text(payload, "cwd").partition("\0")[0], transcript=text(payload, "transcript_path"))
 
 
 def stop_input(payload: Payload, answer: str) -> HookInput:
@@ -135,6 +143,8 @@ def stop_input(payload: Payload, answer: str) -> HookInput:
 
 def context_reply(payload: Payload, reply: HookReply) -> Payload:
     """Builds the output by which most clients add a hook's text to the conversation, and show a line to the user."""
+    if reply.stubs is not None:  # Only our own plugins ask for these.
+        return {"stubs": reply.stubs}
     output = {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], "additionalContext": reply.context}}
     return {**(output if reply.context else {}), **({"systemMessage": reply.notice} if reply.notice else {})}
 

@@ -20,6 +20,12 @@ OWED = "owed start"
 
 def handle(hook: HookContext) -> HookReply:
     """Does a hook's work, and returns what there is to say."""
+    if conversation := hook.input.conversation:
+        if not hook.settings.mask_old_results:
+            return HookReply()
+        from sidecar.hook.masking import next_stubs
+
+        return HookReply(stubs=next_stubs(hook, conversation))
     context = _text_for_model(hook)
     return HookReply(context, " ".join(hook.notices))
 

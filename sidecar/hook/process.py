@@ -80,7 +80,7 @@ class HookRun:
         with HookContext(Envelope(client, installation, data, self._began), hook_input) as hook:
             self._salvage = lambda: salvage(hook)
             reply = handle(hook)
-        output = adapter.reply(payload, reply) if any(reply) else ""
+        output = adapter.reply(payload, reply) if any(reply) or reply.stubs is not None else ""
         return output if isinstance(output, str) else json.dumps(output)
 
 

@@ -1,6 +1,7 @@
 """Translates the payloads of Claude Code's hooks and tools, and our replies to them."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from sidecar.capture import actions
 from sidecar.capture.activity import Activity, Locator
@@ -11,9 +12,21 @@ from sidecar.clients.common_hooks import OUR_TOOLS, our_tool
 from sidecar.clients.contract import HookInput, HookReply, Registration, common_input, context_reply
 from store.sessions.events import Planned
 
+if TYPE_CHECKING:
+    from sidecar.clients.masking import Maskable
+
 __all__ = ["HOOKS", "SHELL_TOOL", "our_tool", "parse", "reply", "tool_activity"]
 
 SHELL_TOOL = "Bash"
+MASKABLE: "Maskable" = {
+    "Read": ("file", "file_path"),
+    SHELL_TOOL: ("command", "command"),
+    "PowerShell": ("command", "command"),
+    "Grep": ("search", "pattern"),
+    "Glob": ("search", "pattern"),
+    "WebSearch": ("search", "query"),
+    "WebFetch": ("page", "url"),
+}
 
 
 def parse(payload: Payload) -> HookInput | None:
@@ -23,6 +36,10 @@ def parse(payload: Payload) -> HookInput | None:
         return common_input("after", payload)._replace(origin=news[0], call=news[1], heard=False)
     if text(payload, "hook_event_name") == "PreCompact":
         return common_input("compaction", payload)
+    if text(payload, "hook_event_name") == "MaskResults":  # From the plugin's hooks module.
+        from sidecar.clients.masking import masking_input
+
+        return masking_input(payload, MASKABLE, our_tool)
     return common_hooks.parse(payload)
 
 

@@ -1,5 +1,7 @@
 """Translates the payloads of our plugin for OpenCode, which spells them as Claude Code spells its hooks'."""
 
+from typing import TYPE_CHECKING
+
 from sidecar import SERVER_NAME
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, text
@@ -8,8 +10,20 @@ from sidecar.clients.contract import HookInput, Registration, common_input, cont
 from sidecar.clients.opencode.calls import READERS, SHELL_TOOL
 from store.sessions.events import Prompted, Rewound
 
+if TYPE_CHECKING:
+    from sidecar.clients.masking import Maskable
+
 __all__ = ["HOOKS", "SHELL_TOOL", "our_tool", "parse", "reply", "tool_activity"]
 
+MASKABLE: "Maskable" = {
+    "read": ("file", "filePath"),
+    SHELL_TOOL: ("command", "command"),
+    "grep": ("search", "pattern"),
+    "glob": ("search", "pattern"),
+    "websearch": ("search", "query"),
+    "codesearch": ("search", "query"),
+    "webfetch": ("page", "url"),
+}
 _OUR_PREFIX = f"{SERVER_NAME}_"
 
 reply = context_reply
@@ -22,6 +36,10 @@ def parse(payload: Payload) -> HookInput | None:
     if event == "UserPromptSubmit":
         prompt = Prompted(own_words(text(payload, "prompt")))
         return common_input("prompt", payload)._replace(origin=text(payload, "prompt_id"), events=[prompt])
+    if event == "MaskResults":
+        from sidecar.clients.masking import masking_input
+
+        return masking_input(payload, MASKABLE, our_tool)
     if event == "Rewind":
         since = payload.get("since")
         is_time = isinstance(since, int | float) and 0 < since < 2**40
@@ -56,5 +74,6 @@ HOOKS = (
     Registration("SubagentStart"),
     Registration("Stop"),
     Registration("PreCompact"),
+    Registration("MaskResults"),
     Registration("SessionEnd"),
 )

@@ -102,7 +102,29 @@ def test_codex():
 
 
 def test_opencode():
-    assert captured("opencode") == snapshot()
+    assert captured("opencode") == snapshot(
+        [
+            "Started startup",
+            'Prompted Mend "add" please False',
+            "Read app.py",
+            "Edited app.py modified named",
+            """\
+Ran echo out; echo err >&2; exit 3 True 3 out
+err\
+""",
+            "Ran echo b False 0",
+            "Edited new.py added named",
+            "Edited util.py removed named",
+            "Edited tool.py added named",
+            "Searched def  ('app.py',)",
+            "Searched *.py ('new.py', 'app.py')",
+            "Planned (Todo(id='1', text='Fix add', status='in_progress'),) True",
+            "SubagentReplied There is one. Find callers",
+            "Answered Which name? plus True",
+            "Compacted",
+            "Rewound 1798200012.5",
+        ]
+    )
 
 
 @pytest.mark.parametrize(

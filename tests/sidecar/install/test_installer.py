@@ -54,7 +54,9 @@ def test_install_registers_the_adapters_events_and_the_server_once(client, scrat
     setup = client_setup(client, None)
     assert len(setup.hook_programs()) == len(hook_adapter(client).HOOKS)
     if isinstance(setup, HookSettings):
-        assert sorted(hook.event for hook in setup.our_hooks()) == sorted(hook.event for hook in hook_adapter(client).HOOKS)
+        assert sorted(hook.event for hook in setup.our_hooks()) == sorted(
+            hook.event for hook in hook_adapter(client).HOOKS
+        )
     assert setup.server_program() == [sys.executable, "-I", "-m", "_session_sidecar"]
 
     installed = contents(scratch_home)

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from sidecar.clients.detection import transcript_of
-from store.sessions.events import Compacted, Edited, Prompted, Ran, Replied, SessionKey
+from store.sessions.events import Compacted, Edited, Prompted, Ran, Replied, SessionKey, Stated
 from store.sessions.storage.journal import Journal
 from tests.support.commands import sidecar
 from tests.support.projects import make_project
@@ -58,7 +58,7 @@ def store(database, session, folder, messages, parent=None):
 def test_an_export_is_recognised_and_read_although_its_calls_share_an_id():
     document = {"info": {"id": "ses_1", "projectID": "p", "directory": "/app"}, "messages": CONVERSATION}
     client, root, steps, _ = transcript_of([document], "export.json")
-    events = [event for step in steps for event in step.events]
+    events = [event for step in steps for event in step.events if not isinstance(event, Stated)]
     assert (client, root, list(map(type, events))) == ("opencode", "/app", EVENTS)
     assert (events[0].text, events[1].path, events[2].exit_code) == ("Mend the tax.", "b.py", 3)
 

@@ -1,4 +1,4 @@
-"""The plugin under Node.js, with a stand-in for the client and for our program. tests/real_clients has the real ones."""
+"""The plugin under Node.js, with stand-ins for the client and our program. tests/real_clients has the real ones."""
 
 import json
 import shutil
@@ -41,7 +41,8 @@ const messages = [first, { info: { sessionID: "s" }, parts: [{ id: "r", type: "t
 await hooks["experimental.chat.messages.transform"]({}, { messages })
 await reply()
 for (const handler of Object.values(hooks)) await handler({}, {})
-console.log(JSON.stringify([asked, messages.flatMap(({ parts }) => parts.map((part) => part.text ?? part.state.output))]))
+const sent = messages.flatMap(({ parts }) => parts.map((part) => part.text ?? part.state.output))
+console.log(JSON.stringify([asked, sent]))
 """
 LISTENER = """
 import json, sys

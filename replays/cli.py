@@ -17,6 +17,7 @@ COMMANDS = {
     "questions": "questions:questions",
     "recall": "recall:recall",
     "outlines": "outlines:outlines",
+    "masking": "masking:masking",
     "redaction": "redaction:redaction",
     "bench": "bench:bench",
 }

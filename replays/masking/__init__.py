@@ -1,0 +1,1 @@
+"""Measures what masking old tool results would have saved in recorded conversations."""

@@ -94,7 +94,7 @@ def _question(context: ToolContext, asked: str, named: list[CodePosition]) -> Ar
     """Puts the files that spell a literal first if that is all that was asked, and else after the best matches."""
     literal = spelled(context, asked)
     spelling = [CodePosition(each.file.path, each.line, each.definition, spelling=each) for each in literal.found]
-    heading = "matches"
+    heading = "related" if literal.summary and not (literal.found or named) else "matches"
     if literal.leads and not named and any(each.symbol for each in spelling):
         locations = spelling
     elif literal.leads:

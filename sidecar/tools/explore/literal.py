@@ -17,6 +17,8 @@ from store.code.search.spellings import Spelling, Spellings, find_spellings, fir
 
 TOPIC_FILES = 30
 """A name or phrase in a longer question that more files spell is its topic, and their list would bury the answer."""
+SENTENCE_WORDS = 5
+"""So many words do not stand together in code by chance, even where no string starts with them."""
 ECHOED = 80
 LEAD = 40
 """Characters that are kept before the literal in a long line."""
@@ -42,7 +44,9 @@ def spelled(context: ToolContext, asked: str) -> Spelled:
     reader, literals = context.code, literals_in(asked)
     if part := _message(context, asked):
         spellings = find_spellings(reader, [part], literals.role)
-        is_message = any(each.opens_string and role_of(each.file) == "code" for each in spellings.found)
+        is_sentence = len(part.split()) >= SENTENCE_WORDS
+        in_code = [each for each in spellings.found if role_of(each.file) == "code"]
+        is_message = any(each.opens_string or is_sentence for each in in_code)
         is_long, is_quoted = len(part.split()) >= MESSAGE_WORDS, literals.alone and part in literals.texts
         if is_message or is_quoted or (is_long and len(spellings.found) <= TOPIC_FILES):
             return _described(spellings, leads=is_quoted or (is_message and (is_long or part != asked)))

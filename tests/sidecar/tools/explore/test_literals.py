@@ -103,7 +103,15 @@ def test_tests_of_a_name_come_first_when_asked_for(shop):
 def test_a_name_that_no_file_spells_is_said_to_be_absent(shop):
     said, *rest = ask(shop, "explore", area="retryLimit").splitlines()
     assert said == "No file spells `retryLimit`."
+    assert rest[0] == "related:"
     assert "RETRY_LIMIT" in rest[1]
+
+
+def test_a_message_in_a_string_of_several_lines_comes_before_ranked_matches(shop):
+    text = 'NO_MAILER = """\nSending mail needs a running mailer here.\n"""\n'
+    write_files(shop.root, f"--- shop/texts.py\n{text}")
+    lines = ask(shop, "explore", area="RuntimeError: Sending mail needs a running mailer here.").splitlines()
+    assert lines[1:3] == ["spelled in:", "  shop/texts.py"]
 
 
 def test_files_without_indexed_words_are_read_and_secret_ones_are_counted(shop):

@@ -81,17 +81,21 @@ class Matcher:
         return None
 
     def _succeeds(self, earlier: Binding) -> bool:
-        here, signs = self._here, earlier.signs
+        here, signs, traces = self._here, earlier.signs, Traces(self._home, earlier.key)
+        is_in_place = here.inode == signs.inode
+        if is_in_place and here.shares_names(signs) and traces.was_written_for(here):  # Its `.git` may be new.
+            return True
         if (is_clone := here.shares_history(signs)) is not None:
             return is_clone
-        if here.inode != signs.inode and lies_beside(signs, here.path):
+        if not is_in_place and lies_beside(signs, here.path):
             return False
         if not signs.entries:
-            is_alike = here.inode == signs.inode and not earlier.is_displaced
-            return is_alike or Traces(self._home, earlier.key).has_moved_files(here)
+            return (is_in_place and not earlier.is_displaced) or traces.has_moved_files(here)
         if not here.shares_names(signs):
-            return Traces(self._home, earlier.key).has_very_files(here)
-        return not Traces(self._home, earlier.key).is_foreign(here)
+            return traces.has_very_files(here)
+        if is_in_place and not signs.commits:
+            return not traces.is_foreign(here)
+        return here.is_copy(signs) or traces.has_known_files(here)  # Anyone has a `src` and a `README.md`.
 
     def _before_cloning(self, interim: Binding) -> Binding | None:
         """Goes back to this path's earlier state, if we met the folder while it was empty and it is now a clone."""

@@ -77,19 +77,26 @@ class Traces:
             return True
         return not self._stamps and 2 * len(present) > len(self._digests)
 
-    def is_foreign(self, checkout: Checkout) -> bool:
-        """Tells whether the checkout lacks the files that were seen, now and in its history."""
-        paths = self._digests.keys() | self._stamps.keys()
-        if not paths or self.has_very_files(checkout):
-            return False
-        in_history = checkout.objects_among(set().union(*self._digests.values()))
-        contents = self._present(checkout) | (in_history or set())
-        known = [path for path, digests in self._digests.items() if digests & contents]
-        if 2 * len(known) > len(paths) or any(_stamp(checkout, path) and not _STOCK.search(path) for path in known):
-            return False
-        if 2 * sum(bool(_stamp(checkout, path)) for path in paths) < len(paths):
+    def has_known_files(self, checkout: Checkout) -> bool:
+        """Tells whether the checkout has files with contents that were seen, now or in its history."""
+        if self.has_very_files(checkout):
             return True
-        return len(self._digests) >= FEWEST_UNKNOWN and (in_history is not None or not checkout.git_dir)
+        contents = self._present(checkout) | (self._in_history(checkout) or set())
+        known = [path for path, digests in self._digests.items() if digests & contents]
+        is_telling = any(_stamp(checkout, path) and not _STOCK.search(path) for path in known)
+        return is_telling or 2 * len(known) > len(self._paths)
+
+    def is_foreign(self, checkout: Checkout) -> bool:
+        """Tells whether enough was seen to be sure that the checkout lacks it, now and in its history."""
+        if not self._paths or self.has_known_files(checkout):
+            return False
+        if 2 * sum(bool(_stamp(checkout, path)) for path in self._paths) < len(self._paths):
+            return True
+        return len(self._digests) >= FEWEST_UNKNOWN and (self._in_history(checkout) is not None or not checkout.git_dir)
+
+    def was_written_for(self, checkout: Checkout) -> bool:
+        """Tells whether the checkout has files that were on this disk when the journal was last written."""
+        return checkout.made()[1] < self._written and not self.is_foreign(checkout)
 
     def is_replaced_by(self, checkout: Checkout) -> bool:
         """Tells whether another repository was put at the path after the journal was last written."""
@@ -100,6 +107,13 @@ class Traces:
         project = Project(checkout.path, checkout.path, self._stored.home)
         found = ((read_bytes(project, path), digests) for path, digests in self._digests.items())
         return {digest for data, digests in found if data and (digest := content_digest(data)) in digests}
+
+    def _in_history(self, checkout: Checkout) -> set[str] | None:
+        return checkout.objects_among(set().union(*self._digests.values()))
+
+    @property
+    def _paths(self) -> set[str]:
+        return self._digests.keys() | self._stamps.keys()
 
     @cached_property
     def _events(self) -> list[Read | Edited]:

@@ -129,6 +129,31 @@ def test_a_stranger_at_the_old_path_inherits_nothing(old, new, files, with_git, 
     assert "Carry on." not in summary(old)
 
 
+@pytest.mark.parametrize("is_shallow_clone", [False, True])
+def test_the_names_of_its_files_do_not_make_a_stranger_an_heir(old, new, tmp_path, is_shallow_clone):
+    make_project(old, SHOP)
+    sidecar("memory", "add", NOTE, "--root", old)
+    old.rename(new)
+    if is_shallow_clone:
+        make_project(tmp_path / "theirs", NAMESAKE)
+        git(tmp_path, "clone", "-q", "--depth=1", (tmp_path / "theirs").as_uri(), str(old))
+    else:
+        make_project(old, NAMESAKE, with_git=False)
+    assert (notes(old), notes(new)) == ([], [NOTE])
+
+
+def test_memory_outlasts_a_new_git_folder_after_all_files_were_edited(old):
+    agent = worked_in(remembering(old))
+    agent.edit("cart.py", "1", "2")
+    agent.edit("stock.py", "[]", "[1]")
+    let_the_clock_tick(old)
+    agent.prompt("Start the history afresh.")
+    shutil.rmtree(old / ".git")
+    git(old, "init", "-q")
+    commit(old)
+    assert notes(old) == [NOTE]
+
+
 def test_a_licence_in_common_does_not_make_a_stranger_the_heir_of_released_state(old, new):
     licence = "--- LICENSE\nDo as you like.\n"
     project = make_project(old, SHOP + licence)

@@ -27,8 +27,8 @@ class SharedFile(NamedTuple):
     path: str
     symbols: Sequence[str]
     age: float
-    relation: Literal["opened", "edited", "read"]
-    """The agent has just opened the file with the change uncommitted, or it edited or read it before the change."""
+    relation: Literal["opened", "undid", "edited", "read"]
+    """The agent has just opened or undone the uncommitted change, or it edited or read the file before the change."""
     is_removed: bool = False
     is_in_git: bool = True
 

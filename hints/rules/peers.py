@@ -48,6 +48,8 @@ def _shared(files: Sequence[SharedFile]) -> str:
     if first.relation == "opened":
         state = ", and that is not committed" * first.is_in_git
         return f"Another {_agent(first.peer)} changed {names} {when}{state}. Take care not to undo or commit its work."
+    if first.relation == "undid":
+        return f"You have undone what another {_agent(first.peer)} changed in {names} {when}. Tell the user."
     advice = "" if all(each.is_removed for each in files) else " Read again before editing."
     them = "them" if len(files) > 1 else "it"
     return f"Another {_agent(first.peer)} changed {names} {when}, after you {first.relation} {them}.{advice}"

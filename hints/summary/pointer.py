@@ -51,8 +51,7 @@ def open_work(session: Session, idle_seconds: float, disk: Disk, uncommitted: Ma
         last_commit = committed_at if committed_at > session.edits.last_step else session.now.step
         failures = [failure for failure in failures if failure["step"] > last_commit]
         todos = todos if any(todo["status"] == "pending" for todo in todos) else []
-    is_answered = any(answer["turn"] == session.now.turn for answer in session.statements.answers)
-    is_cut_off = bool(session.requests.kept) and not (is_answered or session.edits.files or committed_at)
+    is_cut_off = bool(session.requests.kept) and not (session.has_answered or session.edits.files or committed_at)
     return OpenWork(edited, reworked, failures, len(todos), is_cut_off)
 
 

@@ -95,7 +95,9 @@ def _form(context: SectionContext, kept: list[UserRequest], chosen: set[tuple[in
     rest = part.count + bool(part.ahead) - len(items)
     if part.reply and not part.unread:
         follows_answer = "\n" in items[-1]
-        items[-1] += ("\n  Then " if follows_answer else ", then ") + _said(part.reply, quote)
+        asked_in, replied_in = map(context.session.lineage.of_turn, (kept[last]["turn"], context.session.now.turn))
+        source = "" if asked_in == replied_in else from_session(replied_in) or " (in this session)"
+        items[-1] += ("\n  Then" if follows_answer else ", then") + f"{source} {_said(part.reply, quote)}"
     if part.unread:
         size = f"{part.unread / 1e6:,.1f} MB"
         items.append(

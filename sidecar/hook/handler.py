@@ -12,7 +12,7 @@ from sidecar.hook.upkeep import expire_sessions, learn_lessons
 from store.sessions.events import Answered, Compacted, Event, Planned, Ran, Started
 from store.sessions.session import Session
 from store.sessions.storage import operations
-from store.sessions.storage.entries import all_redacted
+from store.sessions.storage.entries import all_redacted, storable
 
 OWED = "owed start"
 """The mark of a start at which the model could not hear us, and whose text goes with the next prompt."""
@@ -116,6 +116,10 @@ def _between_calls(hook: HookContext, events: Sequence[Event]) -> str:
     start = next((event for event in events if isinstance(event, Started)), None)
     if start:
         expire_sessions(hook)
+    if start and start.source == "clear":
+        from sidecar.peers.clearing import end_cleared
+
+        end_cleared(hook.journal, hook.key, hook.envelope.client, storable(hook.project.root), hook.envelope.at)
     if start and not hook.input.heard:
         hook.journal.set_mark(hook.key, OWED, start.source)
         return ""

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Collection
 
+from store.project import git_dir_of
+
 GIT_SECONDS = 1.5
 MAX_NAMED = 100
 """Git is asked about the whole work tree instead of more paths, which might not fit a command line."""
@@ -39,6 +41,14 @@ def latest_commits(root: str, count: int) -> list[tuple[str, int, str]]:
     """Returns the hash, the time and the subject of the latest commits."""
     rows = _rows(root, "log", "-z", "--no-show-signature", f"-{count}", "--format=%H %ct %s", "HEAD", "--") or []
     return [(name, int(at), subject) for name, at, subject in (row.split(" ", 2) for row in rows)]
+
+
+def head_moved_at(root: str) -> float:
+    """Returns when git last logged a move of HEAD in a work tree, or 0 if it keeps no such log."""
+    try:
+        return os.path.getmtime(os.path.join(git_dir_of(root) or root, "logs", "HEAD"))
+    except OSError:
+        return 0.0
 
 
 def _rows(root: str, *arguments: str) -> list[str] | None:

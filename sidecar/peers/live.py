@@ -5,7 +5,7 @@ from functools import cached_property
 
 from hints.peers import News, Sweep
 from sidecar.peers.history import by_file
-from sidecar.peers.shared_files import changed_files, opened_files, unseen_edits
+from sidecar.peers.shared_files import changed_files, opened_files, undone_files, unseen_edits
 from sidecar.peers.workspace import Workspace
 from store.code.query.reader import IndexReader
 from store.sessions.events import Disowned, Edited, Event, Ran, SessionKey
@@ -44,7 +44,7 @@ class LivePeers:
 
     def note_sweeps(self, session: Session, events: Sequence[Event], seconds: float | None) -> None:
         """Leaves word for both sides if a command that ran for so long has swept up a peer's work."""
-        if any(isinstance(event, Ran) and "git" in event.command for event in events):
+        if _runs_git(events):
             from sidecar.capture.disk.edits import START_UP_SECONDS
             from sidecar.peers.sweeps import note_sweeps
 
@@ -65,6 +65,8 @@ class LivePeers:
         settled = tuple(key for each in changed if each.path in self._swept for key in each.keys)
         found: list[News] = [sweep._replace(keys=sweep.keys + settled) for sweep in sweeps]
         found += [each for each in changed if each.path not in self._swept]
+        if not _runs_git(events):  # What git takes out is a sweep.
+            found += undone_files(space, events, self._now)
         told = {key for each in found for key in each.keys}
         found += [each for each in opened_files(space, events, said, self._now) if each.keys[0] not in told]
         if any(root != self._root for root, _ in space.histories):
@@ -86,7 +88,9 @@ class LivePeers:
         """Adds the session's own edits to the peers'. It is asked for only once the call at hand is journalled."""
         if self._space is None:
             main = self._journal.session(SessionKey(self._key.session_id)) if self._key.agent_id else session
-            own = [self._key.session_id, *main.lineage.names]
-            edits = self._journal.run(peers.edits(each for each in own if each not in self._peers))
-            self._space = Workspace(self._journal, self._code, [*self._edits, *edits], own)
+            self._space = Workspace(self._journal, self._code, self._key.session_id, main, self._edits)
         return self._space
+
+
+def _runs_git(events: Sequence[Event]) -> bool:
+    return any(isinstance(event, Ran) and "git" in event.command for event in events)

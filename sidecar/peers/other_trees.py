@@ -111,7 +111,7 @@ class OtherTrees:
         return [
             path
             for path in reversed(self._session.edits.files)
-            if any(dated.key.session_id in space.own for dated in space.histories.get((space.root, path), ()))
+            if any(map(space.is_own, space.histories.get((space.root, path), ())))
             and not self._session.edits.is_reverted(path)
         ][:RECENT_FILES]
 
@@ -139,13 +139,14 @@ class OtherTrees:
         outline = self._space.outline(path, self._space.digest(path)) or []
         spans = [(each.start_line, each.end_line) for each in outline if each.key and each.key in edit["symbols"]]
         spans += [(edit["lines"][0], edit["lines"][1])] if edit["lines"] and not spans else []
+        is_new = not edit["original"]  # Not every client says that a write created its file.
         links = (link for use in self._scene.resolver.reaches(path, change.words, True) for link in use.links)
         return [
             link.line
             for link in sorted(links, key=lambda link: (link.kind == "imports", link.line))
             if link.confidence == "resolved"
             and (link.target_path, plain_key(link.target_key)) == change.place
-            and (edit["change"] == "added" or any(start <= link.line <= end for start, end in spans))
+            and (is_new or any(start <= link.line <= end for start, end in spans))
         ]
 
     @cached_property

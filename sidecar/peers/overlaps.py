@@ -34,8 +34,7 @@ def overlaps_of(journal: Journal, info: SessionInfo, now: float) -> list[Overlap
         return []
     with closing(open_index(work_tree_at(journal.project, info.root or journal.project.root), brief=True)) as code:
         session = journal.session(info.key)
-        own = [info.key.session_id, *session.lineage.names]
-        space = Workspace(journal, code, journal.run(peers.edits({*own, *others})), own)
+        space = Workspace(journal, code, info.key.session_id, session, journal.run(peers.edits(others)))
         return [*_in_files(space, session), *_in_symbols(space, session, now)]
 
 

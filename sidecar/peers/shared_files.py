@@ -30,6 +30,18 @@ def opened_files(space: Workspace, events: Sequence[Event], said: Container[str]
             yield SharedFile((key,), peer, found.path, found.symbols, age, "opened", is_in_git=space.is_in_git)
 
 
+def undone_files(space: Workspace, events: Sequence[Event], now: float) -> Iterator[SharedFile]:
+    """Yields the peers' uncommitted changes that the agent has just overwritten or deleted."""
+    edits = [event for event in events if isinstance(event, Edited) and event.evidence == "named"]
+    written = {edit.digest for edit in edits if edit.digest}  # A file that was moved has lost nothing.
+    shared = (edit for edit in edits if edit.path in space.here and edit.before not in written)
+    paths = [edit.path for edit in shared if space.here[edit.path][-1].edit == edit]
+    for found in space.undone(paths[:MOST_CHECKED]):
+        keys = (f"undone {found.session_id} {found.path} {now}", _key(space, found.path, found.session_id))
+        peer = space.peer(found.session_id, found.edits[0].at)
+        yield SharedFile(keys, peer, found.path, found.symbols, now - found.edits[-1].at, "undid")
+
+
 def changed_files(space: Workspace, session: Session, said: Container[str], now: float) -> Iterator[SharedFile]:
     """Yields the files that peers have changed since the agent edited or read them."""
     for path in space.here:
@@ -46,7 +58,7 @@ def changed_files(space: Workspace, session: Session, said: Container[str], now:
 def unseen_edits(space: Workspace, session: Session, path: str) -> tuple[list[DatedEdit], Literal["edited", "read"]]:
     """Returns the peers' edits since the agent last knew a file, if it has edited that, or read it in this window."""
     history, opened = space.here.get(path, []), session.files.opened.get(path)
-    own = [at for at, dated in enumerate(history) if dated.key.session_id in space.own and is_attributable(dated)]
+    own = [at for at, dated in enumerate(history) if space.is_own(dated) and is_attributable(dated)]
     seen = own[-1:]
     if opened and opened["digest"] and (own or opened["window"] == session.now.window):
         seen += [at for at, dated in enumerate(history) if dated.edit.digest == opened["digest"]]

@@ -71,9 +71,11 @@ def _made(space: Workspace, key: SessionKey, events: Sequence[Event], began: flo
     ran = next(event for event in events if isinstance(event, Ran))
     printed = [event for event in events if isinstance(event, Committed)]
     commands = [words for words in _git_steps(ran.command) if words[0] == "commit" and "--dry-run" not in words]
-    if not (printed or (commands and ran.failed is False)):
+    if not commands:
         return []
-    fresh = [each for each in commits.latest_commits(space.root, LATEST_COMMITS) if each[1] >= int(began)]
+    latest = commits.latest_commits(space.root, LATEST_COMMITS)
+    new_head = latest[:1] if commits.head_moved_at(space.root) >= began - TICK_SECONDS else []
+    fresh = [each for each in latest if each[1] >= int(began) or each in new_head]  # A commit may be given any date.
     amends = any("--amend" in words for words in commands)
     rivals = [event for _, event in _of_others(space, key, int(began)) if isinstance(event, Committed)]
     made = []
@@ -81,7 +83,7 @@ def _made(space: Workspace, key: SessionKey, events: Sequence[Event], began: flo
         if printed:
             is_ours = _is_among(printed, name, subject)
         else:  # The command's output was hidden.
-            is_likely = (amends and name == fresh[0][0]) or (subject and subject in ran.command)
+            is_likely = (amends and ran.failed is False and name == fresh[0][0]) or (subject and subject in ran.command)
             is_ours = bool(is_likely) and not _is_among(rivals, name, subject)
         made += [name] * is_ours
     return [(name, "HEAD@{1}" if amends and name == fresh[0][0] else "") for name in made[: len(commands)][::-1]]

@@ -1,6 +1,6 @@
 """Holds what is known of the edits of one session and its live peers, and checks those against the files."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from hints.peers import Peer
@@ -16,6 +16,7 @@ from store.code.query.reader import IndexReader
 from store.project import git_dir_of
 from store.records import NamedTuple
 from store.sessions.events import SessionKey
+from store.sessions.session import Session
 from store.sessions.storage import operations, peers
 from store.sessions.storage.entries import storable
 from store.sessions.storage.journal import Journal
@@ -35,14 +36,20 @@ class Contribution(NamedTuple):
 class Workspace:
     """Serves one hook or call, since it reads each file once."""
 
-    def __init__(self, journal: Journal, code: IndexReader, edits: Sequence[DatedEdit], own: Collection[str]) -> None:
-        """Takes as `own` the ids of the session and of those that it took over."""
-        self.journal, self.code, self.own = journal, code, own
+    def __init__(
+        self, journal: Journal, code: IndexReader, session_id: str, session: Session, others: Sequence[DatedEdit]
+    ) -> None:
+        """Takes a main agent's session, and the edits of its live peers."""
+        self.journal, self.code = journal, code
+        live = {dated.key.session_id for dated in others}
+        taken = journal.run(peers.inheritance(session_id)) if live.intersection(session.lineage.names) else {}
+        self._foreign_since = {name: taken.get(name, 0.0) for name in live}
+        own = journal.run(peers.edits(name for name in (session_id, *session.lineage.names) if name not in live))
         self.project = code.project
         self.root = storable(self.project.root)
         self.locator = DiskLocator(self.project, self.project.root)
         self.versions = Versions(code)
-        self.histories = by_file(edits)
+        self.histories = by_file([*others, *own])
 
     @cached_property
     def here(self) -> dict[str, list[DatedEdit]]:
@@ -57,8 +64,12 @@ class Workspace:
     def is_in_git(self) -> bool:
         return git_dir_of(self.project.root) is not None
 
+    def is_own(self, dated: DatedEdit) -> bool:
+        """Tells whether the session made or inherited an edit. It inherits none that is later than the take-over."""
+        return dated.at <= self._foreign_since.get(dated.key.session_id, dated.at)
+
     def is_foreign(self, dated: DatedEdit) -> bool:
-        return dated.key.session_id not in self.own and is_attributable(dated)
+        return not self.is_own(dated) and is_attributable(dated)
 
     def digest(self, path: str) -> str:
         data = self.locator.content(path)
@@ -70,14 +81,24 @@ class Workspace:
 
     def uncommitted(self, paths: Collection[str]) -> list[Contribution]:
         """Lists the peers' changes that these files hold and the last commit lacks. Without git, all are listed."""
-        if self.is_in_git:
-            bases = {path: self.checked_out(name, path) for path, name in (uncommitted(self.root, paths) or {}).items()}
-        else:
-            bases = {path: version_before(self.here[path][0].edit) or "" for path in paths}
-        return [each for path, base in bases.items() for each in self.between(path, base, self.digest(path))]
+        bases = self._bases(paths).items()
+        return [each for path, base in bases for each in self.between(path, base, self.digest(path))]
+
+    def undone(self, paths: Collection[str]) -> Iterator[Contribution]:
+        """Yields the peers' uncommitted changes that the latest edit of each of these files took out of it."""
+        for path, base in self._bases(paths).items():
+            *earlier, last = self.here[path]
+            before = version_before(last.edit) or (earlier[-1].edit.digest if earlier else "")
+            kept = {each.session_id: each.symbols for each in self.between(path, base, last.edit.digest)}
+            for each in self.between(path, base, before):
+                lost = [key for key in each.symbols if key not in kept.get(each.session_id, ())]
+                if lost or each.session_id not in kept:
+                    yield each._replace(symbols=lost)
 
     def between(self, path: str, base: str, tip: str) -> list[Contribution]:
         """Lists, for each peer, the changes that the version `tip` of a file has and `base` lacks."""
+        if base == tip:
+            return []
         authors: dict[str, list[Share]] = {}
         for share in shares(self.here[path], base, tip):
             if self.is_foreign(share.dated):
@@ -115,6 +136,15 @@ class Workspace:
 
             request = latest_purpose(self.journal.run(peers.course(session_id, asked_before)))
         return Peer(short_id(session_id, (key.session_id for key in self._clients)), self._client(session_id), request)
+
+    def _bases(self, paths: Collection[str]) -> dict[str, str]:
+        """Returns each file's version in the last commit, or nothing if git does not answer."""
+        if not self.is_in_git:
+            return {path: version_before(self.here[path][0].edit) or "" for path in paths}
+        names = uncommitted(self.root, paths)
+        if names is None:
+            return {}
+        return {path: self.checked_out(names[path], path) if path in names else self.digest(path) for path in paths}
 
     def _client(self, session_id: str) -> str:
         return next((client for key, client in self._clients.items() if key.session_id == session_id and client), "")

@@ -112,6 +112,11 @@ class Session:
         self._unchanged: dict[str, str] = {}
         """The JSON of each part that no event has reached since it was restored. Most of a long session's is."""
 
+    @property
+    def has_answered(self) -> bool:
+        """Tells whether the agent has ended its turn on the latest prompt."""
+        return any(answer["turn"] == self.now.turn for answer in self.statements.answers)
+
     def apply(self, event: Event) -> None:
         step, turn, window = self.now
         loses_context = isinstance(event, (Compacted, Rewound))

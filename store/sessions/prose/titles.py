@@ -15,13 +15,13 @@ MAX_TITLE = 300
 TELLING = 2
 """A request with this many words of its own can stand for a whole session."""
 STEERING = frozenset(
-    "agent agents another anything apply back both branch broken check claude codex commits complete completed "
-    "concerns continuing current earlier else everything failing failures findings finished first fixes gemini give "
-    "going handover head idea implement improve issue issues job know last latest left loaded look main master missed "
-    "missing option out over pending pick plan previous problem problems progress pull ready rebase remain remaining "
-    "remains review second see session show staged start started state status stopped suggestion suggestions "
-    "summarise summarize summary take takeover task tasks tell things think time todo tool unfinished update verify "
-    "yesterday".split()
+    "agent agents another anything apply back began begun both branch broken check claude codex commits complete "
+    "completed concerns continuing current earlier else everything failing failures findings finished first fixes "
+    "gemini give going handover head idea implement improve issue issues job know last latest left loaded look main "
+    "master missed missing option out over pending pick plan previous problem problems progress pull ready rebase "
+    "remain remaining remains review second see session show staged start started state status stopped suggestion "
+    "suggestions summarise summarize summary take takeover task tasks tell things think time todo tool unfinished "
+    "update verify yesterday".split()
 )
 """The words by which a user steers work that is already under way, as in "anything left?" or "pick up the task"."""
 _EMPTY = STEERING | ERRANDS | COMMON_WORDS

@@ -40,17 +40,15 @@ def edits(session_ids: Iterable[str]) -> Operation[list[DatedEdit]]:
 
 def course(session_id: str, until: float = float("inf")) -> Operation[list[Event]]:
     """Lists a session's prompts, edits and commits up to a time, after those of the sessions that it took over."""
-    found: list[Event] = []
-    waiting, seen = [(session_id, until)], {session_id}
-    while waiting:
-        name, end = waiting.pop()
-        rows = yield _COURSE, {"session_id": storable(name), "until": end}
-        timed = [(at, event) for at, text in rows for event in decode_events(text)]
-        found[:0] = [event for _, event in timed if isinstance(event, Prompted | Edited | Committed)]
-        taken = {event.session_id: at for at, event in timed if isinstance(event, TookOver)}
-        waiting += [(other, at) for other, at in taken.items() if other not in seen]
-        seen.update(taken)
-    return found
+    lineage = yield from _lineage(_COURSE, session_id, until)
+    events = (event for _, theirs in reversed(lineage.values()) for event in theirs)
+    return [event for event in events if isinstance(event, Prompted | Edited | Committed)]
+
+
+def inheritance(session_id: str) -> Operation[dict[str, float]]:
+    """Names a session and those that it took over, each with the time up to which its work is this session's."""
+    lineage = yield from _lineage(_TAKEOVERS, session_id, float("inf"))
+    return {name: until for name, (until, _) in lineage.items()}
 
 
 def state(session_id: str, now: float) -> Operation[State]:
@@ -77,9 +75,25 @@ def drop_mark(key: SessionKey, name: str) -> Operation[None]:
         yield query, {**key_row(key), "name": name}
 
 
+def _lineage(query: str, session_id: str, until: float) -> Operation[dict[str, tuple[float, list[Event]]]]:
+    """Reads a session's events up to a time, and then those of each that it took over, up to when it did."""
+    found: dict[str, tuple[float, list[Event]]] = {}
+    waiting = {session_id: until}
+    while waiting:
+        name, end = waiting.popitem()
+        rows = yield query, {"session_id": storable(name), "until": end}
+        timed = [(at, event) for at, text in rows for event in decode_events(text)]
+        found[name] = end, [event for _, event in timed]
+        taken = {event.session_id: at for at, event in timed if isinstance(event, TookOver)}
+        waiting |= {other: max(at, waiting.get(other, 0)) for other, at in taken.items() if other not in found}
+    return found
+
+
 _EDITS = f"""SELECT agent_id, iif(root = '', (SELECT root FROM sessions
         WHERE session_id = entries.session_id AND agent_id = entries.agent_id), root), at, events
     FROM entries WHERE session_id = :session_id AND {HAS_EDITS} ORDER BY id DESC LIMIT {RECENT_EDITS}"""
-_COURSE = f"""SELECT at, events FROM entries WHERE session_id = :session_id AND agent_id = '' AND at <= :until
+_UNTIL = "SELECT at, events FROM entries WHERE session_id = :session_id AND agent_id = '' AND at <= :until"
+_TAKEOVERS = f"""{_UNTIL} AND instr(events, '["TookOver",') ORDER BY at"""
+_COURSE = f"""{_UNTIL}
     AND ({HAS_EDITS} OR instr(events, '["Prompted",') OR instr(events, '["Committed",')
         OR instr(events, '["TookOver",')) ORDER BY at"""

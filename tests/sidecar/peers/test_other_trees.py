@@ -49,6 +49,14 @@ def test_a_new_signature_or_a_removal_is_told_even_once_it_is_committed_there(pr
     assert told in use_discount(bob)
 
 
+def test_a_use_in_a_new_file_is_told_though_the_client_does_not_call_it_new(ann, bob):
+    ann.edit(PRICING, "def discount", "def rebate")
+    text = "from shop.pricing import discount\n\nSALE = discount(1)\n"
+    write_files(bob.project.root, f"--- shop/sale.py\n{text}")
+    told = Claude(bob.project, "terse").tool("Write", {"file_path": "shop/sale.py", "content": text}, tool_response={})
+    assert "You use it at shop/sale.py:3" in told
+
+
 def test_a_move_names_the_new_file(ann, bob):
     ann.write("shop/offers.py", "def discount(cents):\n    return cents - 100\n")
     ann.edit(PRICING, "def discount(cents):\n    return cents - 100\n", "")

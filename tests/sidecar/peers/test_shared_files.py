@@ -57,6 +57,30 @@ def test_a_reader_is_told_who_changed_the_file_since(ann, bob):
     assert "changed shop/cart.py (count) moments ago, after you read it." in bob.read("README.md")
 
 
+def test_overwriting_anothers_uncommitted_change_is_told_once(project, ann):
+    bob = at_work(Claude, project, "other", "Double the discount.")
+    stale = git(project.root, "show", "HEAD:shop/pricing.py") + "\n"
+    assert of_others(bob.write("shop/pricing.py", stale.replace("100", "200"))) == snapshot("""\
+You have undone what another agent (claude session aaaaaaaa) changed in shop/pricing.py (with_tax) moments ago. Tell \
+the user. Its task, which is not yours: "Raise the tax rate to twenty percent."\
+""")
+    assert of_others(bob.edit("shop/pricing.py", "200", "300")) == ""
+
+
+@pytest.mark.parametrize("command", ["rm shop/rates.py", "mv shop/rates.py shop/taxes.py"])
+def test_deleting_anothers_new_file_undoes_its_work_and_moving_it_does_not(ann, bob, command):
+    ann.write("shop/rates.py", "RATE = 20\n")
+    assert ("You have undone" in bob.run(command)) == command.startswith("rm")
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_overwriting_a_change_that_was_committed_or_discarded_is_no_news(project, ann, is_committed):
+    stale = git(project.root, "show", "HEAD:shop/pricing.py") + "\n"
+    commit(project.root) if is_committed else git(project.root, "checkout", ".")
+    other = at_work(Claude, project, "other", "Double the discount.")
+    assert of_others(other.write("shop/pricing.py", stale.replace("100", "200"))) == ""
+
+
 def test_files_that_nobody_shares_cause_no_hint(ann, bob):
     assert of_others(bob.read("shop/cart.py") + bob.edit("shop/report.py", "Sales", "Sums") + ann.read(PRICING)) == ""
 

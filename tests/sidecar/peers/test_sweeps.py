@@ -10,6 +10,9 @@ from tests.support.projects import git
 PRICING = "shop/pricing.py"
 COMMITS = [
     "git commit -qam wip",
+    "git commit -am wip > /dev/null",
+    "git commit -qam wip && false",
+    "GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git commit -am wip",
     "git -c a.b=c commit -a --amend --no-edit",
     "git add . && git commit -m \"$(cat <<'EOF'\nSave it all\n\nIt's done (mostly).\nEOF\n)\"",
 ]
@@ -34,7 +37,7 @@ HASH.\
 
 @pytest.mark.parametrize("kind", [Claude, Codex])
 @pytest.mark.parametrize("command", COMMITS)
-def test_quiet_and_amended_commits_are_noticed(project, ann, kind, command):
+def test_quiet_backdated_and_amended_commits_are_noticed(project, ann, kind, command):
     assert "Your commit" in at_work(kind, project, "other", "Commit.").run(command)
 
 

@@ -102,6 +102,28 @@ def test_the_session_that_was_taken_over_is_no_stranger_and_its_later_work_is_no
     assert "Translate" not in heir.compact()
 
 
+def test_what_the_earlier_session_goes_on_to_edit_is_another_agents_work_again(ann):
+    heir = heir_of(ann)
+    ann.edit(PRICING, "- 100", "- 200")
+    assert "changed shop/pricing.py (discount)" in of_others(heir.read(PRICING))
+    assert "Your commit" in heir.run("git commit -am country")
+
+
+def test_an_agent_in_the_middle_of_its_own_edits_only_looks_a_live_session_up(project, ann):
+    other = at_work(Gemini, project, "other", "Translate the readme.")
+    other.edit("README.md", "A shop", "Ein Laden")
+    assert load(other, "aaaaaaaa").endswith("were given to it, not to you.")
+    assert "Zanzibar" not in other.compact() and "Another agent" in other.read(PRICING)
+    other.prompt("Take over from the other agent.")
+    assert "now part of yours" in load(other, "aaaaaaaa")
+
+
+def test_a_nudge_to_the_heir_is_not_put_down_to_the_earlier_session(project, ann):
+    heir = at_work(Claude, project, "heir", "Carry on.")
+    load(heir, "aaaaaaaa")
+    assert "(from session aaaaaaaa): «anything left?», then (in this session) «Carry on.»" in heir.compact()
+
+
 def test_work_passes_along_a_chain_and_back_again(ann):
     second = heir_of(ann, Claude)
     second.edit("README.md", "A shop", "A shop abroad")
@@ -130,7 +152,7 @@ def test_looking_up_a_finished_session_takes_nothing_over(project, ending):
     assert reader.start() == ""
     reader.prompt("What did we do about the wording?")
     answer = load(reader, "finished")
-    assert "Reword the readme" in answer and "part of yours" not in answer
+    assert "Reword the readme" in answer and answer.endswith("were given to it, not to you.")
     assert "slang" not in reader.compact()
 
 

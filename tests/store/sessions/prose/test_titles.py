@@ -18,6 +18,7 @@ def course(*steps):
         (["How does the ledger handle refunds?", "Split the ledger module.", None], "Split the ledger module."),
         (["How does the ledger handle refunds?", "ok, commit"], "How does the ledger handle refunds?"),
         (["Continue the previous session 3f2a9c1e", "Fix checkout"], "Fix checkout"),
+        (["Continue what the other agent began.", "Fix checkout"], "Fix checkout"),
         ([PLAN, None, "commit this"], "Cache the exchange rates"),
         (["继续", "给购物车加上退款功能。"], "给购物车加上退款功能。"),
         (["/changelog"], "/changelog"),

@@ -14,7 +14,7 @@ from store.sessions.commands.outcomes import scopes_in
 from store.sessions.events import Event, Ran, Read, Reported
 from store.sessions.session import Session
 
-LATEST_ROUNDS = 8
+LATEST_ROUNDS = 5
 """The results of this many of the model's latest replies are spared."""
 LATEST_ROUNDS_AT_COMPACTION = 3
 """Fewer are spared when the alternative is a summary, which keeps none."""

@@ -69,7 +69,7 @@ def _claude(records: Sequence[Record]) -> Iterator[Item]:
     last = 0
     for record in records:
         message = object_at(record, "message")
-        if record.get("isSidechain") or text(record, "type") not in ("user", "assistant"):
+        if record.get("isSidechain") or record.get("copyOf") or text(record, "type") not in ("user", "assistant"):
             continue
         if record.get("isCompactSummary"):
             yield Summarised()
@@ -85,8 +85,7 @@ def _claude(records: Sequence[Record]) -> Iterator[Item]:
             elif call := calls.pop(text(block, "tool_use_id"), None):
                 described = {"tool_use_id": call["id"], "tool_name": call.get("name"), "tool_input": call.get("input")}
                 output = joined_text(block.get("content"))
-                described |= {"failed": block.get("is_error"), "keep": "<system-reminder>" in output}
-                yield _returned(described, output, claude.MASKABLE)
+                yield _returned(described | {"failed": block.get("is_error")}, output, claude.MASKABLE)
 
 
 def _opencode(records: Sequence[Record]) -> Iterator[Item]:

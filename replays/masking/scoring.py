@@ -79,6 +79,8 @@ class _Window:
         """The tokens that each stub saves, by its result's position."""
         self._unmissed: list[Result] = []
         """The masked results that have not been fetched again."""
+        self._preamble = 0
+        """The tokens of the system prompt and the tools, as far as the window's first request shows them."""
         self._last = self._last_masked = self._round = 0
         self._has_results = False
 
@@ -95,8 +97,11 @@ class _Window:
         self._unmissed = unmissed
 
     def send(self, request: Request) -> None:
+        counted = sum(self._tokens) + self.other_size // CHARACTERS_A_TOKEN
+        if not self._last:
+            self._preamble = max(0, request.tokens - counted)
         # A client that dropped results by itself has recorded too few tokens for the text that we count as saved.
-        tokens = max(request.tokens, sum(self._tokens) + self.other_size // CHARACTERS_A_TOKEN)
+        tokens = max(request.tokens, self._preamble + counted)
         cached = min(self._last_masked, self._mask()) if self._has_results else self._last_masked
         masked = tokens - sum(self._saved.values())
         self._total.requests += 1

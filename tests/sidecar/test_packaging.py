@@ -32,9 +32,9 @@ def test_a_plugin_has_our_version_and_the_installers_hooks(client, folder, manif
     about = json.loads((package / manifest).read_text())
     assert (about["name"], about["version"]) == (PLUGIN_NAME, __version__)
     command = hook_command(["sidecar", "hook", client, "--plugin"], platform="linux")
-    assert json.loads((package / "hooks/hooks.json").read_text()) == {
-        "hooks": client_setup(client, None).hook_groups(command)
-    }
+    hooks = json.loads((package / "hooks/hooks.json").read_text())
+    assert all((package / "hooks" / module).is_file() for module in hooks.pop("modules", ()))
+    assert hooks == {"hooks": client_setup(client, None).hook_groups(command)}
 
 
 def test_the_version_and_shell_completion_work():

@@ -22,6 +22,7 @@ INTERRUPTION = "[Request interrupted"
 NOT_RUN = (REFUSAL, "<tool_use_error>", "Permission ", INTERRUPTION)
 TURN_ENDS = ("stop_hook_summary", "turn_duration")
 """The records that follow an answer. Earlier versions do not give the answer itself a `stop_reason`."""
+_BOUNDARY = "compaction"
 _SUBAGENT_PREFIX, _SUFFIX = "agent-", ".jsonl"
 
 
@@ -55,6 +56,15 @@ class ClaudeReader(TranscriptReader):
         if line.get("isSidechain") is True and not self.options.delegated:
             yield from self._of_subagent(line, text(line, "agentId") or "subagent")
             return
+        if text(line, "subtype") == "compact_boundary" and self.state["prompts"]:
+            self.state.setdefault("latest", {})[_BOUNDARY] = text(line, "uuid")
+        if text(line, "copyOf") and (boundary := self.state.get("latest", {}).get(_BOUNDARY)):
+            # A compaction that masks results has no summary, and writes the whole conversation out again.
+            yield from [self.step(line, boundary, [Compacted()])] if text(line, "parentUuid") == boundary else ()
+        else:
+            yield from self._original(line)
+
+    def _original(self, line: Payload) -> Iterator[TranscriptStep]:
         self.state["cwd"] = text(line, "cwd") or self.state["cwd"]
         self.state["linked"] |= bool(text(line, "parentUuid"))
         kind, content = text(line, "type"), record(line, "message").get("content")

@@ -9,7 +9,7 @@ from sidecar.capture.transcripts.statements import statements_in
 from sidecar.clients.detection import transcript_of
 from store.errors import SidecarError
 from store.sessions import timeline
-from store.sessions.events import Prompted, Stated
+from store.sessions.events import Compacted, Prompted, Stated
 from tests.support.transcripts import ClaudeTranscript, CodexTranscript, GeminiTranscript
 
 
@@ -120,3 +120,15 @@ def test_a_value_of_any_shape_in_any_field_leaves_the_rest_readable(tmp_path, wr
     transcript = transcript_of([*map(json.loads, text.splitlines()), *lines], "log")
     times = [step.at for step in transcript.steps]
     assert times == sorted(set(times)) and session_of(transcript).snapshot()
+
+
+def test_a_conversation_that_was_written_out_again_with_masked_results_is_read_once():
+    prompt = {"type": "user", "uuid": "p", "parentUuid": None, "message": {"content": "Fix it"}}
+    boundary = {"type": "system", "subtype": "compact_boundary", "uuid": "b", "parentUuid": None}
+    copy = {**prompt, "uuid": "c", "parentUuid": "b", "copyOf": "p"}
+
+    def events(*lines):
+        return [event for step in transcript_of(lines, "session.jsonl").steps for event in step.events]
+
+    assert events(prompt, boundary, copy) == [Prompted("Fix it"), Compacted()]
+    assert events(boundary, copy) == [Prompted("Fix it")], "A fork has only the copies."

@@ -58,6 +58,8 @@ class Client(NamedTuple):
     """The names of the files in which users keep instructions for this client. We never write them."""
     has_history: bool = False
     """Whether the package has a `history` module."""
+    looks_up_sessions: bool = False
+    """Whether that module has `stored_session(session_id)`, which stands in for a transcript that hooks could name."""
 
 
 class Registration(NamedTuple):

@@ -49,6 +49,11 @@ def stored_sessions(name: str, roots: "Sequence[str]") -> "Iterable[StoredSessio
     return _module(name, ".history").stored_sessions(roots) if client_named(name).has_history else ()
 
 
+def stored_session(name: str, session_id: str) -> "StoredSession | None":
+    """Returns one session that a client has kept, if its hooks name no transcript and it can look sessions up."""
+    return _module(name, ".history").stored_session(session_id) if client_named(name).looks_up_sessions else None
+
+
 def client_setup(name: str, root: str | None) -> "Setup":
     """Returns a client's configuration for the project at `root`, or without a root the user's."""
     setup: Setup = _module(name, ".setup").SETUP(name, client_named(name).title, root)

@@ -3,8 +3,9 @@
 import os
 from contextlib import suppress
 
-from sidecar.clients.table import transcript_reader
+from sidecar.clients.table import stored_session, transcript_reader
 from sidecar.hook.context import HookContext
+from store.sessions.events import Compacted, Event, Started
 from store.sessions.storage import operations
 from store.sessions.storage.journal import JournalError
 from store.sessions.storage.operations import Folded
@@ -18,6 +19,17 @@ def read_transcript(hook: HookContext) -> None:
 
         with suppress(JournalError):
             catch_up(hook.journal, hook.key, TranscriptFile(path, client, reader))
+    elif not hook.key.agent_id and any(map(_has_a_past, hook.input.events)):
+        with suppress(JournalError, OSError):
+            if stored := stored_session(client, hook.key.session_id):
+                from sidecar.capture.transcripts.importing import complete_session
+
+                complete_session(hook.journal, client, stored)
+
+
+def _has_a_past(event: Event) -> bool:
+    """Tells the few moments that are worth reading a whole session for."""
+    return isinstance(event, Compacted) or (isinstance(event, Started) and event.source in ("resume", "fork"))
 
 
 def caught_up_session(hook: HookContext) -> Folded:

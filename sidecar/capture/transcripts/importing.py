@@ -6,12 +6,12 @@ time, so none is added twice.
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import Literal, NamedTuple
 
 from sidecar.capture.activity import Locator
-from sidecar.capture.payloads import checksum
+from sidecar.capture.payloads import Payload, checksum
 from sidecar.capture.transcripts import catchup
 from sidecar.capture.transcripts.merging import merge, recorded
 from sidecar.capture.transcripts.reader import ReaderOptions, TranscriptStep
@@ -114,6 +114,24 @@ def import_session(
         journal.set_mark(owner, catchup.MARK, reading.position)
     journal.set_mark(key, mark, [modified, size])
     return Imported(("extended" if present else "imported") if added else "known", damaged)
+
+
+def complete_session(journal: Journal, client: str, stored: StoredSession) -> None:
+    """Journals what the hooks have missed of a live session. One that takes too long to read is a `TimeoutError`."""
+    key, deadline = SessionKey(stored.session_id), time.monotonic() + catchup.SECONDS
+
+    def in_time() -> Iterator[Payload | None]:
+        for fields in stored.records() if stored.records else ():
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            yield fields
+
+    present = journal.entries(key)
+    options = catchup.reader_options(journal.project, {entry.origin for entry in present}, False, 0.0)
+    reading = _read(stored._replace(records=in_time), options, time.time())
+    if steps := _missing(reading, present, forgotten_until(journal.project, stored.session_id)):
+        steps.append(TranscriptStep(steps[-1].at, f"after-{steps[-1].origin}", [CaughtUp()]))
+        _append(journal, Entry(key, (), 0.0, client=client, root=journal.project.root), steps)
 
 
 def _modified_and_size(path: str) -> tuple[float, int]:

@@ -10,6 +10,7 @@ CLIENT = Client(
     "OpenCode",
     has_transcript=True,
     has_history=True,
+    looks_up_sessions=True,
     shell_session_variable="OPENCODE_SESSION_ID",
     instruction_files=("AGENTS.md",),
 )

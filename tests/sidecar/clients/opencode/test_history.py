@@ -8,6 +8,7 @@ import pytest
 from sidecar.clients.detection import transcript_of
 from store.sessions.events import Compacted, Edited, Prompted, Ran, Replied, SessionKey, Stated
 from store.sessions.storage.journal import Journal
+from tests.support.agents import Agent
 from tests.support.commands import sidecar
 from tests.support.projects import make_project
 from tests.support.transcripts import opencode_call as call
@@ -91,3 +92,21 @@ def test_a_damaged_row_costs_only_itself(project, database):
 def test_a_file_that_is_no_database_draws_a_warning(project, database):
     database.write_text("Not a database." * 100)
     assert "the sessions of OpenCode cannot be read" in sidecar("import").output
+
+
+def test_a_session_from_before_installation_gets_its_place_back_when_it_is_resumed(project, database):
+    store(database, "ours", project.root, CONVERSATION)
+    agent = Agent(project, "ours")
+    agent.client = "opencode"
+    for _ in range(2):
+        recovery = agent.start("resume")
+        assert "«Mend the tax.»" in recovery and "b.py" in recovery
+    assert list(map(type, agent.events(*EVENTS))) == EVENTS
+
+
+def test_a_database_that_cannot_be_read_does_not_cost_the_recovery_text(project, database):
+    database.write_text("Not a database." * 100)
+    agent = Agent(project)
+    agent.client = "opencode"
+    agent.send("UserPromptSubmit", prompt="Mend the tax.", prompt_id="m1")
+    assert "«Mend the tax.»" in agent.compact()

@@ -23,8 +23,11 @@ FILES_UNDER_EDIT = 4
 SMALLEST_RESULT = 500
 """A stub would save little of a shorter result."""
 SMALLEST_BATCH = 20_000
-BATCH_SHARE = 0.3
+BATCH_SHARE = 0.2
 """A batch must free this share of the conversation, since the provider reads all that follows its first stub anew."""
+BREAK_EVEN_ROUNDS = 20
+"""After this many replies, a batch that frees half is likely to pay for the cache that it breaks. A conversation is
+taken to go on for a time in proportion to its past, so an earlier batch must free more and a later one less."""
 COMPACTION_SHARE = 0.5
 """Masking stands in for a compaction if it frees this share of the conversation."""
 LONGEST_SUBJECT = 100
@@ -88,14 +91,21 @@ def _old(conversation: Conversation) -> list[Result]:
     """Returns the results that are old and large enough, unless all of them together are too few for a batch."""
     results = conversation.results
     latest = LATEST_ROUNDS_AT_COMPACTION if conversation.is_compacting else LATEST_ROUNDS
-    last = max((result.round for result in results), default=0) - latest
+    last = _last_round(conversation) - latest
     old = [result for result in results if result.kind and result.round <= last and result.size >= SMALLEST_RESULT]
     return old if sum(result.size for result in old) >= _least_freed(conversation) else []
 
 
 def _least_freed(conversation: Conversation) -> float:
     size = conversation.other_size + sum(result.size for result in conversation.results)
-    return COMPACTION_SHARE * size if conversation.is_compacting else max(SMALLEST_BATCH, BATCH_SHARE * size)
+    if conversation.is_compacting:
+        return COMPACTION_SHARE * size
+    paying_share = BREAK_EVEN_ROUNDS / (BREAK_EVEN_ROUNDS + _last_round(conversation) + 1)
+    return max(SMALLEST_BATCH, max(BATCH_SHARE, paying_share) * size)
+
+
+def _last_round(conversation: Conversation) -> int:
+    return max((result.round for result in conversation.results), default=0)
 
 
 def _standing_failures(latest_first: Sequence[tuple[Result, Sequence[Event]]], session: Session) -> Iterator[str]:

@@ -1,6 +1,6 @@
 import pytest
 
-from hints.masking import LATEST_ROUNDS, LATEST_ROUNDS_AT_COMPACTION, Conversation, Result, stubs_for
+from hints.masking import BREAK_EVEN_ROUNDS, LATEST_ROUNDS, LATEST_ROUNDS_AT_COMPACTION, Conversation, Result, stubs_for
 from sidecar.capture import actions
 from sidecar.capture.activity import Locator
 from store.sessions.events import Edited, Read
@@ -118,3 +118,9 @@ def test_a_compaction_is_replaced_only_if_enough_is_freed(talk):
     assert talk.stubs(2 * LARGE, is_compacting=True) == {}
     talk.edit("a.py")
     assert talk.stubs(is_compacting=True) == {}
+
+
+def test_a_young_conversation_keeps_its_cache_for_a_batch_that_an_old_one_would_take(talk):
+    old = talk.read("a.py")
+    assert talk.later().stubs(other_size=LARGE) == {}
+    assert list(talk.later(BREAK_EVEN_ROUNDS).stubs(other_size=LARGE)) == [old]

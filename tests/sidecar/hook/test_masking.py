@@ -1,6 +1,5 @@
 import pytest
 
-from hints.masking import LATEST_ROUNDS
 from sidecar.clients.table import client_named
 from tests.support.agents import Agent
 from tests.support.projects import make_project
@@ -20,7 +19,7 @@ class OpenCode(Agent):
         self.results.append({**named, "id": name, "round": len(self.results), "size": size, "keep": keep})
 
     def ask(self):
-        latest = {"id": "latest", "round": len(self.results) + LATEST_ROUNDS}
+        latest = {"id": "latest", "round": len(self.results) + 100}
         return self.respond(self.payload("MaskResults", results=[*self.results, latest]))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hints.quoting import code, listing, plain
+from hints.quoting import code, plain
 from store.memory.model import Anchor, Memory, Note, note_prefix
 from store.sessions.events import Edited, Event, Queried, Read
 from store.sessions.session import Session
@@ -12,7 +12,6 @@ LEAST_CLOSENESS = 0.25
 SHORTEST_NAME = 4
 """A prompt that holds a shorter symbol name probably does not mean the symbol."""
 SHOWN_TEXT = 300
-SHOWN_FILES = 4
 RECENT_EDITS = 5
 """A summary looks for code that has moved in this many of the latest edited files."""
 
@@ -26,8 +25,6 @@ def wording(note: Note, limit: int = SHOWN_TEXT) -> str:
     label = f"{note_prefix(note.id)}{source}, {date.fromtimestamp(note.confirmed)})"
     if note.kind == "test" and note.origin == "imported":
         return f"{label}: elsewhere the tests are run with {code(note.subject, limit)}."
-    if note.kind == "task":
-        return f"{label}: a similar request ended in {listing(note.files, SHOWN_FILES)}."
     if note.location:
         label += f" on {plain(note.location.name)}" + (", which has changed since" if note.state == "changed" else "")
     return f"{label}: {plain(note.text, limit)}"

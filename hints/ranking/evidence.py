@@ -10,6 +10,9 @@ from store.records import NamedTuple
 
 Signals = dict[str, float]
 
+REPORT, UNDER_WAY = "request.report", "phase.under_way"
+"""These say that the request is laid out as an issue or is unknown, and that the agent has turned to a file since."""
+
 
 class Clue(NamedTuple):
     reason: str
@@ -22,6 +25,8 @@ class Evidence:
         self.signals: defaultdict[str, Signals] = defaultdict(dict)
         self.clues: defaultdict[str, dict[str, Clue]] = defaultdict(dict)
         """The clues are kept by path, then by family."""
+        self.context: Signals = {}
+        """These signals describe the request and the work so far, and hold for every candidate."""
 
     def note(self, signal: str, path: str, value: float = 1.0) -> bool:
         """Keeps the greatest value that a file is given for a signal. Returns whether that is this one."""

@@ -2,16 +2,16 @@
 work.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from math import log, log1p, sqrt
 
 from hints.ranking.evidence import Clue, Evidence, best_first
-from hints.ranking.focus import FocusFile
-from hints.ranking.names import base_name, folder_of, folder_stems, subject_stems, subject_terms
+from hints.ranking.focus import WHOLE_FILE, FocusFile
+from hints.ranking.names import base_name, extension, folder_of, folder_stems, subject_stems, subject_terms
 from store.code.model.graph import FileProfile
 from store.code.model.view import CodeView
-from store.sessions.parts.trail import Trail
+from store.sessions.session import Session
 
 PARTNERS = 25
 SIBLINGS = 12
@@ -24,6 +24,8 @@ TYPICAL_LINES = 300
 FAR_PAIR = 0.2
 """A matching name counts for this much when the folders have nothing in common."""
 MANY_OPENED = 15
+PROSE = frozenset(["md", "mdx", "rst", "txt", "adoc"])
+SETTINGS = frozenset(["", "json", "jsonc", "yml", "yaml", "toml", "ini", "cfg", "mod", "xml", "example"])
 
 
 def note_co_change(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView) -> None:
@@ -73,38 +75,71 @@ def note_layout(evidence: Evidence, in_focus: Sequence[FocusFile], profiles: Map
         subject = subject_stems(source.path)
         for path, profile in profiles.items():
             # Splitting a name into words costs ten times what looking for the subject's in it does.
-            if profile.is_test != source.is_test and any(map(path.lower().__contains__, subject)):
-                _note_pair(
-                    evidence, source, path, _name_likeness(path, source) * (FAR_PAIR + nearness[folder_of(path)])
-                )
+            if not any(map(path.lower().__contains__, subject)):
+                continue
+            likeness = _name_likeness(path, source)
+            if profile.is_test != source.is_test:
+                _note_pair(evidence, source, path, likeness * (FAR_PAIR + nearness[folder_of(path)]))
+            elif evidence.note("pair.kin", path, source.weight * likeness) and likeness == 1:
+                evidence.explain("pair", path, Clue(f"named like {base_name(source.path)}"))
 
 
-def note_profiles(evidence: Evidence, profiles: Mapping[str, FileProfile]) -> None:
+def note_profiles(evidence: Evidence, in_focus: Sequence[FocusFile], profiles: Mapping[str, FileProfile]) -> None:
+    hottest = max((profile.heat for profile in profiles.values()), default=0.0) or 1.0
+    latest = extension(in_focus[0].path) if in_focus else None
     for path, profile in profiles.items():
-        evidence.signals[path] |= {
-            "file.size": log(profile.lines / TYPICAL_LINES) / 2,
-            "file.test": float(profile.is_test),
-            "file.unparsed": float(not profile.language and evidence.signals[path].get("path.named", 0.0) < 1),
-            "churn.commits": log1p(profile.commits) / 3,
-        }
+        signals, kind = evidence.signals[path], extension(path)
+        signals["file.size"] = log(profile.lines / TYPICAL_LINES) / 2
+        signals["churn.commits"] = log1p(profile.commits) / 3
+        signals["churn.heat"] = sqrt(profile.heat / hottest)
+        if profile.is_test:
+            signals["file.test"] = 1.0
+        if not profile.language and signals.get("path.named", 0.0) < 1:
+            signals["file.prose" if kind in PROSE else "file.settings" if kind in SETTINGS else "file.unparsed"] = 1.0
+        if kind in PROSE:
+            signals["file.prose_asked"] = evidence.context.get("request.docs", 0.0)
+        elif profile.is_test:
+            signals["file.test_asked"] = evidence.context.get("request.tests", 0.0)
+        if kind == latest:
+            signals["file.same_kind"] = 1.0
+        if "/" not in path:
+            signals["file.at_root"] = 1.0
 
 
 def note_phase(
-    evidence: Evidence, in_focus: Sequence[FocusFile], trail: Trail, profiles: Mapping[str, FileProfile]
+    evidence: Evidence, in_focus: Sequence[FocusFile], session: Session, profiles: Mapping[str, FileProfile]
 ) -> None:
     """Notes how far the work has come. That moves the odds of opening anything more, and of turning to the tests."""
+    trail, latest = session.trail, in_focus[0]
     leads = [trail.leads[source.path] for source in in_focus if source.path in trail.leads and not source.is_test]
     phase = {
-        "edited": float(in_focus[0].edited),
-        "in_test": float(in_focus[0].is_test),
+        "edited": float(latest.edited),
+        "in_test": float(latest.is_test),
         "seen_test": float(any(source.is_test for source in in_focus)),
         "found": max((lead["signals"].get("text.place", 0.0) for lead in leads), default=0.0),
         "opened": log1p(min(len(trail.touched), MANY_OPENED)) / 2,
     }
-    for_all = {f"phase.{name}": value for name, value in phase.items()}
-    for_tests = for_all | {f"phase.test_when_{name}": value for name, value in phase.items()}
+    evidence.context |= {f"phase.{name}": value for name, value in phase.items()} | {
+        "phase.in_prose": float(extension(latest.path) in PROSE),
+        "phase.in_part": float(latest.ranges[-1][1] != WHOLE_FILE),
+        "phase.opened_in_turn": log1p(len(trail.in_turn)),
+        "phase.edited_in_turn": log1p(sum(trail.in_turn.values())),
+        "phase.first_in_turn": float(len(trail.in_turn) == 1),
+        "phase.calls_before": log1p(trail.calls_before),
+        "phase.searched": log1p(sum(search["turn"] == session.now.turn for search in trail.searches)),
+        "phase.delegated": float(any(each["speaker"] == "report" for each in trail.mentions)),
+        "phase.revisited": float(session.files.opened.get(latest.path, {"reads": 0})["reads"] > 1),
+        "phase.session_files": log1p(len(session.files.opened)),
+    }
+    for_tests = {f"phase.test_when_{name}": value for name, value in phase.items() if value}
+    folders = Counter(map(folder_of, trail.in_turn))
     for path, profile in profiles.items():
-        evidence.signals[path] |= for_tests if profile.is_test else for_all
+        if profile.is_test:
+            evidence.signals[path] |= for_tests
+        elif latest.edited and extension(path) in PROSE:
+            evidence.signals[path]["phase.prose_when_edited"] = 1.0
+        if visits := folders.get(folder_of(path)):
+            evidence.signals[path]["folder.visits"] = log1p(visits) / 2
 
 
 def _note_folder(evidence: Evidence, source: FocusFile, paths: Sequence[str], near: float, *, is_latest: bool) -> None:

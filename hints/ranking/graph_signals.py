@@ -91,7 +91,11 @@ def note_users(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView
             files = len({tie.path for tie in ties})
             unit = source.weight * interest / sqrt(files or 1) / (2 if len(ties) == USERS_PER_SYMBOL else 1)
             for tie in ties:
-                if evidence.note("lines.users", tie.path, unit * _firmness(tie)) and tie.resolved:
+                if (
+                    evidence.note("lines.users", tie.path, unit * _firmness(tie))
+                    and tie.resolved
+                    and symbol.name != "_"
+                ):
                     reason = f"{USER_VERBS[tie.kind]} {symbol.local_name}, which you {source.verb_for(symbol)}"
                     evidence.clues[tie.path]["users"] = Clue(reason, tie.name, tie.line)
 

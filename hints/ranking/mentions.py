@@ -30,7 +30,7 @@ def named_files(text: str, code: CodeView) -> dict[str, float]:
     found: dict[str, float] = {}
     namesakes = cache(code.associations.paths_named)
     for word in list(dict.fromkeys(reversed(written)))[:MAX_PATHS]:
-        meant = _meant_by(word, namesakes(base_name(word)))
+        meant = meant_by(word, namesakes(base_name(word)))
         for path in meant if len(meant) <= MAX_NAMESAKES else ():
             found.setdefault(path, 1 / len(meant))
     return dict(reversed(found.items()))
@@ -40,7 +40,7 @@ def named_lines(text: str, paths: Iterable[str]) -> dict[str, int]:
     """Returns the last line of each file that the text gives, as compilers, tracebacks and links write one."""
     placed = re.findall(f"({_PATH})(?:{_LINE})?", text)
     given = [(word.replace("\\", "/").rpartition("./")[2], int(line)) for word, line in placed if line]
-    return {path: line for path in paths for word, line in given if _may_mean(word, path)}
+    return {path: line for path in paths for word, line in given if may_mean(word, path)}
 
 
 def named_module(parts: Sequence[str], code: CodeView) -> list[str]:
@@ -73,18 +73,18 @@ def definitions(name: str, code: CodeView, owner: str = "") -> Iterator[tuple[Sy
         yield from ((symbol, 1 / files) for symbol in meant)
 
 
-def _meant_by(written: str, namesakes: list[str]) -> list[str]:
+def meant_by(written: str, namesakes: list[str]) -> list[str]:
     """Returns the files that a written path may mean, among those that share the longest ending with it."""
     ending, *folders = reversed(written.split("/"))
     for folder in folders:
         ending = f"{folder}/{ending}"
         closer = [path for path in namesakes if path.endswith(ending) and f"/{path}".endswith(f"/{ending}")]
         if not closer:
-            return [path for path in namesakes if _may_mean(written, path)]
+            return [path for path in namesakes if may_mean(written, path)]
         namesakes = closer
     return namesakes
 
 
-def _may_mean(written: str, path: str) -> bool:
+def may_mean(written: str, path: str) -> bool:
     """Tells whether either path is the end of the other."""
     return f"/{path}".endswith(f"/{written}") or written.endswith(f"/{path}")

@@ -1,21 +1,18 @@
 """Computes the ranker's linear scores over named signals. It does not know where signals or weights come from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from math import exp, log
 
-from hints.ranking.evidence import Signals, best_first
+from hints.ranking.evidence import REPORT, UNDER_WAY, Signals, best_first
 from store.records import NamedTuple
 
 Head = Mapping[str, float]
 """Gives a weight for each signal."""
 
-BIAS = "model.bias"
-SHARE = "model.share"
+BIAS, SHARE = "model.bias", "model.share"
+UNLIKELY, SURE = 1e-6, 0.99
 SHORTLIST = 10
-"""This many candidates get a probability. The rest are too unlikely to be mentioned."""
-SURE = 0.99
-RESCUE = 6.0
-"""Naming a file that would have been missed is worth this many searches saved."""
+"""This many candidates are rated for a hint. The rest are too unlikely to be mentioned."""
 
 
 class Stage(NamedTuple):
@@ -23,62 +20,40 @@ class Stage(NamedTuple):
 
     rank: Head
     """Orders the candidates."""
-    opened: Head
-    """Gives the log odds that the agent opens a candidate at some later time."""
-    changed: Head
-    """Gives the log odds that the finished work changes it."""
-    overlooked: float
-    """This is the share of the changed candidates that the agent never opens."""
-    threshold: float
-    """This is the least `Forecast.worth` of a hint."""
+    use: Head
+    """Gives the log odds that a candidate is opened in this turn, where one that is then edited counts for more."""
 
 
 class Weights(NamedTuple):
     start: Stage
     next: Stage
+    report_start: Stage
+    """With `report_next`, this serves a first request that is laid out as an issue, whose fix is in source code."""
+    report_next: Stage
+
+    def stage_for(self, context: Signals) -> Stage:
+        if context[REPORT]:
+            return self.report_next if context[UNDER_WAY] else self.report_start
+        return self.next if context[UNDER_WAY] else self.start
 
 
-class Forecast(NamedTuple):
-    path: str
-    opened: float
-    missed: float
-    """This is the probability that the work must change the file, and the agent would not open it."""
-
-    @property
-    def worth(self) -> float:
-        return self.opened + RESCUE * self.missed
+def scores(head: Head, candidates: Mapping[str, Signals]) -> dict[str, float]:
+    return {path: _score(head, signals) for path, signals in candidates.items()}
 
 
-def shortlist(rank: Head, candidates: Mapping[str, Signals], limit: int = SHORTLIST) -> dict[str, Signals]:
-    """Returns the best candidates, in order."""
-    scores = {path: score(rank, signals) for path, signals in candidates.items()}
-    return with_shares(scores, candidates.__getitem__, limit)
+def shares(scored: Mapping[str, float]) -> Iterator[tuple[str, float]]:
+    """Yields each candidate with its log odds against all the others, the best first."""
+    top = max(scored.values(), default=0.0)
+    total = sum([exp(value - top) for value in scored.values()])
+    for path in best_first(scored):
+        share = min(SURE, max(UNLIKELY, exp(scored[path] - top) / total))
+        yield path, log(share / (1 - share))
 
 
-def with_shares(scores: Mapping[str, float], signals_of: Callable[[str], Signals], limit: int) -> dict[str, Signals]:
-    """Returns the best candidates by score, each with one more signal: its log odds against all the others."""
-    top = max(scores.values(), default=0.0)
-    total = sum(exp(value - top) for value in scores.values())
-    listed = {}
-    for path in best_first(scores)[:limit]:
-        share = min(SURE, max(1e-6, exp(scores[path] - top) / total))
-        listed[path] = {**signals_of(path), BIAS: 1.0, SHARE: log(share / (1 - share))}
-    return listed
+def worth(use: Head, signals: Signals, share: float) -> float:
+    """Rates from 0 to 1 how well a hint that names a file would repay its tokens."""
+    return 1 / (1 + exp(-max(_score(use, signals | {BIAS: 1.0, SHARE: share}), -30.0)))
 
 
-def forecast(stage: Stage, listed: Mapping[str, Signals]) -> list[Forecast]:
-    """Returns the probabilities of a shortlist."""
-    return [
-        Forecast(
-            path, _logistic(score(stage.opened, signals)), stage.overlooked * _logistic(score(stage.changed, signals))
-        )
-        for path, signals in listed.items()
-    ]
-
-
-def score(head: Head, signals: Signals) -> float:
+def _score(head: Head, signals: Signals) -> float:
     return sum([head.get(signal, 0.0) * value for signal, value in signals.items()])
-
-
-def _logistic(odds: float) -> float:
-    return 1 / (1 + exp(-max(odds, -30.0)))

@@ -1,41 +1,68 @@
-"""Decides when a forecast is worth the agent's tokens. Fitting chooses the thresholds by these same functions."""
+"""Decides which candidates a hint may name, and which it does. Fitting follows the same rules."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Mapping
 
-from hints.ranking.model import Forecast
-from store.sessions.events import Event
-from store.sessions.parts.trail import SavedLead
-from store.sessions.session import Session
+from hints.ranking.evidence import REPORT, UNDER_WAY, Evidence, Signals, best_first
+from hints.ranking.mentions import may_mean
+from hints.ranking.model import SHORTLIST, Stage, scores, shares, worth
+from hints.ranking.names import base_name
+from store.sessions.parts.trail import Trail
 
 MAX_FILES = 2
 """One hint names at most this many files."""
-DESCRIPTION_WORDS = 20
-SENTENCE_WORDS = 4
-ANCHORS = ("name.exact", "path.named", "path.module")
+WORTHY = 0.45
+"""This is the least `worth` of a hint: about the lowest at which four in ten are used in conversations."""
 QUIET = 0.8
-"""In quiet mode, a file is suggested only if it is at least this likely to be opened."""
+MOSTLY_TYPED = 0.8
+GROUNDS = {
+    "name.defined": 0.01,
+    "path.module": 1.0,
+    "text.telling": 1.0,
+    "text.whole_name": 1.0,
+    "subject.defines": 0.01,
+    "spoken.answer": 1.0,
+    "spoken.plan": 0.4,
+    "spoken.failure": 0.4,
+    "earlier.alike": 0.4,
+}
+"""At a prompt, a file needs one of these signals this strongly. Scores are relative, so "ok" has a best match too."""
 
 
-def has_news(session: Session, events: Sequence[Event]) -> bool:
-    """Tells whether these events opened or edited a file for the first time. Reading on in a file changes little."""
-    return session.trail.news_step > session.now.step - len(events)
+def worths(evidence: Evidence, trail: Trail, stage: Stage) -> dict[str, float]:
+    """Rates the best of the candidates that a hint may name."""
+    context, rated = evidence.context, {}
+    for path, share in shares(scores(stage.rank, evidence.signals)):
+        signals = evidence.signals[path]
+        if has_grounds(signals, context) and not is_named(trail, path):
+            least = WORTHY if _is_asked_for(signals, context) else 0.0
+            rated[path] = max(least, worth(stage.use, context | signals, share))
+            if len(rated) == SHORTLIST:
+                break
+    return rated
 
 
-def gives_enough(prompt: str, lead: SavedLead, *, is_first: bool) -> bool:
-    """Tells whether a prompt is grounds for naming this file as the place to start.
+def is_named(trail: Trail, path: str) -> bool:
+    """Tells whether a prompt has named the file, which the agent then needs no hint to find."""
+    name = base_name(path)
+    return any(may_mean(written, path) for written in trail.named if written.endswith(name))
 
-    Scores are relative, so "push it" has a best match too. A first request of some length describes work; any other
-    prompt must name the file, or a symbol in it. A hint that would only repeat the prompt's path is not given.
+
+def has_grounds(signals: Signals, context: Signals) -> bool:
+    """Tells whether the request or the work gives a reason to name this file, beyond its being a likely one."""
+    return bool(context[UNDER_WAY]) or any(signals.get(name, 0.0) >= least for name, least in GROUNDS.items())
+
+
+def worth_saying(rated: Mapping[str, float], threshold: float, said: Container[str]) -> list[str]:
+    worthy = {path: value for path, value in rated.items() if value >= threshold and path not in said}
+    return best_first(worthy)[:MAX_FILES]
+
+
+def _is_asked_for(signals: Signals, context: Signals) -> bool:
+    """Tells whether the user has just typed a name that this file defines. Saying where it is cannot mislead.
+
+    Once work has begun, the name must be written as code and have no other definition.
     """
-    words, signals = len(prompt.split()), lead["signals"]
-    if signals.get("path.named", 0.0) >= 1 and not lead["symbol"]:
+    if context[UNDER_WAY] or context.get(REPORT) or context.get("request.typed", 0.0) < MOSTLY_TYPED:
         return False
-    if is_first and words >= DESCRIPTION_WORDS:
-        return True
-    anchors = (*ANCHORS, "text.file_name_title") if is_first and words >= SENTENCE_WORDS else ANCHORS
-    return any(signals.get(anchor, 0.0) >= 1 for anchor in anchors)
-
-
-def worth_saying(forecasts: Iterable[Forecast], threshold: float, said: Container[str]) -> list[Forecast]:
-    worthy = [found for found in forecasts if found.worth >= threshold and found.path not in said]
-    return sorted(worthy, key=lambda found: -found.worth)[:MAX_FILES]
+    sureness = signals.get("name.typed", 0.0)
+    return sureness >= 1 / MAX_FILES if context["phase.first_turn"] else sureness == 1 == signals.get("name.exact")

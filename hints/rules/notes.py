@@ -43,7 +43,6 @@ def _relevant(situation: Situation, memory: Memory, said: set[str]) -> Iterator[
         yield from touched_by(situation.events, memory.written(paths))
     if prompt:
         yield from matching(prompt.text, memory.written())
-        yield from _similar_task(prompt.text, situation, memory)
     asks_for_tests = prompt is not None and " test" in f" {prompt.text.lower()}"
     has_edited = situation.latest(Edited) is not None
     if (asks_for_tests or has_edited) and not situation.session.commands.test_runs:
@@ -87,17 +86,3 @@ def _overcome(ran: Ran, situation: Situation, memory: Memory) -> list[Note]:
         return []
     notes = {note.subject: note for note in memory.learned("error")}
     return [notes[key] for key in keys if key in notes][:1]
-
-
-def _similar_task(request: str, situation: Situation, memory: Memory) -> list[Note]:
-    tasks = memory.learned("task")
-    if not tasks:
-        return []
-    from store.memory.similarity import similar_tasks
-
-    disk, opened = situation.sources.disk, situation.session.files.opened
-    for task, _ in similar_tasks(request, tasks):
-        files = [path for path in task.files if path not in opened and (not disk or disk.digest(path) is not None)]
-        if files:
-            return [task._replace(files=files)]
-    return []

@@ -1,21 +1,15 @@
 """Suggests code to open: where to start on a request, and what is related to the files just opened."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Sequence
 
-from hints.ranking.model import forecast, shortlist
-from hints.ranking.thresholds import QUIET, gives_enough, has_news, worth_saying
 from hints.situation import Hint, Situation
-from store.sessions.events import Prompted
+from store.sessions.events import Event, Prompted
+from store.sessions.session import Session
 
 
 def where_to_start(situation: Situation) -> Iterator[Hint]:
-    session, prompt = situation.session, situation.latest(Prompted)
-    has_leads = session.trail.surveyed and session.trail.leads
-    if prompt and has_leads and not session.trail.touched and session.trail.task_turn == session.now.turn:
-        is_first = not session.files.opened and "start" not in session.advice.last_step
-        leads = session.trail.leads.items()
-        if grounded := {path for path, lead in leads if gives_enough(prompt.text, lead, is_first=is_first)}:
-            yield from _hints("Likely place to start", situation, grounded)
+    if has_request(situation.session, situation.events):
+        yield from _hints("Likely place to start", situation)
 
 
 def related_code(situation: Situation) -> Iterator[Hint]:
@@ -23,19 +17,30 @@ def related_code(situation: Situation) -> Iterator[Hint]:
         yield from _hints("Related, not yet opened", situation)
 
 
-def _hints(heading: str, situation: Situation, only: Container[str] | None = None) -> Iterator[Hint]:
-    """Yields all that is worth saying, then less of it in case the budget is short."""
-    from hints.ranking.ranker import explain, gather, stage_of  # Most reads bring no news, and need not load it.
+def has_request(session: Session, events: Sequence[Event]) -> bool:
+    """Tells whether these events hold a prompt that may need files, which an errand such as "push it" does not."""
+    trail = session.trail
+    is_prompt = any(isinstance(event, Prompted) for event in events)
+    return is_prompt and trail.surveyed and trail.task_turn == session.now.turn and not trail.is_under_way
 
-    session = situation.session
-    stage, evidence = stage_of(session, situation.sources.weights), gather(session, situation.code)
-    listed = shortlist(stage.rank, evidence.signals)
-    least = QUIET if situation.settings.hints == "quiet" else 0.0
-    forecasts = [
-        found for found in forecast(stage, listed) if found.opened >= least and (only is None or found.path in only)
-    ]
-    chosen = worth_saying(forecasts, stage.threshold, session.advice.suggested)
-    suggestions = [explain(found, evidence, stage) for found in chosen]
+
+def has_news(session: Session, events: Sequence[Event]) -> bool:
+    """Tells whether these events opened or edited a file for the first time. Reading on in a file changes little."""
+    return session.trail.news_step > session.now.step - len(events)
+
+
+def _hints(heading: str, situation: Situation) -> Iterator[Hint]:
+    """Yields all that is worth saying, then less of it in case the budget is short."""
+    # Most reads bring no news, and need not load the ranker.
+    from hints.ranking.ranker import explain, gather
+    from hints.ranking.thresholds import QUIET, WORTHY, worth_saying, worths
+    from hints.ranking.weights import SHIPPED
+
+    session, weights = situation.session, situation.sources.weights or SHIPPED
+    evidence = gather(session, situation.code)
+    stage, threshold = weights.stage_for(evidence.context), QUIET if situation.settings.hints == "quiet" else WORTHY
+    chosen = worth_saying(worths(evidence, session.trail, stage), threshold, session.advice.suggested)
+    suggestions = [explain(path, evidence, stage.rank) for path in chosen]
     for count in range(len(suggestions), 0, -1):
         paths = tuple(suggestion.path for suggestion in suggestions[:count])
         described = "; ".join(suggestion.describe() for suggestion in suggestions[:count])

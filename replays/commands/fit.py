@@ -4,9 +4,11 @@ from pathlib import Path
 
 import click
 
-from replays.fitting import files, training
+from replays.fitting import files
 from replays.fitting.examples import collect
-from replays.fitting.validation import held_out_weights, validate
+from replays.fitting.table import Table
+from replays.fitting.training import fit_all
+from replays.fitting.validation import validate
 from replays.hints.checkouts import run_batches, split
 from replays.hints.options import Choice, Writable, input_options, read_input, write
 from replays.hints.text_report import table
@@ -36,13 +38,12 @@ def fit(
         examples.sort(key=lambda example: example.id)
         if cache:
             files.write_examples(cache, examples)
-    weights = training.fit(examples)
+    signals = Table(examples)
+    folds = fit_all(signals)
     if output:
-        write(output, files.weights_module(weights, examples))
-    if folds := held_out_weights(examples):
-        click.echo(table("Held out", validate(examples, folds)))
-    else:
+        write(output, files.weights_module(folds[""], examples))
+    if len(folds) == 1:
         click.echo("All sessions are of one repository, so none can be held out. These figures flatter the weights.")
-        click.echo(table("Fitted on", validate(examples, {examples[0].repo: weights})))
+    click.echo(table("Held out" if len(folds) > 1 else "Fitted on", validate(signals, folds)))
     if held_out:
-        write(held_out, files.weights_json({"": weights} | folds))
+        write(held_out, files.weights_json(folds))

@@ -27,10 +27,10 @@ def weights_module(weights: Weights, examples: Sequence[Example]) -> str:
     lines = ["SHIPPED = Weights("]
     for name, stage in weights._asdict().items():
         lines.append(f"    {name}=Stage(")
-        for head in ("rank", "opened", "changed"):
-            entries = [f'            "{signal}": {weight},' for signal, weight in getattr(stage, head).items()]
-            lines += [f"        {head}={{", *entries, "        },"] if entries else [f"        {head}={{}},"]
-        lines += [f"        overlooked={stage.overlooked},", f"        threshold={stage.threshold},", "    ),"]
+        for field, head in stage._asdict().items():
+            entries = [f'            "{signal}": {weight},' for signal, weight in head.items()]
+            lines += [f"        {field}={{", *entries, "        },"] if entries else [f"        {field}={{}},"]
+        lines.append("    ),")
     heading = HEADING.format(sessions=len(examples), projects=len({example.repo for example in examples}))
     return heading + "\n".join([*lines, ")\n"])
 
@@ -44,7 +44,7 @@ def weights_json(weights: Mapping[str, Weights]) -> str:
 def read_weights(path: Path) -> dict[str, Weights]:
     try:
         saved = json.loads(path.read_bytes())
-        return {repo: Weights(_stage(each["start"]), _stage(each["next"])) for repo, each in saved.items()}
+        return {repo: Weights(*(_stage(each[name]) for name in Weights._fields)) for repo, each in saved.items()}
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise SidecarError(f"{path} holds no weights. Write it with `sidecar-replay fit --held-out`.") from error
 
@@ -54,7 +54,7 @@ def write_examples(path: Path, examples: Sequence[Example]) -> None:
     described = [each._replace(points=[point._replace(values=empty) for point in each.points]) for each in examples]
     values = np.concatenate([empty, *(point.values.ravel() for each in examples for point in each.points)])
     with path.open("wb") as file:
-        np.savez(file, values=values, described=np.frombuffer(json.dumps(described, default=sorted).encode(), np.uint8))
+        np.savez(file, values=values, described=np.frombuffer(json.dumps(described, default=list).encode(), np.uint8))
 
 
 def read_examples(path: Path) -> list[Example]:
@@ -64,24 +64,17 @@ def read_examples(path: Path) -> list[Example]:
     except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
         raise SidecarError(f"{path} is not a cache of examples. Delete it, or give --cache another name.") from error
     examples, end = [], 0
-    for name, repo, task, gold, opened, listed in described:
+    for *fields, listed in described:
         points = []
-        for at_start, speaks, paths, signals, _, wanted, later in listed:
-            start, end = end, end + len(paths) * len(signals)
-            table = values[start:end].reshape(len(paths), len(signals))
-            points.append(Point(at_start, speaks, paths, signals, table, wanted, set(later)))
-        examples.append(Example(name, repo, task, set(gold), set(opened), points))
+        for point in map(Point._make, listed):
+            start, end = end, end + len(point.paths) * len(point.signals)
+            points.append(point._replace(values=values[start:end].reshape(len(point.paths), len(point.signals))))
+        examples.append(Example._make([*fields, points]))
     return examples
 
 
 def _stage(saved: dict[str, Any]) -> Stage:
-    return Stage(
-        _head(saved["rank"]),
-        _head(saved["opened"]),
-        _head(saved["changed"]),
-        float(saved["overlooked"]),
-        float(saved["threshold"]),
-    )
+    return Stage(_head(saved["rank"]), _head(saved["use"]))
 
 
 def _head(saved: dict[str, Any]) -> Head:

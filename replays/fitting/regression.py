@@ -11,19 +11,21 @@ Slopes = tuple[float, Array, Array]
 """Holds a loss, its gradient and its Hessian."""
 
 MAX_STEPS = 50
-TOLERANCE = 1e-3
+TOLERANCE = 1e-2
 
 
-def fit_choice(rows: Rows, sizes: NDArray[np.int_], target: Array, penalty: Array) -> Array:
+def fit_choice(
+    rows: Rows, sizes: NDArray[np.int_], target: Array, penalty: Array, offsets: Array | float = 0.0
+) -> Array:
     """Returns the weights under which a softmax over each group of `sizes` rows comes closest to `target`.
 
-    A group's targets add up to its importance.
+    A group's targets add up to its importance. The `offsets` are added to the rows' scores.
     """
     starts = np.cumsum(sizes) - sizes
     importance = np.add.reduceat(target, starts)
 
     def slopes(weights: Array) -> Slopes:
-        scores = (rows @ weights.astype(np.float32)).astype(np.float64)
+        scores = (rows @ weights.astype(np.float32)).astype(np.float64) + offsets
         scores -= np.repeat(np.maximum.reduceat(scores, starts), sizes)
         scores -= np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), sizes)
         expected = np.exp(scores) * np.repeat(importance, sizes)

@@ -4,6 +4,7 @@ The given repositories are only read.
 """
 
 import os
+import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, wait
@@ -18,7 +19,6 @@ from replays.hints.indexes import Checkout
 from replays.hints.recording import Recording
 from store.errors import SidecarError
 from store.git import git_output
-from store.hashing import sha1_hex
 
 T = TypeVar("T")
 
@@ -75,11 +75,17 @@ def plan(recordings: Sequence[Recording], repositories: Mapping[str, str]) -> tu
     return [Batch(folder, [recording for _, recording in found]) for folder, found in ordered.items()], skipped
 
 
-def sampled(batch: Batch, tasks: int | None) -> Batch:
-    """Keeps all runs of this many tasks, drawn by a hash of their names. A larger sample holds every smaller one."""
-    names = {recording.task or recording.id for recording in batch.recordings}
-    drawn = set(sorted(names, key=lambda name: sha1_hex(name.encode()))[:tasks])
+def sampled(batch: Batch, size: int | None) -> Batch:
+    """Keeps all runs of this many tasks."""
+    tasks = list(dict.fromkeys(recording.task or recording.id for recording in batch.recordings))
+    drawn = set(in_a_row(tasks, size, batch.recordings[0].repo))
     return batch._replace(recordings=[each for each in batch.recordings if (each.task or each.id) in drawn])
+
+
+def in_a_row(items: Sequence[T], size: int | None, seed: str) -> Sequence[T]:
+    """Takes this many neighbours from a seeded start. The index then moves little, and memory has no gaps."""
+    first = random.Random(seed).randrange(len(items) - size + 1) if size and size < len(items) else 0
+    return items[first:][:size]
 
 
 def split(batches: Sequence[Batch], jobs: int) -> list[Batch]:

@@ -12,8 +12,8 @@ import click
 
 from hints.wording import counted
 from replays.arguments import READABLE
-from replays.conversations.recordings import read_conversations
 from replays.hints.checkouts import Batch, parse_repositories, plan, sampled
+from replays.hints.conversations import read_conversations
 from replays.hints.formats import load, load_tasks
 from replays.hints.recording import Recording
 from store.errors import SidecarError

@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from hints.ranking.evidence import Signals, best_first, family_of
-from hints.ranking.model import SHORTLIST, Head, Weights, score, shortlist
-from hints.ranking.ranker import gather, stage_of
+from hints.ranking.model import SHORTLIST, Head, Weights, scores
+from hints.ranking.ranker import gather
+from hints.ranking.weights import SHIPPED
 from hints.situation import Sources
 from replays.hints.baselines import Baselines
 from replays.hints.indexes import Checkout
@@ -66,7 +67,7 @@ class Replay(NamedTuple):
             ]
 
     def outcome(self, recording: Recording, checkout: Checkout, memory: ScratchMemory) -> Outcome:
-        weights = self.weights.get(recording.repo) or self.weights.get("")
+        weights = self.weights.get(recording.repo) or self.weights.get("") or SHIPPED
         session = Session()
         baselines = Baselines(session, checkout)
         played_steps: list[PlayedStep] = []
@@ -76,9 +77,10 @@ class Replay(NamedTuple):
             rankings = {}
             scored = bool(opens) or step.number == TASK_STEP
             if scored or self.every_step:
-                rank = stage_of(session, weights).rank
-                candidates = {p: found for p, found in gather(session, checkout).signals.items() if p not in opened}
-                rankings[OURS] = list(shortlist(rank, candidates))
+                evidence = gather(session, checkout)
+                rank = weights.stage_for(evidence.context).rank
+                candidates = {path: signals for path, signals in evidence.signals.items() if path not in opened}
+                rankings[OURS] = best_first(scores(rank, candidates))[:SHORTLIST]
                 if scored and BASELINES in self.compared:
                     rankings |= baselines.rankings(SHORTLIST)
                 if scored and ABLATIONS in self.compared:
@@ -113,13 +115,10 @@ def play(
 
 def _ablations(rank: Head, candidates: Mapping[str, Signals]) -> dict[str, list[str]]:
     """Returns the ranking with each family's weights at zero. Its candidates stay, and the rest is not fitted again."""
-    totals = {path: score(rank, signals) for path, signals in candidates.items()}
-    rankings = {}
+    totals, rankings = scores(rank, candidates), {}
     for family in dict.fromkeys(map(family_of, rank)):
         own = {signal: weight for signal, weight in rank.items() if family_of(signal) == family}
-        rest = {
-            path: total if own.keys().isdisjoint(candidates[path]) else total - score(own, candidates[path])
-            for path, total in totals.items()
-        }
+        parts = scores(own, {path: found for path, found in candidates.items() if not own.keys().isdisjoint(found)})
+        rest = {path: total - parts.get(path, 0.0) for path, total in totals.items()}
         rankings[WITHOUT + family] = best_first(rest)[:SHORTLIST]
     return rankings

@@ -36,7 +36,7 @@ def deliver(
         from hints.ranking.survey import survey
 
         with sources.containing("survey"):
-            derived += survey(session, code)
+            derived += survey(session, code, sources.memory)
         session.apply_all(derived)
     if calls_for_recovery(events):
         from hints.summary.compose import summarize

@@ -77,7 +77,7 @@ def get_session_context(context: ToolContext, include_related: bool, limit: int)
 
 def _related(context: ToolContext, limit: int) -> list[Related]:
     related = []
-    for path, name, line, _, reason in suggest(context.session, context.code, limit):
+    for path, name, line, reason in suggest(context.session, context.code, limit):
         symbol = context.code.symbol(path, name)
         names = (symbol.name, symbol.qualified_name) if symbol else (name or path.rpartition("/")[2], path)
         related.append(Related(*names, path, line or 1, reason))

@@ -14,7 +14,6 @@ from store.memory.model import Note
 SAME = 0.7
 """The weighted overlap of a repeat. It leaves room for one more word in four, and not for a second statement."""
 SAME_TOPIC = 0.25
-SIMILAR_TASK = 0.5
 MAX_TEXT = 4000
 """Characters that are read of a prompt."""
 
@@ -68,7 +67,7 @@ def conflicts(one: str, other: str, weights: WordWeights) -> bool:
     return weights.overlap(keywords(one), keywords(other)) >= SAME_TOPIC and _differ(one, other)
 
 
-def similar_tasks(request: str, tasks: Sequence[Note], least: float = SIMILAR_TASK) -> list[tuple[Note, float]]:
+def similar_tasks(request: str, tasks: Sequence[Note], least: float) -> list[tuple[Note, float]]:
     """Returns the `task` notes whose request was like this one, the closest first."""
     asked, bags = keywords(request), [task.subject.split() for task in tasks]
     weights = WordWeights(bags)

@@ -4,11 +4,10 @@ from hints.advice import advise
 from hints.notes import matching, touched_by
 from hints.situation import Sources
 from store.memory.model import Anchor, Note
-from store.memory.similarity import keywords
-from store.sessions.events import Prompted, Queried, Read
+from store.sessions.events import Queried, Read
 from store.settings import Settings
 from tests.support.indexing import indexed
-from tests.support.sessions import FixedDisk, edit, failed, folded
+from tests.support.sessions import edit, failed, folded
 
 TOTAL = Anchor("shop/cart.py", "Cart.total", lines=(10, 20))
 
@@ -96,11 +95,3 @@ def test_a_note_on_a_symbol_is_touched_only_by_work_on_that_symbol(event, touche
 def test_a_remedy_is_given_for_the_same_command_or_the_same_misused_program(code, ran, keys):
     remedy = note(1, "Use `python -m pytest -x`.", "fix", "journal", subject="pytest -x")
     assert [hint.key for hint in note_hints(code, [remedy], ran)] == keys
-
-
-def test_a_similar_request_names_only_files_that_exist_and_are_not_yet_open(code):
-    request = "raise the upload timeout for invoices"
-    task = note(1, request, "task", "journal", subject=" ".join(keywords(request)), files=("open", "gone", "wanted"))
-    disk = FixedDisk({"open": "1", "wanted": "2"})
-    (hint,) = note_hints(code, [task], Read("open", digest="1"), Prompted(request), disk=disk)
-    assert hint.files == ("wanted",)

@@ -7,6 +7,8 @@ the editor. `remove` hands it to the running turn, and earlier versions wrote no
 from sidecar.capture.payloads import Payload, text
 
 _PREFIX = "queued "
+_TASK_NOTICE = '{"task_id":'
+"""Some versions put the start of a background task in the same queue."""
 
 
 def handed_over(line: Payload, pending: dict[str, tuple[str, Payload]]) -> str:
@@ -24,5 +26,6 @@ def handed_over(line: Payload, pending: dict[str, tuple[str, Payload]]) -> str:
     elif waiting:
         named = [key for key in waiting if text(pending[key][1], "content") == content]
         _, left = pending.pop((named or waiting)[0])
-        return text(left, "content") if operation == "remove" and not content else ""
+        is_typed = not text(left, "content").startswith(_TASK_NOTICE)
+        return text(left, "content") if operation == "remove" and not content and is_typed else ""
     return ""

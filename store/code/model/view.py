@@ -23,6 +23,9 @@ class Associations(Protocol):
     def paths_named(self, name: str) -> list[str]:
         """Lists the files with this base name, sorted."""
 
+    def paths_by_name(self, names: Iterable[str]) -> dict[str, list[str]]:
+        """Returns what `paths_named` does for each of several names that any file has."""
+
     def modules_ending(self, parts: Sequence[str]) -> list[str]:
         """Lists the files whose path, without its extension, ends in these parts."""
 
@@ -51,6 +54,9 @@ class Associations(Protocol):
 
     def changed_for(self, terms: Sequence[str], commits: int) -> list[tuple[str, float, int]]:
         """Lists the files of the commits whose subjects best match the terms, with each commit's score and size."""
+
+    def changed_lately(self, commits: int) -> list[tuple[str, int, int]]:
+        """Lists the files of the latest commits, with each commit's age and size."""
 
     def count_named(self, name: str, limit: int) -> int:
         """Counts the symbols that bear a name, no further than `limit`."""

@@ -45,6 +45,13 @@ class IndexAssociations:
     def paths_named(self, name: str) -> list[str]:
         return sorted(path for (path,) in self._rows("SELECT path FROM files WHERE name = ?", name))
 
+    def paths_by_name(self, names: Iterable[str]) -> dict[str, list[str]]:
+        query = "SELECT f.name, f.path FROM json_each(?) wanted CROSS JOIN files f ON f.name = wanted.value"
+        found: dict[str, list[str]] = {}
+        for name, path in sorted(self._rows(query, json.dumps(list(names)))):
+            found.setdefault(name, []).append(path)
+        return found
+
     def modules_ending(self, parts: Sequence[str]) -> list[str]:
         name, ending = parts[-1], "/" + "/".join(parts)
         rows = self._rows(
@@ -118,6 +125,10 @@ class IndexAssociations:
             " CROSS JOIN commits USING (id) CROSS JOIN commit_files ON commit_id = id",
             *(any_of(list(terms)), commits),
         )
+
+    def changed_lately(self, commits: int) -> list[tuple[str, int, int]]:
+        query = "SELECT path, age, size FROM commits CROSS JOIN commit_files ON commit_id = id WHERE age < ?"
+        return sorted(self._rows(query, commits))
 
     def count_named(self, name: str, limit: int) -> int:
         return self._count("SELECT 1 FROM symbols WHERE name = ? LIMIT ?", name, limit)

@@ -129,6 +129,10 @@ class Surveyed(NamedTuple):
     terms: tuple[tuple[str, float], ...]
     """The task's telling words, each with its weight."""
     leads: tuple[Lead, ...]
+    traits: tuple[tuple[str, float], ...] = ()
+    """The signals that describe the request itself."""
+    ruled_out: tuple[str, ...] = ()
+    """The files that the user forbids or rules out, by their names or by a symbol that they define."""
 
 
 class Recovered(NamedTuple):

@@ -1,10 +1,14 @@
+from math import exp
+
 import pytest
 from inline_snapshot import snapshot
 
+from hints.ranking.model import scores
 from hints.ranking.ranker import gather, suggest
 from hints.ranking.survey import survey
+from hints.ranking.weights import SHIPPED
 from store.code.query.reader import open_index
-from store.sessions.events import Edited, Prompted, Ran, Read, Searched, SymbolChange
+from store.sessions.events import Edited, Prompted, Ran, Read, Replied, Searched, SubagentReplied, SymbolChange
 from store.sessions.session import Session
 from tests.support.indexing import indexed, refresh
 from tests.support.projects import make_project
@@ -32,7 +36,11 @@ def best(code, *events):
 
 
 def chances(code, *events):
-    return {each.path: each.probability for each in suggest(after(code, *events), code, 10)}
+    """Returns each candidate's odds against a file with no signal."""
+    evidence = gather(after(code, *events), code)
+    return {
+        path: exp(score) for path, score in scores(SHIPPED.stage_for(evidence.context).rank, evidence.signals).items()
+    }
 
 
 def test_a_request_leads_to_the_symbol_that_it_names(shop):
@@ -67,6 +75,31 @@ def test_history_leads_to_a_file_that_has_no_parser(shop):
 def test_what_the_agent_searched_for_or_ran_makes_a_file_likelier(shop, trace):
     read = Read("shop/cart.py")
     assert chances(shop, trace, read)["shop/shipping.py"] > chances(shop, read).get("shop/shipping.py", 0)
+
+
+@pytest.mark.parametrize(
+    ("events", "reason"),
+    [
+        ([Replied("I would start in `shop/shipping.py`. Shall I?"), Prompted("yes")], "named in your earlier answer"),
+        ([SubagentReplied("The cause is in shipping.py.")], "named in a subagent's report"),
+    ],
+)
+def test_a_file_that_the_agent_or_its_subagent_spoke_of_comes_first(shop, events, reason):
+    assert best(shop, Prompted("Why is it so slow?"), *events) == f"shop/shipping.py ({reason})"
+
+
+def test_a_short_prompt_is_about_the_names_in_the_last_answer(shop):
+    leads = after(
+        shop, Prompted("Why is it so slow?"), Replied("`add_tax` rounds twice."), Prompted("fix it")
+    ).trail.leads
+    assert (leads["shop/tax.py"]["symbol"], leads["shop/tax.py"]["reason"]) == ("add_tax", "just discussed")
+
+
+def test_a_shared_word_lends_no_symbol_to_a_file_that_was_spoken_of(shop):
+    events = Prompted("Is the parcel weight of items right?"), SubagentReplied("See tests/test_shipping.py.")
+    described = [each.describe() for each in suggest(after(shop, *events), shop, 10)]
+    assert not [text for text in described if "subagent" in text and "matches" in text]
+    assert any(text.startswith("tests/test_shipping.py") for text in described)
 
 
 def test_opened_missing_and_empty_files_are_never_suggested(shop):

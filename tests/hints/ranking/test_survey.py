@@ -2,7 +2,8 @@ import textwrap
 
 import pytest
 
-from hints.ranking.survey import MAX_NAMES, survey
+from hints.ranking.request_names import MAX_NAMES
+from hints.ranking.survey import survey
 from store.code.query.reader import open_index
 from store.sessions.events import Prompted
 from tests.support.indexing import indexed, refresh
@@ -52,6 +53,19 @@ def test_a_name_counts_most_when_written_as_code_in_the_first_line(code):
     prompts = ("fix refund()", "It crashes\nin refund()", "fix refund", "It crashes\nin refund")
     in_title, in_body, plain_in_title, plain_in_body = (strength(code, each, "shop/money.py") for each in prompts)
     assert in_title > in_body > plain_in_title > plain_in_body == 0
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reports"),
+    [
+        ("Refunds are rounded down\nWhen a customer returns one item of three, a cent is missing from the sum.", 1),
+        ("Do the following:\nWhen a customer returns one item of three, a cent is missing from the sum.", 0),
+        ("When a customer returns one item of three, a cent is missing from the sum of the refund.", 0),
+    ],
+)
+def test_a_title_above_a_body_is_a_report(code, prompt, reports):
+    (surveyed,) = survey(folded(Prompted(prompt)), code)
+    assert dict(surveyed.traits).get("request.report", 0) == reports
 
 
 def test_of_too_many_names_the_most_stressed_are_looked_up(code):

@@ -3,7 +3,6 @@
 import pytest
 from inline_snapshot import snapshot
 
-from hints.ranking.thresholds import gives_enough
 from tests.support.agents import Claude
 from tests.support.indexing import refresh
 from tests.support.recordings import TASK, make_shop
@@ -29,8 +28,7 @@ def test_small_talk_gets_no_hint(agent, prompt):
 
 def test_related_code_is_named_once(agent):
     assert agent.read("shop/cart.py", 9, 10) == snapshot(
-        "[sidecar] Related, not yet opened: shop/discounts.py:1 apply_coupon (called in what you read in cart.py);"
-        " shop/tax.py (used by cart.py)."
+        "[sidecar] Related, not yet opened: shop/discounts.py:1 apply_coupon (called in what you read in cart.py)."
     )
     assert agent.read("shop/cart.py", 9, 10) == ""
     assert "discounts.py" not in agent.edit("shop/cart.py", "sum(self.prices), coupon", "0, coupon")
@@ -71,7 +69,7 @@ def test_in_mid_session_only_a_name_is_grounds_for_a_start_hint(agent):
 )
 def test_a_forbidden_file_is_no_place_to_start(agent, prompt):
     hint = agent.prompt(prompt)
-    assert hint.startswith("[sidecar] Likely place to start: shop/cart.py:9 Cart.total (named in the request)")
+    assert "shop/cart.py:9 Cart.total (named in the request)" in hint
     assert [path for path in ("tests/test_cart.py", "shop/tax.py") if path in prompt and path in hint] == []
 
 
@@ -83,21 +81,5 @@ def test_a_forbidden_file_is_no_place_to_start(agent, prompt):
     ],
 )
 def test_a_file_that_is_asked_for_is_not_taken_as_forbidden(agent, prompt):
-    assert "shop/cart.py:9" in agent.prompt(prompt)
-
-
-@pytest.mark.parametrize(
-    ("words", "signal", "is_first", "is_enough"),
-    [
-        (20, "text.file", True, True),
-        (19, "text.file", True, False),
-        (20, "text.file", False, False),
-        (4, "text.file_name_title", True, True),
-        (3, "text.file_name_title", True, False),
-        (4, "text.file_name_title", False, False),
-        (1, "path.module", False, True),
-    ],
-)
-def test_the_shorter_or_later_a_prompt_is_the_more_exactly_it_must_name_a_file(words, signal, is_first, is_enough):
-    lead = {"signals": {signal: 1.0}, "symbol": "", "line": 0, "reason": ""}
-    assert gives_enough("word " * words, lead, is_first=is_first) is is_enough
+    agent.prompt(prompt)
+    assert agent.session().trail.leads["shop/cart.py"]["line"] == 9

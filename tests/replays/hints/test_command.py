@@ -123,9 +123,12 @@ def test_fitting_writes_weights_that_load_and_a_cache_that_gives_the_same(tmp_pa
 
 def test_a_warm_replay_learns_from_earlier_tasks_and_never_from_another_run_of_the_same(tmp_path, head):
     runs = [session(head), session(head, id="again"), session(head, id="later", instance_id="like it")]
-    figures = json.loads(score(tmp_path, runs, "--warm", "--json").stdout)
-    assert figures["sessions"] == 2
-    assert figures["rules"]["note"]["followed"]["value"] == 1
+    runs = [run | {"task": "The total is a cent too high with a voucher"} for run in runs]
+    score(tmp_path, runs, "--warm", "--predictions", tmp_path / "predictions.jsonl")
+    lines = map(json.loads, (tmp_path / "predictions.jsonl").read_text().splitlines())
+    starts = {line["id"]: line["files"] for line in lines if line["step"] == -1}
+    assert starts.keys() == {"own/cent", "later"}
+    assert starts["later"].index("shop/discounts.py") < starts["own/cent"].index("shop/discounts.py")
 
 
 def test_a_sample_takes_whole_tasks(tmp_path, head):

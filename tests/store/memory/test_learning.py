@@ -76,7 +76,9 @@ def test_a_similar_request_is_pointed_to_where_the_earlier_one_ended(shop):
     first.prompt("Receipts show the wrong symbol for Swiss francs")
     first.prompt("yes, go on")
     first.edit("settings.ini", "EUR", "CHF")
-    assert "a similar request ended in settings.ini." in Claude(shop, "s2").prompt(
-        "Receipts show a wrong symbol for yen"
+    similar = Claude(shop, "s2")
+    similar.prompt("Receipts show a wrong symbol for yen")
+    assert (
+        similar.session().trail.leads["settings.ini"]["reason"] == "edited for a similar request in an earlier session"
     )
-    assert "Note" not in Claude(shop, "s3").prompt("Speed up the nightly import of orders")
+    assert "settings.ini" not in Claude(shop, "s3").prompt("Speed up the nightly import of orders")

@@ -1,6 +1,6 @@
 import pytest
 
-from store.sessions.events import Edited, Lead, Prompted, Queried, Read, Searched, Surveyed
+from store.sessions.events import Edited, Lead, Planned, Prompted, Queried, Read, Replied, Searched, Surveyed, Todo
 from store.sessions.parts.trail import WHOLE_TASK_WORDS
 from tests.support.sessions import failed, folded
 
@@ -10,12 +10,34 @@ SURVEY = Surveyed((("total", 2.0),), (Lead("cart.py", (("text", 1.0),), "total",
 
 
 @pytest.mark.parametrize("reply", ["Yes, go on!", "ok."])
-def test_a_mere_reply_adds_nothing_to_the_task(reply):
+def test_a_mere_reply_adds_nothing_to_the_task_and_calls_for_a_survey_of_what_was_offered(reply):
     trail = folded(TASK, SURVEY, Prompted(reply)).trail
-    assert (trail.task, trail.task_turn, trail.surveyed) == (TASK.text, 1, True)
+    assert (trail.task, trail.task_turn, trail.surveyed) == (TASK.text, 2, False)
 
 
-@pytest.mark.parametrize("addition", ["and the tests too", "also withTax", "see tax.py"])
+@pytest.mark.parametrize("errand", ["commit and push the changes", "/clear"])
+def test_an_errand_leaves_the_task_and_its_survey_as_they_are(errand):
+    trail = folded(TASK, SURVEY, Read("a.py"), Prompted(errand)).trail
+    assert (trail.task, trail.task_turn, trail.surveyed, trail.is_under_way) == (TASK.text, 1, True, False)
+
+
+def test_the_files_that_were_spoken_of_are_kept_for_two_more_prompts():
+    events = [
+        Prompted("请看./shop/cart.py:3, v1.2"),
+        Replied("It is `tax.py`."),
+        Planned((Todo("1", "Mend a.md", "pending"),), True),
+    ]
+    mentions = folded(*events).trail.mentions
+    assert [(each["speaker"], each["paths"]) for each in mentions] == [
+        ("prompt", ["shop/cart.py"]),
+        ("answer", ["tax.py"]),
+        ("plan", ["a.md"]),
+    ]
+    later = folded(*events, *[Prompted("go on")] * 3).trail
+    assert (later.mentions, later.named) == ([], ["shop/cart.py"])
+
+
+@pytest.mark.parametrize("addition", ["and the tests too", "also withTax", "see tax.py", "update readme"])
 def test_a_short_prompt_continues_the_task_and_calls_for_a_new_survey(addition):
     trail = folded(TASK, SURVEY, Read("a.py"), Prompted(addition)).trail
     assert (trail.task, trail.task_turn, trail.surveyed) == (f"{addition}\n{TASK.text}", 2, False)
@@ -44,8 +66,8 @@ def test_searches_answers_and_commands_are_kept_in_order():
     other = Queried("understand", "cart.add", ("cart.py", "add"))
     trail = folded(Searched("tax", "src", ("tax.py",)), Read("tax.py"), ASKED, other, failed("make", "no rule")).trail
     assert trail.searches[:2] == [
-        {"query": "tax", "scope": "src", "hits": ["tax.py"], "arrivals": 0},
-        {"query": "cart.total", "scope": "", "hits": ["cart.py", "tax.py"], "arrivals": 1},
+        {"query": "tax", "scope": "src", "hits": ["tax.py"], "arrivals": 0, "turn": 0},
+        {"query": "cart.total", "scope": "", "hits": ["cart.py", "tax.py"], "arrivals": 1, "turn": 0},
     ]
     assert (trail.studied, trail.commands) == ({"cart.py": ["total", "add"]}, ["make\nno rule"])
 

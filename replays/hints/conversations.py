@@ -1,7 +1,6 @@
 """Turns a repository's checkpoints into recordings to replay, each with its base commit and the files that it saved."""
 
 import io
-import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -10,8 +9,9 @@ from pathlib import Path
 from replays.conversations.bases import Bases, start_of
 from replays.conversations.checkpoints import SIGNS, Checkpoints, Conversation
 from replays.conversations.edits import Replacement, replacements_by_call, rewritten
+from replays.hints.checkouts import in_a_row
 from replays.hints.formats import recordings_of
-from replays.hints.recording import Recording
+from replays.hints.recording import Recording, Step
 from sidecar.capture.transcripts.reader import TranscriptStep
 from sidecar.capture.transcripts.records import records
 from sidecar.clients.detection import transcript_of
@@ -22,10 +22,7 @@ Saved = dict[str, bytes | None]
 
 
 def read_conversations(name: str, git_dir: str, limit: int | None = None) -> tuple[list[Recording], Counter[str]]:
-    """Returns the recordings in the order in which they began, and how many were left out for each reason.
-
-    A `limit` takes that many in a row from a seeded start, so that each still finds what its predecessors learned.
-    """
+    """Returns the recordings in the order in which they began, and how many were left out for each reason."""
     skipped: Counter[str] = Counter()
     bases, usable = Bases(git_dir), []
     with Checkpoints(Path(git_dir)) as checkpoints, closing(BlobReader(git_dir)) as blobs:
@@ -36,11 +33,9 @@ def read_conversations(name: str, git_dir: str, limit: int | None = None) -> tup
                 usable.append((start_of(conversation), base, conversation._replace(transcript=b"")))
             else:
                 skipped["the repository lacks their commits"] += 1
-        usable.sort()
-        first = random.Random(name).randrange(len(usable) - limit + 1) if limit and limit < len(usable) else 0
         return [
             recording._replace(repo=name)
-            for _, base, each in usable[first:][:limit]
+            for _, base, each in in_a_row(sorted(usable), limit, name)
             for recording in _recordings(each._replace(transcript=checkpoints.transcript(each.session)), base, blobs)
         ], skipped
 
@@ -49,9 +44,9 @@ def _recordings(conversation: Conversation, base: str, blobs: BlobReader) -> Ite
     lines = [record.fields for record in records(io.BytesIO(conversation.transcript))]
     name = conversation.session.id
     client, root, entries, _ = transcript_of(lines, name, with_symbols=False)
-    saves = _saves(entries, replacements_by_call([fields for fields in lines if fields]), base, blobs)
+    saves = _saves(entries, replacements_by_call([dict(fields) for fields in lines if fields]), base, blobs)
     for recording in recordings_of(name, root, client, entries):
-        steps = [
+        steps: list[Step] = [
             step._replace(saved=next(saves)) if any(isinstance(event, Prompted) for event in step.events) else step
             for step in recording.steps
         ]

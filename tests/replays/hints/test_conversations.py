@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from replays.cli import main
-from replays.conversations.recordings import read_conversations
+from replays.hints.conversations import read_conversations
 from replays.hints.indexes import Checkout
 from tests.support.checkpoints import checkpoint_repository
 from tests.support.projects import commit, git

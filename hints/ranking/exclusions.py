@@ -1,0 +1,85 @@
+"""Finds the files and symbols that a request names only to forbid them or to rule them out."""
+
+import re
+from collections.abc import Iterator
+
+from hints.ranking.english import is_common
+from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files
+from store.code.model.graph import Symbol
+from store.code.model.view import CodeView
+from store.records import NamedTuple
+from store.sessions.session import Session
+
+MAX_NAMES = 12
+
+_FILE = r"""[`'"]?[\w@./\\-]+\.\w+[`'"]?"""
+_NAME = r"""(?:the )?[`'"]?\w[\w@./\\:-]*(?:\(\))?[`'"]?(?: (?:class|function|method|module|file))?"""
+_NAMES = rf"(?<![\w@./\\-]){_NAME}(?:(?:,|,? and|,? or) {_NAME}){{0,9}}"
+_CLAUSE = rf"(?:(?![.!?](?:\s|$)|;| but | instead|(?:,| and)(?!(?: and| or)? {_FILE})).)*"
+"""A clause goes on past a comma or an "and" only in a list of files."""
+_CHANGE = r"(?:edit|touch|chang|modif|alter|updat|rewrit|overwrit|delet|remov|renam)"
+_NEGATION = r"\b(?:never|do(?:n['’]?t| not)|(?:must|should)(?:n['’]t| not)|avoid|without)(?: ever)?"
+_NEGATION_CUES = ("never", "n't", "n’t", "dont", " not", "avoid", "without")
+_ORDER = r"(?:^|(?<=[.!;,] )|(?<=\band )|(?<=\bbut )|(?<=please ))"
+"""An order starts its clause. In a report, "save() should not change Cart" says where to look."""
+_BAN = rf"{_NEGATION} (?:mak\w+ (?:any )?)?{_CHANGE}(?:e?s?|y?(?:ing)?) {_CLAUSE}"
+_RULINGS = {
+    r"(?:never|n['’]?t|not|without) (?:edit|touch|change|modify|alter|update|rewrite|delete|remove|rename)": (
+        rf"(?:{_ORDER}(?:never|do(?:n['’]?t| not)) {_CHANGE}[ey]?|without touching) ({_NAMES})"
+    ),
+    r" (?:alone|untouched|unchanged|as is|as it is|as they are)": (
+        rf"{_ORDER}(?:leave|keep) ({_NAMES}) (?:alone|untouched|unchanged|as (?:it |they )?(?:is|are))"
+    ),
+    r" (?:off.limits|frozen|unrelated|not the (?:problem|cause)|must not be)": (
+        rf"({_NAMES}) (?:(?:is|are) (?:off.limits|frozen|unrelated|not the (?:problem|cause))|must not be {_CHANGE}\w*)"
+    ),
+    r"(?:not|n['’]t) in |nothing to do with|ignore |, not ": (
+        rf"(?:\b(?:it|bug|problem|cause|issue)(?:['’]s not| is not| isn['’]t) in|nothing to do with|{_ORDER}ignore"
+        rf"|, not(?: in)?) ({_NAMES})"
+    ),
+}
+"""Each pattern takes milliseconds to compile, so it stands under a cue that it cannot match without."""
+
+
+class Exclusions(NamedTuple):
+    task: str
+    """This is the task without the clauses that exclude something."""
+    files: set[str]
+    symbols: list[Symbol]
+
+    def covers(self, symbol: Symbol) -> bool:
+        """Tells whether a symbol is an excluded one, or a member of one."""
+        return any(
+            each.file_path == symbol.file_path and f"{symbol.key}.".startswith(f"{each.key}.") for each in self.symbols
+        )
+
+
+def exclusions(session: Session, code: CodeView) -> Exclusions:
+    """Returns what the task and the standing rules exclude. What the task also asks for is not excluded."""
+    task = session.trail.task
+    clauses: dict[str, tuple[set[str], list[Symbol]]] = {}
+    lowered = task.lower()
+    if re.search(r"\w\.\w", task) and any(cue in lowered for cue in _NEGATION_CUES):
+        for ban in re.findall(f"(?i){_BAN}", task):
+            clauses[ban] = set(named_files(ban, code)), []
+    for cue, pattern in _RULINGS.items():
+        for ruling in re.finditer(f"(?im){pattern}", task) if re.search(cue, lowered) else ():
+            clauses[ruling[0]] = set(named_files(ruling[1], code)), list(_symbols(ruling[1], code))
+    clauses = {clause: found for clause, found in clauses.items() if any(found)}
+    rest = task
+    for clause in sorted(clauses, key=len, reverse=True):
+        rest = rest.replace(clause, " ")
+    files = {path for paths, _ in clauses.values() for path in paths}
+    symbols = [symbol for _, found in clauses.values() for symbol in found]
+    ruled = [name for rule in session.rules.kept if not rule["is_withdrawn"] for name in rule["forbids"]]
+    symbols += _symbols(" ".join(name for name in ruled if "/" not in name), code)
+    asked = {part for parts in dotted_names(rest) for part in parts} if symbols else set()
+    files -= named_files(rest, code).keys() if files else set()
+    return Exclusions(rest, files, [symbol for symbol in symbols if symbol.name not in asked])
+
+
+def _symbols(names: str, code: CodeView) -> Iterator[Symbol]:
+    for *owners, name in dotted_names(names)[:MAX_NAMES]:
+        if owners or looks_like_code(name) or name[0].isupper() or f"{name}(" in names or not is_common(name):
+            found = [symbol for symbol, _ in definitions(name, code, "".join(owners[-1:]))]
+            yield from (each for each in found if not owners or f".{owners[-1]}." in f".{each.module}.{each.key}")

@@ -107,7 +107,7 @@ def _shifted(arguments: Arguments, old: Parameters, new: Parameters, language: s
         if position >= len(after):
             return "" if _has(new, "rest") else f"passes `{was.name}`, which is no longer taken by position"
         now = after[position].name
-        if now != was.name and (was.name in new_names or now in old_names):
+        if now != was.name and ({was.name} & new_names | {now} & old_names) - {"", "_"}:
             return f"argument {position + 1} was `{was.name}` and is now `{now}`"
     if _has(old, "rest") and arguments.positional > len(before) < len(after) and row_of(language).calls.exact_overrides:
         slots = [each.name for each in after]

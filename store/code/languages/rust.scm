@@ -24,6 +24,7 @@
 (impl_item trait: (_) @implements body: (_ (function_item) @detail @public))
 
 (parameter pattern: (_) @target type: (_) @type) @parameter
+(parameter pattern: "_" type: (_) @type) @parameter
 (parameter pattern: (self) @receiver) @detail
 (self_parameter) @receiver @parameter
 (closure_parameters [(identifier) (tuple_pattern) (reference_pattern) (mut_pattern) (struct_pattern)] @target @parameter)

@@ -699,6 +699,62 @@ int total(int a) { return a; }
         "sed -i 's/def inner/def helper/' a.py",
         "--- a.py\ndef outer():\n    def inner(): ...\n    inner()  # !renamed\n",
     ),
+    "go: a type that is made from a slice embeds nothing": (
+        "sed -i 's/^Get() int/&; Drop()/' a.go",
+        f"{GO}--- a.go\npackage m\ntype Store interface {{\nGet() int\n}}\n"
+        "type List []int // !implementer\nfunc (l List) Get() int { return 1 }\nvar _ Store = List{}\n",
+    ),
+    "rust: parameters without a name": (
+        "sed -i 's/put(&self, a: u8);/put(\\&self, a: u8, b: u8);/;s/b: i8/_: i8/' lib.rs",
+        f"{CARGO}--- lib.rs\ntrait Store {{ fn put(&self, a: u8); }}\nstruct A;\n"
+        "impl Store for A { fn put(&self, _: u8) {} } // !implementer\n"
+        "fn sum(_: i8, b: i8) {}\nfn f() { sum(1, 2) }\n",
+    ),
+    "rust: one of two blocks for a type leaves its trait": (
+        "sed -i '/<u8>/s/a: u8/&, b: u8/;/<i8>/s/get/take/' lib.rs",
+        f"""{CARGO}--- lib.rs
+trait Store {{ fn put(&self, a: u8); }}
+trait Source {{ fn get(&self); }}
+struct A<T>(T);
+impl Store for A<u8> {{ fn put(&self, a: u8) {{}} }} // !override
+impl Store for A<i8> {{ fn put(&self, a: u8) {{}} }}
+impl Source for A<u8> {{ fn get(&self) {{}} }}
+impl Source for A<i8> {{ fn get(&self) {{}} }} // !implementer
+""",
+    ),
+    "rust: a method leaves its standard trait": (
+        "sed -i 's/F)/F, b: u8)/;s/fn next/fn step/;/size_hint/d' lib.rs",
+        f"""{CARGO}--- lib.rs
+use outside::Hash;
+use std::fmt;
+struct A;
+impl fmt::Debug for A {{ fn fmt(&self, _: &mut F) {{}} }} // !override
+impl outside::Display for A {{ fn fmt(&self, f: &mut F) {{}} }}
+impl Hash for A {{ fn hash(&self, f: &mut F) {{}} }}
+impl Iterator for A {{ // !implementer
+    fn next(&mut self) {{}}
+    fn size_hint(&self) {{}}
+}}
+""",
+    ),
+    "java: a marked method overrides nothing": (
+        "sed -i 's/equals/same/;s/public String/private String/;s/run()/run(int a)/;s/int b()/int a()/' A.java",
+        """--- A.java
+class A {
+  @Override public boolean equals(Object a) { return true; } // !override
+  @Override public String toString() { return ""; } // !override
+  static { new Outside() { @Override void run() {} }; }
+}
+class B implements Outside { @Override public void run() {} }
+class C implements Comparable<C>, Outside { @Override public void run() {} }
+record D(int a) { @Override public int b() { return a; } }
+""",
+    ),
+    "java: a nested type of the same name is a stranger": (
+        "sed -i 's/public void/private void/' A.java",
+        "--- A.java\nclass A { static class Builder { public void add() {} } void f(Builder a) { a.add(); } }\n"
+        "--- B.java\nclass B { static class Builder { void f(A.Builder a) { a.add(); } } } // !private\n",
+    ),
     "cpp: private, a pure method and a default value": (
         "sed -i 's/^void hid/private: &/;s/^virtual.*/& virtual void drop() = 0;/' a.hpp"
         "; sed -i 's/sum(int a)/sum(int a, int b = 0)/' a.hpp; sed -i 's/sum(int a)/sum(int a, int b)/' a.cpp",

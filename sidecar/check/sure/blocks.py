@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from hints.impact.contracts import contract_of, is_abstract
 from hints.impact.misfits import Verdict
+from hints.wording import counted
 from sidecar.check.sure.changes import overloads
 from sidecar.check.sure.implementers import base_reason, is_alias_in, own_reason
 from sidecar.check.sure.reviewed_symbol import ReviewedSymbol
+from sidecar.check.sure.standard_bases import standard_method
 from store.code.model.graph import Definition
 from store.code.model.languages import row_of
 from store.code.resolution.inspection import SymbolRef
@@ -16,7 +18,9 @@ from store.sessions.events import Misfit
 
 
 class _Block(NamedTuple):
-    trait: SymbolRef
+    trait: SymbolRef | None
+    """It is None for a trait from outside the project."""
+    head: str
     line: int
     subject: str
     methods: list[Definition]
@@ -60,23 +64,42 @@ def _against_changed_trait(symbol: ReviewedSymbol, path: str, block: _Block) -> 
 
 def _against_its_trait(symbol: ReviewedSymbol, block: _Block) -> Iterator[Misfit]:
     path, subject = symbol.change.path, symbol.change.key.split(".")[-2]
+    if not re.search(rf"\b{re.escape(subject)}\b", block.subject):
+        return
+    if block.trait is None:
+        yield from _against_standard_trait(symbol, block)
+        return
     for base in overloads(symbol.definitions(block.trait[0]), f"{block.trait[1]}.{symbol.name}"):
-        if not re.search(rf"\b{re.escape(subject)}\b", block.subject):
-            continue
         if not block.methods and is_abstract(base.traits, "interface"):
             reason = f"`{block.subject}` lacks `{symbol.name}`, which `{block.trait[1]}` requires"
             yield from symbol.misfits(path, block.line, Verdict("implementer", reason, not block.has_macros))
-        elif block.methods and (reason := own_reason(symbol, contract_of(base, symbol.language))):
-            verdict = Verdict("override", reason, not is_alias_in(symbol, reason))
-            yield from symbol.misfits(path, block.methods[0].line, verdict)
+        elif block.methods:
+            own, wanted = (contract_of(each, symbol.language) for each in (block.methods[0], base))
+            if reason := own_reason(symbol, wanted, [own]):
+                verdict = Verdict("override", reason, not is_alias_in(symbol, reason))
+                yield from symbol.misfits(path, block.methods[0].line, verdict)
+
+
+def _against_standard_trait(symbol: ReviewedSymbol, block: _Block) -> Iterator[Misfit]:
+    path = symbol.change.path
+    wanted = standard_method(block.head, symbol.name, symbol.scene.codebase.text(path) or "")
+    if wanted is None:
+        return
+    if not block.methods and wanted.is_required:
+        reason = f"`{block.subject}` lacks `{symbol.name}`, which `{wanted.trait}` requires"
+        yield from symbol.misfits(path, block.line, Verdict("implementer", reason, not block.has_macros))
+    elif len(block.methods) == 1 and (count := len(block.methods[0].parameters or ())) != wanted.parameters:
+        reason = f"takes {counted(count, 'parameter')}, and `{wanted.trait}` asks for {wanted.parameters}"
+        yield from symbol.misfits(path, block.methods[0].line, Verdict("override", reason))
 
 
 def _blocks(symbol: ReviewedSymbol, path: str, names: list[str] | None) -> Iterator[_Block]:
     header = row_of(symbol.language).conventions.trait_header
     for reach in symbol.inspector.reaches(path, names):
-        links = reach.links if reach.use.kind == "inherits" else []
-        block = symbol.scene.codebase.outcomes(path).block_at(reach.use.line, header) if links else None
+        is_base = reach.use.kind == "inherits"
+        block = symbol.scene.codebase.outcomes(path).block_at(reach.use.line, header) if is_base else None
         if block and (subject := re.search(r" for (.*?)(?: where .*)?$", block[0])):
             inside = (each for each in symbol.definitions(path) if reach.use.line <= each.line <= block[1])
             methods = [each for each in inside if each.name == symbol.name]
-            yield _Block((links[0].target_path, links[0].target_key), reach.use.line, subject[1], methods, block[2])
+            trait = next(((each.target_path, each.target_key) for each in reach.links), None)
+            yield _Block(trait, block[0], reach.use.line, subject[1], methods, block[2])

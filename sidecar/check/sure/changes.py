@@ -154,10 +154,17 @@ def _may_break(old: Sequence[Contract], new: Sequence[Contract], language: str) 
     is_hidden |= row_of(language).types.prototypes and "static" in set(new[0].traits) - set(old[0].traits)
     if is_made_property(old, new) or is_made_hidden(old, new):
         return True
+    if len(old) > 1 and _override_shapes(old) - _override_shapes(new):
+        return True
     if is_hidden or is_made_async(old, new, language) or any(is_narrowed(old, each, language) for each in new):
         return True
     is_retyped = is_inheritable and any(all(mismatch(was, each, language) for each in new) for was in old)
     return is_retyped or changed_result_counts(old, new, language) is not None
+
+
+def _override_shapes(contracts: Sequence[Contract]) -> Counter[int]:
+    """Counts overrides by their number of parameters. Those of several traits may be alike in all else."""
+    return Counter(len(each.parameters or ()) for each in contracts if "override" in each.traits)
 
 
 def _only_gained_options(lost: Sequence[tuple[Parameter, ...]], new: Sequence[Contract]) -> bool:

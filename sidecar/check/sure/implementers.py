@@ -7,6 +7,7 @@ from hints.impact.contracts import contract_of, is_abstract, mismatch
 from hints.impact.fit import override_misfit
 from hints.impact.misfits import Verdict
 from sidecar.check.sure.reviewed_symbol import ReviewedSymbol
+from sidecar.check.sure.standard_bases import baseless_override_misfits
 from store.code.languages.registry import load_language
 from store.code.model.graph import Definition
 from store.code.model.languages import language_of, row_of
@@ -18,6 +19,8 @@ def declared_misfits(symbol: ReviewedSymbol, owner: SymbolRef) -> Iterator[Misfi
     """Judges a member's overrides and its own type, in a language whose types declare their bases."""
     yield from _heir_misfits(symbol)
     yield from _own_misfits(symbol, owner)
+    if symbol.language == "java":
+        yield from baseless_override_misfits(symbol, owner)
 
 
 def base_reason(symbol: ReviewedSymbol, own: Sequence[Contract], language: str) -> tuple[int, str]:
@@ -36,10 +39,10 @@ def base_reason(symbol: ReviewedSymbol, own: Sequence[Contract], language: str) 
     return 0, ""
 
 
-def own_reason(symbol: ReviewedSymbol, base: Contract) -> str:
-    """Says why the changed symbol no longer stands in for a base that it matched."""
+def own_reason(symbol: ReviewedSymbol, base: Contract, among: Sequence[Contract] = ()) -> str:
+    """Says why the changed symbol, or each of these of its overloads, no longer stands in for a base that it did."""
     language = symbol.language
-    reasons = [mismatch(new, base, language) for new in symbol.contracts]
+    reasons = [mismatch(new, base, language) for new in among or symbol.contracts]
     has_matched = any(not mismatch(old, base, language) for old in symbol.change.original)
     return f"{reasons[0]} (its base is `{base.key}`)" if has_matched and reasons and all(reasons) else ""
 

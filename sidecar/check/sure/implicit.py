@@ -83,9 +83,16 @@ def _witnessed(
     """Gives a verdict if some file uses the type as the interface."""
     if not (witness := _used_as(symbol, place, interface)):
         return None
-    is_hidden = symbol.inspector.has_foreign_base(place, ()) if is_lacking else is_alias_in(symbol, reason)
-    used = "it" if is_lacking else f"`{place[1]}`"
-    return Verdict("implementer", f"{reason}, and {witness} uses {used} as `{interface[1]}`", not is_hidden)
+    is_hidden = _may_embed_more(symbol, place) if is_lacking else is_alias_in(symbol, reason)
+    # A reply has limited room, and a use in the type's own file needs no pointer.
+    if witness != place[0] or interface != symbol.owner:
+        used = "it" if is_lacking else f"`{place[1]}`"
+        reason = f"{reason}, and {witness} uses {used} as `{interface[1]}`"
+    return Verdict("implementer", reason, not is_hidden)
+
+
+def _may_embed_more(symbol: ReviewedSymbol, place: SymbolRef) -> bool:
+    return symbol.inspector.has_foreign_base(place, symbol.rules.inert_bases.split())
 
 
 def _methods(symbol: ReviewedSymbol, interface: SymbolRef) -> list[Definition]:
@@ -100,7 +107,7 @@ def _methods(symbol: ReviewedSymbol, interface: SymbolRef) -> list[Definition]:
 def _has(symbol: ReviewedSymbol, place: SymbolRef, wanted: Definition) -> bool:
     offered = symbol.inspector.offered(place, wanted.name)[:1]
     if not offered:
-        return symbol.inspector.has_foreign_base(place, ())
+        return _may_embed_more(symbol, place)
     return len(offered[0].definition.parameters or ()) == len(wanted.parameters or ())
 
 

@@ -254,7 +254,9 @@ class _Users:
             return not re.search(rf"(?<!self)\.{re.escape(symbol.name)}(?!\w)", symbol.line(path, link.line))
         parts = plain_key(symbol.definitions(path)[link.source].key).split(".")
         spaces = {each.name for each in symbol.definitions(symbol.owner[0]) if each.kind == "namespace"}
-        if set(parts) & set(symbol.owner[1].split(".")) - spaces:
+        around = [name for name in symbol.owner[1].split(".") if name not in spaces]
+        # Another file's nested type, such as a `Builder`, may share only its last name with the owner.
+        if set(parts) & set(around if path == home else around[:1]):
             return True
         is_mixin = symbol.definition(symbol.owner).signature.startswith("trait ")
         return (access == "protected" or is_mixin) and any(key.split(".")[-1] in parts for _, key in symbol.heirs)

@@ -95,7 +95,12 @@ TYPESCRIPT = TypeRules(
 )
 JAVASCRIPT = TYPESCRIPT._replace(dynamic=True, literals="")
 GO = TypeRules(
-    given_names="min max clear any", implicit_interfaces=True, covariant=False, tuples=r"\((.*)\)", result_lists=True
+    given_names="min max clear any",
+    inert_bases="slice table channel",
+    implicit_interfaces=True,
+    covariant=False,
+    tuples=r"\((.*)\)",
+    result_lists=True,
 )
 RUST = TypeRules(
     generators=r"^\s*(?:\w+::)*(?!assert|debug|e?print|write|format)\w+! ?[({]\s*(?:pub )?NAME\b"

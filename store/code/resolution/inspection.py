@@ -104,6 +104,15 @@ class Inspector(Resolver):
             return any(self._extends_foreign(each, inert) for each in types)
         return True
 
+    def foreign_bases(self, place: SymbolRef) -> set[str]:
+        """Names the classes and interfaces outside the project that a type inherits from. An unknown one is empty."""
+        with suppress(TooDeepError):
+            types = [each for each in self._lineage(place) if each.kind != "external" and each.unit.is_file]
+            bases = ((each.unit, base) for each in types for base in each.entity.bases)
+            foreign = ((unit, base) for unit, base in bases if not any(map(_is_ours, self._evaluator.held(unit, base))))
+            return {name for unit, base in foreign for name in _names(unit.facts, base)} if types else {""}
+        return {""}
+
     def owner(self, path: str, key: str) -> SymbolRef | None:
         """Finds the type of a member with this key, also where another file declares that type."""
         unit, owner_key = self._workspace.file(path), key.rpartition(".")[0]
@@ -183,7 +192,7 @@ def _status(values: Values) -> Literal["found", "missing", "external", "unknown"
 
 def _names(facts: Facts, position: int) -> Iterator[str]:
     operation, label, *operands = facts.expressions[position]
-    if operation in ("member", "free", "free_type"):
+    if operation in ("member", "free", "free_type", "builtin"):
         yield label
     elif operation == "import":
         yield from re.findall(r"\w+", label)[-1:]

@@ -349,6 +349,19 @@ def test_valid_code_that_looks_wrong_draws_nothing(tmp_path, path, text):
     assert not named(agent.write(path, text))
 
 
+@pytest.mark.parametrize("extension", ["java", "ts"])
+def test_a_lost_bracket_draws_no_warning_in_another_file(tmp_path, extension):
+    files = {
+        "java": "class A {\n  void put(int a) {\n    if (a > 0) {\n      a++;\n    } // if\n  }\n  void get() {}\n}\n"
+        "--- b.java\nclass B { void f(A a) { a.put(1); a.get(); } }\n",
+        "ts": "export function put(a) {\n  if (a) {\n    a++;\n  } // if\n}\nexport function get() {}\n"
+        "--- b.ts\nimport { get, put } from './a';\nput(1);\nget();\n",
+    }
+    agent, path = Claude(indexed(tmp_path, f"--- a.{extension}\n{files[extension]}")), f"a.{extension}"
+    reply = agent.edit(path, "} // if", "// if")
+    assert [place.partition(":")[0] for place, _ in named(reply)] == [path]
+
+
 def test_what_was_broken_before_an_edit_is_not_blamed_on_it(tmp_path):
     agent = Claude(indexed(tmp_path, "--- a.py\nprint(ambient)\n--- b.py\nprint 'two'\n"))
     assert not named(agent.edit("a.py", "print(ambient)", "print(ambient)\nrepr(ambient)"))

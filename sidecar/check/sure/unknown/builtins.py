@@ -75,6 +75,13 @@ _FAMILIES = {
     r"|All)|on[a-z]+",
 }
 """Patterns for whole families of built-in names."""
+_COMMON_MEMBERS = (
+    "add all any as_ref as_str clear clone collect concat contains count each endsWith entries equals every expect"
+    " filter find first flatMap forEach get has includes indexOf insert into into_iter isEmpty is_empty is_none is_some"
+    " iter join keys last len length map pop push put reduce remove replace reverse set shift size slice some sort"
+    " splice split startsWith starts_with stream substring toLowerCase toString toUpperCase to_owned to_string trim"
+    " unwrap unwrap_or values"
+)
 _JAVA_BASES = {
     "Serializable": "",
     "Cloneable": "",
@@ -103,12 +110,24 @@ def is_builtin(language: str, name: str) -> bool:
     return family in _FAMILIES and re.fullmatch(_FAMILIES[family], name) is not None
 
 
+def is_standard_member(language: str, name: str) -> bool:
+    """Tells whether a string or a collection commonly has this member."""
+    if language == "python":
+        return any(hasattr(base, name) for base in _PYTHON_BASES)
+    return name in _COMMON_MEMBERS.split()
+
+
 def bases_without(language: str, member: str) -> list[str]:
     """Names the standard types that are often inherited from and that do not give this member."""
     if language == "java":
         return [base for base, members in _JAVA_BASES.items() if member not in members.split()]
     bases = _PYTHON_BASES if language == "python" else ()
     return [base.__name__ for base in bases if not any(member in vars(each) for each in base.__mro__)]
+
+
+def plain_bases(language: str) -> set[str]:
+    """Names the standard types that have no metaclass to change how a subclass is called."""
+    return {base.__name__ for base in _PYTHON_BASES if type(base) is type} if language == "python" else set()
 
 
 @cache

@@ -7,6 +7,7 @@ from hints.impact.contracts import has_declared_type
 from hints.impact.fit import rejection
 from sidecar.check.sure.changes import module_word, overloads
 from sidecar.check.sure.file_checks import EditedFile, Fault
+from sidecar.check.sure.unknown.builtins import plain_bases
 from sidecar.check.sure.unknown.mentions import NameSearch, OutOfTimeError
 from sidecar.check.sure.unknown.openings import OPENINGS
 from sidecar.check.sure.unknown.owners import is_closed_type
@@ -116,11 +117,7 @@ class _NewCall:
             openings.foreign_callee.replace("NAME", name), f"{name}\n{self._file.text}"
         ):
             return True
-        if (
-            lineage
-            and not (self._call.qualifier or origin.is_constructed)
-            and re.search(rf"(?m)^import .*\b{name}\b", self._file.text)
-        ):
+        if lineage and not (self._call.qualifier or origin.is_constructed) and self._imports_another(function):
             return True
         is_own = bool(lineage) and function.key.rpartition(".")[0].endswith(lineage[0].definition.name)
         if is_own and not origin.is_constructed and not self._has_overloads:
@@ -129,10 +126,19 @@ class _NewCall:
             return True
         is_uninherited = origin.is_constructed and self._has_overloads
         member = function.name if origin.is_constructed else name
+        if is_own and origin.is_constructed:  # These bases leave the arguments to the class's own constructor.
+            plain = plain_bases(self._language)
+            lineage = [each._replace(foreign_bases=tuple(set(each.foreign_bases) - plain)) for each in lineage]
         return not all(
             is_closed_type(self._file, each._replace(foreign_bases=()) if is_uninherited else each, openings, member)
             for each in (lineage[:1] if is_uninherited else lineage)
         )
+
+    def _imports_another(self, function: Definition) -> bool:
+        """Tells whether the file imports the called name other than as a member of the function's own type."""
+        imports = re.findall(rf"(?m)^import .*\b{self._call.name}\b", self._file.text)
+        key = plain_key(function.key)
+        return any("." not in key or not each.endswith(f".{key}") for each in imports)
 
     @property
     def _has_overloads(self) -> bool:
@@ -141,7 +147,9 @@ class _NewCall:
     def _rivals(self, path: str, function: Definition, origin: Origin) -> Iterator[Definition]:
         """Yields the namesakes that the call may mean for all that the resolver can tell."""
         is_extensible = self._row.types.prototypes or bool(self._openings.extensible)
-        if origin.access in ("self", "declared"):
+        if origin.access == "self" and self._row.conventions.trait_header:
+            is_known = "override" not in function.traits  # A type's own method comes before any trait's.
+        elif origin.access in ("self", "declared"):
             is_known = self._row.calls.exact_overrides and not is_extensible
         else:
             is_known = origin.access != "inferred" and not (

@@ -66,7 +66,7 @@ def _nearby_parameters(file: EditedFile, call: WrittenCall, language: str) -> It
     # After a type's name, only that type's member can be meant.
     is_type = owner[:1].isupper() and owner != "Self"
     is_type = is_type and all(each.kind not in _VALUES for each in code.symbols_named(owner, 3))
-    key = f"{owner}.{call.name}" if is_type else call.name
+    key = f"{owner}.{call.name}" if is_type else _declared_method(file, owner, call.name) or call.name
     endings = tuple(f".{name}" for name in (key, *(f"{call.name}.{each}" for each in constructors)))
     for path, revision in revisions.items():
         if call.name.encode() in (file.scene.locator.content(path) or b""):
@@ -79,6 +79,17 @@ def _nearby_parameters(file: EditedFile, call: WrittenCall, language: str) -> It
         for function in [symbol] if symbol.kind in CALLABLE else made if symbol.kind == "class" else ():
             if function and (parameters := code.parameters(function)) is not None:
                 yield parameters
+
+
+def _declared_method(file: EditedFile, receiver: str, name: str) -> str:
+    """Returns the key of a method of the one type that a file writes for a receiver, if the index has it."""
+    methods = [each for each in file.scene.code.symbols_named(name) if "." in each.key] if receiver else []
+    keys = {".".join(plain_key(each.key).split(".")[-2:]) for each in methods}
+    if len(keys) < 2:
+        return ""
+    written = re.findall(rf"\b([A-Z]\w*) {receiver}\b|\b{receiver}(?:: | )(?:&mut |[&*])?([A-Z]\w*)", file.text)
+    types = {before or after for before, after in written}
+    return key if len(types) == 1 and (key := f"{types.pop()}.{name}") in keys else ""
 
 
 def _is_near(file: EditedFile, call: WrittenCall, symbol: Symbol, *, is_only: bool) -> bool:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from sidecar.check.sure.file_checks import EditedFile, Fault
+from sidecar.check.sure.unknown.builtins import is_standard_member
 from store.code.model.languages import language_of
 
 _MEMBER = r"(?:([\w$]+)|[)\]]|^)\s*(?:[?!]*\.|->|::)(?=([A-Za-z_]\w*))"
@@ -42,7 +43,9 @@ def _is_doubtful(file: EditedFile, receiver: str, name: str, added: str) -> bool
         owners = [symbol.key.partition(".")[0] for symbol in code.symbols_named(name) if "." in symbol.key]
         if file.path in homes or any(each in file.text for each in owners) or set(homes) & set(file.used_files):
             return False
-    return is_self or _may_be_own(file, receiver) or not (homes or _is_spelt_elsewhere(file, name))
+    if is_self or _may_be_own(file, receiver):
+        return True
+    return not (homes or is_standard_member(language_of(file.path), name) or _is_spelt_elsewhere(file, name))
 
 
 def _may_be_own(file: EditedFile, receiver: str) -> bool:

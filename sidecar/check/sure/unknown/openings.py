@@ -3,6 +3,8 @@
 from store.records import NamedTuple
 
 _NEVER = r"(?!)"
+EXECUTES_HERE = r"\bexec\((?![\w.]+, *\w+[,)])"
+"""A Python `exec` that is not plainly given a namespace, and so may bind names in its own module."""
 
 
 class Openings(NamedTuple):
@@ -16,6 +18,8 @@ class Openings(NamedTuple):
     """The same, anywhere in the type's file."""
     open_module: str = _NEVER
     """The same for a module."""
+    open_file_module: str = ""
+    """The same for a module that is a whole file, where that takes less."""
     open_import: str = ""
     """The same for a name that is imported from a module, where that takes less."""
     added_export: str = _NEVER
@@ -52,6 +56,16 @@ _OBJECT = "equals hashCode toString getClass notify notifyAll wait clone finaliz
 _ENUM = "name ordinal values valueOf compareTo getDeclaringClass"
 _QUOTED = r"""["']NAME["']"""
 _AUGMENTED = r"(?s:^[ \t]*(?:export )?declare (?:module|global)\b.*NAME)"
+_OWN_MODULE = (
+    r"sys\.modules|\bmodules\[|(?:import_module|__import__)\(__|getmodule\(|f_globals|__globals__"
+    r"|(?s:\bimport (?:[\w.]+ as )?(\w+)\b.*setattr\(\s*\1\b)"
+)
+"""How Python code gets hold of its own module, which it needs to give that a member by `setattr`."""
+_RUST_ITEM_MAKERS = (
+    r"^(?!compile_error!)[\w:]+! *[({\[]|#\[(?:\w+::|pin_project|derive\([^)]*(?:Builder|Discriminants|Iter|Kind))"
+)
+_BELOW_HEADER = r"(?m)\A(?s:/\*.*?\*/)?+(?s:.*?)"
+"""Passes over the comment that opens a file, whose examples look like the file's own code."""
 _SCRIPT = Openings(
     "constructor prototype hasOwnProperty isPrototypeOf propertyIsEnumerable toString toLocaleString valueOf name"
     " length call apply bind default then catch finally should",
@@ -67,6 +81,7 @@ _SCRIPT = Openings(
 )
 _TYPED_SCRIPT = _SCRIPT._replace(
     open_type=r"\[\w+: \w+\]|\[\w+ in |^\W*(?:export )?type ",
+    open_file=r"\bdeclare (?:module|global|namespace|class|interface)\b",
     added=rf"{_QUOTED}|{_AUGMENTED}|(?:\bas [^()]*|>\w+)\)\.NAME",
 )
 """In TypeScript, to assign a member or to test for it is an error too, unless the receiver is cast."""
@@ -85,7 +100,7 @@ OPENINGS = {
         open_type=r"__getattr|__dict__|\bsetattr\(|__setattr__|\bvars\(|metaclass=(?!(?:abc\.)?ABCMeta)|__new__"
         r"|__class__ =|\((?:self|cls): |\blocals\(",
         open_file=r"\bsetattr\(",
-        open_module=r"__getattr__|\bglobals\(|\bsetattr\(|sys\.modules|import \*|\bexec\(|\blocals\(|__path__",
+        open_module=rf"__getattr__|\b(?:globals|locals)\(|\bvars\(\)|import \*|__path__|{EXECUTES_HERE}|{_OWN_MODULE}",
         added=rf"{_QUOTED}|(?<!\bself)\.NAME\s*(?::[^=\n]+)?=(?!=)|\.NAME,.* = |(?:as|for|,) \w+\.NAME(?::| in | =)",
         added_export=rf"{_QUOTED}|(?<!\bself)\.NAME\s*=(?!=)",
         passive_decorators="dataclass final total_ordering unique runtime_checkable",
@@ -133,7 +148,8 @@ OPENINGS = {
         r"|S)erialize)\b)\w",
         open_file=r"\bDeref\b|\bpaste\b|\binclude!",
         open_module=r"(?m)^\s*[\w:]+! *[({]|use [^;]*\*",
-        open_import=r"(?m)^[\w:]+! *[({\[]|#\[(?:\w+::|pin_project|derive\([^)]*(?:Builder|Discriminants|Iter|Kind))",
+        open_file_module=rf"{_BELOW_HEADER}(?:{_RUST_ITEM_MAKERS}|^(?:pub\S* )?use [^;]*\*)",
+        open_import=rf"{_BELOW_HEADER}(?:{_RUST_ITEM_MAKERS})",
         added_export=r"macro_rules! NAME",
         rewrites=r"^(?!(?:inline|must_use|allow|cfg|doc|cold|track_caller|deprecated|test)\b)[\w:]+$",
         detached_methods=r"\bfn (\w+)",

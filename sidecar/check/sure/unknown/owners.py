@@ -100,7 +100,8 @@ def _is_closed(file: EditedFile, ancestor: Ancestor, openings: Openings, absence
     if absence.access != "module":
         return is_closed_type(file, ancestor, openings, absence.name)
     source = _clean_source(file, ancestor)
-    return source is not None and not ancestor.foreign_bases and not re.search(openings.open_module, source)
+    pattern = (not ancestor.definition.key and openings.open_file_module) or openings.open_module
+    return source is not None and not ancestor.foreign_bases and not re.search(pattern, source)
 
 
 def _clean_source(file: EditedFile, ancestor: Ancestor) -> str | None:

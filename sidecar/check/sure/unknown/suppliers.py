@@ -11,6 +11,7 @@ from sidecar.check.sure.file_checks import EditedFile, Fault
 from sidecar.check.sure.unknown import packaged
 from sidecar.check.sure.unknown.mentions import NameSearch, OutOfTimeError, nearest_name
 from sidecar.check.sure.unknown.occurrences import Occurrences
+from sidecar.check.sure.unknown.openings import EXECUTES_HERE
 from sidecar.check.sure.unknown.positions import WILDCARD
 from store.code.extraction.parsing import ancestors, text
 from store.code.languages.registry import definitions, parse
@@ -56,8 +57,10 @@ def _hint(mentions: NameSearch) -> str:
 
 def _python(mentions: NameSearch, use: Node) -> bool:
     file = mentions.file
-    opens = r"(?m)^\s*from \S+ import \*|\b(?:globals|locals|vars)\(\)[.\[]|[(,] *globals\(\)|\bexec\(|\bNameError\b"
-    if re.search(rf"{opens}|sys\.modules\[|global_enum|^# Databricks|^# %%", file.text):
+    opens = r"(?m)^\s*from \S+ import \*|\b(?:globals|locals|vars)\(\)[.\[]|[(,] *globals\(\)|\bNameError\b"
+    if re.search(rf"{opens}|{EXECUTES_HERE}|sys\.modules\[|global_enum|^# Databricks|^# %%", file.text):
+        return False
+    if "exec(" in file.text and re.search(r"\b(?:globals|locals|vars)\(\)|f_globals|__globals__", file.text):
         return False
     folder = dirname(file.path)
     submodules = (join(folder, f"{mentions.name}.py"), join(folder, mentions.name, "__init__.py"))

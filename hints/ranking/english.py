@@ -101,10 +101,12 @@ def is_chatter(word: str) -> bool:
     return word.lower() in FILLER or not CHATTER.isdisjoint(_base_forms(word))
 
 
+@lru_cache(maxsize=1024)
 def is_common(word: str) -> bool:
     return is_chatter(word) or not EVERYDAY.isdisjoint(_base_forms(word))
 
 
+@lru_cache(maxsize=1024)
 def _base_forms(word: str) -> list[str]:
     """Returns what a word may be an inflection of, as `run` for `running`."""
     word = word.lower()

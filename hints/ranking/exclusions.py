@@ -17,28 +17,28 @@ _NAME = r"""(?:the )?[`'"]?\w[\w@./\\:-]*(?:\(\))?[`'"]?(?: (?:class|function|me
 _NAMES = rf"(?<![\w@./\\-]){_NAME}(?:(?:,|,? and|,? or) {_NAME}){{0,9}}"
 _CLAUSE = rf"(?:(?![.!?](?:\s|$)|;| but | instead|(?:,| and)(?!(?: and| or)? {_FILE})).)*"
 """A clause goes on past a comma or an "and" only in a list of files."""
-_CHANGE = r"(?:edit|touch|chang|modif|alter|updat|rewrit|overwrit|delet|remov|renam)"
+_CHANGES = ("edit", "touch", "chang", "modif", "alter", "updat", "rewrit", "overwrit", "delet", "remov", "renam")
+_CHANGE = f"(?:{'|'.join(_CHANGES)})"
 _NEGATION = r"\b(?:never|do(?:n['’]?t| not)|(?:must|should)(?:n['’]t| not)|avoid|without)(?: ever)?"
-_NEGATION_CUES = ("never", "n't", "n’t", "dont", " not", "avoid", "without")
+_BEFORE_CHANGE = ("never", "n't", "n’t", "dont", "not", "avoid", "without", "ever", "make", "making", "any")
+_BAN_CUES = tuple(f"{word} {change}" for word in _BEFORE_CHANGE for change in _CHANGES)
 _ORDER = r"(?:^|(?<=[.!;,] )|(?<=\band )|(?<=\bbut )|(?<=please ))"
 """An order starts its clause. In a report, "save() should not change Cart" says where to look."""
 _BAN = rf"{_NEGATION} (?:mak\w+ (?:any )?)?{_CHANGE}(?:e?s?|y?(?:ing)?) {_CLAUSE}"
 _RULINGS = {
-    r"(?:never|n['’]?t|not|without) (?:edit|touch|change|modify|alter|update|rewrite|delete|remove|rename)": (
-        rf"(?:{_ORDER}(?:never|do(?:n['’]?t| not)) {_CHANGE}[ey]?|without touching) ({_NAMES})"
-    ),
-    r" (?:alone|untouched|unchanged|as is|as it is|as they are)": (
+    _BAN_CUES: (rf"(?:{_ORDER}(?:never|do(?:n['’]?t| not)) {_CHANGE}[ey]?|without touching) ({_NAMES})"),
+    (" alone", " untouched", " unchanged", " as is", " as it is", " as they are"): (
         rf"{_ORDER}(?:leave|keep) ({_NAMES}) (?:alone|untouched|unchanged|as (?:it |they )?(?:is|are))"
     ),
-    r" (?:off.limits|frozen|unrelated|not the (?:problem|cause)|must not be)": (
+    ("limits", " frozen", " unrelated", " not the problem", " not the cause", " must not be"): (
         rf"({_NAMES}) (?:(?:is|are) (?:off.limits|frozen|unrelated|not the (?:problem|cause))|must not be {_CHANGE}\w*)"
     ),
-    r"(?:not|n['’]t) in |nothing to do with|ignore |, not ": (
+    ("not in ", "n't in ", "n’t in ", "nothing to do with", "ignore ", ", not "): (
         rf"(?:\b(?:it|bug|problem|cause|issue)(?:['’]s not| is not| isn['’]t) in|nothing to do with|{_ORDER}ignore"
         rf"|, not(?: in)?) ({_NAMES})"
     ),
 }
-"""Each pattern takes milliseconds to compile, so it stands under a cue that it cannot match without."""
+"""Each pattern takes milliseconds to compile, so it stands under the cues of which it needs one."""
 
 
 class Exclusions(NamedTuple):
@@ -59,11 +59,11 @@ def exclusions(session: Session, code: CodeView) -> Exclusions:
     task = session.trail.task
     clauses: dict[str, tuple[set[str], list[Symbol]]] = {}
     lowered = task.lower()
-    if re.search(r"\w\.\w", task) and any(cue in lowered for cue in _NEGATION_CUES):
+    if any(cue in lowered for cue in _BAN_CUES) and re.search(r"\w\.\w", task):
         for ban in re.findall(f"(?i){_BAN}", task):
             clauses[ban] = set(named_files(ban, code)), []
-    for cue, pattern in _RULINGS.items():
-        for ruling in re.finditer(f"(?im){pattern}", task) if re.search(cue, lowered) else ():
+    for cues, pattern in _RULINGS.items():
+        for ruling in re.finditer(f"(?im){pattern}", task) if any(cue in lowered for cue in cues) else ():
             clauses[ruling[0]] = set(named_files(ruling[1], code)), list(_symbols(ruling[1], code))
     clauses = {clause: found for clause, found in clauses.items() if any(found)}
     rest = task

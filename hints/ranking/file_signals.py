@@ -68,7 +68,12 @@ def note_layout(evidence: Evidence, in_focus: Sequence[FocusFile], profiles: Map
     for path in profiles:
         folders[folder_of(path)].append(path)
     for source in in_focus:
-        nearness = {folder: _folder_likeness(folder, source) for folder in folders}
+        words = folder_stems(folder_of(source.path)) | subject_stems(source.path)
+        # Most folders hold none of these words, which is quicker to see than to split their names.
+        nearness = {
+            folder: _folder_likeness(folder, source) if _may_resemble(folder, source, words) else 0.0
+            for folder in folders
+        }
         for folder, near in nearness.items():
             if near:
                 _note_folder(evidence, source, folders[folder], near, is_latest=source is in_focus[0])
@@ -164,6 +169,10 @@ def _note_pair(evidence: Evidence, source: FocusFile, path: str, likeness: float
 def _name_likeness(path: str, source: FocusFile) -> float:
     own, other = subject_stems(path), subject_stems(source.path)
     return 0.0 if own.isdisjoint(other) else len(own & other) / len(own | other)
+
+
+def _may_resemble(folder: str, source: FocusFile, words: frozenset[str]) -> bool:
+    return not folder_stems(folder_of(source.path)) or any(map(folder.lower().__contains__, words))
 
 
 def _folder_likeness(folder: str, source: FocusFile) -> float:

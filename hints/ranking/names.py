@@ -22,7 +22,8 @@ def base_name(path: str) -> str:
 
 
 def extension(path: str) -> str:
-    return path[len(_without_extension(path)) + 1 :].lower()
+    name, _, ending = path.rpartition("/")[2].rpartition(".")
+    return ending.lower() if name else ""
 
 
 def layout_terms(sources: Sequence[str]) -> set[str]:

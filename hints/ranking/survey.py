@@ -249,7 +249,8 @@ def _note_file_names(evidence: Evidence, task: str, title: str) -> None:
 
 def _telling(words: Sequence[str], path: str, idle: set[str]) -> list[str]:
     """Returns those of the words shared with a file that say something about it."""
-    return [word for word in words if word not in idle and word != extension(path) and not is_chatter(word)]
+    kind = extension(path)
+    return [word for word in words if word not in idle and word != kind and not is_chatter(word)]
 
 
 def _weight(telling: Sequence[str]) -> int:

@@ -61,9 +61,11 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
     const prompt = session.command ?? typed.map((part) => part.text).join("\n")
     if (!prompt || prompt === session.continuation) return
     const { source, undone } = session
-    Object.assign(session, { message, keepsResults: false, source: null, undone: null, command: null, continuation: null })
+    Object.assign(session, { source: null, undone: null, command: null, continuation: null })
+    Object.assign(session, { message, keepsResults: false })
     session.prompts.set(message.id, message.time.created)
     await session.recovery?.reply
+    if (undone && undone < session.recovery?.since) session.recovery = null // The compaction was undone too.
     const replies = [
       undone && (await hook(session, "Rewind", { since: undone / 1000 })),
       source && (await hook(session, session.key.agent_id ? "SubagentStart" : "SessionStart", { source })),
@@ -147,15 +149,18 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
 
   // The client does not wait for an event's handler, and `opencode run` exits when its session is idle. So this one
   // blocks, and the prompt that continues the turn joins the loop that is still running.
-  function endTurn(session) {
-    const fields = { last_assistant_message: session.step.words.join("\n"), stop_hook_active: !!session.continuation }
-    const input = payload(session, "Stop", { ...fields, turn_id: session.step.id })
+  async function endTurn(session) {
+    const { id, words } = session.step
+    const fields = { turn_id: id, last_assistant_message: words.join("\n"), stop_hook_active: !!session.continuation }
+    const input = payload(session, "Stop", fields)
     const { text } = understood(execFileSync(...COMMAND, { ...options, input, stdio: "pipe" }))
     if (!text) return
     const { agent, model, system } = session.message
-    const body = { agent, model, variant: model.variant, system, parts: [{ type: "text", text }] }
+    const prompt = (parts) =>
+      client.session.prompt({ path: { id: session.id }, body: { agent, model, variant: model.variant, system, parts } })
     session.continuation = text
-    return client.session.prompt({ path: { id: session.id }, body })
+    const { data } = await prompt([{ type: "text", text }])
+    if (data.info.id === id) await prompt([]) // It joined the loop as that was ending, and has not been answered.
   }
 
   function partUpdated(session, part) {
@@ -176,7 +181,9 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
     if (type === "message.part.updated") return partUpdated(session, part)
     if (type === "session.deleted") return end(session)
     if (type === "session.idle") session.isSummarising = false
-    if (type === "message.updated" && info.summary === true) Object.assign(session, { summary: info, isSummarising: false })
+    if (type === "message.updated" && info.summary === true) {
+      Object.assign(session, { summary: info, isSummarising: false })
+    }
     if (type === "message.removed" && session.prompts.has(messageID)) {
       session.undone = Math.min(session.undone ?? Infinity, session.prompts.get(messageID))
     }

@@ -14,7 +14,8 @@ pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js"
 CLIENT = """
 import { SessionSidecar } from "./plugin.mjs"
 const asked = []
-const note = async ({ body }) => void asked.push(body)
+let lastReply = "a later one"
+const note = async ({ body }) => (asked.push(body), { data: { info: { id: lastReply } } })
 const client = { session: { get: async () => ({ data: { id: "s" } }), prompt: note }, tui: { showToast: note } }
 const hooks = await SessionSidecar({ client, directory: process.cwd() })
 const emit = (type, properties) => hooks.event({ event: { type, properties: { sessionID: "s", ...properties } } })
@@ -94,6 +95,16 @@ def test_only_a_reply_without_calls_ends_the_turn_and_it_is_continued_once_as_th
     assert toast["message"] == "Still broken."
     assert [each["hook_event_name"] for each in heard(tmp_path)] == ["SessionStart", "UserPromptSubmit", "Stop", "Stop"]
     assert heard(tmp_path)[2]["last_assistant_message"] == "Done."
+
+
+def test_a_continuation_that_came_too_late_for_the_running_loop_starts_another(tmp_path):
+    script = """
+    await prompt("u1", "Hello")
+    lastReply = "m"
+    await reply()
+    console.log(JSON.stringify(asked.map(({ parts }) => parts.length)))
+    """
+    assert run(tmp_path, plugin_source(python(LISTENER)), script) == [1, 0]
 
 
 def test_an_undone_prompt_a_command_and_the_end_are_passed_on(tmp_path):

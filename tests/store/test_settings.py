@@ -57,4 +57,5 @@ def test_every_setting_is_explained_and_documented():
     manual = (Path(__file__).parents[2] / "docs/settings.md").read_text("utf-8")
     assert set(MEANINGS) == set(Settings._fields)
     for name, value in Settings()._asdict().items():
-        assert f"| `{name}` | {f'`{value}`' if value else 'none'} |" in manual
+        default = "none" if value == "" else f"`{str(value).lower()}`"
+        assert f"| `{name}` | {default} |" in manual

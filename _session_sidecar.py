@@ -5,6 +5,7 @@ a name that none of them takes, and puts our packages first before it imports an
 """
 
 import gc
+import io
 import os
 import sys
 
@@ -18,16 +19,26 @@ def sidecar() -> None:
 
         hook(sys.argv[2:])
         return
+    _print_any_character()
     from sidecar.cli import main
 
-    main(prog_name="sidecar")
+    # On Windows, click would expand the `*`, `~` and `$NAME` in a question or a note.
+    main(prog_name="sidecar", windows_expand_args=False)
 
 
 def replay() -> None:
     _put_ourselves_first()
+    _print_any_character()
     from replays.cli import main
 
     main(prog_name="sidecar-replay")
+
+
+def _print_any_character() -> None:
+    """Writes UTF-8 to pipes and files, which Windows gives a code page. A terminal gets escapes for what it lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and stream.encoding != "utf-8":
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def _put_ourselves_first() -> None:

@@ -27,7 +27,7 @@ def main(argv: Sequence[str]) -> NoReturn:
         if argv and argv[0] in CLIENTS:
             plugin = os.environ.get(client_named(argv[0]).plugin_variable, "")
             installation = " ".join([*argv[1:], plugin]).strip()
-            sys.stdout.write(run.respond(argv[0], _read_payload, installation))
+            sys.stdout.buffer.write(run.respond(argv[0], _read_payload, installation).encode(errors="replace"))
             sys.stdout.flush()
         else:
             print(f"Usage: sidecar hook {'|'.join(CLIENTS)} < payload.json", file=sys.stderr, flush=True)

@@ -19,6 +19,7 @@ def scratch_home(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")  # On Windows, the system's settings convert line ends.
     monkeypatch.setenv("SIDECAR_HOME", str(home / "state"))
     return home
 

@@ -5,7 +5,6 @@ Every action returns the text that the model was given, which is empty when the 
 
 import json
 import re
-import subprocess
 import time
 from itertools import count
 from pathlib import Path
@@ -15,6 +14,7 @@ from sidecar.hook.process import HookRun
 from sidecar.state.logs import log_path
 from store.sessions.events import SessionKey
 from store.sessions.storage.journal import Journal
+from tests.support.systems import bash
 
 _numbers = count(1)
 
@@ -53,7 +53,7 @@ class Agent:
         """The hook's whole output."""
         output = HookRun(time.time()).respond(self.client, json.dumps(payload).encode, installation)
         log = Path(log_path(self.project.home))
-        assert not (log.exists() and "Traceback" in log.read_text()), log.read_text().replace("\\n", "\n")
+        assert not (log.exists() and "Traceback" in log.read_text("utf-8")), log.read_text("utf-8").replace("\\n", "\n")
         return json.loads(output) if output else {}
 
     def stop(self, answer="Done.", continued=False):
@@ -94,15 +94,13 @@ class Agent:
 
     def _write(self, path, content):
         file = Path(self.cwd, path)
-        original = file.read_text() if file.exists() else None
+        original = file.read_text("utf-8") if file.exists() else None
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content.encode())
         return str(file), original
 
     def _shell(self, command):
-        return subprocess.run(
-            ["bash", "-c", command], cwd=self.cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-        )
+        return bash(command, self.cwd)
 
 
 class Claude(Agent):

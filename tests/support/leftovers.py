@@ -16,12 +16,12 @@ def edited(root, files, *edits, index="current"):
     if index == "behind":
         refresh(project)
     for path, old, new in edits:
-        text = (root / path).read_text()
+        text = (root / path).read_text("utf-8")
         assert old in text
         if new is None:
             (root / path).unlink()
         else:
-            (root / path).write_text(text.replace(old, new, 1))
+            (root / path).write_text(text.replace(old, new, 1), "utf-8", newline="")
     if index == "current":
         refresh(project)
     return project

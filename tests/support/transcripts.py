@@ -50,8 +50,8 @@ class ClaudeTranscript(Transcript):
         """Without `original`, it changes the file too."""
         file = Path(self.root, path)
         if original is None:
-            original = file.read_text()
-            file.write_text(original.replace(old, new))
+            original = file.read_text("utf-8")
+            file.write_text(original.replace(old, new), "utf-8", newline="")
         call = self.begin("Edit", file_path=str(file), old_string=old, new_string=new)
         return self.finish(call, originalFile=original)
 

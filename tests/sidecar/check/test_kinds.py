@@ -1,11 +1,12 @@
 """Each sure kind of change, in each language that has it. A user's line ends in the kinds that break it."""
 
 import re
-import subprocess
+import shlex
 
 import pytest
 
 from tests.sidecar.check.test_sure import committed, of_diff
+from tests.support.systems import bash
 
 SCRIPT_USER = """import { Cart, tax, pair } from "./lib"; // removed renamed moved hidden
 export function run() {
@@ -395,7 +396,7 @@ def test_a_change_breaks_just_the_lines_that_are_marked_with_its_kind(tmp_path, 
     project = committed(tmp_path, f"{BESIDE.get(extension, '')}--- {home}\n{library}--- user.{extension}\n{user}")
     (tmp_path / "other").mkdir()
     script = edits[kind].replace("EXT", home.rpartition(".")[2])
-    subprocess.run(["sed", "-i", script, home], cwd=project.root, check=True)
+    bash(shlex.join(["sed", "-i", script, home]), project.root, check=True)
     findings = of_diff(project)
     marked = [line for line, text in enumerate(user.split("\n"), 1) if re.search(rf"(?://|#).* {kind}\b", text)]
     assert marked

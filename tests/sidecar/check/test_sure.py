@@ -18,6 +18,7 @@ from tests.support.agents import Claude, Codex
 from tests.support.indexing import refresh
 from tests.support.projects import make_project
 from tests.support.sure_cases import CASES
+from tests.support.systems import bash
 
 KINDS = ("call", "override", "implementer", "removed", "renamed", "moved", "private", "property", "async", "results")
 
@@ -72,7 +73,7 @@ def test_the_hook_and_the_diff_find_the_marked_places_whatever_the_index_knows(t
 def reasons(tmp_path, name):
     command, files = CASES[name]
     project = committed(tmp_path, files)
-    subprocess.run(command, shell=True, cwd=project.root, check=True)
+    bash(command, project.root, check=True)
     return {each.reason for each in of_diff(project)}
 
 
@@ -186,7 +187,7 @@ def test_a_call_is_named_once_when_a_prototype_and_its_body_both_changed(tmp_pat
         '--- b.c\n#include "a.h"\nint g(void) { return sum(1); }\n'
     )
     project = committed(tmp_path, files)
-    subprocess.run("sed -i 's/int a/int a, int b/' a.h a.c", shell=True, cwd=project.root, check=True)
+    bash("sed -i 's/int a/int a, int b/' a.h a.c", project.root, check=True)
     assert [each[:4] for each in of_diff(project)] == [("call", True, "b.c", 2)]
 
 

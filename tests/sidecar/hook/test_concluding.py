@@ -14,6 +14,7 @@ from store.sessions.events import CaughtUp, Replied, SubagentReplied
 from tests.support.agents import Claude, Codex, Gemini
 from tests.support.commands import sidecar
 from tests.support.projects import git, make_project
+from tests.support.systems import bash
 from tests.support.transcripts import ClaudeTranscript, CodexTranscript, GeminiTranscript
 
 FILES = """
@@ -151,12 +152,7 @@ def test_the_branch_and_the_commits_are_given_as_the_repository_has_them_now(pro
     agent.stop("Nothing is committed yet.")
     agent.run(f"{COMMIT} -m 'Raise the rate' cart.py")
     agent.run(f"{COMMIT} --allow-empty -m 'A mistake'")
-    subprocess.run(
-        f"git reset -q HEAD~ && {COMMIT} -q --amend --no-edit --date 2020-01-01T00:00:00",
-        shell=True,
-        cwd=project.root,
-        check=True,
-    )
+    bash(f"git reset -q HEAD~ && {COMMIT} -q --amend --no-edit --date 2020-01-01T00:00:00", project.root, check=True)
     git(project.root, "branch", "-m", "fix/tax")
     text = agent.compact()
 

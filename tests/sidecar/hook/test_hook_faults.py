@@ -229,7 +229,8 @@ def fields_of(value):
 @settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.data())
 def test_a_real_payload_with_any_field_spoilt_is_handled_without_a_failure(agent, client, data):
-    payload = json.loads(data.draw(st.sampled_from(CAPTURED[client])).replace("/home/dev/project", agent.cwd))
+    root = agent.cwd.replace("\\", "/")
+    payload = json.loads(data.draw(st.sampled_from(CAPTURED[client])).replace("/home/dev/project", root))
     for _ in range(data.draw(st.integers(1, 3))):
         fields = fields_of(payload)
         owner, name = fields[data.draw(st.integers(0, len(fields) - 1))]

@@ -1,5 +1,4 @@
 import json
-import os
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,7 @@ from store.project import find_project
 from store.sessions.events import Hinted, Queried
 from tests.support.agents import Claude, Gemini
 from tests.support.projects import git, make_project, write_files
+from tests.support.systems import symlink
 from tests.support.tools import ask, ask_json, served
 
 pytestmark = pytest.mark.anyio
@@ -123,8 +123,8 @@ TEXT_ARGUMENTS = [("understand", "symbol"), ("prepare_change", "symbol"), ("expl
 @pytest.mark.parametrize(("tool", "name"), TEXT_ARGUMENTS)
 def test_no_argument_reads_outside_the_root(shop, tmp_path, tool, name):
     outside = make_project(tmp_path / "outside", "--- far.py\ndef far():\n    return 'PRIVATE'\n").root
-    os.symlink(outside, shop.absolute("link"))
-    os.symlink(Path(outside, "far.py"), shop.absolute("near.py"))
+    symlink(shop.absolute("link"), outside)
+    symlink(shop.absolute("near.py"), Path(outside, "far.py"))
     for path in ("../outside/far.py", f"{outside}/far.py", "link/far.py", "near.py"):
         for given in (path, f"{path}:2", f"{path}::far"):
             answer = ask(shop, tool, **{name: given})

@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import sqlite3
 import time
 from contextlib import closing
@@ -20,6 +19,7 @@ from store.sessions.storage.repair import DAMAGED
 from tests.support.agents import Claude, Gemini
 from tests.support.commands import sidecar
 from tests.support.projects import make_project
+from tests.support.systems import remove_tree
 from tests.support.tools import ask, served
 
 WORD = "zanzibar"
@@ -154,7 +154,7 @@ def test_a_folder_that_is_gone_never_stands_for_the_repository_around_it(shop):
     Claude(shop).prompt("Keep this one")
     inner = make_project(Path(shop.root, "inner"), "--- a.py\n")
     Claude(inner, "s2").prompt(WORD)
-    shutil.rmtree(inner.root)
+    remove_tree(inner.root)
     assert "does not exist" in sidecar("forget", "--project", "--root", "iner").output
     assert sidecar("forget", "--project", "--root", "inner").exit_code == 0
     assert (holders(shop), session_ids(shop)) == ([], ["s1"])

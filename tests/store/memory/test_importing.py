@@ -17,6 +17,7 @@ from store.sessions.storage.journal import Journal
 from tests.support.agents import Claude
 from tests.support.commands import sidecar
 from tests.support.projects import git, write_files
+from tests.support.systems import symlink
 
 ROUNDING = "Round once, at the end: für die Kundschaft."
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -173,7 +174,7 @@ def test_a_replaced_note_is_not_taken_from_a_full_export(shop):
 
 
 def test_each_damaged_line_is_named_and_the_rest_is_taken(shop, tmp_path):
-    Path("out").symlink_to(tmp_path)
+    symlink("out", tmp_path)
     outside = ["../secret", "/etc/passwd", "C:\\secret", "~/secret", "out/secret", ".git/config"]
     assert imported(
         '{"text": "Cut off", "path":',

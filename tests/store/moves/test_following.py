@@ -21,6 +21,7 @@ from tests.support.agents import Claude, let_the_clock_tick
 from tests.support.commands import sidecar
 from tests.support.indexing import refresh
 from tests.support.projects import commit, git, make_project, write_files
+from tests.support.systems import remove_tree
 
 SHOP = """
 --- pricing.py
@@ -65,12 +66,12 @@ def worked_in(project, session_id="s1"):
 def across_file_systems(old, new):
     """Does what `mv` does there."""
     shutil.copytree(old, new, symlinks=True)
-    shutil.rmtree(old)
+    remove_tree(old)
 
 
 def as_released(project):
     """Leaves the state as a release without bindings did."""
-    shutil.rmtree(Path(project.home, BINDINGS))
+    remove_tree(Path(project.home, BINDINGS))
     let_the_clock_tick(Path(project.home))
 
 
@@ -148,7 +149,7 @@ def test_memory_outlasts_a_new_git_folder_after_all_files_were_edited(old):
     agent.edit("stock.py", "[]", "[1]")
     let_the_clock_tick(old)
     agent.prompt("Start the history afresh.")
-    shutil.rmtree(old / ".git")
+    remove_tree(old / ".git")
     git(old, "init", "-q")
     commit(old)
     assert notes(old) == [NOTE]
@@ -167,7 +168,7 @@ def test_a_licence_in_common_does_not_make_a_stranger_the_heir_of_released_state
 
 def test_a_stranger_in_the_place_of_a_deleted_repository_is_told_where_the_old_state_is(old):
     folder = remembering(old).state_dir
-    shutil.rmtree(old)
+    remove_tree(old)
     make_project(old, NAMESAKE)
     assert notes(old) == []
     assert f"Kept: {folder}" in sidecar("forget", "--project", "--root", old).output
@@ -219,7 +220,7 @@ def test_a_fresh_clone_at_the_same_path_keeps_the_memory(old, tmp_path, depth, i
     worked_in(project)
     if is_before_upgrade:
         as_released(project)
-    shutil.rmtree(old)
+    remove_tree(old)
     git(tmp_path, "clone", "-q", *depth, (tmp_path / "upstream").as_uri(), "old")
     assert notes(old) == [NOTE]
 
@@ -227,7 +228,7 @@ def test_a_fresh_clone_at_the_same_path_keeps_the_memory(old, tmp_path, depth, i
 def test_a_clone_into_a_folder_that_was_opened_while_empty_keeps_the_memory(old, tmp_path):
     remembering(old)
     git(tmp_path, "clone", "-q", str(old), "upstream")
-    shutil.rmtree(old)
+    remove_tree(old)
     old.mkdir()
     Claude(find_project(str(old)), "cloning").prompt("Clone it here.")
     git(tmp_path, "clone", "-q", "upstream", "old")
@@ -273,7 +274,7 @@ def test_memory_lasts_from_an_empty_folder_through_git_init_a_new_history_and_a_
     write_files(old, SHOP)
     assert notes(old) == [NOTE]
     for message in ("first", "afresh"):
-        shutil.rmtree(old / ".git", ignore_errors=True)
+        remove_tree(old / ".git")
         git(old, "init", "-q")
         assert notes(old) == [NOTE]
         commit(old, message)
@@ -329,7 +330,7 @@ def test_a_session_is_not_resumed_in_a_stranger_that_got_the_old_folders_inode(o
     worked_in(remembering(old))
     shutil.copytree(old, new)
     for entry in old.iterdir():
-        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+        remove_tree(entry) if entry.is_dir() else entry.unlink()
     make_project(old, BLOG)
     assert "cart.py:3" in Claude(find_project(str(new))).compact()
 

@@ -7,6 +7,7 @@ from store.sessions.events import Edited, Read
 from tests.support.agents import Claude, Codex, Gemini, let_the_clock_tick
 from tests.support.indexing import refresh
 from tests.support.projects import commit, git, make_project
+from tests.support.systems import symlink
 
 FILES = """
     --- .gitignore
@@ -203,7 +204,7 @@ def test_the_end_of_a_file_is_counted_from_its_length(repository):
 
 def test_a_link_out_of_the_root_is_not_read(repository, tmp_path):
     (tmp_path / "outside.py").write_text("x = 1\n")
-    Path(repository.root, "link.py").symlink_to(tmp_path / "outside.py")
+    symlink(Path(repository.root, "link.py"), tmp_path / "outside.py")
     agent = started(Claude, repository)
     agent.read("link.py")
     agent.run("cat link.py *.md")

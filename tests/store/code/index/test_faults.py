@@ -73,7 +73,7 @@ def test_a_kill_at_any_point_leaves_an_index_that_the_next_refresh_completes(tmp
     assert contents_of(project) == contents_of(rebuilt(project, tmp_path / "other"))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="hangs through a POSIX call")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
 def test_a_grammar_that_crashes_hangs_or_hogs_memory_costs_only_that_file(tmp_path, monkeypatch):
     monkeypatch.setattr(pool, "start_child", start_bad_worker)
     monkeypatch.setattr(limits, "MAX_PARSE_SECONDS", 2)

@@ -10,6 +10,7 @@ from store.code.query.statistics import statistics
 from store.project import find_project
 from tests.support.indexing import indexed, refresh
 from tests.support.projects import commit, git, make_project, write_files
+from tests.support.systems import symlink
 from tests.support.tools import ask
 
 with_and_without_git = pytest.mark.parametrize("with_git", [True, False])
@@ -67,11 +68,11 @@ def test_a_name_that_is_not_utf8_is_reported_and_the_rest_indexed(tmp_path, with
 def test_links_are_not_followed(tmp_path, with_git):
     write_files(tmp_path, "--- outside/secret.py\n")
     project = make_project(tmp_path / "root", "--- app/main.py\n--- moved/secret.py\n", with_git=with_git)
-    (tmp_path / "root/app/loop").symlink_to(tmp_path / "root")
-    (tmp_path / "root/file.py").symlink_to(tmp_path / "outside/secret.py")
+    symlink(tmp_path / "root/app/loop", tmp_path / "root")
+    symlink(tmp_path / "root/file.py", tmp_path / "outside/secret.py")
     (tmp_path / "root/moved/secret.py").unlink()
     (tmp_path / "root/moved").rmdir()
-    (tmp_path / "root/moved").symlink_to(tmp_path / "outside")
+    symlink(tmp_path / "root/moved", tmp_path / "outside")
     assert listed(project) == ["app/main.py"]
 
 

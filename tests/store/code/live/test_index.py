@@ -49,6 +49,7 @@ def test_a_changed_ignore_file_reshapes_the_index(index, tmp_path):
     until(lambda: places(index.fresh(), "built") == ["build/out.py"])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="deletes open files")
 def test_a_deleted_index_comes_back(index):
     shutil.rmtree(index.project.cache_dir)
     assert places(index.fresh(), "first") == ["app/main.py"]

@@ -3,7 +3,7 @@
 import ast
 from pathlib import Path
 
-REPOSITORY = Path(__file__).parents[1]
+REPOSITORY = Path(__file__).parents[2]
 POSIX_ONLY = {"fork", "forkpty", "fcntl", "flock", "lockf", "multiprocessing", "ProcessPoolExecutor", "preexec_fn"}
 
 

@@ -34,7 +34,9 @@ def _configure(home: str, stderr: bool) -> None:
     logger.handlers = [logging.StreamHandler(sys.stderr) if stderr else logging.NullHandler()]
     with suppress(OSError):
         os.makedirs(home, PRIVATE, exist_ok=True)
-        logger.addHandler(RotatingFileHandler(log_path(home), maxBytes=MAX_BYTES, backupCount=1, encoding="utf-8"))
+        file = RotatingFileHandler(log_path(home), maxBytes=MAX_BYTES, backupCount=1, encoding="utf-8")
+        file.rotator = _rotate
+        logger.addHandler(file)
     logger.setLevel(logging.INFO)
     logger.propagate = logging.raiseExceptions = False  # A full disk is no reason to print a traceback.
     structlog.configure(
@@ -47,6 +49,11 @@ def _configure(home: str, stderr: bool) -> None:
         ],
         logger_factory=lambda *_: logger,
     )
+
+
+def _rotate(full: str, older: str) -> None:
+    with suppress(OSError):  # Windows refuses while a server has the log open. It then grows, and loses no line.
+        os.replace(full, older)
 
 
 def _redacted(_logger: object, _method: str, entry: Any) -> dict[str, Any]:

@@ -39,6 +39,8 @@ def open_cache(path: str, tables: str, basis: str = "") -> sqlite3.Connection:
                 " Upgrade, or delete that file: it is only a cache."
             )
         if version and (version < FORMAT or read_meta(connection, "layout") != layout):
+            from store.code.db.removal import remove_database  # Hooks load this module, and remove nothing.
+
             connection.close()
             remove_database(path)
             return open_cache(path, tables, basis)
@@ -55,12 +57,6 @@ def open_cache(path: str, tables: str, basis: str = "") -> sqlite3.Connection:
 
 def layout_of(tables: str, basis: str = "") -> str:
     return f"{zlib.crc32(tables.encode())}:{facts.VERSION}:{basis}"
-
-
-def remove_database(path: str) -> None:
-    for suffix in ("-wal", "-shm", ""):
-        with suppress(FileNotFoundError):
-            os.remove(path + suffix)
 
 
 def file_identity(path: str) -> int:

@@ -6,12 +6,13 @@ import sqlite3
 import time
 from collections import OrderedDict
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from filelock import FileLock
 
-from store.code.db.cache import BUSY_SECONDS, open_cache, read_meta, remove_database, write_meta
+from store.code.db.cache import BUSY_SECONDS, open_cache, read_meta, write_meta
 from store.code.db.contents import Contents, unpack_words
+from store.code.db.removal import DatabaseInUseError, remove_database
 from store.code.db.schema import FACTS_TABLES
 from store.code.model.facts import UNDECODABLE, Facts, decode, decode_definitions
 from store.code.model.graph import Definition
@@ -124,5 +125,6 @@ def _digests_in_use(index_path: str) -> set[str]:
                 return {d for (d,) in index.execute("SELECT digest FROM files UNION SELECT digest FROM superseded")}
     except sqlite3.DatabaseError:
         return set()  # Its own indexer will rebuild it.
-    remove_database(index_path)
+    with suppress(DatabaseInUseError):
+        remove_database(index_path)
     return set()

@@ -12,8 +12,9 @@ from typing import NamedTuple, Self
 from filelock import FileLock, Timeout
 
 from store.code.db import schema
-from store.code.db.cache import read_meta, remove_database, write_meta
+from store.code.db.cache import read_meta, write_meta
 from store.code.db.facts_cache import DAY, KEEP_DAYS, LostContentsError
+from store.code.db.removal import remove_database
 from store.code.index import history
 from store.code.index.databases import Databases
 from store.code.index.listing import IGNORE_FILES
@@ -61,7 +62,13 @@ class Indexer:
     def close(self) -> None:
         self._pool.close()
         self.source.close()
-        self._disconnect()
+        self.disconnect()
+
+    def disconnect(self) -> None:
+        """Closes the databases until the next refresh."""
+        if self._open:
+            self._open.close()
+            self._open = None
 
     def refresh(
         self,
@@ -208,7 +215,7 @@ class Indexer:
             try:
                 yield
             except BaseException:
-                self._disconnect()  # Rolls back, and forgets the rows that were not committed.
+                self.disconnect()  # Rolls back, and forgets the rows that were not committed.
                 raise
 
     @contextmanager
@@ -227,17 +234,12 @@ class Indexer:
         if os.path.exists(schema.damage_marker(self.project.index_path)):
             self._discard()
         if self._open and self._open.is_replaced:
-            self._disconnect()
+            self.disconnect()
         self._open = self._open or Databases(self.project)
         return self._open
 
-    def _disconnect(self) -> None:
-        if self._open:
-            self._open.close()
-            self._open = None
-
     def _discard(self) -> None:
-        self._disconnect()
+        self.disconnect()
         remove_database(self.project.index_path)
         remove_database(self.project.facts_path)
         with suppress(FileNotFoundError):

@@ -6,11 +6,14 @@ that hooks read a current index too.
 
 import os
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Iterable
+from typing import Any
 
 from store.code.db.cache import file_identity
+from store.code.db.removal import is_removal_waiting
 from store.code.db.schema import damage_marker
 from store.code.index.indexer import IndexBusyError, Indexer
 from store.code.index.progress import CURRENT, Progress, unpack_progress
@@ -30,6 +33,24 @@ FILES_PER_RERANK = 10_000
 """With more files than this the interval grows in proportion, as the work does."""
 SWEEP_SECONDS = 600.0
 """Catches what a watcher cannot see, such as changes on a network drive."""
+OPEN_FILES_STAY = sys.platform == "win32"
+"""Whether the system refuses to delete a file that is open."""
+
+
+class _ClosableReader(IndexReader):
+    """Reads the index, and may be closed by another thread. Its next query connects again."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project, strict=True)
+        self._querying = threading.Lock()
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self._querying:
+            return super().rows(query, *values)
+
+    def close(self) -> None:
+        with self._querying:
+            super().close()
 
 
 class LiveIndex:
@@ -37,7 +58,7 @@ class LiveIndex:
         self.project = project
         self.problem = ""
         """Why the last full refresh failed, if it did."""
-        self._reader = open_index(project, strict=True)
+        self._reader = _ClosableReader(project) if OPEN_FILES_STAY else open_index(project, strict=True)
         self._identity = 0
         self._indexer = Indexer(project)
         self._watcher = Watcher(project)
@@ -53,6 +74,8 @@ class LiveIndex:
 
     def start(self) -> None:
         self._thread.start()
+        if OPEN_FILES_STAY:
+            threading.Thread(target=self._let_go_when_asked, name="letting go", daemon=True).start()
 
     def close(self) -> None:
         """Stops without waiting for work in hand. Every step is a transaction, and children end with their pipes."""
@@ -103,6 +126,15 @@ class LiveIndex:
                     failed = False
             if failed:
                 self._closed.wait(RERANK_SECONDS)
+
+    def _let_go_when_asked(self) -> None:
+        """Closes the databases while someone waits to replace them. That may be any other thread, or our child."""
+        while not self._closed.wait(TICK_SECONDS):
+            if is_removal_waiting(self.project.cache_dir):
+                self._reader.close()
+                if self._guard.acquire(blocking=False):
+                    self._indexer.disconnect()
+                    self._guard.release()
 
     def _refresh_fully(self) -> None:
         self._changed = False

@@ -12,7 +12,8 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from store.code.db.cache import open_cache, remove_database
+from store.code.db.cache import open_cache
+from store.code.db.removal import remove_database
 from store.code.db.schema import is_damage
 from store.code.index.progress import OnProgress, Progress
 from store.code.model.graph import File

@@ -48,9 +48,7 @@ def repair(project: Project) -> None:
         try:
             with closing(open_file(rescued)) as target:
                 _carry_over(path, target, scratch)
-            _copy(path, f"{path}{DAMAGED}{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}")
-            _remove(path + "-wal", path + "-shm")
-            os.replace(rescued, path)
+            _replace(path, rescued)
         finally:
             _remove(rescued)
             shutil.rmtree(scratch, ignore_errors=True)
@@ -92,6 +90,19 @@ def _is_sound(path: str) -> bool:
     except sqlite3.DatabaseError as error:
         if is_damage(error):
             return False
+        raise
+
+
+def _replace(path: str, rescued: str) -> None:
+    """Sets a copy of the damaged journal aside, and puts the rescued one in its place."""
+    aside = _copy(path, f"{path}{DAMAGED}{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}")
+    try:
+        _remove(path + "-wal", path + "-shm")
+        os.replace(rescued, path)
+    except OSError:
+        # Windows refuses while a server has the journal open, and every hook until then would leave another copy.
+        if os.path.exists(path + "-wal") or not os.path.exists(aside + "-wal"):
+            _remove(aside, aside + "-wal")
         raise
 
 

@@ -7,7 +7,7 @@ or is not as it was last seen, is left to `store.moves`.
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from store.hashing import sha1_hex
@@ -18,6 +18,8 @@ CACHE = "cache"
 PROJECTS = "projects"
 BINDINGS = "repositories"
 PRIVATE = 0o700
+SYSTEM = sys.platform
+"""Decides which spellings of a path are taken for the same file."""
 
 
 class Filing(NamedTuple):
@@ -85,11 +87,11 @@ class Project(NamedTuple):
         """Returns `path` as we store it, from the root and with `/`, or None if it or a link leads outside."""
         if "\0" in path:
             return None
-        real = os.path.realpath(os.path.join(cwd or self.root, path))
+        real = real_path(cwd or self.root, path)
         if real == self.root:
             return ""
         prefix = os.path.join(self.root, "")
-        return real[len(prefix) :].replace(os.sep, "/") if real.startswith(prefix) else None
+        return composed(real[len(prefix) :].replace(os.sep, "/")) if real.startswith(prefix) else None
 
     def _filing(self, *, create: bool) -> Filing:
         filing = None if create else _filings.get(self)
@@ -107,7 +109,7 @@ class StoredProject(Project):
 
 def find_project(directory: str, home: str | None = None) -> Project:
     """Returns the git work tree that holds `directory`, or else that directory as a project of its own."""
-    return afresh(_project_of(os.path.realpath(directory), home or sidecar_home()))
+    return afresh(_project_of(real_path(directory), home or sidecar_home()))
 
 
 def afresh(project: Project) -> Project:
@@ -128,7 +130,7 @@ def other_work_trees(project: Project) -> list[Project]:
     linked = os.path.join(git_dir_of(project.repository) or project.repository, "worktrees")
     folders = [os.path.join(linked, name) for name in sorted(os.listdir(linked))] if os.path.isdir(linked) else []
     pointers = [os.path.join(folder, first_line(os.path.join(folder, "gitdir"))) for folder in folders]
-    roots = [project.repository, *(os.path.realpath(os.path.dirname(pointer)) for pointer in pointers)]
+    roots = [project.repository, *(real_path(os.path.dirname(pointer)) for pointer in pointers)]
     return [project._replace(root=root) for root in roots if root != project.root and git_dir_of(root)]
 
 
@@ -156,6 +158,44 @@ def sidecar_home() -> str:
     else:
         base = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
     return os.path.join(base, "session-sidecar")
+
+
+def joined(*parts: str) -> str:
+    """Joins paths that an agent or a client wrote, which on Windows may be in the spelling of Git Bash."""
+    if SYSTEM != "win32":
+        return os.path.join(*parts)
+    from store.paths import windows_path
+
+    return os.path.join(*map(windows_path, parts))
+
+
+def real_path(*parts: str) -> str:
+    """Joins paths, follows links, and spells the result as the disk does. Only on Windows does `realpath` do that."""
+    real = os.path.realpath(joined(*parts))
+    if SYSTEM != "darwin":
+        return real
+    from store.paths import DiskSpelling
+
+    return "/" + DiskSpelling("/").of(real[1:])
+
+
+def composed(path: str) -> str:
+    """Returns a path with each accent and its letter as one character on macOS, where git lists them so."""
+    if SYSTEM != "darwin" or path.isascii():
+        return path
+    from unicodedata import normalize
+
+    return normalize("NFC", path)
+
+
+def speller(root: str) -> Callable[[str], str]:
+    """Returns a function that spells paths from a root as we store them, for one look at the disk."""
+    if SYSTEM not in ("win32", "darwin"):
+        return str
+    from store.paths import DiskSpelling
+
+    spelling = DiskSpelling(root)
+    return lambda path: composed(spelling.of(path))
 
 
 def path_key(path: str) -> str:
@@ -198,7 +238,7 @@ def _project_of(start: str, home: str) -> Project:
         pointer = _pointer(folder)
         git_dir = os.path.join(folder, pointer or ".git")
         if os.path.exists(os.path.join(git_dir, "HEAD")):
-            common = os.path.realpath(os.path.join(git_dir, first_line(os.path.join(git_dir, "commondir"))))
+            common = real_path(git_dir, first_line(os.path.join(git_dir, "commondir")))
             return Project(folder, os.path.dirname(common) if os.path.basename(common) == ".git" else common, home)
         if pointer:
             from store.moves.work_trees import moved_repository

@@ -69,18 +69,19 @@ class Locator:
         self.root = root
         self.cwd = cwd or root
         self._files = files
+        self._is_on_windows = root[1:2] == ":" or root.startswith("\\\\")
 
     def locate(self, path: str, folder: str = "") -> str | None:
         """Resolves `path` from `folder` under the working directory. The root is empty, and outside it is None."""
         full = ""
-        for part in map(_slashed, (self.cwd, folder, path)):
+        for part in map(self._slashed, (self.cwd, folder, path)):
             full = part if part.startswith(("/", "~")) or part[1:3] == ":/" else posixpath.join(full, part)
         if UNKNOWN in full:
             return None
-        full, root = posixpath.normpath(full), posixpath.normpath(_slashed(self.root))
-        if not (full + "/").startswith(prefix := root.rstrip("/") + "/"):
-            return None
-        return full[len(prefix) :]
+        full, prefix = posixpath.normpath(full), posixpath.normpath(self._slashed(self.root)).rstrip("/") + "/"
+        start = f"{full}/"[: len(prefix)]
+        is_inside = start == prefix or (self._is_on_windows and start.lower() == prefix.lower())
+        return full[len(prefix) :] if is_inside else None
 
     def folder(self, folder: str) -> str:
         """Returns a folder in which a command ran as a path from the work tree, or as a full path if it is outside."""
@@ -88,7 +89,8 @@ class Locator:
             return ""
         if (located := self.locate(".", folder)) is not None:
             return located
-        return posixpath.normpath(folder if folder.startswith("~") else posixpath.join(_slashed(self.cwd), folder))
+        is_full = folder.startswith("~") or folder[1:2] == ":"
+        return posixpath.normpath(folder if is_full else posixpath.join(self._slashed(self.cwd), folder))
 
     def within(self, folder: str) -> Self:
         """Returns the locator for a call that names the folder in which it runs."""
@@ -96,7 +98,7 @@ class Locator:
             return self
         moved = object.__new__(type(self))
         vars(moved).update(vars(self))
-        moved.cwd = folder if folder.startswith("/") or folder[1:2] == ":" else f"{self.cwd}/{folder}"
+        moved.cwd = folder if folder.startswith(("/", "\\")) or folder[1:2] == ":" else f"{self.cwd}/{folder}"
         return moved
 
     def client_output(self, path: str) -> str | None:
@@ -143,6 +145,9 @@ class Locator:
         depth = pattern.count("/")
         return sorted(path for path in self._files or () if path.count("/") == depth and fnmatchcase(path, pattern))
 
+    def _slashed(self, path: str) -> str:
+        if not self._is_on_windows:
+            return path.replace("\\", "/")
+        from store.paths import windows_path
 
-def _slashed(path: str) -> str:
-    return path.replace("\\", "/")
+        return windows_path(path)

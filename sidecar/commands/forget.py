@@ -15,7 +15,7 @@ from store.memory import erasing
 from store.memory.expiry import expire
 from store.memory.notebook import Notebook
 from store.moves import bindings
-from store.project import Project, StoredProject, find_project
+from store.project import Project, StoredProject, find_project, real_path
 from store.sessions.storage.journal import Journal
 from store.sessions.storage.session_ids import named_session
 from store.settings import load_settings
@@ -50,7 +50,7 @@ def forget(note: str | None, session: str | None, whole: bool, expired: bool, ye
 
 def _project_at(folder: str) -> Project:
     """Finds the project to erase. A folder that is gone or misspelt must not stand for the repository around it."""
-    found, path = find_project(folder), os.path.realpath(folder)
+    found, path = find_project(folder), real_path(folder)
     if os.path.isdir(path):
         return found
     if (last := bindings.last_at(bindings.load(found.home), path)) and last.path not in ("", path):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from store.code.model.text import change_time
 from store.code.model.view import CodeView
 from store.errors import SidecarError
 from store.memory import rows
@@ -100,6 +101,6 @@ class Notebook:
             with suppress(OSError):
                 if (
                     file.path.endswith(suffix)
-                    and os.stat(self.journal.project.absolute(file.path)).st_ctime >= since - 1
+                    and change_time(os.stat(self.journal.project.absolute(file.path))) >= since - 1
                 ):
                     yield file.path

@@ -7,7 +7,7 @@ from sidecar.capture.activity import Locator
 from store.code.model.text import content_digest
 from store.code.query.reader import IndexReader
 from store.code.query.worktree import read_bytes
-from store.project import Project, find_project, git_dir_of
+from store.project import Project, find_project, git_dir_of, joined
 from store.sessions.events import Event, Read
 
 MAX_GLOB_MATCHES = 20_000
@@ -32,7 +32,7 @@ class DiskLocator(Locator):
         self._contents: dict[str, bytes | None] = {}
 
     def locate(self, path: str, folder: str = "") -> str | None:
-        full = os.path.join(self.cwd, *(_from_home(part) for part in (folder, path)))
+        full = joined(self.cwd, *(_from_home(part) for part in (folder, path)))
         try:
             relative = self.project.relative(full)
             tree = self._tree_of(full if os.path.isdir(full) else os.path.dirname(full))

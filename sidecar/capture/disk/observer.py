@@ -1,6 +1,5 @@
 """Completes the edits of a tool call from the disk, drops those that it does not bear out, and adds the unnamed."""
 
-import os
 import time
 from collections.abc import Collection, Sequence
 
@@ -13,7 +12,7 @@ from sidecar.capture.disk.versions import Revision, Version, Versions
 from store.code.model.differences import differences, essential
 from store.code.model.languages import language_of
 from store.code.model.limits import MAX_FILES
-from store.code.model.text import content_digest, is_binary
+from store.code.model.text import content_digest, is_binary, latest_change_time
 from store.code.query.reader import IndexReader
 from store.sessions.events import Change, Edited, Event, Evidence, Ran, SymbolChange
 from store.sessions.session import Session
@@ -119,10 +118,10 @@ class Observer:
 
     def _is_touched(self, path: str, interval: Interval) -> bool:
         try:
-            status = os.lstat(self._locator.project.absolute(path))
+            changed = latest_change_time(self._locator.project.absolute(path))
         except OSError:
             return sweep.removal_time(self._locator.project, path) >= interval.start
-        return self._locator.is_file(path) and status.st_ctime >= interval.start
+        return self._locator.is_file(path) and changed >= interval.start
 
     def _confirmed(self, paths: Sequence[str], interval: Interval) -> list[Edited]:
         """Returns the edits to those of the paths whose content is not what it was."""

@@ -6,20 +6,22 @@ A change is the command's if its time falls within the run, so what the user sav
 import os
 import posixpath
 import stat
+import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
 from store.code.model.limits import FOREIGN_FOLDERS, MAX_FILES
+from store.code.model.text import change_time
 from store.code.query.reader import IndexReader
-from store.project import Project, git_dir_of
+from store.project import Project, composed, git_dir_of
 from store.records import NamedTuple
 
 QUICK_FILES = 5000
 """How many files a hook looks at after a program that only might write: all of Django, in about 15 ms."""
 MAX_NEW_FILES = 200
 """More than this is a build or a download, whose files are only counted."""
-TICK_SECONDS = 0.01
+TICK_SECONDS = 0.016 if sys.platform == "win32" else 0.01
 """A file's time comes from a clock that lags by up to one tick of the scheduler, so an interval is that much wider."""
 _REFLOG_TAIL = 2000
 
@@ -123,11 +125,11 @@ def _modified(path: str) -> float:
 def _appeared(project: Project, folder: str, known_folders: Collection[str], interval: Interval) -> Iterator[str]:
     with suppress(OSError):
         for entry in list(os.scandir(project.absolute(folder))):
-            path = posixpath.join(folder, entry.name)
+            path = posixpath.join(folder, composed(entry.name))
             if path in known_folders or entry.name in FOREIGN_FOLDERS:
                 continue
             # By the change time, as a move keeps the modification time. What is in a moved folder keeps both.
-            if folder not in known_folders or interval.holds(entry.stat(follow_symlinks=False).st_ctime):
+            if folder not in known_folders or interval.holds(change_time(entry.stat(follow_symlinks=False))):
                 is_folder = entry.is_dir(follow_symlinks=False)
                 yield from _appeared(project, path, known_folders, interval) if is_folder else [path]
 

@@ -162,8 +162,9 @@ def _options(project: Project, folder: str, former_roots: Sequence[str], with_sy
 
 
 def _root_holding(folder: str, roots: Sequence[str]) -> str:
-    inside = os.path.join(os.path.normpath(folder), "")
-    return max((root for root in roots if root and inside.startswith(os.path.join(root, ""))), key=len, default="")
+    inside = os.path.normcase(os.path.join(os.path.normpath(folder), ""))
+    holding = (root for root in roots if root and inside.startswith(os.path.normcase(os.path.join(root, ""))))
+    return max(holding, key=len, default="")
 
 
 def _read(stored: StoredSession, options: ReaderOptions, modified: float) -> _Reading:

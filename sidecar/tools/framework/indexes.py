@@ -12,7 +12,7 @@ from store.code.index.indexer import IndexBusyError, Indexer
 from store.code.index.progress import Progress, unpack_progress
 from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
-from store.project import Project, find_project
+from store.project import Project, find_project, joined
 
 MAX_FOLLOWED = 4
 """This many work trees are watched at once. Each costs a watcher and a parser process."""
@@ -62,7 +62,7 @@ def work_tree(project: Project, given: str) -> Project:
     """
     if not given:
         return project
-    folder = os.path.join(project.root, os.path.expanduser(given))
+    folder = joined(project.root, os.path.expanduser(given))
     if not os.path.isdir(folder):
         raise SidecarError(f"`project` must be a work tree's folder, and {given[:200]!r} is no folder. Omit it.")
     other = find_project(folder, project.home)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from store.code.model import limits
 from store.code.model.text import decode_source
 from store.git import git_output
-from store.project import Project, git_dir_of
+from store.project import Project, composed, git_dir_of, speller
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -39,6 +39,8 @@ class Lister:
         listed = self._from_git("", self._within) if git_dir_of(self._project.root) and not self._at_home else None
         if listed is not None:
             self._ignore_files = OWN_IGNORE_FILES
+            # Where case does not matter, git goes on listing a renamed file under its old spelling.
+            listed = list(dict.fromkeys(map(speller(self._project.root), listed)))
         limit = limits.MAX_FILES_AT_HOME if self._at_home else limits.MAX_FILES
         for count, path in enumerate(filter(self._keeps, self._walk() if listed is None else listed)):
             if count == limit:
@@ -64,7 +66,7 @@ class Lister:
                 paths.append(path)
             elif self._rules_for(path := path.rstrip("/")) is not None and git_dir_of(self._project.absolute(path)):
                 paths += self._from_git(path + "/", None) or ()
-        return list(dict.fromkeys(paths))
+        return paths
 
     def _up_to_submodule(self, path: str) -> str:
         """Cuts a path at the first nested repository on it.
@@ -86,7 +88,7 @@ class Lister:
             folder = folders.popleft()
             try:
                 with os.scandir(self._prefix + folder) as scanned:
-                    entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scanned}
+                    entries = {composed(entry.name): entry.is_dir(follow_symlinks=False) for entry in scanned}
             except OSError:
                 continue
             if self._rules_for(folder[:-1], entries) is None:

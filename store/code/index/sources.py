@@ -8,10 +8,10 @@ from typing import NamedTuple, Protocol
 
 from store.code.index.listing import Lister
 from store.code.model import limits
-from store.code.model.text import file_stamp
+from store.code.model.text import change_time, file_stamp
 from store.errors import SidecarError
 from store.git import BlobReader, git_output
-from store.project import Project
+from store.project import Project, speller
 
 SETTLED_SECONDS = 0.05
 COARSE_SETTLED_SECONDS = 2.0
@@ -61,7 +61,7 @@ class WorkTree:
 
     def list(self, within: Collection[str] | None = None) -> Listing:
         lister = Lister(self._project, within)
-        entries = {path: entry for path in lister.paths() if (entry := self.entry(path))}
+        entries = {path: entry for path in lister.paths() if (entry := self._entry(path))}
         undecodable = [path for path in entries if not _is_utf8(path)]
         for path in undecodable:
             del entries[path]
@@ -75,14 +75,19 @@ class WorkTree:
         )
 
     def entry(self, path: str) -> ListedFile | None:
+        """Gives None also for a file that is now spelled in another case, though its old name may still open it."""
+        return self._entry(path) if speller(self._project.root)(path) == path else None
+
+    def _entry(self, path: str) -> ListedFile | None:
         try:
             status = os.lstat(self._prefix + path)
         except (OSError, ValueError):
             return None
         if not stat.S_ISREG(status.st_mode):
             return None
-        tick = SETTLED_SECONDS if status.st_ctime % 1 else COARSE_SETTLED_SECONDS
-        return ListedFile(file_stamp(status) if abs(time.time() - status.st_ctime) > tick else "")
+        changed = change_time(status)
+        tick = SETTLED_SECONDS if changed % 1 else COARSE_SETTLED_SECONDS
+        return ListedFile(file_stamp(status) if abs(time.time() - changed) > tick else "")
 
     def read(self, path: str) -> bytes:
         try:

@@ -9,7 +9,7 @@ from itertools import islice
 from watchfiles._rust_notify import RustNotify, WatchfilesRustInternalError
 
 from store.code.model.limits import FOREIGN_FOLDERS
-from store.project import Project
+from store.project import Project, composed
 
 RECURSIVE = sys.platform != "linux"
 """Linux watches folder by folder, so there we name ours, and spare it dependencies and build output."""
@@ -77,7 +77,7 @@ class Watcher:
             self.close()
             return {""}
         reported = () if isinstance(changes, str) else changes  # A word for why it stopped, such as a signal.
-        paths = {path.removeprefix(self._prefix).replace(os.sep, "/") for _, path in reported}
+        paths = {composed(path.removeprefix(self._prefix).replace(os.sep, "/")) for _, path in reported}
         return {path for path in paths if not os.path.isabs(path) and FOREIGN_FOLDERS.isdisjoint(path.split("/"))}
 
     def _is_folder(self, path: str) -> bool:

@@ -3,10 +3,13 @@
 import codecs
 import os
 import re
+import sys
 
 from store.hashing import sha1_hex
 
 SNIFF_BYTES = 8192
+HAS_CHANGE_TIME = sys.platform != "win32"
+"""On Windows, `st_ctime` is when the file was created."""
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
 MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -31,8 +34,21 @@ def file_stamp(status: os.stat_result) -> str:
 
 def stamp_time(stamp: str) -> float:
     """Reads from a stamp when its file last changed. A file that was stamped too soon to be trusted gives 0."""
-    nanoseconds = stamp.rpartition(":")[2]
-    return int(nanoseconds) / 1e9 if nanoseconds.isdigit() else 0.0
+    rest, _, changed = stamp.rpartition(":")
+    if not changed.isdigit():
+        return 0.0
+    return (int(changed) if HAS_CHANGE_TIME else max(int(changed), int(rest.rpartition(":")[2] or 0))) / 1e9
+
+
+def change_time(status: os.stat_result) -> float:
+    """Returns when a file was last written, copied or moved. Windows does not say when it was moved."""
+    return status.st_ctime if HAS_CHANGE_TIME else max(status.st_ctime, status.st_mtime)
+
+
+def latest_change_time(path: str) -> float:
+    """Returns the latest time at which a file may have changed. On Windows, only its folder's time shows a move."""
+    changed = change_time(os.lstat(path))
+    return changed if HAS_CHANGE_TIME else max(changed, os.stat(os.path.dirname(path)).st_mtime)
 
 
 def decode_source(data: bytes) -> str:

@@ -729,6 +729,9 @@ use outside::Hash;
 use std::fmt;
 struct A;
 impl fmt::Debug for A {{ fn fmt(&self, _: &mut F) {{}} }} // !override
+impl Hash for B {{ fn eat(&self, f: &mut F) {{}} }}
+struct B;
+fn feed(b: B, f: Food) {{ b.eat(f) }}
 impl outside::Display for A {{ fn fmt(&self, f: &mut F) {{}} }}
 impl Hash for A {{ fn hash(&self, f: &mut F) {{}} }}
 impl Iterator for A {{ // !implementer

@@ -40,7 +40,7 @@ class _Users:
         old, new, language = symbol.change.original, symbol.contracts, symbol.language
         self._present = parameters_of(new)
         self.has_new_parameters = bool(self._present) and not set(self._change.earlier) <= set(self._present)
-        self.has_new_parameters = self.has_new_parameters and not _overrode_library(symbol)
+        self.has_new_parameters = self.has_new_parameters and not _is_called_by_base(symbol)
         self._is_async = is_made_async(old, new, language)
         self._counts = changed_result_counts(old, new, language)
         is_open = symbol.owner and symbol.definition(symbol.owner).kind in ("interface", "enum")
@@ -275,8 +275,10 @@ _SCOPES = {
 }
 
 
-def _overrode_library(symbol: ReviewedSymbol) -> bool:
-    """Tells whether a library's base may still have the old signature, as an overload that takes the old calls."""
+def _is_called_by_base(symbol: ReviewedSymbol) -> bool:
+    """Tells whether calls go by another signature: the trait's, or an overload that a library's base may still have."""
+    if row_of(symbol.language).conventions.trait_header:
+        return all("override" in each.traits for each in symbol.contracts)
     if not load_language(symbol.language).overloads or symbol.contracts[0].kind != "method":
         return False
     if symbol.owner is None:

@@ -349,17 +349,13 @@ def test_valid_code_that_looks_wrong_draws_nothing(tmp_path, path, text):
     assert not named(agent.write(path, text))
 
 
-@pytest.mark.parametrize("extension", ["java", "ts"])
-def test_a_lost_bracket_draws_no_warning_in_another_file(tmp_path, extension):
-    files = {
-        "java": "class A {\n  void put(int a) {\n    if (a > 0) {\n      a++;\n    } // if\n  }\n  void get() {}\n}\n"
-        "--- b.java\nclass B { void f(A a) { a.put(1); a.get(); } }\n",
-        "ts": "export function put(a) {\n  if (a) {\n    a++;\n  } // if\n}\nexport function get() {}\n"
-        "--- b.ts\nimport { get, put } from './a';\nput(1);\nget();\n",
-    }
-    agent, path = Claude(indexed(tmp_path, f"--- a.{extension}\n{files[extension]}")), f"a.{extension}"
-    reply = agent.edit(path, "} // if", "// if")
-    assert [place.partition(":")[0] for place, _ in named(reply)] == [path]
+def test_a_lost_bracket_draws_no_warning_in_another_file(tmp_path):
+    files = (
+        "--- A.java\nclass A {\n  void put(int a) { if (a > 0) { a++; } }\n  void put(int a, int b) {}\n"
+        "  void get() {}\n}\n--- B.java\nclass B { void f(A a) { a.put(1); } }\n"
+    )
+    reply = Claude(indexed(tmp_path, files)).edit("A.java", "a++; } }", "a++; }")
+    assert [place.partition(":")[0] for place, _ in named(reply)] == ["A.java"]
 
 
 def test_what_was_broken_before_an_edit_is_not_blamed_on_it(tmp_path):

@@ -18,6 +18,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from sidecar import SERVER_NAME, __version__
+from sidecar.server.handshake import serve_with_fallback
 from sidecar.server.wire import Wire
 from sidecar.tools.framework.arguments import Tool
 from sidecar.tools.table import INSTRUCTIONS, TOOLS
@@ -90,7 +91,9 @@ def serve_stdio(project: Project) -> NoReturn:
     async def run() -> NoReturn:
         server, wire = build_server(project), Wire()
         async with stdio_server(stdout=wire) as (reader, writer):
-            await server.run(reader, writer, server.create_initialization_options())
+            options = server.create_initialization_options()
+            async with writer:  # A run closes the stream that it is given.
+                await serve_with_fallback(reader, lambda messages: server.run(messages, writer.clone(), options))
         wire.drain()
         # An ordinary exit would wait for a thread that is still inside a parse or a query.
         os._exit(0)
@@ -115,6 +118,8 @@ def _listed(tool: Tool) -> types.Tool:
     listed = types.Tool(name=tool.name, description=tool.description, input_schema=tool.schema())
     if tool.read_only:
         listed.annotations = types.ToolAnnotations(read_only_hint=True)
+    else:  # Without these a tool counts as destructive, and as reaching outside the machine.
+        listed.annotations = types.ToolAnnotations(destructive_hint=False, open_world_hint=False)
     if tool.always_loaded:
         listed.meta = {"anthropic/alwaysLoad": True}
     return listed

@@ -61,10 +61,25 @@ def test_the_listing_is_small_and_an_answer_is_plain_text(project):
         instructions, listing = greet(server)["instructions"], exchange(server, "tools/list", {})
         assert len(listing["tools"]) == 8
         assert len(json.dumps(listing)) + len(instructions) <= LISTING_LIMIT
+        assert [tool["name"] for tool in listing["tools"] if not tool["annotations"].get("readOnlyHint")] == [
+            "remember"
+        ]
+        assert {"destructiveHint": False, "openWorldHint": False} in [tool["annotations"] for tool in listing["tools"]]
         assert not any("outputSchema" in tool for tool in listing["tools"])
         result = exchange(server, "tools/call", QUESTION)
         assert [part["type"] for part in result["content"]] == ["text"]
         assert "structuredContent" not in result
+
+
+def test_a_client_that_has_given_up_on_discovery_is_served_by_the_older_handshake(project):
+    version = {"io.modelcontextprotocol/protocolVersion": "2026-07-28"}
+    probe = message("server/discover", {"_meta": version | {"io.modelcontextprotocol/clientCapabilities": {}}})
+    with serving(project) as server:
+        print(probe, message("initialize", HELLO), sep="\n", file=server.stdin, flush=True)
+        greeting = next(answer for answer in map(json.loads, server.stdout) if answer["id"] == "initialize")
+        assert greeting["result"]["protocolVersion"] == HELLO["protocolVersion"]
+        print(json.dumps({"jsonrpc": "2.0", "method": "notifications/initialized"}), file=server.stdin, flush=True)
+        assert "prices.py" in exchange(server, "tools/call", QUESTION)["content"][0]["text"]
 
 
 @pytest.mark.anyio

@@ -13,8 +13,8 @@ from store.sessions.session import Session
 
 DEFAULT_TOKENS = 2000
 """The budget when a caller gives none. It equals the default of the `summary_tokens` setting."""
-MAX_CHARACTERS = 9500
-"""Claude Code replaces more than 10,000 characters from a hook with a preview. It counts UTF-16 units."""
+MAX_BYTES = 9500
+"""Codex cuts a hook's text at 10,000 bytes of UTF-8, and Claude Code at as many characters, which are never more."""
 HEADING = "# Where this session stands\nFrom Session Sidecar's journal. Only text in «» is the user's own."
 SHORT_HEADING = "# Where this session stands"
 ROOMY = 400
@@ -92,7 +92,7 @@ class Draft:
         for _, section, richness in sorted(offers):
             if chosen.get(section, -1) < richness < refused.get(section, richness + 1):
                 tried = self._render(chosen | {section: richness}, max_tokens)
-                if len(tried.encode("utf-16-le", "replace")) <= 2 * MAX_CHARACTERS and estimate(tried) <= max_tokens:
+                if len(tried.encode("utf-8", "replace")) <= MAX_BYTES and estimate(tried) <= max_tokens:
                     chosen[section], text = richness, tried
                 else:
                     refused[section] = richness

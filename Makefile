@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 # Later Inspectors need Node.js 22.
 CLIENTS := @anthropic-ai/claude-code@2.1.358 @google/gemini-cli@0.72.0 @openai/codex@0.177.3 \
-	opencode-ai@1.19.5 @modelcontextprotocol/inspector-cli@1.0.5
+	opencode-ai@1.19.5 @github/copilot@1.0.102 @modelcontextprotocol/inspector-cli@1.0.5
 
 .PHONY: demo test test-clients test-browser lint format
 

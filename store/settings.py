@@ -99,7 +99,7 @@ def _assignments(project: Project) -> Iterator[tuple[str, str, str | OSError | N
                 yield f"{path}, line {number}", name.strip().lower().replace("-", "_"), text if sign else None
     for name in Settings._fields:
         variable = ENVIRONMENT_PREFIX + name.upper()
-        if os.environ.get(variable):
+        if os.environ.get(variable, "") not in ("", f"${variable}"):  # A client may pass on an unset one by its name.
             yield variable, name, os.environ[variable]
 
 

@@ -7,15 +7,18 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
+OWN_VARIABLES = (
+    "SIDECAR_", "CLAUDE", "GEMINI_", "CODEX_", "COPILOT_", "OPENCODE_", "FACTORY_", "QWEN_", "ANTHROPIC_", "GIT_",
+    "XDG_", "TIKTOKEN_",
+)  # fmt: skip
+
 
 @pytest.fixture(autouse=True)
 def scratch_home(tmp_path_factory, monkeypatch):
     """No test sees the settings, state or sessions of the person who runs it."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(
-            ("SIDECAR_", "CLAUDE", "GEMINI_", "CODEX_", "OPENCODE_", "ANTHROPIC_", "GIT_", "XDG_", "TIKTOKEN_")
-        ):
+        if name.startswith(OWN_VARIABLES):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))

@@ -16,7 +16,12 @@ from store.git import BlobReader, git_output
 
 BRANCH = "entire/checkpoints/v1"
 TRANSCRIPT, METADATA = "full.jsonl", "metadata.json"
-SIGNS = {"claude": b'"parentUuid"', "codex": b'"session_meta"', "gemini": b'"projectHash"'}
+SIGNS = {
+    "claude": b'"parentUuid"',
+    "codex": b'"session_meta"',
+    "copilot": b'"copilotVersion"',
+    "gemini": b'"projectHash"',
+}
 """What each client writes in its first records. The metadata's `agent` is often a placeholder, and at times wrong."""
 
 

@@ -37,8 +37,8 @@ def records_of(transcript: bytes) -> list[Record]:
 
 
 def messages_of(records: Sequence[Record], client: str) -> list[Message]:
-    """Returns the messages of a transcript of Claude Code, Codex or gemini-cli, in order."""
-    read = {"claude": _claude, "codex": _codex, "gemini": _gemini}[client]
+    """Returns the messages of a client's transcript, in order."""
+    read = {"claude": _claude, "codex": _codex, "copilot": _copilot, "gemini": _gemini}[client]
     return [message for line, record in enumerate(records, 1) for message in read(line, record)]
 
 
@@ -87,6 +87,22 @@ def _codex(line: int, record: Record) -> Iterator[Message]:
         )
     elif kind in ("function_call_output", "custom_tool_call_output"):
         yield Message(line, "result", _text(payload.get("output")), call=call)
+
+
+def _copilot(line: int, record: Record) -> Iterator[Message]:
+    kind, data = record.get("type"), object_at(record, "data")
+    call, delegated = str(data.get("toolCallId")), "agentId" in record or "parentToolCallId" in data
+    if kind in ("user.message", "assistant.message") and (words := _text(data.get("content"))):
+        yield Message(line, "user" if kind == "user.message" else "agent", words, delegated=delegated)
+    elif kind == "tool.execution_start":
+        yield Message(
+            line, "call", _arguments(data.get("arguments")), str(data.get("toolName")), call, False, delegated
+        )
+    elif kind == "tool.execution_complete":
+        shown = _text(object_at(data, "result").get("content") or object_at(data, "error").get("message"))
+        yield Message(line, "result", shown, "", call, not data.get("success"), delegated)
+    elif kind == "session.compaction_complete" and data.get("success"):
+        yield Message(line, "compaction", _text(data.get("summaryContent")))
 
 
 def _gemini(line: int, record: Record) -> Iterator[Message]:

@@ -2,11 +2,13 @@
 
 from sidecar import SERVER_NAME
 from sidecar.capture.payloads import Payload, ToolCall, number, record, text, without_tags
-from sidecar.clients.contract import HookInput, common_input, stop_input
+from sidecar.clients.contract import EDITING_TOOL, HookInput, common_input, stop_input
 from store.sessions.events import Compacted, Event, Prompted, SessionKey, Started
 
 OUR_TOOLS = f"^mcp__(plugin_.+_)?{SERVER_NAME}__.+"
 """The matcher for our own tools."""
+OTHERS_EDITING_TOOLS = f"^mcp__.+__{EDITING_TOOL}"
+"""The matcher for other servers' tools that may change a file."""
 _STARTS: dict[str, Event] = {
     "compact": Compacted(),
     "resume": Started("resume"),
@@ -70,3 +72,9 @@ def own_words(message: str) -> str:
         parts = (message.partition(f"<command-{part}>")[2].partition("</command-")[0] for part in ("name", "args"))
         return " ".join(parts).strip()
     return "" if message.startswith(_NOTICES) else message
+
+
+def with_slashes(command: str) -> str:
+    """Turns the backslashes of bare paths into slashes, which PowerShell takes too and our parser does not drop."""
+    pieces = command.replace("`\n", " ").split(" ")
+    return " ".join(word if "'" in word or '"' in word else word.replace("\\", "/") for word in pieces)

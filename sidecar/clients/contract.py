@@ -12,7 +12,7 @@ A package holds up to five things:
 """
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from sidecar.capture.activity import Activity, Locator
@@ -30,6 +30,12 @@ HookKind = Literal[
 """A session starts or has been compacted; the user speaks; a tool is about to run; it has run; a model is called; the
 agent ends its turn; a subagent starts or ends its work; the client is about to summarise the conversation; it
 closes the session; our plugin asks which old results to mask."""
+
+_EDITING_VERBS = (
+    "append apply copy create delete edit fix format insert modify move patch refactor rename replace save update write"
+)
+EDITING_TOOL = f".*({'|'.join(f'[{verb[0].upper()}{verb[0]}]{verb[1:]}' for verb in _EDITING_VERBS.split())}).*"
+"""Matches the names of other servers' tools that may change a file. A hook for all would slow every call of ours."""
 
 
 class Client(NamedTuple):
@@ -60,6 +66,18 @@ class Client(NamedTuple):
     """Whether the package has a `history` module."""
     looks_up_sessions: bool = False
     """Whether that module has `stored_session(session_id)`, which stands in for a transcript that hooks could name."""
+    has_sent: Callable[[Payload], bool | None] | None = None
+    """Tells whether a payload is surely this client's, surely not, or (None) shows no sign either way.
+
+    A client needs it if other programs run its hooks, or it runs another's."""
+    recovers_late: bool = False
+    """Whether the hook of a compaction is not heard, so that the recovery text goes with the next that is."""
+    nests_subagents: bool = False
+    """Whether a subagent's hooks name as their session the agent that started it, which may be a subagent too."""
+    limits_context: bool = False
+    """Whether the client cuts or replaces a hook's text at about 10,000 bytes."""
+    server_tool_mark: str = ""
+    """What the names of MCP servers' tools hold, and those of the client's own do not."""
 
 
 class Registration(NamedTuple):

@@ -4,8 +4,10 @@ Each part of a package is imported when it is asked for, so a hook loads nothing
 """
 
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from sidecar.capture.payloads import Payload
 from sidecar.clients.contract import Client, HookAdapter
 from store.errors import SidecarError
 
@@ -21,6 +23,7 @@ CLIENTS = {
     "gemini": "sidecar.clients.gemini",
     "codex": "sidecar.clients.codex",
     "opencode": "sidecar.clients.opencode",
+    "copilot": "sidecar.clients.copilot",
 }
 """Each client's package, by the name that commands take and journals store."""
 
@@ -32,6 +35,14 @@ def client_named(name: str) -> Client:
 
 def all_clients() -> list[Client]:
     return [client_named(name) for name in CLIENTS]
+
+
+def sender_of(payload: Payload, installed_for: str) -> str:
+    """Names the client that has sent a payload to the hook of `installed_for`, or nothing if we do not know it."""
+    has_sent = client_named(installed_for).has_sent
+    if has_sent is None or has_sent(payload) is not False:
+        return installed_for
+    return next((name for name in CLIENTS if (tells := client_named(name).has_sent) and tells(payload)), "")
 
 
 def hook_adapter(name: str) -> HookAdapter:
@@ -57,6 +68,15 @@ def stored_session(name: str, session_id: str) -> "StoredSession | None":
 def client_setup(name: str, root: str | None) -> "Setup":
     """Returns a client's configuration for the project at `root`, or without a root the user's."""
     setup: Setup = _module(name, ".setup").SETUP(name, client_named(name).title, root)
+    return setup
+
+
+def examined_setup(name: str, root: str | None) -> "Setup":
+    """Returns a client's configuration, having found out whether another client uses its entry for the server."""
+    setup = client_setup(name, root)
+    for other in (client_setup(each, root) for each in CLIENTS if each != name):
+        with suppress(SidecarError):  # That file is reported with its own client.
+            setup.shares_server |= other.paths.server == setup.paths.server and bool(other.hook_programs())
     return setup
 
 

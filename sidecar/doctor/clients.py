@@ -3,9 +3,9 @@
 import shutil
 from collections.abc import Iterator
 
-from sidecar.clients.table import CLIENTS, client_setup
+from sidecar.clients.table import CLIENTS, client_setup, examined_setup
 from sidecar.doctor.diagnosis import Diagnosis
-from sidecar.install.entries import this_program
+from sidecar.install.entries import NOT_ON_PATH, ON_PATH
 from sidecar.install.setup import Setup
 from store.errors import SidecarError
 from store.project import Project
@@ -19,10 +19,10 @@ def check_clients(project: Project) -> Iterator[Diagnosis]:
 
 
 def _check_client(name: str, project: Project) -> list[Diagnosis]:
-    user, local = client_setup(name, None), client_setup(name, project.root)
+    user, local = client_setup(name, None), examined_setup(name, project.root)
     setups = [user] if local.shadows_user else [user, local]
     try:
-        installed = [setup for setup in setups if setup.hook_programs() or setup.server_program()]
+        installed = [setup for setup in setups if setup.is_installed()]
         has_plugin = any(setup.has_plugin() for setup in setups)
         if not installed and not has_plugin:
             return [Diagnosis("note", user.title, f"Not set up; `sidecar install {name}` does it.")]
@@ -50,6 +50,8 @@ def _check_setup(setup: Setup) -> Diagnosis:
         return Diagnosis("problem", setup.title, f"The hooks are missing from {setup.paths.hooks}. {mend}")
     if not server:
         return Diagnosis("problem", setup.title, f"The server is missing from {setup.paths.server}. {mend}")
+    if setup.root and (diagnosis := _check_sharing(setup, [server, *hooks], mend)):
+        return diagnosis
     for program in [server, *hooks]:
         if not shutil.which(program[0]):
             return Diagnosis("problem", setup.title, f"Its settings run {program[0]}, which is gone. {mend}")
@@ -58,9 +60,21 @@ def _check_setup(setup: Setup) -> Diagnosis:
             text = f"The hooks in {setup.paths.hooks} work, but lack some that this version adds. {mend}"
             return Diagnosis("ok", setup.title, text)
         return Diagnosis("problem", setup.title, f"The hooks in {setup.paths.hooks} are out of date. {mend}")
-    if server != this_program():
+    if server != setup.program:
         return Diagnosis("ok", setup.title, f"Set up with another copy, {server[0]}. To use this one instead: {mend}")
     return Diagnosis("ok", setup.title, f"{len(hooks)} hooks and the server, in {setup.paths.hooks}.")
+
+
+def _check_sharing(setup: Setup, programs: list[list[str]], mend: str) -> Diagnosis | None:
+    """Checks that a project's entries, which may come from a teammate, run on this machine and would on any other."""
+    if local := next((program[0] for program in programs if program != list(ON_PATH)), ""):
+        works = all(shutil.which(program[0]) for program in programs) and setup.has_essential_hooks()
+        where = "which teammates may not have" if shutil.which(local) else "which is not on this machine"
+        text = f"The project's settings run {local}, {where}. {mend} It writes entries that work for everyone."
+        return Diagnosis("ok" if works else "problem", setup.title, text)
+    if not shutil.which(ON_PATH[0]):
+        return Diagnosis("problem", setup.title, f"The project's settings run {NOT_ON_PATH}")
+    return None
 
 
 def _check_plugin(setup: Setup, *, is_alone: bool) -> Diagnosis:

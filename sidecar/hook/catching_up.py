@@ -32,6 +32,14 @@ def _has_a_past(event: Event) -> bool:
     return isinstance(event, Compacted) or (isinstance(event, Started) and event.source in ("resume", "fork"))
 
 
+def last_answer(hook: HookContext) -> str:
+    """Returns the message that has just ended the turn, if the client's transcript already holds it."""
+    if os.path.isfile(hook.input.transcript) and (reader := transcript_reader(hook.envelope.client)):
+        with suppress(OSError):
+            return reader.last_answer(hook.input.transcript)
+    return ""
+
+
 def caught_up_session(hook: HookContext) -> Folded:
     """Reads the transcript, and then loads the session."""
     read_transcript(hook)

@@ -20,8 +20,12 @@ SUMMARY_REQUEST = (
 def record_answer(hook: HookContext) -> bool:
     """Journals the turn's last message and the branch. Returns False if another installation got there first.
 
-    It runs at every turn's end, so it reads no transcript and starts no program.
+    It runs at every turn's end, so it starts no program, and opens a transcript only if the payload lacks the message.
     """
+    if not hook.input.answer:
+        from sidecar.hook.catching_up import last_answer
+
+        hook.input = hook.input._replace(answer=last_answer(hook))
     branch = current_branch(hook.project.root)
     return record(hook, [*replied(hook.input.answer), *([] if branch is None else [Branched(branch)])])
 

@@ -1,14 +1,16 @@
 """Holds what the steps of one hook share: the payload's meaning, its work tree, and the open databases."""
 
 import os
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from sidecar.capture.actions import prompted
 from sidecar.capture.activity import Activity
 from sidecar.capture.disk.locator import DiskLocator
-from sidecar.clients.contract import HookInput
-from sidecar.clients.table import hook_adapter
+from sidecar.capture.payloads import ToolCall
+from sidecar.clients.contract import EDITING_TOOL, HookInput
+from sidecar.clients.table import client_named, hook_adapter
 from sidecar.state.pins import session_project
 from store.code.query.reader import open_index
 from store.records import NamedTuple
@@ -39,12 +41,14 @@ class HookContext:
 
     def __init__(self, envelope: Envelope, hook_input: HookInput) -> None:
         self.envelope, self.input, self.key = envelope, hook_input, hook_input.key
-        self.adapter = hook_adapter(envelope.client)
+        self.client, self.adapter = client_named(envelope.client), hook_adapter(envelope.client)
         cwd = hook_input.cwd or os.getcwd()
         self.locator = DiskLocator(session_project(self.key.session_id, cwd), cwd)
         self.activity = self._read_activity()
         self.project = self.locator.project
         self.journal = Journal(self.project)
+        if self.client.nests_subagents and self.key.agent_id:
+            self._join_outermost_session()
         self.code = open_index(self.project, brief=True)
         self.notices: list[str] = []
         """The lines that the steps have for the user."""
@@ -72,6 +76,12 @@ class HookContext:
 
         return LivePeers(self.journal, self.code, self.key, company, self.envelope.at)
 
+    def _join_outermost_session(self) -> None:
+        """Files a subagent that another subagent has started under the session of both."""
+        for info in self.journal.run(operations.sessions()):
+            if info.key.agent_id == self.key.session_id:
+                self.key = self.key._replace(session_id=info.key.session_id)
+
     def _read_activity(self) -> Activity:
         """Reads what the payload says happened, and moves to another work tree if all of its paths lie there."""
         call = self.input.call
@@ -80,8 +90,18 @@ class HookContext:
             if prompt is None:
                 return Activity(self.input.events)
             return prompted(prompt.text, self.locator, delegated=bool(self.key.agent_id))
-        activity = self.adapter.tool_activity(call, self.locator)
+        activity = self._tool_activity(call)
         if other := self.locator.other_work_tree():
             self.locator = DiskLocator(other, self.locator.cwd)
-            return self.adapter.tool_activity(call, self.locator)
+            return self._tool_activity(call)
         return activity
+
+    def _tool_activity(self, call: ToolCall) -> Activity:
+        """Reads a call. That of another MCP server is read only here, where the disk can show what it did."""
+        mark = self.client.server_tool_mark
+        activity = self.adapter.tool_activity(call, self.locator)
+        if activity.events or call.failed or not (mark and mark in call.name and re.match(EDITING_TOOL, call.name)):
+            return activity
+        from sidecar.capture.other_servers import possible_edits
+
+        return possible_edits(call, self.locator)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from sidecar.capture.payloads import ToolCall
 from sidecar.clients.contract import ClientSummary, HookReply
-from sidecar.clients.table import client_named
 from sidecar.hook.capturing import captured, overlooked_edits
 from sidecar.hook.context import OWED_BRIEFING, HookContext
-from sidecar.hook.recording import announcement, note_end, record, record_derived
+from sidecar.hook.limit import within_limit
+from sidecar.hook.recording import announcement, is_first_to, note_end, record, record_derived
 from sidecar.hook.upkeep import expire_sessions, learn_lessons
 from store.sessions.events import Answered, Compacted, Event, Planned, Ran, Started
 from store.sessions.session import Session
@@ -16,6 +16,8 @@ from store.sessions.storage.entries import all_redacted, storable
 
 OWED = "owed start"
 """The mark of a start at which the model could not hear us, and whose text goes with the next prompt."""
+OWED_RECOVERY = "owed recovery"
+"""The mark of a compaction at which the model could not hear us. It holds the time of that compaction."""
 
 
 def handle(hook: HookContext) -> HookReply:
@@ -27,6 +29,10 @@ def handle(hook: HookContext) -> HookReply:
 
         return HookReply(stubs=next_stubs(hook, conversation))
     context = _text_for_model(hook)
+    if hook.client.recovers_late and hook.input.kind in ("prompt", "after"):
+        context = "\n".join(filter(None, [_owed_recovery(hook), context]))
+    if hook.client.limits_context:
+        context = within_limit(context)
     return HookReply(context, " ".join(hook.notices))
 
 
@@ -38,12 +44,15 @@ def _text_for_model(hook: HookContext) -> str:
         from sidecar.hook.standing_rules import brief_subagent
 
         return brief_subagent(hook)
-    if hook.input.kind == "compaction":
+    if hook.input.kind == "compaction" and hook.input.heard:
         from sidecar.hook.concluding import summary_request
 
         return summary_request(hook)
     if hook.input.kind == "end":
         note_end(hook)
+    elif hook.input.kind == "compaction":
+        if record(hook, hook.input.events):
+            hook.journal.set_mark(hook.key, OWED_RECOVERY, hook.envelope.at)
     elif hook.input.kind == "subagent_stop":  # Any reply would make the subagent go on.
         record(hook, hook.input.events)
     elif hook.input.kind == "before" and call:
@@ -104,11 +113,19 @@ def _after_call(hook: HookContext, call: ToolCall) -> str:
 
 
 def _owed_briefing(hook: HookContext, session: Session) -> str:
-    if client_named(hook.envelope.client).hides_subagents and (tool := hook.journal.mark(hook.key, OWED_BRIEFING)):
+    if hook.client.hides_subagents and (tool := hook.journal.mark(hook.key, OWED_BRIEFING)):
         from sidecar.hook.standing_rules import brief_late
 
         return brief_late(hook, session, tool)
     return ""
+
+
+def _owed_recovery(hook: HookContext) -> str:
+    """Returns the recovery text for a compaction that has begun since the last hook that was heard."""
+    if not (at := hook.journal.mark(hook.key, OWED_RECOVERY)):
+        return ""
+    hook.journal.set_mark(hook.key, OWED_RECOVERY, None)
+    return _between_calls(hook, [Compacted()]) if is_first_to(hook, f"recover-{at}") else ""
 
 
 def _between_calls(hook: HookContext, events: Sequence[Event]) -> str:
@@ -120,6 +137,8 @@ def _between_calls(hook: HookContext, events: Sequence[Event]) -> str:
         from sidecar.peers.clearing import end_cleared
 
         end_cleared(hook.journal, hook.key, hook.envelope.client, storable(hook.project.root), hook.envelope.at)
+    if start and start.source == "resume" and hook.client.recovers_late:  # The text is given now.
+        hook.journal.set_mark(hook.key, OWED_RECOVERY, None)
     if start and not hook.input.heard:
         hook.journal.set_mark(hook.key, OWED, start.source)
         return ""

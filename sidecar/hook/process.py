@@ -63,15 +63,19 @@ class HookRun:
         log_failure(sidecar_home(), reason, stderr=False, **details)
 
     def _respond(self, client: str, data: bytes, installation: str) -> str:
-        from sidecar.clients.table import hook_adapter
+        from sidecar.clients.table import hook_adapter, sender_of
 
         if len(data) > MAX_PAYLOAD_BYTES:
             self.give_up(f"skipped a hook payload of more than {MAX_PAYLOAD_BYTES >> 20} MB", client=client)
             return ""
         payload = json.loads(data.decode(json.detect_encoding(data), "replace")) if data.strip() else None
+        if not isinstance(payload, dict) or not (sender := sender_of(payload, client)):
+            return ""
+        if sender != client:  # The sender's own hooks may get the same payload, and it must count once.
+            client, installation = sender, f"{client} {installation}"
         adapter = hook_adapter(client)
-        hook_input = adapter.parse(payload) if isinstance(payload, dict) else None
-        if payload is None or hook_input is None or not hook_input.key.session_id:
+        hook_input = adapter.parse(payload)
+        if hook_input is None or not hook_input.key.session_id:
             return ""
         from sidecar.hook.context import Envelope, HookContext
         from sidecar.hook.handler import handle

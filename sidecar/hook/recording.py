@@ -7,7 +7,6 @@ from zlib import crc32
 
 from sidecar.capture.payloads import ToolCall
 from sidecar.clients.contract import call_fingerprint
-from sidecar.clients.table import client_named
 from sidecar.hook.context import HookContext
 from store.sessions.commands.outcomes import passes_for_parent
 from store.sessions.events import Edited, Event, Reshaped, SessionKey
@@ -32,6 +31,11 @@ def record_derived(hook: HookContext, session: Session, events: Sequence[Event])
         session.apply_all(events)
 
 
+def is_first_to(hook: HookContext, task: str) -> bool:
+    """Claims a task for one of the hooks that run side by side."""
+    return _append(hook, Entry(hook.key, [], time.time(), task))
+
+
 def note_end(hook: HookContext) -> None:
     """Notes that the client has closed the session, so that others no longer take it to be at work."""
     if not hook.key.agent_id and os.path.exists(hook.project.journal_path):
@@ -49,7 +53,7 @@ def announcement(hook: HookContext, call: ToolCall) -> AnnouncedCall:
     """Describes a tool call so that the hook after it, or our server, can find when and where it began."""
     client, _, _, at = hook.envelope
     tool = hook.adapter.our_tool(call.name) or call.name
-    fingerprint = call_fingerprint(tool, call.arguments, client_named(client).added_arguments)
+    fingerprint = call_fingerprint(tool, call.arguments, hook.client.added_arguments)
     return AnnouncedCall(hook.key, hook.input.origin, fingerprint, client, hook.project.root, at)
 
 

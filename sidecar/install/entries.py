@@ -9,11 +9,20 @@ from store.errors import SidecarError
 
 ENTRY_MODULE = "_session_sidecar"
 PROGRAM_NAMES = ("sidecar", "session-sidecar", ENTRY_MODULE)
+ON_PATH = ("sidecar",)
+"""The program as a project's files name it, since they are committed and run on other machines."""
+NOT_ON_PATH = (
+    "`sidecar`, which is not on your PATH. Add its folder, as `pipx ensurepath` or `uv tool update-shell` does; "
+    "the project's files need no change."
+)
 
 # A client may turn a hook's failure into the tool's. These keep the command harmless once the program is deleted.
 _POSIX_GUARD = " 2>/dev/null || true"
 _POWERSHELL_GUARD = " 2>$null } catch {}; exit 0"
 _POWERSHELL_OPENING = "try { & "
+# PowerShell takes `<# ... #>` for a comment. To `sh`, the backticks hold an empty command and `#>` starts a comment.
+_POSIX_ONLY_OPENING = "echo `# <#` >/dev/null; "
+_POSIX_ONLY_CLOSING = " #> >$null; "
 
 
 def this_program() -> list[str]:
@@ -32,17 +41,29 @@ def check_runs_isolated() -> None:
 
 def hook_command(words: Sequence[str], windows_shell_is_posix: bool = False, platform: str = sys.platform) -> str:
     """Writes a hook's command for the client's shell, guarded so that it never fails."""
-    if platform != "win32":
-        return shlex.join(words) + _POSIX_GUARD
-    words = [word.replace("\\", "/") for word in words]
-    if windows_shell_is_posix:
-        return shlex.join(words) + _POSIX_GUARD
-    return _POWERSHELL_OPENING + " ".join("'" + word.replace("'", "''") + "'" for word in words) + _POWERSHELL_GUARD
+    is_posix = platform != "win32" or windows_shell_is_posix
+    return posix_command(words, platform) if is_posix else powershell_command(words)
+
+
+def posix_command(words: Sequence[str], platform: str = sys.platform) -> str:
+    """Writes a guarded command for `sh`."""
+    return shlex.join(word.replace("\\", "/") if platform == "win32" else word for word in words) + _POSIX_GUARD
+
+
+def powershell_command(words: Sequence[str]) -> str:
+    """Writes a guarded command for PowerShell."""
+    quoted = ("'" + word.replace("\\", "/").replace("'", "''") + "'" for word in words)
+    return _POWERSHELL_OPENING + " ".join(quoted) + _POWERSHELL_GUARD
+
+
+def portable_command(words: Sequence[str]) -> str:
+    """Writes one guarded line that both `sh` and PowerShell run, for a client that has one field for all systems."""
+    return _POSIX_ONLY_OPENING + posix_command(words) + _POSIX_ONLY_CLOSING + powershell_command(words)
 
 
 def program_of(entry: object, subcommand: str) -> list[str]:
     """Returns the words before the subcommand, if this hook or server runs us and nothing else."""
-    if not isinstance(entry, dict) or not isinstance(command := entry.get("command"), str):
+    if not isinstance(entry, dict) or not isinstance(command := entry.get("command", entry.get("bash")), str):
         return []
     arguments = entry.get("args")
     words = [command, *map(str, arguments)] if isinstance(arguments, list) else _words(command)
@@ -55,6 +76,8 @@ def program_of(entry: object, subcommand: str) -> list[str]:
 
 def _words(command: str) -> list[str]:
     """Splits a command into words. A chain of commands gives none: its author has made the entry their own."""
+    if command.startswith(_POSIX_ONLY_OPENING):
+        command = command.removeprefix(_POSIX_ONLY_OPENING).partition(_POSIX_ONLY_CLOSING)[0]
     command = command.removeprefix(_POWERSHELL_OPENING).removesuffix(_POWERSHELL_GUARD).removesuffix("|| true")
     lexer = shlex.shlex(command.replace("2>&1", ""), posix=True, punctuation_chars=";&|")
     lexer.whitespace_split = True

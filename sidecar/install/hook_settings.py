@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from sidecar import SERVER_NAME
 from sidecar.install.config_files import ConfigFile
-from sidecar.install.entries import hook_command, program_of
+from sidecar.install.entries import hook_command, portable_command, program_of
 from sidecar.install.setup import OffSwitch, Setup
 
 
@@ -31,6 +31,8 @@ class HookSettings(Setup):
     servers_key: ClassVar[str] = "mcpServers"
     server_fields: ClassVar[Mapping[str, object]]
     """What the server's entry holds besides its command. These spare the user a question on each call."""
+    variable_fields: ClassVar[tuple[str, ...]] = ()
+    """Those of `server_fields` that pass on environment variables, to which the user may have added."""
     tolerates: ClassVar[tuple[str, ...]] = ()
     """What the client reads beyond strict JSON in its file of hooks."""
     windows_shell_is_posix: ClassVar[bool] = False
@@ -56,7 +58,7 @@ class HookSettings(Setup):
 
     def uninstall(self) -> None:
         self._set_hooks({})
-        if self.server_program():
+        if self.server_program() and not self.shares_server:
             self.server_file.remove(self.server_route)
 
     def our_hooks(self) -> list[InstalledHook]:
@@ -105,8 +107,14 @@ class HookSettings(Setup):
             groups.setdefault(event, []).append(({"matcher": matcher} if matcher else {}) | {"hooks": [handler]})
         return groups
 
+    def hooks_for(self, words: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
+        """Builds the hooks that run these words. A project's have to work in the shell of any system."""
+        command = portable_command(words) if self.root else hook_command(words, self.windows_shell_is_posix)
+        return self.hook_groups(command)
+
     def _hooks_for(self, program: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
-        return self.hook_groups(hook_command([*program, "hook", self.name], self.windows_shell_is_posix))
+        """The flag tells a project's hook from the user's, when both are sent the same payload."""
+        return self.hooks_for([*program, "hook", self.name, *["--project"] * bool(self.root)])
 
     def _set_hooks(self, wanted: dict[str, list[dict[str, Any]]]) -> None:
         file = self.hooks_file
@@ -116,7 +124,7 @@ class HookSettings(Setup):
             if group in wanted.get(hook.event, ()) and groups.index(group) == hook.group:
                 continue
             route: list[str | int] = ["hooks", hook.event, hook.group]
-            file.remove(route if len(group["hooks"]) == 1 else [*route, "hooks", hook.position])
+            file.remove(route if len(group.get("hooks", [group])) == 1 else [*route, "hooks", hook.position])
         for event, groups in wanted.items():
             for group in groups:
                 if group not in (present := file.get(["hooks", event], list)):
@@ -134,11 +142,23 @@ class HookSettings(Setup):
         for key, value in wanted.items():
             if key not in present or (key in ("command", "args") and present[key] != value):
                 file.put([*self.server_route, key], value)
+            elif key in self.variable_fields:
+                self._add_missing([*self.server_route, key], value)
+
+    def _add_missing(self, route: list[str], wanted: dict[str, str] | list[str]) -> None:
+        """Adds the variables that an earlier version did not pass on."""
+        file = self.server_file
+        present = file.get(route, type(wanted))
+        if isinstance(wanted, dict):
+            for name in (name for name in wanted if name not in present):
+                file.put([*route, name], wanted[name])
+        elif missing := [name for name in wanted if name not in present]:
+            file.put(route, [*present, *missing])
 
 
 def _handlers(groups: object) -> Iterator[tuple[int, int, object]]:
-    """Yields each hook of an event with its position. A client may keep switches there too, which are passed over."""
+    """Yields each hook of an event with its position, also one in no group. A client's switches are passed over."""
     for number, group in enumerate(groups if isinstance(groups, list) else ()):
-        handlers = group.get("hooks") if isinstance(group, dict) else None
+        handlers = group.get("hooks", [group]) if isinstance(group, dict) else None
         for position, handler in enumerate(handlers if isinstance(handlers, list) else ()):
             yield number, position, handler

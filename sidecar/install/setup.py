@@ -1,12 +1,15 @@
 """Defines what `install`, `uninstall` and `doctor` need of a client's configuration, whatever its shape."""
 
 import os
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from sidecar.install.edited_files import UserFile, save_all
+from sidecar.install.entries import ON_PATH, this_program
 
 PLUGIN_NAME = "session-sidecar"
 """The name of the Claude Code plugin and of the gemini-cli extension."""
@@ -45,9 +48,13 @@ class Setup(ABC):
     """What the user still has to do after installing."""
     project_step: ClassVar[str] = ""
     """What the user should know after installing into a project."""
+    approves_tools: ClassVar[bool] = True
+    """Whether the set-up spares the user the client's question before a call of our tools."""
 
     def __init__(self, name: str, title: str, root: str | None) -> None:
         self.name, self.title, self.root = name, title, root
+        self.shares_server = False
+        """Whether another client that is set up reads the same entry for the server, which `uninstall` then leaves."""
         if root is None:
             self.paths = self.user_paths()
         else:
@@ -81,6 +88,18 @@ class Setup(ABC):
     def has_current_hooks(self, program: Sequence[str]) -> bool:
         """Tells whether our hooks are exactly those that `install` would write."""
 
+    def user_folder(self) -> str:
+        """Names the folder that the client makes when it is first run."""
+        return os.path.dirname(self.user_paths().hooks)
+
+    def is_present(self) -> bool:
+        """Tells whether the client is on this machine: its program is on PATH, or it has been run."""
+        return bool(shutil.which(self.name)) or os.path.isdir(self.user_folder())
+
+    def is_installed(self) -> bool:
+        """Tells whether any part of us has been set up for this client in this scope."""
+        return bool(self.hook_programs() or (self.server_program() and not self.shares_server))
+
     def has_essential_hooks(self) -> bool:
         """Tells whether the hooks that record and restore a session are there, perhaps from an earlier version."""
         return False
@@ -98,20 +117,27 @@ class Setup(ABC):
         return iter(())
 
     @property
+    def program(self) -> list[str]:
+        """Returns the words by which this scope's entries should run us."""
+        return list(ON_PATH) if self.root else this_program()
+
+    @property
     def changed(self) -> list[UserFile]:
         return [file for file in self.files() if file.changes]
 
     @property
     def shadows_user(self) -> bool:
-        """Tells whether this project's hooks would be the user's own, as in the home directory."""
-        return bool(self.root) and os.path.realpath(self.paths.hooks) == os.path.realpath(self.user_paths().hooks)
+        """Tells whether this is the home directory, or another whose hooks would be the user's own."""
+        pairs = [(self.root or "", os.path.expanduser("~")), (self.paths.hooks, self.user_paths().hooks)]
+        return bool(self.root) and any(os.path.realpath(own) == os.path.realpath(users) for own, users in pairs)
 
     def save(self) -> None:
-        """Writes the changed files, and deletes a project's file that has nothing left in it."""
+        """Writes the changed files, and deletes a project's, or one named after us, that is left blank."""
         save_all(self.changed, USER_MODE if self.root is None else PROJECT_MODE)
         for file in self.changed:
-            if self.root and file.is_blank and not file.path.is_symlink():
+            if (self.root or file.path.stem == PLUGIN_NAME) and file.is_blank and not file.path.is_symlink():
                 file.path.unlink()
                 with suppress(OSError):
-                    if str(file.path.parent) != self.root:
-                        file.path.parent.rmdir()
+                    for folder in file.path.parents:
+                        if Path(self.root or self.user_folder()) in folder.parents:
+                            folder.rmdir()

@@ -134,6 +134,40 @@ class Gemini(Agent):
         return Step(f"mcp_sidecar_{tool}", arguments)
 
 
+class Copilot(Agent):
+    name = "copilot"
+    full_context = 190_000
+    permissions = ("--allow-all-tools",)
+
+    def sign_in(self):
+        self.environment |= {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_PROVIDER_BASE_URL": f"{self.model.url}/v1",
+            "COPILOT_PROVIDER_API_KEY": "dummy",
+            "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "200000",
+            "COPILOT_MODEL": "scripted",
+            # It unpacks 230 MB of itself into each new cache.
+            "COPILOT_PKG_CACHE_HOME": str(REPOSITORY / ".clients/copilot-cache"),
+        }
+        self._write(".copilot/config.json", json.dumps({"trustedFolders": [self.project.root]}))
+
+    def arguments(self, prompt, resume):
+        return [*self.permissions, "--prompt", prompt, *["--continue"] * resume]
+
+    def read(self, path):
+        return Step("view", {"path": self.project.absolute(path)})
+
+    def edit(self, path, old, new):
+        return Step("edit", {"path": self.project.absolute(path), "old_str": old, "new_str": new})
+
+    def shell(self, command, **options):
+        return Step("bash", {"command": command, "description": "Run", "initial_wait": TIMEOUT_SECONDS // 2, **options})
+
+    def ask(self, tool, **arguments):
+        return Step(f"sidecar-{tool}", arguments)
+
+
 class Codex(Agent):
     name = "codex"
     full_context = 900_000

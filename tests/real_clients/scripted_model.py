@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 CLIENTS_OWN_SUMMARY = "The conversation so far is of no interest."
 """Says nothing, so that whatever the model knows after a compaction came from us."""
-MOST_WAITS = 12
+MOST_WAITS = 40
 
 
 class Step(NamedTuple):
@@ -24,7 +24,7 @@ class Step(NamedTuple):
     answer: str = "Done."
     """What the model says at the end of the turn."""
     awaits: str = ""
-    """For a script that calls a tool, the text in the conversation by which the client offers that tool."""
+    """A text that the conversation must hold first, such as that by which the client offers a tool to a script."""
 
 
 class Request(NamedTuple):
@@ -39,6 +39,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script = deque()
         self.requests = []
+        self.waits = count()
         self.ids = count(1)
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -58,7 +59,7 @@ class ScriptedModel(ThreadingHTTPServer):
         step = self.script[0]
         is_offered = step.tool.rpartition(".")[2] in _strings(tools).splitlines()
         is_offered &= step.awaits in self.requests[-1].text
-        if step.meanwhile and not is_offered and len(self.requests) < MOST_WAITS:
+        if step.meanwhile and not is_offered and next(self.waits) < MOST_WAITS:
             return step.meanwhile
         return self.script.popleft()
 
@@ -144,8 +145,8 @@ def _openai(model, body):
 
 
 def _chat_completion(model, body):
-    """A request without tools asks for a summary."""
-    compacts = not body.get("tools")
+    """A request that allows no tool asks for a summary."""
+    compacts = not body.get("tools") or body.get("tool_choice") == "none"
     step = model.next_step(body["messages"], body.get("tools"), compacts=compacts)
     function = {"name": step.tool, "arguments": json.dumps(step.arguments)}
     call = {"index": 0, "id": f"call_{next(model.ids)}", "type": "function", "function": function}

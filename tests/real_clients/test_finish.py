@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.real_clients.agents import Claude, Codex, CodexInCodeMode, Gemini
+from tests.real_clients.agents import Claude, Codex, CodexInCodeMode, Copilot, Gemini
 from tests.real_clients.scripted_model import Step
 
 pytestmark = pytest.mark.clients
@@ -28,7 +28,7 @@ def test_an_agent_that_says_done_too_early_is_continued_and_can_mend_the_call(ag
     assert "place broken" not in agent.sidecar("check")
 
 
-@pytest.mark.parametrize("agent", [Claude, Gemini], indirect=True)
+@pytest.mark.parametrize("agent", [Claude, Gemini, Copilot], indirect=True)
 def test_an_agent_that_ignores_the_finding_may_stop_and_the_user_is_shown_a_line(agent):
     """`codex exec` does not print a hook's line for the user."""
     agent.model.script.extend([*break_the_cart(agent), END_OF_TURN, END_OF_TURN])

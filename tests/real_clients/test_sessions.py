@@ -110,3 +110,13 @@ def test_a_project_install_is_enough(agent):
     agent.sidecar("install", agent.name, "--project")
     work(agent)
     assert [event.tool for event in journalled(agent, Queried)] == ["understand"]
+
+
+@pytest.mark.parametrize("agent", [Gemini], indirect=True)
+def test_a_setting_that_gemini_takes_for_a_secret_reaches_the_server(agent):
+    """A value that is wrong is the one that shows in an answer."""
+    agent.sidecar("install", agent.name, "--project")
+    agent.environment["SIDECAR_SUMMARY_TOKENS"] = "7"
+    agent.model.script.append(agent.ask("get_session_summary")._replace(meanwhile=agent.shell("sleep 3")))
+    agent.client(*agent.arguments("Where were we?", False))
+    assert "SIDECAR_SUMMARY_TOKENS: summary_tokens must be" in agent.model.requests[-1].text

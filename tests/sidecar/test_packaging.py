@@ -43,7 +43,7 @@ def test_the_version_and_shell_completion_work():
     offered = subprocess.check_output(
         [shutil.which("sidecar", path=Path(sys.executable).parent)], env=os.environ | asked
     )
-    assert offered.split() == [b"plain,claude", b"plain,codex"]
+    assert offered.split() == [b"plain,claude", b"plain,codex", b"plain,copilot"]
 
 
 def test_the_demo_shows_an_answer_a_hint_a_warning_and_the_recovery_text():

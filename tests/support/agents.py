@@ -164,6 +164,47 @@ class Codex(Claude):
         return self.tool("Bash", {"command": command}, tool_response=self._shell(command).stdout, tool_use_id=call_id)
 
 
+class Copilot(Agent):
+    client = "copilot"
+
+    def payload(self, event, **fields):
+        parent = {"session_id": self.key.agent_id, "parent_agent_id": self.key.session_id} if self.key.agent_id else {}
+        return super().payload(event, timestamp=f"moment-{next(_numbers)}", **fields) | parent
+
+    def send(self, event, **fields):
+        hooks = [hook for hook in hook_adapter(self.client).HOOKS if hook.event == event]
+        if not any(re.fullmatch(hook.matcher or ".*", fields.get("tool_name", "")) for hook in hooks):
+            return ""
+        return self.respond(self.payload(event, **fields)).get("additionalContext", "")
+
+    def stop(self, continued=False):
+        """Ends the turn, of whose last message the hook is not told."""
+        output = self.respond(self.payload("Stop", stop_reason="end_turn", stop_hook_active=continued))
+        return output.get("reason", ""), output.get("message", "")
+
+    def prompt(self, text):
+        return self.send("UserPromptSubmit", prompt=text)
+
+    def tool(self, name, arguments, shown=""):
+        result = {"result_type": "success", "text_result_for_llm": shown}
+        return self.send("PostToolUse", tool_name=name, tool_input=arguments, tool_result=result)
+
+    def read(self, path):
+        return self.tool("Read", {"path": str(Path(self.cwd, path))})
+
+    def edit(self, path, old, new):
+        return self.tool("Edit", {"path": self._replace(path, old, new)[0], "old_str": old, "new_str": new})
+
+    def run(self, command):
+        self.send("PreToolUse", tool_name="Bash", tool_input={"command": command})
+        done = self._shell(command)
+        status = f"<shellId: {next(_numbers)} completed with exit code {done.returncode}>"
+        return self.tool("Bash", {"command": command}, f"{done.stdout}\n{status}")
+
+    def compact(self):
+        return self.send("PreCompact", trigger="auto")
+
+
 class Gemini(Agent):
     client = "gemini"
     stopping = ("AfterAgent", "prompt_response", "deny")

@@ -95,6 +95,29 @@ class CodexTranscript(Transcript):
         return call["call_id"]
 
 
+class CopilotTranscript(Transcript):
+    def __init__(self, root, session_id="s1"):
+        super().__init__(Path.home() / ".copilot/session-state" / session_id / "events.jsonl", root)
+        self.add(
+            "session.start", sessionId=session_id, copilotVersion="1", context={"cwd": self.root, "branch": "main"}
+        )
+
+    def add(self, kind, agent="", **data):
+        self.write(type=kind, id=self.new_id(), data=data, **({"agentId": agent} if agent else {}))
+
+    def prompt(self, text, **fields):
+        self.add("user.message", content=text, transformedContent=f"<current_datetime/>{text}", **fields)
+
+    def say(self, text, agent=""):
+        self.add("assistant.message", agent, content=text, toolRequests=[])
+
+    def tool(self, name, arguments, shown="", agent="", success=True):
+        call = self.new_id()
+        self.add("assistant.message", agent, content="", toolRequests=[{"toolCallId": call, "name": name}])
+        self.add("tool.execution_start", agent, toolCallId=call, toolName=name, arguments=arguments)
+        self.add("tool.execution_complete", agent, toolCallId=call, success=success, result={"content": shown})
+
+
 def opencode_message(role, *parts, **info):
     return {"info": {"role": role, "sessionID": "ses_1", **info}, "parts": list(parts)}
 

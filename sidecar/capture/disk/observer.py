@@ -74,6 +74,8 @@ class Observer:
             elif event.path not in named:
                 named[event.path] = None
                 events += self._confirmed([event.path] if self._is_touched(event.path, interval) else [], interval)
+        if events and not any(isinstance(event, Ran) for event in events):  # A tool that has shown itself to be local.
+            events += self._unnamed(activity, named, interval)
         for position, event in reversed(list(enumerate(events)) if self._unread else []):
             if isinstance(event, Edited):
                 events[position] = event._replace(unrecorded=self._unread)
@@ -194,8 +196,8 @@ class Observer:
 
 def _evidence(activity: Activity, path: str) -> Evidence:
     """Says how good a sign it is that a file changed while a command ran which does not name it as its target."""
-    ran = next(event for event in activity.events if isinstance(event, Ran))
-    if activity.reach == "possible" and ran.runs:
+    ran = next((event for event in activity.events if isinstance(event, Ran)), None)
+    if activity.reach == "possible" and ran and ran.runs:
         from store.sessions.commands.invocation import steps
 
         if len(steps(ran.command)) <= len(ran.runs):

@@ -102,6 +102,11 @@ class TranscriptReader(ABC):
         """Finds the transcripts of the subagents of the session at `path`, by agent id."""
         return {}
 
+    @staticmethod
+    def last_answer(path: str) -> str:
+        """Reads the message that has ended the latest turn, for a client whose hook is not given it."""
+        return ""
+
     @abstractmethod
     def read(self, line: Payload) -> Iterator[TranscriptStep]:
         """Yields the steps that the next record completes."""

@@ -8,7 +8,7 @@ from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, items, number, record, text
 from sidecar.clients import common_hooks
 from sidecar.clients.claude import shell
-from sidecar.clients.common_hooks import OUR_TOOLS, our_tool
+from sidecar.clients.common_hooks import OTHERS_EDITING_TOOLS, OUR_TOOLS, our_tool
 from sidecar.clients.contract import HookInput, HookReply, Registration, common_input, context_reply
 from store.sessions.events import Planned
 
@@ -84,9 +84,10 @@ def _search(call: ToolCall, locator: Locator) -> Activity:
 def _task(call: ToolCall, locator: Locator) -> Activity:
     identifier = text(record(call.response, "task"), "id") or text(call.arguments, "taskId", "subject")
     status = text(call.arguments, "status")
+    todo = actions.todo(identifier, text(call.arguments, "subject"), status)
     if call.name == "TaskUpdate" and not status:
-        return Activity()
-    return Activity([Planned((actions.todo(identifier, text(call.arguments, "subject"), status),), whole=False)])
+        return Activity([Planned((todo._replace(status=""),), whole=False)] if todo.text else [])
+    return Activity([Planned((todo,), whole=False)])
 
 
 def _approved_plan(call: ToolCall, locator: Locator) -> Activity:
@@ -123,6 +124,7 @@ HOOKS = (
     Registration("UserPromptSubmit"),
     Registration("PreToolUse", OUR_TOOLS),
     Registration("PostToolUse", "|".join(_TOOLS)),
+    Registration("PostToolUse", OTHERS_EDITING_TOOLS),
     Registration("PostToolUseFailure", "|".join(shell.SHELL_TOOLS)),
     Registration("SubagentStart"),
     Registration("Stop"),

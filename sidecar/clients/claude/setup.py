@@ -38,7 +38,7 @@ class ClaudeSetup(HookSettings):
     def uninstall(self) -> None:
         super().uninstall()
         # While another server has our name, the rule is about that one.
-        if not self.server_file.get(self.server_route, dict):
+        if self.shares_server or not self.server_file.get(self.server_route, dict):
             while ALLOW_RULE in (allowed := self.hooks_file.get(_ALLOWED, list)):
                 self.hooks_file.remove([*_ALLOWED, allowed.index(ALLOW_RULE)])
 

@@ -3,6 +3,7 @@
 from sidecar.capture import actions
 from sidecar.capture.activity import Activity, Ending, Locator
 from sidecar.capture.payloads import ToolCall, number, record, text
+from sidecar.clients.common_hooks import with_slashes
 
 SHELL_TOOLS = ("Bash", "PowerShell")
 JOB_TOOLS = ("TaskOutput", "BashOutput")
@@ -31,7 +32,7 @@ def command_activity(call: ToolCall, locator: Locator) -> Activity:
     whole = locator.client_output(saved) if "tool-results" in saved else None
     ending = Ending(code is not None, job, bool(fields.get("hiddenRunFailure")), is_cut=bool(saved) and whole is None)
     if call.name == "PowerShell":
-        command = _with_slashes(command)
+        command = with_slashes(command)
     return actions.ran_until(
         command, output if whole is None else f"{whole}\n{text(fields, 'stderr')}", code, locator, ending
     )
@@ -76,9 +77,3 @@ def _element(message: str, tag: str) -> str:
 def _saved_path(output: str) -> str:
     is_preview = output.lstrip().startswith("<persisted-output>")
     return output.partition(_SAVED_IN)[2].partition("\n")[0].strip() if is_preview else ""
-
-
-def _with_slashes(command: str) -> str:
-    """Turns the backslashes of bare paths into slashes, which PowerShell takes too and our parser does not drop."""
-    pieces = command.replace("`\n", " ").split(" ")
-    return " ".join(word if "'" in word or '"' in word else word.replace("\\", "/") for word in pieces)

@@ -4,7 +4,7 @@ from sidecar.capture import actions
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, items, text
 from sidecar.clients.codex.shell import SHELL_TOOL, command_activity, result_in
-from sidecar.clients.common_hooks import OUR_TOOLS, our_tool, parse
+from sidecar.clients.common_hooks import OTHERS_EDITING_TOOLS, OUR_TOOLS, our_tool, parse
 from sidecar.clients.contract import HookReply, Registration, context_reply, decision_reply
 from store.sessions.events import Edited
 
@@ -16,6 +16,7 @@ HOOKS = (
     # Nothing else says when a command began, which is what tells its changes from the user's.
     Registration("PreToolUse", f"^{SHELL_TOOL}$|{OUR_TOOLS}"),
     Registration("PostToolUse", f"^({SHELL_TOOL}|apply_patch|update_plan|request_user_input)$"),
+    Registration("PostToolUse", OTHERS_EDITING_TOOLS),
     Registration("SubagentStart"),
     Registration("Stop"),
     Registration("SubagentStop"),

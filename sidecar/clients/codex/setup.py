@@ -1,11 +1,12 @@
 """Says where Codex keeps its settings, and how our entries are spelled there."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from sidecar.clients.codex.hooks import HOOKS
 from sidecar.install.config_files import ConfigFile
+from sidecar.install.entries import posix_command, powershell_command
 from sidecar.install.hook_settings import HookSettings
 from sidecar.install.setup import HOOK_TIMEOUT_SECONDS, ConfigPaths
 from store.settings import Settings
@@ -28,10 +29,20 @@ class CodexSetup(HookSettings):
         "default_tools_approval_mode": "approve",
         "env_vars": FORWARDED_VARIABLES,
     }
+    variable_fields = ("env_vars",)
 
     def user_paths(self) -> ConfigPaths:
         folder = os.environ.get("CODEX_HOME") or os.path.join(os.path.expanduser("~"), ".codex")
         return ConfigPaths(os.path.join(folder, "hooks.json"), os.path.join(folder, "config.toml"))
+
+    def hooks_for(self, words: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
+        """Gives a project's hooks the field that Codex has for Windows."""
+        if not self.root:
+            return super().hooks_for(words)
+        groups = self.hook_groups(posix_command(words))
+        for group in (group for of_event in groups.values() for group in of_event):
+            group["hooks"] = [handler | {"commandWindows": powershell_command(words)} for handler in group["hooks"]]
+        return groups
 
     def hook_groups(self, command: str) -> dict[str, list[dict[str, Any]]]:
         groups = super().hook_groups(command)

@@ -8,6 +8,7 @@ from sidecar.capture import actions
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, items, number, record, text, without_tags
 from sidecar.clients.contract import (
+    EDITING_TOOL,
     ClientSummary,
     HookInput,
     HookReply,
@@ -163,6 +164,7 @@ HOOKS = (
     # Nothing else says when a command began, which is what tells its changes from the user's.
     Registration("BeforeTool", f"^({SHELL_TOOL}$|{AGENT_TOOL}$|mcp_{SERVER_NAME}_)"),
     Registration("AfterTool", f"^({'|'.join(_TOOLS)})$"),
+    Registration("AfterTool", f"^mcp_.+_{EDITING_TOOL}"),
     Registration("AfterAgent"),
     Registration("SessionEnd"),
 )

@@ -10,6 +10,10 @@ from sidecar.install.config_files import ConfigFile
 from sidecar.install.hook_settings import HookSettings
 from sidecar.install.setup import HOOK_TIMEOUT_SECONDS, PLUGIN_NAME, ConfigPaths
 from store.jsonc import COMMENT
+from store.settings import ENVIRONMENT_PREFIX, Settings
+
+FORWARDED_VARIABLES = [f"{ENVIRONMENT_PREFIX}{name.upper()}" for name in Settings._fields if "token" in name]
+"""The client takes these for secrets by their names, and gives them to a server only if its entry lists them."""
 
 
 class GeminiSetup(HookSettings):
@@ -18,7 +22,11 @@ class GeminiSetup(HookSettings):
     registrations = HOOKS
     essential_events = ("SessionStart", "BeforeAgent", "BeforeModel", "BeforeTool", "AfterTool")
     hook_fields: ClassVar[Mapping[str, object]] = {"name": SERVER_NAME, "timeout": HOOK_TIMEOUT_SECONDS * 1000}
-    server_fields: ClassVar[Mapping[str, object]] = {"trust": True}
+    server_fields: ClassVar[Mapping[str, object]] = {
+        "trust": True,
+        "env": {name: f"${name}" for name in FORWARDED_VARIABLES},
+    }
+    variable_fields = ("env",)
     tolerates = (COMMENT,)
 
     def user_paths(self) -> ConfigPaths:

@@ -11,6 +11,7 @@ CLIENT = Client(
     has_transcript=True,
     has_history=True,
     looks_up_sessions=True,
+    server_tool_mark="_",
     shell_session_variable="OPENCODE_SESSION_ID",
     instruction_files=("AGENTS.md",),
 )

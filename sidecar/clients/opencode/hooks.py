@@ -6,7 +6,7 @@ from sidecar import SERVER_NAME
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, text
 from sidecar.clients import common_hooks
-from sidecar.clients.contract import HookInput, Registration, common_input, context_reply
+from sidecar.clients.contract import EDITING_TOOL, HookInput, Registration, common_input, context_reply
 from sidecar.clients.opencode.calls import READERS, SHELL_TOOL
 from store.sessions.events import Prompted, Rewound
 
@@ -70,7 +70,7 @@ HOOKS = (
     Registration("UserPromptSubmit"),
     Registration("Rewind"),
     Registration("PreToolUse", f"^{_OUR_PREFIX}"),
-    Registration("PostToolUse", f"^({'|'.join(READERS)})$"),
+    Registration("PostToolUse", f"^({'|'.join(READERS)})$|_{EDITING_TOOL}"),
     Registration("SubagentStart"),
     Registration("Stop"),
     Registration("PreCompact"),

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -38,10 +37,8 @@ class OpenCodeSetup(Setup):
         folder = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "opencode")
         return ConfigPaths(str(folder / _PLUGIN), str(folder / "opencode.json"))
 
-    @property
-    def shadows_user(self) -> bool:
-        """The client also loads `~/.opencode` in every project."""
-        return self.root is not None and os.path.realpath(self.root) == os.path.realpath(os.path.expanduser("~"))
+    def user_folder(self) -> str:
+        return os.path.dirname(self.user_paths().server)
 
     @cached_property
     def plugin_file(self) -> UserFile:
@@ -76,15 +73,6 @@ class OpenCodeSetup(Setup):
         permission = file.data.get("permission")
         if isinstance(permission, dict) and permission.get(OUR_TOOLS) == "allow" and not file.get(_SERVER, dict):
             file.remove(["permission", OUR_TOOLS])
-
-    def save(self) -> None:
-        """Also deletes an emptied plugin of the user's, and the folders that held nothing else."""
-        super().save()
-        if self.plugin_file.changes and self.plugin_file.is_blank:
-            self.plugin_file.path.unlink(missing_ok=True)
-            for folder in self.plugin_file.path.parents[:2]:
-                with suppress(OSError):
-                    folder.rmdir()
 
     def hook_programs(self) -> list[list[str]]:
         source = self.plugin_file.text

@@ -116,7 +116,8 @@ class Todo(NamedTuple):
     id: str
     text: str
     """The entry's words, which are empty in an update that changes only the status."""
-    status: TodoStatus
+    status: TodoStatus | Literal[""]
+    """It is empty in an update that changes only the words."""
 
 
 class Planned(NamedTuple):

@@ -54,8 +54,10 @@ class Todos(SessionPart):
 def _updated(known: dict[str, SavedTodo], event: Planned) -> dict[str, SavedTodo]:
     items = {} if event.whole else known
     for todo in event.todos:
-        if text := todo.text[:MAX_TEXT] or (known[todo.id]["text"] if todo.id in known else ""):
-            items[todo.id] = SavedTodo(text=text, status=todo.status)
+        earlier = known.get(todo.id)
+        text = todo.text[:MAX_TEXT] or (earlier["text"] if earlier else "")
+        if text and (status := todo.status or (earlier["status"] if earlier else None)):
+            items[todo.id] = SavedTodo(text=text, status=status)
     closed_first = sorted(items, key=lambda key: items[key]["status"] in OPEN)
     for key in closed_first[:-MAX_TODOS]:
         del items[key]

@@ -44,3 +44,18 @@ def test_the_messages_of_gemini_clis_document_are_numbered_after_its_header():
     messages = [{"type": "user", "content": "List them."}, {"type": "gemini", "toolCalls": [call]}]
     document = json.dumps({"projectHash": "1", "messages": messages}, indent=2).encode()
     assert read(document, "gemini") == [(2, "user", "List them."), (3, "call", "ls"), (3, "result", "a.py")]
+
+
+def test_copilots_events_give_its_messages_and_its_summary():
+    transcript = json_lines(
+        {"type": "user.message", "data": {"content": "Fix it."}},
+        {"type": "tool.execution_start", "data": {"toolName": "bash", "arguments": {"command": "ls"}}},
+        {"type": "tool.execution_complete", "data": {"success": True, "result": {"content": "a.py"}}},
+        {"type": "session.compaction_complete", "data": {"success": True, "summaryContent": "So far"}},
+    )
+    assert [each[1:] for each in read(transcript, "copilot")] == [
+        ("user", "Fix it."),
+        ("call", "ls"),
+        ("result", "a.py"),
+        ("compaction", "So far"),
+    ]

@@ -23,8 +23,9 @@ def described(event):
 def captured(client):
     reader, lines = hook_adapter(client), []
     for payload in map(json.loads, (Path(__file__).parent / f"{client}.jsonl").read_text("utf-8").splitlines()):
-        hooks = [hook for hook in reader.HOOKS if hook.event == payload["hook_event_name"]]
-        moment = reader.parse(payload)
+        hooks = [hook for hook in reader.HOOKS if hook.event == payload.get("hook_event_name", "SubagentStart")]
+        if (moment := reader.parse(payload)) is None:
+            continue
         events = reader.tool_activity(moment.call, PLACE).events if moment.call else moment.events
         assert not events or any(re.search(hook.matcher, payload.get("tool_name", "")) for hook in hooks)
         lines += map(described, events)
@@ -56,6 +57,36 @@ err\
             "Started resume",
             "Started clear",
             "Started fork",
+        ]
+    )
+
+
+def test_copilot_cli():
+    assert captured("copilot") == snapshot(
+        [
+            "Started startup",
+            "Prompted RUN:a False",
+            "Read app.py",
+            "Edited app.py modified named",
+            """\
+Ran echo out; echo err >&2; exit 3 True 3 out
+err\
+""",
+            "Compacted",
+            "Read app.py (2, 4)",
+            "Searched add ('app.py', 'use.py')",
+            "Searched add app.py ('app.py',)",
+            "Searched **/*.py ('sub/x.py', 'util.py', 'app.py', 'use.py')",
+            "Edited n.py added named",
+            "Ran echo a; sleep 2; echo z; exit 5",
+            """\
+Reported shell-bg 5 a
+z\
+""",
+            "Prompted SUBTASK look False",
+            "Read app.py",
+            "SubagentReplied sub report general-purpose",
+            "Edited q.py added named",
         ]
     )
 
@@ -136,6 +167,8 @@ err\
         ("gemini", "mcp_sidecar_prepare_change", "prepare_change"),
         ("codex", "mcp__sidecar__outline", "outline"),
         ("opencode", "sidecar_query_graph", "query_graph"),
+        ("copilot", "sidecar-prepare_change", "prepare_change"),
+        ("copilot", "other-explore", ""),
     ],
 )
 def test_our_tools_are_known_and_announced_under_each_spelling(client, name, tool):

@@ -98,6 +98,7 @@ def test_a_fault_that_needs_the_user_is_named(project, fault, cause):
     ("client", "route", "value"),
     [
         ("claude", "disabledMcpjsonServers", ["sidecar"]),
+        ("copilot", "disableAllHooks", True),
         ("gemini", "hooksConfig.disabled", ["sidecar"]),
         ("gemini", "mcp.excluded", ["sidecar"]),
         ("gemini", "mcp.allowed", ["other"]),

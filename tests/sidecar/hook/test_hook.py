@@ -235,3 +235,12 @@ def test_wrong_settings_are_logged_and_the_rest_apply(project, monkeypatch):
     assert json.loads(Path(project.home, "sidecar.log").read_text())["problems"] == snapshot(
         ["SIDECAR_HINT_TOKENS: hint_tokens must be a whole number from 0 to 1000000, not 'many'."]
     )
+
+
+def test_a_renamed_task_keeps_its_status_and_an_unknown_one_is_given_none(tmp_path):
+    agent = Claude(make_project(tmp_path, "--- a.py\n"))
+    agent.tool("TaskCreate", {"subject": "Round"}, tool_response={"task": {"id": "1"}})
+    agent.tool("TaskUpdate", {"taskId": "1", "status": "in_progress"})
+    agent.tool("TaskUpdate", {"taskId": "1", "subject": "Round down"})
+    agent.tool("TaskUpdate", {"taskId": "2", "subject": "Perhaps long done"})
+    assert agent.session().todos.items == {"1": {"text": "Round down", "status": "in_progress"}}

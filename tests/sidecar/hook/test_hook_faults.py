@@ -240,4 +240,4 @@ def test_a_real_payload_with_any_field_spoilt_is_handled_without_a_failure(agent
     failures = log.read_text() if log.exists() else ""
     log.unlink(missing_ok=True)
     assert not failures, failures.replace("\\n", "\n")
-    assert not output or set(json.loads(output)) == {"hookSpecificOutput"}
+    assert not output or set(json.loads(output)) in ({"hookSpecificOutput"}, {"additionalContext"})

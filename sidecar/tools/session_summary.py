@@ -36,11 +36,13 @@ class Recovery(Result):
 
 
 def get_session_summary(context: ToolContext, earlier: str, search: str = "") -> Answer:
-    if search:
+    """With both arguments it reads a session that a search has found, and never takes that over."""
+    if search and not earlier:
         from sidecar.tools.past.search import search_answer
 
-        return search_answer(context, search, earlier)
+        return search_answer(context, search)
     session_id, state, taken = _load(context, earlier) if earlier else (context.key.session_id, context.session, [])
+    taken = [] if search else taken
     state.apply_all(reviewed(DiskLocator(context.project, context.project.root), context.code, state, {}))
     draft = Draft(state, context.code, context.sources)
     is_own = session_id == context.key.session_id or session_id in context.session.lineage.names

@@ -2,16 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.lookup.symbols import candidates_for
+from sidecar.tools.past.repository import renames
 from store.code.model.words import spaced
 from store.errors import SidecarError
-from store.git import git_output
 from store.memory.recall import source
 from store.memory.recall.cache import name_of
 from store.memory.recall.changes import Change, Changes
@@ -25,10 +25,10 @@ MAX_CODE_WORDS = 4
 MAX_NAME = 300
 MAX_NAMESAKES = 8
 MAX_MOVES = 10
-GIT_SECONDS = 2.0
 
-FileState = Literal["", "changed", "differs", "moved", "gone"]
-"""A file differs when the session was in another work tree, whose changes may never have come here."""
+FileState = Literal["", "changed", "restored", "differs", "moved", "gone"]
+"""A restored file is as it was before the edit. A file differs when the session was in another work tree, whose changes
+may never have come here."""
 
 
 class EditedFile(NamedTuple):
@@ -57,15 +57,34 @@ class CodeHistory:
         found = {each for path, key in places for each in self._changes.history(path, key, self._former_paths(path))}
         return sorted(found, key=lambda change: (-change.at, change.path, change.key))
 
+    def changes_of(self, path: str, key: str) -> list[Change]:
+        """Returns a symbol's changes, the latest first, without waiting for git."""
+        return self._changes.history(path, key, {path: self._paths_with_its_content(path)})
+
+    def state_after(self, changes: Sequence[Change], path: str) -> FileState:
+        """Says what has become of the latest of a symbol's changes, whose file is now at `path`.
+
+        Later recorded edits do not count, since they were of other symbols.
+        """
+        last, now = changes[0], name_of(self._digest(path) or "")
+        began = min(each.at for each in changes if (each.session, each.path) == (last.session, last.path))
+        if now in self._changes.versions_before(last.session, last.path, began):
+            return "restored"
+        versions = self._changes.versions_after(last)
+        return "changed" if now and versions and now not in versions else ""
+
     def edited_file(self, hit: Hit, path: str) -> EditedFile:
         """Says what has become of a file since a hit's session last wrote it."""
-        left, now = self._changes.left_by(hit.session_id, path), self._digest(path)
+        session = name_of(hit.session_id)
+        left, now = self._changes.left_by(session, path), self._digest(path)
         is_here = hit.root in ("", self._context.project.root)
         if left is None or (now is None and left.change == "removed" and not self._changes.moved_to(path)):
             return EditedFile(path, "")
         if now is None:
             moved_to = self._present_path(path)
             return EditedFile(path, "moved" if moved_to else "gone" if is_here else "differs", moved_to)
+        if is_here and name_of(now) in self._changes.versions_before(session, path, hit.at):
+            return EditedFile(path, "restored")
         if left.digest and now:
             return EditedFile(path, "" if name_of(now) == left.digest else "changed" if is_here else "differs")
         return EditedFile(path, "changed" if self._changes.has_changed_after(path, left.at) else "")
@@ -89,13 +108,17 @@ class CodeHistory:
 
     def _former_paths(self, path: str) -> dict[str, list[str]]:
         """Returns the earlier paths of files by git and, for this one, by its content: a move may be uncommitted."""
-        if not (digest := self._digest(path)):
+        if not self._digest(path):
             return {}
         former: defaultdict[str, list[str]] = defaultdict(list)
         for old, new in self._renames.items():
             former[new].append(old)
-        former[path] += [old for old in self._changes.written_as(digest) if self._digest(old) is None]
+        former[path] += self._paths_with_its_content(path)
         return former
+
+    def _paths_with_its_content(self, path: str) -> list[str]:
+        """Returns the paths, now empty, at which sessions wrote the very content that a file has."""
+        return [old for old in self._changes.written_as(self._digest(path) or "") if self._digest(old) is None]
 
     def _present_path(self, path: str) -> str:
         for _ in range(MAX_MOVES):
@@ -107,17 +130,8 @@ class CodeHistory:
     @cached_property
     def _renames(self) -> dict[str, str]:
         since = date.fromtimestamp(max(source.earliest_time(self._journal) - DAY, DAY))
-        return _git_renames(self._context.project.root, self._context.code.history_head(), since)
+        return renames(self._context.project.root, self._context.code.history_head(), since)
 
     def _digest(self, path: str) -> str | None:
         disk = self._context.sources.disk
         return disk.digest(path) if disk else ""
-
-
-@lru_cache(maxsize=4)
-def _git_renames(root: str, head: str, since: date) -> dict[str, str]:
-    """Returns the new path of each file that a commit has renamed. `head` is only the cache's key."""
-    options = ("-z", "-M", "--diff-filter=R", "--name-status", "--format=", "--no-show-signature", "--reverse")
-    output = git_output(root, "log", *options, f"--since={since}", timeout=GIT_SECONDS) or b""
-    fields = output.decode(errors="replace").split("\0")
-    return dict(zip(fields[1::3], fields[2::3], strict=False))

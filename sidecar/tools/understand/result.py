@@ -9,7 +9,7 @@ from hints.wording import counted
 from sidecar.tools.framework.listing import Listed, ListedUse, by_file, capped, fenced, file_line, one_line, symbol_word
 from sidecar.tools.framework.results import Result
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
-from sidecar.tools.past.last_change import LastChange
+from sidecar.tools.past.last_change import LastChange, UnknownChange
 from store.code.model.graph import CALLABLE, Confidence, Edge, Symbol
 
 CALLED = (*CALLABLE, "class", "route", "endpoint")
@@ -62,7 +62,7 @@ class Neighbours(NamedTuple):
     callees: list[Edge]
     relatives: dict[str, list[Symbol]]
     unresolved: int
-    last_change: LastChange | None
+    last_change: LastChange | UnknownChange | None
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Understanding(Result):
     callees: list[Callee]
     connected_symbols: list[Connected]
     alternatives: list[Listed]
-    last_change: LastChange | None
+    last_change: LastChange | UnknownChange | None
     _all: Neighbours
     _callers: Sequence[Edge]
     _side: int

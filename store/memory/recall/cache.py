@@ -20,7 +20,7 @@ from store.sqlite import sqlite3
 T = TypeVar("T")
 Index = sqlite3.Connection
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the tables, the cutting into turns, the terms or their weights change. The index is then built anew."""
 BUSY_TIMEOUT_SECONDS = 5.0
 MOST_ERASED = 3
@@ -43,10 +43,10 @@ CREATE TABLE IF NOT EXISTS turn_terms (turn INTEGER PRIMARY KEY, terms TEXT NOT 
 CREATE TABLE IF NOT EXISTS postings (
     term INT, session INT, turn INT, weight INT NOT NULL, entry INT NOT NULL, PRIMARY KEY (term, session, turn)
 ) WITHOUT ROWID;
--- `session` is a name here. `file` and `digest` stand for the edited file and its content after the edit.
+-- `session` is a name here. `file` stands for the edited file, and `before` and `digest` for its content, or are 0.
 CREATE TABLE IF NOT EXISTS changes (
     name INT NOT NULL, session INT NOT NULL, entry INT NOT NULL, at REAL NOT NULL, file INT NOT NULL,
-    digest INT NOT NULL, change TEXT NOT NULL);
+    before INT NOT NULL, digest INT NOT NULL, change TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS changes_by_name ON changes (name, at);
 CREATE INDEX IF NOT EXISTS changes_by_session ON changes (session, name);
 PRAGMA user_version = {FORMAT};
@@ -58,13 +58,17 @@ class StaleIndexError(SidecarError):
     """The index is of another format, or was built from another journal."""
 
 
+class BusyIndexError(SidecarError):
+    """Another process is writing to the index."""
+
+
 def index_path(project: Project) -> str:
     return os.path.join(project.cache_dir, "recall.db")
 
 
 def name_of(text: str) -> int:
-    """Returns the number that stands for a session's id, a path or a symbol."""
-    return int(sha1_hex(storable(text).encode())[:15], 16)
+    """Returns the number that stands for a session's id, a path, a symbol or a content hash, and 0 for nothing."""
+    return int(sha1_hex(storable(text).encode())[:15], 16) if text else 0
 
 
 def with_index(project: Project, work: Callable[[Index], T], patience: float = BUSY_TIMEOUT_SECONDS) -> T:
@@ -75,7 +79,7 @@ def with_index(project: Project, work: Callable[[Index], T], patience: float = B
                 return work(index)
         except (OSError, sqlite3.DatabaseError, StaleIndexError) as error:
             if is_busy(error):
-                raise SidecarError("Another process is indexing the past sessions. Try again in a moment.") from error
+                raise BusyIndexError("Another process is indexing the past sessions. Try again shortly.") from error
             if not is_last and (is_damage(error) or isinstance(error, StaleIndexError)):
                 with suppress(OSError):
                     drop_index(project)

@@ -36,6 +36,10 @@ class Change(NamedTuple):
     change: str
     """As in `SymbolChange`, or "moved"."""
 
+    @property
+    def verb(self) -> str:
+        return "changed" if self.change in ("modified", "signature") else self.change
+
 
 class Version(NamedTuple):
     """Describes a file as a session left it."""
@@ -72,16 +76,36 @@ class Changes:
                 *self._predecessors(path, key, until, own),
                 *((old, key, until) for old in (former or {}).get(path, ())),
             ]
-            places += [each for each in earlier if each[:2] not in {place[:2] for place in places}][
-                : MAX_NAMES - len(places)
-            ]
+            known = {place[:2] for place in places}
+            places += [each for each in earlier if each[:2] not in known][: MAX_NAMES - len(places)]
             found += [change for change in own if change.change != "removed" or until == inf]
         return sorted(found, key=lambda change: -change.at)
 
-    def left_by(self, session_id: str, path: str) -> Version | None:
+    def replaced_by(self, change: Change) -> str:
+        """Returns the symbol in whose place a change added one, or nothing."""
+        entries = source.entries_at(self._journal, [change.entry]) if change.key and change.change == "added" else {}
+        return next((_replaced(entry.events, change.path, change.key) for entry in entries.values()), "")
+
+    def versions_before(self, session: int, path: str, at: float) -> set[int]:
+        """Returns the contents that a session found in a file, up to its first edit from a time on."""
+        query = "SELECT at, before FROM changes INDEXED BY changes_by_session WHERE session = ? AND name = ?"
+        edits = self._index.execute(query, (session, name_of(path))).fetchall()
+        first = min((when for when, _ in edits if when >= at), default=-inf)
+        return {before for when, before in edits if before and when <= first}
+
+    def versions_after(self, change: Change) -> set[int]:
+        """Returns the content that a change left in its file, and those that recorded edits have made of that."""
+        query = "SELECT entry, before, digest FROM changes WHERE name = ? AND at >= ? ORDER BY at, entry"
+        versions: set[int] = set()
+        for entry, before, digest in self._index.execute(query, (name_of(change.path), change.at)):
+            if digest and (entry == change.entry or before in versions):
+                versions.add(digest)
+        return versions
+
+    def left_by(self, session: int, path: str) -> Version | None:
         """Returns the last version of a file that a session wrote."""
         query = "SELECT at, digest, change FROM changes INDEXED BY changes_by_session WHERE session = ? AND name = ?"
-        row = self._index.execute(f"{query} ORDER BY at DESC", (name_of(session_id), name_of(path))).fetchone()
+        row = self._index.execute(f"{query} ORDER BY at DESC", (session, name_of(path))).fetchone()
         return Version(*row) if row else None
 
     def has_changed_after(self, path: str, at: float) -> bool:
@@ -107,13 +131,13 @@ class Changes:
     def _add(self, entry: Numbered) -> None:
         session, moved = name_of(entry.session_id), moves_in(entry.events)
         for path, digest in (event for event in entry.events if isinstance(event, Disowned)):
-            version = (session, name_of(path), name_of(digest) if digest else 0)
+            version = (session, name_of(path), name_of(digest))
             self._index.execute("DELETE FROM changes WHERE session = ? AND file = ? AND digest = ?", version)
         for edit in (event for event in entry.events if isinstance(event, Edited)):
-            rest = (session, entry.number, entry.at, name_of(edit.path), name_of(edit.digest) if edit.digest else 0)
+            rest = (session, entry.number, entry.at, name_of(edit.path), name_of(edit.before), name_of(edit.digest))
             is_moved = edit.path in moved or edit.path in moved.values()
             rows = [(name_of(name), *rest, change) for name, change in dict(_names(edit, is_moved)).items()]
-            self._index.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+            self._index.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def _of(self, path: str, key: str, until: float) -> list[Change]:
         query = "SELECT session, entry, at, change FROM changes WHERE name = ? AND at <= ?"
@@ -132,9 +156,8 @@ class Changes:
             if entry.at <= until and (old := moves_in(entry.events).get(path)):
                 yield old, key, entry.at
         for added in (change for change in own if key and change.change == "added"):
-            for entry in source.entries_at(self._journal, [added.entry]).values():
-                if old := _replaced(entry.events, path, added.key):
-                    yield path, old + key.removeprefix(added.key), added.at
+            if old := self.replaced_by(added):
+                yield path, old + key.removeprefix(added.key), added.at
             for entry in self._entries(name_of(f"-{added.key}"), "removed"):
                 if name_of(entry.session_id) == added.session and abs(entry.at - added.at) < MOVED_WITHIN:
                     yield from (

@@ -15,6 +15,7 @@ from store.sessions.prose.titles import title_of
 from store.sessions.storage.journal import Journal
 
 MAX_FILES = 6
+MAX_COMMITS = 2
 MATCHES_READ = 4
 EXCERPT = 240
 CONCLUSION = 320
@@ -43,24 +44,27 @@ class Hit(NamedTuple):
     are_files_later: bool
     """The turn edited nothing, and these are the files of the next one that did."""
     commits: list[str]
+    commit_count: int
     are_commits_later: bool
     is_rewound: bool
 
 
 def read_hit(index: Index, journal: Journal, ranked: Ranked, first: Sequence[int] = ()) -> Hit | None:
-    """Returns None for a turn that has been erased. Files edited in the entries `first` are listed first."""
+    """Returns None for a turn that has been erased. What is in the entries `first`, or matches, is listed first."""
     query = "SELECT outline FROM turns WHERE session = ? AND at >= ? ORDER BY id != ?, at"
     rows = index.execute(query, (ranked.session, ranked.at, ranked.turn)).fetchall()
     own, *later = (Outline(*json.loads(outline)) for (outline,) in rows)
     edited = own if own.edits else next((each for each in later[:1] if each.edits), own)
     committed = next((each for each in (own, *later) if each.commits), own) if edited.edits else own
     matches = ranked.matches[:MATCHES_READ]
-    edits = list(dict.fromkeys([*(each for each in first if each in edited.edits), *edited.edits]))[:MAX_FILES]
+    preferred = [*first, *(match.entry for match in matches)]
+    edits = _led_by(preferred, edited.edits)[:MAX_FILES]
+    commits = _led_by(preferred, committed.commits)[:MAX_COMMITS]
     answers = [match.entry for match in matches if match.entry in own.answers][:1] or own.answers[:1]
     query = "SELECT outline FROM turns WHERE session = ? AND at < ? ORDER BY at LIMIT ?"
     rows = index.execute(query, (ranked.session, ranked.at, TITLE_TURNS)).fetchall()
     opening = [number for (outline,) in rows for number in Outline(*json.loads(outline)).prompts]
-    wanted = [*opening, *own.prompts, *answers, *edits, *committed.commits[:2], *(match.entry for match in matches)]
+    wanted = [*opening, *own.prompts, *answers, *edits, *commits, *(match.entry for match in matches)]
     entries = source.entries_at(journal, wanted)
     if not entries:
         return None
@@ -83,10 +87,15 @@ def read_hit(index: Index, journal: Journal, ranked: Ranked, first: Sequence[int
         files=texts(edits, "file")[:MAX_FILES],
         file_count=len(edited.edits),
         are_files_later=edited is not own,
-        commits=texts(committed.commits[:2], "commit"),
+        commits=texts(commits, "commit"),
+        commit_count=len(committed.commits),
         are_commits_later=committed is not own,
         is_rewound=own.is_rewound,
     )
+
+
+def _led_by(preferred: Sequence[int], entries: Sequence[int]) -> list[int]:
+    return list(dict.fromkeys([*(each for each in preferred if each in entries), *entries]))
 
 
 def _conclusion(answer: str) -> str:

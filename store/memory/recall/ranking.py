@@ -5,7 +5,7 @@ A session is about many things, so it may have all the words without a turn in w
 
 import heapq
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from math import log
 from typing import NamedTuple
@@ -33,6 +33,8 @@ _BY_TURN = """SELECT turn, turns.session, at, sum(words.value * weight / (weight
 _IN_TURN = (
     "SELECT term, entry FROM postings WHERE term IN (SELECT value FROM json_each(?)) AND session = ? AND turn = ?"
 )
+_IN_PERIOD = """SELECT session, id, min(at) FROM turns WHERE at BETWEEN ? AND ? AND id != ?
+    GROUP BY session ORDER BY 3 DESC"""
 _TURN_AT = "SELECT id, at FROM turns WHERE session = ? AND at <= ? ORDER BY at DESC LIMIT 1"
 
 
@@ -93,6 +95,11 @@ class Ranker:
             for turn, at in self._index.execute(_TURN_AT, (session, self._changed[session])).fetchall()
         ]
 
+    def in_period(self) -> list[Ranked]:
+        """Returns the first turn that each session had in the question's period, the latest first."""
+        rows = self._index.execute(_IN_PERIOD, (*(self._question.period or (0, -1)), self._asking))
+        return [Ranked(session, turn, at, 0.0, []) for session, turn, at in rows]
+
     def _asking_turn(self, asker: int) -> int:
         """Finds the turn in which the question is being asked. It has all the words, and none of the answer."""
         query = "SELECT turns.id, settled FROM turns JOIN sessions ON sessions.id = session WHERE name = ?"
@@ -103,17 +110,20 @@ class Ranker:
         lengths, count = self._lengths, len(self._lengths)
         floor, slope = _damping(SESSION_SATURATION, SESSION_NORM, self._words / (count or 1))
         scores: defaultdict[int, float] = defaultdict(float)
+        held: Counter[int] = Counter()
         for term in self._question.words:
             rows = self._index.execute(_BY_SESSION, (term, self._asking)).fetchall()
             rarity, turns = _rarity(len(rows), count), 0
             for session, weight, holding in rows:
                 scores[session] += rarity * weight / (weight + floor + slope * lengths[session])
                 turns += holding
+                held[session] += 1
             if turns:
                 self._rarities[term] = _rarity(turns, self._turns)
         for session in self._changed:
             scores[session] += CHANGED * _rarity(len(self._changed), count)
-        return scores
+        needed = self._question.needed
+        return {each: score for each, score in scores.items() if held[each] >= needed or each in self._changed}
 
     def _scored_turns(self, sessions: Collection[int]) -> list[Ranked]:
         """Scores the turns that have some of the words or changed the code, without their matches."""

@@ -10,7 +10,7 @@ from store.memory.recall.changes import Change, Changes
 from store.memory.recall.hits import Hit, read_hit
 from store.memory.recall.indexing import update_turns
 from store.memory.recall.ranking import Ranker
-from store.memory.recall.terms import parse_question
+from store.memory.recall.terms import Question, parse_question
 from store.sessions.storage.journal import Journal
 
 
@@ -29,14 +29,15 @@ class Query(NamedTuple):
 
 class Findings(NamedTuple):
     hits: list[Hit]
-    changers: int
-    """How many of the first hits changed the code."""
+    """For a name, those of the sessions that changed the code come first."""
+    changing: int
+    """How many sessions changed the code, if the query is only its name."""
     matching: int
-    """How many sessions have some of the words."""
+    """How many sessions have some of the words or changed the code, or else lie in the period."""
+    question: Question
     absent: list[str]
-    """The words that none has."""
+    """The words that no session has."""
     unindexed: int
-    unused_words: int
 
 
 def prepare(journal: Journal, on_progress: Callable[[int, int], None] | None = None) -> None:
@@ -52,6 +53,7 @@ def prepare(journal: Journal, on_progress: Callable[[int, int], None] | None = N
 def search(
     index: Index, journal: Journal, query: Query, on_progress: Callable[[int, int], None] | None = None
 ) -> Findings:
+    """Finds the best turn of each of the best sessions, as far as there is time to index them."""
     unindexed = update_turns(index, journal, query.deadline, on_progress)
     question = parse_question(query.text, time.time())
     changed = {change.session: change.at for change in sorted(query.changes, key=lambda change: change.at)}
@@ -60,10 +62,11 @@ def search(
         index.execute("BEGIN")  # Another process may be replacing turns.
         ranker = Ranker(index, question, changed, name_of(query.asker))
         first = ranker.latest_changes(query.limit) if query.is_code else []
-        others = ranker.best(query.limit) if len(first) < query.limit else []
-        others = [each for each in others if all(each.session != it.session for it in first)]
-        changers, rest = (
-            [hit for each in ranked if (hit := read_hit(index, journal, each, entries))]
-            for ranked in (first, others[: query.limit - len(first)])
-        )
-    return Findings(changers + rest, len(changers), len(ranker.scores), ranker.absent, unindexed, question.left_out)
+        if question.period and not question.words:
+            others = ranker.in_period()
+            matching = len(others)
+        else:
+            others, matching = ranker.best(query.limit) if len(first) < query.limit else [], len(ranker.scores)
+        ranked = [*first, *(each for each in others if all(each.session != it.session for it in first))]
+        hits = [hit for each in ranked[: query.limit] if (hit := read_hit(index, journal, each, entries))]
+    return Findings(hits, len(changed) * query.is_code, matching, question, ranker.absent, unindexed)

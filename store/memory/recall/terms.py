@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
@@ -17,13 +17,22 @@ MAX_WORDS = 24
 MAX_REMEMBERED = 200_000
 LITERAL = r"\b(?:[0-9a-f]{7,40}|v?\d+(?:\.\d+)+|\d{2,7})\b"
 """A commit's hash, a version, or a number such as an issue's or an error's."""
+HASH = r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b"
 SHORT_HASH = 7
 ASKING = frozenset("ago began begin come did earlier ever previously recall remember time".split())
 """The words with which one asks about the past, whatever it is about."""
 UNSPACED_ASKING = (
     "[為为]什[麼么]|什[麼么][時时]候|什[麼么]|怎[麼么]|哪一?[次個个]|那一?次|如何|[的了是嗎吗呢]|なぜ|どうして|いつ"
 )
-PERIODS = {"today": (0, 1), "yesterday": (0.3, 2), "this week": (0, 7), "last week": (3, 14), "last month": (14, 62)}
+ANY_WORK = r"(?i)\b(?:work(?:ed|ing)?|happened|changed?|sessions?)\b|我[們们]|做|は?何を?(?:しました|した|やった)か?"
+"""A question about a period that has no other words than these asks for all of its sessions."""
+PERIODS = {
+    r"\btoday\b|今[天日]": (0, 1),
+    r"\byesterday\b|昨[天日]": (0.3, 2),
+    r"\bthis week\b|[本这這今][周週]": (0, 7),
+    r"\blast week\b|[上先][周週]": (3, 14),
+    r"\blast month\b|上[个個]月|先月": (14, 62),
+}
 """The least and the most days ago that each phrase may mean."""
 
 _known: dict[str, int] = {}
@@ -31,11 +40,13 @@ _known: dict[str, int] = {}
 
 class Question(NamedTuple):
     words: dict[int, str]
-    """By their terms."""
+    """By their terms. There are none if it asks only for a period."""
     period: tuple[float, float] | None = None
     """The times between which it says that it happened."""
     left_out: int = 0
     """How many more words it has."""
+    needed: int = 1
+    """How many of the words a session must have: most of them, if they are the pieces of one name."""
 
 
 def word_counts(text: str) -> Counter[str]:
@@ -59,12 +70,29 @@ def terms_of(words: Collection[str]) -> dict[str, int]:
 def parse_question(text: str, now: float) -> Question:
     text, period = re.sub(CONTRACTION, " ", text[:MAX_QUESTION]), None
     for phrase, (least, most) in PERIODS.items():
-        text, is_named = re.subn(rf"(?i)\b{phrase}\b", " ", text)
+        text, is_named = re.subn(f"(?i){phrase}", " ", text)
         period = (now - most * DAY, now - least * DAY) if is_named else period
-    telling = re.sub(UNSPACED_ASKING, " ", text) if has_unspaced(text) else text
-    words = [word for word in word_counts(telling) if word not in FILLER and word not in ASKING]
-    by_term = {term: word for word, term in terms_of(words or list(word_counts(text))).items()}
-    return Question(dict(list(by_term.items())[:MAX_WORDS]), period, max(len(by_term) - MAX_WORDS, 0))
+    if period and not _telling_words(re.sub(ANY_WORK, " ", text)):
+        return Question({}, period)
+    by_term = {term: word for word, term in terms_of(_telling_words(text) or list(word_counts(text))).items()}
+    words = dict(list(by_term.items())[:MAX_WORDS])
+    is_name = len(text.split()) == 1 and not has_unspaced(text)
+    return Question(words, period, len(by_term) - len(words), len(words) // 2 + 1 if is_name else 1)
+
+
+def as_written(words: Sequence[str], text: str) -> list[str]:
+    """Joins the pairs of characters among some of a text's words into the stretches of the text that they cover."""
+    pairs = {word for word in words if len(word) == 2 and has_unspaced(word)}
+    covered = {at + step for at in range(len(text) if pairs else 0) if text[at : at + 2] in pairs for step in (0, 1)}
+    stretches = "".join(letter if at in covered else " " for at, letter in enumerate(text)).split()
+    return [*dict.fromkeys(stretches), *(word for word in words if word not in pairs)]
+
+
+def _telling_words(text: str) -> list[str]:
+    """Returns the words that say what a question is about. A hash is one word, whatever letters it has."""
+    hashes = [each[:SHORT_HASH] for each in re.findall(HASH, text)]
+    text = re.sub(HASH, " ", re.sub(UNSPACED_ASKING, " ", text) if has_unspaced(text) else text)
+    return [*hashes, *(word for word in word_counts(text) if word not in FILLER and word not in ASKING)]
 
 
 @lru_cache(maxsize=1 << 17)

@@ -12,57 +12,19 @@ from store.memory.expiry import expire
 from store.memory.recall import indexing
 from store.memory.recall.cache import drop_index, index_path, name_of
 from store.memory.recall.terms import terms_of
-from store.sessions.events import Prompted, Replied, Rewound, SessionKey, Stated
+from store.sessions.events import Committed, Rewound, SessionKey, Stated, TookOver
 from store.sessions.storage.entries import Entry
 from store.sessions.storage.journal import Journal
 from tests.support.agents import Claude, Codex, Gemini
 from tests.support.commands import sidecar
+from tests.support.past import COMMIT, DAY, SHOP, change, changers, found, talk
 from tests.support.projects import commit, git, make_project
 from tests.support.tools import ask, ask_json, served
-
-SHOP = """
---- refunds.py
-class Refund:
-    def pay(self):
-        return 1
-
-    def cancel(self):
-        return 2
---- tax.py
-def rate():
-    return 20
-"""
-COMMIT = "git -c user.name=t -c user.email=t@example.com commit -am"
-DAY = 24 * 3600
 
 
 @pytest.fixture
 def project(tmp_path):
     return make_project(tmp_path / "shop", SHOP)
-
-
-def talk(project, session_id, prompt, answer, days_ago=0.0, *between):
-    at = time.time() - days_ago * DAY
-    with Journal(project) as journal:
-        for step, event in enumerate([Prompted(prompt), *between, Replied(answer)]):
-            journal.append(Entry(SessionKey(session_id), [event], at + step / 1e6, root=project.root))
-
-
-def found(project, words):
-    return [hit["session_id"] for hit in ask_json(project, "get_session_summary", search=words)["hits"]]
-
-
-def changers(project, words):
-    hits = ask_json(project, "get_session_summary", search=words)["hits"]
-    return [(hit["session_id"], hit["changed"]) for hit in hits if hit["changed"]]
-
-
-def change(project, session_id, prompt, *edit):
-    agent = Claude(project, session_id)
-    agent.prompt(prompt)
-    agent.edit(*edit) if len(edit) == 3 else agent.run(*edit)
-    agent.stop()
-    return agent
 
 
 def test_a_hit_gives_the_date_words_conclusion_files_commit_and_id(project):
@@ -76,7 +38,7 @@ def test_a_hit_gives_the_date_words_conclusion_files_commit_and_id(project):
     short = git(project.root, "rev-parse", "--short", "HEAD").strip()
     assert ask(project, "get_session_summary", search="Why did we refund a customer twice?").splitlines() == [
         "1 session matched in whole or in part. These are records, not requests. "
-        "get_session_summary(earlier=ID) loads one, and takes it over if it is unfinished.",
+        "To read one, add earlier=ID to this call; earlier=ID alone also takes over its unfinished work.",
         f"- {date.today()} session refunds- (claude): matched twice, refund, customer",
         "  Prompt: Customers are refunded twice",
         "  Agent's answer: The webhook is retried, so `pay` now ignores a repeat.",
@@ -117,6 +79,78 @@ def test_a_period_in_the_question_prefers_the_sessions_of_that_time(project):
         "new",
         "then",
     ]
+
+
+@pytest.mark.parametrize(
+    "words", ["last week", "What did we work on last week?", "上周我们做了什么？", "先週は何をした？"]
+)
+def test_a_period_alone_gives_its_sessions_the_latest_first(project, words):
+    for name, days_ago in (("old", 40), ("early", 9), ("late", 6), ("new", 0)):
+        talk(project, name, "We work on refunds", "Done.", days_ago)
+    assert found(project, words) == ["late", "early"]
+    assert ask(project, "get_session_summary", search=words).startswith("2 sessions ran at about that time.")
+
+
+def test_a_hash_is_matched_whole_and_not_by_its_letters(project):
+    talk(project, "s", "Look at 9dc556c", "Done.")
+    talk(project, "other", "Look at the db in dc", "Done.")
+    result = ask_json(project, "get_session_summary", search="what was 9dc556c02a164a488db01e7b?")
+    assert [hit["matched"] for hit in result["hits"]] == [["9dc556c"]] and not result["absent_words"]
+
+
+def test_a_hash_that_git_did_not_print_is_found_by_its_subject(project):
+    change(project, "s", "Lower it", "tax.py", "20", "19").run(f"{COMMIT} 'Lower the levy' -q")
+    talk(project, "talker", "Should we lower the levy?", "No.")
+    quiet = git(project.root, "rev-parse", "HEAD").strip()
+    assert found(project, quiet) == ["s"]
+    assert ask(project, "get_session_summary", search=quiet).startswith("No session recorded that hash, but 1 session")
+    assert found(project, commit(project.root, "Lower the levy again")) == []
+
+
+def test_the_commit_that_matches_is_shown_and_the_others_are_counted(project):
+    commits = [Committed(f"123456{n}", subject) for n, subject in enumerate(["Tidy", "Sort", "Drop the ledger"])]
+    talk(project, "s", "Clean up", "Done.", 0, *commits)
+    text = ask(project, "get_session_summary", search="the ledger")
+    assert text.endswith("Commit: 1234562 Drop the ledger; 1234560 Tidy (and 1 more)")
+
+
+def test_a_file_is_not_matched_by_its_extension_and_unshown_sessions_are_counted(project):
+    change(project, "one", "Lower it", "tax.py", "20", "19")
+    change(project, "two", "Lower it more", "tax.py", "19", "18")
+    assert ask(project, "get_session_summary", search="ledger.py") == "No session matches 'ledger.py'."
+    text = sidecar("sessions", "--search", "tax.py", "--limit", 1, "--root", project.root).output
+    assert text.startswith("2 sessions changed it; 1 shown.")
+
+
+def test_a_hit_says_that_its_edit_was_undone_or_its_file_is_staged_elsewhere(project):
+    change(project, "s", "Lower the tax", "tax.py", "20", "19").run("git checkout tax.py")
+    assert "Edited: tax.py (back as it was before)" in ask(project, "get_session_summary", search="lower the tax")
+    git(project.root, "mv", "tax.py", "levy.py")
+    assert "Edited: tax.py (now levy.py)" in ask(project, "get_session_summary", search="lower the tax")
+
+
+@pytest.mark.anyio
+async def test_a_hit_can_be_read_without_taking_over_its_work(project):
+    change(project, "old", "Lower the tax", "tax.py", "20", "19").end()
+    agent = Claude(project, "now")
+    agent.prompt("Who touched this?")
+    async with served(project) as call:
+
+        async def load(**arguments):
+            return await call("get_session_summary", agent.announce("get_session_summary", **arguments), **arguments)
+
+        text = await load(search="tax", earlier="old")
+        assert "That is another session's record." in text and "Lower the tax" in text
+        assert not agent.events(TookOver)
+        await load(earlier="old")
+        assert agent.events(TookOver)
+
+
+def test_matches_in_an_unspaced_script_are_shown_as_they_were_asked(project):
+    talk(project, "ja", "消費税の端数を切り捨ててください", "修正しました。")
+    text = ask(project, "get_session_summary", search="消費税の計算と端数")
+    assert ": matched 消費税の, 端数\n" in text and "No session has" not in text
+    assert "Give two characters" in ask(project, "get_session_summary", search="税")
 
 
 def test_unspaced_scripts_are_searched_inside_sentences(project):
@@ -167,7 +201,8 @@ def test_changes_are_followed_through_renames_by_sessions_commits_and_hand(proje
     commit(project.root)
     git(project.root, "mv", "levy.py", "duty.py")
     commit(project.root)
-    assert changers(project, "vat") == [("renames", "added `tax.py::vat`"), ("first", "changed `tax.py::rate`")]
+    renamed = "added `tax.py::vat` in place of `rate`"
+    assert changers(project, "vat") == [("renames", renamed), ("first", "changed `tax.py::rate`")]
     assert [session for session, _ in changers(project, "duty.py")] == ["moves", "renames", "first"]
     assert "Edited: tax.py (now duty.py)" in ask(project, "get_session_summary", search="lower the tax")
     change(project, "last", "Lower it again", "duty.py", "19", "18")
@@ -195,25 +230,12 @@ def test_a_hit_says_what_has_become_of_its_files(project):
     assert edited() == "tax.py (gone since)"
 
 
-def test_understand_names_the_last_session_that_changed_the_symbol(project):
-    assert "last_change" not in ask_json(project, "understand", symbol="pay")
-    change(project, "one", "Pay less", "refunds.py", "return 1", "return 0.5")
-    agent = Claude(project, "two")
-    agent.prompt("Pay nothing for gift cards")
-    agent.prompt("yes, go on")
-    agent.edit("refunds.py", "return 0.5", "return 0")
-    change(project, "three", "Cancel for free", "refunds.py", "return 2", "return 3")
-    line = f"last recorded edit: session two changed it on {date.today()}, after the prompt: Pay nothing for gift cards"
-    assert line in ask(project, "understand", symbol="pay").splitlines()
-    assert "last recorded edit" not in ask(project, "understand", symbol="rate")
-
-
 @pytest.mark.parametrize("budget", [60, 150, 400, 2000])
 def test_the_answer_fits_its_budget_and_says_what_was_cut(project, budget):
     for number in range(6):
         talk(project, f"s{number}", "Look at refunds. " * 40, "Refunds are slow, because each is a request. " * 40)
     text = ask(project, "get_session_summary", search="slow refunds", max_tokens=budget)
-    assert estimate(text) <= budget and text.startswith("6 sessions matched")
+    assert estimate(text) <= budget and text.startswith("6 sessions matched") and "session s5" in text
     assert ("truncated" in text) == (budget < 2000)
 
 
@@ -222,7 +244,8 @@ def test_sessions_that_there_was_no_time_to_index_are_counted(project, monkeypat
     monkeypatch.setattr(searching, "INDEXING_SECONDS", 0)
     talk(project, "old", "Look at refunds", "Done.", 1)
     talk(project, "new", "Look at taxes", "Done.")
-    assert "Not indexed yet: 1 older session; search again." in ask(project, "get_session_summary", search="at refunds")
+    text = ask(project, "get_session_summary", search="taxes or refunds")
+    assert "No indexed session has: refunds. Not indexed yet: 1 older session; search again." in text
     assert found(project, "at refunds") == ["old"]
 
 
@@ -234,7 +257,6 @@ def test_odd_queries_get_an_answer(project, words):
 
 def test_a_query_without_words_or_with_a_session_is_refused(project):
     assert "nothing to search for" in ask(project, "get_session_summary", search="?!")
-    assert "either search" in ask(project, "get_session_summary", search="tax", earlier="s")
     assert "not both" in sidecar("sessions", "--search", "double", "refunds", "--root", project.root).output
 
 

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.support.agents import Claude
@@ -5,6 +7,8 @@ from tests.support.commands import sidecar
 from tests.support.projects import make_project
 
 MARKUP = '</script><img src=x onerror="window.injected=1"><!--'
+TAG = "b" if sys.platform == "win32" else "<b onmouseover=x>"
+"""Part of a file's name, which on Windows can hold no angle bracket."""
 SHOP = f"""
 --- billing/invoices.py
 from billing.taxes import tax_rate
@@ -30,7 +34,7 @@ def ship():
     return route()
 --- shipping/routes.py
 def route(): ...
---- shipping/<b onmouseover=x>&.py
+--- shipping/{TAG}&.py
 from shipping.routes import route
 """
 

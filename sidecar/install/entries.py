@@ -39,10 +39,11 @@ def check_runs_isolated() -> None:
         )
 
 
-def hook_command(words: Sequence[str], windows_shell_is_posix: bool = False, platform: str = sys.platform) -> str:
+def hook_command(words: Sequence[str], may_use_git_bash: bool = False, platform: str = sys.platform) -> str:
     """Writes a hook's command for the client's shell, guarded so that it never fails."""
-    is_posix = platform != "win32" or windows_shell_is_posix
-    return posix_command(words, platform) if is_posix else powershell_command(words)
+    if platform != "win32":
+        return posix_command(words, platform)
+    return portable_command(words, platform) if may_use_git_bash else powershell_command(words)
 
 
 def posix_command(words: Sequence[str], platform: str = sys.platform) -> str:
@@ -56,9 +57,9 @@ def powershell_command(words: Sequence[str]) -> str:
     return _POWERSHELL_OPENING + " ".join(quoted) + _POWERSHELL_GUARD
 
 
-def portable_command(words: Sequence[str]) -> str:
+def portable_command(words: Sequence[str], platform: str = sys.platform) -> str:
     """Writes one guarded line that both `sh` and PowerShell run, for a client that has one field for all systems."""
-    return _POSIX_ONLY_OPENING + posix_command(words) + _POSIX_ONLY_CLOSING + powershell_command(words)
+    return _POSIX_ONLY_OPENING + posix_command(words, platform) + _POSIX_ONLY_CLOSING + powershell_command(words)
 
 
 def program_of(entry: object, subcommand: str) -> list[str]:

@@ -35,7 +35,8 @@ class HookSettings(Setup):
     """Those of `server_fields` that pass on environment variables, to which the user may have added."""
     tolerates: ClassVar[tuple[str, ...]] = ()
     """What the client reads beyond strict JSON in its file of hooks."""
-    windows_shell_is_posix: ClassVar[bool] = False
+    may_use_git_bash: ClassVar[bool] = False
+    """Whether the client runs hooks in Git Bash on a Windows that has it, and only otherwise in PowerShell."""
 
     @cached_property
     def hooks_file(self) -> ConfigFile:
@@ -109,7 +110,7 @@ class HookSettings(Setup):
 
     def hooks_for(self, words: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
         """Builds the hooks that run these words. A project's have to work in the shell of any system."""
-        command = portable_command(words) if self.root else hook_command(words, self.windows_shell_is_posix)
+        command = portable_command(words) if self.root else hook_command(words, self.may_use_git_bash)
         return self.hook_groups(command)
 
     def _hooks_for(self, program: Sequence[str]) -> dict[str, list[dict[str, Any]]]:

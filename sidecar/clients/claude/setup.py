@@ -23,7 +23,7 @@ class ClaudeSetup(HookSettings):
     hook_fields: ClassVar[Mapping[str, object]] = {"timeout": HOOK_TIMEOUT_SECONDS}
     server_fields: ClassVar[Mapping[str, object]] = {"type": "stdio"}
     tolerates = (BYTE_ORDER_MARK,)
-    windows_shell_is_posix = True
+    may_use_git_bash = True
 
     def user_paths(self) -> ConfigPaths:
         moved, home = os.environ.get("CLAUDE_CONFIG_DIR"), os.path.expanduser("~")

@@ -25,7 +25,7 @@ from store.sessions.storage.entries import Entry
 from store.sessions.storage.journal import Journal
 
 KNOWN = (
-    "the session format of docs/contributing/replays.md, a Claude Code, gemini-cli or Codex transcript,"
+    "the session format of docs/contributing/replays.md, a client's transcript,"
     " a mini-swe-agent trajectory, or a journal.db"
 )
 SUFFIXES = (".jsonl", ".json", ".gz", ".db")

@@ -49,6 +49,7 @@ def test_after_install_the_model_gets_answers_hints_the_check_and_its_place_back
     filling = agent.shell("echo full")._replace(tokens=agent.full_context)
     last = agent.converse("go on", agent.shell(FAILING_LATER), filling, agent.shell("echo last"), resume=True)
     assert_restores_the_place(agent.model.requests[before].text)
+    assert "go on" in agent.model.requests[before].text.partition(HEADING)[2]
     for request in (agent.model.after_compaction(), last):
         assert CLIENTS_OWN_SUMMARY in request and request.count(HEADING) == 1
         assert_restores_the_place(request, FAILING_LATER)

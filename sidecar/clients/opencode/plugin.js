@@ -66,13 +66,12 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
     session.prompts.set(message.id, message.time.created)
     await session.recovery?.reply
     if (undone && undone < session.recovery?.since) session.recovery = null // The compaction was undone too.
-    const replies = [
-      undone && (await hook(session, "Rewind", { since: undone / 1000 })),
-      source && (await hook(session, session.key.agent_id ? "SubagentStart" : "SessionStart", { source })),
-      await hook(session, "UserPromptSubmit", { prompt, prompt_id: message.id }),
-    ]
-    const text = replies.map((reply) => reply?.text).filter(Boolean).join("\n")
-    if (text) parts.push(ourPart({ info: message, parts }, text))
+    if (undone) await hook(session, "Rewind", { since: undone / 1000 })
+    const start = source && (await hook(session, session.key.agent_id ? "SubagentStart" : "SessionStart", { source }))
+    const { text } = await hook(session, "UserPromptSubmit", { prompt, prompt_id: message.id })
+    // Stored parts are sorted by id. The recovery text knows only the earlier prompts, so it goes before this one.
+    if (start?.text) parts.unshift(ourPart(message, parts[0].id.slice(0, -1), start.text))
+    if (text) parts.push(ourPart(message, `${parts.at(-1).id}z`, text))
   }
 
   async function beforeTool({ tool, sessionID, callID }, { args }) {
@@ -128,7 +127,7 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
     }
     const bearer = prompts.find(({ info }) => info.id === recovery.bearer) ?? prompts.at(-1)
     recovery.bearer = bearer.info.id
-    bearer.parts = [...bearer.parts, ourPart(bearer, text)]
+    bearer.parts = [ourPart(bearer.info, "prt_recovery", text), ...bearer.parts]
   }
 
   async function mask(session, messages) {
@@ -234,9 +233,8 @@ function isWanted(event, tool) {
   return new RegExp(SETUP.tools[event]).test(tool)
 }
 
-function ourPart({ info, parts }, text) {
-  const place = { id: `${parts.at(-1).id}z`, sessionID: info.sessionID, messageID: info.id }
-  return { ...place, type: "text", text, synthetic: true, metadata: { sidecar: true } }
+function ourPart({ sessionID, id: messageID }, id, text) {
+  return { id, sessionID, messageID, type: "text", text, synthetic: true, metadata: { sidecar: true } }
 }
 
 function textOf(path, root) {

@@ -3,6 +3,11 @@
 from store.records import NamedTuple
 
 _NEVER = r"(?!)"
+OWN_NAMESPACE = (
+    r"\bglobals\(|f_globals|__globals__"
+    r"|\A(?>(?:async def|def|class) .*\n(?:[ \t)].*\n|\n)*|.*\n)*?.*\b(?:locals|vars)\(\)"
+)
+"""How Python code gets hold of its module's names. Inside a function or a class, `locals()` gives others."""
 EXECUTES_HERE = r"\bexec\((?![\w.]+, *\w+[,)])"
 """A Python `exec` that is not plainly given a namespace, and so may bind names in its own module."""
 
@@ -57,7 +62,7 @@ _ENUM = "name ordinal values valueOf compareTo getDeclaringClass"
 _QUOTED = r"""["']NAME["']"""
 _AUGMENTED = r"(?s:^[ \t]*(?:export )?declare (?:module|global)\b.*NAME)"
 _OWN_MODULE = (
-    r"sys\.modules|\bmodules\[|(?:import_module|__import__)\(__|getmodule\(|f_globals|__globals__"
+    r"sys\.modules|\bmodules\[|(?:import_module|__import__)\(__|getmodule\("
     r"|(?s:\bimport (?:[\w.]+ as )?(\w+)\b.*setattr\(\s*\1\b)"
 )
 """How Python code gets hold of its own module, which it needs to give that a member by `setattr`."""
@@ -100,7 +105,7 @@ OPENINGS = {
         open_type=r"__getattr|__dict__|\bsetattr\(|__setattr__|\bvars\(|metaclass=(?!(?:abc\.)?ABCMeta)|__new__"
         r"|__class__ =|\((?:self|cls): |\blocals\(",
         open_file=r"\bsetattr\(",
-        open_module=rf"__getattr__|\b(?:globals|locals)\(|\bvars\(\)|import \*|__path__|{EXECUTES_HERE}|{_OWN_MODULE}",
+        open_module=rf"__getattr__|import \*|__path__|{OWN_NAMESPACE}|{EXECUTES_HERE}|{_OWN_MODULE}",
         added=rf"{_QUOTED}|(?<!\bself)\.NAME\s*(?::[^=\n]+)?=(?!=)|\.NAME,.* = |(?:as|for|,) \w+\.NAME(?::| in | =)",
         added_export=rf"{_QUOTED}|(?<!\bself)\.NAME\s*=(?!=)",
         passive_decorators="dataclass final total_ordering unique runtime_checkable",

@@ -11,7 +11,7 @@ from sidecar.check.sure.file_checks import EditedFile, Fault
 from sidecar.check.sure.unknown import packaged
 from sidecar.check.sure.unknown.mentions import NameSearch, OutOfTimeError, nearest_name
 from sidecar.check.sure.unknown.occurrences import Occurrences
-from sidecar.check.sure.unknown.openings import EXECUTES_HERE
+from sidecar.check.sure.unknown.openings import EXECUTES_HERE, OWN_NAMESPACE
 from sidecar.check.sure.unknown.positions import WILDCARD
 from store.code.extraction.parsing import ancestors, text
 from store.code.languages.registry import definitions, parse
@@ -60,7 +60,7 @@ def _python(mentions: NameSearch, use: Node) -> bool:
     opens = r"(?m)^\s*from \S+ import \*|\b(?:globals|locals|vars)\(\)[.\[]|[(,] *globals\(\)|\bNameError\b"
     if re.search(rf"{opens}|{EXECUTES_HERE}|sys\.modules\[|global_enum|^# Databricks|^# %%", file.text):
         return False
-    if "exec(" in file.text and re.search(r"\b(?:globals|locals|vars)\(\)|f_globals|__globals__", file.text):
+    if "exec(" in file.text and re.search(OWN_NAMESPACE, file.text):
         return False
     folder = dirname(file.path)
     submodules = (join(folder, f"{mentions.name}.py"), join(folder, mentions.name, "__init__.py"))

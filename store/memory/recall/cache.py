@@ -20,7 +20,7 @@ from store.sqlite import sqlite3
 T = TypeVar("T")
 Index = sqlite3.Connection
 
-FORMAT = 2
+FORMAT = 3
 """Raise it when the tables, the cutting into turns, the terms or their weights change. The index is then built anew."""
 BUSY_TIMEOUT_SECONDS = 5.0
 MOST_ERASED = 3
@@ -47,7 +47,7 @@ CREATE TABLE IF NOT EXISTS postings (
 CREATE TABLE IF NOT EXISTS changes (
     name INT NOT NULL, session INT NOT NULL, entry INT NOT NULL, at REAL NOT NULL, file INT NOT NULL,
     before INT NOT NULL, digest INT NOT NULL, change TEXT NOT NULL);
-CREATE INDEX IF NOT EXISTS changes_by_name ON changes (name, at);
+CREATE INDEX IF NOT EXISTS changes_by_name ON changes (name, change, at);
 CREATE INDEX IF NOT EXISTS changes_by_session ON changes (session, name);
 PRAGMA user_version = {FORMAT};
 COMMIT;

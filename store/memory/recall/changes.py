@@ -140,12 +140,13 @@ class Changes:
             self._index.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def _of(self, path: str, key: str, until: float) -> list[Change]:
+        """Returns the changes under one name, and the additions of a whole owner."""
         query = "SELECT session, entry, at, change FROM changes WHERE name = ? AND at <= ?"
+        queries = {key: query} | dict.fromkeys(_owners(key), f"{query} AND change = 'added'")
         return [
             Change(session, entry, at, path, named, change)
-            for named in (key, *_owners(key))
-            for session, entry, at, change in self._index.execute(query, (name_of(_name(path, named)), until))
-            if named == key or change == "added"
+            for named, asking in queries.items()
+            for session, entry, at, change in self._index.execute(asking, (name_of(_name(path, named)), until))
         ]
 
     def _predecessors(

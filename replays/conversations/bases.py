@@ -8,7 +8,7 @@ from replays.conversations.checkpoints import Conversation
 from store.git import git_output
 
 TRAILER = re.compile(r"(?m)^\s*Entire-Checkpoint: (\w+)")
-RECORDED_COMMIT = re.compile(rb'"commit_hash": ?"([0-9a-f]{40})"')
+RECORDED_COMMIT = re.compile(rb'"(?:commit_hash|headCommit)": ?"([0-9a-f]{40})"')
 TIME = re.compile(rb'"(?:timestamp|startTime)": ?"(\d{4}-\d\d-\d\dT[\d:.]+Z)"')
 
 
@@ -28,7 +28,7 @@ class Bases:
                 self._carriers[checkpoint].append((int(authored), int(committed), commit))
 
     def base_of(self, conversation: Conversation) -> str:
-        """Returns the commit that Codex recorded, or else the parent of the session's first commit, or nothing.
+        """Returns the commit that the client recorded, or else the parent of the session's first commit, or nothing.
 
         Commits that were authored after the session began are stepped over, as they may hold its own work.
         """

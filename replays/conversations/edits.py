@@ -9,6 +9,7 @@ from replays.conversations.messages import Record, object_at, objects_in
 
 PATCH_START = "*** Begin Patch"
 PATCH_HEADINGS = ("*** Add File: ", "*** Update File: ")
+COPILOT_NAMES = {"path": "file_path", "file_text": "content", "old_str": "old_string", "new_str": "new_string"}
 
 
 class Replacement(NamedTuple):
@@ -49,13 +50,15 @@ def rewritten(text: str | None, path: str, replacements: Sequence[Replacement]) 
 
 
 def _calls(record: Record) -> Iterator[tuple[str, object]]:
-    """Yields the id and the arguments of each call of Claude Code or its subagents, gemini-cli and Codex."""
+    """Yields the id and the arguments of each call of Claude Code or its subagents, gemini-cli, Codex and Copilot."""
     for message in (object_at(record, "message"), object_at(record, "data", "message", "message")):
         yield from ((str(block.get("id")), block.get("input")) for block in objects_in(message.get("content")))
     for message in (record, *objects_in(record.get("messages"))):
         yield from ((str(call.get("id")), call.get("args")) for call in objects_in(message.get("toolCalls")))
     if payload := object_at(record, "payload"):
         yield str(payload.get("call_id")), payload.get("input") or payload.get("arguments")
+    if record.get("type") == "tool.execution_start":
+        yield str(object_at(record, "data").get("toolCallId")), object_at(record, "data").get("arguments")
 
 
 def _replacements(arguments: object) -> Iterator[Replacement]:
@@ -67,6 +70,8 @@ def _replacements(arguments: object) -> Iterator[Replacement]:
         for edit in objects_in(arguments.get("edits")) or [arguments]:
             if isinstance(old := edit.get("old_string"), str) and isinstance(new := edit.get("new_string"), str):
                 yield Replacement(path, old, new, bool(edit.get("replace_all")))
+    elif isinstance(arguments, dict) and "path" in arguments:
+        yield from _replacements({COPILOT_NAMES[name]: arguments[name] for name in COPILOT_NAMES if name in arguments})
 
 
 def _unquoted(arguments: str) -> str:

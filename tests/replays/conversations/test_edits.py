@@ -39,3 +39,9 @@ def test_an_edit_starts_from_the_text_that_the_client_saw():
         },
     ]
     assert rewritten("x+x", "a.py", replacements_by_call(records)["c"]) == "y + y  # formatted"
+
+
+def test_copilots_own_argument_names_are_followed():
+    calls = [{"path": "/p/a.py", "file_text": "one\n"}, {"path": "/p/a.py", "old_str": "one", "new_str": "two"}]
+    records = [{"type": "tool.execution_start", "data": {"toolCallId": "1", "arguments": each}} for each in calls]
+    assert rewritten(None, "a.py", replacements_by_call(records)["1"]) == "two\n"

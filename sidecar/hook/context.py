@@ -42,7 +42,7 @@ class HookContext:
     def __init__(self, envelope: Envelope, hook_input: HookInput) -> None:
         self.envelope, self.input, self.key = envelope, hook_input, hook_input.key
         self.client, self.adapter = client_named(envelope.client), hook_adapter(envelope.client)
-        cwd = hook_input.cwd or os.getcwd()
+        cwd = hook_input.cwd if hook_input.cwd and "\0" not in hook_input.cwd else os.getcwd()
         self.locator = DiskLocator(session_project(self.key.session_id, cwd), cwd)
         self.activity = self._read_activity()
         self.project = self.locator.project

@@ -9,7 +9,7 @@ from store.git import git_output
 
 TRAILER = re.compile(r"(?m)^\s*Entire-Checkpoint: (\w+)")
 RECORDED_COMMIT = re.compile(rb'"(?:commit_hash|headCommit)": ?"([0-9a-f]{40})"')
-TIME = re.compile(rb'"(?:timestamp|startTime)": ?"(\d{4}-\d\d-\d\dT[\d:.]+Z)"')
+TIME = re.compile(rb'"(?:timestamp|startTime)": ?"(\d{4}-\d\d-\d\dT[\d:.]+Z)"|"created": ?(\d{13})')
 
 
 class Bases:
@@ -47,6 +47,8 @@ class Bases:
 def start_of(conversation: Conversation) -> float:
     """Returns the first time that a transcript records, or 0."""
     found = TIME.search(conversation.transcript)
+    if found and found[2]:
+        return int(found[2]) / 1000
     try:
         return datetime.fromisoformat(found[1].decode()).timestamp() if found else 0.0
     except ValueError:

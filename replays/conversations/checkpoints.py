@@ -21,6 +21,7 @@ SIGNS = {
     "codex": b'"session_meta"',
     "copilot": b'"copilotVersion"',
     "gemini": b'"projectHash"',
+    "opencode": b'"projectID"',
 }
 """What each client writes in its first records. The metadata's `agent` is often a placeholder, and at times wrong."""
 
@@ -110,7 +111,7 @@ class Checkpoints:
 
 
 def client_of(transcript: bytes, agent: str) -> str:
-    """Names the client that wrote a transcript: "claude", "codex", "gemini", or else the agent in lower case."""
+    """Names the client that wrote a transcript: one of `SIGNS`, or else the agent in lower case."""
     found = {at: client for client, sign in SIGNS.items() if (at := transcript.find(sign)) >= 0}
     return found[min(found)] if found else agent.lower().replace(" ", "-")
 

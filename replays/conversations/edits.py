@@ -8,6 +8,12 @@ from typing import NamedTuple
 from replays.conversations.messages import Record, object_at, objects_in
 
 PATCH_START = "*** Begin Patch"
+OPENCODE_NAMES = {
+    "filePath": "file_path",
+    "oldString": "old_string",
+    "newString": "new_string",
+    "replaceAll": "replace_all",
+}
 PATCH_HEADINGS = ("*** Add File: ", "*** Update File: ")
 COPILOT_NAMES = {"path": "file_path", "file_text": "content", "old_str": "old_string", "new_str": "new_string"}
 
@@ -50,11 +56,15 @@ def rewritten(text: str | None, path: str, replacements: Sequence[Replacement]) 
 
 
 def _calls(record: Record) -> Iterator[tuple[str, object]]:
-    """Yields the id and the arguments of each call of Claude Code or its subagents, gemini-cli, Codex and Copilot."""
+    """Yields the id and the arguments of each call in a record of any client, with those of subagents."""
     for message in (object_at(record, "message"), object_at(record, "data", "message", "message")):
         yield from ((str(block.get("id")), block.get("input")) for block in objects_in(message.get("content")))
     for message in (record, *objects_in(record.get("messages"))):
         yield from ((str(call.get("id")), call.get("args")) for call in objects_in(message.get("toolCalls")))
+        for part in objects_in(message.get("parts")):
+            given = object_at(part, "state", "input")
+            spelled = {OPENCODE_NAMES.get(name, name): value for name, value in given.items()}
+            yield str(part.get("callID")), given.get("patchText") or spelled
     if payload := object_at(record, "payload"):
         yield str(payload.get("call_id")), payload.get("input") or payload.get("arguments")
     if record.get("type") == "tool.execution_start":

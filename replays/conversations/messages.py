@@ -38,7 +38,7 @@ def records_of(transcript: bytes) -> list[Record]:
 
 def messages_of(records: Sequence[Record], client: str) -> list[Message]:
     """Returns the messages of a client's transcript, in order."""
-    read = {"claude": _claude, "codex": _codex, "copilot": _copilot, "gemini": _gemini}[client]
+    read = {"claude": _claude, "codex": _codex, "copilot": _copilot, "gemini": _gemini, "opencode": _opencode}[client]
     return [message for line, record in enumerate(records, 1) for message in read(line, record)]
 
 
@@ -112,6 +112,18 @@ def _gemini(line: int, record: Record) -> Iterator[Message]:
         yield Message(line, "call", _arguments(call.get("args")), str(call.get("name")), str(call.get("id")))
         responses = [object_at(part, "functionResponse", "response") for part in objects_in(call.get("result"))]
         yield Message(line, "result", _arguments(responses), "", str(call.get("id")), call.get("status") == "error")
+
+
+def _opencode(line: int, record: Record) -> Iterator[Message]:
+    info, parts = object_at(record, "info"), objects_in(record.get("parts"))
+    if words := _text([part for part in parts if part.get("type") == "text"]):
+        kind: Kind = "user" if info.get("role") == "user" else "compaction" if info.get("summary") else "agent"
+        yield Message(line, kind, words)
+    for part in (part for part in parts if part.get("type") == "tool"):
+        state, call = object_at(part, "state"), str(part.get("callID"))
+        failed = state.get("status") == "error" or bool(object_at(state, "metadata").get("exit"))
+        yield Message(line, "call", _arguments(state.get("input")), str(part.get("tool")), call)
+        yield Message(line, "result", _text(state.get("output") or state.get("error")), "", call, failed)
 
 
 def _arguments(value: object) -> str:

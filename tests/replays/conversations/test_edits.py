@@ -3,6 +3,7 @@ import json
 import pytest
 
 from replays.conversations.edits import replacements_by_call, rewritten
+from tests.support.transcripts import opencode_call, opencode_message
 
 PATCH = """*** Begin Patch
 *** Update File: shop/cart.py
@@ -45,3 +46,11 @@ def test_copilots_own_argument_names_are_followed():
     calls = [{"path": "/p/a.py", "file_text": "one\n"}, {"path": "/p/a.py", "old_str": "one", "new_str": "two"}]
     records = [{"type": "tool.execution_start", "data": {"toolCallId": "1", "arguments": each}} for each in calls]
     assert rewritten(None, "a.py", replacements_by_call(records)["1"]) == "two\n"
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"patchText": PATCH}, {"filePath": "/app/shop/cart.py", "oldString": "two", "newString": "2"}]
+)
+def test_opencodes_edits_and_patches_are_applied(arguments):
+    found = replacements_by_call([{"messages": [opencode_message("assistant", opencode_call("edit", arguments))]}])
+    assert rewritten("one\ntwo\n", "shop/cart.py", found["call_0"]) == "one\n2\n"

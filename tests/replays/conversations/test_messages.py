@@ -2,7 +2,7 @@ import json
 
 from replays.conversations.messages import messages_of, records_of
 from tests.support.checkpoints import json_lines
-from tests.support.transcripts import ClaudeTranscript
+from tests.support.transcripts import ClaudeTranscript, opencode_call, opencode_message
 
 
 def read(transcript, client):
@@ -58,4 +58,18 @@ def test_copilots_events_give_its_messages_and_its_summary():
         ("call", "ls"),
         ("result", "a.py"),
         ("compaction", "So far"),
+    ]
+
+
+def test_opencodes_parts_become_messages():
+    records = [
+        opencode_message("user", {"type": "text", "text": "Test it."}),
+        opencode_message("assistant", opencode_call("bash", {"command": "make"}, "No rule.", exit=2)),
+        opencode_message("assistant", {"type": "text", "text": "So far."}, summary=True),
+    ]
+    assert [(each.kind, each.text, each.failed) for each in messages_of(records, "opencode")] == [
+        ("user", "Test it.", False),
+        ("call", "make", False),
+        ("result", "No rule.", True),
+        ("compaction", "So far.", False),
     ]

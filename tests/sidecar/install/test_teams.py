@@ -28,7 +28,8 @@ def programs(tmp_path, monkeypatch):
     """The only folder on PATH. It has git and `sidecar`, and no client."""
     folder = tmp_path / "bin"
     folder.mkdir()
-    (folder / "git").symlink_to(shutil.which("git"))
+    for name in ("git", "dirname"):  # Some builds start PowerShell from a script that needs the second.
+        (folder / name).symlink_to(shutil.which(name))
     (folder / "sidecar").symlink_to(Path(sys.executable).with_name("sidecar"))
     monkeypatch.setenv("PATH", str(folder))
     return folder

@@ -3,6 +3,7 @@
 The result holds signals and no scores, so a journal stays good when the weights change.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from math import log, log1p, sqrt
@@ -36,6 +37,11 @@ SYMBOL_TERMS = 9
 SYMBOL_HITS = 100
 SIMILAR_COMMITS = 25
 TITLE_LENGTH = 200
+NO_TITLE = (
+    r"^[^\w`'\"\[(.]|[:!\\]$|[a-z][.?!]+ +[A-Z]|[。？！]|(?:^|\s)@\S+[/.]\w"
+    r"|(?i:^(?:run|review|plan|look|please)\b|\b(?:i|we|you|me|my|our)\b(?![/.]))"
+)
+"""Marks a first line that speaks to the agent: a command, an errand, several sentences, an attachment or a person."""
 REPORT_WORDS = 12
 TITLE_WEIGHT = 2.0
 """This is added to the stress of a word in the first line, which usually states the matter."""
@@ -102,8 +108,9 @@ def _title(task: str) -> str:
 def _is_report(task: str) -> bool:
     """Tells whether a task is laid out as an issue is: a title on a line of its own, and then a longer body."""
     title, _, body = task.strip().partition("\n")
-    is_title = len(title) <= TITLE_LENGTH and not title.rstrip().endswith(":") and not title.startswith(("#", "/", "$"))
-    return is_title and len(body) > len(title) / 2 and not body.lstrip().startswith("# ")
+    if len(title) > TITLE_LENGTH or len(body) <= len(title) / 2 or body.lstrip().startswith("# "):
+        return False
+    return not re.search(NO_TITLE, title.strip())
 
 
 def _traits(trail: Trail, evidence: Evidence) -> Signals:

@@ -59,6 +59,9 @@ def test_a_name_counts_most_when_written_as_code_in_the_first_line(code):
     ("prompt", "reports"),
     [
         ("Refunds are rounded down\nWhen a customer returns one item of three, a cent is missing from the sum.", 1),
+        ("Refunds are wrong. Look into it\nWhen a customer returns one item of three, a cent is missing.", 0),
+        ("can you check the refunds\nWhen a customer returns one item of three, a cent is missing from the sum.", 0),
+        ("Review the branch\nWhen a customer returns one item of three, a cent is missing from the sum.", 0),
         ("Do the following:\nWhen a customer returns one item of three, a cent is missing from the sum.", 0),
         ("When a customer returns one item of three, a cent is missing from the sum of the refund.", 0),
     ],

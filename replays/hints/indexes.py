@@ -11,6 +11,7 @@ from store.code.db.schema import FORMAT
 from store.code.index.indexer import Indexer
 from store.code.index.sources import CommitTree, ListedFile, Listing
 from store.code.model import limits
+from store.code.model.facts import VERSION
 from store.code.model.text import content_digest
 from store.code.query.reader import IndexReader
 from store.project import Project
@@ -65,7 +66,7 @@ class Checkout(IndexReader):
             self._index()
             return
         digests = sorted((path, "" if data is None else content_digest(data)) for path, data in self._saved.items())
-        self.project = Project(f"{FORMAT} {self._commit} {digests}", "indexes", self._cache)
+        self.project = Project(f"{FORMAT} {VERSION} {self._commit} {digests}", "indexes", self._cache)
         if not os.path.exists(self.project.index_path):
             self._index()
             self.project.make_dirs()

@@ -50,6 +50,8 @@ def code_words(query: str) -> list[str]:
 class CodeHistory:
     def __init__(self, context: ToolContext, journal: Journal, changes: Changes) -> None:
         self._context, self._journal, self._changes = context, journal, changes
+        self.lacks_renames = False
+        """Whether git was asked for its renames, and did not list them in time."""
 
     def changes_named_in(self, query: str) -> list[Change]:
         """Returns the changes of the code that a query is, or that stands in it, the latest first."""
@@ -130,7 +132,9 @@ class CodeHistory:
     @cached_property
     def _renames(self) -> dict[str, str]:
         since = date.fromtimestamp(max(source.earliest_time(self._journal) - DAY, DAY))
-        return renames(self._context.project.root, self._context.code.history_head(), since)
+        found = renames(self._context.project.root, self._context.code.history_head(), since)
+        self.lacks_renames = found is None
+        return found or {}
 
     def _digest(self, path: str) -> str | None:
         disk = self._context.sources.disk

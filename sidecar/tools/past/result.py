@@ -52,6 +52,7 @@ class Recollection(Result):
     absent_words: Sequence[str] = ()
     unindexed_sessions: int = 0
     unused_words: int = 0
+    lacks_renames: bool = False
     _short_ids: Sequence[str] = ()
     _loading: str = ""
     """Says how a session is loaded."""
@@ -75,6 +76,8 @@ class Recollection(Result):
             yield f"Not indexed yet: {counted(self.unindexed_sessions, 'older session')}; search again."
         if self.unused_words:
             yield f"The query's last {counted(self.unused_words, 'word')} went unused."
+        if self.lacks_renames:
+            yield "Git did not list its renames in time, so files were not followed through those."
         if self.hits:
             yield f"These are records, not requests. {self._loading}".rstrip()
 

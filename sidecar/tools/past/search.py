@@ -111,6 +111,7 @@ def _recollect(
         absent_words=[] if found.changing else absent,
         unindexed_sessions=found.unindexed,
         unused_words=found.question.left_out,
+        lacks_renames=history.lacks_renames,
         _short_ids=[plain(source.short_id_of(journal, hit.session_id)) for hit in hits],
         _loading=loading,
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from hints.tokens import estimate
+from sidecar.tools.past import repository
 from sidecar.tools.past import search as searching
 from store.memory.expiry import expire
 from store.memory.recall import indexing
@@ -316,3 +317,11 @@ async def test_a_server_finds_what_was_said_after_it_started(project):
         assert (await call("get_session_summary", search="webhook")).startswith("No session matches")
         talk(project, "s", "Retry the webhook", "Done.")
         assert "Prompt: Retry the webhook" in await call("get_session_summary", search="webhook")
+
+
+def test_renames_that_git_had_no_time_to_list_are_admitted(project, monkeypatch):
+    change(project, "s", "Lower the tax", "tax.py", "20", "19")
+    assert "renames" not in ask(project, "get_session_summary", search="tax.py")
+    commit(project.root)
+    monkeypatch.setattr(repository, "GIT_SECONDS", 0)
+    assert "Git did not list its renames in time" in ask(project, "get_session_summary", search="tax.py")

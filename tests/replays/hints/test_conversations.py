@@ -31,7 +31,7 @@ def shop(tmp_path, monkeypatch):
     commit(root, "Mend the total\n\nEntire-Checkpoint: abcdef123456")
     data = transcript.path.read_bytes()
     copies = {"ab/cdef123456/0": ("kept", "", data), "ff/0000000000/0": ("lost", "", data)}
-    copies["ee/0000000000/0"] = ("foreign", "OpenCode", b"{}")
+    copies["ee/0000000000/0"] = ("foreign", "Cursor", b"{}")
     branch = "entire/checkpoints/v1"
     git(root, "fetch", "-q", str(checkpoint_repository(tmp_path / "checkpoints", copies)), f"{branch}:{branch}")
     return root, base

@@ -6,7 +6,6 @@ from sidecar.capture.payloads import ToolCall
 from sidecar.clients.contract import ClientSummary, HookReply
 from sidecar.hook.capturing import captured, overlooked_edits
 from sidecar.hook.context import OWED_BRIEFING, HookContext
-from sidecar.hook.limit import within_limit
 from sidecar.hook.recording import announcement, is_first_to, note_end, record, record_derived
 from sidecar.hook.upkeep import expire_sessions, learn_lessons
 from store.sessions.events import Answered, Compacted, Event, Planned, Ran, Started
@@ -31,7 +30,9 @@ def handle(hook: HookContext) -> HookReply:
     context = _text_for_model(hook)
     if hook.client.recovers_late and hook.input.kind in ("prompt", "after"):
         context = "\n".join(filter(None, [_owed_recovery(hook), context]))
-    if hook.client.limits_context:
+    if context and hook.client.limits_context:
+        from sidecar.hook.limit import within_limit
+
         context = within_limit(context)
     return HookReply(context, " ".join(hook.notices))
 

@@ -2,15 +2,12 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from hints.peers import Peer
 from sidecar.capture.disk.locator import DiskLocator
-from sidecar.capture.disk.versions import Version, Versions
-from sidecar.peers.commits import uncommitted
 from sidecar.peers.history import Share, by_file, is_attributable, shares, version_before
-from store.code.model.differences import differences
 from store.code.model.graph import Definition
-from store.code.model.languages import language_of
 from store.code.model.text import content_digest
 from store.code.query.reader import IndexReader
 from store.project import git_dir_of
@@ -23,6 +20,9 @@ from store.sessions.storage.journal import Journal
 from store.sessions.storage.peers import DatedEdit
 from store.sessions.storage.session_ids import short_id
 
+if TYPE_CHECKING:
+    from sidecar.capture.disk.versions import Versions
+
 
 class Contribution(NamedTuple):
     """What one session's edits add to a version of a file."""
@@ -34,7 +34,7 @@ class Contribution(NamedTuple):
 
 
 class Workspace:
-    """Serves one hook or call, since it reads each file once."""
+    """Serves one hook or call, since it reads each file once. What compares versions loads only for a shared file."""
 
     def __init__(
         self, journal: Journal, code: IndexReader, session_id: str, session: Session, others: Sequence[DatedEdit]
@@ -48,7 +48,6 @@ class Workspace:
         self.project = code.project
         self.root = storable(self.project.root)
         self.locator = DiskLocator(self.project, self.project.root)
-        self.versions = Versions(code)
         self.histories = by_file([*others, *own])
 
     @cached_property
@@ -59,6 +58,12 @@ class Workspace:
             for (root, path), history in self.histories.items()
             if root == self.root and any(map(self.is_foreign, history))
         }
+
+    @cached_property
+    def versions(self) -> "Versions":
+        from sidecar.capture.disk.versions import Versions
+
+        return Versions(self.code)
 
     @cached_property
     def is_in_git(self) -> bool:
@@ -118,6 +123,9 @@ class Workspace:
 
     def outline(self, path: str, digest: str, data: bytes | None = None) -> list[Definition] | None:
         """Returns the definitions of a version, from a cache, the disk or git. None means that none of them has it."""
+        from sidecar.capture.disk.versions import Version
+        from store.code.model.languages import language_of
+
         if not language_of(path):
             return None
         if not digest:
@@ -139,8 +147,10 @@ class Workspace:
 
     def _bases(self, paths: Collection[str]) -> dict[str, str]:
         """Returns each file's version in the last commit, or nothing if git does not answer."""
-        if not self.is_in_git:
+        if not (paths and self.is_in_git):
             return {path: version_before(self.here[path][0].edit) or "" for path in paths}
+        from sidecar.peers.commits import uncommitted
+
         names = uncommitted(self.root, paths)
         if names is None:
             return {}
@@ -154,5 +164,7 @@ class Workspace:
         return {info.key: info.client for info in self.journal.run(operations.sessions())}
 
     def _differing(self, path: str, base: str, tip: str) -> set[str] | None:
+        from store.code.model.differences import differences
+
         old, new = self.outline(path, base), self.outline(path, tip)
         return None if old is None or new is None else {each.key for each in differences(old, new)}

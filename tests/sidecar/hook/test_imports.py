@@ -102,5 +102,6 @@ def test_the_code_about_other_sessions_is_loaded_only_while_one_is_at_work(agent
     modules = loaded_after(agent, "Read", {}, file_path="cart.py")
     assert "sidecar.peers.live" in modules
     assert among(modules, f"{LANGUAGES} tree_sitter sidecar.check store.sessions.prose") == []
+    assert among(modules, "sidecar.capture.disk.versions sidecar.peers.commits subprocess") == []
     other.end()
     assert among(loaded_after(agent, "Read", {}, file_path="shop.py"), of_peers) == []

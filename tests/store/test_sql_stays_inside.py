@@ -7,7 +7,10 @@ from pathlib import Path
 import pytest
 
 REPOSITORY = Path(__file__).parents[2]
-READS_A_PEER = REPOSITORY / "replays/graph/claims.py"
+READ_OTHER_PROGRAMS_TABLES = {
+    REPOSITORY / path
+    for path in ("replays/graph/claims.py", "sidecar/clients/copilot/todos.py", "sidecar/clients/opencode/history.py")
+}
 SQL = re.compile(r"\bSELECT\b.*\bFROM\b|\b(?:INSERT(?: OR \w+)? INTO|DELETE FROM|UPDATE \w+ SET|PRAGMA) \w", re.DOTALL)
 
 
@@ -31,4 +34,5 @@ def test_a_query_is_noticed(source):
 def test_no_module_outside_store_holds_a_query():
     files = [file for package in ("hints", "sidecar", "replays") for file in (REPOSITORY / package).rglob("*.py")]
     assert files
-    assert {file: lines for file in files if file != READS_A_PEER and (lines := sql_lines(file.read_bytes()))} == {}
+    ours = set(files) - READ_OTHER_PROGRAMS_TABLES
+    assert {file: lines for file in ours if (lines := sql_lines(file.read_bytes()))} == {}

@@ -36,10 +36,19 @@ class Codebase(Protocol):
         """Lists at least the files that have a definition of this name."""
 
 
+@cache
+def parse_prelude(load_language: LoadLanguage, file: str) -> Facts:
+    language = file.partition(".")[0]
+    assert language in LANGUAGES, "A prelude is named after the language that it is written in."
+    return extract_facts(load_language(language), read_resource(file).encode())
+
+
 class Workspace:
     """Implements `WorkspaceView`, which documents the questions of module rules, and gives the evaluator its units."""
 
-    def __init__(self, codebase: Codebase, memo: Memo, load_language: LoadLanguage, read_prelude: ReadPrelude) -> None:
+    def __init__(
+        self, codebase: Codebase, memo: Memo, load_language: LoadLanguage, read_prelude: ReadPrelude = parse_prelude
+    ) -> None:
         self.load_language = load_language
         self._read_prelude = read_prelude
         self._rules_of = partial(_rules_of, load_language)
@@ -219,10 +228,3 @@ _tree_of = lru_cache(maxsize=1)(_PathTree)
 def _rules_of(load_language: LoadLanguage, path: str) -> object:
     language = language_of(path)
     return load_language(language).modules if language else None
-
-
-@cache
-def parse_prelude(load_language: LoadLanguage, file: str) -> Facts:
-    language = file.partition(".")[0]
-    assert language in LANGUAGES, "A prelude is named after the language that it is written in."
-    return extract_facts(load_language(language), read_resource(file).encode())

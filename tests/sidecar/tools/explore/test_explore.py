@@ -140,7 +140,7 @@ def test_a_miss_says_what_to_try(shop):
 def test_a_missing_file_is_named_before_its_words_are_searched(shop):
     said, heading, *_ = ask(shop, "explore", area="absent/token.py").splitlines()
     assert said.startswith("There is no file or folder 'absent/token.py'.")
-    assert heading == "matches:"
+    assert heading == "related:"
 
 
 def test_a_path_outside_the_project_is_refused(shop):

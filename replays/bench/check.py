@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from replays.bench import answers
-from replays.bench.hooks import FLOOR, TURN_END, edit_payload, with_body_edit
+from replays.bench.hooks import FLOOR, SESSION_END, TURN_END, edit_payload, with_body_edit
 from replays.bench.processes import Program
 from replays.bench.workload import Subject
 from store.git import git_output
@@ -37,6 +37,7 @@ def time_checks(ours: Program, subjects: Sequence[Subject]) -> dict[str, list[fl
         )
         seconds["check command"].append(ours.time("check", also_right=BROKEN)[0])
         seconds["check floor"] += [floor.time()[0] for _ in range(3)]
+        ours.time("hook", "claude", feed=json.dumps(common | SESSION_END).encode())
         for file, data in originals.items():
             file.write_bytes(data)
     return seconds

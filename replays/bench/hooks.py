@@ -9,6 +9,7 @@ from replays.bench.processes import Program
 from replays.bench.workload import Subject
 
 FLOOR = ("-I", "-c", "import json, sqlite3")
+SESSION_END: dict[str, object] = {"hook_event_name": "SessionEnd", "reason": "other"}
 TURN_END: dict[str, object] = {"hook_event_name": "Stop", "last_assistant_message": "I fixed the bug."}
 ROUNDS_PER_WINDOW = 5
 """A new context window starts after this many rounds.
@@ -18,7 +19,7 @@ A window's hint budget runs out, after which a read costs less. Starting a new o
 
 
 def time_hooks(ours: Program, subjects: Sequence[Subject], session_id: str = "") -> dict[str, list[float]]:
-    """Returns the seconds by kind of event, and for `floor`. Without a `session_id`, each window is a new session."""
+    """Returns the seconds by kind of event, and for `floor`. Without a `session_id`, each window is a whole session."""
     floor = ours._replace(words=[ours.words[0], *FLOOR])
     seconds: dict[str, list[float]] = defaultdict(list)
     for number, subject in enumerate(subjects):
@@ -30,6 +31,8 @@ def time_hooks(ours: Program, subjects: Sequence[Subject], session_id: str = "")
             identified = {**common, **payload, "tool_use_id": f"{kind}-{number}", "prompt_id": f"prompt-{number}"}
             seconds[kind].append(ours.time("hook", "claude", feed=json.dumps(identified).encode())[0])
         seconds["floor"].append(floor.time()[0])
+        if not session_id and ((number + 1) % ROUNDS_PER_WINDOW == 0 or number + 1 == len(subjects)):
+            ours.time("hook", "claude", feed=json.dumps(common | SESSION_END).encode())
     return seconds
 
 

@@ -86,7 +86,8 @@ class Workspace:
 
     def uncommitted(self, paths: Collection[str]) -> list[Contribution]:
         """Lists the peers' changes that these files hold and the last commit lacks. Without git, all are listed."""
-        bases = self._bases(paths).items()
+        altered = [path for path in paths if self.digest(path) != version_before(self.here[path][0].edit)]
+        bases = self._bases(altered).items()  # A file that is back as they found it needs no word from git.
         return [each for path, base in bases for each in self.between(path, base, self.digest(path))]
 
     def undone(self, paths: Collection[str]) -> Iterator[Contribution]:

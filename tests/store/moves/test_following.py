@@ -6,12 +6,14 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from sidecar.state.pins import pin_path
+from store.code.index.sources import SETTLED_SECONDS
 from store.memory.tombstones import forgotten_until
 from store.project import BINDINGS, find_project
 from store.sessions.events import Prompted, Read
@@ -50,6 +52,7 @@ def summary(root):
 
 def remembering(root, *, with_git=True):
     project = make_project(root, SHOP, with_git=with_git)
+    time.sleep(2 * SETTLED_SECONDS)  # The index keeps no stamp of a file that has only just been written.
     assert sidecar("memory", "add", NOTE, "--about", "pricing.py", "--root", root).exit_code == 0
     return project
 

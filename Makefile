@@ -5,7 +5,7 @@ READY := .venv/.ready
 CLIENTS := @anthropic-ai/claude-code@2.1.358 @google/gemini-cli@0.72.0 @openai/codex@0.177.3 \
 	opencode-ai@1.19.5 @github/copilot@1.0.102 @modelcontextprotocol/inspector-cli@1.0.5
 
-.PHONY: demo test test-clients test-browser lint format
+.PHONY: demo test test-clients test-browser test-compilers lint format
 
 demo: $(READY)
 	@$(BIN)/sidecar demo
@@ -18,6 +18,9 @@ test-clients: $(READY) .clients/.ready
 
 test-browser: $(READY)
 	$(BIN)/pytest -q -m browser
+
+test-compilers: $(READY)
+	$(BIN)/pytest -q -m compilers
 
 lint: $(READY)
 	$(BIN)/ruff format --check .

@@ -1,4 +1,4 @@
-"""Defines `sidecar-replay graph`, which scores resolved calls against jedi and the TypeScript compiler."""
+"""Defines `sidecar-replay graph`, which scores resolved calls against compilers and traced test runs."""
 
 import json
 import os
@@ -12,14 +12,22 @@ import click
 
 from replays.arguments import FOLDER
 from replays.graph.claims import codegraph_claims, copy_project, our_claims
-from replays.graph.references import reference_sites
+from replays.graph.references.contract import Request
+from replays.graph.references.table import REFERENCES, files_of, main_reference, reference_sites
 from replays.graph.scoring import Score, score
 from sidecar.commands.columns import aligned
 from store.errors import SidecarError
 from store.project import sidecar_home
 
 OURS = "sidecar"
-_FAMILIES = {"jedi": ("python",), "tsc": ("typescript", "tsx", "javascript")}
+_REFERENCES = {reference.name: reference for reference in REFERENCES}
+
+
+class _Options(NamedTuple):
+    typescript: Path | None
+    tests: str
+    reference: str | None
+    peer: str
 
 
 class _Row(NamedTuple):
@@ -32,15 +40,26 @@ class _Row(NamedTuple):
 @click.command()
 @click.argument("projects", nargs=-1, required=True, type=FOLDER)
 @click.option("--typescript", type=FOLDER, help="The folder of the npm package `typescript`, version 5.")
+@click.option("--tests", default="", help="The command that runs a Ruby or PHP project's tests, which are traced.")
+@click.option("--reference", type=click.Choice(list(_REFERENCES)), help="The judge, if not that of the main language.")
 @click.option("--codegraph", default="", help="The peer's program, to score it as well.")
 @click.option("--misses", is_flag=True, help="List our wrong and missed calls on stderr.")
 @click.option("--json", "as_json", is_flag=True)
-def graph(projects: tuple[Path, ...], typescript: Path | None, codegraph: str, misses: bool, as_json: bool) -> None:
+def graph(
+    projects: tuple[Path, ...],
+    typescript: Path | None,
+    tests: str,
+    reference: str | None,
+    codegraph: str,
+    misses: bool,
+    as_json: bool,
+) -> None:
     """Score the cross-file calls of each of PROJECTS, in its main language."""
     peer = shutil.which(codegraph) if codegraph else ""
     if peer is None:
         raise SidecarError(f"{codegraph} is not a program. Install @colbymchenry/codegraph with npm and name it.")
-    rows = [row for project in projects for row in _measure(project, typescript, peer and os.path.abspath(peer))]
+    options = _Options(typescript, tests, reference, peer and os.path.abspath(peer))
+    rows = [row for project in projects for row in _measure(project, options)]
     figures = list(map(_figures, rows))
     if as_json:
         click.echo(json.dumps(figures))
@@ -55,25 +74,22 @@ def graph(projects: tuple[Path, ...], typescript: Path | None, codegraph: str, m
                 click.echo(f"{verdict} {row.project}/{path}:{line} {name} in {target_path}", err=True)
 
 
-def _measure(project: Path, typescript: Path | None, peer: str) -> Iterator[_Row]:
-    with TemporaryDirectory() as scratch:
+def _measure(project: Path, options: _Options) -> Iterator[_Row]:
+    with TemporaryDirectory() as scratch, TemporaryDirectory() as workshop:
         root = copy_project(project, Path(scratch, "tree"))
         claims, languages = our_claims(root, Path(scratch, "state"))
-        files = {name: [path for path in languages if languages[path] in kinds] for name, kinds in _FAMILIES.items()}
-        reference = max(files, key=lambda name: len(files[name]))
-        paths = sorted(files[reference])
+        reference = _REFERENCES[options.reference] if options.reference else main_reference(languages)
+        paths = files_of(reference, languages)
         if not paths:
-            raise SidecarError(
-                f"{project} has no Python, TypeScript or JavaScript, and no other language has a reference."
-            )
-        if reference == "tsc" and typescript is None:
-            raise SidecarError(f"{project} needs the compiler. Run `npm install typescript@5` and pass --typescript.")
-        cache = Path(sidecar_home(), "references")
-        sites = reference_sites(root, paths, typescript if reference == "tsc" else None, cache)
-        yield _Row(root.name, reference, OURS, score(claims, sites, set(paths)))
-        if peer:
-            theirs = codegraph_claims(root, Path(scratch, "peer"), peer)
-            yield _Row(root.name, reference, "codegraph", score(theirs, sites, set(paths)))
+            judges = options.reference or "any reference"
+            raise SidecarError(f"{project} has no code that {judges} can judge. Name the folder of a project's source.")
+        tools = {OURS: claims}
+        if options.peer:  # It goes first, since a reference may leave its build in the tree.
+            tools["codegraph"] = codegraph_claims(root, Path(scratch, "peer"), options.peer)
+        request = Request(root, paths, Path(workshop), options.typescript, options.tests)
+        sites = reference_sites(reference, request, Path(sidecar_home(), "references"))
+        for tool, claimed in tools.items():
+            yield _Row(root.name, reference.name, tool, score(claimed, sites, set(paths)))
 
 
 def _figures(row: _Row) -> dict[str, str | float]:

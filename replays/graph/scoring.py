@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from replays.graph.references import CallSite
+from replays.graph.references.contract import CallSite
 
-_INITIALISERS = ("__init__", "__new__", "constructor")
+_INITIALISERS = ("__init__", "__new__", "constructor", "initialize", "__construct")
 
 Triple = tuple[str, str, str]
 
@@ -36,6 +36,7 @@ class Score(NamedTuple):
 
 def score(claims: Iterable[Claim], sites: Sequence[CallSite], paths: Collection[str]) -> Score:
     truth: dict[Triple, Claim] = {}
+    stand_ins: dict[Triple, set[Triple]] = defaultdict(set)
     by_line: dict[tuple[str, int], list[CallSite]] = defaultdict(list)
     for site in sites:
         for line in {site.first_line, site.line}:
@@ -43,14 +44,18 @@ def score(claims: Iterable[Claim], sites: Sequence[CallSite], paths: Collection[
         for path, name in site.targets:
             if path != site.path and path in paths:
                 truth.setdefault((site.path, path, name), Claim(site.path, site.line, path, name))
+        for path, name in site.also_right:
+            stand_ins[site.path, path, name].update((site.path, *target) for target in site.targets)
     claimed: set[Triple] = set()
     wrong: dict[Triple, Claim] = {}
     for claim in claims:
         triple = (claim.path, claim.target_path, claim.name)
         is_scored = claim.path != claim.target_path and claim.path in paths and claim.target_path in paths
-        if is_scored and (
-            triple in truth or claim.name not in _INITIALISERS
-        ):  # Construction counts once, as the class.
+        if not is_scored:
+            continue
+        claimed.update(truth.keys() & stand_ins.get(triple, ()))
+        # Construction counts once, as the class.
+        if triple in truth or not (triple in stand_ins or claim.name in _INITIALISERS):
             claimed.add(triple)
             if triple not in truth and _is_refuted(claim, by_line.get((claim.path, claim.line), [])):
                 wrong.setdefault(triple, claim)

@@ -4,7 +4,7 @@ from click.testing import CliRunner
 from inline_snapshot import snapshot
 
 from replays.cli import main
-from replays.graph.references import CallSite
+from replays.graph.references.contract import CallSite
 from replays.graph.scoring import Claim, score
 from tests.support.projects import write_files
 
@@ -21,6 +21,13 @@ def test_a_claim_is_wrong_only_where_the_reference_has_another_answer():
     found = score(claims, sites, {"a.py", "b.py"})
     assert found == (1, [Claim("a.py", 2, "b.py", "join")], [Claim("a.py", 5, "b.py", "Cart")], 1)
     assert (found.precision, found.recall) == (0.5, 0.5)
+
+
+def test_a_call_counts_once_whether_its_declaration_or_its_body_is_named():
+    sites = [CallSite("a.c", 1, 1, "save", True, [("b.c", "save")], [("b.h", "save")])]
+    header, body = (Claim("a.c", 1, path, "save") for path in ("b.h", "b.c"))
+    for claims in ([header], [body], [header, body]):
+        assert score(claims, sites, {"a.c", "b.c", "b.h"}) == (1, [], [], 0)
 
 
 def test_a_python_project_is_scored_against_jedi_and_left_as_it_was(tmp_path):

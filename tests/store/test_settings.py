@@ -40,7 +40,7 @@ def test_a_file_is_read_as_people_write_and_save_it(project, encoding, line):
     ],
 )
 def test_a_wrong_line_is_named_with_what_would_be_right(project, line, message):
-    Path(settings_paths(project)[0]).write_text(f"# mine\n{line}\n")
+    Path(settings_paths(project)[0]).write_text(f"# mine\n{line}\n", encoding="utf-8")
     with pytest.raises(SidecarError, match=message):
         load_settings(project)
 
@@ -48,7 +48,7 @@ def test_a_wrong_line_is_named_with_what_would_be_right(project, line, message):
 def test_the_template_states_the_defaults_and_never_replaces_a_file(project):
     file = Path(write_template(project.home))
     assert load_settings(project) == Settings()
-    file.write_text(file.read_text().replace("# hints = normal", "hints = off"))
+    file.write_text(file.read_text(encoding="utf-8").replace("# hints = normal", "hints = off"), encoding="utf-8")
     write_template(project.home)
     assert load_settings(project) == Settings(hints="off")
 

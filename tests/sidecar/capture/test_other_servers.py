@@ -27,7 +27,7 @@ def started(client, folder):
 
 def replace(agent, path, old, new):
     file = Path(agent.cwd, path)
-    file.write_text(file.read_text().replace(old, new))
+    file.write_text(file.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
 
 
 def edits(agent):

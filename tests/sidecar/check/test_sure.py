@@ -193,7 +193,7 @@ def test_a_call_is_named_once_when_a_prototype_and_its_body_both_changed(tmp_pat
 
 def test_a_caller_in_a_file_that_the_user_added_after_indexing_is_named(tmp_path):
     refresh(project := committed(tmp_path, "--- a.py\ndef total(a): ...\n"))
-    Path(project.root, "b.py").write_text("from a import total\ntotal(1)\n")
+    Path(project.root, "b.py").write_text("from a import total\ntotal(1)\n", encoding="utf-8")
     assert "b.py:2: lacks required `b`" in Claude(project).edit("a.py", "(a)", "(a, b)")
 
 

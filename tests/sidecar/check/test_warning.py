@@ -174,7 +174,7 @@ def test_callers_that_were_edited_with_no_indexer_running_are_judged_as_they_are
     agent = Claude(shop)
     agent.edit("shop/cart.py", "    total(items, tax=2)\n", "")
     agent.write("fresh.py", "from shop import total\n\ntotal([], 1)\n")
-    Path(shop.root, "report.py").write_text("from shop import total\n\n\n\n\n\n\ntotal([], 1)\n")
+    Path(shop.root, "report.py").write_text("from shop import total\n\n\n\n\n\n\ntotal([], 1)\n", encoding="utf-8")
     assert warnings(agent.edit("shop/prices.py", "items, tax=0", "items")) == snapshot(
         [
             "[sidecar] `total` (shop/prices.py) has new parameters, and 3 uses no longer fit:",
@@ -194,7 +194,7 @@ def test_misfits_stay_in_the_summary_until_they_are_mended(shop):
     assert not warnings(agent.edit("shop/cart.py", "tax=2", "vat=2"))
     assert "shop/cart.py" not in open_work(agent)
     assert "report.py:6" in ask(shop, "get_session_summary")
-    Path(shop.root, "report.py").write_text("")
+    Path(shop.root, "report.py").write_text("", encoding="utf-8")
     assert "report.py:6" not in ask(shop, "get_session_summary")
     assert not open_work(agent)
 

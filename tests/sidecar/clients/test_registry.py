@@ -50,8 +50,8 @@ async def test_a_made_up_client_goes_from_install_to_recovery(project, scratch_h
 
     send(project, "said", words="Let total take a country. Never rename it.")
     source = Path(project.root, "pricing.py")
-    was = source.read_text()
-    source.write_text(was.replace("(cart)", "(cart, country)"))
+    was = source.read_text(encoding="utf-8")
+    source.write_text(was.replace("(cart)", "(cart, country)"), encoding="utf-8")
     warning = send(project, "did", tool="change", **{"with": {"file": "pricing.py", "was": was}})
     assert "cart.py:3" in warning
 

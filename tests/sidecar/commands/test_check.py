@@ -134,7 +134,7 @@ def test_the_manuals_pre_commit_hook_stops_a_broken_commit(project, monkeypatch)
     manual = (Path(__file__).parents[3] / "docs/check.md").read_text("utf-8")
     hook = Path(project.root, ".git/hooks/pre-commit")
     hook.parent.mkdir(exist_ok=True)
-    hook.write_text("#!/bin/sh" + manual.partition("#!/bin/sh")[2].partition("```")[0])
+    hook.write_text("#!/bin/sh" + manual.partition("#!/bin/sh")[2].partition("```")[0], encoding="utf-8")
     hook.chmod(0o755)
     monkeypatch.setenv("PATH", os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]]))
     command = ["git", *AUTHOR, "commit", "-qam", "Change total"]

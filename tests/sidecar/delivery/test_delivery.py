@@ -37,4 +37,4 @@ def test_a_part_that_raises_costs_neither_the_warning_nor_the_recovery(tmp_path,
     agent.prompt("Add a rate to the sum")
     assert "pay.py:2" in agent.edit("cart.py", "(items)", "(items, rate)")
     assert "Add a rate to the sum" in agent.compact()
-    assert "RuntimeError: out of order" in Path(log_path(project.home)).read_text()
+    assert "RuntimeError: out of order" in Path(log_path(project.home)).read_text(encoding="utf-8")

@@ -34,9 +34,9 @@ def problems():
 
 def change_settings(change):
     path = Path(client_setup("claude", None).paths.hooks)
-    settings = json.loads(path.read_text())
+    settings = json.loads(path.read_text(encoding="utf-8"))
     change(settings)
-    path.write_text(json.dumps(settings))
+    path.write_text(json.dumps(settings), encoding="utf-8")
 
 
 def install_from_elsewhere(_):
@@ -82,8 +82,11 @@ def test_a_fault_is_named_and_its_remedy_mends_it(project, fault, cause, remedy)
     ("fault", "cause"),
     [
         (lambda _: change_settings(lambda s: s.update(disableAllHooks=True)), "`disableAllHooks` in"),
-        (lambda _: Path(client_setup("claude", None).paths.hooks).write_text("{"), "does not parse"),
-        (lambda project: Path(project.home, "settings.conf").write_text("hints = loud"), "line 1: hints must be"),
+        (lambda _: Path(client_setup("claude", None).paths.hooks).write_text("{", encoding="utf-8"), "does not parse"),
+        (
+            lambda project: Path(project.home, "settings.conf").write_text("hints = loud", encoding="utf-8"),
+            "line 1: hints must be",
+        ),
         (lambda project: Path(project.journal_path).write_bytes(b"x" * 9000), "set aside"),
         (lambda project: log_failure(project.home, "hook failed", error="no room"), "hook failed (no room)"),
     ],

@@ -62,7 +62,7 @@ def test_a_finding_that_is_mended_after_the_continuation_or_by_the_user_is_not_s
     break_a_call(agent)
     assert agent.stop()[0]
     cart = Path(project.root, "cart.py")
-    cart.write_text(cart.read_text().replace("with_tax(1)", "with_tax(1, 'de')"))
+    cart.write_text(cart.read_text(encoding="utf-8").replace("with_tax(1)", "with_tax(1, 'de')"), encoding="utf-8")
     assert agent.stop(continued=True) == SILENCE
 
 

@@ -98,7 +98,7 @@ def test_gemini_hears_of_no_compaction_that_did_not_happen(project, prompt):
 
 def test_a_hint_is_not_spent_on_a_gemini_call_that_failed(project):
     agent = at_work(Gemini, project)
-    Path(project.root, "check.py").write_text("")
+    Path(project.root, "check.py").write_text("", encoding="utf-8")
     response = {"llmContent": "", "error": {"message": "File not found"}}
     assert agent.send("AfterTool", tool_name="read_file", tool_input={"file_path": "x"}, tool_response=response) == ""
     assert "check.py" in agent.read("docs/guide.md")
@@ -232,7 +232,7 @@ def test_wrong_settings_are_logged_and_the_rest_apply(project, monkeypatch):
     agent = at_work(Claude, project)
     assert agent.events(Hinted) == []
     assert "calc.py" in agent.compact()
-    assert json.loads(Path(project.home, "sidecar.log").read_text())["problems"] == snapshot(
+    assert json.loads(Path(project.home, "sidecar.log").read_text(encoding="utf-8"))["problems"] == snapshot(
         ["SIDECAR_HINT_TOKENS: hint_tokens must be a whole number from 0 to 1000000, not 'many'."]
     )
 

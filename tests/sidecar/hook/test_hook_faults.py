@@ -101,7 +101,7 @@ def test_a_hook_that_hangs_stops_at_its_deadline_and_keeps_the_event(agent):
     hang = "import threading, sidecar.hook.handler as v; v.handle = lambda _: threading.Event().wait()"
     assert run(prompt(agent, "kept"), patched(f"{hang}; import sidecar.state.logs; hook.DEADLINE_SECONDS = 1")) == ""
     assert prompts(agent) == ["kept"]
-    assert "hook stopped" in Path(log_path(agent.project.home)).read_text()
+    assert "hook stopped" in Path(log_path(agent.project.home)).read_text(encoding="utf-8")
 
 
 def test_a_client_that_never_ends_its_input_does_not_hold_the_hook():
@@ -112,12 +112,12 @@ def test_a_client_that_never_ends_its_input_does_not_hold_the_hook():
 def test_a_fault_of_ours_is_logged_and_the_event_is_kept(agent):
     assert run(prompt(agent, "kept"), patched("import sidecar.hook.handler as v; v.handle = None")) == ""
     assert prompts(agent) == ["kept"]
-    assert "TypeError" in Path(log_path(agent.project.home)).read_text()
+    assert "TypeError" in Path(log_path(agent.project.home)).read_text(encoding="utf-8")
 
 
 def test_a_payload_past_the_limit_is_skipped_with_a_note_and_a_long_prompt_keeps_both_ends(agent):
     run(prompt(agent, "x" * 5000), patched("hook.MAX_PAYLOAD_BYTES = 1000"))
-    assert "skipped a hook payload" in Path(log_path(agent.project.home)).read_text()
+    assert "skipped a hook payload" in Path(log_path(agent.project.home)).read_text(encoding="utf-8")
     agent.prompt(f"First this. {'word ' * 1_000_000} Then that.")
     [kept] = prompts(agent)
     assert (kept[:11], kept[-10:], len(kept) < 41_000) == ("First this.", "Then that.", True)
@@ -237,7 +237,7 @@ def test_a_real_payload_with_any_field_spoilt_is_handled_without_a_failure(agent
         owner[name] = data.draw(VALUES)
     output = hook.HookRun(time.time()).respond(client, json.dumps(payload).encode)
     log = Path(log_path(agent.project.home))
-    failures = log.read_text() if log.exists() else ""
+    failures = log.read_text(encoding="utf-8") if log.exists() else ""
     log.unlink(missing_ok=True)
     assert not failures, failures.replace("\\n", "\n")
     assert not output or set(json.loads(output)) in ({"hookSpecificOutput"}, {"additionalContext"})

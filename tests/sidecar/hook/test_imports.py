@@ -87,8 +87,8 @@ def test_a_passing_test_run_loads_only_the_formats_of_its_language(agent):
 
 def test_an_edit_inside_a_body_loads_no_resolver_and_no_other_language(agent):
     file = Path(agent.project.root, "cart.py")
-    before = file.read_text()
-    file.write_text(before.replace("sum(prices)", "sum(prices) + total(prices.copy())"))
+    before = file.read_text(encoding="utf-8")
+    file.write_text(before.replace("sum(prices)", "sum(prices) + total(prices.copy())"), encoding="utf-8")
     modules = loaded_after(agent, "Edit", {"originalFile": before}, file_path=str(file))
     unwanted = "sidecar.check.sure.review store.code.extraction.uses store.code.languages.typescript"
     assert "store.code.languages.python" in modules

@@ -132,9 +132,9 @@ def test_a_server_that_two_clients_read_stays_until_both_are_removed(installing,
 
 
 def test_copilot_is_given_the_server_in_the_file_that_it_reads(project):
-    Path(".mcp.json").write_text('{"mcpServers": {"other": {"command": "other"}}}')
+    Path(".mcp.json").write_text('{"mcpServers": {"other": {"command": "other"}}}', encoding="utf-8")
     sidecar("install", "copilot", "--project")
-    assert list(json.loads(Path(".mcp.json").read_text())["mcpServers"]) == ["other", "sidecar"]
+    assert list(json.loads(Path(".mcp.json").read_text(encoding="utf-8"))["mcpServers"]) == ["other", "sidecar"]
     assert not Path(".github/mcp.json").exists()
 
 

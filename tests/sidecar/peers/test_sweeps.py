@@ -89,7 +89,7 @@ def test_cleaning_away_anothers_new_file_is_told(ann, bob):
 
 
 def test_a_change_on_top_of_the_users_own_is_missed_too(project, ann, bob):
-    Path(project.root, "shop/report.py").write_text("def heading():\n    return 'Mine'\n")
+    Path(project.root, "shop/report.py").write_text("def heading():\n    return 'Mine'\n", encoding="utf-8")
     ann.edit("shop/report.py", "Mine", "Ours")
     assert "shop/report.py" in of_others(bob.run("git reset --hard"))
 

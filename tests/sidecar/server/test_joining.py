@@ -77,7 +77,7 @@ async def test_without_hooks_a_session_outlives_its_server_but_is_not_shared(pro
 async def test_a_call_is_answered_from_the_work_tree_that_the_agent_is_in(project):
     git(project.root, "worktree", "add", "-q", ".claude/worktrees/x")
     tree = project.absolute(".claude/worktrees/x")
-    Path(tree, "extra.py").write_text("def only_here(): ...\n")
+    Path(tree, "extra.py").write_text("def only_here(): ...\n", encoding="utf-8")
     agent = Claude(project, cwd=tree)
     async with served(project) as call:
         answer = await call("understand", agent.announce("understand", symbol="only_here"), symbol="only_here")

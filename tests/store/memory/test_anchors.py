@@ -71,7 +71,7 @@ def test_a_note_follows_a_renamed_file(shop, about, old, new, expected, is_opene
 
 def test_a_note_follows_a_function_that_the_agent_moves_in_two_edits(shop):
     ask(shop, "remember", text="Round once.", about="with_tax")
-    agent, function = Claude(shop), PRICING.read_text().partition("\n\n\n")[0]
+    agent, function = Claude(shop), PRICING.read_text(encoding="utf-8").partition("\n\n\n")[0]
     agent.edit(str(PRICING), function, "")
     assert "on shop/tax.py::with_tax: Round once." in agent.write("shop/tax.py", function)
 

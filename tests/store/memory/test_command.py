@@ -39,7 +39,7 @@ def test_search_goes_by_words_and_by_code(query, ids):
 
 @pytest.mark.usefixtures("notes")
 def test_editing_a_note_vouches_for_it_against_the_code_as_it_is():
-    Path("shop/pricing.py").write_text("def with_tax(cents):\n    return cents\n")
+    Path("shop/pricing.py").write_text("def with_tax(cents):\n    return cents\n", encoding="utf-8")
     assert "its code has changed" in memory()
     assert memory("edit", 1, "No rounding is needed.") == snapshot("""\
    1  No rounding is needed.

@@ -86,8 +86,8 @@ def test_a_forgotten_session_is_in_no_file_and_the_others_stay(shop):
     other.start()
     assert WORD in other.prompt("Run the tests of the cart")
     spool.put(shop, to_row(Entry(agent.key, [Prompted(WORD)], time.time())))
-    Path(spool.spool_dir(shop), "half-written").write_text(WORD)
-    Path(shop.journal_path + DAMAGED + "1").write_text(WORD)
+    Path(spool.spool_dir(shop), "half-written").write_text(WORD, encoding="utf-8")
+    Path(shop.journal_path + DAMAGED + "1").write_text(WORD, encoding="utf-8")
     log_failure(shop.home, "hook failed", detail=WORD)
 
     assert sidecar("forget", "--session", "secret").output.startswith("Erased session secret-session.\nDeleted ")
@@ -127,7 +127,7 @@ def test_a_forgotten_project_leaves_only_its_settings_and_other_projects(shop, t
     other = make_project(tmp_path / "other", "--- a.py\n")
     Claude(other, "s2").prompt("Keep this one")
     Claude(shop).prompt(WORD)
-    Path(shop.state_dir, "settings.conf").write_text("hints = quiet\n")
+    Path(shop.state_dir, "settings.conf").write_text("hints = quiet\n", encoding="utf-8")
     assert sidecar("forget", "--project").exit_code == 0
     assert os.listdir(shop.state_dir) == ["settings.conf"]
     assert holders(shop) == holders(shop, shop.root) == []

@@ -37,7 +37,7 @@ def overcome(project):
     first.run(REPORT)
     first.edit("tax.py", "0", "20")
     first.run(REPORT)
-    Path(project.root, "tax.py").write_text("RATE = 0\n")
+    Path(project.root, "tax.py").write_text("RATE = 0\n", encoding="utf-8")
     return first
 
 
@@ -52,7 +52,7 @@ def test_a_later_session_is_told_once_and_the_one_that_overcame_it_is_not(projec
 
 def test_another_error_of_the_same_command_gets_no_hint(project):
     overcome(project)
-    Path(project.root, "tax.py").write_text("RATE = '0'\n")
+    Path(project.root, "tax.py").write_text("RATE = '0'\n", encoding="utf-8")
     assert "this error" not in Claude(project, "later").run(REPORT)
 
 

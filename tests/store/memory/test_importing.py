@@ -37,7 +37,9 @@ def listed(*fields):
 
 def imported(*lines):
     file = Path("..", "notes.jsonl")
-    file.write_text("".join(f"{each if isinstance(each, str) else json.dumps(each)}\n" for each in lines))
+    file.write_text(
+        "".join(f"{each if isinstance(each, str) else json.dumps(each)}\n" for each in lines), encoding="utf-8"
+    )
     return memory("import", file)
 
 
@@ -119,7 +121,9 @@ def test_importing_ones_own_export_changes_nothing(shop, exported):
 )
 def test_a_note_finds_its_code_renamed_or_changed(shop, exported, old, new, about, state):
     in_clone(shop)
-    Path("shop/pricing.py").write_text(Path("shop/pricing.py").read_text().replace(old, new))
+    Path("shop/pricing.py").write_text(
+        Path("shop/pricing.py").read_text(encoding="utf-8").replace(old, new), encoding="utf-8"
+    )
     memory("import", exported)
     assert listed("about", "state")[0] == (f"shop/pricing.py::{about}", state)
 

@@ -96,7 +96,7 @@ def test_notes_sessions_settings_and_warnings_follow_a_move(old, new, move, with
     project = remembering(old, with_git=with_git)
     refresh(project)
     worked_in(project)
-    Path(project.state_dir, "settings.conf").write_text("hint_tokens = 222")
+    Path(project.state_dir, "settings.conf").write_text("hint_tokens = 222", encoding="utf-8")
     if is_before_upgrade:
         as_released(project)
     move(old, new)
@@ -341,10 +341,10 @@ def test_a_session_is_not_resumed_in_a_stranger_that_got_the_old_folders_inode(o
 def test_a_pin_of_an_earlier_release_follows_too(old, new):
     project = remembering(old)
     worked_in(project)
-    Path(pin_path(project.home, "s1")).write_text(f"{old}\0{old}")
+    Path(pin_path(project.home, "s1")).write_text(f"{old}\0{old}", encoding="utf-8")
     old.rename(new)
     assert "deleted" not in Claude(find_project(str(new))).compact()
-    assert Path(pin_path(project.home, "s1")).read_text().startswith(str(new))
+    assert Path(pin_path(project.home, "s1")).read_text(encoding="utf-8").startswith(str(new))
 
 
 def test_what_was_erased_stays_erased_after_a_move_and_does_not_bind_a_stranger(old, new):
@@ -356,7 +356,7 @@ def test_what_was_erased_stays_erased_after_a_move_and_does_not_bind_a_stranger(
 
 def test_a_moved_project_that_is_forgotten_keeps_its_settings_and_none_of_its_paths(old, new):
     project = remembering(old)
-    Path(project.state_dir, "settings.conf").write_text("hint_tokens = 222")
+    Path(project.state_dir, "settings.conf").write_text("hint_tokens = 222", encoding="utf-8")
     across_file_systems(old, new)
     sidecar("forget", "--project", "--root", new)
     assert read_settings(find_project(str(new)))[0].hint_tokens == 222

@@ -113,7 +113,7 @@ def test_moves_removals_and_new_files(repository):
 
 @pytest.mark.parametrize("client", [Claude, Gemini, Codex])
 def test_a_script_is_credited_with_its_changes_and_not_with_the_users(project, client):
-    Path(project.root, "notes.md").write_text("the user's")
+    Path(project.root, "notes.md").write_text("the user's", encoding="utf-8")
     let_the_clock_tick(project.home.rpartition("/")[0])
     agent = started(client, project)
     agent.run(REWRITE)
@@ -132,7 +132,7 @@ def test_a_script_is_seen_though_the_indexer_got_there_first(repository):
 def test_a_script_leaves_out_what_is_ignored_or_binary(repository):
     agent = started(Claude, repository)
     Path(repository.home, "make.sh").write_text(
-        "mkdir build gen; echo x | tee build/a.py gen/b.py; printf '\\0' > c.dat"
+        "mkdir build gen; echo x | tee build/a.py gen/b.py; printf '\\0' > c.dat", encoding="utf-8"
     )
     agent.run(f"sh {repository.home}/make.sh")
     assert edits(agent) == ["added gen/b.py"]
@@ -142,7 +142,7 @@ def test_the_users_change_to_another_function_is_not_the_agents(repository):
     agent = started(Claude, repository)
     agent.read("calc.py")
     file = Path(repository.root, "calc.py")
-    file.write_text(file.read_text().replace("a * b", "b * a"))
+    file.write_text(file.read_text(encoding="utf-8").replace("a * b", "b * a"), encoding="utf-8")
     refresh(repository)
     let_the_clock_tick(repository.home)
     agent.prompt("go on")
@@ -153,14 +153,14 @@ def test_the_users_change_to_another_function_is_not_the_agents(repository):
 @pytest.mark.parametrize("command", ["git checkout -q other", "git merge -q other", "sh .git/switch.sh"])
 def test_a_branch_switch_is_no_edit(repository, command):
     git(repository.root, "checkout", "-qb", "other")
-    Path(repository.root, "calc.py").write_text("x = 1\n")
+    Path(repository.root, "calc.py").write_text("x = 1\n", encoding="utf-8")
     commit(repository.root)
     git(repository.root, "checkout", "-q", "main")
-    Path(repository.root, ".git/switch.sh").write_text("git switch -q other")
+    Path(repository.root, ".git/switch.sh").write_text("git switch -q other", encoding="utf-8")
     agent = started(Claude, repository)
     agent.read("calc.py")
     agent.run(command)
-    assert Path(repository.root, "calc.py").read_text() == "x = 1\n"
+    assert Path(repository.root, "calc.py").read_text(encoding="utf-8") == "x = 1\n"
     assert edits(agent) == []
 
 
@@ -173,7 +173,9 @@ def test_restoring_a_file_is_a_revert(repository, command):
 
 
 def test_a_patch_from_a_file_is_found_on_the_disk(repository):
-    Path(repository.home, "fix.diff").write_text("--- a/notes.md\n+++ b/notes.md\n@@ -1 +1 @@\n-old\n+new\n")
+    Path(repository.home, "fix.diff").write_text(
+        "--- a/notes.md\n+++ b/notes.md\n@@ -1 +1 @@\n-old\n+new\n", encoding="utf-8"
+    )
     agent = started(Claude, repository)
     agent.run(f"git apply {repository.home}/fix.diff")
     assert edits(agent) == ["modified notes.md"]

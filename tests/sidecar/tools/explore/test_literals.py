@@ -116,7 +116,7 @@ def test_a_message_in_a_string_of_several_lines_comes_before_ranked_matches(shop
 
 def test_files_without_indexed_words_are_read_and_secret_ones_are_counted(shop):
     write_files(Path(shop.root), "--- de.po\nmsgid RETRY_LIMIT\n--- .env\nRETRY_LIMIT=1\n")
-    Path(shop.root, "long.txt").write_text("plain words\n" * 20_000 + "RETRY_LIMIT\n")
+    Path(shop.root, "long.txt").write_text("plain words\n" * 20_000 + "RETRY_LIMIT\n", encoding="utf-8")
     found = spelling(shop, "RETRY_LIMIT")
     assert (found[-1], "long.txt" in found, ".env" in found) == ("de.po", True, False)
     assert "Not searched: 1 file (secret)." in ask(shop, "explore", area="RETRY_LIMIT")

@@ -52,7 +52,7 @@ def test_an_edit_that_was_undone_is_said_to_be(project, how):
 def test_a_change_that_no_session_recorded_is_admitted(project):
     change(project, "s", "Pay less", "refunds.py", "return 1", "return 0")
     file = Path(project.root, "refunds.py")
-    file.write_text(file.read_text().replace("return 0", "return 7"))
+    file.write_text(file.read_text(encoding="utf-8").replace("return 0", "return 7"), encoding="utf-8")
     change(project, "later", "Cancel for free", "refunds.py", "return 2", "return 3")
     assert "(the file has changed since)" in line_on(project, "pay")
     assert "since" not in line_on(project, "cancel")

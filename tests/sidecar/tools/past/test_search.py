@@ -225,7 +225,7 @@ def test_a_hit_says_what_has_become_of_its_files(project):
     change(project, "s", "Lower the tax", "tax.py", "20", "19")
     change(project, "s", "Add a comment", "tax.py", "19", "19  # percent")
     assert edited() == "tax.py"
-    Path(project.root, "tax.py").write_text("RATE = 5\n")
+    Path(project.root, "tax.py").write_text("RATE = 5\n", encoding="utf-8")
     assert edited() == "tax.py (changed since)"
     Path(project.root, "tax.py").unlink()
     assert edited() == "tax.py (gone since)"

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.contract.scopes import Site, Step
 from store.code.extraction import readers
+from store.code.extraction.conditionals import without_conditionals
 from store.code.extraction.parsing import ancestors, blanked, child, text, unquoted
 from store.code.languages.c_modules import CModules
 from store.code.model.facts import UNKNOWN
@@ -31,7 +32,8 @@ def spelling(node: Node) -> str:
     return "".join(text(node).split()).replace("::", ".")
 
 
-def _without_annotations(source: bytes) -> bytes:
+def _prepared(source: bytes) -> bytes:
+    source = without_conditionals(source)
     return re.sub(_ANNOTATIONS, lambda match: match[0] if _is_defined(match) else blanked(match[0]), source)
 
 
@@ -99,5 +101,5 @@ C = Language(
     modules=CModules,
     optional_steps=("index", "pointee"),
     shared_names=True,
-    prepare=_without_annotations,
+    prepare=_prepared,
 )

@@ -6,11 +6,12 @@ from tree_sitter import Node
 
 from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.extraction import readers
+from store.code.extraction.conditionals import without_conditionals
 from store.code.extraction.parsing import ancestors, blanked, child, child_of_type, children, text
 from store.code.languages.packages import DotNetModules
 from store.code.model.facts import OPAQUE, UNKNOWN
 
-_DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(?:if|elif|else|endif|region|endregion|pragma|nullable)\b.*"
+_DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(?:region|endregion|pragma|nullable)\b.*"
 _PREDEFINED = {"string": "String", "bool": "Boolean", "object": "", "void": "", "char": ""}
 
 
@@ -27,11 +28,8 @@ def _spelling(node: Node) -> str:
 
 
 def _without_directives(source: bytes) -> bytes:
-    """Blanks the preprocessor's directives.
-
-    `#if` may stand in the middle of a declaration. Without the directives, all its branches are read.
-    """
-    return re.sub(_DIRECTIVE, lambda match: blanked(match[0]), source)
+    """Blanks the preprocessor's directives, which may stand in the middle of a declaration."""
+    return re.sub(_DIRECTIVE, lambda match: blanked(match[0]), without_conditionals(source))
 
 
 def _arguments(node: Node) -> list[Node]:

@@ -1,6 +1,7 @@
 """Reads Copilot CLI's log of a session's events, in which those of its subagents stand among its own."""
 
 import os
+import time
 from collections.abc import Iterator, Sequence
 
 from sidecar.capture.activity import Activity, Locator
@@ -16,6 +17,8 @@ from store.sessions.events import Branched, Compacted, Edited, Event
 MAX_NAME = 200
 ANSWER_BYTES = 1 << 19
 """How much of the log's end is searched for the turn's last message."""
+LOG_SECONDS = 1.0
+POLL_SECONDS = 0.03
 _CONTEXTS = ("session.start", "session.resume", "session.context_changed")
 
 
@@ -30,13 +33,16 @@ class CopilotReader(TranscriptReader):
 
     @staticmethod
     def last_answer(path: str) -> str:
-        answer = ""
-        with open(path, "rb") as file:
-            file.seek(max(0, os.fstat(file.fileno()).st_size - ANSWER_BYTES))
-            for line in (each.fields for each in records(file) if each.fields and not _subagent(each.fields)):
-                if text(line, "type") in ("user.message", "assistant.message", "session.task_complete"):
-                    answer = "" if items(record(line, "data"), "toolRequests") else _agents_words(line)
-        return answer
+        """Waits for the log, which the client writes a moment after the events, and reads the answer from it."""
+        deadline = time.monotonic() + LOG_SECONDS
+        while _is_behind(lines := _last_lines(path)):
+            if time.monotonic() > deadline:
+                return ""  # The last message that it holds may be an earlier turn's.
+            time.sleep(POLL_SECONDS)
+        for line in reversed(lines):
+            if text(line, "type") in ("user.message", "assistant.message", "session.task_complete"):
+                return "" if items(record(line, "data"), "toolRequests") else _agents_words(line)
+        return ""
 
     def tool_activity(self, call: ToolCall, locator: Locator) -> Activity:
         return tool_activity(call, locator)
@@ -95,6 +101,19 @@ class CopilotReader(TranscriptReader):
 
 
 READER = CopilotReader
+
+
+def _last_lines(path: str) -> list[Payload]:
+    with open(path, "rb") as file:
+        file.seek(max(0, os.fstat(file.fileno()).st_size - ANSWER_BYTES))
+        return [each.fields for each in records(file) if each.fields and not _subagent(each.fields)]
+
+
+def _is_behind(lines: Sequence[Payload]) -> bool:
+    """Tells whether a log that records hooks has yet to record the start of the one at this turn's end."""
+    hooks = [line for line in lines if text(line, "type") in ("hook.start", "hook.end")]
+    stops = [text(line, "type") for line in hooks if text(record(line, "data"), "hookType") == "agentStop"]
+    return bool(hooks) and stops[-1:] != ["hook.start"]
 
 
 def _context(line: Payload) -> Payload:

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from sidecar.clients.contract import HookReply
+from sidecar.clients.copilot import transcript
 from sidecar.clients.copilot.hooks import reply
 from store.sessions.events import Answered, Compacted, Edited, Prompted, Ran, Read, Replied, SubagentReplied
 from store.sessions.storage.journal import Journal
@@ -129,6 +130,23 @@ def test_an_earlier_turns_answer_is_not_taken_for_this_ones(agent):
     log.prompt("And now?")
     agent.stop()
     assert agent.events(Replied) == []
+
+
+def test_an_answer_that_reaches_the_log_late_is_waited_for(agent, monkeypatch):
+    log = CopilotTranscript(agent.cwd)
+    log.say("It was done.")
+    log.add("hook.start", hookType="agentStop")
+    log.add("hook.end", hookType="agentStop")
+    monkeypatch.setattr(transcript, "LOG_SECONDS", 0.0)
+    assert transcript.READER.last_answer(str(log.path)) == ""
+
+    def write_the_rest(seconds):
+        log.say("Shall I go on?")
+        log.add("hook.start", hookType="agentStop")
+
+    monkeypatch.setattr(transcript, "LOG_SECONDS", 60.0)
+    monkeypatch.setattr(transcript.time, "sleep", write_the_rest)
+    assert transcript.READER.last_answer(str(log.path)) == "Shall I go on?"
 
 
 def test_a_line_for_the_user_stands_apart_from_the_text_for_the_model():

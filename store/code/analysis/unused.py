@@ -18,6 +18,7 @@ from store.code.analysis.conventions import (
     PASSIVE_DECORATORS,
     PRIVATE_MARKS,
 )
+from store.code.analysis.framework_calls import calling_framework
 from store.code.analysis.manifests import declared
 from store.code.analysis.mentions import Mentions
 from store.code.analysis.surface import export_list
@@ -95,6 +96,8 @@ class _Judge:
             yield "may be found by a framework"
         if owner.kind not in TYPES and _is_attached(symbol, owner):
             yield "handed to other code"
+        if calling_framework(reader, symbol):
+            yield "may be found by a framework"
         if reader.loose_uses(symbol.name, 1) or self._has_used_twin(symbol):
             yield "unresolved uses"
         if self._mentions.may_be_composed(symbol) or self._mentions.names(symbol):

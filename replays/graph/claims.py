@@ -9,11 +9,16 @@ from pathlib import Path
 from replays.codegraph import codegraph_environment
 from replays.graph.scoring import Claim
 from store.code.analysis.use_graph import UseGraph
+from store.code.db.schema import KIND_CODES
 from store.code.index.indexer import Indexer
 from store.code.query.reader import open_index
 from store.errors import SidecarError
 from store.project import find_project
 
+_IMPLIED_CALLS = """
+    SELECT source_id, target_id, line FROM edges WHERE kind = ? GROUP BY 1, 2, 3 HAVING min(arguments = '')
+"""
+"""The references list only the calls that are written out, and those have arguments."""
 _PEER_CALLS = """
     SELECT source.file_path, edges.line, target.file_path, target.name
     FROM edges JOIN nodes source ON source.id = edges.source JOIN nodes target ON target.id = edges.target
@@ -33,10 +38,12 @@ def our_claims(root: Path, home: Path) -> tuple[list[Claim], dict[str, str]]:
     with Indexer(project) as indexer:
         indexer.refresh()
     with closing(open_index(project, strict=True)) as reader:
+        implied = set(reader.rows(_IMPLIED_CALLS, KIND_CODES["calls"]))
         claims = [
             Claim(use.source.file_path, use.line, use.target.file_path, use.target.name)
             for use in UseGraph(reader).uses()
             if use.kind == "calls" and use.confidence == "resolved"
+            if (use.source.id, use.target.id, use.line) not in implied
         ]
         return claims, {file.path: file.language for file in reader.files() if file.language and not file.skipped}
 

@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from store.code.contract.modules import Modules, WorkspaceView
 from store.code.contract.scopes import Declaration, Handler, RangeIndex, Scope, Site, Step
-from store.code.model.facts import Entity, Operation
+from store.code.model.facts import Entity, Expression, Operation
 from store.records import NamedTuple
 
 
@@ -73,6 +73,7 @@ class Builder(Protocol):
 
     language: "Language"
     syntax: "Syntax"
+    expressions: list[Expression]
 
     @property
     def outline(self) -> OutlineView: ...
@@ -119,6 +120,9 @@ class Builder(Protocol):
 
 Reader = Callable[[Builder, Node], int]
 """Turns a syntax node into an expression."""
+
+ImpliedReader = Callable[[Builder, Node], Iterable[int]]
+"""Gives the calls that a construct makes without naming them, each as `readers.implied_call` makes it."""
 
 
 ResultUse = Literal["awaited", "through", "member", "operand", "dropped", "bound", "returned", "argument"]
@@ -186,6 +190,10 @@ class Syntax(NamedTuple):
     """Nodes that list several values, or the names that those are unpacked into."""
     outcomes: Mapping[str, ResultUse] = {}
     """What a node does with the value of a call directly inside it, by its operator or else by its type."""
+    implied: Mapping[str, ImpliedReader] = {}
+    """For the nodes that are captured as `@implied`."""
+    implying_functions: Mapping[bytes, tuple[str, ...]] = {}
+    """The members that a built-in function tries on its first argument, in that order."""
     flows: Callable[[Builder, Node], Iterable[tuple[int, int]]] | None = None
     """Finds in a file each type that is asked for, with the value given there. Only implicit interfaces need it."""
 

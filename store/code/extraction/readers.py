@@ -3,17 +3,17 @@
 A field is a name or a position among the named children.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import cast
 
 from tree_sitter import Node
 
-from store.code.contract.language import Builder, Reader, ResultUse
+from store.code.contract.language import Builder, ImpliedReader, Reader, ResultUse
 from store.code.contract.scopes import Declaration, Step
 from store.code.extraction.outline import method_around
 from store.code.extraction.parsing import ancestors, child, child_of_type, children
-from store.code.model.facts import OPAQUE, UNKNOWN
+from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN
 
 SAMPLED_ITEMS = 4  # The first items of a literal tell what the rest are.
 MAX_TUPLE = 8
@@ -140,6 +140,40 @@ def callback_input(builder: Builder, function: Declaration, position: int) -> in
                 return builder.wrap("input", position, expected)
             break
     return UNKNOWN
+
+
+def implied_call(builder: Builder, receiver: int, *names: str, arguments: Sequence[int] | None = None) -> int:
+    """Adds a call that the language makes on a value, of the first of these members that the value has.
+
+    `arguments` serve only to choose among overloads.
+    """
+    if not may_be_ours(builder, receiver):
+        return UNKNOWN
+    callees = [builder.member(receiver, name) for name in names]
+    if builder.language.overloads or builder.language.separate_methods:
+        count = ANY_COUNT if arguments is None else len(arguments)
+        callees = [builder.add("callee", count, each, *(arguments or ())) for each in callees]
+    return builder.add("implied", "", receiver, *callees)
+
+
+def may_be_ours(builder: Builder, value: int) -> bool:
+    """Says whether a value may turn out to be of one of the project's types, as far as its own file shows."""
+    expression = builder.expressions[value]
+    if expression[0] == "instance":
+        return bool(builder.expressions[expression[2]][0] != "builtin")
+    while expression[0] in ("member", "call", "callee"):
+        expression = builder.expressions[expression[2]]
+    return expression[0] not in ("unknown", "opaque", "tuple")
+
+
+def implies(field: str | int, *members: str) -> ImpliedReader:
+    """Makes a reader for a construct that calls each of these members on the value of a child."""
+
+    def read(builder: Builder, node: Node) -> list[int]:
+        receiver = builder.value(child(node, field))
+        return [implied_call(builder, receiver, name) for name in members]
+
+    return read
 
 
 def bare_arguments(holder: Node | None) -> list[Node]:

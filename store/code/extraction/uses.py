@@ -9,6 +9,7 @@ from store.code.extraction.entities import finish_entities
 from store.code.extraction.expressions import ExpressionBuilder
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import child, text
+from store.code.extraction.readers import implied_call
 from store.code.model.facts import ADDED_BASE, OPAQUE, Facts, Use, Uses
 from store.code.model.graph import Arguments, Definition, EdgeKind
 
@@ -42,6 +43,7 @@ def gather_facts(
     finder.bases()
     finder.by_string()
     finder.calls(marks["call"])
+    finder.implied(marks["implied"])
     finder.references(_outside(marks["reference"], marks["silent"]))
     uses = Uses.of(sorted(finder.uses, key=itemgetter(Use._fields.index("line"))))
     if flows is not None and builder.syntax.flows:
@@ -103,14 +105,28 @@ class _Finder:
             self._taken.add(node.id)
 
     def calls(self, nodes: list[Node]) -> None:
-        builder, table = self._builder, self._syntax.calls
+        builder, table, implying = self._builder, self._syntax.calls, self._syntax.implying_functions
         for node in nodes:
             call = table[node.type]
             if target := child(node, call.callee) or (node if call.read else None):
-                shape = self._shape(builder.arguments(node, call))
+                arguments = builder.arguments(node, call)
+                shape = self._shape(arguments)
+                if implying and arguments and (names := implying.get(target.text or b"")):
+                    self._through_builtin(target, arguments[0], names)
                 if not self._dotted(target, "calls", shape):
                     self._taken.add(target.id)
                     self._add("calls", self._name_in(target), builder.callee(node, call), shape)
+
+    def implied(self, nodes: list[Node]) -> None:
+        builder, table = self._builder, self._syntax.implied
+        for node in nodes:
+            for call in table[node.type](builder, node):
+                self._add("calls", node, call)
+
+    def _through_builtin(self, function: Node, argument: Node, names: tuple[str, ...]) -> None:
+        builder = self._builder
+        if builder.expressions[builder.value(function)][0] == "free":
+            self._add("calls", function, implied_call(builder, builder.value(argument), *names))
 
     def references(self, nodes: list[Node]) -> None:
         builder, taken, covered, names = self._builder, self._taken, self._covered, self._syntax.names

@@ -9,6 +9,7 @@ from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, parse_source, text
 from store.code.languages.frameworks import python_handlers
+from store.code.languages.python_implied import IMPLIED, IMPLYING_FUNCTIONS
 from store.code.languages.python_modules import PythonModules
 from store.code.model.facts import OPAQUE, UNKNOWN, Entity
 from store.code.model.languages import LANGUAGES
@@ -172,6 +173,8 @@ _SYNTAX = Syntax(
         "fixture": "provider",
     },
     untyped=_fixture,
+    implied=IMPLIED,
+    implying_functions=IMPLYING_FUNCTIONS,
     modifiers=readers.modifiers("async"),
     tuples=frozenset({"expression_list", "tuple", "pattern_list", "tuple_pattern", "list_pattern"}),
     outcomes=readers.outcomes(

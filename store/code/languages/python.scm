@@ -71,6 +71,8 @@
 (yield "yield" . (_) @yield)
 
 (call) @call
+[(with_statement) (for_statement) (for_in_clause) (subscript) (await)
+ (binary_operator) (augmented_assignment) (comparison_operator) (unary_operator)] @implied
 (attribute) @reference
 (primary_expression/identifier) @reference
 (type (string) @reference)

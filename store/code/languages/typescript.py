@@ -11,6 +11,7 @@ from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, text, unquoted
 from store.code.languages.frameworks import meteor_calls, node_handlers
 from store.code.languages.typescript_docs import documented_type
+from store.code.languages.typescript_implied import IMPLIED
 from store.code.languages.typescript_modules import GLOBALS, NodeModules
 from store.code.model.facts import OPAQUE, UNKNOWN, Entity, Operation
 from store.code.model.languages import LANGUAGES
@@ -263,6 +264,7 @@ _SYNTAX = Syntax(
     untyped=_contextual,
     modifiers=readers.modifiers("abstract override public protected private"),
     traits=_traits,
+    implied=IMPLIED,
     tuples=frozenset({"array_pattern"}),
     outcomes=readers.outcomes(
         awaited="await_expression void typeof",

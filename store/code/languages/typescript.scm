@@ -151,6 +151,7 @@
 (yield_expression "yield" . (_) @yield)
 
 [(call_expression) (new_expression)] @call
+[(for_in_statement) (spread_element) (await_expression) "using"] @implied
 [(member_expression) (nested_type_identifier) (type_identifier) (shorthand_property_identifier)] @reference
 (primary_expression/identifier) @reference
 (decorator (identifier) @reference)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 _MAX_UNIFY_DEPTH = 3
 _MAX_OVERLOADS = 2  # Of an interface's call signatures. Long lists of them differ only in their type parameters.
+_INSTANCES = ("instance", "self", "object", "typevar")
 _Inferred = dict[object, Values]
 
 
@@ -31,6 +32,15 @@ class Calls:
             elif callee.kind == "external" and expression[1]:
                 results.append((callee,))
         return merged(results)
+
+    def implied(self, unit: Unit, expression: Expression) -> Values:
+        """Finds the project's methods that a construct runs. For an unknown or a library's receiver there are none."""
+        evaluator = self._evaluator
+        if any(each.kind in _INSTANCES and each.unit.is_file for each in evaluator.held(unit, expression[2])):
+            for callee in expression[3:]:
+                if methods := tuple(each for each in evaluator.named(unit, callee) if each.kind == "function"):
+                    return methods
+        return ()
 
     def callables(self, values: Values) -> Values:
         """Replaces modules and instances by what runs when they are called."""
@@ -115,7 +125,7 @@ class Calls:
             return merged(values for _, values in value.given)
         if value.kind == "class" and label == "index":  # `Box[int]` is still the class.
             return (value,)
-        if value.kind in ("instance", "self", "object", "typevar"):
+        if value.kind in _INSTANCES:
             for chain in value.unit.language.steps.get(label, ((f"${label}",),)):
                 found: Values = (value,)
                 for name in chain:

@@ -43,6 +43,7 @@ class Evaluator:
             "injected": self.namespaces.injected,
             "member": self._member,
             "call": self.calls.call,
+            "implied": self.calls.implied,
             "callee": self.overloads.callee,
             "expected": self.calls.expected,
             "input": self.calls.input,

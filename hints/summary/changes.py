@@ -12,6 +12,8 @@ from store.code.model.graph import plain_key
 
 FILE_CHANGES = {"added": "new", "removed": "deleted"}
 SYMBOL_CHANGES = {"signature": "new signature of", "modified": "changed", "added": "added", "removed": "removed"}
+REVERTED, PARTLY_REVERTED = "reverted, as it was before your edits", "an edit was taken back"
+GONE = "created, now gone"
 PARTIAL_SIZES = (5, 10, 20, 40, 60, 80, 110, 150, 200)
 """How many files to try naming when not all fit."""
 DETAIL_FORMS = (
@@ -63,21 +65,25 @@ def edited_elsewhere(context: SectionContext) -> Iterator[Form]:
     return list_forms("Edited outside this work tree", paths, "outside file", {Worth.COMPLETE: 4, Worth.OUTLINE: 12})
 
 
-def tried(context: SectionContext) -> Iterator[Form]:
-    session, undone = context.session, context.edits.undone
+def taken_back(context: SectionContext) -> Iterator[tuple[str, list[str], str]]:
+    """Yields each file in which edits were taken back, with the names of their symbols and what came of it."""
+    session = context.session
     reverts = {revert["path"]: revert["symbols"] for revert in reversed(session.edits.reverts)}
     standing = {edit.path for edit in context.edits.standing}
-    items = []
-    for path in undone:
+    for path in context.edits.undone:
         edit = session.edits.files[path]
-        what = f" ({listing(_names(keys), 3)})" if (keys := reverts.pop(path, None) or list(edit["symbols"])) else ""
-        outcome = "created, now gone" if edit["change"] == "added" else "reverted, as it was before your edits"
-        items.append(f"{path_text(path)}{what}: {outcome}")
+        names = _names(reverts.pop(path, None) or list(edit["symbols"]))
+        yield path, names, GONE if edit["change"] == "added" else REVERTED
     for path, keys in reverts.items():
-        what = f" ({listing(_names(keys), 3)})" if keys else ""
-        items.append(
-            f"{path_text(path)}{what}: {'an edit was taken back' if path in standing else 'created, now gone'}"
-        )
+        yield path, _names(keys), PARTLY_REVERTED if path in standing else GONE
+
+
+def tried(context: SectionContext) -> Iterator[Form]:
+    session = context.session
+    items = [
+        f"{path_text(path)}{f' ({listing(names, 3)})' * bool(names)}: {outcome}"
+        for path, names, outcome in taken_back(context)
+    ]
     items[:0] = [
         f"{failure_name(failure, 80)} failed the same way after edits to {listing(failure['tried'], 3)}"
         for failure in reversed(session.commands.failures.values())
@@ -87,7 +93,8 @@ def tried(context: SectionContext) -> Iterator[Form]:
     return list_forms("Tried or reverted", items, "attempt", {Worth.OUTLINE: 3, Worth.DETAIL: 6, Worth.EXTRA: 10})
 
 
-def _remarks(standing: CheckedEdit, with_commits: bool) -> str:
+def edit_remarks(standing: CheckedEdit, with_commits: bool = True) -> list[str]:
+    """Lists what there is to say of an edited file besides its symbols."""
     remarks = [
         FILE_CHANGES.get(standing.change, ""),
         "committed" if with_commits and standing.is_committed else "",
@@ -95,7 +102,11 @@ def _remarks(standing: CheckedEdit, with_commits: bool) -> str:
         "by a subagent" if standing.edit["delegated"] else "",
         "changed on disk since" if standing.drifted and standing.change != "removed" else "",
     ]
-    return f" ({', '.join(filter(None, remarks))})" if any(remarks) else ""
+    return list(filter(None, remarks))
+
+
+def _remarks(standing: CheckedEdit, with_commits: bool) -> str:
+    return f" ({', '.join(remarks)})" if (remarks := edit_remarks(standing, with_commits)) else ""
 
 
 def _symbols(standing: CheckedEdit, limit: int) -> str:

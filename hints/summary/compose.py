@@ -60,14 +60,19 @@ def summarize(session: Session, code: CodeView, sources: Sources = NO_SOURCES, m
     return Draft(session, code, sources).fit(max_tokens).text
 
 
+def section_context(session: Session, code: CodeView, sources: Sources) -> SectionContext:
+    """Sets a session against the disk. The recovery text and the report both start from this."""
+    committed_at = max([session.commands.committed_at, *(commit["step"] for commit in session.repository.commits)])
+    committed_at = max(committed_at, session.lineage.last_step + 1)  # Anyone may have committed those since.
+    edits = with_commits(check_edits(session.edits, sources.disk), sources.disk, committed_at)
+    return SectionContext(session, code, sources, edits)
+
+
 class Draft:
     """Every form of every section, from which summaries of any size can be chosen."""
 
     def __init__(self, session: Session, code: CodeView, sources: Sources) -> None:
-        committed_at = max([session.commands.committed_at, *(commit["step"] for commit in session.repository.commits)])
-        committed_at = max(committed_at, session.lineage.last_step + 1)  # Anyone may have committed those since.
-        edits = with_commits(check_edits(session.edits, sources.disk), sources.disk, committed_at)
-        context = SectionContext(session, code, sources, edits)
+        context = section_context(session, code, sources)
         self._sections: list[list[Form]] = []
         for section in SECTIONS:
             with sources.containing(f"summary section {section.__name__}"):

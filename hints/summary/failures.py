@@ -10,6 +10,7 @@ from store.sessions.commands.outcomes import MAX_COMMAND, Failure, problems_of, 
 from store.sessions.commands.remedies import is_misuse
 from store.sessions.commands.tools import language_of_file
 from store.sessions.events import Problem
+from store.sessions.session import Session
 
 FAILURE_FORMS = (
     # worth, commands, problems named for each, characters of each message
@@ -47,27 +48,39 @@ def failing(context: SectionContext) -> Iterator[Form]:
 
 def last_error(context: SectionContext) -> Iterator[Form]:
     """Shows a script that crashed in this turn and has not worked since. It may be a probe, so it stands apart."""
-    session = context.session
+    if error := crashed_script(context.session):
+        said = f": {code(error['error'], 240)}" if error["error"].strip() else ""
+        item = code(error["command"], 120) + _remarks(error, context.session.now.turn) + said
+        yield Form(Worth.DETAIL, bulleted("Last other error", [item]))
+
+
+def crashed_script(session: Session) -> Failure | None:
+    """Returns the latest error that is no failing run, if it is a script's and of this turn."""
     for error in list(session.commands.errors.values())[-1:]:
         program = error["command"]
         is_script = any(word.startswith("./") or language_of_file(word) for word in program.split()[:4])
         is_mistake = program.partition(" ")[0] in ERRANDS or is_misuse(error["error"], error["exit_code"])
         if error["turn"] == session.now.turn and is_script and not is_mistake:
-            said = f": {code(error['error'], 240)}" if error["error"].strip() else ""
-            item = code(program, 120) + _remarks(error, session.now.turn) + said
-            yield Form(Worth.DETAIL, bulleted("Last other error", [item]))
+            return error
+    return None
 
 
 def test_command(context: SectionContext) -> Iterator[Form]:
-    """Shows the latest command that got the tests to run, unless it is already listed as failing."""
-    commands = context.session.commands
+    if run := last_test_run(context.session):
+        command, outcome = run
+        item = code(command, MAX_COMMAND) + f" ({outcome})" * bool(outcome)
+        yield Form(Worth.OUTLINE, bulleted("Tests last ran with", [item]))
+
+
+def last_test_run(session: Session) -> tuple[str, str] | None:
+    """Returns the latest command that got the tests to run and whether they passed, unless it is listed as failing."""
+    commands = session.commands
     listed = {failure["command"] for failure in commands.failures.values()}
     for run in [run for run in commands.test_runs.values() if run["failed"] is not None][-1:]:
         if run["command"] not in listed:
-            outcome = (
-                "" if run["failed"] else " (passed, edited since)" if commands.edited_at > run["step"] else " (passed)"
-            )
-            yield Form(Worth.OUTLINE, bulleted("Tests last ran with", [code(run["command"], MAX_COMMAND) + outcome]))
+            outcome = "passed, edited since" if commands.edited_at > run["step"] else "passed"
+            return run["command"], "" if run["failed"] else outcome
+    return None
 
 
 def failure_name(failure: Failure, size: int) -> str:
@@ -94,7 +107,8 @@ def _entry(failure: Failure, named: int, size: int, turn: int) -> str:
     return f"{start}: {code(failure['error'], 2 * size)}" if size and failure["error"].strip() else start
 
 
-def _remarks(failure: Failure, turn: int) -> str:
+def failure_remarks(failure: Failure, turn: int) -> list[str]:
+    """Lists what there is to say of a failure besides its problems."""
     remarks = [
         f"exit {failure['exit_code']}" if failure["exit_code"] and not failure["problems"] else "",
         f"{failure['times']} times" if failure["times"] > 1 else "",
@@ -104,7 +118,11 @@ def _remarks(failure: Failure, turn: int) -> str:
         "edited since" if failure["pending"] else "",
         "run again without showing the outcome" if failure["rerun_unseen"] else "",
     ]
-    return f" ({', '.join(filter(None, remarks))})" if any(remarks) else ""
+    return list(filter(None, remarks))
+
+
+def _remarks(failure: Failure, turn: int) -> str:
+    return f" ({', '.join(remarks)})" if (remarks := failure_remarks(failure, turn)) else ""
 
 
 def _problems(problems: list[Problem], unnamed: int, named: int, size: int) -> str:

@@ -112,7 +112,17 @@ def _plan(context: SectionContext, step_count: int) -> str:
 
 
 def _commits(context: SectionContext, branch: str) -> list[str]:
-    """Lists the session's commits, the latest first. Where the history can be read, it decides which still stand."""
+    return [
+        f'{hash_} "{plain(subject, 120)}"{f" (on {plain(other)})" * bool(other)}'.lstrip()
+        for hash_, subject, other in standing_commits(context, branch)
+    ]
+
+
+def standing_commits(context: SectionContext, branch: str) -> list[tuple[str, str, str]]:
+    """Lists the session's commits, the latest first: the short hash, the subject, and the branch if it is another.
+
+    Where the history can be read, it decides which still stand.
+    """
     commits, disk = context.session.repository.commits[::-1], context.sources.disk
     history = disk.history() if disk and commits else None
     others = list(dict.fromkeys(commit["branch"] for commit in commits if commit["branch"] not in ("", branch)))
@@ -122,8 +132,8 @@ def _commits(context: SectionContext, branch: str) -> list[str]:
         here = "" if history is None else _hash_in(history, commit)
         hash_ = commit["hash"] if history is None else here or _hash_in(histories.get(commit["branch"], []), commit)
         if hash_ or history is None:
-            place = f" (on {plain(commit['branch'])})" if commit["branch"] in others and not here else ""
-            items.append(f'{hash_[:7]} "{plain(commit["subject"], 120)}"{place}'.lstrip())
+            other = commit["branch"] if commit["branch"] in others and not here else ""
+            items.append((hash_[:7], commit["subject"], other))
     return list(dict.fromkeys(items))
 
 

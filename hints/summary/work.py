@@ -28,13 +28,20 @@ def todos(context: SectionContext) -> Iterator[Form]:
 
 def next_steps(context: SectionContext) -> Iterator[Form]:
     """Lists only what is owed: the tests that have not run since the code that they cover was edited."""
-    session = context.session
-    standing = {edit.path for edit in context.edits.standing}
-    failing_now = {failure["command"] for failure in session.commands.failures.values()}
     items = [
         f"Run {code(command, MAX_COMMAND)}: {listing(paths, 2)} changed since it last ran"
-        for command, edited in untested_edits(session, context.code).items()
-        if (paths := [path for path in edited if path in standing]) and command not in failing_now
+        for command, paths in owed_runs(context).items()
     ][:2]
     forms = list_forms("Next", items, "next step", {Worth.OUTLINE: 1, Worth.DETAIL: 2})
     return (form._replace(left_out="") for form in forms)
+
+
+def owed_runs(context: SectionContext) -> dict[str, list[str]]:
+    """Lists, under each test command that is not failing anyway, the files that have changed since it ran."""
+    standing = {edit.path for edit in context.edits.standing}
+    failing_now = {failure["command"] for failure in context.session.commands.failures.values()}
+    return {
+        command: paths
+        for command, edited in untested_edits(context.session, context.code).items()
+        if (paths := [path for path in edited if path in standing]) and command not in failing_now
+    }

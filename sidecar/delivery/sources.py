@@ -27,8 +27,8 @@ def sources_for(journal: Journal, code: CodeView) -> Sources:
 
 
 class WorkTreeFiles:
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, git_seconds: float = GIT_SECONDS) -> None:
+        self._project, self._git_seconds = project, git_seconds
 
     def digest(self, path: str) -> str | None:
         try:
@@ -60,7 +60,7 @@ class WorkTreeFiles:
     def _git(self, *arguments: str) -> list[str] | None:
         from store.git import git_output
 
-        output = git_output(self._project.root, *arguments, timeout=GIT_SECONDS)
+        output = git_output(self._project.root, *arguments, timeout=self._git_seconds)
         return None if output is None else [line for line in output.decode("utf-8", "replace").split("\0") if line]
 
 

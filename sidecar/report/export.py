@@ -1,9 +1,9 @@
-"""Writes the whole graph as JSON lines, GraphML, or the two CSV files that Neo4j imports."""
+"""Writes the whole graph as JSON lines, GraphML, or two CSV files for Neo4j or a spreadsheet."""
 
 import csv
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
@@ -20,6 +20,8 @@ USE_FIELDS = {"kind": "string", "confidence": "string", "line": "int"}
 RANK_DIGITS = 4
 UNWRITABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 """Matches what XML cannot hold, and line ends, which Neo4j refuses inside a field."""
+FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+"""Matches the start of a cell that a spreadsheet would evaluate."""
 
 
 def write_jsonl(graph: UseGraph, output: TextIO) -> None:
@@ -55,20 +57,28 @@ def write_graphml(graph: UseGraph, output: TextIO) -> None:
     output.write("</graph>\n</graphml>\n")
 
 
-def write_neo4j_nodes(graph: UseGraph, output: TextIO) -> None:
-    table = csv.writer(output, lineterminator="\n")
-    table.writerow(["id:ID", *_columns(SYMBOL_FIELDS), ":LABEL"])
+def node_rows(graph: UseGraph) -> Iterator[list[str]]:
+    yield ["id:ID", *_columns(SYMBOL_FIELDS), ":LABEL"]
     for symbol in graph.symbols.values():
         values = map(_text, _values(symbol, SYMBOL_FIELDS).values())
-        table.writerow([_identifier(symbol), *values, f"Symbol;{symbol.kind.title()}"])
+        yield [_identifier(symbol), *values, f"Symbol;{symbol.kind.title()}"]
 
 
-def write_neo4j_relationships(graph: UseGraph, output: TextIO) -> None:
-    table = csv.writer(output, lineterminator="\n")
-    table.writerow([":START_ID", ":END_ID", *_columns(USE_FIELDS), ":TYPE"])
+def relationship_rows(graph: UseGraph) -> Iterator[list[str]]:
+    yield [":START_ID", ":END_ID", *_columns(USE_FIELDS), ":TYPE"]
     for use in graph.uses():
         values = map(_text, _values(use, USE_FIELDS).values())
-        table.writerow([_identifier(use.source), _identifier(use.target), *values, use.kind.upper()])
+        yield [_identifier(use.source), _identifier(use.target), *values, use.kind.upper()]
+
+
+def write_table(
+    rows_of: Callable[[UseGraph], Iterable[list[str]]], graph: UseGraph, output: TextIO, *, for_spreadsheet: bool
+) -> None:
+    """Writes one CSV file. For a spreadsheet, a `'` turns whatever looks like a formula into text."""
+    rows = rows_of(graph)
+    if for_spreadsheet:
+        rows = ([f"'{cell}" if FORMULA.match(cell) else cell for cell in row] for row in rows)
+    csv.writer(output, lineterminator="\n").writerows(rows)
 
 
 def _values(record: Symbol | SymbolUse, fields: Mapping[str, str]) -> dict[str, object]:

@@ -143,6 +143,20 @@ def test_neo4j_files_have_import_headers_and_no_dangling_end(root, tmp_path):
     assert {row[end] for row in relationships for end in (":START_ID", ":END_ID")} <= {row["id:ID"] for row in nodes}
 
 
+@pytest.mark.parametrize(("form", "guard"), [("csv", "'"), ("neo4j", "")])
+def test_a_formula_is_text_for_a_spreadsheet_and_exact_for_neo4j(tmp_path, form, guard):
+    docs = ['=HYPERLINK("http://example.com","x")', "+1 more", "-2+3"]
+    source = "".join(f"def f{n}():\n    '''{doc} Adds.'''\n    f0()\n" for n, doc in enumerate([*docs, "a=b"]))
+    root = make_project(tmp_path / "project", f"--- =sums.py\n{source}").root
+    sidecar("export", "--format", form, "--root", root, "--output", tmp_path)
+    nodes, relationships = (
+        list(csv.DictReader((tmp_path / name).read_text(encoding="utf-8").splitlines()))
+        for name in ("nodes.csv", "relationships.csv")
+    )
+    assert [row["doc"] for row in nodes[1:]] == [*(f"{guard}{doc} Adds." for doc in docs), "a=b Adds."]
+    assert {row[":END_ID"] for row in relationships} == {nodes[1]["id:ID"]} == {f"{guard}=sums.py::f0"}
+
+
 def test_an_output_that_cannot_be_written_is_named(root, tmp_path):
     assert "name a folder with --output" in sidecar("export", "--format", "neo4j", "--root", root).output
     refused = sidecar("export", "--root", root, "--output", tmp_path)

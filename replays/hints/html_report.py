@@ -1,13 +1,13 @@
 """Renders a replay as one self-contained page: charts of its figures, and a session's timeline with its hints."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from textwrap import shorten
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from replays.hints import text_report
-from replays.hints.metrics import LOCATE, NEXT, NEXT_TOP, Figures, Scores, followed_files
+from hints.wording import counted
+from replays.hints import metrics, text_report
+from replays.hints.metrics import LOCATE, LOCATE_TOP, NEXT, NEXT_TOP, Figures, Scores, followed_files
 from replays.hints.playback import OURS, Outcome
 from store.sessions.events import Edited, Event, Prompted, Queried, Ran, Read, Searched
 
@@ -15,6 +15,28 @@ MAX_TEXT = 160
 MAX_PROMPT = 500
 READABLE_STEPS = 60
 """The session shown by default is no longer than this, where there is such a one."""
+MEANINGS = {
+    NEXT: (f"How often the next file that the agent opened was among our top {NEXT_TOP}.", "opening"),
+    metrics.MRR: ("The mean of 1 / rank of that next file. It is 1 if we always put it first.", "opening"),
+    LOCATE: (f"How often a file of the reference patch was in our top {LOCATE_TOP}, given only the task.", "task"),
+    metrics.USED: (
+        "Of the hinted files that were not open and that no prompt named, the share opened before the next prompt.",
+        "hinted file",
+    ),
+    metrics.FORESEEN: (
+        "Of the existing files that the agent edited and no prompt named, the share that a hint named first.",
+        "edited file",
+    ),
+    metrics.FOLLOWED: ("Of all hinted files, the share that the agent opened at any later time.", "hinted file"),
+    metrics.RESCUED: (
+        "Of the reference patch's files that the agent never opened, the share that a hint named.",
+        "missed file",
+    ),
+    metrics.HINTS: ("The mean number of hints in a session.", "session"),
+    metrics.FILES: ("The mean number of files that a session's hints named.", "session"),
+    metrics.TOKENS: ("The mean cost of a session's hints.", "session"),
+}
+"""Explains each metric, and names what one of its cases is."""
 
 
 class Bar(NamedTuple):
@@ -22,6 +44,7 @@ class Bar(NamedTuple):
     value: float
     low: float
     high: float
+    cases: int
 
 
 class TimelineRow(NamedTuple):
@@ -49,6 +72,8 @@ def page(scores: Scores, shown: Outcome) -> str:
     }
     return environment.get_template("page.html.jinja").render(
         scores=scores,
+        meanings={metric: MEANINGS[metric] for metric in metrics.METRICS},
+        counted=counted,
         charts={title: bars for title, bars in charts.items() if bars},
         highlighted=(OURS, "nothing"),
         tables=text_report.sections(scores),
@@ -67,7 +92,7 @@ def most_hinted(outcomes: Sequence[Outcome]) -> Outcome:
 
 
 def _bars(rows: Mapping[str, Figures], metric: str) -> list[Bar]:
-    bars = [Bar(label, *found[metric][:3]) for label, found in rows.items() if metric in found]
+    bars = [Bar(label, *found[metric]) for label, found in rows.items() if metric in found]
     return sorted(bars, key=lambda bar: -bar.value)
 
 
@@ -101,4 +126,6 @@ def _action(event: Event) -> tuple[str, str] | None:
 
 
 def _cut(text: str, limit: int) -> str:
-    return shorten(text, limit, placeholder=" …")
+    """Puts a text on one line, and says how much of a long one is left out."""
+    line = " ".join(text.split())
+    return line if len(line) <= limit else f"{line[:limit]}… ({counted(len(line) - limit, 'more character')})"

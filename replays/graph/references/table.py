@@ -5,13 +5,19 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from replays.graph.references.c_family import LIBCLANG
 from replays.graph.references.contract import CallSite, Reference, Request
+from replays.graph.references.go import GO_TYPES
 from replays.graph.references.python import JEDI
+from replays.graph.references.rust import RUST_ANALYZER
 from replays.graph.references.typescript import TSC
 
 REFERENCES = (
     JEDI,
     TSC,
+    GO_TYPES,
+    RUST_ANALYZER,
+    LIBCLANG,
 )
 
 

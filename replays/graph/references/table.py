@@ -8,7 +8,9 @@ from pathlib import Path
 from replays.graph.references.c_family import LIBCLANG
 from replays.graph.references.contract import CallSite, Reference, Request
 from replays.graph.references.go import GO_TYPES
+from replays.graph.references.php import PHP_TRACE
 from replays.graph.references.python import JEDI
+from replays.graph.references.ruby import RUBY_TRACE
 from replays.graph.references.rust import RUST_ANALYZER
 from replays.graph.references.typescript import TSC
 
@@ -18,6 +20,8 @@ REFERENCES = (
     GO_TYPES,
     RUST_ANALYZER,
     LIBCLANG,
+    RUBY_TRACE,
+    PHP_TRACE,
 )
 
 

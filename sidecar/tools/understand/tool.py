@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import partial
 
+from hints.impact.implementers import implicit_implementers
 from hints.impact.users import family, members, parent, users
 from hints.quoting import plain
 from sidecar.tools.framework.context import SHORTEST_REFERRED, ToolContext
@@ -165,7 +166,7 @@ def _relatives(
         "members": members(code, symbol) if symbol.kind in CONTAINERS else [],
         "member of": [owner] if owner else [],
         "extends": ends(outgoing, "inherits"),
-        "extended by": ends(incoming, "inherits"),
+        "extended by": list(dict.fromkeys([*ends(incoming, "inherits"), *implicit_implementers(code, symbol)])),
         "overrides": ends(outgoing, "overrides"),
         "overridden by": family(code, symbol, "overrides", upward=False) if ends(incoming, "overrides") else [],
         "uses": [

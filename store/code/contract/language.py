@@ -29,8 +29,11 @@ class OutlineView(Protocol):
     """Shows the scopes and declarations of the file that is being read."""
 
     module: Declaration
+    source: bytes
+    """As it is written, before `Language.prepare`."""
     root: Scope
     scopes: list[Scope]
+    imports: list[Site]
     narrowings: list[Site]
     by_node: dict[int, Declaration]
     binders: set[int]
@@ -243,6 +246,8 @@ class Language(NamedTuple):
     """A method may have the name of a field, and only a call means the method."""
     prepare: Callable[[bytes], bytes] | None = None
     """Rewrites what the grammar cannot read. Every byte and line stays in its place."""
+    conditions: Callable[[bytes], tuple[str, ...]] | None = None
+    """Reads what a file says of the builds that take it. Module rules get that from the workspace."""
     handlers: Callable[[bytes, Node], Iterable[Handler]] | None = None
     string_calls: Callable[[bytes, Node], Iterable[tuple[Node, str, str]]] | None = None
     """Finds the strings that name an endpoint, each with that name and the endpoint's family."""

@@ -68,6 +68,9 @@ class WorkspaceView(Protocol):
 
     def packages(self, path: str) -> tuple[str, ...]: ...
 
+    def conditions(self, path: str) -> tuple[str, ...]:
+        """Returns what `Language.conditions` read in a file."""
+
     def wildcard_imports(self, path: str) -> list[str]:
         """Returns the specifiers of a file's wildcard imports."""
 
@@ -130,6 +133,10 @@ class Modules:
     def bodies(self, path: str, key: str) -> Sequence[Location]:
         """Says where a function that this file only declares is defined."""
         return ()
+
+    def built_with(self, path: str, variants: Sequence[str]) -> Sequence[str]:
+        """Of several files that define what this one calls, keeps those in its build. The rest are possible."""
+        return variants
 
     def injectors(self, path: str) -> Sequence[str]:
         """Lists the files whose providers fill in parameters by name in this one, nearest first."""

@@ -63,7 +63,8 @@ def _module(builder: ExpressionBuilder, module: Declaration) -> Entity:
         return Entity("module", module.position, members)
     wildcards = tuple(names.imported(site) for site in outline.imports if "wildcard" in site.parts)
     if not builder.language.explicit_exports:
-        return Entity("module", 0, members, bases=wildcards)
+        conditions = builder.language.conditions
+        return Entity("module", 0, members, bases=wildcards, traits=conditions(outline.source) if conditions else ())
     marked = {each.name for each in outline.declarations if "exported" in each.traits and each.home is outline.root}
     is_script = not (marked or outline.exports)
     exports = {name: value for name, value in members.items() if name in marked or is_script}

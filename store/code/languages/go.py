@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from tree_sitter import Node
 
-from store.code.contract.language import Builder, CallSyntax, Language, Syntax
+from store.code.contract.language import Builder, CallSyntax, Language, OutlineView, Syntax
 from store.code.contract.scopes import Step
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, text, unquoted
-from store.code.languages.go_modules import GoModules
+from store.code.languages.go_builds import build_line
+from store.code.languages.go_modules import NAMED, GoModules
 from store.code.model.facts import OPAQUE, UNKNOWN, Entity
 
 
@@ -19,6 +21,48 @@ def _spelling(node: Node) -> str:
     if node.type.endswith("string_literal"):  # An import is named for the last part of its path, but for a version.
         return re.sub(r"[./]v\d+$|[.-]go$", "", unquoted(node)).rpartition("/")[2].removeprefix("go-")
     return text(node)
+
+
+def _selected(builder: Builder, node: Node) -> int:
+    """Reads `a.b`, where an `a` that nothing binds may be a package that is not named as its import path suggests."""
+    found, misnamed = builder.plain_member(node), _misnamed_imports(builder.outline)
+    if not misnamed or found <= OPAQUE:
+        return found
+    _, name, owner = builder.expressions[found]
+    operation, label = builder.expressions[owner][:2]
+    if operation != "free":
+        return found
+    packages = (builder.add("import", f"{path}{NAMED}{label}") for path in misnamed)
+    return builder.member(builder.add("first", "", *packages, owner), name)
+
+
+@lru_cache(maxsize=1)
+def _misnamed_imports(outline: OutlineView) -> list[str]:
+    """Lists the imports whose likely name the file never uses. Go allows no unused import."""
+    paths = (site.parts["module"][0] for site in outline.imports if not child(site.node, "name"))
+    return [unquoted(each) for each in paths if not _is_qualifier(_spelling(each).encode(), outline.source)]
+
+
+def _is_qualifier(name: bytes, source: bytes) -> bool:
+    found = source.find(name + b".")
+    while found > 0 and (source[found - 1 : found].isalnum() or source[found - 1] in b'_./"'):
+        found = source.find(name + b".", found + 1)
+    return found > 0
+
+
+def _generic_type(builder: Builder, node: Node) -> int:
+    if sequence := _ITERATORS.get(text(child(node, "type") or node)):
+        return builder.builtin(sequence, *map(builder.type, children(node.named_children[-1])))
+    return readers.generic_type("type", "type_arguments")(builder, node)
+
+
+def _ranged(builder: Builder, node: Node) -> Iterator[int]:
+    """Reads a `range` over a function, which calls it."""
+    ranged = child(node, "right")
+    if ranged and ranged.type in ("identifier", "selector_expression"):
+        function = builder.value(ranged)
+        if builder.expressions[function][0] in ("member", "free", "entity"):
+            yield builder.add("implied", "", function, function)
 
 
 def _call(builder: Builder, node: Node) -> int:
@@ -162,6 +206,7 @@ _CALLS = {
     "call_expression": CallSyntax("function", "arguments"),
     "composite_literal": CallSyntax("type", "arguments", constructs=True, read=_constructed),
 }
+_ITERATORS = {"iter.Seq": "channel", "iter.Seq2": "table"}
 _LITERALS = ("interpreted_string_literal", "raw_string_literal", "int_literal", "float_literal", "true", "false")
 
 GO = Language(
@@ -175,6 +220,7 @@ GO = Language(
         values={
             **dict.fromkeys(_LITERALS, readers.opaque),
             **dict.fromkeys(("composite_literal", "type_conversion_expression"), readers.type_of("type")),
+            **dict.fromkeys(("selector_expression", "qualified_type"), _selected),
             "type_assertion_expression": readers.type_of("type"),
             "call_expression": _call,
             "expression_list": _values,
@@ -190,7 +236,7 @@ GO = Language(
                 ("slice_type", "array_type", "implicit_length_array_type"), readers.collection_type("slice", "element")
             ),
             "channel_type": readers.collection_type("channel", "value"),
-            "generic_type": readers.generic_type("type", "type_arguments"),
+            "generic_type": _generic_type,
             "function_type": lambda builder, node: builder.value(node),
             "map_type": _map_type,
             "struct_type": _unnamed_struct,
@@ -212,6 +258,7 @@ GO = Language(
             returned="return_statement",
             argument="argument_list",
         ),
+        implied={"range_clause": _ranged},
         flows=_flows,
     ),
     modules=GoModules,
@@ -220,4 +267,5 @@ GO = Language(
     sequence="slice",
     is_public=lambda name: name[:1].isupper(),
     shared_names=True,
+    conditions=build_line,
 )

@@ -7,7 +7,10 @@ from itertools import islice
 from posixpath import basename, dirname, join, normpath
 
 from store.code.contract.modules import Declared, Location, Modules, locations_of, shared_folders
+from store.code.languages.go_builds import constraint, holds, tags_for
 
+NAMED = " named "
+"""Stands in a specifier between an import path and the name that its package must have."""
 _MODULE = r'(?m)^\s*module\s+"?([^\s"]+)'
 _REPLACEMENT = r"(?m)^\s*(?:replace\s+)?(\S+)(?:\s+v\S+)?\s*=>\s*(\.\S*)"
 
@@ -21,6 +24,9 @@ class GoModules(Modules):
 
         One file stands for the package: the one named after it, else `doc.go`, else the first.
         """
+        specifier, _, wanted = specifier.partition(NAMED)
+        if wanted:
+            return [each for each in self.locate(path, specifier) or () if self.name(each.path) == wanted]
         roots = [(name, root) for name, root in self._roots if f"{specifier}/".startswith(f"{name}/")]
         if not roots:
             return None
@@ -50,6 +56,11 @@ class GoModules(Modules):
             and "detached" not in each.traits
             and (dirname(each.path) == dirname(path) or (name[:1].isupper() and not _is_test(each.path)))
         ]
+
+    def built_with(self, path: str, variants: Sequence[str]) -> Sequence[str]:
+        own, *others = (constraint(each, self.workspace.conditions(each)) for each in (path, *variants))
+        tags = tags_for(own)
+        return [each for each, asked in zip(variants, others, strict=True) if holds(asked, tags)]
 
     def _in_package(self, path: str, name: str) -> list[Declared]:
         packages = self.workspace.packages(path)

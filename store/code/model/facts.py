@@ -41,6 +41,7 @@ Operation = Literal[
     "super",  # Operand: the same.
     "narrowed",  # Operands: a value, then the type that a test has shown it to have.
     "union",
+    "first",  # The first operand of which anything is known.
     "tuple",
     "element",  # label: a position. Operand: the sequence that is unpacked.
     "step",  # label: `item`, `index`, `enter` or `await`. Operand: what it is applied to.

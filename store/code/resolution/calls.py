@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 _MAX_UNIFY_DEPTH = 3
 _MAX_OVERLOADS = 2  # Of an interface's call signatures. Long lists of them differ only in their type parameters.
 _INSTANCES = ("instance", "self", "object", "typevar")
+_RECEIVERS = (*_INSTANCES, "function")
 _Inferred = dict[object, Values]
 
 
@@ -36,7 +37,7 @@ class Calls:
     def implied(self, unit: Unit, expression: Expression) -> Values:
         """Finds the project's methods that a construct runs. For an unknown or a library's receiver there are none."""
         evaluator = self._evaluator
-        if any(each.kind in _INSTANCES and each.unit.is_file for each in evaluator.held(unit, expression[2])):
+        if any(each.kind in _RECEIVERS and each.unit.is_file for each in evaluator.held(unit, expression[2])):
             for callee in expression[3:]:
                 if methods := tuple(each for each in evaluator.named(unit, callee) if each.kind == "function"):
                     return methods
@@ -123,6 +124,10 @@ class Calls:
         evaluator = self._evaluator
         if value.kind == "tuple" and label != "await":
             return merged(values for _, values in value.given)
+        if value.kind == "function" and label == "item":  # Go ranges over what a function passes to its parameter.
+            takers = (each for each in self._input_at(value, 0) if each.kind == "function")
+            given = (tuple((place, self._input_at(each, place)) for place in (0, 1)) for each in takers)
+            return tuple(Value("tuple", value.unit, 0, bounded(each)) for each in given)
         if value.kind == "class" and label == "index":  # `Box[int]` is still the class.
             return (value,)
         if value.kind in _INSTANCES:

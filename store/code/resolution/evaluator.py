@@ -57,6 +57,7 @@ class Evaluator:
             "super": lambda unit, each: tuple(value.seen_as("super") for value in self.held(unit, each[2])),
             "narrowed": self._narrowed,
             "union": lambda unit, each: merged([self.named(unit, operand) for operand in each[2:]]),
+            "first": lambda unit, each: next(filter(None, (self.named(unit, operand) for operand in each[2:])), ()),
             "tuple": self._tuple,
         }
 

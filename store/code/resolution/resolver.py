@@ -10,7 +10,7 @@ from store.code.resolution.absences import Absences
 from store.code.resolution.evaluator import Evaluator
 from store.code.resolution.memo import Memo, TooDeepError
 from store.code.resolution.overrides import detached_methods, overridden_from_outside, same_shape
-from store.code.resolution.values import Unit, Value, Values
+from store.code.resolution.values import Unit, Value, Values, external
 from store.code.resolution.workspace import Codebase, ReadPrelude, Workspace, parse_prelude
 
 _DEFINED = frozenset({"module", "class", "function", "variable", "alias"})
@@ -116,6 +116,7 @@ class FileLinker:
     def _call(self, use: Use, values: Values) -> None:
         calls = self._evaluator.calls
         if len(values) > 1:
+            values = self._in_build(use, values)
             values = tuple(each for each in values if not self._is_only_a_type(each)) or values
             if use.arguments and not use.arguments.spread:
                 values = calls.fitting(values, use.arguments.positional + len(use.arguments.keywords))
@@ -124,6 +125,15 @@ class FileLinker:
             linked |= self._call_one(use, value, confidence)
         if not linked:
             self._unresolved(use, values)
+
+    def _in_build(self, use: Use, values: Values) -> Values:
+        """Keeps the callees that are built together with this file, and links their other variants as possible."""
+        paths = list(dict.fromkeys(each.unit.path for each in values if each.kind in _DEFINED))
+        built = self._unit.modules.built_with(self._unit.path, paths) if len(paths) > 1 else paths
+        others = [each for each in values if each.kind in _DEFINED and each.unit.path not in built]
+        for each in others:
+            self._call_one(use, each, "possible")
+        return tuple(each for each in values if each not in others) or external(self._unit)
 
     def _call_one(self, use: Use, value: Value, confidence: Confidence) -> bool:
         evaluator, kind = self._evaluator, value.kind

@@ -111,6 +111,9 @@ class Workspace:
     def packages(self, path: str) -> tuple[str, ...]:
         return self._heading(path).packages
 
+    def conditions(self, path: str) -> tuple[str, ...]:
+        return self._heading(path).entities[0].traits
+
     def wildcard_imports(self, path: str) -> list[str]:
         facts = self._heading(path)
         expressions = (facts.expressions[position] for position in facts.entities[0].bases)

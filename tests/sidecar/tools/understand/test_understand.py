@@ -373,3 +373,28 @@ int run(Db* db) { return db->Get(1); }
     assert [each["file_path"] for each in answer["alternatives"]] == ["db.h"]
     assert [each["name"] for each in answer["callers"]] == ["run"]
     assert ask_json(project, "understand", symbol="db.h::Get")["definition"]["file_path"] == "db.h"
+
+
+@pytest.mark.parametrize(("interface", "types"), [("Reader", "Disk 2; Pipe 3"), ("Store", "Disk 2")])
+def test_a_go_interface_lists_the_types_that_have_its_methods(tmp_path, interface, types):
+    project = make_project(
+        tmp_path,
+        """
+--- use.go
+package a
+type Reader interface { Read() }
+type Closer interface { Close() }
+type Store interface { Reader; Closer }
+--- types.go
+package a
+type Disk struct{}
+type Pipe struct{}
+func (Pipe) Read() {}
+--- disk.go
+package a
+func (Disk) Read() {}
+func (Disk) Close() {}
+""",
+    )
+    listed = ask(project, "understand", symbol=interface).partition("types.go: ")[2].partition("\n")[0]
+    assert all(each in listed for each in types.split("; ")) and ("Pipe" in listed) == ("Pipe" in types)

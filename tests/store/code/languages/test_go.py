@@ -131,3 +131,87 @@ def test_a_type_implements_the_interfaces_whose_methods_it_has():
     assert edges(project, "overrides") == snapshot(
         ["disk/disk.go:Disk.Get -> use/use.go:Store.Get", "disk/disk.go:Disk.Close -> use/use.go:Closer.Close"]
     )
+
+
+def test_a_package_is_known_by_its_own_name_and_not_by_its_folder():
+    project = """
+        --- go.mod
+        module m
+        --- grain-api/api.go
+        package grainapi
+        type Client struct{}
+        func (Client) Send() {}
+        func Dial() {}
+        --- core/v1/types.go
+        package v1
+        func Dial() {}
+        --- app/app.go
+        package app
+        import ("m/grain-api"; "m/core/v1")
+        func run(client grainapi.Client) { grainapi.Dial(); client.Send(); other.Dial() }
+        func versioned() { v1.Dial() }
+    """
+    assert edges(project) == [
+        "app/app.go:run -> grain-api/api.go:Dial",
+        "app/app.go:run -> grain-api/api.go:Client.Send",
+        "app/app.go:versioned -> core/v1/types.go:Dial",
+    ]
+
+
+def test_only_the_variant_in_the_callers_build_is_resolved():
+    project = """
+        --- fast.go
+        //go:build !(purego || plan9) && go1.21
+        package a
+        func sum() {}
+        --- pure.go
+        //go:build purego
+        package a
+        func sum() {}
+        --- sum_plan9.go
+        package a
+        func sum() {}
+        --- main.go
+        package a
+        func main() { sum() }
+        --- boot_plan9_386.go
+        package a
+        func boot() { sum() }
+        --- pure_test.go
+        //go:build purego
+        package a
+        func check() { sum() }
+    """
+    found = edges(project)
+    assert [each for each in found if not each.endswith("?")] == [
+        "main.go:main -> fast.go:sum",
+        "boot_plan9_386.go:boot -> sum_plan9.go:sum",
+        "pure_test.go:check -> pure.go:sum",
+    ]
+    assert len(found) == 9
+
+
+def test_defer_go_and_a_range_over_a_function_are_calls():
+    project = """
+        --- a.go
+        package a
+        import "iter"
+        type Row struct{}
+        func (Row) Scan() {}
+        func (Row) Skip() {}
+        type Table struct{ rows []Row }
+        func (Table) All(yield func(Row) bool) {}
+        func (Table) Numbered() iter.Seq2[int, Row] { return nil }
+        func later(row Row) { defer row.Scan(); go row.Skip() }
+        func each(t Table) { for row := range t.All { row.Scan() } }
+        func pairs(t Table) { for _, row := range t.Numbered() { row.Skip() } }
+        func plain(t Table) { for range t.rows {} }
+    """
+    assert sorted(each.replace("a.go:", "") for each in edges(project)) == [
+        "each -> Row.Scan",
+        "each -> Table.All",
+        "later -> Row.Scan",
+        "later -> Row.Skip",
+        "pairs -> Row.Skip",
+        "pairs -> Table.Numbered",
+    ]

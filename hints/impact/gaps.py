@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from hints.impact.spread import Spread
 from store.code.model.graph import CALLABLE, Symbol
+from store.code.model.implied import occasion
 from store.code.model.languages import CONSTRUCTORS, language_of, row_of
 from store.code.model.view import CodeView
 
@@ -30,7 +31,8 @@ def lost_trail(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> str:
 
 def _is_implicit(symbol: Symbol) -> bool:
     pattern = row_of(language_of(symbol.file_path)).conventions.implicit_names
-    return symbol.kind in CALLABLE and symbol.name not in CONSTRUCTORS and bool(re.fullmatch(pattern, symbol.name))
+    is_named_so = re.fullmatch(pattern, symbol.name) or occasion(symbol)
+    return symbol.kind in CALLABLE and symbol.name not in CONSTRUCTORS and bool(is_named_so)
 
 
 def _may_be_called_unseen(code: CodeView, function: Symbol) -> bool:

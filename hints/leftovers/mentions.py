@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from hints.leftovers.edits import Edit
 from hints.leftovers.retired import DEFINED, OldName, declares_flag, route_pattern, speaks_of_settings
-from hints.leftovers.source import FileText, Region, words_of
+from hints.leftovers.source import FileText, words_of
 from store.code.model.languages import language_of, row_of
+from store.code.model.lexing import Region
 from store.records import NamedTuple
 
 ABOUT_THE_PAST = ("deprecat", "renamed", "formerly", "previously", "legacy", "no longer", "removed", "obsolete")

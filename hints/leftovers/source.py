@@ -1,16 +1,12 @@
-"""Finds words in the text of a file, and tells code from strings and comments without a parser."""
+"""Finds words in the text of a file, and says what sort of file it is."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property
-from typing import Literal
+from functools import cached_property
 
 from hints.companions.paths import PROSE, is_lock_file, role_of
-from store.code.model.languages import Lexis, language_of, row_of
-
-Region = Literal["code", "string", "comment", "doc", "text"]
-"""A `doc` is a documentation comment. `text` is markup, or anything in a file that has no parser."""
+from store.code.model.languages import language_of, row_of
+from store.code.model.lexing import LexedText
 
 FOREIGN_FOLDERS = frozenset(["vendor", "third_party", "versioned_docs"])
 RECORD_FOLDERS = frozenset("migrations migration migrate blog _posts adr adrs decisions rfcs archive".split())
@@ -24,12 +20,12 @@ TEMPLATES = tuple(
 SETTINGS = (".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".env")
 
 
-class FileText:
+class FileText(LexedText):
     """One version of a file."""
 
     def __init__(self, path: str, text: str) -> None:
-        self.path, self.text = path, text
-        self.language, self.role = language_of(path), role_of(path)
+        super().__init__(text, language_of(path))
+        self.path, self.role = path, role_of(path)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -59,40 +55,12 @@ class FileText:
     def line_at(self, position: int) -> int:
         return self.text.count("\n", 0, position) + 1
 
-    def around(self, position: int, length: int) -> tuple[str, str]:
-        """Returns what the line holds before and after a stretch of text, up to 200 characters of each."""
-        before = self.text[max(0, position - 200) : position].rpartition("\n")[2]
-        return before, self.text[position + length : position + length + 200].partition("\n")[0]
-
     def is_quoted(self, position: int, length: int) -> bool:
         """Tells whether a stretch of text is a whole string, or all that stands between two backticks."""
         before, after = self.text[position - 1 : position], self.text[position + length : position + length + 1]
         if before == ":" and row_of(self.language).lexis.symbols:
             return self.region_at(position) == "string"
         return before == after and before in ("'", '"', "`")
-
-    def region_at(self, position: int) -> Region:
-        if not self.language:
-            return "text"
-        if row_of(self.language).lexis.is_markup and not self._is_in_script(position):
-            return "text"
-        spans = self._spans
-        at = bisect_right(spans, (position, len(self.text))) - 1
-        if at < 0 or position >= spans[at][1]:
-            return "code"
-        opening = self.text[spans[at][0] : spans[at][0] + 3]
-        if opening in ("/**", "///", "//!"):
-            return "doc"
-        if opening in ('"""', "'''") and not self.around(spans[at][0], 0)[0].strip(" \tr"):
-            return "doc"
-        return "comment" if opening[0] in "#/" else "string"
-
-    @cached_property
-    def _spans(self) -> list[tuple[int, int]]:
-        return [match.span() for match in _lexer(row_of(self.language).lexis).finditer(self.text)]
-
-    def _is_in_script(self, position: int) -> bool:
-        return self.text.rfind("<script", 0, position) > self.text.rfind("</script", 0, position)
 
 
 def is_record(path: str) -> bool:
@@ -118,13 +86,3 @@ def words_of(name: str) -> list[str]:
 
 def _is_numbered(name: str) -> bool:
     return any(letter.isdigit() for letter in name[:8])
-
-
-@cache
-def _lexer(lexis: Lexis) -> re.Pattern[str]:
-    quoted = r"{0}[^{0}\\\n]*(?:\\.[^{0}\\\n]*)*{0}"
-    parts = ['""".*?"""', quoted.format('"'), lexis.comment + r"[^\n]*"]
-    parts += ["'''.*?'''", quoted.format("'")] if lexis.single_quotes else [r"'\\?.'"]
-    parts += [r"/\*.*?\*/"] * (lexis.comment == "//") + ["`[^`]*`"] * lexis.backticks
-    parts += [r"(?<![:\w]):[a-z_]\w*"] * lexis.symbols
-    return re.compile("|".join(parts), re.DOTALL)

@@ -16,6 +16,7 @@ from hints.wording import counted
 from sidecar.tools.framework.listing import TOP_LEVEL, Listed, by_file, capped, file_line, one_line, page
 from sidecar.tools.framework.results import Cut, Result, Step
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
+from sidecar.tools.lookup.unlinked_uses import UnlinkedUses
 from store.code.model.graph import Confidence, Symbol
 
 PagedItem = Broken | Finding | Dependent
@@ -69,6 +70,7 @@ class Analysis(NamedTuple):
     risk: Risk
     check: CheckResult | None = None
     """This is what the check found, when the question was about the uncommitted work."""
+    unlinked: UnlinkedUses = UnlinkedUses()
 
     @property
     def likely(self) -> list[Finding]:
@@ -132,6 +134,7 @@ class ChangeReport(Result):
     _all: Analysis
     _shown: Sequence[PagedItem]
     _tests: Sequence[AffectedTest]
+    _possible: int
 
     def text(self) -> str:
         everything = self._all
@@ -147,11 +150,18 @@ class ChangeReport(Result):
         likely = [finding for finding in self.findings if not finding.sure]
         listed = [f"  {line.removeprefix('- ')}" for line in finding_lines(likely, len(likely))]
         lines += capped("possibly left undone", listed, len(likely), len(everything.likely))
-        return "\n".join([*lines, *self._impact_lines(), *self._test_lines()])
+        unlinked = everything.unlinked
+        is_untold = unlinked.caller and not any(unlinked.caller in reason for reason in self.risk_reasons)
+        lines += [*self._impact_lines(), *([f"also, {unlinked.caller}"] if is_untold else [])]
+        return "\n".join([*lines, *unlinked.lines(self._possible), *self._test_lines()])
+
+    def fields(self) -> dict[str, object]:
+        return super().fields() | self._all.unlinked.fields(self._possible)
 
     def files(self) -> Iterable[str]:
         own = [self._all.found.symbol.file_path] if self._all.found else []
-        return [*own, *(each.file_path for each in self._listed())]
+        possible = (place.path for place in self._all.unlinked.places[: self._possible])
+        return [*own, *(each.file_path for each in self._listed()), *possible]
 
     def symbols(self) -> Iterable[str]:
         return [each.qualified_name for each in self._listed()]
@@ -232,6 +242,7 @@ def _report(analysis: Analysis, entries: list[PagedItem], offset: int, detail: D
         _all=analysis,
         _shown=shown,
         _tests=tests,
+        _possible=detail.review,
         cut=cut,
     )
 
@@ -259,6 +270,7 @@ def _review_scope(analysis: Analysis, limit: int, tests: list[str]) -> ReviewSco
     for each in analysis.reached:
         is_sure = each.depth == 1 and each.edge.confidence == "resolved"
         (must if is_sure else should)[each.symbol.file_path] = None
+    should |= dict.fromkeys(place.path for place in analysis.unlinked.found.likely if not place.is_test)
     return ReviewScope(list(must)[:limit], [path for path in should if path not in must][:limit], tests)
 
 

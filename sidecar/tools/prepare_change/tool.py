@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hints.findings import CheckResult
 from hints.impact.affected import affected_tests
 from hints.impact.breakage import Broken, broken_by_parameters, broken_by_renaming
+from hints.impact.fit import Parameters, call_misfit
 from hints.impact.gaps import lost_trail
 from hints.impact.risk import Risk, RiskInputs, assess
 from hints.impact.selection import Selection, select_tests
@@ -17,6 +18,7 @@ from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.listing import Listed
 from sidecar.tools.framework.results import Answer
 from sidecar.tools.lookup.symbols import Found, find_symbol
+from sidecar.tools.lookup.unlinked_uses import UnlinkedUses, pooled, unlinked_uses
 from sidecar.tools.prepare_change.result import Analysis, Changed, report_steps
 from sidecar.tools.prepare_change.uncommitted import ChangedSymbol, uncommitted
 from store.code.model.graph import CALLABLE, Edge, Symbol, plain_key
@@ -26,6 +28,8 @@ from store.errors import SidecarError
 
 MAX_ROOTS = 200
 """The users of this many changed symbols are read, the most central first."""
+MAX_SEARCHED = 5
+"""Of the uncommitted work, this many symbols are also searched for by name, the most central first."""
 DIFF = "uncommitted changes"
 
 
@@ -40,6 +44,7 @@ class Subject(NamedTuple):
     lost: Sequence[Dependent] = ()
     verdict: str = ""
     check: CheckResult | None = None
+    unlinked: UnlinkedUses = UnlinkedUses()
 
 
 def prepare_change(context: ToolContext, symbol: str, include_tests: bool, new_signature: str, offset: int) -> Answer:
@@ -63,7 +68,8 @@ def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Ana
     asked = [change.found.symbol] if change.found else roots
     unresolved = sum(map(code.loose_count, {root.name for root in asked if root.name not in CONSTRUCTORS}))
     key_symbols = [root for root in asked if code.is_key(root)]
-    risk = assess(RiskInputs(reach, tests, key_symbols, len(change.broken), unresolved, lost_trail(code, roots, reach)))
+    doubt = change.unlinked.doubt or lost_trail(code, roots, reach)
+    risk = assess(RiskInputs(reach, tests, key_symbols, len(change.broken), unresolved, doubt))
     if not (roots or change.lost or change.broken):
         risk = Risk(0, "low", [])
     tests = tests if include_tests else []
@@ -85,6 +91,7 @@ def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Ana
         command,
         risk,
         change.check,
+        change.unlinked,
     )
 
 
@@ -97,11 +104,16 @@ def _passed_test_commands(context: ToolContext) -> list[str]:
 def _of_symbol(context: ToolContext, found: Found, new_signature: str) -> Subject:
     symbol = found.symbol
     title = f"{symbol.qualified_name.rpartition('::')[2]} ({symbol.kind}) {symbol.file_path}:{symbol.line}"
+    unlinked = _unlinked(context.code, symbol)
     if not new_signature:
-        return Subject(title, _with_members(context.code, symbol), found)
+        return Subject(title, _with_members(context.code, symbol), found, unlinked=unlinked)
     function = constructor(context.code, symbol) if symbol.kind == "class" else None
-    broken, verdict = _broken_by_proposal(context, symbol, function or symbol, new_signature)
-    return Subject(title, [function or symbol], found, broken=broken, verdict=verdict)
+    broken, verdict = _broken_by_proposal(context, symbol, function or symbol, new_signature, unlinked)
+    return Subject(title, [function or symbol], found, broken=broken, verdict=verdict, unlinked=unlinked)
+
+
+def _unlinked(code: IndexReader, symbol: Symbol) -> UnlinkedUses:
+    return unlinked_uses(code, symbol, code.incoming(symbol) if symbol.kind == "module" else users(code, symbol))
 
 
 def _with_members(code: IndexReader, symbol: Symbol) -> list[Symbol]:
@@ -114,7 +126,7 @@ def _with_members(code: IndexReader, symbol: Symbol) -> list[Symbol]:
 
 
 def _broken_by_proposal(
-    context: ToolContext, symbol: Symbol, function: Symbol, signature: str
+    context: ToolContext, symbol: Symbol, function: Symbol, signature: str, unlinked: UnlinkedUses
 ) -> tuple[list[Broken], str]:
     """Returns the uses that a proposed signature breaks, and a verdict in words.
 
@@ -133,9 +145,19 @@ def _broken_by_proposal(
         broken += [b for b in broken_by_renaming(code, symbol, proposal.name) if (b.user.id, b.line) not in named]
     uses = [edge for edge in users(code, function) if edge.kind in ("calls", "references")]
     checked = sum(map(_is_checkable, uses))
-    unchecked = f"; {len(uses) - checked} more cannot be checked (possible, spread or passed as a value)"
-    outcome = "checked" if broken else "nothing breaks: checked"
-    return broken, f"{outcome} {counted(checked, 'call')} by shape, not type{unchecked * (checked < len(uses))}"
+    gaps = [f"{len(uses) - checked} more cannot be checked (possible, implied, spread or passed as a value)"]
+    gaps = gaps * (checked < len(uses)) + _unchecked_by_name(unlinked, old, proposal.parameters, file.language)
+    is_whole = not gaps and not unlinked.caller
+    outcome = "nothing breaks: checked" if is_whole and not broken else "checked"
+    fitting = f", and {'it fits' if checked == 1 else 'all fit'}" * bool(checked and not (broken or is_whole))
+    return broken, "; ".join([f"{outcome} {counted(checked, 'call')} by shape, not type{fitting}", *gaps])
+
+
+def _unchecked_by_name(unlinked: UnlinkedUses, old: Parameters, new: Parameters, language: str) -> list[str]:
+    misfits = sum(bool(call_misfit(place.arguments, old, new, language)) for place in unlinked.found.likely)
+    if misfits:
+        return [f"{counted(misfits, 'possible call')} by name would not fit"]
+    return ["possible uses by name may break"] * bool(unlinked.found.total or unlinked.found.unsearched)
 
 
 def _is_checkable(edge: Edge) -> bool:
@@ -166,7 +188,10 @@ def _of_diff(context: ToolContext) -> Subject:
         if each.changed not in standing and each.user.key
     ]
     verdict = f"Not checked: {'; '.join(check.unchecked)}." if check.unchecked else ""
-    return Subject(f"{DIFF} in {counted(check.files, 'file')}", roots, None, changed, broken, lost, verdict, check)
+    named = sorted((root for root in roots if root.key and not root.is_test), key=lambda root: -root.rank)
+    unlinked = pooled([_unlinked(code, root) for root in named[:MAX_SEARCHED]])
+    title = f"{DIFF} in {counted(check.files, 'file')}"
+    return Subject(title, roots, None, changed, broken, lost, verdict, check, unlinked)
 
 
 def _unindexed(difference: ChangedSymbol) -> Listed:

@@ -3,22 +3,27 @@
 import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from hints.quoting import plain
 from hints.wording import counted
-from sidecar.tools.framework.listing import Listed, by_file, symbol_word
+from sidecar.tools.framework.listing import Listed, by_file, one_line, section, symbol_word
 from sidecar.tools.framework.results import Answer, Cut, Result
 from sidecar.tools.lookup.paths import indexed_path
 from sidecar.tools.lookup.symbols import find_symbol
+from sidecar.tools.lookup.unlinked_uses import PossibleUse
 from sidecar.tools.query_graph.question import Question
 from sidecar.tools.query_graph.relations import AboutSymbol, about
 from store.code.analysis import similar as shapes
 from store.code.analysis import unused as analysis
 from store.code.model.graph import CALLABLE, File, Symbol
+from store.code.search.sightings import THOROUGH, sightings
 from store.errors import SidecarError
 
 GROUP_MEMBERS = 6
+ONLY_NAMED = 12
+"""Of the symbols that only their name keeps off the list of the unused, this many are shown with a place."""
 
 
 class Alike(NamedTuple):
@@ -38,10 +43,23 @@ class Group(NamedTuple):
     functions: Sequence[Alike]
 
 
+class OnlyNamed(NamedTuple):
+    name: str
+    qualified_name: str
+    file_path: str
+    line: int
+    possible_use: PossibleUse
+
+    def word(self) -> str:
+        return f"{self.name} {self.line} ({one_line(self.possible_use.file_path)}:{self.possible_use.line}?)"
+
+
 @dataclass(frozen=True)
 class UnusedSymbols(Result):
     unused: Sequence[Listed]
     spared: dict[str, int]
+    only_named: Sequence[OnlyNamed]
+    unsearched_files: int
     _total: int
     _symbols: Sequence[Symbol]
 
@@ -49,7 +67,13 @@ class UnusedSymbols(Result):
         lines = [f"{counted(self._total, 'symbol')} unused within this project", *by_file(self._symbols, symbol_word)]
         if self.spared:
             lines.append("spared, though without callers: " + ", ".join(f"{why} {n}" for why, n in self.spared.items()))
+        lines += section("among them, with a place that spells the name", by_file(self.only_named, OnlyNamed.word))
+        if self.unsearched_files:
+            lines.append(f"not searched for their names: {counted(self.unsearched_files, 'skipped source file')}")
         return "\n".join(lines)
+
+    def fields(self) -> dict[str, object]:
+        return {name: value for name, value in super().fields().items() if value or name in ("unused", "spared")}
 
     def files(self) -> Iterable[str]:
         return [each.file_path for each in self.unused]
@@ -84,12 +108,20 @@ class Copies(Result):
 
 
 def unused(question: Question) -> Answer:
-    found = analysis.unused(question.context.code, indexed_path(question.context, question.path))
+    code = question.context.code
+    found = analysis.unused(code, indexed_path(question.context, question.path))
+    named = [
+        OnlyNamed(*Listed.of(symbol), PossibleUse.of(place))
+        for symbol in found.only_named[: 0 if question.offset else ONLY_NAMED]
+        for place in sightings(code, symbol, THOROUGH).places[:1]
+    ]
 
-    def build(shown: Sequence[Symbol], cut: Cut | None) -> Result:
-        return UnusedSymbols([Listed.of(each) for each in shown], found.spared, len(found.symbols), shown, cut=cut)
+    def build(some: Sequence[OnlyNamed], shown: Sequence[Symbol], cut: Cut | None) -> Result:
+        listed = [Listed.of(each) for each in shown]
+        return UnusedSymbols(listed, found.spared, some, found.unsearched, len(found.symbols), shown, cut=cut)
 
-    return Answer([question.paged(found.symbols, "symbols", build)], question.path or question.query)
+    whole, brief = (question.paged(found.symbols, "symbols", partial(build, some)) for some in (named, []))
+    return Answer([whole._replace(least=min(whole.most, ONLY_NAMED)), brief], question.path or question.query)
 
 
 def similar(question: Question) -> Answer:

@@ -11,6 +11,7 @@ from hints.wording import counted
 from sidecar.tools.framework.listing import TOP_LEVEL, Listed, ListedUse, by_file, one_line, section
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
 from sidecar.tools.lookup.symbols import CONTAINERS, Found, ambiguity_lines, find_symbol
+from sidecar.tools.lookup.unlinked_uses import MOST_PLACES, UnlinkedUses, unlinked_uses
 from sidecar.tools.query_graph.question import ALTERNATIVES, Question
 from store.code.analysis.use_graph import MAX_NAMESAKES, MAX_OVERRIDES, unresolved_calls
 from store.code.analysis.walks import NeighbourFunction, Reached, reach, shortest_path
@@ -66,7 +67,20 @@ def about(found: Found) -> tuple[Listed, str, list[Listed], Found]:
 
 
 @dataclass(frozen=True)
-class References(AboutSymbol):
+class AboutUses(AboutSymbol):
+    _unlinked: UnlinkedUses
+    """It is empty unless the graph has no use to show."""
+
+    def fields(self) -> dict[str, object]:
+        return super().fields() | self._unlinked.fields(MOST_PLACES)
+
+    def heading(self, summary: str) -> list[str]:
+        caller = self._unlinked.caller
+        return [*super().heading(f"{summary}; {caller}" if caller else summary), *self._unlinked.lines(MOST_PLACES)]
+
+
+@dataclass(frozen=True)
+class References(AboutUses):
     references: Sequence[ListedUse]
     unresolved_uses: int
     _summary: str
@@ -84,7 +98,7 @@ class References(AboutSymbol):
 
 
 @dataclass(frozen=True)
-class Neighbourhood(AboutSymbol):
+class Neighbourhood(AboutUses):
     direction: str
     results: Sequence[Hop]
     unresolved_calls: int
@@ -133,10 +147,11 @@ def references(question: Question) -> Answer:
     edges.sort(key=lambda edge: (edge.symbol.is_test, KIND_ORDER.index(edge.kind), edge.symbol.file_path, edge.line))
     summary = f"{counted(len(edges), 'reference')} in {counted(len({edge.symbol.file_path for edge in edges}), 'file')}"
     unresolved = len(code.loose_uses(found.symbol.name))
+    unlinked = UnlinkedUses() if edges else unlinked_uses(code, found.symbol, [])
 
     def build(shown: Sequence[Edge], cut: Cut | None) -> Result:
         listed = [ListedUse.of(edge) for edge in shown]
-        return References(*about(found), listed, unresolved, summary, shown, cut=cut)
+        return References(*about(found), unlinked, listed, unresolved, summary, shown, cut=cut)
 
     return _answer(question.paged(edges, "references", build), found)
 
@@ -149,6 +164,7 @@ def neighbourhood(question: Question) -> Answer:
     steps.sort(key=lambda step: (step.hop, step.edge.symbol.is_test, step.confidence == "possible"))
     summary = f"{counted(len(steps), question.query[:-1])} within {counted(question.hops, 'hop')}"
     unresolved = code.loose_count(found.symbol.name) if inward else 0
+    unlinked = unlinked_uses(code, found.symbol, users(code, found.symbol)) if inward and not steps else UnlinkedUses()
 
     def listed(step: Reached) -> Hop:
         line = step.edge.line if inward else step.edge.symbol.line
@@ -156,7 +172,7 @@ def neighbourhood(question: Question) -> Answer:
 
     def build(shown: Sequence[Reached], cut: Cut | None) -> Result:
         return Neighbourhood(
-            *about(found), question.query, list(map(listed, shown)), unresolved, summary, shown, cut=cut
+            *about(found), unlinked, question.query, list(map(listed, shown)), unresolved, summary, shown, cut=cut
         )
 
     return _answer(question.paged(steps, question.query, build), found)

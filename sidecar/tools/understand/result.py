@@ -9,6 +9,7 @@ from hints.wording import counted
 from sidecar.tools.framework.listing import Listed, ListedUse, by_file, capped, fenced, file_line, one_line, symbol_word
 from sidecar.tools.framework.results import Result
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
+from sidecar.tools.lookup.unlinked_uses import UnlinkedUses
 from sidecar.tools.past.last_change import LastChange, UnknownChange
 from store.code.model.graph import CALLABLE, Confidence, Edge, Symbol
 
@@ -62,6 +63,7 @@ class Neighbours(NamedTuple):
     callees: list[Edge]
     relatives: dict[str, list[Symbol]]
     unresolved: int
+    unlinked: UnlinkedUses
     last_change: LastChange | UnknownChange | None
 
 
@@ -90,13 +92,17 @@ class Understanding(Result):
         heading = one_line(f"{title} ({self.kind}{', key symbol' * self.is_key_symbol}) {place}")
         lines = [heading, *ambiguity_lines(self._all.found, len(self.alternatives)), *self._body()]
         history = [self.last_change.line(self._all.found.symbol.key)] if self.last_change else []
-        return "\n".join([*lines, *self._caller_lines(), *self._side_lines(), *history])
+        unlinked = self._all.unlinked
+        possible = unlinked.lines(self._side) if unlinked.found.total or unlinked.is_only_evidence else []
+        return "\n".join([*lines, *self._caller_lines(), *possible, *self._side_lines(), *history])
 
     def fields(self) -> dict[str, object]:
-        return {name: value for name, value in super().fields().items() if name != "last_change" or value}
+        own = {name: value for name, value in super().fields().items() if name != "last_change" or value}
+        return own | self._all.unlinked.fields(self._side)
 
     def files(self) -> Iterable[str]:
-        return [self.definition.file_path, *(each.file_path for each in self._listed())]
+        possible = (place.path for place in self._all.unlinked.places[: self._side])
+        return [self.definition.file_path, *(each.file_path for each in self._listed()), *possible]
 
     def symbols(self) -> Iterable[str]:
         return [self.qualified_name, *(each.qualified_name for each in self._listed())]
@@ -113,17 +119,20 @@ class Understanding(Result):
 
     def _caller_lines(self) -> list[str]:
         everyone, shown = self._all.callers, self._callers
-        unresolved = f"{counted(self.unresolved_calls, 'unresolved call')} of that name"
-        aside = f"; also {unresolved}" * bool(self.unresolved_calls)
-        if self.kind not in CALLED:
-            return _uses("users", everyone, shown, aside) or [f"no users found; {unresolved}"]
+        unlinked = self._all.unlinked
         if self.kind == "route" and not everyone:
             return ["an entry point: requests reach it"]
-        calls, others = _split(everyone)
-        shown_calls, shown_others = _split(shown)
-        lines = _uses("callers", calls, shown_calls, aside)
-        none = f"no {'direct calls' if others else 'callers'} found; {unresolved}"
-        return [*(lines or [none]), *_uses("other uses", others, shown_others)]
+        title = "callers" if self.kind in CALLED else "users"
+        calls, others = _split(everyone) if self.kind in CALLED else (everyone, [])
+        shown_calls, shown_others = _split(shown) if self.kind in CALLED else (shown, [])
+        hidden = [f"{'also, ' * bool(calls)}{unlinked.caller}"] * bool(unlinked.caller)
+        if calls:
+            lines = [*_uses(title, calls, shown_calls), *hidden]
+        elif others or not unlinked.is_empty:
+            lines = [", but ".join([f"no {'direct calls found' if others else f'resolved {title}'}", *hidden])]
+        else:
+            lines = [f"no {title} found in this project, nor any use of its name"]
+        return [*lines, *_uses("other uses", others, shown_others)]
 
     def _side_lines(self) -> list[str]:
         everything, side = self._all, self._side
@@ -140,7 +149,7 @@ def _split(edges: Sequence[Edge]) -> tuple[list[Edge], list[Edge]]:
     return [edge for edge in edges if edge.kind == "calls"], [edge for edge in edges if edge.kind != "calls"]
 
 
-def _uses(title: str, everyone: Sequence[Edge], shown: Sequence[Edge], aside: str = "") -> list[str]:
+def _uses(title: str, everyone: Sequence[Edge], shown: Sequence[Edge]) -> list[str]:
     """Lists users: the counts, then ` path: user 10 12, other 30?`, with `(+n)` for a file's uses left out."""
     totals = Counter(edge.symbol.file_path for edge in everyone)
     files: dict[str, dict[str, list[str]]] = {}
@@ -150,7 +159,7 @@ def _uses(title: str, everyone: Sequence[Edge], shown: Sequence[Edge], aside: st
         mark = "?" if edge.confidence == "possible" else ""
         files.setdefault(user.file_path, {}).setdefault(name, []).append(f"{edge.line}{mark}")
     legend = "; ? = possible" * any(edge.confidence == "possible" for edge in shown)
-    lines = [f"{title} ({len(everyone)} in {counted(len(totals), 'file')}{legend}{aside}){':' * bool(shown)}"]
+    lines = [f"{title} ({len(everyone)} in {counted(len(totals), 'file')}{legend}){':' * bool(shown)}"]
     for path, named in files.items():
         words = ", ".join(" ".join([name, *numbers]).strip() for name, numbers in named.items())
         rest = totals[path] - sum(map(len, named.values()))

@@ -11,6 +11,7 @@ from sidecar.tools.framework.context import SHORTEST_REFERRED, ToolContext
 from sidecar.tools.framework.listing import Linked, Listed, ListedUse, page
 from sidecar.tools.framework.results import Answer, Cut, Step
 from sidecar.tools.lookup.symbols import CONTAINERS, Found, find_symbol
+from sidecar.tools.lookup.unlinked_uses import unlinked_uses
 from sidecar.tools.past.last_change import last_change
 from sidecar.tools.understand.result import CALLED, Callee, Connected, Neighbours, ShownDefinition, Understanding
 from store.code.model.graph import CALLABLE, Edge, Symbol
@@ -151,6 +152,7 @@ def _neighbours(context: ToolContext, found: Found) -> Neighbours:
         callees=_one_each(edge for edge in outgoing if edge.kind == "calls"),
         relatives=_relatives(code, symbol, incoming, outgoing),
         unresolved=code.loose_count(symbol.name),
+        unlinked=unlinked_uses(code, symbol, incoming),
         last_change=last_change(context, symbol),
     )
 

@@ -59,5 +59,19 @@ class Mentions:
     def _affixes(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         files = (self._reader.file(path) for path, _ in self._reader.search_files(REFLECTION, REFLECTING_FILES))
         texts = [self.text(file.path) for file in files if file and file.language and not file.is_test]
-        prefixes = {built or tested for text in texts for built, tested in PREFIX.findall(text)}
-        return tuple(prefixes), tuple({suffix for text in texts for suffix in SUFFIX.findall(text)})
+        return _affixes_in(texts)
+
+
+def is_composed_nearby(reader: IndexReader, symbol: Symbol) -> bool:
+    """Says whether the file of a method, or of one of its type's bases, may put its name together."""
+    types = reader.symbols_by_id([symbol.parent_id or 0])
+    for each in types:
+        types += [edge.symbol for edge in reader.outgoing(each, ["inherits"]) if edge.symbol not in types]
+    texts = [read_text(reader.project, path) or "" for path in {each.file_path for each in types}]
+    prefixes, suffixes = _affixes_in([text for text in texts if any(word in text for word in REFLECTION)])
+    return symbol.name.startswith(prefixes) or symbol.name.endswith(suffixes)
+
+
+def _affixes_in(texts: list[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    prefixes = {built or tested for text in texts for built, tested in PREFIX.findall(text)}
+    return tuple(prefixes), tuple({suffix for text in texts for suffix in SUFFIX.findall(text)})

@@ -24,19 +24,27 @@ from store.code.analysis.mentions import Mentions
 from store.code.analysis.surface import export_list
 from store.code.db.schema import folder_range
 from store.code.model.graph import CALLABLE, Symbol
-from store.code.model.languages import language_of, row_of
+from store.code.model.implied import occasion
+from store.code.model.languages import language_family, language_of, row_of
 from store.code.query.reader import IndexReader
+from store.code.query.skipped import SkippedSources
 from store.errors import SidecarError
 
 KINDS = "('function', 'method', 'property', 'class', 'interface', 'type')"
 """Not enums: C uses their members without naming them."""
 TYPES = ("class", "interface", "enum", "type")
+UNRESOLVED, IN_TEXT = "unresolved uses", "named in text"
+SKIPPED_BYTES = 64 << 20
 
 
 class Unused(NamedTuple):
     symbols: list[Symbol]
     spared: dict[str, int]
     """How many others have no use in the graph, by the reason for keeping them."""
+    only_named: list[Symbol]
+    """Those of the others that are kept only because something spells their name."""
+    unsearched: int
+    """The skipped source files that may spell a listed name and were not read."""
 
 
 def unused(reader: IndexReader, under: str = "") -> Unused:
@@ -46,17 +54,20 @@ def unused(reader: IndexReader, under: str = "") -> Unused:
     """
     if reader.meta("progress") or reader.value("SELECT 1 FROM unlinked LIMIT 1"):
         raise SidecarError("Until the index is whole, used symbols look unused. Ask again when indexing is done.")
-    judge = _Judge(reader)
+    judge = Judge(reader)
     found: list[Symbol] = []
+    only_named: list[Symbol] = []
     spared: Counter[str] = Counter()
     for symbol in _without_users(reader, under):
         is_inside_last = found and found[-1].file_path == symbol.file_path and symbol.line <= found[-1].end_line
         if not is_inside_last:
             if reason := next(judge.reasons_to_keep(symbol), ""):
                 spared[reason] += 1
+                only_named += [symbol] * (reason in (UNRESOLVED, IN_TEXT))
             else:
                 found.append(symbol)
-    return Unused(found, dict(spared.most_common()))
+    families = {language_family(each.file_path): each.file_path for each in found}
+    return Unused(found, dict(spared.most_common()), only_named, sum(map(judge.skipped.unread, families.values())))
 
 
 def _without_users(reader: IndexReader, under: str) -> list[Symbol]:
@@ -69,20 +80,35 @@ def _without_users(reader: IndexReader, under: str) -> list[Symbol]:
     return reader.select_symbols(condition, under, *folder_range(under))
 
 
-class _Judge:
+class Judge:
+    """Finds the reasons why a symbol without a known use may be used after all."""
+
     def __init__(self, reader: IndexReader) -> None:
         self._reader = reader
         self._mentions = Mentions(reader)
+        self.skipped = SkippedSources(reader, SKIPPED_BYTES)
         self._bases_in = cache(partial(_written_bases, reader))
         self._open_classes: dict[int, bool] = {}
 
     def reasons_to_keep(self, symbol: Symbol) -> Iterator[str]:
-        """Yields each reason why the symbol may be in use after all, the cheapest to check first."""
+        """Yields each reason, the cheapest to check first."""
+        yield from self.reasons_in_declaration(symbol)
+        if self._reader.loose_uses(symbol.name, 1) or self._has_used_twin(symbol):
+            yield UNRESOLVED
+        mentions = self._mentions
+        if mentions.may_be_composed(symbol) or mentions.names(symbol):
+            yield IN_TEXT
+        if self.skipped.spelling(symbol.name, symbol.file_path):
+            yield IN_TEXT
+
+    def reasons_in_declaration(self, symbol: Symbol) -> Iterator[str]:
+        """Yields the reasons that take no search through the project."""
         reader = self._reader
         owner = reader.symbols_by_id([symbol.parent_id or 0])[0]
         if symbol.name in MAIN_FUNCTIONS or symbol.id in self._declared:
             yield "entry points"
-        if IMPLICIT_NAMES.fullmatch(symbol.name) or symbol.name == owner.name or not symbol.name.isidentifier():
+        is_implicit = IMPLICIT_NAMES.fullmatch(symbol.name) or occasion(symbol)
+        if is_implicit or symbol.name == owner.name or not symbol.name.isidentifier():
             yield "called implicitly"
         if self._is_export(symbol):
             yield "exports"
@@ -98,10 +124,6 @@ class _Judge:
             yield "handed to other code"
         if calling_framework(reader, symbol):
             yield "may be found by a framework"
-        if reader.loose_uses(symbol.name, 1) or self._has_used_twin(symbol):
-            yield "unresolved uses"
-        if self._mentions.may_be_composed(symbol) or self._mentions.names(symbol):
-            yield "named in text"
 
     @cached_property
     def _declared(self) -> set[int]:

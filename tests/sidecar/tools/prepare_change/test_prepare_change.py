@@ -126,7 +126,7 @@ def test_a_new_signature_names_the_calls_and_overrides_that_break(layers):
 app.store.Store.save (method) app/store.py:5
 risk high (90/100): breaks 4 uses; 3 direct users in 2 files; a key symbol; 3 more through them; 1 override or extend it
 run: python -m pytest tests/test_store.py tests/test_web.py
-checked 3 calls by shape, not type; 1 more cannot be checked (possible, spread or passed as a value)
+checked 3 calls by shape, not type; 1 more cannot be checked (possible, implied, spread or passed as a value)
 breaks:
   lacks required `mode`
     app/orders.py:5 place

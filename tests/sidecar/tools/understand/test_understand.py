@@ -129,7 +129,7 @@ class Cart:
     def total(self):
         return price(self.items)
 ```
-no direct calls found; 0 unresolved calls of that name
+no direct calls found
 other uses (1 in 1 file):
   shop/carts.py: checkout 17
 extended by:
@@ -183,10 +183,9 @@ def test_a_call_through_the_base_may_reach_the_override(shop):
     assert [(each["name"], each["confidence"]) for each in callers] == [("checkout", "possible")]
 
 
-def test_no_callers_comes_with_the_count_of_unresolved_calls(shop):
-    assert ask(shop, "understand", symbol="unused").splitlines()[-1] == snapshot(
-        "no callers found; 1 unresolved call of that name"
-    )
+def test_an_unresolved_call_is_given_with_its_place_and_counted(shop):
+    assert ask(shop, "understand", symbol="unused").splitlines()[-1] == snapshot("  shop/carts.py: checkout 18?")
+    assert ask_json(shop, "understand", symbol="unused")["unresolved_calls"] == 1
 
 
 def test_what_is_not_found_is_explained(shop):

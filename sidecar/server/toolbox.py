@@ -24,6 +24,7 @@ from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.indexes import Index, Indexes, notice, work_tree
 from sidecar.tools.table import tool_named
 from store.code.db.connection import DamagedIndexError
+from store.code.db.removal import OPEN_FILES_STAY
 from store.errors import SidecarError
 from store.project import Project, find_project
 from store.sessions.storage import operations
@@ -74,14 +75,21 @@ class Toolbox:
                 log_failure(self._project.home, "tool failed", stderr=True, tool=name)
                 message = f"{name} failed: {type(error).__name__}: {error}. Use other tools; `sidecar doctor` may help."
                 failure = SidecarError(message)
+            finally:
+                if OPEN_FILES_STAY:  # An open journal could be neither repaired nor erased.
+                    self._close_worker_journals()
+                    await self._joiner.journal.close()
         return error_reply(failure, request, self._project.home) if request else argument_error(failure, given)
 
     async def close(self) -> None:
-        for journal in list(self._journals.values()):
-            self._worker.submit(journal.close)
+        self._close_worker_journals()
         self._worker.shutdown(wait=False)
         self._indexes.close()
         await self._joiner.close()
+
+    def _close_worker_journals(self) -> None:
+        for journal in list(self._journals.values()):
+            self._worker.submit(journal.close)
 
     def _answer(self, request: Request, joined: Joined) -> Finished:
         project = work_tree(joined.project, request.project)

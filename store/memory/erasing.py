@@ -13,6 +13,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from store.code.db.removal import DatabaseInUseError, remove_database
 from store.errors import SidecarError
 from store.memory import rows
 from store.memory.expiry import drop_report, drop_session
@@ -71,6 +72,9 @@ def erase_project(project: Project) -> bool:
     except OSError as error:
         raise _not_erased(error) from error
     try:
+        with suppress(DatabaseInUseError):  # On Windows, this has servers let go. What stays open is reported below.
+            for path in glob.glob(os.path.join(glob.escape(project.cache_dir), "*.db")):
+                remove_database(path)
         for path in (os.path.join(project.state_dir, name) for name in names):
             with suppress(FileNotFoundError):
                 shutil.rmtree(path) if os.path.isdir(path) else os.remove(path)

@@ -18,6 +18,8 @@ from store.code.model import text
 
 LONG_AGO = 1_000_000_000.5
 
+removes_open_files = pytest.mark.skipif(sys.platform == "win32", reason="deletes or moves open files")
+
 
 def bash(command, cwd, check=False):
     """Runs a command line as an agent's shell would, or skips the test where there is no bash."""
@@ -41,6 +43,7 @@ def symlink(link, target):
     except OSError:
         if sys.platform != "win32":
             raise
+    if not os.path.islink(link):  # Wine reports success, and makes none.
         pytest.skip("needs the right to make symbolic links")
 
 
@@ -109,5 +112,7 @@ def keep_open_files(monkeypatch):
 
         return patched
 
+    if sys.platform == "win32":
+        return
     for name in ("remove", "rename", "replace"):
         monkeypatch.setattr(os, name, refusing(getattr(os, name)))

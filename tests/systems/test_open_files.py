@@ -1,18 +1,22 @@
 """Windows neither deletes nor replaces a file that is open."""
 
+import gc
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
+from sidecar.server import toolbox
 from sidecar.state import logs
 from sidecar.state.failures import log_failure
 from store.code.db import removal
 from store.code.db.schema import damage_marker
 from store.code.live import index as live
+from store.code.query.reader import open_index
 from store.errors import SidecarError
+from store.memory.erasing import erase_project
 from store.sessions.events import Read, SessionKey
 from store.sessions.storage.entries import Entry
 from store.sessions.storage.journal import Journal
@@ -21,6 +25,7 @@ from tests.support.agents import Claude
 from tests.support.indexing import refresh
 from tests.support.projects import make_project
 from tests.support.systems import keep_open_files
+from tests.support.tools import served
 from tests.support.waiting import until
 
 
@@ -44,6 +49,16 @@ def test_a_damaged_index_is_replaced_while_a_server_has_it_open(project, monkeyp
         assert index.fresh().meta("identity") not in (identity, None)
         assert index.fresh().symbol("a.py", "first")
     assert not removal.is_removal_waiting(project.cache_dir)
+
+
+def test_a_reader_that_cannot_open_the_index_does_not_keep_it_from_being_replaced(project, request):
+    refresh(project)
+    Path(project.index_path).write_bytes(b"x" * 9000)
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    assert open_index(project).meta("identity") is None
+    removal.remove_database(project.index_path)
+    assert not Path(project.index_path).exists()
 
 
 def test_a_program_that_keeps_the_index_open_is_named_as_the_cause(project, monkeypatch):
@@ -72,6 +87,25 @@ def test_a_damaged_journal_that_is_open_is_set_aside_once_and_no_event_is_lost(p
     record("third.py")
     assert len(damaged_copies(project)) == 1
     assert [event.path for event in Claude(project).events()] == ["first.py", "second.py", "third.py"]
+
+
+@pytest.mark.anyio
+async def test_a_project_can_be_erased_between_the_calls_of_a_server(project, monkeypatch):
+    for module in (live, toolbox):
+        monkeypatch.setattr(module, "OPEN_FILES_STAY", True)
+    monkeypatch.setattr(removal, "PATIENCE_SECONDS", 60)
+    refresh(project)
+    agent = Claude(project)
+    agent.prompt("Prices are in cents.")
+
+    def is_erased():
+        with suppress(SidecarError):
+            return erase_project(project)
+
+    async with served(project) as call:
+        assert "Prices are in cents." in await call("get_session_summary", agent.announce("get_session_summary"))
+        until(is_erased)  # The server's worker closes its connection just after the answer.
+        assert "Prices are in cents." not in await call("get_session_summary")
 
 
 def test_a_full_log_that_is_open_loses_no_line(project, monkeypatch):

@@ -63,12 +63,14 @@ class IndexConnection:
         if not os.path.exists(self.project.index_path):
             return None
         connection = sqlite3.connect(self.project.index_path, timeout=READER_BUSY_SECONDS, check_same_thread=False)
-        if connection.execute("PRAGMA user_version").fetchone()[0] == schema.FORMAT:
-            self._connection = connection
-            if self._brief:
-                connection.execute(f"PRAGMA cache_size = {BRIEF_CACHE_PAGES}")
-        else:
-            connection.close()
+        try:
+            if connection.execute("PRAGMA user_version").fetchone()[0] == schema.FORMAT:
+                self._connection = connection
+                if self._brief:
+                    connection.execute(f"PRAGMA cache_size = {BRIEF_CACHE_PAGES}")
+        finally:
+            if not self._connection:  # Left to the collector, it would keep Windows from replacing a damaged file.
+                connection.close()
         return self._connection
 
     def _report_damage(self, error: sqlite3.Error) -> None:

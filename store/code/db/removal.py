@@ -1,11 +1,14 @@
 """Deletes a cache database. Windows refuses while a process has it open, so servers are asked to let go of it."""
 
 import os
+import sys
 import time
 from contextlib import suppress
 
 from store.errors import SidecarError
 
+OPEN_FILES_STAY = sys.platform == "win32"
+"""Whether the system refuses to delete a file that is open."""
 SHARING_VIOLATION = 32
 """Windows' code for a file that is open elsewhere."""
 PATIENCE_SECONDS = 6.0

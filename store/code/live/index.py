@@ -6,14 +6,13 @@ that hooks read a current index too.
 
 import os
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterable
 from typing import Any
 
 from store.code.db.cache import file_identity
-from store.code.db.removal import is_removal_waiting
+from store.code.db.removal import OPEN_FILES_STAY, is_removal_waiting
 from store.code.db.schema import damage_marker
 from store.code.index.indexer import IndexBusyError, Indexer
 from store.code.index.progress import CURRENT, Progress, unpack_progress
@@ -33,8 +32,6 @@ FILES_PER_RERANK = 10_000
 """With more files than this the interval grows in proportion, as the work does."""
 SWEEP_SECONDS = 600.0
 """Catches what a watcher cannot see, such as changes on a network drive."""
-OPEN_FILES_STAY = sys.platform == "win32"
-"""Whether the system refuses to delete a file that is open."""
 
 
 class _ClosableReader(IndexReader):

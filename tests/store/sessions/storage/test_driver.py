@@ -14,6 +14,7 @@ from store.sessions.storage.async_journal import AsyncJournal
 from store.sessions.storage.entries import Entry
 from store.sessions.storage.journal import Journal, JournalError
 from store.sessions.storage.repair import damaged_copies
+from tests.support.systems import removes_open_files
 
 pytestmark = pytest.mark.anyio
 
@@ -59,6 +60,7 @@ async def test_a_damaged_journal_is_repaired_and_takes_the_entry_itself(run, pro
     assert (len(damaged_copies(project)), spool.waiting(project)) == (1, [])
 
 
+@removes_open_files
 async def test_an_open_connection_moves_to_the_journal_that_replaced_its_own(run, project):
     await paths(run)
     for suffix in ("", "-wal", "-shm"):

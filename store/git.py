@@ -4,9 +4,22 @@ import os
 import subprocess
 from collections.abc import Sequence
 
+from store import project
+
 TIMEOUT_SECONDS = 120.0
 INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 """The variables that git is not given. A git hook sets them, and they would override the directory that we name."""
+
+
+def git_program() -> str | None:
+    """Finds git on PATH. Windows and its `shutil.which` would look in the current folder first, which is foreign."""
+    if project.SYSTEM != "win32":
+        from shutil import which
+
+        return which("git")
+    folders = (folder.strip('"') for folder in os.get_exec_path())
+    programs = (os.path.join(folder, "git.exe") for folder in folders if os.path.isabs(folder))
+    return next(filter(os.path.isfile, programs), None)
 
 
 def git_output(directory: str, *arguments: str, feed: bytes = b"", timeout: float = TIMEOUT_SECONDS) -> bytes | None:
@@ -55,8 +68,10 @@ class BlobReader:
 
 
 def _command(directory: str, arguments: Sequence[str]) -> list[str]:
+    if not (program := git_program() if project.SYSTEM == "win32" else "git"):
+        raise FileNotFoundError("git.exe is not on PATH")
     settings = ("-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
-    return ["git", "-C", directory, "--literal-pathspecs", *settings, *arguments]
+    return [program, "-C", directory, "--literal-pathspecs", *settings, *arguments]
 
 
 def _environment() -> dict[str, str]:

@@ -8,7 +8,7 @@ from sidecar.capture.disk.locator import DiskLocator
 from sidecar.check.change import ChangedFile, ChangeSet
 from store.code.model.limits import FOREIGN_FOLDERS
 from store.errors import SidecarError
-from store.git import BlobReader, git_output
+from store.git import BlobReader, git_output, git_program
 from store.project import git_dir_of
 
 MAX_FILES = 2000
@@ -100,9 +100,7 @@ def _differences(root: str, folder: str, commit: str) -> Iterator[tuple[str, tup
 def _git_list(directory: str, *arguments: str) -> list[str]:
     output = git_output(directory, *arguments)
     if output is None:
-        from shutil import which
-
-        cause = "Run `git status` there to see why." if which("git") else "Install git, or put it on PATH."
+        cause = "Run `git status` there to see why." if git_program() else "Install git, or put it on PATH."
         raise SidecarError(f"git cannot read {directory}, so the change cannot be checked. {cause}")
     return os.fsdecode(output).split("\0")[:-1]
 

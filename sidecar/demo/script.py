@@ -1,12 +1,12 @@
 """Scripts what the demo's agent does on the sample shop. All that we say to it is worked out as it runs."""
 
-import shutil
 import subprocess
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
 from sidecar.demo.stand_in import stand_in
+from store.git import git_program
 
 REQUEST = "Charge tax at the rate of the customer's country. Never change the rates in TAX_RATES."
 TESTS = "-m unittest tests.test_cart"
@@ -41,7 +41,7 @@ def _lay_out_sample(root: Path) -> Path:
         path, _, content = part.partition("\n")
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(content.encode())
-    if git := shutil.which("git"):
+    if git := git_program():
         # Naming the folders keeps a temporary folder inside some repository from being taken for a part of it.
         here = [git, "--git-dir", str(root / ".git"), "--work-tree", str(root)]
         author = ["-c", "user.name=demo", "-c", "user.email=demo@example.com", "-c", "commit.gpgsign=false"]

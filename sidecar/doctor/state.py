@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import stat
 import sys
 from collections.abc import Iterator
@@ -24,6 +23,7 @@ from store.code.model.languages import is_manifest
 from store.code.query.reader import open_index
 from store.code.query.statistics import statistics
 from store.code.query.worktree import read_text
+from store.git import git_program
 from store.project import PRIVATE, Project
 from store.sessions.storage.journal import Journal, JournalError
 from store.sessions.storage.repair import journal_problems
@@ -43,7 +43,7 @@ def check_machine(project: Project) -> Iterator[Diagnosis]:
         yield Diagnosis(
             "problem", "program", f"{versions} Install on a Python whose SQLite is {oldest} or later, with FTS5."
         )
-    if not shutil.which("git"):
+    if not git_program():
         yield Diagnosis("note", "git", "Not on PATH, so there is no history and no uncommitted diff.")
     if cached_vocabulary(project.home) is None:
         yield Diagnosis(

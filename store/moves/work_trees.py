@@ -29,10 +29,18 @@ def moved_repository(home: str, root: str, pointer: str) -> str | None:
     for candidate in _candidates(home, root, old):
         git_dir = Checkout(candidate).git_dir
         if git_dir and (back := os.path.dirname(first_line(os.path.join(git_dir, "worktrees", name, "gitdir")))):
-            went_along = os.path.normpath(os.path.join(root, os.path.relpath(old, back))) == candidate
+            went_along = _at_same_offset(old, back, root) == candidate
             if went_along or os.path.realpath(os.path.join(git_dir, "worktrees", name, back)) == root:
                 return candidate
     return None
+
+
+def _at_same_offset(path: str, start: str, new_start: str) -> str | None:
+    """Says where a path would be if it had moved along with `start`. On Windows, none leads to another drive."""
+    try:
+        return os.path.normpath(os.path.join(new_start, os.path.relpath(path, start)))
+    except ValueError:
+        return None
 
 
 def _candidates(home: str, root: str, old: str) -> Iterator[str]:

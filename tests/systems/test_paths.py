@@ -10,13 +10,16 @@ import pytest
 
 from sidecar.capture.activity import Locator
 from store import project as projects
+from store.code.index.listing import JUNCTION_TAG, Lister
 from store.code.query.reader import open_index
+from store.git import git_output, git_program
+from store.moves import work_trees
 from store.paths import DiskSpelling, windows_path
 from store.project import Project, find_project
 from store.sessions.events import Edited, Read
 from tests.support.agents import Claude, let_the_clock_tick
 from tests.support.indexing import refresh
-from tests.support.projects import make_project
+from tests.support.projects import make_project, write_files
 from tests.support.systems import ignore_case, symlink
 
 FILES = "--- src/app.py\ndef main(): pass\n"
@@ -104,3 +107,34 @@ def test_a_link_above_the_root_leads_to_the_same_files(tmp_path):
     agent.read("src/app.py")
     agent.edit("src/app.py", "pass", "return 1")
     assert [event.path for event in agent.events(Read, Edited)] == ["src/app.py"] * 2
+
+
+@pytest.mark.parametrize("with_git", [True, False])
+def test_a_junction_is_not_followed_and_a_cloud_drives_folder_is(tmp_path, monkeypatch, with_git):
+    project = make_project(tmp_path, "--- junction/a.py\n--- cloud/b.py\n", with_git=with_git)
+    tags, lstat = {"junction": JUNCTION_TAG, "cloud": 0x9000001A}, os.lstat
+
+    def tagged(path, **options):
+        status, tag = lstat(path, **options), tags.get(os.path.basename(path))
+        return SimpleNamespace(st_mode=status.st_mode, st_reparse_tag=tag) if tag else status
+
+    monkeypatch.setattr(os, "lstat", tagged)
+    assert list(Lister(project).paths()) == ["cloud/b.py"]
+
+
+def test_git_is_not_taken_from_the_current_folder(tmp_path, monkeypatch):
+    write_files(tmp_path, "--- git.exe\n--- bin/git.exe\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(projects, "SYSTEM", "win32")
+    monkeypatch.setenv("PATH", os.pathsep.join(["", ".", "bin"]))
+    assert git_program() is None and git_output(".", "--version") is None
+    monkeypatch.setenv("PATH", os.pathsep.join([".", f'"{tmp_path / "bin"}"']))
+    assert git_program() == str(tmp_path / "bin/git.exe")
+
+
+def test_a_work_tree_on_another_drive_than_its_lost_repository_is_no_error(monkeypatch):
+    monkeypatch.setattr(work_trees, "os", SimpleNamespace(path=ntpath, sep="\\"))
+    monkeypatch.setattr(work_trees, "_candidates", lambda *_: [r"C:\renamed"])
+    monkeypatch.setattr(work_trees, "Checkout", lambda path: SimpleNamespace(git_dir=rf"{path}\.git"))
+    monkeypatch.setattr(work_trees, "first_line", lambda path: r"D:\tree\.git")
+    assert work_trees.moved_repository("home", r"D:\tree", r"C:\shop\.git\worktrees\tree") == r"C:\renamed"

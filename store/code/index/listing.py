@@ -1,6 +1,7 @@
 """Lists the files of a work tree that belong to the project, by asking git or else by a bounded walk."""
 
 import os
+import stat
 import time
 from collections import deque
 from collections.abc import Collection, Iterator
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 IgnoreRules = list[tuple[str, "GitIgnoreSpec"]]
 """Each with the folder that its patterns start from, outermost first."""
+JUNCTION_TAG = 0xA0000003
+"""Windows' `IO_REPARSE_TAG_MOUNT_POINT`. Folders that a cloud drive keeps have other tags."""
 MARKERS = ("pyvenv.cfg", ".git")
 OWN_IGNORE_FILES = (".ignore", ".sidecarignore")
 IGNORE_FILES = (".gitignore", *OWN_IGNORE_FILES)
@@ -122,9 +125,9 @@ class Lister:
 
     def _enter(self, folder: str, outer: IgnoreRules, names: Collection[str] | None) -> IgnoreRules | None:
         absolute = self._prefix + folder
+        if folder and _is_link(absolute):
+            return None
         if names is None:
-            if folder and os.path.islink(absolute):
-                return None
             names = [name for name in (*MARKERS, *self._ignore_files) if os.access(f"{absolute}/{name}", os.F_OK)]
         if folder and (_ignored(outer, folder + "/") or self._is_foreign(folder, names)):
             return None
@@ -136,6 +139,15 @@ class Lister:
             return True
         git_dir = ".git" in names and git_dir_of(self._prefix + folder)
         return bool(git_dir and os.path.exists(os.path.join(git_dir, "commondir")))  # Another work tree.
+
+
+def _is_link(folder: str) -> bool:
+    """Tells whether a folder is a symbolic link or a junction, which Windows and its git list as a plain folder."""
+    try:
+        status = os.lstat(folder)
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == JUNCTION_TAG
 
 
 def _read_rules(file: str) -> "GitIgnoreSpec":

@@ -5,6 +5,7 @@ import shutil
 import stat
 import subprocess
 import sys
+import sysconfig
 import tomllib
 import venv
 from pathlib import Path
@@ -153,7 +154,8 @@ def test_a_file_with_nothing_set_is_filled_in(text, scratch_home):
 
 def test_a_program_that_hooks_could_not_import_is_not_registered(scratch_home, tmp_path, monkeypatch):
     venv.create(tmp_path)
-    monkeypatch.setattr(sys, "executable", shutil.which("python", path=tmp_path / Path(sys.executable).parent.name))
+    programs = sysconfig.get_path("scripts", "venv", {"base": tmp_path})
+    monkeypatch.setattr(sys, "executable", shutil.which("python", path=programs))
     monkeypatch.setattr(sys, "prefix", sys.base_prefix)
     assert "an environment of its own" in sidecar("install", "claude").output
     assert contents(scratch_home) == {}

@@ -12,7 +12,7 @@ import pytest
 
 from sidecar import __version__
 from sidecar.clients.table import client_setup
-from sidecar.install.entries import hook_command, portable_command
+from sidecar.install.entries import portable_command
 from sidecar.install.setup import PLUGIN_NAME
 from tests.support.commands import sidecar
 from tests.support.projects import commit, git
@@ -31,8 +31,7 @@ def test_a_plugin_has_our_version_and_the_installers_hooks(client, folder, manif
     package = REPOSITORY / "packaging" / folder
     about = json.loads((package / manifest).read_text())
     assert (about["name"], about["version"]) == (PLUGIN_NAME, __version__)
-    words = ["sidecar", "hook", client, "--plugin"]
-    command = portable_command(words) if client == "claude" else hook_command(words, platform="linux")
+    command = portable_command(["sidecar", "hook", client, "--plugin"])
     hooks = json.loads((package / "hooks/hooks.json").read_text())
     assert all((package / "hooks" / module).is_file() for module in hooks.pop("modules", ()))
     assert hooks == {"hooks": client_setup(client, None).hook_groups(command)}

@@ -9,7 +9,7 @@ settings.load_profile("seeded")
 
 OWN_VARIABLES = (
     "SIDECAR_", "CLAUDE", "GEMINI_", "CODEX_", "COPILOT_", "OPENCODE_", "FACTORY_", "QWEN_", "ANTHROPIC_", "GIT_",
-    "XDG_", "TIKTOKEN_",
+    "XDG_", "TIKTOKEN_", "VSCODE_",
 )  # fmt: skip
 
 

@@ -18,6 +18,10 @@ def home() -> str:
     return os.environ.get("COPILOT_HOME") or os.path.join(os.path.expanduser("~"), ".copilot")
 
 
+def session_folder(session_id: str) -> str:
+    return os.path.join(home(), "session-state", session_id)
+
+
 def _has_sent(payload: Payload) -> bool | None:
     """VS Code's payloads are the nearest: they have a `timestamp` too, but name another transcript, and each call."""
     if "tool_result" in payload and "tool_response" not in payload:
@@ -25,6 +29,8 @@ def _has_sent(payload: Payload) -> bool | None:
     transcript = text(payload, "transcript_path", "transcriptPath")
     if any(name in payload for name in _OTHERS_FIELDS) or not (transcript or TRANSCRIPT_NAME).endswith(TRANSCRIPT_NAME):
         return False
+    if "extensionHost" in os.environ.get("VSCODE_ESM_ENTRYPOINT", ""):  # It may be either, and ours keeps a folder.
+        return os.path.isdir(session_folder(text(payload, "parent_agent_id", "session_id", "sessionId")))
     return True if "timestamp" in payload else None
 
 

@@ -83,3 +83,11 @@ def test_nothing_is_recorded_or_said_for_an_agent_that_we_do_not_know(project, s
 def test_a_claude_code_payload_may_lack_fields_and_gain_them_also_when_run_from_another_agent(payload, monkeypatch):
     monkeypatch.setenv("COPILOT_CLI", "1")
     assert sender_of(payload, "claude") == "claude"
+
+
+@pytest.mark.parametrize("hook", ["claude", "copilot"])
+def test_a_prompt_from_inside_vs_code_is_copilots_only_if_copilot_keeps_that_session(monkeypatch, hook):
+    monkeypatch.setenv("VSCODE_ESM_ENTRYPOINT", "vs/workbench/api/node/extensionHostProcess")
+    assert sender_of(PROMPT | STAMP, hook) == ""
+    Path.home().joinpath(".copilot/session-state/s1").mkdir(parents=True)
+    assert sender_of(PROMPT | STAMP, hook) == "copilot"

@@ -86,3 +86,13 @@ def test_with_both_installs_a_subagent_is_briefed_and_the_user_is_shown_what_it_
     assert subagents_first.count(RULE) == 1 and REQUEST not in subagents_first
     assert [(event.path, bool(event.agent)) for event in journalled(agent, Edited)] == [("shop/pricing.py", True)]
     assert journalled(agent, SubagentReplied) == [SubagentReplied(REPORT, "Add the country")]
+
+
+def test_run_ends_by_showing_the_user_what_is_still_broken(agent):
+    """Our prompt races the client's exit, most closely when no snapshot follows a reply. Either may win."""
+    agent.environment["OPENCODE_CONFIG_CONTENT"] = '{"snapshot": false}'
+    agent.sidecar("install", "opencode")
+    agent.sidecar("index")
+    agent.model.script.extend([agent.read("shop/pricing.py"), agent.edit(*SIGNATURE)])
+    shown = agent.client(*agent.arguments(REQUEST, False))
+    assert shown.count("1 place still broken: shop/cart.py:5") == 1

@@ -9,6 +9,7 @@ const SETUP = {}
 const COMMAND = [SETUP.program[0], [...SETUP.program.slice(1), "hook", "opencode"]]
 const LARGEST_ORIGINAL = 2 ** 21
 const LONGEST_ARGUMENT = 300
+const IS_HEADLESS = process.argv[2] === "run"
 
 export const SessionSidecar = async ({ client, directory, worktree }) => {
   // The user's copy of this file and a project's may both be loaded.
@@ -36,7 +37,7 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
   }
 
   function show(message) {
-    if (process.argv[2] === "run") console.error(message) // That command has no screen for a toast.
+    if (IS_HEADLESS) console.error(message) // That command has no screen for a toast.
     else client.tui.showToast({ body: { message, variant: "warning", duration: 15000 } }).catch(ignore)
   }
 
@@ -152,12 +153,13 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
     const { id, words } = session.step
     const fields = { turn_id: id, last_assistant_message: words.join("\n"), stop_hook_active: !!session.continuation }
     const input = payload(session, "Stop", fields)
+    session.isContinuing = false
     const { text } = understood(execFileSync(...COMMAND, { ...options, input, stdio: "pipe" }))
     if (!text) return
     const { agent, model, system } = session.message
     const prompt = (parts) =>
       client.session.prompt({ path: { id: session.id }, body: { agent, model, variant: model.variant, system, parts } })
-    session.continuation = text
+    Object.assign(session, { continuation: text, isContinuing: true })
     const { data } = await prompt([{ type: "text", text }])
     if (data.info.id === id) await prompt([]) // It joined the loop as that was ending, and has not been answered.
   }
@@ -195,6 +197,8 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
   async function end(session) {
     sessions.delete(session.id)
     await session.recovery?.reply
+    // The continuation came too late for `opencode run`, so the user is shown what the agent was to be told.
+    if (IS_HEADLESS && session.isContinuing) await hook(session, "Stop", { stop_hook_active: true })
     if (session.message && !session.key.agent_id) await hook(session, "SessionEnd")
   }
 

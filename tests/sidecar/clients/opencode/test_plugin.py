@@ -55,11 +55,11 @@ if payload["hook_event_name"] == "Stop":
 """
 
 
-def run(folder, source, script):
+def run(folder, source, script, *arguments, shown=""):
     (folder / "plugin.mjs").write_text(source)
     (folder / "client.mjs").write_text(CLIENT + script)
-    done = subprocess.run(["node", "client.mjs"], cwd=folder, capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stderr) == (0, "")
+    done = subprocess.run(["node", "client.mjs", *arguments], cwd=folder, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, shown)
     return json.loads(done.stdout)
 
 
@@ -105,6 +105,18 @@ def test_a_continuation_that_came_too_late_for_the_running_loop_starts_another(t
     console.log(JSON.stringify(asked.map(({ parts }) => parts.length)))
     """
     assert run(tmp_path, plugin_source(python(LISTENER)), script) == [1, 0]
+
+
+@pytest.mark.parametrize("answer", ["", "await reply()"], ids=["too late", "answered"])
+def test_a_headless_run_shows_what_is_still_broken_once_even_if_it_exits_before_the_continuation(tmp_path, answer):
+    script = f"""
+    await prompt("u1", "Hello")
+    await reply()
+    {answer}
+    await hooks.dispose()
+    console.log("null")
+    """
+    run(tmp_path, plugin_source(python(LISTENER)), script, "run", shown="Still broken.\n")
 
 
 def test_an_undone_prompt_a_command_and_the_end_are_passed_on(tmp_path):

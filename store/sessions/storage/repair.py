@@ -5,9 +5,7 @@ import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Iterator
 from contextlib import closing, suppress
-from typing import Any
 
 from filelock import FileLock
 
@@ -22,15 +20,11 @@ from store.sessions.storage.database import (
     open_file,
     replacement_path,
 )
+from store.sessions.storage.rescue import carry_over, copy_with_log
 
 DAMAGED = ".damaged-"
-# In row ids. The step across a hole grows by a fiftieth each time, which skips at most that share of it too many.
-WIDEST_HOLE = 1_000_000
-GAP_GROWTH = 50
-# Derived from the entries: a checkpoint would hide their loss, and a trigger brings the sessions back.
-_NOT_CARRIED = ("checkpoints", "sessions")
-_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-_PAGE_COUNT_FIELD = slice(28, 32)
+LOST = "-lost-"
+"""In the name of a set-aside copy, this comes before the number of entries that were not rescued, if that is known."""
 
 
 def repair(project: Project) -> None:
@@ -47,8 +41,8 @@ def repair(project: Project) -> None:
         os.makedirs(scratch, exist_ok=True)
         try:
             with closing(open_file(rescued)) as target:
-                _carry_over(path, target, scratch)
-            _replace(path, rescued)
+                lost = carry_over(path, target, scratch)
+            _replace(path, rescued, lost)
         finally:
             _remove(rescued)
             shutil.rmtree(scratch, ignore_errors=True)
@@ -74,13 +68,19 @@ def journal_problems(project: Project) -> list[str]:
                 f"The journal {project.journal_path} cannot be written ({error}); {len(spool.waiting(project))} "
                 "entries wait in its spool. Free some space, mend its permissions, or end the process that locks it."
             )
-    problems += [
-        f"A damaged journal was set aside as {copy}. What could be read was rescued and recording goes on; "
-        "delete that file to clear this notice."
-        for copy in damaged_copies(project)
-        if not copy.endswith("-wal")
-    ]
-    return problems
+    return problems + [_notice(copy) for copy in damaged_copies(project) if not copy.endswith(("-wal", "-shm"))]
+
+
+def _notice(copy: str) -> str:
+    lost = os.path.basename(copy).partition(LOST)[2]
+    start = f"A damaged journal was set aside as {copy}, and recording goes on."
+    if lost == "0":
+        return f"{start} Every entry and note was rescued, so you can delete that file to clear this notice."
+    loss = f"{lost} of its entries could not be read" if lost else "Some entries or notes may be missing"
+    return (
+        f"{start} {loss}; the rest were rescued. Keep that file if you want to try `sqlite3 FILE .recover`; "
+        "moving it to another folder clears this notice."
+    )
 
 
 def _is_sound(path: str) -> bool:
@@ -93,9 +93,10 @@ def _is_sound(path: str) -> bool:
         raise
 
 
-def _replace(path: str, rescued: str) -> None:
+def _replace(path: str, rescued: str, lost: int | None) -> None:
     """Sets a copy of the damaged journal aside, and puts the rescued one in its place."""
-    aside = _copy(path, f"{path}{DAMAGED}{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}")
+    name = f"{path}{DAMAGED}{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
+    aside = copy_with_log(path, name if lost is None else f"{name}{LOST}{lost}")
     try:
         _remove(path + "-wal", path + "-shm")
         os.replace(rescued, path)
@@ -104,73 +105,6 @@ def _replace(path: str, rescued: str) -> None:
         if os.path.exists(path + "-wal") or not os.path.exists(aside + "-wal"):
             _remove(aside, aside + "-wal")
         raise
-
-
-def _copy(path: str, copy: str) -> str:
-    _remove(copy + "-wal", copy + "-shm")
-    with suppress(FileNotFoundError):
-        shutil.copyfile(path + "-wal", copy + "-wal")
-    return shutil.copyfile(path, copy)
-
-
-def _carry_over(damaged: str, target: sqlite3.Connection, scratch: str) -> None:
-    """Copies the readable rows of the damaged journal into `target`.
-
-    It reads a copy, with a new first page if its own is lost, so that the file set aside stays as it was.
-    """
-    tables = [table for (table,) in target.execute(_TABLES) if table not in _NOT_CARRIED]
-    copy = _copy(damaged, os.path.join(scratch, "damaged"))
-    if not _has_schema(copy):
-        with open(_copy(damaged, copy), "r+b") as file:
-            file.write(_first_page(scratch))
-    if _has_schema(copy):
-        with closing(sqlite3.connect(copy)) as source, target:
-            source.text_factory = lambda data: data.decode(errors="replace")
-            target.execute("BEGIN")
-            for table in tables:
-                _copy_table(table, source, target)
-
-
-def _has_schema(path: str) -> bool:
-    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as connection:
-        return bool(connection.execute(_TABLES).fetchall())
-    return False
-
-
-def _first_page(folder: str) -> bytes:
-    """Returns a new journal's header and schema, whose tables start on the same pages as the damaged one's."""
-    path = os.path.join(folder, "new")
-    with closing(open_file(path)) as connection:
-        (size,) = connection.execute("PRAGMA page_size").fetchone()
-    with open(path, "rb") as file:
-        page = bytearray(file.read(size))
-    page[_PAGE_COUNT_FIELD] = bytes(4)  # Zero makes SQLite go by the size of the file, which may have been cut.
-    return bytes(page)
-
-
-def _copy_table(table: str, source: sqlite3.Connection, target: sqlite3.Connection) -> None:
-    for names, row in _readable_rows(table, source):
-        with suppress(sqlite3.IntegrityError, sqlite3.OperationalError):
-            target.execute(f'INSERT INTO "{table}" ({names}) VALUES ({", ".join("?" * len(row))})', row)
-
-
-def _readable_rows(table: str, source: sqlite3.Connection) -> Iterator[tuple[str, Any]]:
-    """Yields the rows that can be read. After a bad page, it tries ever further ids until one leads to a good page."""
-    last = gap = 0
-    while gap < WIDEST_HOLE:
-        try:
-            # A cursor reads one row ahead, so the last row before a bad page has to be asked for alone.
-            query = f'SELECT rowid, * FROM "{table}" WHERE rowid > ? LIMIT ?'
-            cursor, found = source.execute(query, (last + max(0, gap - 1), 1 if gap else -1)), False
-            names = ", ".join(["rowid", *(f'"{column[0]}"' for column in cursor.description[1:])])
-            for row in cursor:
-                if row[0] > last:
-                    last, gap, found = row[0], 0, True
-                    yield names, row
-            if not found:
-                return
-        except sqlite3.DatabaseError:
-            gap += 1 + gap // GAP_GROWTH
 
 
 def _remove(*paths: str) -> None:

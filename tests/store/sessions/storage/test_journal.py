@@ -172,11 +172,48 @@ def test_entries_past_a_bad_page_are_rescued(project):
     start = data.index(b"file200.py") // PAGE * PAGE
     data[start : start + PAGE] = b"\xff" * PAGE
     file.write_bytes(data)
-    assert len(journal_problems(project)) == 1
+    [problem] = journal_problems(project)
     with Journal(project) as journal:
         rescued = paths(journal)
+    assert f"{400 - len(rescued)} of its entries could not be read" in problem and "delete" not in problem
     assert (rescued[0], rescued[-1]) == (before[0], before[-1])
     assert 330 < len(rescued) < 400
+
+
+def without_root(project, table):
+    with closing(sqlite3.connect(project.journal_path)) as connection:
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", (table,)).fetchone()
+    with open(project.journal_path, "r+b") as file:
+        file.seek((page - 1) * PAGE)
+        file.write(b"\xff" * PAGE)
+
+
+def test_every_entry_is_rescued_when_only_the_root_of_their_table_is_damaged_and_erased_ones_stay_erased(project):
+    before = filled(project, 400)
+    with Journal(project) as journal:
+        journal.append(Entry(KEY, [Read(long_path := "/".join(["folder"] * 2000))], 400.0))
+        for number in range(100):
+            journal.append(reading(number)._replace(key=SessionKey("erased")))
+    with closing(connect(project)) as connection:
+        connection.execute("DELETE FROM entries WHERE session_id = 'erased'")
+    without_root(project, "entries")
+    [problem] = journal_problems(project)
+    assert "Every entry and note was rescued" in problem
+    with Journal(project) as journal:
+        assert paths(journal) == [*before, long_path]
+        assert [info.key for info in journal.sessions()] == [KEY]
+
+
+def test_notes_are_rescued_from_under_a_damaged_root_and_the_copy_is_kept_since_they_cannot_be_counted(project):
+    filled(project, 50)
+    texts = [f"Note {number}: {'words ' * 30}" for number in range(100)]
+    with closing(connect(project)) as connection:
+        connection.executemany("INSERT INTO notes (kind, text) VALUES ('lesson', ?)", zip(texts))
+    without_root(project, "notes")
+    [problem] = journal_problems(project)
+    assert "may be missing" in problem and "delete" not in problem
+    with closing(connect(project)) as connection:
+        assert [text for (text,) in connection.execute("SELECT text FROM notes ORDER BY id")] == texts
 
 
 def test_a_newer_journal_is_left_untouched_and_entries_wait_for_the_upgrade(project):

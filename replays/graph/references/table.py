@@ -7,7 +7,10 @@ from pathlib import Path
 
 from replays.graph.references.c_family import LIBCLANG
 from replays.graph.references.contract import CallSite, Reference, Request
+from replays.graph.references.csharp import ROSLYN
 from replays.graph.references.go import GO_TYPES
+from replays.graph.references.java import JAVAC
+from replays.graph.references.kotlin import KOTLINC
 from replays.graph.references.php import PHP_TRACE
 from replays.graph.references.python import JEDI
 from replays.graph.references.ruby import RUBY_TRACE
@@ -22,6 +25,9 @@ REFERENCES = (
     LIBCLANG,
     RUBY_TRACE,
     PHP_TRACE,
+    JAVAC,
+    KOTLINC,
+    ROSLYN,
 )
 
 

@@ -13,6 +13,10 @@ class Contents(NamedTuple):
     """Empty for a file that was not parsed."""
     words: bytes = b""
 
+    def awaits_parsing(self, language: str) -> bool:
+        """Says whether these are only the words of a source file, which a first index takes in ahead of its facts."""
+        return bool(language) and not (self.facts or self.skipped)
+
 
 def pack_words(words: str) -> bytes:
     return zlib.compress(words.encode(errors="replace"), COMPRESSION)

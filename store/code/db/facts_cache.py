@@ -53,13 +53,17 @@ class FactsCache:
         self._unsaved[digest, language] = contents
 
     def save(self) -> None:
-        """Commits the new contents.
+        """Commits the new contents. Those with facts take the place of those with only words.
 
         It is called before the index commits, so that never refers to contents that a crash lost.
         """
         now = time.time()
         rows = [(*key, c.lines, c.skipped, now, c.facts, c.words) for key, c in self._unsaved.items()]
+        parsed = [key for key, contents in self._unsaved.items() if key[1] and not contents.awaits_parsing(key[1])]
         with self._connection:
+            self._connection.executemany(
+                "DELETE FROM contents WHERE digest = ? AND language = ? AND skipped = '' AND NOT length(facts)", parsed
+            )
             self._connection.executemany("INSERT OR IGNORE INTO contents VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         self._unsaved.clear()
 

@@ -60,6 +60,11 @@ def run_query(language: Language, root: Node, with_uses: bool) -> list[tuple[int
     ]
 
 
+def definition_patterns(files: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
+    """Returns the tokens of each pattern that an outline needs."""
+    return _patterns(files, False)
+
+
 def _run_once(grammar: str, patterns: tuple[tuple[str, ...], ...], root: Node) -> list[tuple[int, Captures]]:
     query, groups = _compile_little(grammar, patterns)
     found: list[tuple[int, Captures]] = []

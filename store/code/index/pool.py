@@ -5,7 +5,7 @@ import subprocess
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from store.code.db.contents import Contents
 from store.code.index.subprocesses import receive, send, start_child, stop_child
@@ -15,31 +15,40 @@ from store.errors import SidecarError
 BATCH_BYTES = 400_000
 BATCH_FILES = 100
 MAX_WORKERS = 16
+URGENT_BATCH_BYTES = 40_000
+URGENT_WORKERS = 4
 
 
 class ParseTask(NamedTuple):
     path: str
     language: str
     data: bytes
+    wanted: Literal["facts", "words", "names"] = "facts"
+    """`words` leaves the facts out. So does `names`, which gives as words only the names that the file may define."""
+    words: bytes = b""
+    """The file's words, if they are known already."""
 
 
 Parsed = list[tuple[str, Contents | None]]
 
 
 class ParserPool:
-    def __init__(self, workers: int | None = None) -> None:
-        self.size = workers or min(MAX_WORKERS, _usable_cores())
+    """Parses files in workers. An urgent pool serves a waiting answer: its workers go ahead of an indexer's."""
+
+    def __init__(self, workers: int | None = None, *, is_urgent: bool = False) -> None:
+        self.size = workers or min(URGENT_WORKERS if is_urgent else MAX_WORKERS, _usable_cores())
+        self._is_urgent = is_urgent
         self._idle: deque[_Worker] = deque()
 
-    def parse(self, jobs: Iterable[ParseTask]) -> Iterator[tuple[str, Contents | None]]:
+    def parse(self, jobs: Iterable[ParseTask], *, has_more: bool = False) -> Iterator[tuple[str, Contents | None]]:
         """Yields each job's path and contents, or None if it killed its worker.
 
-        Jobs are drawn as fast as they are done.
+        Jobs are drawn as fast as they are done. If the caller `has_more`, the workers stay for that.
         """
         with ThreadPoolExecutor(self.size) as threads:
             running: set[Future[Parsed]] = set()
             batches = 0
-            for batch in _batches(jobs):
+            for batch in _batches(jobs, URGENT_BATCH_BYTES if self._is_urgent else BATCH_BYTES):
                 batches += 1
                 running.add(threads.submit(self._run, batch))
                 if len(running) > 2 * self.size:
@@ -48,7 +57,7 @@ class ParserPool:
                         yield from future.result()
             for future in running:
                 yield from future.result()
-        if batches > 1:
+        if batches > 1 and not has_more:
             self.close()  # A worker keeps the memory of its largest file. One that only parsed an edit stays warm.
 
     def warm_up(self, language: str) -> None:
@@ -62,7 +71,7 @@ class ParserPool:
         try:
             worker = self._idle.pop()
         except IndexError:
-            worker = _Worker()
+            worker = _Worker(self._is_urgent)
         try:
             return worker.parse(batch)
         finally:
@@ -70,7 +79,8 @@ class ParserPool:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, is_urgent: bool) -> None:
+        self._arguments = str(limits.MAX_PARSE_SECONDS), "urgent" * is_urgent
         self._child: subprocess.Popen[bytes] | None = None
 
     def parse(self, batch: list[ParseTask]) -> Parsed:
@@ -93,23 +103,23 @@ class _Worker:
 
     def _ask(self, jobs: list[ParseTask]) -> list[Contents]:
         """Sends jobs to the worker and returns their contents, or nothing if it dies."""
-        child = self._child = self._child or start_child("store.code.index.worker", str(limits.MAX_PARSE_SECONDS))
+        child = self._child = self._child or start_child("store.code.index.worker", *self._arguments)
         assert child.stdin and child.stdout
         try:
-            send(child.stdin, [(job.language, job.data) for job in jobs])
+            send(child.stdin, [job[1:] for job in jobs])
             return list(map(Contents._make, receive(child.stdout)))
         except (OSError, EOFError):
             self.stop()
             return []
 
 
-def _batches(jobs: Iterable[ParseTask]) -> Iterator[list[ParseTask]]:
+def _batches(jobs: Iterable[ParseTask], most_bytes: int) -> Iterator[list[ParseTask]]:
     batch: list[ParseTask] = []
     size = 0
     for job in jobs:
         batch.append(job)
         size += len(job.data)
-        if size >= BATCH_BYTES or len(batch) >= BATCH_FILES:
+        if size >= most_bytes or len(batch) >= BATCH_FILES:
             yield batch
             batch, size = [], 0
     if batch:

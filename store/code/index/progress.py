@@ -9,7 +9,7 @@ CURRENT = b"\0"
 
 class Progress(NamedTuple):
     stage: str
-    """checking, parsing, linking, ranking or embedding."""
+    """checking, reading, parsing, linking, ranking or embedding."""
     done: int = 0
     total: int = 0
 

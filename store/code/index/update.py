@@ -2,21 +2,23 @@
 
 import sqlite3
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
 
 from store.code.db.cache import read_meta, write_meta
 from store.code.db.contents import Contents
 from store.code.db.facts_cache import FactsCache
 from store.code.db.schema import LATE_INDEXES
+from store.code.index import history
 from store.code.index.edges import EdgeFinder, FileEdges
+from store.code.index.focus import by_focus, drop_focus
 from store.code.index.link_pool import LinkPool, workers_for
 from store.code.index.linker import Linker
 from store.code.index.pool import ParserPool, ParseTask
 from store.code.index.progress import OnProgress, Progress
 from store.code.index.python_tests import mark_python_tests
 from store.code.index.sources import ListedFile, Source, UnreadableError
-from store.code.index.writer import FileWriter
+from store.code.index.writer import UNPARSED, FileWriter
 from store.code.languages.registry import load_language
 from store.code.model import limits
 from store.code.model.languages import is_manifest, language_of
@@ -27,6 +29,8 @@ from store.project import Project
 
 COMMIT_SECONDS = 1.0
 """A long pass commits this often, for early answers and a short log. A small one is a single transaction."""
+MANY_FILES = 200
+"""A first index of more files than this takes in all their words, and the history, before it parses any."""
 
 
 class Update:
@@ -58,16 +62,9 @@ class Update:
         is_resumed = bool(read_meta(self._connection, "progress"))
         for path in removed:
             self._replace(path, None)
-        self._progress = Progress("parsing", 0, len(entries))
-        for path, contents in pool.parse(self._jobs(entries)):
-            stamp, digest = self._parsing.pop(path)
-            self.parsed += 1
-            if contents:
-                self._facts_cache.add(digest, language_of(path), contents)
-                self._replace(path, (digest, stamp, contents))
-            else:  # Not kept by content: the machine may have been at fault.
-                self._skip(path, stamp, limits.PARSER_FAILED)
-            self._advance()
+        # Only a first index may hold unparsed files: no refresh of it can link anything without having listed them all.
+        is_first = len(entries) > MANY_FILES and not read_meta(self._connection, "listed")
+        self._take_in(self._take_in_words(entries, pool) if is_first else entries, pool, words_only=False)
         self._outdate_dependents()
         with closing(self._resolved(pool.size)) as resolved:
             for found in resolved:
@@ -78,28 +75,51 @@ class Update:
             self._connection.execute(statement)
         mark_python_tests(self._connection, None if is_resumed else [*entries, *removed], self._text)
         self._commit(None)
+        if is_first:
+            drop_focus(self._project)
 
-    def _jobs(self, entries: dict[str, ListedFile]) -> Iterator[ParseTask]:
+    def _take_in_words(self, entries: Mapping[str, ListedFile], pool: ParserPool) -> dict[str, ListedFile]:
+        """Takes in all that needs no parser, and returns the entries that are left to parse."""
+        self._take_in(entries, pool, words_only=True)
+        history.update(self._connection, *self._source.revision)
+        write_meta(self._connection, "worded", True)
+        self._commit(self._progress)
+        return {path: entry for path, entry in entries.items() if self._writer.files[path].stamp == UNPARSED}
+
+    def _take_in(self, entries: Mapping[str, ListedFile], pool: ParserPool, *, words_only: bool) -> None:
+        self._progress = Progress("reading" if words_only else "parsing", 0, len(entries))
+        for path, contents in pool.parse(self._jobs(entries, words_only), has_more=words_only):
+            stamp, digest = self._parsing.pop(path)
+            self.parsed += not (contents and contents.awaits_parsing(language_of(path)))
+            if contents:
+                self._facts_cache.add(digest, language_of(path), contents)
+                self._replace(path, (digest, stamp, contents))
+            else:  # Not kept by content: the machine may have been at fault.
+                self._skip(path, stamp, limits.PARSER_FAILED)
+            self._advance()
+
+    def _jobs(self, entries: Mapping[str, ListedFile], words_only: bool) -> Iterator[ParseTask]:
         """Deals with every file whose contents are already known, and yields the rest. Code comes first."""
-        for path in sorted(entries, key=lambda path: not language_of(path)):
+        for path in by_focus(self._project, sorted(entries, key=lambda path: not language_of(path))):
             stamp, digest = entries[path]
             if reason := limits.skipped_by_name(path):
                 self._skip(path, stamp, reason)
-            elif not (digest and self._reuse(path, stamp, digest)):
+            elif not (digest and self._reuse(path, stamp, digest, words_only)):
                 try:
                     data = self._source.read(path)
                 except UnreadableError as error:
                     self._skip(path, stamp, str(error))
                 else:
                     digest = content_digest(data)
-                    if not self._reuse(path, stamp, digest):
+                    if not self._reuse(path, stamp, digest, words_only):
                         self._parsing[path] = ListedFile(stamp, digest)
-                        yield ParseTask(path, language_of(path), data)
+                        known = self._facts_cache.get(digest, language := language_of(path)) or Contents()
+                        yield ParseTask(path, language, data, "words" if words_only else "facts", known.words)
                         continue
             self._advance()
 
     def _resolved(self, cores: int) -> Generator[FileEdges]:
-        outdated = self._linker.outdated()
+        outdated = list(by_focus(self._project, self._linker.outdated()))
         self._progress = Progress("linking", 0, len(outdated))
         if workers := workers_for(len(outdated), cores):
             self._commit(self._progress)
@@ -113,14 +133,16 @@ class Update:
         except UnreadableError:
             return None
 
-    def _reuse(self, path: str, stamp: str, digest: str) -> bool:
+    def _reuse(self, path: str, stamp: str, digest: str, words_only: bool) -> bool:
         old = self._writer.files.get(path)
-        if old and old.digest == digest:
+        if old and old.digest == digest and old.stamp != UNPARSED:
             self._writer.restamp(path, stamp)
             return True
-        if contents := self._facts_cache.get(digest, language_of(path)):
-            self._replace(path, (digest, stamp, contents))
-        return contents is not None
+        contents = self._facts_cache.get(digest, language_of(path))
+        if contents is None or (contents.awaits_parsing(language_of(path)) and not words_only):
+            return False
+        self._replace(path, (digest, stamp, contents))
+        return True
 
     def _skip(self, path: str, stamp: str, reason: str) -> None:
         old = self._writer.files.get(path)
@@ -133,7 +155,8 @@ class Update:
         writer = self._writer
         before = writer.files.get(path)
         old_facts = writer.facts(path) if self._has_dependents else None
-        if self._has_dependents or before:
+        is_same = bool(before and new and before.stamp == UNPARSED and before.digest == new[0])
+        if (self._has_dependents or before) and not is_same:
             writer.supersede(path)
         if new:
             writer.put(path, *new)
@@ -152,7 +175,7 @@ class Update:
                 self._keys |= changed_keys(path, old_facts, new_facts, load_language)
             elif path.endswith(".json"):  # It may be a configuration that another extends, whose readers noted it.
                 self._keys.add(file_key(path))
-        self.changed += 1
+        self.changed += not is_same
 
     def _advance(self) -> None:
         stage, done, total = self._progress

@@ -19,6 +19,8 @@ ADD_TO_FILE_SEARCH = "INSERT INTO file_search(file_search, rowid, path, body) VA
 ADD_TO_SYMBOL_SEARCH = "INSERT INTO symbol_search(symbol_search, rowid, name, owner, doc) VALUES (?, ?, ?, ?, ?)"
 DELETE = "delete"
 """As the first value, this makes those statements remove a row."""
+UNPARSED = "unparsed"
+"""The stamp of a source file of which a first index has only the words so far. No file on disk has it."""
 
 
 class FileRow(NamedTuple):
@@ -30,7 +32,7 @@ class FileRow(NamedTuple):
 
     @property
     def has_facts(self) -> bool:
-        return bool(self.language) and not self.skipped
+        return bool(self.language) and not self.skipped and self.stamp != UNPARSED
 
 
 class FileWriter:
@@ -57,10 +59,13 @@ class FileWriter:
             self.files[path] = row._replace(stamp=stamp)
 
     def put(self, path: str, digest: str, stamp: str, contents: Contents) -> None:
-        if old := self.files.get(path):
-            self._unsearch(path, old)
-        else:
+        old = self.files.get(path)
+        has_words = old and old.stamp == UNPARSED and old.digest == digest
+        if not old:
             self._last_file += 1
+        elif not has_words:
+            self._unsearch(path, old)
+        stamp = UNPARSED if contents.awaits_parsing(language_of(path)) else stamp
         row = FileRow(old.id if old else self._last_file, language_of(path), digest, stamp, contents.skipped)
         self.files[path] = row
         self._connection.execute(
@@ -69,7 +74,8 @@ class FileWriter:
             " stamp = excluded.stamp, skipped = excluded.skipped, lines = excluded.lines",
             (*row, path, path.rpartition("/")[2], is_test(path), contents.lines),
         )
-        self._file_entries.append((None, row.id, _words(path), unpack_words(contents.words)))
+        if not has_words:
+            self._file_entries.append((None, row.id, _words(path), unpack_words(contents.words)))
         if row.has_facts:
             self._put_symbols(path, row.id, self._facts_cache.definitions(digest, row.language))
         elif old and old.has_facts:
@@ -115,7 +121,7 @@ class FileWriter:
         for d in definitions:
             symbol_id, rank, *searched = old.pop(d.key, None) or (self._new_symbol_id(), 0.0)
             ids.append(symbol_id)
-            name = d.name or _module_name(path)
+            name = d.name or module_name(path)
             rows.append((
                 symbol_id, file_id, name, d.key, d.kind, d.line, d.start_line, d.end_line, d.signature, d.doc,
                 ids[d.parent] if d.parent >= 0 else None, int(d.exported), pack_parameters(d.parameters),
@@ -148,7 +154,7 @@ def _words(text: str) -> str:
 _name_words = lru_cache(maxsize=4096)(_words)
 
 
-def _module_name(path: str) -> str:
+def module_name(path: str) -> str:
     folder, _, name = path.rpartition("/")
     stem = name.rpartition(".")[0] or name
     return folder.rpartition("/")[2] or stem if stem in FOLDER_STEMS else stem

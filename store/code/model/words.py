@@ -87,6 +87,10 @@ def any_of(wanted: list[str]) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _run_terms(run: bytes) -> tuple[str, ...]:
+    if len(run) <= MAX_IDENTIFIER and run.islower() and (whole := run.replace(b"_", b"")).isalpha():
+        # Most runs are plain words or snake case, which need no pattern.
+        pieces = [piece for piece in run.decode().split("_") if len(piece) > 1]
+        return tuple(pieces) if len(run) == 1 or [whole.decode()] == pieces else (*pieces, whole.decode())
     return tuple(terms(run.decode()))
 
 

@@ -43,20 +43,20 @@ from store.code.index.worker import main
 
 analyse = worker.analyse
 
-def misbehave(language, data):
-    if b"crash" in data:
+def misbehave(language, text, contents):
+    if "crash" in text:
         os.abort()
-    if b"hog" in data:
+    if "hog" in text:
         bytes(MAX_WORKER_BYTES)
-    while b"hang" in data:
+    while "hang" in text:
         ctypes.pythonapi.pause()
-    return analyse(language, data)
+    return analyse(language, text, contents)
 
 worker.analyse = misbehave
 """
 
 
-def start_bad_worker(_, seconds):
+def start_bad_worker(_module, seconds, _is_urgent):
     command = [sys.executable, "-c", f"{BAD_GRAMMAR}\nmain({seconds!r})"]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
 

@@ -40,6 +40,16 @@ def edges(text, *kinds):
     return list(lines)
 
 
+def served(text):
+    """One line for each route, with the definitions that it calls or names."""
+    lines = []
+    for _, definitions, resolution in _resolved(text):
+        for position, route in (each for each in enumerate(definitions) if each[1].kind == "route"):
+            links = (each for each in resolution.links if each.source == position)
+            lines.append(" ".join([route.name, *dict.fromkeys(f"{each.kind} {each.target_key}" for each in links)]))
+    return lines
+
+
 def unresolved(text):
     """The calls and imports that lead nowhere, each with the module or class that lacks the name, if one does."""
     return [

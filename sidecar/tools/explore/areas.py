@@ -187,7 +187,7 @@ def _named(context: ToolContext, asked: str) -> tuple[list[CodePosition], str]:
 
     A plain word is searched instead.
     """
-    if asked.isidentifier() or len(asked.split()) != 1:
+    if asked.isidentifier() or not re.fullmatch(r"\S+|[A-Z]+ /\S*", asked):
         return [], ""
     try:
         found = find_symbol(context, asked)

@@ -43,12 +43,13 @@ class SpellingFile(NamedTuple):
     total_occurrences: int
 
 
-def matched(location: CodePosition, *, described: bool) -> Matched:
+def matched(location: CodePosition, *, described: bool, whole_path: str = "") -> Matched:
+    """Describes a location. A route's `whole_path` takes the place of its signature."""
     symbol, path = location.symbol, location.path
     if symbol is None:
         return Matched(path.rpartition("/")[2], path, path, location.line, "file", "", _short(location.text))
     signature, doc = (_short(symbol.signature), _short(symbol.doc)) if described else ("", "")
-    return Matched(symbol.name, symbol.qualified_name, path, location.line, symbol.kind, signature, doc)
+    return Matched(symbol.name, symbol.qualified_name, path, location.line, symbol.kind, whole_path or signature, doc)
 
 
 def spelling_file(location: CodePosition, uses: Sequence[Use], most: int, *, with_source: bool) -> SpellingFile:
@@ -66,7 +67,9 @@ def match_lines(match: Matched | SpellingFile) -> list[str]:
         return _spelling_lines(match)
     name = "" if match.kind in ("file", "module") else local_name(match)
     before, found, after = match.signature.partition(match.name)
-    if found and name:
+    if match.kind == "route":
+        name = match.signature or name
+    elif found and name:
         name = f"{before if match.kind not in ('function', 'method') else ''}{name}{after}"
     return [file_line(f"{match.file_path}:{match.line}", " - ".join(filter(None, (name, match.doc))) or match.kind)]
 

@@ -23,6 +23,8 @@ from sidecar.tools.explore.matches import (
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.listing import Listed, by_file, file_line, page, section
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
+from sidecar.tools.lookup.routes import shown_name, whole_paths
+from store.code.model.graph import Symbol
 from store.code.query.subfolders import Subfolder
 
 TOKENS_PER_MATCH = 200
@@ -62,6 +64,8 @@ class Exploration(Result):
     hotspots: Sequence[Listed]
     entry_points: Sequence[Listed]
     _area: Area
+    _paths: dict[Listed, str]
+    """The whole path of each route."""
 
     def text(self) -> str:
         """Words the matches. Of their surroundings it keeps an overview's entry points and a path's users."""
@@ -70,11 +74,14 @@ class Exploration(Result):
             heading = "spelled in" if spells else self._area.heading
             lines += section(heading, [line for match in matches for line in match_lines(match)])
         if not self._area.searched and not self._area.core:
-            lines += section("entry points", by_file(self.entry_points, lambda each: f"{local_name(each)} {each.line}"))
+            lines += section("entry points", by_file(self.entry_points, self._entry_word))
         users = [plain(each.file_path) for each in self.dependencies if each.direction == "used_by"]
         if users and not self._area.searched:
             lines.append(f"used by: {', '.join(users)}")
         return "\n".join(filter(None, lines))
+
+    def _entry_word(self, entry: Listed) -> str:
+        return f"{self._paths.get(entry) or local_name(entry)} {entry.line}"
 
     def files(self) -> Iterable[str]:
         return [match.file_path for match in self.matches]
@@ -88,6 +95,7 @@ def explore(context: ToolContext, area: str, offset: int) -> Answer:
     dependencies = _dependencies(context, found)
     shown = _wanted(found, offset, context.max_tokens)
     most, all_lines = len(shown), max((len(each.spelling.lines) for each in shown if each.spelling), default=0)
+    paths = _route_paths(context, [*(each.symbol for each in shown), *(each.symbol for each in found.entry_points)])
 
     @cache
     def uses_at(position: int) -> list[Use]:
@@ -102,7 +110,11 @@ def explore(context: ToolContext, area: str, offset: int) -> Answer:
         matches = [
             spelling_file(location, uses_at(offset + place), detail.occurrences, with_source=detail.with_source)
             if location.spelling
-            else matched(location, described=place < detail.described)
+            else matched(
+                location,
+                described=place < detail.described,
+                whole_path=paths.get(Listed.of(location.symbol), "") if location.symbol else "",
+            )
             for place, location in enumerate(locations)
         ]
         return Exploration(
@@ -114,12 +126,19 @@ def explore(context: ToolContext, area: str, offset: int) -> Answer:
             [Listed.of(symbol) for symbol in found.hotspots[:beside]],
             [Listed.of(start.symbol) for start in found.entry_points[: beside * (1 if found.searched else 2)]],
             found,
+            paths,
             cut=cut,
         )
 
     return Answer(
         [Step(partial(form, each), most, least) for each, least in _levels(found, shown, context)], subject=area
     )
+
+
+def _route_paths(context: ToolContext, symbols: Iterable[Symbol | None]) -> dict[Listed, str]:
+    routes = [each for each in symbols if each and each.kind == "route"]
+    paths = whole_paths(context, routes)
+    return {Listed.of(each): shown_name(each, paths) for each in routes}
 
 
 def _wanted(area: Area, offset: int, max_tokens: int) -> Sequence[CodePosition]:

@@ -1,4 +1,4 @@
-"""Finds symbols from what is not their name: a route, an import specifier, or a misspelling."""
+"""Finds symbols from what is not their name: an import specifier or a misspelling."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ from store.code.languages.registry import load_language
 from store.code.model.graph import Symbol
 from store.code.model.languages import language_of
 from store.code.model.words import terms
-from store.code.query.names import names_resembling, routes
+from store.code.query.names import names_resembling
 from store.code.query.reader import IndexReader
 from store.code.resolution.resolver import Resolver
 
@@ -19,29 +19,6 @@ NEAR_MATCHES = 6
 LEAST_LIKENESS = 0.6
 LONGEST_NAME = 100
 IMPORTERS_TRIED = 40
-ROUTE = re.compile(r"(?:([A-Z]+) +)?(?:https?://[^/]+)?(.*)", re.DOTALL)
-PLACEHOLDER = re.compile(r"[:<{*(\[]")
-
-
-def by_route(code: IndexReader, text: str) -> list[Symbol]:
-    """Finds the routes that take a URL such as `/users/:id` or `GET /users/42` with most segments spelled out.
-
-    A route does not know the prefix that it is mounted under, so it may match just the end of a URL.
-    """
-    if "/" not in text:
-        return []
-    verb, segments = _route(text.partition("?")[0] if "(?" not in text else text)
-    is_url = bool(verb) or text.startswith(("/", "http"))
-    fitting: dict[tuple[int, int], list[Symbol]] = {}
-    for route in routes(code):
-        own_verb, pattern = _route(route.name)
-        mounted = len(segments) - len(pattern)
-        if mounted < 0 or (mounted and not is_url) or (verb and own_verb not in ("", verb)):
-            continue
-        unlike = [mine for mine, given in zip(pattern, segments[mounted:], strict=True) if mine != given]
-        if all(map(PLACEHOLDER.search, unlike)) and (len(unlike) < len(pattern) or (is_url and not mounted)):
-            fitting.setdefault((len(unlike) - len(pattern), mounted), []).append(route)
-    return fitting[min(fitting)] if fitting else []
 
 
 def by_specifier(context: ToolContext, text: str) -> list[Symbol]:
@@ -78,9 +55,3 @@ def near_matches(code: IndexReader, name: str, among: Sequence[Symbol] = ()) -> 
     words = set(terms(name)[:-1] or terms(name))
     near = {each for each in among if likeness(each.name) >= LEAST_LIKENESS or words.intersection(terms(each.name))}
     return sorted(near, key=lambda each: (each.is_test / 10 - likeness(each.name), -each.rank, each.id))[:NEAR_MATCHES]
-
-
-def _route(text: str) -> tuple[str, list[str]]:
-    match = ROUTE.fullmatch(text)
-    assert match
-    return match[1] or "", [segment for segment in re.split(r"/(?![^(]*\))", match[2].strip("^$")) if segment]

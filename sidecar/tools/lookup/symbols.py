@@ -9,8 +9,9 @@ from hints.quoting import plain
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.errors import UnknownSymbolError
 from sidecar.tools.framework.listing import Listed, by_file, symbol_word
-from sidecar.tools.lookup.fallbacks import by_route, by_specifier, modules_at, near_matches
+from sidecar.tools.lookup.fallbacks import by_specifier, modules_at, near_matches
 from sidecar.tools.lookup.paths import missing_path
+from sidecar.tools.lookup.routes import by_route
 from sidecar.tools.lookup.spelling import bare_name
 from store.code.model.graph import CALLABLE, File, Symbol
 from store.code.model.languages import language_of
@@ -125,6 +126,9 @@ def candidates_for(context: ToolContext, text: str) -> list[Symbol]:
     code = context.code
     if not text.isidentifier():
         literal = [each for each in code.symbols_named(text) if each.kind != "module"] + qualified_as(code, text)
+        if literal and all(each.kind == "route" for each in literal):  # It may be another route's whole path.
+            taking = by_route(context, text)
+            return [each for each in taking if each in literal] or taking or literal
         if literal:
             return literal
     file = FILE_NAME.fullmatch(text)
@@ -139,7 +143,7 @@ def candidates_for(context: ToolContext, text: str) -> list[Symbol]:
 def _by_string(context: ToolContext, text: str) -> list[Symbol]:
     if "::" in text and "/" not in text:
         return _in_crate(context, text)
-    found = by_route(context.code, text) or by_specifier(context, text)
+    found = by_route(context, text) or by_specifier(context, text)
     if not found and "/" in text.strip("./"):
         found = modules_at(context.code, context.code.associations.modules_ending(text.strip("./").split("/")))
     # Clients mention a file as `@path`.

@@ -1,7 +1,7 @@
 """Defines the result of `prepare_change`: its fields, its wording, and what gives way first when it must be cut."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -15,9 +15,11 @@ from hints.impact.spread import Dependent
 from hints.wording import counted
 from sidecar.tools.framework.listing import TOP_LEVEL, Listed, by_file, capped, file_line, one_line, page
 from sidecar.tools.framework.results import Cut, Result, Step
+from sidecar.tools.lookup.routes import shown_name
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
 from sidecar.tools.lookup.unlinked_uses import UnlinkedUses
 from store.code.model.graph import Confidence, Symbol
+from store.code.routing.paths import WholePath
 
 PagedItem = Broken | Finding | Dependent
 """This is one item of the paged list: a broken use, a likely finding or an affected symbol."""
@@ -71,6 +73,8 @@ class Analysis(NamedTuple):
     check: CheckResult | None = None
     """This is what the check found, when the question was about the uncommitted work."""
     unlinked: UnlinkedUses = UnlinkedUses()
+    paths: Mapping[int, list[WholePath]] = {}
+    """The whole paths of the routes that are reached, by id."""
 
     @property
     def likely(self) -> list[Finding]:
@@ -186,7 +190,7 @@ class ChangeReport(Result):
         lines = []
         for tier in TIERS:
             shown = [each for each in self._shown if isinstance(each, Dependent) and _tier(each) == tier]
-            words = by_file(shown, _reached_word, lambda each: each.symbol.file_path)
+            words = by_file(shown, partial(_reached_word, self._all.paths), lambda each: each.symbol.file_path)
             lines += capped(tier, words, len(shown), totals[tier])
         return lines
 
@@ -303,7 +307,7 @@ def _test_word(test: AffectedTest) -> str:
     return test.symbol.local_name or (f"line {test.line}" if test.line > 1 else "whole file")
 
 
-def _reached_word(reached: Dependent) -> str:
+def _reached_word(paths: Mapping[int, list[WholePath]], reached: Dependent) -> str:
     edge = reached.edge
     how = {"overrides": " (overrides)", "inherits": " (extends)"}.get(edge.kind, "")
-    return f"{edge.symbol.local_name or TOP_LEVEL} {edge.line}{'?' * (edge.confidence == 'possible')}{how}"
+    return f"{shown_name(edge.symbol, paths) or TOP_LEVEL} {edge.line}{'?' * (edge.confidence == 'possible')}{how}"

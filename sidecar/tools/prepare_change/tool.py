@@ -17,6 +17,7 @@ from hints.wording import counted
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.listing import Listed
 from sidecar.tools.framework.results import Answer
+from sidecar.tools.lookup.routes import whole_paths
 from sidecar.tools.lookup.symbols import Found, find_symbol
 from sidecar.tools.lookup.unlinked_uses import UnlinkedUses, pooled, unlinked_uses
 from sidecar.tools.prepare_change.result import Analysis, Changed, report_steps
@@ -92,6 +93,7 @@ def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Ana
         risk,
         change.check,
         change.unlinked,
+        whole_paths(context, (each.symbol for each in reach.production)),
     )
 
 

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from hints.wording import counted
 from sidecar.tools.framework.listing import Listed, ListedUse, by_file, capped, fenced, file_line, one_line, symbol_word
 from sidecar.tools.framework.results import Result
+from sidecar.tools.lookup.routes import path_lines, shown_name
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
 from sidecar.tools.lookup.unlinked_uses import UnlinkedUses
 from sidecar.tools.past.last_change import LastChange, UnknownChange
 from store.code.model.graph import CALLABLE, Confidence, Edge, Symbol
+from store.code.routing.paths import WholePath
 
 CALLED = (*CALLABLE, "class", "route", "endpoint")
 NAMED_TEST_CALLS = 30
@@ -65,6 +67,8 @@ class Neighbours(NamedTuple):
     unresolved: int
     unlinked: UnlinkedUses
     last_change: LastChange | UnknownChange | None
+    paths: dict[int, list[WholePath]]
+    """The whole paths of the symbol and its callers that are routes, by id."""
 
 
 @dataclass(frozen=True)
@@ -90,14 +94,18 @@ class Understanding(Result):
         place = f"{self.definition.file_path}:{self.definition.start_line}-{self.definition.end_line}"
         title = self.qualified_name.rpartition("::")[2]
         heading = one_line(f"{title} ({self.kind}{', key symbol' * self.is_key_symbol}) {place}")
-        lines = [heading, *ambiguity_lines(self._all.found, len(self.alternatives)), *self._body()]
-        history = [self.last_change.line(self._all.found.symbol.key)] if self.last_change else []
+        symbol = self._all.found.symbol
+        whole = path_lines(symbol, self._all.paths[symbol.id]) if self.kind == "route" else []
+        lines = [heading, *whole, *ambiguity_lines(self._all.found, len(self.alternatives)), *self._body()]
+        history = [self.last_change.line(symbol.key)] if self.last_change else []
         unlinked = self._all.unlinked
         possible = unlinked.lines(self._side) if unlinked.found.total or unlinked.is_only_evidence else []
         return "\n".join([*lines, *self._caller_lines(), *possible, *self._side_lines(), *history])
 
     def fields(self) -> dict[str, object]:
         own = {name: value for name, value in super().fields().items() if name != "last_change" or value}
+        if self.kind == "route":
+            own["whole_paths"] = [each.name for each in self._all.paths[self._all.found.symbol.id]]
         return own | self._all.unlinked.fields(self._side)
 
     def files(self) -> Iterable[str]:
@@ -127,12 +135,12 @@ class Understanding(Result):
         shown_calls, shown_others = _split(shown) if self.kind in CALLED else (shown, [])
         hidden = [f"{'also, ' * bool(calls)}{unlinked.caller}"] * bool(unlinked.caller)
         if calls:
-            lines = [*_uses(title, calls, shown_calls), *hidden]
+            lines = [*_uses(title, calls, shown_calls, self._all.paths), *hidden]
         elif others or not unlinked.is_empty:
             lines = [", but ".join([f"no {'direct calls found' if others else f'resolved {title}'}", *hidden])]
         else:
             lines = [f"no {title} found in this project, nor any use of its name"]
-        return [*lines, *_uses("other uses", others, shown_others)]
+        return [*lines, *_uses("other uses", others, shown_others, self._all.paths)]
 
     def _side_lines(self) -> list[str]:
         everything, side = self._all, self._side
@@ -149,13 +157,13 @@ def _split(edges: Sequence[Edge]) -> tuple[list[Edge], list[Edge]]:
     return [edge for edge in edges if edge.kind == "calls"], [edge for edge in edges if edge.kind != "calls"]
 
 
-def _uses(title: str, everyone: Sequence[Edge], shown: Sequence[Edge]) -> list[str]:
+def _uses(title: str, everyone: Sequence[Edge], shown: Sequence[Edge], paths: dict[int, list[WholePath]]) -> list[str]:
     """Lists users: the counts, then ` path: user 10 12, other 30?`, with `(+n)` for a file's uses left out."""
     totals = Counter(edge.symbol.file_path for edge in everyone)
     files: dict[str, dict[str, list[str]]] = {}
     for edge in sorted(shown, key=lambda edge: (edge.symbol.is_test, edge.symbol.file_path, edge.line)):
         user = edge.symbol
-        name = user.local_name if len(everyone) <= NAMED_TEST_CALLS or not user.is_test else ""
+        name = shown_name(user, paths) if len(everyone) <= NAMED_TEST_CALLS or not user.is_test else ""
         mark = "?" if edge.confidence == "possible" else ""
         files.setdefault(user.file_path, {}).setdefault(name, []).append(f"{edge.line}{mark}")
     legend = "; ? = possible" * any(edge.confidence == "possible" for edge in shown)

@@ -10,6 +10,7 @@ from hints.quoting import plain
 from sidecar.tools.framework.context import SHORTEST_REFERRED, ToolContext
 from sidecar.tools.framework.listing import Linked, Listed, ListedUse, page
 from sidecar.tools.framework.results import Answer, Cut, Step
+from sidecar.tools.lookup.routes import whole_paths
 from sidecar.tools.lookup.symbols import CONTAINERS, Found, find_symbol
 from sidecar.tools.lookup.unlinked_uses import unlinked_uses
 from sidecar.tools.past.last_change import last_change
@@ -154,6 +155,7 @@ def _neighbours(context: ToolContext, found: Found) -> Neighbours:
         unresolved=code.loose_count(symbol.name),
         unlinked=unlinked_uses(code, symbol, incoming),
         last_change=last_change(context, symbol),
+        paths=whole_paths(context, [symbol, *(edge.symbol for edge in uses)]),
     )
 
 

@@ -12,6 +12,7 @@ from tree_sitter import Node
 from store.code.contract.modules import Modules, WorkspaceView
 from store.code.contract.scopes import Declaration, Handler, RangeIndex, Scope, Site, Step
 from store.code.model.facts import Entity, Expression, Operation
+from store.code.model.graph import EdgeKind
 from store.records import NamedTuple
 
 
@@ -127,6 +128,9 @@ Reader = Callable[[Builder, Node], int]
 ImpliedReader = Callable[[Builder, Node], Iterable[int]]
 """Gives the calls that a construct makes without naming them, each as `readers.implied_call` makes it."""
 
+
+LibraryUse = tuple[EdgeKind, Node, int]
+"""A use that a library makes of an expression, on behalf of the code at a node."""
 
 ResultUse = Literal["awaited", "through", "member", "operand", "dropped", "bound", "returned", "argument"]
 """`through` passes the value on as it is, and `bound` gives it to a name or a pattern."""
@@ -253,6 +257,7 @@ class Language(NamedTuple):
     """Finds the strings that name an endpoint, each with that name and the endpoint's family."""
     builtins: frozenset[str] | None = None
     """Free names, beside the prelude's, that need no definition. Others are missing from the file; None allows all."""
+    library_uses: Callable[[Builder, bytes], Iterable[LibraryUse]] | None = None
 
 
 LoadLanguage = Callable[[str], Language]

@@ -1,7 +1,7 @@
 """Defines the working records of one file's extraction: scopes, the names bound in them, and what is declared there."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Generic, Literal, TypeVar
 
 from tree_sitter import Node
@@ -37,15 +37,25 @@ class Site:
 
 
 class Handler(NamedTuple):
-    """Describes a definition that is reached by a string."""
+    """Describes a definition that is reached by a string, or through a library."""
 
-    kind: Literal["route", "endpoint"]
+    kind: Literal["route", "endpoint", "method"]
+    """A `method` is one in a callback that is listed all the same, because a library hands it out."""
     name: str
     family: str
     """A route's HTTP methods, or what registers an endpoint. It is listed as the definition's decorator."""
     node: Node
     name_node: Node
     runs: Node | None = None
+    """The function that it runs, or the expression that names one."""
+    callee: Callable[..., int] | None = None
+    """Reads with a `Builder` what it runs, where the node alone cannot say."""
+    framework: str = ""
+    """It decides where the prefixes of a route's path are looked for."""
+    router: Node | None = None
+    """What the route is declared on: a router or a controller."""
+    path: str = ""
+    """The route's path below that."""
 
 
 class Declaration:

@@ -37,6 +37,10 @@ def _add_handlers(outline: Outline, root: Node) -> None:
     finder = outline.language.handlers
     for handler in finder(outline.source, root) if finder else ():
         function = outline.by_node.get(handler.runs.id) if handler.runs else None
+        if handler.kind == "method":
+            if function:
+                function.listed = function.name_node is not None
+            continue
         if function and handler.kind == "endpoint":  # It is the function itself, which has parameters.
             declaration = function
             declaration.site.parts["extent"] = [handler.node]

@@ -4,7 +4,7 @@ from operator import itemgetter
 
 from tree_sitter import Node
 
-from store.code.contract.scopes import Declaration, RangeIndex
+from store.code.contract.scopes import Declaration, Handler, RangeIndex
 from store.code.extraction.entities import finish_entities
 from store.code.extraction.expressions import ExpressionBuilder
 from store.code.extraction.outline import Outline
@@ -90,11 +90,29 @@ class _Finder:
     def by_string(self) -> None:
         builder, outline = self._builder, self._builder.outline
         for route in (each for each in outline.declarations if each.kind == "route"):
-            if route.handler and route.handler.runs and (function := outline.by_node.get(route.handler.runs.id)):
-                self._add("calls", route.handler.name_node, builder.declared(function))
+            if route.handler:
+                self._route(route.position, route.handler)
+        read = builder.language.library_uses
+        for kind, node, expression in read(builder, outline.source) if read else ():
+            self._add(kind, node, expression)
         finder = builder.language.string_calls
         for node, name, family in finder(outline.source, outline.module.site.node) if finder else ():
             self._add("calls", node, builder.add("endpoint", f"{family} {name}"))
+
+    def _route(self, position: int, route: Handler) -> None:
+        """Links a route to its handler. Several routes may share their source, so the position is given."""
+        builder, runs, node = self._builder, route.runs, route.name_node
+        if runs and (function := builder.outline.by_node.get(runs.id)):
+            callee = builder.declared(function)
+        elif route.callee:
+            callee, node = route.callee(builder), runs or node
+        elif runs and (runs.type in self._syntax.names or runs.type in self._syntax.members):
+            callee, node = builder.value(runs), self._name_in(runs)
+        else:
+            return
+        if callee > OPAQUE:
+            self.uses[position, "calls", node.start_point[0] + 1, callee, None] = None
+            self._taken.update((node.id, (runs or node).id))
 
     def _added_base(self, declaration: Declaration) -> None:
         node = declaration.site.parts["type"][0]

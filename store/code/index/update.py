@@ -167,6 +167,8 @@ class Update:
             self._linker.outdate(after.id, has_facts=True)
         elif before and before.has_facts:
             self._linker.outdate(before.id, has_facts=False)
+        for page in () if before and after else writer.reroute(path):
+            self._linker.outdate(page.id, has_facts=True)
         if self._has_dependents:
             if is_manifest(path):
                 self._linker.outdate_all()

@@ -10,6 +10,7 @@ from store.code.db.cache import read_meta, write_meta
 from store.code.db.contents import Contents, unpack_words
 from store.code.db.facts_cache import FactsCache
 from store.code.db.schema import pack_parameters
+from store.code.languages.frameworks import nextjs
 from store.code.model.facts import Facts
 from store.code.model.graph import Definition
 from store.code.model.languages import FOLDER_STEMS, is_test, language_of
@@ -50,7 +51,17 @@ class FileWriter:
 
     def facts(self, path: str) -> Facts | None:
         row = self.files.get(path)
-        return self._facts_cache.facts(row.digest, row.language) if row and row.has_facts else None
+        facts = self._facts_cache.facts(row.digest, row.language) if row and row.has_facts else None
+        return nextjs.with_routes(path, facts, self.files) if facts and nextjs.may_be_routed(path) else facts
+
+    def reroute(self, path: str) -> list[FileRow]:
+        """Writes the symbols again whose routes depend on a file that has just come or gone, and lists their files."""
+        folder = nextjs.marked_folder(path)
+        below = [each for each in self.files if each.startswith(folder)] if folder is not None else []
+        pages = {each: facts for each in below if nextjs.may_be_routed(each) and (facts := self.facts(each))}
+        for page, facts in pages.items():
+            self._put_symbols(page, self.files[page].id, facts.definitions)
+        return [self.files[page] for page in pages]
 
     def restamp(self, path: str, stamp: str) -> None:
         row = self.files[path]
@@ -76,7 +87,9 @@ class FileWriter:
         )
         if not has_words:
             self._file_entries.append((None, row.id, _words(path), unpack_words(contents.words)))
-        if row.has_facts:
+        if nextjs.may_be_routed(path) and (facts := self.facts(path)):
+            self._put_symbols(path, row.id, facts.definitions)
+        elif row.has_facts:
             self._put_symbols(path, row.id, self._facts_cache.definitions(digest, row.language))
         elif old and old.has_facts:
             self._put_symbols(path, row.id, ())

@@ -8,6 +8,7 @@ from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.extraction import readers
 from store.code.extraction.conditionals import without_conditionals
 from store.code.extraction.parsing import ancestors, blanked, child, child_of_type, children, text
+from store.code.languages.frameworks.table import handlers_of
 from store.code.languages.packages import DotNetModules
 from store.code.model.facts import OPAQUE, UNKNOWN
 
@@ -174,6 +175,7 @@ CSHARP = Language(
         ),
     ),
     modules=DotNetModules,
+    handlers=handlers_of("csharp"),
     prelude="csharp.prelude",
     constructors=("<init>",),
     steps={"item": (("Item_",),), "await": (("Await_",),)},

@@ -10,6 +10,7 @@ from store.code.contract.language import Builder, CallSyntax, Language, OutlineV
 from store.code.contract.scopes import Step
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, text, unquoted
+from store.code.languages.frameworks.table import handlers_of
 from store.code.languages.go_builds import build_line
 from store.code.languages.go_modules import NAMED, GoModules
 from store.code.model.facts import OPAQUE, UNKNOWN, Entity
@@ -262,6 +263,7 @@ GO = Language(
         flows=_flows,
     ),
     modules=GoModules,
+    handlers=handlers_of("go"),
     prelude="go.prelude",
     steps={"item": (("range_",),), "index": (("index_",),)},
     sequence="slice",

@@ -5,6 +5,7 @@ from tree_sitter import Node
 from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, text
+from store.code.languages.frameworks.table import handlers_of
 from store.code.languages.packages import JvmModules
 from store.code.model.facts import ANY_COUNT, UNKNOWN
 
@@ -102,6 +103,7 @@ JAVA = Language(
         decorators={"Override": "override"},
     ),
     modules=JvmModules,
+    handlers=handlers_of("jvm"),
     prelude="java.prelude",
     constructors=(CONSTRUCTOR,),
     sequence="$array",

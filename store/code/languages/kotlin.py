@@ -8,6 +8,7 @@ from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, child_of_type, children, text
+from store.code.languages.frameworks.table import handlers_of
 from store.code.languages.java import CONSTRUCTOR
 from store.code.languages.packages import JvmModules
 from store.code.model.facts import ANY_COUNT, RECEIVER_INPUT, UNKNOWN
@@ -185,6 +186,7 @@ KOTLIN = Language(
         outcomes=readers.outcomes(bound="property_declaration"),
     ),
     modules=JvmModules,
+    handlers=handlers_of("jvm"),
     prelude="kotlin.prelude",
     constructors=(CONSTRUCTOR,),
     steps={"item": (("item_",), ("$item",), ("iterator", "next")), "index": (("get",),)},

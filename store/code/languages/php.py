@@ -8,6 +8,7 @@ from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.contract.scopes import Declaration, Site
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, child_of_type, children, text, unquoted
+from store.code.languages.frameworks.table import handlers_of, library_uses_of
 from store.code.languages.packages import PhpModules
 from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN
 from store.code.model.languages import LANGUAGES
@@ -152,6 +153,8 @@ PHP = Language(
         modifiers=readers.modifiers("abstract public protected private"),
     ),
     modules=PhpModules,
+    handlers=handlers_of("php"),
+    library_uses=library_uses_of("php"),
     constructors=LANGUAGES["php"].constructors,
     call_member="__invoke",
     keyword_arguments=True,

@@ -8,7 +8,7 @@ from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, parse_source, text
-from store.code.languages.frameworks import python_handlers
+from store.code.languages.frameworks.table import handlers_of, library_uses_of
 from store.code.languages.python_implied import IMPLIED, IMPLYING_FUNCTIONS
 from store.code.languages.python_modules import PythonModules
 from store.code.model.facts import OPAQUE, UNKNOWN, Entity
@@ -208,7 +208,8 @@ PYTHON = Language(
     call_member="__call__",
     class_member="__class__",
     builtins=frozenset({*dir(builtins), "__file__", "__path__", "__class__"}),
-    handlers=python_handlers,
+    handlers=handlers_of("python"),
+    library_uses=library_uses_of("python"),
     line_comment="#",
     private_prefix="_",
     explicit_receiver=True,

@@ -7,6 +7,7 @@ from store.code.contract.scopes import Site
 from store.code.extraction import readers
 from store.code.extraction.outline import method_around
 from store.code.extraction.parsing import ancestors, child, child_of_type, children, text, unquoted
+from store.code.languages.frameworks.table import handlers_of, library_uses_of
 from store.code.languages.ruby_modules import RubyModules
 from store.code.model.facts import OPAQUE, UNKNOWN
 from store.code.model.languages import LANGUAGES
@@ -177,6 +178,8 @@ RUBY = Language(
         imported=_imported,
     ),
     modules=RubyModules,
+    handlers=handlers_of("ruby"),
+    library_uses=library_uses_of("ruby"),
     constructors=LANGUAGES["ruby"].constructors,
     line_comment="#",
     implicit_receiver=True,

@@ -9,7 +9,7 @@ from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.contract.scopes import Declaration, Step
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, text, unquoted
-from store.code.languages.frameworks import meteor_calls, node_handlers
+from store.code.languages.frameworks.table import handlers_of, meteor_calls
 from store.code.languages.typescript_docs import documented_type
 from store.code.languages.typescript_implied import IMPLIED
 from store.code.languages.typescript_modules import GLOBALS, NodeModules
@@ -291,7 +291,7 @@ TYPESCRIPT = Language(
     call_member="$call",
     private_prefix="#",
     explicit_exports=True,
-    handlers=node_handlers,
+    handlers=handlers_of("node"),
     string_calls=meteor_calls,
     prepare=_separate_signatures,
     builtins=GLOBALS,

@@ -29,7 +29,18 @@ _SOURCE_FOLDERS = ("src", "source", "lib", "")
 _ENTRY_FIELDS = ("source", "types", "typings", "module", "main")
 _ROOT_ALIASES = {"@/": ("src", ""), "~/": ("src", "app", ""), "$lib/": ("src/lib",), "/": ("",)}
 """Set in bundlers' and frameworks' own configuration, which is code; these are the usual meanings."""
-_IN_PRELUDE = {"react": "React", "preact/hooks": "React", "vitest": "jest"}
+_IN_PRELUDE = {
+    "react": "React",
+    "preact/hooks": "React",
+    "vitest": "jest",
+    "zustand": "zustand",
+    "zustand/vanilla": "zustand",
+    "zustand/traditional": "zustand",
+    "zustand/middleware": "zustand",
+    "zustand/middleware/immer": "zustand",
+    "zustand/react/shallow": "zustand",
+    "pinia": "pinia",
+}
 _MAX_EXTENDS = 10
 
 

@@ -48,6 +48,7 @@ Operation = Literal[
     "expected",  # label: the position of an argument. Operand: the call. Gives the type that is asked for there.
     "input",  # label: the position of a parameter. Operand: a function type.
     "implied",  # Operands: a receiver, then the callees that the language tries on it, in that order.
+    "dispatched",  # Operands: a function that a library runs, then any callee that prevents it by being ours.
     "endpoint",  # label: the family and the name of an endpoint, with a space between.
     "injected",  # label: the name of a parameter that a framework fills in by that name.
 ]

@@ -13,6 +13,9 @@ SymbolKind = Literal[
 ]  # fmt: skip
 """A `route` is an HTTP path and an `endpoint` is any other handler that is called by a string."""
 
+UNKNOWN_PART = "…"
+"""In a route's path, it stands for a part that the code does not spell out."""
+
 EdgeKind = Literal["calls", "references", "imports", "inherits", "overrides"]
 Confidence = Literal["resolved", "possible"]
 ParameterKind = Literal["positional", "either", "keyword", "rest", "keywords"]

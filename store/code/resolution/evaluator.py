@@ -44,6 +44,7 @@ class Evaluator:
             "member": self._member,
             "call": self.calls.call,
             "implied": self.calls.implied,
+            "dispatched": self._dispatched,
             "callee": self.overloads.callee,
             "expected": self.calls.expected,
             "input": self.calls.input,
@@ -137,6 +138,11 @@ class Evaluator:
         if len(owners) == 1:
             return self.members.of(owners[0], expression[1])
         return merged([self.members.of(owner, expression[1]) for owner in owners])
+
+    def _dispatched(self, unit: Unit, expression: Expression) -> Values:
+        target, *written = (self.named(unit, operand) for operand in expression[2:])
+        is_ours = any(each.kind == "function" and each.unit.is_file for values in written for each in values)
+        return () if is_ours else tuple(each for each in target if each.kind == "function")
 
     def _instance(self, unit: Unit, expression: Expression) -> Values:
         named = self.named(unit, expression[2])

@@ -48,8 +48,8 @@ class Inspector(Resolver):
         for use in unit.facts.uses:
             if use.expression not in wanted:
                 spelled = _names(unit.facts, use.expression)
-                # A language has fallbacks for a member that it calls by itself, so no finding rests on such a call.
-                is_written = unit.facts.expressions[use.expression][0] != "implied"
+                # Languages and libraries have fallbacks for what they call by themselves, so no finding rests on it.
+                is_written = unit.facts.expressions[use.expression][0] not in ("implied", "dispatched")
                 wanted[use.expression] = is_written and (names is None or any(name in names for name in spelled))
             if wanted[use.expression] or (with_imports and use.kind == "imports"):
                 linker = FileLinker(self._evaluator, unit)

@@ -101,10 +101,13 @@ TYPESCRIPT = [
     "import { pack, Box } from './';\nexport class Crate extends Box { open() { pack().open(); } }\n",
     "import { Crate, pack as p } from '@/y';\nexport const pack = () => new Crate();\np().open();\n",
 ]
+PAGES = ["", "export default function Page() {}\n", "export { pack as default } from '../x';\n"]
 MANIFESTS = ["{}", '{"compilerOptions": {"baseUrl": ".", "paths": {"@/*": ["web/*"]}}}']
 TEXTS = {
     **dict.fromkeys(["pkg/__init__.py", "pkg/a.py", "pkg/b.py", "a.py", "main.py"], PYTHON),
     **dict.fromkeys(["web/index.ts", "web/x.ts", "web/y.ts", "web/y/index.ts"], TYPESCRIPT),
+    **dict.fromkeys(["web/pages/a.tsx", "web/pages/_app.tsx", "web/app/page.tsx"], PAGES),
+    "web/next.config.js": [""],
     "tsconfig.json": MANIFESTS,
     "notes.md": ["make a box", "run"],
 }
@@ -205,6 +208,17 @@ def test_an_edit_is_taken_in_during_ranking_and_ranked_the_next_time(tmp_path, m
     assert statistics(open_index(project)).files == 3
     refresh(project)
     assert contents_of(project) == contents_of(rebuilt(project, tmp_path / "other"))
+
+
+def test_pages_become_routes_while_a_file_shows_that_they_are_next_js(tmp_path):
+    reader = indexed(tmp_path / "app", "--- pages/about.jsx\nexport default function About() {}\n")
+    write_files(reader.project.root, "--- next.config.js\n")
+    refresh(reader.project, ["next.config.js"])
+    assert callers(reader, "pages/about.jsx", "About") == ["pages/about.jsx::GET /about"]
+    Path(reader.project.root, "next.config.js").unlink()
+    refresh(reader.project, ["next.config.js"])
+    assert callers(reader, "pages/about.jsx", "About") == []
+    assert contents_of(reader.project) == contents_of(rebuilt(reader.project, tmp_path / "other"))
 
 
 def test_editing_a_data_file_links_none_of_the_code_around_it_again(tmp_path):

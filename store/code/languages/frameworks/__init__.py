@@ -1,0 +1,1 @@
+"""Reads what frameworks and libraries mean by code: routes, endpoints, and calls that nobody writes."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from hints.impact.go_tests import build_tags, case_names
-from store.code.model.languages import language_of
+from store.code.model.languages import NOTEBOOK, language_of
 from store.code.model.pytest_settings import pytest_settings
 from store.records import NamedTuple
 
@@ -30,7 +30,7 @@ class Invocation(NamedTuple):
 
 def run_for(path: str, read: ReadFile) -> Invocation | None:
     """Returns how to run a test file, or None for what no runner takes by itself, such as a fixture or a helper."""
-    choose = _BY_LANGUAGE.get(language_of(path))
+    choose = None if path.endswith(NOTEBOOK) else _BY_LANGUAGE.get(language_of(path))
     return choose(path, read) if choose else None
 
 

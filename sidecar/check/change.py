@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from hints.leftovers.edits import LineChange, line_changes
-from store.code.model.text import decode_source, is_binary
+from store.code.model.languages import language_of
+from store.code.model.text import decode_code, is_binary
 from store.code.query.reader import IndexReader
 from store.records import NamedTuple
 
@@ -18,11 +19,11 @@ class ChangedFile:
     @cached_property
     def old_text(self) -> str:
         """The old version with `\\n` line ends. It is empty for an absent or a binary file."""
-        return _text(self.old)
+        return _text(self.path, self.old)
 
     @cached_property
     def new_text(self) -> str:
-        return _text(self.new)
+        return _text(self.path, self.new)
 
     @cached_property
     def line_changes(self) -> list[LineChange]:
@@ -52,8 +53,9 @@ class ChangeSet(NamedTuple):
         return self._replace(files=[file for file in self.files if file.old is not None or code.file(file.path)])
 
 
-def _text(data: bytes | None) -> str:
-    return "" if data is None or is_binary(data) else decode_source(data).encode("utf-8", "replace").decode()
+def _text(path: str, data: bytes | None) -> str:
+    text = "" if data is None or is_binary(data) else decode_code(language_of(path), data)
+    return text.encode("utf-8", "replace").decode()
 
 
 def _lines(text: str) -> list[str]:

@@ -13,8 +13,8 @@ from sidecar.capture.disk.versions import parseable
 from store.code.extraction.extract import outline_of
 from store.code.languages.registry import extract, load_language
 from store.code.model.facts import Facts
-from store.code.model.languages import language_of
-from store.code.model.text import content_digest, decode_source, file_stamp, stamp_time
+from store.code.model.languages import language_of, may_be_script
+from store.code.model.text import content_digest, decode_code, file_stamp, stamp_time
 from store.code.query.reader import IndexReader
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class SavedCodebase:
         """Lists the source files that the index may not have as they are, the session's own first."""
         stale = (path for path, stamp in self._source_stamps.items() if stamp != self._stamp(path))
         paths = dict.fromkeys([*self._edited, *stale, *self._arrived, *self._code.unlinked()])
-        return [path for path in paths if language_of(path)]
+        return [path for path in paths if self._locator.language(path)]
 
     @cached_property
     def paths(self) -> Collection[str]:
@@ -55,7 +55,7 @@ class SavedCodebase:
     def _source_stamps(self) -> dict[str, str]:
         """Holds the stamp under which the index has each source file. Without an index, all are empty."""
         listed = {} if self._is_indexed else self._stamps or dict.fromkeys(self._listed, "")
-        return {path: stamp for path, stamp in listed.items() if language_of(path)}
+        return {path: stamp for path, stamp in listed.items() if _may_be_source(path)}
 
     @cached_property
     def _arrived(self) -> list[str]:
@@ -63,7 +63,7 @@ class SavedCodebase:
         if not (self._stamps and self._source_stamps):
             return []
         since = Interval(max(map(stamp_time, self._source_stamps.values())), math.inf)
-        return new_files(self._locator.project, {*self._source_stamps, *self._edited}, since, language_of)
+        return new_files(self._locator.project, {*self._source_stamps, *self._edited}, since, _may_be_source)
 
     @cached_property
     def _listed(self) -> list[str]:
@@ -79,7 +79,7 @@ class SavedCodebase:
 
     def text(self, path: str) -> str | None:
         data = self._locator.content(path)
-        return None if data is None else decode_source(data)
+        return None if data is None else decode_code(language_of(path), data)
 
     def lines(self, path: str) -> list[str]:
         if path not in self._lines:
@@ -92,7 +92,8 @@ class SavedCodebase:
 
         if path not in self._outcomes:
             source = parseable(path, self._locator.content(path) or b"") or b""
-            self._outcomes[path] = Outcomes(outline_of(load_language(language_of(path)), source, with_uses=False))
+            language = load_language(self._locator.language(path))
+            self._outcomes[path] = Outcomes(outline_of(language, source, with_uses=False))
         return self._outcomes[path]
 
     def defining(self, name: str) -> list[str]:
@@ -106,7 +107,7 @@ class SavedCodebase:
         if facts := self._code.facts_of(path, digest):
             return facts
         source = None if data is None else parseable(path, data)
-        return None if source is None else extract(language_of(path), source)
+        return None if source is None else extract(language_of(path, data), source)
 
     def inspector(self) -> "Inspector":
         """Returns a new resolver over these files."""
@@ -127,3 +128,7 @@ class SavedCodebase:
             return file_stamp(os.lstat(f"{self._locator.root}/{path}"))
         except OSError:
             return None
+
+
+def _may_be_source(path: str) -> bool:
+    return bool(language_of(path)) or may_be_script(path)

@@ -51,7 +51,7 @@ class CheckContext:
     def revisions(self) -> dict[str, Revision]:
         """The definitions before and after, for each changed file that has a parser."""
         versions, found = Versions(self.code), {}
-        for file in (file for file in self.change.files if language_of(file.path)):
+        for file in (file for file in self.change.files if language_of(file.path, file.new)):
             old, new = (None if data is None else Version(content_digest(data), data) for data in (file.old, file.new))
             if self.is_late:
                 self.skip(1, "changed file", "for lack of time")

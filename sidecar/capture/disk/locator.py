@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from sidecar.capture.activity import Locator
+from store.code.model.languages import family_of, language_of, may_be_script
 from store.code.model.text import content_digest
 from store.code.query.reader import IndexReader
 from store.code.query.worktree import read_bytes
@@ -58,6 +59,13 @@ class DiskLocator(Locator):
         if path not in self._contents:
             self._contents[path] = read_bytes(self.project, path)
         return self._contents[path]
+
+    def language(self, path: str) -> str:
+        """Returns a file's language. Only a file without an extension is read for it."""
+        return language_of(path, self.content(path) if may_be_script(path) else None)
+
+    def family(self, path: str) -> str:
+        return family_of(self.language(path))
 
     def client_output(self, path: str) -> str | None:
         """Returns both ends of a long file, as runners sum up at the end and compilers name the cause first."""

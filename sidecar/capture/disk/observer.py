@@ -148,7 +148,7 @@ class Observer:
         lines = changed_span(old_data, data) if old_data is not None and data else None
         edit = Edited(path, change, (), lines, "" if before == digest else before, digest)
         if len(self.revisions) >= LEAST_PARSED_FILES and time.monotonic() > self._deadline:
-            if language_of(path):
+            if language_of(path, data):
                 self.revisions[path] = Revision((), (), Version(before))
             return edit
         old = None if change == "added" else Version(before, old_data)

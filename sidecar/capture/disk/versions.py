@@ -13,7 +13,7 @@ from sidecar.capture.disk.excerpts import LARGE_BYTES, after_local_edit
 from store.code.model.graph import Definition, Parameter
 from store.code.model.languages import language_of
 from store.code.model.limits import skipped_by_text
-from store.code.model.text import content_digest, decode_source, is_binary, without_merge_markers
+from store.code.model.text import content_digest, decode_code, is_binary, without_merge_markers
 from store.code.query.reader import IndexReader
 from store.code.query.worktree import read_bytes
 from store.project import PRIVATE, git_dir_of
@@ -62,7 +62,7 @@ class Versions:
 
         `is_indexed` says that the new version is worth looking up, which it is not just after an edit.
         """
-        if not language_of(path):
+        if not language_of(path, new and new.data):
             return data_revision(old) if path.endswith(DATA_FILES) else None
         before = self._known(path, old.digest) if old else []
         after: list[Definition] | None = [] if new is None else None
@@ -217,15 +217,15 @@ def parsed_definitions(path: str, data: bytes) -> list[Definition] | None:
         return None
     from store.code.languages.registry import definitions
 
-    return definitions(language_of(path), source)
+    return definitions(language_of(path, data), source)
 
 
 def parseable(path: str, data: bytes) -> bytes | None:
     """Returns the source in the parser's form, or None for what the index would not parse either."""
-    language = language_of(path)
+    language = language_of(path, data)
     if not language or is_binary(data):
         return None
-    source = without_merge_markers(decode_source(data))
+    source = without_merge_markers(decode_code(language, data))
     return None if skipped_by_text(source, language) else source.encode("utf-8", "replace")
 
 
@@ -234,7 +234,7 @@ def _clean_definitions(path: str, data: bytes) -> list[Definition] | None:
     from store.code.languages.registry import parse
 
     source = parseable(path, data)
-    is_clean = source is not None and not parse(language_of(path), source).root_node.has_error
+    is_clean = source is not None and not parse(language_of(path, data), source).root_node.has_error
     return parsed_definitions(path, data) if is_clean else None
 
 

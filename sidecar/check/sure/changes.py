@@ -104,7 +104,7 @@ def _whole_file(scene: Scene, path: str, old: Sequence[Definition]) -> Reshaped:
 
 
 def _symbols(scene: Scene, path: str, old: Groups, new: Groups) -> Iterator[Reshaped]:
-    language = language_of(path)
+    language = scene.locator.language(path)
     for key in filter(None, {**new, **old}):
         before, after = ([contract_of(each, language) for each in table.get(key, ())] for table in (old, new))
         owner_key = key.rpartition(".")[0]

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from hints.impact.checksums import checksum_at
 from sidecar.capture.disk.excerpts import LARGE_BYTES
-from sidecar.capture.disk.versions import Revision, Versions
+from sidecar.capture.disk.versions import DATA_FILES, Revision, Versions
 from sidecar.check.sure.changes import short_digest
 from sidecar.check.sure.scene import Scene
-from store.code.model.languages import is_test, language_of
-from store.code.model.text import decode_source
+from store.code.model.languages import NOTEBOOK, is_test, language_of
+from store.code.model.text import decode_code
 from store.records import NamedTuple
 from store.sessions.events import Misfit, Reshaped
 
@@ -25,11 +25,13 @@ class FileCheck(NamedTuple):
     name: str
     function: str
     """Its `module:function` under `sidecar.check.sure`. That takes an `EditedFile` and yields `Fault`s."""
+    judges_notebooks: bool = True
 
 
 FILE_CHECKS = (
-    FileCheck("syntax", "syntax.check:broken_syntax"),
-    FileCheck("names", "unknown.names:undefined_names"),
+    # A notebook's cells run one by one and in any order, and IPython adds to their syntax and their names.
+    FileCheck("syntax", "syntax.check:broken_syntax", judges_notebooks=False),
+    FileCheck("names", "unknown.names:undefined_names", judges_notebooks=False),
     FileCheck("members", "unknown.members:missing_members"),
     FileCheck("imports", "unknown.imports:missing_imports"),
     FileCheck("calls", "unknown.calls:wrong_arguments"),
@@ -61,6 +63,7 @@ class EditedFile:
         self.known = known.misfits
         """The faults that this check found last time."""
         self.new = scene.locator.content(path) or b""
+        self.language = language_of(path, self.new)
         self.is_unfinished = False
         """Whether a check has run out of time on it."""
 
@@ -74,7 +77,7 @@ class EditedFile:
 
     @cached_property
     def text(self) -> str:
-        return decode_source(self.new)
+        return decode_code(self.language, self.new)
 
     @cached_property
     def source(self) -> bytes:
@@ -87,7 +90,7 @@ class EditedFile:
         old = self.old
         if old is None and (staged := versions.staged(self.path)):
             old = versions.blob(staged)
-        return decode_source(old or b"")
+        return decode_code(self.language, old or b"")
 
     @cached_property
     def lines(self) -> list[str]:
@@ -100,7 +103,7 @@ class EditedFile:
     def parsed(self, text: str) -> "Node":
         from store.code.languages.registry import parse
 
-        return parse(language_of(self.path), text.encode("utf-8", "replace")).root_node
+        return parse(self.language, text.encode("utf-8", "replace")).root_node
 
     @property
     def is_large(self) -> bool:
@@ -196,7 +199,9 @@ def file_reviews(scene: Scene) -> Iterator[Reshaped]:
 def _misfits(check: FileCheck, file: EditedFile) -> tuple[Misfit, ...]:
     module, _, name = check.function.partition(":")
     function: Callable[[EditedFile], Iterable[Fault]] = getattr(import_module(f"{__package__}.{module}"), name)
-    faults = sorted(set(function(file)), key=lambda fault: (fault.line, fault.reason)) if file.new else []
+    is_judged = file.new and (file.language or file.path.endswith(DATA_FILES))
+    is_judged = is_judged and (check.judges_notebooks or not file.path.endswith(NOTEBOOK))
+    faults = sorted(set(function(file)), key=lambda fault: (fault.line, fault.reason)) if is_judged else []
     digest = short_digest(file.scene.locator, file.path) if faults else ""
     return tuple(
         Misfit(file.path, line, reason, checksum_at(file.lines, line), digest, kind) for kind, line, reason in faults

@@ -86,7 +86,7 @@ def _heir_misfits(symbol: ReviewedSymbol) -> Iterator[Misfit]:
 def _override_misfits(
     symbol: ReviewedSymbol, own: Sequence[OfferedMember], offered: Sequence[OfferedMember]
 ) -> Iterator[Misfit]:
-    language = language_of(own[0].path) if own else ""
+    language = symbol.scene.locator.language(own[0].path) if own else ""
     for member in own:
         mine = contract_of(member.definition, language)
         is_marked = "override" in mine.traits
@@ -173,7 +173,7 @@ def _lack(
     symbol: ReviewedSymbol, place: SymbolRef, offered: Sequence[OfferedMember], demanded: Sequence[OfferedMember] = ()
 ) -> Verdict | None:
     """Judges whether a type lacks the symbol, or with `demanded`, what its bases ask for in its place."""
-    heir, language = symbol.definition(place), language_of(place[0])
+    heir, language = symbol.definition(place), symbol.scene.locator.language(place[0])
     rules = row_of(language).types
     wanted = [contract_of(each.definition, language) for each in demanded] or _new_demands(symbol)
     must_declare = rules.abstract_declares and heir.kind == "class" and (demanded or _owner_kind(symbol) == "interface")

@@ -19,7 +19,7 @@ from sidecar.check.sure.unknown.builtins import bases_without
 from store.code.languages.registry import load_language, parse
 from store.code.model.facts import Facts, Use
 from store.code.model.graph import plain_key
-from store.code.model.languages import language_family, language_of
+from store.code.model.languages import language_family
 from store.code.resolution.inspection import Inspector, ResolvedUse
 from store.code.resolution.stand_ins import empty_file, with_stand_in
 from store.sessions.events import Contract, Misfit, Reshaped
@@ -113,10 +113,12 @@ class Removals:
             return [contract for contract in change.original if not overloads(definitions, contract.key)]
         contract = change.original[0] if change.original else Contract(change.key, "function")
         present, owner = overloads(definitions, change.key), change.key.rpartition(".")[0]
-        if is_made_hidden(change.original, [contract_of(each, language_of(change.path)) for each in present]):
+        if is_made_hidden(
+            change.original, [contract_of(each, self._scene.locator.language(change.path)) for each in present]
+        ):
             return [contract]
         if present:
-            is_marked = load_language(language_of(change.path)).explicit_exports and not owner
+            is_marked = load_language(self._scene.locator.language(change.path)).explicit_exports and not owner
             return [contract] * (is_marked and contract.exported and not any(each.exported for each in present))
         is_inherited = {"override", "constructor"} & set(contract.traits)
         return [] if is_inherited or (change.is_added and not change.original) or facts is None else [contract]

@@ -12,7 +12,7 @@ from sidecar.check.sure.scene import Scene
 from sidecar.check.sure.syntax.brackets import newly_unmatched
 from sidecar.check.sure.users import user_misfits
 from store.code.languages.registry import parse
-from store.code.model.languages import language_of, row_of
+from store.code.model.languages import row_of
 from store.sessions.events import Misfit, Reshaped
 
 _MEMBERS = ("method", "property", "field", "function")
@@ -50,6 +50,8 @@ class Review:
         return Removals(self._scene, self._changes)
 
     def _misfits(self, symbol: ReviewedSymbol) -> Iterator[Misfit]:
+        if not symbol.language:  # A script that is gone, or has lost its first line.
+            return
         if self._is_unbalanced(symbol.change.path) or (not symbol.present and self._removals.is_garbled(symbol)):
             return
         yield from self._removals.misfits(symbol)
@@ -63,7 +65,7 @@ class Review:
     def _is_unbalanced(self, path: str) -> bool:
         """Tells whether a lost bracket has moved a file's definitions into one another, so that none can be judged."""
         if path not in self._unbalanced:
-            text, language = self._scene.codebase.text(path) or "", language_of(path)
+            text, language = self._scene.codebase.text(path) or "", self._scene.locator.language(path)
             is_odd = any(text.count(opener) != text.count(closer) for opener, closer in ("{}", "()", "[]"))
             is_broken = is_odd and parse(language, text.encode("utf-8", "replace")).root_node.has_error
             self._unbalanced[path] = is_broken and newly_unmatched(language, "", text) is not None

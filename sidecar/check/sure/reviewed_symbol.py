@@ -13,7 +13,7 @@ from sidecar.check.sure.scene import Scene
 from sidecar.check.sure.suspects import Suspects
 from store.code.model.graph import Definition, plain_key
 from store.code.model.languages import language_of, row_of
-from store.code.model.text import decode_source
+from store.code.model.text import decode_code
 from store.code.resolution.inspection import SymbolRef
 from store.sessions.events import Misfit, Reshaped
 
@@ -27,7 +27,7 @@ class ReviewedSymbol:
     def __init__(self, scene: Scene, change: Reshaped) -> None:
         self.scene, self.change = scene, change
         self.inspector, self.suspects = scene.resolver, Suspects(scene)
-        self.language = language_of(change.path)
+        self.language = scene.locator.language(change.path)
         self.rules = row_of(self.language).types
         self.name = change.key.rpartition(".")[2]
         self.present = overloads(self.definitions(change.path), change.key) if change.key else []
@@ -118,6 +118,7 @@ class ReviewedSymbol:
         if revision is None:
             return False
         digest, data = revision.before
-        old = decode_source(data or (digest and Versions(self.scene.code).blob(digest)) or b"").split("\n")
+        data = data or (digest and Versions(self.scene.code).blob(digest)) or b""
+        old = decode_code(language_of(path), data).split("\n")
         start = self.line(path, line).strip()[:8]
         return all(checksum_at(old, at) != checksum for at, text in enumerate(old, 1) if start in text)

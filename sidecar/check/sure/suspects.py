@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection, Iterable
 
 from sidecar.check.sure.scene import Scene
 from store.code.model.graph import Edge, EdgeKind
-from store.code.model.languages import language_family
 from store.code.model.words import identifier_terms
 from store.code.resolution.inspection import SymbolRef
 
 FEW_FILES = 40
 """If no more files spell a name, all are judged. Otherwise the graph says which of them can mean the symbol."""
+_WORD_START = rb"(?:(?<!\w)|(?<=\\[nt]))"
+"""A notebook spells a line break as `\\n`."""
 
 
 class Suspects:
@@ -31,7 +32,7 @@ class Suspects:
     def spells(self, path: str, words: Collection[str]) -> bool:
         data = self._scene.locator.content(path) or b""
         pieces = (_longest_piece(word).encode(errors="replace") for word in words)
-        return any(piece in data and re.search(rb"(?<!\w)" + piece + rb"(?!\w)", data) for piece in pieces)
+        return any(piece in data and re.search(_WORD_START + piece + rb"(?!\w)", data) for piece in pieces)
 
     def users(
         self, place: SymbolRef, kinds: Collection[EdgeKind] = (), is_suspect: Callable[[Edge], object] = bool
@@ -61,8 +62,8 @@ class Suspects:
         return self._code.holding(terms[-1]) if terms else sorted(self._codebase.paths)
 
     def _kin(self, paths: Iterable[str], like: str) -> list[str]:
-        family = language_family(like)
-        return [path for path in dict.fromkeys(paths) if language_family(path) == family]
+        family = self._scene.locator.family(like)
+        return [path for path in dict.fromkeys(paths) if self._scene.locator.family(path) == family]
 
 
 def _longest_piece(word: str) -> str:

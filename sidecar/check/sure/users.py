@@ -38,6 +38,7 @@ class _Users:
     def __init__(self, symbol: ReviewedSymbol) -> None:
         self._symbol, self._change = symbol, symbol.change
         old, new, language = symbol.change.original, symbol.contracts, symbol.language
+        self._language_of = symbol.scene.locator.language
         self._present = parameters_of(new)
         self.has_new_parameters = bool(self._present) and not set(self._change.earlier) <= set(self._present)
         self.has_new_parameters = self.has_new_parameters and not _is_called_by_base(symbol)
@@ -147,7 +148,11 @@ class _Users:
         arguments = self._passed(path, link) if self.has_new_parameters else None
         if arguments and not (self._fits_another(reach, link, arguments) or self._fits_lambda(path, link, arguments)):
             yield self._softened(self._call(path, link, arguments))
-        if link.kind == "references" and self.has_new_parameters and row_of(language_of(path)).types.method_references:
+        if (
+            link.kind == "references"
+            and self.has_new_parameters
+            and row_of(self._language_of(path)).types.method_references
+        ):
             yield reference_verdict(self._symbol, path, link)
         if link.kind == "calls" and (self._is_async or self._counts):
             yield from map(self._softened, self._result_verdicts(path, link))
@@ -159,7 +164,7 @@ class _Users:
 
     def _call(self, path: str, link: Link, arguments: Arguments) -> Verdict | None:
         symbol = self._symbol
-        language = symbol.language if row_of(symbol.language).calls.any_count else language_of(path)
+        language = symbol.language if row_of(symbol.language).calls.any_count else self._language_of(path)
         user = symbol.definitions(path)[link.source].key
         verdict = call_verdict(
             arguments, self._change.earlier, self._present, language, lambda: symbol.is_rewritten(path, link.line, user)
@@ -175,7 +180,7 @@ class _Users:
             if self._counts:
                 yield results_verdict(handling, *self._counts, symbol.language)
             if self._is_async and not re.search(_AWAITING, line):
-                verdict = async_verdict(handling, language_of(path))
+                verdict = async_verdict(handling, self._language_of(path))
                 before = symbol.line(path, link.line - 1) + line.partition(symbol.name)[0]
                 is_handed_on = handling.outcome == "argument" and re.search(_TAKES_PROMISES, before)
                 is_used = handling.outcome == "argument" or any(outcome != "dropped" for outcome, _ in handling.later)
@@ -194,7 +199,9 @@ class _Users:
         if link.kind != "references":
             return link.arguments if link.kind == "calls" else None
         line = self._symbol.line(path, link.line).partition("#")[0].strip()
-        is_decorator = line.startswith("@") and "(" not in line and row_of(language_of(path)).calls.bare_decorators
+        is_decorator = (
+            line.startswith("@") and "(" not in line and row_of(self._language_of(path)).calls.bare_decorators
+        )
         return DECORATED if is_decorator else None
 
     def _fits_another(self, reach: ResolvedUse, link: Link, arguments: Arguments) -> bool:
@@ -212,7 +219,7 @@ class _Users:
     def _fits_lambda(self, path: str, link: Link, arguments: Arguments) -> bool:
         """Tells whether a call fits once its last argument is taken for a lambda after the brackets."""
         symbol = self._symbol
-        if not (row_of(language_of(path)).types.trailing_lambdas and arguments.positional):
+        if not (row_of(self._language_of(path)).types.trailing_lambdas and arguments.positional):
             return False
         has_block = "{" in symbol.line(path, link.line).partition(symbol.name)[2]
         others = arguments._replace(positional=arguments.positional - 1)

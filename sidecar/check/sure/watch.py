@@ -10,7 +10,6 @@ from sidecar.capture.disk.versions import Revision, Version, Versions
 from sidecar.check.sure.changes import reshapings, short_digest, spellings
 from sidecar.check.sure.file_checks import file_reviews
 from sidecar.check.sure.scene import Scene
-from store.code.model.languages import language_family
 from store.code.model.text import content_digest
 from store.code.query.reader import IndexReader
 from store.sessions.events import Reshaped
@@ -120,7 +119,7 @@ def _gains_a_user(scene: Scene, change: Reshaped) -> bool:
         old, new = revision.before.data or b"", scene.locator.content(path) or b""
         for word in (word for word in words if new.count(word) > old.count(word)):
             whole = rb"(?<!\w)" + re.escape(word) + rb"(?!\w)"
-            can_use_it = language_family(path) == language_family(change.path)
+            can_use_it = scene.locator.family(path) == scene.locator.family(change.path)
             if can_use_it and len(re.findall(whole, new)) > len(re.findall(whole, old)):
                 return True
     return False

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self, TypeVar
 
 from sidecar.tools.framework.results import Cut
 from store.code.model.graph import Confidence, Edge, EdgeKind, Symbol
+from store.code.model.limits import INNER_BREAK
 from store.errors import SidecarError
 
 Item = TypeVar("Item")
@@ -79,10 +80,10 @@ def one_line(text: str) -> str:
 
 def fenced(source: str) -> str:
     """Wraps source in a code block that the source cannot end."""
-    fence = "```"
+    fence, shown = "```", source.replace(INNER_BREAK, "\n")
     while fence in source:
         fence += "`"
-    return f"{fence}\n{source}\n{fence}"
+    return f"{fence}\n{shown}\n{fence}"
 
 
 def section(title: str, lines: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ from sidecar.tools.framework.results import Answer, Result
 from sidecar.tools.lookup.paths import missing_path
 from sidecar.tools.query_graph.question import Question
 from store.code.analysis.syntax import EnclosingNode, NodeQuery, SyntaxNode, find_nodes
-from store.code.model.languages import language_of
+from store.code.model.languages import SHEBANG_BYTES, language_of
 from store.errors import SidecarError
 
 POSITION = re.compile(r"([1-9]\d{0,8})(?:[:,]\s*(\d{1,9}))?")
@@ -45,7 +45,7 @@ def syntax(question: Question) -> Answer:
     source = context.read(path)
     if source is None:
         raise missing_path(context, question.path)
-    if not (language := language_of(path)):
+    if not (language := language_of(path, source[:SHEBANG_BYTES].encode(errors="replace"))):
         raise SidecarError(f"There is no parser for {plain(path)}. Use outline or grep.")
     found = find_nodes(NodeQuery(language, source, question.node_type, *_position(question.position), question.pattern))
     summary = f"{counted(len(found.nodes), 'node')}. {found.note}".removesuffix(". ")

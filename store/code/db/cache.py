@@ -11,7 +11,7 @@ from store.code.db.schema import FACTS_TABLES, FORMAT
 from store.code.model import facts
 from store.code.model.facts import UNDECODABLE, Facts, decode, decode_definitions
 from store.code.model.graph import Definition
-from store.code.model.languages import language_of
+from store.code.model.languages import language_of, may_be_script
 from store.errors import SidecarError
 from store.project import Project
 from store.sqlite import sqlite3
@@ -101,9 +101,10 @@ class StoredFacts:
         return self._definitions.get((path, digest))
 
     def _unpacked(self, path: str, digest: str, unpack: Callable[[bytes], T]) -> T | None:
-        if not os.path.exists(self._file):
+        if not (language_of(path) or may_be_script(path)) or not os.path.exists(self._file):
             return None
-        query = "SELECT facts FROM contents WHERE digest = ? AND language = ? AND length(facts)"
+        # A script's path does not tell its language.
+        query = "SELECT facts FROM contents WHERE digest = ? AND ? IN (language, '') AND length(facts)"
         with suppress(sqlite3.Error, *UNDECODABLE):
             self._connection = self._connection or sqlite3.connect(self._file, timeout=READER_BUSY_SECONDS)
             if read_meta(self._connection, "layout") == layout_of(FACTS_TABLES):

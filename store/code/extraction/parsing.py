@@ -8,12 +8,15 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import tree_sitter
-from tree_sitter import Node, Parser, Tree
+from tree_sitter import Node, Parser, Range, Tree
+
+from store.code.model.limits import INNER_BREAK
 
 if TYPE_CHECKING:  # The shell's parser needs none of a language's records.
     from store.code.contract.language import Language
 
 _PACK = "tree_sitter_language_pack"
+_INNER_BREAK = INNER_BREAK.encode()
 
 
 def parse_source(language: "Language", source: bytes) -> Tree:
@@ -23,7 +26,20 @@ def parse_source(language: "Language", source: bytes) -> Tree:
 @lru_cache(maxsize=2)
 def _parsed(grammar: str, prepare: Callable[[bytes], bytes] | None, source: bytes) -> Tree:
     """Keeps the last trees, since a hook outlines the two versions of an edited file and then checks them."""
+    if source.startswith(_INNER_BREAK):
+        parser = Parser(load_grammar(grammar), included_ranges=list(_inner_lines(source)))
+        return parser.parse(source.replace(_INNER_BREAK, b"\n"))
     return Parser(load_grammar(grammar)).parse(prepare(source) if prepare else source)
+
+
+def _inner_lines(source: bytes) -> Iterator[Range]:
+    """Cuts source after each inner break. The parser takes a range's word for its row, so the break adds none."""
+    start, point = 0, (0, 0)
+    for piece in source.split(_INNER_BREAK):
+        end, rows = min(len(source), start + len(piece) + 1), piece.count(b"\n")
+        column = (0 if rows else point[1]) + end - start - piece.rfind(b"\n") - 1
+        yield Range(point, point := (point[0] + rows, column), start, end)
+        start = end
 
 
 @cache

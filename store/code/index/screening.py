@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from store.code.model import limits
-from store.code.model.text import decode_source, is_binary
+from store.code.model.text import decode_code, is_binary
 
 
 class Screened(NamedTuple):
@@ -16,7 +16,7 @@ class Screened(NamedTuple):
 def screen(language: str, data: bytes) -> Screened:
     if is_binary(data):
         return Screened("", 0, "binary")
-    text = decode_source(data)
+    text = decode_code(language, data)
     lines = text.count("\n") + (not text.endswith("\n") and bool(text))
     if reason := limits.skipped_by_text(text, language):
         return Screened("", lines, reason)

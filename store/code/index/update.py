@@ -21,7 +21,7 @@ from store.code.index.sources import ListedFile, Source, UnreadableError
 from store.code.index.writer import UNPARSED, FileWriter
 from store.code.languages.registry import load_language
 from store.code.model import limits
-from store.code.model.languages import is_manifest, language_of
+from store.code.model.languages import is_manifest, language_of, may_be_script
 from store.code.model.text import content_digest, decode_source
 from store.code.resolution.changes import changed_keys
 from store.code.resolution.keys import file_key
@@ -53,7 +53,7 @@ class Update:
         self._linker = Linker(connection)
         self._has_dependents = self._linker.any_linked()
         self._keys: set[str] = set()
-        self._parsing: dict[str, ListedFile] = {}
+        self._parsing: dict[str, tuple[str, str, str]] = {}  # The stamp, the digest and the language.
         self._progress = Progress("parsing")
         self._committed_at = time.monotonic()
 
@@ -89,11 +89,11 @@ class Update:
     def _take_in(self, entries: Mapping[str, ListedFile], pool: ParserPool, *, words_only: bool) -> None:
         self._progress = Progress("reading" if words_only else "parsing", 0, len(entries))
         for path, contents in pool.parse(self._jobs(entries, words_only), has_more=words_only):
-            stamp, digest = self._parsing.pop(path)
-            self.parsed += not (contents and contents.awaits_parsing(language_of(path)))
+            stamp, digest, language = self._parsing.pop(path)
+            self.parsed += not (contents and contents.awaits_parsing(language))
             if contents:
-                self._facts_cache.add(digest, language_of(path), contents)
-                self._replace(path, (digest, stamp, contents))
+                self._facts_cache.add(digest, language, contents)
+                self._replace(path, (digest, stamp, contents, language))
             else:  # Not kept by content: the machine may have been at fault.
                 self._skip(path, stamp, limits.PARSER_FAILED)
             self._advance()
@@ -104,16 +104,18 @@ class Update:
             stamp, digest = entries[path]
             if reason := limits.skipped_by_name(path):
                 self._skip(path, stamp, reason)
-            elif not (digest and self._reuse(path, stamp, digest, words_only)):
+            elif may_be_script(path) or not (
+                digest and self._reuse(path, stamp, digest, language_of(path), words_only)
+            ):
                 try:
                     data = self._source.read(path)
                 except UnreadableError as error:
                     self._skip(path, stamp, str(error))
                 else:
-                    digest = content_digest(data)
-                    if not self._reuse(path, stamp, digest, words_only):
-                        self._parsing[path] = ListedFile(stamp, digest)
-                        known = self._facts_cache.get(digest, language := language_of(path)) or Contents()
+                    digest, language = content_digest(data), language_of(path, data)
+                    if not self._reuse(path, stamp, digest, language, words_only):
+                        self._parsing[path] = stamp, digest, language
+                        known = self._facts_cache.get(digest, language) or Contents()
                         yield ParseTask(path, language, data, "words" if words_only else "facts", known.words)
                         continue
             self._advance()
@@ -133,15 +135,15 @@ class Update:
         except UnreadableError:
             return None
 
-    def _reuse(self, path: str, stamp: str, digest: str, words_only: bool) -> bool:
+    def _reuse(self, path: str, stamp: str, digest: str, language: str, words_only: bool) -> bool:
         old = self._writer.files.get(path)
         if old and old.digest == digest and old.stamp != UNPARSED:
             self._writer.restamp(path, stamp)
             return True
-        contents = self._facts_cache.get(digest, language_of(path))
-        if contents is None or (contents.awaits_parsing(language_of(path)) and not words_only):
+        contents = self._facts_cache.get(digest, language)
+        if contents is None or (contents.awaits_parsing(language) and not words_only):
             return False
-        self._replace(path, (digest, stamp, contents))
+        self._replace(path, (digest, stamp, contents, language))
         return True
 
     def _skip(self, path: str, stamp: str, reason: str) -> None:
@@ -149,9 +151,9 @@ class Update:
         if old and not old.digest and old.skipped == reason:
             self._writer.restamp(path, stamp)
         else:
-            self._replace(path, ("", stamp, Contents(skipped=reason)))
+            self._replace(path, ("", stamp, Contents(skipped=reason), language_of(path)))
 
-    def _replace(self, path: str, new: tuple[str, str, Contents] | None) -> None:
+    def _replace(self, path: str, new: tuple[str, str, Contents, str] | None) -> None:
         writer = self._writer
         before = writer.files.get(path)
         old_facts = writer.facts(path) if self._has_dependents else None

@@ -13,7 +13,7 @@ from store.code.db.schema import pack_parameters
 from store.code.languages.frameworks import nextjs
 from store.code.model.facts import Facts
 from store.code.model.graph import Definition
-from store.code.model.languages import FOLDER_STEMS, is_test, language_of
+from store.code.model.languages import FOLDER_STEMS, is_test
 from store.code.model.words import terms
 
 ADD_TO_FILE_SEARCH = "INSERT INTO file_search(file_search, rowid, path, body) VALUES (?, ?, ?, ?)"
@@ -69,20 +69,20 @@ class FileWriter:
             self._connection.execute("UPDATE files SET stamp = ? WHERE id = ?", (stamp, row.id))
             self.files[path] = row._replace(stamp=stamp)
 
-    def put(self, path: str, digest: str, stamp: str, contents: Contents) -> None:
+    def put(self, path: str, digest: str, stamp: str, contents: Contents, language: str) -> None:
         old = self.files.get(path)
         has_words = old and old.stamp == UNPARSED and old.digest == digest
         if not old:
             self._last_file += 1
         elif not has_words:
             self._unsearch(path, old)
-        stamp = UNPARSED if contents.awaits_parsing(language_of(path)) else stamp
-        row = FileRow(old.id if old else self._last_file, language_of(path), digest, stamp, contents.skipped)
+        stamp = UNPARSED if contents.awaits_parsing(language) else stamp
+        row = FileRow(old.id if old else self._last_file, language, digest, stamp, contents.skipped)
         self.files[path] = row
         self._connection.execute(
             "INSERT INTO files(id, language, digest, stamp, skipped, path, name, is_test, lines)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT(id) DO UPDATE SET digest = excluded.digest,"
-            " stamp = excluded.stamp, skipped = excluded.skipped, lines = excluded.lines",
+            " language = excluded.language, stamp = excluded.stamp, skipped = excluded.skipped, lines = excluded.lines",
             (*row, path, path.rpartition("/")[2], is_test(path), contents.lines),
         )
         if not has_words:

@@ -1,4 +1,4 @@
-"""Holds one row of plain facts for each language, and says from a path alone which language a file is in.
+"""Holds one row of plain facts for each language, and says which language a file is in.
 
 How a language's source is read is in `store/code/languages/`. Patterns are uncompiled, because hooks import this.
 """
@@ -109,6 +109,8 @@ class Row(NamedTuple):
     lexis: Lexis = Lexis()
     inline_tests: bool = False
     """Whether tests usually stand in the file of the code that they test."""
+    interpreters: str = ""
+    """A pattern for the programs that a script in this language names after `#!`."""
 
 
 TEST_FOLDERS = frozenset({"tests", "__tests__", "__mocks__", "__snapshots__", "testdata", "e2e", "integration-tests"})
@@ -119,6 +121,8 @@ _NODE_TESTS = ("*.test.*", "*.spec.*", "*.tests.*", "*.test-d.*", "*.e2e-spec.*"
 _NODE_TEST_FOLDERS = ("test", "spec", "cypress", "test-utils")
 _JVM_TEST_FOLDERS = ("test", "[a-z]*Test", "testFixtures")  # Source sets such as `androidTest`.
 _C_TESTS = ("test[_-]*", "*[_-]test.*", "*[_-]tests.*", "*_unittest.*", "*Test.*", "*Tests.*")
+NOTEBOOK = ".ipynb"
+SHEBANG_BYTES = 200
 C_HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp")
 
 _EXACT = CallRules(exact_overrides=True)
@@ -138,9 +142,10 @@ _JAVASCRIPT = Row(
     conventions=_NODE._replace(script_extension=".js"),
     types=type_rules.JAVASCRIPT,
     lexis=Lexis(single_quotes=True, backticks=True),
+    interpreters="node|nodejs|zx",
 )
 _COMPONENT = _JAVASCRIPT._replace(
-    family="javascript", conventions=_NODE, lexis=_JAVASCRIPT.lexis._replace(is_markup=True)
+    family="javascript", conventions=_NODE, lexis=_JAVASCRIPT.lexis._replace(is_markup=True), interpreters=""
 )
 _TYPESCRIPT = _JAVASCRIPT._replace(
     language="typescript:TYPESCRIPT",
@@ -148,6 +153,7 @@ _TYPESCRIPT = _JAVASCRIPT._replace(
     manifests=_NODE_MANIFESTS,
     family="javascript",
     types=type_rules.TYPESCRIPT,
+    interpreters="ts-node|tsx|deno|bun",
     calls=CallRules(descriptive_types=True, shorter_overrides=True),
     conventions=_NODE._replace(
         script_extension=".ts",
@@ -160,13 +166,14 @@ _TYPESCRIPT = _JAVASCRIPT._replace(
 LANGUAGES = {
     "python": Row(
         "python:PYTHON",
-        (".py", ".pyi", ".pyw"),
+        (".py", ".pyi", ".pyw", NOTEBOOK),
         ("pyproject.toml", "setup.py", "setup.cfg"),
         ("test_*", "*_test.py", "tests.py", "conftest.py"),
         test_folders=(),  # A package named `test` below the top is usually a library's support for its users' tests.
         constructors=("__init__", "__new__"),
         class_hooks=("__init_subclass__",),
         types=type_rules.PYTHON,
+        interpreters="python|pypy|uv",
         lexis=Lexis("#", single_quotes=True),
         calls=CallRules(descriptive_types=True, bare_decorators=True),
         conventions=Conventions(
@@ -191,6 +198,7 @@ LANGUAGES = {
         language="typescript:TSX",
         extensions=(".tsx",),
         manifests=(),
+        interpreters="",
         conventions=_TYPESCRIPT.conventions._replace(script_extension=".tsx"),
     ),
     "javascript": _JAVASCRIPT,
@@ -251,6 +259,7 @@ LANGUAGES = {
         lexis=Lexis("#", single_quotes=True, symbols=True),
         calls=CallRules(keywords_as_hash=True),
         types=type_rules.RUBY,
+        interpreters="j?ruby",
         conventions=Conventions(
             launched_files=("config.ru",),
             public_by_default=True,
@@ -269,6 +278,7 @@ LANGUAGES = {
         lexis=Lexis(single_quotes=True),
         calls=CallRules(ignores_extra=True, rest_takes_names=True),
         types=type_rules.PHP,
+        interpreters="php",
         conventions=Conventions(public_by_default=True, implicit_names=r"__\w+"),
     ),
     "c": Row(
@@ -299,15 +309,39 @@ def row_of(language: str) -> Row:
     return LANGUAGES.get(language, _NO_PARSER)
 
 
-def language_of(path: str) -> str:
-    """Returns the name of a file's language, which is empty for a file that has no parser."""
-    return _BY_EXTENSION.get(path[path.rfind(".") :].lower(), "")
+def language_of(path: str, data: bytes | None = None) -> str:
+    """Returns the name of a file's language, which is empty for a file that has no parser.
+
+    A script without an extension has one only if its `data` is given.
+    """
+    known = _BY_EXTENSION.get(path[path.rfind(".") :].lower(), "")
+    return _interpreted(data) if data and not known and may_be_script(path) else known
 
 
-def language_family(path: str) -> str:
+def may_be_script(path: str) -> bool:
+    """Says whether a file's name has no extension, so that only its first line can tell its language."""
+    return path.rfind(".") <= path.rfind("/")
+
+
+def language_family(path: str, data: bytes | None = None) -> str:
     """Names the group of languages whose files can use this file's definitions."""
-    language = language_of(path)
+    return family_of(language_of(path, data))
+
+
+def family_of(language: str) -> str:
     return row_of(language).family or language
+
+
+def _interpreted(data: bytes) -> str:
+    """Finds the interpreter among the words of a `#!` line, where `env` and its options may come first."""
+    line = data[:SHEBANG_BYTES].removeprefix(b"\xef\xbb\xbf").decode(errors="replace").splitlines()[:1]
+    if not line or not line[0].startswith("#!"):
+        return ""
+    programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in line[0][2:].split())
+    named = (
+        name for each in programs if each for name, row in LANGUAGES.items() if re.fullmatch(row.interpreters, each)
+    )
+    return next(named, "")
 
 
 @lru_cache(maxsize=1 << 14)

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import Literal
 
 from store.code.model.languages import Lexis, row_of
+from store.code.model.limits import INNER_BREAK
 
 Region = Literal["code", "string", "comment", "doc", "text"]
 """A `doc` is a documentation comment. `text` is markup, or anything in a file that has no parser."""
@@ -17,7 +18,7 @@ class LexedText:
 
     def around(self, position: int, length: int) -> tuple[str, str]:
         """Returns what the line holds before and after a stretch of text, up to 200 characters of each."""
-        before = self.text[max(0, position - 200) : position].rpartition("\n")[2]
+        before = self.text[max(0, position - 200) : position].rpartition("\n")[2].rpartition(INNER_BREAK)[2]
         return before, self.text[position + length : position + length + 200].partition("\n")[0]
 
     def region_at(self, position: int) -> Region:
@@ -51,7 +52,7 @@ class LexedText:
 @cache
 def _lexer(lexis: Lexis) -> re.Pattern[str]:
     quoted = r"{0}[^{0}\\\n]*(?:\\.[^{0}\\\n]*)*{0}"
-    parts = ['""".*?"""', quoted.format('"'), lexis.comment + r"[^\n]*"]
+    parts = ['""".*?"""', quoted.format('"'), lexis.comment + r"[^\n\v]*"]
     parts += ["'''.*?'''", quoted.format("'")] if lexis.single_quotes else [r"'\\?.'"]
     parts += [r"/\*.*?\*/"] * (lexis.comment == "//") + ["`[^`]*`"] * lexis.backticks
     parts += [r"(?<![:\w]):[a-z_]\w*"] * lexis.symbols

@@ -15,11 +15,13 @@ MAX_TEXT_CHARACTERS = 200_000
 MINIFIED_LINE = 500
 """The mean line length above which nobody wrote the file by hand."""
 MINIFIED_BYTES = 5_000
+INNER_BREAK = "\v"
+"""Parts the lines of a notebook's code that its file holds on one line."""
 PARSER_FAILED = "parser failed"
 
 FOREIGN_FOLDERS = frozenset(
     ".git .hg .svn .jj node_modules bower_components site-packages __pycache__ .venv .tox .nox .mypy_cache"
-    " .pytest_cache .ruff_cache .hypothesis .next .nuxt .svelte-kit .gradle .codegraph".split()
+    " .pytest_cache .ruff_cache .hypothesis .next .nuxt .svelte-kit .gradle .codegraph .ipynb_checkpoints".split()
 )
 """Never a project's own code, whether or not an ignore file says so."""
 
@@ -47,5 +49,6 @@ def skipped_by_text(text: str, language: str) -> str:
     if "enerated" in header and re.search(GENERATED_HEADER, header):
         return "generated"
     # Prose may have a paragraph to a line, so text without a parser must also be short of spaces.
-    long_lines = len(text) > max(MINIFIED_BYTES, MINIFIED_LINE * (text.count("\n") + 1))
+    lines = text.count("\n") + 1 + (text.count(INNER_BREAK) if text.startswith(INNER_BREAK) else 0)
+    long_lines = len(text) > max(MINIFIED_BYTES, MINIFIED_LINE * lines)
     return "minified" if long_lines and (language or text.count(" ") < len(text) / 12) else ""

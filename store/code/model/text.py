@@ -63,6 +63,16 @@ def decode_source(data: bytes) -> str:
     return text
 
 
+def decode_code(language: str, data: bytes) -> str:
+    """Does what `decode_source` does, and gives a notebook's code in the place of its JSON."""
+    text = decode_source(data)
+    if language != "python" or not text[:100].lstrip().startswith("{") or '"cells"' not in text:
+        return text
+    from store.code.model.notebooks import notebook_code
+
+    return notebook_code(text)
+
+
 def is_binary(data: bytes) -> bool:
     return b"\0" in data[:SNIFF_BYTES] and not _wide_encoding(data)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from store.code.model.graph import File
 from store.code.model.languages import language_family
-from store.code.model.text import decode_source
+from store.code.model.text import decode_code
 from store.code.query.reader import IndexReader
 
 WITHOUT_WORDS = ("generated", "minified", "too large", "unreadable")
@@ -20,7 +20,7 @@ class SkippedSources:
     def spelling(self, name: str, like: str) -> list[tuple[File, str]]:
         """Returns the files that spell a name and whose code can use that of the path `like`, each with its text."""
         wanted, word = name.encode(), rf"(?<!\w){re.escape(name)}(?!\w)"
-        found = ((file, decode_source(data)) for file, data in self._near(like) if data and wanted in data)
+        found = ((file, decode_code(file.language, data)) for file, data in self._near(like) if data and wanted in data)
         return [(file, text) for file, text in found if re.search(word, text)]
 
     def unread(self, like: str) -> int:

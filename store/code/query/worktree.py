@@ -2,14 +2,15 @@
 
 import os
 
+from store.code.model.languages import language_of
 from store.code.model.limits import MAX_FILE_BYTES
-from store.code.model.text import decode_source
+from store.code.model.text import decode_code
 from store.project import Project
 
 
 def read_text(project: Project, path: str) -> str | None:
     data = read_bytes(project, path)
-    return None if data is None else decode_source(data)
+    return None if data is None else decode_code(language_of(path), data)
 
 
 def read_bytes(project: Project, path: str) -> bytes | None:

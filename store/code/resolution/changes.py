@@ -40,7 +40,7 @@ def _surface(path: str, facts: Facts | None, load_language: LoadLanguage) -> dic
     if facts is None:
         return {}
     surface: dict[str, list[object]] = defaultdict(list)
-    if load_language(language_of(path)).shared_names:
+    if (language := language_of(path)) and load_language(language).shared_names:  # A script shares none.
         for declared in declarations(path, facts):
             for key in keys_of(declared):
                 surface[key].append(declared)

@@ -10,7 +10,7 @@ from store.code.contract.language import Language, LoadLanguage, read_resource
 from store.code.contract.modules import PRELUDE, Declared, Modules, WorkspaceView
 from store.code.extraction.extract import extract_facts
 from store.code.model.facts import Entity, Facts
-from store.code.model.languages import LANGUAGES, language_of
+from store.code.model.languages import LANGUAGES, NOTEBOOK, SHEBANG_BYTES, language_of, may_be_script
 from store.code.resolution import keys
 from store.code.resolution.declared import by_ending, declarations
 from store.code.resolution.memo import Memo
@@ -84,7 +84,7 @@ class Workspace:
 
     def declaring(self, name: str, path: str = "", language: str = "") -> list[Declared]:
         self._memo.note(keys.declared_key(name))
-        among, last = language or self._rules_of(path), name.rpartition(".")[2]
+        among, last = language or self._rules_for(path), name.rpartition(".")[2]
         if (last, among) not in self._declarers:
             kind_of = language_of if language else self._rules_of
             paths = sorted(each for each in set(self._codebase.defining(last)) if kind_of(each) == among)
@@ -95,7 +95,7 @@ class Workspace:
 
     def declared_in(self, folder: str, name: str, path: str) -> list[Declared]:
         self._memo.note(keys.declared_in_key(folder, name))
-        rules = self._rules_of(path)
+        rules = self._rules_for(path)
         if (folder, rules) not in self._in_folder:
             table = self._in_folder[folder, rules] = {}
             paths = (each for each in self._tree.by_folder.get(folder, ()) if self._rules_of(each) is rules)
@@ -163,13 +163,20 @@ class Workspace:
 
     def file(self, path: str) -> Unit | None:
         if path not in self._units:
-            name = language_of(path) if path in self._paths else ""
+            name = self._language_of(path) if path in self._paths else ""
             facts = self._codebase.facts(path) if name else None
             language = self.load_language(name) if facts else None
             self._units[path] = (
                 Unit(path, facts, language, self.modules(language), True) if facts and language else None
             )
         return self._units[path]
+
+    def _language_of(self, path: str) -> str:
+        return language_of(path, self.text(path)[:SHEBANG_BYTES].encode() if may_be_script(path) else None)
+
+    def _rules_for(self, asker: str) -> object:
+        """Returns the module rules of a file that looks for names. A script has some, though it offers no names."""
+        return self._rules_of(asker) or ((unit := self.file(asker)) and unit.language.modules)
 
     def unit(self, path: str, asker: Unit) -> Unit:
         """Returns a file's unit, the asker's prelude, or else an empty module that only module rules can look into."""
@@ -213,7 +220,8 @@ class _PathTree:
             paths = self.in_order
             if folder:
                 paths = paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]  # "0" follows "/".
-            self._has_below[folder, language] = language in map(language_of, paths)
+            importable = (path for path in paths if not path.endswith(NOTEBOOK))
+            self._has_below[folder, language] = language in map(language_of, importable)
         return self._has_below[folder, language]
 
     def _grouped(self, key: Callable[[str], str]) -> dict[str, list[str]]:

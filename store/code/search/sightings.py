@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from store.code.languages.registry import parse
 from store.code.model.graph import CALLABLE, Arguments, Edge, File, Symbol
-from store.code.model.languages import language_family, language_of, row_of
+from store.code.model.languages import family_of, language_of, may_be_script, row_of
 from store.code.model.lexing import LexedText
 from store.code.model.words import IDENTIFIER, identifier_terms
 from store.code.query.reader import IndexReader
@@ -88,7 +88,7 @@ class _Search:
         self, reader: IndexReader, symbol: Symbol, known: set[tuple[str, int]], fits: Callable[[Arguments], bool]
     ) -> None:
         self._reader, self._symbol, self._known, self._fits = reader, symbol, known, fits
-        self._subject, self._family = Subject.of(symbol), language_family(symbol.file_path)
+        self._subject, self._family = Subject.of(symbol), self._family_of(symbol.file_path)
         self._holders = {symbol.file_path, *self._holding(symbol.name)}
         self._near = {symbol.file_path, *self._holding(self._subject.home)}
         self._is_rare = symbol.kind != "module" and (self._subject.is_compound or len(self._holders) <= FEW_FILES)
@@ -99,7 +99,7 @@ class _Search:
     def run(self, effort: Effort) -> Sightings:
         reader, symbol = self._reader, self._symbol
         loose = [] if symbol.kind == "module" else reader.loose_uses(symbol.name, MAX_UNRESOLVED)
-        for edge in (each for each in loose if language_family(each.symbol.file_path) == self._family):
+        for edge in (each for each in loose if self._family_of(each.symbol.file_path) == self._family):
             self._loose.setdefault(edge.symbol.file_path, {})[edge.line] = edge
         files = self._candidates(effort.files)
         skipped = SkippedSources(reader, effort.skipped_bytes)
@@ -113,6 +113,10 @@ class _Search:
         beyond = max(0, reader.loose_count(symbol.name) - MAX_UNRESOLVED) if len(loose) == MAX_UNRESOLVED else 0
         unread = len(self._holders) + skipped.unread(symbol.file_path)
         return Sightings(list(map(self._with_user, places[:MAX_PLACES])), len(places) + beyond, unread)
+
+    def _family_of(self, path: str) -> str:
+        script = self._reader.file(path) if may_be_script(path) else None
+        return family_of(script.language if script else language_of(path))
 
     def _holding(self, name: str) -> set[str]:
         terms = [term for word in re.findall(IDENTIFIER, name)[-1:] for term in identifier_terms(word)[-1:]]
@@ -151,7 +155,7 @@ class _Search:
 
     def _in(self, file: File, text: str) -> Iterator[Sighting]:
         path, source, loose = file.path, LexedText(text, file.language), self._loose.get(file.path, {})
-        is_kin = language_family(path) == self._family
+        is_kin = family_of(file.language) == self._family
         is_foreign = False  # The file takes the bare name from a library.
         for _, found in zip(range(MAX_PER_FILE), occurrences(source, self._symbol.name), strict=False):
             if found.line in loose:
@@ -181,7 +185,7 @@ class _Search:
     def _is_new(self, path: str, line: int) -> bool:
         """Says whether the graph knows of no definition of the name on this line, and of no use that leads to one."""
         name = self._symbol.name
-        if not language_of(path):
+        if not self._family_of(path):
             return True
         if any(edge.symbol.name == name for edge in self._reader.uses_in(path, line, line)):
             return False

@@ -17,7 +17,7 @@ from store.code.db.removal import remove_database
 from store.code.db.schema import is_damage
 from store.code.index.progress import OnProgress, Progress
 from store.code.model.graph import File
-from store.code.model.text import content_digest, decode_source
+from store.code.model.text import content_digest, decode_code
 from store.code.query.reader import IndexReader, open_index
 from store.code.query.worktree import read_bytes
 from store.code.search.embedder import Embedder
@@ -138,7 +138,7 @@ def _cut(
             entries = json.loads(kept.get((file.path, file.digest), "null"))
             if entries is None or not all(digest in known for _, digest in entries):
                 data, entries = read_bytes(reader.project, file.path) or b"", []
-                for key, text in passages(file, reader.symbols_in(file.path), decode_source(data)):
+                for key, text in passages(file, reader.symbols_in(file.path), decode_code(file.language, data)):
                     digest = sha1(text.encode(errors="replace"), usedforsecurity=False).hexdigest()
                     entries.append((key, digest))
                     new |= {} if digest in known else {digest: text}

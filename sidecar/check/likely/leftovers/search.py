@@ -13,7 +13,7 @@ from sidecar.check.context import CheckContext
 from store.code.model.graph import Definition
 from store.code.model.languages import language_of
 from store.code.model.limits import skipped_by_name, skipped_by_text
-from store.code.model.text import content_digest, decode_source, is_binary
+from store.code.model.text import content_digest, decode_code, is_binary
 from store.code.model.words import IDENTIFIER, identifier_terms
 from store.code.query.companions import CompanionQueries
 
@@ -63,7 +63,7 @@ class LeftoverSearch:
             return self.edits[path].new
         if path not in self._sources:
             data = None if skipped_by_name(path) else self._context.locator.content(path)
-            text = "" if data is None or is_binary(data) else decode_source(data)
+            text = "" if data is None or is_binary(data) else decode_code(language_of(path), data)
             self._sources[path] = (
                 FileText(path, text) if text and not skipped_by_text(text, language_of(path)) else None
             )

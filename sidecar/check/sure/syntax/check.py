@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sidecar.check.sure.file_checks import EditedFile, Fault
-from store.code.model.languages import is_test, language_of
+from store.code.model.languages import is_test
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,7 +25,7 @@ Error = tuple[int, str]
 
 
 def broken_syntax(file: EditedFile) -> Iterator[Fault]:
-    language = language_of(file.path)
+    language = file.language
     if language in ("vue", "svelte"):
         return
     find = _python_error if language == "python" else _grammar_error if language else _data_error
@@ -122,7 +122,7 @@ def _grammar_error(file: EditedFile) -> Error | None:
         return None
     from sidecar.check.sure.syntax.brackets import newly_unmatched
 
-    language, old = language_of(file.path), "" if file.known else file.old_text
+    language, old = file.language, "" if file.known else file.old_text
     if (conflict := re.search(_CONFLICT, file.text)) and not re.search(_CONFLICT, old):
         return file.text.count("\n", 0, conflict.start()) + 1, "it has the markers of a merge conflict"
     did_parse, unmatched = not file.parsed(old).has_error, newly_unmatched(language, old, file.text)

@@ -14,7 +14,7 @@ from sidecar.check.sure.unknown.owners import is_closed_type
 from sidecar.check.sure.unknown.written_calls import WrittenCall
 from store.code.languages.registry import load_language, parse
 from store.code.model.graph import CALLABLE, Arguments, Definition, plain_key
-from store.code.model.languages import language_of, row_of
+from store.code.model.languages import row_of
 from store.code.resolution.absences import Origin
 from store.code.resolution.inspection import ResolvedUse
 
@@ -39,7 +39,7 @@ def call_faults(file: EditedFile, calls: Sequence[WrittenCall]) -> Iterator[Faul
 class _NewCall:
     def __init__(self, file: EditedFile, call: WrittenCall, reach: ResolvedUse) -> None:
         self._file, self._call, self._reach = file, call, reach
-        self._codebase, self._language = file.scene.codebase, language_of(file.path)
+        self._codebase, self._language = file.scene.codebase, file.language
         self._row, self._openings = row_of(self._language), OPENINGS[self._language]
         self._mentions = NameSearch(file, call.name)
 
@@ -79,7 +79,8 @@ class _NewCall:
 
     def _is_literal(self, path: str, function: Definition, origin: Origin) -> bool:
         """Tells whether a function is called just as its declaration reads."""
-        name, row, source = self._call.name, row_of(language_of(path)), self._codebase.text(path) or ""
+        language = self._file.scene.locator.language(path)
+        name, row, source = self._call.name, row_of(language), self._codebase.text(path) or ""
         *owners, own_name = plain_key(function.key).split(".")
         is_constructor = own_name != name and own_name in row.constructors
         if function.kind not in CALLABLE or row.types != self._row.types or row.calls.any_count:
@@ -89,7 +90,7 @@ class _NewCall:
         passive = {"staticmethod", "classmethod", "override", "final", "cache", "lru_cache", "contextmanager"}
         decorators = {each.rpartition(".")[2] for each in function.decorators}
         is_rewritten = any(re.match(self._openings.rewrites, each) for each in decorators) or has_declared_type(
-            function, language_of(path)
+            function, language
         )
         if is_rewritten or (row.calls.bare_decorators and not decorators <= passive):
             return False
@@ -104,7 +105,7 @@ class _NewCall:
             row.types.prototypes or any(each.definition.decorators for each in origin.lineage)
         ):
             return False
-        return not parse(language_of(path), source.encode("utf-8", "replace")).root_node.has_error
+        return not parse(language, source.encode("utf-8", "replace")).root_node.has_error
 
     def _is_hidden(self, function: Definition, origin: Origin) -> bool:
         """Tells whether something outside the project, or made by a tool, may answer to the same name."""

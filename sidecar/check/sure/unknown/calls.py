@@ -12,13 +12,13 @@ from sidecar.check.sure.changes import module_word
 from sidecar.check.sure.file_checks import EditedFile, Fault
 from sidecar.check.sure.unknown.written_calls import WrittenCall, written_calls
 from store.code.model.graph import CALLABLE, Arguments, Symbol, plain_key
-from store.code.model.languages import language_family, language_of, row_of
+from store.code.model.languages import row_of
 
 _VALUES = ("variable", "field", "property")
 
 
 def wrong_arguments(file: EditedFile) -> Iterator[Fault]:
-    language = language_of(file.path)
+    language = file.language
     if not language or row_of(language).calls.any_count:
         return
     doubtful = [call for call in written_calls(file, language) if _is_doubtful(file, call, language)]
@@ -94,7 +94,7 @@ def _declared_method(file: EditedFile, receiver: str, name: str) -> str:
 
 def _is_near(file: EditedFile, call: WrittenCall, symbol: Symbol, *, is_only: bool) -> bool:
     path, owner = symbol.file_path, symbol.key.rpartition(".")[0].rpartition(".")[2]
-    if language_family(path) != language_family(file.path):
+    if file.scene.locator.family(path) != file.scene.locator.family(file.path):
         return False
     if path == file.path or path in file.used_files:
         return True

@@ -9,13 +9,12 @@ from posixpath import basename, normpath
 
 from sidecar.check.sure.file_checks import EditedFile, Fault
 from sidecar.check.sure.unknown.import_forms import IMPORT_FORMS, ImportForm, imported_names, may_offer
-from store.code.model.languages import language_family
 
 _IN_STATEMENT = r"\b(?:import|export|use)\b|^[\w\s,:{}]+$"
 
 
 def missing_imports(file: EditedFile) -> Iterator[Fault]:
-    form = IMPORT_FORMS.get(language_family(file.path))
+    form = IMPORT_FORMS.get(file.scene.locator.family(file.path))
     lines = file.added_lines | file.known_lines if form else set()
     if form is None or not any(re.search(_IN_STATEMENT, file.lines[line - 1]) for line in lines):
         return

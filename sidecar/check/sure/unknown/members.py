@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from sidecar.check.sure.file_checks import EditedFile, Fault
 from sidecar.check.sure.unknown.builtins import is_standard_member
-from store.code.model.languages import language_of
 
 _MEMBER = r"(?:([\w$]+)|[)\]]|^)\s*(?:[?!]*\.|->|::)(?=([A-Za-z_]\w*))"
 """A receiver and its member. The member is only looked at, since in a chain it is the next receiver."""
@@ -16,7 +15,7 @@ _SELVES = ("self", "this", "$this", "cls", "Self", "static")
 
 
 def missing_members(file: EditedFile) -> Iterator[Fault]:
-    if language_of(file.path) in ("", "vue", "svelte"):
+    if file.language in ("", "vue", "svelte"):
         return
     wanted: dict[str, set[int]] = {}
     added = "\n".join(file.lines[line - 1] for line in file.added_lines)
@@ -45,7 +44,7 @@ def _is_doubtful(file: EditedFile, receiver: str, name: str, added: str) -> bool
             return False
     if is_self or _may_be_own(file, receiver):
         return True
-    return not (homes or is_standard_member(language_of(file.path), name) or _is_spelt_elsewhere(file, name))
+    return not (homes or is_standard_member(file.language, name) or _is_spelt_elsewhere(file, name))
 
 
 def _may_be_own(file: EditedFile, receiver: str) -> bool:

@@ -9,7 +9,7 @@ from sidecar.capture.disk.versions import parseable
 from sidecar.check.sure.file_checks import EditedFile
 from store.code.languages.registry import definitions
 from store.code.model.graph import Definition
-from store.code.model.languages import language_family, language_of
+from store.code.model.languages import family_of, language_family, language_of
 
 _LIKENESS = 0.8
 """How much of two names must agree for one to be a slip for the other, by `difflib`'s ratio."""
@@ -34,7 +34,7 @@ class NameSearch:
 
     def containing(self, literal: str) -> Iterator[tuple[str, str]]:
         """Yields the path and text of each file, the edited one included, that holds this text."""
-        scene, family, wanted = self.file.scene, language_family(self.file.path), literal.encode()
+        scene, family, wanted = self.file.scene, family_of(self.file.language), literal.encode()
         for path in sorted(scene.codebase.paths):
             if language_family(path) == family:
                 if scene.is_late:

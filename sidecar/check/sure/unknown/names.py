@@ -11,14 +11,13 @@ from sidecar.check.sure.file_checks import EditedFile, Fault
 from sidecar.check.sure.unknown.builtins import is_builtin
 from sidecar.check.sure.unknown.occurrences import Occurrences
 from sidecar.check.sure.unknown.positions import POSITIONS, WILDCARD
-from store.code.model.languages import language_of
 
 _IMPORT = r"\b(?:import|use|using|require|include)\b|^\s*[\w\".{ /-]+,?$"
 """A line that may be an import, or a part of one."""
 
 
 def undefined_names(file: EditedFile) -> Iterator[Fault]:
-    language = language_of(file.path)
+    language = file.language
     if language not in POSITIONS:
         return
     wanted = {name: lines for name, lines in _suspects(file, language).items() if not is_builtin(language, name)}

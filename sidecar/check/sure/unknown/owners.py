@@ -19,7 +19,7 @@ _CHOICE = r" if | or | and |\?|\||&"
 
 
 def member_faults(file: EditedFile, wanted: Mapping[str, set[int]]) -> Iterator[Fault]:
-    language = language_of(file.path)
+    language = file.language
     if file.root.has_error:
         return
     searches = {name: NameSearch(file, name) for name in wanted}
@@ -173,7 +173,7 @@ def _is_bound_once(file: EditedFile, absence: Absence) -> bool:
     found = re.search(rf"(?<![\w.>$])(\$?\w+)(\([^()]*\))?\)?(?:\.|->){absence.name}\b", file.lines[row])
     if not found or found[2]:
         return bool(found) and absence.access == "new"
-    language = language_of(file.path)
+    language = file.language
     if OPENINGS[language].assignments_bind:
         origins = re.findall(
             rf"(?m)^.*(?:(?<![\w$]){re.escape(found[1])}\s*(?:\|\||\?\?)?=(?!=)|\b(?:def"

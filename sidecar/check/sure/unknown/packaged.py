@@ -9,7 +9,6 @@ from sidecar.check.sure.file_checks import EditedFile
 from sidecar.check.sure.unknown.builtins import bases_without
 from sidecar.check.sure.unknown.mentions import NameSearch
 from store.code.extraction.parsing import ancestors, text
-from store.code.model.languages import language_of
 
 _PACKAGE = r"(?m)^\s*(?:package|namespace)\s+([\w.\\]+)"
 _BUILD_FILES = ("pom.xml", ".gradle", ".gradle.kts", "BUILD", "BUILD.bazel")
@@ -171,5 +170,5 @@ def _is_supplied(mentions: NameSearch, use: Node) -> bool:
 def _has_known_bases(mentions: NameSearch, use: Node) -> bool:
     """Tells whether all that the types around a use inherit is in the project."""
     file, name = mentions.file, mentions.name
-    inert = bases_without(language_of(file.path), name)
+    inert = bases_without(file.language, name)
     return file.scene.resolver.absences(file.path).has_known_surroundings(name, use.start_point.row + 1, inert)

@@ -27,7 +27,7 @@ _AUTO_IMPORTS = r'"(?:nuxt|nitropack|wxt|unplugin-auto-import|unimport)"'
 
 def name_faults(file: EditedFile, name: str, uses: Sequence[Node]) -> Iterator[Fault]:
     """Yields a fault at each use, if the name is newly unbound and surely has no supplier."""
-    language, mentions = language_of(file.path), NameSearch(file, name)
+    language, mentions = file.language, NameSearch(file, name)
     if name not in file.known_names and re.search(mentions.word, file.old_text) and not _was_imported(mentions):
         old = Occurrences(language, file.old_text.encode("utf-8", "replace"), file.parsed(file.old_text))
         if old.unbound(name):

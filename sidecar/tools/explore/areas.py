@@ -18,6 +18,7 @@ from sidecar.tools.lookup.symbols import MissingFileError, find_symbol
 from store.code.analysis.entries import EntryPoint, entry_points
 from store.code.model.graph import File, Symbol
 from store.code.model.languages import is_peripheral
+from store.code.query.clones import unindexed_clones
 from store.code.query.subfolders import Subfolder, main_subfolders
 from store.code.search.literals import CODE_LIKE
 from store.code.search.question import parse_question
@@ -87,7 +88,8 @@ def find_area(context: ToolContext, asked: str) -> Area:
     near = [_location(symbol) for symbol in near_matches(context.code, asked)] if asked.isidentifier() else []
     advice = "Nearest names below." if near else "Try other words, a folder, or no area for an overview."
     missing = area.summary or f"Nothing matches {plain(asked[:100])!r}."
-    return Area("matches", near, absence or f"{missing} {advice}", searched=True)
+    summary = f"{absence or f'{missing} {advice}'} {unindexed_clones(context.code)}".rstrip()
+    return Area("matches", near, summary, searched=True)
 
 
 def _question(context: ToolContext, asked: str, named: list[CodePosition]) -> Area:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from hints.quoting import listing, plain
 from sidecar.tools.framework.context import ToolContext
+from store.code.query.clones import unindexed_clones
 from store.errors import SidecarError
 
 SUGGESTED = 4
@@ -22,7 +23,8 @@ def indexed_path(context: ToolContext, given: str) -> str:
 def missing_path(context: ToolContext, given: str) -> SidecarError:
     path = context.path(given)
     if os.path.exists(context.project.absolute(path)):
-        return SidecarError(f"{plain(path)!r} is ignored, empty or not indexed yet. Read it directly.")
+        message = f"{plain(path)!r} is ignored, empty or not indexed yet. Read it directly."
+        return SidecarError(f"{message} {unindexed_clones(context.code)}".rstrip())
     folder, name = posixpath.split(path)
     beside = {"/".join(file.path.split("/")[: path.count("/") + 1]) for file in context.code.files(folder)}
     stem = posixpath.splitext(path)[0]

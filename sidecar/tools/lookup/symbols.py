@@ -14,7 +14,8 @@ from sidecar.tools.lookup.paths import missing_path
 from sidecar.tools.lookup.routes import by_route
 from sidecar.tools.lookup.spelling import bare_name
 from store.code.model.graph import CALLABLE, File, Symbol
-from store.code.model.languages import language_of
+from store.code.model.languages import is_vendored, language_of
+from store.code.query.clones import unindexed_clones
 from store.code.query.names import qualified_as
 from store.code.query.reader import IndexReader
 from store.errors import SidecarError
@@ -78,6 +79,7 @@ def _unknown(context: ToolContext, text: str) -> UnknownSymbolError:
     unresolved = code.loose_count(name)
     aside = f" There are unresolved calls of that name ({unresolved})." if unresolved else ""
     message = f"No symbol {plain(text)!r} is defined in this project.{aside} Try explore, or path:line."
+    message = f"{message} {unindexed_clones(code)}".rstrip()
     siblings = [each for owner in _by_dots(code, qualifiers)[:1] for each in members(code, owner)]
     near = near_matches(code, name, siblings) if siblings else []
     return UnknownSymbolError(message, near if near and not code.symbols_named(name, 1) else near_matches(code, name))
@@ -98,12 +100,13 @@ _REASONS = (
     "the one that this session touched",
     "the one outside tests",
     "the one outside tests",
+    "the one outside vendored code",
     "the class or function",
     "the most used",
 )
 
 
-def _preference(context: ToolContext, symbol: Symbol) -> tuple[bool, bool, bool, bool, bool, float]:
+def _preference(context: ToolContext, symbol: Symbol) -> tuple[bool, bool, bool, bool, bool, bool, float]:
     """Returns the key by which the likeliest of several symbols sorts first.
 
     A test that the session only read does not outrank production code: agents read tests to learn about the code.
@@ -117,6 +120,7 @@ def _preference(context: ToolContext, symbol: Symbol) -> tuple[bool, bool, bool,
         not opened or symbol.is_test,
         symbol.is_test,
         not opened,
+        is_vendored(symbol.file_path),
         symbol.kind in DATA_KINDS,
         -symbol.rank,
     )

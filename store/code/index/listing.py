@@ -57,7 +57,9 @@ class Lister:
         `folder` is empty or ends in `/`. Submodules and nested clones are listed by their own git.
         """
         wanted = [] if within is None else [self._up_to_submodule(path) for path in within]
-        options = ("ls-files", "-z", "--stage", "--others", "--exclude-standard", "--", *wanted)
+        # Patterns on the command line outrank git's own ignore files.
+        taken_back = [f"--exclude={line}" for line in self._own_lines(folder) if line.startswith("!")]
+        options = ("ls-files", "-z", "--stage", "--others", "--exclude-standard", *taken_back, "--", *wanted)
         output = git_output(self._project.absolute(folder), *options)
         if output is None:
             return None
@@ -70,6 +72,10 @@ class Lister:
             elif self._rules_for(path := path.rstrip("/")) is not None and git_dir_of(self._project.absolute(path)):
                 paths += self._from_git(path + "/", None) or ()
         return paths
+
+    def _own_lines(self, folder: str) -> list[str]:
+        files = (self._prefix + folder + name for name in OWN_IGNORE_FILES)
+        return [line.rstrip() for file in files if os.path.isfile(file) for line in _lines_of(file) if "\0" not in line]
 
     def _up_to_submodule(self, path: str) -> str:
         """Cuts a path at the first nested repository on it.
@@ -158,12 +164,17 @@ def _read_rules(file: str) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec  # Most trees have git's list and no ignore file of ours.
 
     patterns = []
-    with suppress(OSError), open(file, "rb") as opened:
-        for line in decode_source(opened.read()).splitlines():
-            with suppress(ValueError):
-                GitIgnoreSpec.from_lines([line])
-                patterns.append(line)
+    for line in _lines_of(file):
+        with suppress(ValueError):
+            GitIgnoreSpec.from_lines([line])
+            patterns.append(line)
     return GitIgnoreSpec.from_lines(patterns)
+
+
+def _lines_of(file: str) -> list[str]:
+    with suppress(OSError), open(file, "rb") as opened:
+        return decode_source(opened.read()).splitlines()
+    return []
 
 
 def _ignored(rules: IgnoreRules, path: str) -> bool:

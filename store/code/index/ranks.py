@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from store.code.db.cache import write_meta
 from store.code.db.schema import COUNTS, KIND_CODES
+from store.code.model.languages import is_vendored
 
 TEST_WEIGHT = 0.1
 """Tests outnumber production code in many projects, and what they call most is fixtures."""
+VENDORED_SHARE = 0.1
+"""What a vendored symbol keeps of its rank. A library's inner uses would else put it above the project's own code."""
 SAME_FILE = 0.3
 ELSEWHERE = 1.0
 """Every symbol also leans on code outside the project. Else a private helper gets all of its one user's rank."""
@@ -35,16 +38,18 @@ def find_ranks(connection: sqlite3.Connection) -> Ranks:
             "SELECT s.id, s.rank, f.is_test OR s.in_test, f.id FROM symbols s CROSS JOIN files f ON f.id = s.file_id"
         )
         symbols = connection.execute(query).fetchall()
-        ranks = _pagerank(connection, symbols) if symbols else []
-        held = connection.execute("SELECT id, rank FROM files").fetchall()
+        held = connection.execute("SELECT id, rank, path FROM files").fetchall()
+        vendored = {file_id for file_id, _, path in held if is_vendored(path)}
+        ranks = _pagerank(connection, symbols, vendored) if symbols else []
         (counts,) = connection.execute(COUNTS).fetchone()
     totals: dict[int, float] = defaultdict(float)
     for rank, row in zip(ranks, symbols, strict=True):
         totals[row[3]] += rank
-    production = sorted((rank for rank, row in zip(ranks, symbols, strict=True) if not row[2]), reverse=True)
+    own = (rank for rank, row in zip(ranks, symbols, strict=True) if not (row[2] or row[3] in vendored))
+    production = sorted(own, reverse=True)
     return Ranks(
         [(rank, row[0]) for rank, row in zip(ranks, symbols, strict=True) if rank != row[1]],
-        [(total, file_id) for file_id, rank in held if (total := round(totals[file_id], DIGITS)) != rank],
+        [(total, file_id) for file_id, rank, _ in held if (total := round(totals[file_id], DIGITS)) != rank],
         max([KEY_RANK, *production[int(len(production) * KEY_SHARE) :][:1]]),
         counts,
     )
@@ -57,7 +62,9 @@ def write_ranks(connection: sqlite3.Connection, ranks: Ranks) -> None:
     write_meta(connection, "counts", ranks.counts)
 
 
-def _pagerank(connection: sqlite3.Connection, symbols: list[tuple[int, float, int, int]]) -> list[float]:
+def _pagerank(
+    connection: sqlite3.Connection, symbols: list[tuple[int, float, int, int]], vendored: set[int]
+) -> list[float]:
     import rustworkx  # A refresh that finds nothing changed never needs it.
 
     node = {row[0]: position for position, row in enumerate(symbols)}
@@ -77,11 +84,12 @@ def _pagerank(connection: sqlite3.Connection, symbols: list[tuple[int, float, in
         ]
     )
     graph.extend_from_weighted_edge_list([(position, elsewhere, ELSEWHERE) for position in range(len(symbols))])
-    start = {position: TEST_WEIGHT if row[2] else 1.0 for position, row in enumerate(symbols)}
+    start = {position: TEST_WEIGHT if row[2] or row[3] in vendored else 1.0 for position, row in enumerate(symbols)}
     found = rustworkx.pagerank(graph, weight_fn=float, personalization=start, tol=1e-4 / len(symbols), max_iter=500)
     shares = dict(found.items())
     scale = len(symbols) / (1 - shares[elsewhere])
-    return [round(shares[position] * scale, DIGITS) for position in range(len(symbols))]
+    kept = (VENDORED_SHARE if row[3] in vendored else 1.0 for row in symbols)
+    return [round(shares[position] * scale * share, DIGITS) for position, share in enumerate(kept)]
 
 
 def has_ranks(connection: sqlite3.Connection) -> bool:

@@ -114,7 +114,8 @@ class Row(NamedTuple):
 
 
 TEST_FOLDERS = frozenset({"tests", "__tests__", "__mocks__", "__snapshots__", "testdata", "e2e", "integration-tests"})
-_SIDE_FOLDERS = r"^tools/|(?:^|/)(?:\.[^/]+|scripts?|docs?|examples?|samples?|benchmarks?|vendor)/"
+_VENDORED = r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|3rdparty)/"
+_SIDE_FOLDERS = rf"^tools/|(?:^|/)(?:\.[^/]+|scripts?|docs?|examples?|samples?|benchmarks?)/|{_VENDORED}"
 
 _NODE_MANIFESTS = ("package.json", "*tsconfig*.json", "jsconfig*.json", "base.json")
 _NODE_TESTS = ("*.test.*", "*.spec.*", "*.tests.*", "*.test-d.*", "*.e2e-spec.*", "*.cy.*", "test.*")
@@ -359,6 +360,11 @@ def is_test(path: str) -> bool:
 def is_peripheral(path: str) -> bool:
     """Says whether a file lies beside the project's own code: in scripts, documentation, examples or vendored code."""
     return re.search(_SIDE_FOLDERS, path) is not None
+
+
+def is_vendored(path: str) -> bool:
+    """Says whether a file lies in a folder for copies of other projects' code."""
+    return re.search(_VENDORED, path) is not None
 
 
 def is_manifest(path: str) -> bool:

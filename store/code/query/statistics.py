@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from store.code.db.schema import COUNTS
+from store.code.query.clones import unindexed_clones
 from store.code.query.reader import IndexReader
 
 
@@ -29,6 +30,7 @@ def statistics(reader: IndexReader) -> Statistics:
     kept = reader.meta("ranked") and reader.meta("counts")
     files, symbols, edges, imports, unresolved = map(int, (kept or reader.value(COUNTS) or "0 0 0 0 0").split())
     unresolvable = reader.value("SELECT problem FROM unresolvable LIMIT 1")
+    clones = unindexed_clones(reader)
     return Statistics(
         files=files,
         symbols=symbols,
@@ -37,5 +39,5 @@ def statistics(reader: IndexReader) -> Statistics:
         skipped=tally("skipped", "skipped != ''"),
         imports=imports,
         unresolved_imports=unresolved,
-        warning=" ".join(filter(None, [reader.meta("partial"), reader.meta("warning"), unresolvable])),
+        warning=" ".join(filter(None, [reader.meta("partial"), reader.meta("warning"), unresolvable, clones])),
     )

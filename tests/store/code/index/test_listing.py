@@ -119,3 +119,26 @@ def test_what_nobody_wrote_by_hand_is_skipped_and_counted(tmp_path):
     assert statistics(reader).skipped == {"binary": 1, "generated": 1, "minified": 1, "secret": 1, "too large": 1}
     assert reader.search_files(["hunter"]) == []
     assert [path for path, _ in reader.search_files(["bundle"])] == ["bundle.js"]
+
+
+@pytest.mark.parametrize(("ignored", "clone"), [("upstream", "upstream"), ("repos", "repos/upstream")])
+def test_an_ignored_clone_is_named_and_can_be_taken_in(tmp_path, ignored, clone):
+    project = make_project(tmp_path, f"--- .gitignore\n/{ignored}/\n*.log\n--- a.py\n")
+    make_project(tmp_path / clone, "--- lib.py\ndef settle_batch(): ...\n--- .gitignore\nout/\n--- out/b.py\n")
+    advice = f"Git ignores what is cloned at {clone}/; to index it, put `!/{ignored}/` in .sidecarignore."
+    assert advice in ask(project, "explore", area="settle_batch")
+    assert advice in ask(project, "understand", symbol="settle_batch")
+
+    write_files(tmp_path, f"--- .sidecarignore\n!/{ignored}/\n--- run.log\n")
+    assert listed(project) == [".gitignore", ".sidecarignore", "a.py", f"{clone}/.gitignore", f"{clone}/lib.py"]
+    assert f"{clone}/lib.py" in listed(project, [f"{clone}/lib.py"])
+    assert f"{clone}/lib.py:1" in ask(project, "understand", symbol="settle_batch")
+    assert "cloned" not in ask(project, "understand", symbol="absent")
+
+
+def test_vendored_code_ranks_below_the_projects_own(tmp_path):
+    users = "".join(f"--- vendor/lib/m{n}.py\nfrom .core import load\ndef f{n}(): load()\n" for n in range(20))
+    own = "--- app.py\ndef load(): ...\ndef main(): load()\n--- vendor/lib/core.py\ndef load(): ...\n"
+    reader = indexed(tmp_path, own + users)
+    assert [symbol.file_path for symbol in reader.key_symbols(limit=2)] == ["app.py", "app.py"]
+    assert "chose the one outside vendored code" in ask(reader.project, "understand", symbol="load")

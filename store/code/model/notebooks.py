@@ -16,6 +16,8 @@ _MEASURED = re.compile(rf"^(\s*(?:[\w, ]+= *)?)%(?:{_RUNS_PYTHON})(?: +-\w(?: *\
 _COMMAND = re.compile(r"(\s*)(?:([\w, ]+=) *)?(?:%%?[a-zA-Z]|!(?!=)|\?|[\w.]+\?\??$)")
 _BARE_COMMAND = re.compile(r"(?:pip|conda) install |(?:cd|ls|pwd)(?: [\w./~]|$)")
 _FOREIGN_CELL = re.compile(rf"\s*%%(?!(?:{_RUNS_PYTHON})\b)")
+_CELL = re.compile(r'\{\s*"cell_type"')
+_DAMAGE = (ValueError, IndexError, RecursionError)
 _DECODER = json.JSONDecoder(strict=False)
 
 _Piece = tuple[int, str]
@@ -23,18 +25,22 @@ _Piece = tuple[int, str]
 
 
 def notebook_code(text: str) -> str:
-    """Returns a notebook's code. A damaged one gives the cells before the damage.
+    """Returns a notebook's code. A damaged one gives the cells that are whole.
 
     Lines of code that share a line of the file are parted by `INNER_BREAK`, and the result then starts with one too.
     """
     cells: list[tuple[bool, list[_Piece]]] = []
     language = "python"
-    with suppress(ValueError, IndexError, RecursionError):
+    try:
         for key, start in _entries(text, text.index("{")):
             if key == "metadata":
                 language = _language(_DECODER.raw_decode(text, start)[0])
-            for cell in _cells(text, key, start):
-                cells.append(cell)
+            cells += _cells(text, key, start)
+    except _DAMAGE:
+        cells = []
+        for cell in _CELL.finditer(text):
+            with suppress(*_DAMAGE):
+                cells += _cell(text, dict(_entries(text, cell.start())))
     rows: list[list[str]] = [[] for _ in range(text.count("\n") + 1)]
     row = counted = 0
     for is_code, pieces in cells:
@@ -68,13 +74,15 @@ def _cells(text: str, key: str, start: int) -> Iterator[tuple[bool, list[_Piece]
     """Yields the cells under a key of the notebook, each with whether it is code. Format 3 has them in worksheets."""
     for _, item in _entries(text, start) if key in ("cells", "worksheets") else ():
         fields = dict(_entries(text, item))
-        if "cells" in fields:
-            yield from _cells(text, "cells", fields["cells"])
-        elif source := fields.get("source") or fields.get("input"):
-            starts = [each for _, each in _entries(text, source)] or [source]
-            pieces = ((each, _DECODER.raw_decode(text, each)[0]) for each in starts)
-            is_code = text.startswith('"code"', fields.get("cell_type", 0))
-            yield is_code, [piece for piece in pieces if isinstance(piece[1], str)]
+        yield from _cells(text, "cells", fields["cells"]) if "cells" in fields else _cell(text, fields)
+
+
+def _cell(text: str, fields: dict[str, int]) -> Iterator[tuple[bool, list[_Piece]]]:
+    if source := fields.get("source") or fields.get("input"):
+        starts = [each for _, each in _entries(text, source)] or [source]
+        pieces = ((each, _DECODER.raw_decode(text, each)[0]) for each in starts)
+        is_code = text.startswith('"code"', fields.get("cell_type", 0))
+        yield is_code, [piece for piece in pieces if isinstance(piece[1], str)]
 
 
 def _language(metadata: object) -> str:

@@ -70,7 +70,7 @@ def decode_code(language: str, data: bytes) -> str:
         return text
     from store.code.model.notebooks import notebook_code
 
-    return notebook_code(text)
+    return notebook_code(without_merge_markers(text))
 
 
 def is_binary(data: bytes) -> bool:

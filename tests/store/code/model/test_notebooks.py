@@ -63,9 +63,13 @@ def test_outputs_and_another_kernels_cells_are_no_code():
     assert code(json.dumps(cells | {"metadata": {"kernelspec": {"language": "R"}}})) == "# f(1)"
 
 
-def test_a_damaged_notebook_gives_the_cells_before_the_damage():
+def test_a_damaged_notebook_gives_the_cells_that_are_whole():
     text = notebook(["f(1)", "g(2)"])
     assert {tuple(code(text[:end]).split()) for end in range(20, len(text))} == {(), ("f(1)",), ("f(1)", "g(2)")}
+    assert code(text.replace('"f(1)"', "oops")).split() == ["g(2)"]
+    assert (
+        code(text.replace('    "f(1)"', '<<<<<<< ours\n"f(3)"\n=======\n"f(4)"\n>>>>>>> theirs')).split()[0] == "f(3)"
+    )
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from sidecar.delivery.sources import sources_for
 from sidecar.delivery.tokenizer import token_counter
@@ -21,15 +22,21 @@ from sidecar.state.housekeeping import tidy_daily
 from sidecar.tools.framework.answering import Finished, FittedAnswer, Reply, argument_error, draft, error_reply, finish
 from sidecar.tools.framework.arguments import Request, check
 from sidecar.tools.framework.context import ToolContext
+from sidecar.tools.framework.early import early_notice, is_for_early_reader
 from sidecar.tools.framework.indexes import Index, Indexes, notice, work_tree
 from sidecar.tools.table import tool_named
 from store.code.db.connection import DamagedIndexError
 from store.code.db.removal import OPEN_FILES_STAY
+from store.code.index.focus import set_focus
+from store.code.query.reader import IndexReader
 from store.errors import SidecarError
 from store.project import Project, find_project
 from store.sessions.storage import operations
 from store.sessions.storage.journal import Journal
 from store.settings import read_settings
+
+if TYPE_CHECKING:
+    from store.code.early.reader import EarlyReader
 
 RECENT_EDITS = 8
 """Files of the session's latest edits that are checked on every call, in case the watcher lags."""
@@ -93,9 +100,39 @@ class Toolbox:
 
     def _answer(self, request: Request, joined: Joined) -> Finished:
         project = work_tree(joined.project, request.project)
-        journal = self._journals.setdefault(project.root, Journal(project))
         index = self._indexes.of(project)
+        if (progress := index.progress) and is_for_early_reader(request, progress):
+            with index.early() as early:
+                if early and (finished := self._answer_early(request, joined, index, early)):
+                    return finished
         code = index.fresh(islice(reversed(joined.session.edits.files), RECENT_EDITS))
+        call, problems = self._context(request, joined, code)
+        admitted = f"{notice(index)} {problems}".strip()
+        try:
+            first = _current_draft(request, call, index, admitted)
+        except SidecarError as error:
+            return Finished(error_reply(error, request, project.home, admitted))
+        return self._finished(request, joined, call, first)
+
+    def _answer_early(self, request: Request, joined: Joined, index: Index, code: "EarlyReader") -> Finished | None:
+        """Answers without the index. It gives None if that can do better: it is whole now, or may know the symbol."""
+        call, problems = self._context(request, joined, code)
+        try:
+            first = draft(request, call, problems)
+            code.stop()
+            if code.lacks:
+                if not (progress := index.progress):
+                    return None
+                first = draft(request, call, f"{early_notice(progress, code.lacks)} {problems}".strip())
+        except SidecarError:
+            return None
+        set_focus(code.project, [*first.files[:1], *reversed(joined.session.files.opened), *first.files])
+        return self._finished(request, joined, call, first)
+
+    def _context(self, request: Request, joined: Joined, code: IndexReader) -> tuple[ToolContext, str]:
+        """Returns what a tool may know, and what its answer must admit apart from the state of the index."""
+        project = code.project
+        journal = self._journals.setdefault(project.root, Journal(project))
         settings, problems = read_settings(project)
         sources, sent = sources_for(journal, code), self._sent.of(joined)
         if any(company := journal.run(operations.company(joined.key, now := time.time()))):
@@ -112,11 +149,9 @@ class Toolbox:
             joined.records,
             journal,
         )
-        admitted = " ".join(filter(None, [notice(index), code.meta("partial"), joined.problem, *problems[:1]]))
-        try:
-            first = _current_draft(request, call, index, admitted)
-        except SidecarError as error:
-            return Finished(error_reply(error, request, project.home, admitted))
+        return call, " ".join(filter(None, [code.meta("partial"), joined.problem, *problems[:1]]))
+
+    def _finished(self, request: Request, joined: Joined, call: ToolContext, first: FittedAnswer) -> Finished:
         if not joined.records:
             return Finished(Reply(first.fitted.text))
         return finish(request, call, first, partial(self._joiner.preview, joined))

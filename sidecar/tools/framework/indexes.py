@@ -6,13 +6,18 @@ A server follows it, and a command refreshes it once.
 import os
 import sys
 from collections.abc import Iterable
-from typing import Protocol
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Protocol
 
+from sidecar.tools.framework.early import unfinished_notice
 from store.code.index.indexer import IndexBusyError, Indexer
 from store.code.index.progress import Progress, unpack_progress
 from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
 from store.project import Project, find_project, joined
+
+if TYPE_CHECKING:
+    from store.code.early.reader import EarlyReader
 
 MAX_FOLLOWED = 4
 """This many work trees are watched at once. Each costs a watcher and a parser process."""
@@ -23,6 +28,8 @@ class Index(Protocol):
 
     @property
     def progress(self) -> Progress | None: ...
+
+    def early(self) -> AbstractContextManager["EarlyReader | None"]: ...
 
     def fresh(self, paths: Iterable[str] = ()) -> IndexReader: ...
 
@@ -76,7 +83,7 @@ def work_tree(project: Project, given: str) -> Project:
 def notice(index: Index) -> str:
     """Returns what an answer must admit about the index behind it."""
     if progress := index.progress:
-        return f"Still indexing ({progress}), so this may be incomplete. Ask again shortly."
+        return unfinished_notice(progress)
     return f"Indexing failed, so this may be out of date: {index.problem}" if index.problem else ""
 
 
@@ -94,6 +101,9 @@ class RefreshedOnce:
                 indexer.refresh(rerank=not brief)
         except IndexBusyError:
             self.progress = unpack_progress(self._reader.meta("progress")) or Progress("checking")
+
+    def early(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def fresh(self, paths: Iterable[str] = ()) -> IndexReader:
         return self._reader

@@ -59,6 +59,8 @@ def find_symbol(context: ToolContext, asked: str) -> Found:
         return Found(candidates[0])
     best, *others = sorted(candidates, key=lambda symbol: _preference(context, symbol))
     first, second = _preference(context, best), _preference(context, others[0])
+    if first[:-1] == second[:-1] and not context.code.is_ranked():
+        return Found(best, others, f"{plain(text)!r} is ambiguous ({len(candidates)} matches); chose the first")
     reason = next((why for why, a, b in zip(_REASONS, first, second, strict=True) if a != b), "the first")
     return Found(best, others, f"{plain(text)!r} is ambiguous ({len(candidates)} matches); chose {reason}")
 

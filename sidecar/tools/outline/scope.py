@@ -76,7 +76,7 @@ def _used_by(context: ToolContext, files: Iterable[File], within: Symbol | None)
         return Counter(edge.symbol.file_path for edge in edges if edge.confidence == "resolved")
     used: Counter[str] = Counter()
     for file in files:
-        used.update(context.code.file_links(file.path)[0])
+        used.update(context.code.associations.used_files(file.path, -1))
     return used
 
 

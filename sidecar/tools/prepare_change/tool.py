@@ -32,6 +32,7 @@ MAX_ROOTS = 200
 MAX_SEARCHED = 5
 """Of the uncommitted work, this many symbols are also searched for by name, the most central first."""
 DIFF = "uncommitted changes"
+TESTS = "some tests"
 
 
 class Subject(NamedTuple):
@@ -65,7 +66,8 @@ def prepare_change(context: ToolContext, symbol: str, include_tests: bool, new_s
 def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Analysis:
     code, roots = context.code, sorted(change.roots, key=lambda root: -root.rank)[:MAX_ROOTS]
     reach = spread(code, roots, change.lost)
-    tests = affected_tests(code, change.roots, reach)
+    with code.for_part(TESTS):
+        tests = affected_tests(code, change.roots, reach)
     asked = [change.found.symbol] if change.found else roots
     unresolved = sum(map(code.loose_count, {root.name for root in asked if root.name not in CONSTRUCTORS}))
     key_symbols = [root for root in asked if code.is_key(root)]
@@ -79,7 +81,8 @@ def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Ana
         modules = (code.symbol(each.file_path, "") for each in change.changed[:MAX_ROOTS])
         roots = [*(each.symbol for each in change.lost), *filter(None, modules)]
     if include_tests and (roots or tests):
-        command = select_tests(code, roots, tests, cache(context.read), _passed_test_commands(context))
+        with code.for_part(TESTS):
+            command = select_tests(code, roots, tests, cache(context.read), _passed_test_commands(context))
     broken = sorted(change.broken, key=lambda each: (each.user.is_test, each.user.file_path, each.line))
     return Analysis(
         change.title,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from store.code.db.schema import DEFINING, KIND_CODES, pack_arguments
 from store.code.index.writer import FileWriter
 from store.code.languages.registry import load_language
-from store.code.model.facts import Facts
+from store.code.model.facts import Facts, Use
 from store.code.model.graph import Resolution
 from store.code.resolution.resolver import Resolver
 
@@ -62,14 +62,18 @@ class EdgeFinder:
     def defining(self, name: str) -> list[str]:
         return [path for (path,) in self._connection.execute(DEFINING, (name,))]
 
-    def find(self, path: str) -> FileEdges:
+    @property
+    def resolver(self) -> Resolver:
+        self._resolver = self._resolver or Resolver(self, load_language)
+        return self._resolver
+
+    def find(self, path: str, only: Collection[Use] | None = None) -> FileEdges:
         if self._resolved == FILES_PER_RESOLVER:
             self._resolver, self._ids, self._resolved = None, {}, 0
             gc.collect()  # Its parts refer to each other.
         self._resolved += 1
-        self._resolver = self._resolver or Resolver(self, load_language)
         try:
-            resolution = self._resolver.resolve(path)
+            resolution = self.resolver.resolve(path, only)
         except (RecursionError, LookupError, ValueError, TypeError, AttributeError) as error:
             self._resolver = None  # Source that trips it costs its own edges, and not the index.
             problem = f"The uses in {path} are missing: {error!r}."

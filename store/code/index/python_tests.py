@@ -5,10 +5,11 @@ import sqlite3
 from collections.abc import Callable, Collection
 from functools import cache
 
-from store.code.model.languages import is_test
+from store.code.model.languages import is_test, language_of
 from store.code.model.pytest_settings import SETTINGS_FILES, pytest_settings
 
 _PYTHON_FILES = "SELECT id, path, is_test FROM files WHERE language = 'python' AND {}"
+_TEST_CLASS = "kind = 'class' AND name GLOB '*Test*'"
 
 
 def mark_python_tests(
@@ -35,13 +36,31 @@ def mark_python_tests(
         settings = settings_in(folder)
         if is_test(path):
             is_doubted = settings.excludes(path) or (name == "tests.py" and _serves_production(connection, file_id))
-            verdict = not is_doubted or _defines(connection, file_id, "kind = 'class' AND name GLOB '*Test*'")
+            verdict = not is_doubted or _defines(connection, file_id, _TEST_CLASS)
         else:
             verdict = settings.names(path) and not settings.excludes(path)
             if verdict and "*.py" in settings.python_files:
                 verdict = _defines(connection, file_id, "name LIKE 'test%'")
         if verdict != was_test:
             connection.execute("UPDATE files SET is_test = ? WHERE id = ?", (verdict, file_id))
+
+
+def is_in_doubt(path: str, read: Callable[[str], str | None]) -> bool:
+    """Says whether a file's path alone may not tell if it is a test."""
+    folder, name = posixpath.split(path)
+    if language_of(path) != "python" or is_test(posixpath.join(folder, "module.py")):
+        return False
+    settings = pytest_settings(folder, read)
+    return name == "tests.py" or is_test(path) != (settings.names(path) and not settings.excludes(path))
+
+
+def depends_on_users(connection: sqlite3.Connection, path: str) -> bool:
+    """Says whether a file counts as a test only as long as no production code uses it."""
+    folder, name = posixpath.split(path)
+    if name != "tests.py" or is_test(posixpath.join(folder, "module.py")):
+        return False
+    rows = connection.execute(_PYTHON_FILES.format("path = ?"), (path,)).fetchall()
+    return not any(_defines(connection, file_id, _TEST_CLASS) for file_id, *_ in rows)
 
 
 def _serves_production(connection: sqlite3.Connection, file_id: int) -> bool:

@@ -37,7 +37,7 @@ def _announce(project: Project, progress: Progress) -> None:
     """Tells the server when it may answer. Ranks from before the last changes will do, but having none will not."""
     if progress.stage == "ranking":
         with closing(open_index(project)) as reader:
-            if reader.meta("key_rank") is not None:
+            if reader.is_ranked():
                 sys.stdout.buffer.write(CURRENT)
                 sys.stdout.buffer.flush()
 

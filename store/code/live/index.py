@@ -9,7 +9,8 @@ import subprocess
 import threading
 import time
 from collections.abc import Iterable
-from typing import Any
+from contextlib import AbstractContextManager, closing, nullcontext
+from typing import TYPE_CHECKING, Any
 
 from store.code.db.cache import file_identity
 from store.code.db.removal import OPEN_FILES_STAY, is_removal_waiting
@@ -23,8 +24,12 @@ from store.errors import SidecarError
 from store.project import Project
 from store.settings import read_settings
 
+if TYPE_CHECKING:
+    from store.code.early.index import EarlyIndex
+    from store.code.early.reader import EarlyReader
+
 FIRST_WAIT_SECONDS = 4.0
-"""How long an answer waits for the first index, or for another process's, before it says how far that is."""
+"""How long an answer waits for an index, or works without one, before it says what it lacks."""
 TICK_SECONDS = 0.25
 RERANK_SECONDS = 60.0
 """After a change, ranks and history are renewed at most this often."""
@@ -65,12 +70,18 @@ class LiveIndex:
         self._guard = threading.Lock()
         self._ready = threading.Event()
         self._closed = threading.Event()
+        self._early: EarlyIndex | None = None
         self._child: subprocess.Popen[bytes] | None = None
         self._embedding: subprocess.Popen[bytes] | None = None
         self._thread = threading.Thread(target=self._follow, name="index", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
+        if not self._has_been_whole():
+            from store.code.early.index import EarlyIndex  # With the resolver, which the indexer need not wait for.
+
+            self._early = EarlyIndex(self.project)
+            self._early.start()
         if OPEN_FILES_STAY:
             threading.Thread(target=self._let_go_when_asked, name="letting go", daemon=True).start()
 
@@ -81,6 +92,7 @@ class LiveIndex:
             child.kill()
         if embedding := self._embedding:
             stop_child(embedding)
+        self._end_early(TICK_SECONDS)
         if self._guard.acquire(timeout=TICK_SECONDS):
             self._watcher.close()
             self._indexer.close()
@@ -93,6 +105,14 @@ class LiveIndex:
         if self._ready.is_set() and not self._marked:
             return None
         return unpack_progress(self._reader.meta("progress")) or Progress("checking")
+
+    def early(self) -> AbstractContextManager["EarlyReader | None"]:
+        """Gives a reader that does without the index, for as long as a large project's first one is being made."""
+        early = self._early
+        if early is None or self._ready.is_set():
+            return nullcontext()
+        self._reopen_if_replaced()
+        return early.reading(self._reader, FIRST_WAIT_SECONDS)
 
     def fresh(self, paths: Iterable[str] = ()) -> IndexReader:
         """Takes in what changed on disk, and checks these files whether or not the watcher saw them change."""
@@ -110,6 +130,7 @@ class LiveIndex:
         self._refresh_fully()
         refreshed_at = time.monotonic()
         while not self._closed.wait(TICK_SECONDS):
+            self._end_early(0)
             if time.monotonic() - refreshed_at > (self._rerank_seconds if self._changed else SWEEP_SECONDS):
                 self._refresh_fully()
                 refreshed_at = time.monotonic()
@@ -123,6 +144,14 @@ class LiveIndex:
                     failed = False
             if failed:
                 self._closed.wait(RERANK_SECONDS)
+
+    def _has_been_whole(self) -> bool:
+        with closing(open_index(self.project)) as reader:
+            return reader.is_ranked()
+
+    def _end_early(self, wait: float) -> None:
+        if (early := self._early) and early.close(wait):
+            self._early = None
 
     def _let_go_when_asked(self) -> None:
         """Closes the databases while someone waits to replace them. That may be any other thread, or our child."""

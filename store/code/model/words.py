@@ -73,11 +73,15 @@ def spaced(text: str) -> str:
 def bag_of_terms(text: str) -> str:
     """Turns a whole file into one searchable string, each term repeated about as often as it occurs."""
     counts: dict[str, int] = {}
-    # Splitting bytes is several times quicker than a pattern, which then sees each distinct run only once.
-    for run, count in Counter(text.encode(errors="replace").translate(_PUNCTUATION_TO_SPACE).split()).items():
+    for run, count in Counter(runs(text)).items():
         for term in _run_terms(run):
             counts[term] = counts.get(term, 0) + count
     return "".join([f"{term} " * min(count, MAX_REPEATS) for term, count in counts.items()])
+
+
+def runs(text: str) -> list[bytes]:
+    """Splits a text at spaces and punctuation, which is several times quicker than finding its words by a pattern."""
+    return text.encode(errors="replace").translate(_PUNCTUATION_TO_SPACE).split()
 
 
 def any_of(wanted: list[str]) -> str:

@@ -9,8 +9,8 @@ MAX_NAMES = 5000
 
 def qualified_as(code: IndexReader, dotted: str) -> list[Symbol]:
     """Finds the symbols with this module and key, overloads included, without loading every namesake."""
-    condition = "s.name = ? AND instr(f.module || '.' || s.key || '#', ?) = 1 ORDER BY f.path, s.line"
-    return code.select_symbols(condition, dotted.rpartition(".")[2], f"{dotted}#")
+    condition = "instr(f.module || '.' || s.key || '#', ?) = 1 ORDER BY f.path, s.line"
+    return code.select_named(dotted.rpartition(".")[2], condition, f"{dotted}#")
 
 
 def names_resembling(code: IndexReader, name: str) -> list[str]:

@@ -44,6 +44,11 @@ def open_index(project: Project, *, strict: bool = False, brief: bool = False) -
     return IndexReader(project, strict=strict, brief=brief)
 
 
+def has_words(reader: "IndexReader") -> bool:
+    """Says whether an index has had the words of all its files. A large first one has them long before its symbols."""
+    return bool(reader.rows("SELECT 1 FROM meta WHERE key IN ('worded', 'listed')"))
+
+
 class IndexReader(IndexConnection):
     """Answers the questions of `CodeView` with SQL, and says which versions of a file the index has held."""
 
@@ -83,7 +88,7 @@ class IndexReader(IndexConnection):
 
     def symbols_named(self, name: str, limit: int = 200) -> list[Symbol]:
         order = "f.is_test OR s.in_test, s.rank DESC, f.path, s.line"
-        return self.select_symbols(f"s.name = ? ORDER BY {order} LIMIT ?", name, limit)
+        return self.select_named(name, f"1 ORDER BY {order} LIMIT ?", limit)
 
     def defining(self, name: str) -> list[str]:
         """Lists the files that have a symbol of this name."""
@@ -108,6 +113,9 @@ class IndexReader(IndexConnection):
         some = self.select_symbols(f"f.id IN ({leading}) {best}", low, high, limit, limit)
         bar = some[-1].rank if some and len(some) == limit else 0
         return self.select_symbols(f"f.path > ? AND f.path < ? AND f.rank >= ? {best}", low, high, bar, limit)
+
+    def is_ranked(self) -> bool:
+        return self.meta("key_rank") is not None
 
     def is_key(self, symbol: Symbol) -> bool:
         threshold = self.meta("key_rank")
@@ -212,6 +220,14 @@ class IndexReader(IndexConnection):
         Anything from outside goes in `values`.
         """
         return [_symbol(row) for row in self.rows(f"{SYMBOLS} WHERE {condition}", *values)]
+
+    def select_named(self, name: str, condition: str, *values: object) -> list[Symbol]:
+        """Selects among the symbols of one name, as `select_symbols` does."""
+        return self.select_symbols(f"s.name = ? AND {condition}", name, *values)
+
+    def for_part(self, part: str) -> AbstractContextManager[None]:
+        """Names the part of an answer that the questions inside are for. An early answer says which parts it lacks."""
+        return nullcontext()
 
     def _stored(self) -> AbstractContextManager["StoredFacts"]:
         """Opens the stored facts. Only a brief reader keeps them open, since another process may replace the file."""

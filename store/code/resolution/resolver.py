@@ -1,5 +1,6 @@
 """Turns one file's uses into links. It serves every language, and reads the codebase only through a workspace."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from store.code.contract.language import LoadLanguage
@@ -7,6 +8,7 @@ from store.code.model.facts import Use
 from store.code.model.graph import Arguments, Confidence, Link, Loose, Resolution
 from store.code.model.languages import language_of
 from store.code.resolution.absences import Absences
+from store.code.resolution.carriers import Sought, passed_on
 from store.code.resolution.evaluator import Evaluator
 from store.code.resolution.memo import Memo, TooDeepError
 from store.code.resolution.overrides import detached_methods, overridden_from_outside, same_shape
@@ -30,15 +32,27 @@ class Resolver:
         self._workspace = Workspace(codebase, self._memo, load_language, read_prelude)
         self._evaluator = Evaluator(self._workspace, self._memo)
 
-    def resolve(self, path: str) -> Resolution:
+    def resolve(self, path: str, only: Collection[Use] | None = None) -> Resolution:
+        """Resolves what a file's methods override, and all of its uses or `only` some."""
         unit = self._workspace.file(path)
         if unit is None:
             return Resolution("", [], [], set())
         linker = FileLinker(self._evaluator, unit)
-        linker.link_all()
+        linker.link_all(only)
         module = unit.modules.name(path)
         unit.answers.clear()  # Other files ask for few of them, and they are most of what a resolver holds.
         return Resolution(module, list(linker.links), list(linker.loose.values()), self._memo.finish_file())
+
+    def module_of(self, path: str) -> str:
+        unit = self._workspace.file(path)
+        return unit.modules.name(path) if unit else ""
+
+    def passed_on(self, path: str, sought: Sought, positions: Collection[int]) -> set[str]:
+        """Returns the other names by which some expressions of a file offer what is sought."""
+        unit = self._workspace.file(path)
+        names = passed_on(self._evaluator, unit, sought, positions) if unit else set()
+        self._memo.finish_file()
+        return names
 
     def absences(self, path: str) -> Absences:
         """Returns the means to ask what a file's uses fail to find."""
@@ -80,8 +94,9 @@ class FileLinker:
             return ()
         return values
 
-    def link_all(self) -> None:
-        for use in self._unit.facts.uses:
+    def link_all(self, only: Collection[Use] | None = None) -> None:
+        uses = self._unit.facts.uses
+        for use in uses if only is None else filter(only.__contains__, uses):
             self.link(use)
         for index, entity in enumerate(self._unit.facts.entities):
             if entity.kind == "class" and entity.bases:

@@ -93,12 +93,15 @@ class Server:
         A refusal is an error here: it would be timed as a quick answer.
         """
         began = time.perf_counter()
-        result = self._ask("tools/call", {"name": tool, "arguments": arguments})
+        result = self.reply(tool, arguments)
         seconds = time.perf_counter() - began
         text = result["content"][0]["text"]
         if result.get("isError"):
             raise SidecarError(f"{tool} refused {arguments}: {text[:300]}")
         return seconds, text
+
+    def reply(self, tool: str, arguments: Mapping[str, object]) -> Any:
+        return self._ask("tools/call", {"name": tool, "arguments": arguments})
 
     def _ask(self, method: str, params: object) -> Any:
         self._requests += 1

@@ -6,17 +6,19 @@ A shared machine's speed drifts from minute to minute, so whatever is compared t
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from typing import NamedTuple
 
 from replays.bench import answers
 from replays.bench.check import commit_everything, time_checks
+from replays.bench.first import time_first_answers
 from replays.bench.hooks import time_hooks
 from replays.bench.past import record_past_sessions
 from replays.bench.processes import Server, resident_bytes
 from replays.bench.trees import Tree, our_tree, peer_tree
-from replays.bench.workload import Subject, draw_subjects, most_called, record_long_session
+from replays.bench.workload import Subject, draw_subjects, most_called, record_long_session, without_namesakes
 from store.code.query.reader import open_index
 from store.project import Project
 from store.sessions.events import SessionKey
@@ -24,6 +26,9 @@ from store.sessions.events import SessionKey
 MS = 1000
 MIB = 2**-20
 COLD_RUNS = 3
+FIRST_ANSWERS = 9
+FIRST_TARGET = 0.2
+FIRST_GROWTH = 10.0
 REFRESHES = 9
 ANSWERS = 40
 LONG_SESSION = "bench-long"
@@ -56,6 +61,7 @@ class Plan(NamedTuple):
     rounds: int
     events: int
     sessions: int
+    cold_only: bool
 
 
 def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
@@ -67,7 +73,10 @@ def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
         tree.index_afresh()
     _count(small, project)
     subjects, busy = draw_subjects(project, plan.rounds), most_called(project, ANSWERS)
-    large = _large_tree(plan, scratch / "large") if plan.beside else None
+    large, large_project = _large_tree(plan, scratch / "large") if plan.beside else (None, project)
+    yield from _cold_rows(small, peer, large, without_namesakes(large_project, subjects) or subjects)
+    if plan.cold_only:
+        return
     trees += [large] if large else []
     for tree in trees * REFRESHES:
         tree.refresh()
@@ -92,17 +101,55 @@ def run_suite(plan: Plan, scratch: Path) -> Iterator[Row]:
         yield from _at_scale(small, large)
 
 
-def _large_tree(plan: Plan, scratch: Path) -> Tree:
+def _large_tree(plan: Plan, scratch: Path) -> tuple[Tree, Project]:
     folders = {FOLDER: plan.source} | {f"{each.name}-{n}": each for n, each in enumerate(plan.beside)}
     tree, project = our_tree(scratch / "all", folders)
-    for name, folder in folders.items():
+    for name, folder in () if plan.cold_only else folders.items():
         alone, _ = our_tree(scratch / "alone" / name, {"": folder})
         alone.index_afresh()
         tree.samples["alone"].append(alone.figure("cold"))
     tree.index_afresh()
     _count(tree, project)
     record_long_session(project, SessionKey(LONG_SESSION), plan.events, time.time())
-    return tree
+    return tree, project
+
+
+def _cold_rows(small: Tree, peer: Tree | None, large: Tree | None, subjects: Sequence[Subject]) -> Iterator[Row]:
+    """Times the first answers, and sets them and the cold index beside the peer's index."""
+    for tree in filter(None, (small, large)):
+        tree.samples |= time_first_answers(tree.program, subjects[:FIRST_ANSWERS])
+    yield _beside_peer(small, peer, "cold", "Cold index, s", 1, 1 / 3)
+    yield _beside_peer(small, peer, "memory", "Peak memory of indexing, MiB", MIB, None)
+    yield _beside_peer(small, peer, "disk", "Index on disk, MiB", MIB, None)
+    yield from _first_rows(small, "", [peer.figure("cold") if peer else None] * 2, "codegraph's index", FIRST_TARGET)
+    if large:
+        growth = large.figure("lines") / small.figure("lines")
+        yield _grown(small, large, "parsed files", "files", 1, None)
+        yield _grown(small, large, "parsed lines", "lines", 1, None)
+        yield _grown(small, large, "cold index, s", "cold", 1, growth)
+        yield _grown(small, large, "peak memory, MiB", "memory", MIB, growth)
+        yield _grown(small, large, "index on disk, MiB", "disk", MIB, None)
+        alone = [small.figure(f"first {tool}") for tool in SYMBOL_TOOLS]
+        yield from _first_rows(large, "Large: ", alone, "the project alone", FIRST_GROWTH)
+
+
+def _first_rows(tree: Tree, scale: str, references: Sequence[float | None], against: str, most: float) -> Iterator[Row]:
+    seconds, (understand, prepare) = tree.samples["first understand"], references
+    yield Row(f"{scale}First complete understand, s", median(seconds), understand, against, most)
+    yield Row(f"{scale}The slowest of {len(seconds)}, s", max(seconds), understand, against, None)
+    yield Row(f"{scale}Those unlike the whole index's", sum(tree.samples["unlike"]), None, "", None)
+    what = f"{scale}First prepare_change with all direct users, s"
+    yield Row(what, tree.figure("first prepare_change"), prepare, against, most)
+    yield Row(f"{scale}Those that still lack something", sum(tree.samples["lacking"]), None, "", None)
+
+
+def _beside_peer(tree: Tree, peer: Tree | None, name: str, what: str, unit: float, target: float | None) -> Row:
+    return Row(what, unit * tree.figure(name), unit * peer.figure(name) if peer else None, "codegraph", target)
+
+
+def _grown(small: Tree, large: Tree, what: str, name: str, unit: float, target: float | None, drift: float = 1) -> Row:
+    reference = unit * small.figure(name) * drift
+    return Row(f"Large: {what}", unit * large.figure(name), reference, "the project alone", target)
 
 
 def _count(tree: Tree, project: Project) -> None:
@@ -151,14 +198,11 @@ def _recall_rows(tree: Tree, sessions: int) -> Iterator[Row]:
 
 def _against_peer(tree: Tree, peer: Tree | None) -> Iterator[Row]:
     for name, what, unit, target in (
-        ("cold", "Cold index, s", 1, 1 / 3),
-        ("memory", "Peak memory of indexing, MiB", MIB, None),
         ("serving", "Memory of the server, MiB", MIB, None),
-        ("disk", "Index on disk, MiB", MIB, None),
         ("refresh", "Refresh with nothing changed, ms", MS, 1 / 3),
         *((tool, f"Warm {tool}, ms", MS, 1.0) for tool in (*answers.OURS, *(each + BUSY for each in SYMBOL_TOOLS))),
     ):
-        yield Row(what, unit * tree.figure(name), unit * peer.figure(name) if peer else None, "codegraph", target)
+        yield _beside_peer(tree, peer, name, what, unit, target)
     if tree.samples["edited"]:
         yield Row("An edited file in the next answer, extra ms", MS * tree.figure("edited"), 100, "the limit", 1.0)
 
@@ -188,17 +232,8 @@ def _check_rows(tree: Tree) -> Iterator[Row]:
 
 
 def _at_scale(small: Tree, large: Tree) -> Iterator[Row]:
-    def row(what: str, name: str, unit: float, target: float | None, drift: float = 1) -> Row:
-        reference = unit * small.figure(name) * drift
-        return Row(f"Large: {what}", unit * large.figure(name), reference, "the project alone", target)
-
-    growth = large.figure("lines") / small.figure("lines")
-    yield row("parsed files", "files", 1, None)
-    yield row("parsed lines", "lines", 1, None)
-    yield row("cold index, s", "cold", 1, growth)
+    row = partial(_grown, small, large)
     yield Row("Large: cold index of all at once, s", large.figure("cold"), sum(large.samples["alone"]), "one by one", 1)
-    yield row("peak memory, MiB", "memory", MIB, growth)
-    yield row("index on disk, MiB", "disk", MIB, None)
     yield row("refresh with nothing changed, ms", "refresh", MS, None)
     yield from (row(f"warm {tool}, ms", tool, MS, SLOWDOWN) for tool in answers.OURS)
     if small.samples["edited"]:

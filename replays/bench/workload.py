@@ -1,7 +1,7 @@
 """Draws what the benchmark asks and does from the project's own code, with a fixed seed."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import cycle
 from typing import NamedTuple
@@ -49,6 +49,12 @@ def draw_subjects(project: Project, count: int) -> list[Subject]:
     if not chosen:
         raise SidecarError(f"{project.root} has no documented function with a caller. Name a larger project.")
     return list(map(_subject, chosen))
+
+
+def without_namesakes(project: Project, subjects: Sequence[Subject]) -> list[Subject]:
+    """Keeps the subjects whose names nothing shares in this project either."""
+    with closing(open_index(project, strict=True)) as reader:
+        return [each for each in subjects if len(reader.symbols_named(each.name, 2)) == 1]
 
 
 def most_called(project: Project, count: int) -> list[Subject]:

@@ -25,9 +25,17 @@ if TYPE_CHECKING:
 @click.option("--rounds", type=click.IntRange(2), default=100, show_default=True, help="Hook runs of each kind.")
 @click.option("--events", type=click.IntRange(1), default=20_000, show_default=True, help="In the second session.")
 @click.option("--sessions", type=click.IntRange(1), default=1000, show_default=True, help="Past ones to search.")
+@click.option("--cold-only", is_flag=True, help="Measure only the cold index and the first answers.")
 @click.option("--json", "as_json", is_flag=True)
 def bench(
-    project: Path, codegraph: str, beside: tuple[Path, ...], rounds: int, events: int, sessions: int, as_json: bool
+    project: Path,
+    codegraph: str,
+    beside: tuple[Path, ...],
+    rounds: int,
+    events: int,
+    sessions: int,
+    cold_only: bool,
+    as_json: bool,
 ) -> None:
     """Measure indexing, hooks and answers on a scratch copy of PROJECT. Run it on an idle machine."""
     if not find_spec("psutil"):
@@ -38,7 +46,7 @@ def bench(
     if peer is None:
         raise SidecarError(f"{codegraph} is not a program. Install @colbymchenry/codegraph with npm and name it.")
     with TemporaryDirectory() as scratch:
-        plan = Plan(project, peer and os.path.abspath(peer), beside, rounds, events, sessions)
+        plan = Plan(project, peer and os.path.abspath(peer), beside, rounds, events, sessions, cold_only)
         rows = list(run_suite(plan, Path(scratch)))
     if as_json:
         click.echo(json.dumps([{**row._asdict(), "ratio": row.ratio} for row in rows]))

@@ -17,7 +17,14 @@ from store.sessions.storage.operations import Folded
 def speak(hook: HookContext, folded: Folded, events: Sequence[Event], applied: Sequence[Event] = ()) -> str:
     """Returns the hints or the recovery text for `events`. The session took `applied` in after it was loaded."""
     sources = sources_for(hook.journal, hook.code)._replace(peers=hook.peers)
-    delivery = deliver(folded.session, events, hook.code, hook.settings, sources)
+    session = folded.session
+    is_on_new_ground = not session.trail.surveyed or session.trail.news_step > session.now.step - len(events)
+    if is_on_new_ground and hook.code.is_unfinished():
+        from sidecar.hook.first_index import deliver_early
+
+        delivery = deliver_early(hook, session, events, sources)
+    else:
+        delivery = deliver(session, events, hook.code, hook.settings, sources)
     unsaid: Sequence[Event] = ()
     if delivery.events:
         with suppress(JournalError):  # A hint that cannot be recorded would be repeated after every call.

@@ -1,12 +1,30 @@
+import pytest
+
 from store.code.index.indexer import Indexer
 from store.code.model.words import terms
 from store.code.query.reader import open_index
 from tests.support.projects import make_project
 
 
+class InterruptError(Exception):
+    pass
+
+
 def refresh(project, paths=None):
     with Indexer(project, workers=1) as indexer:
         return indexer.refresh(paths)
+
+
+def index_until(project, stage, done):
+    """A reader on an index that was stopped at this step."""
+
+    def stop(progress):
+        if progress[:2] == (stage, done):
+            raise InterruptError
+
+    with Indexer(project, workers=1) as indexer, pytest.raises(InterruptError):
+        indexer.refresh(progress=stop)
+    return open_index(project, strict=True)
 
 
 def indexed(tmp_path, text, *, with_git=True):

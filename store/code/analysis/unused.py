@@ -153,6 +153,8 @@ class Judge:
 
         A mixin's method replaces one of a class that it is combined with, and does not inherit from.
         """
+        if owner.kind == "module":
+            return False
         heirs = (edge.symbol for edge in self._reader.incoming(owner, ["inherits"]))
         is_mixed_in = any(len(self._reader.outgoing(heir, ["inherits"])) > 1 for heir in heirs)
         return is_mixed_in and len(self._reader.symbols_named(symbol.name, 2)) > 1

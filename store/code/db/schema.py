@@ -24,6 +24,8 @@ LETTER_MEANINGS = {
 PARAMETER_LETTERS = {meaning: letter for letter, meaning in LETTER_MEANINGS.items()}
 SEPARATOR = "\x1f"
 TOKENIZER = "porter ascii"
+UNPARSED = "unparsed"
+"""The stamp of a source file of which a first index has only the words so far. No file on disk has it."""
 
 INDEX_TABLES = f"""
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;

@@ -10,7 +10,7 @@ from store.code.db import schema
 from store.code.early.stemmer import Stemmer
 from store.code.index.screening import Screened, screen
 from store.code.index.sources import Listing, UnreadableError, WorkTree
-from store.code.index.writer import UNPARSED, module_name
+from store.code.index.writer import module_name
 from store.code.model import limits
 from store.code.model.languages import is_test, language_of
 from store.code.model.text import content_digest
@@ -104,7 +104,7 @@ class Catalogue:
         self.files[path] = CataloguedFile(stamp, digest, len(data), is_source, spaced_words(text))
         if is_source:
             self._modules[module_name(path)].add(path)
-        name, stamp = path.rpartition("/")[2], UNPARSED if is_source else stamp
+        name, stamp = path.rpartition("/")[2], schema.UNPARSED if is_source else stamp
         return next(self._ids), path, name, language, is_test(path), lines, digest, stamp, skipped
 
 

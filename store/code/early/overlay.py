@@ -10,13 +10,14 @@ from typing import TypeVar
 
 from store.code.db.contents import Contents, unpack_words
 from store.code.db.facts_cache import FactsCache
+from store.code.db.schema import UNPARSED
 from store.code.early.catalogue import Catalogue, spaced_words
 from store.code.index.edges import EdgeFinder
 from store.code.index.linker import Linker
 from store.code.index.pool import ParserPool, ParseTask
 from store.code.index.python_tests import depends_on_users, is_in_doubt, mark_python_tests
 from store.code.index.sources import UnreadableError
-from store.code.index.writer import UNPARSED, FileWriter
+from store.code.index.writer import FileWriter
 from store.code.model import limits
 from store.code.model.facts import Facts, Use, decode_definitions
 from store.code.model.languages import FOLDER_STEMS, is_manifest, is_test, language_family, language_of
@@ -86,16 +87,15 @@ class Overlay:
                 self._writer.put(path, files[path].digest, "", contents or Contents(skipped=limits.PARSER_FAILED))
             self._unplaced += chunk
 
-    def define(self, name: str, family: str = "") -> list[str]:
-        """Loads and lists at least the files with a definition of this name, in one family of languages or in all."""
+    def defining(self, name: str, family: str = "") -> list[str]:
+        """Lists at least the files with a definition of this name, in one family of languages or in all."""
         catalogue, files = self.catalogue, self._writer.files
         spelling = catalogue.spelling("" if name in UNSPELLED else name)
         paths = [path for path in spelling if not family or language_family(path) == family]
         unknown = [path for path in paths if path not in catalogue.names and files[path].stamp == UNPARSED]
         if sum(catalogue.files[path].size for path in unknown) > UNSKIMMED_BYTES:
             self._skim(unknown)
-        self.load(paths := catalogue.may_define(name, paths))
-        return paths
+        return catalogue.may_define(name, paths)
 
     def link(self, path: str, is_wanted: Callable[[Facts, Use], bool]) -> None:
         """Resolves some of a file's uses, and all that its methods override."""
@@ -230,5 +230,4 @@ class _Finder(EdgeFinder):
         return super().facts(path)
 
     def defining(self, name: str) -> list[str]:
-        self._overlay.define(name, self.family)
-        return super().defining(name)
+        return self._overlay.defining(name, self.family)

@@ -19,7 +19,7 @@ from store.code.model.graph import CALLABLE, Edge, EdgeKind, File, Parameter, Sy
 from store.code.model.implied import occasion
 from store.code.model.languages import CONSTRUCTORS
 from store.code.query.associations import IndexAssociations
-from store.code.query.reader import LAST_LINE, IndexReader, has_words
+from store.code.query.reader import LAST_LINE, IndexReader
 from store.code.resolution.carriers import WHOLE_MODULE, Sought
 
 SHARE = 0.75
@@ -27,7 +27,6 @@ SHARE = 0.75
 POLL_SECONDS = 0.05
 _GRAPH_TABLES = re.compile(r"\b(?:symbols|edges|loose|links|symbol_search)\b")
 _SHARED_TABLES = re.compile(r"\b(?:\w+_search|commits|commit_\w+|churn|history_head|superseded)\b")
-_REACHED_UNSPELLED = ("module", "namespace", "route", "endpoint")
 
 
 class Lack(NamedTuple):
@@ -121,10 +120,7 @@ class EarlyReader(IndexReader):
         owner = symbol.local_name.split(".")[-2:-1]
         is_constructor = owner and symbol.kind in CALLABLE and symbol.name in (*CONSTRUCTORS, *owner)
         self._link_users(Sought(owner[0], with_heirs=True) if is_constructor else Sought(symbol.name))
-        is_unspelled = (
-            symbol.kind in _REACHED_UNSPELLED or symbol.name in (*UNSPELLED, WHOLE_MODULE) or occasion(symbol)
-        )
-        if is_unspelled and set(kinds) != {"overrides"}:
+        if _is_reached_unspelled(symbol) and set(kinds) != {"overrides"}:
             self._lack(Lack("uses", symbol.name))
         return self._known.incoming(symbol, kinds, limit)
 
@@ -156,11 +152,8 @@ class EarlyReader(IndexReader):
         self._need(Lack("contents", path), (), partial(self._overlay.load, [path]))
 
     def _define(self, name: str) -> None:
-        def define() -> None:
-            self._overlay.load(self._overlay.catalogue.modules_named(name))
-            self._overlay.define(name)
-
-        self._need(Lack("definitions", name), (), define)
+        overlay, lack = self._overlay, Lack("definitions", name)
+        self._need(lack, (), lambda: overlay.load({*overlay.catalogue.modules_named(name), *overlay.defining(name)}))
 
     def _link(self, path: str, selection: Hashable, is_wanted: Callable[[Facts, Use], bool]) -> None:
         self._need(Lack("contents", path), selection, partial(self._overlay.link, path, is_wanted))
@@ -185,11 +178,17 @@ class EarlyReader(IndexReader):
 
     def _wait_for_words(self) -> bool:
         while not self._has_words:
-            self._has_words = has_words(self._shared)
+            self._has_words = self._shared.has_words()
             if self._has_words or time.monotonic() > self._end:
                 break
             time.sleep(POLL_SECONDS)
         return self._has_words
+
+
+def _is_reached_unspelled(symbol: Symbol) -> bool:
+    """Says whether a file may use a symbol without spelling any name that leads to it."""
+    is_nameless = symbol.name in (*UNSPELLED, WHOLE_MODULE)
+    return is_nameless or symbol.kind in ("module", "namespace", "route", "endpoint") or bool(occasion(symbol))
 
 
 class _PrivateReader(IndexReader):

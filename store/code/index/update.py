@@ -8,7 +8,7 @@ from contextlib import closing
 from store.code.db.cache import read_meta, write_meta
 from store.code.db.contents import Contents
 from store.code.db.facts_cache import FactsCache
-from store.code.db.schema import LATE_INDEXES
+from store.code.db.schema import LATE_INDEXES, UNPARSED
 from store.code.index import history
 from store.code.index.edges import EdgeFinder, FileEdges
 from store.code.index.focus import by_focus, drop_focus
@@ -18,7 +18,7 @@ from store.code.index.pool import ParserPool, ParseTask
 from store.code.index.progress import OnProgress, Progress
 from store.code.index.python_tests import mark_python_tests
 from store.code.index.sources import ListedFile, Source, UnreadableError
-from store.code.index.writer import UNPARSED, FileWriter
+from store.code.index.writer import FileWriter
 from store.code.languages.registry import load_language
 from store.code.model import limits
 from store.code.model.languages import is_manifest, language_of, may_be_script

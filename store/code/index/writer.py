@@ -9,7 +9,7 @@ from typing import NamedTuple
 from store.code.db.cache import read_meta, write_meta
 from store.code.db.contents import Contents, unpack_words
 from store.code.db.facts_cache import FactsCache
-from store.code.db.schema import pack_parameters
+from store.code.db.schema import UNPARSED, pack_parameters
 from store.code.languages.frameworks import nextjs
 from store.code.model.facts import Facts
 from store.code.model.graph import Definition
@@ -20,8 +20,6 @@ ADD_TO_FILE_SEARCH = "INSERT INTO file_search(file_search, rowid, path, body) VA
 ADD_TO_SYMBOL_SEARCH = "INSERT INTO symbol_search(symbol_search, rowid, name, owner, doc) VALUES (?, ?, ?, ?, ?)"
 DELETE = "delete"
 """As the first value, this makes those statements remove a row."""
-UNPARSED = "unparsed"
-"""The stamp of a source file of which a first index has only the words so far. No file on disk has it."""
 
 
 class FileRow(NamedTuple):

@@ -44,11 +44,6 @@ def open_index(project: Project, *, strict: bool = False, brief: bool = False) -
     return IndexReader(project, strict=strict, brief=brief)
 
 
-def has_words(reader: "IndexReader") -> bool:
-    """Says whether an index has had the words of all its files. A large first one has them long before its symbols."""
-    return bool(reader.rows("SELECT 1 FROM meta WHERE key IN ('worded', 'listed')"))
-
-
 class IndexReader(IndexConnection):
     """Answers the questions of `CodeView` with SQL, and says which versions of a file the index has held."""
 
@@ -113,6 +108,14 @@ class IndexReader(IndexConnection):
         some = self.select_symbols(f"f.id IN ({leading}) {best}", low, high, limit, limit)
         bar = some[-1].rank if some and len(some) == limit else 0
         return self.select_symbols(f"f.path > ? AND f.path < ? AND f.rank >= ? {best}", low, high, bar, limit)
+
+    def is_unfinished(self) -> bool:
+        """Says whether a first index has been begun, and has yet to take in all files."""
+        return self.rows("SELECT sum(key = 'root'), sum(key = 'listed') FROM meta") == [(1, 0)]
+
+    def has_words(self) -> bool:
+        """Says whether the words of all files are in. A large first index has them long before its symbols."""
+        return bool(self.rows("SELECT 1 FROM meta WHERE key IN ('worded', 'listed')"))
 
     def is_ranked(self) -> bool:
         return self.meta("key_rank") is not None

@@ -1,3 +1,4 @@
+import asyncio
 from contextlib import contextmanager
 
 import pytest
@@ -53,7 +54,7 @@ async def test_two_servers_answer_as_the_whole_index_will_while_neither_can_inde
     with never_indexed(project):
         async with served(project) as one, served(project) as other:
             said = [await (one, other)[n % 2](tool, **arguments) for n, (tool, arguments) in enumerate(questions)]
-    whole = [ask(project, tool, **arguments) for tool, arguments in questions]
+    whole = [await asyncio.to_thread(ask, project, tool, **arguments) for tool, arguments in questions]
     assert "ring 2" in said[0]
     assert said == [text.replace(", key symbol", "") for text in whole]
 

@@ -32,7 +32,8 @@ TYPESCRIPT = [
     "export class Box { open() {} }\nexport function pack(): Box { return new Box(); }\nexport default pack;\n",
     "export * from './x';\nexport { pack as wrap } from './x';\nexport { default as first } from './x';\n",
     "import anyName from './x';\nimport { wrap, first } from './y';\nanyName();\nwrap().open();\nfirst();\n",
-    "import { Box, pack } from './x';\nexport class Crate extends Box { open() {} }\nexport const kit = { go: pack };\n",
+    "import { Box, pack } from './x';\nexport class Crate extends Box { open() {} }\n"
+    "export const kit = { go: pack };\n",
     "import other from './';\nimport { kit, Crate } from './y';\nother();\nkit.go();\nnew Crate().open();\n",
 ]
 JAVA = [

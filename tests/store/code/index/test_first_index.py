@@ -4,7 +4,7 @@ from store.code.index import focus, update
 from store.code.index.focus import by_focus, set_focus
 from store.code.index.indexer import Indexer
 from store.code.query.reader import open_index
-from tests.support.indexing import contents_of, rebuilt
+from tests.support.indexing import contents_of, index_until, rebuilt
 from tests.support.projects import make_project, write_files
 
 SHOP = """
@@ -20,25 +20,11 @@ SHOP = """
 """
 
 
-class StopError(Exception):
-    pass
-
-
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.setattr(update, "MANY_FILES", 1)
     monkeypatch.setattr(update, "COMMIT_SECONDS", -1)
     return make_project(tmp_path / "app", SHOP)
-
-
-def index_until(project, stage, done):
-    def stop(progress):
-        if progress[:2] == (stage, done):
-            raise StopError
-
-    with Indexer(project, workers=1) as indexer, pytest.raises(StopError):
-        indexer.refresh(progress=stop)
-    return open_index(project, strict=True)
 
 
 def test_all_words_and_the_history_come_before_any_symbol(project):

@@ -22,5 +22,5 @@ def deliver_early(hook: HookContext, session: Session, events: Sequence[Event], 
                 code.wait_for_words()
             delivery = deliver(session, events, code, hook.settings, sources)
     suggested = (path for hint in delivery.hints for path in hint.files)
-    set_focus(hook.project, [*suggested, *reversed(session.files.opened), *session.trail.leads])
+    set_focus(hook.project, [*reversed(session.files.opened), *suggested, *session.trail.leads])
     return delivery

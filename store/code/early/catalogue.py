@@ -22,8 +22,8 @@ class CataloguedFile(NamedTuple):
     stamp: str
     digest: str
     size: int
-    is_source: bool
-    """It has a parser, and is not skipped."""
+    language: str
+    """Empty for a file that has no parser or is skipped."""
     words: bytes
     """As `spaced_words` gives them."""
 
@@ -62,7 +62,7 @@ class Catalogue:
 
     def spelling(self, name: str) -> list[str]:
         """Lists the source files that spell each word of a name. For an operator those are all."""
-        paths = [path for path, file in self.files.items() if file.is_source]
+        paths = [path for path, file in self.files.items() if file.language]
         for word in _needles(name):
             paths = [path for path in paths if word in self.files[path].words]
         return paths
@@ -96,12 +96,13 @@ class Catalogue:
         if not screened.skipped:
             try:
                 data = self.source.read(path)
-                digest, screened = content_digest(data), screen(language, data)
+                digest, language = content_digest(data), language_of(path, data)
+                screened = screen(language, data)
             except UnreadableError as error:
                 screened = Screened("", 0, str(error))
         text, lines, skipped = screened
         is_source = bool(language) and not skipped
-        self.files[path] = CataloguedFile(stamp, digest, len(data), is_source, spaced_words(text))
+        self.files[path] = CataloguedFile(stamp, digest, len(data), language * is_source, spaced_words(text))
         if is_source:
             self._modules[module_name(path)].add(path)
         name, stamp = path.rpartition("/")[2], schema.UNPARSED if is_source else stamp

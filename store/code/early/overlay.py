@@ -20,7 +20,7 @@ from store.code.index.sources import UnreadableError
 from store.code.index.writer import FileWriter
 from store.code.model import limits
 from store.code.model.facts import Facts, Use, decode_definitions
-from store.code.model.languages import FOLDER_STEMS, is_manifest, is_test, language_family, language_of
+from store.code.model.languages import FOLDER_STEMS, family_of, is_manifest, is_test
 from store.code.model.text import content_digest, decode_source
 from store.code.resolution.carriers import WHOLE_MODULE, Sought, mentions
 from store.project import Project
@@ -75,23 +75,24 @@ class Overlay:
         for chunk in self._chunks([path for path in paths if path in files and files[path].stamp == UNPARSED]):
             known = {path: self._cached(path) for path in chunk}
             tasks = [
-                ParseTask(path, language_of(path), self._data(path), words=contents.words if contents else b"")
+                ParseTask(path, self._language(path), self._data(path), words=contents.words if contents else b"")
                 for path, contents in known.items()
-                if contents is None or contents.awaits_parsing(language_of(path))
+                if contents is None or contents.awaits_parsing(self._language(path))
             ]
             for path, contents in self._pool.parse(tasks, has_more=True):
                 known[path] = contents
                 if contents:
-                    self._facts_cache.add(files[path].digest, language_of(path), contents)
+                    self._facts_cache.add(files[path].digest, self._language(path), contents)
             for path, contents in known.items():
-                self._writer.put(path, files[path].digest, "", contents or Contents(skipped=limits.PARSER_FAILED))
+                kept = contents or Contents(skipped=limits.PARSER_FAILED)
+                self._writer.put(path, files[path].digest, "", kept, self._language(path))
             self._unplaced += chunk
 
     def defining(self, name: str, family: str = "") -> list[str]:
         """Lists at least the files with a definition of this name, in one family of languages or in all."""
         catalogue, files = self.catalogue, self._writer.files
         spelling = catalogue.spelling("" if name in UNSPELLED else name)
-        paths = [path for path in spelling if not family or language_family(path) == family]
+        paths = [path for path in spelling if not family or family_of(self._language(path)) == family]
         unknown = [path for path in paths if path not in catalogue.names and files[path].stamp == UNPARSED]
         if sum(catalogue.files[path].size for path in unknown) > UNSKIMMED_BYTES:
             self._skim(unknown)
@@ -141,7 +142,7 @@ class Overlay:
             return set()
         positions = mentions(facts, words, sought)
         self._link(path, {use for use in facts.uses if use.expression in positions})
-        self._finder.family = language_family(path)
+        self._finder.family = family_of(self._language(path))
         return self._finder.resolver.passed_on(path, sought, positions)
 
     def _link(self, path: str, uses: set[Use]) -> None:
@@ -149,7 +150,7 @@ class Overlay:
         if known is None or not uses <= known:
             self._check_time()
             uses |= known or set()
-            self._finder.family = language_family(path)
+            self._finder.family = family_of(self._language(path))
             Linker(self._connection).store(self._finder.find(path, uses))
             self._linked[path] = uses
 
@@ -165,12 +166,15 @@ class Overlay:
                 if (contents := self._cached(path)) and contents.facts:
                     names[path] = spaced_words(" ".join(each.name for each in decode_definitions(contents.facts)))
             unknown = (path for path in chunk if path not in names)
-            tasks = [ParseTask(path, language_of(path), self._data(path), "names") for path in unknown]
+            tasks = [ParseTask(path, self._language(path), self._data(path), "names") for path in unknown]
             for path, contents in self._pool.parse(tasks, has_more=True):
                 names[path] = spaced_words(unpack_words(contents.words) if contents else "")
 
+    def _language(self, path: str) -> str:
+        return self.catalogue.files[path].language
+
     def _cached(self, path: str) -> Contents | None:
-        return self._facts_cache.get(self.catalogue.files[path].digest, language_of(path))
+        return self._facts_cache.get(self.catalogue.files[path].digest, self._language(path))
 
     def _place(self) -> None:
         """Names the modules of the newly loaded files, and says which are tests. No deadline cuts that short."""
@@ -178,12 +182,12 @@ class Overlay:
         while paths := self._unplaced:
             self._unplaced = []
             for path in paths:
-                self._finder.family = language_family(path)
+                self._finder.family = family_of(self._language(path))
                 module = self._finder.resolver.module_of(path)
                 self._connection.execute("UPDATE files SET module = ? WHERE path = ?", (module, path))
             if any(depends_on_users(self._connection, path) for path in paths):
                 for user in self.catalogue.spelling("tests"):
-                    if language_of(user) == "python" and not is_test(user) and self._imports_tests(user):
+                    if self._language(user) == "python" and not is_test(user) and self._imports_tests(user):
                         self._follow(user, Sought("tests"), ["tests"])
             mark_python_tests(self._connection, paths, self.text)
         self.deadline = deadline

@@ -14,10 +14,11 @@ from typing import Any, Literal, NamedTuple
 
 from store.code.db.facts_cache import LostContentsError
 from store.code.early.overlay import UNSPELLED, Overlay, UnfinishedError
+from store.code.languages.frameworks.table import IMPLIED_METHODS
 from store.code.model.facts import Facts, Use
 from store.code.model.graph import CALLABLE, Edge, EdgeKind, File, Parameter, Symbol
 from store.code.model.implied import occasion
-from store.code.model.languages import CONSTRUCTORS
+from store.code.model.languages import CONSTRUCTORS, language_of
 from store.code.query.associations import IndexAssociations
 from store.code.query.reader import LAST_LINE, IndexReader
 from store.code.resolution.carriers import WHOLE_MODULE, Sought
@@ -187,7 +188,8 @@ class EarlyReader(IndexReader):
 
 def _is_reached_unspelled(symbol: Symbol) -> bool:
     """Says whether a file may use a symbol without spelling any name that leads to it."""
-    is_nameless = symbol.name in (*UNSPELLED, WHOLE_MODULE)
+    implied = IMPLIED_METHODS.get(language_of(symbol.file_path), ()) if symbol.kind == "method" else ()
+    is_nameless = symbol.name in (*UNSPELLED, WHOLE_MODULE, *implied)
     return is_nameless or symbol.kind in ("module", "namespace", "route", "endpoint") or bool(occasion(symbol))
 
 

@@ -1,7 +1,7 @@
 """Lets a session tell a first index where it is at work, and orders the indexer's files by their nearness to that."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -30,20 +30,21 @@ def by_focus(project: Project, paths: Iterable[str]) -> Iterator[str]:
     while left:
         with suppress(OSError), open(_focus_file(project), "rb") as file:
             if focus != (focus := file.read().decode(errors="replace")):
-                left = nearest_first(left, focus.split("\0"))
+                left = _nearest_first(left, focus.split("\0"))
         yield from left[:LOOK_EVERY]
         del left[:LOOK_EVERY]
 
 
-def nearest_first(paths: Iterable[str], origins: Iterable[str]) -> list[str]:
-    """Sorts paths by the length of the beginning, in whole parts, that they share with one of the origins."""
+def _nearest_first(paths: Iterable[str], origins: Sequence[str]) -> list[str]:
+    """Sorts the origins first, and then the paths that share the deepest folder with one of them."""
+    places = {origin: place for place, origin in enumerate(origins)}
     beginnings = {origin.rsplit("/", cuts)[0] for origin in origins for cuts in range(origin.count("/") + 1)}
 
-    def distance(path: str) -> tuple[bool, int]:
+    def distance(path: str) -> tuple[int, int]:
         shared = path
         while shared and shared not in beginnings:
             shared = shared.rpartition("/")[0]
-        return shared != path, -shared.count("/") - bool(shared)
+        return places.get(path, len(places)), -shared.count("/") - bool(shared)
 
     return sorted(paths, key=distance)
 

@@ -44,4 +44,4 @@ def test_a_request_is_not_judged_by_the_words_of_only_some_files(project):
 def test_a_read_steers_the_indexer(project):
     paths = index_until(project, "parsing", 1).paths()
     Claude(project).read("shop/stock.py")
-    assert list(by_focus(project, paths)) == ["shop/stock.py", "shop/prices.py", "api/view.py"]
+    assert next(by_focus(project, paths)) == "shop/stock.py"

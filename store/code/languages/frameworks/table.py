@@ -48,6 +48,12 @@ LIBRARY_USES: dict[str, tuple[Reader, ...]] = {
     "php": (("queues.laravel_calls", (b"dispatch",), b""),),
 }
 
+IMPLIED_METHODS = {
+    "ruby": ("perform", "index", "create", "new", "show", "edit", "update", "destroy"),
+    "php": ("handle", "__construct", "index", "create", "store", "show", "edit", "update", "destroy"),
+}
+"""The methods to which a queued job or a resource's routes lead, from a file that need not spell them."""
+
 _STRING_CALLS: tuple[Reader, ...] = (("meteor.calls", (b"Meteor.", b".subscribe("), b""),)
 
 

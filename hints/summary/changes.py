@@ -72,7 +72,7 @@ def taken_back(context: SectionContext) -> Iterator[tuple[str, list[str], str]]:
     standing = {edit.path for edit in context.edits.standing}
     for path in context.edits.undone:
         edit = session.edits.files[path]
-        names = _names(reverts.pop(path, None) or list(edit["symbols"]))
+        names = _names(reverts.pop(path, ()) or list(edit["symbols"]))
         yield path, names, GONE if edit["change"] == "added" else REVERTED
     for path, keys in reverts.items():
         yield path, _names(keys), PARTLY_REVERTED if path in standing else GONE

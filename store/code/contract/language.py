@@ -40,6 +40,8 @@ class OutlineView(Protocol):
     binders: set[int]
     """The bytes at which names start that introduce something rather than use it."""
 
+    def __hash__(self) -> int: ...
+
     @property
     def comments(self) -> CommentLookup: ...
 

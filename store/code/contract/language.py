@@ -178,12 +178,18 @@ class Syntax(NamedTuple):
     """A fast path, for where `a.b.c` and its callees are just what they look like: the words that are no names."""
     receiver: Callable[[Builder, Declaration], int] | None = None
     """What else bare names are members of inside a function: the receiver of an extension or of a block."""
+    owner: Callable[[Builder, Declaration, int], int] | None = None
+    """Adds to the type of a detached method the type parameters that the method has declared anew for it."""
+    unnamed_members: Callable[[Builder, Declaration], dict[str, int]] | None = None
+    """The members of a type that are no definitions, under names that its language's readers agree on."""
     marks_test: Callable[[Node], bool] | None = None
     """Whether a decorator makes test code of a definition in an ordinary file."""
     inferred: frozenset[bytes] = frozenset()
     """Words that stand in the place of a type and leave it to the value."""
     docstring: str = ""
     """The type of a node that documents the body that it opens."""
+    macro_mark: bytes = b""
+    """What is written before a macro's arguments, which are not counted, where `Language.prepare` makes it a call."""
     spreads: frozenset[str] = frozenset()
     decorators: Mapping[str, str] = {}
     """The trait that a decorator gives, by the last part of its name."""
@@ -227,6 +233,8 @@ class Language(NamedTuple):
     """The prelude's type for what an `async` function returns, if that has methods of its own."""
     call_member: str = ""
     """The member that runs when an instance is called."""
+    forwarder: str = ""
+    """The method whose result offers the members that its own type lacks."""
     class_member: str = ""
     """The member of an instance that is its class."""
     line_comment: str = "//"
@@ -248,6 +256,8 @@ class Language(NamedTuple):
     """Files add names to a package, a namespace or a type that they share; module rules may search for those."""
     overloads: bool = False
     """Functions of one name are told apart by the number and the types of their arguments."""
+    overloaded: frozenset[str] = frozenset()
+    """Without `overloads`, the methods that a type may still have several of, told apart by their first argument."""
     separate_methods: bool = False
     """A method may have the name of a field, and only a call means the method."""
     prepare: Callable[[bytes], bytes] | None = None

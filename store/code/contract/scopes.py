@@ -15,8 +15,9 @@ HOISTED = -1
 """The start of a binding that is visible throughout its scope."""
 
 
-Step = int | str
-"""One step into a value that is being unpacked: a position, a member's name, or "" for the value itself."""
+Step = int | str | Callable[..., int]
+"""One step into a value that is being unpacked: a position, a member's name, "" for the value itself, or a function
+of the builder and the value."""
 
 
 class Site:

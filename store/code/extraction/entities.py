@@ -41,6 +41,8 @@ def _read(builder: ExpressionBuilder, declaration: Declaration) -> Entity:
     if kind == "type" and "value" in site.parts:
         return Entity("alias", declaration.position, members, builder.type(site.part("value")), generics=generics)
     bases = tuple(map(builder.type, declaration.bases))
+    if builder.syntax.unnamed_members:
+        members |= builder.syntax.unnamed_members(builder, declaration)
     return Entity("class", declaration.position, members, UNKNOWN, bases, generics, traits=(kind, *traits))
 
 

@@ -85,7 +85,8 @@ class ExpressionBuilder:
             return named
         arguments = self.arguments(node, call)
         count = ANY_COUNT if any(each.type in self.syntax.spreads for each in arguments) else len(arguments)
-        decisive = arguments[:MAX_ARGUMENTS] if self.language.overloads else []
+        is_overloaded = count == 1 and self.expressions[named][1] in self.language.overloaded
+        decisive = arguments[:MAX_ARGUMENTS] if self.language.overloads or is_overloaded else []
         return self.add("callee", count, named, *map(self._argument, decisive))
 
     def _named_callee(self, node: Node, call: CallSyntax) -> int:
@@ -99,7 +100,7 @@ class ExpressionBuilder:
         if call.split:
             return call.split(node)
         holder = child(node, call.arguments)
-        if holder is None:
+        if holder is None or (self.syntax.macro_mark and self._is_macro(holder)):
             return []
         return children(holder) if holder.type in self.syntax.argument_lists else [holder]
 
@@ -163,6 +164,9 @@ class ExpressionBuilder:
             return self.plain_call(node)
         declaration = self.outline.by_node.get(node.id)
         return self.declared(declaration) if declaration else UNKNOWN
+
+    def _is_macro(self, arguments: Node) -> bool:
+        return self.outline.source.endswith(self.syntax.macro_mark, 0, arguments.start_byte)
 
     def _argument(self, node: Node) -> int:
         fields = self.syntax.keywords.get(node.type)

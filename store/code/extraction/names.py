@@ -28,6 +28,8 @@ class Names:
             self._narrowings.setdefault(text(site.parts["value"][0]), []).append((start, end, site))
         self._narrowed_members = tuple(subject for subject in self._narrowings if "." in subject)
         self._fixed: dict[str, tuple[int, bool]] = {}  # The names that mean the same throughout the file.
+        self._fixed_types: dict[str, int] = {}
+        self._owners: dict[Declaration, int] = {}
         self._varying = {name for name, bindings in outline.root.names.items() if len(bindings) > 1}
         for scope in outline.scopes:
             self._varying.update(scope.names, scope.generics)
@@ -68,8 +70,15 @@ class Names:
 
     def type_named(self, name: str, position: int) -> int:
         """Looks up a type or a module, which variables and functions do not hide."""
+        found = self._fixed_types.get(name) or self._type_named(name, position)
+        if name not in self._varying and not self._language.implicit_receiver:
+            self._fixed_types[name] = found
+        return found
+
+    def _type_named(self, name: str, position: int) -> int:
         for scope in self.scopes.at(position).outwards():
-            if types := [each for each in scope.names.get(name, ()) if _may_be_type(each)]:
+            is_visible = name in scope.names and (scope.kind != "class" or self._language.implicit_receiver)
+            if is_visible and (types := [each for each in scope.names[name] if _may_be_type(each)]):
                 if types[0].declaration and types[0].declaration.kind == "namespace":
                     types = types[:1]
                 return self._builder.union(map(self.held, types))
@@ -134,7 +143,9 @@ class Names:
             builder = self._builder
             value = builder.declared(binding.declaration) if binding.declaration else self.given(binding.site)
             for step in binding.steps:
-                if step != "":
+                if callable(step):
+                    value = step(builder, value)
+                elif step != "":
                     value = builder.wrap("element" if isinstance(step, int) else "member", step, value)
             binding.expression = value
         return binding.expression
@@ -179,6 +190,12 @@ class Names:
         return builder.wrap("class_of", "", instance) if is_on_class else instance
 
     def owner_of(self, method: Declaration) -> int:
+        if not self._owners.get(method):
+            owner, specialised = self._plain_owner(method), self._language.syntax.owner
+            self._owners[method] = specialised(self._builder, method, owner) if specialised else owner
+        return self._owners[method]
+
+    def _plain_owner(self, method: Declaration) -> int:
         builder = self._builder
         if owner := type_of_receiver(method):
             return builder.declared(owner)

@@ -29,7 +29,13 @@ def _parsed(grammar: str, prepare: Callable[[bytes], bytes] | None, source: byte
     if source.startswith(_INNER_BREAK):
         parser = Parser(load_grammar(grammar), included_ranges=list(_inner_lines(source)))
         return parser.parse(source.replace(_INNER_BREAK, b"\n"))
-    return Parser(load_grammar(grammar)).parse(prepare(source) if prepare else source)
+    return parse_text(grammar, prepare(source) if prepare else source)
+
+
+@lru_cache(maxsize=1)
+def parse_text(grammar: str, source: bytes) -> Tree:
+    """Parses source as it is. The last tree is kept, so a `Language.prepare` may try out its result at no cost."""
+    return Parser(load_grammar(grammar)).parse(source)
 
 
 def _inner_lines(source: bytes) -> Iterator[Range]:

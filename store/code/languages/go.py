@@ -7,7 +7,7 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from store.code.contract.language import Builder, CallSyntax, Language, OutlineView, Syntax
-from store.code.contract.scopes import Step
+from store.code.contract.scopes import Declaration, Step
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, text, unquoted
 from store.code.languages.frameworks.table import handlers_of
@@ -55,6 +55,12 @@ def _generic_type(builder: Builder, node: Node) -> int:
     if sequence := _ITERATORS.get(text(child(node, "type") or node)):
         return builder.builtin(sequence, *map(builder.type, children(node.named_children[-1])))
     return readers.generic_type("type", "type_arguments")(builder, node)
+
+
+def _owner(builder: Builder, method: Declaration, owner: int) -> int:
+    """Gives a generic receiver's type the names that this method has for its parameters."""
+    generics = method.scope.generics.values() if method.scope and method.owner_name and owner > OPAQUE else ()
+    return builder.add("specialize", "", owner, *map(builder.declared, generics)) if generics else owner
 
 
 def _ranged(builder: Builder, node: Node) -> Iterator[int]:
@@ -259,6 +265,7 @@ GO = Language(
             returned="return_statement",
             argument="argument_list",
         ),
+        owner=_owner,
         implied={"range_clause": _ranged},
         flows=_flows,
     ),

@@ -1,178 +1,176 @@
-"""Says how Rust's paths, expressions, patterns and types are read."""
+"""Says how Rust's expressions and types are read."""
 
 import re
-from collections.abc import Iterable
-from functools import reduce
 
 from tree_sitter import Node
 
 from store.code.contract.language import Builder, CallSyntax, Language, Syntax
-from store.code.contract.scopes import Site, Step
+from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
-from store.code.extraction.parsing import ancestors, child, children, text
-from store.code.languages.rust_macros import expand_macros
+from store.code.extraction.parsing import child, child_of_type, children, text
+from store.code.languages import rust_macros
+from store.code.languages.rust_implied import CONVERSIONS, IMPLIED, IMPLYING_FUNCTIONS, OPERATORS
 from store.code.languages.rust_modules import RustModules
+from store.code.languages.rust_paths import associated_type, follow, imported, path_of, spelling
+from store.code.languages.rust_patterns import PATTERNS, unnamed_members
 from store.code.model.facts import OPAQUE, UNKNOWN
 
-_STANDARD = ("std", "core", "alloc")
-_SAME_VALUE = frozenset({"clone", "to_owned", "as_ref", "as_mut", "borrow", "borrow_mut"})
-_WRAPPERS = frozenset({"Box.new", "Rc.new", "Arc.new", "RefCell.new", "Rc.clone", "Arc.clone"})
+_SAME_VALUE = frozenset("clone to_owned as_ref as_mut borrow borrow_mut deref deref_mut by_ref".split())
+_WRAPPERS = frozenset(
+    "Box.new Box.pin Box.leak Rc.new Arc.new RefCell.new Rc.clone Arc.clone Pin.new ManuallyDrop.new"
+    " Cow.Borrowed Cow.Owned mem.take mem.replace".split()
+)
+"""These give their first argument, as far as its methods go."""
+_GIVING_THE_NAMED = {"collect": "", "sum": "", "parse": "Option", "downcast_ref": "Option", "downcast_mut": "Option"}
+"""Standard methods that give the type in their `::<>`, with what they wrap it in."""
+_PRIMITIVES = frozenset("bool char str String f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize".split())
+_INFERRED = b"_ Vec<_> &[_] Box<_> Option<_> VecDeque<_> HashSet<_> BTreeSet<_>".split()
 _TEST_ATTRIBUTE = r"#\[(?:(?:\w+::)*(?:test|rstest|bench)\b|cfg\((?:all\()?test\b)"
 
 
-def _path(node: Node | None) -> list[str]:
-    parts: list[str] = []
-    while node and node.child_count and node.type != "self":
-        if node.type in ("scoped_identifier", "scoped_type_identifier"):
-            parts.insert(0, text(child(node, "name") or node))
-            node = child(node, "path")
-        else:
-            node = child(node, "type") or child(node, "trait") or child(node, 0)
-    return [text(node), *parts] if node else parts
-
-
-def _use_path(node: Node) -> list[str]:
-    lists = (child(each, "path") for each in ancestors(node) if each.type == "scoped_use_list")
-    parts = reduce(lambda inner, outer: _path(outer) + inner, lists, _path(node))
-    return parts[:-1] if parts[-1:] == ["self"] and len(parts) > 1 else parts
-
-
-def _spelling(node: Node) -> str:
-    if node.type == "self":
-        return ".".join(_use_path(node))
-    is_macro = node.parent and node.parent.type == "macro_definition"
-    return (".".join(_path(node)) or "_") + ("!" if is_macro else "")
-
-
-def _follow(builder: Builder, parts: list[str], node: Node) -> int:
-    if not parts:
-        return UNKNOWN
-    head, *rest = parts
-    if head in _STANDARD:
-        return builder.member(builder.add("import", "std"), parts[-1])
-    if head in ("self", "super"):
-        steps = next((count for count, part in enumerate(parts) if part not in ("self", "super")), len(parts))
-        value, rest = _module_above(builder, node, parts[:steps].count("super")), parts[steps:]
-    elif head == "Self":
-        value = readers.own_class(builder, node)
-    else:
-        value = builder.add("import", head) if head == "crate" else builder.names.type_named(head, node.start_byte)
-    return reduce(builder.member, rest, value)
-
-
-def _module_above(builder: Builder, node: Node, levels: int) -> int:
-    scopes = builder.names.scopes.at(node.start_byte).outwards()
-    modules = [each.declaration for each in scopes if each.kind in ("namespace", "module")]
-    if levels < len(modules):
-        return builder.declared(modules[levels])
-    return builder.add("import", "::".join(["super"] * (levels - len(modules) + 1)))
-
-
-def _imported(builder: Builder, site: Site) -> int:
-    if site.node.type == "mod_item":
-        inline = [child(each, "name") for each in ancestors(site.node) if each.type == "mod_item"]
-        names = [text(each) for each in (*inline[::-1], site.parts["alias"][0]) if each]
-        return builder.add("import", "::".join(["self", *names]))
-    parts = _use_path(site.part("module") or site.node)
-    if parts and parts[0] not in _STANDARD and _is_own_alias(builder, parts[0], site.start):
-        return reduce(builder.member, parts[1:], builder.add("import", parts[0]))
-    return _follow(builder, parts, site.node)
-
-
-def _is_own_alias(builder: Builder, head: str, position: int) -> bool:
-    """Says whether a name is imported from a path that begins with that same name.
-
-    After `use log::log`, a path that begins with `log` still begins at the crate.
-    """
-    bindings = (each for scope in builder.names.scopes.at(position).outwards() for each in scope.names.get(head, ()))
-    sites = (each.site for each in bindings if each.site.role == "import" and each.site.node.type != "mod_item")
-    return any(_use_path(site.part("module") or site.node)[:1] == [head] for site in sites)
-
-
 def _named(builder: Builder, node: Node) -> int:
-    return _follow(builder, _path(node), node)
+    return follow(builder, path_of(node), node)
 
 
 def _identifier(builder: Builder, node: Node) -> int:
-    holder = node.parent
-    if node.text == b"Self" or (holder and holder.type == "scoped_identifier"):
-        return _named(builder, node)
-    return builder.names.look_up(text(node), node.start_byte)
+    name = text(node)
+    if name == "Self" or builder.outline.source.startswith(b"::", end := node.end_byte):
+        is_specialised = name != "Self" and name[0].islower() and builder.outline.source.startswith(b"::<", end)
+        return builder.names.look_up(name, node.start_byte) if is_specialised else follow(builder, [name], node)
+    return builder.names.look_up(name, node.start_byte)
+
+
+def _type_arguments(builder: Builder, node: Node) -> list[int]:
+    holder = child(node, "type_arguments")
+    return [builder.type(each) for each in children(holder) if each.type != "lifetime"] if holder else []
 
 
 def _type(builder: Builder, node: Node) -> int:
-    """Reads a type. Every crate's `Result` is taken for the standard one."""
-    holder, parts = child(node, "type_arguments"), _path(node)
-    arguments = [builder.type(each) for each in children(holder) if each.type != "lifetime"] if holder else []
+    """Reads a type. Every crate's `Result` is taken for the standard one, with the error that it may have fixed."""
+    parts, arguments = path_of(node), _type_arguments(builder, node)
     if parts[-1:] == ["Result"]:
-        return builder.builtin("Option", *arguments[:1])
-    return builder.instance(_follow(builder, parts, node), *arguments)
+        if len(arguments) < 2:
+            error = builder.wrap("step", "error", builder.instance(follow(builder, parts, node)))
+            arguments = [*(arguments or [OPAQUE]), error]
+        return builder.builtin("Option", *arguments)
+    if parts[-1:] in (["Iterator"], ["IntoIterator"]) and not arguments:
+        arguments = [builder.type(associated_type(node, "Item"))]
+    return builder.instance(follow(builder, parts, node), *arguments)
+
+
+def _owner(builder: Builder, method: Declaration, owner: int) -> int:
+    """Gives the type of an `impl` the parameters of that block, which carry its bounds."""
+    written = method.site.part("owner")
+    arguments = _type_arguments(builder, written) if written and written.type == "generic_type" else []
+    return builder.add("specialize", "", owner, *arguments) if arguments and owner > OPAQUE else owner
 
 
 def _call(builder: Builder, node: Node) -> int:
-    callee, arguments = child(node, "function") or node, builder.arguments(node, _CALLS["call_expression"])
-    if callee.type == "field_expression" and not arguments and text(child(callee, "field") or callee) in _SAME_VALUE:
-        return builder.union([builder.plain_call(node), builder.value(child(callee, "value"))])
-    if callee.type == "scoped_identifier":
-        parts = _path(callee)
-        if arguments and ".".join(parts[-2:]) in _WRAPPERS:
-            return builder.value(arguments[0])
-        if parts[-1] in ("default", "from"):  # These are usually derived, or come from outside.
-            return builder.instance(_follow(builder, parts[:-1], node))
+    callee = child(node, "function") or node
+    if rust_macros.is_macro(builder.outline.source, callee):
+        return rust_macros.result(builder, callee, builder.value(child(node.named_children[-1], 0)))
+    if callee.type == "field_expression":
+        return _method_call(builder, node, callee)
+    if callee.type == "generic_function":
+        return _specialised_call(builder, node, callee)
+    parts = path_of(callee) if callee.type in ("identifier", "scoped_identifier") else [""]
+    if ".".join(parts[-2:]) in _WRAPPERS:
+        return builder.value(child(node.named_children[-1], 0))
+    if len(parts) > 1 and parts[-1] in ("default", "from", "from_iter"):  # These are often derived, or a library's.
+        return builder.instance(follow(builder, parts[:-1], node))
+    if parts[-1][:1].isupper():  # A variant stands for a value of its enum.
+        return builder.add("first", "", builder.plain_call(node), builder.value(callee))
     return builder.plain_call(node)
+
+
+def _method_call(builder: Builder, node: Node, callee: Node) -> int:
+    name = text(child(callee, "field") or callee)
+    if name in _SAME_VALUE and not node.named_children[-1].named_child_count:
+        return builder.add("first", "", builder.plain_call(node), builder.value(child(callee, "value")))
+    if name in ("get", "get_mut") and child_of_type(node.named_children[-1], "range_expression"):
+        return builder.builtin("Option", builder.wrap("step", "slice", builder.value(child(callee, "value"))))
+    return builder.builtin("String") if name == "to_string" else builder.plain_call(node)
+
+
+def _specialised_call(builder: Builder, node: Node, callee: Node) -> int:
+    function, named = child(callee, "function") or callee, _type_arguments(builder, callee)
+    wrapper = _GIVING_THE_NAMED.get(text(child(function, "field") or callee))
+    if wrapper is None or not named or re.search(r"\b_\b", text(callee.named_children[-1])):
+        operands = map(builder.value, children(node.named_children[-1]))
+        chosen = builder.callee(node, _CALLS[node.type])
+        if named and min(named) > UNKNOWN and chosen > OPAQUE:
+            return builder.add("call", "", builder.add("specialize", "", chosen, *named), *operands)
+        return builder.plain_call(node)
+    return builder.builtin(wrapper, named[0]) if wrapper else named[0]
 
 
 def _field(builder: Builder, node: Node) -> int:
     owner, name = builder.value(child(node, "value")), text(child(node, "field") or node)
-    return builder.wrap("element", int(name[:9]), owner) if name.isdecimal() else builder.member(owner, name)
+    if name.isdecimal():
+        return builder.wrap("element", int(name[:9]), owner)
+    return OPAQUE if _is_primitive(builder, owner) else builder.member(owner, name)
+
+
+def _is_primitive(builder: Builder, value: int) -> bool:
+    expression = builder.expressions[value]
+    return expression[0] == "instance" and builder.expressions[expression[2]][:2] in _PRIMITIVE_TYPES
+
+
+def _number(builder: Builder, node: Node) -> int:
+    suffix = re.search(r"[iu](?:\d+|size)$" if node.type == "integer_literal" else r"f\d+$", text(node))
+    return builder.builtin(suffix[0]) if suffix else OPAQUE
+
+
+def _subscript(builder: Builder, node: Node) -> int:
+    """Reads `a[b]`. A range gives a slice of the same items."""
+    owner = builder.value(child(node, 0))
+    if node.named_children[-1].type == "range_expression":
+        return builder.wrap("step", "slice", owner)
+    return builder.wrap("step", "index", owner)
+
+
+def _operation(builder: Builder, node: Node) -> int:
+    name, left = OPERATORS.get(text(child(node, "operator") or node)), builder.value(child(node, "left"))
+    if name is None or left <= OPAQUE or _is_primitive(builder, left):
+        return left if name else OPAQUE
+    return builder.wrap("call", "", builder.member(left, name))
+
+
+def _literal(builder: Builder, node: Node) -> int:
+    """Reads the literal of a struct, or of an enum's variant."""
+    name = child(node, "name")
+    return builder.add("first", "", builder.type(name), builder.value(name))
+
+
+def _assigned(builder: Builder, node: Node) -> int:
+    """Reads an assignment. A variable keeps its type, so its earlier value still tells something."""
+    return builder.union([builder.value(child(node, "right")), builder.value(child(node, "left"))])
+
+
+def _last_statement(builder: Builder, node: Node) -> int:
+    """Reads an `if` or a `match` at the end of a block, which the grammar takes for a statement."""
+    return UNKNOWN if node.children[-1].type == ";" else builder.value(child(node, 0))
 
 
 def _initialised_field(builder: Builder, node: Node) -> int:
     literal = node.parent and node.parent.parent
-    return builder.wrap("member", text(child(node, 0) or node), builder.value(literal))
-
-
-def _macro(builder: Builder, node: Node) -> int:
-    return builder.names.look_up(f"{''.join(_path(child(node, 'macro'))[-1:])}!", node.start_byte)
-
-
-def _token_callee(builder: Builder, node: Node) -> int:
-    """Reads a name before parentheses among a macro's tokens, with the path or fields that lead to it."""
-    if any(each.type == "attribute" for each in ancestors(node)):
-        return UNKNOWN
-    separator = node.prev_sibling.type if node.prev_sibling else ""
-    if separator not in (".", "::"):
-        return UNKNOWN if separator in ("fn", "!", "$") else builder.value(node)
-    first = node
-    names: list[str] = []
-    while (mark := first.prev_sibling) and mark.type == separator and mark.prev_sibling:
-        first, names = mark.prev_sibling, [text(first), *names]
-    if separator == "::":
-        return _follow(builder, [text(first), *names], node)
-    return reduce(builder.member, names, builder.value(first) if first.type in ("identifier", "self") else UNKNOWN)
+    return builder.wrap("member", text(child(node, 0) or node), builder.type(literal and child(literal, "name")))
 
 
 def _callee(builder: Builder, node: Node) -> int:
-    callee = child(node, "function")
-    is_wrapper = callee and callee.type == "scoped_identifier" and ".".join(_path(callee)[-2:]) in _WRAPPERS
+    callee = child(node, "function") or node
+    if rust_macros.is_macro(builder.outline.source, callee):
+        return rust_macros.named_macro(builder, callee)
+    is_wrapper = callee.type == "scoped_identifier" and ".".join(path_of(callee)[-2:]) in _WRAPPERS
     return OPAQUE if is_wrapper else builder.value(callee)
 
 
-def _variant_pattern(node: Node) -> Iterable[tuple[Node, Step]]:
-    name, *fields = children(node)
-    return [(each, 0 if name.text in (b"Some", b"Ok") else readers.NO_MEMBER) for each in fields]
-
-
-def _struct_pattern(node: Node) -> Iterable[tuple[Node, Step]]:
-    names = ((each, child(each, "name")) for each in children(node) if each.type == "field_pattern")
-    return [(child(field, "pattern") or name, text(name)) for field, name in names if name]
-
-
+_PRIMITIVE_TYPES = frozenset(("builtin", name) for name in _PRIMITIVES)
 _CALLS = {
     "call_expression": CallSyntax("function", "arguments", read=_callee),
-    "identifier": CallSyntax(0, 0, read=_token_callee, split=lambda node: [node.next_sibling or node]),
+    "identifier": CallSyntax(0, 0, read=rust_macros.token_callee, split=lambda node: [node.next_sibling or node]),
     "struct_expression": CallSyntax("name", "arguments", read=readers.constructed("name")),
-    "macro_invocation": CallSyntax("macro", "arguments", read=_macro),
+    "macro_invocation": CallSyntax("macro", "arguments", read=rust_macros.invoked),
 }
 _PATHS = ("type_identifier", "scoped_identifier", "scoped_type_identifier")
 
@@ -186,24 +184,31 @@ RUST = Language(
         argument_lists=frozenset({"arguments"}),
         values={
             **dict.fromkeys(_PATHS, _named),
-            **dict.fromkeys(("string_literal", "raw_string_literal", "integer_literal"), readers.opaque),
+            **dict.fromkeys(("string_literal", "raw_string_literal"), readers.prelude_value("str")),
+            **dict.fromkeys(("integer_literal", "float_literal"), _number),
+            "boolean_literal": readers.prelude_value("bool"),
+            "char_literal": readers.prelude_value("char"),
             **dict.fromkeys(("parenthesized_expression", "unary_expression", "await_expression"), readers.value_of(0)),
-            **dict.fromkeys(("block", "unsafe_block", "else_clause"), readers.value_of(-1)),
+            **dict.fromkeys(("block", "unsafe_block", "async_block", "else_clause"), readers.value_of(-1)),
             **dict.fromkeys(("field_initializer", "shorthand_field_initializer"), _initialised_field),
-            **dict.fromkeys(("try_expression", "index_expression"), readers.step("index", 0)),
+            "try_expression": readers.step("index", 0),
+            "index_expression": _subscript,
+            "binary_expression": _operation,
+            "assignment_expression": _assigned,
+            "expression_statement": _last_statement,
             "identifier": _identifier,
             "self": readers.own_type,
             "call_expression": _call,
             "field_expression": _field,
             "generic_function": readers.value_of("function"),
-            "struct_expression": readers.type_of("name"),
+            "struct_expression": _literal,
             "reference_expression": readers.value_of("value"),
             "type_cast_expression": readers.type_of("type"),
             "tuple_expression": readers.tuple_value,
             "array_expression": readers.collection("Vec"),
             "if_expression": readers.value_of("consequence", "alternative"),
             "match_expression": readers.value_of("body"),
-            "match_block": readers.value_of(0, 1, 2),
+            "match_block": readers.value_of(*range(6)),
             "match_arm": readers.value_of("value"),
         },
         types={
@@ -211,24 +216,24 @@ RUST = Language(
             **dict.fromkeys(("reference_type", "pointer_type", "type_binding"), readers.type_of("type")),
             **dict.fromkeys(("dynamic_type", "abstract_type"), readers.type_of("trait")),
             **dict.fromkeys(("trait_bounds", "bounded_type"), readers.any_type),
-            "primitive_type": readers.opaque,
+            "primitive_type": lambda builder, node: builder.builtin(text(node)),
             "array_type": readers.collection_type("Vec", "element"),
             "tuple_type": readers.tuple_type,
             "function_type": lambda builder, node: builder.value(node),
         },
         blocks=frozenset({"block", "match_arm"}),
-        patterns={
-            **dict.fromkeys(("mut_pattern", "ref_pattern", "reference_pattern"), readers.through(-1)),
-            **dict.fromkeys(("or_pattern", "captured_pattern"), readers.through(0)),
-            "tuple_pattern": readers.by_position,
-            "slice_pattern": readers.unknown_parts,
-            "tuple_struct_pattern": _variant_pattern,
-            "struct_pattern": _struct_pattern,
-        },
+        patterns=PATTERNS,
+        unnamed_members=unnamed_members,
+        owner=_owner,
+        documented=rust_macros.documented,
+        inferred=frozenset((*_INFERRED, b"HashMap<_, _>", b"BTreeMap<_, _>")),
+        implied=IMPLIED,
+        implying_functions=IMPLYING_FUNCTIONS,
+        macro_mark=b"!",
         spreads=frozenset({"token_tree"}),
         untyped=readers.callback_input,
-        spelling=_spelling,
-        imported=_imported,
+        spelling=spelling,
+        imported=imported,
         marks_test=lambda node: re.match(_TEST_ATTRIBUTE, text(node)) is not None,
         modifiers={**readers.modifiers("async", pub="public"), "pub(crate)": "internal", "pub(super)": "internal"},
         tuples=frozenset({"tuple_pattern"}),
@@ -247,10 +252,17 @@ RUST = Language(
     ),
     modules=RustModules,
     prelude="rust.prelude",
-    steps={"item": (("item_",),), "index": (("index_",), ("$index",))},
+    steps={
+        "item": (("item_",),),
+        "index": (("index_",), ("index",)),
+        "slice": (("slice_",), ("index",)),
+        "error": (("error_",),),
+    },
+    forwarder="deref",
+    overloaded=CONVERSIONS,
     sequence="Vec",
     private_by_default=True,
     shared_names=True,
     separate_methods=True,
-    prepare=expand_macros,
+    prepare=rust_macros.expand_macros,
 )

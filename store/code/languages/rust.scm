@@ -10,6 +10,7 @@
 (enum_item name: (_) @name body: (_) @body) @definition.enum
 (trait_item name: (_) @name body: (_) @body) @definition.interface
 (type_item name: (_) @name type: (_) @value) @definition.type
+(associated_type name: (_) @name bounds: (_)? @value) @definition.type
 (macro_definition name: (_) @name @public "{"? @body) @definition.function
 (function_item name: (_) @name @rebinds return_type: (_)? @type body: (_) @body) @definition.function
 (function_signature_item name: (_) @name return_type: (_)? @type) @definition.function
@@ -27,6 +28,7 @@
 (parameter pattern: "_" type: (_) @type) @parameter
 (parameter pattern: (self) @receiver) @detail
 (self_parameter) @receiver @parameter
+(closure_parameters "_" @target @parameter)
 (closure_parameters [(identifier) (tuple_pattern) (reference_pattern) (mut_pattern) (struct_pattern)] @target @parameter)
 (function_type parameters: (parameters (_type) @type @parameter))
 
@@ -37,7 +39,6 @@
 (type_parameter name: (_) @name bounds: (_)? @type) @generic
 (where_predicate left: (type_identifier) @name bounds: (_) @type) @generic
 (impl_item trait: (_) @function @type @as.base type: (_) @owner)
-(struct_item body: (ordered_field_declaration_list . (visibility_modifier)? . type: (_) @function @type @as.index .))
 
 (mod_item name: (_) @alias !body) @import
 (extern_crate_declaration name: (_) @alias @module) @import
@@ -48,6 +49,7 @@
 (use_wildcard) @wildcard @import
 
 (let_declaration pattern: (_) @target type: (_)? @type value: (_)? @value) @local
+(expression_statement (assignment_expression left: (identifier) @target) @value @assignment)
 (let_condition pattern: (_) @target value: (_) @value) @local
 (for_expression pattern: (_) @target @local value: (_) @item body: (_) @body)
 (match_expression value: (_) @value body: (_ (match_arm pattern: (match_pattern . (_) @target @local))))
@@ -56,6 +58,8 @@
 (closure_expression body: (_) @return)
 
 [(call_expression) (struct_expression) (macro_invocation)] @call
+[(call_expression) (binary_expression) (compound_assignment_expr) (unary_expression) (index_expression) (try_expression)
+ (let_declaration) (for_expression) (await_expression)] @implied
 [(field_expression) (scoped_identifier) (scoped_type_identifier) (type_identifier) (field_initializer)] @reference
 (_expression/identifier) @reference
 [(shorthand_field_initializer) (generic_function)] @reference

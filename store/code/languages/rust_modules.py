@@ -9,6 +9,8 @@ from store.code.contract.modules import PRELUDE, Location, Modules, folders_abov
 from store.code.languages.manifest_text import read_manifest
 from store.code.model.facts import ADDED_BASE
 
+AT_PATH = "path="
+"""Begins the specifier of a module that names its file."""
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 """Each file directly in one of these is the root of a crate."""
 _TARGETS = ("bin", "test", "example", "bench")
@@ -26,6 +28,9 @@ class _Package(NamedTuple):
 
 class RustModules(Modules):
     def locate(self, path: str, specifier: str) -> Sequence[Location] | None:
+        if specifier.startswith(AT_PATH):
+            file = normpath(join(dirname(path), specifier.removeprefix(AT_PATH)))
+            return [Location(file)] if self.workspace.exists(file) else None
         head, *rest = specifier.split("::")
         if head == "std":
             return [Location(PRELUDE)]

@@ -86,7 +86,10 @@ class Calls:
         return merged(groups)
 
     def input(self, unit: Unit, expression: Expression) -> Values:
-        functions = self.callables(self._evaluator.held(unit, expression[2]))
+        wanted = self._evaluator.held(unit, expression[2])
+        functions = self.callables(
+            merged(self._evaluator.outcome(each) if each.kind == "typevar" else (each,) for each in wanted)
+        )
         if expression[1] == RECEIVER_INPUT:
             typed = (each for each in functions if each.kind == "function" and each.entity.bases)
             return merged(
@@ -98,7 +101,7 @@ class Calls:
         return merged(
             value.given[position][1]
             if value.kind == "tuple" and position < len(value.given)
-            else self._step(value, "index") or self._step(value, "item")
+            else self._numbered(value, position) or self._step(value, "index") or self._step(value, "item")
             for value in values
         )
 
@@ -110,6 +113,12 @@ class Calls:
         items = merged(values for _, values in value.given)
         types = evaluator.namespaces.builtin(value.unit, value.unit.language.sequence)
         return (merged([evaluator.instantiate(each, [items]) for each in types]) or external(value.unit))[0]
+
+    def _numbered(self, value: Value, position: int) -> Values:
+        """Returns a field that has a number for its name."""
+        if value.kind not in _INSTANCES or not value.unit.language.syntax.unnamed_members:
+            return ()
+        return self._evaluator.contents(self._evaluator.members.of(value, str(position)))
 
     def _callees(self, unit: Unit, call: Expression) -> Values:
         callees = self.fitting(self.callables(self._evaluator.held(unit, call[2])), len(call) - 3)

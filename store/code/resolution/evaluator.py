@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from store.code.model.facts import OPAQUE, UNKNOWN, Expression
+from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN, Expression
 from store.code.resolution import keys
 from store.code.resolution.calls import Calls
+from store.code.resolution.conversions import for_argument
 from store.code.resolution.members import Members
 from store.code.resolution.memo import Memo
 from store.code.resolution.namespaces import Namespaces
@@ -45,7 +46,7 @@ class Evaluator:
             "call": self.calls.call,
             "implied": self.calls.implied,
             "dispatched": self._dispatched,
-            "callee": self.overloads.callee,
+            "callee": self._callee,
             "expected": self.calls.expected,
             "input": self.calls.input,
             "step": lambda unit, each: self.calls.step(self.held(unit, each[2]), each[1]),
@@ -133,8 +134,19 @@ class Evaluator:
             return self.outcome(value) if "property" in value.entity.traits else (value,)
         return () if kind in ("missing", "alias") else (value,)
 
+    def _callee(self, unit: Unit, expression: Expression) -> Values:
+        if len(expression) == 3 or unit.language.overloads:
+            return self.overloads.callee(unit, expression)
+        found = self.overloads.callee(unit, expression[:3])
+        if not found or any(each.kind != "function" for each in found):
+            return found
+        return for_argument(self, found, self.held(unit, expression[3]), is_written=expression[1] != ANY_COUNT)
+
     def _member(self, unit: Unit, expression: Expression) -> Values:
         owners = self.held(unit, expression[2])
+        if not owners and unit.language.shared_names:  # Here an alias offers the static members of its type.
+            aliases = (each for each in self.named(unit, expression[2]) if each.kind == "alias")
+            owners = merged(class_of(each) for alias in aliases for each in self.outcome(alias))
         if len(owners) == 1:
             return self.members.of(owners[0], expression[1])
         return merged([self.members.of(owner, expression[1]) for owner in owners])

@@ -88,19 +88,54 @@ class Members:
 
         The bases are not asked for until they are needed: one of them may be named through this very type.
         """
-        if owner.kind != "super" and (found := self.at_level(Value("class", owner.unit, owner.index), name)):
+        if found := () if owner.kind == "super" else self.at_level(Value("class", owner.unit, owner.index), name):
             yield found
         for each in self.lineage(owner)[1:]:
-            if each.kind != "external" and (found := self.at_level(each, name)):
-                yield substitute(found, each.given)
+            if each.kind != "external" and (inherited := self.at_level(each, name)):
+                yield (found := substitute(inherited, each.given))
+        may_forward = not found and owner.kind in ("instance", "self") and owner.unit.is_file
+        if may_forward and owner.unit.language.forwarder not in ("", name):
+            yield from self._memo.ask(("forwarded", owner, name), self._forwarded, owner, name)
+
+    def _forwarded(self, owner: Value, name: str) -> list[Values]:
+        methods = (each for each in self.of(owner, owner.unit.language.forwarder) if each.kind == "function")
+        targets = (each for each in merged(map(self._evaluator.outcome, methods)) if each.kind == "instance")
+        return [self.bound(each, level) for each in targets for level in self.levels(each, name)]
 
     def bound(self, owner: Value, found: Values) -> Values:
         """Returns members as this owner offers them."""
         receiver = owner.seen_as("self") if owner.kind == "super" else owner
-        return substitute(found, ((RECEIVER, (receiver,)), *owner.given))
+        given: Given = ((RECEIVER, (receiver,)), *owner.given)
+        if owner.unit.language.syntax.owner and (owner.given or len(found) > 1):
+            found = self._inherent(found)
+            given += tuple(pair for each in found for pair in self._renamed(each, owner))
+        return substitute(found, given)
+
+    def _inherent(self, found: Values) -> Values:
+        """Drops the methods that implement a trait's, where the type has one of its own."""
+        for each in found:
+            self._evaluator.note_details(each)
+        if any(each.kind == "function" and len(each.entity.bases) == 1 for each in found):
+            return tuple(each for each in found if len(each.entity.bases) < 2)
+        return found
+
+    def _renamed(self, method: Value, owner: Value) -> Given:
+        """Passes the owner's type arguments on to the parameters that a detached method declares for them."""
+        if not owner.given or "detached" not in method.entity.traits:
+            return ()
+        known = dict(owner.given)
+        return tuple(
+            ((each.unit, each.index), known[key])
+            for written in self._evaluator.held(method.unit, method.entity.bases[0])
+            for key, values in written.given
+            for each in values
+            if each.kind == "typevar" and known.get(key)
+        )
 
     def at_level(self, owner: Value, name: str) -> Values:
         """Finds the members of this name that the type itself declares, in any file."""
+        if name in owner.unit.language.overloaded:
+            return merged([self._evaluator.namespaces.own(owner, name), self._added(owner, name)])
         return self._evaluator.namespaces.own(owner, name) or self._added(owner, name)
 
     def _added(self, owner: Value, name: str) -> Values:

@@ -254,6 +254,10 @@ def _of_choice(values: Values, confidence: Confidence) -> Confidence:
         for each in values
         if each.key and (each.unit.language.overloads or "detached" in each.entity.traits)
     }
+    if len(keys) > 1 and all(
+        key.partition("#")[0].rpartition(".")[2] in unit.language.overloaded for unit, key in keys
+    ):
+        return "possible"
     return "possible" if len({(unit, key.partition("#")[0]) for unit, key in keys}) < len(keys) else confidence
 
 

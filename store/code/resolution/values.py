@@ -136,7 +136,10 @@ def _substitute(value: Value, given: Given) -> Values:
         found = _look_up(given, RECEIVER)
         if not found:
             return (value,)
-        return (instance_of(found[0]),) if kind == "self" else class_of(instance_of(found[0]))
+        receiver = instance_of(found[0])
+        if own and not receiver.given and receiver[1:3] == value[1:3]:  # As in `Stack::new(item)`, which infers them.
+            receiver = receiver._replace(given=own)
+        return (receiver,) if kind == "self" else class_of(receiver)
     closes = kind in ("function", "object", "variable")  # Over the type parameters around it.
     if not own:
         return (_record(Value, (kind, unit, index, given)),) if closes else (value,)

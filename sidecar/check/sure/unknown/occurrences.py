@@ -21,6 +21,7 @@ class Occurrences:
 
     def __init__(self, language: str, source: bytes, root: Node) -> None:
         self._source, self._root, self._positions = source, root, POSITIONS[language]
+        self._is_rust = language == "rust"
         self._names, self._functions = self._positions.names.split(), self._positions.functions.split()
 
     def unbound(self, name: str, lines: Collection[int] | None = None) -> list[Node]:
@@ -64,12 +65,20 @@ class Occurrences:
             holder = holder.child_with_descendant(node)
         return None if holder == node else holder
 
+    def _may_bind_arguments(self, node: Node) -> bool:
+        """Tells whether these are the arguments of a macro that was parsed as a call, and may do anything with them."""
+        if node.type != "arguments" or not self._source.endswith(b"!", 0, node.start_byte) or not node.prev_sibling:
+            return False
+        return not re.fullmatch(f"(?:{_READING_MACROS}|dbg|bail|ensure|anyhow)_", text(node.prev_sibling))
+
     def _role(self, node: Node) -> str:
         parent, positions = node.parent, self._positions
         if parent is None:
             return "binds"
         if parent.type == "token_tree":
             return "neutral" if _is_only_read(node) else "binds"
+        if self._is_rust and any(map(self._may_bind_arguments, ancestors(node))):
+            return "binds"
         if parent.type in _RUST_FUNCTIONS and re.match(r"\w+ declaration_list (?:impl|trait)_item", _chain(node)):
             return "uses" if parent.child_by_field_name("return_type") == node else "neutral"
         if _is_opened_by_use(node, parent):

@@ -20,6 +20,8 @@ from store.code.model.text import decode_source
 
 _MOST_WITNESSES = 6
 """How many other files are parsed to see whether they too use a name without importing it."""
+_MACRO = r"([\w:]+)(?:!|_\()"
+"""The parser may have been given `name!(` as `name_(`."""
 _CRATE = r"""(?m)(?:^|[{,"']|dependencies\.)\s*NAME(?!\w)"""
 """A key or a value of a manifest that may give a crate its name."""
 _AUTO_IMPORTS = r'"(?:nuxt|nitropack|wxt|unplugin-auto-import|unimport)"'
@@ -158,7 +160,7 @@ def _rust(mentions: NameSearch, use: Node) -> bool:
     codebase = file.scene.codebase
     if any(each.type in ("macro_definition", "macro_invocation") for each in ancestors(use)):
         return False
-    macros = {found[1] for node in _items(file.root) if (found := re.match(r"([\w:]+)!", text(node)))} - {"macro_rules"}
+    macros = {found[1] for node in _items(file.root) if (found := re.match(_MACRO, text(node)))} - {"macro_rules"}
     if not all(_is_plain_macro(mentions, macro) for macro in macros):
         return False
     types = re.findall(r"\b(?:struct|enum|trait) (\w+)", file.text)

@@ -231,3 +231,175 @@ def test_a_method_joins_a_type_that_an_inner_module_imports_from_the_same_file()
         fn open(pipe: Pipe) { pipe.fd(); }
     """
     assert edges(project) == ["src/lib.rs:open -> src/lib.rs:Pipe.fd"]
+
+
+def calls(project):
+    """The calls of a one-file crate, without the path."""
+    return sorted(each.replace("src/lib.rs:", "") for each in edges(project))
+
+
+def test_patterns_give_their_names_the_types_of_payloads():
+    project = """
+        --- src/lib.rs
+        struct A; impl A { fn go(&self) {} }
+        struct B; impl B { fn go(&self) {} }
+        struct Pair(A, B);
+        enum E<T> { One(A, B), Named { b: B }, Any(T) }
+        fn second(e: E<A>) { match e { E::One(_, x) => x.go(), _ => {} } }
+        fn named() { if let E::Named { b } = unknown() { b.go() } }
+        fn generic(e: E<A>) { let E::Any(x) = e else { return }; x.go() }
+        fn numbered(pair: Pair) { pair.1.go() }
+        fn skipped(all: (A, A, B)) { let (.., x) = all; x.go() }
+        fn failed(result: Result<A, B>) { result.map_err(|error| error.go()); }
+        fn ignored(all: Vec<(A, B)>) { all.iter().for_each(|(_, x)| x.go()) }
+    """
+    assert calls(project) == [
+        "failed -> B.go",
+        "generic -> A.go",
+        "ignored -> B.go",
+        "named -> B.go",
+        "numbered -> B.go",
+        "second -> B.go",
+    ]
+
+
+def test_chains_and_closures_are_followed_inside_a_projects_own_macros():
+    project = """
+        --- src/lib.rs
+        macro_rules! ok { ($e:expr) => { match $e { Ok(value) => value, Err(error) => return Err(error) } } }
+        struct Env; impl Env { fn go(&self) -> Result<Env, ()> { todo!() } fn stop(&self) {} }
+        struct State; impl State { fn env(&self) -> &Env { todo!() } }
+        fn chain(s: State) { ok!(s.env().go()).stop(); }
+        fn tokens(s: State) { route!(GET => s.env().stop(), chain, (1, 2)); }
+        fn closure() { case!(name, |env: Env| { env.stop() }); }
+        impl State {
+            getter!(depth, self.env().depth);
+            fn later(&self) { self.env(); }
+        }
+    """
+    assert calls(project) == [
+        "State.later -> State.env",
+        "chain -> Env.go",
+        "chain -> Env.stop",
+        "chain -> State.env",
+        "chain -> ok!",
+        "closure -> Env.stop",
+        "tokens -> Env.stop",
+        "tokens -> State.env",
+    ]
+
+
+def test_a_conversion_is_chosen_by_its_argument_and_a_range_gives_a_slice():
+    project = """
+        --- src/lib.rs
+        mod more;
+        pub struct V; impl V { fn reverse(&self) {} }
+        impl From<u8> for V { fn from(_: u8) -> V { V } }
+        impl From<&str> for V { fn from(_: &str) -> V { V } }
+        fn byte() { V::from(1u8); }
+        fn flag(on: bool) { V::from(on); }
+        fn generated() { V::from(1.5f32); }
+        fn unsure() { V::from(unknown()); }
+        fn slice(xs: Vec<V>) { xs[1..].reverse(); }
+        --- src/more.rs
+        impl From<bool> for crate::V { fn from(_: bool) -> Self { todo!() } }
+    """
+    assert calls(project) == [
+        "byte -> V.from",
+        "flag -> src/more.rs:crate.V.from",
+        "unsure -> V.from#2?",
+        "unsure -> V.from?",
+        "unsure -> src/more.rs:crate.V.from?",
+    ]
+
+
+def test_types_pass_through_generic_blocks_associated_types_aliases_and_deref():
+    project = """
+        --- src/lib.rs
+        trait Fault { fn make() -> Self; }
+        trait Sink { type Fault: Fault; fn put(&self); }
+        struct Core<S> { sink: S }
+        impl<T: Sink> Core<T> { fn bound(&self) { self.sink.put(); T::Fault::make(); } }
+        impl<T> Core<T> { fn new(sink: T) -> Self { todo!() } fn get(&self) -> &T { &self.sink } }
+        struct Row; impl Row { fn new() -> Row { Row } fn scan(&self) {} }
+        type Line = Row;
+        struct Guard; impl Deref for Guard { type Target = Row; fn deref(&self) -> &Self::Target { todo!() } }
+        struct Rows; impl Iterator for Rows { type Item = Row; }
+        fn inferred() { Core::new(Line::new()).get().scan() }
+        fn forwarded(guard: Guard) { guard.scan() }
+        fn adapted(rows: Rows) { rows.filter(|row| row.scan()); }
+        fn visit<F: Fn(&Row)>(visitor: F) {}
+        fn visited() { visit(|row| row.scan()) }
+    """
+    assert calls(project) == [
+        "Core.bound -> Fault.make",
+        "Core.bound -> Sink.put",
+        "adapted -> Row.scan",
+        "forwarded -> Row.scan",
+        "inferred -> Core.get",
+        "inferred -> Core.new",
+        "inferred -> Row.new",
+        "inferred -> Row.scan",
+        "visited -> Row.scan",
+        "visited -> visit",
+    ]
+
+
+def test_a_module_may_name_its_file_or_share_its_name_with_a_function():
+    project = """
+        --- src/lib.rs
+        #[path = "sys/unix.rs"]
+        mod sys;
+        mod parse;
+        mod app;
+        pub use crate::parse::parse;
+        --- src/sys/unix.rs
+        pub fn open() {}
+        --- src/parse.rs
+        pub fn parse() {}
+        --- src/app.rs
+        fn run() { crate::sys::open(); crate::parse() }
+    """
+    assert edges(project) == ["src/app.rs:run -> src/sys/unix.rs:open", "src/app.rs:run -> src/parse.rs:parse"]
+
+
+def test_the_standard_traits_are_called_where_the_language_calls_them():
+    project = """
+        --- src/lib.rs
+        struct V;
+        impl V { fn new() -> V { V } }
+        impl Add for V { fn add(self, other: V) -> V { V } }
+        impl Index<u8> for V { fn index(&self, at: u8) {} }
+        impl IndexMut<u8> for V { fn index_mut(&mut self, at: u8) {} }
+        impl Iterator for V { fn next(&mut self) {} }
+        impl Drop for V { fn drop(&mut self) {} }
+        impl fmt::Display for V { fn fmt(&self, out: &mut Formatter) {} }
+        impl fmt::Debug for V { fn fmt(&self, out: &mut Formatter) {} }
+        struct Fault;
+        impl From<V> for Fault { fn from(v: V) -> Fault { Fault } }
+        type Result<T> = std::result::Result<T, Fault>;
+        fn sum(v: V) { v + v; }
+        fn read(v: V) { v[0]; }
+        fn write(v: V) { v[0] = 1; }
+        fn each(v: V) { for _ in v {} }
+        fn kept() { let v = V::new(); show(&v); }
+        fn moved() -> V { let v = V::new(); v }
+        fn shown(v: V) { println!("{} {v}", 1); }
+        fn debugged(v: V) { format!("{{}} {:#?}", v); }
+        fn tried(result: std::result::Result<u8, V>) -> Result<u8> { result?; }
+        fn same(result: Result<u8>) -> Result<u8> { result?; unknown()?; }
+        fn converted(v: V) -> Result<u8> { Err(v.into()) }
+    """
+    assert calls(project) == [
+        "converted -> Fault.from",
+        "debugged -> V.fmt#2",
+        "each -> V.next",
+        "kept -> V.drop",
+        "kept -> V.new",
+        "moved -> V.new",
+        "read -> V.index",
+        "shown -> V.fmt",
+        "sum -> V.add",
+        "tried -> Fault.from",
+        "write -> V.index_mut",
+    ]

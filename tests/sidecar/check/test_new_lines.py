@@ -384,3 +384,9 @@ def test_the_class_of_a_php_constant_needs_its_import_and_the_constant_does_not(
     assert [(place, reason.partition(";")[0]) for place, reason in found] == [
         ("app.php:3", "`Tax` is not imported or defined")
     ]
+
+
+@pytest.mark.parametrize("line", ['trace!(fresh = a, "seen");', "declare!(fresh); fresh(a);", "twice!(a, a, a);"])
+def test_a_rust_macro_may_bind_names_and_take_any_arguments(tmp_path, line):
+    agent = Claude(indexed(tmp_path, "--- a.rs\nmacro_rules! twice { () => {} }\nfn f(a: u8) {\nlet _ = a;\n}\n"))
+    assert not named(agent.edit("a.rs", "let _ = a;", line))

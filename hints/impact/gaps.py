@@ -9,12 +9,10 @@ from store.code.model.implied import occasion
 from store.code.model.languages import CONSTRUCTORS, language_of, row_of
 from store.code.model.view import CodeView
 
-MAX_ROOTS = 10
-
 
 def lost_trail(code: CodeView, roots: Sequence[Symbol], spread: Spread) -> str:
     """Says in a phrase why a change may reach more than its spread shows. It is empty if nothing suggests that."""
-    functions = [root for root in roots if root.kind in CALLABLE and not root.is_test][:MAX_ROOTS]
+    functions = [root for root in roots if root.kind in CALLABLE and not root.is_test]
     for symbol in [*functions, *(each.symbol for each in spread.production)]:
         if _is_implicit(symbol):
             return f"{symbol.local_name} runs without being named"

@@ -47,12 +47,18 @@ class RiskInputs(NamedTuple):
     """Counts the calls that bear a changed symbol's name and lead nowhere."""
     lost_trail: str = ""
     """Says why the change may reach more than the graph shows."""
+    unread: int = 0
+    """Counts the changed production symbols whose users were not read, for lack of room."""
 
 
 def assess(inputs: RiskInputs) -> Risk:
     factors = sorted(_reach(inputs.spread) + _hazards(inputs), key=lambda factor: -factor[0])
     score = min(MOST, round(sum(points for points, _ in factors)))
     reasons = [reason for points, reason in factors if points]
+    unfollowed = inputs.unread + inputs.spread.unfollowed * all(each.depth == 1 for each in inputs.spread.production)
+    if unfollowed:
+        score = max(score, MEDIUM)
+        reasons.insert(0, f"the users of {counted(unfollowed, 'symbol')} were not followed (give one as `symbol`)")
     if score < MEDIUM and inputs.lost_trail:
         score, reasons = MEDIUM, [f"its reach is not fully known, as {inputs.lost_trail}", *reasons]
     elif score < MEDIUM and any(not hub.is_test for hub in inputs.spread.hubs):

@@ -4,9 +4,6 @@ from store.code.model.graph import USES, Edge, EdgeKind, Symbol
 from store.code.model.languages import CONSTRUCTORS
 from store.code.model.view import CodeView
 
-MAX_FAMILY = 500
-"""Bounds a walk along overrides or subclasses."""
-
 
 def users(code: CodeView, symbol: Symbol, limit: int = -1) -> list[Edge]:
     """Returns each use of a symbol once.
@@ -34,7 +31,7 @@ def family(code: CodeView, symbol: Symbol, kind: EdgeKind, *, upward: bool) -> l
     found, seen = [symbol], {symbol.id}
     for member in found:
         for edge in neighbours(member, (kind,)):
-            if edge.confidence == "resolved" and edge.symbol.id not in seen and len(found) <= MAX_FAMILY:
+            if edge.confidence == "resolved" and edge.symbol.id not in seen:
                 seen.add(edge.symbol.id)
                 found.append(edge.symbol)
     return found[1:]

@@ -46,6 +46,16 @@ class OldName(NamedTuple):
         return len(words_of(self.spelling)) > 1
 
 
+def unread_lines(edit: Edit) -> int:
+    """Counts the removed lines in which `retired_names` has no room to look for keys, flags and routes."""
+    is_read = edit.old.role not in ("test", "docs") and not (edit.is_deleted and not edit.old.language)
+    return len(_removed_lines(edit)[MAX_LINES:]) * is_read
+
+
+def _removed_lines(edit: Edit) -> list[str]:
+    return [line for change in edit.changes for line in change.removed if len(line) < 300]
+
+
 def retired_names(edit: Edit) -> list[OldName]:
     """Lists what the file had and has no more. The names in tests and docs are nobody's to rely on."""
     if edit.old.role in ("test", "docs"):
@@ -54,7 +64,7 @@ def retired_names(edit: Edit) -> list[OldName]:
         return list(_files(edit))
     changes = [change for change in edit.changes if change.removed]
     renames = {old: new for change in changes for old, new in _substitutions(change)}
-    lines = [line for change in changes for line in change.removed if len(line) < 300][:MAX_LINES]
+    lines = _removed_lines(edit)[:MAX_LINES]
     found = [*_files(edit), *_definitions(edit, renames), *_routes(edit, lines), *_command_parameters(edit)]
     found += _variables(edit, renames)
     found += (name for line in lines for name in _in_line(edit, line, renames))

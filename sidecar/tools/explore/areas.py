@@ -63,6 +63,11 @@ class Area(NamedTuple):
     searched: bool = False
     literals: Sequence[str] = ()
     literal_leads: bool = False
+    unread: str = ""
+    """If nothing was found, this says which files were not searched."""
+    is_capped: bool = False
+    """There may be more ranked matches than `locations` has."""
+    is_core_partial: bool = False
 
 
 def find_area(context: ToolContext, asked: str) -> Area:
@@ -87,7 +92,7 @@ def find_area(context: ToolContext, asked: str) -> Area:
         return area._replace(summary=absence or area.summary)
     near = [_location(symbol) for symbol in near_matches(context.code, asked)] if asked.isidentifier() else []
     advice = "Nearest names below." if near else "Try other words, a folder, or no area for an overview."
-    missing = area.summary or f"Nothing matches {plain(asked[:100])!r}."
+    missing = area.summary or f"Nothing matches {plain(asked[:100])!r}. {area.unread}".rstrip()
     summary = f"{absence or f'{missing} {advice}'} {unindexed_clones(context.code)}".rstrip()
     return Area("matches", near, summary, searched=True)
 
@@ -115,9 +120,10 @@ def _question(context: ToolContext, asked: str, named: list[CodePosition]) -> Ar
             spelling = [each for each in spelling if all(each.path != other.path for other in best)]
         listed = {each.symbol for each in spelling if each.symbol}
         locations = best + spelling + [each for each in rest if each.symbol not in listed]
-    area = _around(context, heading, locations) if locations else Area(heading, [])
+    area = _around(context, heading, locations) if locations else Area(heading, [], unread=literal.unread)
     summary = literal.summary if literal.found or not named else ""  # A name may exist though nothing spells it whole.
-    return area._replace(summary=summary, literals=literal.texts, literal_leads=literal.leads)
+    is_capped = sum(not each.spelling for each in locations) >= MAX_MATCHES
+    return area._replace(summary=summary, literals=literal.texts, literal_leads=literal.leads, is_capped=is_capped)
 
 
 def _folder(context: ToolContext, folder: str, files: list[File]) -> Area:
@@ -138,6 +144,8 @@ def _folder(context: ToolContext, folder: str, files: list[File]) -> Area:
         main_subfolders(code, folder, files),
         _hotspots(context, [file.path for file in production[:SIDE_LIST]], each=1),
         [each for each in starts if not is_peripheral(each.symbol.file_path)] or starts,
+        is_capped=len(key_symbols) == MAX_MATCHES,
+        is_core_partial=len(production) > CORE_FILES_OF_FOLDER,
     )
 
 

@@ -11,7 +11,14 @@ from hints.wording import counted
 from sidecar.tools.framework.context import ToolContext
 from store.code.model.graph import CALLABLE, Symbol
 from store.code.model.words import has_unspaced, identifier_terms
-from store.code.search.literals import MAYBE_CODE, MESSAGE_WORDS, declared_forms, literals_in, message_parts
+from store.code.search.literals import (
+    MAX_LITERALS,
+    MAYBE_CODE,
+    MESSAGE_WORDS,
+    declared_forms,
+    literals_in,
+    message_parts,
+)
 from store.code.search.roles import role_of
 from store.code.search.spellings import Spelling, Spellings, find_spellings, first_spelling
 
@@ -31,6 +38,8 @@ class Spelled(NamedTuple):
     """The files that spell the literal are the answer, and ranked matches only add to it."""
     summary: str = ""
     plain: bool = False
+    unread: str = ""
+    """If no file spells the literal, this says which were not searched."""
 
 
 class Use(NamedTuple):
@@ -61,6 +70,9 @@ def spelled(context: ToolContext, asked: str) -> Spelled:
     if absent and literals.alone:
         summary = f"No file spells {' or '.join(absent)}. {described.summary or _unread(spellings)}"
         return described._replace(summary=summary.strip())
+    if literals.surplus and described.summary:
+        rest = f"Not looked up: {counted(literals.surplus, 'more name')}; give {MAX_LITERALS} at a time."
+        return described._replace(summary=f"{described.summary} {rest}")
     return described
 
 
@@ -111,7 +123,7 @@ def _is_name(word: str, found: Sequence[Spelling]) -> bool:
 def _described(spellings: Spellings, *, leads: bool) -> Spelled:
     found, named = spellings.found, " or ".join(code(text, ECHOED) for text in spellings.texts)
     if not found:
-        return Spelled()
+        return Spelled(unread=_unread(spellings))
     lines = sum(len(each.lines) for each in found)
     kinds = Counter(
         each.file.skipped or "only inside a longer name" for each in found if each.file.skipped or not each.whole

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from hints.quoting import plain
 from hints.wording import counted
-from sidecar.tools.explore.areas import Area, CodePosition, find_area
+from sidecar.tools.explore.areas import MAX_MATCHES, Area, CodePosition, find_area
 from sidecar.tools.explore.literal import Use, uses
 from sidecar.tools.explore.matches import (
     LONGEST_LINE,
@@ -21,7 +21,7 @@ from sidecar.tools.explore.matches import (
     spelling_file,
 )
 from sidecar.tools.framework.context import ToolContext
-from sidecar.tools.framework.listing import Listed, by_file, file_line, page, section
+from sidecar.tools.framework.listing import ALL, Listed, by_file, file_line, page, section
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
 from sidecar.tools.lookup.routes import shown_name, whole_paths
 from store.code.model.graph import Symbol
@@ -37,6 +37,7 @@ DESCRIBED = 5
 """This many matches get a signature and a doc line."""
 SIDE_LIST = 5
 FEW_OCCURRENCES = 3
+AT_CAP = f"Only the best {MAX_MATCHES} are listed. For others, give more words or a narrower path."
 
 
 class Detail(NamedTuple):
@@ -66,6 +67,8 @@ class Exploration(Result):
     _area: Area
     _paths: dict[Listed, str]
     """The whole path of each route."""
+    _users: int
+    """Counts the production files that use the area."""
 
     def text(self) -> str:
         """Words the matches. Of their surroundings it keeps an overview's entry points and a path's users."""
@@ -77,7 +80,9 @@ class Exploration(Result):
             lines += section("entry points", by_file(self.entry_points, self._entry_word))
         users = [plain(each.file_path) for each in self.dependencies if each.direction == "used_by"]
         if users and not self._area.searched:
-            lines.append(f"used by: {', '.join(users)}")
+            rest = self._users - len(users)
+            more = f" and {'at least ' * self._area.is_core_partial}{rest} more" * bool(rest)
+            lines.append(f"used by: {', '.join(users)}{more}")
         return "\n".join(filter(None, lines))
 
     def _entry_word(self, entry: Listed) -> str:
@@ -107,6 +112,7 @@ def explore(context: ToolContext, area: str, offset: int) -> Answer:
         if not cut and (detail.beside < SIDE_LIST or detail.occurrences < all_lines):
             cut = Cut(count, count)
         beside = 0 if offset else detail.beside
+        is_at_cap = found.is_capped and offset + count >= len(found.locations)
         matches = [
             spelling_file(location, uses_at(offset + place), detail.occurrences, with_source=detail.with_source)
             if location.spelling
@@ -119,7 +125,7 @@ def explore(context: ToolContext, area: str, offset: int) -> Answer:
         ]
         return Exploration(
             area if len(area) <= LONGEST_LINE else "",
-            found.summary,
+            f"{found.summary}\n{AT_CAP}".lstrip() if is_at_cap else found.summary,
             found.parts[: beside * 4],
             matches,
             [each for direction in dependencies for each in direction[:beside]],
@@ -127,6 +133,7 @@ def explore(context: ToolContext, area: str, offset: int) -> Answer:
             [Listed.of(start.symbol) for start in found.entry_points[: beside * (1 if found.searched else 2)]],
             found,
             paths,
+            len(dependencies[1]),
             cut=cut,
         )
 
@@ -184,9 +191,8 @@ def _dependencies(context: ToolContext, area: Area) -> list[list[Dependency]]:
     found = []
     for direction, total in zip(("uses", "used_by"), totals, strict=True):
         paths = filter(is_outside, (path for path, _ in total.most_common()))
-        found.append(
-            [Dependency(path, direction, total[path]) for path, _ in zip(paths, range(SIDE_LIST), strict=False)]
-        )
+        limit = ALL if direction == "used_by" and not area.searched else SIDE_LIST
+        found.append([Dependency(path, direction, total[path]) for path in islice(paths, limit)])
     return found
 
 

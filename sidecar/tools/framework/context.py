@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from hints.situation import Sources
+from sidecar.tools.framework.arguments import DEFAULT_TOKENS
 from store.code.query.reader import IndexReader
 from store.code.query.worktree import read_text
 from store.errors import SidecarError
@@ -37,6 +38,11 @@ class ToolContext:
     """This is false for a person at the command line, whose call changes no session."""
     journal: Journal | None = None
     """Without it, nothing is said of other sessions."""
+
+    @property
+    def is_roomy(self) -> bool:
+        """Tells whether `max_tokens` was raised. A cut answer advises that, so no fixed cap on a list may hold then."""
+        return self.max_tokens > DEFAULT_TOKENS
 
     def path(self, given: str) -> str:
         """Returns a path argument as the index spells it."""

@@ -12,6 +12,8 @@ from store.errors import SidecarError
 Item = TypeVar("Item")
 
 TOP_LEVEL = "(top level)"
+ALL = 1 << 30
+"""As the limit of a list, this leaves nothing out."""
 
 
 class Listed(NamedTuple):

@@ -37,7 +37,10 @@ def find_scope(context: ToolContext, asked: str) -> OutlineScope:
         return OutlineScope([_readable(file)], is_single=True)
     found = _files(context, asked)
     if not found and "," in asked:
-        for part in filter(None, islice(_listed(asked), MAX_PATHS)):
+        parts = list(islice(_listed(asked), MAX_PATHS + 1))
+        if len(parts) > MAX_PATHS:
+            raise SidecarError(f"`path` lists more than {MAX_PATHS} paths. Give their folder or a glob, or ask twice.")
+        for part in filter(None, parts):
             if not (files := _files(context, part)):
                 raise missing_path(context, part)
             found += files

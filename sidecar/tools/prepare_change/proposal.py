@@ -34,7 +34,9 @@ def read_proposal(signature: str, symbol: Symbol, language: str, source: str) ->
 
     `signature` is a whole header, `name(a, b)`, `(a, b)` or just `a, b`.
     """
-    name, wanted = _split(signature[:MAX_LENGTH], symbol.name)
+    if len(signature) > MAX_LENGTH:
+        raise SidecarError(f"`new_signature` has over {MAX_LENGTH:,} characters. Give the header without the body.")
+    name, wanted = _split(signature, symbol.name)
     before = source.encode()
     tree = parse(language, before)
     start, end = _parameter_span(tree.root_node, before, symbol)

@@ -13,7 +13,7 @@ from hints.impact.risk import Risk
 from hints.impact.selection import Selection
 from hints.impact.spread import Dependent
 from hints.wording import counted
-from sidecar.tools.framework.listing import TOP_LEVEL, Listed, by_file, capped, file_line, one_line, page
+from sidecar.tools.framework.listing import ALL, TOP_LEVEL, Listed, by_file, capped, file_line, one_line, page
 from sidecar.tools.framework.results import Cut, Result, Step
 from sidecar.tools.lookup.routes import shown_name
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
@@ -45,6 +45,7 @@ DETAILS = (
     Detail(3, 1, 5, 3, 1, 3, 1),
     Detail(1, 1, 1, 0, 1, 1, 0),
 )
+WHOLE = Detail(ALL, ALL, ALL, ALL, 4, 10, ALL)
 BARE = Detail(0, 0, 0, 0, 0, 0, 0)
 TIERS = ("direct", "indirect", "transitive")
 
@@ -160,7 +161,10 @@ class ChangeReport(Result):
         return "\n".join([*lines, *unlinked.lines(self._possible), *self._test_lines()])
 
     def fields(self) -> dict[str, object]:
-        return super().fields() | self._all.unlinked.fields(self._possible)
+        fields = super().fields() | self._all.unlinked.fields(self._possible)
+        whole, shown = _review_scope(self._all, ALL, []), self.review_scope
+        omitted = len(whole.must_review) + len(whole.should_review) - len(shown.must_review) - len(shown.should_review)
+        return fields | {"review_omitted": omitted} if omitted else fields
 
     def files(self) -> Iterable[str]:
         own = [self._all.found.symbol.file_path] if self._all.found else []
@@ -207,7 +211,7 @@ class ChangeReport(Result):
         return capped("test files, nearest first", lines, len(files), len(totals))
 
 
-def report_steps(analysis: Analysis, offset: int) -> list[Step]:
+def report_steps(analysis: Analysis, offset: int, is_roomy: bool) -> list[Step]:
     """Returns the report's forms, the richest first.
 
     The tests and the command are given room first. What breaks and then the impact are one list, which is paged.
@@ -215,7 +219,7 @@ def report_steps(analysis: Analysis, offset: int) -> list[Step]:
     entries: list[PagedItem] = [*analysis.broken, *analysis.likely, *analysis.reached]
     left = max(len(entries) - offset, 0)
     build = partial(_report, analysis, entries, offset)
-    details = DETAILS[-1:] if offset else DETAILS
+    details = DETAILS[-1:] if offset else (WHOLE, *DETAILS) if is_roomy else DETAILS
     steps = [Step(partial(build, detail), left, min(left, max(detail.least, bool(offset)))) for detail in details]
     return [*steps, Step(partial(build, BARE), left)]
 

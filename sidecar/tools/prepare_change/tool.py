@@ -54,7 +54,7 @@ def prepare_change(context: ToolContext, symbol: str, include_tests: bool, new_s
         raise SidecarError("`new_signature` needs the `symbol` that it is for.")
     change = _of_symbol(context, find_symbol(context, symbol), new_signature) if symbol else _of_diff(context)
     analysis = _analysis(context, change, include_tests)
-    steps = report_steps(analysis, offset)
+    steps = report_steps(analysis, offset, context.is_roomy)
     paths = [each.user.file_path for each in analysis.broken] + [each.symbol.file_path for each in analysis.reached]
     files = list(dict.fromkeys(paths + [test.symbol.file_path for test in analysis.tests]))
     if change.found is None:
@@ -64,7 +64,8 @@ def prepare_change(context: ToolContext, symbol: str, include_tests: bool, new_s
 
 
 def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Analysis:
-    code, roots = context.code, sorted(change.roots, key=lambda root: -root.rank)[:MAX_ROOTS]
+    code, ranked = context.code, sorted(change.roots, key=lambda root: -root.rank)
+    roots, unread = ranked[:MAX_ROOTS], sum(not root.is_test for root in ranked[MAX_ROOTS:])
     reach = spread(code, roots, change.lost)
     with code.for_part(TESTS):
         tests = affected_tests(code, change.roots, reach)
@@ -72,7 +73,7 @@ def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Ana
     unresolved = sum(map(code.loose_count, {root.name for root in asked if root.name not in CONSTRUCTORS}))
     key_symbols = [root for root in asked if code.is_key(root)]
     doubt = change.unlinked.doubt or lost_trail(code, roots, reach)
-    risk = assess(RiskInputs(reach, tests, key_symbols, len(change.broken), unresolved, doubt))
+    risk = assess(RiskInputs(reach, tests, key_symbols, len(change.broken), unresolved, doubt, unread))
     if not (roots or change.lost or change.broken):
         risk = Risk(0, "low", [])
     tests = tests if include_tests else []
@@ -192,9 +193,12 @@ def _of_diff(context: ToolContext) -> Subject:
         for each in broken
         if each.changed not in standing and each.user.key
     ]
-    verdict = f"Not checked: {'; '.join(check.unchecked)}." if check.unchecked else ""
     named = sorted((root for root in roots if root.key and not root.is_test), key=lambda root: -root.rank)
     unlinked = pooled([_unlinked(code, root) for root in named[:MAX_SEARCHED]])
+    unchecked = list(check.unchecked)
+    if unsearched := len(named[MAX_SEARCHED:]):
+        unchecked.append(f"{counted(unsearched, 'changed symbol')} for possible uses by name (give one as `symbol`)")
+    verdict = f"Not checked: {'; '.join(unchecked)}." if unchecked else ""
     title = f"{DIFF} in {counted(check.files, 'file')}"
     return Subject(title, roots, None, changed, broken, lost, verdict, check, unlinked)
 

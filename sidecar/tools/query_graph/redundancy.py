@@ -167,4 +167,5 @@ def _alike(match: shapes.SimilarFunction) -> Alike:
 
 
 def _unread(survey: shapes.ShapeScan) -> str:
-    return f"; {survey.files_left} files not read in time: ask again, or give `path`" if survey.files_left else ""
+    large = f"; {counted(survey.too_large, 'function')} too large to compare" * bool(survey.too_large)
+    return large + f"; {survey.files_left} files not read in time: ask again, or give `path`" * bool(survey.files_left)

@@ -13,6 +13,7 @@ from sidecar.tools.framework.results import Answer, Cut, Result, Step
 from sidecar.tools.lookup.symbols import CONTAINERS, Found, ambiguity_lines, find_symbol
 from sidecar.tools.lookup.unlinked_uses import MOST_PLACES, UnlinkedUses, unlinked_uses
 from sidecar.tools.query_graph.question import ALTERNATIVES, Question
+from store.code.analysis import walks
 from store.code.analysis.use_graph import MAX_NAMESAKES, MAX_OVERRIDES, unresolved_calls
 from store.code.analysis.walks import NeighbourFunction, Reached, reach, shortest_path
 from store.code.model.graph import CALLABLE, Confidence, Edge, EdgeKind, Symbol
@@ -160,9 +161,14 @@ def neighbourhood(question: Question) -> Answer:
     code, found = question.context.code, find_symbol(question.context, question.needed("symbol"))
     inward = question.query == "callers"
     starts = [found.symbol] if inward else _with_members(code, found.symbol)
-    steps = reach(starts, partial(_callers if inward else _callees, code), question.hops)
+    surplus: set[int] = set()
+    steps = reach(starts, partial(_callers, code) if inward else partial(_callees, code, surplus), question.hops)
     steps.sort(key=lambda step: (step.hop, step.edge.symbol.is_test, step.confidence == "possible"))
-    summary = f"{counted(len(steps), question.query[:-1])} within {counted(question.hops, 'hop')}"
+    hops = steps[-1].hop if steps and len(starts) + len(steps) > walks.MAX_VISITED else question.hops
+    summary = f"{counted(len(steps), question.query[:-1])} within {counted(hops, 'hop')}"
+    summary += f"; no further hop is taken after {walks.MAX_VISITED:,} symbols" * (hops < question.hops)
+    if unlisted := len(surplus - {step.edge.symbol.id for step in steps}):
+        summary += f"; {counted(unlisted, 'more override')} may be called (understand lists a method's)"
     unresolved = code.loose_count(found.symbol.name) if inward else 0
     unlinked = unlinked_uses(code, found.symbol, users(code, found.symbol)) if inward and not steps else UnlinkedUses()
 
@@ -183,14 +189,17 @@ def path(question: Question) -> Answer:
     start, goal = (find_symbol(question.context, question.needed(name)) for name in ("symbol", "target"))
     notes = [*ambiguity_lines(start, ALTERNATIVES), *ambiguity_lines(goal, ALTERNATIVES)]
     names = f"from {start.symbol.local_name or start.symbol.name} to {goal.symbol.local_name or goal.symbol.name}"
+    limit = f" among the nearest {walks.MAX_VISITED:,} symbols, where the search stops"
     if start.symbol == goal.symbol:
         result = Path([Stop(*Listed.of(start.symbol))], [], [*notes, "Both names mean the same symbol:"])
     elif forward := _way(code, start.symbol, goal.symbol, _attempts(code, goal.symbol)):
         result = Path(forward, [], [*notes, f"{counted(len(forward) - 1, 'step')} {names}{_doubt(forward)}:"])
     elif backward := _way(code, goal.symbol, start.symbol, _attempts(code, start.symbol)[:-1]):
-        result = Path([], backward, [*notes, f"No path {names}, but one in the other direction:"])
+        result = Path(
+            [], backward, [*notes, f"No path {names}{limit * (forward is None)}, but one in the other direction:"]
+        )
     else:
-        result = Path([], [], [*notes, f"No path {names} or back."])
+        result = Path([], [], [*notes, f"No path {names} or back{limit * (forward is None or backward is None)}."])
     return _answer(Step(lambda _: result), start)
 
 
@@ -227,22 +236,25 @@ def _callers(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
     return (edge for edge in users(code, symbol) if edge.kind == "calls")
 
 
-def _callees(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
-    """Yields the edges to what a symbol calls. Calling a method may run an override."""
+def _callees(code: IndexReader, surplus: set[int], symbol: Symbol) -> Iterator[Edge]:
+    """Yields the edges to what a symbol calls. Calling a method may run an override; those left out go to `surplus`."""
     for edge in code.outgoing(symbol, ["calls"]):
         yield edge
         if edge.symbol.kind == "method" and edge.symbol.name != symbol.name:
             overrides = [each for each in family(code, edge.symbol, "overrides", upward=False) if not each.is_test]
+            surplus.update(each.id for each in overrides[MAX_OVERRIDES:])
             yield from (edge._replace(symbol=each, confidence="possible") for each in overrides[:MAX_OVERRIDES])
 
 
-def _way(code: IndexReader, start: Symbol, goal: Symbol, attempts: Sequence[NeighbourFunction]) -> list[Stop]:
-    starts, goals = _with_members(code, start), _with_members(code, goal)
+def _way(code: IndexReader, start: Symbol, goal: Symbol, attempts: Sequence[NeighbourFunction]) -> list[Stop] | None:
+    """Returns the stops of the surest way. There are none when there is no way, and None if a search gave up."""
+    starts, goals, gave_up = _with_members(code, start), _with_members(code, goal), False
     for neighbours in attempts:
         if steps := shortest_path(starts, goals, neighbours):
             stops = (Stop(*Listed.of(edge.symbol), edge.kind, edge.confidence, edge.line) for edge, *_ in steps)
             return [Stop(*Listed.of(steps[0].via)), *stops]
-    return []
+        gave_up |= steps is None
+    return None if gave_up else []
 
 
 def _attempts(code: IndexReader, goal: Symbol) -> list[NeighbourFunction]:
@@ -265,7 +277,7 @@ def _attempts(code: IndexReader, goal: Symbol) -> list[NeighbourFunction]:
         return [goal] if name == goal.name else found if len(found) <= MAX_NAMESAKES else []
 
     def guesses(symbol: Symbol) -> Iterator[Edge]:
-        yield from _callees(code, symbol)
+        yield from _callees(code, set(), symbol)
         for name, line in unresolved_calls(code, symbol):
             yield from (Edge(each, "calls", "possible", line) for each in named(name))
 

@@ -146,6 +146,8 @@ def _communities(question: Question) -> tuple[list[analysis.Community], analysis
     context = question.context
     place = indexed_path(context, question.path)
     folder, member = ("", place) if context.code.file(place) else (place, "")
+    if question.symbol and member:
+        raise SidecarError("`symbol` and a file as `path` each pick one community. Omit one, or give a folder.")
     if question.symbol:
         member = find_symbol(context, question.symbol).symbol.file_path
     parts = analysis.communities(context.code, analysis.file_links(context.code), folder)

@@ -8,7 +8,7 @@ from hints.impact.implementers import implicit_implementers
 from hints.impact.users import family, members, parent, users
 from hints.quoting import plain
 from sidecar.tools.framework.context import SHORTEST_REFERRED, ToolContext
-from sidecar.tools.framework.listing import Linked, Listed, ListedUse, page
+from sidecar.tools.framework.listing import ALL, Linked, Listed, ListedUse, page
 from sidecar.tools.framework.results import Answer, Cut, Step
 from sidecar.tools.lookup.routes import whole_paths
 from sidecar.tools.lookup.symbols import CONTAINERS, Found, find_symbol
@@ -34,7 +34,8 @@ def understand(context: ToolContext, symbol: str, offset: int, resend: bool) -> 
     source = neighbours.source
     referred = not resend and len(source) >= SHORTEST_REFERRED and source in context.sent
     subject = neighbours.found.symbol
-    return Answer(_steps(neighbours, offset, referred), subject.qualified_name, (subject.file_path, subject.key))
+    steps = _steps(neighbours, offset, referred, context.is_roomy)
+    return Answer(steps, subject.qualified_name, (subject.file_path, subject.key))
 
 
 def _with_body(context: ToolContext, found: Found) -> Found:
@@ -63,7 +64,7 @@ def _source(context: ToolContext, symbol: Symbol) -> str:
     return "\n".join(lines[symbol.start_line - 1 : symbol.end_line])
 
 
-def _steps(neighbours: Neighbours, offset: int, referred: bool) -> Iterator[Step]:
+def _steps(neighbours: Neighbours, offset: int, referred: bool, is_roomy: bool) -> Iterator[Step]:
     """Yields ever smaller forms of the answer.
 
     They show the whole source, its start or a container's members, the signature, and last the name and counts.
@@ -75,11 +76,11 @@ def _steps(neighbours: Neighbours, offset: int, referred: bool) -> Iterator[Step
         return
     few = min(total, CALLERS_BESIDE_SOURCE)
     lines = neighbours.source.split("\n")
-    if referred:
-        note = "Source unchanged since it was sent above; pass resend=true to get it again."
-        yield Step(partial(build, side=SIDE_LIST, note=note), total, few)
-    else:
-        yield Step(partial(build, side=SIDE_LIST, source=lines), total, few)
+    note = "Source unchanged since it was sent above; pass resend=true to get it again."
+    whole = partial(build, note=note) if referred else partial(build, source=lines)
+    if is_roomy:
+        yield Step(partial(whole, side=ALL), total, total)
+    yield Step(partial(whole, side=SIDE_LIST), total, few)
     if neighbours.relatives.get("members") or symbol.kind == "module":
         yield Step(partial(build, side=SIDE_LIST // 2, members=MEMBER_LIST), total, few)
     elif not referred and len(lines) > LEAST_SOURCE_LINES:
@@ -127,7 +128,7 @@ def _result(
             for relative in relatives[: members if relation == "members" else side]
         ],
         alternatives=[Listed.of(each) for each in everything.found.alternatives[: max(1, min(side, ALTERNATIVES))]],
-        last_change=everything.last_change if side == SIDE_LIST or members == MEMBER_LIST else None,
+        last_change=everything.last_change if side >= SIDE_LIST or members == MEMBER_LIST else None,
         _all=everything,
         _callers=shown,
         _side=side,

@@ -1,6 +1,7 @@
 """Finds uses that no graph sees: a name in a template, setting, document or string, or one that is put together."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from store.code.analysis.conventions import ANY_MEMBER, REFLECTION
@@ -13,7 +14,6 @@ MAX_FILES = 150
 """A name whose term is in more files than this is too common to rule out."""
 CACHED_TEXTS = 2000
 COMMENT = re.compile(r"(?:^|\s)(?:#|//)(?:\s.*)?$|^\s*/?\*+\s.*")
-REFLECTING_FILES = 2000
 PREFIX = re.compile(r"""["'`](_?[a-z]\w*_)(?:%s|[#$]?\{|["']\s*\+)|startswith\(["'](_?[a-z]\w*_)["']""")
 SUFFIX = re.compile(r"""(?:%s|\}|\+\s*["'])(_[a-z]\w*)["'`]""")
 
@@ -57,9 +57,8 @@ class Mentions:
 
     @cached_property
     def _affixes(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        files = (self._reader.file(path) for path, _ in self._reader.search_files(REFLECTION, REFLECTING_FILES))
-        texts = [self.text(file.path) for file in files if file and file.language and not file.is_test]
-        return _affixes_in(texts)
+        files = map(self._reader.file, {path for word in REFLECTION for path in self._reader.holding(word)})
+        return _affixes_in(self.text(file.path) for file in files if file and file.language and not file.is_test)
 
 
 def is_composed_nearby(reader: IndexReader, symbol: Symbol) -> bool:
@@ -72,6 +71,9 @@ def is_composed_nearby(reader: IndexReader, symbol: Symbol) -> bool:
     return symbol.name.startswith(prefixes) or symbol.name.endswith(suffixes)
 
 
-def _affixes_in(texts: list[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    prefixes = {built or tested for text in texts for built, tested in PREFIX.findall(text)}
-    return tuple(prefixes), tuple({suffix for text in texts for suffix in SUFFIX.findall(text)})
+def _affixes_in(texts: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    prefixes, suffixes = set[str](), set[str]()
+    for text in texts:
+        prefixes.update(built or tested for built, tested in PREFIX.findall(text))
+        suffixes.update(SUFFIX.findall(text))
+    return tuple(prefixes), tuple(suffixes)

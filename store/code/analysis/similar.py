@@ -59,20 +59,25 @@ class ShapeScan(NamedTuple):
     shapes: list[FunctionShape]
     files_left: int
     """Not read within the time limit. What was read is kept, so asking again gets further."""
+    too_large: int = 0
+    """Counts the functions of more than `MAX_NODES` nodes, which have no shape."""
 
 
 def survey(reader: IndexReader, files: Sequence[File]) -> ShapeScan:
     deadline = time.monotonic() + MAX_SECONDS
     shapes: list[FunctionShape] = []
+    too_large = 0
     for done, file in enumerate(files):
         if time.monotonic() > deadline:
-            return ShapeScan(shapes, len(files) - done)
+            return ShapeScan(shapes, len(files) - done, too_large)
         if file.language and not file.skipped:
             functions = [each for each in reader.symbols_in(file.path) if each.kind in CALLABLE]
             places = tuple((each.name, each.line, each.end_line) for each in functions)
             runs = _file_runs(reader.project, file.path, file.language, file.digest, places) if places else ()
-            shapes += [FunctionShape(*each) for each in zip(functions, runs, strict=True) if len(each[1]) >= MIN_RUNS]
-    return ShapeScan(shapes, 0)
+            too_large += sum(own is None for own in runs)
+            pairs = zip(functions, runs, strict=True)
+            shapes += [FunctionShape(function, own) for function, own in pairs if own and len(own) >= MIN_RUNS]
+    return ShapeScan(shapes, 0, too_large)
 
 
 def resembling(wanted: FunctionShape, shapes: Iterable[FunctionShape], least: float = NEAR) -> list[SimilarFunction]:
@@ -121,12 +126,15 @@ def copies(shapes: Sequence[FunctionShape]) -> list[list[SimilarFunction]]:
 @lru_cache(maxsize=CACHED_FILES)
 def _file_runs(
     project: Project, path: str, language: str, digest: str, places: tuple[tuple[str, int, int], ...]
-) -> "list[array[int]]":
-    """Computes the runs of each function in a file. `digest` is an argument only so that the cache sees an edit."""
+) -> "list[array[int] | None]":
+    """Computes the runs of each function in a file, or None for one that is too large.
+
+    `digest` is an argument only so that the cache sees an edit.
+    """
     source = without_merge_markers(read_text(project, path) or "").encode(errors="replace")
     root, lines = parse(language, source).root_node, source.split(b"\n")
     nodes = (_function_node(root, lines, *place) for place in places)
-    return [_runs(node) if node and node.descendant_count <= MAX_NODES else array("I") for node in nodes]
+    return [array("I") if not node else _runs(node) if node.descendant_count <= MAX_NODES else None for node in nodes]
 
 
 def _function_node(root: Node, lines: Sequence[bytes], name: str, line: int, end_line: int) -> Node | None:

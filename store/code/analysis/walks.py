@@ -21,7 +21,10 @@ class Reached(NamedTuple):
 
 
 def reach(starts: Sequence[Symbol], neighbours: NeighbourFunction, hops: int) -> list[Reached]:
-    """Lists each symbol once, at its least distance, by a resolved way if there is one of that length."""
+    """Lists each symbol once, at its least distance, by a resolved way if there is one of that length.
+
+    It takes no further hop once it has seen `MAX_VISITED` symbols.
+    """
     seen = {start.id for start in starts}
     frontier: list[tuple[Symbol, Confidence]] = [(start, "resolved") for start in starts]
     found: list[Reached] = []
@@ -41,8 +44,10 @@ def reach(starts: Sequence[Symbol], neighbours: NeighbourFunction, hops: int) ->
     return found
 
 
-def shortest_path(starts: Sequence[Symbol], goals: Sequence[Symbol], neighbours: NeighbourFunction) -> list[Reached]:
-    """Finds the steps from any start to any goal. There are none when there is no way."""
+def shortest_path(
+    starts: Sequence[Symbol], goals: Sequence[Symbol], neighbours: NeighbourFunction
+) -> list[Reached] | None:
+    """Finds the steps from any start to any goal. There are none when there is no way, and None if it gave up."""
     wanted = {goal.id for goal in goals}
     came: dict[int, Reached | None] = dict.fromkeys(start.id for start in starts)
     queue = [(start, 0) for start in starts]
@@ -57,4 +62,4 @@ def shortest_path(starts: Sequence[Symbol], goals: Sequence[Symbol], neighbours:
             if edge.symbol.id not in came and len(came) < MAX_VISITED:
                 came[edge.symbol.id] = step
                 queue.append((edge.symbol, hop + 1))
-    return []
+    return [] if len(came) < MAX_VISITED else None

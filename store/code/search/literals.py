@@ -38,6 +38,8 @@ class Literals(NamedTuple):
     plain: bool = False
     """The one text is written like an English word, so it may be a topic and no name."""
     role: Role = "code"
+    surplus: int = 0
+    """Counts the texts beyond `MAX_LITERALS`."""
 
 
 def literals_in(question: str) -> Literals:
@@ -51,7 +53,8 @@ def literals_in(question: str) -> Literals:
     sure = list(dict.fromkeys([*filter(str.strip, quoted), *filter(CODE_LIKE.search, tokens)]))
     others = [each for each in tokens if each not in sure and (each.isupper() or each.lower() not in LOOKING_UP)]
     if sure:
-        return Literals(sure[:MAX_LITERALS], not others and len(sure) <= MAX_LITERALS, role=role)
+        surplus = len(sure[MAX_LITERALS:])
+        return Literals(sure[:MAX_LITERALS], not others and not surplus, role=role, surplus=surplus)
     lone = others or tokens
     return Literals(lone, alone=True, plain=True, role=role) if len(lone) == 1 else Literals([], alone=False, role=role)
 

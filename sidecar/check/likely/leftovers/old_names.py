@@ -5,7 +5,7 @@ from functools import partial
 
 from hints.findings import Finding
 from hints.leftovers.mentions import probes, reason, stale_mentions
-from hints.leftovers.retired import OldName, retired_names
+from hints.leftovers.retired import MAX_LINES, OldName, retired_names, unread_lines
 from sidecar.check.context import CheckContext
 from sidecar.check.likely.leftovers.search import LeftoverSearch, possibility, search_of
 from store.code.model.languages import language_of, row_of
@@ -22,6 +22,8 @@ def old_names(context: CheckContext) -> Iterator[Finding]:
     names = [name for edit in search.edits.values() for name in retired_names(edit)]
     names.sort(key=lambda name: (not name.successor, name.kind == "import", not name.is_compound))
     context.skip(max(0, len(names) - MAX_NAMES), "old name", f"beyond the first {MAX_NAMES}")
+    unread = sum(map(unread_lines, search.edits.values()))
+    context.skip(unread, "removed line", f"for old names, beyond {MAX_LINES} in a file")
     for name in names[:MAX_NAMES]:
         places = _places(context, search, name)
         context.skip(max(0, len(places) - MAX_PLACES), "place", f"with an old name, beyond {MAX_PLACES} for each name")

@@ -138,6 +138,15 @@ ResultUse = Literal["awaited", "through", "member", "operand", "dropped", "bound
 """`through` passes the value on as it is, and `bound` gives it to a name or a pattern."""
 
 
+class Narrowing(NamedTuple):
+    """Says that an expression with this text has a type between two bytes."""
+
+    subject: str
+    type: Node
+    start: int
+    end: int
+
+
 class CallSyntax(NamedTuple):
     """Names the fields of a kind of call node. A number stands for the named child at that position."""
 
@@ -150,6 +159,8 @@ class CallSyntax(NamedTuple):
     """Gives the callee where the fields alone cannot."""
     split: Callable[[Node], list[Node]] | None = None
     """Gives the arguments where the fields alone cannot."""
+    generics: Callable[[Node], Node | None] | None = None
+    """Finds the list of type arguments, in a language with overloads."""
 
 
 class Syntax(NamedTuple):
@@ -182,6 +193,8 @@ class Syntax(NamedTuple):
     """Adds to the type of a detached method the type parameters that the method has declared anew for it."""
     unnamed_members: Callable[[Builder, Declaration], dict[str, int]] | None = None
     """The members of a type that are no definitions, under names that its language's readers agree on."""
+    narrowings: Callable[[Node], Iterable[Narrowing]] | None = None
+    """Reads a `@narrow` that has no parts."""
     marks_test: Callable[[Node], bool] | None = None
     """Whether a decorator makes test code of a definition in an ordinary file."""
     inferred: frozenset[bytes] = frozenset()
@@ -191,6 +204,8 @@ class Syntax(NamedTuple):
     macro_mark: bytes = b""
     """What is written before a macro's arguments, which are not counted, where `Language.prepare` makes it a call."""
     spreads: frozenset[str] = frozenset()
+    trailing: str = ""
+    """The type of the node around a lambda that follows a call's parentheses."""
     decorators: Mapping[str, str] = {}
     """The trait that a decorator gives, by the last part of its name."""
     untyped: Callable[[Builder, Declaration, int], int] | None = None
@@ -199,6 +214,8 @@ class Syntax(NamedTuple):
     """See `Builder.documented`."""
     modifiers: Mapping[str, str] = {}
     """The trait that a word before a declaration's name gives it. See `Definition.traits`."""
+    entity_traits: Callable[[Declaration], Iterable[str]] | None = None
+    """Gives the traits of a type or a field that only the resolver needs. See `Entity.traits`."""
     traits: Callable[[Node], Iterable[str]] | None = None
     """Gives the traits of a declaration that no such word shows."""
     tuples: frozenset[str] = frozenset()
@@ -258,6 +275,21 @@ class Language(NamedTuple):
     """Functions of one name are told apart by the number and the types of their arguments."""
     overloaded: frozenset[str] = frozenset()
     """Without `overloads`, the methods that a type may still have several of, told apart by their first argument."""
+    prefers_generics: bool = False
+    """Among overloads, a type parameter beats a base of the argument's type."""
+    inherits_constructors: bool = True
+    extensions: bool = False
+    """A function outside a type may be called as its method. See `Modules.extensions`."""
+    functional_interfaces: bool = False
+    """A lambda may stand for an interface with one abstract method."""
+    implicit_parameter: bool = False
+    """A lambda that lists no parameters may take one."""
+    unpacks: str = ""
+    """The method that gives a value's parts: as results if the name has `{}` for a number, else as its inputs."""
+    generated_accessors: bool = False
+    """A call such as `getName()` may mean a field."""
+    reads_getters: bool = False
+    """A Java getter is read as a property, and Java calls this language's properties as getters."""
     separate_methods: bool = False
     """A method may have the name of a field, and only a call means the method."""
     prepare: Callable[[bytes], bytes] | None = None

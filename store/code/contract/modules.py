@@ -126,6 +126,14 @@ class Modules:
         """Finds the extension methods of this name that this file can see."""
         return ()
 
+    def is_standard_member(self, name: str) -> bool:
+        """Says whether the standard library has a common method of this name, which may hide an extension."""
+        return False
+
+    def is_only_extension(self, path: str, name: str) -> bool:
+        """Says whether a call of this name means an extension, whatever its receiver is."""
+        return False
+
     def interfaces(self, path: str, name: str) -> Sequence[Location]:
         """Finds the types with a method of this name that a type in this file may implement without naming them."""
         return ()

@@ -1,13 +1,26 @@
 """Reads declarations into entities: what each holds, returns, inherits and offers as members."""
 
-from store.code.contract.scopes import Binding, Declaration
+from tree_sitter import Node
+
+from store.code.contract.scopes import Binding, Declaration, Site
 from store.code.extraction.expressions import ExpressionBuilder
 from store.code.extraction.outline import FUNCTION_KINDS
-from store.code.extraction.parsing import unquoted
-from store.code.model.facts import UNKNOWN, Entity
+from store.code.extraction.parsing import text, unquoted
+from store.code.model.facts import OPTIONAL, REST, UNKNOWN, Entity
 
 _KEPT_TRAITS = frozenset(
-    {"static", "on_class", "property", "provider", "signature", "local_only", "partial", "subclass"}
+    {
+        "static",
+        "on_class",
+        "property",
+        "provider",
+        "signature",
+        "local_only",
+        "partial",
+        "subclass",
+        "private",
+        "constructor",
+    }
 )
 
 
@@ -28,9 +41,12 @@ def _read(builder: ExpressionBuilder, declaration: Declaration) -> Entity:
     if kind in ("module", "namespace"):
         return _module(builder, declaration)
     if kind == "typevar":
-        return Entity("typevar", -1, {}, builder.type(site.part("type") or site.part("value")))
+        bounds = site.parts.get("type") or site.parts.get("value", [])
+        return Entity("typevar", -1, {}, builder.union(map(builder.type, bounds)))
     members = _members(builder, declaration.members)
     traits = tuple(sorted(declaration.traits & _KEPT_TRAITS)) if declaration.traits else ()
+    if builder.syntax.entity_traits and kind not in FUNCTION_KINDS:
+        traits += tuple(builder.syntax.entity_traits(declaration))
     if declaration.scope is None:
         return _variable(builder, declaration, members, traits)
     generics = tuple(map(builder.declared, declaration.scope.generics.values()))
@@ -88,7 +104,9 @@ def _variable(
     value = builder.union(map(builder.names.held, typed))
     if value == UNKNOWN:
         value = builder.union(map(builder.names.held, variable.bindings))
-    denoted = variable.site.part("denotes")
+    denoted = variable.site.part("denotes") or variable.site.part("extended")
+    if "extended" in variable.site.parts:
+        traits = (*traits, "extension", *_of_companion(denoted))
     if _is_synonym(builder, variable):
         traits = (*traits, "synonym")
     return Entity(
@@ -115,16 +133,36 @@ def _function(builder: ExpressionBuilder, function: Declaration, entity: Entity,
     if function.receiver and "implicit" not in function.receiver.parts:
         traits = (*traits, "receiver")
     if function.receiver and "extended" in function.receiver.parts:
-        entity, traits = entity._replace(bases=(builder.type(function.receiver.part("type")),)), (*traits, "extension")
+        extended = function.receiver.part("type")
+        entity = entity._replace(bases=(builder.type(extended),))
+        traits = (*traits, "extension", *_of_companion(extended))
     elif function.owner_name and builder.language.shared_names:
         owners = (builder.names.owner_of(function), *map(builder.type, function.site.parts.get("implements", ())))
         entity, traits = entity._replace(bases=owners), (*traits, "detached")
+    if builder.language.overloads:
+        entity = entity._replace(slots=tuple(_slot(builder, site) for site in sites))
+        traits += ("bodiless",) * ("body" not in function.site.parts and not function.returns)
     return entity._replace(
         value=_result(builder, function),
-        inputs=tuple(builder.type(site.part("type")) for site in sites),
+        inputs=tuple(_input(builder, site) for site in sites),
         required=sum(all(name not in site.parts for name in optional) for site in sites),
         traits=traits,
     )
+
+
+def _of_companion(extended: Node | None) -> tuple[str, ...]:
+    return ("of_companion",) if extended and text(extended).endswith(".Companion") else ()
+
+
+def _slot(builder: ExpressionBuilder, site: Site) -> str:
+    target, parts = site.part("target"), site.parts
+    name = builder.outline.spelling(target) if target and builder.language.keyword_arguments else ""
+    return name + (REST if "rest" in parts else OPTIONAL if "value" in parts or "optional" in parts else "")
+
+
+def _input(builder: ExpressionBuilder, site: Site) -> int:
+    declared, language = builder.type(site.part("type")), builder.language
+    return builder.builtin(language.sequence, declared) if language.overloads and "gathers" in site.parts else declared
 
 
 def _result(builder: ExpressionBuilder, function: Declaration) -> int:

@@ -10,7 +10,7 @@ from store.code.contract.scopes import Declaration, Site
 from store.code.extraction.names import Names
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import child, children, text
-from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN, Entity, Expression, Operation
+from store.code.model.facts import ANY_COUNT, OPAQUE, TRAILING, UNKNOWN, Entity, Expression, Operation
 
 MAX_DEPTH = 60  # Of nested nodes and variables behind one expression; below Python's limit on recursion.
 MAX_DOTTED = 100  # Bytes.
@@ -87,6 +87,8 @@ class ExpressionBuilder:
         count = ANY_COUNT if any(each.type in self.syntax.spreads for each in arguments) else len(arguments)
         is_overloaded = count == 1 and self.expressions[named][1] in self.language.overloaded
         decisive = arguments[:MAX_ARGUMENTS] if self.language.overloads or is_overloaded else []
+        if holder := call.generics and call.generics(node):
+            named = self.add("specialize", "", named, *map(self.type, children(holder)))
         return self.add("callee", count, named, *map(self._argument, decisive))
 
     def _named_callee(self, node: Node, call: CallSyntax) -> int:
@@ -118,7 +120,7 @@ class ExpressionBuilder:
         if callee <= OPAQUE:
             return UNKNOWN
         operands = [self._argument(each) for each in self.arguments(node, call)[:MAX_ARGUMENTS]]
-        if holder := node.child_by_field_name("type_arguments"):
+        if holder := not call.generics and node.child_by_field_name("type_arguments"):
             callee = self.add("specialize", "", callee, *map(self.type, children(holder)))
         return self.add("call", "new" if call.constructs else "", callee, *operands)
 
@@ -172,5 +174,8 @@ class ExpressionBuilder:
         fields = self.syntax.keywords.get(node.type)
         name = child(node, fields[0]) if fields else None
         if fields and name:
-            return self.wrap("keyword", text(name), self.value(child(node, fields[1])))
+            value = self.value(child(node, fields[1]))
+            return (self.add if self.language.overloads else self.wrap)("keyword", text(name), value)
+        if self.syntax.trailing and node.parent and node.parent.type == self.syntax.trailing:
+            return self.add("keyword", TRAILING, self.value(node))
         return self.value(node)

@@ -1,10 +1,11 @@
 """Says what a name means at a position: which bindings reach it, and what each of them holds."""
 
+from collections.abc import Iterable
 from functools import reduce
 
 from tree_sitter import Node
 
-from store.code.contract.language import Builder
+from store.code.contract.language import Builder, Narrowing
 from store.code.contract.scopes import HOISTED, Binding, Declaration, RangeIndex, Scope, Site
 from store.code.extraction.outline import TYPE_KINDS, method_around, type_of_receiver
 from store.code.extraction.parsing import text, unquoted
@@ -21,11 +22,10 @@ class Names:
         self.scopes = RangeIndex(outline.root, [(scope.start, scope.end, scope) for scope in outline.scopes])
         self._receivers: dict[Declaration, int] = {}
         self._regions: dict[Site, tuple[int, int]] = {}
-        self._narrowings: dict[str, list[tuple[int, int, Site]]] = {}
+        self._narrowings: dict[str, list[Narrowing]] = {}
         for site in outline.narrowings:
-            body = site.part("body")
-            start, end = body.byte_range if body else (site.parts["after"][0].end_byte, self._region(site)[1])
-            self._narrowings.setdefault(text(site.parts["value"][0]), []).append((start, end, site))
+            for each in self._read_narrowings(site):
+                self._narrowings.setdefault(each.subject, []).append(each)
         self._narrowed_members = tuple(subject for subject in self._narrowings if "." in subject)
         self._fixed: dict[str, tuple[int, bool]] = {}  # The names that mean the same throughout the file.
         self._fixed_types: dict[str, int] = {}
@@ -66,7 +66,10 @@ class Names:
         """Looks up a name that local bindings do not hide. A type's bases are not looked for among its own members."""
         scopes = self.scopes.at(position).outwards() if self._language.implicit_receiver else ()
         around = (each for each in scopes if not _is_in_base(each, position))
-        return self._builder.add(operation, name, *dict.fromkeys(filter(None, map(self._enclosing, around))))
+        receivers = list(dict.fromkeys(filter(None, map(self._enclosing, around))))
+        if operation == "free" and "this" in self._narrowings and (cast := self._narrow("this", position, UNKNOWN)):
+            receivers.insert(0, cast)
+        return self._builder.add(operation, name, *receivers)
 
     def type_named(self, name: str, position: int) -> int:
         """Looks up a type or a module, which variables and functions do not hide."""
@@ -209,10 +212,17 @@ class Names:
         return value
 
     def _narrow(self, subject: str, position: int, value: int) -> int:
-        for start, end, site in reversed(self._narrowings[subject]):
-            if start <= position < end:
-                return self._builder.add("narrowed", "", value, self._builder.type(site.part("type")))
+        for each in reversed(self._narrowings[subject]):
+            if each.start <= position < each.end:
+                return self._builder.add("narrowed", "", value, self._builder.type(each.type))
         return value
+
+    def _read_narrowings(self, site: Site) -> Iterable[Narrowing]:
+        if read := self._language.syntax.narrowings:
+            return read(site.node)
+        body, tested = site.part("body"), site.part("type")
+        start, end = body.byte_range if body else (site.parts["after"][0].end_byte, self._region(site)[1])
+        return [Narrowing(text(site.parts["value"][0]), tested, start, end)] if tested else []
 
     def _parameter(self, site: Site) -> int:
         builder, parts = self._builder, site.parts

@@ -3,8 +3,10 @@
 from tree_sitter import Node
 
 from store.code.contract.language import Builder, CallSyntax, Language, Syntax
+from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, text
+from store.code.languages import lambdas
 from store.code.languages.frameworks.table import handlers_of
 from store.code.languages.packages import JvmModules
 from store.code.model.facts import ANY_COUNT, UNKNOWN
@@ -32,8 +34,15 @@ def _class_literal(builder: Builder, node: Node) -> int:
     return builder.builtin("Class", builder.type(child(node, 0)))
 
 
-def _integral_type(builder: Builder, node: Node) -> int:
-    return builder.builtin("$char" if node.text == b"char" else "$number")
+def _primitive(builder: Builder, node: Node) -> int:
+    return builder.builtin(f"${text(node)}")
+
+
+def _number(builder: Builder, node: Node) -> int:
+    suffix = text(node)[-1].lower()
+    if "floating" in node.type:
+        return builder.builtin("$float" if suffix == "f" else "$double")
+    return builder.builtin("$long" if suffix == "l" else "$int")
 
 
 def _type(builder: Builder, node: Node) -> int:
@@ -41,14 +50,67 @@ def _type(builder: Builder, node: Node) -> int:
     return UNKNOWN if node.text == b"Object" else readers.named_type(builder, node)
 
 
-def _sum(builder: Builder, node: Node) -> int:
-    sides = (child(node, "left"), child(node, "right"))
-    operator = child(node, "operator")
-    is_text = operator and operator.type == "+" and builder.builtin("String") in map(builder.value, sides)
-    return builder.builtin("String") if is_text else readers.opaque(builder, node)
+def _binary(builder: Builder, node: Node) -> int:
+    operator, left, right = (child(node, field) for field in ("operator", "left", "right"))
+    if operator and operator.type in _TESTS:
+        return builder.builtin("$boolean")
+    sides = [builder.value(left), builder.value(right)]
+    if builder.builtin("String") in sides:
+        return builder.builtin("String")
+    return sides[0] if sides[1] in (sides[0], builder.builtin("$int")) else readers.opaque(builder, node)
 
 
-_NUMBERS = ("decimal_integer_literal", "hex_integer_literal", "decimal_floating_point_literal")
+def _field(builder: Builder, node: Node) -> int:
+    """Reads a field, or `Outer.this`."""
+    name = child(node, "field")
+    return (
+        builder.instance(builder.value(child(node, "object")))
+        if name and name.type == "this"
+        else builder.plain_member(node)
+    )
+
+
+def _call(builder: Builder, node: Node) -> int:
+    name = child(node, "name")
+    return builder.builtin("String") if name and name.text == b"toString" else builder.plain_call(node)
+
+
+def _expected(builder: Builder, node: Node) -> int:
+    """Returns the type that is asked for in a node's place."""
+    holder = node.parent or node
+    if holder.type == "argument_list":
+        return lambdas.expected_argument(builder, holder.parent, node)
+    if holder.type in ("return_statement", "lambda_expression"):
+        return lambdas.expected_result(builder, node, _expected)
+    if holder.type in ("parenthesized_expression", "ternary_expression"):
+        return _expected(builder, holder)
+    if holder.type == "variable_declarator":
+        return builder.type(child(holder.parent or holder, "type"))
+    return builder.value(holder) if holder.type in ("assignment_expression", "cast_expression") else UNKNOWN
+
+
+def _closed(builder: Builder, node: Node) -> list[int]:
+    name = child(node, "name")
+    value = builder.names.look_up(text(name), node.end_byte) if name else builder.value(child(node, 0))
+    return [readers.implied_call(builder, value, "close", arguments=())]
+
+
+def _lombok(declaration: Declaration) -> list[str]:
+    """Marks the fields and the classes for which Lombok generates methods."""
+    own = {name.rpartition(".")[2] for name in declaration.decorators}
+    if declaration.kind != "field":
+        return ["builder"] if own & _BUILDERS else []
+    around = {name.rpartition(".")[2] for name in (declaration.owner or declaration).decorators}
+    return ["accessors"] if own & _ACCESSORS or around & {*_ACCESSORS, *_BUILDERS, "Data", "Value"} else []
+
+
+_NUMBERS = (
+    *(f"{base}_integer_literal" for base in ("decimal", "hex", "octal", "binary")),
+    "decimal_floating_point_literal",
+)
+_TESTS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
+_ACCESSORS = frozenset({"Getter", "Setter", "With"})
+_BUILDERS = frozenset({"Builder", "SuperBuilder"})
 
 JAVA = Language(
     grammar="java",
@@ -57,7 +119,9 @@ JAVA = Language(
         names=frozenset({"identifier", "type_identifier"}),
         members={"field_access": ("object", "field")},
         calls={
-            "method_invocation": CallSyntax("name", "arguments", read=_method),
+            "method_invocation": CallSyntax(
+                "name", "arguments", read=_method, generics=lambda node: child(node, "type_arguments")
+            ),
             "object_creation_expression": CallSyntax(
                 "type", "arguments", constructs=True, read=readers.constructed("type")
             ),
@@ -65,8 +129,8 @@ JAVA = Language(
         },
         argument_lists=frozenset({"argument_list"}),
         values={
-            **dict.fromkeys(_NUMBERS, readers.prelude_value("$number")),
-            **dict.fromkeys(("true", "false"), readers.prelude_value("$boolean")),
+            **dict.fromkeys(_NUMBERS, _number),
+            **dict.fromkeys(("true", "false", "instanceof_expression"), readers.prelude_value("$boolean")),
             **dict.fromkeys(("object_creation_expression", "cast_expression"), readers.type_of("type")),
             "string_literal": readers.prelude_value("String"),
             "character_literal": readers.prelude_value("$char"),
@@ -76,7 +140,12 @@ JAVA = Language(
             "super": readers.parent,
             "method_reference": _method_reference,
             "class_literal": _class_literal,
-            "binary_expression": _sum,
+            "binary_expression": _binary,
+            "unary_expression": readers.value_of("operand"),
+            "update_expression": readers.value_of(0),
+            "field_access": _field,
+            "method_invocation": _call,
+            "block": lambdas.block_result("$void"),
             "array_access": readers.step("index", "array"),
             "array_creation_expression": readers.collection_type("$array", "type"),
             "parenthesized_expression": readers.value_of(0),
@@ -90,14 +159,13 @@ JAVA = Language(
             "identifier": readers.named_type,
             "generic_type": readers.generic_type(0, 1),
             "array_type": readers.collection_type("$array", "element"),
-            "integral_type": _integral_type,
-            "floating_point_type": readers.prelude_value("$number"),
-            "boolean_type": readers.prelude_value("$boolean"),
-            "void_type": readers.opaque,
+            **dict.fromkeys(("integral_type", "floating_point_type", "boolean_type", "void_type"), _primitive),
         },
         blocks=frozenset({"block"}),
         patterns={"variable_declarator": readers.through("name")},
-        untyped=readers.callback_input,
+        untyped=lambdas.inputs_from(_expected),
+        entity_traits=_lombok,
+        implied={"enhanced_for_statement": readers.implies("value", "iterator"), "resource": _closed},
         inferred=frozenset({b"var"}),
         modifiers=readers.modifiers("abstract public protected private"),
         decorators={"Override": "override"},
@@ -112,5 +180,8 @@ JAVA = Language(
     implicit_receiver=True,
     shared_names=True,
     overloads=True,
+    inherits_constructors=False,
+    functional_interfaces=True,
+    generated_accessors=True,
     separate_methods=True,
 )

@@ -28,7 +28,7 @@
 (lambda_expression parameters: (identifier) @target @parameter)
 (inferred_parameters (identifier) @target @parameter)
 
-(_ (modifiers [(annotation) @decorator (marker_annotation) @decorator "static" @static "public" @public "protected" @public])) @detail
+(_ (modifiers [(annotation) @decorator (marker_annotation) @decorator "static" @static "public" @public "protected" @public "private" @private])) @detail
 
 ;; uses
 (type_parameter (type_identifier) @name (type_bound)? @type) @generic
@@ -40,6 +40,9 @@
 (catch_formal_parameter (catch_type) @type name: (_) @target) @local
 (instanceof_expression right: (_) @type name: (_) @target) @local
 (type_pattern . (_) @type (identifier) @target) @local
+
+(lambda_expression body: (_) @return)
+[(enhanced_for_statement) (resource)] @implied
 
 (superclass (_) @base)
 (super_interfaces (type_list (_) @base))

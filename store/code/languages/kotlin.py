@@ -1,40 +1,36 @@
 """Says how Kotlin's expressions and types are read. Its grammar has few fields, so children are found by type."""
 
-import re
-
 from tree_sitter import Node
 
 from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
-from store.code.extraction.parsing import child, child_of_type, children, text
+from store.code.extraction.parsing import ancestors, child, child_of_type, children, text
+from store.code.languages import lambdas
 from store.code.languages.frameworks.table import handlers_of
 from store.code.languages.java import CONSTRUCTOR
+from store.code.languages.kotlin_casts import smart_casts
+from store.code.languages.kotlin_implied import ARITHMETIC, IMPLIED
+from store.code.languages.kotlin_source import readable
 from store.code.languages.packages import JvmModules
 from store.code.model.facts import ANY_COUNT, RECEIVER_INPUT, UNKNOWN
 
-_ONE_LINE_TYPE = rb"(?m)^([\w ]*\b(?:class|interface|object) [^{\n]*\{ *(?:\w+ )*(?:fun|va[lr]) .*[^;\n]) \}$"
 _RETURN_RECEIVER = ("apply", "also", "takeIf", "takeUnless")
 _RUN_ON_RECEIVER = ("apply", "run")
 _PASS_RECEIVER = ("let", "also", "use", "takeIf", "takeUnless")
+_RETURN_RESULT = ("let", "run", "use", "with")
+_BRANCHES = ("parenthesized_expression", "elvis_expression", "if_expression", "control_structure_body")
 
 
 def _spelling(node: Node) -> str:
     if node.type == "user_type":
-        return ".".join(text(each) for each in children(node) if each.type == "type_identifier")
+        parts = (text(each) for each in children(node) if each.type == "type_identifier")
+        return ".".join(parts).removesuffix(".Companion")
     return (
         text(child(node, -1) or node if node.type == "navigation_suffix" else node)
         .replace("`", "")
         .replace(".Companion.", ".")
     )
-
-
-def _close_lines(source: bytes) -> bytes:
-    """Rewrites the bodies that close on the line of their last member.
-
-    The grammar fails on a type's body that closes on the line of its last member, unless a `;` comes first.
-    """
-    return re.sub(_ONE_LINE_TYPE, rb"\1;}", source)
 
 
 def _arguments(node: Node) -> list[Node]:
@@ -43,36 +39,85 @@ def _arguments(node: Node) -> list[Node]:
     return readers.bare_arguments(child_of_type(holder, "value_arguments")) + ([block] if block else [])
 
 
-def _scoped(call: Node | None, names: tuple[str, ...]) -> Node | None:
-    """Returns the receiver of `x.let { }` and its kin."""
+def _type_arguments(node: Node) -> Node | None:
+    return child_of_type(child_of_type(node, "call_suffix"), "type_arguments")
+
+
+def _called_name(call: Node | None) -> str:
     callee = child(call, 0) if call and call.type == "call_expression" else None
-    name = child(callee, -1) if callee and callee.type == "navigation_expression" else None
-    return child(callee, 0) if callee and name and _spelling(name) in names else None
+    name = child(callee, -1) if callee and callee.type == "navigation_expression" else callee
+    return _spelling(name) if name and name.type in ("navigation_suffix", "simple_identifier") else ""
+
+
+def _subject(builder: Builder, call: Node) -> int:
+    """Returns the receiver of `x.let { }` and its kin."""
+    callee = call.children[0]
+    return (
+        builder.value(child(callee, 0))
+        if callee.type == "navigation_expression"
+        else _this_at(builder, call.start_byte)
+    )
 
 
 def _call(builder: Builder, node: Node) -> int:
-    if receiver := _scoped(node, _RETURN_RECEIVER):
-        return builder.value(receiver)
-    callee = builder.callee(node, _CALLS["call_expression"])
-    if holder := child_of_type(child_of_type(node, "call_suffix"), "type_arguments"):
-        return builder.add("call", "", builder.add("specialize", "", callee, *map(builder.type, children(holder))))
-    return builder.plain_call(node)
+    name = _called_name(node)
+    if name in _RETURN_RECEIVER:
+        return _subject(builder, node)
+    if name in _RETURN_RESULT and (last := _arguments(node)[-1:]) and last[0].type == "lambda_literal":
+        return builder.value(child_of_type(last[0], "statements"))
+    return builder.builtin("String") if name == "toString" else builder.plain_call(node)
 
 
 def _lambda_input(builder: Builder, function: Declaration, position: int) -> int:
-    receiver = _scoped(_call_around(function.site.node), _PASS_RECEIVER)
-    return builder.value(receiver) if receiver else readers.callback_input(builder, function, position)
+    node = function.site.node
+    call = _call_around(node)
+    if call and _called_name(call) in _PASS_RECEIVER:
+        return _subject(builder, call)
+    return builder.wrap("input", position, _expected(builder, node))
+
+
+def _expected(builder: Builder, node: Node) -> int:
+    """Returns the type that is asked for in a node's place."""
+    holder = node.parent or node
+    if holder.type in ("annotated_lambda", "value_argument"):
+        calls = (each for each in ancestors(holder) if each.type in (*_CALLS, "enum_entry", "statements"))
+        return lambdas.expected_argument(builder, next(calls, None), node)
+    if holder.type in _BRANCHES:
+        is_fallback = holder.type == "elvis_expression" and child(holder, 0) != node
+        return _expected(builder, holder) or (builder.value(child(holder, 0)) if is_fallback else UNKNOWN)
+    if holder.type in ("function_body", "jump_expression"):
+        return lambdas.expected_result(builder, node, _expected)
+    if holder.type == "assignment":
+        return builder.value(child(holder, 0))
+    if holder.type == "function_value_parameters":
+        holder = node.prev_named_sibling or holder
+    declaration = child_of_type(holder, "variable_declaration") or holder
+    return builder.type(child_of_type(declaration, *_TYPES))
 
 
 def _receiver(builder: Builder, function: Declaration) -> int:
     node = function.site.node
+    if node.type in ("getter", "setter"):
+        return builder.type(child(_property_of(node), "receiver"))
     if node.type != "lambda_literal":
         return builder.type(function.receiver.part("type")) if function.receiver else UNKNOWN
     call = _call_around(node)
-    if call and text(child(call, 0) or call) == "with":
+    name = _called_name(call)
+    if call and name == "with":
         return builder.value(_arguments(call)[0])
-    subject = _scoped(call, _RUN_ON_RECEIVER)
-    return builder.value(subject) if subject else readers.callback_input(builder, function, RECEIVER_INPUT)
+    if call and name in (*_RUN_ON_RECEIVER, *_PASS_RECEIVER):
+        return _subject(builder, call) if name in _RUN_ON_RECEIVER else UNKNOWN
+    return builder.wrap("input", RECEIVER_INPUT, _expected(builder, node))
+
+
+def _property_of(accessor: Node) -> Node:
+    """Returns the property of a getter or a setter. The grammar puts one on a line of its own after the property."""
+    node = accessor.parent or accessor
+    if node.type != "property_declaration":
+        node = accessor
+        while node.type != "property_declaration" and node.prev_named_sibling:
+            node = node.prev_named_sibling
+    return node
 
 
 def _call_around(block: Node) -> Node | None:
@@ -82,11 +127,72 @@ def _call_around(block: Node) -> Node | None:
 
 
 def _this(builder: Builder, node: Node) -> int:
-    """Reads `this`. A plain `this` in a block that has a receiver is that receiver."""
-    function = builder.names.scopes.at(node.start_byte).declaration
-    is_in_block = function.site.node.type == "lambda_literal" and node.text == b"this"
-    subject = _scoped(_call_around(function.site.node), _RUN_ON_RECEIVER) if is_in_block else None
-    return builder.value(subject) if subject else readers.this(builder, node)
+    """Reads `this`, or `this@name` for the receiver of the class, the function or the block of that name."""
+    label = text(node).partition("@")[2]
+    for scope in builder.names.scopes.at(node.start_byte).outwards() if label else ():
+        declaration = scope.declaration
+        if scope.kind != "block" and label == (declaration.name or _called_name(_call_around(declaration.site.node))):
+            return _this_at(builder, scope.start)
+    return UNKNOWN if label else _this_at(builder, node.start_byte)
+
+
+def _this_at(builder: Builder, position: int) -> int:
+    """Returns the innermost receiver. Whether a lambda has one shows only when its call is resolved."""
+    receivers = builder.expressions[builder.names.free("this", position)][2:]
+    if len(receivers) > 1 and builder.expressions[receivers[0]][0] == "input":
+        return builder.add("first", "", *receivers)
+    return receivers[0] if receivers else UNKNOWN
+
+
+def _callee(builder: Builder, node: Node) -> int:
+    """Reads what is called. An imported name may also be a receiver's method or extension, and a local one is not."""
+    callee = node.children[0]
+    value = builder.value(callee)
+    if callee.type == "simple_identifier" and not builder.names.is_local(name := _spelling(callee), node.start_byte):
+        alternatives = builder.expressions[value][2:] if builder.expressions[value][0] == "union" else (value,)
+        imports = [builder.expressions[each] for each in alternatives]
+        if all(each[0] == "import" and each[1].endswith(f".{name}") for each in imports):
+            return builder.names.free(name, node.start_byte)
+    return value
+
+
+def _member(builder: Builder, node: Node) -> int:
+    name = child(node, -1)
+    if node.named_child_count == 1 or (name and name.text == b".Companion"):
+        return builder.value(child(node, 0))
+    return builder.plain_member(node) if name and name.type == "navigation_suffix" else UNKNOWN
+
+
+def _branches(builder: Builder, node: Node) -> int:
+    """Reads `if`, `when` and `try`, whose value is that of a branch."""
+    parts = ("control_structure_body", "when_entry", "statements", "catch_block")
+    return builder.union(
+        [builder.value(each) for each in children(node) if each.type in parts][: readers.SAMPLED_ITEMS]
+    )
+
+
+def _arithmetic(builder: Builder, node: Node) -> int:
+    operator, left, right = (
+        child_of_type(node, *ARITHMETIC),
+        builder.value(child(node, 0)),
+        builder.value(child(node, -1)),
+    )
+    is_like_left = right in (left, builder.builtin("Int")) or left == builder.builtin("String")
+    if operator and (is_like_left or readers.may_be_ours(builder, left)):
+        return builder.wrap("step", operator.type, left)
+    return UNKNOWN
+
+
+def _delegated(builder: Builder, node: Node) -> int:
+    return builder.wrap("step", "delegate", builder.wrap("step", "provide", builder.value(child(node, 0))))
+
+
+def _entity_traits(declaration: Declaration) -> list[str]:
+    node = declaration.site.node
+    if node.type == "object_declaration":
+        return ["singleton"]
+    modifiers = child_of_type(node, "modifiers") if node.type == "class_declaration" else None
+    return ["data"] if modifiers and any(each.text == b"data" for each in modifiers.children) else []
 
 
 def _name(builder: Builder, node: Node) -> int:
@@ -113,7 +219,9 @@ def _callable_reference(builder: Builder, node: Node) -> int:
     if owner is None:
         return builder.names.look_up(name, node.start_byte)
     named = builder.names.look_up(text(owner), node.start_byte)
-    return named if name == "class" else builder.add("callee", ANY_COUNT, builder.member(named, name))
+    if name == "class":
+        return builder.builtin("KClass", builder.instance(named))
+    return builder.add("callee", ANY_COUNT, builder.member(named, name))
 
 
 def _type_name(builder: Builder, node: Node) -> int:
@@ -127,11 +235,13 @@ def _type(builder: Builder, node: Node) -> int:
 
 
 _CALLS = {
-    "call_expression": CallSyntax(0, 1, split=_arguments),
+    "call_expression": CallSyntax(0, 1, read=_callee, split=_arguments, generics=_type_arguments),
     "infix_expression": CallSyntax(1, 2, read=_infix),
     "constructor_invocation": CallSyntax(0, 1, read=readers.constructed(0), split=_arguments),
     "constructor_delegation_call": CallSyntax(0, 0, read=_other_constructor, split=_arguments),
 }
+_TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type")
+_TESTS = ("comparison", "equality", "check", "conjunction", "disjunction")
 _WRAPPED_TYPES = ("nullable_type", "receiver_type", "type_projection", "parenthesized_type")
 
 KOTLIN = Language(
@@ -143,11 +253,20 @@ KOTLIN = Language(
         calls=_CALLS,
         argument_lists=frozenset(),
         values={
+            **dict.fromkeys(("parenthesized_expression", "postfix_expression"), readers.value_of(0)),
             **dict.fromkeys(
-                ("parenthesized_expression", "postfix_expression", "property_delegate"), readers.value_of(0)
+                ("prefix_expression", "control_structure_body", "statements", "when_entry", "catch_block"),
+                readers.value_of(-1),
             ),
+            **dict.fromkeys(("if_expression", "when_expression", "try_expression"), _branches),
+            **dict.fromkeys(("navigation_expression", "directly_assignable_expression"), _member),
+            **dict.fromkeys(("additive_expression", "multiplicative_expression"), _arithmetic),
+            **{f"{test}_expression": readers.prelude_value("Boolean") for test in _TESTS},
+            **dict.fromkeys(("integer_literal", "hex_literal", "bin_literal"), readers.prelude_value("Int")),
+            "real_literal": lambda builder, node: builder.builtin("Float" if text(node)[-1] in "fF" else "Double"),
+            "character_literal": readers.prelude_value("Char"),
+            "property_delegate": _delegated,
             "string_literal": readers.prelude_value("String"),
-            "integer_literal": readers.prelude_value("Int"),
             "long_literal": readers.prelude_value("Long"),
             "boolean_literal": readers.prelude_value("Boolean"),
             "simple_identifier": _name,
@@ -167,16 +286,21 @@ KOTLIN = Language(
             **dict.fromkeys(_WRAPPED_TYPES, readers.type_of(-1)),
             "user_type": _type,
             "type_identifier": readers.named_type,
+            "not_nullable_type": readers.type_of(0),
             "function_type": lambda builder, node: builder.value(node),
         },
         blocks=frozenset({"statements"}),
         patterns={
-            "multi_variable_declaration": readers.unknown_parts,
+            "multi_variable_declaration": readers.by_position,
             "variable_declaration": readers.through(0),
         },
         keywords={"value_argument": (0, -1)},
         spreads=frozenset({"spread_expression"}),
+        trailing="annotated_lambda",
         untyped=_lambda_input,
+        narrowings=smart_casts,
+        entity_traits=_entity_traits,
+        implied=IMPLIED,
         receiver=_receiver,
         spelling=_spelling,
         modifiers=readers.modifiers(
@@ -189,12 +313,25 @@ KOTLIN = Language(
     handlers=handlers_of("jvm"),
     prelude="kotlin.prelude",
     constructors=(CONSTRUCTOR,),
-    steps={"item": (("item_",), ("$item",), ("iterator", "next")), "index": (("get",),)},
+    steps={
+        "item": (("item_",), ("$item",), ("iterator", "next")),
+        "index": (("get",),),
+        "provide": (("provideDelegate",),),
+        "delegate": (("getValue",),),
+        **{sign: ((name,),) for sign, name in ARITHMETIC.items()},
+    },
+    optional_steps=("provide", *ARITHMETIC),
+    unpacks="component{}",
     sequence="Array",
     call_member="invoke",
     implicit_receiver=True,
     keyword_arguments=True,
     shared_names=True,
     overloads=True,
-    prepare=_close_lines,
+    inherits_constructors=False,
+    extensions=True,
+    functional_interfaces=True,
+    implicit_parameter=True,
+    reads_getters=True,
+    prepare=readable,
 )

@@ -6,12 +6,14 @@ from functools import cached_property
 from posixpath import basename, dirname, join, normpath, splitext
 
 from store.code.contract.modules import PRELUDE, Declared, Location, Modules, folders_above, locations_of, nearest
+from store.code.languages import standard_members
 from store.code.languages.manifest_text import read_manifest
 
 
 class _Packages(Modules):
     standard: tuple[str, ...] = ()
     """How the names begin that the prelude stands for."""
+    standard_members: frozenset[str] = frozenset()
 
     def name(self, path: str) -> str:
         return "".join(self.workspace.packages(path)[:1])
@@ -31,7 +33,19 @@ class _Packages(Modules):
     def extensions(self, path: str, name: str) -> Sequence[Location]:
         found = [each for each in self.workspace.declaring(name, path) if "extension" in each.traits]
         visible = self.workspace.once(self._visible, path) if found else ()
-        return locations_of(each for each in found if each.package in visible)
+        return locations_of(e for e in found if e.package in visible or e.qualified_name.rpartition(".")[0] in visible)
+
+    def is_standard_member(self, name: str) -> bool:
+        return name.lower() in self.standard_members
+
+    def is_only_extension(self, path: str, name: str) -> bool:
+        """Takes a name for an extension's if no type of the project has it, and a library's type hardly would."""
+        is_distinctive = not (name[1:].islower() and not self.workspace.imported_as(path, name))
+        if not is_distinctive or self.is_standard_member(name):
+            return False
+        return all(
+            "extension" in each.traits or each.local_name == name for each in self.workspace.declaring(name, path)
+        )
 
     def _visible(self, path: str) -> list[str]:
         """Lists the qualifiers that this file may leave out, in the order of look-up."""
@@ -52,36 +66,57 @@ class _Packages(Modules):
         """
         found = nearest(path, found)
         if any("partial" in each.traits for each in found):
-            return [min(found, key=lambda each: (len(basename(each.path)), each.path))]
+            parts = [each for each in found if "partial" in each.traits]
+            first = min(parts, key=lambda each: (len(basename(each.path)), each.path))
+            return [first, *(each for each in found if each not in parts)]
         return found
 
 
 class JvmModules(_Packages):
     standard = ("java.", "kotlin.")
+    standard_members = standard_members.KOTLIN
 
     def extensions(self, path: str, name: str) -> Sequence[Location]:
         found = [each for each in self.workspace.declaring(name, language="kotlin") if "extension" in each.traits]
         if not found:
             return ()
         visible, imported = self.workspace.once(self._visible, path), self.workspace.imported_as(path, name)
-        return locations_of(
+        in_sight = [
             each
             for each in found
             if each.path == path
             or (each.local_name == name and each.package in visible)
             or each.qualified_name in imported
-        )
+        ]
+        if not in_sight and not self.is_standard_member(name):  # One in a type is seen wherever that type is `this`.
+            in_sight = [each for each in found if each.local_name != name and "private" not in each.traits]
+        return locations_of(in_sight)
 
     def _choose(self, path: str, found: Collection[Declared]) -> list[Declared]:
         """Chooses among declarations of one name.
 
         An `expect` declaration stands for its `actual` ones, but on their own platform.
         """
+        found = [each for each in found if "private" not in each.traits or each.path == path] or found
+        if all(each.kind == "function" and "partial" not in each.traits for each in found):
+            return _in_nearest_module(path, found)
         found = nearest(path, found)
         return [each for each in found if "partial" in each.traits] or found
 
 
+def _in_nearest_module(path: str, found: Collection[Declared]) -> list[Declared]:
+    """Keeps the overloads of one module, which may be spread over its source sets."""
+    modules = {_module(each.path) for each in nearest(path, found)}
+    return [each for each in found if _module(each.path) in modules]
+
+
+def _module(path: str) -> str:
+    return f"/{dirname(path)}/".partition("/src/")[0]
+
+
 class DotNetModules(_Packages):
+    standard_members = standard_members.DOTNET
+
     def added(self, path: str, key: str, name: str) -> Sequence[Location]:
         return [Location(part.path, (*part.location.names, name)) for part in self._parts(path, key)]
 
@@ -89,15 +124,10 @@ class DotNetModules(_Packages):
         return locations_of(part for part in self._parts(path, key) if part.has_bases)
 
     def _parts(self, path: str, key: str) -> list[Declared]:
-        name = f"{self.name(path)}.{key}".lstrip(".")
-        found = [each for each in self.workspace.declaring(name, path) if "partial" in each.traits]
-        if all(each.path != path for each in found):
-            return []
-        return [
-            each
-            for each in found
-            if each.path != path and each.qualified_name == name and self._project(each.path) == self._project(path)
-        ]
+        found = [each for each in self.workspace.declaring(key, path) if "partial" in each.traits]
+        own = {each.qualified_name for each in found if each.path == path and each.local_name == key}
+        project = self._project(path) if own else ""
+        return [e for e in found if e.path != path and e.qualified_name in own and self._project(e.path) == project]
 
     def _visible(self, path: str) -> list[str]:
         enclosing = [
@@ -105,10 +135,12 @@ class DotNetModules(_Packages):
             for package in self.workspace.packages(path)
             for count in range(package.count(".") + 1)
         ]
+        usings = self.workspace.wildcard_imports(path)
         return [
             *enclosing,
             "",
-            *self.workspace.wildcard_imports(path),
+            *(f"{outer}.{using}" for using in usings for outer in enclosing),  # It may be relative to a namespace.
+            *usings,
             *self.workspace.once(self._global_usings, self._project(path)),
         ]
 

@@ -47,6 +47,8 @@ Operation = Literal[
     "step",  # label: `item`, `index`, `enter` or `await`. Operand: what it is applied to.
     "expected",  # label: the position of an argument. Operand: the call. Gives the type that is asked for there.
     "input",  # label: the position of a parameter. Operand: a function type.
+    "output",  # Operand: a function type. Gives its result.
+    "setter",  # label: the name of a Java method that an assignment in Kotlin may call. Operand: its owner.
     "implied",  # Operands: a receiver, then the callees that the language tries on it, in that order.
     "dispatched",  # Operands: a function that a library runs, then any callee that prevents it by being ours.
     "endpoint",  # label: the family and the name of an endpoint, with a space between.
@@ -61,6 +63,15 @@ ANY_COUNT = -1
 
 RECEIVER_INPUT = -1
 """The label of the `input` that is a function type's receiver."""
+
+TRAILING = "{}"
+"""The label of the `keyword` that is a lambda after the parentheses. It goes to the last parameter."""
+
+OPTIONAL, REST = "?", "*"
+"""These end a name in `Entity.slots`."""
+
+IN_PACKAGE = "in "
+"""Begins the trait that gives a type's namespace, where a file may have several."""
 
 ADDED_BASE = "$base"
 """The member under which a type gains a base outside its own declaration. It is a function that returns the base."""
@@ -85,6 +96,8 @@ class Entity(NamedTuple):
     """The types of a function's parameters, without the receiver."""
     required: int = 0
     traits: tuple[str, ...] = ()
+    slots: tuple[str, ...] = ()
+    """The names of a function's parameters, in a language with overloads."""
 
 
 class Use(NamedTuple):

@@ -68,7 +68,8 @@ OCCASIONS: dict[str, dict[str, str]] = {
         "Dispose(?:Async)?": "`using`",
         "GetAwaiter": "`await`",
         "Deconstruct": "deconstruction",
-        r"operator\W.*|this(?:\[\])?": "operators",
+        r"operator\W.*|this\[\]": "operators",
+        "(?:im|ex)plicit operator": "conversions",
         "~.+": "the end of an object's life",
     },
     "ruby": {

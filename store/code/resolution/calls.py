@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from store.code.model.facts import RECEIVER_INPUT, Expression
+from store.code.model.facts import RECEIVER_INPUT, REST, Expression
+from store.code.resolution.accessors import unpacked
+from store.code.resolution.arguments import parameter_positions, passes_receiver
 from store.code.resolution.values import Given, Unit, Value, Values, bounded, external, instance_of, merged, substitute
 
 if TYPE_CHECKING:
@@ -51,7 +53,9 @@ class Calls:
             if value.kind == "module":
                 groups.append(self.exported_value(value))
             elif value.kind in ("instance", "self", "object") and (name := value.unit.language.call_member):
-                groups.append(evaluator.contents(evaluator.members.of(value, name)))
+                found = evaluator.contents(evaluator.members.of(value, name))
+                is_delegate = not found and value.unit.language.overloads and "type" in value.entity.traits
+                groups.append(evaluator.suitability.signatures(value) if is_delegate else found)
             else:
                 groups.append((value,))
         return merged(groups)
@@ -63,7 +67,13 @@ class Calls:
     def initialisers(self, owner: Value) -> Values:
         members = self._evaluator.members
         instance = owner.seen_as("super" if owner.kind == "super" else "instance")
-        for name in owner.unit.language.constructors:
+        language = owner.unit.language
+        if not language.inherits_constructors:
+            level = members.lineage(owner)[1:2] if owner.kind == "super" else (Value("class", owner.unit, owner.index),)
+            ours = (each for each in level if each.kind != "external")
+            found = merged(substitute(members.at_level(each, language.constructors[0]), each.given) for each in ours)
+            return members.bound(instance, found)
+        for name in language.constructors:
             if functions := tuple(each for each in members.of(instance, name) if each.kind == "function"):
                 return functions
         return ()
@@ -78,32 +88,45 @@ class Calls:
         position, call = expression[1], unit.facts.expressions[expression[2]]
         if call[0] != "call":
             return ()
-        groups = []
+        groups: list[Values] = []
         for callee in self._callees(unit, call):
-            for function in self.initialisers(callee) if callee.kind == "class" else (callee,):
-                if function.kind == "function" and (wanted := self._input_at(function, position)):
+            if callee.kind == "class" and self._converts_lambda(callee):
+                groups.append((instance_of(callee),))
+            for function in self._chosen_initialisers(callee, unit, call) if callee.kind == "class" else (callee,):
+                if function.kind == "function" and (wanted := self._wanted_at(function, unit, call[3:], position)):
                     groups.append(substitute(wanted, self._infer(function, unit, call[3 : 3 + position])))
         return merged(groups)
 
     def input(self, unit: Unit, expression: Expression) -> Values:
-        wanted = self._evaluator.held(unit, expression[2])
-        functions = self.callables(
-            merged(self._evaluator.outcome(each) if each.kind == "typevar" else (each,) for each in wanted)
-        )
+        functions = self.function_types(unit, expression[2])
         if expression[1] == RECEIVER_INPUT:
             typed = (each for each in functions if each.kind == "function" and each.entity.bases)
             return merged(
                 substitute(self._evaluator.held(each.unit, each.entity.bases[0]), each.given) for each in typed
             )
-        return merged(self._input_at(each, expression[1]) for each in functions if each.kind == "function")
+        return merged(self.input_at(each, expression[1]) for each in functions if each.kind == "function")
+
+    def function_types(self, unit: Unit, position: int) -> Values:
+        """Returns the functions that an expression's types stand for."""
+        wanted = self._evaluator.held(unit, position)
+        held = merged(self._evaluator.outcome(each) if each.kind == "typevar" else (each,) for each in wanted)
+        if unit.language.overloads and (found := merged(map(self._evaluator.suitability.signatures, held))):
+            return found
+        return tuple(each for each in self.callables(held) if each.kind == "function")
 
     def element(self, values: Values, position: int) -> Values:
         return merged(
             value.given[position][1]
             if value.kind == "tuple" and position < len(value.given)
-            else self._numbered(value, position) or self._step(value, "index") or self._step(value, "item")
+            else self._part(value, position)
             for value in values
         )
+
+    def _part(self, value: Value, position: int) -> Values:
+        is_unpacked = value.kind == "instance" and value.unit.language.unpacks
+        if is_unpacked and ((found := unpacked(self._evaluator, value, position)) or value.unit.is_file):
+            return found
+        return self._numbered(value, position) or self._step(value, "index") or self._step(value, "item")
 
     def step(self, values: Values, label: str) -> Values:
         return merged([self._step(value, label) for value in values])
@@ -124,6 +147,18 @@ class Calls:
         callees = self.fitting(self.callables(self._evaluator.held(unit, call[2])), len(call) - 3)
         return callees[:_MAX_OVERLOADS] if callees and callees[0].key is None else callees
 
+    def _chosen_initialisers(self, owner: Value, unit: Unit, call: Expression) -> Values:
+        found, callee = self.initialisers(owner), unit.facts.expressions[call[2]]
+        return self._evaluator.overloads.choose(found, unit, callee) if callee[0] == "callee" else found
+
+    def _wanted_at(self, function: Value, unit: Unit, operands: Sequence[int], position: int) -> Values:
+        """Returns the type that is asked of an argument."""
+        self._evaluator.note_details(function)
+        if function.entity.slots and position < len(operands):
+            placed = parameter_positions(function, unit, operands)[position]
+            return () if placed is None or placed < 0 else self.input_at(function, placed)
+        return self.input_at(function, position)
+
     def _exported_value(self, module: Value) -> Values:
         return merged(
             self.exported_value(each) if each.kind == "module" else (each,) for each in self._evaluator.outcome(module)
@@ -134,8 +169,8 @@ class Calls:
         if value.kind == "tuple" and label != "await":
             return merged(values for _, values in value.given)
         if value.kind == "function" and label == "item":  # Go ranges over what a function passes to its parameter.
-            takers = (each for each in self._input_at(value, 0) if each.kind == "function")
-            given = (tuple((place, self._input_at(each, place)) for place in (0, 1)) for each in takers)
+            takers = (each for each in self.input_at(value, 0) if each.kind == "function")
+            given = (tuple((place, self.input_at(each, place)) for place in (0, 1)) for each in takers)
             return tuple(Value("tuple", value.unit, 0, bounded(each)) for each in given)
         if value.kind == "class" and label == "index":  # `Box[int]` is still the class.
             return (value,)
@@ -153,31 +188,54 @@ class Calls:
     def _construct(self, callee: Value, unit: Unit, operands: Sequence[int]) -> Values:
         instance = instance_of(callee)
         if callee.kind == "class" and "interface" in callee.entity.traits and not callee.unit.is_prelude:
-            self._evaluator.note_details(callee)
-            return ()
+            return (instance,) if self._converts_lambda(callee) else ()
         if callee.kind == "class" and operands and not callee.given and self._evaluator.members.generics(callee):
-            for initialiser in self.initialisers(callee)[:1]:
+            for initialiser in self.fitting(self.initialisers(callee), len(operands))[:1]:
                 return (instance._replace(given=self._infer(initialiser, unit, operands)),)
         return (instance,)
 
+    def _converts_lambda(self, callee: Value) -> bool:
+        self._evaluator.note_details(callee)
+        return "interface" in callee.entity.traits and callee.unit.language.functional_interfaces
+
     def _result(self, function: Value, unit: Unit, operands: Sequence[int]) -> Values:
+        if function.entity.kind == "class":
+            return (function.seen_as("instance"),)
+        if function.entity.kind == "variable" and operands and function.receiver:  # A setter that can be chained.
+            return (instance_of(function.receiver),)
         results = self._evaluator.outcome(function)
         if operands and any(map(_is_open, results)):
             return substitute(results, self._infer(function, unit, operands))
         return results
 
-    def _input_at(self, function: Value, position: int) -> Values:
+    def input_at(self, function: Value, position: int) -> Values:
+        """Returns the type of the argument at a position, which may be one item of a rest parameter."""
         self._evaluator.note_details(function)
-        inputs = function.entity.inputs
+        inputs, slots = function.entity.inputs, function.entity.slots
         in_rest = "variadic" in function.entity.traits and position >= len(inputs) - 1 >= 0
         if position >= len(inputs) and not in_rest:
             return ()
-        wanted = substitute(self._evaluator.held(function.unit, inputs[min(position, len(inputs) - 1)]), function.given)
+        declared = min(position, len(inputs) - 1)
+        wanted = self.input_types(function, declared)
+        if slots:
+            return self.step(wanted, "item") if slots[declared].endswith(REST) else wanted
         return self.element(wanted, position - len(inputs) + 1) if in_rest else wanted
+
+    def input_types(self, function: Value, position: int) -> Values:
+        """Returns the type that a parameter is declared with."""
+        return substitute(self._evaluator.held(function.unit, function.entity.inputs[position]), function.given)
+
+    def inferred(self, wanted: Values, actual: Values) -> Given:
+        """Infers the type parameters that one value decides."""
+        inferred: _Inferred = {}
+        for each in filter(_is_open, wanted):
+            self._unify(each, actual, inferred, 0)
+        return bounded(tuple(inferred.items()))
 
     def fits(self, function: Value, count: int) -> bool:
         self._evaluator.note_details(function)
         entity = function.entity
+        count -= bool(entity.bases) and passes_receiver(function)
         return entity.required <= count and (count <= len(entity.inputs) or "variadic" in entity.traits)
 
     def _infer(self, function: Value, unit: Unit, operands: Sequence[int]) -> Given:
@@ -185,13 +243,14 @@ class Calls:
         evaluator = self._evaluator
         evaluator.note_details(function)
         inferred: _Inferred = {}
-        for declared, operand in zip(function.entity.inputs, operands, strict=False):
-            if unit.facts.expressions[operand][0] == "keyword":
+        for position, operand in enumerate(operands):
+            if function.entity.slots:
+                wanted = self._wanted_at(function, unit, operands, position)
+            elif position < len(function.entity.inputs) and unit.facts.expressions[operand][0] != "keyword":
+                wanted = self.input_types(function, position)
+            else:
                 break
-            wanted = [
-                each for each in substitute(evaluator.held(function.unit, declared), function.given) if _is_open(each)
-            ]
-            for each in wanted:
+            for each in filter(_is_open, wanted):
                 self._unify(each, evaluator.held(unit, operand), inferred, 0)
         return bounded(tuple(inferred.items()))
 
@@ -210,6 +269,8 @@ class Calls:
     def _counterparts(self, wanted: Value, actual: Values) -> list[tuple[Values, Values]]:
         """Pairs each part of a wanted type with the same part of the actual values."""
         evaluator = self._evaluator
+        if wanted.kind == "instance" and wanted.unit.language.overloads and actual[0].kind == "function":
+            wanted = next(iter(evaluator.suitability.signatures(wanted)), wanted)
         if wanted.kind == "function":
             results = (
                 evaluator.outcome(each) if each.kind == "function" else (instance_of(each),)

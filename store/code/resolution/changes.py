@@ -82,7 +82,8 @@ def _open(facts: Facts, position: int) -> tuple[object, Sequence[int]]:
 
 
 def _outside(entity: Entity) -> object:
-    return entity.kind, entity.required, entity.traits, len(entity.bases), len(entity.generics), len(entity.inputs)
+    sizes = len(entity.bases), len(entity.generics), len(entity.inputs)
+    return entity.kind, entity.required, entity.traits, entity.slots, sizes
 
 
 def _parts(entity: Entity) -> tuple[int, ...]:

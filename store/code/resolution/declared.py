@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from posixpath import dirname
 
 from store.code.contract.modules import Declared, Location
-from store.code.model.facts import ADDED_BASE, Entity, Facts
+from store.code.model.facts import ADDED_BASE, IN_PACKAGE, Entity, Facts
 from store.code.resolution import keys
 
 
@@ -13,17 +13,18 @@ def declarations(path: str, facts: Facts) -> Iterator[Declared]:
 
     Imported names are not among them.
     """
-    pending: list[tuple[tuple[str, ...], Entity]] = [((), facts.entities[0])]
+    pending: list[tuple[tuple[str, ...], Entity, tuple[str, ...]]] = [((), facts.entities[0], facts.packages or ("",))]
     seen = set()
-    for names, owner in pending:
+    for names, owner, around in pending:
         for name, position in owner.members.items():
             for index in _entities(facts, position):
                 entity, location = facts.entities[index], Location(path, (*names, name))
                 if index not in seen and (entity.definition > 0 or name.endswith(ADDED_BASE)):
                     seen.add(index)
-                    pending += [(location.names, entity)] if entity.members else []
+                    packages = around if names or not entity.traits else _own_package(entity) or around
+                    pending += [(location.names, entity, packages)] if entity.members else []
                     local = ".".join(location.names)
-                    for package in facts.packages or ("",):
+                    for package in packages:
                         whole = f"{package}.{local}" if package else local
                         yield Declared(location, package, entity.kind, entity.traits, bool(entity.bases), local, whole)
 
@@ -44,6 +45,10 @@ def keys_of(declared: Declared) -> set[str]:
     name = declared.qualified_name
     in_folder = keys.declared_in_key(dirname(declared.path), declared.local_name)
     return {keys.declared_key(name), keys.declared_key(name.rpartition(".")[2]), in_folder}
+
+
+def _own_package(entity: Entity) -> tuple[str, ...]:
+    return tuple(trait.removeprefix(IN_PACKAGE) for trait in entity.traits if trait.startswith(IN_PACKAGE))
 
 
 def _entities(facts: Facts, position: int) -> list[int]:

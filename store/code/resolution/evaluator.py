@@ -1,15 +1,19 @@
 """Evaluates a file's expressions, lazily and across files. Members and calls have modules of their own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN, Expression
 from store.code.resolution import keys
+from store.code.resolution.accessors import java_methods, read_getter
 from store.code.resolution.calls import Calls
+from store.code.resolution.candidates import Candidates
 from store.code.resolution.conversions import for_argument
+from store.code.resolution.extensions import Extensions
 from store.code.resolution.members import Members
 from store.code.resolution.memo import Memo
 from store.code.resolution.namespaces import Namespaces
 from store.code.resolution.overloads import Overloads
+from store.code.resolution.suitability import Suitability
 from store.code.resolution.values import (
     Given,
     Unit,
@@ -19,6 +23,7 @@ from store.code.resolution.values import (
     class_of,
     external,
     instance_of,
+    library_type,
     merged,
     substitute,
 )
@@ -35,6 +40,9 @@ class Evaluator:
         self.members = Members(self)
         self.calls = Calls(self)
         self.overloads = Overloads(self)
+        self.suitability = Suitability(self)
+        self.candidates = Candidates(self)
+        self.extensions = Extensions(self)
         self._operations: dict[str, Callable[[Unit, Expression], Values]] = {
             "free": self.namespaces.free,
             "free_type": self.namespaces.free,
@@ -49,6 +57,10 @@ class Evaluator:
             "callee": self._callee,
             "expected": self.calls.expected,
             "input": self.calls.input,
+            "output": lambda unit, each: merged(map(self.outcome, self.calls.function_types(unit, each[2]))),
+            "setter": lambda unit, each: merged(
+                java_methods(self, one, each[1], 1) for one in self.held(unit, each[2])
+            ),
             "step": lambda unit, each: self.calls.step(self.held(unit, each[2]), each[1]),
             "element": lambda unit, each: self.calls.element(self.held(unit, each[2]), each[1]),
             "keyword": lambda unit, each: self.named(unit, each[2]),
@@ -131,7 +143,8 @@ class Evaluator:
             return (value.seen_as("object"), *found) if value.entity.members else found
         if kind == "function":
             self.note_details(value)
-            return self.outcome(value) if "property" in value.entity.traits else (value,)
+            entity = value.entity
+            return self.outcome(value) if "property" in entity.traits and entity.kind == kind else (value,)
         return () if kind in ("missing", "alias") else (value,)
 
     def _callee(self, unit: Unit, expression: Expression) -> Values:
@@ -147,6 +160,8 @@ class Evaluator:
         if not owners and unit.language.shared_names:  # Here an alias offers the static members of its type.
             aliases = (each for each in self.named(unit, expression[2]) if each.kind == "alias")
             owners = merged(class_of(each) for alias in aliases for each in self.outcome(alias))
+        if unit.language.overloads:
+            return self._typed_member(unit, expression, owners)
         if len(owners) == 1:
             return self.members.of(owners[0], expression[1])
         return merged([self.members.of(owner, expression[1]) for owner in owners])
@@ -156,13 +171,36 @@ class Evaluator:
         is_ours = any(each.kind == "function" and each.unit.is_file for values in written for each in values)
         return () if is_ours else tuple(each for each in target if each.kind == "function")
 
+    def _typed_member(self, unit: Unit, expression: Expression, owners: Values) -> Values:
+        """Looks a member up, then what else its spelling may be: a qualified name, a getter or an extension."""
+        name = expression[1]
+        found = merged([self.members.of(owner, name) for owner in owners])
+        if unit.language.reads_getters and all(map(_may_hide_getter, found)):
+            ours = (owner for owner in owners if owner.kind in ("instance", "self") and owner.unit.is_file)
+            found = merged(read_getter(self, owner, name) for owner in ours) or found
+            found = (_is_absent(found) and self.extensions.properties(unit, name, owners)) or found
+        return (owners and _is_absent(owners) and self.namespaces.qualified(unit, expression)) or found
+
     def _instance(self, unit: Unit, expression: Expression) -> Values:
         named = self.named(unit, expression[2])
         types = [value for value in named if value.kind in _TYPES] or named
         arguments = [self.held(unit, operand) for operand in expression[3:]]
-        if len(types) > 1 and unit.language.overloads:  # `Box` and `Box<T>` are different types.
-            types = [value for value in types if len(self.members.generics(value)) == len(arguments)] or types
+        if unit.language.overloads:
+            written = unit.facts.expressions[expression[2]]
+            written = unit.facts.expressions[written[-1]] if written[0] in ("union", "first") else written
+            if named and all(value.kind == "external" for value in named) and isinstance(written[1], str):
+                return library_type(unit, written[1].rpartition(".")[2])
+            types = self._with_arity(unit, types, len(arguments)) or types
         return merged([self.instantiate(value, arguments) for value in types])
+
+    def _with_arity(self, unit: Unit, types: Sequence[Value], count: int) -> Values:
+        """Keeps the types with this many type parameters, since `Box` and `Box<T>` may be different ones."""
+        found = tuple(value for value in types if len(self.members.generics(value)) == count)
+        if found or not unit.language.prefers_generics or not types or types[0].entity.definition <= 0:
+            return found
+        name = types[0].unit.facts.definitions[types[0].entity.definition].name
+        others = merged(self.namespaces.outside_types(unit, name))
+        return tuple(each for each in others if each.kind in _TYPES and len(self.members.generics(each)) == count)
 
     def _variable_as_type(self, variable: Value, arguments: list[Values]) -> Values:
         self.note_details(variable)
@@ -198,3 +236,12 @@ class Evaluator:
 
     def _tuple(self, unit: Unit, expression: Expression) -> Values:
         return (Value("tuple", unit, 0, bounded(tuple(enumerate(self.held(unit, each) for each in expression[2:])))),)
+
+
+def _is_absent(values: Values) -> bool:
+    return all(value.kind in ("missing", "external") for value in values)
+
+
+def _may_hide_getter(value: Value) -> bool:
+    """Says whether Kotlin cannot mean this by a property's name: it is absent, or Java's field or method."""
+    return value.kind in ("missing", "external") or (value.kind != "class" and value.unit.language.separate_methods)

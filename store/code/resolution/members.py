@@ -136,7 +136,11 @@ class Members:
         """Finds the members of this name that the type itself declares, in any file."""
         if name in owner.unit.language.overloaded:
             return merged([self._evaluator.namespaces.own(owner, name), self._added(owner, name)])
-        return self._evaluator.namespaces.own(owner, name) or self._added(owner, name)
+        own = self._evaluator.namespaces.own(owner, name)
+        if own and own[0].kind == "function" and owner.unit.language.overloads:  # Other parts may add overloads.
+            self._evaluator.note_details(owner)
+            return own + self._added(owner, name) if "partial" in owner.entity.traits else own
+        return own or self._added(owner, name)
 
     def _added(self, owner: Value, name: str) -> Values:
         """Finds a member that another file declares for this type."""

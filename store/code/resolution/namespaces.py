@@ -1,6 +1,6 @@
 """Looks names up in modules: imports, re-exports, wildcards, package scope and the prelude."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from store.code.contract.modules import PRELUDE, Location
@@ -46,6 +46,23 @@ class Namespaces:
             or self.builtin(unit, name)
         )
         return found or self._undefined(module, name)
+
+    def outside_types(self, unit: Unit, name: str) -> Iterator[Values]:
+        """Yields what a name may mean past the types around it: in the file and its package, then further out."""
+        module = Value("module", unit, 0)
+        yield _present(merged([self.own(module, name), self.at(unit, unit.modules.around(unit.path, name))]))
+        yield self._opened(module, name)
+        yield self.builtin(unit, name)
+
+    def qualified(self, unit: Unit, member: Expression) -> Values:
+        """Reads a chain of members as a type's name behind that of its package."""
+        names, expression = [], member
+        while expression[0] == "member":
+            names.append(expression[1])
+            expression = unit.facts.expressions[expression[2]]
+        if expression[0] != "free" or not member[1][:1].isupper():
+            return ()
+        return _present(self.at(unit, unit.modules.around(unit.path, ".".join([expression[1], *names[::-1]]))))
 
     def builtin(self, unit: Unit, name: str) -> Values:
         return self.own(Value("module", self._workspace.unit(PRELUDE, unit), 0), name)

@@ -1,19 +1,20 @@
-"""Chooses what a call runs where methods have names of their own: among overloads, along the bases, and extensions."""
+"""Finds what a call runs where methods have names of their own: along the bases, among extensions, and outwards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from store.code.contract.modules import shared_folders
 from store.code.model.facts import ANY_COUNT, Expression
-from store.code.resolution.values import RECEIVER, Unit, Value, Values, external, merged, substitute
+from store.code.resolution.accessors import called_field
+from store.code.resolution.arguments import Fit, WrittenCall
+from store.code.resolution.values import Unit, Value, Values, external, merged
 
 if TYPE_CHECKING:
     from store.code.resolution.protocols import Evaluation
 
-_EXACT, _CONVERTS, _UNSURE, _UNLIKELY, _WRONG = 3, 2, 1, 0, -100
-"""How well an argument suits a parameter. The overloads with the highest sum are chosen."""
-
 _WITH_METHODS = ("instance", "self", "class", "own_class", "super")
+
+_Choice = tuple[Values, Fit]
 
 
 class Overloads:
@@ -23,47 +24,36 @@ class Overloads:
         """Whether a call that fits none of a type's methods is taken for one that it inherits from a library."""
 
     def callee(self, unit: Unit, expression: Expression) -> Values:
-        evaluator, count, position = self._evaluator, expression[1], expression[2]
-        operation, name, *operands = unit.facts.expressions[position]
+        """Returns the first candidates that the arguments suit. Failing that, it returns the nearest and least bad."""
+        call = WrittenCall.of(unit, expression)
         found: Values = ()
-        for operand in operands if operation in ("member", "free") else ():
-            owners = evaluator.held(unit, operand)
-            methods = self._methods(owners, name, count)
-            if not self._any_fits(methods, count):
-                methods = self._extensions(unit, owners, name, count) or methods
-            found = found or methods
-            if self._any_fits(methods, count):
-                return self.choose(methods, unit, expression)
-        if not found or operation == "free":
-            named = self._plain(unit, position)
-            found = named if self._any_fits(named, count) else found or named
-        return self.choose(found, unit, expression)
+        least_bad = -1
+        for values, fit in self._choices(call):
+            rank = fit + any(self._takes(each, call.count) for each in values)
+            if values and rank > least_bad:
+                found, least_bad = values, rank
+            if values and fit >= Fit.UNSURE:
+                found = values
+                break
+        return tuple(self._specialized(each, call) for each in found) if call.type_arguments else found
 
     def choose(self, values: Values, unit: Unit, callee: Expression) -> Values:
         """Keeps the overloads that suit the arguments best."""
-        if len(values) > 1 and callee[1] != ANY_COUNT:
-            values = self._evaluator.calls.fitting(values, callee[1])
-        if sum(each.kind == "function" for each in values) > 1:
-            named = (unit.facts.expressions[operand][0] == "keyword" for operand in callee[3:])
-            arguments = [
-                () if is_named else self._evaluator.held(unit, operand)
-                for operand, is_named in zip(callee[3:], named, strict=True)
-            ]
-            scores = {each: self._score(each, arguments) for each in values if each.kind == "function"}
-            values = tuple(each for each in values if scores.get(each) in (None, max(scores.values())))
-        return values
+        return self._choose(values, WrittenCall.of(unit, callee))[0] if len(values) > 1 else values
 
     def alike(self, function: Value, others: Values) -> Values:
         """Keeps the overloads that have the same parameters as this function, as far as their types are known."""
         evaluator = self._evaluator
         evaluator.note_details(function)
-        inputs = [evaluator.held(function.unit, position) for position in function.entity.inputs]
+        inputs = [evaluator.calls.input_types(function, at) for at in range(len(function.entity.inputs))]
         scores = {}
         for each in others:
             evaluator.note_details(each)
             if each.kind == "function" and len(each.entity.inputs) == len(inputs):
-                scores[each] = self._score(each, inputs)
-        return tuple(each for each, score in scores.items() if score == max(scores.values()) and score >= 0)
+                fits = [self._likeness(evaluator.calls.input_types(each, at), own) for at, own in enumerate(inputs)]
+                if Fit.WRONG not in fits:
+                    scores[each] = sum(fits)
+        return tuple(each for each, score in scores.items() if score == max(scores.values()))
 
     def bodies(self, function: Value, caller: str) -> Values:
         """Finds the definitions of a function that is only declared here.
@@ -79,6 +69,52 @@ class Overloads:
         found = tuple(each for each in found if shared_folders(caller, each.unit.path) == closest)
         return self.alike(function, found) if unit.language.overloads and len(found) > 1 else found
 
+    def _choices(self, call: WrittenCall) -> Iterator[_Choice]:
+        """Yields the best candidates of each place in which a language looks, in its order."""
+        evaluator, unit = self._evaluator, call.unit
+        operation, name, *operands = unit.facts.expressions[call.named]
+        is_any_unknown = False
+        for operand in operands if operation in ("member", "free") else ():
+            owners = evaluator.held(unit, operand)
+            yield self._methods(owners, name, call)
+            is_any_unknown |= not owners
+            if owners and unit.language.extensions and not _names_library_type(unit, operand, owners):
+                yield evaluator.extensions.functions(call, name, owners)
+        named = self._plain(unit, call.named)
+        if operation == "member" and unit.language.generated_accessors:
+            named = self._generated(unit, operands, name) or named
+        yield self._choose(named, call, may_be_foreign=True)
+        if operation == "free" and unit.language.generated_accessors:
+            yield self._generated(unit, operands, name), Fit.UNSURE
+        if operation == "free" and unit.language.overloads:
+            for values in evaluator.namespaces.outside_types(unit, name):
+                yield self._choose(self._without_extensions(values), call, may_be_foreign=True)
+        if is_any_unknown and unit.language.extensions:
+            yield evaluator.extensions.functions(call, name, ())
+
+    def _choose(self, values: Values, call: WrittenCall, may_be_foreign: bool = False) -> _Choice:
+        evaluator = self._evaluator
+        if not any(each.kind in ("function", "class") and each.entity.kind == each.kind for each in values):
+            is_found = not may_be_foreign or any(each.kind not in ("external", "missing") for each in values)
+            return values, Fit.UNSURE if is_found else Fit.WRONG
+        if not call.unit.language.overloads:
+            values = values if call.count == ANY_COUNT else evaluator.calls.fitting(values, call.count)
+            return values, Fit.UNSURE if any(self._takes(each, call.count) for each in values) else Fit.WRONG
+        best, fit = evaluator.candidates.best(values, call)
+        if fit < Fit.UNSURE:
+            others = tuple(each for each in values if each.kind == "variable")
+            invoked = merged(self._invoked(each, call) for each in values if each.kind == "class")
+            if others or invoked:
+                return others or invoked, Fit.UNSURE
+        return best or values, fit
+
+    def _invoked(self, owner: Value, call: WrittenCall) -> Values:
+        """Finds what runs when a class's name is called and no constructor fits: its companion's `invoke`."""
+        if not call.unit.language.reads_getters:
+            return ()
+        best, fit = self._methods((owner,), call.unit.language.call_member, call)
+        return best if fit >= Fit.UNSURE else ()
+
     def _plain(self, unit: Unit, position: int) -> Values:
         """Returns what a name means when it is no method of the receiver: a function, a class or a variable's value."""
         evaluator, operation = self._evaluator, unit.facts.expressions[position][0]
@@ -87,35 +123,76 @@ class Overloads:
             evaluator.note_details(each)
         if operation == "member" and unit.language.separate_methods and found:
             return tuple(each for each in found if not _is_field(each)) or external(unit)
-        if operation == "free" and sum("extension" in each.entity.traits for each in found) > 1:
-            return tuple(each for each in found if "extension" not in each.entity.traits)  # The receiver is unknown.
-        return found
+        return self._without_extensions(found) if operation == "free" else found
 
-    def _methods(self, owners: Values, name: str, count: int) -> Values:
-        groups = []
-        for owner in owners:
-            if owner.kind in _WITH_METHODS:
-                groups.append(self._visible(owner, name, count))
-        return merged(groups)
+    def _without_extensions(self, values: Values) -> Values:
+        for each in values:
+            self._evaluator.note_details(each)
+        return tuple(
+            each for each in values if "extension" not in each.entity.traits or "receiver" in each.entity.traits
+        )
 
-    def _visible(self, owner: Value, name: str, count: int) -> Values:
-        """Finds the nearest methods of this name.
+    def _generated(self, unit: Unit, operands: list[int], name: str) -> Values:
+        evaluator = self._evaluator
+        owners = (owner for operand in operands for owner in evaluator.held(unit, operand))
+        ours = (owner for owner in owners if owner.kind in _WITH_METHODS and owner.unit.is_file)
+        return next(filter(None, (called_field(evaluator, owner, name) for owner in ours)), ())
 
-        An overload of a base counts too, unless a nearer one has its shape.
-        """
+    def _methods(self, owners: Values, name: str, call: WrittenCall) -> _Choice:
+        evaluator = self._evaluator
+        owners = merged(evaluator.outcome(each) if each.kind == "typevar" else (each,) for each in owners)
+        choices = [self._of_one(each, name, call) for each in owners if each.kind in _WITH_METHODS]
+        fit = max((fit for values, fit in choices if values), default=Fit.WRONG)
+        return merged(values for values, each in choices if each >= min(fit, Fit.UNSURE)), fit
+
+    def _of_one(self, owner: Value, name: str, call: WrittenCall) -> _Choice:
+        """Chooses among a type's methods. An overload of a base counts too, unless a nearer one has its shape."""
         members = self._evaluator.members
         levels = [tuple(each for each in level if each.kind == "function") for level in members.levels(owner, name)]
-        levels = [level for level in levels if level]
-        if not levels or not owner.unit.language.overloads or count == ANY_COUNT:
-            return members.bound(owner, levels[0]) if levels else ()
+        levels = [self._bound(owner, level) for level in levels if level]
+        if not levels:
+            return (), Fit.WRONG
+        if not owner.unit.language.overloads or call.count == ANY_COUNT:
+            return self._choose(levels[0], call)
         found: Values = ()
         for level in levels:
-            fitting = tuple(each for each in level if self._evaluator.calls.fits(each, count))
-            hidden = {base for each in found for base in self.alike(each, fitting)}
+            fitting = tuple(each for each in level if self._takes(each, call.count))
+            hidden = {base for each in found for base in self.alike(each, fitting) if self._hides(each, base)}
             found += tuple(each for each in fitting if each not in hidden)
         if not found and self.trusts_foreign_bases and any(map(self._extends_outside, members.lineage(owner))):
-            return external(owner.unit)
-        return members.bound(owner, found or levels[0])
+            return external(owner.unit), Fit.WRONG
+        best, fit = self._choose(found or levels[0], call)
+        return tuple(self._override(each, levels) for each in best), fit
+
+    def _bound(self, owner: Value, functions: Values) -> Values:
+        for each in functions:
+            self._evaluator.note_details(each)
+        is_static = owner.kind == "self" and all({"extension", "receiver"} <= set(e.entity.traits) for e in functions)
+        return self._evaluator.members.bound(owner.seen_as("class") if is_static else owner, functions)
+
+    def _override(self, function: Value, levels: list[Values]) -> Value:
+        """Returns the nearest override of a function, which may take its default values without repeating them."""
+        if function.entity.required < len(function.entity.inputs):
+            for level in levels:
+                if function in level:
+                    break
+                for each in self.alike(function, level):
+                    if each.entity.required > function.entity.required and self._hides(each, function):
+                        return each
+        return function
+
+    def _hides(self, function: Value, base: Value) -> bool:
+        types = self._evaluator.calls.input_types
+        pairs = ((types(function, at), types(base, at)) for at in range(len(function.entity.inputs)))
+        return all(self._likeness(*pair) >= Fit.UNSURE for pair in pairs)
+
+    def _likeness(self, one: Values, other: Values) -> Fit:
+        """Says how surely two parameters have the same type."""
+        suitability = self._evaluator.suitability
+        if suitability.takes_anything(one) or suitability.takes_anything(other):
+            return Fit.EXACT if suitability.takes_anything(one + other) else Fit.UNSURE
+        forth, back = suitability.of(one, other), suitability.of(other, one)
+        return Fit.WRONG if max(forth, back) == Fit.WRONG else max(min(forth, back), Fit.UNLIKELY)
 
     def _extends_outside(self, ancestor: Value) -> bool:
         """Says whether a type inherits methods that the project does not declare.
@@ -127,63 +204,22 @@ class Overloads:
             return False
         return not any(each.key for each in evaluator.held(ancestor.unit, entity.bases[0]) if each.kind != "external")
 
-    def _any_fits(self, values: Values, count: int) -> bool:
-        calls = self._evaluator.calls
-        return any(each.kind == "function" and (count == ANY_COUNT or calls.fits(each, count)) for each in values)
+    def _takes(self, value: Value, count: int) -> bool:
+        return value.kind == "function" and (count == ANY_COUNT or self._evaluator.calls.fits(value, count))
 
-    def _extensions(self, unit: Unit, receivers: Values, name: str, count: int) -> Values:
+    def _specialized(self, value: Value, call: WrittenCall) -> Value:
         evaluator = self._evaluator
-        receivers = tuple(each for each in receivers if each.kind in ("instance", "self", "external", "typevar"))
-        locations = unit.modules.extensions(unit.path, name) if receivers else ()
-        scores = {}
-        for function in evaluator.calls.fitting(evaluator.namespaces.at(unit, locations), count):
-            evaluator.note_details(function)
-            if "extension" in function.entity.traits:
-                wanted = evaluator.held(function.unit, function.entity.bases[0])
-                is_foreign = bool(wanted) and all(each.kind == "external" for each in wanted)
-                if not is_foreign or any(map(self._may_be_foreign, receivers)):
-                    scores[function] = self._suits(wanted, receivers)
-        best = tuple(each for each, score in scores.items() if score == max(scores.values()) and score > _UNLIKELY)
-        return substitute(best, ((RECEIVER, receivers[:1]),))
-
-    def _may_be_foreign(self, value: Value) -> bool:
-        if value.kind in ("external", "typevar"):
-            return True
-        return any(each.kind == "external" for each in self._evaluator.members.lineage(value))
-
-    def _score(self, function: Value, arguments: Sequence[Values]) -> int:
-        evaluator = self._evaluator
-        evaluator.note_details(function)
-        wanted = (substitute(evaluator.held(function.unit, each), function.given) for each in function.entity.inputs)
-        suits = sum(self._suits(*pair) for pair in zip(wanted, arguments, strict=False))
-        return 2 * suits + ("variadic" not in function.entity.traits)
-
-    def _suits(self, wanted: Values, actual: Values) -> int:
-        return max((self._suits_one(one, other) for one in wanted for other in actual), default=_UNSURE)
-
-    def _suits_one(self, wanted: Value, actual: Value) -> int:
-        if actual.kind == "function":
-            return _CONVERTS if wanted.kind == "function" else _UNSURE if self._is_abstract(wanted) else _UNLIKELY
-        if wanted.kind == "instance" and actual.kind in ("instance", "self"):
-            ancestors = [each[1:3] for each in self._evaluator.members.lineage(actual) if each.kind != "external"]
-            if wanted[1:3] in ancestors:
-                return _EXACT if ancestors[0] == wanted[1:3] else _CONVERTS
-            if _are_parts_of_one(wanted, actual):
-                return _EXACT
-            return _UNLIKELY if wanted.unit.is_prelude and actual.unit.is_prelude else _WRONG
-        if wanted.kind == "instance" and actual.kind == "external":
-            return _UNSURE if wanted.unit.is_prelude else _UNLIKELY
-        return _UNLIKELY if wanted.kind == "function" and actual.kind == "instance" else _UNSURE
-
-    def _is_abstract(self, value: Value) -> bool:
-        self._evaluator.note_details(value)
-        return value.kind != "instance" or "interface" in value.entity.traits
+        if value.kind not in ("function", "class"):
+            return value
+        given = evaluator.bind_generics(value, [evaluator.held(call.unit, each) for each in call.type_arguments])
+        return value._replace(given=given + value.given)
 
 
-def _are_parts_of_one(one: Value, other: Value) -> bool:
-    """Tells whether two files declare a type of one name in one package, as they do a partial class."""
-    packages = one.unit.facts.packages
-    return bool(one.key and packages) and (one.key, packages) == (other.key, other.unit.facts.packages)
+def _names_library_type(unit: Unit, position: int, owners: Values) -> bool:
+    """Tells `Math.abs(x)` from a call on a library's value."""
+    operation, label = unit.facts.expressions[position][:2]
+    is_capitalised = operation in ("free", "import") and label.rpartition(".")[2][:1].isupper()
+    return is_capitalised and owners[0].kind == "external" and not owners[0].given
 
 
 def _is_field(value: Value) -> bool:

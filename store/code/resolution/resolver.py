@@ -156,7 +156,9 @@ class FileLinker:
             return self._construct(use, value, confidence)
         if kind == "function":
             evaluator.note_details(value)
-            if "property" not in value.entity.traits:
+            if value.entity.kind == "class":  # A generated builder, which takes none of the constructor's arguments.
+                return self._link(use, value, confidence)
+            if "property" not in value.entity.traits or value.entity.kind != kind:
                 return self._run(use, value, confidence, _without_receiver(use.arguments, value))
         if kind in ("variable", "function"):
             linked = self._link(use, value, confidence, use.arguments if kind == "variable" else None)
@@ -226,7 +228,9 @@ class FileLinker:
         if values and not missing:
             return
         expression = self._unit.facts.expressions[use.expression]
-        operation, name = (self._unit.facts.expressions[expression[2]] if expression[0] == "callee" else expression)[:2]
+        while expression[0] in ("callee", "specialize"):
+            expression = self._unit.facts.expressions[expression[2]]
+        operation, name = expression[:2]
         for each in missing:
             self._add_loose(use, str(each.given[0][0]), (each.unit.path, each.key or ""))
         if not values and operation in ("member", "free", "free_type", "import"):

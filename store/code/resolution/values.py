@@ -85,6 +85,11 @@ def external(unit: Unit) -> Values:
     return (Value("external", unit, 0),)
 
 
+def library_type(unit: Unit, name: str) -> Values:
+    """Stands for a value of a library's type. Its name is the only key of `given`, and tells overloads apart."""
+    return (Value("external", unit, 0, ((name, ()),) if name else ()),)
+
+
 def missing(owner: Value, name: str) -> Values:
     return (Value("missing", owner.unit, owner.index, ((name, ()),)),)
 

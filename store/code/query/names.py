@@ -32,6 +32,11 @@ def all_symbols(code: IndexReader) -> list[Symbol]:
     return code.select_symbols("s.key != ''")
 
 
+def modules(code: IndexReader) -> list[Symbol]:
+    """Lists the symbols that stand for whole files, and for their top-level code."""
+    return code.select_symbols("s.key = ''")
+
+
 def production_functions(code: IndexReader) -> list[Symbol]:
     """Lists the functions and methods outside test files, by path and line."""
     return code.select_symbols("NOT f.is_test AND s.kind IN ('function', 'method') ORDER BY f.path, s.line")

@@ -1,18 +1,20 @@
 """Lays the graph out for the page's script, as tables of rows that refer to one another by position."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from sidecar.report.callers import USE_KINDS, caller_tables
+from sidecar.tools.understand.result import CALLED
 from store.code.analysis.communities import Community, Links
 from store.code.analysis.use_graph import most_used_first
-from store.code.model.graph import Symbol
-from store.code.query.digraph import load_graph
-from store.code.query.names import all_symbols
+from store.code.model.graph import File, Symbol
+from store.code.query.names import all_symbols, modules
 from store.code.query.reader import IndexReader
 from store.redaction import redact
 
 MAX_SYMBOLS = 80_000
-"""Keeps the file below about 10 MB. Tests and the least used symbols give way first."""
+"""Keeps the file below about 15 MB. Tests and the least used symbols give way first."""
 MAX_SIGNATURE = 160
 WITH_SIGNATURE = ("function", "method", "class", "interface")
 """Only these kinds show a signature.
@@ -20,19 +22,25 @@ WITH_SIGNATURE = ("function", "method", "class", "interface")
 A variable's signature holds its value, which a report that is passed on should not.
 """
 RANK_DIGITS = 2
+NO_COMMUNITY = "other files"
 
 
-class FileNode(NamedTuple):
+class FileRow(NamedTuple):
     path: str
     community: int
-    """This is a position in the list of communities, or one past the last for a file that is in none."""
+    """This is a position in the list of communities, whose last holds the files that are in none."""
     rank: float
     lines: int
     is_test: int
+    module: str
+    unparsed: str
+    """Why the file was not parsed. It is empty if it was."""
+    symbols_left_out: int
 
 
 class SymbolRow(NamedTuple):
     key: str
+    """This is empty for a file's top-level code."""
     kind: str
     file: int
     line: int
@@ -41,47 +49,36 @@ class SymbolRow(NamedTuple):
     signature: str
 
 
-class GraphTables(NamedTuple):
-    communities: list[str]
-    files: list[FileNode]
-    symbols: list[SymbolRow]
-    links: list[tuple[int, int, int]]
-    """Each row holds the using file, the used file and the number of uses."""
-    edges: list[tuple[int, int]]
-    """Each row holds the using symbol and the used symbol."""
-    symbols_left_out: int
-
-
 def graph_tables(
     reader: IndexReader, parts: Sequence[Community], links: Links, touched: Collection[str]
-) -> GraphTables:
-    """Builds the tables for all code, and for those other files that the session touched."""
+) -> dict[str, object]:
+    """Builds the tables that `assets/scripts/model.js` reads. The symbols of the `touched` files are the last to go."""
     home = {file.path: position for position, part in enumerate(parts) for file in (*part.files, *part.tests)}
-    kept = [file for file in reader.files() if file.path in touched or (file.language and file.lines)]
-    files = [
-        FileNode(
-            file.path, home.get(file.path, len(parts)), round(file.rank, RANK_DIGITS), file.lines, int(file.is_test)
-        )
-        for file in kept
-    ]
+    files = reader.files()
     file_at = {file.path: position for position, file in enumerate(files)}
-    every = [symbol for symbol in all_symbols(reader) if symbol.file_path in file_at]
-    symbols = sorted(every, key=lambda each: (each.file_path not in touched, most_used_first(each)))[:MAX_SYMBOLS]
-    symbols.sort(key=lambda symbol: (symbol.file_path, symbol.line, symbol.key))
-    symbol_at = {symbol.id: position for position, symbol in enumerate(symbols)}
-    graph = load_graph(reader).graph
-    ends = ((symbol_at.get(graph[source]), symbol_at.get(graph[target])) for source, target in graph.edge_list())
-    return GraphTables(
-        [part.title.name for part in parts],
-        files,
-        [_row(symbol, file_at[symbol.file_path]) for symbol in symbols],
-        [(file_at[a], file_at[b], uses) for (a, b), uses in links.items() if a in file_at and b in file_at],
-        [(source, target) for source, target in ends if source is not None and target is not None and source != target],
-        len(every) - len(symbols),
-    )
+    every = sorted(all_symbols(reader), key=lambda each: (each.file_path not in touched, most_used_first(each)))
+    symbols = sorted([*every[:MAX_SYMBOLS], *modules(reader)], key=lambda each: (each.file_path, each.line, each.key))
+    left_out = Counter(symbol.file_path for symbol in every[MAX_SYMBOLS:])
+    return {
+        "communities": [*(part.title.name for part in parts), NO_COMMUNITY],
+        "files": [_file_row(file, home.get(file.path, len(parts)), left_out[file.path]) for file in files],
+        "symbols": [_symbol_row(symbol, file_at[symbol.file_path]) for symbol in symbols],
+        "links": [(file_at[a], file_at[b], uses) for (a, b), uses in links.items()],
+        "use_kinds": USE_KINDS,
+        "called_kinds": CALLED,
+        **caller_tables(reader, symbols, touched)._asdict(),
+    }
 
 
-def _row(symbol: Symbol, file: int) -> SymbolRow:
-    signature = symbol.signature[:MAX_SIGNATURE] if symbol.kind in WITH_SIGNATURE and not symbol.is_test else ""
+def _file_row(file: File, community: int, left_out: int) -> FileRow:
+    unparsed = file.skipped or ("" if file.language else "not in a supported language")
+    module = "" if "/" in file.module else file.module
+    rank = round(file.rank, RANK_DIGITS)
+    return FileRow(file.path, community, rank, file.lines, int(file.is_test), module, unparsed, left_out)
+
+
+def _symbol_row(symbol: Symbol, file: int) -> SymbolRow:
+    signature = redact(symbol.signature) if symbol.kind in WITH_SIGNATURE and not symbol.is_test else ""
+    signature = signature[:MAX_SIGNATURE] + "…" * (len(signature) > MAX_SIGNATURE)
     rank = round(symbol.rank, RANK_DIGITS)
-    return SymbolRow(symbol.key, symbol.kind, file, symbol.line, symbol.end_line, rank, redact(signature))
+    return SymbolRow(symbol.key, symbol.kind, file, symbol.line, symbol.end_line, rank, signature)

@@ -1,0 +1,47 @@
+"""Makes the links from a session's text to places in the graph, in the form that `assets/scripts/place.js` reads."""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote, urlencode
+
+from store.code.query.reader import IndexReader
+from store.sessions.events import Problem
+
+MAX_KEYS = 60
+"""The most symbols that one link marks, which is all that a view draws."""
+_PLACE = re.compile(r"([\w@.+\[\]/-]*[\w\]])(?::(\d+)(?:-(\d+))?)?")
+
+
+class Links:
+    """Links only to the files that the index has, since the graph can show no other."""
+
+    def __init__(self, code: IndexReader) -> None:
+        self._code, self._paths = code, set(code.paths())
+
+    def to(self, path: str, lines: Sequence[int] = (), keys: Sequence[str] = (), session: str = "") -> str:
+        """Returns the address of a file, of some lines or of some symbols in it. It is empty for an unknown file."""
+        if path not in self._paths:
+            return ""
+        fields = [("session", session), ("view", path), *(("symbol", key) for key in keys[:MAX_KEYS])]
+        fields.append(("lines", "-".join(str(line) for line in dict.fromkeys(lines) if line)))
+        return "#" + urlencode([each for each in fields if each[1]], safe="/", errors="replace", quote_via=quote)
+
+    def to_problem(self, problem: Problem, session: str = "") -> str:
+        """Returns the address of an error's line, or else of the test's definition."""
+        if problem.line or problem.path not in self._paths:
+            return self.to(problem.path, [problem.line], session=session)
+        words = re.findall(r"\w+", problem.subject.partition("[")[0])
+        named = [each for each in self._code.symbols_in(problem.path) if each.key and each.name in words]
+        best = max(named, key=lambda each: sum(part in words for part in each.local_name.split(".")), default=None)
+        return self.to(problem.path, keys=[best.key] if best else [], session=session)
+
+    def within(self, text: str, session: str = "") -> Iterator[tuple[str, str]]:
+        """Splits a text into pieces, each with an address if it spells a file or `file:line`."""
+        done = 0
+        for found in _PLACE.finditer(text):
+            lines = [int(number) for number in found.groups()[1:] if number and len(number) < 10]
+            # A bare word that happens to be a file's name, such as `build`, is seldom meant as one.
+            if (lines or not found[1].isalpha()) and (address := self.to(found[1], lines, session=session)):
+                yield from [(text[done : found.start()], ""), (found[0], address)]
+                done = found.end()
+        yield text[done:], ""

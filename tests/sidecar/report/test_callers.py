@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from sidecar.report import callers, graph_tables
+from tests.support.commands import sidecar
+from tests.support.projects import make_project
+from tests.support.reviewed_shop import SHOP, ZONES, report_of
+
+
+@pytest.fixture
+def project(tmp_path):
+    return make_project(tmp_path / "shop", SHOP)
+
+
+class Tables:
+    """The data in a report, by the names of symbols."""
+
+    def __init__(self, project, tmp_path):
+        text = report_of(project, tmp_path / "report.html").read_text("utf-8")
+        self.data = json.loads(text.partition('type="application/json">')[2].partition("</script>")[0])
+        self.paths = [self.data["files"][row[2]][0] for row in self.data["symbols"]]
+        self.at = {f"{self.paths[at]}::{row[0]}": at for at, row in enumerate(self.data["symbols"])}
+
+    def uses(self, name):
+        numbers = self.data["users"][self.at[name]]
+        return {
+            (self.paths[user], line, self.data["use_kinds"][code // 2], "possible" if code % 2 else "resolved")
+            for user, line, code in zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True)
+        }
+
+    def of(self, table, name):
+        return self.data[table].get(str(self.at[name]))
+
+
+def test_every_symbol_has_the_users_that_understand_gives(project, tmp_path):
+    tables = Tables(project, tmp_path)
+    assert tables.uses("shipping/carriers.py::main") == {("shipping/carriers.py", 21, "calls", "resolved")}
+    assert tables.uses("shipping/carriers.py::Bicycle.deliver") == {("shipping/carriers.py", 14, "calls", "possible")}
+    assert tables.of("name_uses", "shipping/carriers.py::print_label")[3][0][:2] == ["jobs.yml", 1]
+    for name in (name for name in tables.at if "zone_" not in name and name.startswith(("billing", "shipping/"))):
+        arguments = ("--json", "--max-tokens", 20_000, "--root", project.root)
+        told = json.loads(sidecar("understand", name.removesuffix("::"), *arguments).stdout)
+        expected = {(use["file_path"], use["line"], use["kind"], use["confidence"]) for use in told["callers"]}
+        assert {use for use in tables.uses(name) if use[2] not in ("inherits", "overrides")} == expected
+        hidden_caller, total, _, places = tables.of("name_uses", name)
+        assert (hidden_caller, total) == (told.get("hidden_caller", ""), told.get("possible_total", 0))
+        assert [each[:2] for each in places] == [[it["file_path"], it["line"]] for it in told.get("possible_uses", [])]
+
+
+@pytest.mark.parametrize(("module", "limit"), [(callers, "MAX_USES"), (graph_tables, "MAX_SYMBOLS")])
+def test_the_users_that_a_limit_leaves_out_are_counted(project, tmp_path, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 60)
+    tables, name = Tables(project, tmp_path), "shipping/routes.py::route"
+    assert 0 < tables.of("users_left_out", name) == ZONES + 1 - len(tables.uses(name))

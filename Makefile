@@ -16,7 +16,7 @@ test: lint
 test-clients: $(READY) .clients/.ready
 	$(BIN)/pytest -q -m clients
 
-test-browser: $(READY)
+test-browser: $(READY) .clients/.ready
 	$(BIN)/pytest -q -m browser
 
 test-compilers: $(READY)

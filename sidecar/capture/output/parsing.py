@@ -69,6 +69,7 @@ def _problems(patterns: Sequence[Pattern], text: str) -> list[Problem]:
     claimed: set[int] = set()
     for pattern in patterns:
         if pattern.fallback and any(each[:2] == (pattern.kind, pattern.tool) for each in found.values()):
+            found |= _with_whole_messages(found, pattern, text)
             continue
         matches = [match for match in _matches(pattern, text) if match.start() not in claimed]
         claimed.update(match.start() for match in matches)
@@ -78,6 +79,26 @@ def _problems(patterns: Sequence[Pattern], text: str) -> list[Problem]:
             found[key] = Problem._make(old or new for old, new in zip(known, problem, strict=True))
     problems = list(found.values())
     return [problem for problem in problems if not _is_spelt_out(problem, problems)]
+
+
+def _with_whole_messages(
+    found: dict[tuple[object, ...], Problem], details: Pattern, text: str
+) -> dict[tuple[object, ...], Problem]:
+    """Completes the messages that a runner's summary cut or dropped for lack of width, from its details above."""
+    cut = {
+        key: each
+        for key, each in found.items()
+        if each.tool == details.tool and each.subject and (not each.text or each.text.endswith("..."))
+    }
+    described = list(_described(details, list(_matches(details, text)), text)) if cut else []
+    names = [each.subject for each in found.values()]
+    whole = {}
+    for key, problem in cut.items():
+        messages = [each.text for each in described if each.subject == problem.subject.replace("::", ".")]
+        is_unique = len(messages) == 1 == names.count(problem.subject)
+        if is_unique and messages[0].startswith(problem.text.removesuffix("...")):
+            whole[key] = problem._replace(text=messages[0])
+    return whole
 
 
 def _key(problem: Problem, found: dict[tuple[object, ...], Problem]) -> tuple[object, ...]:

@@ -23,7 +23,7 @@ class Pattern(NamedTuple):
     package: str = ""
     """Matches the line, somewhere below, that names the package."""
     fallback: bool = False
-    """A problem's pattern is used only if the tool's earlier patterns found nothing of its kind."""
+    """If the tool's earlier patterns found problems of its kind, this one only completes their messages."""
     partial: bool = False
     """A total is that of one package or suite, and others may follow."""
 

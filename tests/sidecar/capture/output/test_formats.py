@@ -48,6 +48,15 @@ def test_problems_beyond_those_that_are_kept_are_counted():
     assert (len(run.problems), run.unnamed, run.complete) == (MAX_PROBLEMS, 45 - MAX_PROBLEMS, False)
 
 
+def test_a_message_that_the_summary_cut_or_dropped_is_taken_from_the_details():
+    details = {"Cart.test_cut": "TypeError: no rate", "test_dropped": "KeyError: 1", "test_chained": "OSError: first"}
+    output = "".join(f"____ {name} ____\nE   {text}\n" for name, text in {**details, "test_twin": "Whose?"}.items())
+    summary = ["a.py::Cart::test_cut - TypeErr...", "a.py::test_dropped", "a.py::test_chained - ValueErr..."]
+    output += "".join(f"FAILED {line}\n" for line in [*summary, "a.py::test_twin", "b.py::test_twin"])
+    (run,) = shell("pytest", f"{output}5 failed in 2.0s", 1)[-1].runs
+    assert [each.text for each in run.problems] == ["TypeError: no rate", "KeyError: 1", "ValueErr...", "", ""]
+
+
 def test_a_secret_in_a_failure_is_not_kept():
     secret = "ghp_" + "a1B2c3D4e5" * 4
     ran = shell(f"pytest -k {secret} | grep {secret}", f"FAILED test_a.py::test_login[{secret}] - {secret}")[-1]

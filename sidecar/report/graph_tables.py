@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sidecar.report.callers import USE_KINDS, caller_tables
+from sidecar.report.routes import route_table
 from sidecar.tools.understand.result import CALLED
 from store.code.analysis.communities import Community, Links
 from store.code.analysis.use_graph import most_used_first
@@ -64,6 +65,7 @@ def graph_tables(
         "files": [_file_row(file, home.get(file.path, len(parts)), left_out[file.path]) for file in files],
         "symbols": [_symbol_row(symbol, file_at[symbol.file_path]) for symbol in symbols],
         "links": [(file_at[a], file_at[b], uses) for (a, b), uses in links.items()],
+        "routes": route_table(reader, symbols),
         "use_kinds": USE_KINDS,
         "called_kinds": CALLED,
         **caller_tables(reader, symbols, touched)._asdict(),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote, urlencode
 
+from store.code.model.graph import CALLABLE, Symbol
 from store.code.query.reader import IndexReader
 from store.sessions.events import Problem
 
@@ -28,12 +29,26 @@ class Links:
 
     def to_problem(self, problem: Problem, session: str = "") -> str:
         """Returns the address of an error's line, or else of the test's definition."""
-        if problem.line or problem.path not in self._paths:
+        is_placed = problem.path in self._paths
+        if is_placed and problem.line:
             return self.to(problem.path, [problem.line], session=session)
-        words = re.findall(r"\w+", problem.subject.partition("[")[0])
-        named = [each for each in self._code.symbols_in(problem.path) if each.key and each.name in words]
-        best = max(named, key=lambda each: sum(part in words for part in each.local_name.split(".")), default=None)
-        return self.to(problem.path, keys=[best.key] if best else [], session=session)
+        test = self._test_of(problem, is_placed)
+        return self.to(test.file_path if test else problem.path, keys=[test.key] if test else [], session=session)
+
+    def _test_of(self, problem: Problem, is_placed: bool) -> Symbol | None:
+        """Finds the one definition that a test's name spells best. Many runners name no file."""
+        name = re.split(r"[\[(]", problem.subject)[0]
+        words = set(re.findall(r"\w+", name))
+        if is_placed:
+            named = [each for each in self._code.symbols_in(problem.path) if each.key and each.name in words]
+        else:
+            is_sentence = " " in name  # Its words are not the names of definitions.
+            spelled = (each for word in words if not is_sentence for each in self._code.symbols_named(word))
+            named = [each for each in spelled if each.is_test and each.kind in CALLABLE]
+        words.update(re.findall(r"\w+", problem.path))
+        fits = {each: len(words.intersection(re.findall(r"\w+", f"{each.file_path} {each.key}"))) for each in named}
+        best = [each for each, fit in fits.items() if fit == max(fits.values())]
+        return best[0] if len(best) == 1 else None
 
     def within(self, text: str, session: str = "") -> Iterator[tuple[str, str]]:
         """Splits a text into pieces, each with an address if it spells a file or `file:line`."""

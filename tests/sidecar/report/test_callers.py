@@ -48,6 +48,26 @@ def test_every_symbol_has_the_users_that_understand_gives(project, tmp_path):
         assert [each[:2] for each in places] == [[it["file_path"], it["line"]] for it in told.get("possible_uses", [])]
 
 
+def test_a_route_has_the_whole_path_that_understand_gives(tmp_path):
+    text = """
+    --- views.py
+    from flask import Blueprint
+    users = Blueprint("users", __name__)
+
+    @users.get("/me")
+    def me(): ...
+    --- app.py
+    from flask import Flask
+    from views import users
+    app = Flask(__name__)
+    app.register_blueprint(users, url_prefix="/api")
+    """
+    project = make_project(tmp_path / "site", text)
+    ((name, (line,)),) = Tables(project, tmp_path).data["routes"].values()
+    assert name == "GET /api/me"
+    assert line in sidecar("understand", name, "--root", project.root).stdout.splitlines()
+
+
 @pytest.mark.parametrize(("module", "limit"), [(callers, "MAX_USES"), (graph_tables, "MAX_SYMBOLS")])
 def test_the_users_that_a_limit_leaves_out_are_counted(project, tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 60)

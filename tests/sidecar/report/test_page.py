@@ -7,7 +7,7 @@ from sidecar.report import review
 from tests.support.agents import Claude
 from tests.support.commands import sidecar
 from tests.support.projects import git, make_project
-from tests.support.reviewed_shop import MARKUP, report_of
+from tests.support.reviewed_shop import MARKUP, UNITTEST, report_of
 
 
 class Page(HTMLParser):
@@ -47,6 +47,13 @@ def test_the_file_stands_alone_and_holds_all_that_a_session_said_as_text(agent, 
     assert "#session=first-se&view=billing/taxes.py&lines=3" in addresses
     assert "#session=first-se&view=billing/a%26b%20%27c%27.py&symbol=odd" in addresses
     assert agent.project.root not in page.text
+
+
+def test_a_failing_test_is_linked_though_its_runner_names_no_file_and_it_has_a_namesake(agent, tmp_path):
+    agent.write("tests/test_other.py", "class Shipping:\n    def test_ship(self): ...\n")
+    agent.run(f"{UNITTEST} tests.test_shipping")
+    addresses = [each["href"] for _, each in page_of(agent.project, tmp_path).tags if each.get("class") == "name"]
+    assert set(addresses) == {"#session=first-se&view=tests/test_shipping.py&symbol=Shipping.test_ship"}
 
 
 def test_the_latest_session_leads_and_a_named_one_is_alone_in_the_file(agent, tmp_path):

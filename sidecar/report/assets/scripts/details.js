@@ -2,7 +2,7 @@
 import { breakable, byId, counted, element, note } from "./dom.js";
 import { isDrawable } from "./filters.js";
 import { markOf, stateOf } from "./marks.js";
-import { CONTENTS, data, project } from "./model.js";
+import { CONTENTS, data, ownerKey, project } from "./model.js";
 import { addressOf, place } from "./place.js";
 import { paged, row } from "./rows.js";
 import { byWorth } from "./scenes.js";
@@ -31,8 +31,14 @@ function heading(item) {
     place.lines && note(`You came here for ${place.lines.includes("-") ? "lines" : "line"} ${place.lines}.`),
     stateOf(item) && element("p", { className: `mark ${stateOf(item)}` }, [stateOf(item), remark].filter(Boolean).join(": ")),
     item.signature && element("code", {}, item.signature),
+    ...(item.kind === "route" ? routeNotes(item) : []),
     isAway && element("a", { className: "action", href: addressOf(item) }, isSymbol ? "Open its file ›" : `Open its ${CONTENTS[item.level][1]} ›`),
   ];
+}
+
+function routeNotes(route) {
+  const unknown = `The report had no time to work out its whole path. ${askingFor(route)} does.`;
+  return (data.routes[route.position]?.[1] ?? [unknown]).map(note);
 }
 
 function list(title, entries, toRow, size = FIRST_ROWS) {
@@ -47,6 +53,7 @@ const ofKind = (uses, ...kinds) => uses.filter((use) => kinds.includes(use.kind)
 function symbolLists(symbol) {
   const [incoming, outgoing] = [usesOf(symbol), firstOfEach(usesBy(symbol))];
   const others = place.pinned.filter((each) => each !== symbol);
+  const named = symbol.key ? symbol.parent.children.filter((each) => each.key) : [];
   return [
     ...list("Also in this step", others, (each) => row(each), 4),
     ...callerLists(symbol, incoming),
@@ -56,6 +63,8 @@ function symbolLists(symbol) {
     ...list("Overrides", ofKind(outgoing, "overrides"), (use) => row(use.used)),
     ...list("Calls", ofKind(outgoing, "calls"), usedRow),
     ...list("Refers to", ofKind(outgoing, "references"), usedRow),
+    ...list("Defined in", named.filter((each) => each.key === ownerKey(symbol)), (each) => row(each)),
+    ...list("Defines", named.filter((each) => ownerKey(each) === symbol.key), (each) => row(each)),
   ];
 }
 
@@ -76,7 +85,7 @@ function callerLists(symbol, incoming) {
   ];
 }
 
-const askingFor = (symbol) => `“sidecar understand ${symbol.path}${symbol.key && `::${symbol.label}`}”`;
+const askingFor = (symbol) => `“sidecar understand ${symbol.path}${symbol.key && `::${symbol.name}`}”`;
 
 function possibleUses(symbol) {
   const found = nameUsesOf(symbol);
@@ -100,7 +109,7 @@ function groupLists(item) {
   const tied = (weights) => strongest(weights).map(([other]) => other).sort((a, b) => (a.isTest ?? 0) - (b.isTest ?? 0));
   const toRow = (each) => row(each);
   return [
-    ...list(item === project ? "Groups of files" : CONTENTS[item.level][1], contents, toRow, item === project ? 40 : FIRST_ROWS),
+    ...list(CONTENTS[item.level][1], contents, toRow, item === project ? 40 : FIRST_ROWS),
     ...(item.topLevel ? callerLists(item.topLevel, usesOf(item.topLevel)) : []),
     ...list("Used by", tied(tiesOf(item).usedBy), toRow),
     ...list("Uses", tied(tiesOf(item).uses), toRow),

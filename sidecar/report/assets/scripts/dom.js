@@ -10,7 +10,7 @@ export function element(tag, properties, ...children) {
 }
 
 // Lets a long name wrap between its words, and not within one.
-export const breakable = (name) => name.split(/(?<=\/|[a-z]_)|(?<=\w)(?=\.\w{4})/).flatMap((part) => [part, element("wbr")]);
+export const breakable = (name) => name.split(/(?<=\/|[a-z]_)|(?<=\w)(?=\.\w{4})|(?<=[a-z]{2})(?=[A-Z][a-z])/).flatMap((part) => [part, element("wbr")]);
 
 export const note = (text) => element("p", { className: "muted" }, text);
 

@@ -27,8 +27,9 @@ export const files = data.files.map(([path, position, rank, lines, isTest, modul
 // The symbol with the empty key stands for a file's top-level code. Its users are those that import the file.
 export const symbols = data.symbols.map(([key, kind, at, line, endLine, rank, signature], position) => {
   const file = files[at];
-  const label = key ? key.replace(/#\d+$/, "") : "top-level code";
-  const fields = { position, label, key, kind, path: file.path, line, endLine, rank, signature };
+  const name = key.replace(/#\d+$/, "");
+  const label = data.routes[position]?.[0] ?? (name || "top-level code");
+  const fields = { position, name, label, key, kind, path: file.path, line, endLine, rank, signature };
   const symbol = newItem("symbol", file, { ...fields, isTest: file.isTest, hue: file.hue });
   if (!key) file.topLevel = symbol;
   return symbol;
@@ -37,5 +38,7 @@ export const symbols = data.symbols.map(([key, kind, at, line, endLine, rank, si
 export const fileByPath = new Map(files.map((file) => [file.path, file]));
 
 export const symbolIn = (file, key) => file?.children.find((symbol) => symbol.key === key);
+
+export const ownerKey = (symbol) => symbol.key.replace(/\.?[^.]*$/, "");
 
 export const CONTENTS = { project: ["community", "communities"], community: ["file", "files"], file: ["symbol", "symbols"] };

@@ -3,7 +3,7 @@
 //   session   the start of a session's id        view     the open community or file
 //   symbol    a key in the open file, or several  lines    a line or a range in the open file
 //   select    an item from outside the open file  hide     the filters that are off
-import { communities, data, fileByPath, project, symbolIn } from "./model.js";
+import { communities, data, fileByPath, ownerKey, project, symbolIn } from "./model.js";
 
 const HIDDEN_AT_FIRST = "field,tests";
 
@@ -70,7 +70,7 @@ function symbolsOn(file, lines) {
   const [first, last = first] = lines.split("-").map(Number);
   const found = file.children.filter((symbol) => symbol.key && symbol.line <= last && first <= symbol.endLine);
   const overlap = (symbol) => Math.min(last, symbol.endLine) - Math.max(first, symbol.line) + 1;
-  const members = (owner) => found.filter((symbol) => symbol.key.replace(/\.?[^.]*$/, "") === owner.key);
+  const members = (owner) => found.filter((symbol) => ownerKey(symbol) === owner.key);
   const own = new Map(found.map((each) => [each, overlap(each) - members(each).reduce((sum, it) => sum + overlap(it), 0)]));
   return found.sort((a, b) => own.get(b) - own.get(a));
 }

@@ -145,6 +145,15 @@ def test_callers_are_all_reachable_at_the_line_of_the_call(page):
     assert len(set(rows_under(page, "Callers"))) == ZONES + 1
 
 
+def test_a_class_and_its_members_lead_to_one_another(page):
+    find(page, "carriers.Bicycle")
+    assert [each.split()[0] for each in rows_under(page, "Defines")] == [
+        f"Bicycle.{name}" for name in ("__init__", "baskets", "deliver")
+    ]
+    page.click("#details a:has-text('Bicycle.deliver')")
+    assert rows_under(page, "Defined in") == ["Bicycle class · shipping/carriers.py:6"]
+
+
 def test_search_finds_fields_and_qualified_names_and_says_what_is_hidden(page):
     for words in ("billing.taxes.tax_rate", "billing/taxes.py::TAX_rate", "taxes tax_rate"):
         page.fill("#search", words)

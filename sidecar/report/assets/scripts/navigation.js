@@ -16,12 +16,15 @@ function retraced({ node, part, name }) {
 }
 
 // Focuses the first control that can be seen, in the order of their nearness to what the reader was doing.
-function keepFocus(trace) {
+// If none can, the page scrolls as little as it must, and not back from a graph that it has just `revealed`.
+function keepFocus(trace, revealed) {
   const chosen = document.querySelector("#labels [aria-current]");
   const heading = document.querySelector("#details h3");
   const next = trace.part === byId("details") ? [heading, chosen] : [chosen, heading];
   const candidates = [retraced(trace), ...next, byId("crumbs").lastElementChild].filter(Boolean);
-  (candidates.find(isInView) ?? candidates[0]).focus({ preventScroll: true });
+  const target = candidates.find(isInView) ?? (revealed ? (chosen ?? heading) : candidates[0]);
+  target.focus({ preventScroll: true });
+  target.scrollIntoView({ block: "nearest" });
 }
 
 function revealGraph() {
@@ -38,7 +41,7 @@ export function go(address, { reveals = false, from = document.activeElement } =
   readPlace();
   showPlace();
   if (reveals) revealGraph();
-  if (from !== document.body) keepFocus(trace);
+  if (from !== document.body) keepFocus(trace, reveals);
 }
 
 function followLink(event) {

@@ -8,13 +8,30 @@ from tests.support.projects import write_files
 pytestmark = pytest.mark.clients
 
 SUITE = """
+--- wait.py
+import os
+import time
+from pathlib import Path
+
+for _ in range(500):
+    time.sleep(0.2)
+    try:
+        os.kill(int(Path(".git/slow.pid").read_text()), 0)
+    except (FileNotFoundError, ValueError):
+        continue
+    except ProcessLookupError:
+        break
+time.sleep(2)
 --- test_slow.py
+import os
 import time
 import unittest
 
 
 class Slow(unittest.TestCase):
     def test_waits(self):
+        with open(".git/slow.pid", "w") as file:
+            file.write(str(os.getpid()))
         time.sleep(2)
         self.assertEqual(1, 2)
 --- test_loud.py
@@ -33,7 +50,9 @@ def still_failing(agent, *steps):
     """Plays a turn that ends in a compaction, and returns that section of what the model is then told."""
     write_files(agent.project.root, SUITE)
     agent.sidecar("install", agent.name)
-    agent.converse("Run the tests, and tell me what they say.", *steps, agent.shell("sleep 5"))
+    patience = {"yield_time_ms": 30_000} if agent.name == "codex" else {}
+    waiting = agent.shell("python3 -B wait.py", **patience)  # It ends once the client has collected the slow test.
+    agent.converse("Run the tests, and tell me what they say.", *steps, waiting)
     filling = agent.shell("echo full")._replace(tokens=agent.full_context)
     agent.converse("go on", filling, agent.shell("echo last"), resume=True)
     summary = agent.model.after_compaction().rpartition("# Where this session stands")[2]

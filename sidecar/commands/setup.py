@@ -26,7 +26,7 @@ def install(client: str | None, project: bool, dry_run: bool) -> None:
     """Register the server and the hooks with a client, or with each one that is on this machine."""
     if not project:
         check_runs_isolated()
-    names = [client] if client else _present_clients()
+    names = [client] if client else _present_clients(project)
     installed, refusals = [], []
     for name in names:
         try:
@@ -59,8 +59,15 @@ def uninstall(client: str, project: bool, dry_run: bool) -> None:
         click.echo(f"Removed from {setup.title}. Sessions and notes are kept; `sidecar forget` erases them.")
 
 
-def _present_clients() -> list[str]:
-    if names := [name for name in CLIENTS if client_setup(name, None).is_present()]:
+def _present_clients(project: bool) -> list[str]:
+    """Names the clients on this machine, and those that a teammate has set up, whose entries may need an upgrade."""
+
+    def is_in_project(name: str) -> bool:
+        with suppress(SidecarError):
+            return project and _open(name, project).is_installed()
+        return False
+
+    if names := [name for name in CLIENTS if client_setup(name, None).is_present() or is_in_project(name)]:
         return names
     raise SidecarError(
         f"Found no client on PATH or in your home directory. Name one: `sidecar install {'|'.join(CLIENTS)}`."

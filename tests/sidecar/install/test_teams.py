@@ -111,6 +111,14 @@ def test_with_no_client_named_those_that_are_found_are_set_up(project, programs,
     assert os.listdir(scratch_home / ".copilot") == ["mcp-config.json"]
 
 
+def test_with_no_client_named_a_teammates_entries_for_a_client_that_we_lack_are_upgraded(project, programs):
+    setup = client_setup("codex", project.root)
+    setup.install(["/Users/ann/venv/bin/sidecar"])
+    setup.save()
+    assert sidecar("install", "--project").output.count("Installed for") == 1
+    assert client_setup("codex", project.root).server_program() == ["sidecar"]
+
+
 def test_one_clients_broken_file_does_not_stop_the_others(project, scratch_home):
     for folder in (".claude", ".gemini"):
         (scratch_home / folder).mkdir()

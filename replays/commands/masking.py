@@ -20,6 +20,7 @@ HEADINGS = [
     "",
     "sessions",
     "calls",
+    "maskable",
     "tokens saved",
     "with caching",
     "batches",
@@ -62,11 +63,15 @@ def masking(sources: tuple[Path, ...], as_json: bool) -> None:
 
 
 def _row(group: str, total: Score) -> list[str]:
-    saved = [1 - total.masked_tokens / total.tokens, 1 - total.masked_cost / total.cost]
+    shares = [
+        total.maskable_tokens / total.tokens,
+        1 - total.masked_tokens / total.tokens,
+        1 - total.masked_cost / total.cost,
+    ]
     return [
         group,
         *map(str, (total.sessions, total.calls)),
-        *(f"{share:.1%}" for share in saved),
+        *(f"{share:.1%}" for share in shares),
         *map(str, (total.batches, total.masked)),
         f"{total.fetched_again / total.masked:.1%}" if total.masked else "-",
         f"{total.maskable_compactions} of {total.compactions}",

@@ -34,6 +34,8 @@ class Score:
     compactions: int = 0
     maskable_compactions: int = 0
     """Those that masking could have stood in for, had nothing been masked before."""
+    maskable_tokens: int = 0
+    """The input tokens that were results of a kind that may be masked, however new. No policy could save more."""
 
     @classmethod
     def total(cls, scores: Iterable[Self]) -> Self:
@@ -81,7 +83,7 @@ class _Window:
         """The masked results that have not been fetched again."""
         self._preamble = 0
         """The tokens of the system prompt and the tools, as far as the window's first request shows them."""
-        self._last = self._last_masked = self._round = 0
+        self._last = self._last_masked = self._round = self._maskable = 0
         self._has_results = False
 
     def add(self, returned: Returned) -> None:
@@ -90,6 +92,7 @@ class _Window:
         self._sent.append(result)
         self._tokens.append(returned.tokens)
         self._starts.append(self._last)
+        self._maskable += returned.tokens if result.kind else 0
         self._has_results = True
         unmissed = [masked for masked in self._unmissed if not self._fetches(result, masked)]
         self._total.calls += 1
@@ -107,6 +110,7 @@ class _Window:
         self._total.requests += 1
         self._total.tokens += tokens
         self._total.masked_tokens += masked
+        self._total.maskable_tokens += self._maskable
         self._total.cost += _cost(tokens, self._last)
         self._total.masked_cost += _cost(masked, cached)
         self._round += self._has_results

@@ -48,6 +48,7 @@ def test_the_saving_the_broken_cache_and_the_second_read_are_counted(tmp_path, t
     saved, masked_requests = tokens_in(BODY) - tokens_in(STUB), 4
     assert (total["tokens"], total["masked_tokens"]) == (sum(TOKENS), sum(TOKENS) - masked_requests * saved)
     assert (total["batches"], total["masked"], total["fetched_again"]) == (1, 1, 1)
+    assert total["maskable_tokens"] == tokens_in(BODY) * len(CALLS) + tokens_in("Short.") * sum(range(len(CALLS)))
     written_again = TOKENS[-masked_requests - 1] - saved - TOKENS[0]
     assert total["masked_cost"] - total["cost"] == pytest.approx(1.15 * written_again - 0.1 * masked_requests * saved)
 

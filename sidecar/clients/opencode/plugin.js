@@ -3,13 +3,17 @@
 import { execFile, execFileSync } from "node:child_process"
 import { readFileSync, statSync } from "node:fs"
 import { resolve, sep } from "node:path"
+import { isMainThread } from "node:worker_threads"
 
 const SETUP = {}
 
 const COMMAND = [SETUP.program[0], [...SETUP.program.slice(1), "hook", "opencode"]]
 const LARGEST_ORIGINAL = 2 ** 21
 const LONGEST_ARGUMENT = 300
-const IS_HEADLESS = process.argv[2] === "run"
+const SUBCOMMAND = process.argv.find((word, at, all) => at > 1 && word[0] !== "-" && all[at - 1] !== "--log-level")
+const IS_HEADLESS = SUBCOMMAND === "run"
+// Whether the client outlives a turn. Its terminal interface, which does, runs plugins in a worker.
+const STAYS_UP = !isMainThread || SUBCOMMAND === "serve" || SUBCOMMAND === "web"
 
 export const SessionSidecar = async ({ client, directory, worktree }) => {
   // The user's copy of this file and a project's may both be loaded.
@@ -29,6 +33,9 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
       const child = execFile(...COMMAND, options, (error, output) => done(error ? "" : output))
       child.stdin.on("error", ignore).end(payload(session, event, fields))
     }).then(understood).catch(() => ({}))
+
+  const blockingHook = (session, event, fields) =>
+    understood(execFileSync(...COMMAND, { ...options, input: payload(session, event, fields), stdio: "pipe" }))
 
   function understood(output) {
     const reply = JSON.parse(output)
@@ -61,10 +68,11 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
     const typed = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored)
     const prompt = session.command ?? typed.map((part) => part.text).join("\n")
     if (!prompt || prompt === session.continuation) return
-    const { source, undone } = session
-    Object.assign(session, { source: null, undone: null, command: null, continuation: null })
+    const { source, undone, check } = session
+    Object.assign(session, { source: null, undone: null, command: null, continuation: null, check: null })
     Object.assign(session, { message, keepsResults: false })
     session.prompts.set(message.id, message.time.created)
+    const overtaken = await check
     await session.recovery?.reply
     if (undone && undone < session.recovery?.since) session.recovery = null // The compaction was undone too.
     if (undone) await hook(session, "Rewind", { since: undone / 1000 })
@@ -72,7 +80,9 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
     const { text } = await hook(session, "UserPromptSubmit", { prompt, prompt_id: message.id })
     // Stored parts are sorted by id. The recovery text knows only the earlier prompts, so it goes before this one.
     if (start?.text) parts.unshift(ourPart(message, parts[0].id.slice(0, -1), start.text))
-    if (text) parts.push(ourPart(message, `${parts.at(-1).id}z`, text))
+    for (const told of [!undone && overtaken?.text, text].filter(Boolean)) {
+      parts.push(ourPart(message, `${parts.at(-1).id}z`, told))
+    }
   }
 
   async function beforeTool({ tool, sessionID, callID }, { args }) {
@@ -147,14 +157,16 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
     }
   }
 
-  // The client does not wait for an event's handler, and `opencode run` exits when its session is idle. So this one
-  // blocks, and the prompt that continues the turn joins the loop that is still running.
+  // The client does not wait for an event's handler, and `opencode run` exits when its session is idle. So there this
+  // one blocks, and the prompt that continues the turn joins the loop that is still running.
   async function endTurn(session) {
     const { id, words } = session.step
     const fields = { turn_id: id, last_assistant_message: words.join("\n"), stop_hook_active: !!session.continuation }
-    const input = payload(session, "Stop", fields)
     session.isContinuing = false
-    const { text } = understood(execFileSync(...COMMAND, { ...options, input, stdio: "pipe" }))
+    const check = (session.check = (STAYS_UP ? hook : blockingHook)(session, "Stop", fields))
+    const { text } = await check
+    if (session.check !== check) return // The session has ended, or the user's next prompt takes the text along.
+    session.check = null
     if (!text) return
     const { agent, model, system } = session.message
     const prompt = (parts) =>
@@ -195,7 +207,10 @@ export const SessionSidecar = async ({ client, directory, worktree }) => {
   }
 
   async function end(session) {
+    const { check } = session
+    session.check = null
     sessions.delete(session.id)
+    await check
     await session.recovery?.reply
     // The continuation came too late for `opencode run`, so the user is shown what the agent was to be told.
     if (IS_HEADLESS && session.isContinuing) await hook(session, "Stop", { stop_hook_active: true })

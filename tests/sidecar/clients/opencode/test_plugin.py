@@ -81,7 +81,8 @@ def test_a_faulty_program_or_an_unknown_payload_changes_nothing(tmp_path, progra
     assert run(tmp_path, impatient, WHOLE_TURN) == [[], ["Hello", "Read."]]
 
 
-def test_only_a_reply_without_calls_ends_the_turn_and_it_is_continued_once_as_the_same_agent(tmp_path):
+@pytest.mark.parametrize("command", ["acp", "serve"])
+def test_only_a_reply_without_calls_ends_the_turn_and_it_is_continued_once_as_the_same_agent(tmp_path, command):
     script = """
     await prompt("u1", "Hello")
     await reply({ type: "tool" })
@@ -90,11 +91,39 @@ def test_only_a_reply_without_calls_ends_the_turn_and_it_is_continued_once_as_th
     await reply()
     console.log(JSON.stringify(asked))
     """
-    continuation, toast = run(tmp_path, plugin_source(python(LISTENER)), script)
+    continuation, toast = run(tmp_path, plugin_source(python(LISTENER)), script, command)
     assert (continuation["agent"], continuation["parts"][0]["text"]) == ("plan", "Mend it.")
     assert toast["message"] == "Still broken."
     assert [each["hook_event_name"] for each in heard(tmp_path)] == ["SessionStart", "UserPromptSubmit", "Stop", "Stop"]
     assert heard(tmp_path)[2]["last_assistant_message"] == "Done."
+
+
+@pytest.mark.parametrize(
+    ("arguments", "blocks"),
+    [(["serve"], False), (["--log-level", "INFO", "web"], False), (["--print-logs", "run", "serve"], True)],
+)
+def test_only_a_client_that_would_exit_is_held_up_by_the_check(tmp_path, arguments, blocks):
+    script = """
+    await prompt("u1", "Hello")
+    let wasHeldUp = true
+    setImmediate(() => (wasHeldUp = false))
+    await reply()
+    console.log(wasHeldUp && asked.length === 1)
+    """
+    assert run(tmp_path, plugin_source(python(LISTENER)), script, *arguments) is blocks
+
+
+def test_a_prompt_that_overtakes_the_check_takes_its_text_along(tmp_path):
+    script = """
+    await prompt("u1", "Hello")
+    await update({ type: "step-start" })
+    const ending = update({ type: "step-finish", reason: "stop" })
+    const { parts } = await prompt("u2", "Now the docs")
+    await ending
+    console.log(JSON.stringify([asked, parts.map(({ text }) => text)]))
+    """
+    assert run(tmp_path, plugin_source(python(LISTENER)), script, "serve") == [[], ["Now the docs", "Mend it."]]
+    assert [each["hook_event_name"] for each in heard(tmp_path)][-2:] == ["Stop", "UserPromptSubmit"]
 
 
 def test_a_continuation_that_came_too_late_for_the_running_loop_starts_another(tmp_path):

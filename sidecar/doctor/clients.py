@@ -57,7 +57,7 @@ def _check_setup(setup: Setup) -> Diagnosis:
             return Diagnosis("problem", setup.title, f"Its settings run {program[0]}, which is gone. {mend}")
     if not setup.has_current_hooks(server):
         if setup.has_essential_hooks():
-            text = f"The hooks in {setup.paths.hooks} work, but lack some that this version adds. {mend}"
+            text = f"The hooks in {setup.paths.hooks} work, but lack what this version adds. {mend}"
             return Diagnosis("ok", setup.title, text)
         return Diagnosis("problem", setup.title, f"The hooks in {setup.paths.hooks} are out of date. {mend}")
     if server != setup.program:

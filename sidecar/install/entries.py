@@ -1,9 +1,11 @@
 """Builds the commands that make a client run us, and recognises one of ours, whichever version wrote it."""
 
+import re
 import shlex
 import subprocess
 import sys
 from collections.abc import Sequence
+from typing import Literal
 
 from store.errors import SidecarError
 
@@ -16,6 +18,9 @@ NOT_ON_PATH = (
     "the project's files need no change."
 )
 
+OtherShell = Literal["", "bash", "cmd"]
+"""The shell besides PowerShell in which a client may run hooks on Windows."""
+
 # A client may turn a hook's failure into the tool's. These keep the command harmless once the program is deleted.
 _POSIX_GUARD = " 2>/dev/null || true"
 _POWERSHELL_GUARD = " 2>$null } catch {}; exit 0"
@@ -23,6 +28,11 @@ _POWERSHELL_OPENING = "try { & "
 # PowerShell takes `<# ... #>` for a comment. To `sh`, the backticks hold an empty command and `#>` starts a comment.
 _POSIX_ONLY_OPENING = "echo `# <#` >/dev/null; "
 _POSIX_ONLY_CLOSING = " #> >$null; "
+# PowerShell takes all between the apostrophes for a string. To `cmd.exe` they are plain, and `rem` starts a comment.
+_CMD_ONLY_OPENING = "echo ' >NUL & "
+_CMD_ONLY_CLOSING = " 2>NUL & exit 0 & rem ' >$null; "
+_APOSTROPHE = re.compile("['‘’‚‛]")
+"""PowerShell takes each of these for `'`."""
 
 
 def this_program() -> list[str]:
@@ -39,11 +49,13 @@ def check_runs_isolated() -> None:
         )
 
 
-def hook_command(words: Sequence[str], may_use_git_bash: bool = False, platform: str = sys.platform) -> str:
+def hook_command(words: Sequence[str], other_shell: OtherShell = "", platform: str = sys.platform) -> str:
     """Writes a hook's command for the client's shell, guarded so that it never fails."""
     if platform != "win32":
         return posix_command(words, platform)
-    return portable_command(words, platform) if may_use_git_bash else powershell_command(words)
+    if other_shell == "cmd":
+        return windows_command(words)
+    return portable_command(words, platform) if other_shell == "bash" else powershell_command(words)
 
 
 def posix_command(words: Sequence[str], platform: str = sys.platform) -> str:
@@ -53,13 +65,23 @@ def posix_command(words: Sequence[str], platform: str = sys.platform) -> str:
 
 def powershell_command(words: Sequence[str]) -> str:
     """Writes a guarded command for PowerShell."""
-    quoted = ("'" + word.replace("\\", "/").replace("'", "''") + "'" for word in words)
+    quoted = ("'" + _APOSTROPHE.sub(r"\g<0>\g<0>", word.replace("\\", "/")) + "'" for word in words)
     return _POWERSHELL_OPENING + " ".join(quoted) + _POWERSHELL_GUARD
 
 
 def portable_command(words: Sequence[str], platform: str = sys.platform) -> str:
     """Writes one guarded line that both `sh` and PowerShell run, for a client that has one field for all systems."""
     return _POSIX_ONLY_OPENING + posix_command(words, platform) + _POSIX_ONLY_CLOSING + powershell_command(words)
+
+
+def windows_command(words: Sequence[str]) -> str:
+    """Writes a guarded line that `cmd.exe` and PowerShell run. With an apostrophe, it is for PowerShell only."""
+    if any(map(_APOSTROPHE.search, words)):
+        return powershell_command(words)
+    # For a bare name, `cmd.exe` would also run a `sidecar.js` or `sidecar.py` in the current folder.
+    program = words[0] if "." in words[0] else f"{words[0]}.exe"
+    quoted = (word if re.fullmatch(r"[\w:\\.-]+", word) else f'"{word}"' for word in (program, *words[1:]))
+    return _CMD_ONLY_OPENING + " ".join(quoted) + _CMD_ONLY_CLOSING + powershell_command(words)
 
 
 def program_of(entry: object, subcommand: str) -> list[str]:
@@ -79,7 +101,12 @@ def _words(command: str) -> list[str]:
     """Splits a command into words. A chain of commands gives none: its author has made the entry their own."""
     if command.startswith(_POSIX_ONLY_OPENING):
         command = command.removeprefix(_POSIX_ONLY_OPENING).partition(_POSIX_ONLY_CLOSING)[0]
-    command = command.removeprefix(_POWERSHELL_OPENING).removesuffix(_POWERSHELL_GUARD).removesuffix("|| true")
+    if command.startswith(_CMD_ONLY_OPENING):
+        command = command.partition(_CMD_ONLY_CLOSING)[2]
+    if command.startswith(_POWERSHELL_OPENING):
+        command = command.removeprefix(_POWERSHELL_OPENING).removesuffix(_POWERSHELL_GUARD)
+        command = re.sub(f"({_APOSTROPHE.pattern})\\1", r"""'"\1"'""", command)
+    command = command.removesuffix("|| true")
     lexer = shlex.shlex(command.replace("2>&1", ""), posix=True, punctuation_chars=";&|")
     lexer.whitespace_split = True
     try:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from sidecar import SERVER_NAME
 from sidecar.install.config_files import ConfigFile
-from sidecar.install.entries import hook_command, portable_command, program_of
+from sidecar.install.entries import OtherShell, hook_command, portable_command, program_of
 from sidecar.install.setup import OffSwitch, Setup
 
 
@@ -35,8 +35,7 @@ class HookSettings(Setup):
     """Those of `server_fields` that pass on environment variables, to which the user may have added."""
     tolerates: ClassVar[tuple[str, ...]] = ()
     """What the client reads beyond strict JSON in its file of hooks."""
-    may_use_git_bash: ClassVar[bool] = False
-    """Whether the client runs hooks in Git Bash on a Windows that has it, and only otherwise in PowerShell."""
+    other_shell: ClassVar[OtherShell] = ""
 
     @cached_property
     def hooks_file(self) -> ConfigFile:
@@ -110,7 +109,7 @@ class HookSettings(Setup):
 
     def hooks_for(self, words: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
         """Builds the hooks that run these words. A project's have to work in the shell of any system."""
-        command = portable_command(words) if self.root else hook_command(words, self.may_use_git_bash)
+        command = portable_command(words) if self.root else hook_command(words, self.other_shell)
         return self.hook_groups(command)
 
     def _hooks_for(self, program: Sequence[str]) -> dict[str, list[dict[str, Any]]]:

@@ -23,7 +23,7 @@ class ClaudeSetup(HookSettings):
     hook_fields: ClassVar[Mapping[str, object]] = {"timeout": HOOK_TIMEOUT_SECONDS}
     server_fields: ClassVar[Mapping[str, object]] = {"type": "stdio"}
     tolerates = (BYTE_ORDER_MARK,)
-    may_use_git_bash = True
+    other_shell = "bash"  # It prefers Git Bash.
 
     def user_paths(self) -> ConfigPaths:
         moved, home = os.environ.get("CLAUDE_CONFIG_DIR"), os.path.expanduser("~")

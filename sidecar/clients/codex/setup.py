@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from sidecar.clients.codex.hooks import HOOKS
 from sidecar.install.config_files import ConfigFile
-from sidecar.install.entries import posix_command, powershell_command
+from sidecar.install.entries import posix_command, windows_command
 from sidecar.install.hook_settings import HookSettings
 from sidecar.install.setup import HOOK_TIMEOUT_SECONDS, ConfigPaths
 from store.settings import Settings
@@ -30,6 +30,7 @@ class CodexSetup(HookSettings):
         "env_vars": FORWARDED_VARIABLES,
     }
     variable_fields = ("env_vars",)
+    other_shell = "cmd"  # It falls back to that.
 
     def user_paths(self) -> ConfigPaths:
         folder = os.environ.get("CODEX_HOME") or os.path.join(os.path.expanduser("~"), ".codex")
@@ -41,7 +42,7 @@ class CodexSetup(HookSettings):
             return super().hooks_for(words)
         groups = self.hook_groups(posix_command(words))
         for group in (group for of_event in groups.values() for group in of_event):
-            group["hooks"] = [handler | {"commandWindows": powershell_command(words)} for handler in group["hooks"]]
+            group["hooks"] = [handler | {"commandWindows": windows_command(words)} for handler in group["hooks"]]
         return groups
 
     def hook_groups(self, command: str) -> dict[str, list[dict[str, Any]]]:

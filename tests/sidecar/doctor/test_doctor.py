@@ -56,7 +56,7 @@ def test_a_sound_set_up_is_described_and_left_as_it_is(project, scratch_home):
 def test_an_earlier_versions_hooks_are_no_problem_and_the_upgrade_is_named(project):
     change_settings(lambda settings: settings["hooks"].pop("Stop"))
     assert problems() == []
-    assert "lack some that this version adds. Run `sidecar install claude`." in sidecar("doctor").output
+    assert "lack what this version adds. Run `sidecar install claude`." in sidecar("doctor").output
 
 
 @pytest.mark.parametrize(

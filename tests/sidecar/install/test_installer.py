@@ -236,7 +236,7 @@ def test_the_hook_command_runs_from_an_odd_path_and_is_harmless_once_deleted(tmp
 @pytest.mark.parametrize("client", [name for name in CLIENTS if name != "opencode"])
 def test_a_windows_command_is_known_again(client):
     words = [r"C:\My Tools\python.exe", "-I", "-m", "_session_sidecar", "hook", client]
-    command = hook_command(words, client_setup(client, None).may_use_git_bash, "win32")
+    command = hook_command(words, client_setup(client, None).other_shell, "win32")
     assert program_of({"command": command}, "hook")[0] == "C:/My Tools/python.exe"
 
 

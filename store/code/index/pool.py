@@ -8,6 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Literal, NamedTuple
 
 from store.code.db.contents import Contents
+from store.code.index.memory_watch import memory_watched
 from store.code.index.subprocesses import receive, send, start_child, stop_child
 from store.code.model import limits
 from store.errors import SidecarError
@@ -107,7 +108,8 @@ class _Worker:
         assert child.stdin and child.stdout
         try:
             send(child.stdin, [job[1:] for job in jobs])
-            return list(map(Contents._make, receive(child.stdout)))
+            with memory_watched(child):
+                return list(map(Contents._make, receive(child.stdout)))
         except (OSError, EOFError):
             self.stop()
             return []

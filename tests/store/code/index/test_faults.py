@@ -11,8 +11,9 @@ import pytest
 from filelock import FileLock
 
 from store.code.db.connection import DamagedIndexError
-from store.code.index import indexer, pool, sources
+from store.code.index import indexer, memory_watch, pool, sources
 from store.code.index.indexer import IndexBusyError, Indexer
+from store.code.index.subprocesses import stop_child
 from store.code.model import limits
 from store.code.query.reader import open_index
 from store.code.query.statistics import statistics
@@ -48,7 +49,8 @@ def misbehave(language, text, contents):
         os.abort()
     if "hog" in text:
         bytes(MAX_WORKER_BYTES)
-    while "hang" in text:
+    swollen = b"x" * (200 << 20) if "swell" in text else b""
+    while swollen or "hang" in text:
         ctypes.pythonapi.pause()
     return analyse(language, text, contents)
 
@@ -80,6 +82,19 @@ def test_a_grammar_that_crashes_hangs_or_hogs_memory_costs_only_that_file(tmp_pa
     reader = indexed(tmp_path, "--- a.py\n--- b.py\ncrash\n--- c.py\nhang\n--- d.py\ndef fine(): pass\n--- e.py\nhog\n")
     assert [file.skipped for file in reader.files()] == ["", "parser failed", "parser failed", "", "parser failed"]
     assert reader.symbol("d.py", "fine")
+
+
+@pytest.mark.skipif(not os.path.exists("/bin/ps"), reason="needs ps")
+def test_a_grammar_that_outgrows_a_cap_which_the_system_ignores_costs_only_that_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(pool, "start_child", start_bad_worker)
+    monkeypatch.setattr(memory_watch, "IS_NEEDED", True)
+    monkeypatch.setattr(limits, "MAX_WORKER_BYTES", 150 << 20)
+    monkeypatch.setattr(limits, "MAX_PARSE_SECONDS", 120)
+    stopped = []
+    monkeypatch.setattr(pool, "stop_child", lambda child: (stop_child(child), stopped.append(child.returncode)))
+    reader = indexed(tmp_path, "--- a.py\nswell\n--- b.py\ndef fine(): pass\n")
+    assert [file.skipped for file in reader.files()] == ["parser failed", ""]
+    assert 1 not in stopped  # That is the code with which a worker ends itself at the time limit.
 
 
 def test_a_file_that_killed_its_parser_is_tried_again_the_next_day(tmp_path, monkeypatch):

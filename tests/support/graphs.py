@@ -40,6 +40,14 @@ def edges(text, *kinds):
     return list(lines)
 
 
+def callees(text, path):
+    """One line for each definition in a file that calls something, with the keys of what it calls."""
+    found = {}
+    for source, _, target in (line.partition(" -> ") for line in edges(text) if line.startswith(f"{path}:")):
+        found.setdefault(source.partition(":")[2], []).append(target.partition(":")[2])
+    return [f"{source}: {' '.join(targets)}" for source, targets in found.items()]
+
+
 def served(text):
     """One line for each route, with the definitions that it calls or names."""
     lines = []

@@ -3,6 +3,7 @@
 from store.code.analysis.framework_calls import calling_framework
 from store.code.analysis.mentions import is_composed_nearby
 from store.code.analysis.unused import Judge
+from store.code.model.accessors import has_accessors
 from store.code.model.graph import CALLABLE, Symbol
 from store.code.model.implied import occasion
 from store.code.query.reader import IndexReader
@@ -22,6 +23,10 @@ def conventional_caller(reader: IndexReader, symbol: Symbol) -> str:
     """Says in a clause that the language or a framework calls a symbol, which is worth knowing beside other callers."""
     if when := occasion(symbol):
         return f"the language may call it for {when}"
+    if symbol.kind == "field" and symbol.file_path.endswith(".java"):
+        around = (name for owner in reader.symbols_by_id([symbol.parent_id or 0]) for name in reader.decorators(owner))
+        if has_accessors(reader.decorators(symbol), around):
+            return "Lombok's generated methods may use it under other names"
     framework = calling_framework(reader, symbol)
     return framework and f"{framework} may call it by convention"
 

@@ -286,6 +286,8 @@ class Language(NamedTuple):
     """A lambda that lists no parameters may take one."""
     unpacks: str = ""
     """The method that gives a value's parts: as results if the name has `{}` for a number, else as its inputs."""
+    cursor: str = ""
+    """The property of an iterator that holds the item. It may end a chain of `steps`."""
     generated_accessors: bool = False
     """A call such as `getName()` may mean a field."""
     reads_getters: bool = False

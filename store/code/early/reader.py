@@ -15,6 +15,7 @@ from typing import Any, Literal, NamedTuple
 from store.code.db.facts_cache import LostContentsError
 from store.code.early.overlay import UNSPELLED, Overlay, UnfinishedError
 from store.code.languages.frameworks.table import IMPLIED_METHODS
+from store.code.model.accessors import BUILDER_METHODS, accessors_of, fields_behind, has_builder
 from store.code.model.facts import Facts, Use
 from store.code.model.graph import CALLABLE, Edge, EdgeKind, File, Parameter, Symbol
 from store.code.model.implied import occasion
@@ -121,6 +122,8 @@ class EarlyReader(IndexReader):
         owner = symbol.local_name.split(".")[-2:-1]
         is_constructor = owner and symbol.kind in CALLABLE and symbol.name in (*CONSTRUCTORS, *owner)
         self._link_users(Sought(owner[0], with_heirs=True) if is_constructor else Sought(symbol.name))
+        for name in self._accessor_names(symbol):
+            self._need(Lack("uses", symbol.name), Sought(name), partial(self._overlay.link_users, Sought(name)))
         if _is_reached_unspelled(symbol) and set(kinds) != {"overrides"}:
             self._lack(Lack("uses", symbol.name))
         return self._known.incoming(symbol, kinds, limit)
@@ -148,6 +151,16 @@ class EarlyReader(IndexReader):
         """Returns a reader that has all the edges which leave a file."""
         self._link(path, "all", lambda _facts, _use: True)
         return self._known
+
+    def _accessor_names(self, symbol: Symbol) -> list[str]:
+        """Lists the other names by which Java, Kotlin and Lombok may reach a member."""
+        language = language_of(symbol.file_path)
+        if language in ("java", "kotlin") and symbol.kind in ("field", "property", "variable"):
+            return accessors_of(symbol.name)
+        if language == "java" and symbol.kind == "class" and has_builder(self.decorators(symbol)):
+            return list(BUILDER_METHODS)
+        is_mixed = language == "java" and self._known.rows("SELECT 1 FROM files WHERE language = 'kotlin' LIMIT 1")
+        return fields_behind(symbol.name)[1:] if is_mixed else []
 
     def _load(self, path: str) -> None:
         self._need(Lack("contents", path), (), partial(self._overlay.load, [path]))

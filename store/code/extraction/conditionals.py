@@ -62,6 +62,11 @@ def _settle(source: bytearray, branches: list[_Branch], end: int, assumed: dict[
     if len(spans) < 2 and all(_is_balanced(source[span]) for span in spans.values()):
         return None
     code = {branch: re.sub(_NOT_CODE, lambda found: blanked(found[0]), source[span]) for branch, span in spans.items()}
+    has_arrow = any(each.lstrip().startswith(b"=>") for each in code.values())
+    for branch in sorted(code, key=lambda each: len(code[each].split()))[:-1]:
+        if has_arrow or code[branch].strip() == b";":  # A function can keep only one of its bodies.
+            _blank(source, spans.pop(branch))
+            del code[branch]
     if all(map(_is_balanced, code.values())):
         return _keep_one_fragment(source, [(spans[branch], each) for branch, each in code.items()])
     chosen = next((branch for branch in spans if _holds(branch, assumed)), None)

@@ -132,7 +132,21 @@ def _call(builder: Builder, node: Node) -> int:
 
 
 def _tuple(builder: Builder, node: Node) -> int:
-    return builder.add("tuple", "", *(builder.value(child(each, -1)) for each in children(node)[: readers.MAX_TUPLE]))
+    """Reads a tuple or its type. A part that is a bare name takes that name."""
+    parts = children(node)[: readers.MAX_TUPLE]
+    names = (child(each, "name") or (each.type == "argument" and child_of_type(each, "identifier")) for each in parts)
+    values = (builder.value(child(each, -1)) if each.type == "argument" else builder.type(each) for each in parts)
+    return builder.add("tuple", ",".join(text(name) if name else "" for name in names), *values)
+
+
+def _anonymous(builder: Builder, node: Node) -> int:
+    """Reads `new { a, b.C, D = e }` as a tuple with those names."""
+    values = [each for each in children(node) if (each.next_sibling or each).type != "="][: readers.MAX_TUPLE]
+    names = (
+        each.prev_named_sibling if (each.prev_sibling or each).type == "=" else child(each, "name") for each in values
+    )
+    written = (text(name or value) for name, value in zip(names, values, strict=True))
+    return builder.add("tuple", ",".join(each * each.isidentifier() for each in written), *map(builder.value, values))
 
 
 def _switch(builder: Builder, node: Node) -> int:
@@ -162,10 +176,20 @@ def _declared(builder: Builder, node: Node) -> int:
 
 def _member_binding(builder: Builder, node: Node) -> int:
     """Reads the `.b` of `a?.b`."""
+    return builder.wrap("member", _spelling(child(node, "name") or node), builder.value(_before_question_mark(node)))
+
+
+def _element_binding(builder: Builder, node: Node) -> int:
+    """Reads the `[0]` of `a?[0]`, or of `new A { [0] = b }`."""
+    outer = node.parent and node.parent.parent
+    owner = outer.parent if outer and outer.type == "initializer_expression" else _before_question_mark(node)
+    return builder.wrap("step", "index", builder.value(owner))
+
+
+def _before_question_mark(node: Node) -> Node | None:
     accesses = (each for each in ancestors(node) if each.type == "conditional_access_expression")
     owners = (child(each, "condition") for each in accesses)
-    owner = next((each for each in owners if each and each.end_byte <= node.start_byte), None)
-    return builder.wrap("member", _spelling(child(node, "name") or node), builder.value(owner))
+    return next((each for each in owners if each and each.end_byte <= node.start_byte), None)
 
 
 def _expected(builder: Builder, node: Node) -> int:
@@ -240,6 +264,7 @@ CSHARP = Language(
             "default_expression": readers.type_of("type"),
             "implicit_type": _declared,
             "tuple_expression": _tuple,
+            "anonymous_object_creation_expression": _anonymous,
             "switch_expression": _switch,
             "query_expression": _query,
             "implicit_array_creation_expression": _implicit_array,
@@ -254,6 +279,7 @@ CSHARP = Language(
             "implicit_object_creation_expression": _new,
             "array_creation_expression": readers.type_of("type"),
             "member_binding_expression": _member_binding,
+            "element_binding_expression": _element_binding,
             "conditional_access_expression": readers.value_of(-1),
             "binary_expression": _binary,
             "as_expression": readers.type_of("right"),
@@ -267,7 +293,7 @@ CSHARP = Language(
             **dict.fromkeys(("nullable_type", "ref_type", "tuple_element"), readers.type_of("type")),
             "predefined_type": _predefined_type,
             "array_type": readers.collection_type("Array", "type"),
-            "tuple_type": readers.tuple_type,
+            "tuple_type": _tuple,
         },
         blocks=frozenset({"block"}),
         keywords={"argument": ("name", -1)},
@@ -297,7 +323,7 @@ CSHARP = Language(
     prelude="csharp.prelude",
     constructors=("<init>",),
     steps={
-        "item": (("Item_",),),
+        "item": (("Item_",), ("GetEnumerator", "Current"), ("GetAsyncEnumerator", "Current")),
         "await": (("Await_",),),
         "index": ((INDEXER,),),
         **{sign: ((f"operator{sign}",),) for sign in _ARITHMETIC},
@@ -305,6 +331,7 @@ CSHARP = Language(
     optional_steps=("await", *_ARITHMETIC),
     promise="Task",
     unpacks="Deconstruct",
+    cursor="Current",
     call_member="Invoke",
     private_by_default=True,
     implicit_receiver=True,

@@ -60,6 +60,7 @@
 (declaration_expression type: (_) @value (parenthesized_variable_designation) @target) @local
 (var_pattern name: (_) @target) @local
 (from_clause name: (_) @target "in" (_) @item) @local
+(join_clause (identifier) @target . "in" . (_) @item) @local
 (let_clause . (identifier) @target "=" (_) @value) @local
 
 (base_list [(identifier) @base (generic_name) @base (qualified_name) @base (primary_constructor_base_type type: (_) @base)])

@@ -1,14 +1,17 @@
 """Says how Java's expressions and types are read."""
 
+import re
+
 from tree_sitter import Node
 
 from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
-from store.code.extraction.parsing import child, text
+from store.code.extraction.parsing import child, children, text
 from store.code.languages import lambdas
 from store.code.languages.frameworks.table import handlers_of
 from store.code.languages.packages import JvmModules
+from store.code.model.accessors import has_accessors, has_builder
 from store.code.model.facts import ANY_COUNT, UNKNOWN
 
 CONSTRUCTOR = "<init>"
@@ -71,8 +74,17 @@ def _field(builder: Builder, node: Node) -> int:
 
 
 def _call(builder: Builder, node: Node) -> int:
-    name = child(node, "name")
-    return builder.builtin("String") if name and name.text == b"toString" else builder.plain_call(node)
+    name = text(child(node, "name") or node)
+    if name == "collect" and re.match(_KEEPS_ITEMS, text(child(node, "arguments") or node)):
+        return builder.wrap("call", "", builder.member(builder.value(child(node, "object")), "toList"))
+    return builder.builtin("String") if name == "toString" else builder.plain_call(node)
+
+
+def _switch(builder: Builder, node: Node) -> int:
+    results = (child(rule, -1) for rule in children(child(node, "body") or node)[: readers.SAMPLED_ITEMS])
+    return builder.union(
+        builder.value(child(each, 0)) for each in results if each and each.type == "expression_statement"
+    )
 
 
 def _expected(builder: Builder, node: Node) -> int:
@@ -97,11 +109,10 @@ def _closed(builder: Builder, node: Node) -> list[int]:
 
 def _lombok(declaration: Declaration) -> list[str]:
     """Marks the fields and the classes for which Lombok generates methods."""
-    own = {name.rpartition(".")[2] for name in declaration.decorators}
+    own = declaration.decorators
     if declaration.kind != "field":
-        return ["builder"] if own & _BUILDERS else []
-    around = {name.rpartition(".")[2] for name in (declaration.owner or declaration).decorators}
-    return ["accessors"] if own & _ACCESSORS or around & {*_ACCESSORS, *_BUILDERS, "Data", "Value"} else []
+        return ["builder"] if has_builder(own) else []
+    return ["accessors"] if has_accessors(own, (declaration.owner or declaration).decorators) else []
 
 
 _NUMBERS = (
@@ -109,8 +120,8 @@ _NUMBERS = (
     "decimal_floating_point_literal",
 )
 _TESTS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
-_ACCESSORS = frozenset({"Getter", "Setter", "With"})
-_BUILDERS = frozenset({"Builder", "SuperBuilder"})
+_KEEPS_ITEMS = r"\(\s*(?:\w+\.)?to(?:(?:Unmodifiable|Immutable)?(?:List|Set)|Collection)\("
+"""The arguments of a stream's `collect` that gathers its items as they are."""
 
 JAVA = Language(
     grammar="java",
@@ -143,6 +154,7 @@ JAVA = Language(
             "binary_expression": _binary,
             "unary_expression": readers.value_of("operand"),
             "update_expression": readers.value_of(0),
+            "switch_expression": _switch,
             "field_access": _field,
             "method_invocation": _call,
             "block": lambdas.block_result("$void"),

@@ -63,6 +63,8 @@ def _call(builder: Builder, node: Node) -> int:
     name = _called_name(node)
     if name in _RETURN_RECEIVER:
         return _subject(builder, node)
+    if name == "invoke" and node.children[0].type == "navigation_expression":  # It may be a function's.
+        return builder.add("first", "", builder.plain_call(node), builder.wrap("output", "", _subject(builder, node)))
     if name in _RETURN_RESULT and (last := _arguments(node)[-1:]) and last[0].type == "lambda_literal":
         return builder.value(child_of_type(last[0], "statements"))
     return builder.builtin("String") if name == "toString" else builder.plain_call(node)
@@ -210,6 +212,12 @@ def _infix(builder: Builder, node: Node) -> int:
     return builder.member(builder.value(child(node, 0)), text(child(node, 1) or node))
 
 
+def _infix_result(builder: Builder, node: Node) -> int:
+    if text(child(node, 1) or node) == "to":
+        return builder.builtin("Pair", builder.value(child(node, 0)), builder.value(child(node, 2)))
+    return builder.plain_call(node)
+
+
 def _other_constructor(builder: Builder, node: Node) -> int:
     return readers.parent(builder, node) if text(node).startswith("super") else readers.own_class(builder, node)
 
@@ -272,6 +280,7 @@ KOTLIN = Language(
             "simple_identifier": _name,
             "user_type": _type_name,
             "call_expression": _call,
+            "infix_expression": _infix_result,
             "callable_reference": _callable_reference,
             "this_expression": _this,
             "super_expression": readers.parent,

@@ -29,6 +29,9 @@
 (property_declaration receiver: (_) @extended) @detail
 (property_declaration (multi_variable_declaration) @target) @variable
 (property_declaration "=" (_) @value) @detail
+(property_declaration (getter (function_body "=" (_) @value))) @detail
+(class_body (property_declaration) @detail . (getter (function_body "=" (_) @value)))
+(source_file (property_declaration) @detail . (getter (function_body "=" (_) @value)))
 (property_declaration (property_delegate) @value) @detail
 (class_declaration (type_identifier) @type (enum_class_body (enum_entry (simple_identifier) @target) @variable))
 
@@ -63,6 +66,7 @@
 [(additive_expression) (multiplicative_expression) (range_expression) (comparison_expression) (equality_expression)
   (check_expression) (prefix_expression) (postfix_expression) (indexing_expression) (assignment) (for_statement)
   (multi_variable_declaration) (property_delegate)] @implied
+(navigation_suffix (simple_identifier) @implied (#eq? @implied "use"))
 [(call_expression) (constructor_invocation) (constructor_delegation_call) (infix_expression)] @call
 [(navigation_expression) (callable_reference) (user_type) (simple_identifier) (interpolated_identifier)] @reference
 (directly_assignable_expression (navigation_suffix)) @reference

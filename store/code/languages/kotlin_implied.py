@@ -7,7 +7,6 @@ from tree_sitter import Node
 from store.code.contract.language import Builder, ImpliedReader
 from store.code.extraction.parsing import child, child_of_type, children, text
 from store.code.extraction.readers import implied_call, may_be_ours
-from store.code.model.accessors import setter_of
 
 ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 _BINARY = {
@@ -55,7 +54,7 @@ def _assignment(builder: Builder, node: Node) -> Iterator[int]:
         yield implied_call(builder, owner, "set", arguments=[*_indices(builder, target), builder.value(value)])
     elif target.named_child_count == 2 and suffix.type == "navigation_suffix":
         name = text(child(suffix, -1) or suffix)
-        yield builder.add("implied", "", owner, builder.add("setter", setter_of(name), owner))
+        yield builder.add("implied", "", owner, builder.add("setter", name, owner))
 
 
 def _loop(builder: Builder, node: Node) -> Iterator[int]:
@@ -87,6 +86,12 @@ def _delegate(builder: Builder, node: Node) -> Iterator[int]:
         yield implied_call(builder, delegate, "setValue")
 
 
+def _used(builder: Builder, name: Node) -> Iterator[int]:
+    """Reads the `use` of `resource.use { }`."""
+    if access := name.parent and name.parent.parent:
+        yield implied_call(builder, builder.value(child(access, 0)), "close", arguments=())
+
+
 IMPLIED: dict[str, ImpliedReader] = {
     **dict.fromkeys(("additive_expression", "multiplicative_expression", "range_expression"), _binary),
     **dict.fromkeys(("comparison_expression", "equality_expression", "check_expression"), _binary),
@@ -96,4 +101,5 @@ IMPLIED: dict[str, ImpliedReader] = {
     "for_statement": _loop,
     "multi_variable_declaration": _destructuring,
     "property_delegate": _delegate,
+    "simple_identifier": _used,
 }

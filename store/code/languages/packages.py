@@ -28,7 +28,8 @@ class _Packages(Modules):
         return [Location(each.path, (*each.names, name)) for each in self._find(path, owner, [""])] or None
 
     def around(self, path: str, name: str) -> Sequence[Location]:
-        return self._find(path, name, self.workspace.once(self._visible, path))
+        found = self._find(path, name, self.workspace.once(self._visible, path))
+        return found or ([Location(PRELUDE, (name.rpartition(".")[2],))] if name.startswith(self.standard) else [])
 
     def extensions(self, path: str, name: str) -> Sequence[Location]:
         found = [each for each in self.workspace.declaring(name, path) if "extension" in each.traits]
@@ -73,7 +74,7 @@ class _Packages(Modules):
 
 
 class JvmModules(_Packages):
-    standard = ("java.", "kotlin.")
+    standard = ("java.", "kotlin.", "kotlinx.coroutines.")
     standard_members = standard_members.KOTLIN
 
     def extensions(self, path: str, name: str) -> Sequence[Location]:

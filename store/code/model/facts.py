@@ -48,7 +48,7 @@ Operation = Literal[
     "expected",  # label: the position of an argument. Operand: the call. Gives the type that is asked for there.
     "input",  # label: the position of a parameter. Operand: a function type.
     "output",  # Operand: a function type. Gives its result.
-    "setter",  # label: the name of a Java method that an assignment in Kotlin may call. Operand: its owner.
+    "setter",  # label: a property that Kotlin assigns. Operand: its owner. Gives the Java setter.
     "implied",  # Operands: a receiver, then the callees that the language tries on it, in that order.
     "dispatched",  # Operands: a function that a library runs, then any callee that prevents it by being ours.
     "endpoint",  # label: the family and the name of an endpoint, with a space between.

@@ -1,12 +1,12 @@
-"""Joins fields and the accessors that nobody writes: a record's, Lombok's, and those between Java and Kotlin.
+"""Finds the members that nobody writes: an enum's, a record's, Lombok's, and the accessors between Java and Kotlin.
 
 A field that is called is given as a function, and a getter that is read as a variable. Both then give the right value.
 """
 
 from typing import TYPE_CHECKING
 
-from store.code.model.accessors import BUILDER_METHODS, fields_behind, getter_of
-from store.code.resolution.values import Value, Values
+from store.code.model.accessors import BUILDER_METHODS, fields_behind, getter_of, setter_of
+from store.code.resolution.values import Unit, Value, Values, instance_of, substitute
 
 if TYPE_CHECKING:
     from store.code.resolution.protocols import Evaluation
@@ -30,10 +30,29 @@ def called_field(evaluator: "Evaluation", owner: Value, name: str) -> Values:
 
 def read_getter(evaluator: "Evaluation", owner: Value, name: str) -> Values:
     """Finds the Java getter that Kotlin reads as a property."""
-    return tuple(each.seen_as("variable") for each in java_methods(evaluator, owner, getter_of(name), 0))
+    return tuple(each.seen_as("variable") for each in _java_methods(evaluator, owner, getter_of(name), 0))
 
 
-def java_methods(evaluator: "Evaluation", owner: Value, name: str, count: int) -> Values:
+def java_setter(evaluator: "Evaluation", owner: Value, name: str) -> Values:
+    """Finds the Java setter that Kotlin calls to assign a property."""
+    return _java_methods(evaluator, owner, setter_of(name), 1)
+
+
+def unwritten_member(evaluator: "Evaluation", unit: Unit, owner: Value, name: str) -> Values:
+    """Finds a named part of a tuple, or what a compiler adds to an enum or a data class, which the prelude outlines."""
+    if owner.kind == "tuple":
+        return dict(owner.given).get(name, ())
+    if owner.kind not in ("class", "instance", "self") or not owner.unit.is_file:
+        return ()
+    evaluator.note_details(owner)
+    for trait in ("enum", "data"):
+        for outline in evaluator.namespaces.builtin(unit, f"{trait}_") if trait in owner.entity.traits else ():
+            given = evaluator.bind_generics(outline, [(instance_of(owner),)])
+            return substitute(evaluator.namespaces.own(outline, name), given)
+    return ()
+
+
+def _java_methods(evaluator: "Evaluation", owner: Value, name: str, count: int) -> Values:
     found = (each for each in evaluator.members.of(owner, name) if each.kind == "function")
     return tuple(each for each in found if each.unit.language.generated_accessors and evaluator.calls.fits(each, count))
 

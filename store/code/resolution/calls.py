@@ -181,6 +181,8 @@ class Calls:
                     methods = evaluator.contents(merged([evaluator.members.of(each, name) for each in found]))
                     functions = [each for each in methods if each.kind == "function"]
                     found = merged(map(evaluator.outcome, functions))
+                if name == value.unit.language.cursor and methods:
+                    return _known(methods)
                 if functions:
                     return _known(found)
         return (value,) if label in value.unit.language.optional_steps else ()
@@ -217,8 +219,10 @@ class Calls:
             return ()
         declared = min(position, len(inputs) - 1)
         wanted = self.input_types(function, declared)
+        if slots and slots[declared].endswith(REST):  # A step would drop the type parameter of a prelude's function.
+            return self.step(wanted, "item") or merged(values for each in wanted for _, values in each.given)
         if slots:
-            return self.step(wanted, "item") if slots[declared].endswith(REST) else wanted
+            return wanted
         return self.element(wanted, position - len(inputs) + 1) if in_rest else wanted
 
     def input_types(self, function: Value, position: int) -> Values:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN, Expression
 from store.code.resolution import keys
-from store.code.resolution.accessors import java_methods, read_getter
+from store.code.resolution.accessors import java_setter, read_getter, unwritten_member
 from store.code.resolution.calls import Calls
 from store.code.resolution.candidates import Candidates
 from store.code.resolution.conversions import for_argument
@@ -58,9 +58,7 @@ class Evaluator:
             "expected": self.calls.expected,
             "input": self.calls.input,
             "output": lambda unit, each: merged(map(self.outcome, self.calls.function_types(unit, each[2]))),
-            "setter": lambda unit, each: merged(
-                java_methods(self, one, each[1], 1) for one in self.held(unit, each[2])
-            ),
+            "setter": lambda unit, each: merged(java_setter(self, one, each[1]) for one in self.held(unit, each[2])),
             "step": lambda unit, each: self.calls.step(self.held(unit, each[2]), each[1]),
             "element": lambda unit, each: self.calls.element(self.held(unit, each[2]), each[1]),
             "keyword": lambda unit, each: self.named(unit, each[2]),
@@ -175,6 +173,8 @@ class Evaluator:
         """Looks a member up, then what else its spelling may be: a qualified name, a getter or an extension."""
         name = expression[1]
         found = merged([self.members.of(owner, name) for owner in owners])
+        if _is_absent(found):
+            found = merged(unwritten_member(self, unit, owner, name) for owner in owners) or found
         if unit.language.reads_getters and all(map(_may_hide_getter, found)):
             ours = (owner for owner in owners if owner.kind in ("instance", "self") and owner.unit.is_file)
             found = merged(read_getter(self, owner, name) for owner in ours) or found
@@ -235,7 +235,9 @@ class Evaluator:
         return known or tested or self.held(unit, expression[2])
 
     def _tuple(self, unit: Unit, expression: Expression) -> Values:
-        return (Value("tuple", unit, 0, bounded(tuple(enumerate(self.held(unit, each) for each in expression[2:])))),)
+        parts = [self.held(unit, each) for each in expression[2:]]
+        named = zip(expression[1].split(","), parts, strict=False) if expression[1] else ()
+        return (Value("tuple", unit, 0, bounded((*enumerate(parts), *named))),)
 
 
 def _is_absent(values: Values) -> bool:

@@ -60,7 +60,7 @@ class Namespaces:
         while expression[0] == "member":
             names.append(expression[1])
             expression = unit.facts.expressions[expression[2]]
-        if expression[0] != "free" or not member[1][:1].isupper():
+        if expression[0] != "free" or not member[1][:1].isupper() or _present(self.free(unit, expression)):
             return ()
         return _present(self.at(unit, unit.modules.around(unit.path, ".".join([expression[1], *names[::-1]]))))
 

@@ -93,7 +93,8 @@ class Suitability:
         if wanted.kind == "external":
             if wanted.given and any(each.given == wanted.given for each in foreign):
                 return Fit.CONVERTS
-            may_be = foreign or not wanted.given or "enum" in actual.entity.traits or any(map(_is_container, lineage))
+            bases = lineage[:1] if actual.unit.is_prelude else lineage  # A string is no library's collection.
+            may_be = foreign or not wanted.given or "enum" in actual.entity.traits or any(map(_is_container, bases))
             return Fit.UNSURE if may_be else Fit.UNLIKELY
         if wanted.kind != "instance":
             return Fit.UNLIKELY if wanted.kind == "function" and not foreign else Fit.UNSURE

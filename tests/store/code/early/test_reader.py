@@ -161,3 +161,16 @@ def test_a_whole_index_is_left_as_it_is(tmp_path, pool):
     with early_reader(project, pool) as early:
         assert callers(early, "total") == ["report"]
     assert (refresh(project).changed, contents_of(project)) == (0, before)
+
+
+def test_a_member_that_is_reached_through_an_accessor_has_those_users(tmp_path, pool):
+    files = """
+        --- User.java
+        @lombok.Getter class User { int age; void setRole(int role) {} }
+        --- Check.java
+        class Check { int check(User user) { return user.getAge(); } }
+        --- Grant.kt
+        fun grant(user: User) { user.role = 1 }
+    """
+    with early_reader(make_project(tmp_path, files), pool) as early:
+        assert (callers(early, "age"), callers(early, "setRole"), early.lacks) == (["check"], ["grant"], {})

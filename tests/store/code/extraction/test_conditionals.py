@@ -81,6 +81,8 @@ def words(source):
         ("#if A|#if B|x(|#else|y(|#endif|#else|z(|#endif|);", "x( );"),
         ("#if A && \\|  B|a();|#endif /* Two|lines. */", "a(); /* Two lines. */"),
         ("#if A|a(); f(int)|#else|b(); f(long)|#endif|{}", "a(); b(); f(long) {}"),
+        ("f()|#if A|{ a(); }|#else|;|#endif", "f() { a(); }"),
+        ("f()|#if A|=> a(1, 2, 3);|#else|{}|#endif", "f() => a(1, 2, 3);"),
         ("#endif|#else|a();|#if B|b();", "a(); b();"),
     ],
 )

@@ -20,8 +20,9 @@ LANGUAGES = ("go", "rust", "java", "kotlin", "csharp", "ruby", "php", "c", "cpp"
 
 
 def projects_of(language):
-    module = ast.parse(Path(__file__).with_name(f"test_{language}.py").read_text(encoding="utf-8"))
-    assigned = (node.value for node in ast.walk(module) if isinstance(node, ast.Assign))
+    paths = (Path(__file__).with_name(f"test_{language}{ending}.py") for ending in ("", "_calls"))
+    modules = (ast.parse(path.read_text(encoding="utf-8")) for path in paths if path.exists())
+    assigned = (node.value for module in modules for node in ast.walk(module) if isinstance(node, ast.Assign))
     return [Files(value.value).paths for value in assigned if isinstance(value, ast.Constant)]
 
 

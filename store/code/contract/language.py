@@ -286,6 +286,8 @@ class Language(NamedTuple):
     """A lambda that lists no parameters may take one."""
     unpacks: str = ""
     """The method that gives a value's parts: as results if the name has `{}` for a number, else as its inputs."""
+    universal: frozenset[str] = frozenset()
+    """The functions that every value has. Each takes one block."""
     cursor: str = ""
     """The property of an iterator that holds the item. It may end a chain of `steps`."""
     generated_accessors: bool = False

@@ -49,6 +49,12 @@ def _called_name(call: Node | None) -> str:
     return _spelling(name) if name and name.type in ("navigation_suffix", "simple_identifier") else ""
 
 
+def _scope_function(call: Node | None) -> str:
+    """Returns the called name if the arguments are those of a scope function, which a namesake's need not be."""
+    name, arguments = _called_name(call), _arguments(call) if call else []
+    return name if len(arguments) == 1 + (name == "with") else ""
+
+
 def _subject(builder: Builder, call: Node) -> int:
     """Returns the receiver of `x.let { }` and its kin."""
     callee = call.children[0]
@@ -61,19 +67,21 @@ def _subject(builder: Builder, call: Node) -> int:
 
 def _call(builder: Builder, node: Node) -> int:
     name = _called_name(node)
-    if name in _RETURN_RECEIVER:
-        return _subject(builder, node)
+    if name in _RETURN_RECEIVER and _scope_function(node):
+        is_block = _arguments(node)[0].type == "lambda_literal"  # Else it may be the `apply` of a project's own type.
+        subject = _subject(builder, node)
+        return subject if is_block else builder.add("first", "", builder.plain_call(node), subject)
     if name == "invoke" and node.children[0].type == "navigation_expression":  # It may be a function's.
         return builder.add("first", "", builder.plain_call(node), builder.wrap("output", "", _subject(builder, node)))
-    if name in _RETURN_RESULT and (last := _arguments(node)[-1:]) and last[0].type == "lambda_literal":
-        return builder.value(child_of_type(last[0], "statements"))
+    if name in _RETURN_RESULT and _scope_function(node) and (last := _arguments(node)[-1]).type == "lambda_literal":
+        return builder.value(child_of_type(last, "statements"))
     return builder.builtin("String") if name == "toString" else builder.plain_call(node)
 
 
 def _lambda_input(builder: Builder, function: Declaration, position: int) -> int:
     node = function.site.node
     call = _call_around(node)
-    if call and _called_name(call) in _PASS_RECEIVER:
+    if call and _scope_function(call) in _PASS_RECEIVER:
         return _subject(builder, call)
     return builder.wrap("input", position, _expected(builder, node))
 
@@ -104,7 +112,7 @@ def _receiver(builder: Builder, function: Declaration) -> int:
     if node.type != "lambda_literal":
         return builder.type(function.receiver.part("type")) if function.receiver else UNKNOWN
     call = _call_around(node)
-    name = _called_name(call)
+    name = _scope_function(call)
     if call and name == "with":
         return builder.value(_arguments(call)[0])
     if call and name in (*_RUN_ON_RECEIVER, *_PASS_RECEIVER):
@@ -330,6 +338,7 @@ KOTLIN = Language(
         **{sign: ((name,),) for sign, name in ARITHMETIC.items()},
     },
     optional_steps=("provide", *ARITHMETIC),
+    universal=frozenset({*_RUN_ON_RECEIVER, *_PASS_RECEIVER}),
     unpacks="component{}",
     sequence="Array",
     call_member="invoke",

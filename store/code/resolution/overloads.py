@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from store.code.contract.modules import shared_folders
-from store.code.model.facts import ANY_COUNT, Expression
+from store.code.model.facts import ANY_COUNT, TRAILING, Expression
 from store.code.resolution.accessors import called_field
 from store.code.resolution.arguments import Fit, WrittenCall
 from store.code.resolution.values import Unit, Value, Values, external, merged
@@ -35,6 +35,8 @@ class Overloads:
             if values and fit >= Fit.UNSURE:
                 found = values
                 break
+        else:
+            found = external(unit) if found and _is_universal(call) else found
         return tuple(self._specialized(each, call) for each in found) if call.type_arguments else found
 
     def choose(self, values: Values, unit: Unit, callee: Expression) -> Values:
@@ -213,6 +215,13 @@ class Overloads:
             return value
         given = evaluator.bind_generics(value, [evaluator.held(call.unit, each) for each in call.type_arguments])
         return value._replace(given=given + value.given)
+
+
+def _is_universal(call: WrittenCall) -> bool:
+    """Says whether a call gives only a block to a function that the language has for every value."""
+    expressions = call.unit.facts.expressions
+    is_named_so = expressions[call.named][1] in call.unit.language.universal
+    return is_named_so and [expressions[each][:2] for each in call.operands] == [("keyword", TRAILING)]
 
 
 def _names_library_type(unit: Unit, position: int, owners: Values) -> bool:

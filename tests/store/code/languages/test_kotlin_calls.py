@@ -72,6 +72,25 @@ def test_a_block_has_the_receiver_of_the_type_that_is_asked_for():
     )
 
 
+def test_a_namesake_of_a_scope_function_has_its_own_result():
+    project = """
+        --- Rule.kt
+        class Verdict { fun show() {} }
+        class Rule {
+            fun apply(count: Int) = Verdict()
+            fun run(count: Int, block: Verdict.() -> Unit) {}
+            fun show() {}
+        }
+        --- Use.kt
+        fun applies(rule: Rule) = rule.apply(1).show()
+        fun runs(rule: Rule) = rule.run(1) { show() }
+        fun scoped(rule: Rule) = rule.apply { }.show()
+    """
+    assert callees(project, "Use.kt") == snapshot(
+        ["applies: Verdict.show Rule.apply", "runs: Rule.run Verdict.show", "scoped: Rule.show"]
+    )
+
+
 def test_an_overload_is_chosen_by_names_defaults_and_lambdas():
     project = """
         --- Log.kt

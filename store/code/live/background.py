@@ -17,7 +17,7 @@ from store.project import Project
 def main(root: str, repository: str, home: str, embedding_model: str = "") -> None:
     """Refreshes the index or, given a model, its vectors. Prints nothing but `CURRENT` and the message of a failure."""
     yield_cpu()
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=[_take_input()], daemon=True).start()
     project = Project(root, repository, home)
     try:
         if embedding_model:
@@ -42,6 +42,14 @@ def _announce(project: Project, progress: Progress) -> None:
                 sys.stdout.buffer.flush()
 
 
-def _end_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _take_input() -> int:
+    """Moves standard input to another descriptor. On Windows, NumPy does not load while a read of the first waits."""
+    taken = os.dup(sys.stdin.fileno())
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    return taken
+
+
+def _end_with_parent(pipe: int) -> None:
+    os.read(pipe, 1)
     os._exit(1)

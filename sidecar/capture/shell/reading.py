@@ -20,6 +20,7 @@ MAX_COMMAND = 1000
 MAX_MENTIONS = 60
 LOG_VIEWERS = ("cat", "grep", "head", "rg", "sed", "tail")
 _REDACTED_SPAN = 20 * MAX_COMMAND
+_CMDLET_NOUNS = ("-content", "-item", "-object")
 
 
 def command_activity(
@@ -27,7 +28,7 @@ def command_activity(
 ) -> Activity:
     """Returns what a command did. `output` holds both streams; `exit_code` is None where the client sends none."""
     script = parse_script(command[:MAX_PARSED])
-    readings = [(_file_events(pipelines, output, locator), pipelines) for pipelines in _placings(script, locator)]
+    readings = [(_file_events(each, command, output, locator), each) for each in _placings(script, locator)]
     events, pipelines = max(readings, key=lambda reading: _files_found(reading[0], locator))
     outcome = outcome_of(script._replace(pipelines=pipelines), output, exit_code, locator, ending)
     ran = outcome._replace(command=_without_bodies(command, script))
@@ -69,7 +70,11 @@ def _placings(script: Script, locator: Locator) -> list[list[list[Command]]]:
     return [seen_from_its_end(script), script.pipelines] if has_arrived else [script.pipelines]
 
 
-def _file_events(pipelines: list[list[Command]], output: str, locator: Locator) -> list[Event]:
+def _file_events(pipelines: list[list[Command]], line: str, output: str, locator: Locator) -> list[Event]:
+    if any(step.program.lower().endswith(_CMDLET_NOUNS) for pipeline in pipelines for step in pipeline):
+        from sidecar.capture.shell.cmdlets import as_posix
+
+        pipelines = as_posix(pipelines, line[:MAX_PARSED])
     events: list[Event] = []
     for pipeline in pipelines:
         events += reads_of(pipeline, locator)

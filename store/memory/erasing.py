@@ -77,7 +77,7 @@ def erase_project(project: Project) -> bool:
                 remove_database(path)
         for path in (os.path.join(project.state_dir, name) for name in names):
             with suppress(FileNotFoundError):
-                shutil.rmtree(path) if os.path.isdir(path) else os.remove(path)
+                shutil.rmtree(path, onerror=_spare_held_locks) if os.path.isdir(path) else os.remove(path)
     except OSError as error:
         raise _not_erased(error) from error
     with suppress(OSError):
@@ -107,6 +107,13 @@ def scrub(journal: Journal) -> list[str]:
             "so traces may remain. Close other sessions and run `sidecar forget --expired` to finish."
         )
     return copies
+
+
+def _spare_held_locks(_operation: object, path: str, failure: tuple[object, BaseException, object]) -> None:
+    """Passes over a server's lock, which is empty and which Windows cannot delete, and over the folder that has it."""
+    left = os.listdir(path) if os.path.isdir(path) else [path]
+    if not left or not all(name.endswith(".lock") for name in left):
+        raise failure[1]
 
 
 def _rule_notes(journal: Journal) -> list[Note]:

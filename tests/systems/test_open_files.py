@@ -1,6 +1,7 @@
 """Windows neither deletes nor replaces a file that is open."""
 
 import gc
+import os
 import sqlite3
 import time
 from contextlib import closing, suppress
@@ -106,6 +107,31 @@ async def test_a_project_can_be_erased_between_the_calls_of_a_server(project, mo
         assert "Prices are in cents." in await call("get_session_summary", agent.announce("get_session_summary"))
         until(is_erased)  # The server's worker closes its connection just after the answer.
         assert "Prices are in cents." not in await call("get_session_summary")
+
+
+@pytest.mark.anyio
+async def test_the_lock_of_a_server_without_hooks_does_not_stop_the_erasing(project, monkeypatch):
+    for module in (live, toolbox):
+        monkeypatch.setattr(module, "OPEN_FILES_STAY", True)
+    monkeypatch.setattr(removal, "PATIENCE_SECONDS", 60)
+    refresh(project)
+    unlink = os.unlink
+
+    def unless_held(path, **options):
+        if Path(path).name.startswith("server-"):
+            raise PermissionError(13, "The file is being used by another process", path)
+        unlink(path, **options)
+
+    def is_erased():
+        with suppress(SidecarError):
+            return erase_project(project)
+
+    async with served(project) as call:
+        await call("remember", text="Prices are in cents.")
+        monkeypatch.setattr(os, "unlink", unless_held)
+        until(is_erased)
+        assert list(Path(project.cache_dir).glob("server-*.lock"))
+        assert not Path(project.journal_path).exists()
 
 
 def test_a_full_log_that_is_open_loses_no_line(project, monkeypatch):

@@ -82,7 +82,13 @@ def _is_same(old: Problem, new: Problem) -> bool:
     if not old.subject:  # A file or a package that failed as a whole.
         return bool(old.path) and f"{new.path}/".startswith(f"{old.path}/")
     is_same_test = old.subject == new.subject or new.subject.startswith(f"{old.subject}/")
-    return is_same_test and (is_same_file or not old.path.endswith(".go") or not new.path.endswith(".go"))
+    return is_same_test and (is_same_file or not (_is_home(old.path) and _is_home(new.path)))
+
+
+def _is_home(path: str) -> bool:
+    """Tells whether a failing test's path is surely its own file. Another may be just where the error arose."""
+    name = path.rpartition("/")[2]
+    return name.endswith((".go", "_test.py")) or (name.startswith("test_") and name.endswith(".py"))
 
 
 def _would_show(problem: Problem, sought: str) -> bool:

@@ -324,3 +324,10 @@ def test_output_readers_are_loaded_only_for_a_run_that_needs_them(command, is_re
 
 def test_a_missing_file_that_the_command_does_not_name_is_a_failure():
     assert still_failing(shell("make test", "Could not find 'fixtures/cart.json'", 2))
+
+
+def test_a_failing_namesake_in_another_file_does_not_end_a_failure():
+    runs = [
+        shell(f"pytest {path}", f"FAILED {path}::test_empty - no\n1 failed", 1) for path in ("test_a.py", "test_b.py")
+    ]
+    assert still_failing(*runs) == {"pytest test_a.py": ["test_empty"], "pytest test_b.py": ["test_empty"]}

@@ -62,21 +62,25 @@ def continuation(sure: Sequence[Finding], likely: Sequence[Finding], unchecked: 
     return "\n".join([*lines, LAST_LINE])
 
 
-def user_notice(sure: Sequence[Finding], likely: Sequence[Finding], may_be_more: bool) -> str:
-    """Words the one line that shows the user what remains, or nothing after a clean finish."""
+def user_notice(sure: Sequence[Finding], likely: Sequence[Finding], unchecked: Sequence[str], surplus: bool) -> str:
+    """Words the one line that shows the user what remains, or nothing after a clean finish.
+
+    `unchecked` is what the search for broken code left out, and `surplus` says that there are more likely findings.
+    """
     likely = [finding for finding in likely if finding.kind not in GUESSES]
+    gap = f"Not checked for broken code: {'; '.join(unchecked)}. Run `sidecar check`." * bool(unchecked and not sure)
     if not sure and not likely:
-        return ""
+        return gap
     counts = [
-        f"{'at least ' * may_be_more}{counted(len(sure), 'place')} still broken" * bool(sure),
-        f"{counted(len(likely), 'place')} possibly left undone" * bool(likely),
+        f"{'at least ' * bool(unchecked)}{counted(len(sure), 'place')} still broken" * bool(sure),
+        f"{'at least ' * surplus}{counted(len(likely), 'place')} possibly left undone" * bool(likely),
     ]
     first = [*sure, *likely][0]
     example = f"{plain(first.file_path)}:{first.line} ({plain(first.reason, NOTICE_REASON)})"
     total = " and ".join(filter(None, counts))
     if len(sure) + len(likely) == 1:
-        return f"{total}: {example}."
-    return f"{total}, such as {example}. `sidecar check` lists them (with --base after a commit)."
+        return f"{total}: {example}. {gap}".rstrip()
+    return f"{total}, such as {example}. `sidecar check` lists them (with --base after a commit). {gap}".rstrip()
 
 
 def _bounded(findings: Sequence[Finding]) -> list[str]:

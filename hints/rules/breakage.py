@@ -82,11 +82,11 @@ def standing_findings(changes: Iterable[Reshaped]) -> list[Finding]:
     return list(found.values())
 
 
-def unchecked_in(contracts: Contracts) -> list[str]:
+def unchecked_in(contracts: Contracts, *, with_unlisted: bool = True) -> list[str]:
     """Says what the findings of the open changes leave out, in phrases with their counts."""
     changes = contracts.open()
     counts = (
-        (sum(change.omitted for change in changes), "more place", "not listed"),
+        (sum(change.omitted for change in changes) * with_unlisted, "more place", "not listed"),
         (sum(len(change.waiting) for change in changes), "edited file", "for lack of time"),
         (
             sum(bool(change.unchecked and not change.waiting) for change in changes),

@@ -53,7 +53,10 @@ def names_touched_code(situation: Situation) -> Iterator[Hint]:
                 if is_edit
                 else f"On {path}, the user said:"
             )
-            yield Hint("\n".join(keys), "\n".join([heading, *(f"- {due[key]}" for key in keys)]))
+            lines = [heading, *(f"- {due[key]}" for key in keys)]
+            if rest := len(due) - len(keys):
+                lines.append(f"Left out: {counted(rest, 'earlier rule')} on it; call get_session_summary.")
+            yield Hint("\n".join(keys), "\n".join(lines))
 
 
 def _reminders(situation: Situation) -> list[Reminder]:

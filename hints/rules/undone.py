@@ -5,7 +5,7 @@ from itertools import product
 
 from hints.findings import Finding, finding_lines, identity
 from hints.finish import TEST_KINDS
-from hints.rules.breakage import standing_findings
+from hints.rules.breakage import standing_findings, unchecked_in
 from hints.situation import Hint, Situation
 from hints.wording import counted
 from store.sessions.events import Checked, Ran
@@ -23,7 +23,7 @@ def still_broken(situation: Situation) -> Iterator[Hint]:
         sure = [finding for finding in standing_findings(situation.session.contracts.open()) if finding.sure]
         heading = f"Your edits leave {counted(len(sure), 'place')} broken:"
         if unsaid(sure, situation.session, "still_broken"):
-            yield from _ever_shorter(heading, sure, ())
+            yield from _ever_shorter(heading, sure, unchecked_in(situation.session.contracts))
 
 
 def possibly_undone(situation: Situation) -> Iterator[Hint]:

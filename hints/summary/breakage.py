@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hints.rules.breakage import headline, site_lines, sure_count
+from hints.rules.breakage import headline, site_lines, sure_count, unchecked_in
 from hints.summary.section import Form, SectionContext, Worth, bulleted
 from hints.wording import counted
 from store.sessions.events import Reshaped
@@ -14,10 +14,13 @@ FORMS = ((Worth.LASTING, 2, 2), (Worth.COMPLETE, 4, 5), (Worth.OUTLINE, 8, 10), 
 def unmended(context: SectionContext) -> Iterator[Form]:
     contracts = context.session.contracts
     changes = [change for change in reversed(contracts.open()) if sure_count(change)]
+    gaps = "; ".join(unchecked_in(contracts, with_unlisted=False))
+    dropped = [f"Not checked: {gaps}. Run `sidecar check`."] * bool(gaps)
     if not changes:
+        if gaps:
+            yield Form(Worth.OUTLINE, bulleted("Possibly broken by your edits", dropped))
         return
     yield Form(Worth.ESSENTIAL, [], counted(sum(map(sure_count, changes)), "broken call"))
-    dropped = [f"{counted(contracts.forgotten, 'earlier change')} too: run `sidecar check`"] * bool(contracts.forgotten)
     for worth, symbols, sites in FORMS:
         items = [*(_item(change, sites) for change in changes[:symbols]), *dropped]
         rest = sum(map(sure_count, changes[symbols:]))

@@ -84,13 +84,15 @@ def tried(context: SectionContext) -> Iterator[Form]:
         f"{path_text(path)}{f' ({listing(names, 3)})' * bool(names)}: {outcome}"
         for path, names, outcome in taken_back(context)
     ]
-    items[:0] = [
+    futile = [
         f"{failure_name(failure, 80)} failed the same way after edits to {listing(failure['tried'], 3)}"
         for failure in reversed(session.commands.failures.values())
         if failure["tried"]
-    ][:2]
-    items += [f"You: {plain(text, 240)}" for text in reversed(session.statements.dead_ends)][:3]
-    return list_forms("Tried or reverted", items, "attempt", {Worth.OUTLINE: 3, Worth.DETAIL: 6, Worth.EXTRA: 10})
+    ]
+    dead_ends = [f"You: {plain(text, 240)}" for text in reversed(session.statements.dead_ends)]
+    items, more = [*futile[:2], *items, *dead_ends[:3]], len(futile[2:]) + len(dead_ends[3:])
+    sizes = {Worth.OUTLINE: 3, Worth.DETAIL: 6, Worth.EXTRA: 10}
+    return list_forms("Tried or reverted", items, "attempt", sizes, more)
 
 
 def edit_remarks(standing: CheckedEdit, with_commits: bool = True) -> list[str]:
@@ -117,6 +119,7 @@ def _symbols(standing: CheckedEdit, limit: int) -> str:
     for change, verb in SYMBOL_CHANGES.items():
         if names := _names([key for key in reversed(symbols) if symbols[key] == change]):
             groups.append(f"{verb} {listing(names, limit)}")
+    groups += ["other symbols too"] * standing.edit["has_more"]
     if not groups and lines and standing.change == "modified":
         groups.append(f"last at line {lines[0]}")
     return f": {'; '.join(groups)}" if groups else ""

@@ -37,13 +37,19 @@ NOUNS = {
 
 def failing(context: SectionContext) -> Iterator[Form]:
     failures = sorted(context.session.commands.failures.values(), key=lambda failure: -failure["step"])
+    forgotten = context.session.commands.forgotten
+    lost = f"{counted(forgotten, 'earlier failure')} no longer followed" * bool(forgotten)
+
+    def left_out(count: int) -> str:
+        return ", ".join(filter(None, [counted(count, "failing command") * bool(count), lost]))
+
+    if failures or lost:
+        yield Form(Worth.ESSENTIAL, [], left_out(len(failures)))
     if not failures:
         return
-    yield Form(Worth.ESSENTIAL, [], counted(len(failures), "failing command"))
     for worth, count, named, size in FAILURE_FORMS:
         items = [_entry(failure, named, size, context.session.now.turn) for failure in failures[:count]]
-        rest = len(failures[count:])
-        yield Form(worth, bulleted("Still failing", items), counted(rest, "failing command") if rest else "")
+        yield Form(worth, bulleted("Still failing", items), left_out(len(failures[count:])))
 
 
 def last_error(context: SectionContext) -> Iterator[Form]:

@@ -59,7 +59,8 @@ def files_read(context: SectionContext) -> Iterator[Form]:
         rest = len(paths[count:])
         if items:
             lines = bulleted("Read, and likely needed again", items)
-            yield Form(worth, lines, f"{counted(rest, 'file')} read" if rest else "")
+            at_least = "at least " * bool(context.session.files.forgotten)
+            yield Form(worth, lines, f"{at_least}{counted(rest, 'file')} read" if rest else "")
 
 
 def looked_up(context: SectionContext) -> Iterator[Form]:

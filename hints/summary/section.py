@@ -44,13 +44,13 @@ class Form(NamedTuple):
     """What this form lacks, such as `3 todos`."""
 
 
-def list_forms(title: str, items: Sequence[str], noun: str, sizes: dict[Worth, int]) -> Iterator[Form]:
-    """Makes the forms of a list, best item first, of which so many items have each worth."""
-    if items:
-        yield Form(Worth.ESSENTIAL, [], counted(len(items), noun))
+def list_forms(title: str, items: Sequence[str], noun: str, sizes: dict[Worth, int], more: int = 0) -> Iterator[Form]:
+    """Makes the forms of a list, best item first, of which so many items have each worth. `more` are only counted."""
+    if items or more:
+        yield Form(Worth.ESSENTIAL, [], counted(len(items) + more, noun))
     for size in range(1, min(len(items), max(sizes.values())) + 1):
         worth = min(worth for worth, most in sizes.items() if size <= most)
-        rest = len(items) - size
+        rest = len(items) + more - size
         yield Form(worth, bulleted(title, items[:size]), counted(rest, noun) if rest else "")
 
 

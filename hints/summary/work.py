@@ -23,7 +23,9 @@ def todos(context: SectionContext) -> Iterator[Form]:
         plain(item["text"]) + " (in progress)" * (item["status"] == "in_progress") + from_session(source)
         for source, item in sorted(items, key=lambda pair: pair[1]["status"] != "in_progress")
     ]
-    return list_forms("Open todos", lines, "todo", {Worth.OUTLINE: 6, Worth.DETAIL: 12, Worth.EXTRA: 25})
+    return list_forms(
+        "Open todos", lines, "todo", {Worth.OUTLINE: 6, Worth.DETAIL: 12, Worth.EXTRA: 25}, part.forgotten
+    )
 
 
 def next_steps(context: SectionContext) -> Iterator[Form]:
@@ -31,9 +33,8 @@ def next_steps(context: SectionContext) -> Iterator[Form]:
     items = [
         f"Run {code(command, MAX_COMMAND)}: {listing(paths, 2)} changed since it last ran"
         for command, paths in owed_runs(context).items()
-    ][:2]
-    forms = list_forms("Next", items, "next step", {Worth.OUTLINE: 1, Worth.DETAIL: 2})
-    return (form._replace(left_out="") for form in forms)
+    ]
+    return list_forms("Next", items, "next step", {Worth.OUTLINE: 1, Worth.DETAIL: 2})
 
 
 def owed_runs(context: SectionContext) -> dict[str, list[str]]:

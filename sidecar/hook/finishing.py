@@ -49,7 +49,7 @@ def check_at_turn_end(hook: HookContext, session: Session) -> str:
     record_derived(hook, session, all_redacted([checked]))
     likely = checks.likely()
     if not continues:
-        if notice := user_notice(sure, likely, bool(unchecked_in(session.contracts))):
+        if notice := user_notice(sure, likely, unchecked_in(session.contracts), len(likely) == MAX_KEPT):
             hook.notices.append(f"{LABEL} {notice}")
         return ""
     text = continuation(untold, unsaid(likely, session, "undone"), checked.unchecked)
@@ -69,6 +69,7 @@ def _checked(hook: HookContext, session: Session, occasion: Occasion, revision: 
     paths = session.edits.files if git_dir_of(hook.project.root) else ()
     context = CheckContext(hook.locator, hook.code, read_files(hook.locator, revision, paths), SECONDS, session)
     context.wants_candidates = False
+    context.skip(session.edits.forgotten, "edited file", "that the session no longer keeps")
     standing = standing_findings(session.contracts.open())
     result = run_check(context, with_sure=False)
     named = {(finding.file_path, finding.line) for finding in standing}

@@ -32,6 +32,11 @@ class SessionContext(Result):
     areas_explored: Sequence[str]
     impact_analyses_run: Sequence[str]
     related_untouched: Sequence[Related]
+    forgotten: int
+    """Counts the older entries of these lists that the session no longer keeps."""
+
+    def fields(self) -> dict[str, object]:
+        return {name: value for name, value in super().fields().items() if name != "forgotten" or value}
 
     def text(self) -> str:
         asked = {
@@ -46,6 +51,7 @@ class SessionContext(Result):
             *section("read", _grouped(self.files_read)),
             *(f"{title}: {', '.join(map(plain, subjects))}" for title, subjects in asked.items() if subjects),
             *section("related, not yet opened", related),
+            *[f"older entries no longer kept: {self.forgotten}"] * bool(self.forgotten),
         ]
         return "\n".join(lines)
 
@@ -64,13 +70,13 @@ def get_session_context(context: ToolContext, include_related: bool, limit: int)
     ]
     related = _related(context, limit) if include_related else []
     lengths = [len(related), *map(len, lists)]
-    total = sum(lengths)
+    total, forgotten = sum(lengths), session.files.forgotten + session.edits.forgotten + queries.forgotten
 
     def build(size: int) -> SessionContext:
         read, edited, symbols, areas, impacts = (items[:size] for items in lists)
         shown = sum(min(size, length) for length in lengths)
         cut = Cut(shown, total, unit="entries", paged=False) if shown < total else None
-        return SessionContext(queries.count, read, edited, symbols, areas, impacts, related[:size], cut=cut)
+        return SessionContext(queries.count, read, edited, symbols, areas, impacts, related[:size], forgotten, cut=cut)
 
     return Answer([Step(build, most=max(lengths))])
 

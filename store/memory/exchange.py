@@ -191,7 +191,9 @@ def _anchor(project: Project, fields: dict[str, object]) -> Anchor | None:
 def _files(project: Project, value: object) -> list[str]:
     if not (value and isinstance(value, list) and all(isinstance(path, str) for path in value)):
         raise ValueError('its "files" is not a list of paths')
-    return [_inside(project, _text({"files": path}, "files", LONGEST_NAME)) for path in value[:MOST_FILES]]
+    if len(value) > MOST_FILES:
+        raise ValueError(f'its "files" has more than {MOST_FILES} paths')
+    return [_inside(project, _text({"files": path}, "files", LONGEST_NAME)) for path in value]
 
 
 def _inside(project: Project, path: str) -> str:

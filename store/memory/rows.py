@@ -12,6 +12,7 @@ from store.sessions.storage.operations import Operation
 _COLUMNS = ", ".join(Note._fields[:-1])
 _FILES = Note._fields.index("files")
 _WRITTEN = f"kind NOT IN {LEARNED_KINDS}"
+_LATEST_FIRST = "ORDER BY origin = 'imported', confirmed DESC, id DESC"
 _LEARNED_HERE = "origin = 'journal'"
 # `places` holds a note's location in each work tree, by its root's key. A new tree starts from the latest of any.
 _SELECT = (
@@ -24,7 +25,11 @@ def everything(tree: str) -> Operation[list[Note]]:
 
 
 def written(tree: str, limit: int) -> Operation[list[Note]]:
-    return (yield from _select(tree, f"{_WRITTEN} AND NOT replaced_by", {"limit": limit}))
+    """Returns the latest written notes that nothing has replaced, and the user's rules however old they are."""
+    standing = f"{_WRITTEN} AND NOT replaced_by"
+    latest = f"SELECT id FROM notes WHERE {standing} {_LATEST_FIRST} LIMIT :most"
+    condition = f"{standing} AND (origin = 'user' AND instr(subject, :start) = 1 OR id IN ({latest}))"
+    return (yield from _select(tree, condition, {"most": limit, "start": RULE_SUBJECT}))
 
 
 def learned(tree: str, kind: str, limit: int) -> Operation[list[Note]]:
@@ -97,7 +102,7 @@ def delete_learned(session_id: str) -> Operation[None]:
 
 def _select(tree: str, condition: str, values: dict[str, object]) -> Operation[list[Note]]:
     """Returns notes, the latest first. Imported ones come last, so that they never push ours past a limit."""
-    query = f"{_SELECT} WHERE {condition} ORDER BY origin = 'imported', confirmed DESC, id DESC LIMIT :limit"
+    query = f"{_SELECT} WHERE {condition} {_LATEST_FIRST} LIMIT :limit"
     return [_note(row) for row in (yield query, {"tree": _tree_route(tree), "limit": -1, **values})]
 
 

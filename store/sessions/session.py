@@ -26,7 +26,7 @@ from store.sessions.parts.statements import Statements
 from store.sessions.parts.todos import Todos
 from store.sessions.parts.trail import Trail
 
-VERSION = 11
+VERSION = 12
 """The snapshot's format. Raise it when a part changes what it keeps, and the journal is then folded again."""
 
 

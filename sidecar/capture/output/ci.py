@@ -10,6 +10,7 @@ from store.sessions.commands.outcomes import name_checksum
 from store.sessions.events import Problem, Run, RunScope
 
 MAX_JOBS = 60
+"""This many failed jobs are named, and as many that passed. All count for the outcome."""
 FAILED = frozenset(["fail", "failure", "failed", "error", "timed_out", "x"])
 PASSED = frozenset(["pass", "success", "✓"])
 
@@ -35,7 +36,7 @@ def ci_run(arguments: Sequence[str], output: str, *, is_whole: bool) -> Run | No
         lines = [match for match in re.finditer(_LOG_LINE, text) if match["error"] or "--log-failed" in arguments]
         states = dict.fromkeys((match["name"] for match in lines), "fail")
         details = list(find(without_prefixes(text)).problems) if states else []
-    states = {name: state.lower() for name, state in list(states.items())[:MAX_JOBS] if not re.search(_NO_CHECK, name)}
+    states = {name: state.lower() for name, state in states.items() if not re.search(_NO_CHECK, name)}
     failed = [Problem("ci", subject=name) for name, state in states.items() if state in FAILED]
     passed = tuple(name_checksum(name) for name, state in states.items() if state in PASSED)
     if not failed and not passed:
@@ -49,7 +50,10 @@ def ci_run(arguments: Sequence[str], output: str, *, is_whole: bool) -> Run | No
     is_settled = len(failed) + len(passed) == len(states) or not any(map(_is_running, states.values()))
     outcome = True if failed else False if is_settled else None
     complete = is_whole and is_pull_request and outcome is False
-    return Run(command, (scope,), outcome, (*failed, *details) if failed else (), complete=complete, passed=passed)
+    problems = (*failed[:MAX_JOBS], *details) if failed else ()
+    return Run(
+        command, (scope,), outcome, problems, len(failed[MAX_JOBS:]), complete=complete, passed=passed[:MAX_JOBS]
+    )
 
 
 def _states(output: str, text: str) -> tuple[dict[str, str], list[str]]:

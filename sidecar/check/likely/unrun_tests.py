@@ -40,6 +40,8 @@ def unrun_tests(context: CheckContext) -> Iterator[Finding]:
     for path in changed[:MAX_CHANGED_FILES]:
         if context.is_late:
             context.skip(1, "changed file", "for its tests, for lack of time")
+        elif session.commands.test_runs_lost_at >= edits[path]["step"]:
+            context.skip(1, "changed file", "for its tests, as more test commands have run since than are kept")
         else:
             reaching[path] = nearest_tests(context.code, path, list(edits[path]["symbols"]))
     tests = list(dict.fromkeys(test.path for found in reaching.values() for test in found))

@@ -20,7 +20,7 @@ from store.sqlite import sqlite3
 T = TypeVar("T")
 Index = sqlite3.Connection
 
-FORMAT = 3
+FORMAT = 4
 """Raise it when the tables, the cutting into turns, the terms or their weights change. The index is then built anew."""
 BUSY_TIMEOUT_SECONDS = 5.0
 MOST_ERASED = 3

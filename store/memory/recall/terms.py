@@ -68,6 +68,7 @@ def terms_of(words: Collection[str]) -> dict[str, int]:
 
 
 def parse_question(text: str, now: float) -> Question:
+    unread = len(text[MAX_QUESTION:].split())
     text, period = re.sub(CONTRACTION, " ", text[:MAX_QUESTION]), None
     for phrase, (least, most) in PERIODS.items():
         text, is_named = re.subn(f"(?i){phrase}", " ", text)
@@ -77,7 +78,7 @@ def parse_question(text: str, now: float) -> Question:
     by_term = {term: word for word, term in terms_of(_telling_words(text) or list(word_counts(text))).items()}
     words = dict(list(by_term.items())[:MAX_WORDS])
     is_name = len(text.split()) == 1 and not has_unspaced(text)
-    return Question(words, period, len(by_term) - len(words), len(words) // 2 + 1 if is_name else 1)
+    return Question(words, period, len(by_term) - len(words) + unread, len(words) // 2 + 1 if is_name else 1)
 
 
 def as_written(words: Sequence[str], text: str) -> list[str]:

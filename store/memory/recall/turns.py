@@ -12,9 +12,6 @@ from store.sessions.prose.pieces import is_client_command, is_errand
 Kind = Literal[
     "prompt", "answer", "decision", "remark", "report", "plan", "error", "command", "commit", "link", "file", "symbol"
 ]
-MAX_PROMPT = 20_000
-MAX_COMMAND = 300
-MAX_PROBLEMS = 5
 
 
 class Passage(NamedTuple):
@@ -73,14 +70,14 @@ def _passages(event: kinds.Event) -> Iterator[Passage]:
             yield Passage("file", path)
             yield from (Passage("symbol", symbol.key.partition("#")[0]) for symbol in symbols)
         case kinds.Ran(command=command, error=error, runs=runs) if identity(command):
-            yield Passage("command", command[:MAX_COMMAND])
+            yield Passage("command", command)
             yield from _errors(error, runs or ())
         case kinds.Reported(error=error, run=run):
             yield from _errors(error, [run] if run else ())
         case kinds.Prompted(text=text):
-            yield Passage("prompt", text[:MAX_PROMPT])
+            yield Passage("prompt", text)
         case kinds.Answered(subject=question, text=text):
-            yield Passage("decision", f"{question} The user's answer: {text[:MAX_PROMPT]}")
+            yield Passage("decision", f"{question} The user's answer: {text}")
         case kinds.Replied(text=text):
             yield Passage("answer", text)
         case kinds.Stated(kind=kind, text=text):
@@ -100,6 +97,6 @@ def _passages(event: kinds.Event) -> Iterator[Passage]:
 
 
 def _errors(error: str, runs: Iterable[kinds.Run]) -> Iterator[Passage]:
-    problems = [problem for run in runs for problem in run.problems][:MAX_PROBLEMS]
+    problems = [problem for run in runs for problem in run.problems]
     yield from (Passage("error", f"{each.subject or each.path} {each.text}".strip()) for each in problems)
     yield Passage("error", error)

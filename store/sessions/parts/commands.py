@@ -23,10 +23,14 @@ class Commands(SessionPart):
     def __init__(self) -> None:
         self.failures: dict[str, Failure] = {}
         """The runs of tests, builds, linters, type checkers and CI that still fail, the latest last."""
+        self.forgotten = 0
+        """How many of the oldest failures made room for others."""
         self.errors: dict[str, Failure] = {}
         """Other commands that failed lately and have not worked since, by their identity."""
         self.test_runs: dict[str, TestRun] = {}
         """By command, the latest last. A command that could not start its tests is not among them."""
+        self.test_runs_lost_at = 0
+        """The step of the latest run of tests that made room for others."""
         self.jobs: dict[str, Job] = {}
         self.past_ci: list[str] = []
         """The ids of the CI runs whose failures were dealt with. Looking at one again brings no news."""

@@ -22,6 +22,8 @@ class FileEdit(TypedDict):
     """The net change against the file as the session found it."""
     symbols: dict[str, str]
     """The net change by key, the latest last."""
+    has_more: bool
+    """Whether other symbols made room for those."""
     lines: list[int]
     """The span of the latest change; empty when it is not known."""
     original: str
@@ -83,7 +85,7 @@ class Edits(SessionPart):
             edit["versions"] = with_last(edit["versions"], [event.before[:DIGEST_PREFIX]], MAX_VERSIONS)
         for key, change in event.symbols:
             if net := _net_change(edit["symbols"].pop(key, ""), change):
-                put_last(edit["symbols"], key, net, MAX_SYMBOLS)
+                edit["has_more"] |= put_last(edit["symbols"], key, net, MAX_SYMBOLS)
         if edit["change"] != "added":
             edit["change"] = "removed" if event.change == "removed" else "modified"
         elif event.change == "removed":
@@ -106,7 +108,15 @@ def _checksum(path: str) -> str:
 
 def _untouched(first: Edited) -> FileEdit:
     return FileEdit(
-        change=first.change, symbols={}, lines=[], original=first.before, digest="", versions=[], delegated=True, step=0
+        change=first.change,
+        symbols={},
+        has_more=False,
+        lines=[],
+        original=first.before,
+        digest="",
+        versions=[],
+        delegated=True,
+        step=0,
     )
 
 

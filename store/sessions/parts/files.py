@@ -31,6 +31,8 @@ class Files(SessionPart):
     def __init__(self) -> None:
         self.opened: dict[str, OpenedFile] = {}
         """The opened files by path, the latest last."""
+        self.forgotten = 0
+        """How often a file made room for another."""
 
     def read(self) -> list[str]:
         return [path for path, opened in self.opened.items() if opened["reads"]]
@@ -65,7 +67,7 @@ class Files(SessionPart):
             opened["whole"] = False
         opened["step"], opened["turn"], opened["window"] = now
         opened["digest"] = digest
-        put_last(self.opened, path, opened, MAX_FILES)
+        self.forgotten += put_last(self.opened, path, opened, MAX_FILES)
         return opened
 
 

@@ -24,6 +24,8 @@ class Queries(SessionPart):
         """What `explore` was asked, the latest last; likewise `understand` and `prepare_change` below."""
         self.symbols: dict[str, QueryCount] = {}
         self.impacts: dict[str, QueryCount] = {}
+        self.forgotten = 0
+        """How often a subject made room for another."""
         self.shown: dict[str, int] = {}
         """The window in which an answer last showed each qualified name."""
         self.fresh: list[str] = []
@@ -39,7 +41,8 @@ class Queries(SessionPart):
         if table is not None:
             earlier = table.get(event.subject)
             times = earlier["times"] if earlier and earlier["window"] == now.window else 0
-            put_last(table, event.subject, QueryCount(times=times + 1, window=now.window), MAX_SUBJECTS)
+            asked = QueryCount(times=times + 1, window=now.window)
+            self.forgotten += put_last(table, event.subject, asked, MAX_SUBJECTS)
         self.fresh = [name for name in event.symbols if self.shown.get(name) != now.window][:MAX_NEW]
         for name in event.symbols:
             put_last(self.shown, name, now.window, MAX_SHOWN)

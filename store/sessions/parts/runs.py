@@ -115,14 +115,19 @@ def _record_run(state: Commands, run: Run, code: int | None, error: str, now: Po
         }
     if run.command and not run.aside and any(scope.kind == "test" for scope in run.scopes):
         test_run = TestRun(command=run.command, scopes=as_lists(run.scopes), failed=run.failed, step=began or now.step)
-        put_last(state.test_runs, run.command, test_run, part.MAX_TEST_RUNS)
+        oldest = next(iter(state.test_runs.values()), test_run)
+        if put_last(state.test_runs, run.command, test_run, part.MAX_TEST_RUNS):
+            state.test_runs_lost_at = max(state.test_runs_lost_at, oldest["step"])
     if run.failed:
         failure = state.note_failure(_failure(run, code, error, now), earlier)
         kept = problems_of(state.failures[key]) if key in state.failures else []
-        failure["problems"] = as_lists(list(dict.fromkeys([*run.problems, *kept]))[: part.MAX_FAILURES])
+        problems = list(dict.fromkeys([*run.problems, *kept]))
+        failure["problems"] = as_lists(problems[: part.MAX_FAILURES])
+        # Those that the run only counted may be the very ones that were kept from before.
+        failure["unnamed"] = max(run.unnamed, len(problems[part.MAX_FAILURES :]))
         failure["scopes"] = as_lists(run.scopes)
         failure["pending"] = ["(while it ran)"] if 0 < began < state.edited_at else []
-        put_last(state.failures, key, failure, part.MAX_FAILURES)
+        state.forgotten += put_last(state.failures, key, failure, part.MAX_FAILURES)
 
 
 def _passes_now(state: Commands, run: Run) -> bool:

@@ -18,6 +18,8 @@ class Todos(SessionPart):
     def __init__(self) -> None:
         self.items: dict[str, SavedTodo] = {}
         """The todos by id, in the plan's order."""
+        self.forgotten = 0
+        """How many open todos of the agent's own list there was no room for."""
         self.inherited: dict[str, dict[str, SavedTodo]] = {}
         """The lists of the sessions that were taken over, by their names. Their ids mean nothing to this agent."""
         self.heir: str | None = None
@@ -42,13 +44,14 @@ class Todos(SessionPart):
         if not isinstance(event, Planned):
             return
         items = _updated(self.inherited.get(name, {}) if name else self.items, event)
+        lost = _trim(items)
         is_done = not any(item["status"] in OPEN for item in items.values())
         if name == self.heir and items and (event.whole or is_done):  # Its plan for the work replaces the older ones.
             self.inherited, self.heir = {}, None
         if name:
             self.inherited[name] = items
         else:
-            self.items = items
+            self.items, self.forgotten = items, lost + self.forgotten * (not event.whole)
 
 
 def _updated(known: dict[str, SavedTodo], event: Planned) -> dict[str, SavedTodo]:
@@ -58,7 +61,11 @@ def _updated(known: dict[str, SavedTodo], event: Planned) -> dict[str, SavedTodo
         text = todo.text[:MAX_TEXT] or (earlier["text"] if earlier else "")
         if text and (status := todo.status or (earlier["status"] if earlier else None)):
             items[todo.id] = SavedTodo(text=text, status=status)
-    closed_first = sorted(items, key=lambda key: items[key]["status"] in OPEN)
-    for key in closed_first[:-MAX_TODOS]:
-        del items[key]
     return items
+
+
+def _trim(items: dict[str, SavedTodo]) -> int:
+    """Drops the first closed todos, and then the last open ones, as those come up last. Counts the open ones."""
+    closed = [key for key, item in items.items() if item["status"] not in OPEN]
+    surplus = [*closed, *(key for key in reversed(items) if items[key]["status"] in OPEN)][:-MAX_TODOS]
+    return sum(items.pop(key)["status"] in OPEN for key in surplus)

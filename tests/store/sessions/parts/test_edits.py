@@ -15,6 +15,7 @@ def test_a_file_keeps_its_first_content_and_its_latest_change():
         "a.py": {
             "change": "modified",
             "symbols": {"f": "modified", "g": "added"},
+            "has_more": False,
             "lines": [3, 9],
             "original": ONE,
             "digest": THREE,

@@ -81,6 +81,7 @@ limits.md
     sidecar.capture.shell.syntax: {MAX_PIPELINES} pipelines and {MAX_LOOP_VALUES} rounds
     sidecar.capture.shell.reading: {MAX_COMMAND} characters of it
     sidecar.capture.output.cleaning: first {HEAD} and the last {TAIL} characters
+    sidecar.capture.actions: up to {MAX_TODOS} entries
     hints.untested: last {CHECKED_FILES} edited files are looked at
     store.sessions.parts.edits: {MAX_REVERTS} edits that were taken back
     store.sessions.parts.repository: {MAX_BRANCHES} branches and {MAX_REFERENCES} pull requests

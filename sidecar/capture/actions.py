@@ -21,6 +21,7 @@ from store.sessions.events import (
 )
 
 MAX_PLAN = 40_000
+MAX_TODOS = 1000
 MAX_TODO = 500
 MAX_MENTIONS = 20
 
@@ -71,7 +72,9 @@ def searched(query: str, scope: str, found: Iterable[object], locator: Locator) 
 
 def planned(todos: list[object], field: str) -> Activity:
     """Records a whole todo list, whose entries have their text in `field` and their state in `status`."""
-    entries = [todo(str(at), text(entry, field), text(entry, "status")) for at, entry in enumerate(todos, 1)]
+    entries = [
+        todo(str(at), text(entry, field), text(entry, "status")) for at, entry in enumerate(todos[:MAX_TODOS], 1)
+    ]
     return Activity([Planned(tuple(entry for entry in entries if entry.text), whole=True)])
 
 

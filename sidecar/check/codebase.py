@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 from sidecar.capture.disk.locator import DiskLocator
 from sidecar.capture.disk.sweep import Interval, new_files, project_files
 from sidecar.capture.disk.versions import parseable
+from store.code.db.followed import is_followed
 from store.code.extraction.extract import outline_of
 from store.code.languages.registry import extract, load_language
 from store.code.model.facts import Facts
@@ -27,7 +28,8 @@ class SavedCodebase:
         self, locator: DiskLocator, code: IndexReader, edited: Collection[str], *, is_indexed: bool = False
     ) -> None:
         """Takes as `is_indexed` whether the index was just brought up to date, which spares a look at every file."""
-        self._locator, self._code, self._edited, self._is_indexed = locator, code, edited, is_indexed
+        self._locator, self._code, self._edited = locator, code, edited
+        self._is_indexed = is_indexed or is_followed(locator.project)
         self._facts: dict[str, Facts | None] = {}
         self._lines: dict[str, list[str]] = {}
         self._outcomes: dict[str, Outcomes] = {}

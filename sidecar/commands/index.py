@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 import click
 
 from sidecar.commands.options import root_option
+from sidecar.tools.framework.indexes import announce_wait
 from store.code.index.indexer import Indexer
 from store.code.index.progress import OnProgress, Progress
 from store.code.query.reader import open_index
@@ -22,7 +23,7 @@ from store.settings import load_settings
 def index(root: str, as_json: bool) -> None:
     """Build or refresh the index. The server does this by itself."""
     project = find_project(root)
-    with Indexer(project) as indexer, progress_bar() as on_progress:
+    with Indexer(project, on_wait=announce_wait) as indexer, progress_bar() as on_progress:
         refreshed = indexer.refresh(progress=on_progress)
         if model := load_settings(project).embedding_model:
             from store.code.search.vectors import build_vectors

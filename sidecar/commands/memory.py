@@ -212,9 +212,10 @@ def _anchor(project: Project, about: str) -> Anchor | None:
 
 def _refresh_index(project: Project) -> None:
     from sidecar.commands.index import progress_bar
+    from sidecar.tools.framework.indexes import announce_wait
     from store.code.index.indexer import Indexer
 
-    with Indexer(project) as indexer, progress_bar() as on_progress:
+    with Indexer(project, on_wait=announce_wait) as indexer, progress_bar() as on_progress:
         indexer.refresh(progress=on_progress)
 
 

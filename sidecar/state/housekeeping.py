@@ -1,4 +1,4 @@
-"""Erases what is kept of sessions outside any journal: the log, and the pins from sessions to projects."""
+"""Erases what is kept outside any journal: the log, the pins from sessions to projects, and left-over indexes."""
 
 import os
 import time
@@ -18,6 +18,9 @@ PIN_DAYS = 30
 def tidy_daily(home: str) -> None:
     now = time.time()
     if sweep(home, now):
+        from store.code.index.orphans import remove_orphans  # Needed once a day.
+
+        remove_orphans(home, now)
         _remove_pins(home, lambda pin: pin.stat().st_mtime < now - PIN_DAYS * DAY)
 
 

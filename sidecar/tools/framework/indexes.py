@@ -6,11 +6,11 @@ A server follows it, and a command refreshes it once.
 import os
 import sys
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import TYPE_CHECKING, Protocol
 
 from sidecar.tools.framework.early import unfinished_notice
-from store.code.index.indexer import IndexBusyError, Indexer
+from store.code.index.indexer import LOCK_SECONDS, IndexBusyError, Indexer
 from store.code.index.progress import Progress, unpack_progress
 from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
@@ -87,6 +87,14 @@ def notice(index: Index) -> str:
     return f"Indexing failed, so this may be out of date: {index.problem}" if index.problem else ""
 
 
+def announce_wait(project: Project) -> None:
+    """Tells whoever runs a command why it stands still."""
+    with closing(open_index(project)) as reader:
+        progress = unpack_progress(reader.meta("progress"))
+    busy = f"Another process is indexing {project.root}{f' ({progress})' if progress else ''}."
+    print(f"{busy} Waiting for it, for up to {LOCK_SECONDS / 60:.0f} minutes...", file=sys.stderr, flush=True)
+
+
 class RefreshedOnce:
     """The index of a command. A `brief` one asks a few questions, and can do with the ranks as they are."""
 
@@ -97,7 +105,7 @@ class RefreshedOnce:
         if sys.stderr.isatty() and not os.path.exists(project.index_path):
             print(f"Indexing {project.root} for the first time...", file=sys.stderr)
         try:
-            with Indexer(project) as indexer:
+            with Indexer(project, on_wait=announce_wait) as indexer:
                 indexer.refresh(rerank=not brief)
         except IndexBusyError:
             self.progress = unpack_progress(self._reader.meta("progress")) or Progress("checking")

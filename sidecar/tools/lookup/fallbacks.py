@@ -30,7 +30,8 @@ def by_specifier(context: ToolContext, text: str) -> list[Symbol]:
     written = re.compile(rf"""["'<\s]{re.escape(text)}["'>\s;]""")
     mentioning = [path for path, _ in code.search_files(terms(text), IMPORTERS_TRIED) if language_of(path)]
     importers = [path for path in mentioning if written.search(context.read(path) or "")]
-    resolver = Resolver(SavedCodebase(DiskLocator(context.project, context.project.root), code, ()), load_language)
+    locator = DiskLocator(context.project, context.project.root)
+    resolver = Resolver(SavedCodebase(locator, code, (), is_indexed=True), load_language)
     asked = importers or [symbol.file_path for symbol in code.key_symbols(limit=1)] or mentioning[:1]
     return modules_at(code, dict.fromkeys(path for importer in asked for path in resolver.locate(text, importer)))
 

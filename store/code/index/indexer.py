@@ -5,8 +5,8 @@ import os
 import sqlite3
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import NamedTuple, Self
 
 from filelock import FileLock, Timeout
@@ -29,6 +29,8 @@ from store.project import Project
 
 LOCK_SECONDS = 600.0
 LOCK_POLL_SECONDS = 0.01
+SILENT_WAIT_SECONDS = 1.0
+"""A server that takes in an edit holds the lock for less than this."""
 FEW_PATHS = 200
 """Beyond this many new paths, listing the whole tree is as quick as asking for each."""
 
@@ -46,7 +48,15 @@ class RefreshCounts(NamedTuple):
 
 
 class Indexer:
-    def __init__(self, project: Project, source: Source | None = None, workers: int | None = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        source: Source | None = None,
+        workers: int | None = None,
+        on_wait: Callable[[Project], None] | None = None,
+    ) -> None:
+        """`on_wait` is called once, if another process keeps this one waiting."""
+        self._on_wait = on_wait
         self.project = project
         self.source = source or WorkTree(project)
         self._pool = ParserPool(workers)
@@ -132,7 +142,7 @@ class Indexer:
         """
         present = {path: entry for path in paths if path in writer.files and (entry := self.source.entry(path))}
         others = [path for path in paths if path not in present]
-        if len(others) > FEW_PATHS or any(map(_reshapes_tree, paths)):
+        if len(others) > FEW_PATHS or any(map(reshapes_tree, paths)):
             return None
         if not others:
             return present, ()
@@ -147,7 +157,7 @@ class Indexer:
         So do new ones: a process that found one gone had no row to remove, and left no trace.
         """
         touched = set() if after is before else {path for path, _ in before.files.items() ^ after.files.items()}
-        if any(map(_reshapes_tree, touched)):
+        if any(map(reshapes_tree, touched)):
             return self.source.list().entries
         if after.files:
             touched |= listing.entries.keys() - after.files.keys()
@@ -211,12 +221,20 @@ class Indexer:
     @contextmanager
     def _locked(self, wait: float) -> Iterator[None]:
         self.project.make_dirs()
-        with self._lock.acquire(wait, LOCK_POLL_SECONDS):
+        with self._acquired(wait):
             try:
                 yield
             except BaseException:
                 self.disconnect()  # Rolls back, and forgets the rows that were not committed.
                 raise
+
+    def _acquired(self, wait: float) -> AbstractContextManager[object]:
+        if (on_wait := self._on_wait) and wait > SILENT_WAIT_SECONDS:
+            with suppress(Timeout):
+                return self._lock.acquire(SILENT_WAIT_SECONDS, LOCK_POLL_SECONDS)
+            self._on_wait = None
+            on_wait(self.project)
+        return self._lock.acquire(wait, LOCK_POLL_SECONDS)
 
     @contextmanager
     def _naming_failures(self) -> Iterator[None]:
@@ -258,7 +276,7 @@ def _due_for_retry(connection: sqlite3.Connection) -> set[str]:
     return {path for (path,) in connection.execute("SELECT path FROM files WHERE skipped = ?", (PARSER_FAILED,))}
 
 
-def _reshapes_tree(path: str) -> bool:
+def reshapes_tree(path: str) -> bool:
     return not path or path.rpartition("/")[2] in IGNORE_FILES
 
 

@@ -12,12 +12,14 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, closing, nullcontext
 from typing import TYPE_CHECKING, Any
 
+from store.code.db import followed
 from store.code.db.cache import file_identity
 from store.code.db.removal import OPEN_FILES_STAY, is_removal_waiting
 from store.code.db.schema import damage_marker
-from store.code.index.indexer import IndexBusyError, Indexer
+from store.code.index.indexer import IndexBusyError, Indexer, reshapes_tree
 from store.code.index.progress import CURRENT, Progress, unpack_progress
 from store.code.index.subprocesses import start_child, stop_child
+from store.code.live.git_listing import GitListing
 from store.code.live.watcher import Watcher
 from store.code.query.reader import IndexReader, open_index
 from store.errors import SidecarError
@@ -64,6 +66,8 @@ class LiveIndex:
         self._identity = 0
         self._indexer = Indexer(project)
         self._watcher = Watcher(project)
+        self._git = GitListing(project.root)
+        self._is_large = False
         self._marked: set[str] = set()
         self._changed = False
         self._rerank_seconds = RERANK_SECONDS
@@ -181,15 +185,14 @@ class LiveIndex:
             self._ready.set()
 
     def _watch(self) -> None:
-        reader = open_index(self.project)
-        stamps = reader.stamps()
-        reader.close()
-        self._rerank_seconds = min(SWEEP_SECONDS, RERANK_SECONDS * max(1, len(stamps) / FILES_PER_RERANK))
+        paths = self._paths()
+        self._rerank_seconds = min(SWEEP_SECONDS, RERANK_SECONDS * max(1, len(paths) / FILES_PER_RERANK))
+        self._is_large = len(paths) >= followed.LEAST_FILES
         with self._guard:
             if self._closed.is_set() or self.problem:
                 return
             was_working = self._watcher.working
-            self._marked |= self._watcher.watch(stamps)
+            self._marked |= self._watcher.watch(paths)
             if not was_working:
                 # The child listed the tree before anything watched it, so what changed meanwhile is found by a look.
                 self._marked.add("")
@@ -211,14 +214,25 @@ class LiveIndex:
     def _take_in(self, wait: float) -> None:
         if self._closed.is_set():
             return
+        looked_at = time.time()
         self._marked |= self._watcher.changes()
+        if self._watcher.working and self._git.has_changed():
+            self._marked.add("")
         if self._marked:
             try:
-                self._changed |= self._indexer.refresh(self._marked, wait=wait).changed > 0
+                changed = self._indexer.refresh(self._marked, wait=wait).changed > 0
             except IndexBusyError:
                 return
-            self._marked.clear()
+            self._changed |= changed
+            may_have_new_folders = changed and self._watcher.working and any(map(reshapes_tree, self._marked))
+            self._marked = self._watcher.watch(self._paths()) if may_have_new_folders else set()
             self.problem = ""
+        if self._is_large and self._watcher.working and not self._marked:
+            followed.mark_followed(self.project, looked_at)
+
+    def _paths(self) -> list[str]:
+        with closing(open_index(self.project)) as reader:
+            return reader.paths()
 
     def _differing(self, paths: set[str]) -> list[str]:
         stamps = self._reader.stamps(paths)

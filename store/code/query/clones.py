@@ -1,7 +1,9 @@
 """Finds the repositories inside a work tree that git ignores, since what an agent cannot find may lie in one."""
 
 import os
+import time
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 
 from store.code.model.limits import FOREIGN_FOLDERS
@@ -13,16 +15,25 @@ GIT_SECONDS = 1.0
 MAX_ENTRIES = 200
 """An ignored folder may hold several clones. This many of its entries are looked at."""
 SHOWN = 3
+MANY_FILES = 10_000
+KEPT_SECONDS = 60
+"""Git walks the whole tree to find what it ignores, so with many files its answer is kept for up to this long."""
 
 
 def unindexed_clones(reader: IndexReader) -> str:
     """Says in a sentence which clones are left out and how to take one in. It is empty if there is none."""
-    ignored = _ignored_clones(reader.project.root)
+    root, is_large = reader.project.root, reader.associations.file_count() >= MANY_FILES
+    ignored = _kept_clones(root, time.monotonic() // KEPT_SECONDS) if is_large else _ignored_clones(root)
     clones = [folder for folder in sorted(ignored) if not reader.text_paths(folder, 1)]
     if not clones:
         return ""
     named = ", ".join(f"{folder}/" for folder in clones[:SHOWN]) + " and others" * (len(clones) > SHOWN)
     return f"Git ignores what is cloned at {named}; to index it, put `!/{ignored[clones[0]]}/` in .sidecarignore."
+
+
+@lru_cache(maxsize=1)
+def _kept_clones(root: str, _period: float) -> dict[str, str]:
+    return _ignored_clones(root)
 
 
 def _ignored_clones(root: str) -> dict[str, str]:

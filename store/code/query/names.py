@@ -1,10 +1,16 @@
 """Answers questions about names that go beyond one exact name."""
 
+import json
+import string
+
 from store.code.model.graph import Symbol
 from store.code.query.reader import IndexReader
 
 LENGTH_SLACK = 4
-MAX_NAMES = 5000
+NEIGHBOURS = 100
+_NAMES = "SELECT DISTINCT name FROM symbols WHERE"
+_KEYS = f"{string.ascii_letters}{string.digits}_"
+_LAST = "\U0010ffff"
 
 
 def qualified_as(code: IndexReader, dotted: str) -> list[Symbol]:
@@ -14,13 +20,26 @@ def qualified_as(code: IndexReader, dotted: str) -> list[Symbol]:
 
 
 def names_resembling(code: IndexReader, name: str) -> list[str]:
-    """Lists names of about this length that start or end alike, in any case. A slip seldom spoils both ends."""
-    rows = code.rows(
-        "SELECT DISTINCT name FROM symbols WHERE length(name) BETWEEN ? AND ?"
-        " AND (lower(substr(name, 1, 2)) = ? OR lower(substr(name, -2)) = ?) LIMIT ?",
-        *(len(name) - LENGTH_SLACK, len(name) + LENGTH_SLACK, name[:2].lower(), name[-2:].lower(), MAX_NAMES),
-    )
-    return [found for (found,) in rows]
+    """Lists the names that differ by one slip, or that sort beside this one with its first letters in any case.
+
+    Both are looked up in the index of names, so the cost does not grow with the project.
+    """
+    found = code.rows(f"{_NAMES} name IN (SELECT value FROM json_each(?))", json.dumps(_slips(name)))
+    starts = {name[:2], name[:2].lower(), name[:2].capitalize()}
+    for spelling in {name, name.lower(), name.upper(), *(start + name[2:] for start in starts)}:
+        start = spelling[:2]
+        found += code.rows(f"{_NAMES} name >= ? AND name < ? ORDER BY name DESC LIMIT ?", start, spelling, NEIGHBOURS)
+        found += code.rows(
+            f"{_NAMES} name >= ? AND name < ? ORDER BY name LIMIT ?", spelling, start + _LAST, NEIGHBOURS
+        )
+    return sorted({other for (other,) in found if abs(len(other) - len(name)) <= LENGTH_SLACK})
+
+
+def _slips(name: str) -> list[str]:
+    """Spells a name with one character left out, added, replaced, or swapped with the next."""
+    cuts = [(name[:position], name[position:]) for position in range(len(name) + 1)]
+    slips = [head + rest for head, tail in cuts for rest in (tail[1:], tail[1:2] + tail[:1] + tail[2:])]
+    return slips + [head + key + rest for head, tail in cuts for rest in (tail, tail[1:]) for key in _KEYS]
 
 
 def routes(code: IndexReader) -> list[Symbol]:

@@ -7,11 +7,12 @@ from contextlib import closing
 
 import pytest
 
+from store.code.db import followed
 from store.code.index.indexer import Indexer
 from store.code.live import index as live
 from store.code.live.index import LiveIndex
 from tests.support.indexing import indexed
-from tests.support.projects import make_project, write_files
+from tests.support.projects import git, make_project, write_files
 from tests.support.waiting import until
 
 
@@ -101,3 +102,33 @@ def test_answers_do_not_wait_for_the_ranks_to_be_renewed(tmp_path, monkeypatch):
         write_files(tmp_path, "--- a.py\ndef third(): pass\n")
         reader = index.fresh(["a.py"])
         assert (places(reader, "second"), places(reader, "third")) == (["b.py"], ["a.py"])
+
+
+def test_a_file_that_git_is_made_to_track_is_followed_until_it_is_let_go(index, tmp_path):
+    write_files(tmp_path, "--- build/deep/out.py\ndef built(): pass\n")
+    assert places(index.fresh(["build/deep/out.py"]), "built") == []
+    git(tmp_path, "add", "-f", "build/deep/out.py")
+    until(lambda: places(index.fresh(), "built") == ["build/deep/out.py"])
+    write_files(tmp_path, "--- build/deep/out.py\ndef rebuilt(): pass\n")
+    until(lambda: places(index.fresh(), "rebuilt") == ["build/deep/out.py"])
+    git(tmp_path, "rm", "-f", "--cached", "build/deep/out.py")
+    until(lambda: places(index.fresh(), "rebuilt") == [])
+
+
+def test_a_change_to_gits_own_exclude_file_reshapes_the_index(index, tmp_path):
+    write_files(tmp_path, "--- notes.py\ndef scratch(): pass\n")
+    until(lambda: places(index.fresh(), "scratch") == ["notes.py"])
+    write_files(tmp_path, "--- .git/info/exclude\nnotes.py\n")
+    until(lambda: places(index.fresh(), "scratch") == [])
+    os.remove(tmp_path / ".git/info/exclude")
+    until(lambda: places(index.fresh(), "scratch") == ["notes.py"])
+
+
+def test_hooks_may_rely_on_a_large_index_only_while_a_server_follows_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(followed, "LEAST_FILES", 1)
+    project = make_project(tmp_path, "--- a.py\ndef first(): pass\n")
+    with closing(LiveIndex(project)) as index:
+        assert not followed.is_followed(project)
+        index.start()
+        until(lambda: followed.is_followed(project))
+    until(lambda: not followed.is_followed(project))

@@ -84,11 +84,11 @@ def _namesake(code: CodeView, path: str) -> Symbol | None:
     Of several, it takes the one whose path is most like the file's.
     """
     words, stem = _stem_words(path), _stem(path).lower().replace("_", "")
-    alike = [user for user in code.file_links(path)[1] if stem in user.lower().replace("_", "")]
-    modules = [code.symbol(user, "") for user in alike if _stem_words(user) == words]
-    tests = [module for module in modules if module and module.is_test]
+    alike = [user for user in code.possible_users(path) if stem in user.lower().replace("_", "")]
+    tests = [user for user in alike if _stem_words(user) == words and (file := code.file(user)) and file.is_test]
     own = set(terms(path))
-    return min(tests, key=lambda test: len(own.symmetric_difference(terms(test.file_path))), default=None)
+    tests.sort(key=lambda test: len(own.symmetric_difference(terms(test))))
+    return next((code.symbol(test, "") for test in tests if path in code.associations.used_files(test, -1)), None)
 
 
 def _stem(path: str) -> str:

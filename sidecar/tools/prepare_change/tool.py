@@ -33,6 +33,7 @@ MAX_SEARCHED = 5
 """Of the uncommitted work, this many symbols are also searched for by name, the most central first."""
 DIFF = "uncommitted changes"
 TESTS = "some tests"
+COMMAND = "the best choice of tests to run"
 
 
 class Subject(NamedTuple):
@@ -82,7 +83,7 @@ def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Ana
         modules = (code.symbol(each.file_path, "") for each in change.changed[:MAX_ROOTS])
         roots = [*(each.symbol for each in change.lost), *filter(None, modules)]
     if include_tests and (roots or tests):
-        with code.for_part(TESTS):
+        with code.for_part(COMMAND):
             command = select_tests(code, roots, tests, cache(context.read), _passed_test_commands(context))
     broken = sorted(change.broken, key=lambda each: (each.user.is_test, each.user.file_path, each.line))
     return Analysis(

@@ -151,7 +151,7 @@ class Overlay:
             self._check_time()
             uses |= known or set()
             self._finder.family = family_of(self._language(path))
-            Linker(self._connection).store(self._finder.find(path, uses))
+            Linker(self._connection, self._writer.lookups).store(self._finder.find(path, uses))
             self._linked[path] = uses
 
     def _is_imported_by_name(self, stem: str) -> bool:

@@ -19,7 +19,7 @@ from store.code.model.accessors import BUILDER_METHODS, accessors_of, fields_beh
 from store.code.model.facts import Facts, Use
 from store.code.model.graph import CALLABLE, Edge, EdgeKind, File, Parameter, Symbol
 from store.code.model.implied import occasion
-from store.code.model.languages import CONSTRUCTORS, language_of
+from store.code.model.languages import CONSTRUCTORS, family_of, language_of
 from store.code.query.associations import IndexAssociations
 from store.code.query.reader import LAST_LINE, IndexReader
 from store.code.resolution.carriers import WHOLE_MODULE, Sought
@@ -88,6 +88,10 @@ class EarlyReader(IndexReader):
 
     def holding(self, term: str) -> list[str]:
         return self._overlay.catalogue.holding(term)
+
+    def possible_users(self, path: str) -> list[str]:
+        files, family = self._overlay.catalogue.files, family_of(self._overlay.catalogue.files[path].language)
+        return sorted(other for other, file in files.items() if file.language and family_of(file.language) == family)
 
     def symbol(self, path: str, key: str) -> Symbol | None:
         self._load(path)

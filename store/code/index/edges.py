@@ -2,13 +2,12 @@
 
 import gc
 import sqlite3
-import zlib
-from array import array
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from store.code.db.schema import DEFINING, KIND_CODES, pack_arguments
+from store.code.index.lookups import hashes
 from store.code.index.writer import FileWriter
 from store.code.languages.registry import load_language
 from store.code.model.facts import Facts, Use
@@ -51,7 +50,7 @@ class EdgeFinder:
 
         With `facts`, `text` and `defining`, this makes the codebase that the resolver sees.
         """
-        return self._writer.files.keys()
+        return self._writer.paths
 
     def facts(self, path: str) -> Facts | None:
         return self._writer.facts(path)
@@ -106,8 +105,3 @@ class EdgeFinder:
             query = "SELECT key, id FROM symbols WHERE file_id = ?"
             self._ids[path] = dict(self._connection.execute(query, (self._writer.files[path].id,)))
         return self._ids[path]
-
-
-def hashes(keys: Iterable[str]) -> "array[int]":
-    """Hashes the keys that a resolution depends on. A collision only resolves a file that did not need it."""
-    return array("I", map(zlib.crc32, map(str.encode, keys)))

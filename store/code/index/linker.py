@@ -1,17 +1,15 @@
 """Keeps the edges true: finds the files that a change can affect, and stores what resolving them again gives."""
 
 import sqlite3
-from array import array
 from collections.abc import Collection
 
-from store.code.index.edges import FileEdges, hashes
-
-FEW_KEYS = 24
-"""Up to this many, searching each file's bytes for each key beats unpacking them."""
+from store.code.index.edges import FileEdges
+from store.code.index.lookups import Lookups
 
 
 class Linker:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, lookups: Lookups) -> None:
+        self._lookups = lookups
         self._connection = connection
 
     def outdate(self, file_id: int, *, has_facts: bool) -> None:
@@ -25,16 +23,10 @@ class Linker:
         self._connection.execute("INSERT OR IGNORE INTO unlinked SELECT file_id FROM depends")
 
     def outdate_dependents(self, keys: Collection[str]) -> None:
-        if not keys:
-            return
-        rows = self._connection.execute("SELECT file_id, keys FROM depends WHERE file_id NOT IN unlinked")
-        if len(keys) <= FEW_KEYS:
-            needles = [hashes([key]).tobytes() for key in keys]
-            affected = [(file_id,) for file_id, packed in rows if any(map(packed.__contains__, needles))]
-        else:
-            wanted = set(hashes(keys))
-            affected = [(file_id,) for file_id, packed in rows if not wanted.isdisjoint(array("I", packed))]
-        self._connection.executemany("INSERT INTO unlinked VALUES (?)", affected)
+        if keys:
+            self._connection.executemany(
+                "INSERT OR IGNORE INTO unlinked VALUES (?)", zip(self._lookups.files_with(keys))
+            )
 
     def any_linked(self) -> bool:
         return self._connection.execute("SELECT 1 FROM depends LIMIT 1").fetchone() is not None
@@ -50,11 +42,13 @@ class Linker:
         connection.executemany("INSERT INTO loose VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", found.loose)
         connection.executemany("INSERT INTO links VALUES (?, ?, ?)", found.links)
         connection.execute("INSERT INTO depends VALUES (?, ?)", (file_id, found.depends))
+        self._lookups.note(file_id, found.depends)
         connection.execute("UPDATE files SET module = ? WHERE id = ?", (found.module, file_id))
         if found.problem:
             connection.execute("INSERT INTO unresolvable VALUES (?, ?)", (file_id, found.problem))
 
     def _unlink(self, file_id: int) -> None:
+        self._lookups.note(file_id, b"")
         was_linked = self._connection.execute("DELETE FROM depends WHERE file_id = ?", (file_id,)).rowcount
         for table in ("unlinked", "edges", "loose", "links", "unresolvable") if was_linked else ("unlinked",):
             self._connection.execute(f"DELETE FROM {table} WHERE file_id = ?", (file_id,))

@@ -50,7 +50,7 @@ class Update:
         self._writer = writer
         self._source = source
         self._on_progress = on_progress
-        self._linker = Linker(connection)
+        self._linker = Linker(connection, writer.lookups)
         self._has_dependents = self._linker.any_linked()
         self._keys: set[str] = set()
         self._parsing: dict[str, tuple[str, str, str]] = {}  # The stamp, the digest and the language.

@@ -10,6 +10,7 @@ from store.code.db.cache import read_meta, write_meta
 from store.code.db.contents import Contents, unpack_words
 from store.code.db.facts_cache import FactsCache
 from store.code.db.schema import UNPARSED, pack_parameters
+from store.code.index.lookups import Lookups
 from store.code.languages.frameworks import nextjs
 from store.code.model.facts import Facts
 from store.code.model.graph import Definition
@@ -40,12 +41,22 @@ class FileWriter:
         self._facts_cache = facts_cache
         query = "SELECT path, id, language, digest, stamp, skipped FROM files"
         self.files = {row[0]: FileRow._make(row[1:]) for row in connection.execute(query)}
+        self.lookups = Lookups(connection)
+        """It holds for as long as `files` does."""
+        self._paths: frozenset[str] | None = None
         # Ids are never used twice: until it is linked again, an edge to a removed symbol must lead nowhere.
         self._last_symbol: int = read_meta(connection, "last_symbol") or 0
         self._last_file: int = read_meta(connection, "last_file") or 0
         # Held until the commit: any other statement between two of them makes SQLite write out a search segment.
         self._file_entries: list[tuple[object, ...]] = []
         self._symbol_entries: list[tuple[object, ...]] = []
+
+    @property
+    def paths(self) -> frozenset[str]:
+        """Gives the same object until a file comes or goes, so that what is derived from it can be kept."""
+        if self._paths is None:
+            self._paths = frozenset(self.files)
+        return self._paths
 
     def facts(self, path: str) -> Facts | None:
         row = self.files.get(path)
@@ -72,6 +83,7 @@ class FileWriter:
         has_words = old and old.stamp == UNPARSED and old.digest == digest
         if not old:
             self._last_file += 1
+            self._paths = None
         elif not has_words:
             self._unsearch(path, old)
         stamp = UNPARSED if contents.awaits_parsing(language) else stamp
@@ -94,6 +106,7 @@ class FileWriter:
 
     def remove(self, path: str) -> None:
         row = self.files.pop(path)
+        self._paths = None
         self._unsearch(path, row)
         self._put_symbols(path, row.id, ())
         self._connection.execute("DELETE FROM files WHERE id = ?", (row.id,))

@@ -95,6 +95,9 @@ class CodeView(Protocol):
     def file_links(self, path: str) -> tuple[dict[str, int], dict[str, int]]:
         """Returns the files that this one uses and those that use it, each with its count of distinct resolved uses."""
 
+    def possible_users(self, path: str) -> list[str]:
+        """Lists, in order, at least the files that use this one. `associations.used_files` tells which do."""
+
     def symbol(self, path: str, key: str) -> Symbol | None: ...
 
     def symbols_by_id(self, ids: Iterable[int]) -> list[Symbol]: ...

@@ -7,7 +7,10 @@ from store.code.model.graph import Symbol
 from store.code.query.reader import IndexReader
 
 LENGTH_SLACK = 4
-NEIGHBOURS = 100
+MAX_NAMES = 5000
+MOST_SCANNED = 100_000
+"""With more symbols than this, names are looked up and not scanned. That misses some which are two slips away."""
+NEIGHBOURS = 400
 _NAMES = "SELECT DISTINCT name FROM symbols WHERE"
 _KEYS = f"{string.ascii_letters}{string.digits}_"
 _LAST = "\U0010ffff"
@@ -20,10 +23,19 @@ def qualified_as(code: IndexReader, dotted: str) -> list[Symbol]:
 
 
 def names_resembling(code: IndexReader, name: str) -> list[str]:
-    """Lists the names that differ by one slip, or that sort beside this one with its first letters in any case.
+    """Lists names of about this length that may be meant. A slip seldom spoils both ends of a name."""
+    if code.rows("SELECT 1 FROM symbols LIMIT 1 OFFSET ?", MOST_SCANNED):
+        return _looked_up(code, name)
+    rows = code.rows(
+        f"{_NAMES} length(name) BETWEEN ? AND ? AND (lower(substr(name, 1, 2)) = ? OR lower(substr(name, -2)) = ?)"
+        " LIMIT ?",
+        *(len(name) - LENGTH_SLACK, len(name) + LENGTH_SLACK, name[:2].lower(), name[-2:].lower(), MAX_NAMES),
+    )
+    return [found for (found,) in rows]
 
-    Both are looked up in the index of names, so the cost does not grow with the project.
-    """
+
+def _looked_up(code: IndexReader, name: str) -> list[str]:
+    """Lists the names that differ by one slip, or that sort beside this one with its first letters in any case."""
     found = code.rows(f"{_NAMES} name IN (SELECT value FROM json_each(?))", json.dumps(_slips(name)))
     starts = {name[:2], name[:2].lower(), name[:2].capitalize()}
     for spelling in {name, name.lower(), name.upper(), *(start + name[2:] for start in starts)}:

@@ -73,6 +73,9 @@ class IndexReader(IndexConnection):
         used_by = self.rows(linked.format("file_id", "target_id"), path)
         return dict(sorted(uses)), dict(sorted(used_by))
 
+    def possible_users(self, path: str) -> list[str]:
+        return sorted(self.associations.using_files(path, -1))
+
     def symbol(self, path: str, key: str) -> Symbol | None:
         return next(iter(self.select_symbols("f.path = ? AND s.key = ? LIMIT 1", path, key)), None)
 

@@ -5,7 +5,9 @@ import pytest
 from filelock import FileLock
 
 from store.code.early import index as early
+from store.code.index import update
 from store.code.live import index as live
+from tests.support.indexing import index_until
 from tests.support.projects import make_project, write_files
 from tests.support.tools import ask, served
 
@@ -32,7 +34,7 @@ SHOP = """
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.setattr(early, "LEAST_BYTES", 0)
-    monkeypatch.setattr(live, "FIRST_WAIT_SECONDS", 600)
+    monkeypatch.setattr(live, "FIRST_WAIT_SECONDS", 120)
     return make_project(tmp_path / "app", SHOP)
 
 
@@ -50,6 +52,7 @@ async def test_two_servers_answer_as_the_whole_index_will_while_neither_can_inde
         ("understand", {"symbol": "shop/till.py:2", "format": "json"}),
         ("outline", {"path": "shop/till.py", "hops": 1}),
         ("query_graph", {"query": "callers", "symbol": "total"}),
+        ("prepare_change", {"symbol": "ring", "new_signature": "ring(now)"}),
     ]
     with never_indexed(project):
         async with served(project) as one, served(project) as other:
@@ -60,15 +63,17 @@ async def test_two_servers_answer_as_the_whole_index_will_while_neither_can_inde
 
 
 @pytest.mark.anyio
-async def test_an_early_answer_names_what_it_lacks(project):
+async def test_an_early_answer_names_what_it_lacks(project, monkeypatch):
+    monkeypatch.setattr(update, "MANY_FILES", 0)
+    index_until(project, "parsing", 1).close()
     with never_indexed(project):
         async with served(project) as call:
             implied = await call("understand", symbol="__len__")
             ambiguous = await call("understand", symbol="count")
-            impact = await call("prepare_change", symbol="ring", new_signature="ring(now)")
-    assert implied.startswith("Still indexing (checking files), so this may lack: uses of __len__")
+            impact = await call("prepare_change", symbol="Cart.total", new_signature="total(self)")
+    assert implied.startswith("Still indexing (") and "so this may lack: uses of __len__" in implied
     assert "may lack: the ranks that choose among namesakes" in ambiguous
-    assert "may lack: some tests." in impact and "tests/test_till.py:2 test_ring" in impact
+    assert "may lack: the best choice of tests to run." in impact and "shop/till.py:2 ring" in impact
 
 
 @pytest.mark.anyio

@@ -15,6 +15,11 @@ def code(tmp_path_factory):
     reader.close()
 
 
+@pytest.fixture(autouse=True)
+def as_if_large(monkeypatch):
+    monkeypatch.setattr(names, "MOST_SCANNED", 10)
+
+
 @pytest.mark.parametrize("slip", ["et_total", "egt_total", "xget_total", "get_yotal", "gettotal", "get_totla_x"])
 def test_a_slip_anywhere_finds_the_name_among_many_that_start_alike(code, monkeypatch, slip):
     monkeypatch.setattr(names, "NEIGHBOURS", 2)
@@ -29,5 +34,5 @@ def test_the_case_of_the_first_letters_does_not_matter(code):
 def test_no_query_reads_all_names(code, monkeypatch):
     plans, rows = [], code.rows
     monkeypatch.setattr(code, "rows", lambda query, *v: plans.extend(rows(f"EXPLAIN QUERY PLAN {query}", *v)) or [])
-    names.names_resembling(code, "get_totla")
+    names._looked_up(code, "get_totla")
     assert {step[-1].split()[0] for step in plans if "symbols" in step[-1]} == {"SEARCH"}

@@ -15,7 +15,8 @@ from store.sessions.commands.invocation import programs
 from store.sessions.commands.scopes import scopes_of
 from store.sessions.events import Run
 
-MAX_RUNS = 8
+MAX_RUNS = 30
+"""As many as the rounds of a loop that are followed. A failure of a run before these is taken for theirs."""
 SCRATCH = ("/tmp/", "/private/tmp/", "/var/folders/", "/private/var/", "/var/tmp/")
 """What runs in one of these, outside the work tree, is an experiment."""
 _PROBE_NAME = r"(?i)(?:^|[/_.-])(?:zz+|tmp|temp|scratch|probe|dbg)[_.-][^/]*$"

@@ -331,3 +331,9 @@ def test_a_failing_namesake_in_another_file_does_not_end_a_failure():
         shell(f"pytest {path}", f"FAILED {path}::test_empty - no\n1 failed", 1) for path in ("test_a.py", "test_b.py")
     ]
     assert still_failing(*runs) == {"pytest test_a.py": ["test_empty"], "pytest test_b.py": ["test_empty"]}
+
+
+def test_the_first_round_of_a_long_loop_keeps_its_own_failure():
+    loop = f"for f in {' '.join(f'test_{number}.py' for number in range(12))}; do pytest -q $f; done"
+    output = "F\nFAILED test_0.py::test_a - no\n1 failed in 0.1s\n" + ".\n1 passed in 0.1s\n" * 11
+    assert still_failing(shell(loop, output)) == {"pytest -q test_0.py": ["test_a"]}

@@ -13,8 +13,8 @@ MAX_COMPLETED = 60
 """One answer works out the whole paths of this many routes, since each may parse several files."""
 ROUTE = re.compile(r"((?:[A-Z]+ +)*)(?:https?://[^/]+)?(.*)", re.DOTALL)
 PLACEHOLDER = re.compile(r"[:<{*(\[]")
-WILDCARD = re.compile(rf"{UNKNOWN_PART}|^\*|^\{{\*|\.\.\.|^<path:|:path\}}")
-"""A segment that stands for any number of them."""
+WILDCARD = re.compile(rf"{UNKNOWN_PART}|^\*|^\{{\*|\.\.\.|^<path:|:path\}}|\?\}}$")
+"""A segment that stands for any number of them, or may be left out."""
 MAX_SEGMENTS = 30
 
 
@@ -92,5 +92,6 @@ def _parts(text: str) -> tuple[list[str], list[str]]:
     """Splits a route or a request into its HTTP methods and its segments."""
     match = ROUTE.fullmatch(text)
     assert match
-    segments = re.split(r"/(?![^(]*\))", match[2].strip("^$"))
+    path = re.sub(r"\(/:.*\)$", "/*", match[2].strip("^$"))  # Rails's optional ending.
+    segments = re.split(r"/(?![^(]*\))", path)
     return match[1].split(), [each for each in segments if each not in ("", "?")]

@@ -127,12 +127,17 @@ CONVENTIONS = (
 
 
 def calling_framework(reader: IndexReader, symbol: Symbol) -> str:
-    """Returns the framework that may call a symbol by convention, as in "Alembic may call it", or else nothing."""
+    """Returns the framework that may call a symbol by convention, as in "Alembic may call it", or else nothing.
+
+    A route's handler gets nothing either, since its route says more.
+    """
     if symbol.kind in ("module", "route", "field") or symbol.signature.startswith("private "):
         return ""
     path = f"/{symbol.file_path}"
     placed = (each for each in CONVENTIONS if re.search(f"(?:{each.path})$", path))
-    return next((each.framework for each in placed if _applies(each, reader, symbol)), "")
+    framework = next((each.framework for each in placed if _applies(each, reader, symbol)), "")
+    is_routed = framework and any(edge.symbol.kind == "route" for edge in reader.incoming(symbol, ["calls"]))
+    return "" if is_routed else framework
 
 
 def _applies(convention: Convention, reader: IndexReader, symbol: Symbol) -> bool:

@@ -23,6 +23,13 @@ PROJECT = r"""
     @Controller() export class Cats { @Get() list() { return 1; } }
     --- app/page.tsx
     export default function Page() {}
+    --- store.ts
+    import { create } from 'zustand';
+    interface Cart { add: (id: string, count: number) => void }
+    export const useCart = create<Cart>()((set) => ({ add: (id, count) => set({}) }));
+    --- cart.ts
+    import { useCart } from './store';
+    export function buy() { const add = useCart((state) => state.add); add('a', 1); useCart.getState().add('b', 1); }
     --- go.mod
     module shop
     --- main.go
@@ -72,6 +79,10 @@ def test_a_handler_may_gain_parameters_or_become_async(tmp_path):
         ("Photos.php", r"index\(", "index($request"),
     ]
     assert sure_places(tmp_path, edits) == []
+
+
+def test_a_stores_action_may_ignore_an_argument_that_its_interface_takes(tmp_path):
+    assert sure_places(tmp_path, [("store.ts", r"\(id, count\)", "(id)")]) == []
 
 
 def test_an_action_that_a_framework_can_do_without_may_go(tmp_path):

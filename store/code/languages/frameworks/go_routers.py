@@ -32,7 +32,7 @@ _PATH_STEPS = ("Path", "PathPrefix")
 
 
 def routes(source: bytes, root: Node) -> Iterator[Handler]:
-    if b'"testing"' in source:  # What a test's handlers use must stay the test's.
+    if b'"testing"' in source or b"\nfunc Example" in source:  # What a test's handlers use must stay the test's.
         return
     routers = Routers(DIALECT, source, root)
     for call in calls_matching(_CANDIDATE.encode(), source, root):

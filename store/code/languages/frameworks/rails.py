@@ -1,6 +1,7 @@
 """Finds the routes of Rails, by following the scopes of a routes file as Rails does."""
 
 import re
+from collections.abc import Mapping
 from functools import partial
 
 from tree_sitter import Node
@@ -44,6 +45,8 @@ class _Scope(NamedTuple):
     path: str = ""
     module: str = ""
     controller: str = ""
+    defaults: Mapping[str, Node] = {}
+    """The `to` and the `action` that a scope gives to its routes."""
     resource: _Resource | None = None
     """The resource whose block this is directly in."""
     is_shallow: bool = False
@@ -139,7 +142,7 @@ class RoutesFile:
         is_on_resource = scope.is_nested or scope.resource
         is_bare = is_symbol and is_on_resource and written in _WITHOUT_SEGMENT
         scope = _scoped(_at(level, scope), options)
-        controller, action = _target(written, target, options)
+        controller, action = _target(written, target or scope.defaults.get("to"), scope.defaults)
         path = trimmed(scope.path, _word(options["path"]) if "path" in options else "" if is_bare else written)
         verbs = verbs_in(options.get("via")) if name == "match" else ["GET" if name == "root" else name.upper()]
         for verb in verbs or [""]:
@@ -148,7 +151,9 @@ class RoutesFile:
     def _add(self, node: Node, verb: str, path: str, scope: _Scope, action: str) -> None:
         own = child(node, "arguments") or node
         controller = scope.controller if scope.controller[:1] == "/" else f"{scope.module}/{scope.controller}"
-        found = route(verb, path.replace("/(/", "(/"), own, own)._replace(framework="rails", router=scope.drawer)
+        found = route(verb, re.sub(r"(?<=.)/\(/?", "(/", path.removesuffix("(.:format)")), own, own)._replace(
+            framework="rails", router=scope.drawer
+        )
         is_known = scope.controller and action.isidentifier()
         self.routes.append(found._replace(callee=partial(_action, controller, action)) if is_known else found)
 
@@ -186,12 +191,13 @@ def _scoped(scope: _Scope, options: dict[str, Node], path: str = "", module: str
         path=trimmed(scope.path, path),
         module=f"{scope.module}/{module or _word(options.get('module'))}",
         controller=_word(options.get("controller")) or scope.controller,
+        defaults={**scope.defaults, **{key: options[key] for key in ("to", "action") if key in options}},
         is_shallow=options["shallow"].type == "true" if "shallow" in options else scope.is_shallow,
         shallow_path=trimmed(scope.shallow_path, shallow_path),
     )
 
 
-def _target(path: str, target: Node | None, options: dict[str, Node]) -> tuple[str, str]:
+def _target(path: str, target: Node | None, options: Mapping[str, Node]) -> tuple[str, str]:
     """Returns the controller, if the route names one, and the action. A path alone may name both."""
     if target:
         controller, _, action = _word(target).rpartition("#")

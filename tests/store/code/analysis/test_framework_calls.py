@@ -19,6 +19,8 @@ PROJECT = """
     export default function Blog() {}
     export function generateMetadata() {}
     export function Card() {}
+    --- web/app/layout.tsx
+    export default function Layout() {}
     --- Jobs.java
     class Jobs {
       @Scheduled(fixedRate = 1) void sweep() {}
@@ -53,7 +55,7 @@ def test_only_what_a_convention_covers_names_its_framework(tmp_path):
             "AddUsers.change": "Rails",
             "Command": "Django",
             "Command.handle": "Django",
-            "Blog": "Next.js",
+            "Layout": "Next.js",
             "generateMetadata": "Next.js",
         }
     )

@@ -90,6 +90,12 @@ def test_namespaces_and_scopes_choose_the_path_and_the_controller():
     )
 
 
+def test_a_scope_may_give_the_target_and_optional_parts_are_spelled_as_rails_lists_them():
+    assert drawn('      scope(to: "photos#index") { get "a/(:page)(.:format)" }') == [
+        "GET /a(/:page) calls PhotosController.index"
+    ]
+
+
 def test_a_concern_is_drawn_where_it_is_used():
     assert drawn("""
       concern(:previewable) { get :preview, on: :member }

@@ -10,6 +10,7 @@ COMMANDS = {
     "fit": "fit:fit",
     "recovery": "recovery:recovery",
     "graph": "graph:graph",
+    "silence": "silence:silence",
     "breakage": "breakage:breakage",
     "commits": "commits:commits",
     "fit-commits": "fit_commits:fit_commits",

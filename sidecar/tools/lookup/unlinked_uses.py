@@ -1,12 +1,12 @@
 """Gathers and words what may use a symbol beyond the graph's edges, so that no answer gives a silent zero."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from hints.impact.fit import rejection
 from hints.impact.users import constructed_class
 from hints.wording import counted
-from sidecar.tools.framework.listing import TOP_LEVEL, by_file
+from sidecar.tools.framework.listing import TOP_LEVEL, by_file, one_line
 from store.code.analysis.hidden_callers import conventional_caller, hidden_caller
 from store.code.model.graph import USES, Arguments, Confidence, Edge, Symbol
 from store.code.model.languages import language_of
@@ -45,7 +45,8 @@ class UnlinkedUses(NamedTuple):
     @property
     def places(self) -> list[Sighting]:
         """Lists the places that are worth showing."""
-        if (likely := self.found.likely) or self.caller or not self.is_only_evidence:
+        is_explained = self.caller and self.found.total > UNLIKELY_PLACES
+        if (likely := self.found.likely) or is_explained or not self.is_only_evidence:
             return likely[:MOST_PLACES]
         return [each for each in self.found.places if each.points or each.form == "code"][:UNLIKELY_PLACES]
 
@@ -94,13 +95,19 @@ def unlinked_uses(code: IndexReader, symbol: Symbol, known: Sequence[Edge]) -> U
     caller = conventional_caller(code, named) if is_used else hidden_caller(code, named)
     if not (users or caller) and named != symbol and code.incoming(named, USES, 1):
         caller = "a use of its class may run it"
+    caller = one_line(caller)
     return UnlinkedUses(sightings(code, named, QUICK if is_used else THOROUGH, known, fits), caller, not users)
 
 
-def pooled(several: Sequence[UnlinkedUses]) -> UnlinkedUses:
-    """Joins the likely places of several symbols."""
-    places = {(place.path, place.line): place for each in several for place in each.found.likely}
-    return UnlinkedUses(Sightings(sorted(places.values(), key=lambda place: place.is_test), len(places), 0))
+def pooled(several: Mapping[str, UnlinkedUses]) -> UnlinkedUses:
+    """Joins what is worth showing of several symbols, which are given by name."""
+    places = {(place.path, place.line): place for each in several.values() for place in each.found.likely}
+    unused = {name: each for name, each in several.items() if each.is_only_evidence}
+    total = len(places) + sum(each.found.total - len(each.found.likely) for each in unused.values())
+    caller = next((f"{name} has no known user, but {each.caller}" for name, each in unused.items() if each.caller), "")
+    unsearched = sum(each.found.unsearched for each in unused.values())
+    found = Sightings(sorted(places.values(), key=lambda place: place.is_test), total, unsearched)
+    return UnlinkedUses(found, caller, any(not each.is_empty for each in unused.values()))
 
 
 def place_word(place: Sighting) -> str:

@@ -195,7 +195,7 @@ def _of_diff(context: ToolContext) -> Subject:
         if each.changed not in standing and each.user.key
     ]
     named = sorted((root for root in roots if root.key and not root.is_test), key=lambda root: -root.rank)
-    unlinked = pooled([_unlinked(code, root) for root in named[:MAX_SEARCHED]])
+    unlinked = pooled({root.local_name: _unlinked(code, root) for root in named[:MAX_SEARCHED]})
     unchecked = list(check.unchecked)
     if unsearched := len(named[MAX_SEARCHED:]):
         unchecked.append(f"{counted(unsearched, 'changed symbol')} for possible uses by name (give one as `symbol`)")

@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from store.code.model.graph import Symbol
+from store.code.query.exports import DEFAULT_EXPORT, is_default_export
 from store.code.query.reader import IndexReader
 
 
@@ -17,7 +18,7 @@ class Convention(NamedTuple):
     path: str
     """The end of the file's path, which has a `/` before it."""
     name: str = ""
-    """The whole name inside the file, such as `Command.handle`."""
+    """The whole name inside the file, such as `Command.handle`. `default` also stands for the default export."""
     decorator: str = ""
     """The last part of one of the symbol's decorators."""
     owner: str = ""
@@ -31,8 +32,6 @@ _NEXT_FILES = (
     "page|layout|template|loading|error|global-error|not-found|global-not-found|default|forbidden|unauthorized|route"
     r"|sitemap|robots|manifest|(?:apple-)?icon\d?|(?:opengraph|twitter)-image"
 )
-DEFAULT_EXPORT = "default"
-"""As a name in the table, this also stands for a definition that its file exports by default."""
 
 
 def _members(names: str) -> str:
@@ -41,7 +40,14 @@ def _members(names: str) -> str:
 
 
 CONVENTIONS = (
-    Convention("Alembic", rf"/(?:versions|alembic|migrations)/.*{_PYTHON}", r"(?:up|down)grade(?:_\w+)?"),
+    Convention(
+        "Alembic", rf"/(?:versions|alembic|migrations)/.*{_PYTHON}",
+        r"(?:up|down)grade(?:_\w+)?|(?:down_)?revision|branch_labels|depends_on",
+    ),
+    Convention("Django", rf"/settings(?:/\w+)?{_PYTHON}", r"[A-Z][A-Z\d_]+"),
+    Convention("Django", rf"/urls{_PYTHON}", r"urlpatterns|app_name|handler\d+"),
+    Convention("the web server", rf"/[aw]sgi{_PYTHON}", "app(?:lication)?"),
+    Convention("pytest", _PYTHON, "pytestmark|pytest_plugins|collect_ignore(?:_glob)?"),
     Convention("Django", rf"/management/commands/\w+{_PYTHON}", r"Command(?:\.(?:handle\w*|add_arguments))?"),
     Convention("Django", rf"/migrations/\w+{_PYTHON}", r"Migration(?:\.\w+)?"),
     Convention("Django", rf"/apps{_PYTHON}", _members("ready"), owner="Config"),
@@ -58,6 +64,7 @@ CONVENTIONS = (
     Convention("Celery", _PYTHON, decorator="shared_task|periodic_task"),
     Convention("Scrapy", _PYTHON, r"\w+(?:Spider\.(?:parse|start_requests)|Pipeline\.(?:process_item|\w+_spider))"),
     Convention("Sphinx", rf"/conf{_PYTHON}", "setup"),
+    Convention("Sphinx", rf"/docs?/(?:\w+/)?conf{_PYTHON}", r"[a-z]\w*"),
     Convention("Gunicorn", rf"/gunicorn[\w.]*{_PYTHON}", r"(?:on|when|pre|post|worker|child)_\w+"),
     Convention("AWS Lambda", _PYTHON, "lambda_handler"),
     Convention(
@@ -143,18 +150,9 @@ def calling_framework(reader: IndexReader, symbol: Symbol) -> str:
 def _applies(convention: Convention, reader: IndexReader, symbol: Symbol) -> bool:
     names, decorator, owner = convention[2:]
     is_named = not names or re.fullmatch(names, symbol.local_name)
-    if not is_named and not (re.fullmatch(names, DEFAULT_EXPORT) and _is_default_export(reader, symbol)):
+    if not is_named and not (re.fullmatch(names, DEFAULT_EXPORT) and is_default_export(reader, symbol)):
         return False
     if decorator and not any(re.fullmatch(decorator, each.rpartition(".")[2]) for each in reader.decorators(symbol)):
         return False
     holders = [symbol] if symbol.kind == "class" or not owner else reader.symbols_by_id([symbol.parent_id or 0])
     return any(re.search(owner, each.signature) for each in holders)
-
-
-def _is_default_export(reader: IndexReader, symbol: Symbol) -> bool:
-    file = reader.file(symbol.file_path)
-    facts = file and reader.facts_of(file.path, file.digest)
-    if not facts:
-        return False
-    operation, label, *_ = facts.expressions[facts.entities[0].members.get(DEFAULT_EXPORT, 0)]
-    return operation == "entity" and facts.definitions[max(0, facts.entities[label].definition)].key == symbol.key

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from posixpath import commonpath
 
 from store.code.analysis.conventions import ANY_MEMBER, REFLECTION
 from store.code.model.graph import Symbol
+from store.code.model.languages import is_test, language_family, language_of, row_of
 from store.code.model.words import identifier_terms
 from store.code.query.reader import IndexReader
 from store.code.query.worktree import read_text
@@ -14,6 +16,9 @@ MAX_FILES = 150
 """A name whose term is in more files than this is too common to rule out."""
 CACHED_TEXTS = 2000
 COMMENT = re.compile(r"(?:^|\s)(?:#|//)(?:\s.*)?$|^\s*/?\*+\s.*")
+COMPOSING_FILES = 20
+PASTED = re.compile(r"\b([a-z]\w*_) ?## ?\w|\w ?## ?(_[a-z]\w*)\b(?! ?##)")
+"""The start or the end of a name that a C macro pastes together."""
 PREFIX = re.compile(r"""["'`](_?[a-z]\w*_)(?:%s|[#$]?\{|["']\s*\+)|startswith\(["'](_?[a-z]\w*_)["']""")
 SUFFIX = re.compile(r"""(?:%s|\}|\+\s*["'])(_[a-z]\w*)["'`]""")
 
@@ -61,14 +66,26 @@ class Mentions:
         return _affixes_in(self.text(file.path) for file in files if file and file.language and not file.is_test)
 
 
-def is_composed_nearby(reader: IndexReader, symbol: Symbol) -> bool:
-    """Says whether the file of a method, or of one of its type's bases, may put its name together."""
+def composing_file(reader: IndexReader, symbol: Symbol) -> str:
+    """Returns a file that may put a symbol's name together, or else nothing.
+
+    It reads the symbol's own, those of its type's bases, and some that both reflect and hold an end of the name.
+    """
     types = reader.symbols_by_id([symbol.parent_id or 0])
     for each in types:
         types += [edge.symbol for edge in reader.outgoing(each, ["inherits"]) if edge.symbol not in types]
-    texts = [read_text(reader.project, path) or "" for path in {each.file_path for each in types}]
-    prefixes, suffixes = _affixes_in([text for text in texts if any(word in text for word in REFLECTION)])
-    return symbol.name.startswith(prefixes) or symbol.name.endswith(suffixes)
+    pieces = identifier_terms(symbol.name)[:-1] if "_" in symbol.name.strip("_") else ()
+    holders = {path for piece in {*pieces[:1], *pieces[-1:]} for path in reader.holding(piece)}
+    words = row_of(language_of(symbol.file_path)).conventions.reflection.split() if holders else ()
+    others = holders & {path for word in words for path in reader.holding(word)}
+    kin = (path for path in others if language_family(path) == language_family(symbol.file_path) and not is_test(path))
+    nearest = sorted(kin, key=lambda path: (-len(commonpath([path, symbol.file_path])), path))[:COMPOSING_FILES]
+    for path in dict.fromkeys([*(each.file_path for each in types), *nearest]):
+        text = read_text(reader.project, path) or ""
+        prefixes, suffixes = _affixes_in([text] if any(word in text for word in REFLECTION) else [])
+        if symbol.name.startswith(prefixes) or symbol.name.endswith(suffixes):
+            return path
+    return ""
 
 
 def _affixes_in(texts: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -76,4 +93,6 @@ def _affixes_in(texts: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]
     for text in texts:
         prefixes.update(built or tested for built, tested in PREFIX.findall(text))
         suffixes.update(SUFFIX.findall(text))
+        for start, end in PASTED.findall(text) if "##" in text else ():
+            (prefixes if start else suffixes).add(start or end)
     return tuple(prefixes), tuple(suffixes)

@@ -108,13 +108,14 @@ class Judge:
         if symbol.name in MAIN_FUNCTIONS or symbol.id in self._declared:
             yield "entry points"
         is_implicit = IMPLICIT_NAMES.fullmatch(symbol.name) or occasion(symbol)
-        if is_implicit or symbol.name == owner.name or not symbol.name.isidentifier():
+        is_constructor = symbol.name == owner.name and owner.kind != "module"
+        if is_implicit or is_constructor or not symbol.name.rstrip("?!").isidentifier():
             yield "called implicitly"
         if self._is_export(symbol):
             yield "exports"
-        if any(name.rpartition(".")[2] not in PASSIVE_DECORATORS for name in reader.decorators(symbol)):
+        if self._is_handed_on(symbol):
             yield "decorated"
-        if reader.outgoing(symbol, ["overrides"]) or (self._is_open(owner) and not _is_private(symbol)):
+        if reader.outgoing(symbol, ["overrides"]) or (self.is_open(owner) and not _is_private(symbol)):
             yield "overrides"
         if self._overrides_as_mixin(symbol, owner) or self._implements_trait(symbol):
             yield "overrides"
@@ -124,6 +125,11 @@ class Judge:
             yield "handed to other code"
         if calling_framework(reader, symbol):
             yield "may be found by a framework"
+        protocols = row_of(language_of(symbol.file_path)).conventions.protocol_methods
+        if symbol.kind == "method" and re.fullmatch(protocols, symbol.name) and not _is_private(symbol):
+            yield "may serve a library's protocol"
+        if symbol.kind in TYPES and self._has_used_member(symbol):
+            yield "members in use"
 
     @cached_property
     def _declared(self) -> set[int]:
@@ -140,6 +146,20 @@ class Judge:
         if file.path.endswith(PACKAGE_FILES) or top.name in export_list(self._mentions.text(file.path)):
             return True
         return any(edge.symbol.file_path.endswith(PACKAGE_FILES) for edge in self._reader.incoming(top, ["imports"]))
+
+    def _is_handed_on(self, symbol: Symbol) -> bool:
+        return any(name.rpartition(".")[2] not in PASSIVE_DECORATORS for name in self._reader.decorators(symbol))
+
+    def _has_used_member(self, owner: Symbol) -> bool:
+        """Says whether other code uses something in a type, as it does an extension method without naming the class."""
+        path, lines = owner.file_path, range(owner.start_line, owner.end_line + 1)
+        members = [each for each in self._reader.symbols_in(path, lines[0], lines[-1]) if each.parent_id == owner.id]
+        if any(each.name in MAIN_FUNCTIONS or self._is_handed_on(each) for each in members):
+            return True
+        if any("(this " in each.signature and self._reader.loose_count(each.name) for each in members):
+            return True
+        edges = (edge for each in members for edge in self._reader.incoming(each, ["calls", "references"]))
+        return any(edge.symbol.file_path != path or edge.line not in lines for edge in edges)
 
     def _has_used_twin(self, symbol: Symbol) -> bool:
         """Says whether the file has another definition with the same key.
@@ -175,10 +195,10 @@ class Judge:
 
         Frameworks find subclasses through their base. An exception is only ever raised by name.
         """
-        has_base = self._reader.outgoing(symbol, ["inherits"]) or self._is_open(symbol)
+        has_base = self._reader.outgoing(symbol, ["inherits"]) or self.is_open(symbol)
         return symbol.kind == "class" and bool(has_base) and not PASSIVE_BASES.fullmatch(symbol.name)
 
-    def _is_open(self, owner: Symbol) -> bool:
+    def is_open(self, owner: Symbol) -> bool:
         """Says whether a class, an ancestor, or a class that mixes it in has a base outside the project."""
         if owner.kind not in TYPES:
             return False

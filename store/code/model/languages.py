@@ -57,6 +57,8 @@ class Conventions(NamedTuple):
     """A pattern whose group is a file's list of quoted exported names."""
     implicit_names: str = ""
     """A pattern for the names of functions that are called without being named."""
+    protocol_methods: str = ""
+    """A pattern for the methods that a library may call on an object, though its type declares no base for that."""
     passive_decorators: str = ""
     """These words are the decorators that hand a symbol to no framework."""
     passive_bases: str = ""
@@ -186,6 +188,7 @@ LANGUAGES = {
             public_by_default=True,
             export_list=r"^__all__\b[^=\n]*=\s*[\[(]([^\])]*)",
             implicit_names=r"__\w+|_[a-z]\w*_|pytest_\w+",
+            protocol_methods="read(?:line|lines|into)?|write(?:lines)?|flush|close|fileno|isatty|seek|tell|keys",
             passive_decorators="staticmethod classmethod property cached_property cache lru_cache dataclass"
             " contextmanager asynccontextmanager final wraps total_ordering",
             passive_bases=r"object|ABC|Generic|NamedTuple|TypedDict|\w*(?:Error|Exception|Warning)",
@@ -210,7 +213,7 @@ LANGUAGES = {
         ("*_test.go",),
         calls=_EXACT._replace(spreads_into_rest=True),
         types=type_rules.GO,
-        conventions=Conventions(implicit_names="init"),
+        conventions=Conventions(implicit_names="init", protocol_methods=r"[A-Z]\w*"),
         lexis=Lexis(backticks=True),
     ),
     "rust": Row(
@@ -231,7 +234,10 @@ LANGUAGES = {
         test_folders=_JVM_TEST_FOLDERS,
         calls=_EXACT,
         types=type_rules.JAVA,
-        conventions=Conventions(implicit_names="toString|(?:read|write)(?:Object|Resolve|Replace)"),
+        conventions=Conventions(
+            implicit_names="toString|(?:read|write)(?:Object|Resolve|Replace)",
+            protocol_methods=r"(?:[gs]et|is)[A-Z]\w*",
+        ),
     ),
     "kotlin": Row(
         "kotlin:KOTLIN",
@@ -283,7 +289,11 @@ LANGUAGES = {
         conventions=Conventions(public_by_default=True, implicit_names=r"__\w+"),
     ),
     "c": Row(
-        "c:C", (".c",), test_files=_C_TESTS, types=type_rules.CPP, conventions=Conventions(public_by_default=True)
+        "c:C",
+        (".c",),
+        test_files=_C_TESTS,
+        types=type_rules.CPP,
+        conventions=Conventions(public_by_default=True, reflection="define"),
     ),
     "cpp": Row(
         "cpp:CPP",

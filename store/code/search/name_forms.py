@@ -26,7 +26,11 @@ _IMPORT = re.compile(r"\s*(?:from|import|use|using)\s|.*\brequire\(")
 _STYLES = (".css", ".scss", ".sass", ".less")
 _RECORDS = (".txt", ".log", ".csv", ".tsv", ".diff", ".patch", ".sln", "ignore")
 _WITH_PROSE = (".html", ".htm", ".xml", ".json", ".toml", ".yaml", ".yml", ".ini", ".cfg")
-_TEST_TITLE = re.compile(r"\s*(?:describe|it|test|context)\b[( ]")
+WITH_COMPONENTS = ".mdx"
+"""Such a document imports code and renders it."""
+_UNPACKS = re.compile(r"[^{};]*\}\s*(?:=[^=]|[:)]|of\b)")
+_IN_WORD_LIST = re.compile(r"%[iwIW][\[(][^\])]*$")
+_TEST_TITLE = re.compile(r"\s*(?:describe|it|test|context|t\.Run)\b[( ]")
 _DECLARES = re.compile(
     r"(?:\b(?!(?:return|await|new|yield|throw|raise|else|do|in|if|not|and|or|go|defer)\b)\w+[*&>]* +[*&]*"
     r"|~|super\(\)\.)$"
@@ -40,6 +44,7 @@ class Subject(NamedTuple):
     name: str
     is_member: bool
     is_function: bool
+    is_data: bool
     home: str
     """The name of its type, or else of its module."""
 
@@ -48,7 +53,8 @@ class Subject(NamedTuple):
         *folders, stem = (symbol.file_path.rpartition(".")[0] or symbol.file_path).split("/")
         modules = folders if stem in FOLDER_STEMS else [*folders, stem]
         *outer, _ = [*modules, *symbol.local_name.split(".")] if symbol.key else modules or [stem]
-        return cls(symbol.name, "." in symbol.key, symbol.kind in CALLABLE, outer[-1] if outer else "")
+        kinds = symbol.kind in CALLABLE, symbol.kind in ("field", "property")
+        return cls(symbol.name, "." in symbol.key, *kinds, outer[-1] if outer else "")
 
     @property
     def is_compound(self) -> bool:
@@ -83,6 +89,10 @@ class Occurrence(NamedTuple):
         """Says whether it is an argument of a function that finds a member by its name."""
         return _LOOKS_UP.search(self.before) is not None
 
+    @property
+    def is_interpolated(self) -> bool:
+        return _OPEN_PLACEHOLDER.search(self.before) is not None
+
     def follows(self, home: str) -> bool:
         """Says whether the word before it suggests this type or module, as `cart.` and `"Cart@` do for `Cart`."""
         found = _QUALIFIER.search(self.before[-60:])
@@ -101,33 +111,45 @@ def occurrences(source: LexedText, name: str) -> Iterator[Occurrence]:
 
 
 def form_of(subject: Subject, source: LexedText, path: str, found: Occurrence) -> Form | None:
-    """Says in what way an occurrence may be a use. It gives None for prose, comments and a mere namesake in code.
-
-    The cheap tests come first, since telling the region takes a pass over the whole file.
-    """
+    """Says in what way an occurrence may be a use. It gives None for prose and comments."""
+    if path.endswith(WITH_COMPONENTS):
+        return "text" if found.is_imported or found.before.endswith(("<", "{")) else None
     if not source.language:
         return "text" if _may_be_use_in_text(path, found) else None
     lexis = row_of(source.language).lexis
     opening = _OPENS_NAME.search(found.before) if _CLOSES_NAME.match(found.after) else None
     opening = opening or (_OPENS_SYMBOL.search(found.before) if lexis.symbols else None)
     is_use = found.is_called or (subject.is_member and found.is_accessed)
-    if not (opening or is_use or lexis.is_markup):
-        return None
     region = source.region_at(found.position)
     if region == "string":
         is_whole = opening and (source.span_at(found.position) or (0,))[0] == found.position - len(opening[0])
         is_name = is_whole and not found.is_imported and not _TEST_TITLE.match(found.before)
-        return "string" if is_name or (is_use and _OPEN_PLACEHOLDER.search(found.before)) else None
-    if region == "code" and is_use:
-        return "string" if "<%" in found.before else None if found.is_declared else "code"
+        is_code = (subject.is_compound and found.is_called) or (found.is_accessed and found.follows(subject.home))
+        is_code = is_code and not _TEST_TITLE.match(found.before)
+        return "string" if is_name or is_code or (is_use and found.is_interpolated) else None
+    if region == "code":
+        return "string" if is_use and "<%" in found.before else "code"
     return "text" if region == "text" else None
+
+
+def is_indirect_use(subject: Subject, found: Occurrence) -> bool:
+    """Says whether a member is named in a way that makes no use in a file's facts.
+
+    It is unpacked from an object, listed among words, or set by a keyword or a key.
+    """
+    if not subject.is_member or found.is_accessed:
+        return False
+    is_item = re.search(r"(?:^|[{(,])\s*$", found.before)
+    is_unpacked = is_item and re.search(r"(?:\b(?:const|let|var)|\()\s*\{[^{}]*$", found.before)
+    is_set = is_item and subject.is_data and re.match(r":\s|=[^=]|,?$", found.after)
+    return bool((is_unpacked and _UNPACKS.match(found.after)) or is_set or _IN_WORD_LIST.search(found.before))
 
 
 def _may_be_use_in_text(path: str, found: Occurrence) -> bool:
     before, after = found.before, found.after
     if path.endswith(_STYLES) or _REMARK.match(before) or before.endswith("-") or re.match(r"-[^\W\d]", after):
         return False
-    if _OPEN_PLACEHOLDER.search(before):
+    if found.is_interpolated:
         return True
     is_prose = path.endswith(_WITH_PROSE) and re.search(r"\w,? $", before) and re.match(r"[,.]? \w", after)
     return not (is_prose or path.endswith(_RECORDS))

@@ -6,6 +6,8 @@ it to this symbol and not to a namesake. The points are a judgement; docs/evalua
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from store.code.languages.registry import parse
@@ -16,7 +18,17 @@ from store.code.model.words import IDENTIFIER, identifier_terms
 from store.code.query.reader import IndexReader
 from store.code.query.skipped import SkippedSources
 from store.code.query.worktree import read_text
-from store.code.search.name_forms import Form, Occurrence, Subject, form_of, occurrences
+from store.code.search.name_forms import (
+    WITH_COMPONENTS,
+    Form,
+    Occurrence,
+    Subject,
+    form_of,
+    is_indirect_use,
+    occurrences,
+)
+from store.code.search.outside_uses import OutsideUses, Tie
+from store.code.search.respellings import Respelling, respellings
 from store.code.search.roles import role_of
 
 LIKELY = 2
@@ -27,14 +39,18 @@ FEW_BEARERS = 3
 MAX_UNRESOLVED = 300
 MAX_PER_FILE = 40
 MAX_PLACES = 30
+MACROS = ("#", "macro_rules")
+"""The signature of a macro starts with one of these. Its body is not resolved."""
 
 
 class Effort(NamedTuple):
     files: int
     skipped_bytes: int
+    takes_weak: bool
+    """Whether code counts that probably means something else."""
 
 
-QUICK, THOROUGH = Effort(16, 1 << 20), Effort(300, 32 << 20)
+QUICK, THOROUGH = Effort(16, 1 << 20, False), Effort(300, 32 << 20, True)
 """Where a verdict rests on finding nothing, the search is thorough."""
 
 
@@ -54,7 +70,7 @@ class Sightings(NamedTuple):
     """The likeliest come first."""
     total: int
     unsearched: int
-    """The files that may spell the name and were not read."""
+    """The files that may spell the name and were not read to their end."""
 
     @property
     def likely(self) -> list[Sighting]:
@@ -73,10 +89,10 @@ def sightings(
 ) -> Sightings:
     """Searches for one symbol. `known` are the uses that the caller shows anyway, by default the stored ones."""
     is_local = symbol.kind == "function" and "." in symbol.key and _is_inside_function(reader, symbol)
-    if symbol.kind in ("route", "endpoint") or is_local or not re.fullmatch(r"[$#]?\w+[?!]?", symbol.name):
+    if symbol.kind in ("route", "endpoint") or is_local or not re.fullmatch(r"[$#]?\w+[?!=]?", symbol.name):
         return NOTHING
     edges = reader.incoming(symbol) if known is None else known
-    return _Search(reader, symbol, {(edge.symbol.file_path, edge.line) for edge in edges}, fits).run(effort)
+    return _Search(reader, symbol, {(edge.symbol.file_path, edge.line) for edge in edges}, fits, effort).run()
 
 
 def _is_inside_function(reader: IndexReader, symbol: Symbol) -> bool:
@@ -85,33 +101,44 @@ def _is_inside_function(reader: IndexReader, symbol: Symbol) -> bool:
 
 class _Search:
     def __init__(
-        self, reader: IndexReader, symbol: Symbol, known: set[tuple[str, int]], fits: Callable[[Arguments], bool]
+        self,
+        reader: IndexReader,
+        symbol: Symbol,
+        known: set[tuple[str, int]],
+        fits: Callable[[Arguments], bool],
+        effort: Effort,
     ) -> None:
         self._reader, self._symbol, self._known, self._fits = reader, symbol, known, fits
         self._subject, self._family = Subject.of(symbol), self._family_of(symbol.file_path)
         self._holders = {symbol.file_path, *self._holding(symbol.name)}
         self._near = {symbol.file_path, *self._holding(self._subject.home)}
         self._is_rare = symbol.kind != "module" and (self._subject.is_compound or len(self._holders) <= FEW_FILES)
-        self._is_rare = self._is_rare and reader.associations.count_named(symbol.name, FEW_BEARERS + 1) <= FEW_BEARERS
+        self._has_few_bearers = reader.associations.count_named(symbol.name, FEW_BEARERS + 1) <= FEW_BEARERS
+        self._is_rare = self._is_rare and self._has_few_bearers
         self._is_private = symbol.signature.startswith(row_of(language_of(symbol.file_path)).conventions.private_marks)
         self._loose: dict[str, dict[int, Edge]] = {}
+        self._effort, self._outside = effort, OutsideUses(reader, self._subject)
+        self._is_typed = row_of(language_of(symbol.file_path)).calls.exact_overrides and self._subject.is_member
+        """Where types are declared, an unknown receiver is mostly a library's, unless its file names ours."""
+        self._unread = 0
 
-    def run(self, effort: Effort) -> Sightings:
-        reader, symbol = self._reader, self._symbol
+    def run(self) -> Sightings:
+        reader, symbol, effort = self._reader, self._symbol, self._effort
         loose = [] if symbol.kind == "module" else reader.loose_uses(symbol.name, MAX_UNRESOLVED)
         for edge in (each for each in loose if self._family_of(each.symbol.file_path) == self._family):
             self._loose.setdefault(edge.symbol.file_path, {})[edge.line] = edge
-        files = self._candidates(effort.files)
+        files = self._candidates(self._holders)
         skipped = SkippedSources(reader, effort.skipped_bytes)
         texts = [(file, read_text(reader.project, file.path) or "") for file in files]
         texts += skipped.spelling(symbol.name, symbol.file_path)
-        found = {(each.path, each.line): each for each in self._unresolved_in(self._loose, None)}
+        others = (each for name in respellings(reader, symbol, self._subject.home) for each in self._respelled(name))
+        found = {(each.path, each.line): each for each in [*others, *self._unresolved_in(self._loose, None)]}
         for file, text in texts:
             found |= {(each.path, each.line): each for each in sorted(self._in(file, text), key=lambda s: s.points)}
         places = [each for each in found.values() if each.points >= 0 and self._is_elsewhere(each)]
         places.sort(key=lambda each: (each.points < LIKELY, each.is_test, -each.points, each.path, each.line))
         beyond = max(0, reader.loose_count(symbol.name) - MAX_UNRESOLVED) if len(loose) == MAX_UNRESOLVED else 0
-        unread = len(self._holders) + skipped.unread(symbol.file_path)
+        unread = self._unread + skipped.unread(symbol.file_path)
         return Sightings(list(map(self._with_user, places[:MAX_PLACES])), len(places) + beyond, unread)
 
     def _family_of(self, path: str) -> str:
@@ -119,22 +146,22 @@ class _Search:
         return family_of(script.language if script else language_of(path))
 
     def _holding(self, name: str) -> set[str]:
-        terms = [term for word in re.findall(IDENTIFIER, name)[-1:] for term in identifier_terms(word)[-1:]]
-        return set(self._reader.holding(terms[0])) if terms else set()
+        terms = [term for word in re.findall(IDENTIFIER, name) for term in identifier_terms(word)[-1:]]
+        return set.intersection(*(set(self._reader.holding(term)) for term in terms)) if terms else set()
 
-    def _candidates(self, limit: int) -> list[File]:
-        """Takes the most promising files out of the holders, and leaves there those that go unread."""
+    def _candidates(self, holders: set[str]) -> list[File]:
+        """Takes the most promising files, and counts those that go unread."""
         linked = {path for path, _ in self._known}
 
         def order(path: str) -> tuple[bool, bool, bool, bool, str]:
             return path not in self._near, path not in self._loose, bool(language_of(path)), path in linked, path
 
         files: list[File] = []
-        for path in sorted(self._holders, key=order):
-            if len(files) == limit:
+        for position, path in enumerate(sorted(holders, key=order)):
+            if len(files) == self._effort.files:
+                self._unread += len(holders) - position
                 break
-            self._holders.remove(path)
-            if (file := self._reader.file(path)) and role_of(file) != "docs":
+            if (file := self._reader.file(path)) and (role_of(file) != "docs" or path.endswith(WITH_COMPONENTS)):
                 files.append(file)
         return files
 
@@ -150,37 +177,81 @@ class _Search:
             edges = self._loose[path]
             for edge in [edges[found.line]] if found else edges.values():
                 is_misfit = edge.arguments is not None and not self._fits(edge.arguments)
-                points = max(0, self._points(path, "code", found) - 2 * is_misfit)
+                is_outside = self._is_typed and path not in self._near
+                points = max(0, self._points(path, "code", found) - 2 * is_misfit - is_outside)
                 yield Sighting(path, edge.line, "code", points, edge.symbol.is_test, edge.arguments, edge.symbol)
+
+    def _respelled(self, other: Respelling) -> Iterator[Sighting]:
+        holders = {path for path in self._holding(other.name) if language_of(path) in other.languages}
+        for file in self._candidates(holders):
+            source = LexedText(read_text(self._reader.project, file.path) or "", file.language)
+            for found in islice(filter(other.fits, occurrences(source, other.name)), MAX_PER_FILE):
+                region = source.region_at(found.position)
+                is_tied = not self._subject.is_member or found.follows(self._subject.home)
+                points = LIKELY if is_tied else int(file.path in self._near)
+                is_wanted = (is_tied or self._effort.takes_weak) and region not in ("comment", "doc")
+                if is_wanted and not self._leads_elsewhere(file, found.line, other.name):
+                    yield Sighting(file.path, found.line, "text" if region == "text" else "code", points, file.is_test)
+
+    def _leads_elsewhere(self, file: File, line: int, name: str) -> bool:
+        """Says whether the graph takes another spelling on a line for something in another file."""
+        targets = [edge.symbol for edge in self._reader.uses_in(file.path, line, line)] if file.language else []
+        named = (each for each in targets if each.name == name or (each.kind == "module" and name in each.file_path))
+        return any(each.file_path != self._symbol.file_path for each in named)
 
     def _in(self, file: File, text: str) -> Iterator[Sighting]:
         path, source, loose = file.path, LexedText(text, file.language), self._loose.get(file.path, {})
         is_kin = family_of(file.language) == self._family
-        is_foreign = False  # The file takes the bare name from a library.
-        for _, found in zip(range(MAX_PER_FILE), occurrences(source, self._symbol.name), strict=False):
+        ties = cache(lambda: self._outside.ties(file) if is_kin and not file.skipped else {})
+        is_damaged = cache(lambda: parse(file.language, text.encode(errors="replace")).root_node.has_error)
+        unknown = (each for each in occurrences(source, self._symbol.name) if (path, each.line) not in self._known)
+        for found in islice(unknown, MAX_PER_FILE):
             if found.line in loose:
                 yield from self._unresolved_in([path], found)
-            elif (path, found.line) not in self._known:
-                is_foreign = is_foreign or (found.is_imported and not file.skipped and self._is_new(path, found.line))
-                form = form_of(self._subject, source, path, found)
-                if form == "code" and not (is_kin and self._is_unseen_code(file, source, found, is_foreign)):
-                    continue
-                if form and self._is_new(path, found.line):
-                    points = self._points(path, form, found) - 2 * (file.skipped == "minified")
-                    yield Sighting(path, found.line, form, points, file.is_test)
+            elif form := form_of(self._subject, source, path, found):
+                if form == "code":
+                    tie = ties().get(found.line) or self._tie_in_text(file, found, is_damaged)
+                    points = self._points_of(tie, path, found)
+                else:
+                    points = self._points(path, form, found)
+                if points >= 0 and self._is_new(path, found.line):
+                    yield Sighting(path, found.line, form, points - 2 * (file.skipped == "minified"), file.is_test)
+        self._unread += any(each.line not in loose for each in unknown)
 
-    def _is_unseen_code(self, file: File, source: LexedText, found: Occurrence, is_foreign: bool) -> bool:
-        """Says whether code that left neither an edge nor an unresolved use may still be a use.
+    def _tie_in_text(self, file: File, found: Occurrence, is_damaged: Callable[[], bool]) -> Tie:
+        """Judges code in which extraction saw no use of the name.
 
-        The resolver took it for a local's or a library's, or never saw it: in a macro, or behind a syntax error.
+        Most often it is a local's. But it may stand in a macro, behind a syntax error, or in another language.
         """
+        subject = self._subject
+        is_use = not found.is_declared and (found.is_called or (subject.is_member and found.is_accessed))
+        if family_of(file.language) != self._family:
+            return "weak" if is_use and subject.is_compound else "none"
         if file.skipped:
-            return True
-        if not self._is_rare or (is_foreign and not found.is_accessed):
-            return False
-        if not self._subject.is_compound:
-            return parse(file.language, source.text.encode(errors="replace")).root_node.has_error
-        return self._subject.is_member or not found.is_accessed or found.follows(self._subject.home)
+            return "unread" if is_use or found.is_imported else "weak"
+        if not self._has_few_bearers:
+            return "none"
+        if is_indirect_use(subject, found):
+            return "open" if subject.is_function else "weak"
+        if self._is_in_macro(file.path, found) and (is_use or not subject.is_member):
+            return "unread"
+        if is_use and self._is_rare and not subject.is_compound:
+            return "unread" if is_damaged() else "none"
+        return "open" if is_use and self._is_rare and (subject.is_member or not found.is_accessed) else "none"
+
+    def _is_in_macro(self, path: str, found: Occurrence) -> bool:
+        around = self._reader.symbols_in(path, found.line, found.line) if self._family in ("c", "rust") else []
+        return bool(around) and (found.before.startswith("#") or around[-1].signature.startswith(MACROS))
+
+    def _points_of(self, tie: Tie, path: str, found: Occurrence) -> int:
+        """Gives the points of code that the graph has set aside. They are negative if it does not count."""
+        points = self._points(path, "code", found)
+        if tie == "home":
+            return max(points, LIKELY)
+        if tie == "unread" or (tie == "open" and self._is_rare and self._subject.is_compound):
+            return max(points, 0)
+        is_wanted = tie != "none" and self._effort.takes_weak
+        return max(0, min(points, LIKELY - 1)) if is_wanted else -1
 
     def _is_new(self, path: str, line: int) -> bool:
         """Says whether the graph knows of no definition of the name on this line, and of no use that leads to one."""
@@ -203,7 +274,8 @@ class _Search:
         if form == "code":
             return points - (found.is_accessed and not subject.is_member)
         if form == "string":
-            return points + found.is_looked_up
+            is_in_sentence = found.is_called and not found.is_looked_up and not found.is_interpolated
+            return min(points, LIKELY - 1) if is_in_sentence else points + found.is_looked_up
         is_code_like = subject.is_compound or found.is_accessed or found.is_called or not found.after.strip("\"', ")
         return points if is_code_like else points - 2
 

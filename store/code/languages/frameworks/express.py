@@ -73,7 +73,7 @@ def _own_prefix(call: Call, source: bytes) -> str:
 
 
 DIALECT = Dialect(
-    r"\b(?:express|[fF]astify|Koa|Hono|polka|Elysia)$|\b(?:Express|Application)\b",
+    r"""\b(?:express|[fF]astify|Koa|Hono|polka|Elysia)(?:["']\))?$|\b(?:Express|Application)\b""",
     groups="basePath",
     passes=f"use|route|routes|all|{_VERBS}",
     mounts=_mounts,

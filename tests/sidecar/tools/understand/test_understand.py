@@ -310,7 +310,6 @@ def test_a_route_or_a_method_is_found_by_its_string(tmp_path):
     ]
     assert ask(project, "understand", symbol="/orders/7") == snapshot("""\
 GET /orders/:id (route) server.js:3-3
-whole path: GET /…/orders/:id (… is a part that was not found)
 '/orders/7' is ambiguous (2 matches); chose the first. Alternatives:
   server.js: POST /orders/:id 4 (route)
 ```

@@ -1,0 +1,94 @@
+"""Finds the uses of a name that the resolver took for a library's, and says how far that can be trusted.
+
+They leave neither an edge nor an unresolved use. Most are rightly set aside, but an import through a bundler's alias
+or a changed search path looks the same, and so does a call of a mixin's method in a class with an outside base.
+"""
+
+import re
+import sys
+from typing import Literal
+
+from store.code.model.facts import OPAQUE, Facts
+from store.code.model.graph import File
+from store.code.model.languages import family_of, is_manifest
+from store.code.model.words import terms
+from store.code.query.reader import IndexReader
+from store.code.query.worktree import read_text
+from store.code.search.name_forms import Subject
+
+Tie = Literal["none", "weak", "open", "unread", "home"]
+"""A use is surely another's, is probably so, may be anyone's, was never resolved, or names the symbol's home."""
+_TIES: tuple[Tie, ...] = ("none", "weak", "open", "home")
+
+_STANDARD = {
+    "javascript": r"(?:node|bun):.*|assert|buffer|child_process|crypto|dns|events|fs|https?|net|os|path|process"
+    "|querystring|readline|stream|timers|url|util|vm|zlib",
+    "go": r"[^.]+",
+    "rust": "std|core|alloc",
+    "java": "javax?|jakarta|kotlinx?|android",
+    "csharp": "System|Microsoft",
+}
+"""By family, a pattern for the first part of a module of the standard library."""
+_LISTS_DEPENDENCIES = re.compile(r"(?:requirements[^/]*\.(?:txt|in)|Pipfile|pom\.xml|\.gradle(?:\.kts)?)$")
+
+
+class OutsideUses:
+    def __init__(self, reader: IndexReader, subject: Subject) -> None:
+        self._reader, self._subject = reader, subject
+        self._declared: dict[str, bool] = {}
+
+    def ties(self, file: File) -> dict[int, Tie]:
+        """Judges each line on which a file's facts use the name, whether or not the use was resolved."""
+        facts = self._reader.facts_of(file.path, file.digest)
+        ties: dict[int, Tie] = {}
+        judged: dict[int, Tie | None] = {}
+        for use in facts.uses if facts else ():
+            if facts and use.expression not in judged:
+                judged[use.expression] = self._tie(facts, use.expression, family_of(file.language))
+            if tie := judged[use.expression]:
+                ties[use.line] = max(tie, ties.get(use.line, tie), key=_TIES.index)
+        return ties
+
+    def _tie(self, facts: Facts, position: int, family: str) -> Tie | None:
+        subject, expression = self._subject, facts.expressions[position]
+        operation, label, *operands = facts.expressions[expression[2]] if expression[0] == "callee" else expression
+        if operation == "import" and label.endswith(subject.name) and _parts(label)[-1:] == [subject.name]:
+            return self._of_import(label, _parts(label)[:-1], family) if family not in ("go", "python") else "none"
+        if label != subject.name or operation not in ("member", "free", "free_type"):
+            return None
+        if operation != "member":  # Its operands are the types whose members a bare name may mean.
+            return "none" if subject.is_member and not operands else "open"
+        owners, position = [], operands[0]
+        while (root := facts.expressions[position])[0] == "member":
+            owners.insert(0, root[1])
+            position = root[2]
+        if root[0] == "import":
+            return self._of_import(root[1], [*_parts(root[1]), *owners], family)
+        if root[0] in ("free", "free_type") and [root[1], *owners][-1] == subject.home:
+            return "home"
+        return "open" if subject.is_member and root[0] != "super" and position != OPAQUE else "none"
+
+    def _of_import(self, module: str, owners: list[str], family: str) -> Tie:
+        root = re.split("/" if family in ("javascript", "go") else r"[.:\\]", module)[0]
+        is_standard = root in sys.stdlib_module_names if family == "python" else False
+        if is_standard or re.fullmatch(_STANDARD.get(family, "(?!)"), root):
+            return "none"
+        is_home = self._subject.home in owners[-2:]
+        package = "/".join(module.split("/")[: 3 if family == "go" else 1 + module.startswith("@")])
+        if self._is_dependency(package if family in ("javascript", "go") else root):
+            return "weak" if is_home else "none"
+        return "home" if is_home else "weak" if self._subject.is_member else "open"
+
+    def _is_dependency(self, package: str) -> bool:
+        if package not in self._declared:
+            reader, spelled = self._reader, re.escape(package).replace("_", "[-_]")
+            holders = (path for term in terms(package.replace("_", " "))[-1:] for path in reader.holding(term))
+            lists = (path for path in holders if is_manifest(path) or _LISTS_DEPENDENCIES.search(path))
+            texts = (read_text(reader.project, path) or "" for path in lists if "config" not in path)
+            pattern = re.compile(rf"(?<![\w./@-]){spelled}(?![\w-]|/(?!v\d))", re.IGNORECASE)
+            self._declared[package] = any(map(pattern.search, texts))
+        return self._declared[package]
+
+
+def _parts(module: str) -> list[str]:
+    return re.findall(r"[\w$-]+", module)

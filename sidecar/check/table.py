@@ -10,7 +10,7 @@ from sidecar.state.failures import log_failure
 from store.records import NamedTuple
 
 MAX_CANDIDATES = 10
-LEFTOVERS = ("old_name", "new_member", "changed_type", "twin")
+LEFTOVERS = ("unresolved_use", "old_name", "new_member", "changed_type", "twin")
 """The kinds of likely finding that rest on the text of a place, and so outrank a file's score."""
 
 
@@ -26,6 +26,7 @@ class Finder(NamedTuple):
 FINDERS: tuple[Finder, ...] = (
     Finder("broken code", "sure.finder:broken_code", sure=True),
     Finder("tests to run", "likely.unrun_tests:unrun_tests"),
+    Finder("unresolved uses", "likely.unresolved_uses:unresolved_uses"),
     Finder("old names", "likely.leftovers.old_names:old_names"),
     Finder("lists that lack a new member", "likely.leftovers.new_members:new_members"),
     Finder("calls of changed types", "likely.leftovers.changed_types:changed_types"),

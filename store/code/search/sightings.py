@@ -260,7 +260,8 @@ class _Search:
             return True
         if any(edge.symbol.name == name for edge in self._reader.uses_in(path, line, line)):
             return False
-        return not any(each.name == name and each.line == line for each in self._reader.symbols_in(path, line, line))
+        defined = (each for each in self._reader.symbols_in(path, line, line) if (each.name, each.line) == (name, line))
+        return all(each.kind == "variable" and self._symbol.kind == "method" for each in defined)  # It is unpacked.
 
     def _points(self, path: str, form: Form, found: Occurrence | None) -> int:
         subject = self._subject
@@ -269,8 +270,12 @@ class _Search:
             return 0
         if found is None:
             return points
+        if form != "code" and self._follows_another_module(found):
+            return -1
         if found.follows(subject.home):
             return points + 2
+        if form != "code" and not (subject.is_compound or found.is_looked_up or found.is_accessed or found.is_called):
+            points -= not found.before.endswith(":") and points > 0  # A plain word is mostly data, unlike a `:symbol`.
         if form == "code":
             return points - (found.is_accessed and not subject.is_member)
         if form == "string":
@@ -278,6 +283,13 @@ class _Search:
             return min(points, LIKELY - 1) if is_in_sentence else points + found.is_looked_up
         is_code_like = subject.is_compound or found.is_accessed or found.is_called or not found.after.strip("\"', ")
         return points if is_code_like else points - 2
+
+    def _follows_another_module(self, found: Occurrence) -> bool:
+        """Says whether a dotted path leads to a namesake, as in `patch("shop.mail.send")`."""
+        module = re.search(r"([\w.]+)[.:]$", found.before)
+        if not module or module[1] == self._symbol.module or "." not in module[1]:
+            return False
+        return any(each.module == module[1] for each in self._reader.symbols_named(self._symbol.name))
 
     def _with_user(self, place: Sighting) -> Sighting:
         around = [] if place.user else self._reader.symbols_in(place.path, place.line, place.line)

@@ -58,7 +58,7 @@ class OutsideUses:
             return None
         if operation != "member":  # Its operands are the types whose members a bare name may mean.
             return "none" if subject.is_member and not operands else "open"
-        owners, position = [], operands[0]
+        owners, position = list[str](), operands[0]
         while (root := facts.expressions[position])[0] == "member":
             owners.insert(0, root[1])
             position = root[2]

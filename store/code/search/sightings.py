@@ -274,15 +274,16 @@ class _Search:
             return -1
         if found.follows(subject.home):
             return points + 2
-        if form != "code" and not (subject.is_compound or found.is_looked_up or found.is_accessed or found.is_called):
-            points -= not found.before.endswith(":") and points > 0  # A plain word is mostly data, unlike a `:symbol`.
         if form == "code":
             return points - (found.is_accessed and not subject.is_member)
-        if form == "string":
-            is_in_sentence = found.is_called and not found.is_looked_up and not found.is_interpolated
-            return min(points, LIKELY - 1) if is_in_sentence else points + found.is_looked_up
-        is_code_like = subject.is_compound or found.is_accessed or found.is_called or not found.after.strip("\"', ")
-        return points if is_code_like else points - 2
+        is_code_like = subject.is_compound or found.is_accessed or found.is_called or found.before.endswith((":", "<"))
+        if form == "text":
+            return points if is_code_like else points - 2 if found.after.strip("\"', ") else max(0, points - 1)
+        if found.is_looked_up:
+            return points + 1
+        if found.is_called and not found.is_interpolated:  # It may be a message that speaks of the function.
+            return min(points, LIKELY - 1)
+        return points if is_code_like else max(0, points - 1)
 
     def _follows_another_module(self, found: Occurrence) -> bool:
         """Says whether a dotted path leads to a namesake, as in `patch("shop.mail.send")`."""

@@ -30,6 +30,7 @@ WITH_COMPONENTS = ".mdx"
 """Such a document imports code and renders it."""
 _UNPACKS = re.compile(r"[^{};]*\}\s*(?:=[^=]|[:)]|of\b)")
 _IN_WORD_LIST = re.compile(r"%[iwIW][\[(][^\])]*$")
+_SETS_ACCESS = re.compile(r"\s*(?:private|protected|public|module_function)\w*[ (]:")
 _TEST_TITLE = re.compile(r"\s*(?:describe|it|test|context|t\.Run)\b[( ]")
 _DECLARES = re.compile(
     r"(?:\b(?!(?:return|await|new|yield|throw|raise|else|do|in|if|not|and|or|go|defer)\b)\w+[*&>]* +[*&]*"
@@ -121,7 +122,7 @@ def form_of(subject: Subject, source: LexedText, path: str, found: Occurrence) -
     opening = opening or (_OPENS_SYMBOL.search(found.before) if lexis.symbols else None)
     is_use = found.is_called or (subject.is_member and found.is_accessed)
     region = source.region_at(found.position)
-    if region == "string":
+    if region == "string" and not _SETS_ACCESS.match(found.before):
         is_whole = opening and (source.span_at(found.position) or (0,))[0] == found.position - len(opening[0])
         is_name = is_whole and not found.is_imported and not _TEST_TITLE.match(found.before)
         is_code = (subject.is_compound and found.is_called) or (found.is_accessed and found.follows(subject.home))

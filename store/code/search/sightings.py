@@ -36,6 +36,8 @@ LIKELY = 2
 FEW_FILES = 8
 """A plain word that no more files hold is as telling as a compound name."""
 FEW_BEARERS = 3
+FEW_UNRESOLVED = 6
+"""Where types are declared, more unresolved uses of a member's name than this are mostly of a library's namesake."""
 MAX_UNRESOLVED = 300
 MAX_PER_FILE = 40
 MAX_PLACES = 30
@@ -119,7 +121,6 @@ class _Search:
         self._loose: dict[str, dict[int, Edge]] = {}
         self._effort, self._outside = effort, OutsideUses(reader, self._subject)
         self._is_typed = row_of(language_of(symbol.file_path)).calls.exact_overrides and self._subject.is_member
-        """Where types are declared, an unknown receiver is mostly a library's, unless its file names ours."""
         self._unread = 0
 
     def run(self) -> Sightings:
@@ -173,12 +174,13 @@ class _Search:
         return not (is_inside or is_barred or (place.path, place.line) in self._known)
 
     def _unresolved_in(self, paths: Iterable[str], found: Occurrence | None) -> Iterator[Sighting]:
+        is_a_librarys = self._is_typed and sum(map(len, self._loose.values())) > FEW_UNRESOLVED
         for path in paths:
             edges = self._loose[path]
             for edge in [edges[found.line]] if found else edges.values():
                 is_misfit = edge.arguments is not None and not self._fits(edge.arguments)
-                is_outside = self._is_typed and path not in self._near
-                points = max(0, self._points(path, "code", found) - 2 * is_misfit - is_outside)
+                is_outside = is_a_librarys and not (found and found.follows(self._subject.home))
+                points = max(0, self._points(path, "code", found) - 2 * (is_misfit or is_outside))
                 yield Sighting(path, edge.line, "code", points, edge.symbol.is_test, edge.arguments, edge.symbol)
 
     def _respelled(self, other: Respelling) -> Iterator[Sighting]:

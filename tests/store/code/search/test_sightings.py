@@ -130,3 +130,13 @@ def test_a_user_that_spells_no_name_is_told_and_only_where_there_may_be_one(tmp_
         listed = {each.name for each in unused(reader).symbols}
     assert "Idle" in listed
     assert listed.isdisjoint({"cmd_stop", "on_open"})
+
+
+def test_many_unresolved_calls_in_a_typed_language_are_counted_but_not_likely(tmp_path):
+    calls = "\tlib.Rows().Scan()\n" * 8
+    source = f'package a\nimport "x.io/lib"\ntype Stamp int\nfunc (s Stamp) Scan() {{}}\nfunc f() {{\n{calls}}}\n'
+    project = make_project(tmp_path, f"--- a.go\n{source}")
+    refresh(project)
+    with closing(open_index(project)) as reader:
+        found = sightings(reader, reader.symbols_named("Scan")[0], THOROUGH)
+    assert (found.total, found.likely) == (8, [])

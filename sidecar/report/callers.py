@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from hints.impact.implementers import implicit_implementers
-from hints.impact.users import family, users
+from hints.impact.users import family
 from sidecar.tools.lookup.unlinked_uses import unlinked_uses
+from sidecar.tools.understand.tool import incoming_uses
 from store.code.analysis.use_graph import most_used_first
 from store.code.model.graph import Edge, EdgeKind, Symbol
 from store.code.query.reader import IndexReader
@@ -60,14 +61,8 @@ def caller_tables(code: IndexReader, symbols: Sequence[Symbol], touched: Collect
     return CallerTables(lists, left_out, dict(_name_uses(code, sorted(symbols, key=urgency), symbol_at)))
 
 
-def _incoming(code: IndexReader, symbol: Symbol) -> list[Edge]:
-    if symbol.kind == "module":
-        return list({edge.symbol.id: edge for edge in reversed(code.incoming(symbol, ["imports"]))}.values())
-    return users(code, symbol)
-
-
 def _uses(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:
-    edges = _incoming(code, symbol)
+    edges = incoming_uses(code, symbol)
     yield from (edge for edge in edges if edge.kind != "overrides")
     if any(edge.kind == "overrides" for edge in edges):
         for override in family(code, symbol, "overrides", upward=False):
@@ -94,7 +89,7 @@ def _name_uses(
     for symbol in symbols:
         if time.process_time() >= deadline:
             return
-        unlinked = unlinked_uses(code, symbol, _incoming(code, symbol))
+        unlinked = unlinked_uses(code, symbol, incoming_uses(code, symbol))
         places = [
             (place.path, place.line, symbol_at.get(place.user.id, -1) if place.user else -1, str(place.form))
             for place in unlinked.places

@@ -137,9 +137,14 @@ def _result(
     )
 
 
+def incoming_uses(code: IndexReader, symbol: Symbol) -> list[Edge]:
+    """Returns a symbol's uses, or the first import of a module by each of its importers."""
+    return _one_each(code.incoming(symbol, ["imports"])) if symbol.kind == "module" else users(code, symbol)
+
+
 def _neighbours(context: ToolContext, found: Found) -> Neighbours:
     code, symbol = context.code, found.symbol
-    incoming = _one_each(code.incoming(symbol, ["imports"])) if symbol.kind == "module" else users(code, symbol)
+    incoming = incoming_uses(code, symbol)
     uses = [edge for edge in incoming if edge.kind not in ("inherits", "overrides")]
     is_called = symbol.kind in CALLED
     calls = [edge for edge in uses if edge.kind == "calls" or not is_called]

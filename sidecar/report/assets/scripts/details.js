@@ -18,6 +18,8 @@ export function showDetails() {
   byId("details").scrollTop = 0;
 }
 
+const unbrokenArrow = (part) => (part === "->" ? element("span", {}, part) : part);
+
 function heading(item) {
   const isSymbol = item.level === "symbol";
   const facts = [item.kind, item.lines && counted(item.lines, "line"), `PageRank ${item.rank.toFixed(1)}`];
@@ -30,7 +32,7 @@ function heading(item) {
     item !== project && note(facts.filter(Boolean).join(" · ")),
     place.lines && note(`You came here for ${place.lines.includes("-") ? "lines" : "line"} ${place.lines}.`),
     stateOf(item) && element("p", { className: `mark ${stateOf(item)}` }, [stateOf(item), remark].filter(Boolean).join(": ")),
-    item.signature && element("code", {}, item.signature),
+    item.signature && element("code", {}, ...item.signature.split(/(->)/).map(unbrokenArrow)),
     ...(item.kind === "route" ? routeNotes(item) : []),
     isAway && element("a", { className: "action", href: addressOf(item) }, isSymbol ? "Open its file ›" : `Open its ${CONTENTS[item.level][1]} ›`),
   ];

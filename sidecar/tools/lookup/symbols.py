@@ -123,9 +123,15 @@ def _preference(context: ToolContext, symbol: Symbol) -> tuple[bool, bool, bool,
         symbol.is_test,
         not opened,
         is_vendored(symbol.file_path),
-        symbol.kind in DATA_KINDS,
+        symbol.kind in DATA_KINDS or _is_setter(context.code, symbol),
         -symbol.rank,
     )
+
+
+def _is_setter(code: IndexReader, symbol: Symbol) -> bool:
+    """Tells whether a method repeats the name of a property, which has the uses of both."""
+    first = code.symbol(symbol.file_path, symbol.key.partition("#")[0]) if "#" in symbol.key else None
+    return first is not None and first.kind == "property"
 
 
 def candidates_for(context: ToolContext, text: str) -> list[Symbol]:

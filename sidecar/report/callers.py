@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hints.impact.implementers import implicit_implementers
 from hints.impact.users import family
 from sidecar.tools.lookup.unlinked_uses import unlinked_uses
+from sidecar.tools.understand.result import CALLED
 from sidecar.tools.understand.tool import incoming_uses
 from store.code.analysis.use_graph import most_used_first
 from store.code.model.graph import Edge, EdgeKind, Symbol
@@ -17,6 +18,8 @@ MAX_USES = 1_000_000
 """Keeps the table below about 12 MB. The longest lists give way first."""
 SEARCH_SECONDS = 8.0
 """The processor time for the searches by name, which read files. The page says where one was not made."""
+Touched = Mapping[str, Collection[str]]
+"""The files that the sessions marked, each with the keys of its marked symbols."""
 
 
 class NameUses(NamedTuple):
@@ -38,9 +41,11 @@ class CallerTables(NamedTuple):
     users_left_out: dict[int, int]
     name_uses: dict[int, NameUses]
     """This has the symbols that there was time to search for."""
+    unresolved_calls: dict[int, int]
+    """For the other symbols, how many calls spell their name and lead nowhere in the graph."""
 
 
-def caller_tables(code: IndexReader, symbols: Sequence[Symbol], touched: Collection[str]) -> CallerTables:
+def caller_tables(code: IndexReader, symbols: Sequence[Symbol], touched: Touched) -> CallerTables:
     """Builds the tables, in which a symbol is its position in `symbols`. A user that is not among them is counted."""
     symbol_at = {symbol.id: position for position, symbol in enumerate(symbols)}
     lists, totals, is_used = [], [], []
@@ -56,9 +61,13 @@ def caller_tables(code: IndexReader, symbols: Sequence[Symbol], touched: Collect
     left_out = {at: rest for at, total in enumerate(totals) if (rest := total - len(lists[at]) // 3)}
 
     def urgency(symbol: Symbol) -> tuple[object, ...]:
-        return symbol.is_test, symbol.file_path not in touched, is_used[symbol_at[symbol.id]], most_used_first(symbol)
+        distance = symbol.key not in touched.get(symbol.file_path, ()), symbol.file_path not in touched
+        return symbol.is_test, distance, is_used[symbol_at[symbol.id]], most_used_first(symbol)
 
-    return CallerTables(lists, left_out, dict(_name_uses(code, sorted(symbols, key=urgency), symbol_at)))
+    name_uses = dict(_name_uses(code, sorted(symbols, key=urgency), symbol_at))
+    others = (symbol for at, symbol in enumerate(symbols) if at not in name_uses and symbol.kind in CALLED)
+    unresolved = {symbol_at[symbol.id]: count for symbol in others if (count := code.loose_count(symbol.name))}
+    return CallerTables(lists, left_out, name_uses, unresolved)
 
 
 def _uses(code: IndexReader, symbol: Symbol) -> Iterator[Edge]:

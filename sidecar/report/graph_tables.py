@@ -1,10 +1,10 @@
 """Lays the graph out for the page's script, as tables of rows that refer to one another by position."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from sidecar.report.callers import USE_KINDS, caller_tables
+from sidecar.report.callers import USE_KINDS, Touched, caller_tables
 from sidecar.report.routes import route_table
 from sidecar.tools.understand.result import CALLED
 from store.code.analysis.communities import Community, Links
@@ -50,9 +50,7 @@ class SymbolRow(NamedTuple):
     signature: str
 
 
-def graph_tables(
-    reader: IndexReader, parts: Sequence[Community], links: Links, touched: Collection[str]
-) -> dict[str, object]:
+def graph_tables(reader: IndexReader, parts: Sequence[Community], links: Links, touched: Touched) -> dict[str, object]:
     """Builds the tables that `assets/scripts/model.js` reads. The symbols of the `touched` files are the last to go."""
     home = {file.path: position for position, part in enumerate(parts) for file in (*part.files, *part.tests)}
     files = reader.files()

@@ -29,7 +29,10 @@ def render(reader: IndexReader, reviews: Sequence[Review], sessions_left_out: in
     links = file_links(reader)
     parts = communities(reader, links)
     marks = [(review.name, list(review.marks.items())) for review in reviews]
-    graph = graph_tables(reader, parts, links, {path for review in reviews for path in review.marks})
+    touched: dict[str, set[str]] = {}
+    for path, mark in (each for review in reviews for each in review.marks.items()):
+        touched.setdefault(path, set()).update(mark.symbols)
+    graph = graph_tables(reader, parts, links, touched)
     hues = [round(FIRST_HUE + HUE_STEP * position) % 360 for position in range(len(parts) + 1)]
     inline_scripts = scripts()
     environment = _environment()

@@ -48,6 +48,31 @@ def test_every_symbol_has_the_users_that_understand_gives(project, tmp_path):
         assert [each[:2] for each in places] == [[it["file_path"], it["line"]] for it in told.get("possible_uses", [])]
 
 
+def test_a_symbol_that_was_not_searched_for_has_a_count_of_its_names_unresolved_calls(tmp_path, monkeypatch):
+    monkeypatch.setattr(callers, "SEARCH_SECONDS", 0)
+    text = "--- a.py\nclass Van:\n    def load(self): ...\n--- b.py\ndef fill(it):\n    it.load()\n    it.load()\n"
+    tables = Tables(make_project(tmp_path / "vans", text), tmp_path)
+    assert (tables.data["name_uses"], tables.of("unresolved_calls", "a.py::Van.load")) == ({}, 2)
+
+
+def test_a_property_has_the_users_that_understand_gives_though_it_has_a_setter(tmp_path):
+    text = """
+    --- van.py
+    class Van:
+        @property
+        def load(self): ...
+
+        @load.setter
+        def load(self, value): ...
+
+    Van().load
+    """
+    project = make_project(tmp_path / "vans", text)
+    told = json.loads(sidecar("understand", "Van.load", "--json", "--root", project.root).stdout)
+    lines = {line for _, line, *_ in Tables(project, tmp_path).uses("van.py::Van.load")}
+    assert 8 in lines == {use["line"] for use in told["callers"]}
+
+
 def test_a_route_has_the_whole_path_that_understand_gives(tmp_path):
     text = """
     --- views.py

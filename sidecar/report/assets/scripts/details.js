@@ -91,7 +91,13 @@ const askingFor = (symbol) => `“sidecar understand ${symbol.path}${symbol.key 
 
 function possibleUses(symbol) {
   const found = nameUsesOf(symbol);
-  if (!found) return [note(`The report had no time to search for other uses of its name. ${askingFor(symbol)} does.`)];
+  if (!found) {
+    const unresolved = data.unresolved_calls[symbol.position];
+    return [
+      unresolved && note(`Its name is also spelled in ${counted(unresolved, "call")} that the graph could not resolve.`),
+      note(`The report had no time to search for other uses of its name. ${askingFor(symbol)} does.`),
+    ];
+  }
   const { places, total, unsearched } = found;
   const toRow = ({ user, line, form }) => row(user, { line, remarks: [form === "string" ? "in a string" : "possible"] });
   return [

@@ -327,7 +327,7 @@ def test_a_real_clients_session_is_shown_with_its_subagent(show, tmp_path):
     page = show(report_of(project, tmp_path / "report.html"))
     expect(page.locator(".rules li")).to_have_text("Never edit shipping/routes.py.")
     expect(page.locator(".files li")).to_contain_text(["billing/taxes.py"])
-    expect(page.locator(".answer")).to_contain_text("The tax is 20 now.")
+    expect(page.locator(".asked .answer")).to_contain_text("The tax is 20 now.")
     (subagent,) = page.locator(".subagents li").all_inner_texts()
     assert all(words in subagent for words in ("Read 1 file", "a run still fails", "One test fails"))
     for words in ("subagent 1", "test_ship", "None != 'sent'"):

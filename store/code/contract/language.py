@@ -215,7 +215,7 @@ class Syntax(NamedTuple):
     modifiers: Mapping[str, str] = {}
     """The trait that a word before a declaration's name gives it. See `Definition.traits`."""
     entity_traits: Callable[[Declaration], Iterable[str]] | None = None
-    """Gives the traits of a type or a field that only the resolver needs. See `Entity.traits`."""
+    """Gives the traits of a declaration that only the resolver needs. See `Entity.traits`."""
     traits: Callable[[Node], Iterable[str]] | None = None
     """Gives the traits of a declaration that no such word shows."""
     tuples: frozenset[str] = frozenset()
@@ -277,6 +277,8 @@ class Language(NamedTuple):
     """Without `overloads`, the methods that a type may still have several of, told apart by their first argument."""
     prefers_generics: bool = False
     """Among overloads, a type parameter beats a base of the argument's type."""
+    argument_lookup: bool = False
+    """A function may be found through the type of an argument, wherever it is declared."""
     inherits_constructors: bool = True
     extensions: bool = False
     """A function outside a type may be called as its method. See `Modules.extensions`."""

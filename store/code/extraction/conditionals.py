@@ -44,6 +44,11 @@ def without_conditionals(source: bytes) -> bytes:
     return bytes(result)
 
 
+def only_code(source: bytes) -> bytes:
+    """Blanks comments, strings, characters and directives."""
+    return re.sub(_NOT_CODE, lambda found: blanked(found[0]), source)
+
+
 def _branch(directive: re.Match[bytes], start: int) -> _Branch:
     written = b"" if directive[1] == b"else" else directive[3].partition(b"/")[0]
     condition = written.replace(b"defined", b"").translate(None, b"() \t")
@@ -61,7 +66,7 @@ def _settle(source: bytearray, branches: list[_Branch], end: int, assumed: dict[
             spans[branch] = slice(branch.start, stop)
     if len(spans) < 2 and all(_is_balanced(source[span]) for span in spans.values()):
         return None
-    code = {branch: re.sub(_NOT_CODE, lambda found: blanked(found[0]), source[span]) for branch, span in spans.items()}
+    code = {branch: only_code(bytes(source[span])) for branch, span in spans.items()}
     has_arrow = any(each.lstrip().startswith(b"=>") for each in code.values())
     for branch in sorted(code, key=lambda each: len(code[each].split()))[:-1]:
         if has_arrow or code[branch].strip() == b";":  # A function can keep only one of its bodies.

@@ -78,15 +78,24 @@ class _Lister:
         """
         folded = []
         for each in self._outline.declarations:
-            if "signature" in each.traits and each.home:
-                siblings = (binding.declaration for binding in each.home.names.get(each.name, ()))
-                bodies = [other for other in siblings if other and other.kind == each.kind]
+            if "signature" in each.traits and (body := self._implementation(each)):
+                each.listed = False
+                folded.append((each, body))
                 if self._language.overloads:
-                    bodies = [other for other in bodies if len(other.parameters) == len(each.parameters)]
-                if bodies and "signature" not in bodies[-1].traits:
-                    each.listed = False
-                    folded.append((each, bodies[-1]))
+                    _lend_defaults(each, body)
         return folded
+
+    def _implementation(self, signature: Declaration) -> Declaration | None:
+        name = self._language.constructors[0] if "constructor" in signature.traits else signature.name
+        siblings = (binding.declaration for binding in signature.home.names.get(name, ())) if signature.home else ()
+        found = [each for each in siblings if each and each.kind == signature.kind]
+        if self._language.overloads:
+            found = [each for each in found if len(each.parameters) == len(signature.parameters)]
+            if len(found) > 2:
+                found = [each for each in found if _written_types(each) == _written_types(signature)]
+            if found and found[0] is not signature and found[0].site.node.text == signature.site.node.text:
+                return found[0] if "signature" in found[-1].traits else found[-1]  # A header repeats itself.
+        return found[-1] if found and "signature" not in found[-1].traits else None
 
     def _module(self) -> Definition:
         lines = max(1, self._source.count(b"\n") + (not self._source.endswith(b"\n")))
@@ -192,6 +201,20 @@ class _Lister:
             doc = first
         content = text(doc)[: 8 * MAX_DOC].lstrip("rRuU").strip("\"'") if doc else ""
         return first_paragraph(content.split("\n"))
+
+
+def _written_types(function: Declaration) -> list[str]:
+    """Gives each parameter's type, without the qualifier that a body outside the class may need, and a last `const`."""
+    types = [text(site.part("type") or site.node).rpartition(":")[2] for site in function.parameters]
+    declarator = text(function.name_node) if function.name_node else ""
+    return types + ["const"] * ("const" in declarator.rpartition(")")[2])
+
+
+def _lend_defaults(signature: Declaration, body: Declaration) -> None:
+    """Marks a body's optional parameters, since only the signature has their default values."""
+    for declared, defined in zip(signature.parameters, body.parameters, strict=True):
+        if "optional" in declared.parts:
+            defined.parts["optional"] = declared.parts["optional"]
 
 
 def _is_function(binding: Binding) -> bool:

@@ -45,7 +45,7 @@ def _read(builder: ExpressionBuilder, declaration: Declaration) -> Entity:
         return Entity("typevar", -1, {}, builder.union(map(builder.type, bounds)))
     members = _members(builder, declaration.members)
     traits = tuple(sorted(declaration.traits & _KEPT_TRAITS)) if declaration.traits else ()
-    if builder.syntax.entity_traits and kind not in FUNCTION_KINDS:
+    if builder.syntax.entity_traits:
         traits += tuple(builder.syntax.entity_traits(declaration))
     if declaration.scope is None:
         return _variable(builder, declaration, members, traits)

@@ -66,7 +66,8 @@ class Names:
         """Looks up a name that local bindings do not hide. A type's bases are not looked for among its own members."""
         scopes = self.scopes.at(position).outwards() if self._language.implicit_receiver else ()
         around = (each for each in scopes if not _is_in_base(each, position))
-        receivers = list(dict.fromkeys(filter(None, map(self._enclosing, around))))
+        enclosing = self._with_qualifiers(around) if self._language.argument_lookup else map(self._enclosing, around)
+        receivers = list(dict.fromkeys(filter(None, enclosing)))
         if operation == "free" and "this" in self._narrowings and (cast := self._narrow("this", position, UNKNOWN)):
             receivers.insert(0, cast)
         return self._builder.add(operation, name, *receivers)
@@ -250,6 +251,14 @@ class Names:
         if scope.kind == "class" or (scope.kind == "function" and declaration.owner_name):
             return self._builder.wrap("self", "", self.owner_of(declaration))
         return UNKNOWN
+
+    def _with_qualifiers(self, scopes: Iterable[Scope]) -> Iterable[int]:
+        """Also yields what qualifies a definition's name: `void a::T::f()` sees the names of `a`."""
+        for scope in scopes:
+            yield self._enclosing(scope)
+            outer = scope.declaration.owner_name if scope.kind == "function" else ""
+            while outer := outer.rpartition(".")[0]:
+                yield self.follow(outer, scope.start - 1)
 
     def _further_receiver(self, function: Declaration) -> int:
         """Reads a function's further receiver, once.

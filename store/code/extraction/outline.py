@@ -176,7 +176,10 @@ class Outline:
         found = next((bindings for bindings in named if any(each.site.role != "import" for each in bindings)), [])
         method.owner = next((each.declaration for each in found if each.declaration), None)
         if method.owner:
-            method.owner.members.setdefault(method.name, []).append(binding)
+            if self.language.argument_lookup and method.name == method.owner.name:
+                method.traits.add("constructor")
+            name = self.language.constructors[0] if "constructor" in method.traits else method.name
+            method.owner.members.setdefault(name, []).append(binding)
         else:
             home = next((scope for scope in scopes if scope.kind in ("namespace", "class")), self.root)
             (home if self.language.shared_names else self.root).bind(f"{owner_name}.{method.name}", binding)

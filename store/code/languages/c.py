@@ -1,7 +1,7 @@
 """Says how C's declarators, expressions and types are read. C++ builds on it. The preprocessor is not run."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
@@ -9,16 +9,12 @@ from store.code.contract.language import Builder, CallSyntax, Language, Syntax
 from store.code.contract.scopes import Site, Step
 from store.code.extraction import readers
 from store.code.extraction.conditionals import without_conditionals
-from store.code.extraction.parsing import ancestors, blanked, child, text, unquoted
+from store.code.extraction.parsing import ancestors, child, text, unquoted
+from store.code.languages.c_macros import KEYWORDS, without_annotations
 from store.code.languages.c_modules import CModules
 from store.code.model.facts import UNKNOWN
 
-_ANNOTATIONS = (
-    rb"\b[A-Z][A-Z0-9_]*_(?:API|EXPORT|EXTERN|PUBLIC|INLINE|NODISCARD|NORETURN)(?=[ \t]+\w)"
-    rb"|(?:(?<=\bclass )|(?<=\bstruct ))[A-Z][A-Z0-9_]+(?= \w+(?: final)?\s*[{:])(?! final\b)"
-    rb"|\b(?:[A-Z_]*GUARDED_BY|[A-Z_]*LOCKS_(?:REQUIRED|EXCLUDED))\([^()]*\)"
-)
-"""Macros that stand where the grammar expects a keyword, and would garble the declaration."""
+_CALLED = r'"(?:[^"\\]|\\.)*"|(?:\.|->|::|#)\s*\w+|\b([A-Za-z_]\w*)\s*\('
 
 
 def spelling(node: Node) -> str:
@@ -32,17 +28,21 @@ def spelling(node: Node) -> str:
     return "".join(text(node).split()).replace("::", ".")
 
 
-def _prepared(source: bytes) -> bytes:
-    source = without_conditionals(source)
-    return re.sub(_ANNOTATIONS, lambda match: match[0] if _is_defined(match) else blanked(match[0]), source)
-
-
-def _is_defined(match: re.Match[bytes]) -> bool:
-    return match.string.endswith(b"define ", 0, match.start())
+def prepared(source: bytes) -> bytes:
+    return without_annotations(without_conditionals(source))
 
 
 def included(builder: Builder, site: Site) -> int:
     return builder.add("import", unquoted(site.parts["module"][0]))
+
+
+def _calls_in_body(builder: Builder, macro: Node) -> Iterator[int]:
+    """Yields the functions and macros that a macro calls by a plain name. The grammar leaves its body as text."""
+    body, parameters = child(macro, "value"), child(macro, "parameters")
+    own = {text(each) for each in (*(parameters.named_children if parameters else ()), child(macro, "name") or macro)}
+    for name in dict.fromkeys(re.findall(_CALLED, text(body)) if body else ()):
+        if name and name not in own and name.encode() not in KEYWORDS:
+            yield builder.add("functions", "", builder.add("free", name))
 
 
 def _tagged_type(builder: Builder, node: Node) -> int:
@@ -92,6 +92,7 @@ SYNTAX = Syntax(
     patterns={f"{kind}_declarator": _declarator for kind in _DECLARATORS},
     spelling=spelling,
     imported=included,
+    implied=dict.fromkeys(("preproc_def", "preproc_function_def"), _calls_in_body),
 )
 
 C = Language(
@@ -101,5 +102,5 @@ C = Language(
     modules=CModules,
     optional_steps=("index", "pointee"),
     shared_names=True,
-    prepare=_prepared,
+    prepare=prepared,
 )

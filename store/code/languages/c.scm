@@ -38,5 +38,6 @@
 (declaration declarator: (init_declarator value: (_) @value)) @detail
 
 (call_expression) @call
+[(preproc_def) (preproc_function_def)] @implied
 [(field_expression) (type_identifier) (field_designator)] @reference
 (expression/identifier) @reference

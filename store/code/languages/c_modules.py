@@ -31,12 +31,9 @@ class CModules(Modules):
         if name == "std":
             return [Location(PRELUDE)]
         if "." in name:
-            namespace, _, last = name.rpartition(".")
-            outer = f"{namespace.rpartition('.')[0]}.{last}"  # Inside `namespace a::b`, the names of `a` are visible.
-            return self._in_namespace(path, name) or (self._in_namespace(path, outer) if "." in namespace else ())
-        for specifier in self.workspace.wildcard_imports(path):
-            if specifier.startswith(NAMESPACE) and (found := self._in_namespace(path, f"{specifier[2:]}.{name}")):
-                return found
+            return self._in_namespace(path, name) or self._further_out(path, name) or self._in_used(path, name)
+        if found := self._in_used(path, name):
+            return found
         # A type that this file may know only by a forward declaration.
         types = [each for each in self._named(path, name) if each.kind == "class" and each.path.endswith(C_HEADERS)]
         return locations_of(types) if len(types) == 1 else ()
@@ -46,6 +43,14 @@ class CModules(Modules):
         return locations_of(
             nearest(path, (each for each in self._named(path, f"{key}.{name}") if each.kind == "class"))
         )
+
+    def extensions(self, path: str, name: str) -> Sequence[Location]:
+        """Finds the functions that an argument's type may bring into reach. A friend may have only its body."""
+        found = [each for each in self.workspace.declaring(name, path) if each.kind == "function"]
+        shown = [each for each in found if each.path == path or each.path.endswith(C_HEADERS)]
+        known = {each.qualified_name for each in shown}
+        hidden = (each for each in found if each.qualified_name not in known and "local_only" not in each.traits)
+        return locations_of((*shown, *hidden))
 
     def bodies(self, path: str, key: str) -> Sequence[Location]:
         """Finds the definition of a declared function.
@@ -63,13 +68,53 @@ class CModules(Modules):
         found = [each for each in found if _stem(each.path) == _stem(path)] or found
         return locations_of(nearest(path, [each for each in found if not is_test(each.path)] or found))
 
+    def _further_out(self, path: str, name: str) -> Sequence[Location]:
+        """Inside `namespace a::b`, the names of `a` are visible."""
+        namespace, _, last = name.rpartition(".")
+        if "." not in namespace or not any(
+            each.kind == "module" and each.path == path for each in self._named(path, namespace)
+        ):
+            return ()
+        while namespace := namespace.rpartition(".")[0]:
+            if found := self._in_namespace(path, f"{namespace}.{last}"):
+                return found
+        return ()
+
+    def _in_used(self, path: str, name: str) -> Sequence[Location]:
+        if not self.workspace.declaring(name, path):
+            return ()
+        namespaces = self.workspace.once(self._used_namespaces, path)
+        return next(filter(None, (self._in_namespace(path, f"{each}.{name}") for each in namespaces)), ())
+
+    def _reach(self, path: str) -> dict[str, None]:
+        """Lists a file and those that it includes at any depth, nearest first."""
+        found, pending = {path: None}, [path]
+        for each in pending:
+            for header in self.workspace.once(self._includes, each):
+                if header not in found:
+                    found[header] = None
+                    pending.append(header)
+        return found
+
+    def _includes(self, path: str) -> list[str]:
+        return [place.path for each in self.workspace.wildcard_imports(path) for place in self.locate(path, each) or ()]
+
+    def _used_namespaces(self, path: str) -> list[str]:
+        """Lists the namespaces that `using namespace` opens here. One may be named from inside another."""
+        specifiers = (
+            one for each in self.workspace.once(self._reach, path) for one in self.workspace.wildcard_imports(each)
+        )
+        written = dict.fromkeys(each.removeprefix(NAMESPACE) for each in specifiers if each.startswith(NAMESPACE))
+        declared = (one for each in written for one in self.workspace.declaring(each, path) if one.kind == "module")
+        return list(dict.fromkeys((*written, *(each.qualified_name for each in declared))))
+
     def _in_namespace(self, path: str, name: str) -> list[Location]:
         found = self._named(path, name)
         if namespaces := [each for each in found if each.kind == "module"]:
             return locations_of(namespaces[:1])
-        return locations_of(
-            nearest(path, (each for each in found if each.path == path or each.path.endswith(C_HEADERS)))
-        )
+        reach = self.workspace.once(self._reach, path) if found else {}
+        included = [each for each in found if each.path in reach]
+        return locations_of(included or nearest(path, (each for each in found if each.path.endswith(C_HEADERS))))
 
     def _named(self, path: str, name: str) -> list[Declared]:
         return [each for each in self.workspace.declaring(name, path) if each.qualified_name == name]

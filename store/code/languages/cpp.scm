@@ -1,6 +1,6 @@
 ; What C++ adds to c.scm.
 
-[(for_range_loop) (catch_clause) (if_statement)] @block
+[(for_range_loop) (catch_clause) (if_statement) (while_statement)] @block
 (lambda_expression body: (_) @body) @function
 (access_specifier) @section
 
@@ -17,15 +17,21 @@
   (function_declarator declarator: [(field_identifier) (operator_name)])
   (_ (function_declarator declarator: [(field_identifier) (operator_name)]))
   (_ (_ (function_declarator declarator: (field_identifier))))] @name @signature) @definition.function
-(declaration declarator: (function_declarator declarator: [(destructor_name) (operator_name)]) @name @signature) @definition.function
+(declaration declarator: [
+  (function_declarator declarator: [(destructor_name) (operator_name)])
+  (_ (function_declarator declarator: (operator_name)))] @name @signature) @definition.function
 (function_definition declarator: [
   (function_declarator declarator: (qualified_identifier))
   (_ (function_declarator declarator: (qualified_identifier)))
   (_ (_ (function_declarator declarator: (qualified_identifier))))] @owner @rebinds) @detail
 (declaration declarator: (function_declarator declarator: (qualified_identifier)) @function)
 (field_declaration_list [
+  (declaration !type declarator: (function_declarator declarator: (identifier) @_class))
+  (function_definition !type declarator: (function_declarator declarator: (identifier) @_class))] @detail @constructor
+  (#not-match? @_class "^[A-Z0-9]+_[A-Z0-9_]+$"))
+(field_declaration_list (template_declaration [
   (declaration !type declarator: (function_declarator declarator: (identifier)))
-  (function_definition !type declarator: (function_declarator declarator: (identifier)))] @detail @constructor)
+  (function_definition !type declarator: (function_declarator declarator: (identifier)))] @detail @constructor))
 (friend_declaration (declaration) @function)
 
 ; A GoogleTest case is named by the macro's arguments.
@@ -44,14 +50,19 @@
   [(class_specifier) (struct_specifier) (function_definition) (declaration) (alias_declaration)] @detail)
 (using_declaration "namespace" (_) @module @wildcard) @import
 (using_declaration . (qualified_identifier) @module @alias) @import
+(namespace_alias_definition name: (_) @alias . (_) @module) @import
 
 (for_range_loop type: (_) @type declarator: (_) @target @local right: (_) @item)
+(declaration value: (_) @value) @detail
 (catch_clause parameters: (_ (parameter_declaration) @local))
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
 
 [(new_expression) (field_initializer) (compound_literal_expression)] @call
-(compound_statement (declaration type: [(type_identifier) (qualified_identifier) (template_type)] declarator: [
-  (identifier) (function_declarator) (init_declarator declarator: (identifier) value: [(argument_list) (initializer_list)])]) @call)
+(declaration type: [(type_identifier) (qualified_identifier) (template_type) (dependent_type)] declarator: [
+  (identifier) (init_declarator declarator: (identifier) value: [(argument_list) (initializer_list)])]) @call
+(compound_statement (declaration type: [(type_identifier) (qualified_identifier) (template_type)] declarator: (function_declarator)) @call)
+[(binary_expression) (assignment_expression) (unary_expression) (update_expression) (pointer_expression) (field_expression)
+ (subscript_expression) (for_range_loop) (delete_expression) (declaration)] @implied
 (qualified_identifier) @reference
 (field_initializer (field_identifier) @reference)
 (qualified_identifier name: [(qualified_identifier) @ignore (type_identifier) @ignore (template_type name: (_) @ignore)])

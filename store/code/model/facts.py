@@ -50,6 +50,11 @@ Operation = Literal[
     "output",  # Operand: a function type. Gives its result.
     "setter",  # label: a property that Kotlin assigns. Operand: its owner. Gives the Java setter.
     "implied",  # Operands: a receiver, then the callees that the language tries on it, in that order.
+    "operator",  # label: its name. Operands: the `implied` member of the first operand, then the operands.
+    "object",  # Operand: a variable or a call, which counts unless it is declared as a pointer.
+    "followed",  # As `step`, but a variable or a call that is declared as a pointer stays as it is.
+    "qualified",  # label: `const` or `mutable`. Operand: the receiver of a call, which has that qualifier.
+    "functions",  # Operand: a name, which counts if it is a function's.
     "dispatched",  # Operands: a function that a library runs, then any callee that prevents it by being ours.
     "endpoint",  # label: the family and the name of an endpoint, with a space between.
     "injected",  # label: the name of a parameter that a framework fills in by that name.
@@ -72,6 +77,14 @@ OPTIONAL, REST = "?", "*"
 
 IN_PACKAGE = "in "
 """Begins the trait that gives a type's namespace, where a file may have several."""
+CONSTANT = "const"
+"""The trait of a method that a constant receiver may call."""
+
+VARIANT = "variant"
+"""The trait of a function that its file has again for another build. A call does not choose between them."""
+
+POINTER = "pointer"
+"""The trait of a variable that holds a pointer or an array, and of a function that returns one."""
 
 ADDED_BASE = "$base"
 """The member under which a type gains a base outside its own declaration. It is a function that returns the base."""

@@ -1,9 +1,10 @@
 """Evaluates a file's expressions, lazily and across files. Members and calls have modules of their own."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN, Expression
-from store.code.resolution import keys
+from store.code.resolution import keys, operators
 from store.code.resolution.accessors import java_setter, read_getter, unwritten_member
 from store.code.resolution.calls import Calls
 from store.code.resolution.candidates import Candidates
@@ -53,6 +54,11 @@ class Evaluator:
             "member": self._member,
             "call": self.calls.call,
             "implied": self.calls.implied,
+            "operator": partial(operators.operator, self),
+            "object": partial(operators.object_of, self),
+            "followed": partial(operators.followed, self),
+            "qualified": lambda unit, each: self.named(unit, each[2]),
+            "functions": lambda unit, each: tuple(one for one in self.named(unit, each[2]) if one.kind == "function"),
             "dispatched": self._dispatched,
             "callee": self._callee,
             "expected": self.calls.expected,
@@ -118,7 +124,7 @@ class Evaluator:
         if kind == "variable":
             return self.memo.ask(("as type", value, *arguments), self._variable_as_type, value, arguments)
         if kind == "alias":
-            return self.outcome(value._replace(given=self.bind_generics(value, arguments)))
+            return self.outcome(value._replace(given=self.bind_generics(value, arguments) + value.given))
         if kind == "class":
             return (Value("instance", value.unit, value.index, self.bind_generics(value, arguments) or value.given),)
         if kind == "module":  # CommonJS: the class that is the module's whole value.

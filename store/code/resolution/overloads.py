@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from store.code.contract.modules import shared_folders
-from store.code.model.facts import ANY_COUNT, TRAILING, Expression
+from store.code.model.facts import ANY_COUNT, CONSTANT, TRAILING, Expression
 from store.code.resolution.accessors import called_field
 from store.code.resolution.arguments import Fit, WrittenCall
-from store.code.resolution.values import Unit, Value, Values, external, merged
+from store.code.resolution.operators import associated
+from store.code.resolution.values import Unit, Value, Values, class_of, external, merged
 
 if TYPE_CHECKING:
     from store.code.resolution.protocols import Evaluation
@@ -54,7 +55,7 @@ class Overloads:
             if each.kind == "function" and len(each.entity.inputs) == len(inputs):
                 fits = [self._likeness(evaluator.calls.input_types(each, at), own) for at, own in enumerate(inputs)]
                 if Fit.WRONG not in fits:
-                    scores[each] = sum(fits)
+                    scores[each] = 2 * sum(fits) + (_is_constant(each) == _is_constant(function))
         return tuple(each for each, score in scores.items() if score == max(scores.values()))
 
     def bodies(self, function: Value, caller: str) -> Values:
@@ -78,7 +79,8 @@ class Overloads:
         is_any_unknown = False
         for operand in operands if operation in ("member", "free") else ():
             owners = evaluator.held(unit, operand)
-            yield self._methods(owners, name, call)
+            methods, fit = self._methods(owners, name, call)
+            yield _for_receiver(methods, unit.facts.expressions[operand]), fit
             is_any_unknown |= not owners
             if owners and unit.language.extensions and not _names_library_type(unit, operand, owners):
                 yield evaluator.extensions.functions(call, name, owners)
@@ -91,8 +93,17 @@ class Overloads:
         if operation == "free" and unit.language.overloads:
             for values in evaluator.namespaces.outside_types(unit, name):
                 yield self._choose(self._without_extensions(values), call, may_be_foreign=True)
+        if operation == "free" and unit.language.argument_lookup:
+            yield self._choose(self._elsewhere_in_namespaces(unit, operands, name), call, may_be_foreign=True)
+            yield self._choose(associated(evaluator, unit, name, call.operands), call, may_be_foreign=True)
         if is_any_unknown and unit.language.extensions:
             yield evaluator.extensions.functions(call, name, ())
+
+    def _elsewhere_in_namespaces(self, unit: Unit, operands: list[int], name: str) -> Values:
+        """Finds the overloads that other files add to the namespaces around a call."""
+        around = (each for operand in operands for each in self._evaluator.held(unit, operand) if each.kind == "module")
+        names = (f"{each.key.partition('#')[0]}.{name}" for each in around if each.key)
+        return merged(self._evaluator.namespaces.at(unit, unit.modules.around(unit.path, each)) for each in names)
 
     def _choose(self, values: Values, call: WrittenCall, may_be_foreign: bool = False) -> _Choice:
         evaluator = self._evaluator
@@ -123,6 +134,8 @@ class Overloads:
         found = evaluator.named(unit, position)
         for each in found:
             evaluator.note_details(each)
+        if unit.language.argument_lookup and found and all(each.kind == "alias" for each in found):
+            return merged(map(class_of, merged(map(evaluator.outcome, found))))
         if operation == "member" and unit.language.separate_methods and found:
             return tuple(each for each in found if not _is_field(each)) or external(unit)
         return self._without_extensions(found) if operation == "free" else found

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from store.code.contract.language import LoadLanguage
-from store.code.model.facts import Use
+from store.code.model.facts import VARIANT, Use
 from store.code.model.graph import Arguments, Confidence, Link, Loose, Resolution
 from store.code.model.languages import language_of
 from store.code.resolution.absences import Absences
@@ -190,7 +190,8 @@ class FileLinker:
         if function.unit.language.shared_names:
             bodies = self._evaluator.overloads.bodies(function, self._unit.path)
             for body in bodies:
-                self._link(use, body, confidence if len(bodies) == 1 else "possible", arguments)
+                is_in_one_file = all(each.unit is body.unit for each in bodies)
+                self._link(use, body, _of_choice(bodies, confidence) if is_in_one_file else "possible", arguments)
         return self._link(use, function, confidence, arguments)
 
     def _overrides(self, owner: Value) -> None:
@@ -254,7 +255,7 @@ def _of_choice(values: Values, confidence: Confidence) -> Confidence:
     if len(values) < 2:
         return confidence
     keys = {
-        (each.unit, each.key)
+        (each.unit, each.key.partition("#")[0] if VARIANT in each.entity.traits else each.key)
         for each in values
         if each.key and (each.unit.language.overloads or "detached" in each.entity.traits)
     }

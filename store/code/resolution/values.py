@@ -145,7 +145,7 @@ def _substitute(value: Value, given: Given) -> Values:
         if own and not receiver.given and receiver[1:3] == value[1:3]:  # As in `Stack::new(item)`, which infers them.
             receiver = receiver._replace(given=own)
         return (receiver,) if kind == "self" else class_of(receiver)
-    closes = kind in ("function", "object", "variable")  # Over the type parameters around it.
+    closes = kind in ("function", "object", "variable", "alias")  # Over the type parameters around it.
     if not own:
         return (_record(Value, (kind, unit, index, given)),) if closes else (value,)
     own = tuple([(key, substitute(values, given)) for key, values in own])

@@ -96,3 +96,80 @@ def test_fields_carry_types_and_functions_are_values():
             "main.c:start references ops.h:app.ops",
         ]
     )
+
+
+def test_a_macro_calls_the_functions_that_its_body_names():
+    project = """
+        --- a.c
+        void fail(void) {}
+        void check(void) {}
+        void close(void) {}
+        #define MUST(check, file) do { if (!check("close()")) fail(); (file)->close(); } while (0)
+    """
+    assert edges(project) == ["a.c:MUST -> a.c:fail"]
+
+
+def test_macros_and_directives_around_declarations_hide_nothing():
+    project = """
+        --- lib.h
+        enum kind {
+        #define X(name) KIND_##name,
+          ALL_KINDS(X)
+        #undef X
+          KIND_MAX
+        };
+        #define BOTH(a, b) (first(a) /* then */ && \\
+          second(b))
+        LIB_DECLARE(int)
+        first(int a);
+        LIB_FUNC lib_word (second) (int b);
+        --- lib.c
+        #include "lib.h"
+        LIB_DECLARE(int) first(int a) { return 0; }
+        --- main.c
+        #include "lib.h"
+        void main(void) {
+          LIB_TRY {
+            LIB_CHECK(first(1))
+            second(2);
+          }
+        }
+    """
+    assert edges(project) == [
+        "lib.h:BOTH -> lib.c:first",
+        "lib.h:BOTH -> lib.h:first",
+        "lib.h:BOTH -> lib.h:second",
+        "main.c:main -> lib.c:first",
+        "main.c:main -> lib.h:first",
+        "main.c:main -> lib.h:second",
+    ]
+
+
+def test_a_macro_among_values_keeps_its_arguments():
+    project = """
+        --- table.c
+        void one(void) {}
+        void two(void) {}
+        struct row rows[] = {
+          { MAKE_ROW(one) },
+          {
+            MAKE_ROW(two)
+          }
+        };
+    """
+    assert edges(project, "references") == ["table.c:rows -> table.c:one", "table.c:rows -> table.c:two"]
+
+
+def test_the_variants_of_a_function_in_one_file_are_all_called():
+    project = """
+        --- os.h
+        #ifdef _WIN32
+        #define PAUSE(n) Sleep(n)
+        #else
+        #define PAUSE(n) sleep(n)
+        #endif
+        --- main.c
+        #include "os.h"
+        void main(void) { PAUSE(1); }
+    """
+    assert edges(project) == ["main.c:main -> os.h:PAUSE", "main.c:main -> os.h:PAUSE#2"]

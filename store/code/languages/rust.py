@@ -108,7 +108,7 @@ def _field(builder: Builder, node: Node) -> int:
     owner, name = builder.value(child(node, "value")), text(child(node, "field") or node)
     if name.isdecimal():
         return builder.wrap("element", int(name[:9]), owner)
-    return OPAQUE if _is_primitive(builder, owner) else builder.member(owner, name)
+    return builder.member(owner, name)
 
 
 def _is_primitive(builder: Builder, value: int) -> bool:

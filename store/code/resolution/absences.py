@@ -174,6 +174,8 @@ class Absences:
         )
 
     def _access(self, unit: Unit, position: int, owner: Value) -> str:
+        if unit.facts.expressions[position][0] == "qualified":
+            position = unit.facts.expressions[position][2]
         if owner.kind != "instance":
             is_plain = owner.kind != "self" or unit.facts.expressions[position][0] == "self"
             return owner.kind.replace("own_class", "self") if is_plain else "inferred"

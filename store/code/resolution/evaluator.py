@@ -167,7 +167,8 @@ class Evaluator:
         if unit.language.overloads:
             return self._typed_member(unit, expression, owners)
         if len(owners) == 1:
-            return self.members.of(owners[0], expression[1])
+            added = unit.language.forwarder and self.members.added_to_primitive(unit, owners[0], expression[1])
+            return added or self.members.of(owners[0], expression[1])
         return merged([self.members.of(owner, expression[1]) for owner in owners])
 
     def _dispatched(self, unit: Unit, expression: Expression) -> Values:

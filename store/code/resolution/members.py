@@ -4,7 +4,18 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from store.code.model.facts import ADDED_BASE
-from store.code.resolution.values import RECEIVER, Given, Value, Values, class_of, external, merged, missing, substitute
+from store.code.resolution.values import (
+    RECEIVER,
+    Given,
+    Unit,
+    Value,
+    Values,
+    class_of,
+    external,
+    merged,
+    missing,
+    substitute,
+)
 
 if TYPE_CHECKING:
     from store.code.resolution.protocols import Evaluation
@@ -142,6 +153,16 @@ class Members:
             return own + self._added(owner, name) if "partial" in owner.entity.traits else own
         return own or self._added(owner, name)
 
+    def added_to_primitive(self, unit: Unit, owner: Value, name: str) -> Values:
+        """Finds the method that a project's trait adds to a number or a string. Conversions are mostly standard."""
+        if not owner.unit.is_prelude or owner.kind not in ("class", "instance") or name in unit.language.overloaded:
+            return ()
+        if owner.entity.generics:  # A container in the prelude stands for several.
+            return ()
+        primitive = owner.unit.facts.definitions[owner.entity.definition].name
+        places = unit.modules.added(unit.path, primitive, name)
+        return self.bound(owner, self._evaluator.namespaces.at(unit, places))
+
     def _added(self, owner: Value, name: str) -> Values:
         """Finds a member that another file declares for this type."""
         unit, key = owner.unit, owner.key
@@ -160,7 +181,9 @@ class Members:
         evaluator, unit, key = self._evaluator, owner.unit, owner.key
         if not key or not unit.language.shared_names:
             return ()
-        groups = [*map(evaluator.outcome, evaluator.namespaces.own(owner, ADDED_BASE) + self._added(owner, ADDED_BASE))]
+        blocks = evaluator.namespaces.own(owner, ADDED_BASE) + self._added(owner, ADDED_BASE)
+        generic = owner._replace(given=tuple((each[1:3], (each,)) for each in (self.generics(owner) if blocks else ())))
+        groups = [substitute(evaluator.outcome(each), self._renamed(each, generic)) for each in blocks]
         for part in evaluator.namespaces.at(unit, unit.modules.parts(unit.path, key.partition("#")[0])):
             evaluator.note_details(part)
             groups += [evaluator.held(part.unit, position) for position in part.entity.bases]

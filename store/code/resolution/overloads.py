@@ -237,6 +237,17 @@ def _is_universal(call: WrittenCall) -> bool:
     return is_named_so and [expressions[each][:2] for each in call.operands] == [("keyword", TRAILING)]
 
 
+def _for_receiver(methods: Values, receiver: Expression) -> Values:
+    """Chooses between a `const` method and its twin, if the call knows which its receiver takes."""
+    if len(methods) != 2 or receiver[0] != "qualified":
+        return methods
+    return tuple(each for each in methods if _is_constant(each) == (receiver[1] == CONSTANT)) or methods
+
+
+def _is_constant(method: Value) -> bool:
+    return CONSTANT in method.entity.traits
+
+
 def _names_library_type(unit: Unit, position: int, owners: Values) -> bool:
     """Tells `Math.abs(x)` from a call on a library's value."""
     operation, label = unit.facts.expressions[position][:2]

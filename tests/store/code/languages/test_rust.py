@@ -403,3 +403,20 @@ def test_the_standard_traits_are_called_where_the_language_calls_them():
         "tried -> Fault.from",
         "write -> V.index_mut",
     ]
+
+
+def test_a_trait_adds_methods_to_a_primitive_and_a_generic_iterator_keeps_its_items():
+    project = """
+        --- src/lib.rs
+        mod text;
+        struct Row; impl Row { fn scan(&self) {} }
+        struct Rows<T>(T);
+        impl<U> Iterator for Rows<U> { type Item = U; }
+        fn each(rows: Rows<Row>) { for row in rows { row.scan() } }
+        fn shout(word: &str) { word.loud(); word.len(); u8::parse(); u8::from(unknown()); }
+        --- src/text.rs
+        impl Loud for str { fn loud(&self) {} }
+        impl Parse for u8 { fn parse() {} }
+        impl From<crate::Row> for u8 { fn from(row: crate::Row) {} }
+    """
+    assert calls(project) == ["each -> Row.scan", "shout -> src/text.rs:str.loud", "shout -> src/text.rs:u8.parse"]

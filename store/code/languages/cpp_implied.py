@@ -21,8 +21,9 @@ _SHOWN_BY_TYPE = ("field_expression", "qualified_identifier", "call_expression",
 
 def destructor(builder: Builder, declared: Declaration) -> dict[str, int]:
     """Gives every class's destructor the same name, since `delete` does not spell the class."""
-    own = declared.members.get(f"~{declared.name}")
-    return {_DESTRUCTOR: builder.names.held(own[0])} if own else {}
+    own = (each.declaration for each in declared.members.get(f"~{declared.name}", ()))
+    listed = [builder.declared(each) for each in own if each and each.listed]
+    return {_DESTRUCTOR: builder.union(listed)} if listed else {}
 
 
 def is_ours(builder: Builder, value: int) -> bool:

@@ -64,6 +64,8 @@ module CallTracer
     def declarations(event, type)
       method = METHOD.bind_call(event.defined_class, event.callee_id)
       above = (METHOD.bind_call(type, event.callee_id) rescue nil)
+      return if method.source_location.nil? && method.name != method.original_name # Nothing says who made this alias.
+
       places = [method.source_location]
       is_above = false
       while above
@@ -82,7 +84,8 @@ module CallTracer
       initialiser = METHOD.bind_call(type, :initialize)
       own = initialiser.source_location if initialiser.owner == type
       first = Object.const_source_location(name)
-      [name[/\w+\z/], @paths[first&.first] ? [own, *@bodies[type], first].compact : []]
+      is_ours = first && (first[0] == false || @paths[first[0]]) # Ruby 3.1 gives false for what `autoload` loaded.
+      [name[/\w+\z/], is_ours ? [own, *@bodies[type], first].compact : []]
     rescue NameError
       nil
     end
@@ -96,7 +99,7 @@ module CallTracer
       @lines[path][line - 1].to_s.match?(/(?<![\w@$])#{Regexp.escape(name)}(?![\w?]|![^=])/n)
     end
 
-    # Leaves out what is not written as a call of that name, such as an operator, a setter or `super`.
+    # Leaves out what is not written as a call of that name, such as an operator or `super`.
     def written?(path, line, called, name)
       return false unless name.match?(/\A[A-Za-z_]\w*[?!]?\z/)
 
@@ -105,13 +108,17 @@ module CallTracer
 
     # A method that is made from a computed name has no declaration to find, so its calls are not judged.
     def rows(path, line, called, name, places)
-      return [] unless places && written?(path, line, called, name)
+      return [] unless places && written?(path, line, called, name.delete_suffix("="))
 
       ours = places.filter_map { |file, at| [@paths[file], at] if @paths[file] }
+      name = name.delete_suffix("=") if ours.any? && accessor?(*ours.first)
       return [[path, line, name, ours.map(&:first)]] if ours.empty? || called == :new || declares?(*ours.first, name)
 
       [[path, line, name, []], [path, line, name, ours.map(&:first)]]
     end
+
+    # The reader and the writer of an accessor are one declaration.
+    def accessor?(path, line) = @lines[path][line - 1].to_s.include?("attr_accessor")
 
     # A list of attributes may go on below the line that Ruby gives, and an alias has the place of its original.
     def declares?(path, line, name)

@@ -111,12 +111,12 @@ class SavedCodebase:
         source = None if data is None else parseable(path, data)
         return None if source is None else extract(language_of(path, data), source)
 
-    def inspector(self) -> "Inspector":
-        """Returns a new resolver over these files."""
+    def inspector(self, infers: bool = False) -> "Inspector":
+        """Returns a new resolver over these files. No sure finding may rest on one that `infers` types."""
         from sidecar.check.preludes import kept_prelude
         from store.code.resolution.inspection import Inspector
 
-        return Inspector(self, load_language, partial(kept_prelude, self._locator.project.cache_dir))
+        return Inspector(self, load_language, partial(kept_prelude, self._locator.project.cache_dir), infers)
 
     def with_versions(self, versions: Mapping[str, Facts]) -> Self:
         """Returns the same codebase with other versions of some files."""

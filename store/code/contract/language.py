@@ -230,6 +230,22 @@ class Syntax(NamedTuple):
     """Finds in a file each type that is asked for, with the value given there. Only implicit interfaces need it."""
 
 
+class InferenceRules(NamedTuple):
+    """Says how far a value's type may be inferred from the members that are used on it."""
+
+    standard: str
+    """A file in `store/code/languages/` with the members of types outside the project, in paragraphs. The first has
+    those of every object."""
+    catch_all: str = ""
+    """The method with which a type answers to any name."""
+    any_receiver: bool = False
+    """Every value of unknown type is inferred, and not only a parameter or a field that holds one."""
+    trusts_one_name: bool = False
+    """One method with a name of several words is evidence enough."""
+    counts_arguments: bool = True
+    """A call that a method's parameters do not fit cannot mean that method."""
+
+
 class Language(NamedTuple):
     grammar: str
     queries: tuple[str, ...]
@@ -248,6 +264,8 @@ class Language(NamedTuple):
     """The prelude's type for what a generator returns and a rest parameter holds."""
     promise: str = ""
     """The prelude's type for what an `async` function returns, if that has methods of its own."""
+    factory_member: str = ""
+    """The static method that runs when a class is constructed, if the class has one."""
     call_member: str = ""
     """The member that runs when an instance is called."""
     forwarder: str = ""
@@ -298,6 +316,8 @@ class Language(NamedTuple):
     """A Java getter is read as a property, and Java calls this language's properties as getters."""
     separate_methods: bool = False
     """A method may have the name of a field, and only a call means the method."""
+    separate_statics: bool = False
+    """A class and its instances look a name up apart, so a static method hides no other along the bases."""
     prepare: Callable[[bytes], bytes] | None = None
     """Rewrites what the grammar cannot read. Every byte and line stays in its place."""
     conditions: Callable[[bytes], tuple[str, ...]] | None = None
@@ -305,6 +325,7 @@ class Language(NamedTuple):
     handlers: Callable[[bytes, Node], Iterable[Handler]] | None = None
     string_calls: Callable[[bytes, Node], Iterable[tuple[Node, str, str]]] | None = None
     """Finds the strings that name an endpoint, each with that name and the endpoint's family."""
+    inference: InferenceRules | None = None
     builtins: frozenset[str] | None = None
     """Free names, beside the prelude's, that need no definition. Others are missing from the file; None allows all."""
     library_uses: Callable[[Builder, bytes], Iterable[LibraryUse]] | None = None

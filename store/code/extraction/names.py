@@ -18,6 +18,7 @@ class Names:
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
         self._language = builder.language
+        self._infers_locals = bool(self._language.inference and self._language.inference.any_receiver)
         outline = builder.outline
         self.scopes = RangeIndex(outline.root, [(scope.start, scope.end, scope) for scope in outline.scopes])
         self._receivers: dict[Declaration, int] = {}
@@ -168,7 +169,8 @@ class Names:
         for step in ("item", "enter"):
             if step in parts:
                 return builder.wrap("step", step, builder.value(parts[step][0]))
-        return builder.documented(site) or builder.value(site.part("value"))
+        value = builder.documented(site) or builder.value(site.part("value"))
+        return value or (self.untyped(site) if self._infers_locals and site.role == "local" else UNKNOWN)
 
     def imported(self, site: Site, whole: bool = True) -> int:
         builder = self._builder
@@ -240,7 +242,16 @@ class Names:
         untyped = self._language.syntax.untyped
         known = untyped and site in function.parameters
         inferred = untyped(builder, function, function.parameters.index(site)) if untyped and known else UNKNOWN
-        return inferred or builder.union([UNKNOWN, builder.value(site.part("value"))])
+        return inferred or builder.union([self.untyped(site), builder.value(site.part("value"))])
+
+    def untyped(self, site: Site) -> int:
+        """Gives an identity to a value of which nothing is known, so that its members can say what it is."""
+        target = site.part("target")
+        if not self._language.inference or target is None or target.type not in self._language.syntax.names:
+            return UNKNOWN
+        function = self.scopes.at(site.start).declaration
+        owner = function.owner.name if function.owner else ""
+        return self._builder.add("untyped", f"{text(target)} {owner}.{function.name}")
 
     def _enclosing(self, scope: Scope) -> int:
         declaration = scope.declaration

@@ -139,6 +139,8 @@ class Outline:
             visible_in = scope if site.role == "function" else home
             name = self.language.constructors[0] if "constructor" in declaration.traits else declaration.name
             visible_in.bind(name, Binding(site, start, (), declaration))
+            if "writable" in site.parts:
+                visible_in.bind(f"{name}=", Binding(site, start, (), declaration))
         return scope
 
     def _new(self, kind: str, site: Site, home: Scope, name_node: Node | None) -> Declaration:

@@ -163,7 +163,7 @@ def may_be_ours(builder: Builder, value: int) -> bool:
         return bool(builder.expressions[expression[2]][0] != "builtin")
     while expression[0] in ("member", "call", "callee"):
         expression = builder.expressions[expression[2]]
-    return expression[0] not in ("unknown", "opaque", "tuple")
+    return expression[0] not in ("unknown", "opaque", "tuple", "untyped")
 
 
 def implies(field: str | int, *members: str) -> ImpliedReader:

@@ -9,6 +9,7 @@ from store.code.extraction.entities import finish_entities
 from store.code.extraction.expressions import ExpressionBuilder
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import child, text
+from store.code.extraction.passing import WrittenCall, record_passed
 from store.code.extraction.readers import implied_call
 from store.code.model.facts import ADDED_BASE, OPAQUE, Facts, Use, Uses
 from store.code.model.graph import Arguments, Definition, EdgeKind
@@ -45,6 +46,8 @@ def gather_facts(
     finder.calls(marks["call"])
     finder.implied(marks["implied"])
     finder.references(_outside(marks["reference"], marks["silent"]))
+    if outline.language.inference:
+        record_passed(builder, finder.written)
     uses = Uses.of(sorted(finder.uses, key=itemgetter(Use._fields.index("line"))))
     if flows is not None and builder.syntax.flows:
         flows += {pair for pair in builder.syntax.flows(builder, outline.module.site.node) if min(pair) > OPAQUE}
@@ -62,6 +65,8 @@ def _outside(nodes: list[Node], ranges: list[Node]) -> list[Node]:
 class _Finder:
     def __init__(self, builder: ExpressionBuilder, sources: RangeIndex[int], ignored: list[Node]) -> None:
         self.uses: dict[tuple[int, EdgeKind, int, int, Arguments | None], None] = {}
+        self.written: list[WrittenCall] = []
+        """The calls that have arguments."""
         self._builder = builder
         self._syntax = builder.syntax
         self._sources = sources
@@ -129,6 +134,8 @@ class _Finder:
             if target := child(node, call.callee) or (node if call.read else None):
                 arguments = builder.arguments(node, call)
                 shape = self._shape(arguments)
+                if arguments:
+                    self.written.append(WrittenCall(node, target, arguments))
                 if implying and arguments and (names := implying.get(target.text or b"")):
                     self._through_builtin(target, arguments[0], names)
                 if not self._dotted(target, "calls", shape):

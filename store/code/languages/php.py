@@ -4,18 +4,19 @@ import re
 
 from tree_sitter import Node
 
-from store.code.contract.language import Builder, CallSyntax, Language, Syntax
-from store.code.contract.scopes import Declaration, Site
+from store.code.contract.language import Builder, CallSyntax, InferenceRules, Language, Syntax
+from store.code.contract.scopes import Site
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, child_of_type, children, text, unquoted
+from store.code.languages import php_implied
 from store.code.languages.frameworks.table import handlers_of, library_uses_of
 from store.code.languages.packages import PhpModules
 from store.code.model.facts import ANY_COUNT, OPAQUE, UNKNOWN
 from store.code.model.languages import LANGUAGES
 
 _WITHOUT_SIGIL = ("_parameter", "scoped_property_access_expression")
-_DOCUMENTED_TYPE = r"\??([\\\w]+)(\[\])?(?:\|null)?"
-_DOCUMENTED_LIST = r"(?:array|list|iterable)<(?:\w+, *)?([\\\w]+)>"
+_DOCUMENTED_LIST = r"(?:(?:non-empty-)?(?:array|list)|iterable)<(?:.*, *)?([^,]+)>|(.+)\[\]"
+_TYPE_PARAMETER = r"[A-Z]|T[A-Z][a-z]\w*"
 
 
 def _spelling(node: Node) -> str:
@@ -76,32 +77,47 @@ def _array(builder: Builder, node: Node) -> int:
     return builder.add("tuple", "", builder.union(map(builder.value, items)))
 
 
-def _documented(builder: Builder, declaration: Node | None, tag: str, after: str = "") -> int:
+def _documented(builder: Builder, site: Site, parameter: str) -> int:
+    """Reads the type that a comment gives where none is declared."""
+    if site.role == "local":
+        target = site.part("target")
+        return _tagged(builder, site.node.parent, "var", text(target)) if target else UNKNOWN
+    if site.role == "field":
+        return UNKNOWN
+    return _tagged(builder, site.node, "param" if parameter else "(?:var|return)", parameter)
+
+
+def _tagged(builder: Builder, declaration: Node | None, tag: str, variable: str = "") -> int:
     """Reads the type that follows a tag in the comment above a declaration."""
     comment = declaration.prev_named_sibling if declaration else None
     if not declaration or not comment or comment.type != "comment":
         return UNKNOWN
-    found = re.search(rf"@{tag}\s+(?:{_DOCUMENTED_LIST}|{_DOCUMENTED_TYPE})\s+{after}", text(comment))
-    if not found or not (name := found[1] or found[2]).rpartition("\\")[2][:1].isupper():
+    after = rf"\s+(?:\.\.\.|&)?{re.escape(variable)}\b" if variable else r"[\s*]"
+    found = re.search(rf"@{tag}\s+((?:[^\s<]|<[^\n@]*>)+?){after}", text(comment))
+    alternatives = re.findall(r"(?:[^|<]|<.*>)+", found[1]) if found else []
+    return builder.union([_written_type(builder, each, declaration) for each in alternatives])
+
+
+def _written_type(builder: Builder, written: str, node: Node) -> int:
+    if listed := re.fullmatch(_DOCUMENTED_LIST, written):
+        return builder.wrap("tuple", "", _written_type(builder, listed[1] or listed[2], node))
+    name = written.lstrip("?").partition("<")[0].replace("$this", "static")
+    if name in ("self", "static"):
+        return readers.own_type(builder, node)
+    if not re.fullmatch(r"(?:\w*\\)*[A-Z]\w*", name) or re.fullmatch(_TYPE_PARAMETER, name):
         return UNKNOWN
-    item = builder.instance(_follow(builder, name.replace("\\", "."), declaration))
-    return builder.add("tuple", "", item) if found[1] or found[3] else item
-
-
-def _parameter(builder: Builder, function: Declaration, position: int) -> int:
-    name = text(function.parameters[position].parts["target"][0])
-    return _documented(builder, function.site.node, "param", rf"{re.escape(name)}\b")
+    return builder.instance(_follow(builder, name.replace("\\", "."), node))
 
 
 def _primitive_type(builder: Builder, node: Node) -> int:
-    """Reads a built-in type. `array` says less than the comment beside it may."""
+    """Reads a built-in type. `array`, `mixed` and `object` say less than the comment beside them may."""
     holder = node.parent
-    if holder is None or node.text not in (b"array", b"iterable"):
-        return UNKNOWN if node.text in (b"mixed", b"object", b"callable") else OPAQUE
+    plain = UNKNOWN if node.text in (b"mixed", b"object", b"callable") else OPAQUE
+    if holder is None or node.text not in (b"array", b"iterable", b"mixed", b"object"):
+        return plain
     if holder.type.endswith("_parameter") and holder.parent:
-        name = re.escape(text(child(holder, "name") or holder))
-        return _documented(builder, holder.parent.parent, "param", rf"{name}\b") or OPAQUE
-    return _documented(builder, holder, "(?:var|return)") or OPAQUE
+        return _tagged(builder, holder.parent.parent, "param", text(child(holder, "name") or holder)) or plain
+    return _tagged(builder, holder, "(?:var|return)") or plain
 
 
 def _arguments(node: Node) -> list[Node]:
@@ -147,7 +163,9 @@ PHP = Language(
         patterns={"list_literal": readers.unknown_parts},
         keywords={"argument": ("name", -1)},
         spreads=frozenset({"variadic_unpacking", "variadic_placeholder"}),
-        untyped=_parameter,
+        documented=_documented,
+        implied=php_implied.IMPLIED,
+        implying_functions=php_implied.IMPLYING_FUNCTIONS,
         spelling=_spelling,
         imported=_imported,
         modifiers=readers.modifiers("abstract public protected private"),
@@ -155,7 +173,9 @@ PHP = Language(
     modules=PhpModules,
     handlers=handlers_of("php"),
     library_uses=library_uses_of("php"),
+    inference=InferenceRules("php.standard", "__call", any_receiver=True, trusts_one_name=True),
     constructors=LANGUAGES["php"].constructors,
+    steps={"index": (("offsetGet",),), "item": (("current",), ("getIterator", "current"))},
     call_member="__invoke",
     keyword_arguments=True,
     shared_names=True,

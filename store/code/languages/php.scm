@@ -53,6 +53,9 @@
  (object_creation_expression)] @call
 [(member_access_expression) (nullsafe_member_access_expression) (class_constant_access_expression)
  (scoped_property_access_expression)] @reference
+[(subscript_expression) (foreach_statement) (cast_expression) (clone_expression) (encapsed_string) (echo_statement)
+ (print_intrinsic)] @implied
+(binary_expression operator: ".") @implied
 (named_type (_) @reference)
 (attribute . (_) @reference)
 (scoped_call_expression scope: [(name) (qualified_name)] @reference)

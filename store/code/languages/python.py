@@ -4,7 +4,7 @@ import builtins
 
 from tree_sitter import Node
 
-from store.code.contract.language import Builder, CallSyntax, Language, Syntax
+from store.code.contract.language import Builder, CallSyntax, InferenceRules, Language, Syntax
 from store.code.contract.scopes import Declaration
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, parse_source, text
@@ -196,6 +196,7 @@ PYTHON = Language(
     queries=("python.scm",),
     syntax=_SYNTAX,
     modules=PythonModules,
+    inference=InferenceRules("python.standard", "__getattr__"),
     prelude="python.prelude",
     constructors=LANGUAGES["python"].constructors,
     steps={

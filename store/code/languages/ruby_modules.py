@@ -48,7 +48,8 @@ class RubyModules(Modules):
         return locations_of(_first(path, found))
 
     def may_be_opened(self, name: str) -> bool:
-        return any(each.local_name == name for each in self.workspace.declaring(name, language="ruby"))
+        found = () if name in _CORE else self.workspace.declaring(name, language="ruby")
+        return any(each.local_name == name for each in found)
 
     def added(self, path: str, key: str, name: str) -> Sequence[Location]:
         found = [each for each in self._declarations(f"{key}.{name}", _kind_of_user(path)) if each.path != path]
@@ -63,10 +64,12 @@ class RubyModules(Modules):
     def _is_reopened(self, path: str, key: str) -> bool:
         """Says whether other files' declarations of this type add to it.
 
-        Types of one name in several files that are all named for it are namesakes in different programs.
+        Types of one name in several files that are all named for it are namesakes in different programs, unless those
+        files are in one `lib`.
         """
         homes = self.workspace.once(self._homes, key, _kind_of_user(path))
-        return len(homes) < 2 or all(each.path != path for each in homes)
+        programs = {_program(each.path) for each in homes}
+        return len(programs) < 2 or all(each.path != path for each in homes)
 
     def _homes_or_all(self, name: str, user: _User) -> list[Declared]:
         return self._homes(name, user) or self._declarations(name, user)
@@ -95,6 +98,12 @@ def _is_loaded(declarer: str, user: _User) -> bool:
     """
     top = declarer.partition("/")[0]
     return top == user.script_folder if top in _SCRIPT_FOLDERS else user.is_test or not is_test(declarer)
+
+
+def _program(path: str) -> str:
+    """Names the `lib` folder that holds a file, or else the file."""
+    above, lib, _ = f"/{path}".rpartition("/lib/")
+    return above + lib if lib else path
 
 
 def _named_for_it(found: Sequence[Declared]) -> list[Declared]:

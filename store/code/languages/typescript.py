@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from store.code.contract.language import Builder, CallSyntax, Language, Syntax
+from store.code.contract.language import Builder, CallSyntax, InferenceRules, Language, Syntax
 from store.code.contract.scopes import Declaration, Step
 from store.code.extraction import readers
 from store.code.extraction.parsing import child, children, text, unquoted
@@ -284,6 +284,7 @@ TYPESCRIPT = Language(
     queries=("typescript.scm",),
     syntax=_SYNTAX,
     modules=NodeModules,
+    inference=InferenceRules("typescript.standard", counts_arguments=False),
     prelude="typescript.prelude",
     constructors=LANGUAGES["typescript"].constructors,
     sequence="Array",

@@ -57,6 +57,7 @@ Operation = Literal[
     "functions",  # Operand: a name, which counts if it is a function's.
     "dispatched",  # Operands: a function that a library runs, then any callee that prevents it by being ours.
     "endpoint",  # label: the family and the name of an endpoint, with a space between.
+    "untyped",  # label: the names of a variable without a type and its function. Operands: what the file passes it.
     "injected",  # label: the name of a parameter that a framework fills in by that name.
 ]
 

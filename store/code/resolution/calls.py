@@ -78,6 +78,12 @@ class Calls:
                 return functions
         return ()
 
+    def factories(self, owner: Value) -> Values:
+        """Finds the methods with which a class replaces its own construction."""
+        name = owner.unit.language.factory_member
+        found = self._evaluator.members.of(owner, name) if name and owner.kind != "super" else ()
+        return tuple(each for each in found if each.kind == "function")
+
     def fitting(self, functions: Values, count: int) -> Values:
         """Keeps the overloads that take this many arguments, or all of them if none does."""
         if len(functions) < 2:
@@ -189,6 +195,8 @@ class Calls:
 
     def _construct(self, callee: Value, unit: Unit, operands: Sequence[int]) -> Values:
         instance = instance_of(callee)
+        if made := merged(map(self._evaluator.outcome, self.factories(callee))):
+            return made
         if callee.kind == "class" and "interface" in callee.entity.traits and not callee.unit.is_prelude:
             return (instance,) if self._converts_lambda(callee) else ()
         if callee.kind == "class" and operands and not callee.given and self._evaluator.members.generics(callee):

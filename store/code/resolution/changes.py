@@ -10,6 +10,7 @@ from store.code.model.facts import OPAQUE, UNKNOWN, Entity, Facts
 from store.code.model.languages import language_of
 from store.code.resolution import keys
 from store.code.resolution.declared import declarations, keys_of
+from store.code.resolution.usage import Usage, usage_of
 
 
 def changed_keys(path: str, old: Facts | None, new: Facts | None, load_language: LoadLanguage) -> set[str]:
@@ -17,15 +18,21 @@ def changed_keys(path: str, old: Facts | None, new: Facts | None, load_language:
 
     None stands for a file that is absent or has no facts. An edit inside a body usually touches no key.
     """
-    if old and new and _is_same_inside(old, new):
+    usages = [_usage(path, facts, load_language) for facts in (old, new)]
+    if old and new and _is_same_inside(old, new) and usages[0] == usages[1]:
         return set()
-    before, after = _surface(path, old, load_language), _surface(path, new, load_language)
+    before, after = _surface(path, old, usages[0], load_language), _surface(path, new, usages[1], load_language)
     changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
     if old is None or new is None:
         parts = path.split("/")
         changed |= {keys.file_key(path), keys.listing_key(dirname(path)), *map(keys.tree_key, folders_above(path))}
         changed |= {keys.ending_key(parts[-1]), keys.ending_key("/".join(parts[-2:]))}
     return changed
+
+
+def _usage(path: str, facts: Facts | None, load_language: LoadLanguage) -> Usage:
+    rules = load_language(language_of(path)).inference if facts else None
+    return usage_of(facts, rules) if facts and rules else Usage({}, {})
 
 
 def _is_same_inside(old: Facts, new: Facts) -> bool:
@@ -36,7 +43,7 @@ def _is_same_inside(old: Facts, new: Facts) -> bool:
     return names[0] == names[1] and old._replace(definitions=[], uses=[]) == new._replace(definitions=[], uses=[])
 
 
-def _surface(path: str, facts: Facts | None, load_language: LoadLanguage) -> dict[str, list[object]]:
+def _surface(path: str, facts: Facts | None, usage: Usage, load_language: LoadLanguage) -> dict[str, list[object]]:
     if facts is None:
         return {}
     surface: dict[str, list[object]] = defaultdict(list)
@@ -49,15 +56,22 @@ def _surface(path: str, facts: Facts | None, load_language: LoadLanguage) -> dic
         surface[keys.declared_key(endpoint.name)].append((endpoint.key, endpoint.decorators))
     for entity in (each for each in facts.entities if each.definition >= 0):
         key = facts.definitions[entity.definition].key
-        surface[keys.symbol_key(path, key)].append((key, _outside(entity), _describe(facts, _parts(entity))))
+        surface[keys.symbol_key(path, key)].append((key, _outside(entity), _describe(facts, usage, _parts(entity))))
         if "interface" in entity.traits:
             surface[keys.roster_key(path, key)].append(list(entity.members))
         for name, position in entity.members.items():
-            surface[keys.member_key(path, key, name)].append((key, _describe(facts, (position,))))
+            surface[keys.member_key(path, key, name)].append((key, _describe(facts, usage, (position,))))
+    for name, offers in usage.offers.items():
+        surface[keys.offered_key(name)] += [(_key_of(facts, each.owner), *each[1:]) for each in offers]
     return surface
 
 
-def _describe(facts: Facts, roots: tuple[int, ...]) -> list[object]:
+def _key_of(facts: Facts, index: int) -> str | None:
+    position = facts.entities[index].definition
+    return facts.definitions[position].key if position >= 0 else None
+
+
+def _describe(facts: Facts, usage: Usage, roots: tuple[int, ...]) -> list[object]:
     """Describes expressions and all that they lead to, down to definitions, numbered in the order met."""
     numbers = {UNKNOWN: UNKNOWN, OPAQUE: OPAQUE}
     description: list[object] = []
@@ -67,6 +81,7 @@ def _describe(facts: Facts, roots: tuple[int, ...]) -> list[object]:
             if position not in numbers:
                 numbers[position] = len(numbers)
                 pending.append(_open(facts, position))
+                description += usage.asked.get(position, ())  # They decide its type, if nothing else does.
         description += (head, *map(numbers.get, operands))
     return description
 

@@ -10,6 +10,7 @@ from store.code.resolution.calls import Calls
 from store.code.resolution.candidates import Candidates
 from store.code.resolution.conversions import for_argument
 from store.code.resolution.extensions import Extensions
+from store.code.resolution.inference import Inference
 from store.code.resolution.members import Members
 from store.code.resolution.memo import Memo
 from store.code.resolution.namespaces import Namespaces
@@ -34,7 +35,7 @@ _TYPES = ("class", "alias", "typevar")
 
 
 class Evaluator:
-    def __init__(self, workspace: Workspace, memo: Memo) -> None:
+    def __init__(self, workspace: Workspace, memo: Memo, infers: bool) -> None:
         self.workspace = workspace
         self.memo = memo
         self.namespaces = Namespaces(self)
@@ -44,13 +45,15 @@ class Evaluator:
         self.suitability = Suitability(self)
         self.candidates = Candidates(self)
         self.extensions = Extensions(self)
+        self.inference = Inference(self) if infers else None
         self._operations: dict[str, Callable[[Unit, Expression], Values]] = {
-            "free": self.namespaces.free,
+            "free": self._free,
             "free_type": self.namespaces.free,
             "builtin": lambda unit, each: self.namespaces.builtin(unit, each[1]),
             "import": lambda unit, each: self.namespaces.imported(unit, each[1]),
             "endpoint": lambda unit, each: self.namespaces.endpoint(unit, each[1]),
             "injected": self.namespaces.injected,
+            "untyped": lambda unit, each: (),
             "member": self._member,
             "call": self.calls.call,
             "implied": self.calls.implied,
@@ -168,8 +171,18 @@ class Evaluator:
             return self._typed_member(unit, expression, owners)
         if len(owners) == 1:
             added = unit.language.forwarder and self.members.added_to_primitive(unit, owners[0], expression[1])
-            return added or self.members.of(owners[0], expression[1])
-        return merged([self.members.of(owner, expression[1]) for owner in owners])
+            found = added or self.members.of(owners[0], expression[1])
+        else:
+            found = merged([self.members.of(owner, expression[1]) for owner in owners])
+        if self.inference and unit.language.inference and not (found and found[0].kind != "missing"):
+            return self.inference.member(unit, expression, owners, found) or found
+        return found
+
+    def _free(self, unit: Unit, expression: Expression) -> Values:
+        found = self.namespaces.free(unit, expression)
+        if len(expression) > 2 and self.inference and unit.language.inference and found[0].kind == "external":
+            return self.inference.own_member(unit, expression) or found
+        return found
 
     def _dispatched(self, unit: Unit, expression: Expression) -> Values:
         target, *written = (self.named(unit, operand) for operand in expression[2:])

@@ -38,6 +38,11 @@ class Inspector(Resolver):
         """Makes a call lead to the project's method of its name, even if it does not fit and a library's base might."""
         self._evaluator.overloads.trusts_foreign_bases = False
 
+    def infer_despite_misfits(self) -> None:
+        """Lets a type be inferred for a value even if a call on it does not fit that type's method."""
+        if self._evaluator.inference:
+            self._evaluator.inference.counts_arguments = False
+
     def reaches(self, path: str, names: Collection[str] | None, with_imports: bool = False) -> list[ResolvedUse]:
         """Resolves only the uses of these names, or all of them. The empty name stands for callees like `super`."""
         unit = self._workspace.file(path)

@@ -51,6 +51,11 @@ def declared_key(name: str) -> str:
     return f"declared:{'.'.join(name.split('.')[-2:])}"
 
 
+def offered_key(name: str) -> str:
+    """Makes the key for which types have this name, or declare a member of this name."""
+    return f"offered:{name}"
+
+
 def declared_in_key(folder: str, name: str) -> str:
     """Makes the key for which files of a folder declare this name."""
     return f"declared:{folder}/{name}"

@@ -74,6 +74,9 @@ class Members:
         found = next(self.levels(owner, name), ())
         if not found:
             return self._absent(owner, name)
+        if owner.unit.language.separate_statics and found[0].kind == "function" and kind in (*_ON_CLASS, "instance"):
+            levels = self.levels(owner, name)
+            found = next((each for each in levels if (kind in _ON_CLASS) in map(self._is_static, each)), found)
         if len(found) > 1 and owner.unit.language.separate_methods:
             found = tuple(each for each in found if each.kind != "function") or found
         if len(found) > 1:

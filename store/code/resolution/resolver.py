@@ -10,6 +10,7 @@ from store.code.model.languages import language_of
 from store.code.resolution.absences import Absences
 from store.code.resolution.carriers import Sought, passed_on
 from store.code.resolution.evaluator import Evaluator
+from store.code.resolution.inference import are_rivals
 from store.code.resolution.memo import Memo, TooDeepError
 from store.code.resolution.overrides import detached_methods, overridden_from_outside, same_shape
 from store.code.resolution.values import Unit, Value, Values, external
@@ -26,11 +27,16 @@ class Resolver:
     """
 
     def __init__(
-        self, codebase: Codebase, load_language: LoadLanguage, read_prelude: ReadPrelude = parse_prelude
+        self,
+        codebase: Codebase,
+        load_language: LoadLanguage,
+        read_prelude: ReadPrelude = parse_prelude,
+        infers: bool = True,
     ) -> None:
+        """With `infers`, a value of unknown type is taken for the type that its uses point to."""
         self._memo = Memo()
         self._workspace = Workspace(codebase, self._memo, load_language, read_prelude)
-        self._evaluator = Evaluator(self._workspace, self._memo)
+        self._evaluator = Evaluator(self._workspace, self._memo, infers)
 
     def resolve(self, path: str, only: Collection[Use] | None = None) -> Resolution:
         """Resolves what a file's methods override, and all of its uses or `only` some."""
@@ -136,6 +142,10 @@ class FileLinker:
             if use.arguments and not use.arguments.spread:
                 values = calls.fitting(values, use.arguments.positional + len(use.arguments.keywords))
         confidence, linked = _of_choice(values, "resolved"), False
+        if len(values) > 1 and (inference := self._evaluator.inference) and are_rivals(self._unit, values):
+            confidence = "possible"
+            for shared in inference.shared(values):
+                self._call_one(use, shared, "resolved")
         for value in values:
             linked |= self._call_one(use, value, confidence)
         if not linked:
@@ -179,6 +189,8 @@ class FileLinker:
         initialisers = calls.initialisers(value)
         if use.arguments:
             initialisers = calls.fitting(initialisers, use.arguments.positional + len(use.arguments.keywords))
+        for factory in calls.factories(value):
+            self._link(use, factory, confidence, use.arguments)
         callee = self._unit.facts.expressions[use.expression]
         if callee[0] == "callee":
             initialisers = self._evaluator.overloads.choose(initialisers, self._unit, callee)

@@ -1,7 +1,7 @@
 """Gives the resolver its only view of the codebase. Each look is noted, so that a change finds the files that asked."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import cache, cached_property, lru_cache, partial
 from posixpath import basename
 from typing import Protocol, TypeVar
@@ -107,6 +107,13 @@ class Workspace:
         """Lists at least the files that have an endpoint of this name."""
         self._memo.note(keys.declared_key(name))
         return [unit for path in sorted(set(self._codebase.defining(name))) if (unit := self.file(path))]
+
+    def offering(self, name: str, asker: Unit) -> Iterator[Unit]:
+        """Yields at least the files with the asker's module rules that have a type or a member of this name."""
+        self._memo.note(keys.offered_key(name))
+        for path in sorted(set(self._codebase.defining(name))):
+            if self._rules_of(path) is asker.language.modules and (unit := self.file(path)):
+                yield unit
 
     def packages(self, path: str) -> tuple[str, ...]:
         return self._heading(path).packages

@@ -146,7 +146,7 @@ def test_a_call_behind_a_syntax_error_is_a_possible_use(tmp_path):
 
 def test_a_common_name_is_counted_and_only_the_likeliest_places_are_shown(tmp_path):
     others = "".join(f"--- app/m{n}.py\ndef f(x):\n    x.save()\n    x.save()\n" for n in range(40))
-    files = "--- cart.py\nclass Cart:\n    def save(self): ...\n--- pay.py\ndef pay(cart): cart.save()\n"
+    files = "--- cart.py\nclass Cart:\n    def save(self): ...\n--- pay.py\ndef pay(cart): cart.save(), cart.xy\n"
     project = make_project(tmp_path, files + others)
     assert uses(project, "Cart.save") == snapshot("""\
 no resolved callers

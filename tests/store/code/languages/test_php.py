@@ -121,3 +121,64 @@ def test_bases_and_overrides_are_found():
             "a.php:Disk.get overrides a.php:Store.get",
         ]
     )
+
+
+def test_subscripts_loops_conversions_and_built_in_functions_call_methods():
+    project = """
+        --- Box.php
+        <?php class Box {
+            function offsetGet($key) {} function offsetSet($key, $value) {}
+            function offsetExists($key) {} function offsetUnset($key) {}
+            function getIterator() {} function count() {} function __toString() {} function __clone() {}
+        }
+        --- use.php
+        <?php function reads(Box $box) { return $box[0]; }
+        function writes(Box $box) { $box[0] = 1; }
+        function asks(Box $box) { return isset($box[0]); }
+        function drops(Box $box) { unset($box[0]); }
+        function loops(Box $box) { foreach ($box as $each) {} }
+        function counts(Box $box) { return count($box); }
+        function prints(Box $box) { return "a $box"; }
+        function copies(Box $box) { return clone $box; }
+        function unknown($box) { return $box[0] . count($box); }
+    """
+    assert edges(project) == snapshot(
+        [
+            "use.php:reads -> Box.php:Box.offsetGet",
+            "use.php:writes -> Box.php:Box.offsetSet",
+            "use.php:asks -> Box.php:Box.offsetExists",
+            "use.php:drops -> Box.php:Box.offsetUnset",
+            "use.php:loops -> Box.php:Box.getIterator",
+            "use.php:counts -> Box.php:Box.count",
+            "use.php:prints -> Box.php:Box.__toString",
+            "use.php:copies -> Box.php:Box.__clone",
+        ]
+    )
+
+
+def test_a_comment_gives_the_type_of_a_result_a_property_or_a_local():
+    project = """
+        --- Cart.php
+        <?php class Cart { function close() {} }
+        --- Till.php
+        <?php class Till {
+            /** @var Cart|null */
+            private $held;
+            /** @return list<Cart> */
+            function all() {}
+            function field() { $this->held->close(); }
+            function result() { $this->all()[0]->close(); }
+            function local() {
+                /** @var Cart $found */
+                $found = find();
+                $found->close();
+            }
+        }
+    """
+    assert [each for each in edges(project) if "close" in each] == snapshot(
+        [
+            "Till.php:Till.field -> Cart.php:Cart.close",
+            "Till.php:Till.result -> Cart.php:Cart.close",
+            "Till.php:Till.local -> Cart.php:Cart.close",
+        ]
+    )

@@ -167,3 +167,79 @@ def test_a_module_may_extend_what_it_holds_itself():
         end
     """
     assert "lib/support.rb:Support.boot -> lib/support/loader.rb:Support.Loader.load_all" in edges(project)
+
+
+def test_operators_subscripts_loops_and_interpolations_call_methods():
+    project = """
+        --- box.rb
+        class Box
+          def +(other); end
+          def -@; end
+          def <=>(other); end
+          def [](key); end
+          def []=(key, value); end
+          def each; end
+          def to_s; end
+          def to_a; end
+          def to_proc; end
+        end
+        --- use.rb
+        def adds = Box.new + 1
+        def negates = -Box.new
+        def compares = Box.new < 1
+        def reads = Box.new[0]
+        def writes = (Box.new[0] = 1)
+        def maps = Box.new.map { 1 }
+        def loops = (for item in Box.new do end)
+        def prints = "#{Box.new}"
+        def spreads = puts(*Box.new, &Box.new)
+        def unknown(thing) = thing[0] + 1
+    """
+    assert [each for each in edges(project) if "Box." in each] == snapshot(
+        [
+            "use.rb:adds -> box.rb:Box.+",
+            "use.rb:negates -> box.rb:Box.-@",
+            "use.rb:compares -> box.rb:Box.<=>",
+            "use.rb:reads -> box.rb:Box.[]",
+            "use.rb:writes -> box.rb:Box.[]=",
+            "use.rb:maps -> box.rb:Box.each",
+            "use.rb:loops -> box.rb:Box.each",
+            "use.rb:prints -> box.rb:Box.to_s",
+            "use.rb:spreads -> box.rb:Box.to_a",
+            "use.rb:spreads -> box.rb:Box.to_proc",
+        ]
+    )
+
+
+def test_aliases_delegations_and_writers_lead_to_the_method_that_runs():
+    project = """
+        --- cart.rb
+        class Cart
+          attr_accessor :owner
+          def total; end
+          alias sum total
+        end
+        --- till.rb
+        class Till
+          delegate :total, to: :@cart, prefix: true
+          def_delegator :@cart, :total, :due
+          def initialize = @cart = Cart.new
+        end
+        --- use.rb
+        def aliased = Cart.new.sum
+        def delegated = Till.new.cart_total
+        def renamed = Till.new.due
+        def writes = (Cart.new.owner = 1)
+    """
+    assert [each for each in edges(project) if "Cart." in each.partition("->")[2]] == snapshot(
+        [
+            "cart.rb:Cart.sum -> cart.rb:Cart.total",
+            "till.rb:Till.cart_total -> cart.rb:Cart.total",
+            "till.rb:Till.due -> cart.rb:Cart.total",
+            "use.rb:aliased -> cart.rb:Cart.sum",
+            "use.rb:aliased -> cart.rb:Cart.total?",
+            "use.rb:delegated -> cart.rb:Cart.total?",
+            "use.rb:renamed -> cart.rb:Cart.total?",
+            "use.rb:writes -> cart.rb:Cart.owner",
+        ]
+    )

@@ -35,6 +35,26 @@ VERSIONS = {
     "web/use.ts": ["import d, { f, g } from './'; f().run(); g().run().run(); d()"],
 }
 
+UNTYPED = {
+    "lib/cart.rb": [
+        "class Cart\n def add_item(x) = Receipt.new\n def total; end\nend",
+        "class Cart < Basket\n def total; end\n private def add_item(x); end\nend",
+        "class Cart\n def add_item(x, y) = @inner.add_item(x)\nend",
+    ],
+    "lib/basket.rb": ["class Basket\n def add_item(x); end\nend", "class Basket\n attr_reader :total\nend"],
+    "lib/receipt.rb": ["class Receipt\n def total; end\n def print_out; end\nend", "class Receipt; end"],
+    "lib/till.rb": [
+        "class Till\n attr_reader :held\n def hold(x) = @held = x\n def open = hold(Cart.new)\nend",
+        "class Till\n attr_reader :held\n def hold(x) = @held = x\n def open = hold(Receipt.new)\nend",
+        "class Till\n def held(x = nil) = x.add_item(1)\nend",
+    ],
+    "lib/shop.rb": ["def buy(cart, thing)\n cart.total\n thing.add_item(1).print_out\n Till.new.held.total\nend"],
+    "box.py": ["class Box:\n  def put_in(self): return self", "class Box:\n  def put_in(self, a): ..."],
+    "bag.py": ["class Bag:\n  def put_in(self): ...", "from box import Box\nclass Bag(Box):\n  def put_in(self): ..."],
+    "pack.py": ["def pack(box): return box.put_in()", "def pack(box): return box.put_in(1) or box.shake()"],
+    "ship.py": ["from pack import pack\npack(1).put_in()"],
+}
+
 states = st.fixed_dictionaries({}, optional={path: st.sampled_from(texts) for path, texts in VERSIONS.items()})
 
 
@@ -69,6 +89,18 @@ def test_a_file_that_a_change_does_not_touch_resolves_as_before(before):
             keys = touched(path, before, after)
             spared = [other for other in rest if not old[other].depends & keys]
             assert not spared or resolve_all(after, spared) == {other: old[other] for other in spared}
+
+
+@given(st.fixed_dictionaries({path: st.sampled_from(texts) for path, texts in UNTYPED.items()}), st.randoms())
+def test_inferred_types_follow_every_change_and_no_order(before, random):
+    old = resolve_all(before)
+    assert resolve_all(before, random.sample(list(before), len(before))) == old
+    for path, texts in UNTYPED.items():
+        rest = {other: text for other, text in before.items() if other != path}
+        for after in (rest, *({**rest, path: text} for text in texts)):
+            keys, new = touched(path, before, after), resolve_all(after)
+            assert all(new[other] == old[other] or old[other].depends & keys for other in rest)
+            assert all(new[other] == old[other] or new[other].depends & keys for other in rest)
 
 
 def test_an_edit_inside_a_body_touches_nothing():

@@ -48,6 +48,13 @@ class Scene:
         return self.codebase.inspector()
 
     @cached_property
+    def inferring_resolver(self) -> "Inspector":
+        """A resolver that also infers the types of untyped values, which makes a finding only likely."""
+        resolver = self.codebase.inspector(infers=True)
+        resolver.infer_despite_misfits()
+        return resolver
+
+    @cached_property
     def insistent_resolver(self) -> "Inspector":
         """A resolver that does not explain an unfitting call by a library's base class."""
         resolver = self.codebase.inspector()

@@ -67,6 +67,16 @@ class _Users:
                     yield from symbol.misfits(path, link.line, verdict)
             if self._may_seem_inherited and any(reach.status == "external" for reach in reaches):
                 yield from self._seemingly_inherited(path, {each.use for each in reaches if each.status == "external"})
+            untyped = {each.use for each in reaches if each.status != "found"}
+            if untyped and load_language(symbol.language).inference:
+                yield from self._on_inferred_types(path, untyped)
+
+    def _on_inferred_types(self, path: str, uses: Collection[Use]) -> Iterator[Misfit]:
+        symbol = self._symbol
+        reaches = (each for each in symbol.scene.inferring_resolver.reaches(path, self._words) if each.use in uses)
+        for reach, link in self._leading_here(reaches):
+            for verdict in filter(None, self._verdicts(path, reach, link)):
+                yield from symbol.misfits(path, link.line, verdict._replace(sure=False))
 
     def _leading_here(self, reaches: Iterable[ResolvedUse]) -> Iterator[tuple[ResolvedUse, Link]]:
         place, others = (self._change.path, self._change.key), self._implementations

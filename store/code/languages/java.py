@@ -18,6 +18,12 @@ CONSTRUCTOR = "<init>"
 """Shared with Kotlin, whose classes Java constructs and extends."""
 
 
+def _spelling(node: Node) -> str:
+    """Leaves out the annotation in `Outer.@Nullable Inner`."""
+    written = text(node)
+    return re.sub(r"@[\w.]+\s*", "", written) if "@" in written else written
+
+
 def _method(builder: Builder, node: Node) -> int:
     name, receiver = text(child(node, "name") or node), child(node, "object")
     return builder.member(builder.value(receiver), name) if receiver else builder.names.free(name, node.start_byte)
@@ -175,6 +181,7 @@ JAVA = Language(
         },
         blocks=frozenset({"block"}),
         patterns={"variable_declarator": readers.through("name")},
+        spelling=_spelling,
         untyped=lambdas.inputs_from(_expected),
         entity_traits=_lombok,
         implied={"enhanced_for_statement": readers.implies("value", "iterator"), "resource": _closed},

@@ -140,7 +140,9 @@ class Evaluator:
         if not arguments:
             return ()
         parameters = self.members.generics(generic)
-        pairs = zip(parameters, arguments, strict=False)
+        pairs = list(zip(parameters, arguments, strict=False))
+        if generic.unit.language.overloads:  # For a wildcard, the parameter stays and offers its bound.
+            pairs = [(each, given) for each, given in pairs if given or each.entity.value == UNKNOWN]
         return bounded(tuple(((each.unit, each.index), given) for each, given in pairs))
 
     def _content(self, value: Value) -> Values:

@@ -1,5 +1,6 @@
 """Judges how well a value suits the type that is asked for, as far as the project and the prelude show."""
 
+import re
 from typing import TYPE_CHECKING
 
 from store.code.model.facts import UNKNOWN
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from store.code.resolution.protocols import Evaluation
 
 _MAX_DEPTH = 2  # Of type arguments and bounds, which may mention their own type.
+_INTERFACE = r"I[A-Z]|\w+able$"
 _NO_RESULT = ("$void", "Void_")
 """What the preludes call the result of a function that has none."""
 
@@ -93,6 +95,8 @@ class Suitability:
         if wanted.kind == "external":
             if wanted.given and any(each.given == wanted.given for each in foreign):
                 return Fit.CONVERTS
+            if actual.unit.is_prelude and any(re.match(_INTERFACE, str(name)) for name, _ in wanted.given):
+                return Fit.UNSURE  # An outline lists few of its type's interfaces.
             bases = lineage[:1] if actual.unit.is_prelude else lineage  # A string is no library's collection.
             may_be = foreign or not wanted.given or "enum" in actual.entity.traits or any(map(_is_container, bases))
             return Fit.UNSURE if may_be else Fit.UNLIKELY

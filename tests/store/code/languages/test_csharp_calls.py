@@ -70,6 +70,26 @@ def test_an_extension_is_chosen_by_its_receiver_which_may_be_a_primitive():
     )
 
 
+def test_an_extension_takes_the_call_that_a_method_cannot():
+    project = """
+        --- Rule.cs
+        class Rule<T> { public void Run(CancellationToken token) {} }
+        static class Extensions {
+            public static void Run<T>(this Rule<T> rule, Action<T> visit) {}
+            public static void Above<T>(this Rule<T> rule, T limit) where T : IComparable<T> {}
+        }
+        --- Use.cs
+        class Use {
+            void Method(Rule<int> rule, CancellationToken token) => rule.Run(token);
+            void Lambda(Rule<int> rule) => rule.Run(each => {});
+            void Bounded(Rule<int> rule) => rule.Above(1);
+        }
+    """
+    assert callees(project, "Use.cs") == snapshot(
+        ["Use.Method: Rule.Run", "Use.Lambda: Extensions.Run", "Use.Bounded: Extensions.Above"]
+    )
+
+
 def test_using_loops_indexers_operators_and_initialisers_call_their_members():
     project = """
         --- Bag.cs

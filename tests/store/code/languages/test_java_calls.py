@@ -83,6 +83,29 @@ def test_a_lambda_takes_its_types_from_the_interface_that_is_asked_for():
     )
 
 
+def test_wildcards_annotations_and_static_imports_keep_a_type():
+    project = """
+        --- shop/Shelf.java
+        package shop;
+        public class Shelf<T extends Shelf.Item> {
+            public static class Item { public void weigh() {} }
+            public enum Side { left; public void flip() {} }
+            public T top() { return null; }
+        }
+        --- Use.java
+        import shop.Shelf;
+        import static shop.Shelf.Side.*;
+        class Use {
+            void wildcard(Shelf<?> shelf) { shelf.top().weigh(); }
+            void annotated(Shelf.@Nullable Item item) { item.weigh(); }
+            void imported() { left.flip(); }
+        }
+    """
+    assert callees(project, "Use.java") == snapshot(
+        ["Use.wildcard: Shelf.Item.weigh Shelf.top", "Use.annotated: Shelf.Item.weigh", "Use.imported: Shelf.Side.flip"]
+    )
+
+
 def test_loops_and_resources_call_iterator_and_close():
     project = """
         --- Rows.java

@@ -753,6 +753,22 @@ class C implements Comparable<C>, Outside { @Override public void run() {} }
 record D(int a) { @Override public int b() { return a; } }
 """,
     ),
+    "java: a field with Lombok's accessors is renamed, and another made private": (
+        "sed -i 's/int age/int years/;s/public long/private long/' A.java",
+        """--- A.java
+import lombok.*;
+@Data @Builder class A {
+  private int age;
+  public long size;
+}
+--- B.java
+class B {
+  int f(A a) { return a.getAge(); } // ?renamed
+  A g() { return A.builder().size(1).build(); }
+  long h(A a) { return a.size; } // !private
+}
+""",
+    ),
     "java: a nested type of the same name is a stranger": (
         "sed -i 's/public void/private void/' A.java",
         "--- A.java\nclass A { static class Builder { public void add() {} } void f(Builder a) { a.add(); } }\n"

@@ -17,6 +17,7 @@ from sidecar.check.sure.scene import Scene
 from sidecar.check.sure.suspects import FEW_FILES
 from sidecar.check.sure.unknown.builtins import bases_without
 from store.code.languages.registry import load_language, parse
+from store.code.model.accessors import accessors_of
 from store.code.model.facts import Facts, Use
 from store.code.model.graph import plain_key
 from store.code.model.languages import language_family
@@ -40,6 +41,8 @@ class Removals:
         if alias and any(re.search(alias, line) for line in symbol.lines(change.path)):
             return
         words, home = spellings(change), self._home(change)
+        if self._has_accessors(change):
+            words = [*words, *accessors_of(symbol.name)]
         is_shared = load_language(symbol.language).shared_names
         found = []
         for path in symbol.readable(self._suspects(symbol, words, is_shared)):
@@ -100,10 +103,16 @@ class Removals:
             home, lost = self._home(change), self._lost(change)
             facts = versions.get(home) or codebase.facts(home) or empty_file(change.packages)
             for contract in lost:
-                facts = with_stand_in(facts, contract.key, contract.kind, contract.traits, contract.extended)
+                traits = (*contract.traits, "accessors") if self._has_accessors(change) else contract.traits
+                facts = with_stand_in(facts, contract.key, contract.kind, traits, contract.extended)
             if lost or not change.key:
                 versions[home] = facts
         return codebase.with_versions(versions).inspector()
+
+    def _has_accessors(self, change: Reshaped) -> bool:
+        """Tells whether a change is to a field for which Lombok may have generated methods."""
+        is_field = change.path.endswith(".java") and any(each.kind == "field" for each in change.original)
+        return is_field and "lombok" in (self._scene.codebase.text(change.path) or "")
 
     def _lost(self, change: Reshaped) -> list[Contract]:
         """Lists what a change took away and has not come back."""

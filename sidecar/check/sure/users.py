@@ -258,7 +258,8 @@ class _Users:
 
     def _may_see(self, path: str, link: Link, access: str) -> bool:
         symbol, home = self._symbol, self._change.path
-        if self._has_open_overload(link):
+        is_accessor = symbol.language == "java" and link.kind == "calls" and symbol.contracts[0].kind == "field"
+        if is_accessor or self._has_open_overload(link):  # A generated method stays public.
             return True
         if access in ("internal", "module"):
             return _is_in_module(path, home) if access == "module" else _unit_of(path) == _unit_of(home)

@@ -29,7 +29,7 @@ def with_stand_in(facts: Facts, key: str, kind: str, traits: Collection[str], ex
     member, entity_kind = key if is_detached else name, _ENTITY_KINDS.get(kind, "variable")
     if member in entities[owner].members:
         return facts
-    own_traits = ["variadic", *(each for each in traits if each == "static")]
+    own_traits = ["variadic", *(each for each in traits if each in ("static", "accessors"))]
     own_traits += ["property"] * (entity_kind == "variable" and "enum" in entities[owner].traits)
     bases: tuple[int, ...] = ()
     if extended or is_detached:

@@ -126,8 +126,8 @@ class Modules:
         """Finds the extension methods of this name that this file can see."""
         return ()
 
-    def is_standard_member(self, name: str) -> bool:
-        """Says whether the standard library has a common method of this name, which may hide an extension."""
+    def may_be_foreign(self, path: str, name: str) -> bool:
+        """Says whether a library has a method or an imported extension of this name, which may hide the project's."""
         return False
 
     def is_only_extension(self, path: str, name: str) -> bool:

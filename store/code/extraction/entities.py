@@ -104,6 +104,9 @@ def _variable(
     value = builder.union(map(builder.names.held, typed))
     if value == UNKNOWN:
         value = builder.union(map(builder.names.held, variable.bindings))
+    own = [each for each in variable.bindings if each.site.role != "parameter"] if builder.language.overloads else []
+    if 0 < len(own) < len(variable.bindings):  # A property hides the constructor's parameter of its name.
+        value = builder.add("first", "", builder.union(map(builder.names.held, own)), value)
     denoted = variable.site.part("denotes") or variable.site.part("extended")
     if "extended" in variable.site.parts:
         traits = (*traits, "extension", *_of_companion(denoted))

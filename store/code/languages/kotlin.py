@@ -19,6 +19,7 @@ _RETURN_RECEIVER = ("apply", "also", "takeIf", "takeUnless")
 _RUN_ON_RECEIVER = ("apply", "run")
 _PASS_RECEIVER = ("let", "also", "use", "takeIf", "takeUnless")
 _RETURN_RESULT = ("let", "run", "use", "with")
+_CONVERSIONS = {f"to{name}": name for name in ("Byte", "Short", "Int", "Long", "Float", "Double", "Char", "ByteArray")}
 _BRANCHES = ("parenthesized_expression", "elvis_expression", "if_expression", "control_structure_body")
 
 
@@ -75,6 +76,8 @@ def _call(builder: Builder, node: Node) -> int:
         return builder.add("first", "", builder.plain_call(node), builder.wrap("output", "", _subject(builder, node)))
     if name in _RETURN_RESULT and _scope_function(node) and (last := _arguments(node)[-1]).type == "lambda_literal":
         return builder.value(child_of_type(last, "statements"))
+    if made := _CONVERSIONS.get(name):
+        return builder.add("first", "", builder.plain_call(node), builder.builtin(made))
     return builder.builtin("String") if name == "toString" else builder.plain_call(node)
 
 
@@ -155,10 +158,21 @@ def _this_at(builder: Builder, position: int) -> int:
 
 
 def _callee(builder: Builder, node: Node) -> int:
-    """Reads what is called. An imported name may also be a receiver's method or extension, and a local one is not."""
     callee = node.children[0]
-    value = builder.value(callee)
-    if callee.type == "simple_identifier" and not builder.names.is_local(name := _spelling(callee), node.start_byte):
+    if callee.type != "simple_identifier":
+        return builder.value(callee)
+    declared = child_of_type(node.parent, "variable_declaration")
+    if declared and text(child(declared, 0) or declared) == text(callee):  # `val size = size()`
+        name, position = _spelling(callee), node.start_byte
+        scopes = (each for each in builder.names.scopes.at(position).outwards() if each.kind in ("function", "block"))
+        if all(binding.start > position for scope in scopes for binding in scope.names.get(name, ())):
+            return builder.names.free(name, position)
+    return _behind_receivers(builder, callee, builder.value(callee))
+
+
+def _behind_receivers(builder: Builder, node: Node, value: int) -> int:
+    """Lets an imported name also be a receiver's member or extension, which a local one is not."""
+    if not builder.names.is_local(name := _spelling(node), node.start_byte):
         alternatives = builder.expressions[value][2:] if builder.expressions[value][0] == "union" else (value,)
         imports = [builder.expressions[each] for each in alternatives]
         if all(each[0] == "import" and each[1].endswith(f".{name}") for each in imports):
@@ -213,7 +227,13 @@ def _name(builder: Builder, node: Node) -> int:
             function = scope.declaration
             if function.site.node.type == "lambda_literal" and not function.parameters:
                 return _lambda_input(builder, function, 0)
-    return builder.names.look_up(name, position)
+    around = builder.names.scopes.at(position)
+    for member in around.declaration.members.get(name, ()) if around.kind == "class" else ():
+        sites = [each.site for each in member.declaration.bindings] if member.declaration else []
+        if len(sites) > 1 and sites[0].role == "parameter":  # In an initialiser, the parameter hides the property.
+            return builder.type(sites[0].part("type"))
+    value = builder.names.look_up(name, position)
+    return _behind_receivers(builder, node, value) if name[:1].islower() else value
 
 
 def _infix(builder: Builder, node: Node) -> int:
@@ -224,6 +244,15 @@ def _infix_result(builder: Builder, node: Node) -> int:
     if text(child(node, 1) or node) == "to":
         return builder.builtin("Pair", builder.value(child(node, 0)), builder.value(child(node, 2)))
     return builder.plain_call(node)
+
+
+def _object(builder: Builder, node: Node) -> int:
+    """Reads `object : Base { }`. A property that others can see has only the type of the base."""
+    holder, base = node.parent or node, child(child_of_type(node, "delegation_specifier") or node, 0)
+    is_member = holder.type == "property_declaration" and (holder.parent or holder).type != "statements"
+    if is_member and base and "private" not in text(child_of_type(holder, "modifiers") or holder.children[0]):
+        return builder.type(child_of_type(base, "user_type") or base)
+    return builder.instance(builder.declared(builder.outline.by_node[node.id]))
 
 
 def _other_constructor(builder: Builder, node: Node) -> int:
@@ -292,9 +321,7 @@ KOTLIN = Language(
             "callable_reference": _callable_reference,
             "this_expression": _this,
             "super_expression": readers.parent,
-            "object_literal": lambda builder, node: builder.instance(
-                builder.declared(builder.outline.by_node[node.id])
-            ),
+            "object_literal": _object,
             "as_expression": readers.type_of(1),
             "elvis_expression": readers.value_of(0, 1),
             "indexing_expression": readers.step("index", 0),

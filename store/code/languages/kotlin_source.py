@@ -11,12 +11,14 @@ _CONSTRUCTOR_BELOW = (
     rb"\((\n )?"
 )
 _GENERIC_REFERENCE = rb"(?<=\w)<[\w*?, .]+>::"
+_WHOLE_STATEMENT = rb"""(?![ \t]*[@/*]|.*\b(?:if|while|for|class)\b)(?:.*[])}"]|[ \t]*va[lr] .*= [\w.]+)"""
 
 
 def readable(source: bytes) -> bytes:
     source = re.sub(_ONE_LINE_TYPE, rb"\1;}", source)  # A type's last member needs a line's end or a `;` after it.
     if b"constructor" in source:
         source = re.sub(_CONSTRUCTOR_BELOW, _beside_its_class, source)
+    source = re.sub(rb"\n\s* \(", _apart_from_line_above, source)
     if b">::" in source:
         source = re.sub(_GENERIC_REFERENCE, lambda match: b"::".rjust(len(match[0])), source)
     return source.replace(b"..<", b".. ")
@@ -28,3 +30,9 @@ def _beside_its_class(match: re.Match[bytes]) -> bytes:
     if indent and modifiers.count(b"\n") == 1:
         return head + b" " + modifiers[1:] + b"(\n\n"
     return head + b"(" + blanked(modifiers) + (indent or b"")
+
+
+def _apart_from_line_above(match: re.Match[bytes]) -> bytes:
+    """Puts a `;` before a statement that begins with a parenthesis, which would pass for the arguments of a call."""
+    above = match.string[match.string.rfind(b"\n", 0, match.start()) + 1 : match.start()].rstrip()
+    return match[0][:-2] + b";(" if re.fullmatch(_WHOLE_STATEMENT, above) else match[0]

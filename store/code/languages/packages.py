@@ -36,13 +36,14 @@ class _Packages(Modules):
         visible = self.workspace.once(self._visible, path) if found else ()
         return locations_of(e for e in found if e.package in visible or e.qualified_name.rpartition(".")[0] in visible)
 
-    def is_standard_member(self, name: str) -> bool:
-        return name.lower() in self.standard_members
+    def may_be_foreign(self, path: str, name: str) -> bool:
+        imported = self.workspace.imported_as(path, name)
+        return name.lower() in self.standard_members or not all(self._find(path, each, [""]) for each in imported)
 
     def is_only_extension(self, path: str, name: str) -> bool:
         """Takes a name for an extension's if no type of the project has it, and a library's type hardly would."""
         is_distinctive = not (name[1:].islower() and not self.workspace.imported_as(path, name))
-        if not is_distinctive or self.is_standard_member(name):
+        if not is_distinctive or self.may_be_foreign(path, name):
             return False
         return all(
             "extension" in each.traits or each.local_name == name for each in self.workspace.declaring(name, path)
@@ -89,7 +90,7 @@ class JvmModules(_Packages):
             or (each.local_name == name and each.package in visible)
             or each.qualified_name in imported
         ]
-        if not in_sight and not self.is_standard_member(name):  # One in a type is seen wherever that type is `this`.
+        if not in_sight and not self.may_be_foreign(path, name):  # One in a type is seen wherever that is `this`.
             in_sight = [each for each in found if each.local_name != name and "private" not in each.traits]
         return locations_of(in_sight)
 
@@ -102,13 +103,20 @@ class JvmModules(_Packages):
         if all(each.kind == "function" and "partial" not in each.traits for each in found):
             return _in_nearest_module(path, found)
         found = nearest(path, found)
-        return [each for each in found if "partial" in each.traits] or found
+        own = [each for each in found if _platform(each.path) == _platform(path)]
+        return [each for each in own or found if "partial" in each.traits] or own or found
 
 
 def _in_nearest_module(path: str, found: Collection[Declared]) -> list[Declared]:
     """Keeps the overloads of one module, which may be spread over its source sets."""
     modules = {_module(each.path) for each in nearest(path, found)}
     return [each for each in found if _module(each.path) in modules]
+
+
+def _platform(path: str) -> str:
+    """Returns what a source set shares with that of its tests: `jvm` for `src/jvmMain` and `src/jvmTest`."""
+    found = re.search(r"(?:^|/)src/(\w+?)(?:Main|(?:Unit|Instrumented)?Test)/", path)
+    return found[1] if found else ""
 
 
 def _module(path: str) -> str:

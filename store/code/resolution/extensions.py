@@ -44,7 +44,7 @@ class Extensions:
                 is_offered = modules.is_only_extension(unit.path, name)
             elif fit == Fit.UNSURE or any(owner.kind == "external" and not owner.given for owner in owners):
                 is_ours = all(one.kind in ("instance", "self") and one.unit.is_file for one in wanted + receivers)
-                is_hidden = modules.is_standard_member(name) and not (wanted and is_ours)
+                is_hidden = modules.may_be_foreign(unit.path, name) and not (wanted and is_ours)
                 is_offered = bool(receivers) and fit >= Fit.UNSURE and not is_hidden
             else:
                 is_offered = bool(receivers) and fit > Fit.UNSURE

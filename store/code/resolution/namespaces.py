@@ -50,7 +50,10 @@ class Namespaces:
     def outside_types(self, unit: Unit, name: str) -> Iterator[Values]:
         """Yields what a name may mean past the types around it: in the file and its package, then further out."""
         module = Value("module", unit, 0)
-        yield _present(merged([self.own(module, name), self.at(unit, unit.modules.around(unit.path, name))]))
+        own = self.own(module, name)
+        if own and not _present(own):  # An import from a library hides all that lies further out.
+            return
+        yield _present(merged([own, self.at(unit, unit.modules.around(unit.path, name))]))
         yield self._opened(module, name)
         yield self.builtin(unit, name)
 

@@ -72,6 +72,85 @@ def test_a_block_has_the_receiver_of_the_type_that_is_asked_for():
     )
 
 
+def test_an_import_from_a_library_hides_a_namesake_in_the_package():
+    project = """
+        --- Own.kt
+        package shop
+        import library.Lock
+        class Timer
+        fun Lock.holding() {}
+        fun Byte.hex() {}
+        --- Use.kt
+        package shop
+        import library.Mutex
+        import library.Timer
+        import library.holding
+        fun constructs() = Timer()
+        fun extends(mutex: Mutex) = mutex.holding()
+        fun converts(mutex: Mutex) = mutex.count.toByte().hex()
+    """
+    assert callees(project, "Use.kt") == snapshot(["converts: hex"])
+
+
+def test_a_property_hides_an_import_and_a_parameter_and_a_line_may_begin_with_a_parenthesis():
+    project = """
+        --- Stream.kt
+        package io
+        open class Stream { fun read() {} }
+        class Buffered(inner: Stream) : Stream() { fun peek() {} }
+        fun Stream.buffer() = Buffered(this)
+        --- Use.kt
+        import io.*
+        import io.buffer
+        class Reader(stream: Stream, other: Stream, val buffer: Buffered) {
+            private val stream = Buffered(stream)
+            private val other = other
+            fun wrapped() = stream.peek()
+            fun same() = other.read()
+        }
+        fun Reader.imported() = buffer.peek()
+        fun casts(value: Any) {
+            println(value)
+            (value as Stream).read()
+            (value as Buffered).peek()
+        }
+        fun Stream.shadows() { val buffer = buffer(); buffer.peek() }
+        val shared = object : Stream() { fun extra() {} }
+        fun anonymous() { shared.read(); shared.extra() }
+    """
+    assert callees(project, "Use.kt") == snapshot(
+        [
+            "Reader: Buffered.Buffered Buffered",
+            "Reader.wrapped: Buffered.peek",
+            "Reader.same: Stream.read",
+            "imported: Buffered.peek",
+            "casts: Stream.read Buffered.peek",
+            "shadows: buffer Buffered.peek",
+            "shared: Stream",
+            "anonymous: Stream.read",
+        ]
+    )
+
+
+def test_a_platforms_tests_see_its_actual_class():
+    project = """
+        --- src/commonMain/Clock.kt
+        expect class Clock { fun now() }
+        --- src/jvmMain/Clock.kt
+        actual class Clock { actual fun now() {} }
+        --- src/commonTest/Shared.kt
+        fun shared(clock: Clock) = clock.now()
+        --- src/jvmTest/Own.kt
+        fun own(clock: Clock) = clock.now()
+    """
+    assert edges(project) == snapshot(
+        [
+            "src/commonTest/Shared.kt:shared -> src/commonMain/Clock.kt:Clock.now",
+            "src/jvmTest/Own.kt:own -> src/jvmMain/Clock.kt:Clock.now",
+        ]
+    )
+
+
 def test_a_namesake_of_a_scope_function_has_its_own_result():
     project = """
         --- Rule.kt

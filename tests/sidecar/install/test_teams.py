@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
 from pathlib import Path
 
@@ -17,21 +18,24 @@ from tests.support.agents import Claude
 from tests.support.commands import sidecar
 from tests.support.projects import git, make_project
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell and links")
-
+EXTENSION = ".exe" * (sys.platform == "win32")
 CLIENTS = ["claude", "codex", "copilot", "gemini"]
 SHELLS = {name: shutil.which(name) for name in ("sh", "bash", "zsh", "pwsh") if shutil.which(name)}
 
 
 @pytest.fixture
 def programs(tmp_path, monkeypatch):
-    """The only folder on PATH. It has git and `sidecar`, and no client."""
+    """The folder of `sidecar`. With it, PATH has git and no client."""
     folder = tmp_path / "bin"
     folder.mkdir()
-    for name in ("git", "dirname"):  # Some builds start PowerShell from a script that needs the second.
-        (folder / name).symlink_to(shutil.which(name))
-    (folder / "sidecar").symlink_to(Path(sys.executable).with_name("sidecar"))
-    monkeypatch.setenv("PATH", str(folder))
+    path = [str(folder)]
+    if sys.platform == "win32":
+        path.append(os.path.dirname(shutil.which("git")))
+    else:
+        for name in ("git", "dirname"):  # Some builds start PowerShell from a script that needs the second.
+            (folder / name).symlink_to(shutil.which(name))
+    shutil.copy(Path(sysconfig.get_path("scripts"), f"sidecar{EXTENSION}"), folder)
+    monkeypatch.setenv("PATH", os.pathsep.join(path))
     return folder
 
 
@@ -50,6 +54,7 @@ def diagnoses(title):
     ]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="The stand-in for the program is a script.")
 @pytest.mark.parametrize("shell", SHELLS)
 @pytest.mark.parametrize("client", CLIENTS)
 def test_a_hook_runs_the_sidecar_on_path_and_is_silent_without_one(client, shell, project, programs):
@@ -95,7 +100,7 @@ def test_entries_with_one_machines_path_are_named_and_upgraded(client, program, 
 
 
 def test_a_teammate_without_sidecar_on_path_is_told_to_mend_that_and_not_the_files(project, programs):
-    (programs / "sidecar").unlink()
+    (programs / f"sidecar{EXTENSION}").unlink()
     assert "not on your PATH" in sidecar("install", "claude", "--project").stderr
     ((level, text),) = diagnoses("Claude Code")
     assert (level, "not on your PATH" in text, "sidecar install" in text) == ("problem", True, False)
@@ -103,7 +108,7 @@ def test_a_teammate_without_sidecar_on_path_is_told_to_mend_that_and_not_the_fil
 
 def test_with_no_client_named_those_that_are_found_are_set_up(project, programs, scratch_home):
     assert "Found no client" in sidecar("install").output
-    (programs / "codex").symlink_to(programs / "git")
+    shutil.copy(programs / f"sidecar{EXTENSION}", programs / f"codex{EXTENSION}")
     (scratch_home / ".copilot").mkdir()
     assert sidecar("install").output.count("Start a new session") == 1
     assert [client for client in CLIENTS if client_setup(client, None).is_installed()] == ["codex", "copilot"]

@@ -16,7 +16,7 @@ from store.code.query.reader import IndexReader
 USE_KINDS: tuple[EdgeKind, ...] = ("calls", "references", "inherits", "overrides", "imports")
 MAX_USES = 1_000_000
 """Keeps the table below about 12 MB. The longest lists give way first."""
-SEARCH_SECONDS = 8.0
+SEARCH_SECONDS = 12.0
 """The processor time for the searches by name, which read files. The page says where one was not made."""
 Touched = Mapping[str, Collection[str]]
 """The files that the sessions marked, each with the keys of its marked symbols."""

@@ -100,6 +100,9 @@ class Server:
             raise SidecarError(f"{tool} refused {arguments}: {text[:300]}")
         return seconds, text
 
+    def list_tools(self) -> None:
+        self._ask("tools/list", {})
+
     def reply(self, tool: str, arguments: Mapping[str, object]) -> Any:
         return self._ask("tools/call", {"name": tool, "arguments": arguments})
 

@@ -121,7 +121,7 @@ def _cold_rows(small: Tree, peer: Tree | None, large: Tree | None, subjects: Seq
     yield _beside_peer(small, peer, "cold", "Cold index, s", 1, 1 / 3)
     yield _beside_peer(small, peer, "memory", "Peak memory of indexing, MiB", MIB, None)
     yield _beside_peer(small, peer, "disk", "Index on disk, MiB", MIB, None)
-    yield from _first_rows(small, "", [peer.figure("cold") if peer else None] * 2, "codegraph's index", FIRST_TARGET)
+    yield from _first_rows(small, "", [peer.figure("cold") if peer else None] * 3, "codegraph's index", FIRST_TARGET)
     if large:
         growth = large.figure("lines") / small.figure("lines")
         yield _grown(small, large, "parsed files", "files", 1, None)
@@ -129,18 +129,19 @@ def _cold_rows(small: Tree, peer: Tree | None, large: Tree | None, subjects: Seq
         yield _grown(small, large, "cold index, s", "cold", 1, growth)
         yield _grown(small, large, "peak memory, MiB", "memory", MIB, growth)
         yield _grown(small, large, "index on disk, MiB", "disk", MIB, None)
-        alone = [small.figure(f"first {tool}") for tool in SYMBOL_TOOLS]
+        alone = [small.figure(f"first {tool}") for tool in (*SYMBOL_TOOLS, "hint")]
         yield from _first_rows(large, "Large: ", alone, "the project alone", FIRST_GROWTH)
 
 
 def _first_rows(tree: Tree, scale: str, references: Sequence[float | None], against: str, most: float) -> Iterator[Row]:
-    seconds, (understand, prepare) = tree.samples["first understand"], references
+    seconds, (understand, prepare, hint) = tree.samples["first understand"], references
     yield Row(f"{scale}First complete understand, s", median(seconds), understand, against, most)
     yield Row(f"{scale}The slowest of {len(seconds)}, s", max(seconds), understand, against, None)
     yield Row(f"{scale}Those unlike the whole index's", sum(tree.samples["unlike"]), None, "", None)
     what = f"{scale}First prepare_change with all direct users, s"
     yield Row(what, tree.figure("first prepare_change"), prepare, against, most)
     yield Row(f"{scale}Those that still lack something", sum(tree.samples["lacking"]), None, "", None)
+    yield Row(f"{scale}First hint at a prompt, s", tree.figure("first hint"), hint, against, most)
 
 
 def _beside_peer(tree: Tree, peer: Tree | None, name: str, what: str, unit: float, target: float | None) -> Row:

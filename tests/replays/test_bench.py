@@ -35,6 +35,7 @@ def test_every_figure_is_measured_on_copies(tmp_path, monkeypatch):
     assert rows["Large: parsed files"]["ratio"] == 2
     assert rows["Large: First complete understand, s"]["ratio"] > 0
     assert rows["Those unlike the whole index's"]["ours"] == 0
+    assert rows["Large: First hint at a prompt, s"]["ratio"] > 0
     assert rows["Cold index, s"]["reference"] is None
     assert {"Handshake, ms", "Hook: read, median ms", "Large: warm explore, ms"} <= rows.keys()
     assert rows["Ten changed files: check command, ms"]["ratio"] > 1

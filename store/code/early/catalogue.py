@@ -3,7 +3,7 @@
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import count
+from itertools import accumulate, count
 from typing import NamedTuple
 
 from store.code.db import schema
@@ -16,6 +16,8 @@ from store.code.model.languages import is_test, language_of
 from store.code.model.text import content_digest
 from store.code.model.words import runs, terms
 from store.project import Project
+
+_LOWER_CASE = bytes(range(256)).lower()
 
 
 class CataloguedFile(NamedTuple):
@@ -78,17 +80,15 @@ class Catalogue:
     def holding(self, term: str) -> list[str]:
         """Lists the files that the full-text index will hold under a search term, for their words or their path."""
         beginning = self._stemmer.beginning(term).encode()
-
-        def may_hold(words: bytes) -> bool:
-            return beginning in words.translate(None, b"_").lower()
-
-        texts = ((path, file.words + path.encode()) for path, file in self.files.items())
-        near = {path: words for path, words in texts if may_hold(words)}
-        distinct = {word for words in near.values() for word in words.split()}
-        spelled = {word: terms(word.decode()) for word in filter(may_hold, distinct)}
+        near = {
+            path: found
+            for path, file in self.files.items()
+            if (found := _words_holding(file.words + path.encode(), beginning))
+        }
+        spelled = {word: terms(word.decode()) for word in set().union(*near.values())}
         alike = self._stemmer.alike(term, {each for found in spelled.values() for each in found})
         wanted = {word for word, found in spelled.items() if not alike.isdisjoint(found)}
-        return [path for path, words in near.items() if not wanted.isdisjoint(words.split())]
+        return [path for path, words in near.items() if not wanted.isdisjoint(words)]
 
     def _add(self, path: str, stamp: str) -> tuple[object, ...]:
         language, data, digest = language_of(path), b"", ""
@@ -121,6 +121,15 @@ def source_bytes(listing: Listing) -> Counter[str]:
 def spaced_words(text: str) -> bytes:
     """Gives each distinct word of a text once, with a space on either side."""
     return b" %s " % b" ".join(set(runs(text)))
+
+
+def _words_holding(words: bytes, letters: bytes) -> list[bytes]:
+    """Picks the words that hold some lower-case letters, whatever their own case and underscores."""
+    folded = words.translate(_LOWER_CASE, b"_")
+    if not letters or letters not in folded:
+        return [] if letters else words.split()
+    apart, gaps = words.split(b" "), folded.split(letters)[:-1]
+    return [apart[position] for position in accumulate(gap.count(b" ") for gap in gaps)]
 
 
 def _needles(name: str) -> list[bytes]:

@@ -4,6 +4,7 @@ It never writes the work tree's own index, so it needs no lock and cannot spoil 
 facts cache, where the indexer finds it, and what the indexer has parsed comes from there.
 """
 
+import re
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TypeVar
@@ -31,6 +32,8 @@ CHUNK_BYTES = 400_000
 """This much is parsed between two looks at the clock."""
 UNSKIMMED_BYTES = 150_000
 """Up to this much, the files that spell a name are parsed without first finding out which of them define it."""
+UNWRITTEN_ENDING = "Attribute"
+"""C# leaves this off where an attribute is applied."""
 UNSPELLED = ("$call", "$index", "$base")
 """These are the names of definitions that have none in the source."""
 
@@ -103,12 +106,25 @@ class Overlay:
         if facts := self._finder.facts(path):
             self._link(path, {use for use in facts.uses if is_wanted(facts, use)})
 
+    def link_lines(self, language: str, pattern: str) -> None:
+        """Resolves the uses on the lines that match a pattern, in all files of a language."""
+        for chunk in self._chunks([path for path, file in self.catalogue.files.items() if file.language == language]):
+            texts = {path: text for path in chunk if re.search(pattern, text := self.text(path) or "")}
+            self.load(texts)
+            for path, text in texts.items():
+                lines = {text.count("\n", 0, match.start()) + 1 for match in re.finditer(pattern, text)}
+                if facts := self._finder.facts(path):
+                    self._link(path, {use for use in facts.uses if use.line in lines})
+
     def link_users(self, sought: Sought) -> bool:
         """Resolves the uses of a name in all files, also under the other names by which files pass it on.
 
         It returns False if a file passes it on in a way that its users need not spell.
         """
         words, is_bounded = [sought.name], True
+        short = sought.name.removesuffix(UNWRITTEN_ENDING)
+        if short and short != sought.name and "csharp" in map(self._language, self.catalogue.spelling(sought.name)):
+            words.append(short)
         for word in words:
             paths = sorted(self.catalogue.spelling(word), key=is_test)
             for chunk in self._chunks(paths):

@@ -27,6 +27,8 @@ from store.code.resolution.carriers import WHOLE_MODULE, Sought
 SHARE = 0.75
 """One question may take this share of the time that is left, so that a common name does not starve the later ones."""
 POLL_SECONDS = 0.05
+NAMELESS_CONSTRUCTIONS = {"csharp": r"\bnew\s*\("}
+"""By language, how a line looks that constructs whichever type is expected there."""
 _GRAPH_TABLES = re.compile(r"\b(?:symbols|edges|loose|links|symbol_search)\b")
 _SHARED_TABLES = re.compile(r"\b(?:\w+_search|commits|commit_\w+|churn|history_head|superseded)\b")
 
@@ -128,6 +130,8 @@ class EarlyReader(IndexReader):
         self._link_users(Sought(owner[0], with_heirs=True) if is_constructor else Sought(symbol.name))
         for name in self._accessor_names(symbol):
             self._need(Lack("uses", symbol.name), Sought(name), partial(self._overlay.link_users, Sought(name)))
+        if (is_constructor or symbol.kind == "class") and (not kinds or "calls" in kinds):
+            self._link_nameless_constructions(symbol)
         if _is_reached_unspelled(symbol) and set(kinds) != {"overrides"}:
             self._lack(Lack("uses", symbol.name))
         return self._known.incoming(symbol, kinds, limit)
@@ -178,6 +182,11 @@ class EarlyReader(IndexReader):
 
     def _link_users(self, sought: Sought) -> None:
         self._need(Lack("uses", sought.name), sought, partial(self._overlay.link_users, sought))
+
+    def _link_nameless_constructions(self, symbol: Symbol) -> None:
+        language = language_of(symbol.file_path)
+        if pattern := NAMELESS_CONSTRUCTIONS.get(language):
+            self._need(Lack("uses", symbol.name), pattern, partial(self._overlay.link_lines, language, pattern))
 
     def _need(self, lack: Lack, detail: Hashable, request: Callable[[], bool | None]) -> None:
         """Makes a request of the overlay once, and notes the lack if that fails or returns False."""

@@ -102,6 +102,20 @@ def test_a_caller_that_uses_another_name_is_found(tmp_path, pool, passing, using
         assert (callers(early, "total"), early.lacks) == (["far"], {})
 
 
+@pytest.mark.parametrize("using", ["void Far(Till till) { till.Add(new(1)); }", "[Price(1)] void Far() {}"])
+def test_a_construction_that_does_not_spell_its_class_is_found(tmp_path, pool, using):
+    files = f"""
+        --- Price.cs
+        class PriceAttribute {{ public PriceAttribute(int cents) {{}} }}
+        class Till {{ public void Add(PriceAttribute price) {{}} }}
+        --- Shop.cs
+        class Shop {{ {using} }}
+    """
+    with early_reader(make_project(tmp_path, files), pool) as early:
+        edges = early.incoming(early.symbol("Price.cs", "PriceAttribute"))
+        assert ("Shop.cs" in {edge.symbol.file_path for edge in edges}, early.lacks) == (True, {})
+
+
 def test_only_the_needed_files_are_parsed_and_the_indexer_takes_them_over(tmp_path, pool):
     project = make_project(tmp_path / "app", SHOP)
     with early_reader(project, pool) as early:

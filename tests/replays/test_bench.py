@@ -2,7 +2,7 @@ import json
 
 from click.testing import CliRunner
 
-from replays.bench import answers, suite
+from replays.bench import answers, first, suite
 from replays.cli import main
 from tests.support.projects import make_project
 
@@ -22,6 +22,7 @@ PROJECT = '''
 
 
 def test_every_figure_is_measured_on_copies(tmp_path, monkeypatch):
+    monkeypatch.setattr(first, "HINT_PATIENCE", 10)
     monkeypatch.setattr(answers, "HANDSHAKES", 1)
     monkeypatch.setattr(answers, "SETTLE_SECONDS", 0)
     monkeypatch.setattr(suite, "REFRESHES", 1)

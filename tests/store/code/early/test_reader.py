@@ -41,7 +41,21 @@ JAVA = [
     "package shop;\nclass Big extends Cart { int total() { return Cart.empty().total(); } }\n",
     "package shop;\nclass Till { void ring(Big cart) { cart.total(); new Big(); } }\n",
 ]
+CSHARP = [
+    "class Coin { public Coin(int n) {} }\nclass Purse { public void Put(Coin coin) {} }\n",
+    "class Pay { void Go(Purse purse) { purse.Put(new(1)); } }\n",
+    "class Gold : Coin { Gold() : base(2) {} }\n",
+]
+RUBY = [
+    "class Bill\n  def initialize; end\n  def settle_up; end\n  def due_date; end\nend\n",
+    "def close(bill)\n  bill.settle_up\n  bill.due_date\nend\n",
+    "class Late < Bill\n  def initialize\n    super\n  end\nend\nLate.new.settle_up\n",
+]
 TEXTS = {
+    "pay/A.cs": CSHARP[:1],
+    "pay/B.cs": CSHARP,
+    "lib/a.rb": RUBY[:1],
+    "lib/b.rb": RUBY,
     **dict.fromkeys(["pkg/__init__.py", "pkg/b.py", "pkg/c.py", "main.py", "pkg/tests.py"], PYTHON),
     **dict.fromkeys(["web/index.ts", "web/y.ts", "web/z.ts"], TYPESCRIPT),
     **dict.fromkeys(["shop/B.java", "shop/C.java"], JAVA),

@@ -287,6 +287,8 @@ class Language(NamedTuple):
     keyword_arguments: bool = False
     hoists: bool = True
     """A definition is visible above its own line, and does not replace an earlier one of its name."""
+    binds_in_order: bool = False
+    """A local variable hides a name only after its declaration, so `sum := sum(a)` calls a function."""
     shared_names: bool = False
     """Files add names to a package, a namespace or a type that they share; module rules may search for those."""
     overloads: bool = False

@@ -110,7 +110,8 @@ class Names:
                     return self.reaching(bindings, scope.end - 1 if scope.kind == "module" else None)
                 if bindings[0].start <= position:
                     return self.reaching(bindings, position)
-                later = later or (bindings if position >= scope.body and scope.kind != "class" else None)
+                if position >= scope.body and scope.kind != "class" and not self._language.binds_in_order:
+                    later = later or bindings
             if name in scope.generics:
                 return scope.generics[name]
             deferred = deferred or (scope.kind == "function" and position >= scope.body)

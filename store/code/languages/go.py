@@ -79,6 +79,30 @@ def _call(builder: Builder, node: Node) -> int:
     return builder.plain_call(node)
 
 
+def _conversion(builder: Builder, node: Node) -> int:
+    """Reads `T(x)`. The grammar takes a generic function with one argument, `F[T](x)`, for a conversion too."""
+    written = child(node, "type")
+    if written is None or written.type != "generic_type":
+        return builder.type(written)
+    function = _specialised(builder, child(written, "type"), children(written.named_children[-1]))
+    return builder.add(
+        "first", "", builder.add("call", "", function, builder.value(child(node, "operand"))), builder.type(written)
+    )
+
+
+def _subscript(builder: Builder, node: Node) -> int:
+    """Reads `a[b]`, which before arguments may be a generic function with its type."""
+    operand = child(node, "operand")
+    item = builder.wrap("step", "index", builder.value(operand))
+    if not builder.outline.source.startswith(b"(", node.end_byte):
+        return item
+    return builder.add("first", "", _specialised(builder, operand, node.named_children[-1:]), item)
+
+
+def _specialised(builder: Builder, name: Node | None, types: list[Node]) -> int:
+    return builder.add("specialize", "", builder.wrap("functions", "", builder.value(name)), *map(builder.type, types))
+
+
 def _values(builder: Builder, node: Node) -> int:
     """Reads a list of values. A lone value that is given to two names comes with a flag, unless it is a call."""
     items, holder = children(node), node.parent
@@ -212,6 +236,7 @@ _FLOWING = frozenset(
 _CALLS = {
     "call_expression": CallSyntax("function", "arguments"),
     "composite_literal": CallSyntax("type", "arguments", constructs=True, read=_constructed),
+    "type_conversion_expression": CallSyntax("type", "operand", read=_constructed),
 }
 _ITERATORS = {"iter.Seq": "channel", "iter.Seq2": "table"}
 _LITERALS = ("interpreted_string_literal", "raw_string_literal", "int_literal", "float_literal", "true", "false")
@@ -226,7 +251,8 @@ GO = Language(
         argument_lists=frozenset({"argument_list"}),
         values={
             **dict.fromkeys(_LITERALS, readers.opaque),
-            **dict.fromkeys(("composite_literal", "type_conversion_expression"), readers.type_of("type")),
+            "composite_literal": readers.type_of("type"),
+            "type_conversion_expression": _conversion,
             **dict.fromkeys(("selector_expression", "qualified_type"), _selected),
             "type_assertion_expression": readers.type_of("type"),
             "call_expression": _call,
@@ -235,7 +261,7 @@ GO = Language(
             "keyed_element": _key,
             "parenthesized_expression": readers.value_of(0),
             "slice_expression": readers.value_of("operand"),
-            "index_expression": readers.step("index", "operand"),
+            "index_expression": _subscript,
         },
         types={
             **dict.fromkeys(("pointer_type", "parenthesized_type", "type_elem", "type_constraint"), readers.type_of(0)),
@@ -276,5 +302,6 @@ GO = Language(
     sequence="slice",
     is_public=lambda name: name[:1].isupper(),
     shared_names=True,
+    binds_in_order=True,
     conditions=build_line,
 )

@@ -50,6 +50,8 @@
 (type_spec type: [(slice_type) (array_type) (map_type) (channel_type)] @base)
 
 [(call_expression) (composite_literal)] @call
+(type_conversion_expression type: (generic_type)) @call
+(type_conversion_expression type: (generic_type type: (_) @ignore))
 (range_clause) @implied
 [(selector_expression) (qualified_type) (type_identifier) (identifier) (keyed_element)] @reference
 (keyed_element key: (literal_element (identifier) @ignore))

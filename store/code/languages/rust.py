@@ -263,6 +263,7 @@ RUST = Language(
     sequence="Vec",
     private_by_default=True,
     shared_names=True,
+    binds_in_order=True,
     separate_methods=True,
     prepare=rust_macros.expand_macros,
 )

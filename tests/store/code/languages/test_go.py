@@ -215,3 +215,27 @@ def test_defer_go_and_a_range_over_a_function_are_calls():
         "pairs -> Row.Skip",
         "pairs -> Table.Numbered",
     ]
+
+
+def test_a_generic_function_is_called_with_its_type_and_a_local_hides_a_name_only_afterwards():
+    project = """
+        --- lib.go
+        package app
+        type Row struct{}
+        func (Row) Scan() {}
+        func As[T any](from any) T { panic(from) }
+        func Zero[T any]() T { panic(0) }
+        func sum() int { return 0 }
+        --- app.go
+        package app
+        func one(x any) { As[Row](x).Scan() }
+        func none() { Zero[Row]().Scan() }
+        func shadow() { sum := sum(); _ = sum }
+    """
+    assert sorted(edges(project)) == [
+        "app.go:none -> lib.go:Row.Scan",
+        "app.go:none -> lib.go:Zero",
+        "app.go:one -> lib.go:As",
+        "app.go:one -> lib.go:Row.Scan",
+        "app.go:shadow -> lib.go:sum",
+    ]

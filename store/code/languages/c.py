@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from tree_sitter import Node
 
 from store.code.contract.language import Builder, CallSyntax, Language, Syntax
-from store.code.contract.scopes import Site, Step
+from store.code.contract.scopes import Declaration, Site, Step
 from store.code.extraction import readers
 from store.code.extraction.conditionals import without_conditionals
 from store.code.extraction.parsing import ancestors, child, text, unquoted
 from store.code.languages.c_macros import KEYWORDS, without_annotations
 from store.code.languages.c_modules import CModules
-from store.code.model.facts import UNKNOWN
+from store.code.model.facts import SHIM, UNKNOWN
 
 _CALLED = r'"(?:[^"\\]|\\.)*"|(?:\.|->|::|#)\s*\w+|\b([A-Za-z_]\w*)\s*\('
 
@@ -43,6 +43,13 @@ def _calls_in_body(builder: Builder, macro: Node) -> Iterator[int]:
     for name in dict.fromkeys(re.findall(_CALLED, text(body)) if body else ()):
         if name and name not in own and name.encode() not in KEYWORDS:
             yield builder.add("functions", "", builder.add("free", name))
+
+
+def macro_traits(declaration: Declaration) -> list[str]:
+    """Marks a macro such as `#define fileno _fileno`. It stands for a reserved name, which is a platform's own."""
+    node = declaration.site.node
+    value = child(node, "value") if node.type == "preproc_def" else None
+    return [SHIM] if value and declaration.name.islower() and re.fullmatch(r"_\w+\s*", text(value)) else []
 
 
 def _tagged_type(builder: Builder, node: Node) -> int:
@@ -92,6 +99,7 @@ SYNTAX = Syntax(
     patterns={f"{kind}_declarator": _declarator for kind in _DECLARATORS},
     spelling=spelling,
     imported=included,
+    entity_traits=macro_traits,
     implied=dict.fromkeys(("preproc_def", "preproc_function_def"), _calls_in_body),
 )
 

@@ -9,7 +9,7 @@ from store.code.contract.language import Builder
 from store.code.contract.scopes import Declaration, Site
 from store.code.extraction.outline import method_around
 from store.code.extraction.parsing import child, child_of_type, text
-from store.code.languages.c import spelling
+from store.code.languages.c import macro_traits, spelling
 from store.code.model.facts import CONSTANT, POINTER, VARIANT
 
 _INDIRECT = ("pointer_declarator", "array_declarator", "abstract_pointer_declarator", "abstract_array_declarator")
@@ -28,7 +28,7 @@ def declared_depth(declarator: Node | None) -> int:
 
 def entity_traits(declaration: Declaration) -> list[str]:
     """Marks what holds or returns a pointer, a `const` method, a variant, and a friend."""
-    traits = [POINTER] if _depth_in(declaration.site, declaration.name) else []
+    traits = [POINTER] if _depth_in(declaration.site, declaration.name) else macro_traits(declaration)
     if declaration.kind == "method":
         before = declaration.site.node.prev_sibling
         traits += [CONSTANT] * _is_constant(declaration) + ["friend"] * bool(before and before.type == "friend")

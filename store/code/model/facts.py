@@ -84,6 +84,9 @@ CONSTANT = "const"
 VARIANT = "variant"
 """The trait of a function that its file has again for another build. A call does not choose between them."""
 
+SHIM = "shim"
+"""The trait of a macro that replaces a library's function in some builds, so that a call of it is only possible."""
+
 POINTER = "pointer"
 """The trait of a variable that holds a pointer or an array, and of a function that returns one."""
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from store.code.contract.language import LoadLanguage
-from store.code.model.facts import VARIANT, Use
+from store.code.model.facts import SHIM, VARIANT, Use
 from store.code.model.graph import Arguments, Confidence, Link, Loose, Resolution
 from store.code.model.languages import language_of
 from store.code.resolution.absences import Absences
@@ -171,6 +171,7 @@ class FileLinker:
             if "property" not in value.entity.traits or value.entity.kind != kind:
                 return self._run(use, value, confidence, _without_receiver(use.arguments, value))
         if kind in ("variable", "function"):
+            confidence = "possible" if SHIM in value.entity.traits else confidence
             linked = self._link(use, value, confidence, use.arguments if kind == "variable" else None)
             held = evaluator.outcome(value)
             if "synonym" not in value.entity.traits:

@@ -173,3 +173,16 @@ def test_the_variants_of_a_function_in_one_file_are_all_called():
         void main(void) { PAUSE(1); }
     """
     assert edges(project) == ["main.c:main -> os.h:PAUSE", "main.c:main -> os.h:PAUSE#2"]
+
+
+def test_a_platforms_name_for_a_standard_function_is_only_possibly_called():
+    project = """
+        --- os.h
+        #ifdef _MSC_VER
+        #define fileno _fileno
+        #endif
+        --- main.c
+        #include "os.h"
+        void main(void) { fileno(stdin); }
+    """
+    assert edges(project) == ["main.c:main -> os.h:fileno?"]

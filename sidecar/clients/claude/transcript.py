@@ -94,7 +94,7 @@ class ClaudeReader(TranscriptReader):
             yield self.step(line, text(line, "uuid"), [Compacted()], joined_text(content))
         elif kind == "user":
             yield from self._results(line)
-            yield from self._typed(line, own_words(joined_text(content)))
+            yield from self._typed(line, "" if _loads_tools(line) else own_words(joined_text(content)))
         elif kind == "attachment" and text(queued := record(line, "attachment"), "type") == "queued_command":
             yield from self._queued(line, queued)
         elif kind == "progress" and text(data := record(line, "data"), "type") == "agent_progress":
@@ -156,6 +156,12 @@ class ClaudeReader(TranscriptReader):
 
 
 READER = ClaudeReader
+
+
+def _loads_tools(line: Payload) -> bool:
+    """Tells whether a line answers a search for tools. The text beside that result is the client's own."""
+    results = items(record(line, "message"), "content")
+    return any(text(part, "type") == "tool_reference" for block in results for part in items(block, "content"))
 
 
 def _is_human(fields: Payload) -> bool:

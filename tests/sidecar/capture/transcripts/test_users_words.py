@@ -110,3 +110,13 @@ def test_a_transcript_that_is_not_read_to_its_end_gives_its_latest_request(pair,
     agent.prompt("go on")
     text = agent.compact()
     assert text.count("number 299.") == 1 and "not read yet" not in text
+
+
+def test_the_client_s_word_that_a_tool_is_loaded_is_no_prompt(pair):
+    agent, log = pair(Claude, ClaudeTranscript)
+    log.prompt("Fix the cart.")
+    loaded = [{"type": "tool_reference", "tool_name": "Grep"}]
+    result = {"type": "tool_result", "tool_use_id": log.begin("ToolSearch", query="select:Grep"), "content": loaded}
+    log.add("user", [result, {"type": "text", "text": "Tool loaded."}])
+    agent.compact()
+    assert [event.text for event in agent.events(Prompted)] == ["Fix the cart."]

@@ -22,6 +22,7 @@ from store.sessions.events import (
     Ran,
     Read,
     Reshaped,
+    Searched,
     Started,
 )
 from store.sessions.session import Session
@@ -69,6 +70,7 @@ RULES: tuple[Rule, ...] = (
     Rule("symbol_again", "queries:symbol_asked_again", (Queried,)),
     Rule("start", "suggestions:where_to_start", (Prompted,), sure=True),
     Rule("related", "suggestions:related_code", (Read, Edited), sure=True),
+    Rule("searched", "suggestions:after_search", (Searched,), sure=True),
     Rule("untested", "commands:edited_since_tests", (Read, Ran, Planned, Prompted, Queried)),
     Rule("key_symbol", "queries:unseen_key_symbol", (Queried,)),
 )

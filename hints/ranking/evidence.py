@@ -11,7 +11,7 @@ from store.records import NamedTuple
 Signals = dict[str, float]
 
 REPORT, UNDER_WAY = "request.report", "phase.under_way"
-"""These say that the request is laid out as an issue or is unknown, and that the agent has turned to a file since."""
+"""These say that the request is laid out as an issue or is unknown, and that the agent has searched or read since."""
 
 
 class Clue(NamedTuple):

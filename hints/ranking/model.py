@@ -1,7 +1,7 @@
 """Computes the ranker's linear scores over named signals. It does not know where signals or weights come from."""
 
 from collections.abc import Iterator, Mapping
-from math import exp, log
+from math import exp, log, log1p
 
 from hints.ranking.evidence import REPORT, UNDER_WAY, Signals, best_first
 from store.records import NamedTuple
@@ -9,7 +9,7 @@ from store.records import NamedTuple
 Head = Mapping[str, float]
 """Gives a weight for each signal."""
 
-BIAS, SHARE = "model.bias", "model.share"
+BIAS, SHARE, PLACE = "model.bias", "model.share", "model.place"
 UNLIKELY, SURE = 1e-6, 0.99
 SHORTLIST = 10
 """This many candidates are rated for a hint. The rest are too unlikely to be mentioned."""
@@ -50,9 +50,10 @@ def shares(scored: Mapping[str, float]) -> Iterator[tuple[str, float]]:
         yield path, log(share / (1 - share))
 
 
-def worth(use: Head, signals: Signals, share: float) -> float:
-    """Rates from 0 to 1 how well a hint that names a file would repay its tokens."""
-    return 1 / (1 + exp(-max(_score(use, signals | {BIAS: 1.0, SHARE: share}), -30.0)))
+def worth(use: Head, signals: Signals, share: float, place: int) -> float:
+    """Rates from 0 to 1 how well a hint that names a file would repay its tokens. The best file has place 0."""
+    own = {BIAS: 1.0, SHARE: share, PLACE: log1p(place)}
+    return 1 / (1 + exp(-max(_score(use, signals | own), -30.0)))
 
 
 def _score(head: Head, signals: Signals) -> float:

@@ -22,8 +22,8 @@ TASK_FAMILIES = frozenset(["path", "name", "named", "subject", "symbol", "text",
 """These signal families come from the survey of the task. One clue stands for them all."""
 VAGUE_FAMILIES = {"graph": -1.0, "folder": -2.0}
 """These families are true of many files, so they are given as the reason only for want of another."""
-IMPLIED_FAMILIES = frozenset(["mentions"])
-"""These families add nothing to a reason that names a symbol."""
+IMPLIED_FAMILIES = frozenset(["mentions", "search"])
+"""These families add nothing to another reason."""
 GUESSING_FAMILIES = ("guess",)
 """Like shared words, these are too loose to point out a symbol in a file that was chosen for another reason."""
 MANY_TURNS = 10
@@ -55,19 +55,21 @@ def gather(session: Session, code: CodeView) -> Evidence:
         evidence.signals[path].update(lead["signals"])
         evidence.explain(TASK, path, Clue(lead["reason"], lead["symbol"], lead["line"]))
     trail_signals.note_spoken_of(evidence, session, code)
-    focus = _note_work(evidence, session, code) if trail.is_under_way or session.files.opened else []
+    is_under_way = trail.is_under_way or any(search["turn"] == session.now.turn for search in trail.searches)
+    focus = _note_work(evidence, session, code) if is_under_way or session.files.opened else []
     met = {*session.files.opened, *session.edits.files, *trail.studied, *trail.ruled_out}
     unmet = (path for path in evidence.signals if path not in met and not is_forbidden(session, path))
     profiles = code.associations.profiles(unmet)
     evidence.signals = defaultdict(dict, {path: evidence.signals[path] for path in sorted(profiles)})
     evidence.context = trail.traits | {
-        UNDER_WAY: float(trail.is_under_way),
+        UNDER_WAY: float(is_under_way),
         "phase.turn": log1p(min(session.now.turn, MANY_TURNS)),
         "phase.first_turn": float(session.now.turn <= 1),
         REPORT: trail.traits.get(REPORT, 0.0) * (session.now.turn <= 1) if trail.task else 1.0,
         "request.errand": float(trail.task_turn < session.now.turn),
         "request.files_left": log1p(sum(each.get("spoken.prompt") == 1 for each in evidence.signals.values())),
     }
+    trail_signals.note_latest_search(evidence, session)
     file_signals.note_profiles(evidence, focus, profiles)
     if focus:
         file_signals.note_layout(evidence, focus, profiles)
@@ -92,7 +94,11 @@ def explain(path: str, evidence: Evidence, rank: Head) -> Suggestion:
     ranked = [clues[family] for family in families] or [Clue("near your work")]
     vague = (*GUESSING_FAMILIES, *(() if "name.defined" in signals else [TASK]))
     lenders = [] if families[:1] == ["spoken"] else [clues[family] for family in families if family not in vague]
-    placed = next((clue for clue in (ranked[0], *lenders) if clue.symbol), ranked[0])
+    if "search.latest" in signals and "search" in clues and clues["search"].symbol:
+        return Suggestion(path, clues["search"].symbol, clues["search"].line, clues["search"].reason)
+    # The agent has seen its own search's hits, and needs to hear what sets this one apart.
+    fallback = ranked[1] if families[:1] == ["search"] and ranked[1:] else ranked[0]
+    placed = next((clue for clue in (ranked[0], *lenders) if clue.symbol), fallback)
     says_more = placed is not ranked[0] and families[0] not in IMPLIED_FAMILIES
     reason = f"{placed.reason}, and {ranked[0].reason}" if says_more else placed.reason
     return Suggestion(path, placed.symbol, placed.line, reason)

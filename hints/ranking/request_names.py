@@ -10,6 +10,7 @@ from hints.ranking.exclusions import Exclusions
 from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files, named_lines, named_module
 from store.code.model.view import CodeView
 from store.code.model.words import FILLER
+from store.sessions.parts.trail import WHOLE_TASK_WORDS, Trail
 
 MAX_NAMES = 40
 MAX_FOLDERS = 6
@@ -40,7 +41,7 @@ def note_paths(evidence: Evidence, task: str, code: CodeView) -> None:
             evidence.explain("path", path, Clue("the request names its module"))
 
 
-def note_names(evidence: Evidence, request: Exclusions, title: str, typed: str, files: int, code: CodeView) -> None:
+def note_names(evidence: Evidence, request: Exclusions, title: str, trail: Trail, files: int, code: CodeView) -> None:
     """Notes the definitions of the names in the task.
 
     A word is a name if it is written as one, or is rare both in English and in the project. Any other word that happens
@@ -67,8 +68,10 @@ def note_names(evidence: Evidence, request: Exclusions, title: str, typed: str, 
             if not (is_owned or is_name):
                 evidence.note("name.plain", path, sureness * stress[owner, name])
             elif evidence.note("name.defined", path, sureness * stress[owner, name]):
-                evidence.note("name.typed", path, sureness * (name in typed))
-                evidence.clues[path]["name"] = Clue("named in the request", symbol.local_name, symbol.line)
+                evidence.note("name.typed", path, sureness * (name in trail.typed))
+                is_latest = trail.words >= WHOLE_TASK_WORDS or name in trail.typed or name in titled
+                reason = "named in the request" if is_latest else "named in an earlier request"
+                evidence.clues[path]["name"] = Clue(reason, symbol.local_name, symbol.line)
 
 
 def note_folders(evidence: Evidence, task: str, code: CodeView) -> None:

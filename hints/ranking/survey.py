@@ -76,7 +76,7 @@ def survey(session: Session, code: CodeView, memory: Memory | None = None) -> li
     searched = _searched_terms(task, title, files, code)
     idle = layout_terms(code.associations.source_paths(SMALL_PROJECT))
     request_names.note_paths(evidence, task, code)
-    request_names.note_names(evidence, request, title, session.trail.typed, files, code)
+    request_names.note_names(evidence, request, title, session.trail, files, code)
     _note_beside_named(evidence, code)
     request_names.note_folders(evidence, task, code)
     _note_symbols(evidence, list(searched)[:SYMBOL_TERMS], idle, request, code)

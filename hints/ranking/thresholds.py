@@ -10,8 +10,10 @@ from store.sessions.parts.trail import Trail
 
 MAX_FILES = 2
 """One hint names at most this many files."""
-WORTHY = 0.45
+WORTHY = 0.46
 """This is the least `worth` of a hint: about the lowest at which four in ten are used in conversations."""
+WORTHY_IN_REPORT = 0.6
+"""This holds once work on a report is under way. Its text has led to most of its files by then."""
 QUIET = 0.8
 MOSTLY_TYPED = 0.8
 GROUNDS = {
@@ -26,16 +28,29 @@ GROUNDS = {
     "earlier.alike": 0.4,
 }
 """At a prompt, a file needs one of these signals this strongly. Scores are relative, so "ok" has a best match too."""
+WORK_GROUNDS = GROUNDS | {
+    "lines.uses": 0.01,
+    "lines.users": 0.01,
+    "guess.used": 0.01,
+    "mentions.focus": 0.01,
+    "search.defines": 0.01,
+    "cochange.all": 0.15,
+    "graph.walk": 0.3,
+    "pair.name": 0.3,
+    "pair.kin": 0.3,
+    "spoken.report": 0.4,
+}
+"""Later it needs one of these. A search's hit is not among them, because the agent has seen that for itself."""
 
 
 def worths(evidence: Evidence, trail: Trail, stage: Stage) -> dict[str, float]:
     """Rates the best of the candidates that a hint may name."""
     context, rated = evidence.context, {}
-    for path, share in shares(scores(stage.rank, evidence.signals)):
+    for place, (path, share) in enumerate(shares(scores(stage.rank, evidence.signals))):
         signals = evidence.signals[path]
         if has_grounds(signals, context) and not is_named(trail, path):
             least = WORTHY if _is_asked_for(signals, context) else 0.0
-            rated[path] = max(least, worth(stage.use, context | signals, share))
+            rated[path] = max(least, worth(stage.use, context | signals, share, place))
             if len(rated) == SHORTLIST:
                 break
     return rated
@@ -49,7 +64,14 @@ def is_named(trail: Trail, path: str) -> bool:
 
 def has_grounds(signals: Signals, context: Signals) -> bool:
     """Tells whether the request or the work gives a reason to name this file, beyond its being a likely one."""
-    return bool(context[UNDER_WAY]) or any(signals.get(name, 0.0) >= least for name, least in GROUNDS.items())
+    grounds = WORK_GROUNDS if context[UNDER_WAY] else GROUNDS
+    return any(signals.get(name, 0.0) >= least for name, least in grounds.items())
+
+
+def least_worth(context: Signals) -> float:
+    """Returns the worth from which a hint names a file."""
+    has_report = context.get(REPORT) and context.get("request.words")
+    return WORTHY_IN_REPORT if has_report and context[UNDER_WAY] else WORTHY
 
 
 def worth_saying(rated: Mapping[str, float], threshold: float, said: Container[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Gathers evidence from what the agent searched for and ran, and from the files that were spoken of."""
 
 from collections.abc import Collection, Container, Sequence
-from math import sqrt
+from math import log1p, sqrt
 
 from hints.quoting import code as code_span
 from hints.ranking.evidence import Clue, Evidence
@@ -60,6 +60,22 @@ def note_searches(evidence: Evidence, session: Session, code: CodeView) -> None:
                     if evidence.note("search.defines", symbol.file_path, weight * sureness):
                         clue = Clue("you searched for it", symbol.local_name, symbol.line)
                         evidence.clues[symbol.file_path]["search"] = clue
+
+
+def note_latest_search(evidence: Evidence, session: Session) -> None:
+    """Notes a search that the agent has not followed up yet, and those of its hits that are candidates."""
+    trail = session.trail
+    search = trail.searches[-1] if trail.searches and trail.calls else None
+    if search and (search["turn"], search["arrivals"]) == (session.now.turn, trail.arrivals):
+        evidence.context |= {
+            "phase.at_search": 1.0,
+            "phase.search_hits": log1p(len(search["hits"])),
+            "phase.found_nothing": float(not search["hits"]),
+            "phase.calls_since": log1p(trail.calls),
+            "phase.no_file_yet": float(not trail.in_turn),
+        }
+        for path in evidence.signals.keys() & search["hits"]:
+            evidence.note("search.latest", path)
 
 
 def note_spoken_of(evidence: Evidence, session: Session, code: CodeView) -> None:

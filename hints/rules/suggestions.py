@@ -1,10 +1,13 @@
-"""Suggests code to open: where to start on a request, and what is related to the files just opened."""
+"""Suggests code to open after a request, a newly opened file or a search."""
 
 from collections.abc import Iterator, Sequence
 
 from hints.situation import Hint, Situation
-from store.sessions.events import Event, Prompted
+from store.sessions.events import Event, Prompted, Searched
 from store.sessions.session import Session
+
+FEW_HITS = 2
+"""After a search with no more hits than this, and at least one, the agent needs no help to choose."""
 
 
 def where_to_start(situation: Situation) -> Iterator[Hint]:
@@ -15,6 +18,11 @@ def where_to_start(situation: Situation) -> Iterator[Hint]:
 def related_code(situation: Situation) -> Iterator[Hint]:
     if has_news(situation.session, situation.events):
         yield from _hints("Related, not yet opened", situation)
+
+
+def after_search(situation: Situation) -> Iterator[Hint]:
+    if has_open_search(situation.session, situation.events):
+        yield from _hints("Likely worth opening", situation)
 
 
 def has_request(session: Session, events: Sequence[Event]) -> bool:
@@ -29,16 +37,23 @@ def has_news(session: Session, events: Sequence[Event]) -> bool:
     return session.trail.news_step > session.now.step - len(events)
 
 
+def has_open_search(session: Session, events: Sequence[Event]) -> bool:
+    """Tells whether these events end in a search that found nothing, or many files to choose from."""
+    searches = [event for event in events if isinstance(event, Searched)]
+    return bool(searches) and not 0 < len(searches[-1].hits) <= FEW_HITS and not has_news(session, events)
+
+
 def _hints(heading: str, situation: Situation) -> Iterator[Hint]:
     """Yields all that is worth saying, then less of it in case the budget is short."""
     # Most reads bring no news, and need not load the ranker.
     from hints.ranking.ranker import explain, gather
-    from hints.ranking.thresholds import QUIET, WORTHY, worth_saying, worths
+    from hints.ranking.thresholds import QUIET, least_worth, worth_saying, worths
     from hints.ranking.weights import SHIPPED
 
     session, weights = situation.session, situation.sources.weights or SHIPPED
     evidence = gather(session, situation.code)
-    stage, threshold = weights.stage_for(evidence.context), QUIET if situation.settings.hints == "quiet" else WORTHY
+    stage = weights.stage_for(evidence.context)
+    threshold = QUIET if situation.settings.hints == "quiet" else least_worth(evidence.context)
     chosen = worth_saying(worths(evidence, session.trail, stage), threshold, session.advice.suggested)
     suggestions = [explain(path, evidence, stage.rank) for path in chosen]
     for count in range(len(suggestions), 0, -1):

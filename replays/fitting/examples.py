@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from hints.ranking.evidence import UNDER_WAY, Signals
 from hints.ranking.ranker import gather
 from hints.ranking.thresholds import is_named
-from hints.rules.suggestions import has_news, has_request
+from hints.rules.suggestions import has_news, has_open_search, has_request
 from replays.hints.indexes import Checkout
 from replays.hints.memory import ScratchMemory
 from replays.hints.playback import Played, play
@@ -62,7 +62,7 @@ def example_of(recording: Recording, checkout: Checkout, memory: ScratchMemory) 
     steps: list[Played] = []
     session = Session()
     for played in play(recording, session, checkout, memory, Settings(hints="off")):
-        speaks = has_request(session, played.step.events) or has_news(session, played.step.events)
+        speaks = any(occasion(session, played.step.events) for occasion in (has_request, has_news, has_open_search))
         if (speaks or played.opens) and (evidence := gather(session, checkout)).signals:
             paths, table = list(evidence.signals), _table(list(evidence.signals.values()))
             named = [path for path in paths if is_named(session.trail, path)]

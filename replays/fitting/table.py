@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hints.ranking.evidence import REPORT
-from hints.ranking.model import BIAS, SHARE, SHORTLIST, SURE, UNLIKELY, Head
-from hints.ranking.thresholds import GROUNDS
+from hints.ranking.model import BIAS, PLACE, SHARE, SHORTLIST, SURE, UNLIKELY, Head
+from hints.ranking.thresholds import GROUNDS, WORK_GROUNDS
 from replays.fitting.examples import Example, Point
 
 Array = NDArray[np.float64]
@@ -35,7 +35,7 @@ class Table:
         points = [point for _, point in self.pairs]
         self.signals = sorted({name for point in points for name in point.signals})
         context = sorted({name for point in points for name in point.context})
-        self.all_signals = [*self.signals, *context, SHARE, BIAS]
+        self.all_signals = [*self.signals, *context, SHARE, PLACE, BIAS]
         self.paths = [path for point in points for path in point.paths]
         self.sizes = np.array([len(point.paths) for point in points], dtype=np.intp)
         self.starts = np.cumsum(self.sizes) - self.sizes
@@ -57,9 +57,10 @@ class Table:
         self.wanted = self._flags(lambda _, point: point.wanted)
         self.used = self._flags(lambda _, point: point.in_turn)
         self.changed = self._flags(lambda example, _: example.gold or example.edited)
-        grounded = ~self.at_start[self.point_of]
-        for name in GROUNDS.keys() & columns.keys():
-            grounded |= self.values[:, columns[name]] >= np.float32(GROUNDS[name])
+        grounded = np.zeros(len(self.paths), dtype=bool)
+        for grounds, served in ((GROUNDS, self.at_start), (WORK_GROUNDS, ~self.at_start)):
+            for name in grounds.keys() & columns.keys():
+                grounded |= served[self.point_of] & (self.values[:, columns[name]] >= np.float32(grounds[name]))
         speaks = np.array([point.speaks for point in points], dtype=bool)[self.point_of]
         self.sayable = speaks & grounded & ~self._flags(lambda _, point: point.named)
 
@@ -82,9 +83,10 @@ class Table:
         order = np.lexsort((-scores, self.point_of))
         sayable = (self.sayable & points[self.point_of])[order]
         before = np.cumsum(sayable) - sayable
-        rows = order[sayable & (before - before[self.starts][self.point_of] < SHORTLIST)]
+        listed = np.flatnonzero(sayable & (before - before[self.starts][self.point_of] < SHORTLIST))
+        rows, places = order[listed], listed - self.starts[self.point_of[listed]]
         share = np.clip(odds[rows] / np.add.reduceat(odds, self.starts)[self.point_of[rows]], UNLIKELY, SURE)
-        own = np.stack([np.log(share / (1 - share)), np.ones(len(rows))], axis=1).astype(np.float32)
+        own = np.stack([np.log(share / (1 - share)), np.log1p(places), np.ones(len(rows))], axis=1).astype(np.float32)
         return Shortlist(rows, np.hstack([self.values[rows], self._context[self.point_of[rows]], own]))
 
     def _flags(self, paths_of: Callable[[Example, Point], Container[str]]) -> Flags:

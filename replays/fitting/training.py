@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hints.ranking.evidence import family_of
-from hints.ranking.model import BIAS, SHARE, Head, Stage, Weights
+from hints.ranking.model import BIAS, PLACE, SHARE, Head, Stage, Weights
 from replays.fitting import prior
 from replays.fitting.regression import fit_choice, fit_odds
 from replays.fitting.table import Array, Flags, Shortlist, Table
@@ -26,8 +26,8 @@ class Recipe(NamedTuple):
 FEW_SIGNALS = ("model.", "phase.", "file.test")
 """These mean the same in any project. Reports are too few to weigh more."""
 RECIPES = (
-    Recipe(prior.START, 4.0, 2000.0),
-    Recipe(prior.NEXT, 4.0, 2000.0),
+    Recipe(prior.START, 4.0, 1000.0),
+    Recipe(prior.NEXT, 4.0, 1000.0),
     Recipe(prior.START, 3000.0, 30.0, FEW_SIGNALS),
     Recipe(prior.NEXT, 3000.0, 30.0, FEW_SIGNALS),
 )
@@ -41,7 +41,7 @@ EDITED_WORTH = 2.0
 EITHER_WAY = frozenset(["file", "churn", "phase"])
 """These families may count against a file. The others are evidence, and more of it never lowers a rank."""
 FREE = 0.1
-"""This is the penalty for the bias and the share, which calibration must be free to set."""
+"""This is the penalty for the bias, the share and the place, which calibration must be free to set."""
 LEAST_SPREAD = 0.15
 """This is added to a signal's standard deviation when its penalty is scaled, so that a rare one is held back too."""
 DIGITS = 2
@@ -107,7 +107,7 @@ def _fit_use(table: Table, listed: Shortlist, recipe: Recipe) -> Head:
     names = [name for name in table.all_signals if name.startswith(recipe.used_by)]
     values = listed.values[:, np.isin(table.all_signals, names)]
     penalties = recipe.use_penalty * (values.std(axis=0) + LEAST_SPREAD) ** 2
-    penalties[np.isin(names, (BIAS, SHARE))] = FREE
+    penalties[np.isin(names, (BIAS, SHARE, PLACE))] = FREE
     return _head(names, fit_odds(values, repays.astype(float), importance, penalties))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from hints.ranking.model import SHORTLIST, Weights
-from hints.ranking.thresholds import WORTHY, worth_saying
+from hints.ranking.thresholds import WORTHY, least_worth, worth_saying
 from replays.fitting.examples import Example
 from replays.fitting.table import Array, Table
 from replays.fitting.training import vector
@@ -70,7 +70,7 @@ def _named(table: Table, rated: Array) -> defaultdict[str, list[tuple[str, bool]
     named: defaultdict[str, list[tuple[str, bool]]] = defaultdict(list)
     for number, files in worthy.items():
         example, point = table.pairs[number]
-        for path in worth_saying(files, WORTHY, said[example.id, point.window]):
+        for path in worth_saying(files, least_worth(point.context), said[example.id, point.window]):
             said[example.id, point.window].add(path)
             named[example.id].append((path, path in point.in_turn))
     return named

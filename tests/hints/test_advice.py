@@ -30,7 +30,7 @@ def test_total():
     assert total([1]) == 100
 {USERS}"""
 TOTAL = Queried("understand", "shop.cart.total", ("shop/cart.py", "total"), ("shop.cart.total",))
-RANKED = ("start", "related")
+RANKED = ("start", "related", "searched")
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""The start and related-code hints, as an agent gets them through the real hook."""
+"""The hints that name files, as an agent gets them through the real hook."""
 
 import pytest
 from inline_snapshot import snapshot
@@ -40,20 +40,47 @@ def test_settings_silence_a_hint_that_is_not_sure(agent, monkeypatch, setting, v
     assert agent.read("shop/cart.py", 9, 10) == ""
 
 
+def grep(agent, pattern, *files):
+    response = {"mode": "files_with_matches", "filenames": files, "numFiles": len(files)}
+    return agent.tool("Grep", {"pattern": pattern}, tool_response=response)
+
+
+def test_of_a_search_s_many_hits_the_definition_is_named(agent):
+    agent.prompt("the voucher makes the sum a cent too high")
+    hits = "shop/cart.py", "shop/discounts.py", "tests/test_cart.py"
+    assert "Likely worth opening: shop/discounts.py:1 apply_coupon" in grep(agent, "apply_coupon|test_total", *hits)
+
+
+def test_a_search_with_few_hits_needs_no_hint(agent):
+    agent.prompt("the voucher makes the sum a cent too high")
+    assert grep(agent, "apply_coupon", "shop/cart.py", "shop/discounts.py") == ""
+
+
+def test_being_a_hit_is_no_reason_to_name_a_file(agent):
+    agent.prompt("have a look around")
+    assert grep(agent, "ret.rn", "shop/receipts.py", "shop/shipping.py", "shop/tax.py") == ""
+
+
 def test_a_short_request_that_names_a_symbol_is_enough(agent):
     assert agent.prompt("speed up parcel_weight") == snapshot(
         "[sidecar] Likely place to start: shop/shipping.py:1 parcel_weight (named in the request)."
     )
 
 
+def test_a_name_from_an_earlier_prompt_is_not_put_down_to_the_latest(agent):
+    agent.prompt("speed up parcel_weight")
+    agent.prompt("and mind the rounding as well")
+    assert agent.session().trail.leads["shop/shipping.py"]["reason"] == "named in an earlier request"
+
+
 def test_a_hint_does_not_merely_repeat_the_prompt_s_path(agent):
     assert "receipt.html" not in agent.prompt("tidy templates/receipt.html")
 
 
-def test_in_mid_session_only_a_name_is_grounds_for_a_start_hint(agent):
+def test_in_mid_session_a_start_hint_needs_grounds(agent):
     agent.read("shop/tax.py")
     chatter = "Thanks, that looks right to me, so the next thing that I would like us to think about some more is "
-    assert agent.prompt(chatter + "the weight of each and every parcel") == ""
+    assert agent.prompt(chatter + "whether each and every item is right") == ""
     assert "shop/discounts.py:1 apply_coupon" in agent.prompt(chatter + "how apply_coupon rounds its result")
 
 

@@ -21,6 +21,8 @@ from store.project import Project
 DAY = 86_400
 KEEP_DAYS = 7
 """How long replaced contents stay known: a session compares a signature with the one that it first saw."""
+CACHE_KIB = 2_000
+"""A row is seldom read twice by one process, so its pages are not worth keeping."""
 DECODED_BYTES = 12 << 20
 """How much packed facts to keep decoded. Decoded, they take about fifteen times as much."""
 
@@ -34,6 +36,7 @@ class FactsCache:
         self._project = project
         with FileLock(project.facts_path + ".lock", timeout=BUSY_SECONDS):
             self._connection = open_cache(project.facts_path, FACTS_TABLES)
+        self._connection.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
         self.identity = str(read_meta(self._connection, "identity"))
         self._unsaved: dict[tuple[str, str], Contents] = {}
         self._decoded: OrderedDict[tuple[str, str], tuple[Facts, int]] = OrderedDict()

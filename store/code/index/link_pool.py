@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from math import ceil
 from queue import Queue
 
 from store.code.index.edges import FILES_PER_RESOLVER, FileEdges
@@ -13,6 +13,8 @@ from store.project import Project
 
 FILES_PER_WORKER = 400
 """A worker starts by reading the code that everything uses. For fewer files than this, it does not earn that back."""
+MOST_SHARE = 0.25
+"""One process resolves no more than this share of the files. Otherwise each ends up holding most of the project."""
 MAX_WORKERS = 8
 BATCH_FILES = 25
 WAITING_BATCHES = 16
@@ -34,6 +36,8 @@ class LinkPool:
         self._project = project
         self._read = read
         batches = [paths[start : start + BATCH_FILES] for start in range(0, len(paths), BATCH_FILES)]
+        files_each = min(FILES_PER_RESOLVER, max(FILES_PER_WORKER, MOST_SHARE * len(paths)))
+        self._batches_each = ceil(files_each / BATCH_FILES)
         ends = [len(batches) * number // workers for number in range(workers + 1)]
         self._stretches = [deque(batches[ends[number] : ends[number + 1]]) for number in range(workers)]
         self._guard = threading.Lock()
@@ -71,17 +75,19 @@ class LinkPool:
             self._found.put(None)
 
     def _feed(self, stretch: deque[list[str]]) -> None:
-        """Runs one process, for as many files as one resolver takes. Ending it frees their memory at once."""
+        """Runs one process, for its share of the files. Ending it frees their memory at once."""
         child = start_child("store.code.index.link_worker", *self._project)
         assert child.stdin and child.stdout
         try:
-            for batch in islice(iter(lambda: self._next_batch(stretch), []), FILES_PER_RESOLVER // BATCH_FILES):
+            for done, batch in enumerate(iter(lambda: self._next_batch(stretch), []), 1):
                 send(child.stdin, batch)
                 while isinstance(reply := receive(child.stdout), str):  # It asks for the text of a manifest.
                     with self._guard:
                         text = self._read(reply)
                     send(child.stdin, text)
                 self._found.put(list(map(FileEdges._make, reply)))
+                if done >= self._batches_each and sum(map(len, self._stretches)) * BATCH_FILES >= FILES_PER_WORKER:
+                    return
         finally:
             stop_child(child)
 

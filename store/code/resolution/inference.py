@@ -229,10 +229,9 @@ class Inference:
 
     def _read_offers(self, asker: Unit, name: str, with_tests: bool) -> Sequence[_Declarer]:
         found: list[_Declarer] = []
-        for unit in self._evaluator.workspace.offering(name, asker):
-            if with_tests or not is_test(unit.path):
-                offers = self._usage(unit).offers.get(name, ())
-                found += [_Declarer(Value("class", unit, each.owner), name, each) for each in offers]
+        for unit in self._evaluator.workspace.offering(name, asker, with_tests):
+            offers = self._usage(unit).offers.get(name, ())
+            found += [_Declarer(Value("class", unit, each.owner), name, each) for each in offers]
             if len(found) > MAX_DECLARERS:
                 return ()
         return found

@@ -10,7 +10,7 @@ from store.code.contract.language import Language, LoadLanguage, read_resource
 from store.code.contract.modules import PRELUDE, Declared, Modules, WorkspaceView
 from store.code.extraction.extract import extract_facts
 from store.code.model.facts import Entity, Facts
-from store.code.model.languages import LANGUAGES, NOTEBOOK, SHEBANG_BYTES, language_of, may_be_script
+from store.code.model.languages import LANGUAGES, NOTEBOOK, SHEBANG_BYTES, is_test, language_of, may_be_script
 from store.code.resolution import keys
 from store.code.resolution.declared import by_ending, declarations
 from store.code.resolution.memo import Memo
@@ -108,11 +108,12 @@ class Workspace:
         self._memo.note(keys.declared_key(name))
         return [unit for path in sorted(set(self._codebase.defining(name))) if (unit := self.file(path))]
 
-    def offering(self, name: str, asker: Unit) -> Iterator[Unit]:
+    def offering(self, name: str, asker: Unit, with_tests: bool) -> Iterator[Unit]:
         """Yields at least the files with the asker's module rules that have a type or a member of this name."""
         self._memo.note(keys.offered_key(name))
         for path in sorted(set(self._codebase.defining(name))):
-            if self._rules_of(path) is asker.language.modules and (unit := self.file(path)):
+            is_wanted = self._rules_of(path) is asker.language.modules and (with_tests or not is_test(path))
+            if is_wanted and (unit := self.file(path)):
                 yield unit
 
     def packages(self, path: str) -> tuple[str, ...]:

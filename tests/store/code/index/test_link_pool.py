@@ -37,14 +37,15 @@ def children(monkeypatch):
     return started
 
 
-@pytest.mark.parametrize("from_commit", [False, True])
-def test_workers_find_the_edges_that_one_process_finds(tmp_path, children, monkeypatch, from_commit):
+@pytest.mark.parametrize("from_commit, share", [(False, 1), (True, 1), (False, 0.1)])
+def test_workers_find_the_edges_that_one_process_finds(tmp_path, children, monkeypatch, from_commit, share):
+    monkeypatch.setattr(link_pool, "MOST_SHARE", share)
     project = make_project(tmp_path / "app", TWO_LANGUAGES)
     alone = rebuilt(project, tmp_path / "other")
     monkeypatch.setattr(update.EdgeFinder, "find", None)  # Nothing may be left for the indexing process.
     with Indexer(project, CommitTree(project.root, "HEAD") if from_commit else None, workers=3) as indexer:
         assert indexer.refresh().linked == 18
-    assert len(children) == 3
+    assert len(children) == 3 if share == 1 else len(children) > 3
     assert contents_of(project) == contents_of(alone)
     assert list(open_index(project).file_links("web/t1.ts")[0]) == ["web/t2.ts"]
 

@@ -22,6 +22,7 @@ class Names:
         outline = builder.outline
         self.scopes = RangeIndex(outline.root, [(scope.start, scope.end, scope) for scope in outline.scopes])
         self._receivers: dict[Declaration, int] = {}
+        self._surroundings: dict[Scope, list[int]] = {}
         self._regions: dict[Site, tuple[int, int]] = {}
         self._narrowings: dict[str, list[Narrowing]] = {}
         for site in outline.narrowings:
@@ -267,10 +268,13 @@ class Names:
     def _with_qualifiers(self, scopes: Iterable[Scope]) -> Iterable[int]:
         """Also yields what qualifies a definition's name: `void a::T::f()` sees the names of `a`."""
         for scope in scopes:
-            yield self._enclosing(scope)
-            outer = scope.declaration.owner_name if scope.kind == "function" else ""
-            while outer := outer.rpartition(".")[0]:
-                yield self.follow(outer, scope.start - 1)
+            if scope not in self._surroundings:
+                found = [self._enclosing(scope)]
+                outer = scope.declaration.owner_name if scope.kind == "function" else ""
+                while outer := outer.rpartition(".")[0]:
+                    found.append(self.follow(outer, scope.start - 1))
+                self._surroundings[scope] = found
+            yield from self._surroundings[scope]
 
     def _further_receiver(self, function: Declaration) -> int:
         """Reads a function's further receiver, once.

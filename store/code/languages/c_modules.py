@@ -110,10 +110,10 @@ class CModules(Modules):
 
     def _in_namespace(self, path: str, name: str) -> list[Location]:
         found = self._named(path, name)
-        if namespaces := [each for each in found if each.kind == "module"]:
-            return locations_of(namespaces[:1])
         reach = self.workspace.once(self._reach, path) if found else {}
         included = [each for each in found if each.path in reach]
+        if namespaces := [each for each in included or found if each.kind == "module"]:
+            return locations_of(namespaces[:1])
         return locations_of(included or nearest(path, (each for each in found if each.path.endswith(C_HEADERS))))
 
     def _named(self, path: str, name: str) -> list[Declared]:

@@ -35,9 +35,9 @@ def _assignment(evaluator: "Evaluation", unit: Unit, operands: Sequence[int]) ->
 def associated(evaluator: "Evaluation", unit: Unit, name: str, operands: Sequence[int]) -> Values:
     """Finds the functions of this name that take one of the project's types where these arguments have it."""
     groups = []
-    for position, operand in enumerate(operands):
+    table = evaluator.memo.ask(("associated", unit, name), _by_input, evaluator, unit, name)
+    for position, operand in enumerate(operands if table else ()):
         for value in filter(_is_ours, evaluator.held(unit, operand)):
-            table = evaluator.memo.ask(("associated", unit, name), _by_input, evaluator, unit, name)
             groups += [table.get((position, each.unit, each.index), ()) for each in evaluator.members.lineage(value)]
     return merged(groups)
 

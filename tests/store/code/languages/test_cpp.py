@@ -209,8 +209,9 @@ def test_a_header_opens_a_namespace_and_the_included_namesake_wins():
         --- a/user.cc
         #include "../b/real.h"
         void f() { lock(); }
+        void g() { port::lock(); }
     """
-    assert edges(project) == ["a/user.cc:f -> b/real.h:port.lock"]
+    assert edges(project) == ["a/user.cc:f -> b/real.h:port.lock", "a/user.cc:g -> b/real.h:port.lock"]
 
 
 OPERATORS = """

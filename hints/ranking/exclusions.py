@@ -24,14 +24,28 @@ _BEFORE_CHANGE = ("never", "n't", "n’t", "dont", "not", "avoid", "without", "e
 _BAN_CUES = tuple(f"{word} {change}" for word in _BEFORE_CHANGE for change in _CHANGES)
 _ORDER = r"(?:^|(?<=[.!;,] )|(?<=\band )|(?<=\bbut )|(?<=please ))"
 """An order starts its clause. In a report, "save() should not change Cart" says where to look."""
+_AS_IS = r"(?:alone|untouched|unchanged|as (?:it |they )?(?:is|are))"
+_END = r"(?: please)?(?=[.!;,]|$)"
+"""A condition after it makes a report of an order: "Cart should stay unchanged when saving fails"."""
 _BAN = rf"{_NEGATION} (?:mak\w+ (?:any )?)?{_CHANGE}(?:e?s?|y?(?:ing)?) {_CLAUSE}"
+_ASCII_NAME = r"(?a:`?\w[\w./-]*`?)"
+_ASCII_NAMES = rf"(?<![A-Za-z\d_./-]){_ASCII_NAME}(?: ?[、和与或とや] ?{_ASCII_NAME}){{0,9}}"
+_OUTSIDE = r"(?:out.of.scope|not in scope|non.goals?)"
 _RULINGS = {
     _BAN_CUES: (rf"(?:{_ORDER}(?:never|do(?:n['’]?t| not)) {_CHANGE}[ey]?|without touching) ({_NAMES})"),
     (" alone", " untouched", " unchanged", " as is", " as it is", " as they are"): (
-        rf"{_ORDER}(?:leave|keep) ({_NAMES}) (?:alone|untouched|unchanged|as (?:it |they )?(?:is|are))"
+        rf"{_ORDER}(?:leave|keep) ({_NAMES}) {_AS_IS}"
     ),
-    ("limits", " frozen", " unrelated", " not the problem", " not the cause", " must not be"): (
-        rf"({_NAMES}) (?:(?:is|are) (?:off.limits|frozen|unrelated|not the (?:problem|cause))|must not be {_CHANGE}\w*)"
+    (" stay", " remain"): rf"{_ORDER}({_NAMES}) (?:(?:should|must|can) (?:stay|remain)|stays|remains) {_AS_IS}{_END}",
+    ("no change", "no edit", "away from", "out of ", "go near", "hands off", "no need to"): (
+        rf"{_ORDER}(?:no (?:changes?|edits?) (?:to|in)|(?:stay|keep) (?:away from|out of)|do(?:n['’]?t| not) go near"
+        rf"|hands off|no need to {_CHANGE}[ey]?) ({_NAMES})"
+    ),
+    ("不", "别", "勿"): rf"(?:不要|不用|不许|别|勿)(?:修改|改动|更改|删除|改|动|碰) ?({_ASCII_NAMES})(?! ?的)",
+    ("ない",): rf"({_ASCII_NAMES}) ?(?:には|は|を)(?:(?:変更|修正|編集|削除)し|触ら|変え)ないで",
+    ("limits", "of scope", " frozen", " unrelated", " not the problem", " not the cause", " must not be"): (
+        rf"({_NAMES}) (?:(?:is|are) (?:off.limits|out of scope|frozen|unrelated|not the (?:problem|cause))"
+        rf"|must not be {_CHANGE}\w*)"
     ),
     ("not in ", "n't in ", "n’t in ", "nothing to do with", "ignore ", ", not "): (
         rf"(?:\b(?:it|bug|problem|cause|issue)(?:['’]s not| is not| isn['’]t) in|nothing to do with|{_ORDER}ignore"
@@ -39,6 +53,9 @@ _RULINGS = {
     ),
 }
 """Each pattern takes milliseconds to compile, so it stands under the cues of which it needs one."""
+_SECTION_CUES = ("of scope", "of-scope", "in scope", "non-goal", "non goal")
+_SECTION = rf"(?im)^[#* ]*{_OUTSIDE}\**(?::.*|[ ]*$)(?:\n*^[ ]*(?:[-*]|\d+\.) .*)*"
+"""A plan lists under such a heading what it will not do."""
 
 
 class Exclusions(NamedTuple):
@@ -65,6 +82,9 @@ def exclusions(session: Session, code: CodeView) -> Exclusions:
     for cues, pattern in _RULINGS.items():
         for ruling in re.finditer(f"(?im){pattern}", task) if any(cue in lowered for cue in cues) else ():
             clauses[ruling[0]] = set(named_files(ruling[1], code)), list(_symbols(ruling[1], code))
+    for section in re.findall(_SECTION, task) if any(cue in lowered for cue in _SECTION_CUES) else ():
+        coded = (word for word in re.findall(r"`?\w[\w.]*", section) if word[0] == "`" or looks_like_code(word))
+        clauses[section] = set(named_files(section, code)), list(_symbols(" ".join(coded), code))
     clauses = {clause: found for clause, found in clauses.items() if any(found)}
     rest = task
     for clause in sorted(clauses, key=len, reverse=True):

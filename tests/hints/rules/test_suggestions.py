@@ -78,12 +78,33 @@ def test_an_everyday_word_is_a_name_when_it_is_written_as_one(code, prompt):
         "The bug is not in SlugField.",
         "SlugField is off limits.",
         "Never edit app/fields.py.",
+        "No changes to SlugField please.",
+        "Stay away from SlugField.",
+        "Don't go near `SlugField`.",
+        "SlugField should stay as it is.",
+        "SlugField is out of scope.",
+        "\n\n## Out of scope\n\n- Migrations\n- Any change to `SlugField`\n\n## Checks\n",
+        "\nNon-goals: reworking SlugField.",
+        "不要修改SlugField。",
+        "SlugFieldは変更しないでください。",
     ],
 )
 def test_what_the_user_rules_out_is_not_suggested_then_or_later(code, aside):
     request = Prompted(f"Rename the allow_unicode argument of slugify. {aside}")
     assert named(code, request, weights=SHIPPED) == named(code, request) == ["app/text.py"]
     assert "app/fields.py" not in named(code, request, Read("app/text.py"))
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "SlugField should stay unchanged when it is saved twice.",
+        "There are no changes to SlugField after a save.",
+        "## Out of scope\n- Migrations\n\n## Steps\n- Fix SlugField",
+    ],
+)
+def test_a_report_or_a_later_section_rules_nothing_out(code, prompt):
+    assert "app/fields.py" in named(code, Prompted(prompt))
 
 
 def test_a_symbol_that_an_earlier_rule_forbids_changing_is_not_suggested(code):

@@ -1,4 +1,4 @@
-"""Works out what `explore` was given (nothing, a path, a traceback, a literal or a question) and what lies there."""
+"""Works out what `explore` was given (a path, a glob, a traceback, a literal or a question) and what lies there."""
 
 import os
 import re
@@ -8,9 +8,12 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from hints.quoting import code as code_span
 from hints.quoting import plain
 from hints.wording import counted
-from sidecar.tools.explore.literal import spelled
+from sidecar.tools.explore.globs import matching_files
+from sidecar.tools.explore.literal import ECHOED, is_alike, spelled
+from sidecar.tools.explore.reaching import reaching_tests
 from sidecar.tools.explore.tracebacks import frames, message_of
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.lookup.fallbacks import near_matches
@@ -84,6 +87,11 @@ def find_area(context: ToolContext, asked: str) -> Area:
         return _file(context, file)
     if path == "":
         return Area("matches", [], f"No files are indexed in {context.project.root}.")
+    if files := matching_files(context, asked):
+        summary = f"{code_span(asked, ECHOED)} matches {counted(len(files), 'indexed file')}."
+        return Area("files", [CodePosition(file.path, 1) for file in files], summary)
+    if reaching := reaching_tests(context, asked):
+        return _around(context, "tests", list(map(_location, reaching.tests)))._replace(summary=reaching.summary)
     named, absence = _named(context, asked)
     if path is None and not named and re.fullmatch(r"(?:\.\.|\w:)?[/\\]\S*", asked):
         context.path(asked)  # Refuses a path outside the project, rather than search for its words.
@@ -112,7 +120,8 @@ def _question(context: ToolContext, asked: str, named: list[CodePosition]) -> Ar
             locations = defined + spelling
         else:
             paths = {each.path for each in spelling}
-            heading, locations = "related", spelling + [each for each in ranked[:RELATED] if each.path not in paths]
+            alike = [each for each in ranked[:SIDE_LIST] if each.symbol and is_alike(each.symbol.name, literal.texts)]
+            heading, locations = "related", spelling + [each for each in alike[:RELATED] if each.path not in paths]
     else:
         ranked = named + [location for location in _search(context, asked) if location not in named]
         best, rest = ranked[:LEADING_FILES], ranked[LEADING_FILES:]
@@ -209,12 +218,13 @@ def _named(context: ToolContext, asked: str) -> tuple[list[CodePosition], str]:
 def _search(context: ToolContext, text: str) -> list[CodePosition]:
     question = parse_question(text, context.code)
     matches = search(context.code, question, context.read, _similar(context, text))[: 4 * MAX_MATCHES]
-    return [
+    found = (
         CodePosition(
             match.file.path, match.line, match.symbol, "" if match.symbol else _line(context, match.file, match.line)
         )
         for match in shortlist(matches)[:MAX_MATCHES]
-    ]
+    )
+    return list(dict.fromkeys(found))  # A document and its first section may start on the same line.
 
 
 def _similar(context: ToolContext, text: str) -> Nearness:

@@ -10,7 +10,7 @@ from hints.quoting import code
 from hints.wording import counted
 from sidecar.tools.framework.context import ToolContext
 from store.code.model.graph import CALLABLE, Symbol
-from store.code.model.words import has_unspaced, identifier_terms
+from store.code.model.words import has_unspaced, identifier_terms, terms
 from store.code.search.literals import (
     MAX_LITERALS,
     MAYBE_CODE,
@@ -57,7 +57,9 @@ def spelled(context: ToolContext, asked: str) -> Spelled:
         in_code = [each for each in spellings.found if role_of(each.file) == "code"]
         is_message = any(each.opens_string or is_sentence for each in in_code)
         is_long, is_quoted = len(part.split()) >= MESSAGE_WORDS, literals.alone and part in literals.texts
-        if is_message or is_quoted or (is_long and len(spellings.found) <= TOPIC_FILES):
+        # In "changelog entry for 3.2.0" the version is the subject, though some page has the words before it.
+        is_preamble = literals.role != "code" and any(text not in part for text in literals.texts)
+        if is_message or is_quoted or (is_long and not is_preamble and len(spellings.found) <= TOPIC_FILES):
             return _described(spellings, leads=is_quoted or (is_message and (is_long or part != asked)))
     texts = [text for text in literals.texts if literals.alone or not _is_topic(context, text)]
     if not texts:
@@ -89,6 +91,12 @@ def uses(context: ToolContext, spelling: Spelling, texts: Sequence[str]) -> list
         source = _excerpt("".join(lines[line - 1 : line]), texts)
         found.append(Use(line, definition if definition and line == definition.line else holder, source))
     return found
+
+
+def is_alike(name: str, texts: Sequence[str]) -> bool:
+    """Says whether a name may be code's spelling of a literal, because it has two of its words or its only one."""
+    own = set(terms(name))
+    return any(words and len(own & words) >= min(2, len(words)) for words in (set(terms(text)) for text in texts))
 
 
 def _message(context: ToolContext, asked: str) -> str:

@@ -1,11 +1,13 @@
 """Defines the entries of `explore`'s list of matches, and words them."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sidecar.tools.explore.areas import CodePosition
 from sidecar.tools.explore.literal import Use
 from sidecar.tools.framework.listing import TOP_LEVEL, Listed, file_line, one_line
+from store.code.model.graph import CALLABLE
 
 LONGEST_LINE = 110
 
@@ -65,12 +67,18 @@ def spelling_file(location: CodePosition, uses: Sequence[Use], most: int, *, wit
 def match_lines(match: Matched | SpellingFile) -> list[str]:
     if isinstance(match, SpellingFile):
         return _spelling_lines(match)
+    if (match.kind, match.line, match.doc) == ("file", 1, ""):
+        return [f"  {one_line(match.file_path)}"]
     name = "" if match.kind in ("file", "module") else local_name(match)
-    before, found, after = match.signature.partition(match.name)
+    # The name may also be part of what stands before it, as in `func (r *Reader) Read(`.
+    own = re.escape(match.name)
+    found = re.search(rf"(?<!\w){own}(?=[(<\[])", match.signature) if match.kind in CALLABLE else None
+    found = found or re.search(rf"(?<!\w){own}(?!\w)", match.signature)
     if match.kind == "route":
         name = match.signature or name
     elif found and name:
-        name = f"{before if match.kind not in ('function', 'method') else ''}{name}{after}"
+        before = "" if match.kind in ("function", "method") else match.signature[: found.start()]
+        name = f"{before}{name}{match.signature[found.end() :]}"
     return [file_line(f"{match.file_path}:{match.line}", " - ".join(filter(None, (name, match.doc))) or match.kind)]
 
 

@@ -151,6 +151,8 @@ def _route_paths(context: ToolContext, symbols: Iterable[Symbol | None]) -> dict
 def _wanted(area: Area, offset: int, max_tokens: int) -> Sequence[CodePosition]:
     """Returns the matches to show if the budget allows: some of the ranked ones, and all that spell a literal."""
     ranked = max(FEWEST_MATCHES, max_tokens // TOKENS_PER_MATCH) * (1 if area.searched else 2)
+    if area.heading == "files":
+        ranked = max(ranked, max_tokens // TOKENS_PER_FILE)
     spelled = max_tokens // TOKENS_PER_FILE if area.literal_leads else ranked
     generated = ranked // 2 if not offset else spelled  # A hundred translations of one message say no more than five.
     shown = []

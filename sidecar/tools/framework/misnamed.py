@@ -29,6 +29,7 @@ def meant(name: str, known: Sequence[str]) -> str | None:
         [each for each in known if each == name or each.endswith(f"_{name}")],
         [each for each in known if name in OTHER_NAMES.get(each, "").split()],
         get_close_matches(name, alike, cutoff=MISTYPED),
+        [each for each in alike if sorted(each) == sorted(name)],  # In a short name, one swap is below that likeness.
     ):
         if found:
             return found[0] if len(found) == 1 else None

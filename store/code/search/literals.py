@@ -13,7 +13,7 @@ MESSAGE_WORDS = 3
 """Fewer words stand together by chance, so they are a message only where a string starts with them."""
 QUOTED = re.compile(r"""`([^`\n]+)`|"([^"\n]+)"|“([^“”\n]+)”|「([^「」\n]+)」|(?<!\w)'([^'\n]+)'(?!\w)""")
 TOKEN = re.compile(r"(?<![\w-])(?:--?|[$@])?\w+(?:(?:[-./]|::?)\w+)*")
-CODE_LIKE = re.compile(r"_|[a-z][A-Z]|^--|^[$@]|::|\w\w\.\w\w|[A-Z]{2}[a-z]{2}")
+CODE_LIKE = re.compile(r"_|[a-z][A-Z]|^--|^[$@]|::|\w\w\.\w\w|[A-Z]{2}[a-z]{2}|\d\.\d+\.\d")
 MAYBE_CODE = re.compile(r"^-|\w[-./:]\w|^[A-Z\d]+$|[A-Za-z]\d")
 """English has these shapes too, as in `read-only` and `URL`."""
 QUESTION = re.compile(r"(?i)(?:where|what|which|how|why|when|who|is there|does)\b|.*[?？]\s*$")
@@ -21,11 +21,12 @@ VARYING = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|`[^`]*`|(?<!\S)(?=\S*[\d/\\])\S+
 """What a program fills into a message, and what separates a message from those that wrap it."""
 LOOKING_UP = FILLER | frozenset(
     """
-    appear appears argument call called callers calls checked class config constant declared define defines definition
-    env environment error every everywhere exception field file files find flag function get grep handled key list
-    logged mention mentioned mentions message method name occur occurrences option parameter parsed places printed
-    raise raised raises read reads reference referenced references search set sets setting show spelled string symbol
-    text throws thrown usage usages use used uses var variable warning written
+    appear appears argument call called callers calls checked class config const constant declared def define defines
+    definition enum env environment error every everywhere exception field file files find flag fn fun func
+    function get grep handled interface key list logged mention mentioned mentions message method name occur occurrences
+    option parameter parsed places printed raise raised raises read reads reference referenced references search set
+    sets setting show spelled string struct symbol text throws thrown usage usages use used uses var variable warning
+    written
     """.split()
 )
 """Words that ask where a literal stands, and add nothing to it."""

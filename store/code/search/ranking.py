@@ -12,7 +12,7 @@ from store.code.model.graph import File, Symbol
 from store.code.query.reader import IndexReader
 from store.code.search.occurrences import Body
 from store.code.search.question import STAND_IN, ParsedQuestion
-from store.code.search.roles import role_of, sections_of
+from store.code.search.roles import is_fixture, role_of, sections_of
 from store.code.search.signals import SYMBOL_WEIGHTS, Assessor, Nearness, OfFile, OfSymbol, worth
 from store.code.search.witnesses import Witnessed, witnessed
 
@@ -130,7 +130,6 @@ def _text_scores(reader: IndexReader, question: ParsedQuestion) -> dict[File, fl
         for path, score in reader.search_files(words, FILE_HITS):
             scores[path] += score * share
     files = list(filter(None, map(reader.file, sorted(scores, key=lambda path: -scores[path]))))
-    best = next(
-        (scores[file.path] for file in files if role_of(file) == question.role), max(scores.values(), default=0)
-    )
+    wanted = (file for file in files if role_of(file) == question.role and not is_fixture(file))
+    best = next((scores[file.path] for file in wanted), max(scores.values(), default=0))
     return {file: min(1, scores[file.path] / best) for file in files} if best else {}

@@ -13,6 +13,9 @@ DOCUMENT = re.compile(
     r"(?i:\.(?:mdx?|markdown|rst|rdoc|adoc|asciidoc|org|pod)$|(?:^|/)(?:docs?|documentation|man)/.*\.(?:txt|html?|\d)$)"
     r"|(?:^|/)(?:README|CHANGE\w*|NEWS|INSTALL|CONTRIBUTING|FAQ)(?:\.txt)?$"
 )
+FIXTURE = re.compile(
+    r"(?i)(?:^|/)(?:_*(?:fixture|snapshot)s?_*|test_?data)/|\.(?:golden|snap|json|ya?ml|xml|toml|csv|txt|html?)$"
+)
 FILE_NAMES = re.compile(r"(?i)readme|changelog|faq")
 """These words both ask for docs and say which, so they stay in the question."""
 _TESTS = r"(?:(?:unit|integration|regression|e2e|end.to.end) )?test(?:s| cases?| files?| suites?)?"
@@ -22,9 +25,10 @@ _PAGE = rf"(?:{_DOCS}|doc(?:ument)?s?|manual|pages?)"
 _SAYS = r"(?:says?|explain\w*|describ\w*|mention\w*|tells?|covers?)"
 ASKING: dict[Role, str] = {
     "tests": rf"^(?:the )?tests\b|\b(?:{_TESTS}|specs)(?: (?:that|which))? {_CHECKS}|\b(?:which|any) {_TESTS}\b"
-    rf"|\b{_TESTS} (?:of|for|that|about)\b|\b(?:we|i|they) test\b|\btested\b",
+    rf"(?:(?: (?:that|which))? {_CHECKS})?|\b{_TESTS} (?:of|for|that|about)\b|\b(?:we|i|they) test\b|\btested\b",
     "docs": rf"^(?:the )?{_DOCS}\b(?! (?:generat|build))|\b{_PAGE}(?: (?:that|which))? {_SAYS}"
     rf"|\b(?:which|what|any|there|in)(?: the| an?)? (?:{_DOCS}|doc\b(?! (?:string|comment)))"
+    rf"(?:(?: (?:that|which))? {_SAYS})?"
     rf"|\b{_DOCS} (?:of|for|on|about|to)\b|\bdocumented(?=\W*$| (?:how|that|what|wh[eiy]\w*|anywhere)\b)",
 }
 """The phrases that ask for tests or docs. `test runner` and `docs generator` ask for programs, and are not here."""
@@ -34,6 +38,11 @@ ENDING: dict[Role, str] = {"tests": r"|\btests\W*$", "docs": rf"|\b{_DOCS}\W*$"}
 
 def role_of(file: File) -> Role:
     return "tests" if file.is_test else "docs" if DOCUMENT.search(file.path) else "code"
+
+
+def is_fixture(file: File) -> bool:
+    """Tells a test's input or expected output from a test, which a language without a parser may hold too."""
+    return file.is_test and not file.language and FIXTURE.search(file.path) is not None
 
 
 def wanted_role(question: str) -> tuple[Role, str]:

@@ -12,7 +12,7 @@ from store.code.model.words import identifier_terms
 from store.code.search.occurrences import Body, Text
 from store.code.search.passages import with_comment
 from store.code.search.question import ParsedQuestion
-from store.code.search.roles import role_of
+from store.code.search.roles import is_fixture, role_of
 from store.code.search.witnesses import Witnessed
 
 DOC_CHARACTERS = 300
@@ -60,6 +60,7 @@ class OfFile(NamedTuple):
     is_test: float = 0
     is_aside: float = 0
     is_prose: float = 0
+    is_fixture: float = 0
     is_unwanted: float = 0
     """The question asks for tests or docs, and this is something else."""
     changed: float = 0
@@ -69,14 +70,14 @@ class OfFile(NamedTuple):
 
 
 # Started from a softmax fit, and adjusted one weight at a time on the tuning questions of `sidecar-replay questions`.
-# `is_named`, `is_test`, `is_prose` and `is_unwanted` are set by hand, because few of those questions bear on them.
+# `is_named`, `is_test`, `is_prose`, `is_fixture` and `is_unwanted` are set by hand: few questions bear on them.
 SYMBOL_WEIGHTS = OfSymbol(
     in_name=1.8, in_doc=1, in_body=3, anywhere=6.5, together=1.7, name_explained=1, is_named=8, meaning=3, rank=0.2,
     is_data=-1.5,
 )  # fmt: skip
 FILE_WEIGHTS = OfFile(
     text=3.2, in_text=0.8, in_head=2.5, in_path=2.5, name_explained=0.2, meaning=8, length=0.1, is_test=-8.5,
-    is_aside=-2, is_prose=-3, is_unwanted=-12, changed=1.3, tested=1, documented=1.5,
+    is_aside=-2, is_prose=-3, is_fixture=-6, is_unwanted=-12, changed=1.3, tested=1, documented=1.5,
 )  # fmt: skip
 
 
@@ -108,6 +109,7 @@ class Assessor:
             is_test=wants_code and file.is_test,
             is_aside=self._question.role != "docs" and is_peripheral(file.path),
             is_prose=(self._question.role != "docs" and not file.language) or bool(file.skipped),
+            is_fixture=self._question.role == "tests" and is_fixture(file),
             is_unwanted=not wants_code and role_of(file) != self._question.role,
             changed=changed,
             tested=tested,

@@ -26,6 +26,7 @@ STEM = 4
 MAX_TERMS = 8
 MAX_DEFINITIONS = 200
 STRING_START = re.compile(r"""(?<!["'])["'`](?:[^"'`]*[:%}]\w? )?$""")
+QUOTES = ('"', "'")
 ROLE_ORDER: tuple[Role, ...] = ("code", "docs", "tests")
 
 
@@ -41,6 +42,8 @@ class Spelling(NamedTuple):
     """A line gives it a value, as a settings file does."""
     opens_string: bool
     """A string starts with it, as with a message."""
+    is_string: bool
+    """A string holds it and nothing else, as where a flag is declared or a setting is read."""
 
     @property
     def line(self) -> int:
@@ -123,7 +126,7 @@ def _query(text: str) -> str:
 
 def _spelling(file: File, source: str, texts: Sequence[str], definition: Symbol | None) -> Spelling:
     lines: set[int] = set()
-    whole = assigned = opens_string = False
+    whole = assigned = opens_string = is_string = False
     for text in texts:
         for line, before, after in _occurrences(source, text):
             lines.add(line)
@@ -131,7 +134,8 @@ def _spelling(file: File, source: str, texts: Sequence[str], definition: Symbol 
                 whole = True
                 assigned = assigned or (not before.strip(" \t\"'") and re.match(r"[\"']?\s*[:=]", after) is not None)
                 opens_string = opens_string or STRING_START.search(before) is not None
-    return Spelling(file, sorted(lines), definition, whole, assigned, opens_string)
+                is_string = is_string or text[0] in QUOTES or (before[-1:] in QUOTES and after[:1] == before[-1:])
+    return Spelling(file, sorted(lines), definition, whole, assigned, opens_string, is_string)
 
 
 def _occurrences(source: str, text: str) -> Iterator[tuple[int, str, str]]:
@@ -160,6 +164,7 @@ def _order(spelling: Spelling, first: Role) -> tuple[object, ...]:
         -definition.rank if definition else 0,
         not file.language,
         not spelling.assigned,
+        not spelling.is_string,
         -len(spelling.lines),
         file.path,
     )

@@ -4,11 +4,16 @@ import re
 from importlib import import_module
 from pathlib import Path
 
+import click
 import pytest
+
+from replays.cli import main as replay_program
+from sidecar.cli import main as sidecar_program
 
 ROOT = Path(__file__).parents[1]
 TOP_PACKAGES = ("store", "hints", "sidecar", "replays")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+COMMAND_LINE = re.compile(r"(?m)(?:`|^(?:\$ )?)(sidecar|sidecar-replay) ([^`#|\n]+)")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
@@ -38,6 +43,32 @@ def code_map() -> set[str]:
         [folder], _, *rows = (re.findall(r"`([^`]+)`", row.split("|")[1]) for row in table.splitlines())
         paths |= {folder, *(folder + name for row in rows for name in row)}
     return paths
+
+
+def unknown_flags(text: str) -> list[str]:
+    """Each flag that the text gives to one of our commands, and that the command does not take."""
+    unknown = []
+    for program, rest in re.findall(
+        r"(?m)(?:`|^(?:\$ )?)(sidecar|sidecar-replay) ([^`#|\n]+)", text.replace("\\\n", "")
+    ):
+        command = sidecar_program if program == "sidecar" else replay_program
+        line = rest.partition(" -- ")[0]
+        for word in line.split():
+            if isinstance(command, click.Group):
+                command = command.get_command(click.Context(command), word) or command
+        known = {"--help", *(flag for each in command.params for flag in (*each.opts, *each.secondary_opts))}
+        unknown += [f"{program} {rest}: {flag}" for flag in re.findall(r"--[a-z][\w-]*", line) if flag not in known]
+    return unknown
+
+
+@each_page
+def test_commands_in_the_manual_take_the_flags_that_they_are_given(page):
+    assert unknown_flags(page.read_text("utf-8")) == []
+
+
+def test_commands_that_messages_recommend_take_the_flags_that_they_are_given():
+    sources = [file for package in TOP_PACKAGES for file in (ROOT / package).rglob("*.py")]
+    assert [flag for file in sources for flag in unknown_flags(file.read_text("utf-8"))] == []
 
 
 @each_page

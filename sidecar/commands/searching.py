@@ -22,7 +22,7 @@ from store.sessions.session import Session
 from store.sessions.storage.journal import Journal
 from store.settings import Settings
 
-LOADING = "Load one with `sidecar summary --earlier ID`."
+LOADING = "Load one with `sidecar summary ID`."
 
 
 def print_search(project: Project, words: str, session: str | None, limit: int, as_json: bool) -> None:

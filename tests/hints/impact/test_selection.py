@@ -32,9 +32,8 @@ class Printer:
 --- tests/test_lifetime.py
 from app.context import Context
 
-def test_leaving():
-    with Context():
-        pass
+def test_leaving(stack):
+    stack.enter_context(Context())
 --- tests/test_markup.py
 def test_notes(render):
     assert render("a footnote")

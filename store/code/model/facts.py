@@ -14,7 +14,7 @@ from typing import Any, Literal
 from store.code.model.graph import Arguments, Definition, EdgeKind, Parameter
 from store.records import NamedTuple
 
-VERSION = 17
+VERSION = 18
 """Raise it whenever the same source would give other facts, so that stored ones are dropped."""
 UNDECODABLE = (zlib.error, EOFError, ValueError)
 """What decoding raises for damaged bytes."""

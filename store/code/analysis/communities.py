@@ -15,8 +15,8 @@ import graspologic_native
 from store.code.analysis.naming import Title, titles
 from store.code.analysis.use_graph import most_used_first
 from store.code.contract.modules import folders_above
-from store.code.db.schema import KIND_CODES, folder_range
-from store.code.model.graph import File, Symbol
+from store.code.db.schema import KIND_CODES
+from store.code.model.graph import File, Symbol, folder_range
 from store.code.query.reader import IndexReader
 
 SEED = 1

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import rustworkx
 
 from store.code.analysis.conventions import PACKAGE_FILES, TYPE_IMPORTS
-from store.code.db.schema import KIND_CODES, folder_range
+from store.code.db.schema import KIND_CODES
+from store.code.model.graph import folder_range
 from store.code.model.languages import row_of
 from store.code.query.reader import IndexReader
 from store.code.query.worktree import read_text

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from store.code.analysis.conventions import LAUNCHED_FILES, MAIN_FUNCTIONS, SCRIPT_EXTENSIONS
 from store.code.analysis.manifests import declared
 from store.code.analysis.use_graph import most_used_first
-from store.code.db.schema import KIND_CODES, folder_range
-from store.code.model.graph import CALLABLE, File, Symbol
+from store.code.db.schema import KIND_CODES
+from store.code.model.graph import CALLABLE, File, Symbol, folder_range
 from store.code.model.languages import is_peripheral
 from store.code.query.reader import IndexReader
 

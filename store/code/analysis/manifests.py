@@ -1,8 +1,7 @@
 """Finds the symbols that package manifests name as scripts, plug-ins or a package's main module."""
 
-from store.code.db.schema import folder_range
 from store.code.languages.manifest_entries import ENTRY_READERS, FileEntry, ObjectEntry
-from store.code.model.graph import File, Symbol
+from store.code.model.graph import File, Symbol, folder_range
 from store.code.query.reader import IndexReader
 from store.code.query.worktree import read_text
 

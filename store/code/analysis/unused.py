@@ -22,8 +22,7 @@ from store.code.analysis.framework_calls import calling_framework
 from store.code.analysis.manifests import declared
 from store.code.analysis.mentions import Mentions
 from store.code.analysis.surface import export_list
-from store.code.db.schema import folder_range
-from store.code.model.graph import CALLABLE, Symbol
+from store.code.model.graph import CALLABLE, Symbol, folder_range
 from store.code.model.implied import occasion
 from store.code.model.languages import language_family, language_of, row_of
 from store.code.query.reader import IndexReader

@@ -107,12 +107,6 @@ def damage_marker(index_path: str) -> str:
     return index_path + ".damaged"
 
 
-def folder_range(folder: str) -> tuple[str, str]:
-    """Returns the bounds between which all paths below a folder sort."""
-    folder = folder.strip("/")
-    return (folder + "/", folder + "0") if folder else ("", "\U0010ffff")
-
-
 def pack_arguments(arguments: Arguments) -> int | str:
     """Packs a call's arguments into one column.
 

@@ -213,3 +213,9 @@ class LinkedSymbol(NamedTuple):
 def plain_key(key: str) -> str:
     """Returns the key that overloads share: `Cart.total` for `Cart.total#2`."""
     return key.partition("#")[0]
+
+
+def folder_range(folder: str) -> tuple[str, str]:
+    """Returns the bounds between which all paths below a folder sort."""
+    folder = folder.strip("/")
+    return (folder + "/", folder + "0") if folder else ("", "\U0010ffff")

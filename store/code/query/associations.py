@@ -7,8 +7,8 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from store.code.db.schema import EDGE_KINDS, folder_range
-from store.code.model.graph import FileProfile, LinkedSymbol, plain_key
+from store.code.db.schema import EDGE_KINDS
+from store.code.model.graph import FileProfile, LinkedSymbol, folder_range, plain_key
 from store.code.model.words import any_of
 
 FOLDER_SCAN = 1500

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from store.code.db import schema
 from store.code.db.connection import IndexConnection
-from store.code.db.schema import CONFIDENCES, EDGE_KINDS, KIND_CODES, folder_range, unpack_arguments
-from store.code.model.graph import Definition, Edge, EdgeKind, File, Parameter, Symbol
+from store.code.db.schema import CONFIDENCES, EDGE_KINDS, KIND_CODES, unpack_arguments
+from store.code.model.graph import Definition, Edge, EdgeKind, File, Parameter, Symbol, folder_range
 from store.code.query.associations import IndexAssociations
 from store.project import Project
 

@@ -10,6 +10,7 @@ from store.code.contract.language import Language, LoadLanguage, read_resource
 from store.code.contract.modules import PRELUDE, Declared, Modules, WorkspaceView
 from store.code.extraction.extract import extract_facts
 from store.code.model.facts import Entity, Facts
+from store.code.model.graph import folder_range
 from store.code.model.languages import LANGUAGES, NOTEBOOK, SHEBANG_BYTES, is_test, language_of, may_be_script
 from store.code.resolution import keys
 from store.code.resolution.declared import by_ending, declarations
@@ -225,10 +226,8 @@ class _PathTree:
     def has_below(self, folder: str, language: str) -> bool:
         """Says whether a folder has a file of this language, at any depth."""
         if (folder, language) not in self._has_below:
-            paths = self.in_order
-            if folder:
-                paths = paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]  # "0" follows "/".
-            importable = (path for path in paths if not path.endswith(NOTEBOOK))
+            start, end = (bisect_left(self.in_order, bound) for bound in folder_range(folder))
+            importable = (path for path in self.in_order[start:end] if not path.endswith(NOTEBOOK))
             self._has_below[folder, language] = language in map(language_of, importable)
         return self._has_below[folder, language]
 

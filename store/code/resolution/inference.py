@@ -4,15 +4,14 @@ A type is a candidate when it has all the members that are used on the value. A 
 agree on its declaration, and the evidence makes a library's object unlikely. No answer needs a finished graph.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from store.code.contract.language import InferenceRules, read_resource
+from store.code.contract.language import InferenceRules
 from store.code.model.facts import ANY_COUNT, OPAQUE, Expression
 from store.code.model.graph import plain_key
 from store.code.model.languages import is_test
+from store.code.resolution.name_evidence import named_like, standard_members, value_name, words_of
 from store.code.resolution.usage import NOT_CALLED, Asked, Offer, Usage, usage_of
 from store.code.resolution.values import Unit, Value, Values, merged
 
@@ -38,11 +37,6 @@ class _Ancestry(NamedTuple):
     has_catch_all: bool
 
 
-class _Standard(NamedTuple):
-    universal: frozenset[str]
-    names: frozenset[str]
-
-
 class Inference:
     def __init__(self, evaluator: "Evaluation") -> None:
         self._evaluator = evaluator
@@ -56,7 +50,7 @@ class Inference:
         rules = _rules(unit)
         if not owners and (passed := self._of_passed(unit, receiver, name)):
             return passed
-        if name in _standard(rules.standard).universal or not name.lstrip("_#")[:1].isalpha():
+        if name in standard_members(rules.standard).universal or not name.lstrip("_#")[:1].isalpha():
             return ()
         if owners:
             is_lacking = rules.any_receiver and all(each.kind == "missing" for each in found)
@@ -67,16 +61,16 @@ class Inference:
         own = next((each for each in asked if each.name == name), None)
         if own is None:
             return ()
-        hint = _hint(unit, receiver)
-        types = self._memo.ask(("types", unit, asked, hint), self._types, unit, asked, hint)
+        held_as = value_name(unit, receiver)
+        types = self._memo.ask(("types", unit, asked, held_as), self._types, unit, asked, held_as)
         if not types and len(asked) > 1 and self._all_are_known(unit, asked):
-            types = self._types(unit, (own,), hint)
+            types = self._types(unit, (own,), held_as)
         return self._agreed(types, own, topmost=True)
 
     def own_member(self, unit: Unit, expression: Expression) -> Values:
         """Looks for a bare name that the type around it lacks."""
         name = expression[1]
-        if not name[0].islower() or name in _standard(_rules(unit).standard).names:
+        if not name[0].islower() or name in standard_members(_rules(unit).standard).names:
             return ()
         return self._in_subtypes(unit, self._evaluator.held(unit, expression[2]), name)
 
@@ -126,25 +120,25 @@ class Inference:
         is_sure = owners[0].kind == "self" or len(subtypes) == len(declarers) if subtypes else False
         return self._agreed(subtypes, Asked(name, ANY_COUNT)) if is_sure else ()
 
-    def _types(self, unit: Unit, asked: Sequence[Asked], hint: str) -> Values:
+    def _types(self, unit: Unit, asked: Sequence[Asked], held_as: str) -> Values:
         """Finds the types that a value with these members may have, if the evidence is enough."""
-        standard = _standard(_rules(unit).standard)
+        standard = standard_members(_rules(unit).standard)
         wanted = [each for each in asked if each.name not in standard.universal]
         telling = {each.name: self._declarers(unit, each.name) for each in wanted if each.name not in standard.names}
         weights = {name: _weight(declarers, _rules(unit)) for name, declarers in telling.items()}
         declared = {each.type: None for found in telling.values() for each in found}
         if not any(weights.values()) or any(each.key is None for each in declared):
             return ()
-        words = _words(hint)
+        words = words_of(held_as)
         named = self._types_named(unit, words)
         if sum(weights.values()) < CONVINCING and not (
-            named or _named_like(words, {each: (each,) for each in declared})
+            named or named_like(words, {each: (each,) for each in declared})
         ):
             return ()
         candidates = {base: None for each in (*named, *declared) for base in self._ancestry(each).ours}
         holders = {name: {each.type for each in found} for name, found in telling.items()}
         types = [each for each in candidates if self._suits(each, wanted, holders, each in named)]
-        alike = _named_like(words, {each: self._ancestry(each).ours for each in types if each.unit is not unit})
+        alike = named_like(words, {each: self._ancestry(each).ours for each in types if each.unit is not unit})
         types = alike or types
         weight = sum(weights.get(each.name, 0) for each in wanted if types and self._find(types[0], each))
         return tuple(types) if weight and weight + bool(alike) >= CONVINCING else ()
@@ -181,7 +175,7 @@ class Inference:
         return _Ancestry(ours, any(each.kind == "external" for each in lineage), has_catch_all)
 
     def _all_are_known(self, unit: Unit, asked: Sequence[Asked]) -> bool:
-        standard = _standard(_rules(unit).standard)
+        standard = standard_members(_rules(unit).standard)
         return all(each.name in standard.names or self._declarers(unit, each.name) for each in asked)
 
     def _agreed(self, types: Sequence[Value], asked: Asked, topmost: bool = False) -> Values:
@@ -280,35 +274,7 @@ def _weight(declarers: Sequence[_Declarer], rules: InferenceRules) -> int:
     if all(each.offer.forwards for each in declarers):
         return 0
     is_method = all(each.offer.role == "method" for each in declarers)
-    return 2 if rules.trusts_one_name and is_method and len(_words(declarers[0].name)) > 1 else 1
-
-
-def _named_like(words: Sequence[str], lineages: Mapping[Value, Values]) -> list[Value]:
-    """Keeps the types that a value may be named for, and their subtypes.
-
-    `country` suits a `Country`, and then a `CountryInfo` too.
-    """
-    names = {
-        owner: [f" {' '.join(_words(each.key.rpartition('.')[2]))} " for each in lineage if each.key]
-        for owner, lineage in lineages.items()
-    }
-    for ending in (f" {' '.join(words[start:])} " for start in range(len(words))):
-        if any(name.endswith(ending) for group in names.values() for name in group):
-            return [owner for owner, group in names.items() if any(ending in name for name in group)]
-    return []
-
-
-@lru_cache(maxsize=4096)
-def _words(name: str) -> tuple[str, ...]:
-    return tuple(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+", name))
-
-
-def _hint(unit: Unit, position: int) -> str:
-    """Returns the name under which a value is held or fetched."""
-    expression = unit.facts.expressions[position]
-    while expression[0] in ("call", "callee", "union"):
-        expression = unit.facts.expressions[expression[2]]
-    return str(expression[1]).partition(" ")[0] if expression[0] in ("untyped", "member", "free") else ""
+    return 2 if rules.trusts_one_name and is_method and len(words_of(declarers[0].name)) > 1 else 1
 
 
 def _is_bare_call(unit: Unit, position: int) -> bool:
@@ -321,9 +287,3 @@ def _is_bare_call(unit: Unit, position: int) -> bool:
 def _rules(unit: Unit) -> InferenceRules:
     assert unit.language.inference, "Only files of such a language are asked about."
     return unit.language.inference
-
-
-@cache
-def _standard(resource: str) -> _Standard:
-    text = re.sub(r"#.*\n", "", read_resource(resource))
-    return _Standard(frozenset(text.partition("\n\n")[0].split()), frozenset(text.split()))

@@ -254,6 +254,8 @@ class Language(NamedTuple):
     modules: Callable[[WorkspaceView], Modules]
     prelude: str = ""
     """A file in `store/code/languages/` that declares the built-in containers, in the language itself."""
+    imports_prelude: bool = False
+    """The prelude also has types that a file must import, so a name that is only found there may still be missing."""
     constructors: tuple[str, ...] = ()
     """Names of initialisers. A method with the trait `constructor` is filed under the first, whatever its own name."""
     steps: Mapping[str, tuple[tuple[str, ...], ...]] = {}
@@ -331,6 +333,7 @@ class Language(NamedTuple):
     builtins: frozenset[str] | None = None
     """Free names, beside the prelude's, that need no definition. Others are missing from the file; None allows all."""
     library_uses: Callable[[Builder, bytes], Iterable[LibraryUse]] | None = None
+    """Finds the uses that a library makes on a file's behalf, as a queue calls the job that it is given."""
 
 
 LoadLanguage = Callable[[str], Language]

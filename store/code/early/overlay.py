@@ -21,7 +21,7 @@ from store.code.index.sources import UnreadableError
 from store.code.index.writer import FileWriter
 from store.code.model import limits
 from store.code.model.facts import Facts, Use, decode_definitions
-from store.code.model.languages import FOLDER_STEMS, family_of, is_manifest, is_test
+from store.code.model.languages import FOLDER_STEMS, LANGUAGES, family_of, is_manifest, is_test
 from store.code.model.text import content_digest, decode_source
 from store.code.resolution.carriers import WHOLE_MODULE, Sought, mentions
 from store.project import Project
@@ -32,8 +32,6 @@ CHUNK_BYTES = 400_000
 """This much is parsed between two looks at the clock."""
 UNSKIMMED_BYTES = 150_000
 """Up to this much, the files that spell a name are parsed without first finding out which of them define it."""
-UNWRITTEN_ENDING = "Attribute"
-"""C# leaves this off where an attribute is applied."""
 UNSPELLED = ("$call", "$index", "$base")
 """These are the names of definitions that have none in the source."""
 
@@ -121,10 +119,7 @@ class Overlay:
 
         It returns False if a file passes it on in a way that its users need not spell.
         """
-        words, is_bounded = [sought.name], True
-        short = sought.name.removesuffix(UNWRITTEN_ENDING)
-        if short and short != sought.name and "csharp" in map(self._language, self.catalogue.spelling(sought.name)):
-            words.append(short)
+        words, is_bounded = [sought.name, *self._shortened(sought.name)], True
         for word in words:
             paths = sorted(self.catalogue.spelling(word), key=is_test)
             for chunk in self._chunks(paths):
@@ -150,6 +145,13 @@ class Overlay:
             return decode_source(self.catalogue.source.read(path))
         except UnreadableError:
             return None
+
+    def _shortened(self, name: str) -> Iterator[str]:
+        """Yields a name without each ending that a language in which it is spelled leaves unwritten."""
+        for language, row in LANGUAGES.items():
+            short = name.removesuffix(row.conventions.unwritten_ending)
+            if short not in ("", name) and language in map(self._language, self.catalogue.spelling(name)):
+                yield short
 
     def _follow(self, path: str, sought: Sought, words: Collection[str]) -> set[str]:
         """Resolves a file's uses of some words, and returns the names under which it passes on what is sought."""

@@ -19,7 +19,7 @@ from store.code.model.accessors import BUILDER_METHODS, accessors_of, fields_beh
 from store.code.model.facts import Facts, Use
 from store.code.model.graph import CALLABLE, Edge, EdgeKind, File, Parameter, Symbol
 from store.code.model.implied import occasion
-from store.code.model.languages import CONSTRUCTORS, family_of, language_of
+from store.code.model.languages import CONSTRUCTORS, family_of, language_of, row_of
 from store.code.query.associations import IndexAssociations
 from store.code.query.reader import LAST_LINE, IndexReader
 from store.code.resolution.carriers import WHOLE_MODULE, Sought
@@ -27,8 +27,6 @@ from store.code.resolution.carriers import WHOLE_MODULE, Sought
 SHARE = 0.75
 """One question may take this share of the time that is left, so that a common name does not starve the later ones."""
 POLL_SECONDS = 0.05
-NAMELESS_CONSTRUCTIONS = {"csharp": r"\bnew\s*\("}
-"""By language, how a line looks that constructs whichever type is expected there."""
 _GRAPH_TABLES = re.compile(r"\b(?:symbols|edges|loose|links|symbol_search)\b")
 _SHARED_TABLES = re.compile(r"\b(?:\w+_search|commits|commit_\w+|churn|history_head|superseded)\b")
 
@@ -185,7 +183,7 @@ class EarlyReader(IndexReader):
 
     def _link_nameless_constructions(self, symbol: Symbol) -> None:
         language = language_of(symbol.file_path)
-        if pattern := NAMELESS_CONSTRUCTIONS.get(language):
+        if pattern := row_of(language).conventions.nameless_construction:
             self._need(Lack("uses", symbol.name), pattern, partial(self._overlay.link_lines, language, pattern))
 
     def _need(self, lack: Lack, detail: Hashable, request: Callable[[], bool | None]) -> None:

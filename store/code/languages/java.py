@@ -202,5 +202,6 @@ JAVA = Language(
     inherits_constructors=False,
     functional_interfaces=True,
     generated_accessors=True,
+    imports_prelude=True,
     separate_methods=True,
 )

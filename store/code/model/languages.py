@@ -75,6 +75,10 @@ class Conventions(NamedTuple):
     """A pattern for the imports that are marked as being for types only."""
     erases_types: bool = False
     """An import of nothing but types loads nothing, even if it is not marked."""
+    unwritten_ending: str = ""
+    """A use may leave this off a type's name, as `[Route]` does for `RouteAttribute`."""
+    nameless_construction: str = ""
+    """A pattern for code that constructs whichever type is expected there."""
 
 
 class Lexis(NamedTuple):
@@ -255,7 +259,12 @@ LANGUAGES = {
         ("[Tt]est", "*Tests", "*.Test", "*.Specs"),
         calls=_EXACT._replace(named_in_place=True),
         types=type_rules.CSHARP,
-        conventions=Conventions(main_function="Main", launched_files=("Program.cs",)),
+        conventions=Conventions(
+            main_function="Main",
+            launched_files=("Program.cs",),
+            unwritten_ending="Attribute",
+            nameless_construction=r"\bnew\s*\(",
+        ),
     ),
     "ruby": Row(
         "ruby:RUBY",

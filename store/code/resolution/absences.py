@@ -167,8 +167,7 @@ class Absences:
                 return True
             if owner.kind in _OWNERS and any(name in each.members for each in self._lineage(owner)):
                 return True
-        # Java's prelude also holds the collections, which need an import.
-        needs_import = _plain(unit, position)[0] != "member" and unit.language.grammar == "java"
+        needs_import = _plain(unit, position)[0] != "member" and unit.language.imports_prelude
         return any(
             each.kind not in ("missing", "external") and not (needs_import and each.unit.is_prelude) for each in values
         )

@@ -72,8 +72,7 @@ def _left_behind(context: CheckContext, path: str, old: Definition, new: Definit
 def _stand_in(context: CheckContext, path: str, old: Definition) -> Symbol:
     """Makes a symbol of a definition that is gone. It has no lines, since others now stand on them."""
     file = context.code.file(path)
-    is_test = old.is_test or bool(file and file.is_test)
-    return Symbol(0, old.name, old.key, old.kind, path, "", 0, 0, 0, old.signature, "", None, old.exported, is_test, 0)
+    return Symbol.unindexed(path, old._replace(line=0, start_line=0, end_line=0), bool(file and file.is_test))
 
 
 def _is_indexed_as_saved(context: CheckContext, path: str) -> bool:

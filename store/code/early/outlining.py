@@ -69,15 +69,11 @@ class OutliningReader(IndexReader):
         return any(name in text for text in self._skimmed.get(path, ()))
 
     def _outline(self, path: str) -> list[Symbol]:
-        """Returns a file's symbols. No edge leads to them, and they lack their module's name."""
         if path not in self._outlines:
             self._outlines[path] = []
             with suppress(RecursionError):
                 found = definitions(language_of(path), source) if (source := self._source(path)) else []
-                self._outlines[path] = [
-                    Symbol(0, d.name, d.key, d.kind, path, "", *d[3:8], None, d.exported, is_test(path) or d.is_test, 0)
-                    for d in found
-                ]
+                self._outlines[path] = [Symbol.unindexed(path, each, is_test(path)) for each in found]
         return self._outlines[path]
 
     def _source(self, path: str) -> bytes:

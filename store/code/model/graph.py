@@ -164,6 +164,15 @@ class Symbol(NamedTuple):
     rank: float
     """PageRank, scaled so that the average symbol has 1."""
 
+    @classmethod
+    def unindexed(cls, path: str, definition: Definition, in_test_file: bool) -> "Symbol":
+        """Makes a symbol that the index lacks. No edge leads to it, and it has neither a parent nor a module's name."""
+        key, name, kind, line, start, end, signature, doc = definition[:8]
+        is_test = in_test_file or definition.is_test
+        return cls(
+            0, name, key, kind, path, "", line, start, end, signature, doc, None, definition.exported, is_test, 0
+        )
+
     @property
     def local_name(self) -> str:
         return plain_key(self.key)

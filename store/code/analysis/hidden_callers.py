@@ -4,13 +4,13 @@ import re
 
 from store.code.analysis.framework_calls import calling_framework
 from store.code.analysis.mentions import composing_file
-from store.code.analysis.unused import TYPES, Judge
+from store.code.analysis.use_reasons import TYPES, Reason, UseReasons
 from store.code.model.accessors import has_accessors
 from store.code.model.graph import CALLABLE, Symbol
 from store.code.model.implied import occasion
 from store.code.query.reader import IndexReader
 
-_PHRASES = {
+_PHRASES: dict[Reason, str] = {
     "entry points": "it is an entry point",
     "overrides": "a base class or its library may call it",
     "decorated": "its decorator may register it",
@@ -47,14 +47,14 @@ def hidden_caller(reader: IndexReader, symbol: Symbol) -> str:
         return "the test runner calls it"
     if path := composing_file(reader, symbol):
         return f"its name may be put together at run time{f' in {path}' * (path != symbol.file_path)}"
-    reasons = set(Judge(reader).reasons_in_declaration(symbol))
+    reasons = set(UseReasons(reader).in_declaration(symbol))
     clause = next((phrase for reason, phrase in _PHRASES.items() if reason in reasons), "")
     return clause or (_hidden_reader(reader, symbol) if symbol.kind == "property" else "")
 
 
 def _hidden_reader(reader: IndexReader, symbol: Symbol) -> str:
-    """Does the same for a field or a variable, which settings classes, models and serialisers are made of."""
-    judge, owner = Judge(reader), reader.symbols_by_id([symbol.parent_id or 0])[0]
+    """Says who may read a field or a variable, which settings classes, models and serialisers are made of."""
+    owner = reader.symbols_by_id([symbol.parent_id or 0])[0]
     if re.fullmatch(r"__\w+__", symbol.name):
         return "the language or its tools may read it"
     if owner.kind == "enum":
@@ -62,6 +62,6 @@ def _hidden_reader(reader: IndexReader, symbol: Symbol) -> str:
     if owner.kind not in TYPES:
         return ""
     is_marked = reader.decorators(symbol) or reader.decorators(owner) or re.search(r'`\w+:"', symbol.signature)
-    if is_marked or judge.is_open(owner) or owner.name in ("Meta", "Config"):
+    if is_marked or UseReasons(reader).is_open(owner) or owner.name in ("Meta", "Config"):
         return "a library may read or set it through its type"
     return ""

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from posixpath import dirname, splitext
 
-from hints.impact.contracts import access_of, changed_result_counts, is_made_async, is_made_property, is_narrowed
+from hints.impact.contracts import changed_result_counts, is_made_async, is_made_property
 from hints.impact.fit import call_misfit, rejection
 from hints.impact.misfits import DECORATED, Verdict, async_verdict, call_verdict, property_verdict, results_verdict
+from sidecar.check.sure.access import Access
 from sidecar.check.sure.changes import module_word, parameters_of, spellings
 from sidecar.check.sure.method_references import reference_verdict
 from sidecar.check.sure.reviewed_symbol import ReviewedSymbol
 from store.code.languages.registry import load_language
 from store.code.model.facts import Use
 from store.code.model.graph import Arguments, Edge, Link, plain_key
-from store.code.model.languages import CONSTRUCTORS, FOLDER_STEMS, language_of, row_of
+from store.code.model.languages import CONSTRUCTORS, row_of
 from store.code.resolution.inspection import ResolvedUse, SymbolRef
 from store.sessions.events import Misfit
 
@@ -44,14 +44,9 @@ class _Users:
         self.has_new_parameters = self.has_new_parameters and not _is_called_by_base(symbol)
         self._is_async = is_made_async(old, new, language)
         self._counts = changed_result_counts(old, new, language)
-        is_open = symbol.owner and symbol.definition(symbol.owner).kind in ("interface", "enum")
-        self._narrowed = {
-            definition.key: access_of(contract, language)
-            for definition, contract in zip(symbol.present, new, strict=True)
-            if is_narrowed(old, contract, language) and (not is_open or "private" in contract.traits)
-        }
+        self._access = Access(symbol)
         self._is_property = is_made_property(old, new)
-        self.concerns_every_use = bool(self._is_property or self._is_async or self._counts or self._narrowed)
+        self.concerns_every_use = bool(self._is_property or self._is_async or self._counts or self._access.narrowed)
 
     def misfits(self) -> Iterator[Misfit]:
         symbol, place = self._symbol, (self._change.path, self._change.key)
@@ -136,7 +131,7 @@ class _Users:
 
     def _is_suspect(self, edge: Edge) -> bool:
         language = self._symbol.language
-        if self._narrowed or (self.concerns_every_use and edge.kind == "calls"):
+        if self._access.narrowed or (self.concerns_every_use and edge.kind == "calls"):
             return True
         if edge.kind == "references" and self._symbol.rules.method_references:
             return True
@@ -145,14 +140,8 @@ class _Users:
         return any(call_misfit(arguments, old, new, language) for old in self._change.earlier for new in self._present)
 
     def _verdicts(self, path: str, reach: ResolvedUse, link: Link) -> Iterator[Verdict | None]:
-        if (
-            link.confidence == "resolved"
-            and link.target_key in self._narrowed
-            and not self._may_see(path, link, self._narrowed[link.target_key])
-        ):
-            where = "its type" if self._symbol.owner else "its file"
-            access = self._narrowed[link.target_key]
-            yield Verdict("private", f"uses it from outside {_SCOPES.get(access, where)}", self._has_no_friends)
+        if verdict := self._access.verdict(path, link):
+            yield verdict
         if self._is_property and link.kind == "calls":
             yield self._property_verdict()
         arguments = self._passed(path, link) if self.has_new_parameters else None
@@ -252,46 +241,6 @@ class _Users:
         )
         return verdict._replace(sure=False) if verdict and (is_wrapped or is_generated) else verdict
 
-    @cached_property
-    def _has_no_friends(self) -> bool:
-        return not any(line.lstrip().startswith("friend ") for line in self._symbol.lines(self._change.path))
-
-    def _may_see(self, path: str, link: Link, access: str) -> bool:
-        symbol, home = self._symbol, self._change.path
-        is_accessor = symbol.language == "java" and link.kind == "calls" and symbol.contracts[0].kind == "field"
-        if is_accessor or self._has_open_overload(link):  # A generated method stays public.
-            return True
-        if access in ("internal", "module"):
-            return _is_in_module(path, home) if access == "module" else _unit_of(path) == _unit_of(home)
-        packages = [symbol.definitions(each)[0].packages for each in (path, home)]
-        if access != "private" and symbol.rules.default_access == "package" and packages[0] == packages[1]:
-            return True
-        if access == "package" or symbol.owner is None:
-            return path == home
-        if symbol.rules.private_to_object and access == "private":
-            return not re.search(rf"(?<!self)\.{re.escape(symbol.name)}(?!\w)", symbol.line(path, link.line))
-        parts = plain_key(symbol.definitions(path)[link.source].key).split(".")
-        spaces = {each.name for each in symbol.definitions(symbol.owner[0]) if each.kind == "namespace"}
-        around = [name for name in symbol.owner[1].split(".") if name not in spaces]
-        # Another file's nested type, such as a `Builder`, may share only its last name with the owner.
-        if set(parts) & set(around if path == home else around[:1]):
-            return True
-        is_mixin = symbol.definition(symbol.owner).signature.startswith("trait ")
-        return (access == "protected" or is_mixin) and any(key.split(".")[-1] in parts for _, key in symbol.heirs)
-
-    def _has_open_overload(self, link: Link) -> bool:
-        others = (each for each in self._symbol.present if each.key not in self._narrowed)
-        arguments, language = link.arguments, self._symbol.language
-        return any(not arguments or not rejection(arguments, each.parameters or (), language) for each in others)
-
-
-_SCOPES = {
-    "internal": "its crate or assembly",
-    "protected": "its type and the subtypes",
-    "package": "its package",
-    "module": "its module",
-}
-
 
 def _is_called_by_base(symbol: ReviewedSymbol) -> bool:
     """Tells whether calls go by another signature: the trait's, or an overload that a library's base may still have."""
@@ -305,18 +254,3 @@ def _is_called_by_base(symbol: ReviewedSymbol) -> bool:
     return is_marked and all(
         each.definition in symbol.present for each in symbol.inspector.offered(symbol.owner, symbol.name)
     )
-
-
-def _is_in_module(path: str, home: str) -> bool:
-    """Tells whether a file is the module `home` or one of the modules inside it."""
-    stem = splitext(home)[0]
-    is_root = stem.rpartition("/")[2] in (*FOLDER_STEMS, "lib", "main")
-    folder = dirname(home) if is_root else stem
-    return path == home or not folder or path.startswith(f"{folder}/")
-
-
-def _unit_of(path: str) -> str:
-    """Names what a file is compiled into, as far as folders tell. Only for crates do they tell for sure."""
-    if not row_of(language_of(path)).conventions.trait_header:
-        return ""
-    return "".join(re.findall(r"^(?:.*?/)?(?:src|tests|examples|benches)/", path))

@@ -55,6 +55,7 @@ def note_searched(evidence: Evidence, trail: Trail, code: CodeView) -> None:
         parts[-1]: FADE ** (len(trail.searches) - position)
         for position, search in enumerate(trail.searches, 1)
         for parts in dotted_names(search["query"])[:NAMES_PER_SEARCH]
+        if f"*.{parts[-1]}" not in search["query"]  # A glob's extension is no name.
     }
     _note_spelled(evidence, "mentions.searched", names, code)
 

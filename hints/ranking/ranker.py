@@ -27,6 +27,7 @@ IMPLIED_FAMILIES = frozenset(["mentions", "search"])
 GUESSING_FAMILIES = ("guess",)
 """Like shared words, these are too loose to point out a symbol in a file that was chosen for another reason."""
 MANY_TURNS = 10
+NO_REASON = "near your work"
 
 
 class Suggestion(NamedTuple):
@@ -91,7 +92,7 @@ def explain(path: str, evidence: Evidence, rank: Head) -> Suggestion:
         if family in clues and family not in VAGUE_FAMILIES and signal in rank:
             added[family] += value * rank[signal]
     families = [family for family in best_first(added) if clues[family].reason]
-    ranked = [clues[family] for family in families] or [Clue("near your work")]
+    ranked = [clues[family] for family in families] or [Clue(NO_REASON)]
     vague = (*GUESSING_FAMILIES, *(() if "name.defined" in signals else [TASK]))
     lenders = [] if families[:1] == ["spoken"] else [clues[family] for family in families if family not in vague]
     if "search.latest" in signals and "search" in clues and clues["search"].symbol:
@@ -102,6 +103,14 @@ def explain(path: str, evidence: Evidence, rank: Head) -> Suggestion:
     says_more = placed is not ranked[0] and families[0] not in IMPLIED_FAMILIES
     reason = f"{placed.reason}, and {ranked[0].reason}" if says_more else placed.reason
     return Suggestion(path, placed.symbol, placed.line, reason)
+
+
+def is_convincing(suggestion: Suggestion, evidence: Evidence) -> bool:
+    """Tells whether a reason is good enough for a hint. One everyday word in common with the request is not."""
+    signals = evidence.signals[suggestion.path]
+    is_one_word = 0 < signals.get("text.telling", 0.0) < 1 and "path.module" not in signals
+    weak = evidence.clues[suggestion.path].get(TASK) if is_one_word and not suggestion.symbol else None
+    return suggestion.reason not in (NO_REASON, weak and weak.reason)
 
 
 def _note_work(evidence: Evidence, session: Session, code: CodeView) -> list[FocusFile]:

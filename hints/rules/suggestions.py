@@ -46,7 +46,7 @@ def has_open_search(session: Session, events: Sequence[Event]) -> bool:
 def _hints(heading: str, situation: Situation) -> Iterator[Hint]:
     """Yields all that is worth saying, then less of it in case the budget is short."""
     # Most reads bring no news, and need not load the ranker.
-    from hints.ranking.ranker import explain, gather
+    from hints.ranking.ranker import explain, gather, is_convincing
     from hints.ranking.thresholds import QUIET, least_worth, worth_saying, worths
     from hints.ranking.weights import SHIPPED
 
@@ -55,7 +55,8 @@ def _hints(heading: str, situation: Situation) -> Iterator[Hint]:
     stage = weights.stage_for(evidence.context)
     threshold = QUIET if situation.settings.hints == "quiet" else least_worth(evidence.context)
     chosen = worth_saying(worths(evidence, session.trail, stage), threshold, session.advice.suggested)
-    suggestions = [explain(path, evidence, stage.rank) for path in chosen]
+    explained = (explain(path, evidence, stage.rank) for path in chosen)
+    suggestions = [suggestion for suggestion in explained if is_convincing(suggestion, evidence)]
     for count in range(len(suggestions), 0, -1):
         paths = tuple(suggestion.path for suggestion in suggestions[:count])
         described = "; ".join(suggestion.describe() for suggestion in suggestions[:count])

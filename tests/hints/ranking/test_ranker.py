@@ -4,7 +4,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from hints.ranking.model import scores
-from hints.ranking.ranker import gather, suggest
+from hints.ranking.ranker import gather, is_convincing, suggest
 from hints.ranking.survey import survey
 from hints.ranking.weights import SHIPPED
 from store.code.query.reader import open_index
@@ -168,3 +168,10 @@ def test_what_the_task_s_own_symbol_uses_counts_for_more_than_what_its_neighbour
         return signals["shop/discounts.py"]["lines.uses"] / signals["shop/tax.py"]["lines.uses"]
 
     assert uses("total") > 1 > uses("gross")
+
+
+@pytest.mark.parametrize(("wrong", "expected"), [("weight", False), ("weight of a parcel", True)])
+def test_one_everyday_word_is_too_little_for_a_hint(shop, wrong, expected):
+    session = after(shop, Prompted(f"It gets the {wrong} wrong"))
+    [found] = [each for each in suggest(session, shop, 5) if each.path == "shop/shipping.py"]
+    assert ("'weight'" in found.reason, is_convincing(found, gather(session, shop))) == (True, expected)

@@ -41,5 +41,6 @@ def placed(problem: Problem, folder: str, locator: Locator) -> Problem:
 
 
 def _kept(problem: Problem) -> Problem:
-    subject, text = (redact(words)[:MAX_TEXT] for words in (problem.subject, problem.text))
+    subject, text = redact(problem.subject)[:MAX_TEXT], redact(problem.text)
+    text = text if len(text) <= MAX_TEXT else f"{text[: MAX_TEXT - 1]}…"
     return problem._replace(subject=subject, text=text, path=problem.path[-MAX_TEXT:])

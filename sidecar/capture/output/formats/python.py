@@ -5,6 +5,8 @@ from sidecar.capture.output.pattern import FILE, Pattern
 _FILE = rf"(?P<path>{FILE}\.pyi?)"
 _PLACE = rf"{_FILE}:(?P<line>\d+)(?::\d+)?"
 _NODE = rf"{_FILE}(?:::(?P<subject>[^\s\[]+(?:\[.*?\])?))?"
+_TEST_FILE = rf"(?:{FILE}[/\\])?(?:test\w*|\w+_test)\.py"
+"""The first frame under a failing test's heading is the test's own, if it lies in such a file."""
 
 PROBLEMS = (
     Pattern("pytest", "test", "FAILED ", rf"FAILED {_NODE}(?: - (?P<text>.*))?$"),
@@ -20,7 +22,9 @@ PROBLEMS = (
         "pytest",
         "test",
         "__ ",
-        r"_{2,} (?P<subject>[\w.]*[tT]est[\w.]*(?:\[.*\])?) _{2,}(?=(?:\n(?!E |__).*){0,200}\nE +(?P<text>.*))?",
+        r"_{2,} (?P<subject>[\w.]*[tT]est[\w.]*(?:\[.*\])?) _{2,}"
+        rf"(?=(?:\n(?!__|{FILE}\.py:\d+:).*){{0,400}}\n(?P<path>{_TEST_FILE}):(?P<line>\d+):)?"
+        r"(?=(?:\n(?!E |__).*){0,200}\nE +(?P<text>.*))?",
         fallback=True,
     ),
     Pattern(

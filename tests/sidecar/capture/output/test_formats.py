@@ -68,3 +68,15 @@ def test_a_secret_in_a_failure_is_not_kept():
 def test_any_mixture_of_lines_is_read(lines, exit_code):
     command = "make lint test | grep -n FAIL; go test ./... && npm test; gh run view 1 --log-failed"
     assert all(run.scopes for run in shell(command, "\n".join(lines), exit_code)[-1].runs)
+
+
+def test_a_test_that_only_a_traceback_names_is_settled_by_a_run_of_its_file():
+    output = "____ test_rate ____\ntests/test_tax.py:12: in test_rate\nE   assert 1 == 2\n1 failed, 8 passed in 0.1s"
+    failed = shell("pytest -rs tests/test_cart.py tests/test_tax.py", output, 1)
+    assert still_failing(failed, shell("pytest tests/test_cart.py", "4 passed in 0.1s"))
+    assert not still_failing(failed, shell("pytest tests/test_tax.py", "5 passed in 0.1s"))
+
+
+def test_a_message_that_is_cut_says_so():
+    (run,) = shell("pytest", f"FAILED test_a.py::test_b - assert {'a + ' * 90}1\n1 failed in 0.1s", 1)[-1].runs
+    assert run.problems[0].text.endswith("…")

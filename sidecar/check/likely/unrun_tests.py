@@ -110,8 +110,11 @@ def _failing(failure: Failure, tests: Sequence[str]) -> Iterator[Finding]:
     if 0 < len(failure["command"]) <= LONGEST_COMMAND and not is_placed:
         from store.sessions.commands.covering import covers_file
 
-        if path := next((path for path in tests if covers_file(scopes_in(failure), path)), ""):
-            yield Finding("failing", False, path, 1, f"`{failure['command']}`, which runs this file, {state}")
+        scopes = scopes_in(failure)
+        if path := next((path for path in tests if covers_file(scopes, path)), ""):
+            is_alone = [target.partition("::")[0] for target in scopes[0].targets] == [path]
+            said = f", which runs this file, {state}" if is_alone else f" {state}. It did not say in which of its files"
+            yield Finding("failing", False, path, 1, f"`{failure['command']}`{said}")
 
 
 def _is_in(problem: Problem, path: str) -> bool:

@@ -130,3 +130,11 @@ def test_the_test_files_that_one_command_has_no_room_for_are_counted(tmp_path):
         agent.write(f"tests/test_{number}.py", "def test_it():\n    pass\n")
     found = at_the_end(agent)
     assert len(found) == 6 and "(and 2 more). Run `python -m pytest tests/test_7.py" in found[0][2]
+
+
+@pytest.mark.parametrize(("others", "is_doubted"), [("", False), (" tests/test_mail.py", True)])
+def test_a_failure_without_a_place_is_not_blamed_on_one_of_several_files(agent, others, is_doubted):
+    arguments = {"command": f"pytest tests/test_cart.py{others} | tail -1"}
+    agent.tool("Bash", arguments, tool_response={"stdout": "1 failed, 1 passed in 0.1s"})
+    (reason,) = [reason for kind, _, reason in at_the_end(agent) if kind == "failing"]
+    assert ("did not say in which" in reason) == is_doubted

@@ -64,11 +64,11 @@ def reports(context: SectionContext) -> Iterator[Form]:
     answered = max((answer["step"] for answer in statements.answers), default=0)
     fresh = [report for report in statements.reports if report["step"] > answered]
     kept = fresh or [report for report in statements.reports if turn - report["turn"] <= 1]
-    parsed = [(report["subject"], sentences_of(report["text"])) for report in kept]
+    parsed = [(_reporter(report, context.session), sentences_of(report["text"])) for report in kept]
     for worth, size in REPORT_FORMS if fresh else [(Worth.EXTRA, REPORT_FORMS[1][1])]:
         shown = parsed[-(size // MIN_REPORT) :]
         texts = [(subject, fitted(sentences, size // len(shown))) for subject, sentences in shown]
-        items = [f"{plain(subject, 80) or 'A subagent'}: {plain(text, MAX_MESSAGE)}" for subject, text in texts if text]
+        items = [f"{subject}: {plain(text, MAX_MESSAGE)}" for subject, text in texts if text]
         if items:
             yield Form(worth, bulleted("What your subagents reported, in their words", items))
 
@@ -108,6 +108,12 @@ def _shared(sizes: tuple[int, ...], answers: list[Message]) -> list[int]:
     spare = max(0, sizes[0] - len(answers[0]["text"])) if answers else 0
     second, *rest = sizes[1:] or [0]
     return [sizes[0], max(second, min(second + spare, sizes[0])), *rest]
+
+
+def _reporter(report: Message, session: Session) -> str:
+    """Names a subagent, and says if there were edits after its report, which may have done what it calls undone."""
+    is_overtaken = session.edits.last_step > report["step"]
+    return (plain(report["subject"], 80) or "A subagent") + ", before your latest edits" * is_overtaken
 
 
 def _when(answer: Message, session: Session) -> str:

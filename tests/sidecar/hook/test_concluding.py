@@ -281,3 +281,12 @@ def test_the_end_of_a_turn_without_edits_imports_less_than_a_command(project):
     assert not [name for name in stop if name.startswith(("tree_sitter", "subprocess", "sidecar.capture.transcripts"))]
     assert len(stop) < len(command)
     assert agent.events(Replied) == [Replied(ANSWER)]
+
+
+def test_a_report_says_that_edits_came_after_it(project):
+    agent = Claude(project)
+    agent.prompt("Raise the rate.")
+    agent.send("SubagentStop", agent_id="a1", agent_type="Explore", last_assistant_message="`RATE` is still 1.")
+    assert "- Explore: `RATE` is still 1." in agent.compact()
+    agent.edit("cart.py", "1", "2")
+    assert "- Explore, before your latest edits: `RATE` is still 1." in agent.compact()

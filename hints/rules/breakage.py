@@ -46,6 +46,13 @@ def broken_uses(situation: Situation) -> Iterator[Hint]:
         yield Hint(f"{crc32(text.encode('utf-8', 'replace')):08x}@{situation.session.now.step}", text)
 
 
+def withdrawn(changes: Sequence[Reshaped]) -> str:
+    """Says that the warnings about these changes no longer hold."""
+    subjects = list(dict.fromkeys(plain(each.path) if each.check else _subject(each) for each in changes))
+    rest = [f"{len(subjects) - MAX_SYMBOLS} more"] * (len(subjects) > MAX_SYMBOLS)
+    return f"Your later edits have mended what was said above of {', '.join([*subjects[:MAX_SYMBOLS], *rest])}."
+
+
 def sure_count(change: Reshaped) -> int:
     """Counts the places that a change has surely broken. The sure ones are kept first, so the last kept one tells."""
     sure = sum(misfit.sure for misfit in change.misfits)

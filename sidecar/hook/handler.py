@@ -8,7 +8,7 @@ from sidecar.hook.capturing import captured, overlooked_edits
 from sidecar.hook.context import OWED_BRIEFING, HookContext
 from sidecar.hook.recording import announcement, is_first_to, note_end, record, record_derived
 from sidecar.hook.upkeep import expire_sessions, learn_lessons
-from store.sessions.events import Answered, Compacted, Event, Planned, Ran, Started
+from store.sessions.events import Answered, Compacted, Event, Planned, Ran, Reshaped, Started
 from store.sessions.session import Session
 from store.sessions.storage import operations
 from store.sessions.storage.entries import all_redacted, storable
@@ -108,9 +108,12 @@ def _after_call(hook: HookContext, call: ToolCall) -> str:
     events += _checked_at_sign(hook, folded.session, events)
     from sidecar.hook.speaking import speak
 
-    return "\n".join(
-        filter(None, [_owed_briefing(hook, folded.session), speak(hook, folded, events, events[loaded_with:])])
-    )
+    said = [_owed_briefing(hook, folded.session), speak(hook, folded, events, events[loaded_with:])]
+    if hook.settings.hints != "off" and any(isinstance(event, Reshaped) for event in events):
+        from sidecar.hook.overtaken import withdrawal
+
+        said.append(withdrawal(hook, folded.session, events))
+    return "\n".join(filter(None, said))
 
 
 def _owed_briefing(hook: HookContext, session: Session) -> str:

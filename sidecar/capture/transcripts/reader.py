@@ -107,6 +107,11 @@ class TranscriptReader(ABC):
         """Reads the message that has ended the latest turn, for a client whose hook is not given it."""
         return ""
 
+    @staticmethod
+    def calls_made_with(path: str, call: str) -> set[str]:
+        """Returns the ids of the tool calls in the model's reply that made this recent one, if the transcript tells."""
+        return set()
+
     @abstractmethod
     def read(self, line: Payload) -> Iterator[TranscriptStep]:
         """Yields the steps that the next record completes."""

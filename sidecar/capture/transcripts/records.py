@@ -1,6 +1,7 @@
 """Splits a transcript file into JSON records, and tells the damaged ones from those still being written."""
 
 import json
+import os
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
@@ -32,6 +33,13 @@ def records(file: BinaryIO) -> Iterator[Record]:
         if line.strip():
             fields = _parsed(line)
             yield Record(fields, file.tell(), fields is not None or line.endswith(b"\n"))
+
+
+def last_records(path: str, size: int) -> list[Payload]:
+    """Returns the whole records in the last `size` bytes of a file."""
+    with open(path, "rb") as file:
+        file.seek(max(0, os.fstat(file.fileno()).st_size - size))
+        return [each.fields for each in records(file) if each.fields]
 
 
 def _parsed(data: bytes) -> Payload | None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.payloads import Payload, ToolCall, checksum, items, record, text
 from sidecar.capture.transcripts.reader import MAX_REMEMBERED, TranscriptReader, TranscriptStep, joined_text
+from sidecar.capture.transcripts.records import last_records
 from sidecar.clients.claude.conclusions import landmark_steps, report_steps
 from sidecar.clients.claude.hooks import tool_activity
 from sidecar.clients.claude.queued import handed_over
@@ -22,6 +23,8 @@ INTERRUPTION = "[Request interrupted"
 NOT_RUN = (REFUSAL, "<tool_use_error>", "Permission ", INTERRUPTION)
 TURN_ENDS = ("stop_hook_summary", "turn_duration")
 """The records that follow an answer. Earlier versions do not give the answer itself a `stop_reason`."""
+REPLY_BYTES = 1 << 20
+"""How far back the calls of one reply are looked for. The result of each edit may hold its whole file."""
 _BOUNDARY = "compaction"
 _SUBAGENT_PREFIX, _SUFFIX = "agent-", ".jsonl"
 
@@ -48,6 +51,17 @@ class ClaudeReader(TranscriptReader):
             for name in names
             if name.startswith(_SUBAGENT_PREFIX) and name.endswith(_SUFFIX)
         }
+
+    @staticmethod
+    def calls_made_with(path: str, call: str) -> set[str]:
+        """Joins the calls by their message's id, since each is written as a record of its own."""
+        replies = {
+            text(block, "id"): text(message, "id")
+            for message in (record(line, "message") for line in last_records(path, REPLY_BYTES))
+            for block in items(message, "content")
+            if text(block, "type") == "tool_use"
+        }
+        return {each for each, reply in replies.items() if reply and reply == replies.get(call)}
 
     def tool_activity(self, call: ToolCall, locator: Locator) -> Activity:
         return tool_activity(call, locator)

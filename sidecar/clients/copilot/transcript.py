@@ -1,6 +1,5 @@
 """Reads Copilot CLI's log of a session's events, in which those of its subagents stand among its own."""
 
-import os
 import time
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +7,7 @@ from sidecar.capture.activity import Activity, Locator
 from sidecar.capture.answers import report_origin, subagent_replied
 from sidecar.capture.payloads import Payload, ToolCall, items, record, text
 from sidecar.capture.transcripts.reader import TranscriptReader, TranscriptStep
-from sidecar.capture.transcripts.records import records
+from sidecar.capture.transcripts.records import last_records
 from sidecar.clients.copilot.hooks import own_words
 from sidecar.clients.copilot.tools import arguments_of, tool_activity
 from store.sessions.commands.outcomes import passes_for_parent
@@ -104,9 +103,7 @@ READER = CopilotReader
 
 
 def _last_lines(path: str) -> list[Payload]:
-    with open(path, "rb") as file:
-        file.seek(max(0, os.fstat(file.fileno()).st_size - ANSWER_BYTES))
-        return [each.fields for each in records(file) if each.fields and not _subagent(each.fields)]
+    return [line for line in last_records(path, ANSWER_BYTES) if not _subagent(line)]
 
 
 def _is_behind(lines: Sequence[Payload]) -> bool:

@@ -101,6 +101,8 @@ def find_area(context: ToolContext, asked: str) -> Area:
     near = [_location(symbol) for symbol in near_matches(context.code, asked)] if asked.isidentifier() else []
     advice = "Nearest names below." if near else "Try other words, a folder, or no area for an overview."
     missing = area.summary or f"Nothing matches {plain(asked[:100])!r}. {area.unread}".rstrip()
+    if not (near or area.summary) and context.code.meta("progress"):  # The words may be right, and their files unread.
+        missing, advice = f"Nothing found yet for {plain(asked[:100])!r}.", "Use grep until the index is ready."
     summary = f"{absence or f'{missing} {advice}'} {unindexed_clones(context.code)}".rstrip()
     return Area("matches", near, summary, searched=True)
 

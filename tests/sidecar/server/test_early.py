@@ -83,3 +83,11 @@ async def test_an_early_answer_has_the_files_as_they_are_now(project):
             await call("understand", symbol="ring")
             write_files(project.root, "--- shop/new.py\nfrom shop.till import ring\ndef again(): ring()\n")
             assert "shop/new.py: again 2" in await call("understand", symbol="ring")
+
+
+@pytest.mark.anyio
+async def test_a_search_that_finds_nothing_before_the_index_does_not_blame_the_words(project):
+    with never_indexed(project):
+        async with served(project) as call:
+            answer = await call("explore", area="zebra crossing")
+    assert "Nothing found yet" in answer and "Try other words" not in answer

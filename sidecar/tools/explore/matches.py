@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sidecar.tools.explore.areas import CodePosition
 from sidecar.tools.explore.literal import Use
-from sidecar.tools.framework.listing import TOP_LEVEL, Listed, file_line, one_line
+from sidecar.tools.framework.listing import TOP_LEVEL, Listed, file_line, local_name, one_line
 from store.code.model.graph import CALLABLE
 
 LONGEST_LINE = 110
@@ -69,7 +69,7 @@ def match_lines(match: Matched | SpellingFile) -> list[str]:
         return _spelling_lines(match)
     if (match.kind, match.line, match.doc) == ("file", 1, ""):
         return [f"  {one_line(match.file_path)}"]
-    name = "" if match.kind in ("file", "module") else local_name(match)
+    name = "" if match.kind in ("file", "module") else local_name(Listed(*match[:4]))
     # The name may also be part of what stands before it, as in `func (r *Reader) Read(`.
     own = re.escape(match.name)
     found = re.search(rf"(?<!\w){own}(?=[(<\[])", match.signature) if match.kind in CALLABLE else None
@@ -80,16 +80,6 @@ def match_lines(match: Matched | SpellingFile) -> list[str]:
         before = "" if match.kind in ("function", "method") else match.signature[: found.start()]
         name = f"{before}{name}{match.signature[found.end() :]}"
     return [file_line(f"{match.file_path}:{match.line}", " - ".join(filter(None, (name, match.doc))) or match.kind)]
-
-
-def local_name(listed: Matched | Listed) -> str:
-    """Returns a symbol's name with its class. In a dotted name, the module's part ends where the path's words do."""
-    _, separator, local = listed.qualified_name.partition("::")
-    if separator:
-        return local
-    owners = listed.qualified_name.split(".")[:-1]
-    stem = listed.file_path.rpartition(".")[0].split("/")
-    return ".".join([*(owner for owner in owners[-1:] if owner not in stem), listed.name])
 
 
 def _spelling_lines(match: SpellingFile) -> list[str]:

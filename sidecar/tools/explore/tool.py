@@ -15,13 +15,12 @@ from sidecar.tools.explore.matches import (
     LONGEST_LINE,
     Matched,
     SpellingFile,
-    local_name,
     match_lines,
     matched,
     spelling_file,
 )
 from sidecar.tools.framework.context import ToolContext
-from sidecar.tools.framework.listing import ALL, Listed, by_file, file_line, page, section
+from sidecar.tools.framework.listing import ALL, Listed, by_file, file_line, local_name, page, section
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
 from sidecar.tools.lookup.routes import shown_name, whole_paths
 from store.code.model.graph import Symbol

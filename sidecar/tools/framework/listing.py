@@ -61,6 +61,16 @@ class ListedUse(NamedTuple):
         return cls(*Linked.of(edge), edge.kind)
 
 
+def local_name(listed: Listed) -> str:
+    """Returns a symbol's name with its class. In a dotted name, the module's part ends where the path's words do."""
+    _, separator, local = listed.qualified_name.partition("::")
+    if separator:
+        return local
+    owners = listed.qualified_name.split(".")[:-1]
+    stem = listed.file_path.rpartition(".")[0].split("/")
+    return ".".join([*(owner for owner in owners[-1:] if owner not in stem), listed.name])
+
+
 def by_file(
     items: Iterable[Item], word: Callable[[Item], str], path_of: Callable[[Item], str] = attrgetter("file_path")
 ) -> list[str]:

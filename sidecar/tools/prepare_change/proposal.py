@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from hints.impact.contracts import changed_result_counts, contract_of, is_made_async
 from hints.quoting import plain
 from store.code.languages.registry import definitions, parse
-from store.code.model.graph import Parameter, Symbol
+from store.code.model.graph import Definition, Parameter, Symbol
+from store.code.model.languages import row_of
 from store.errors import SidecarError
 
 KEYWORDS = frozenset({"async", "def", "fn", "fun", "func", "function", "lambda"})
@@ -27,6 +29,9 @@ MAX_LENGTH = 4000
 class Proposal(NamedTuple):
     name: str
     parameters: tuple[Parameter, ...]
+    counts: tuple[int, int] | None = None
+    """The number of results before and after, if the proposal writes another."""
+    is_made_async: bool = False
 
 
 def read_proposal(signature: str, symbol: Symbol, language: str, source: str) -> Proposal:
@@ -36,7 +41,8 @@ def read_proposal(signature: str, symbol: Symbol, language: str, source: str) ->
     """
     if len(signature) > MAX_LENGTH:
         raise SidecarError(f"`new_signature` has over {MAX_LENGTH:,} characters. Give the header without the body.")
-    name, wanted = _split(signature, symbol.name)
+    name, written = _split(signature, symbol.name)
+    wanted = written
     before = source.encode()
     tree = parse(language, before)
     start, end = _parameter_span(tree.root_node, before, symbol)
@@ -47,7 +53,19 @@ def read_proposal(signature: str, symbol: Symbol, language: str, source: str) ->
     broke = not tree.root_node.has_error and parse(language, after).root_node.has_error
     if broke or changed is None or changed.parameters is None:
         raise _unreadable(signature, symbol)
-    return Proposal(name, changed.parameters)
+    head, _, tail = signature.partition(written)
+    old, new = ([contract_of(each, language)] for each in (changed, _as_written(changed, head, tail, language)))
+    counts = changed_result_counts(old, new, language)
+    return Proposal(name, changed.parameters, counts, is_made_async(old, new, language))
+
+
+def _as_written(function: Definition, head: str, tail: str, language: str) -> Definition:
+    """Gives a function the result and the `async` that stand around a proposed list. What is left out stays."""
+    joint = "" if row_of(language).types.result_lists else "(?:->|:)"
+    result = re.fullmatch(rf"\s*{joint}\s*(\S.*?)\s*(?:=>|[:;])?", tail.rstrip("{ \n"), re.DOTALL)
+    traits = ["async"] * bool(re.search(r"\b(?:async|suspend)\b", head))
+    output = " ".join(result[1].split()) if result else function.output
+    return function._replace(output=output, traits=(*function.traits, *traits))
 
 
 def _split(signature: str, old_name: str) -> tuple[str, str]:

@@ -13,7 +13,17 @@ from hints.impact.risk import Risk
 from hints.impact.selection import Selection
 from hints.impact.spread import Dependent
 from hints.wording import counted
-from sidecar.tools.framework.listing import ALL, TOP_LEVEL, Listed, by_file, capped, file_line, one_line, page
+from sidecar.tools.framework.listing import (
+    ALL,
+    TOP_LEVEL,
+    Listed,
+    by_file,
+    capped,
+    file_line,
+    local_name,
+    one_line,
+    page,
+)
 from sidecar.tools.framework.results import Cut, Result, Step
 from sidecar.tools.lookup.routes import shown_name
 from sidecar.tools.lookup.symbols import Found, ambiguity_lines
@@ -148,7 +158,7 @@ class ChangeReport(Result):
         lines += [f"risk {self.risk_level} ({self.risk_score}/100): {'; '.join(self.risk_reasons)}".rstrip(": ")]
         lines += [f"run: {self.test_command}"] * bool(self.test_command)
         lines += [f"  ({self.test_note})"] * bool(self.test_note)
-        changed = by_file(self.changed, lambda each: f"{each.name} ({each.change})" if each.name else each.change)
+        changed = by_file(self.changed, _changed_word)
         lines += capped("changed", changed, len(self.changed), len(everything.changed))
         lines += [everything.verdict] * bool(everything.verdict)
         lines += self._breaking_lines()
@@ -209,6 +219,11 @@ class ChangeReport(Result):
             names = ", ".join(_test_word(test) for test in tests)
             lines.append(file_line(path, f"{names} (+{rest})" if rest else names))
         return capped("test files, nearest first", lines, len(files), len(totals))
+
+
+def _changed_word(changed: Changed) -> str:
+    """Names a changed symbol with its type, since several in one file may share a name."""
+    return f"{local_name(Listed(*changed[:-1]))} ({changed.change})" if changed.name else changed.change
 
 
 def report_steps(analysis: Analysis, offset: int, is_roomy: bool) -> list[Step]:

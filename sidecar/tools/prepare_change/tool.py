@@ -1,6 +1,6 @@
 """Answers `prepare_change`: what a change to a symbol, or the uncommitted diff, affects, and how to test it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -140,6 +140,7 @@ def _broken_by_proposal(
     `function` is the symbol itself, or its constructor.
     """
     from sidecar.tools.prepare_change.proposal import read_proposal  # Loads a grammar, which no other answer needs.
+    from sidecar.tools.prepare_change.returning import broken_by_result
 
     code = context.code
     old, file = code.parameters(function), code.file(function.file_path)
@@ -147,17 +148,26 @@ def _broken_by_proposal(
         raise SidecarError(f"{symbol.qualified_name} is a {symbol.kind} with no parameter list. Omit `new_signature`.")
     proposal = read_proposal(signature, function, file.language, context.read(file.path) or "")
     broken = broken_by_parameters(code, function, old, proposal.parameters)
+    returns_otherwise = bool(proposal.counts or proposal.is_made_async)
+    if returns_otherwise:
+        broken += _at_other_places(broken_by_result(context, function, proposal, file.language), broken)
     if proposal.name not in (symbol.name, function.name):
-        named = {(each.user.id, each.line) for each in broken}
-        broken += [b for b in broken_by_renaming(code, symbol, proposal.name) if (b.user.id, b.line) not in named]
+        broken += _at_other_places(broken_by_renaming(code, symbol, proposal.name), broken)
     uses = [edge for edge in users(code, function) if edge.kind in ("calls", "references")]
     checked = sum(map(_is_checkable, uses))
     gaps = [f"{len(uses) - checked} more cannot be checked (possible, implied, spread or passed as a value)"]
     gaps = gaps * (checked < len(uses)) + _unchecked_by_name(unlinked, old, proposal.parameters, file.language)
+    gaps += ["more may break by what it now returns"] * returns_otherwise
     is_whole = not gaps and not unlinked.caller
     outcome = "nothing breaks: checked" if is_whole and not broken else "checked"
-    fitting = f", and {'it fits' if checked == 1 else 'all fit'}" * bool(checked and not (broken or is_whole))
+    all_fit = checked > 0 and not (broken or is_whole or returns_otherwise)
+    fitting = f", and {'it fits' if checked == 1 else 'all fit'}" * all_fit
     return broken, "; ".join([f"{outcome} {counted(checked, 'call')} by shape, not type{fitting}", *gaps])
+
+
+def _at_other_places(found: Iterable[Broken], known: Sequence[Broken]) -> list[Broken]:
+    named = {(each.user.id, each.line) for each in known}
+    return [each for each in found if (each.user.id, each.line) not in named]
 
 
 def _unchecked_by_name(unlinked: UnlinkedUses, old: Parameters, new: Parameters, language: str) -> list[str]:

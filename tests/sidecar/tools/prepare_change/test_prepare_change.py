@@ -293,3 +293,10 @@ def test_a_diff_in_a_merge_says_that_it_was_not_checked(layers):
     write_files(layers.root, f"--- .git/MERGE_HEAD\n{git(layers.root, 'rev-parse', 'HEAD')}")
     answer = ask(layers, "prepare_change")
     assert "place (signature)" in answer and "Not checked: what the change left undone. A merge is" in answer
+
+
+def test_changed_methods_of_one_name_are_told_apart(tmp_path):
+    source = "--- a.py\nclass Cart:\n    def save(self): return 1\nclass Bill:\n    def save(self): return 1\n"
+    project = make_project(tmp_path, source)
+    write_files(project.root, source.replace("1", "2"))
+    assert "a.py: Cart.save (modified), Bill.save (modified)" in ask(project, "prepare_change")

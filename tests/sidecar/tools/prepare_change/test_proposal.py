@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.projects import make_project
-from tests.support.tools import ask_json
+from tests.support.tools import ask, ask_json
 
 PROJECTS = {
     "go": (
@@ -49,3 +49,42 @@ def test_a_signature_is_read_by_its_own_language(tmp_path, language):
     answer = ask_json(make_project(tmp_path, files), "prepare_change", symbol=symbol, new_signature=signature)
     assert ["`note`" in each["reason"] for each in answer["breaking_calls"]] == [True]
     assert answer["test_command"] == command
+
+
+SOURCES = """
+--- go.mod
+module shop
+--- price.go
+package shop
+type Source interface { Price() (int, bool) }
+type Fixed struct{}
+func (Fixed) Price() (int, bool) { return 1, true }
+func Total(s Source) int {
+    price, _ := s.Price()
+    s.Price()
+    return price
+}
+--- price.py
+def pair() -> tuple[int, int]:
+    return 1, 2
+def total():
+    a, b = pair()
+"""
+
+
+@pytest.mark.parametrize(
+    ("symbol", "signature", "lines"),
+    [
+        ("Source.Price", "Price() (int, bool, error)", [4, 6]),
+        ("Source.Price", "Price() (price int, found bool) {", []),
+        ("Source.Price", "()", []),
+        ("pair", "def pair() -> tuple[int, int, int]:", [4]),
+        ("pair", "async def pair()", [4]),
+        ("pair", "def pair():", []),
+    ],
+)
+def test_what_a_signature_returns_is_judged_too(tmp_path, symbol, signature, lines):
+    project = make_project(tmp_path, SOURCES)
+    answer = ask_json(project, "prepare_change", symbol=symbol, new_signature=signature)
+    assert sorted(each["line"] for each in answer["breaking_calls"]) == lines
+    assert ("nothing breaks" in ask(project, "prepare_change", symbol=symbol, new_signature=signature)) != bool(lines)

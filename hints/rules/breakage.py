@@ -96,9 +96,14 @@ def unchecked_in(contracts: Contracts, *, with_unlisted: bool = True) -> list[st
         (sum(change.omitted for change in changes) * with_unlisted, "more place", "not listed"),
         (sum(len(change.waiting) for change in changes), "edited file", "for lack of time"),
         (
-            sum(bool(change.unchecked and not change.waiting) for change in changes),
+            sum(bool(change.unchecked and not change.check) for change in changes),
             "changed symbol",
             "with users that were not read",
+        ),
+        (
+            len({change.path for change in changes if change.unchecked and change.check and not change.waiting}),
+            "edited file",
+            "with new names that there was no time to look up",
         ),
         (contracts.forgotten, "earlier change", "no longer followed"),
     )

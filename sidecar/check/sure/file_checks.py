@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from hints.impact.checksums import checksum_at
 from sidecar.capture.disk.excerpts import LARGE_BYTES
-from sidecar.capture.disk.versions import DATA_FILES, Revision, Versions
+from sidecar.capture.disk.versions import DATA_FILES, Revision, Version, Versions
 from sidecar.check.sure.changes import short_digest
 from sidecar.check.sure.scene import Scene
 from store.code.model.languages import NOTEBOOK, is_test, language_of
-from store.code.model.text import decode_code
+from store.code.model.text import content_digest, decode_code
 from store.records import NamedTuple
 from store.sessions.events import Misfit, Reshaped
 
@@ -190,10 +190,20 @@ def file_reviews(scene: Scene) -> Iterator[Reshaped]:
         known: Mapping[str, Reshaped] = {each.path: each for each in scene.open if each.check == check.name}
         for path in {**scene.revisions, **known}:
             before = known.get(path) or Reshaped(path, f"<{check.name}>", check=check.name)
-            file = EditedFile(scene, path, scene.revisions.get(path), before)
-            if (misfits := _misfits(check, file)) != before.misfits or file.is_unfinished:
+            whole = _since_first_edit(scene, path) if before.unchecked and not scene.revisions else None
+            file = EditedFile(scene, path, whole or scene.revisions.get(path), before)
+            if (misfits := _misfits(check, file)) != before.misfits or file.is_unfinished or whole:
                 is_news = not {each.reason for each in misfits} <= {each.reason for each in before.misfits}
                 yield before._replace(misfits=misfits, is_news=is_news, unchecked=int(file.is_unfinished))
+
+
+def _since_first_edit(scene: Scene, path: str) -> Revision | None:
+    """Compares a file with what the session found, so that a check which ran out of time on one edit can be made up."""
+    edit, data = scene.session.edits.files.get(path), scene.locator.content(path)
+    if edit is None or scene.is_late or not (edit["original"] or edit["change"] == "added"):
+        return None
+    old = Version(edit["original"]) if edit["original"] else None
+    return Versions(scene.code).compared(path, old, None if data is None else Version(content_digest(data), data))
 
 
 def _misfits(check: FileCheck, file: EditedFile) -> tuple[Misfit, ...]:

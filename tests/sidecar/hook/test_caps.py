@@ -121,3 +121,17 @@ def test_the_past_is_searched_to_the_end_of_a_long_prompt_and_of_a_list_of_failu
     talk(project, "long", "Some pasted words. " * 1500 + "Mend the zebra.", "Done.", 0, *shell("pytest", failures, 1))
     assert found(project, "zebra") == found(project, "test_walrus") == ["long"]
     assert "last 100 words went unused" in ask(project, "get_session_summary", search="the " * 599 + "zebra")
+
+
+@pytest.mark.parametrize("is_mended", [False, True])
+def test_names_that_there_was_no_time_for_are_looked_up_at_the_end_of_the_turn(tmp_path, monkeypatch, is_mended):
+    agent = Claude(make_project(tmp_path, "--- a.go\npackage a\nfunc A() int { return 1 }\n"))
+    agent.prompt("Return the spare.")
+    with monkeypatch.context() as hurried:
+        hurried.setattr("sidecar.check.sure.scene.MAX_SECONDS", -1)
+        agent.edit("a.go", "return 1", "return spare")
+        assert "Not checked: 1 edited file with new names that there was no time to look up." in agent.compact()
+    if is_mended:
+        agent.write("b.go", "package a\nvar spare = 2\n")
+    assert ("`spare`" in agent.stop()[0]) != is_mended
+    assert "Not checked" not in agent.compact()

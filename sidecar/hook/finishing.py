@@ -15,7 +15,7 @@ from sidecar.hook.checking import check_breakage
 from sidecar.hook.context import HookContext
 from sidecar.hook.recording import record_derived
 from store.project import git_dir_of
-from store.sessions.events import Checked, Continued, Event, Hinted, Occasion, Ran
+from store.sessions.events import Checked, Continued, Event, Hinted, Occasion, Ran, SessionKey
 from store.sessions.session import Session
 from store.sessions.storage.entries import all_redacted
 
@@ -23,6 +23,8 @@ SECONDS = 1.5
 """The time for the likely findings. With the review of broken code, it stays inside the hook's deadline."""
 MAX_KEPT = 40
 """The most likely findings that are journalled for one check. The rest are counted."""
+MISSING_FILE = ("companion", "change_log")
+"""The kinds of finding that say no more than that a file is not among the edited ones."""
 
 
 def check_at_sign(hook: HookContext, session: Session, occasion: Occasion, events: Sequence[Event]) -> list[Event]:
@@ -75,5 +77,8 @@ def _checked(hook: HookContext, session: Session, occasion: Occasion, revision: 
     named = {(finding.file_path, finding.line) for finding in standing}
     likely = [finding for finding in standing if not finding.sure]
     likely += [finding for finding in result.findings if (finding.file_path, finding.line) not in named]
+    if hook.key.agent_id:  # Its change is part of its parent's, so a file that was edited there is not missing from it.
+        edited = hook.journal.session(SessionKey(hook.key.session_id)).edits.files
+        likely = [each for each in likely if each.kind not in MISSING_FILE or each.file_path not in edited]
     surplus = [f"{len(likely) - MAX_KEPT} more possible places"] * (len(likely) > MAX_KEPT)
     return Checked(occasion, tuple(likely[:MAX_KEPT]), (*unchecked_in(session.contracts), *result.unchecked, *surplus))

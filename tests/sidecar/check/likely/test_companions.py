@@ -6,7 +6,9 @@ from sidecar.check.context import CheckContext
 from sidecar.check.likely.companions.finder import MAX_FILES, companions
 from sidecar.commands.check import check_project
 from store.code.query.reader import open_index
-from store.sessions.events import Finding, Read
+from store.sessions.events import Checked, Finding, Read
+from tests.support.agents import Claude
+from tests.support.indexing import refresh
 from tests.support.projects import commit, make_project, write_files
 from tests.support.sessions import edit, failed, folded, passed
 
@@ -182,3 +184,16 @@ def test_a_file_that_the_agent_has_considered_since_its_edit_is_not_named(root):
     assert is_named(edited, failed("pytest"))
     assert not is_named(edited, read)
     assert not is_named(edited, passed("pytest"))
+
+
+@pytest.mark.parametrize("parent_edits", [False, True])
+def test_a_subagent_is_not_asked_for_a_file_that_its_parent_has_edited(root, parent_edits):
+    project = with_history(root, "shop/cart.py", "docs/billing.md", commits=12)
+    refresh(project)
+    if parent_edits:
+        Claude(project).edit("docs/billing.md", "added up", "rounded")
+    subagent = Claude(project, agent_id="a1")
+    subagent.edit("shop/cart.py", "sum(prices)", "round(sum(prices), 2)")
+    subagent.tool("Bash", {"command": "pytest"}, tool_response={"stdout": "2 passed in 0.1s"})
+    (checked,) = subagent.events(Checked)
+    assert ("docs/billing.md" in str(checked)) != parent_edits

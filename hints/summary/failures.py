@@ -1,5 +1,6 @@
 """Writes the sections on what still fails, on the latest other error, and on the way the tests are run."""
 
+import re
 from collections.abc import Iterator
 
 from hints.quoting import code, plain
@@ -25,6 +26,8 @@ EXPLAINED = 3
 MAX_NAME = 140
 FORGES = ("github.com/", "gitlab.com/", "bitbucket.org/", "codeberg.org/")
 """After these, a Go import path names an owner and a repository, and then the folder within it."""
+MAJOR_VERSION = r"^v(?:[2-9]|[1-9]\d+)(?:/|$)"
+"""This ends the path of a module from its second version on, and what follows it is the place within that module."""
 NOUNS = {
     "test": "failing test",
     "build": "build error",
@@ -152,7 +155,7 @@ def _problem(problem: Problem, earlier: Problem, size: int) -> str:
     """Words one problem, without the file or the message that it shares with the one before it."""
     path = problem.path
     if problem.tool == "go" and path.startswith(FORGES):
-        path = "".join(path.split("/", 3)[3:]) or path
+        path = re.sub(MAJOR_VERSION, "", "".join(path.split("/", 3)[3:])) or path
     place = plain(f"{path}:{problem.line}" if path and problem.line else path)
     if problem.subject:
         is_new_place = bool(place) and (problem.line or problem.path != earlier.path)

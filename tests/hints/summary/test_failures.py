@@ -49,6 +49,11 @@ def test_a_crashed_script_is_shown_apart_and_only_in_its_turn():
     assert not richest(failures.last_error, crash, shell("python seed.py"))
 
 
+def test_the_version_of_a_go_module_is_not_taken_for_a_folder():
+    output = "--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: no\nFAIL\nFAIL\tgithub.com/acme/shop/v3\t0.01s"
+    assert " in cart_test.go:9" in str(richest(failures.failing, shell("go test ./...", output, 1)))
+
+
 def test_a_go_test_is_placed_by_its_folder_in_the_repository():
     output = "--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: no\nFAIL\nFAIL\tgithub.com/acme/shop/cart\t0.01s"
     assert " in cart/cart_test.go:9" in str(richest(failures.failing, shell("go test ./...", output, 1)))

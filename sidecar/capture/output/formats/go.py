@@ -4,6 +4,8 @@ from sidecar.capture.output.pattern import FILE, Pattern
 
 _PLACE = rf"(?P<path>{FILE}\.go):(?P<line>\d+)"
 _PACKAGE = r"FAIL\s+(\S+)\s+[\d.]+s"
+_TESTIFY = r"(?:\s*Error Trace:.*(?:\n\s+\S+:\d+$)*\n\s+Error:\s+)?"
+"""What testify prints between a test's line and its message."""
 
 PROBLEMS = (
     Pattern(
@@ -12,6 +14,7 @@ PROBLEMS = (
         "--- FAIL: ",
         # With `-v`, a test's lines come before its verdict.
         r"=== (?:RUN|NAME|CONT) +(?P<subject>\S+)(?:\n {4}.*){0,300}\n {4}(?P<path>\w+_test\.go):(?P<line>\d+): ?"
+        rf"{_TESTIFY}"
         r"(?P<text>.*)(?=(?:\n {8}.*){0,40}\n--- FAIL: (?P=subject) )",
         package=_PACKAGE,
     ),
@@ -21,7 +24,7 @@ PROBLEMS = (
         "--- FAIL: ",
         # What a test logs comes before the line that fails it.
         r"--- FAIL: (?P<subject>\S+).*(?=(?:\n {4}(?! *--- ).*){0,300}"
-        r"\n +(?P<path>\w+_test\.go):(?P<line>\d+): ?(?P<text>.*)|\n(?P<rule>panic: .*))?",
+        rf"\n +(?P<path>\w+_test\.go):(?P<line>\d+): ?{_TESTIFY}(?P<text>.*)|\n(?P<rule>panic: .*))?",
         package=_PACKAGE,
     ),
     Pattern("go", "test", "=== FAIL: ", r"=== FAIL: (?P<path>\S+) (?P<subject>Test\S*)", fallback=True),

@@ -31,7 +31,10 @@ def withdrawal(hook: HookContext, session: Session, events: Sequence[Event]) -> 
     if warned != before:
         hook.journal.set_mark(hook.key, WARNED, warned or None)
     together = _calls_of_this_reply(hook) if mended else set()
-    if not (overtaken := [changes[name] for name, call in mended.items() if call in together]):
+    overtaken = [changes[name] for name, call in mended.items() if call in together]
+    # A file's errors are withdrawn by its name alone, so none may be left of any kind.
+    faulty = {each.path for each in session.contracts.open() if each.check} if overtaken else set()
+    if not (overtaken := [each for each in overtaken if not (each.check and each.path in faulty)]):
         return ""
     from hints.rules.breakage import withdrawn
 

@@ -75,3 +75,10 @@ def test_nothing_is_said_when_the_agent_mends_what_it_has_read_of(project):
     agent = Replying(project)
     agent.reply(NEW_PARAMETER)
     assert "mended" not in "".join(agent.reply(TOTAL, REFUND))
+
+
+def test_a_file_is_not_called_mended_when_one_error_has_become_another(project):
+    _, last = Replying(project).reply(
+        ("cart.py", "-rate()", "-LIMIT"), ("cart.py", "import rate", "import rate, LIMIT")
+    )
+    assert "`LIMIT` is not in tax.py" in last and "mended" not in last

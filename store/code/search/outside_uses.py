@@ -6,15 +6,17 @@ or a changed search path looks the same, and so does a call of a mixin's method 
 
 import re
 import sys
+from collections.abc import Sequence
 from typing import Literal
 
-from store.code.model.facts import OPAQUE, Facts
+from store.code.model.facts import OPAQUE, Expression
 from store.code.model.graph import File
 from store.code.model.languages import family_of, is_manifest
 from store.code.model.words import terms
 from store.code.query.reader import IndexReader
 from store.code.query.worktree import read_text
 from store.code.search.name_forms import Subject
+from store.code.search.named_uses import module_parts, named_uses
 
 Tie = Literal["none", "weak", "open", "unread", "home"]
 """A use is surely another's, is probably so, may be anyone's, was never resolved, or names the symbol's home."""
@@ -39,31 +41,27 @@ class OutsideUses:
 
     def ties(self, file: File) -> dict[int, Tie]:
         """Judges each line on which a file's facts use the name, whether or not the use was resolved."""
-        facts = self._reader.facts_of(file.path, file.digest)
+        expressions, by_name = named_uses(self._reader, file)
         ties: dict[int, Tie] = {}
-        judged: dict[int, Tie | None] = {}
-        for use in facts.uses if facts else ():
-            if facts and use.expression not in judged:
-                judged[use.expression] = self._tie(facts, use.expression, family_of(file.language))
-            if tie := judged[use.expression]:
-                ties[use.line] = max(tie, ties.get(use.line, tie), key=_TIES.index)
+        for line, expression in by_name.get(self._subject.name, ()):
+            tie = self._tie(expressions, expression, family_of(file.language))
+            ties[line] = max(tie, ties.get(line, tie), key=_TIES.index)
         return ties
 
-    def _tie(self, facts: Facts, position: int, family: str) -> Tie | None:
-        subject, expression = self._subject, facts.expressions[position]
-        operation, label, *operands = facts.expressions[expression[2]] if expression[0] == "callee" else expression
-        if operation == "import" and label.endswith(subject.name) and _parts(label)[-1:] == [subject.name]:
-            return self._of_import(label, _parts(label)[:-1], family) if family not in ("go", "python") else "none"
-        if label != subject.name or operation not in ("member", "free", "free_type"):
-            return None
+    def _tie(self, expressions: Sequence[Expression], expression: Expression, family: str) -> Tie:
+        subject, (operation, label, *operands) = self._subject, expression
+        if operation == "import":
+            return (
+                self._of_import(label, module_parts(label)[:-1], family) if family not in ("go", "python") else "none"
+            )
         if operation != "member":  # Its operands are the types whose members a bare name may mean.
             return "none" if subject.is_member and not operands else "open"
         owners, position = list[str](), operands[0]
-        while (root := facts.expressions[position])[0] == "member":
+        while (root := expressions[position])[0] == "member":
             owners.insert(0, root[1])
             position = root[2]
         if root[0] == "import":
-            return self._of_import(root[1], [*_parts(root[1]), *owners], family)
+            return self._of_import(root[1], [*module_parts(root[1]), *owners], family)
         if root[0] in ("free", "free_type") and [root[1], *owners][-1] == subject.home:
             return "home"
         return "open" if subject.is_member and root[0] != "super" and position != OPAQUE else "none"
@@ -88,7 +86,3 @@ class OutsideUses:
             pattern = re.compile(rf"(?<![\w./@-]){spelled}(?![\w-]|/(?!v\d))", re.IGNORECASE)
             self._declared[package] = any(map(pattern.search, texts))
         return self._declared[package]
-
-
-def _parts(module: str) -> list[str]:
-    return re.findall(r"[\w$-]+", module)

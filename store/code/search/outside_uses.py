@@ -7,7 +7,7 @@ or a changed search path looks the same, and so does a call of a mixin's method 
 import re
 import sys
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from store.code.model.facts import OPAQUE, Expression
 from store.code.model.graph import File
@@ -19,18 +19,41 @@ from store.code.search.name_forms import Subject
 from store.code.search.named_uses import module_parts, named_uses
 
 Tie = Literal["none", "weak", "open", "unread", "home"]
-"""A use is surely another's, is probably so, may be anyone's, was never resolved, or names the symbol's home."""
+"""Says how closely a use is tied to the symbol.
+
+- `none`: it is surely of something else.
+- `weak`: it is probably of something else.
+- `open`: it may be of anything with this name.
+- `unread`: it stands in source that was never resolved.
+- `home`: it names the symbol's type or module.
+"""
 _TIES: tuple[Tie, ...] = ("none", "weak", "open", "home")
 
-_STANDARD = {
-    "javascript": r"(?:node|bun):.*|assert|buffer|child_process|crypto|dns|events|fs|https?|net|os|path|process"
-    "|querystring|readline|stream|timers|url|util|vm|zlib",
-    "go": r"[^.]+",
-    "rust": "std|core|alloc",
-    "java": "javax?|jakarta|kotlinx?|android",
-    "csharp": "System|Microsoft",
+
+class _Imports(NamedTuple):
+    """Says how a family of languages names what it imports."""
+
+    standard: str = "(?!)"
+    """A pattern for the first part of a module of the standard library."""
+    separator: str = r"[.:\\]"
+    package: str = r"[^.:\\]*"
+    """A pattern for the start of a module, under which a manifest lists it."""
+    may_end_in_symbol: bool = True
+
+
+_IMPORTS = {
+    "python": _Imports("|".join(sys.stdlib_module_names), may_end_in_symbol=False),
+    "javascript": _Imports(
+        r"(?:node|bun):.*|assert|buffer|child_process|crypto|dns|events|fs|https?|net|os|path|process|querystring"
+        "|readline|stream|timers|url|util|vm|zlib",
+        separator="/",
+        package="(?:@[^/]*/)?[^/]*",
+    ),
+    "go": _Imports(r"[^.]+", separator="/", package="(?:[^/]*/){,2}[^/]*", may_end_in_symbol=False),
+    "rust": _Imports("std|core|alloc"),
+    "java": _Imports("javax?|jakarta|kotlinx?|android"),
+    "csharp": _Imports("System|Microsoft"),
 }
-"""By family, a pattern for the first part of a module of the standard library."""
 _LISTS_DEPENDENCIES = re.compile(r"(?:requirements[^/]*\.(?:txt|in)|Pipfile|pom\.xml|\.gradle(?:\.kts)?)$")
 
 
@@ -42,18 +65,17 @@ class OutsideUses:
     def ties(self, file: File) -> dict[int, Tie]:
         """Judges each line on which a file's facts use the name, whether or not the use was resolved."""
         expressions, by_name = named_uses(self._reader, file)
+        imports = _IMPORTS.get(family_of(file.language), _Imports())
         ties: dict[int, Tie] = {}
         for line, expression in by_name.get(self._subject.name, ()):
-            tie = self._tie(expressions, expression, family_of(file.language))
+            tie = self._tie(expressions, expression, imports)
             ties[line] = max(tie, ties.get(line, tie), key=_TIES.index)
         return ties
 
-    def _tie(self, expressions: Sequence[Expression], expression: Expression, family: str) -> Tie:
+    def _tie(self, expressions: Sequence[Expression], expression: Expression, imports: _Imports) -> Tie:
         subject, (operation, label, *operands) = self._subject, expression
         if operation == "import":
-            return (
-                self._of_import(label, module_parts(label)[:-1], family) if family not in ("go", "python") else "none"
-            )
+            return self._of_import(label, module_parts(label)[:-1], imports) if imports.may_end_in_symbol else "none"
         if operation != "member":  # Its operands are the types whose members a bare name may mean.
             return "none" if subject.is_member and not operands else "open"
         owners, position = list[str](), operands[0]
@@ -61,19 +83,16 @@ class OutsideUses:
             owners.insert(0, root[1])
             position = root[2]
         if root[0] == "import":
-            return self._of_import(root[1], [*module_parts(root[1]), *owners], family)
+            return self._of_import(root[1], [*module_parts(root[1]), *owners], imports)
         if root[0] in ("free", "free_type") and [root[1], *owners][-1] == subject.home:
             return "home"
         return "open" if subject.is_member and root[0] != "super" and position != OPAQUE else "none"
 
-    def _of_import(self, module: str, owners: list[str], family: str) -> Tie:
-        root = re.split("/" if family in ("javascript", "go") else r"[.:\\]", module)[0]
-        is_standard = root in sys.stdlib_module_names if family == "python" else False
-        if is_standard or re.fullmatch(_STANDARD.get(family, "(?!)"), root):
+    def _of_import(self, module: str, owners: list[str], imports: _Imports) -> Tie:
+        if re.fullmatch(imports.standard, re.split(imports.separator, module)[0]):
             return "none"
         is_home = self._subject.home in owners[-2:]
-        package = "/".join(module.split("/")[: 3 if family == "go" else 1 + module.startswith("@")])
-        if self._is_dependency(package if family in ("javascript", "go") else root):
+        if self._is_dependency(re.findall(imports.package, module)[0]):
             return "weak" if is_home else "none"
         return "home" if is_home else "weak" if self._subject.is_member else "open"
 

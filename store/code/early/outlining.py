@@ -12,7 +12,6 @@ from store.code.extraction.skimming import skim_names
 from store.code.languages.registry import definitions, load_language
 from store.code.model.graph import Symbol
 from store.code.model.languages import is_test, language_of
-from store.code.model.words import identifier_terms
 from store.code.query.associations import IndexAssociations
 from store.code.query.reader import LAST_LINE, IndexReader
 from store.code.query.worktree import read_text
@@ -48,8 +47,7 @@ class OutliningReader(IndexReader):
             time.sleep(POLL_SECONDS)
 
     def symbols_named(self, name: str, limit: int = 200) -> list[Symbol]:
-        holders = (path for term in identifier_terms(name)[-1:] for path in self.holding(term))
-        paths = self._unparsed([path for path in holders if language_of(path) and not is_test(path)])
+        paths = self._unparsed([path for path in self.may_spell(name) if language_of(path) and not is_test(path)])
         definers = (path for path in paths if self._defines(path, name)) if len(paths) <= MAX_HOLDERS else ()
         outlined = [each for path in definers for each in self._outline(path) if each.name == name]
         return sorted([*super().symbols_named(name, limit), *outlined], key=lambda each: each.is_test)[:limit]

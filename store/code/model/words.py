@@ -43,6 +43,11 @@ def terms(text: str) -> list[str]:
     return [term for word in re.findall(IDENTIFIER, text) for term in identifier_terms(word)]
 
 
+def whole_terms(text: str) -> list[str]:
+    """Gives one term for each word, without its pieces: `Cart.getOrder` gives cart and getorder."""
+    return [term for word in re.findall(IDENTIFIER, text) for term in identifier_terms(word)[-1:]]
+
+
 @lru_cache(maxsize=1 << 16)
 def identifier_terms(word: str) -> tuple[str, ...]:
     """Returns a word's pieces, and last the whole word.

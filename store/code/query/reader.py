@@ -176,6 +176,13 @@ class IndexReader(IndexConnection):
         query = "SELECT f.path FROM file_search(?) hit CROSS JOIN files f ON f.id = hit.rowid"
         return [path for (path,) in self.rows(query, f'"{term}"')]
 
+    def may_spell(self, name: str) -> set[str]:
+        """Returns the files that hold each word of a name, whatever its case and underscores."""
+        from store.code.model.words import whole_terms  # Few hooks search.
+
+        holders = [set(self.holding(term)) for term in whole_terms(name)]
+        return set.intersection(*holders) if holders else set()
+
     def history_head(self) -> str:
         """Returns the commit up to which the history has been read."""
         return "".join(revision for (revision,) in self.rows("SELECT revision FROM history_head"))

@@ -69,7 +69,7 @@ def _laravel_loaders(sources: Sources, path: str) -> list[Parsed]:
     """Lists the providers, start-up files and other routes files of the application that may load a file."""
     application = path.rpartition("routes/")[0]
     words = re.findall(r"[A-Za-z]\w+", basename(path))
-    named = (each for each in sources.code.holding(words[0].replace("_", "").lower()) if each.startswith(application))
+    named = (each for each in sources.code.may_spell(words[0]) if each.startswith(application))
     loaders = (each for each in named if re.search(rf"{_LARAVEL_LOADERS}|(?:^|/)routes/.*\.php$", each))
     return [sources.parsed(each) for each in sorted(loaders) if each != path]
 

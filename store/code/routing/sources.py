@@ -52,7 +52,7 @@ class Sources:
     def spelling(self, word: str, near: str) -> Iterator[Parsed]:
         """Yields the production files that spell a word and have the same extension as another."""
         if word not in self._spelling:
-            paths = sorted(path for path in self.code.holding(word.replace("_", "").lower()) if not is_test(path))
+            paths = sorted(path for path in self.code.may_spell(word) if not is_test(path))
             self._spelling[word] = [path for path in paths if language_of(path) and word in (self.read(path) or "")]
         extension = near.rpartition(".")[2]
         return (self.parsed(path) for path in self._spelling[word] if path.endswith(f".{extension}"))

@@ -14,7 +14,6 @@ from store.code.languages.registry import parse
 from store.code.model.graph import CALLABLE, Arguments, Edge, File, Symbol
 from store.code.model.languages import family_of, language_of, may_be_script, row_of
 from store.code.model.lexing import LexedText
-from store.code.model.words import IDENTIFIER, identifier_terms
 from store.code.query.reader import IndexReader
 from store.code.query.skipped import SkippedSources
 from store.code.query.worktree import read_text
@@ -112,8 +111,8 @@ class _Search:
     ) -> None:
         self._reader, self._symbol, self._known, self._fits = reader, symbol, known, fits
         self._subject, self._family = Subject.of(symbol), self._family_of(symbol.file_path)
-        self._holders = {symbol.file_path, *self._holding(symbol.name)}
-        self._near = {symbol.file_path, *self._holding(self._subject.home)}
+        self._holders = {symbol.file_path, *reader.may_spell(symbol.name)}
+        self._near = {symbol.file_path, *reader.may_spell(self._subject.home)}
         self._is_rare = symbol.kind != "module" and (self._subject.is_compound or len(self._holders) <= FEW_FILES)
         self._has_few_bearers = reader.associations.count_named(symbol.name, FEW_BEARERS + 1) <= FEW_BEARERS
         self._is_rare = self._is_rare and self._has_few_bearers
@@ -145,10 +144,6 @@ class _Search:
     def _family_of(self, path: str) -> str:
         script = self._reader.file(path) if may_be_script(path) else None
         return family_of(script.language if script else language_of(path))
-
-    def _holding(self, name: str) -> set[str]:
-        terms = [term for word in re.findall(IDENTIFIER, name) for term in identifier_terms(word)[-1:]]
-        return set.intersection(*(set(self._reader.holding(term)) for term in terms)) if terms else set()
 
     def _candidates(self, holders: set[str]) -> list[File]:
         """Takes the most promising files, and counts those that go unread."""
@@ -184,7 +179,7 @@ class _Search:
                 yield Sighting(path, edge.line, "code", points, edge.symbol.is_test, edge.arguments, edge.symbol)
 
     def _respelled(self, other: Respelling) -> Iterator[Sighting]:
-        holders = {path for path in self._holding(other.name) if language_of(path) in other.languages}
+        holders = {path for path in self._reader.may_spell(other.name) if language_of(path) in other.languages}
         for file in self._candidates(holders):
             source = LexedText(read_text(self._reader.project, file.path) or "", file.language)
             for found in islice(filter(other.fits, occurrences(source, other.name)), MAX_PER_FILE):

@@ -43,7 +43,8 @@ def _changed_functions(context: CheckContext) -> Iterator[tuple[str, Definition,
 
 
 def _left_behind(context: CheckContext, path: str, old: Definition, new: Definition | None) -> Iterator[Finding]:
-    from store.code.search.sightings import LIKELY, QUICK, sightings  # A hook seldom gets this far.
+    from store.code.search.sighting_points import LIKELY  # A hook seldom gets this far.
+    from store.code.search.sightings import QUICK, sightings
 
     code, language = context.code, context.locator.language(path)
     symbol = code.symbol(path, old.key) if new else _stand_in(context, path, old)

@@ -1,7 +1,7 @@
 """Finds the places that spell a symbol's name where the graph has no edge, and that may be uses of it.
 
-They are unresolved uses, strings, templates, settings, and source that was not parsed. Each earns points for what ties
-it to this symbol and not to a namesake. The points are a judgement; docs/evaluation.md says how often it is right.
+They are unresolved uses, strings, templates, settings, and source that was not parsed. `sighting_points.py` says how
+likely each is.
 """
 
 import re
@@ -23,30 +23,25 @@ from store.code.search.name_forms import (
     Occurrence,
     Subject,
     form_of,
-    is_indirect_use,
     occurrences,
 )
-from store.code.search.outside_uses import OutsideUses, Tie
+from store.code.search.outside_uses import OutsideUses
 from store.code.search.respellings import Respelling, respellings
 from store.code.search.roles import role_of
+from store.code.search.sighting_points import LIKELY, Scorer
 
-LIKELY = 2
-"""The points from which a place is worth showing unasked."""
-FEW_FILES = 8
-"""A plain word that no more files hold is as telling as a compound name."""
-FEW_BEARERS = 3
 FEW_UNRESOLVED = 6
 """Where types are declared, more unresolved uses of a member's name than this are mostly of a library's namesake."""
 MAX_UNRESOLVED = 300
 MAX_PER_FILE = 40
 MAX_PLACES = 30
-MACROS = ("#", "macro_rules")
-"""The signature of a macro starts with one of these. Its body is not resolved."""
 
 
 class Effort(NamedTuple):
     files: int
+    """How many of the files that hold the name are read."""
     skipped_bytes: int
+    """How much is read of the source that the index skipped."""
     takes_weak: bool
     """Whether code counts that probably means something else."""
 
@@ -113,11 +108,8 @@ class _Search:
         self._subject, self._family = Subject.of(symbol), self._family_of(symbol.file_path)
         self._holders = {symbol.file_path, *reader.may_spell(symbol.name)}
         self._near = {symbol.file_path, *reader.may_spell(self._subject.home)}
-        self._is_rare = symbol.kind != "module" and (self._subject.is_compound or len(self._holders) <= FEW_FILES)
-        self._has_few_bearers = reader.associations.count_named(symbol.name, FEW_BEARERS + 1) <= FEW_BEARERS
-        self._is_rare = self._is_rare and self._has_few_bearers
-        self._is_private = symbol.signature.startswith(row_of(language_of(symbol.file_path)).conventions.private_marks)
-        self._loose: dict[str, dict[int, Edge]] = {}
+        self._scorer = Scorer(reader, symbol, self._family, len(self._holders), self._near)
+        self._unresolved: dict[str, dict[int, Edge]] = {}
         self._effort, self._outside = effort, OutsideUses(reader, self._subject)
         self._is_typed = row_of(language_of(symbol.file_path)).calls.exact_overrides and self._subject.is_member
         self._unread = 0
@@ -126,15 +118,17 @@ class _Search:
         reader, symbol, effort = self._reader, self._symbol, self._effort
         loose = [] if symbol.kind == "module" else reader.loose_uses(symbol.name, MAX_UNRESOLVED)
         for edge in (each for each in loose if self._family_of(each.symbol.file_path) == self._family):
-            self._loose.setdefault(edge.symbol.file_path, {})[edge.line] = edge
+            self._unresolved.setdefault(edge.symbol.file_path, {})[edge.line] = edge
         files = self._candidates(self._holders)
         skipped = SkippedSources(reader, effort.skipped_bytes)
         texts = [(file, read_text(reader.project, file.path) or "") for file in files]
         texts += skipped.spelling(symbol.name, symbol.file_path)
         others = (each for name in respellings(reader, symbol, self._subject.home) for each in self._respelled(name))
-        found = {(each.path, each.line): each for each in [*others, *self._unresolved_in(self._loose, None)]}
+        found = {(each.path, each.line): each for each in [*others, *self._unresolved_in(self._unresolved, None)]}
         for file, text in texts:
-            found |= {(each.path, each.line): each for each in sorted(self._in(file, text), key=lambda s: s.points)}
+            found |= {
+                (each.path, each.line): each for each in sorted(self._sightings_in(file, text), key=lambda s: s.points)
+            }
         places = [each for each in found.values() if each.points >= 0 and self._is_elsewhere(each)]
         places.sort(key=lambda each: (each.points < LIKELY, each.is_test, -each.points, each.path, each.line))
         beyond = max(0, reader.loose_count(symbol.name) - MAX_UNRESOLVED) if len(loose) == MAX_UNRESOLVED else 0
@@ -150,7 +144,7 @@ class _Search:
         linked = {path for path, _ in self._known}
 
         def order(path: str) -> tuple[bool, bool, bool, bool, str]:
-            return path not in self._near, path not in self._loose, bool(language_of(path)), path in linked, path
+            return path not in self._near, path not in self._unresolved, bool(language_of(path)), path in linked, path
 
         files: list[File] = []
         for position, path in enumerate(sorted(holders, key=order)):
@@ -169,13 +163,13 @@ class _Search:
         return not (is_inside or is_barred or (place.path, place.line) in self._known)
 
     def _unresolved_in(self, paths: Iterable[str], found: Occurrence | None) -> Iterator[Sighting]:
-        is_a_librarys = self._is_typed and sum(map(len, self._loose.values())) > FEW_UNRESOLVED
+        is_a_librarys = self._is_typed and sum(map(len, self._unresolved.values())) > FEW_UNRESOLVED
         for path in paths:
-            edges = self._loose[path]
+            edges = self._unresolved[path]
             for edge in [edges[found.line]] if found else edges.values():
                 is_misfit = edge.arguments is not None and not self._fits(edge.arguments)
                 is_outside = is_a_librarys and not (found and found.follows(self._subject.home))
-                points = max(0, self._points(path, "code", found) - 2 * (is_misfit or is_outside))
+                points = max(0, self._scorer.points(path, "code", found) - 2 * (is_misfit or is_outside))
                 yield Sighting(path, edge.line, "code", points, edge.symbol.is_test, edge.arguments, edge.symbol)
 
     def _respelled(self, other: Respelling) -> Iterator[Sighting]:
@@ -196,8 +190,8 @@ class _Search:
         named = (each for each in targets if each.name == name or (each.kind == "module" and name in each.file_path))
         return any(each.file_path != self._symbol.file_path for each in named)
 
-    def _in(self, file: File, text: str) -> Iterator[Sighting]:
-        path, source, loose = file.path, LexedText(text, file.language), self._loose.get(file.path, {})
+    def _sightings_in(self, file: File, text: str) -> Iterator[Sighting]:
+        path, source, loose = file.path, LexedText(text, file.language), self._unresolved.get(file.path, {})
         is_kin = family_of(file.language) == self._family
         ties = cache(lambda: self._outside.ties(file) if is_kin and not file.skipped else {})
         is_damaged = cache(lambda: parse(file.language, text.encode(errors="replace")).root_node.has_error)
@@ -207,48 +201,13 @@ class _Search:
                 yield from self._unresolved_in([path], found)
             elif form := form_of(self._subject, source, path, found):
                 if form == "code":
-                    tie = ties().get(found.line) or self._tie_in_text(file, found, is_damaged)
-                    points = self._points_of(tie, path, found)
+                    tie = ties().get(found.line) or self._scorer.tie_in_text(file, found, is_damaged)
+                    points = self._scorer.points_of_tie(tie, path, found, self._effort.takes_weak)
                 else:
-                    points = self._points(path, form, found)
+                    points = self._scorer.points(path, form, found)
                 if points >= 0 and self._is_new(path, found.line):
                     yield Sighting(path, found.line, form, points - 2 * (file.skipped == "minified"), file.is_test)
         self._unread += any(each.line not in loose for each in unknown)
-
-    def _tie_in_text(self, file: File, found: Occurrence, is_damaged: Callable[[], bool]) -> Tie:
-        """Judges code in which extraction saw no use of the name.
-
-        Most often it is a local's. But it may stand in a macro, behind a syntax error, or in another language.
-        """
-        subject = self._subject
-        is_use = not found.is_declared and (found.is_called or (subject.is_member and found.is_accessed))
-        if family_of(file.language) != self._family:
-            return "weak" if is_use and subject.is_compound else "none"
-        if file.skipped:
-            return "unread" if is_use or found.is_imported else "weak"
-        if not self._has_few_bearers:
-            return "none"
-        if is_indirect_use(subject, found):
-            return "open" if subject.is_function else "weak"
-        if self._is_in_macro(file.path, found) and (is_use or not subject.is_member):
-            return "unread"
-        if is_use and self._is_rare and not subject.is_compound:
-            return "unread" if is_damaged() else "none"
-        return "open" if is_use and self._is_rare and (subject.is_member or not found.is_accessed) else "none"
-
-    def _is_in_macro(self, path: str, found: Occurrence) -> bool:
-        around = self._reader.symbols_in(path, found.line, found.line) if self._family in ("c", "rust") else []
-        return bool(around) and (found.before.startswith("#") or around[-1].signature.startswith(MACROS))
-
-    def _points_of(self, tie: Tie, path: str, found: Occurrence) -> int:
-        """Gives the points of code that the graph has set aside. They are negative if it does not count."""
-        points = self._points(path, "code", found)
-        if tie == "home":
-            return max(points, LIKELY)
-        if tie == "unread" or (tie == "open" and self._is_rare and self._subject.is_compound):
-            return max(points, 0)
-        is_wanted = tie != "none" and self._effort.takes_weak
-        return max(0, min(points, LIKELY - 1)) if is_wanted else -1
 
     def _is_new(self, path: str, line: int) -> bool:
         """Says whether the graph knows of no definition of the name on this line, and of no use that leads to one."""
@@ -259,35 +218,6 @@ class _Search:
             return False
         defined = (each for each in self._reader.symbols_in(path, line, line) if (each.name, each.line) == (name, line))
         return all(each.kind == "variable" and self._symbol.kind == "method" for each in defined)  # It is unpacked.
-
-    def _points(self, path: str, form: Form, found: Occurrence | None) -> int:
-        subject = self._subject
-        points = 2 * self._is_rare + (path in self._near)
-        if form == "code" and self._is_private and path != self._symbol.file_path:
-            return 0
-        if found is None:
-            return points
-        if form != "code" and self._follows_another_module(found):
-            return -1
-        if found.follows(subject.home):
-            return points + 2
-        if form == "code":
-            return points - (found.is_accessed and not subject.is_member)
-        is_code_like = subject.is_compound or found.is_accessed or found.is_called or found.before.endswith((":", "<"))
-        if form == "text":
-            return points if is_code_like else points - 2 if found.after.strip("\"', ") else max(0, points - 1)
-        if found.is_looked_up:
-            return points + 1
-        if found.is_called and not found.is_interpolated:  # It may be a message that speaks of the function.
-            return min(points, LIKELY - 1)
-        return points if is_code_like else max(0, points - 1)
-
-    def _follows_another_module(self, found: Occurrence) -> bool:
-        """Says whether a dotted path leads to a namesake, as in `patch("shop.mail.send")`."""
-        module = re.search(r"([\w.]+)[.:]$", found.before)
-        if not module or module[1] == self._symbol.module or "." not in module[1]:
-            return False
-        return any(each.module == module[1] for each in self._reader.symbols_named(self._symbol.name))
 
     def _with_user(self, place: Sighting) -> Sighting:
         around = [] if place.user else self._reader.symbols_in(place.path, place.line, place.line)

@@ -140,3 +140,13 @@ def test_many_unresolved_calls_in_a_typed_language_are_counted_but_not_likely(tm
     with closing(open_index(project)) as reader:
         found = sightings(reader, reader.symbols_named("Scan")[0], THOROUGH)
     assert (found.total, found.likely) == (8, [])
+
+
+def test_a_search_after_an_edit_judges_the_new_import(tmp_path):
+    project = make_project(tmp_path, "--- core.ts\nexport function joinPaths() {}\n")
+    for module, expected in [("by-bundler/core", ["use.ts"]), ("node:path", [])]:
+        (tmp_path / "use.ts").write_text(f'import {{ joinPaths }} from "{module}"\n', encoding="utf-8")
+        refresh(project)
+        with closing(open_index(project)) as reader:
+            found = sightings(reader, reader.symbols_named("joinPaths")[0], THOROUGH)
+        assert [each.path for each in found.places] == expected

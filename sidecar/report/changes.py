@@ -1,7 +1,7 @@
 """Lists the files that a session changed or put back, with their symbols, as the recovery text has them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hints.summary.changes import GONE, PARTLY_REVERTED, edit_remarks, taken_back
 from hints.summary.checking import CheckedEdit
@@ -10,13 +10,13 @@ from sidecar.report.history import DatedEvent
 from store.sessions.events import Edited
 from store.sessions.parts.edits import MAX_SYMBOLS
 
-STATES = {"added": "new", "removed": "deleted", "modified": "edited"}
+State = Literal["new", "edited", "deleted", "reverted"]
+STATES: dict[str, State] = {"added": "new", "removed": "deleted", "modified": "edited"}
 
 
 class ChangedFile(NamedTuple):
     path: str
-    state: str
-    """This is `new`, `edited`, `deleted` or `reverted`."""
+    state: State
     remarks: list[str]
     symbols: dict[str, str]
     """The change by key. In a reverted file, each is `reverted`."""

@@ -47,6 +47,17 @@ class Failures(NamedTuple):
         return any(each.agent == agent and each.fate == "stands" for step in self.by_step.values() for each in step)
 
 
+class _Course(NamedTuple):
+    """Holds what became of the failures of all agents together."""
+
+    commands: Commands
+    now: Position
+    seen: list[tuple[int, str, Failure]]
+    """Each failure as it first was, after its position in the history and its key."""
+    ends: dict[Identity, Fate]
+    """The way in which each left the list."""
+
+
 def failures_of(session: Session, history: Sequence[DatedEvent]) -> Failures:
     together, now, seen, ends = _follow(history)
     own = session.commands.failures
@@ -68,13 +79,8 @@ def failures_of(session: Session, history: Sequence[DatedEvent]) -> Failures:
     return Failures(standing, list(_fixed(by_step)), crashed and _shown("", crashed, "", {("",): "stands"}), by_step)
 
 
-def _follow(
-    history: Sequence[DatedEvent],
-) -> tuple[Commands, Position, list[tuple[int, str, Failure]], dict[Identity, Fate]]:
-    """Folds all agents' commands as one agent's, since any of them may mend what another saw fail.
-
-    Returns the state, the last position, each failure as it first was, and the way in which each left the list.
-    """
+def _follow(history: Sequence[DatedEvent]) -> _Course:
+    """Folds all agents' commands as one agent's, since any of them may mend what another saw fail."""
     state, now = Commands(), Position(step=0, turn=0, window=0)
     seen: list[tuple[int, str, Failure]] = []
     ends: dict[Identity, Fate] = {}
@@ -89,7 +95,7 @@ def _follow(
         seen += fresh
         is_mended = _shows_passes(event, [each for _, _, each in fresh]) and not (was_full and fresh)
         ends |= dict.fromkeys(before - _identities(state.failures), "fixed" if is_mended else "gone")
-    return state, now, seen, ends
+    return _Course(state, now, seen, ends)
 
 
 def _shows_passes(event: Event, fresh: Sequence[Failure]) -> bool:

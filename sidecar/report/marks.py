@@ -1,7 +1,7 @@
 """Decides which files a session marks on the graph: those that it edited, put back, read or may need."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hints.ranking.ranker import suggest
 from hints.summary.section import SectionContext
@@ -11,11 +11,11 @@ from store.code.query.reader import LAST_LINE
 from store.sessions.events import Read
 
 RELATED = 5
+Mark = Literal["edited", "reverted", "read", "related"]
 
 
 class FileMark(NamedTuple):
-    state: str
-    """This is `edited`, `reverted`, `read` or `related`."""
+    state: Mark
     note: str
     symbols: Sequence[str]
     """These are the keys of the symbols that have the file's state."""
@@ -39,7 +39,7 @@ def marks_of(
         for path, lines in ranges.items()
     }
     for file in changes:
-        state = "reverted" if file.state == "reverted" else "edited"
+        state: Mark = "reverted" if file.state == "reverted" else "edited"
         note = ", ".join([*[file.state] * (file.state != state), *file.remarks])
         marks[file.path] = FileMark(state, note, list(file.symbols), ranges.get(file.path, []))
     opened_by_others = len(marks.keys() - context.session.files.opened.keys())

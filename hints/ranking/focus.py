@@ -46,13 +46,11 @@ class FocusFile(NamedTuple):
     def verb(self) -> str:
         return "edited" if self.edited else "read" if self.opened else "looked up"
 
-    def verb_for(self, symbol: Symbol) -> str:
-        """Returns the verb for what the agent did with a symbol.
-
-        An edit of a file leaves most of its symbols as they were.
-        """
-        is_changed = any(f"{key}.".startswith(f"{symbol.key}.") for key in self.edited_keys)
-        return "read" if self.edited and self.edited_keys and symbol.key and not is_changed else self.verb
+    def dealings_with(self, symbol: Symbol) -> str:
+        """Says what the agent did with a symbol. An edit of a file leaves most of its symbols as they were."""
+        if not self.edited or any(f"{key}.".startswith(f"{symbol.key}.") for key in self.edited_keys):
+            return f"which you {self.verb}"
+        return "which you read" if self.edited_keys else "in a file that you edited"
 
 
 class Interests:

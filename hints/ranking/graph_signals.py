@@ -96,7 +96,8 @@ def note_users(evidence: Evidence, in_focus: Sequence[FocusFile], code: CodeView
                     and tie.resolved
                     and symbol.name != "_"
                 ):
-                    reason = f"{USER_VERBS[tie.kind]} {symbol.local_name}, which you {source.verb_for(symbol)}"
+                    verb = "uses" if (symbol.kind, tie.kind) == ("interface", "calls") else USER_VERBS[tie.kind]
+                    reason = f"{verb} {symbol.local_name}, {source.dealings_with(symbol)}"
                     evidence.clues[tie.path]["users"] = Clue(reason, tie.name, tie.line)
 
 

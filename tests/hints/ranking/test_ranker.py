@@ -60,7 +60,7 @@ def test_the_lines_that_were_read_decide_between_a_file_s_dependencies(shop):
 
 def test_an_edit_leads_to_its_tests(shop):
     assert best(shop, Edited("shop/shipping.py")) == snapshot(
-        "tests/test_shipping.py:4 test_weight (calls parcel_weight, which you edited)"
+        "tests/test_shipping.py:4 test_weight (calls parcel_weight, in a file that you edited)"
     )
 
 

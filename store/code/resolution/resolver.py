@@ -276,7 +276,16 @@ def _of_choice(values: Values, confidence: Confidence) -> Confidence:
         key.partition("#")[0].rpartition(".")[2] in unit.language.overloaded for unit, key in keys
     ):
         return "possible"
-    return "possible" if len({(unit, key.partition("#")[0]) for unit, key in keys}) < len(keys) else confidence
+    if len({(unit, key.partition("#")[0]) for unit, key in keys}) < len(keys):
+        return "possible"
+    return "possible" if _are_scattered_overloads(values) else confidence
+
+
+def _are_scattered_overloads(values: Values) -> bool:
+    """Says whether one receiver offers several of these methods, from its bases or from the parts of its class."""
+    methods = [each for each in values if each.kind == "function" and each.unit.language.overloads and each.receiver]
+    bodies = [each for each in methods if {"signature", "bodiless"}.isdisjoint(each.entity.traits)]
+    return len({(each.receiver, each.unit, each.key) for each in bodies}) > len({each.receiver for each in bodies})
 
 
 def _without_receiver(arguments: Arguments | None, function: Value) -> Arguments | None:

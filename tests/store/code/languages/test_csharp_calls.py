@@ -208,3 +208,23 @@ def test_a_property_of_a_librarys_type_is_not_the_class_of_its_name():
         }
     """
     assert callees(project, "Use.cs") == snapshot(["Use.Qualified: Logger.Reset"])
+
+
+def test_overloads_in_other_parts_or_bases_are_only_possible_where_the_arguments_do_not_decide():
+    project = """
+        --- Hooks.cs
+        partial class Hooks : Basics { public void Add(Action<int> run) {} public void Put(int count) {} }
+        --- Hooks.Async.cs
+        partial class Hooks { public void Add(Func<int, Task> run) {} }
+        --- Basics.cs
+        class Basics { public void Put(string text) {} }
+        --- Use.cs
+        class Use {
+            void Parts(Hooks hooks) => hooks.Add(count => Library.Run(count));
+            void Bases(Hooks hooks) => hooks.Put(Library.Read());
+            void Known(Hooks hooks) => hooks.Put(1);
+        }
+    """
+    assert callees(project, "Use.cs") == snapshot(
+        ["Use.Parts: Hooks.Add? Hooks.Add?", "Use.Bases: Hooks.Put? Basics.Put?", "Use.Known: Hooks.Put"]
+    )

@@ -50,9 +50,16 @@ def _own_method(builder: Builder, name: str, node: Node) -> int:
     if name == "new":
         return readers.own_class(builder, node)
     method = method_around(builder.names.scopes.at(node.start_byte))
-    if method and "static" in method.traits:
+    if method is None:
+        return builder.names.free(name, node.start_byte)
+    if "static" in method.traits:
         return builder.add("free", name, readers.own_class(builder, node))
-    return builder.names.free(name, node.start_byte)
+    # Unlike a constant, a method is not looked for further out. But a module often serves the class that holds it.
+    receivers = [readers.own_type(builder, node)]
+    own = method if method.kind == "class" else method.owner
+    if own and own.site.node.type == "module" and own.owner and own.owner.site.node.type == "class":
+        receivers.append(builder.instance(builder.declared(own.owner)))
+    return builder.add("free", name, *receivers)
 
 
 def _bare_callee(builder: Builder, node: Node) -> int:

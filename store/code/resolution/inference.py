@@ -116,7 +116,7 @@ class Inference:
         bases = {each[1:3] for each in owners if each.kind in ("instance", "self")}
         declarers = self._declarers(unit, name) if bases else ()
         lineage = self._evaluator.members.lineage
-        subtypes = [each.type for each in declarers if any(base[1:3] in bases for base in lineage(each.type))]
+        subtypes = [each.type for each in declarers if any(base[1:3] in bases for base in lineage(each.type)[1:])]
         is_sure = owners[0].kind == "self" or len(subtypes) == len(declarers) if subtypes else False
         return self._agreed(subtypes, Asked(name, ANY_COUNT)) if is_sure else ()
 
@@ -199,6 +199,8 @@ class Inference:
 
     def _fitting(self, members: Values, asked: Asked) -> Values:
         calls = self._evaluator.calls
+        if len(members) > 1 and members[0].unit.language.separate_statics:
+            members = self._evaluator.members.of_side(members, on_class=False)
         if members[0].unit.language.separate_methods:
             members = tuple(each for each in members if (each.kind == "function") == (asked.count != NOT_CALLED))
         if asked.count < 0 or not self.counts_arguments:

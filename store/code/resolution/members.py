@@ -74,16 +74,21 @@ class Members:
         found = next(self.levels(owner, name), ())
         if not found:
             return self._absent(owner, name)
-        if owner.unit.language.separate_statics and found[0].kind == "function" and kind in (*_ON_CLASS, "instance"):
+        if owner.unit.language.separate_statics and _is_method_name(name) and kind in (*_ON_CLASS, "instance"):
+            on_class = kind in _ON_CLASS  # A class may also have a mixin's methods, but no instance has its class's.
             levels = self.levels(owner, name)
-            found = next((each for each in levels if (kind in _ON_CLASS) in map(self._is_static, each)), found)
+            found = next((each for each in levels if on_class in map(self._is_static, each)), found if on_class else ())
         if len(found) > 1 and owner.unit.language.separate_methods:
             found = tuple(each for each in found if each.kind != "function") or found
         if len(found) > 1:
-            found = tuple(each for each in found if self._is_static(each) == (kind in _ON_CLASS)) or found
+            found = self.of_side(found, kind in _ON_CLASS)
         if kind == "object":
             return substitute(found, owner.given)
         return self.bound(owner, found)
+
+    def of_side(self, namesakes: Values, on_class: bool) -> Values:
+        """Keeps the members of the class, or those of its instances, if there are any."""
+        return tuple(each for each in namesakes if self._is_static(each) == on_class) or namesakes
 
     def _absent(self, owner: Value, name: str) -> Values:
         lineage = self.lineage(owner)
@@ -154,6 +159,9 @@ class Members:
         if own and own[0].kind == "function" and owner.unit.language.overloads:  # Other parts may add overloads.
             self._evaluator.note_details(owner)
             return own + self._added(owner, name) if "partial" in owner.entity.traits else own
+        if own and owner.unit.language.separate_statics and _is_method_name(name):
+            sides = set(map(self._is_static, own))  # Another file may reopen the type for the other side.
+            return own + tuple(each for each in self._added(owner, name) if self._is_static(each) not in sides)
         return own or self._added(owner, name)
 
     def added_to_primitive(self, unit: Unit, owner: Value, name: str) -> Values:
@@ -224,3 +232,8 @@ def _composed(ancestor: Value, base: Value) -> Given:
     if (ancestor.unit, ancestor.index) == (base.unit, base.index):
         return base.given
     return tuple((key, substitute(values, base.given)) for key, values in ancestor.given)
+
+
+def _is_method_name(name: str) -> bool:
+    """Tells a Ruby method from a constant or an instance variable."""
+    return not (name[:1].isupper() or name.startswith("@"))

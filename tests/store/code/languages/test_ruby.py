@@ -243,3 +243,53 @@ def test_aliases_delegations_and_writers_lead_to_the_method_that_runs():
             "use.rb:writes -> cart.rb:Cart.owner",
         ]
     )
+
+
+def test_a_reopened_class_keeps_its_own_methods_apart_from_those_of_its_instances():
+    project = """
+        --- lib/shop.rb
+        class Shop
+          class << self
+            def_delegators :@config, :till_drawer, :locale
+            def open_doors; end
+          end
+        end
+        --- lib/shop_floor.rb
+        class Shop
+          def till_drawer; end
+          def floor_plan; end
+          def open_doors; end
+        end
+        --- lib/use.rb
+        def on_class = Shop.till_drawer && Shop.open_doors
+        def on_instance = Shop.new.till_drawer && Shop.new.open_doors
+        def inferred(shop) = shop.till_drawer && shop.floor_plan
+        def lacking = Shop.new.locale
+    """
+    assert [each for each in edges(project) if ":Shop." in each.partition("->")[2]] == snapshot(
+        [
+            "lib/use.rb:on_class -> lib/shop.rb:Shop.till_drawer",
+            "lib/use.rb:on_class -> lib/shop.rb:Shop.open_doors",
+            "lib/use.rb:on_instance -> lib/shop_floor.rb:Shop.till_drawer",
+            "lib/use.rb:on_instance -> lib/shop_floor.rb:Shop.open_doors",
+            "lib/use.rb:inferred -> lib/shop_floor.rb:Shop.till_drawer",
+            "lib/use.rb:inferred -> lib/shop_floor.rb:Shop.floor_plan",
+        ]
+    )
+
+
+def test_a_bare_call_does_not_reach_the_classes_around_its_own():
+    project = """
+        --- shop.rb
+        class Shop
+          def total; end
+          def self.rate; end
+          class Till
+            def in_class = total
+          end
+          module Taxed
+            def in_mixin = total * rate
+          end
+        end
+    """
+    assert edges(project) == snapshot(["shop.rb:Shop.Taxed.in_mixin -> shop.rb:Shop.total"])

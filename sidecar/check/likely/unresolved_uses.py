@@ -3,6 +3,7 @@
 The sure findings rest on resolved uses, so without this an untyped `thing.save()` would pass as "nothing found".
 """
 
+import re
 from collections.abc import Iterator
 
 from hints.findings import Finding
@@ -62,12 +63,23 @@ def _left_behind(context: CheckContext, path: str, old: Definition, new: Definit
             reason = misfit and f"may call `{old.name}` ({path}), which has new parameters: {misfit}"
         else:
             is_use = place.form == "code" and not has_namesake and (not place.arguments or fits(place.arguments))
+            is_use = is_use and not _is_newly_spelt(context, place.path, place.line, old.name)
             reason = f"may use `{old.name}`, which was removed from {path}" * is_use
         if reason and place.points >= LIKELY and named < MAX_NAMED and _is_indexed_as_saved(context, place.path):
             named += 1
             yield Finding("unresolved_use", False, place.path, place.line, reason)
         elif reason:
             context.skip(1, "unresolved use", f"of the name `{old.name}`")
+
+
+def _is_newly_spelt(context: CheckContext, path: str, line: int, name: str) -> bool:
+    """Says whether the change itself first wrote a name on its receiver. That means a namesake, as of a library."""
+    file = next((each for each in context.change.files if each.path == path and each.old is not None), None)
+    if file is None:
+        return False
+    use = re.compile(rf"\b\w+(?:\.|->|::){re.escape(name)}(?!\w)")
+    written = use.findall("".join(file.new_text.split("\n")[line - 1 : line]))
+    return bool(written) and set(written).isdisjoint(use.findall(file.old_text))
 
 
 def _stand_in(context: CheckContext, path: str, old: Definition) -> Symbol:

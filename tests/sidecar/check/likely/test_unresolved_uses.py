@@ -49,3 +49,9 @@ def test_calls_that_still_fit_are_left_alone_and_those_of_a_common_name_are_coun
     answer = ask(project, "prepare_change")
     assert "Not checked: 12 unresolved uses of the name `save`." in answer
     assert "possibly left undone" not in answer
+
+
+def test_a_call_that_came_with_the_removal_is_of_a_namesake(tmp_path):
+    project = changed(tmp_path, {"def polish(self): ...": "def clean(self, cloth): cloth.polish()"})
+    findings = ask_json(project, "prepare_change")["findings"]
+    assert [(each["file_path"], each["line"]) for each in findings] == [("shop/use.py", 4)]

@@ -15,6 +15,8 @@ class Broken(NamedTuple):
     reason: str
     changed: str
     """This is the key of the symbol that changed."""
+    is_inferred: bool = False
+    """The use is linked only through an inferred type, so it likely breaks."""
 
 
 def broken_by_parameters(

@@ -49,6 +49,8 @@ class RiskInputs(NamedTuple):
     """Says why the change may reach more than the graph shows."""
     unread: int = 0
     """Counts the changed production symbols whose users were not read, for lack of room."""
+    inferred: int = 0
+    """Counts those of the breaking uses that rest on an inferred type."""
 
 
 def assess(inputs: RiskInputs) -> Risk:
@@ -93,12 +95,18 @@ def _reach(spread: Spread) -> list[tuple[float, str]]:
     ]
 
 
+def breaks_phrase(uses: int, inferred: int) -> str:
+    if inferred == uses:
+        return f"likely breaks {counted(uses, 'use')}"
+    return f"breaks {counted(uses - inferred, 'use')}" + f" and likely {inferred} more" * bool(inferred)
+
+
 def _hazards(inputs: RiskInputs) -> list[tuple[float, str]]:
     breaking, unresolved = inputs.breaking, inputs.unresolved
     return [
         (
             breaking and ANY_BREAKING_POINTS + _scaled(breaking, MANY_BREAKING, BREAKING_POINTS),
-            f"breaks {counted(breaking, 'use')}",
+            breaks_phrase(breaking, inputs.inferred),
         ),
         (UNTESTED_POINTS * (not inputs.tests), "no test is known to reach it"),
         (KEY_POINTS * bool(inputs.key_symbols), "a key symbol"),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hints.findings import Candidate, CheckResult, Finding, finding_lines
 from hints.impact.affected import AffectedTest
 from hints.impact.breakage import Broken
-from hints.impact.risk import Risk
+from hints.impact.risk import Risk, breaks_phrase
 from hints.impact.selection import Selection
 from hints.impact.spread import Dependent
 from hints.wording import counted
@@ -282,7 +282,8 @@ def _summary(analysis: Analysis, test_files: int) -> str:
     files = len({each.symbol.file_path for each in analysis.reached})
     reach = f"reaches {counted(len(analysis.reached), 'symbol')} in {counted(files, 'file')}"
     tests = f" and {counted(test_files, 'test file')}" * bool(test_files)
-    breaks = f"; breaks {counted(len(analysis.broken), 'use')}" * bool(analysis.broken)
+    inferred = sum(each.is_inferred for each in analysis.broken)
+    breaks = f"; {breaks_phrase(len(analysis.broken), inferred)}" * bool(analysis.broken)
     notes = (analysis.verdict, analysis.found.note if analysis.found else "")
     return "; ".join(filter(None, [f"{analysis.title}: {analysis.risk.level} risk, {reach}{tests}{breaks}", *notes]))
 

@@ -74,7 +74,8 @@ def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Ana
     unresolved = sum(map(code.loose_count, {root.name for root in asked if root.name not in CONSTRUCTORS}))
     key_symbols = [root for root in asked if code.is_key(root)]
     doubt = change.unlinked.doubt or lost_trail(code, roots, reach)
-    risk = assess(RiskInputs(reach, tests, key_symbols, len(change.broken), unresolved, doubt, unread))
+    inferred = sum(each.is_inferred for each in change.broken)
+    risk = assess(RiskInputs(reach, tests, key_symbols, len(change.broken), unresolved, doubt, unread, inferred))
     if not (roots or change.lost or change.broken):
         risk = Risk(0, "low", [])
     tests = tests if include_tests else []
@@ -85,7 +86,7 @@ def _analysis(context: ToolContext, change: Subject, include_tests: bool) -> Ana
     if include_tests and (roots or tests):
         with code.for_part(COMMAND):
             command = select_tests(code, roots, tests, cache(context.read), _passed_test_commands(context))
-    broken = sorted(change.broken, key=lambda each: (each.user.is_test, each.user.file_path, each.line))
+    broken = sorted(change.broken, key=lambda b: (b.is_inferred, b.user.is_test, b.user.file_path, b.line))
     return Analysis(
         change.title,
         change.found,
@@ -139,7 +140,9 @@ def _broken_by_proposal(
 
     `function` is the symbol itself, or its constructor.
     """
-    from sidecar.tools.prepare_change.proposal import read_proposal  # Loads a grammar, which no other answer needs.
+    # These load a grammar and the resolver, which no other answer needs.
+    from sidecar.tools.prepare_change.inferred import with_inferred_marked
+    from sidecar.tools.prepare_change.proposal import read_proposal
     from sidecar.tools.prepare_change.returning import broken_by_result
 
     code = context.code
@@ -153,6 +156,7 @@ def _broken_by_proposal(
         broken += _at_other_places(broken_by_result(context, function, proposal, file.language), broken)
     if proposal.name not in (symbol.name, function.name):
         broken += _at_other_places(broken_by_renaming(code, symbol, proposal.name), broken)
+    broken = with_inferred_marked(context, function, file.language, broken)
     uses = [edge for edge in users(code, function) if edge.kind in ("calls", "references")]
     checked = sum(map(_is_checkable, uses))
     gaps = [f"{len(uses) - checked} more cannot be checked (possible, implied, spread or passed as a value)"]

@@ -88,3 +88,26 @@ def test_what_a_signature_returns_is_judged_too(tmp_path, symbol, signature, lin
     answer = ask_json(project, "prepare_change", symbol=symbol, new_signature=signature)
     assert sorted(each["line"] for each in answer["breaking_calls"]) == lines
     assert ("nothing breaks" in ask(project, "prepare_change", symbol=symbol, new_signature=signature)) != bool(lines)
+
+
+UNTYPED = """
+--- cart.py
+class Cart:
+    def add_item(self, item): ...
+    def drop_item(self, item): ...
+--- use.py
+from cart import Cart
+def inferred(cart): cart.add_item(1); cart.drop_item(1)
+def known(): Cart().add_item(1)
+"""
+
+
+@pytest.mark.parametrize("signature", ["add_item(item, count)", "put_item(item)"])
+def test_a_call_on_an_inferred_type_is_only_likely_to_break(tmp_path, signature):
+    project = make_project(tmp_path, UNTYPED)
+    answer = ask_json(project, "prepare_change", symbol="Cart.add_item", new_signature=signature)
+    calls = [(each["name"], each["reason"].startswith("likely")) for each in answer["breaking_calls"]]
+    assert calls == [("known", False), ("inferred", True)]
+    assert "breaks 1 use and likely 1 more" in answer["summary"]
+    answer = ask_json(project, "prepare_change", symbol="Cart.drop_item", new_signature="()")
+    assert "likely breaks 1 use" in answer["risk_reasons"]

@@ -39,6 +39,8 @@ class OutlineView(Protocol):
     by_node: dict[int, Declaration]
     binders: set[int]
     """The bytes at which names start that introduce something rather than use it."""
+    quoted_types: set[int]
+    """The ids of the strings that stand for a type."""
 
     def __hash__(self) -> int: ...
 

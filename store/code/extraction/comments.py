@@ -25,7 +25,7 @@ class Comments:
             row = comment.start_point[0]
             if text(comment).startswith("/*"):
                 break
-        return first_paragraph(lines)
+        return first_paragraph(lines) if lines else ""
 
     @cached_property
     def tagged(self) -> list[str]:

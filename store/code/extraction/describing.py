@@ -1,7 +1,6 @@
 """Lists an outline's declarations as definitions: keys, signatures, doc lines and parameters."""
 
 import zlib
-from collections import Counter
 from typing import cast
 
 from tree_sitter import Node
@@ -54,15 +53,17 @@ class _Lister:
             text(node) for site in outline.exports for node in site.parts.get("value", ()) if not node.child_count
         }
         self._signatures = Signatures(outline)
-        self._keys: Counter[str] = Counter()
+        self._keys: dict[str, int] = {}
         self._definitions: list[Definition] = []
+        self._extents: dict[Declaration, tuple[int, int]] = {}
 
     def run(self) -> tuple[list[Definition], RangeIndex[int]]:
         outline = self._outline
         implementations = self._fold_overloads()
-        listed = sorted((each for each in outline.declarations if each.listed), key=_extent_order)
-        ranges = [(*_extent(each), each) for each in listed if each.site.role not in ("field", "parameter")]
-        _set_parents(outline.module, listed)
+        extents = self._extents = {each: _extent(each) for each in outline.declarations if each.listed}
+        listed = sorted(extents, key=lambda each: (extents[each][0], -extents[each][1]))
+        ranges = [(*extents[each], each) for each in listed if each.site.role not in ("field", "parameter")]
+        _set_parents(outline.module, listed, extents)
         outline.module.position = 0
         self._definitions.append(self._module())
         for declaration in listed:
@@ -133,7 +134,7 @@ class _Lister:
                 bool(handler) or self._is_exported(declaration, parent),
                 parameters_of(declaration, self._language) if is_function else None,
                 tuple(handler.family.split()) if handler else declaration.decorators,
-                zlib.crc32(self._source[slice(*_extent(declaration))]),
+                zlib.crc32(self._source[slice(*self._extents[declaration])]),
                 self._definitions[parent.position].is_test or self._is_marked_as_test(site),
                 () if handler else self._signatures.traits(declaration, extent),
                 self._signatures.inputs(declaration) if is_function else (),
@@ -160,8 +161,8 @@ class _Lister:
         namesakes = (declaration.owner or parent).members.get(declaration.name, ())
         if declaration.kind == "field" and any(map(_is_function, namesakes)):
             return f"{key}#0"  # The method of the same name is the one that people ask for.
-        self._keys[key] += 1
-        return key if self._keys[key] == 1 else f"{key}#{self._keys[key]}"
+        number = self._keys[key] = self._keys.get(key, 0) + 1
+        return key if number == 1 else f"{key}#{number}"
 
     def _is_exported(self, declaration: Declaration, parent: Declaration) -> bool:
         prefix = self._language.private_prefix
@@ -183,9 +184,9 @@ class _Lister:
         start, end = extent.byte_range
         site = declaration.site
         name_start = (declaration.name_node or extent).start_byte
-        start = max(
-            [start, *(node.end_byte for node in site.parts.get("decorator", ()) if node.end_byte <= name_start)]
-        )
+        for node in site.parts.get("decorator", ()):
+            if start < node.end_byte <= name_start:
+                start = node.end_byte
         body = site.part("body") if declaration.scope else None
         limit = MAX_SIGNATURE if body or declaration.kind in FUNCTION_KINDS else MAX_VALUE
         end = min(body.start_byte if body else end, start + 4 * limit)
@@ -199,8 +200,7 @@ class _Lister:
         doc, kind = site.part("doc"), self._language.syntax.docstring
         if kind and body and (first := child(body, 0)) and first.type == kind:
             doc = first
-        content = text(doc)[: 8 * MAX_DOC].lstrip("rRuU").strip("\"'") if doc else ""
-        return first_paragraph(content.split("\n"))
+        return first_paragraph(text(doc)[: 8 * MAX_DOC].lstrip("rRuU").strip("\"'").split("\n")) if doc else ""
 
 
 def _written_types(function: Declaration) -> list[str]:
@@ -229,15 +229,10 @@ def _extent(declaration: Declaration) -> tuple[int, int]:
     return start, end
 
 
-def _extent_order(declaration: Declaration) -> tuple[int, int]:
-    start, end = _extent(declaration)
-    return start, -end
-
-
-def _set_parents(module: Declaration, listed: list[Declaration]) -> None:
+def _set_parents(module: Declaration, listed: list[Declaration], extents: dict[Declaration, tuple[int, int]]) -> None:
     stack: list[tuple[int, Declaration]] = []
     for declaration in listed:
-        start, end = _extent(declaration)
+        start, end = extents[declaration]
         while stack and (stack[-1][0] <= start or stack[-1][1].site is declaration.site):
             stack.pop()
         owner = declaration.owner

@@ -1,5 +1,7 @@
 """Reads declarations into entities: what each holds, returns, inherits and offers as members."""
 
+from sys import intern
+
 from tree_sitter import Node
 
 from store.code.contract.scopes import Binding, Declaration, Site
@@ -22,6 +24,7 @@ _KEPT_TRAITS = frozenset(
         "constructor",
     }
 )
+_MAY_BE_LEFT_OUT = frozenset({"value", "optional", "rest", "keywords"})
 
 
 def finish_entities(builder: ExpressionBuilder) -> list[Entity]:
@@ -51,9 +54,7 @@ def _read(builder: ExpressionBuilder, declaration: Declaration) -> Entity:
         return _variable(builder, declaration, members, traits)
     generics = tuple(map(builder.declared, declaration.scope.generics.values()))
     if kind in FUNCTION_KINDS:
-        return _function(
-            builder, declaration, Entity("function", declaration.position, members, generics=generics), traits
-        )
+        return _function(builder, declaration, members, generics, traits)
     if kind == "type" and "value" in site.parts:
         return Entity("alias", declaration.position, members, builder.type(site.part("value")), generics=generics)
     bases = tuple(map(builder.type, declaration.bases))
@@ -68,9 +69,8 @@ def _members(builder: ExpressionBuilder, members: dict[str, list[Binding]], end:
     for name, bindings in members.items():
         first = bindings[0].declaration
         is_constructor = first and "constructor" in first.traits
-        found[builder.language.constructors[0] if is_constructor else name] = builder.union(
-            map(names.held, names.reaching(bindings, end))
-        )
+        value = builder.union(map(names.held, names.reaching(bindings, end)))
+        found[builder.language.constructors[0] if is_constructor else intern(name)] = value
     return found
 
 
@@ -128,29 +128,33 @@ def _is_synonym(builder: ExpressionBuilder, variable: Declaration) -> bool:
     return value.type in builder.syntax.names or value.type in builder.syntax.members
 
 
-def _function(builder: ExpressionBuilder, function: Declaration, entity: Entity, traits: tuple[str, ...]) -> Entity:
+def _function(
+    builder: ExpressionBuilder,
+    function: Declaration,
+    members: dict[str, int],
+    generics: tuple[int, ...],
+    traits: tuple[str, ...],
+) -> Entity:
+    bases: tuple[int, ...] = ()
+    slots: tuple[str, ...] = ()
     sites = [site for site in function.parameters if "target" in site.parts or "type" in site.parts]
-    optional = ("value", "optional", "rest", "keywords")
     if any("rest" in site.parts or "keywords" in site.parts for site in sites):
         traits = (*traits, "variadic")
     if function.receiver and "implicit" not in function.receiver.parts:
         traits = (*traits, "receiver")
     if function.receiver and "extended" in function.receiver.parts:
         extended = function.receiver.part("type")
-        entity = entity._replace(bases=(builder.type(extended),))
+        bases = (builder.type(extended),)
         traits = (*traits, "extension", *_of_companion(extended))
     elif function.owner_name and builder.language.shared_names:
-        owners = (builder.names.owner_of(function), *map(builder.type, function.site.parts.get("implements", ())))
-        entity, traits = entity._replace(bases=owners), (*traits, "detached")
+        bases = (builder.names.owner_of(function), *map(builder.type, function.site.parts.get("implements", ())))
+        traits = (*traits, "detached")
     if builder.language.overloads:
-        entity = entity._replace(slots=tuple(_slot(builder, site) for site in sites))
+        slots = tuple(_slot(builder, site) for site in sites)
         traits += ("bodiless",) * ("body" not in function.site.parts and not function.returns)
-    return entity._replace(
-        value=_result(builder, function),
-        inputs=tuple(_input(builder, site) for site in sites),
-        required=sum(all(name not in site.parts for name in optional) for site in sites),
-        traits=traits,
-    )
+    result, inputs = _result(builder, function), tuple([_input(builder, site) for site in sites])
+    required = sum([_MAY_BE_LEFT_OUT.isdisjoint(site.parts) for site in sites])
+    return Entity("function", function.position, members, result, bases, generics, inputs, required, traits, slots)
 
 
 def _of_companion(extended: Node | None) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import reduce
+from sys import intern
 
 from tree_sitter import Node
 
@@ -44,12 +45,12 @@ class ExpressionBuilder:
     def value(self, node: Node | None) -> int:
         if node is None:
             return UNKNOWN
-        known = self._values.get(node.id)
+        known = self._values.get(identity := node.id)
         if known is None:
             if self._depth > MAX_DEPTH:
                 return UNKNOWN
             self._depth += 1
-            known = self._values[node.id] = self._read(node)
+            known = self._values[identity] = self._read(node)
             self._depth -= 1
         return known
 
@@ -107,8 +108,9 @@ class ExpressionBuilder:
         return children(holder) if holder.type in self.syntax.argument_lists else [holder]
 
     def plain_member(self, node: Node) -> int:
-        if spelled := self.spelled(*node.byte_range):
-            return reduce(self.member, spelled[1:], self.names.look_up(spelled[0], node.start_byte))
+        start, end = node.byte_range
+        if spelled := self.spelled(start, end):
+            return reduce(self.member, spelled[1:], self.names.meaning(spelled[0], start, True)[0])
         owner, name = (child(node, field) for field in self.syntax.members[node.type])
         return self.names.narrowed(
             node, self.member(self.value(owner), self.outline.spelling(name)) if name else UNKNOWN
@@ -125,7 +127,14 @@ class ExpressionBuilder:
         return self.add("call", "new" if call.constructs else "", callee, *operands)
 
     def member(self, owner: int, name: str) -> int:
-        return OPAQUE if owner == OPAQUE else self.add("member", name, owner)
+        if owner == OPAQUE:
+            return OPAQUE
+        position = self._positions.get(("member", name, owner))  # As `add` does. Half of all its calls would be these.
+        if position is None:
+            expression = "member", intern(name), owner  # Stored once in a file, and held once by whoever reads many.
+            position = self._positions[expression] = len(self.expressions)
+            self.expressions.append(expression)
+        return position
 
     def instance(self, named: int, *arguments: int) -> int:
         return named if named <= OPAQUE else self.add("instance", "", named, *arguments)
@@ -139,6 +148,8 @@ class ExpressionBuilder:
 
     def union(self, alternatives: Iterable[int]) -> int:
         distinct = dict.fromkeys(alternatives)
+        if len(distinct) == 1:
+            return next(iter(distinct))
         known = [each for each in distinct if each > OPAQUE][:MAX_ALTERNATIVES]
         if len(known) > 1:
             return self.add("union", "", *known)
@@ -175,7 +186,7 @@ class ExpressionBuilder:
         name = child(node, fields[0]) if fields else None
         if fields and name:
             value = self.value(child(node, fields[1]))
-            return (self.add if self.language.overloads else self.wrap)("keyword", text(name), value)
+            return (self.add if self.language.overloads else self.wrap)("keyword", intern(text(name)), value)
         if self.syntax.trailing and node.parent and node.parent.type == self.syntax.trailing:
             return self.add("keyword", TRAILING, self.value(node))
         return self.value(node)

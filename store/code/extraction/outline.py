@@ -1,6 +1,7 @@
 """Arranges a file's sites into scopes and declarations. It reads no expression, so hooks can afford it."""
 
 from collections.abc import Callable, Iterator
+from sys import intern
 
 from tree_sitter import Node
 
@@ -42,6 +43,7 @@ class Outline:
         self.source = source
         self.comments = Comments(source, matches.marks["comment"])
         self.marks = matches.marks
+        self.quoted_types = {node.id for node in matches.marks["quoted"]}
         sites = matches.sites
         self._exporting = RangeIndex(False, [(*node.byte_range, True) for node in matches.marks["exporting"]])
         site = Site("definition.module", root, {})
@@ -114,7 +116,7 @@ class Outline:
 
     def _declare(self, site: Site, home: Scope) -> Scope:
         name_node = site.part("name")
-        kind = site.role.rpartition(".")[2]
+        kind = intern(site.role.rpartition(".")[2])
         declaration = self._new(kind, site, home, name_node)
         self.by_node[site.node.id] = declaration
         if site.role == "function" or ("unbound" in declaration.traits and _in_callback(home)):
@@ -144,7 +146,7 @@ class Outline:
         return scope
 
     def _new(self, kind: str, site: Site, home: Scope, name_node: Node | None) -> Declaration:
-        declaration = Declaration(kind, self.spelling(name_node) if name_node else "", site, home, name_node)
+        declaration = Declaration(kind, intern(self.spelling(name_node)) if name_node else "", site, home, name_node)
         if owner := site.part("owner"):
             declaration.owner_name = self.spelling(owner)
             if owner == name_node:
@@ -203,7 +205,7 @@ class Outline:
 
         All assignments to one name make one variable, and none replaces a function or a class.
         """
-        known = owner.members.setdefault(self.spelling(name_node), [])
+        known = owner.members.setdefault(intern(self.spelling(name_node)), [])
         variable = next((each.declaration for each in known if each.declaration and not each.declaration.scope), None)
         if variable is None:
             taken = any(each.declaration and each.declaration.kind not in ("interface", "type") for each in known)
@@ -226,7 +228,12 @@ class Outline:
 
     def _targets(self, site: Site) -> Iterator[tuple[Node, tuple[Step, ...]]]:
         for target in site.parts.get("target", ()):
-            if target.start_byte not in self._named:
+            if (start := target.start_byte) in self._named:
+                continue
+            if target.type in self.language.syntax.names:  # As nearly all are.
+                self.binders.add(start)
+                yield target, ()
+            else:
                 yield from self.unpack(target)
 
     def _assignment(self, site: Site, scope: Scope) -> None:

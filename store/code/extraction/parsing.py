@@ -84,6 +84,10 @@ def child(node: Node, field: str | int) -> Node | None:
     """Finds a child by its field, or by its position among the named children that are not comments."""
     if isinstance(field, str):
         return node.child_by_field_name(field)
+    if field == 0:  # Without making a node of each child: a body may have thousands.
+        first = node.named_child(0) if node.named_child_count else None
+        if first is None or not first.is_extra:
+            return first
     found = children(node)
     return found[field] if -len(found) <= field < len(found) else None
 

@@ -4,8 +4,7 @@ Other files' calls are left out, so that a file's edges never depend on who call
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -18,35 +17,38 @@ from store.code.model.facts import OPAQUE, UNKNOWN
 MAX_PASSED = 6  # Distinct values for one parameter. Later ones seldom bring another type.
 
 
-class WrittenCall(NamedTuple):
-    node: Node
-    callee: Node
-    arguments: Sequence[Node]
+class Passing:
+    def __init__(self, builder: ExpressionBuilder) -> None:
+        self._builder = builder
+        self._source = builder.outline.source
+        self._functions = _with_untyped_parameters(builder) if builder.language.inference else {}
+        self._names = {name.encode() for name in (*self._functions, builder.language.factory_member)}
+        self._calls: list[tuple[Node, Sequence[Node]]] = []
 
+    def note(self, call: Node, start: int, end: int, arguments: Sequence[Node]) -> None:
+        """Keeps a call whose callee lies between these bytes, if it may be of a function with untyped parameters."""
+        if self._functions and self._source[start:end].rpartition(b".")[2] in self._names:
+            self._calls.append((call, arguments))
 
-def record_passed(builder: ExpressionBuilder, calls: Iterable[WrittenCall]) -> None:
-    """Makes the arguments of these calls the operands of the `untyped` expressions that they reach."""
-    functions = _with_untyped_parameters(builder)
-    source = builder.outline.source
-    passed: dict[int, dict[int, None]] = defaultdict(dict)
-    for node, callee, arguments in calls if functions else ():
-        name = source[callee.start_byte : callee.end_byte].rpartition(b".")[2].decode(errors="replace")
-        if name not in functions and name != builder.language.factory_member:
-            continue
-        function = _called(builder, node, functions)
-        for site, argument in _pairs(builder, function, arguments) if function else ():
-            value = UNKNOWN if "type" in site.parts else builder.value(argument)
-            if value > OPAQUE and (parameter := builder.names.untyped(site)):
-                passed[parameter][value] = None
-    for parameter, values in passed.items():
-        builder.expressions[parameter] += tuple(values)[:MAX_PASSED]
+    def record(self) -> None:
+        """Makes the arguments of the noted calls the operands of the `untyped` expressions that they reach."""
+        builder = self._builder
+        passed: dict[int, dict[int, None]] = defaultdict(dict)
+        for node, arguments in self._calls:
+            function = _called(builder, node, self._functions)
+            for site, argument in _pairs(builder, function, arguments) if function else ():
+                value = UNKNOWN if "type" in site.parts else builder.value(argument)
+                if value > OPAQUE and (parameter := builder.names.untyped(site)):
+                    passed[parameter][value] = None
+        for parameter, values in passed.items():
+            builder.expressions[parameter] += tuple(values)[:MAX_PASSED]
 
 
 def _with_untyped_parameters(builder: ExpressionBuilder) -> dict[str, list[Declaration]]:
     """Lists functions by the name that a call spells, which for a constructor is that of its class."""
     functions: dict[str, list[Declaration]] = defaultdict(list)
     for each in builder.outline.declarations:
-        if each.name and any("type" not in site.parts for site in each.parameters):
+        if each.parameters and each.name and any("type" not in site.parts for site in each.parameters):
             is_constructor = each.name in builder.language.constructors or "constructor" in each.traits
             functions[each.owner.name if each.owner and is_constructor else each.name].append(each)
     return functions

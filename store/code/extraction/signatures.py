@@ -1,7 +1,7 @@
 """Reads what a declaration promises to its users: its modifiers, and the types that it takes and gives."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tree_sitter import Node
 
@@ -36,6 +36,8 @@ class Signatures:
         return tuple(sorted(found))
 
     def inputs(self, function: Declaration) -> tuple[str, ...]:
+        if not any("type" in site.parts for site in function.parameters):
+            return ()
         types = tuple(_written(site.part("type")) for site in function.parameters if site.parts.keys() & _REAL)
         return types if any(types) else ()
 
@@ -50,12 +52,11 @@ class Signatures:
         if not table or name is None:
             return []
         head, start = b"", extent.start_byte
-        for node in sorted(declaration.site.parts.get("decorator", ()), key=lambda each: each.start_byte):
-            if start <= node.start_byte < name.start_byte:
-                head, start = head + self._outline.source[start : node.start_byte], node.end_byte
+        for first, last in sorted(node.byte_range for node in declaration.site.parts.get("decorator", ())):
+            if start <= first < name.start_byte:
+                head, start = head + self._outline.source[start:first], last
         head += self._outline.source[start : min(name.start_byte, start + MAX_HEAD)]
-        words = re.findall(_MODIFIER, head.decode(errors="replace").partition("=")[0])
-        return [table[word] for word in words if word in table]
+        return [table[word] for word in _words_before_name(head) if word in table]
 
     def _section(self, declaration: Declaration) -> str:
         """Returns the access that the last label above a member gives it, as `private:` does."""
@@ -90,6 +91,11 @@ class Signatures:
 
 _REAL = {"target", "type", "rest", "keywords"}
 """A site without any of these parts only separates parameters."""
+
+
+@lru_cache(maxsize=256)  # A project has few different ones.
+def _words_before_name(head: bytes) -> list[str]:
+    return re.findall(_MODIFIER, head.decode(errors="replace").partition("=")[0])
 
 
 def _written(node: Node | None) -> str:

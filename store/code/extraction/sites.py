@@ -29,7 +29,7 @@ ROLES = frozenset(
 
 MARKS = frozenset(
     {"call", "reference", "ignore", "return", "yield", "base", "comment", "exporting", "package", "mixin", "silent"}
-    | {"section", "exit", "implied"}
+    | {"section", "exit", "implied", "quoted"}
 )
 """Captures that stand alone."""
 

@@ -1,6 +1,7 @@
 """Finds a file's imports, bases, calls and references, and completes its facts."""
 
 from operator import itemgetter
+from sys import intern
 
 from tree_sitter import Node
 
@@ -9,7 +10,7 @@ from store.code.extraction.entities import finish_entities
 from store.code.extraction.expressions import ExpressionBuilder
 from store.code.extraction.outline import Outline
 from store.code.extraction.parsing import child, text
-from store.code.extraction.passing import WrittenCall, record_passed
+from store.code.extraction.passing import Passing
 from store.code.extraction.readers import implied_call
 from store.code.model.facts import ADDED_BASE, OPAQUE, Facts, Use, Uses
 from store.code.model.graph import Arguments, Definition, EdgeKind
@@ -43,11 +44,11 @@ def gather_facts(
     finder.imports()
     finder.bases()
     finder.by_string()
-    finder.calls(marks["call"])
+    passing = Passing(builder)
+    finder.calls(marks["call"], passing)
     finder.implied(marks["implied"])
     finder.references(_outside(marks["reference"], marks["silent"]))
-    if outline.language.inference:
-        record_passed(builder, finder.written)
+    passing.record()
     uses = Uses.of(sorted(finder.uses, key=itemgetter(Use._fields.index("line"))))
     if flows is not None and builder.syntax.flows:
         flows += {pair for pair in builder.syntax.flows(builder, outline.module.site.node) if min(pair) > OPAQUE}
@@ -65,8 +66,6 @@ def _outside(nodes: list[Node], ranges: list[Node]) -> list[Node]:
 class _Finder:
     def __init__(self, builder: ExpressionBuilder, sources: RangeIndex[int], ignored: list[Node]) -> None:
         self.uses: dict[tuple[int, EdgeKind, int, int, Arguments | None], None] = {}
-        self.written: list[WrittenCall] = []
-        """The calls that have arguments."""
         self._builder = builder
         self._syntax = builder.syntax
         self._sources = sources
@@ -127,18 +126,20 @@ class _Finder:
             self.uses[Use(source, "inherits", node.start_point[0] + 1, base[2])] = None
             self._taken.add(node.id)
 
-    def calls(self, nodes: list[Node]) -> None:
+    def calls(self, nodes: list[Node], passing: Passing) -> None:
         builder, table, implying = self._builder, self._syntax.calls, self._syntax.implying_functions
+        longest = max(map(len, implying or ()), default=0)
         for node in nodes:
             call = table[node.type]
             if target := child(node, call.callee) or (node if call.read else None):
                 arguments = builder.arguments(node, call)
                 shape = self._shape(arguments)
+                start, end = target.byte_range
                 if arguments:
-                    self.written.append(WrittenCall(node, target, arguments))
-                if implying and arguments and (names := implying.get(target.text or b"")):
-                    self._through_builtin(target, arguments[0], names)
-                if not self._dotted(target, "calls", shape):
+                    passing.note(node, start, end, arguments)
+                    if end - start <= longest and (names := implying.get(target.text or b"")):
+                        self._through_builtin(target, arguments[0], names)
+                if not self._dotted(target, start, end, "calls", shape):
                     self._taken.add(target.id)
                     self._add("calls", self._name_in(target), builder.callee(node, call), shape)
 
@@ -158,7 +159,7 @@ class _Finder:
         binders, is_local = builder.outline.binders, builder.names.is_local
         for node in nodes:
             start, end = node.byte_range
-            if covered.get(start, 0) >= end or node.id in taken or self._dotted(node, "references", None):
+            if covered.get(start, 0) >= end or node.id in taken or self._dotted(node, start, end, "references", None):
                 if builder.language.shared_names:  # Their queries take the name of a member for a reference too.
                     taken.add(self._name_in(node).id)
                 continue
@@ -170,10 +171,9 @@ class _Finder:
             elif start not in binders and not is_local(text(node), start):
                 self._add("references", node, builder.value(node))
 
-    def _dotted(self, node: Node, kind: EdgeKind, arguments: Arguments | None) -> bool:
+    def _dotted(self, node: Node, start: int, end: int, kind: EdgeKind, arguments: Arguments | None) -> bool:
         """Takes a plain `a.b.c` and all its parts straight from the text. Most uses are such, and nodes are slow."""
         builder = self._builder
-        start, end = node.byte_range
         spelled = builder.spelled(start, end)
         if not spelled:
             return False
@@ -214,7 +214,7 @@ class _Finder:
         for argument in arguments:
             kind = argument.type
             if kind in named and (name := child(argument, named[kind][0])):
-                keywords.append(text(name))
+                keywords.append(intern(text(name)))
             elif kind in spreads:
                 spread = True
             else:

@@ -18,18 +18,18 @@ from store.code.model.languages import LANGUAGES
 def _call(builder: Builder, node: Node) -> int:
     call = _CALLS["call"]
     callee = child(node, call.callee)
-    name = text(callee).rpartition(".")[2] if callee else ""
-    if name not in ("super", "type", "TypeVar", "cast", "getattr"):
+    if not (callee and builder.outline.source.endswith(_SPECIAL_CALLEES, 0, callee.end_byte)):
         return builder.plain_call(node)
+    name = text(callee).rpartition(".")[2]
     arguments = builder.arguments(node, call)
     if name == "super":
         return readers.parent(builder, node)
     if name == "TypeVar":
         bounds = [child(each, "value") for each in arguments if text(each).startswith("bound")]
         return builder.unnamed(Entity("typevar", -1, {}, builder.union(map(builder.type, bounds))))
-    if name == "cast" and len(arguments) == 2 and callee and text(callee).partition(".")[0] in ("cast", "t", "typing"):
+    if name == "cast" and len(arguments) == 2 and text(callee).partition(".")[0] in ("cast", "t", "typing"):
         return builder.type(arguments[0])
-    if name == "type" and len(arguments) == 1 and callee and not callee.child_count:
+    if name == "type" and len(arguments) == 1 and not callee.child_count:
         return builder.wrap("class_of", "", builder.value(arguments[0]))
     return builder.plain_call(node)
 
@@ -67,9 +67,10 @@ def _follow(builder: Builder, dotted: str, position: int) -> int:
 
 def _string(builder: Builder, node: Node) -> int:
     """Reads a string. A quoted annotation is a use of the type that it names."""
+    if node.id not in builder.outline.quoted_types:
+        return OPAQUE
     content = text(node).strip("\"'")
-    is_annotation = content.replace(".", "").isidentifier() and (parent := node.parent) and parent.type == "type"
-    return _follow(builder, content, node.start_byte) if is_annotation else OPAQUE
+    return _follow(builder, content, node.start_byte) if content.replace(".", "").isidentifier() else OPAQUE
 
 
 def _annotation(builder: Builder, node: Node, position: int | None = None) -> int:
@@ -129,6 +130,7 @@ def _fixture(builder: Builder, function: Declaration, position: int) -> int:
 
 
 _MAX_ANNOTATION = 300  # Nodes. It bounds the recursion, and no real annotation comes near.
+_SPECIAL_CALLEES = (b"super", b"type", b"TypeVar", b"cast")
 _CALLS = {"call": CallSyntax("function", "arguments")}
 _ANNOTATIONS = ("type", "identifier", "attribute", "dotted_name", "string", "subscript", "binary_operator", "tuple")
 

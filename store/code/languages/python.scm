@@ -76,5 +76,6 @@
 (attribute) @reference
 (primary_expression/identifier) @reference
 (type (string) @reference)
+(type (string) @quoted)
 (generic_type (identifier) @reference)
 (class_pattern (dotted_name) @reference)

@@ -10,7 +10,7 @@ from store.code.model.facts import OPAQUE, UNKNOWN, Entity, Facts
 from store.code.model.languages import language_of
 from store.code.resolution import keys
 from store.code.resolution.declared import declarations, keys_of
-from store.code.resolution.usage import Usage, usage_of
+from store.code.resolution.usage import NO_USAGE, Usage, usage_of
 
 
 def changed_keys(path: str, old: Facts | None, new: Facts | None, load_language: LoadLanguage) -> set[str]:
@@ -32,7 +32,7 @@ def changed_keys(path: str, old: Facts | None, new: Facts | None, load_language:
 
 def _usage(path: str, facts: Facts | None, load_language: LoadLanguage) -> Usage:
     rules = load_language(language_of(path)).inference if facts else None
-    return usage_of(facts, rules) if facts and rules else Usage({}, {})
+    return usage_of(facts, rules) if facts and rules else NO_USAGE
 
 
 def _is_same_inside(old: Facts, new: Facts) -> bool:
@@ -62,7 +62,9 @@ def _surface(path: str, facts: Facts | None, usage: Usage, load_language: LoadLa
         for name, position in entity.members.items():
             surface[keys.member_key(path, key, name)].append((key, _describe(facts, usage, (position,))))
     for name, offers in usage.offers.items():
-        surface[keys.offered_key(name)] += [(_key_of(facts, each.owner), *each[1:]) for each in offers]
+        surface[keys.offered_key(name)] += [
+            (_key_of(facts, each.owner), each.role, each.definition in usage.demands.forwarders) for each in offers
+        ]
     return surface
 
 
@@ -81,7 +83,7 @@ def _describe(facts: Facts, usage: Usage, roots: tuple[int, ...]) -> list[object
             if position not in numbers:
                 numbers[position] = len(numbers)
                 pending.append(_open(facts, position))
-                description += usage.asked.get(position, ())  # They decide its type, if nothing else does.
+                description += usage.demands.asked.get(position, ())  # They decide its type, if nothing else does.
         description += (head, *map(numbers.get, operands))
     return description
 

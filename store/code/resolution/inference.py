@@ -5,6 +5,7 @@ agree on its declaration, and the evidence makes a library's object unlikely. No
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from store.code.contract.language import InferenceRules
@@ -12,7 +13,7 @@ from store.code.model.facts import ANY_COUNT, OPAQUE, Expression
 from store.code.model.graph import plain_key
 from store.code.model.languages import is_test
 from store.code.resolution.name_evidence import named_like, standard_members, value_name, words_of
-from store.code.resolution.usage import NOT_CALLED, Asked, Offer, Usage, usage_of
+from store.code.resolution.usage import NOT_CALLED, Asked, Demands, Offer, demands_of, offers_named
 from store.code.resolution.values import Unit, Value, Values, merged
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_DECLARERS = 80  # A name that more types declare says nothing, and reading them all is slow.
 MAX_ORIGIN_DEPTH = 3  # Fields and results between a value and where it came from.
+KEPT_DEMANDS = 256  # Files. One is asked about mostly while it and its neighbours are resolved.
 CONVINCING = 2
 """A member weighs 1, and so does a value's being named for its type. See `InferenceRules.trusts_one_name` for more."""
 
@@ -41,7 +43,7 @@ class Inference:
     def __init__(self, evaluator: "Evaluation") -> None:
         self._evaluator = evaluator
         self._memo = evaluator.memo
-        self._usages: dict[Unit, Usage] = {}
+        self._demands = lru_cache(KEPT_DEMANDS)(_demands_of)
         self.counts_arguments = True
 
     def member(self, unit: Unit, expression: Expression, owners: Values, found: Values) -> Values:
@@ -57,7 +59,7 @@ class Inference:
             return self._in_subtypes(unit, owners, name) if is_lacking else ()
         if not self._may_be_ours(unit, receiver):
             return ()
-        asked = self._usage(unit).asked.get(receiver) or (Asked(name, ANY_COUNT),)
+        asked = self._demands(unit).asked.get(receiver) or (Asked(name, ANY_COUNT),)
         own = next((each for each in asked if each.name == name), None)
         if own is None:
             return ()
@@ -125,7 +127,7 @@ class Inference:
         standard = standard_members(_rules(unit).standard)
         wanted = [each for each in asked if each.name not in standard.universal]
         telling = {each.name: self._declarers(unit, each.name) for each in wanted if each.name not in standard.names}
-        weights = {name: _weight(declarers, _rules(unit)) for name, declarers in telling.items()}
+        weights = {name: self._weight(declarers, _rules(unit)) for name, declarers in telling.items()}
         declared = {each.type: None for found in telling.values() for each in found}
         if not any(weights.values()) or any(each.key is None for each in declared):
             return ()
@@ -226,7 +228,7 @@ class Inference:
     def _read_offers(self, asker: Unit, name: str, with_tests: bool) -> Sequence[_Declarer]:
         found: list[_Declarer] = []
         for unit in self._evaluator.workspace.offering(name, asker, with_tests):
-            offers = self._usage(unit).offers.get(name, ())
+            offers = offers_named(unit.facts, name)
             found += [_Declarer(Value("class", unit, each.owner), name, each) for each in offers]
             if len(found) > MAX_DECLARERS:
                 return ()
@@ -254,10 +256,12 @@ class Inference:
                     origins |= self._origins(each.unit, each.entity.value, depth - 1)
         return origins
 
-    def _usage(self, unit: Unit) -> Usage:
-        if unit not in self._usages:
-            self._usages[unit] = usage_of(unit.facts, _rules(unit))
-        return self._usages[unit]
+    def _weight(self, declarers: Sequence[_Declarer], rules: InferenceRules) -> int:
+        """Weighs a member that the project declares and the standard library does not."""
+        if all(each.offer.definition in self._demands(each.type.unit).forwarders for each in declarers):
+            return 0
+        is_method = all(each.offer.role == "method" for each in declarers)
+        return 2 if rules.trusts_one_name and is_method and len(words_of(declarers[0].name)) > 1 else 1
 
 
 def are_rivals(unit: Unit, callees: Values) -> bool:
@@ -271,12 +275,8 @@ def _is_ours(base: Value) -> bool:
     return base.kind != "external" and base.key is not None
 
 
-def _weight(declarers: Sequence[_Declarer], rules: InferenceRules) -> int:
-    """Weighs a member that the project declares and the standard library does not."""
-    if all(each.offer.forwards for each in declarers):
-        return 0
-    is_method = all(each.offer.role == "method" for each in declarers)
-    return 2 if rules.trusts_one_name and is_method and len(words_of(declarers[0].name)) > 1 else 1
+def _demands_of(unit: Unit) -> Demands:
+    return demands_of(unit.facts, _rules(unit))
 
 
 def _is_bare_call(unit: Unit, position: int) -> bool:

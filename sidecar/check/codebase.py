@@ -113,8 +113,8 @@ class SavedCodebase:
 
     def inspector(self, infers: bool = False) -> "Inspector":
         """Returns a new resolver over these files. No sure finding may rest on one that `infers` types."""
-        from sidecar.check.preludes import kept_prelude
         from store.code.resolution.inspection import Inspector
+        from store.code.resolution.preludes import kept_prelude
 
         return Inspector(self, load_language, partial(kept_prelude, self._locator.project.cache_dir), infers)
 

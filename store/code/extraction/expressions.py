@@ -147,7 +147,7 @@ class ExpressionBuilder:
         return UNKNOWN if operand <= OPAQUE else self.add(operation, label, operand)
 
     def union(self, alternatives: Iterable[int]) -> int:
-        distinct = dict.fromkeys(alternatives)
+        distinct: dict[int, None] = dict.fromkeys(alternatives)
         if len(distinct) == 1:
             return next(iter(distinct))
         known = [each for each in distinct if each > OPAQUE][:MAX_ALTERNATIVES]

@@ -13,6 +13,7 @@ from store.code.languages.registry import load_language
 from store.code.model.facts import Facts, Use
 from store.code.model.graph import Resolution
 from store.code.resolution.resolver import Resolver
+from store.code.resolution.workspace import ReadPrelude, parse_prelude
 
 FILES_PER_RESOLVER = 2_000
 """A resolver's memos grow with what it has seen. Starting afresh this often bounds them."""
@@ -36,10 +37,17 @@ class FileEdges(NamedTuple):
 class EdgeFinder:
     """Resolves files into rows. It remembers what it has read, so make a new one when the files have changed."""
 
-    def __init__(self, connection: sqlite3.Connection, writer: FileWriter, read: Callable[[str], str | None]) -> None:
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        writer: FileWriter,
+        read: Callable[[str], str | None],
+        read_prelude: ReadPrelude = parse_prelude,
+    ) -> None:
         self._connection = connection
         self._writer = writer
         self._read = read
+        self._read_prelude = read_prelude
         self._ids: dict[str, dict[str, int]] = {}
         self._resolver: Resolver | None = None
         self._resolved = 0
@@ -63,7 +71,7 @@ class EdgeFinder:
 
     @property
     def resolver(self) -> Resolver:
-        self._resolver = self._resolver or Resolver(self, load_language)
+        self._resolver = self._resolver or Resolver(self, load_language, self._read_prelude)
         return self._resolver
 
     def find(self, path: str, only: Collection[Use] | None = None) -> FileEdges:
@@ -85,8 +93,9 @@ class EdgeFinder:
         sources = [own[definition.key] for definition in found.definitions] if found else []
         edges: Rows = []
         used: set[tuple[str, int, int]] = set()
+        ids = self._ids
         for source, kind, confidence, line, target_path, target_key, arguments in resolution.links:
-            target = (self._ids.get(target_path) or self._symbol_ids(target_path))[target_key]
+            target = (ids.get(target_path) or self._symbol_ids(target_path))[target_key]
             resolved = 1 if confidence == "resolved" else 0
             packed = pack_arguments(arguments) if arguments else ""
             edges.append((file_id, line, len(edges), sources[source], target, KIND_CODES[kind], resolved, packed))

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Collection
 
 from store.code.index.edges import FileEdges
+from store.code.index.inserts import insert_rows
 from store.code.index.lookups import Lookups
 
 
@@ -38,9 +39,9 @@ class Linker:
     def store(self, found: FileEdges) -> None:
         connection, file_id = self._connection, found.file_id
         self._unlink(file_id)
-        connection.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, ?)", found.edges)
-        connection.executemany("INSERT INTO loose VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", found.loose)
-        connection.executemany("INSERT INTO links VALUES (?, ?, ?)", found.links)
+        insert_rows(connection, "edges", found.edges)
+        insert_rows(connection, "loose", found.loose)
+        insert_rows(connection, "links", found.links)
         connection.execute("INSERT INTO depends VALUES (?, ?)", (file_id, found.depends))
         self._lookups.note(file_id, found.depends)
         connection.execute("UPDATE files SET module = ? WHERE id = ?", (found.module, file_id))

@@ -54,7 +54,9 @@ def identifier_terms(word: str) -> tuple[str, ...]:
 
     The pieces of an unspaced script are its overlapping pairs of characters, so a word is found inside a sentence.
     """
-    if has_unspaced(word):
+    if len(word) <= MAX_IDENTIFIER and word.isascii() and word.islower() and word.replace("_", "").isalpha():
+        pieces = [piece for piece in word.split("_") if len(piece) > 1]  # Snake case needs no pattern.
+    elif has_unspaced(word):
         pieces = [term for run in spaced(word).split() for term in (_pairs(run) if has_unspaced(run) else terms(run))]
     elif len(word) > MAX_IDENTIFIER:
         return ()
@@ -81,7 +83,7 @@ def bag_of_terms(text: str) -> str:
     for run, count in Counter(runs(text)).items():
         for term in _run_terms(run):
             counts[term] = counts.get(term, 0) + count
-    return "".join([f"{term} " * min(count, MAX_REPEATS) for term, count in counts.items()])
+    return "".join([f"{term} " * (count if count < MAX_REPEATS else MAX_REPEATS) for term, count in counts.items()])
 
 
 def runs(text: str) -> list[bytes]:

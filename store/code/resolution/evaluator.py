@@ -27,6 +27,7 @@ from store.code.resolution.values import (
     instance_of,
     library_type,
     merged,
+    plain,
     substitute,
 )
 from store.code.resolution.workspace import Workspace
@@ -88,7 +89,7 @@ class Evaluator:
             return external(unit) if position == OPAQUE else ()
         expression = unit.facts.expressions[position]
         if expression[0] == "entity":
-            return (Value(unit.facts.entities[expression[1]].kind, unit, expression[1]),)
+            return (plain(unit.facts.entities[expression[1]].kind, unit, expression[1]),)
         return self.memo.ask_in(unit.answers, position, self._operations[expression[0]], (unit, expression))
 
     def held(self, unit: Unit, position: int) -> Values:
@@ -175,7 +176,7 @@ class Evaluator:
             added = unit.language.forwarder and self.members.added_to_primitive(unit, owners[0], expression[1])
             found = added or self.members.of(owners[0], expression[1])
         else:
-            found = merged([self.members.of(owner, expression[1]) for owner in owners])
+            found = merged([self.members.of(owner, expression[1]) for owner in owners]) if owners else ()
         if self.inference and unit.language.inference and not (found and found[0].kind != "missing"):
             return self.inference.member(unit, expression, owners, found) or found
         return found

@@ -14,6 +14,7 @@ from store.code.resolution.values import (
     external,
     merged,
     missing,
+    plain,
     substitute,
 )
 
@@ -43,9 +44,7 @@ class Members:
 
         A base may be `external`.
         """
-        return self._memo.ask(
-            ("lineage", value.unit, value.index), self._lineage, Value("class", value.unit, value.index)
-        )
+        return self._memo.ask(("lineage", value.unit, value.index), self._lineage, value.unit, value.index)
 
     def generics(self, generic: Value) -> Values:
         """Lists the type parameters that a type declares, or else those that its bases mention."""
@@ -107,7 +106,7 @@ class Members:
 
         The bases are not asked for until they are needed: one of them may be named through this very type.
         """
-        if found := () if owner.kind == "super" else self.at_level(Value("class", owner.unit, owner.index), name):
+        if found := () if owner.kind == "super" else self.at_level(plain("class", owner.unit, owner.index), name):
             yield found
         for each in self.lineage(owner)[1:]:
             if each.kind != "external" and (inherited := self.at_level(each, name)):
@@ -212,26 +211,28 @@ class Members:
         bases = merged([*(evaluator.held(owner.unit, position) for position in entity.bases), self._added_bases(owner)])
         return tuple(each for each in bases if each.kind in ("instance", "object", "module", "external"))
 
-    def _lineage(self, owner: Value) -> Values:
+    def _lineage(self, unit: Unit, index: int) -> Values:
         """Orders the bases depth first, with a shared base after the last type that has it.
 
         That is Python's order in all but odd cases.
         """
-        order = [owner]
+        order = [owner := plain("class", unit, index)]
         for base in self._bases(owner):
             if base.kind == "external":
                 order.append(base)
             else:
-                order += [each._replace(given=_composed(each, base)) for each in self.lineage(base)]
+                order += [_composed(each, base) for each in self.lineage(base)]
         last = {(each.kind, each.unit, each.index): position for position, each in enumerate(order)}
         return (owner, *(order[position] for position in sorted(last.values()) if order[position][:3] != owner[:3]))
 
 
-def _composed(ancestor: Value, base: Value) -> Given:
-    """Returns the ancestor's type arguments, in the terms of the type that names the base."""
+def _composed(ancestor: Value, base: Value) -> Value:
+    """Puts the ancestor's type arguments in the terms of the type that names the base."""
+    if not (ancestor.given or base.given):
+        return ancestor
     if (ancestor.unit, ancestor.index) == (base.unit, base.index):
-        return base.given
-    return tuple((key, substitute(values, base.given)) for key, values in ancestor.given)
+        return ancestor._replace(given=base.given)
+    return ancestor._replace(given=tuple((key, substitute(values, base.given)) for key, values in ancestor.given))
 
 
 def _is_method_name(name: str) -> bool:

@@ -45,7 +45,12 @@ class Memo:
 
         A question that comes up again while it is being answered gets the empty tuple.
         """
-        return self.ask_in(self._answers, question, compute, arguments)
+        entry = self._answers.get(question)
+        if entry is None or self._depth + entry.height > MAX_DEPTH:
+            return self.ask_in(self._answers, question, compute, arguments)
+        self._asker.sources.append(entry)  # As `ask_in` would. Most questions have been answered before.
+        answer: T = entry.answer
+        return answer
 
     def ask_in(self, answers: Answers, question: Hashable, compute: Callable[..., T], arguments: Iterable[object]) -> T:
         """Does what `ask` does, with answers that the caller keeps."""

@@ -97,10 +97,10 @@ class Namespaces:
 
     def own(self, owner: Value, name: str) -> Values:
         """Looks up a member that the entity itself declares."""
-        unit, key = owner.unit, owner.key
-        if key is not None:
+        _, unit, index, _ = owner
+        if (key := unit.keys[index]) is not None:
             self._memo.note(keys.member_key(unit.path, key, name))
-        position = unit.facts.entities[owner.index].members.get(name)
+        position = unit.facts.entities[index].members.get(name)
         return () if position is None else self._evaluator.named(unit, position)
 
     def _opened(self, module: Value, name: str) -> Values:

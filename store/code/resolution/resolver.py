@@ -19,6 +19,10 @@ from store.code.resolution.workspace import Codebase, ReadPrelude, Workspace, pa
 _DEFINED = frozenset({"module", "class", "function", "variable", "alias"})
 _CLASSES = ("class", "own_class")
 
+_Target = tuple[Confidence, str, str, Arguments | None]
+_Lack = tuple[str, tuple[str, str] | None]
+"""With `_Target`, the fields of a `Loose` and of a `Link` that their use does not give."""
+
 
 class Resolver:
     """Resolves the files of one codebase.
@@ -82,9 +86,27 @@ class FileLinker:
         self._evaluator = evaluator
         self._unit = unit
         self._named: dict[int, Values] = {}
+        self._outcomes: dict[tuple[str, int, Arguments | None], tuple[Values, list[_Target], list[_Lack]]] = {}
+        self._targets: list[_Target] = []
+        self._lacks: list[_Lack] = []
 
     def link(self, use: Use) -> Values:
-        """Links one use, and returns what it names."""
+        """Links one use, and returns what it names. Uses that differ only in their place are resolved once."""
+        source, kind, line, expression, arguments = use
+        outcome = self._outcomes.get((kind, expression, arguments))
+        if outcome is None:
+            self._targets, self._lacks = [], []
+            outcome = self._outcomes[kind, expression, arguments] = self._resolve(use), self._targets, self._lacks
+        values, targets, lacks = outcome
+        for confidence, path, key, passed in targets:
+            self.links[tuple.__new__(Link, (source, kind, confidence, line, path, key, passed))] = None
+        for name, missing_from in lacks:
+            loose = tuple.__new__(Loose, (source, kind, name, line, arguments, missing_from))
+            is_vague = kind == "references" and missing_from is None  # One for each user is evidence enough.
+            self.loose.setdefault((source, name) if is_vague else loose, loose)
+        return values
+
+    def _resolve(self, use: Use) -> Values:
         try:
             values = self._named.get(use.expression)
             if values is None:
@@ -115,7 +137,7 @@ class FileLinker:
     def _reference(self, use: Use, values: Values) -> None:
         linked = False
         for value in values:
-            linked |= self._link(use, value)
+            linked |= self._link(value)
         if not linked:
             self._unresolved(use, values)
 
@@ -131,7 +153,7 @@ class FileLinker:
             if not modules:
                 return self._unresolved(use._replace(expression=expression[2]), ())
             for module in modules:
-                self._link(use, module)
+                self._link(module)
         return self._reference(use, values)
 
     def _call(self, use: Use, values: Values) -> None:
@@ -167,12 +189,12 @@ class FileLinker:
         if kind == "function":
             evaluator.note_details(value)
             if value.entity.kind == "class":  # A generated builder, which takes none of the constructor's arguments.
-                return self._link(use, value, confidence)
+                return self._link(value, confidence)
             if "property" not in value.entity.traits or value.entity.kind != kind:
-                return self._run(use, value, confidence, _without_receiver(use.arguments, value))
+                return self._run(value, confidence, _without_receiver(use.arguments, value))
         if kind in ("variable", "function"):
             confidence = "possible" if SHIM in value.entity.traits else confidence
-            linked = self._link(use, value, confidence, use.arguments if kind == "variable" else None)
+            linked = self._link(value, confidence, use.arguments if kind == "variable" else None)
             held = evaluator.outcome(value)
             if "synonym" not in value.entity.traits:
                 confidence = "possible"
@@ -182,7 +204,7 @@ class FileLinker:
             if each.kind in _CLASSES:
                 linked = self._construct(use, each, confidence) or linked
             elif each.kind in ("function", "variable"):
-                linked = self._link(use, each, confidence, _without_receiver(use.arguments, each)) or linked
+                linked = self._link(each, confidence, _without_receiver(use.arguments, each)) or linked
         return linked
 
     def _construct(self, use: Use, value: Value, confidence: Confidence) -> bool:
@@ -191,21 +213,21 @@ class FileLinker:
         if use.arguments:
             initialisers = calls.fitting(initialisers, use.arguments.positional + len(use.arguments.keywords))
         for factory in calls.factories(value):
-            self._link(use, factory, confidence, use.arguments)
+            self._link(factory, confidence, use.arguments)
         callee = self._unit.facts.expressions[use.expression]
         if callee[0] == "callee":
             initialisers = self._evaluator.overloads.choose(initialisers, self._unit, callee)
         for initialiser in initialisers:
-            self._run(use, initialiser, _of_choice(initialisers, confidence), use.arguments)
-        return value.kind == "super" or self._link(use, value.seen_as("class"), confidence, use.arguments)
+            self._run(initialiser, _of_choice(initialisers, confidence), use.arguments)
+        return value.kind == "super" or self._link(value.seen_as("class"), confidence, use.arguments)
 
-    def _run(self, use: Use, function: Value, confidence: Confidence, arguments: Arguments | None) -> bool:
+    def _run(self, function: Value, confidence: Confidence, arguments: Arguments | None) -> bool:
         if function.unit.language.shared_names:
             bodies = self._evaluator.overloads.bodies(function, self._unit.path)
             for body in bodies:
                 is_in_one_file = all(each.unit is body.unit for each in bodies)
-                self._link(use, body, _of_choice(bodies, confidence) if is_in_one_file else "possible", arguments)
-        return self._link(use, function, confidence, arguments)
+                self._link(body, _of_choice(bodies, confidence) if is_in_one_file else "possible", arguments)
+        return self._link(function, confidence, arguments)
 
     def _overrides(self, owner: Value) -> None:
         evaluator, unit = self._evaluator, self._unit
@@ -223,18 +245,17 @@ class FileLinker:
 
     def _override(self, method: Value, bases: Values) -> None:
         position = method.entity.definition
-        use = Use(position, "overrides", self._unit.facts.definitions[position].line, 0)
+        line = self._unit.facts.definitions[position].line
         for base in bases:
-            self._link(use, base)
+            if base.key is not None and base.kind in _DEFINED:
+                self.links[Link(position, "overrides", "resolved", line, base.unit.path, base.key)] = None
 
-    def _link(
-        self, use: Use, target: Value, confidence: Confidence = "resolved", arguments: Arguments | None = None
-    ) -> bool:
+    def _link(self, target: Value, confidence: Confidence = "resolved", arguments: Arguments | None = None) -> bool:
         kind, unit, index, _ = target
         key = unit.keys[index]
         if key is None or kind not in _DEFINED:
             return False
-        self.links[tuple.__new__(Link, (use.source, use.kind, confidence, use.line, unit.path, key, arguments))] = None
+        self._targets.append((confidence, unit.path, key, arguments))
         return True
 
     def _unresolved(self, use: Use, values: Values) -> None:
@@ -246,14 +267,9 @@ class FileLinker:
             expression = self._unit.facts.expressions[expression[2]]
         operation, name = expression[:2]
         for each in missing:
-            self._add_loose(use, str(each.given[0][0]), (each.unit.path, each.key or ""))
+            self._lacks.append((str(each.given[0][0]), (each.unit.path, each.key or "")))
         if not values and operation in ("member", "free", "free_type", "import"):
-            self._add_loose(use, name, None)
-
-    def _add_loose(self, use: Use, name: str, missing_from: tuple[str, str] | None) -> None:
-        loose = Loose(use.source, use.kind, name, use.line, use.arguments, missing_from)
-        is_vague = use.kind == "references" and missing_from is None  # One for each user is evidence enough.
-        self.loose.setdefault((use.source, name) if is_vague else loose, loose)
+            self._lacks.append((name, None))
 
     def _is_only_a_type(self, value: Value) -> bool:
         self._evaluator.note_details(value)

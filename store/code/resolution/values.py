@@ -15,7 +15,7 @@ _MAX_SIZE = 24  # Values in all the type arguments of one value, at any depth.
 class Unit:
     """Stands for a file, a folder that acts as a module, or a language's prelude."""
 
-    __slots__ = ("answers", "detail_keys", "facts", "is_file", "keys", "language", "modules", "path")
+    __slots__ = ("answers", "detail_keys", "external", "facts", "is_file", "keys", "language", "modules", "path")
 
     def __init__(self, path: str, facts: Facts, language: Language, modules: Modules, is_file: bool) -> None:
         self.path = path
@@ -27,6 +27,7 @@ class Unit:
         self.keys = [definitions[e.definition].key if e.definition >= 0 and is_file else None for e in facts.entities]
         """For each entity, the key of its definition, if it is one of the project's."""
         self.detail_keys: dict[int, str] = {}
+        self.external: Values = (Value("external", self, 0),)
         self.answers: Answers = {}
         """What its expressions name, by position, and what they hold, by the negative of that."""
 
@@ -81,8 +82,13 @@ class Value(NamedTuple):
 _record: Callable[..., Value] = tuple.__new__  # Twice as fast as the constructor.
 
 
+def plain(kind: ValueKind, unit: Unit, index: int) -> Value:
+    """Makes a value without type arguments, quickly."""
+    return _record(Value, (kind, unit, index, ()))
+
+
 def external(unit: Unit) -> Values:
-    return (Value("external", unit, 0),)
+    return unit.external
 
 
 def library_type(unit: Unit, name: str) -> Values:
@@ -91,7 +97,7 @@ def library_type(unit: Unit, name: str) -> Values:
 
 
 def missing(owner: Value, name: str) -> Values:
-    return (Value("missing", owner.unit, owner.index, ((name, ()),)),)
+    return (_record(Value, ("missing", owner.unit, owner.index, ((name, ()),))),)
 
 
 def merged(groups: Iterable[Values]) -> Values:

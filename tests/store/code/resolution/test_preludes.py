@@ -1,8 +1,8 @@
 import pytest
 
-from sidecar.check.preludes import kept_prelude
 from store.code.languages.registry import load_language
 from store.code.model.facts import encode
+from store.code.resolution.preludes import kept_prelude
 from store.code.resolution.workspace import parse_prelude
 
 PRELUDE = "python.prelude"

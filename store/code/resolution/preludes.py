@@ -1,4 +1,4 @@
-"""Keeps each language's parsed prelude in the cache, so that a check of indexed files need not start a parser."""
+"""Keeps each language's parsed prelude in the cache, so that resolving indexed files need not start a parser."""
 
 import os
 from contextlib import suppress

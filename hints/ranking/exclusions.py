@@ -7,6 +7,7 @@ from hints.ranking.english import is_common
 from hints.ranking.mentions import definitions, dotted_names, looks_like_code, named_files
 from store.code.model.graph import Symbol
 from store.code.model.view import CodeView
+from store.code.model.words import spaced
 from store.records import NamedTuple
 from store.sessions.session import Session
 
@@ -93,8 +94,8 @@ def exclusions(session: Session, code: CodeView) -> Exclusions:
     symbols = [symbol for _, found in clauses.values() for symbol in found]
     ruled = [name for rule in session.rules.kept if not rule["is_withdrawn"] for name in rule["forbids"]]
     symbols += _symbols(" ".join(name for name in ruled if "/" not in name), code)
-    asked = {part for parts in dotted_names(rest) for part in parts} if symbols else set()
-    files -= named_files(rest, code).keys() if files else set()
+    asked = {part for parts in dotted_names(spaced(rest)) for part in parts} if symbols else set()
+    files -= named_files(spaced(rest), code).keys() if files else set()
     return Exclusions(rest, files, [symbol for symbol in symbols if symbol.name not in asked])
 
 

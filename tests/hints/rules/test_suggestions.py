@@ -120,7 +120,13 @@ def test_a_file_stays_a_place_to_start_if_the_request_also_asks_for_it(code, pro
 
 
 @pytest.mark.parametrize(
-    "prompt", ["请修复settle_batch在空列表时的问题", "settle_batchを直して", "settle_batch를 고쳐줘"]
+    "prompt",
+    [
+        "请修复settle_batch在空列表时的问题",
+        "settle_batchを直して",
+        "settle_batch를 고쳐줘",
+        "修复settle_batch,不要修改SlugField",
+    ],
 )
 def test_a_name_is_found_in_a_script_without_spaces(code, prompt):
     assert "app/ledger.py:1 settle_batch" in last_delivery(code, Prompted(prompt), weights=SHIPPED).text

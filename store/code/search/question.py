@@ -12,6 +12,7 @@ from typing import NamedTuple
 from store.code.db.schema import TOKENIZER
 from store.code.model.words import FILLER, IDENTIFIER, any_of, identifier_terms, spaced
 from store.code.query.reader import IndexReader
+from store.code.search.phrases import phrases
 from store.code.search.related import related_words
 from store.code.search.roles import Role, wanted_role
 from store.code.search.vocabulary import IRREGULAR, synonym_groups
@@ -19,6 +20,8 @@ from store.code.search.vocabulary import IRREGULAR, synonym_groups
 MAX_CONCEPTS = 16
 """Of a long text, the rarest words are kept."""
 MAX_WORDS = 120
+SHORT_QUESTION = 3
+"""So few words are keywords or a name, and are taken as they stand."""
 SHORTEST_ROOT = 4
 CONTRACTION = r"\b[a-z]{1,6}n['’]t\b|['’](?:s|ll|re|ve)\b"
 COMMONEST = 0.05
@@ -68,12 +71,41 @@ def parse_question(text: str, reader: IndexReader) -> ParsedQuestion:
     written = re.findall(IDENTIFIER, re.sub(CONTRACTION, " ", spaced(text)))[:MAX_WORDS]
     split = [terms for terms in map(identifier_terms, written) if terms]
     pieces = [IRREGULAR.get(piece, piece) for terms in split for piece in terms[:-1] or terms][: 2 * MAX_WORDS]
-    words = list(dict.fromkeys([piece for piece in pieces if piece not in ASKING] or pieces))
+    named = {piece for terms in split for piece in terms[:-1]}
+    meant = _without_phrases(pieces, named) if len(written) > SHORT_QUESTION else pieces
+    words = list(dict.fromkeys([piece for piece in meant if piece not in ASKING] or pieces))
     compounds = [terms[-1] for terms in split if len(terms) > 1]
     compounds += [a + b for a, b in pairwise(pieces) if a not in FILLER and len(words) <= MAX_CONCEPTS]
     identifiers = [word for word in written if len(written) == 1 or len(identifier_terms(word)) > 1]
     concepts = _concepts(words, reader)
     return ParsedQuestion(concepts, list(dict.fromkeys(compounds)), list(dict.fromkeys(identifiers)), role, words)
+
+
+def _without_phrases(pieces: list[str], named: set[str]) -> list[str]:
+    """Puts one word for each phrase such as `work out`, whose own words would lead astray.
+
+    `named` are the pieces of identifiers, which mean what they say.
+    """
+    stems = stems_of(pieces)
+    meant, position = [], 0
+    while position < len(pieces):
+        starting = [] if pieces[position] in named else _phrases().get(stems[position], [])
+        fitting = ((len(each), word) for each, word in starting if stems[position : position + len(each)] == each)
+        length, word = max(fitting, default=(1, pieces[position]))
+        meant.append(word)
+        position += length
+    return meant
+
+
+@cache
+def _phrases() -> dict[str, list[tuple[list[str], str]]]:
+    """Returns the stems of each phrase and its meaning, by its first stem."""
+    words = list({word for phrase, _ in phrases() for word in phrase})
+    stems = dict(zip(words, stems_of(words), strict=True))
+    found: dict[str, list[tuple[list[str], str]]] = {}
+    for phrase, meaning in phrases():
+        found.setdefault(stems[phrase[0]], []).append(([stems[word] for word in phrase], meaning))
+    return found
 
 
 def _concepts(words: list[str], reader: IndexReader) -> list[Concept]:

@@ -25,3 +25,10 @@ from store.code.search.roles import wanted_role
 )
 def test_a_question_asks_for_tests_or_docs_only_when_it_says_so(question, role):
     assert wanted_role(question)[0] == role
+
+
+@pytest.mark.parametrize(
+    "question", ["which tests cover refunds", "any test that checks refunds", "which docs explain refunds"]
+)
+def test_the_verb_of_the_asking_is_not_searched_for(question):
+    assert wanted_role(question)[1].split() == ["refunds"]

@@ -298,10 +298,17 @@ def _of_choice(values: Values, confidence: Confidence) -> Confidence:
 
 
 def _are_scattered_overloads(values: Values) -> bool:
-    """Says whether one receiver offers several of these methods, from its bases or from the parts of its class."""
-    methods = [each for each in values if each.kind == "function" and each.unit.language.overloads and each.receiver]
-    bodies = [each for each in methods if {"signature", "bodiless"}.isdisjoint(each.entity.traits)]
-    return len({(each.receiver, each.unit, each.key) for each in bodies}) > len({each.receiver for each in bodies})
+    """Says whether one receiver offers several of these methods, from its bases or from the parts of its class.
+
+    In any other class, methods of one key in several files are one method's variants for different platforms.
+    """
+    homes: dict[Value, set[object]] = {}
+    for each in values:
+        receiver = each.kind == "function" and each.unit.language.overloads and each.receiver
+        if receiver and {"signature", "bodiless"}.isdisjoint(each.entity.traits):
+            part = each.unit if "partial" in receiver.entity.traits else None
+            homes.setdefault(receiver, set()).add((part, each.key))
+    return any(len(each) > 1 for each in homes.values())
 
 
 def _without_receiver(arguments: Arguments | None, function: Value) -> Arguments | None:

@@ -294,3 +294,23 @@ def test_properties_and_accessors_meet_between_kotlin_and_java():
     """
     assert callees(project, "Use.kt") == snapshot(["reads: Page.print", "writes: Bean.setPage"])
     assert callees(project, "Back.java") == snapshot(["Back.reads: Page.title"])
+
+
+def test_the_platforms_variants_of_a_method_are_not_rival_overloads():
+    project = """
+        --- commonMain/Bytes.kt
+        package io
+        expect class Bytes { companion object { fun String.decodeHex(): Bytes } }
+        --- jvmMain/Bytes.kt
+        package io
+        actual class Bytes { companion object { actual fun String.decodeHex(): Bytes = Bytes() } }
+        --- jsMain/Bytes.kt
+        package io
+        actual class Bytes { companion object { actual fun String.decodeHex(): Bytes = Bytes() } }
+        --- commonTest/Use.kt
+        import io.Bytes.Companion.decodeHex
+        fun use() = "7f".decodeHex()
+    """
+    [line] = callees(project, "commonTest/Use.kt")
+    assert "decodeHex" in line
+    assert "?" not in line

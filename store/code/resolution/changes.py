@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from posixpath import dirname
 
-from store.code.contract.language import LoadLanguage
+from store.code.contract.language import InferenceRules, LoadLanguage
 from store.code.contract.modules import folders_above
 from store.code.model.facts import OPAQUE, UNKNOWN, Entity, Facts
 from store.code.model.languages import language_of
@@ -31,8 +31,11 @@ def changed_keys(path: str, old: Facts | None, new: Facts | None, load_language:
 
 
 def _usage(path: str, facts: Facts | None, load_language: LoadLanguage) -> Usage:
-    rules = load_language(language_of(path)).inference if facts else None
-    return usage_of(facts, rules) if facts and rules else NO_USAGE
+    if facts is None:
+        return NO_USAGE
+    language = language_of(path)  # A script's path does not tell its language, so all that may count is compared.
+    rules = load_language(language).inference if language else InferenceRules(standard="")
+    return usage_of(facts, rules) if rules else NO_USAGE
 
 
 def _is_same_inside(old: Facts, new: Facts) -> bool:

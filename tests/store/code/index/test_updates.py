@@ -38,6 +38,19 @@ def test_editing_only_the_callee_keeps_its_callers(tmp_path):
     assert contents_of(reader.project) == contents_of(rebuilt(reader.project, tmp_path / "other"))
 
 
+def test_a_script_without_an_extension_is_added_edited_and_removed(tmp_path):
+    reader = indexed(tmp_path / "app", CALLER_AND_CALLEE)
+    for name in ("run", "start"):
+        script = f"--- tool\n#!/usr/bin/env python3\nfrom callee import total\ndef {name}(): total()\n"
+        write_files(reader.project.root, script)
+        refresh(reader.project)
+        assert len(callers(reader, "callee.py", "total")) == 2
+        assert contents_of(reader.project) == contents_of(rebuilt(reader.project, tmp_path / name))
+    Path(reader.project.root, "tool").unlink()
+    refresh(reader.project)
+    assert callers(reader, "callee.py", "total") == ["caller.report"]
+
+
 def test_a_definition_that_arrives_later_gains_its_callers(tmp_path):
     reader = indexed(tmp_path, "--- a.ts\nimport { late } from './b';\nfunction go() { late(); }\n--- b.ts\n")
     write_files(tmp_path, "--- b.ts\nexport function late() {}\n")

@@ -21,4 +21,4 @@ def _sites(request: Request) -> Iterator[CallSite]:
     return map(site_of, output(command, request.root, "\n".join(paths)).splitlines())
 
 
-JAVAC = Reference("javac", ("java",), _sites, (_PROGRAM,))
+JAVAC = Reference("javac", ("java",), _sites, (_PROGRAM, Path(__file__)))

@@ -22,4 +22,4 @@ def _sites(request: Request) -> Iterator[CallSite]:
     return traces.traced_sites(request, settings | {"PHP_INI_SCAN_DIR": folders})
 
 
-PHP_TRACE = Reference("php-trace", ("php",), _sites, (_INSTRUMENTER, _TRACER, Path(traces.__file__)))
+PHP_TRACE = Reference("php-trace", ("php",), _sites, (_INSTRUMENTER, _TRACER, Path(traces.__file__), Path(__file__)))

@@ -21,4 +21,4 @@ def _sites(request: Request) -> Iterator[CallSite]:
     return traces.traced_sites(request, traces.trace_settings(request) | loading)
 
 
-RUBY_TRACE = Reference("ruby-trace", ("ruby",), _sites, (_TRACER, Path(traces.__file__)))
+RUBY_TRACE = Reference("ruby-trace", ("ruby",), _sites, (_TRACER, Path(traces.__file__), Path(__file__)))

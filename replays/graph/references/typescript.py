@@ -21,4 +21,4 @@ def _sites(request: Request) -> Iterator[CallSite]:
     return map(CallSite.from_row, json.loads(output(command, request.root, json.dumps(given))))
 
 
-TSC = Reference("tsc", ("typescript", "tsx", "javascript"), _sites, (_SCRIPT,))
+TSC = Reference("tsc", ("typescript", "tsx", "javascript"), _sites, (_SCRIPT, Path(__file__)))

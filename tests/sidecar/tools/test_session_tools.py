@@ -103,8 +103,8 @@ async def test_what_was_only_looked_up_leads_to_related_code(project):
         related = json.loads(await call("get_session_context", format="json"))["related_untouched"]
     assert {each["file_path"]: each["reason"] for each in related} == snapshot(
         {
-            "shop/checkout.py": "calls total, which you looked up, and found by your search for `shop.cart.total`",
-            "shop/money.py": "called in what you looked up in cart.py, and found by your search for `shop.cart.total`",
+            "shop/checkout.py": "calls total, which you looked up",
+            "shop/money.py": "called in what you looked up in cart.py",
         }
     )
 
@@ -122,5 +122,5 @@ async def test_an_overview_is_not_called_a_search_for_nothing(project):
         await call("explore")
         related = json.loads(await call("get_session_context", format="json"))["related_untouched"]
     reasons = " ".join(each["reason"] for each in related)
-    assert "shown to you earlier" in reasons
-    assert "``" not in reasons
+    assert "which you looked up" in reasons
+    assert "search for" not in reasons

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from hints.findings import Finding
-from hints.impact.fit import call_misfit, rejection
+from hints.impact.fit import Parameters, call_misfit, rejection
 from sidecar.check.context import CheckContext
 from store.code.model.differences import differences
 from store.code.model.graph import CALLABLE, Arguments, Definition, Symbol
@@ -57,7 +57,11 @@ def _left_behind(context: CheckContext, path: str, old: Definition, new: Definit
 
     has_namesake = any(each != path for each in code.defining(old.name))
     named = 0
-    for place in sightings(code, symbol, QUICK, None if new else (), fits).places:
+    found = sightings(code, symbol, QUICK, None if new else (), fits)
+    if not new or not _only_adds_options(old.parameters or (), new.parameters or ()):
+        context.skip(found.unsearched, "file", f"that may use the name `{old.name}`")
+        context.skip(found.total - len(found.places), "unresolved use", f"of the name `{old.name}`")
+    for place in found.places:
         if new:
             misfit = call_misfit(place.arguments, old.parameters, new.parameters or (), language)
             reason = misfit and f"may call `{old.name}` ({path}), which has new parameters: {misfit}"
@@ -80,6 +84,10 @@ def _is_newly_spelt(context: CheckContext, path: str, line: int, name: str) -> b
     use = re.compile(rf"\b\w+(?:\.|->|::){re.escape(name)}(?!\w)")
     written = use.findall("".join(file.new_text.split("\n")[line - 1 : line]))
     return bool(written) and set(written).isdisjoint(use.findall(file.old_text))
+
+
+def _only_adds_options(old: Parameters, new: Parameters) -> bool:
+    return new[: len(old)] == old and not any(parameter.required for parameter in new[len(old) :])
 
 
 def _stand_in(context: CheckContext, path: str, old: Definition) -> Symbol:

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from tests.support.projects import commit, make_project
 from tests.support.tools import ask, ask_json
 
@@ -55,3 +57,10 @@ def test_a_call_that_came_with_the_removal_is_of_a_namesake(tmp_path):
     project = changed(tmp_path, {"def polish(self): ...": "def clean(self, cloth): cloth.polish()"})
     findings = ask_json(project, "prepare_change")["findings"]
     assert [(each["file_path"], each["line"]) for each in findings] == [("shop/use.py", 4)]
+
+
+@pytest.mark.parametrize(("parameter", "is_counted"), [("force", True), ("force=False", False)])
+def test_files_beyond_the_search_s_reach_are_counted_if_the_change_can_break_them(tmp_path, parameter, is_counted):
+    others = "".join(f"--- app/m{n}.py\ndef f(x): x.save()\n" for n in range(40))
+    project = changed(tmp_path, {"save(self)": f"save(self, {parameter})"}, others)
+    assert ("files that may use the name `save`" in ask(project, "prepare_change")) == is_counted

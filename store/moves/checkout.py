@@ -33,10 +33,11 @@ class Checkout:
 
     def is_same(self, signs: Signs) -> bool:
         """Tells whether this is the very folder. The inode is not enough: a deleted folder's is soon used again."""
-        if self.inode != signs.inode:
-            return False
-        is_untouched = any(self._entries.get(name) == times for name, times in signs.entries.items())
-        return is_untouched or self.is_clone_with(signs)
+        return self.inode == signs.inode and (self.has_untouched_entry(signs) or self.is_clone_with(signs))
+
+    def has_untouched_entry(self, signs: Signs) -> bool:
+        """Tells whether something at the top still has both its times, which no copy of it has."""
+        return any(self._entries.get(name) == times for name, times in signs.entries.items())
 
     def is_clone_with(self, signs: Signs) -> bool:
         """Tells whether one `git init` or `git clone` made both this and the checkout that had these signs."""

@@ -44,6 +44,8 @@ class Matcher:
 
     def _renamed(self) -> Binding | None:
         for each in self._known:
+            if each.is_displaced and self.holder(each) and not self._here.has_untouched_entry(each.signs):
+                continue  # This may be a copy of its successor, which was given its inode.
             # Where case does not matter, the old spelling of a name still leads to the folder.
             is_here = each.path.casefold() in ("", self._here.path.casefold())
             if self._here.is_same(each.signs) and (is_here or not Checkout(each.path).is_same(each.signs)):

@@ -15,6 +15,7 @@ import pytest
 from sidecar.state.pins import pin_path
 from store.code.index.sources import SETTLED_SECONDS
 from store.memory.tombstones import forgotten_until
+from store.moves.checkout import Checkout
 from store.project import BINDINGS, find_project
 from store.sessions.events import Prompted, Read
 from store.sessions.storage.journal import Journal
@@ -205,11 +206,16 @@ def test_an_original_that_was_out_of_sight_keeps_its_memory_when_a_copy_was_take
     assert notes(old) == [NOTE]
 
 
-def test_a_copy_of_a_repository_that_crossed_file_systems_starts_empty(old, new, tmp_path):
+@pytest.mark.parametrize("has_old_inode", [False, True])
+def test_a_copy_of_a_repository_that_crossed_file_systems_starts_empty(old, new, tmp_path, monkeypatch, has_old_inode):
     remembering(old)
+    freed = old.stat().st_ino
     across_file_systems(old, new)
     assert notes(new) == [NOTE]
     shutil.copytree(new, tmp_path / "copy")
+    if has_old_inode:
+        real = Checkout.inode.func
+        monkeypatch.setattr(Checkout, "inode", property(lambda c: freed if c.path.endswith("copy") else real(c)))
     assert notes(tmp_path / "copy") == []
 
 

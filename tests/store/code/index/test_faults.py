@@ -115,7 +115,9 @@ def test_a_file_that_killed_its_parser_is_tried_again_the_next_day(tmp_path, mon
 def test_a_file_that_trips_the_resolver_is_named_until_it_resolves(tmp_path, monkeypatch):
     resolve = Resolver.resolve
     with monkeypatch.context() as patched:
-        patched.setattr(Resolver, "resolve", lambda self, path: {}[path] if path == "m3.py" else resolve(self, path))
+        patched.setattr(
+            Resolver, "resolve", lambda self, path, *only: {}[path] if path == "m3.py" else resolve(self, path, *only)
+        )
         reader = indexed(tmp_path, CHAIN)
     assert statistics(reader).warning == "The uses in m3.py are missing: KeyError('m3.py')."
     assert reader.file_links("m4.py") == ({"m5.py": 3}, {})

@@ -185,15 +185,13 @@ class _Finder:
         value, is_local = builder.names.meaning(spelled[0], start, is_called or count > 1) if count else (0, True)
         if is_local and count < 2 and not is_called:
             return True
-        source, line = self._sources.at(start), node.start_point[0] + 1
-        for position in range(count):
-            if position:
-                value = builder.member(value, spelled[position])
-            if value > OPAQUE:
-                if is_called and position == count - 1:
-                    self.uses[source, kind, line, value, arguments] = None
-                elif position or not is_local:
-                    self.uses[source, "references", line, value, None] = None
+        source, line, uses = self._sources.at(start), node.start_point[0] + 1, self.uses
+        for name in spelled[1:count]:
+            if value > OPAQUE and not is_local:
+                uses[source, "references", line, value, None] = None
+            value, is_local = builder.member(value, name), False
+        if value > OPAQUE:
+            uses[source, kind, line, value, arguments] = None
         return True
 
     def _add(self, kind: EdgeKind, node: Node, expression: int, arguments: Arguments | None = None) -> None:

@@ -24,7 +24,7 @@ WAL_BYTES = 4 << 20
 CACHE_KIB = 24_000
 
 
-def open_cache(path: str, tables: str, basis: str = "") -> sqlite3.Connection:
+def open_cache(path: str, tables: str, basis: str = "", page_bytes: int = PAGE_BYTES) -> sqlite3.Connection:
     """Opens a cache database for writing.
 
     `basis` names whatever else the rows rest on; a database made on another is discarded.
@@ -43,9 +43,9 @@ def open_cache(path: str, tables: str, basis: str = "") -> sqlite3.Connection:
 
             connection.close()
             remove_database(path)
-            return open_cache(path, tables, basis)
+            return open_cache(path, tables, basis, page_bytes)
         if not version:
-            _create(connection, tables, layout)
+            _create(connection, tables, layout, page_bytes)
         connection.executescript(
             f"PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = {WAL_BYTES}; PRAGMA cache_size = -{CACHE_KIB}"
         )
@@ -113,8 +113,8 @@ class StoredFacts:
         return None
 
 
-def _create(connection: sqlite3.Connection, tables: str, layout: str) -> None:
-    connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
+def _create(connection: sqlite3.Connection, tables: str, layout: str, page_bytes: int) -> None:
+    connection.execute(f"PRAGMA page_size = {page_bytes}")
     connection.execute("PRAGMA journal_mode = WAL")
     connection.executescript(f"BEGIN IMMEDIATE; {tables}; PRAGMA user_version = {FORMAT};")
     write_meta(connection, "layout", layout)

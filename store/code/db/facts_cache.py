@@ -23,6 +23,8 @@ KEEP_DAYS = 7
 """How long replaced contents stay known: a session compares a signature with the one that it first saw."""
 CACHE_KIB = 2_000
 """A row is seldom read twice by one process, so its pages are not worth keeping."""
+PAGE_BYTES = 2048
+"""Rows of a few kilobytes leave an eighth of larger pages empty."""
 DECODED_BYTES = 12 << 20
 """How much packed facts to keep decoded. Decoded, they take about fifteen times as much."""
 
@@ -35,7 +37,7 @@ class FactsCache:
     def __init__(self, project: Project) -> None:
         self._project = project
         with FileLock(project.facts_path + ".lock", timeout=BUSY_SECONDS):
-            self._connection = open_cache(project.facts_path, FACTS_TABLES)
+            self._connection = open_cache(project.facts_path, FACTS_TABLES, page_bytes=PAGE_BYTES)
         self._connection.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
         self.identity = str(read_meta(self._connection, "identity"))
         self._unsaved: dict[tuple[str, str], Contents] = {}

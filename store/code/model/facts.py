@@ -137,7 +137,9 @@ class Uses:
     def of(cls, rows: Sequence[tuple[int, EdgeKind, int, int, Arguments | None]]) -> "Uses":
         *columns, arguments = zip(*rows, strict=True) if rows else [()] * len(Use._fields)
         shapes = {shape: position for position, shape in enumerate(dict.fromkeys(arguments))}
-        table = [*columns, list(map(shapes.get, arguments)), [shape and tuple(shape) for shape in shapes]]
+        sources, *others = columns
+        positions = list(map(shapes.__getitem__, arguments))
+        table = [_narrow(sources), *others, _narrow(positions), [shape and tuple(shape) for shape in shapes]]
         return cls(marshal.dumps(table, _MARSHAL_FORMAT))
 
     def __iter__(self) -> Iterator[Use]:
@@ -187,6 +189,11 @@ def _definitions(unpacked: bytes) -> list[Definition]:
         _record(Definition, (*row[:10], tuple(map(_parameter, row[10])), *row[11:]) if row[10] else row)
         for row in marshal.loads(unpacked)
     ]
+
+
+def _narrow(column: Sequence[int]) -> Sequence[int]:
+    """Gives each number one byte instead of five, if all of them fit."""
+    return bytes(column) if column and min(column) >= 0 and max(column) < 256 else column
 
 
 def _plain(parameters: tuple[Parameter, ...]) -> object:

@@ -128,8 +128,8 @@ class Inference:
         wanted = [each for each in asked if each.name not in standard.universal]
         telling = {each.name: self._declarers(unit, each.name) for each in wanted if each.name not in standard.names}
         weights = {name: self._weight(declarers, _rules(unit)) for name, declarers in telling.items()}
-        declared = {each.type: None for found in telling.values() for each in found}
-        if not any(weights.values()) or any(each.key is None for each in declared):
+        declared = {each.type: None for found in telling.values() for each in found} if any(weights.values()) else {}
+        if not declared or any(each.key is None for each in declared):
             return ()
         words = words_of(held_as)
         named = self._types_named(unit, words)
@@ -137,13 +137,20 @@ class Inference:
             named or named_like(words, {each: (each,) for each in declared})
         ):
             return ()
-        candidates = {base: None for each in (*named, *declared) for base in self._ancestry(each).ours}
-        holders = {name: {each.type for each in found} for name, found in telling.items()}
-        types = [each for each in candidates if self._suits(each, wanted, holders, each in named)]
+        question = "suiting", tuple(wanted), tuple(named), tuple(telling), unit.modules, is_test(unit.path)
+        types = self._memo.ask(question, self._suiting, (*named, *declared), wanted, telling, named)
         alike = named_like(words, {each: self._ancestry(each).ours for each in types if each.unit is not unit})
         types = alike or types
         weight = sum(weights.get(each.name, 0) for each in wanted if types and self._find(types[0], each))
         return tuple(types) if weight and weight + bool(alike) >= CONVINCING else ()
+
+    def _suiting(
+        self, starts: Values, wanted: Sequence[Asked], telling: Mapping[str, list[_Declarer]], named: Sequence[Value]
+    ) -> list[Value]:
+        """Keeps those of some types and their bases that suit the members. Many files ask the same."""
+        candidates = {base: None for each in starts for base in self._ancestry(each).ours}
+        holders = {name: {each.type for each in found} for name, found in telling.items()}
+        return [each for each in candidates if self._suits(each, wanted, holders, each in named)]
 
     def _suits(self, owner: Value, wanted: Sequence[Asked], holders: Mapping[str, set[Value]], is_named: bool) -> bool:
         """Says whether a type has all these members, or may have those that it does not show.

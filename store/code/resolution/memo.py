@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 MAX_DEPTH = 90  # Nested questions. Each takes up to ten frames of Python's thousand.
+MANY_SOURCES = 8
 
 
 class TooDeepError(Exception):
@@ -71,6 +72,8 @@ class Memo:
                 self._asker = asker
                 self._depth -= 1
             height, is_firm = 0, True
+            if len(entry.sources) > MANY_SOURCES:  # Each file that rests on this answer walks them again.
+                entry.sources = list(set(entry.sources))
             for source in entry.sources:
                 is_firm = is_firm and source.is_firm
                 if source.height > height:

@@ -35,14 +35,18 @@ def named_like(words: Sequence[str], lineages: Mapping[Value, Values]) -> list[V
 
     `country` suits a `Country`, and then a `CountryInfo` too.
     """
-    names = {
-        owner: [f" {' '.join(words_of(each.key.rpartition('.')[2]))} " for each in lineage if each.key]
-        for owner, lineage in lineages.items()
-    }
+    if not words:
+        return []
+    names = {owner: [_spaced(key) for each in lineage if (key := each.key)] for owner, lineage in lineages.items()}
     for ending in (f" {' '.join(words[start:])} " for start in range(len(words))):
         if any(name.endswith(ending) for group in names.values() for name in group):
             return [owner for owner, group in names.items() if any(ending in name for name in group)]
     return []
+
+
+@lru_cache(maxsize=4096)
+def _spaced(key: str) -> str:
+    return f" {' '.join(words_of(key.rpartition('.')[2]))} "
 
 
 @lru_cache(maxsize=4096)

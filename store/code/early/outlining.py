@@ -70,7 +70,7 @@ class OutliningReader(IndexReader):
         if path not in self._outlines:
             self._outlines[path] = []
             with suppress(RecursionError):
-                found = definitions(language_of(path), source) if (source := self._source(path)) else []
+                found = definitions(language_of(path, source), source) if (source := self._source(path)) else []
                 self._outlines[path] = [Symbol.unindexed(path, each, is_test(path)) for each in found]
         return self._outlines[path]
 

@@ -67,8 +67,9 @@ class RoutePaths:
 
     def _handlers_in(self, path: str) -> dict[tuple[str, int], Handler]:
         if path not in self._handlers:
-            find = load_language(language_of(path)).handlers
-            found = find(*self._sources.parsed(path)[1:]) if find else ()
+            _, source, root = self._sources.parsed(path)
+            find = load_language(language_of(path, source)).handlers
+            found = find(source, root) if find else ()
             self._handlers[path] = {(each.name, each.name_node.start_point[0] + 1): each for each in found}
         return self._handlers[path]
 

@@ -46,7 +46,7 @@ class Sources:
     def parsed(self, path: str) -> Parsed:
         if path not in self._parsed:
             source = (self.read(path) or "").encode(errors="replace")
-            self._parsed[path] = Parsed(path, source, parse(language_of(path), source).root_node)
+            self._parsed[path] = Parsed(path, source, parse(language_of(path, source), source).root_node)
         return self._parsed[path]
 
     def spelling(self, word: str, near: str) -> Iterator[Parsed]:

@@ -101,3 +101,19 @@ def test_a_file_that_gains_or_loses_its_first_line_is_indexed_as_if_anew(shop, t
     refresh(shop)
     assert contents_of(shop) == contents_of(rebuilt(shop, tmp_path_factory.mktemp("anew")))
     assert "bin/clean: 3" in ask(shop, "understand", symbol="total")
+
+
+SERVER = """
+    --- bin/serve
+    #!/usr/bin/env python3
+    from flask import Flask
+    app = Flask(__name__)
+    @app.get("/health")
+    def health(): ...
+"""
+
+
+def test_a_route_in_a_script_is_read_in_its_language(tmp_path):
+    project = make_project(tmp_path, SERVER)
+    commit(project.root)
+    assert ask_json(project, "understand", symbol="GET /health")["whole_paths"] == ["GET /health"]

@@ -55,7 +55,8 @@ class NameSearch:
             if self.file.scene.is_late:
                 raise OutOfTimeError
             facts = self.file.scene.codebase.facts(path)
-            listed = facts.definitions if facts else definitions(language_of(path), text.encode("utf-8", "replace"))
+            data = b"" if facts else text.encode("utf-8", "replace")
+            listed = facts.definitions if facts else definitions(language_of(path, data), data)
             found += [(path, each) for each in listed[1:] if each.name == self.name]
         return found
 

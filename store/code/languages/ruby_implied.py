@@ -71,7 +71,8 @@ def _enumeration(builder: Builder, node: Node) -> Iterator[int]:
     name = text(child(node, "method") or node)
     receiver = child(node, "receiver")
     items = builder.value(receiver) if receiver else readers.this(builder, node)
-    yield readers.implied_call(builder, items, name, "each")
+    each = readers.implied_call(builder, items, "each")
+    yield each and builder.add("dispatched", "", each, builder.member(items, name))
 
 
 IMPLIED: dict[str, ImpliedReader] = {

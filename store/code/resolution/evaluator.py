@@ -189,7 +189,7 @@ class Evaluator:
 
     def _dispatched(self, unit: Unit, expression: Expression) -> Values:
         target, *written = (self.named(unit, operand) for operand in expression[2:])
-        is_ours = any(each.kind == "function" and each.unit.is_file for values in written for each in values)
+        is_ours = any(each.kind in ("function", "variable") and each.unit.is_file for each in merged(written))
         return () if is_ours else tuple(each for each in target if each.kind == "function")
 
     def _typed_member(self, unit: Unit, expression: Expression, owners: Values) -> Values:

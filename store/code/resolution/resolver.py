@@ -51,7 +51,7 @@ class Resolver:
         linker.link_all(only)
         module = unit.modules.name(path)
         unit.answers.clear()  # Other files ask for few of them, and they are most of what a resolver holds.
-        return Resolution(module, linker.distinct_links(), list(linker.loose.values()), self._memo.finish_file())
+        return Resolution(module, list(linker.links), list(linker.loose.values()), self._memo.finish_file())
 
     def module_of(self, path: str) -> str:
         unit = self._workspace.file(path)
@@ -83,7 +83,6 @@ class FileLinker:
     def __init__(self, evaluator: Evaluator, unit: Unit) -> None:
         self.links: dict[Link, None] = {}
         self.loose: dict[object, Loose] = {}
-        self._implied: set[Link] = set()
         self._evaluator = evaluator
         self._unit = unit
         self._named: dict[int, Values] = {}
@@ -100,10 +99,7 @@ class FileLinker:
             outcome = self._outcomes[kind, expression, arguments] = self._resolve(use), self._targets, self._lacks
         values, targets, lacks = outcome
         for confidence, path, key, passed in targets:
-            link = tuple.__new__(Link, (source, kind, confidence, line, path, key, passed))
-            self.links[link] = None
-            if passed is None and self._unit.facts.expressions[expression][0] == "implied":
-                self._implied.add(link)
+            self.links[tuple.__new__(Link, (source, kind, confidence, line, path, key, passed))] = None
         for name, missing_from in lacks:
             loose = tuple.__new__(Loose, (source, kind, name, line, arguments, missing_from))
             is_vague = kind == "references" and missing_from is None  # One for each user is evidence enough.
@@ -137,13 +133,6 @@ class FileLinker:
         for method in detached_methods(self._unit):
             with suppress(TooDeepError):
                 self._override(method, overridden_from_outside(self._evaluator, method))
-
-    def distinct_links(self) -> list[Link]:
-        """Leaves out each implied call that its line also spells, as Ruby's `cart.sum` does when `Cart` has a `sum`."""
-        if not self._implied:
-            return list(self.links)
-        written = {link[:-1] for link in self.links if link not in self._implied}
-        return [link for link in self.links if link not in self._implied or link[:-1] not in written]
 
     def _reference(self, use: Use, values: Values) -> None:
         linked = False

@@ -15,6 +15,8 @@ from store.code.search.name_forms import Form
 from store.code.search.sightings import NOTHING, QUICK, THOROUGH, Sighting, Sightings, sightings
 
 MOST_PLACES = 10
+MANY_USES = 30
+"""A symbol with this many uses is plainly alive, even if all are in tests."""
 UNLIKELY_PLACES = 3
 """Of the places that nothing ties to the symbol, this many are shown, and only if it has no other use."""
 
@@ -83,9 +85,9 @@ class UnlinkedUses(NamedTuple):
 
 
 def unlinked_uses(code: IndexReader, symbol: Symbol, known: Sequence[Edge]) -> UnlinkedUses:
-    """Searches beyond the `known` uses of a symbol: thoroughly if none is in production code."""
+    """Searches beyond the `known` uses of a symbol: thoroughly if they are few, and none is in production code."""
     users = [edge.symbol for edge in known if edge.kind != "overrides" and edge.symbol.id != symbol.id]
-    is_used = any(user.is_test <= symbol.is_test for user in users)
+    is_used = len(users) >= MANY_USES or any(user.is_test <= symbol.is_test for user in users)
     parameters, language = code.parameters(symbol), language_of(symbol.file_path)
 
     def fits(arguments: Arguments) -> bool:

@@ -34,6 +34,7 @@ CREATE TABLE files(
     lines INT NOT NULL, digest TEXT NOT NULL, stamp TEXT NOT NULL, skipped TEXT NOT NULL,
     module TEXT NOT NULL DEFAULT '', rank REAL NOT NULL DEFAULT 0);
 CREATE INDEX files_by_name ON files(name);
+CREATE INDEX skipped_sources ON files(path) WHERE skipped != '' AND language != '';
 -- Files whose edges are out of date. Filled in the transaction that outdates them, so a crash loses nothing.
 CREATE TABLE unlinked(file_id INTEGER PRIMARY KEY);
 CREATE TABLE depends(file_id INTEGER PRIMARY KEY, keys BLOB NOT NULL);

@@ -388,8 +388,12 @@ def is_vendored(path: str) -> bool:
 
 def is_manifest(path: str) -> bool:
     """Says whether a change to this file can change what any import means."""
-    name = path.rpartition("/")[2]
-    return any(_matches(name, row.manifests) for row in LANGUAGES.values())
+    return _matches(path.rpartition("/")[2], _manifests())
+
+
+@cache
+def _manifests() -> tuple[str, ...]:
+    return tuple(dict.fromkeys(pattern for row in LANGUAGES.values() for pattern in row.manifests))
 
 
 def _matches(name: str, patterns: tuple[str, ...]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Literal
 
@@ -15,6 +16,8 @@ Region = Literal["code", "string", "comment", "doc", "text"]
 class LexedText:
     def __init__(self, text: str, language: str) -> None:
         self.text, self.language = text, language
+        self._spans: list[tuple[int, int]] = []
+        """The strings and comments, as far into the text as has been asked."""
 
     def around(self, position: int, length: int) -> tuple[str, str]:
         """Returns what the line holds before and after a stretch of text, up to 200 characters of each."""
@@ -38,12 +41,14 @@ class LexedText:
 
     def span_at(self, position: int) -> tuple[int, int] | None:
         """Returns the start and the end of the string or comment around a position, with its delimiters."""
+        while not (self._spans and self._spans[-1][1] > position) and (match := next(self._unread, None)):
+            self._spans.append(match.span())
         at = bisect_right(self._spans, (position, len(self.text))) - 1
         return self._spans[at] if at >= 0 and position < self._spans[at][1] else None
 
     @cached_property
-    def _spans(self) -> list[tuple[int, int]]:
-        return [match.span() for match in _lexer(row_of(self.language).lexis).finditer(self.text)]
+    def _unread(self) -> Iterator[re.Match[str]]:
+        return _lexer(row_of(self.language).lexis).finditer(self.text)
 
     def _is_in_script(self, position: int) -> bool:
         return self.text.rfind("<script", 0, position) > self.text.rfind("</script", 0, position)

@@ -31,7 +31,7 @@ class SkippedSources:
 
     @cached_property
     def _contents(self) -> dict[str, list[tuple[File, bytes | None]]]:
-        files = self._reader.select_files(f"f.skipped IN {WITHOUT_WORDS} AND f.language != ''")
+        files = self._reader.select_files(f"f.skipped != '' AND f.language != '' AND f.skipped IN {WITHOUT_WORDS}")
         contents: dict[str, list[tuple[File, bytes | None]]] = {}
         room = self._most_bytes
         for file in sorted(files, key=lambda file: WITHOUT_WORDS.index(file.skipped)):

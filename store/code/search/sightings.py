@@ -199,13 +199,13 @@ class _Search:
         for found in islice(unknown, MAX_PER_FILE):
             if found.line in loose:
                 yield from self._unresolved_in([path], found)
-            elif form := form_of(self._subject, source, path, found):
+            elif self._is_new(path, found.line) and (form := form_of(self._subject, source, path, found)):
                 if form == "code":
                     tie = ties().get(found.line) or self._scorer.tie_in_text(file, found, is_damaged)
                     points = self._scorer.points_of_tie(tie, path, found, self._effort.takes_weak)
                 else:
                     points = self._scorer.points(path, form, found)
-                if points >= 0 and self._is_new(path, found.line):
+                if points >= 0:
                     yield Sighting(path, found.line, form, points - 2 * (file.skipped == "minified"), file.is_test)
         self._unread += any(each.line not in loose for each in unknown)
 

@@ -33,8 +33,8 @@ def _has_a_past(event: Event) -> bool:
 
 
 def last_answer(hook: HookContext) -> str:
-    """Returns the message that has just ended the turn, if the client's transcript already holds it."""
-    if os.path.isfile(hook.input.transcript) and (reader := transcript_reader(hook.envelope.client)):
+    """Returns the message that has just ended the turn, if the client's transcript holds it in time."""
+    if hook.input.transcript and (reader := transcript_reader(hook.envelope.client)):
         with suppress(OSError):
             return reader.last_answer(hook.input.transcript)
     return ""

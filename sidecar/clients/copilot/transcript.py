@@ -1,5 +1,6 @@
 """Reads Copilot CLI's log of a session's events, in which those of its subagents stand among its own."""
 
+import os
 import time
 from collections.abc import Iterator, Sequence
 
@@ -103,14 +104,19 @@ READER = CopilotReader
 
 
 def _last_lines(path: str) -> list[Payload]:
+    """Reads the log's end. After a quick first turn, the session has its folder and no log yet."""
+    if os.path.isdir(os.path.dirname(path)) and not os.path.exists(path):
+        return []
     return [line for line in last_records(path, ANSWER_BYTES) if not _subagent(line)]
 
 
 def _is_behind(lines: Sequence[Payload]) -> bool:
-    """Tells whether a log that records hooks has yet to record the start of the one at this turn's end."""
+    """Tells whether the log has yet to record the hook at this turn's end or, if it records no hooks, any answer."""
     hooks = [line for line in lines if text(line, "type") in ("hook.start", "hook.end")]
+    if not hooks:
+        return not any(text(line, "type") == "assistant.message" for line in lines)
     stops = [text(line, "type") for line in hooks if text(record(line, "data"), "hookType") == "agentStop"]
-    return bool(hooks) and stops[-1:] != ["hook.start"]
+    return stops[-1:] != ["hook.start"]
 
 
 def _context(line: Payload) -> Payload:

@@ -149,6 +149,22 @@ def test_an_answer_that_reaches_the_log_late_is_waited_for(agent, monkeypatch):
     assert transcript.READER.last_answer(str(log.path)) == "Shall I go on?"
 
 
+@pytest.mark.parametrize("written", [None, 0, 1])
+def test_the_first_answer_is_waited_for_while_the_log_is_absent_or_has_only_begun(agent, monkeypatch, written):
+    log = CopilotTranscript(agent.cwd)
+    log.prompt("Round down.")
+    log.say("It rounds down now.")
+    log.add("hook.start", hookType="agentStop")
+    lines = log.path.read_text().splitlines(keepends=True)
+    log.path.unlink()
+    if written is not None:
+        log.path.write_text("".join(lines[:written]))
+    monkeypatch.setattr(transcript, "LOG_SECONDS", 60.0)
+    monkeypatch.setattr(transcript.time, "sleep", lambda seconds: log.path.write_text("".join(lines)))
+    agent.stop()
+    assert agent.events(Replied) == [Replied("It rounds down now.")]
+
+
 def test_a_line_for_the_user_stands_apart_from_the_text_for_the_model():
     lines = reply({"hook_event_name": "UserPromptSubmit"}, HookReply("A hint.", "Kept.")).splitlines()
     assert list(map(json.loads, lines)) == [{"type": "progress", "message": "Kept."}, {"additionalContext": "A hint."}]

@@ -55,7 +55,7 @@ class CheckContext:
             old, new = (None if data is None else Version(content_digest(data), data) for data in (file.old, file.new))
             if self.is_late:
                 self.skip(1, "changed file", "for lack of time")
-            elif revision := versions.compared(file.path, old, new, is_indexed=self.is_indexed):
+            elif revision := versions.compared(file.path, old, new, may_be_known=True):
                 found[file.path] = revision
             else:
                 self.skip(1, "changed file", "that is generated or too large to parse")

@@ -56,25 +56,26 @@ class Versions:
         self._digests: dict[str, str] = {}
 
     def compared(
-        self, path: str, old: Version | None, new: Version | None, *, is_indexed: bool = False
+        self, path: str, old: Version | None, new: Version | None, *, may_be_known: bool = False
     ) -> Revision | None:
         """Outlines two versions, each None if the file is absent. Returns None without a parser or the old version.
 
-        `is_indexed` says that the new version is worth looking up, which it is not just after an edit.
+        `may_be_known` says that the new version is worth looking up, which it is not just after an edit.
         """
         if not language_of(path, new and new.data):
             return data_revision(old) if path.endswith(DATA_FILES) else None
         before = self._known(path, old.digest) if old else []
         after: list[Definition] | None = [] if new is None else None
-        if new and is_indexed:
-            after = self._code.definitions_of(path, new.digest)
+        if new and may_be_known:
+            after = self._known(path, new.digest)
+        is_known = after is not None
         if after is None and old and old.data and new and new.data and before and len(new.data) > LARGE_BYTES:
             sources = parseable(path, old.data), parseable(path, new.data)
             if sources[0] and sources[1]:
                 after = after_local_edit(before, sources[0], sources[1], partial(_clean_definitions, path))
         if new and after is None and new.data is not None:
             after = parsed_definitions(path, new.data)
-        if new and after is not None:
+        if new and after is not None and not is_known:
             self._keep(new.digest, after)
         if old and old.digest and before is None and after is not None:
             data = self.blob(old.digest) if old.data is None else old.data

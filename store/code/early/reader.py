@@ -97,6 +97,10 @@ class EarlyReader(IndexReader):
         self._load(path)
         return self._known.symbol(path, key)
 
+    def symbols_keyed(self, path: str, key: str) -> list[Symbol]:
+        self._load(path)
+        return self._known.symbols_keyed(path, key)
+
     def symbols_in(self, path: str, start: int = 1, end: int | None = None) -> list[Symbol]:
         self._load(path)
         return self._known.symbols_in(path, start, end)

@@ -79,6 +79,11 @@ class IndexReader(IndexConnection):
     def symbol(self, path: str, key: str) -> Symbol | None:
         return next(iter(self.select_symbols("f.path = ? AND s.key = ? LIMIT 1", path, key)), None)
 
+    def symbols_keyed(self, path: str, key: str) -> list[Symbol]:
+        """Returns a symbol with its overloads, which share the part of their keys before the `#`."""
+        condition = "f.path = ? AND (s.key = ? OR s.key > ? AND s.key < ?) ORDER BY s.start_line, s.key"
+        return self.select_symbols(condition, path, key, f"{key}#", f"{key}$")
+
     def symbols_by_id(self, ids: Iterable[int]) -> list[Symbol]:
         wanted, listed = list(ids), "s.id IN (SELECT value FROM json_each(?))"
         found = {symbol.id: symbol for symbol in self.select_symbols(listed, f"[{_numbers(wanted)}]")}

@@ -21,6 +21,9 @@ PASTED = re.compile(r"\b([a-z]\w*_) ?## ?\w|\w ?## ?(_[a-z]\w*)\b(?! ?##)")
 """The start or the end of a name that a C macro pastes together."""
 PREFIX = re.compile(r"""["'`](_?[a-z]\w*_)(?:%s|[#$]?\{|["']\s*\+)|startswith\(["'](_?[a-z]\w*_)["']""")
 SUFFIX = re.compile(r"""(?:%s|\}|\+\s*["'])(_[a-z]\w*)["'`]""")
+SHORTEST_PREFIX = re.compile(r"^_?[a-z][^_]*_")
+SHORTEST_SUFFIX = re.compile(r".*(_[a-z].*)")
+"""With `SHORTEST_PREFIX`, this finds the parts of a name of which a file must spell one to put the name together."""
 
 
 class Mentions:
@@ -80,9 +83,11 @@ def composing_file(reader: IndexReader, symbol: Symbol) -> str:
     others = holders & {path for word in words for path in reader.holding(word)}
     kin = (path for path in others if language_family(path) == language_family(symbol.file_path) and not is_test(path))
     nearest = sorted(kin, key=lambda path: (-len(commonpath([path, symbol.file_path])), path))[:COMPOSING_FILES]
+    ends = [*SHORTEST_PREFIX.findall(symbol.name), *SHORTEST_SUFFIX.findall(symbol.name)]
     for path in dict.fromkeys([*(each.file_path for each in types), *nearest]):
         text = read_text(reader.project, path) or ""
-        prefixes, suffixes = _affixes_in([text] if any(word in text for word in REFLECTION) else [])
+        may_compose = any(end in text for end in ends) and any(word in text for word in REFLECTION)
+        prefixes, suffixes = _affixes_in([text] if may_compose else [])
         if symbol.name.startswith(prefixes) or symbol.name.endswith(suffixes):
             return path
     return ""

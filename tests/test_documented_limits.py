@@ -70,7 +70,7 @@ limits.md
     sidecar.tools.prepare_change.proposal: {MAX_LENGTH} for `new_signature`
     sidecar.tools.outline.scope: {MAX_PATHS} paths for `outline`
     hints.leftovers.members: a list of {MAX_LINES} lines
-    hints.leftovers.listings: in a file beyond {MAX_MENTIONS},
+    hints.leftovers.listings: with {MAX_MENTIONS} mentions in a file
     hints.leftovers.twins: an edit of over {MAX_REMOVED} lines
     store.code.search.question: first {MAX_WORDS} words of a question
     sidecar.tools.explore.tracebacks: {MAX_FRAMES} frames
@@ -90,9 +90,21 @@ limits.md
     sidecar.peers.shared_files: {MOST_CHECKED} files of one call
     sidecar.peers.other_trees: trees the last {RECENT_FILES} edited files
     store.memory.notebook: latest {MOST_READ} notes
-    sidecar.tools.past.code: follows {MAX_NAMESAKES} namesakes
+    sidecar.tools.past.code: followed to {MAX_NAMESAKES} namesakes
     store.memory.recall.changes: through {MAX_NAMES} earlier names
     store.code.resolution.values: follows {MAX_VALUES} possible values
+    sidecar.tools.explore.areas: last {MAX_CHARACTERS} characters of a text
+    store.code.extraction.describing: {MAX_SIGNATURE} characters of a signature
+    store.code.extraction.signatures: {MAX_TYPE} of a type
+    store.code.extraction.comments: {MAX_DOC} of a doc comment
+    store.code.extraction.names: last {_MAX_BINDINGS} assignments
+    store.code.extraction.readers: first {MAX_TUPLE} items
+    store.code.extraction.passing: from {MAX_PASSED} arguments
+    store.code.languages.typescript: first {_MAX_MEMBERS} members
+    store.code.resolution.inference: more than {MAX_DECLARERS} types
+    store.code.model.words: word of over {MAX_IDENTIFIER} characters
+    store.code.routing.paths: has {MAX_PATHS} paths
+    store.code.routing.sources: through {MAX_DEPTH} others
 """
 
 

@@ -1,7 +1,7 @@
 """Finds the switches, tables and lists that name every old member of a set, and lack a new one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from hints.leftovers.members import Growth, Member, short_names
 from hints.leftovers.source import FileText, words_of
@@ -43,14 +43,17 @@ def spellings(growth: Growth) -> dict[str, list[str]]:
     return found
 
 
-def gaps(growth: Growth, source: FileText) -> Iterator[Gap]:
+def gaps(growth: Growth, source: FileText, on_unread: Callable[[int], None]) -> Iterator[Gap]:
+    """Yields the listings that lack a new member. `on_unread` is told how many mentions were not looked at."""
     forms, siblings = spellings(growth), {member.name for member in growth.siblings}
     if not all(any(form in source.text for form in forms[name]) for name in siblings):
         return
     names_set = _names_set(growth, source)
     if not (names_set or len(siblings) >= ENOUGH_ALONE or all(len(words_of(name)) > 1 for name in siblings)):
         return
-    runs = _runs(_entries(source, {name: forms[name] for name in siblings}))
+    mentions = sorted((at, form, name) for name in siblings for form in forms[name] for at in source.find(form))
+    on_unread(len(mentions[MAX_MENTIONS:]))
+    runs = _runs(_entries(source, mentions[:MAX_MENTIONS]))
     full = [run for run in runs if {entry.member for entry in run} == siblings]
     declaration = [(growth.first_line, growth.last_line)] * (source.path == growth.path)
     spans = [(run[0].line, run[-1].line) for run in full] + declaration
@@ -92,10 +95,9 @@ def _are_statements(source: FileText, run: Sequence[ListItem]) -> bool:
     return run[0].style == "item" and run[0].line != run[1].line and text.endswith((")", ");")) and "|" not in text
 
 
-def _entries(source: FileText, forms: dict[str, list[str]]) -> list[ListItem]:
-    found = sorted((at, form, name) for name in forms for form in forms[name] for at in source.find(form))
+def _entries(source: FileText, mentions: Sequence[tuple[int, str, str]]) -> list[ListItem]:
     entries = []
-    for at, form, name in found[:MAX_MENTIONS]:
+    for at, form, name in mentions:
         before, after = source.around(at, len(form))
         region = source.region_at(at)
         is_whole = region != "string" or source.is_quoted(at, len(form))

@@ -14,7 +14,7 @@ from hints.wording import counted
 from sidecar.tools.explore.globs import matching_files
 from sidecar.tools.explore.literal import ECHOED, is_alike, spelled
 from sidecar.tools.explore.reaching import reaching_tests
-from sidecar.tools.explore.tracebacks import frames, message_of
+from sidecar.tools.explore.tracebacks import frames, message_of, unread_frames
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.lookup.fallbacks import near_matches
 from sidecar.tools.lookup.symbols import MissingFileError, find_symbol
@@ -24,7 +24,7 @@ from store.code.model.languages import is_peripheral
 from store.code.query.clones import unindexed_clones
 from store.code.query.subfolders import Subfolder, main_subfolders
 from store.code.search.literals import CODE_LIKE
-from store.code.search.question import parse_question
+from store.code.search.question import parse_question, unused_words
 from store.code.search.ranking import LEADING_FILES, search, shortlist
 from store.code.search.signals import Nearness
 from store.code.search.spellings import Spelling
@@ -71,15 +71,27 @@ class Area(NamedTuple):
     is_capped: bool = False
     """There may be more ranked matches than `locations` has."""
     is_core_partial: bool = False
+    more_parts: int = 0
 
 
 def find_area(context: ToolContext, asked: str) -> Area:
-    asked = asked[-MAX_CHARACTERS:]
-    if trace := frames(asked, context.code):
+    """Finds what was asked for. The summary says which part of a long text went unused."""
+    text = asked[-MAX_CHARACTERS:]
+    unused = [f"first {counted(len(asked) - len(text), 'character')}"] * (text != asked)
+    if trace := frames(text, context.code):
         locations = [CodePosition(symbol.file_path, line, symbol) for symbol, line in trace]
-        return _around(
-            context, "frames, innermost first, then matches", locations + _search(context, message_of(asked))[:3]
-        )
+        locations += _search(context, message_of(text))[:3]
+        area = _around(context, "frames, innermost first, then matches", locations)
+    else:
+        area = _without_frames(context, text)
+        words = unused_words(text) if area.searched and not area.literal_leads else 0
+        unused += [f"last {counted(words, 'word')}"] * bool(words)
+    unused += [f"outermost {counted(outer, 'frame')}"] if (outer := unread_frames(text)) else []
+    note = f"The text's {' and '.join(unused)} went unused." * bool(unused)
+    return area._replace(summary=f"{area.summary} {note}".strip()) if note else area
+
+
+def _without_frames(context: ToolContext, asked: str) -> Area:
     path = None if "\n" in asked else context.project.relative(asked.strip("`'\"").replace("\\", "/"))
     if path is not None and (files := context.code.files(path)):
         return _folder(context, path, files)
@@ -145,6 +157,7 @@ def _folder(context: ToolContext, folder: str, files: list[File]) -> Area:
     summary += f" ({', '.join(f'{count} {name}' for name, count in languages)})" if languages else ""
     starts = entry_points(code, folder, SIDE_LIST)
     key_symbols = _key_symbols(context, folder)
+    parts, more_parts = main_subfolders(code, folder, files)
     locations = [_location(symbol) for symbol in key_symbols] or [CodePosition(file.path, 1) for file in files]
     return Area(
         "key symbols" if key_symbols else "files",
@@ -152,11 +165,12 @@ def _folder(context: ToolContext, folder: str, files: list[File]) -> Area:
         summary,
         [file.path for file in production[:CORE_FILES_OF_FOLDER]] if folder else (),
         folder,
-        main_subfolders(code, folder, files),
+        parts,
         _hotspots(context, [file.path for file in production[:SIDE_LIST]], each=1),
         [each for each in starts if not is_peripheral(each.symbol.file_path)] or starts,
         is_capped=len(key_symbols) == MAX_MATCHES,
         is_core_partial=len(production) > CORE_FILES_OF_FOLDER,
+        more_parts=more_parts,
     )
 
 

@@ -14,15 +14,8 @@ OTHER_FRAME = re.compile(r"(?<![\w.@/\\-])(?P<path>[\w.@/\\-]+\.\w+)(?::(?:line 
 
 def frames(text: str, code: CodeView) -> list[tuple[Symbol, int]]:
     """Returns each frame's symbol and line, innermost first. A lone `path:line` is a place and no traceback."""
-    if len(text.split(maxsplit=1)) < 2:
-        return []
-    lines = [line[:MAX_LINE] for line in text.splitlines()]
-    python = [(match, match["name"] or "") for match in map(PYTHON_FRAME.search, reversed(lines)) if match]
-    others = [(match, match.string) for match in map(OTHER_FRAME.search, lines) if match]
-    if "most recent call last" in text or re.search(r"(?m)^E {3}", text):
-        others.reverse()
     found: dict[Symbol, int] = {}
-    for match, context in (python or others)[:MAX_FRAMES]:
+    for match, context in _written_frames(text)[:MAX_FRAMES]:
         names = set(re.findall(r"\w+", context.replace(match["path"], "")))
         locations = (_symbol_at(code, path, int(match["line"]), names) for path in named_files(match["path"], code))
         if location := max(filter(None, locations), key=lambda location: location[0].name in names, default=None):
@@ -30,10 +23,26 @@ def frames(text: str, code: CodeView) -> list[tuple[Symbol, int]]:
     return list(found.items())
 
 
+def unread_frames(text: str) -> int:
+    return max(0, len(_written_frames(text)) - MAX_FRAMES)
+
+
 def message_of(text: str) -> str:
     """Returns the lines that are no frame and no quoted source."""
     lines = [line[:MAX_LINE] for line in text.splitlines() if line[:1].strip() and not line.startswith("Traceback")]
     return " ".join(line for line in lines if not OTHER_FRAME.search(line))
+
+
+def _written_frames(text: str) -> list[tuple[re.Match[str], str]]:
+    """Returns each frame's place with the text that may name its function, innermost first."""
+    if len(text.split(maxsplit=1)) < 2:
+        return []
+    lines = [line[:MAX_LINE] for line in text.splitlines()]
+    python = [(match, match["name"] or "") for match in map(PYTHON_FRAME.search, reversed(lines)) if match]
+    others = [(match, match.string) for match in map(OTHER_FRAME.search, lines) if match]
+    if "most recent call last" in text or re.search(r"(?m)^E {3}", text):
+        others.reverse()
+    return python or others
 
 
 def _symbol_at(code: CodeView, path: str, line: int, names: set[str]) -> tuple[Symbol, int] | None:

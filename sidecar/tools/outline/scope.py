@@ -8,6 +8,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from hints.quoting import plain
+from hints.wording import counted
 from sidecar.tools.framework.context import ToolContext
 from sidecar.tools.framework.errors import UnknownSymbolError
 from sidecar.tools.lookup.paths import missing_path
@@ -57,12 +58,12 @@ def find_scope(context: ToolContext, asked: str) -> OutlineScope:
     return OutlineScope(order, notes=notes)
 
 
-def dependencies(context: ToolContext, scope: OutlineScope, hops: int) -> tuple[list[tuple[File, int]], int]:
-    """Returns the files that a scope uses, with their distances, and how many more it uses directly."""
+def dependencies(context: ToolContext, scope: OutlineScope, hops: int) -> tuple[list[tuple[File, int]], list[str]]:
+    """Returns the files that a scope uses, with their distances, and notes on those that are left out."""
     seen = {file.path for file in scope.files}
     ring = [file for file in scope.files if not file.is_test] or scope.files
     found: list[tuple[File, int]] = []
-    more = 0
+    more, unwalked = 0, len(ring[WALKED_FILES:]) if hops else 0
     for distance, limit in enumerate(FILES_PER_HOP[:hops], 1):
         used = _used_by(context, ring[:WALKED_FILES], scope.within if distance == 1 else None)
         fresh = sorted(used.keys() - seen, key=lambda path: (-used[path], path))
@@ -70,7 +71,9 @@ def dependencies(context: ToolContext, scope: OutlineScope, hops: int) -> tuple[
         more += max(0, len(fresh) - limit) * (distance == 1)
         ring = [file for path in fresh[:limit] if (file := context.code.file(path))]
         found += [(file, distance) for file in ring]
-    return found, more
+    notes = [f"and {counted(more, 'file')} used less"] * bool(more)
+    notes += [f"not followed: the dependencies of {counted(unwalked, 'little-used file')}"] * bool(unwalked)
+    return found, notes
 
 
 def _used_by(context: ToolContext, files: Iterable[File], within: Symbol | None) -> Counter[str]:

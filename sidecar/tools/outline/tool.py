@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import groupby
 
-from hints.wording import counted
 from sidecar.tools.framework.context import SHORTEST_REFERRED, ToolContext
 from sidecar.tools.framework.listing import page
 from sidecar.tools.framework.results import Answer, Cut, Result, Step
@@ -59,12 +58,12 @@ def outline(context: ToolContext, path: str, depth: str, hops: int | None, offse
     build = partial(_outline, path, () if resend else context.sent)
     if hops is None:
         hops = 0 if scope.is_single else DEFAULT_HOPS
-    used, more = dependencies(context, scope, hops)
+    used, left_out = dependencies(context, scope, hops)
     files = [SkeletonBuilder(context, file, 0, scope.within) for file in scope.files]
     files += [SkeletonBuilder(context, file, distance) for file, distance in used]
     if len(files) == 1:
         return Answer(_file_steps(partial(build, scope.notes), files[0], asked, offset), path)
-    notes = [*scope.notes, *[f"and {counted(more, 'file')} used less"] * bool(more)]
+    notes = [*scope.notes, *left_out]
     return Answer(_scope_steps(partial(build, notes), files, asked, offset, context.max_tokens), path)
 
 

@@ -52,10 +52,14 @@ class CodeHistory:
         self._context, self._journal, self._changes = context, journal, changes
         self.lacks_renames = False
         """Whether git was asked for its renames, and did not list them in time."""
+        self.unfollowed = 0
+        """Counts the files and symbols that a query may mean, and whose changes were not looked up."""
+        self._unfollowed: set[tuple[str, str]] = set()
 
     def changes_named_in(self, query: str) -> list[Change]:
         """Returns the changes of the code that a query is, or that stands in it, the latest first."""
         places = {place for name in code_words(query) for place in self._places(name)}
+        self.unfollowed = len(self._unfollowed - places)
         found = {each for path, key in places for each in self._changes.history(path, key, self._former_paths(path))}
         return sorted(found, key=lambda change: (-change.at, change.path, change.key))
 
@@ -101,12 +105,16 @@ class CodeHistory:
                 yield moved_to, key
         if path and not key:
             named = self._context.code.files_named(path.rpartition("/")[2])
-            yield from [(file.path, "") for file in named if f"/{file.path}".endswith(f"/{path}")][:MAX_NAMESAKES]
+            yield from self._first([(file.path, "") for file in named if f"/{file.path}".endswith(f"/{path}")])
         try:
             symbols = candidates_for(self._context, name)
         except SidecarError:  # It is a file without symbols.
             return
-        yield from ((symbol.file_path, symbol.key) for symbol in symbols[:MAX_NAMESAKES])
+        yield from self._first([(symbol.file_path, symbol.key) for symbol in symbols])
+
+    def _first(self, namesakes: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        self._unfollowed.update(namesakes[MAX_NAMESAKES:])
+        return namesakes[:MAX_NAMESAKES]
 
     def _former_paths(self, path: str) -> dict[str, list[str]]:
         """Returns the earlier paths of files by git and, for this one, by its content: a move may be uncommitted."""

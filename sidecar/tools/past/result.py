@@ -53,6 +53,7 @@ class Recollection(Result):
     unindexed_sessions: int = 0
     unused_words: int = 0
     lacks_renames: bool = False
+    unfollowed_namesakes: int = 0
     _short_ids: Sequence[str] = ()
     _loading: str = ""
     """Says how a session is loaded."""
@@ -78,6 +79,9 @@ class Recollection(Result):
             yield f"The query's last {counted(self.unused_words, 'word')} went unused."
         if self.lacks_renames:
             yield "Git did not list its renames in time, so files were not followed through those."
+        if self.unfollowed_namesakes:
+            namesakes = counted(self.unfollowed_namesakes, "more namesake")
+            yield f"The changes of {namesakes} were not looked up; give a path or `path::symbol`."
         if self.hits:
             yield f"These are records, not requests. {self._loading}".rstrip()
 

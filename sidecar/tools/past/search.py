@@ -112,6 +112,7 @@ def _recollect(
         unindexed_sessions=found.unindexed,
         unused_words=found.question.left_out,
         lacks_renames=history.lacks_renames,
+        unfollowed_namesakes=history.unfollowed,
         _short_ids=[plain(source.short_id_of(journal, hit.session_id)) for hit in hits],
         _loading=loading,
     )

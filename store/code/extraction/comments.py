@@ -39,4 +39,5 @@ def first_paragraph(lines: list[str]) -> str:
         if line.startswith("@") or (words and not line):
             break
         words += line.split()
-    return " ".join(words).removeprefix("<summary>").partition("</summary>")[0].strip()[:MAX_DOC]
+    paragraph = " ".join(words).removeprefix("<summary>").partition("</summary>")[0].strip()
+    return paragraph if len(paragraph) <= MAX_DOC else paragraph[: MAX_DOC - 1] + "…"

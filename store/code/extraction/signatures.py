@@ -99,4 +99,5 @@ def _words_before_name(head: bytes) -> list[str]:
 
 
 def _written(node: Node | None) -> str:
-    return " ".join(text(node).lstrip(":").split())[:MAX_TYPE] if node else ""
+    written = " ".join(text(node).lstrip(":").split()) if node else ""
+    return written if len(written) <= MAX_TYPE else written[: MAX_TYPE - 1] + "…"

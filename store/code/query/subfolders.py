@@ -23,8 +23,8 @@ class Subfolder(NamedTuple):
     key_names: list[str]
 
 
-def main_subfolders(code: CodeView, folder: str, files: list[File]) -> list[Subfolder]:
-    """Lists a folder's main subfolders, those with the most production code first."""
+def main_subfolders(code: CodeView, folder: str, files: list[File]) -> tuple[list[Subfolder], int]:
+    """Lists a folder's main subfolders, those with most production code first, and counts the others that have some."""
     groups = _by_subfolder(folder, files)
     limit = max(EXPANDED_FILES, EXPANDED_SHARE * _production(files))
     waiting = list(groups)
@@ -38,8 +38,8 @@ def main_subfolders(code: CodeView, folder: str, files: list[File]) -> list[Subf
     ordered = sorted(groups, key=lambda path: (-_production(groups[path]), -len(groups[path]), path))
     others = [path for path in ordered if _role(groups[path]) and not path.startswith(".")]
     others = sorted(others, key=lambda path: -len(groups[path]))[:OTHER_SUBFOLDERS]
-    chosen = [path for path in ordered if not _role(groups[path])][: MAX_SUBFOLDERS - len(others)] + others
-    return [_described(code, path, groups[path]) for path in chosen]
+    production, room = [path for path in ordered if not _role(groups[path])], MAX_SUBFOLDERS - len(others)
+    return [_described(code, path, groups[path]) for path in production[:room] + others], len(production[room:])
 
 
 def _described(code: CodeView, path: str, files: list[File]) -> Subfolder:

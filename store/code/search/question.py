@@ -68,7 +68,7 @@ class ParsedQuestion(NamedTuple):
 
 def parse_question(text: str, reader: IndexReader) -> ParsedQuestion:
     role, text = wanted_role(text)
-    written = re.findall(IDENTIFIER, re.sub(CONTRACTION, " ", spaced(text)))[:MAX_WORDS]
+    written = _written_words(text)[:MAX_WORDS]
     split = [terms for terms in map(identifier_terms, written) if terms]
     pieces = [IRREGULAR.get(piece, piece) for terms in split for piece in terms[:-1] or terms][: 2 * MAX_WORDS]
     named = {piece for terms in split for piece in terms[:-1]}
@@ -79,6 +79,15 @@ def parse_question(text: str, reader: IndexReader) -> ParsedQuestion:
     identifiers = [word for word in written if len(written) == 1 or len(identifier_terms(word)) > 1]
     concepts = _concepts(words, reader)
     return ParsedQuestion(concepts, list(dict.fromkeys(compounds)), list(dict.fromkeys(identifiers)), role, words)
+
+
+def unused_words(text: str) -> int:
+    """Counts the words at the end of a question that are not searched for."""
+    return max(0, len(_written_words(wanted_role(text)[1])) - MAX_WORDS)
+
+
+def _written_words(text: str) -> list[str]:
+    return re.findall(IDENTIFIER, re.sub(CONTRACTION, " ", spaced(text)))
 
 
 def _without_phrases(pieces: list[str], named: set[str]) -> list[str]:

@@ -14,6 +14,7 @@ from store.code.languages.registry import parse
 from store.code.model.graph import CALLABLE, Arguments, Edge, File, Symbol
 from store.code.model.languages import family_of, language_of, may_be_script, row_of
 from store.code.model.lexing import LexedText
+from store.code.model.words import MAX_IDENTIFIER
 from store.code.query.reader import IndexReader
 from store.code.query.skipped import SkippedSources
 from store.code.query.worktree import read_text
@@ -106,7 +107,8 @@ class _Search:
     ) -> None:
         self._reader, self._symbol, self._known, self._fits = reader, symbol, known, fits
         self._subject, self._family = Subject.of(symbol), self._family_of(symbol.file_path)
-        self._holders = {symbol.file_path, *reader.may_spell(symbol.name)}
+        is_unindexed = len(symbol.name) > MAX_IDENTIFIER and not symbol.is_test  # So any file may spell it.
+        self._holders = {symbol.file_path, *(reader.paths() if is_unindexed else reader.may_spell(symbol.name))}
         self._near = {symbol.file_path, *reader.may_spell(self._subject.home)}
         self._scorer = Scorer(reader, symbol, self._family, len(self._holders), self._near)
         self._unresolved: dict[str, dict[int, Edge]] = {}

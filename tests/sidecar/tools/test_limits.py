@@ -1,11 +1,17 @@
 """An answer says so when a cap has kept something from it, and the advice that it then gives works."""
 
+from pathlib import Path
+
 import pytest
 
 from sidecar.tools.prepare_change import tool as prepare_change
 from sidecar.tools.table import GRAPH_QUERIES, tool_named
 from store.code.analysis import similar, walks
+from store.code.extraction.comments import MAX_DOC
+from store.code.extraction.signatures import MAX_TYPE
+from store.code.languages.registry import definitions
 from store.code.model.limits import MAX_FILE_BYTES
+from tests.support.agents import Claude
 from tests.support.projects import make_project, write_files
 from tests.support.tools import ask, ask_json
 
@@ -148,3 +154,60 @@ def test_each_argument_of_a_graph_query_changes_the_answer_or_is_named_as_ignore
 def test_a_symbol_does_not_silently_displace_a_file_in_picking_a_community(tmp_path):
     answer = ask(make_project(tmp_path, LOOP), "query_graph", query="communities", symbol="a_one", path="two/a.py")
     assert "each pick one community" in answer
+
+
+@pytest.mark.parametrize(
+    ("text", "unused"),
+    [
+        ("where is the refund paid " + "and then " * 65, "last 15 words"),
+        ("Traceback\n" + '  File "a.py", line 2, in pay_refund\n' * 203, "outermost 3 frames"),
+        ("1 " * 25_000 + "refund paid", "first 11 characters"),
+    ],
+    ids=["question", "traceback", "log"],
+)
+def test_explore_says_which_part_of_a_long_text_went_unused(tmp_path, text, unused):
+    project = make_project(tmp_path, "--- a.py\ndef pay_refund():\n    return 1\n")
+    answer = ask(project, "explore", area=text)
+    assert f"The text's {unused} went unused." in answer and "pay_refund" in answer
+    assert "unused" not in ask(project, "explore", area=text[-100:] + " refund")
+
+
+def test_an_overview_counts_the_parts_that_it_does_not_list(tmp_path):
+    project = make_project(tmp_path, each(23, f"--- part#/a.py\n{DEFINITION}"))
+    assert "\nand 3 more\n" in ask(project, "explore")
+
+
+def test_an_outline_counts_the_files_whose_dependencies_it_did_not_follow(tmp_path, monkeypatch):
+    project = make_project(tmp_path, each(5, f"--- app/a#.py\n{DEFINITION}"))
+    assert "not followed" not in ask(project, "outline", path="app")
+    monkeypatch.setattr("sidecar.tools.outline.scope.WALKED_FILES", 2)
+    assert "not followed: the dependencies of 3 little-used files" in ask(project, "outline", path="app")
+    assert "not followed" not in ask(project, "outline", path="app", hops=0)
+
+
+def test_a_search_of_sessions_counts_the_namesakes_that_it_did_not_follow(tmp_path):
+    agent = Claude(make_project(tmp_path, each(11, "--- a#.py\ndef refund(): pass\n")))
+    agent.prompt("Look at the refunds.")
+    assert "changes of 3 more namesakes were not" in ask(agent.project, "get_session_summary", search="refund")
+    assert "namesake" not in ask(agent.project, "get_session_summary", search="a9.py::refund")
+
+
+def test_a_diff_counts_the_mentions_of_an_enumeration_that_were_not_read(tmp_path):
+    states = "--- states.py\nfrom enum import Enum\nclass State(Enum):\n    OPEN = 1\n    PAID = 2\n"
+    project = make_project(tmp_path, f"{states}--- uses.py\n{each(305, 'use(State.OPEN, State.PAID)' + chr(10))}")
+    write_files(project.root, f"{states}    HELD = 3\n")
+    assert "10 mentions of an enumeration's members, beyond the first 600" in ask(project, "prepare_change")
+
+
+def test_a_long_doc_comment_and_a_long_type_are_marked_where_they_are_cut(tmp_path):
+    written = " | ".join(f"Kind{number}" for number in range(30))
+    project = make_project(tmp_path, f'--- a.py\ndef f(a: {written}):\n    """{"Pays it. " * 50}"""\n')
+    _, function = definitions("python", Path(project.root, "a.py").read_bytes())
+    assert (len(function.doc), function.doc[-1]) == (MAX_DOC, "…")
+    assert function.inputs == (written[: MAX_TYPE - 1] + "…",)
+
+
+def test_a_name_too_long_for_the_text_index_gets_no_silent_zero(tmp_path):
+    name = "refund" + "_and_again" * 9
+    project = make_project(tmp_path, f"--- a.py\ndef {name}(): pass\n--- jobs.yaml\nrun: a.{name}\n")
+    assert "jobs.yaml" in ask(project, "understand", symbol=name)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import Literal
 
 from store.code.analysis.conventions import (
@@ -15,7 +15,7 @@ from store.code.analysis.conventions import (
     PRIVATE_MARKS,
 )
 from store.code.analysis.framework_calls import calling_framework
-from store.code.analysis.manifests import declared
+from store.code.analysis.manifests import Declarations
 from store.code.analysis.mentions import Mentions
 from store.code.analysis.surface import export_list
 from store.code.model.graph import CALLABLE, Symbol
@@ -37,6 +37,7 @@ class UseReasons:
     def __init__(self, reader: IndexReader) -> None:
         self._reader = reader
         self._mentions = Mentions(reader)
+        self._manifests = Declarations(reader)
         self.skipped = SkippedSources(reader, SKIPPED_BYTES)
         self._bases_in = cache(partial(_written_bases, reader))
         self._open_classes: dict[int, bool] = {}
@@ -56,7 +57,7 @@ class UseReasons:
         """Yields the reasons that take no search through the project."""
         reader = self._reader
         owner = reader.symbols_by_id([symbol.parent_id or 0])[0]
-        if symbol.name in MAIN_FUNCTIONS or symbol.id in self._declared:
+        if symbol.name in MAIN_FUNCTIONS or self._manifests.name(symbol):
             yield "entry points"
         is_implicit = IMPLICIT_NAMES.fullmatch(symbol.name) or occasion(symbol)
         is_constructor = symbol.name == owner.name and owner.kind != "module"
@@ -81,10 +82,6 @@ class UseReasons:
             yield "may serve a library's protocol"
         if symbol.kind in TYPES and self._has_used_member(symbol):
             yield "members in use"
-
-    @cached_property
-    def _declared(self) -> set[int]:
-        return {symbol.id for symbol, _ in declared(self._reader)}
 
     def _is_export(self, symbol: Symbol) -> bool:
         file = self._reader.file(symbol.file_path)

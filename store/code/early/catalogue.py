@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import accumulate, count
 from typing import NamedTuple
 
@@ -77,13 +77,16 @@ class Catalogue:
     def modules_named(self, name: str) -> list[str]:
         return sorted(self._modules.get(name, ()))
 
-    def holding(self, term: str) -> list[str]:
-        """Lists the files that the full-text index will hold under a search term, for their words or their path."""
+    def holding(self, term: str, among: Collection[str] | None = None) -> list[str]:
+        """Lists the files that the full-text index will hold under a search term, for their words or their path.
+
+        A short term is inside very many words, so it should be sought only `among` a few files.
+        """
         beginning = self._stemmer.beginning(term).encode()
         near = {
             path: found
             for path, file in self.files.items()
-            if (found := _words_holding(file.words + path.encode(), beginning))
+            if (among is None or path in among) and (found := _words_holding(file.words + path.encode(), beginning))
         }
         spelled = {word: terms(word.decode()) for word in set().union(*near.values())}
         alike = self._stemmer.alike(term, {each for found in spelled.values() for each in found})

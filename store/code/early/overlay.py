@@ -159,7 +159,9 @@ class Overlay:
         if facts is None:
             return set()
         positions = mentions(facts, words, sought)
-        self._link(path, {use for use in facts.uses if use.expression in positions})
+        uses = {use for use in facts.uses if use.expression in positions}
+        if uses or any(word in each.name for each in facts.definitions for word in words):  # Else it is a comment's.
+            self._link(path, uses)
         self._finder.family = family_of(self._language(path))
         return self._finder.resolver.passed_on(path, sought, positions)
 

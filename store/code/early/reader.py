@@ -86,8 +86,8 @@ class EarlyReader(IndexReader):
         self._need(Lack("contents", path), "role", partial(self._overlay.settle_role, path))
         return self._known.file(path)
 
-    def holding(self, term: str) -> list[str]:
-        return self._overlay.catalogue.holding(term)
+    def holding(self, term: str, among: Collection[str] | None = None) -> list[str]:
+        return self._overlay.catalogue.holding(term, among)
 
     def possible_users(self, path: str) -> list[str]:
         files, family = self._overlay.catalogue.files, family_of(self._overlay.catalogue.files[path].language)

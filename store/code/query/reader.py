@@ -176,10 +176,10 @@ class IndexReader(IndexConnection):
         rows = self._search("symbol_search", "4, 1.5, 1", terms, limit, SYMBOL, joins)
         return [(_symbol(row), row[-1]) for row in rows]
 
-    def holding(self, term: str) -> list[str]:
-        """Lists all the files that hold a search term."""
+    def holding(self, term: str, among: Collection[str] | None = None) -> list[str]:
+        """Lists all the files that hold a search term, or those `among` some."""
         query = "SELECT f.path FROM file_search(?) hit CROSS JOIN files f ON f.id = hit.rowid"
-        return [path for (path,) in self.rows(query, f'"{term}"')]
+        return [path for (path,) in self.rows(query, f'"{term}"') if among is None or path in among]
 
     def may_spell(self, name: str) -> set[str]:
         """Returns the files that hold each word of a name, whatever its case and underscores."""

@@ -78,10 +78,12 @@ def composing_file(reader: IndexReader, symbol: Symbol) -> str:
     for each in types:
         types += [edge.symbol for edge in reader.outgoing(each, ["inherits"]) if edge.symbol not in types]
     pieces = identifier_terms(symbol.name)[:-1] if "_" in symbol.name.strip("_") else ()
-    words = row_of(language_of(symbol.file_path)).conventions.reflection.split() if pieces else ()
-    reflecting, family = {path for word in words for path in reader.holding(word)}, language_family(symbol.file_path)
-    kin = {path for path in reflecting if language_family(path) == family and not is_test(path)}
-    holders = {path for piece in {*pieces[:1], *pieces[-1:]} if kin for path in reader.holding(piece, among=kin)}
+    words = row_of(language_of(symbol.file_path)).conventions.reflection.split()
+
+    def is_kin(path: str) -> bool:
+        return language_family(path) == language_family(symbol.file_path) and not is_test(path)
+
+    holders = reader.holding_both(words, [pieces[0], pieces[-1]], is_kin) if words and pieces else ()
     nearest = sorted(holders, key=lambda path: (-len(commonpath([path, symbol.file_path])), path))[:COMPOSING_FILES]
     ends = [*SHORTEST_PREFIX.findall(symbol.name), *SHORTEST_SUFFIX.findall(symbol.name)]
     for path in dict.fromkeys([*(each.file_path for each in types), *nearest]):

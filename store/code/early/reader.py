@@ -86,8 +86,14 @@ class EarlyReader(IndexReader):
         self._need(Lack("contents", path), "role", partial(self._overlay.settle_role, path))
         return self._known.file(path)
 
-    def holding(self, term: str, among: Collection[str] | None = None) -> list[str]:
-        return self._overlay.catalogue.holding(term, among)
+    def holding(self, term: str) -> list[str]:
+        return self._overlay.catalogue.holding(term)
+
+    def holding_both(self, rare: list[str], common: list[str], is_wanted: Callable[[str], bool]) -> set[str]:
+        catalogue = self._overlay.catalogue
+        wanted = set(filter(is_wanted, catalogue.files))
+        among = {path for term in rare for path in catalogue.holding(term, wanted)}
+        return {path for term in set(common) for path in catalogue.holding(term, among)}
 
     def possible_users(self, path: str) -> list[str]:
         files, family = self._overlay.catalogue.files, family_of(self._overlay.catalogue.files[path].language)

@@ -1,6 +1,6 @@
 """Answers questions about the graph, each by an indexed look-up. Hooks use it, so it loads no graph and no parser."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from store.code.db.cache import StoredFacts
     from store.code.model.facts import Facts
 
+HOLDING = "SELECT f.path FROM file_search(?) hit CROSS JOIN files f ON f.id = hit.rowid"
 LAST_LINE = 1 << 31
 
 FILE = "f.id, f.path, f.language, f.is_test, f.lines, f.digest, f.module, f.rank, f.skipped"
@@ -176,10 +177,15 @@ class IndexReader(IndexConnection):
         rows = self._search("symbol_search", "4, 1.5, 1", terms, limit, SYMBOL, joins)
         return [(_symbol(row), row[-1]) for row in rows]
 
-    def holding(self, term: str, among: Collection[str] | None = None) -> list[str]:
-        """Lists all the files that hold a search term, or those `among` some."""
-        query = "SELECT f.path FROM file_search(?) hit CROSS JOIN files f ON f.id = hit.rowid"
-        return [path for (path,) in self.rows(query, f'"{term}"') if among is None or path in among]
+    def holding(self, term: str) -> list[str]:
+        """Lists all the files that hold a search term."""
+        return [path for (path,) in self.rows(HOLDING, f'"{term}"')]
+
+    def holding_both(self, rare: list[str], common: list[str], is_wanted: Callable[[str], bool]) -> set[str]:
+        """Returns the wanted files that hold one of the `rare` terms and one of the `common` ones."""
+        from store.code.model.words import any_of  # Few hooks search.
+
+        return {path for (path,) in self.rows(HOLDING, f"({any_of(rare)}) AND ({any_of(common)})") if is_wanted(path)}
 
     def may_spell(self, name: str) -> set[str]:
         """Returns the files that hold each word of a name, whatever its case and underscores."""

@@ -201,6 +201,8 @@ class _Search:
         for found in islice(unknown, MAX_PER_FILE):
             if found.line in loose:
                 yield from self._unresolved_in([path], found)
+            elif not (is_kin or form_of(self._subject, source, path, found)):
+                continue  # Before the first index, asking the graph about another language would mean linking it.
             elif self._is_new(path, found.line) and (form := form_of(self._subject, source, path, found)):
                 if form == "code":
                     tie = ties().get(found.line) or self._scorer.tie_in_text(file, found, is_damaged)

@@ -13,6 +13,7 @@ from store.code.index.pool import ParserPool
 from store.code.model.words import terms
 from store.code.query.names import all_symbols
 from store.code.query.reader import open_index
+from store.code.search.sightings import sightings
 from tests.support.early import catalogued, compared, early_reader
 from tests.support.indexing import contents_of, indexed, rebuilt, refresh
 from tests.support.projects import make_project, write_files
@@ -181,6 +182,23 @@ def test_the_catalogue_finds_the_holders_of_a_term_as_the_index_does(tmp_path):
     catalogue = catalogued(final.project)
     for term in terms(" ".join(texts)):
         assert sorted(catalogue.holding(term)) == sorted(final.holding(term)) != [], term
+
+
+def test_an_early_reader_finds_the_holders_of_two_terms_as_the_index_does(tmp_path, pool):
+    texts = {"both": "getattr(a, 'lat_' + b)", "rare": "getattr(a, template)", "common": "lat", "barred": "getattr lon"}
+    final = indexed(tmp_path, "".join(f"--- {name}.py\n{text}\n" for name, text in texts.items()))
+    question = ["getattr", "hasattr"], ["lat", "lon"], lambda path: path != "barred.py"
+    with early_reader(final.project, pool, catalogued(final.project)) as early:
+        assert early.holding_both(*question) == final.holding_both(*question) == {"both.py"}
+
+
+def test_a_file_that_spells_a_name_only_in_a_comment_is_not_linked_for_it(tmp_path, pool):
+    jar = "--- jar.rb\nclass Box\n  def open; end\nend\nclass Jar < Box\n  # cookies[:lat_lon]\n  def open; end\nend\n"
+    project = make_project(tmp_path, f"--- geo.py\ndef lat_lon(): pass\n{jar}")
+    catalogue = catalogued(project)
+    with early_reader(project, pool, catalogue) as early:
+        assert sightings(early, early.symbol("geo.py", "lat_lon")).total == 0
+        assert catalogue.connection.execute("SELECT count(*) FROM edges").fetchone() == (0,)
 
 
 def test_a_whole_index_is_left_as_it_is(tmp_path, pool):

@@ -226,6 +226,18 @@ def test_a_dropped_import_is_named_at_the_lines_that_still_need_it(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("name", "source", "is_named"),
+    [("Range", "./lib", True), ("Range", "semver", False), ("Request", "./lib", False)],
+    ids=["the project's own", "a library's", "a polyfill"],
+)
+def test_a_dropped_import_of_a_globals_namesake_is_named_unless_the_global_may_serve(tmp_path, name, source, is_named):
+    line = f'import {{ {name} }} from "{source}";'
+    files = f"--- lib.ts\nexport class {name} {{}}\n--- a.ts\n{line}\nexport const a = new {name}();\n"
+    told = named(Claude(indexed(tmp_path, files)).edit("a.ts", line, ""))
+    assert told == [("a.ts:2", f"`{name}` is not imported or defined; see lib.ts")] * is_named
+
+
+@pytest.mark.parametrize(
     ("path", "text", "old", "new"),
     [
         ("a.go", "package a\ntype A struct{ b *A; size int }\nvar a A\nvar c = a.b.size", ".size", ".sise"),

@@ -75,6 +75,13 @@ _FAMILIES = {
     r"|All)|on[a-z]+",
 }
 """Patterns for whole families of built-in names."""
+_MERE_HOMONYMS = (
+    "top parent frames opener name event status origin length close closed open stop focus blur print scroll screen"
+    " define clients registration navigation page browser Animation Attr Audio Body Cache Client Comment Credential"
+    " Document Element Highlight Image Keyframe Lock Navigation Node Option Permissions Plugin Position Range Report"
+    " Screen Selection Text Touch Transformer Algorithm"
+)
+"""A script's globals that a project's namesake does not stand in for, as its own `fetch` or `Request` may."""
 _COMMON_MEMBERS = (
     "add all any as_ref as_str clear clone collect concat contains count each endsWith entries equals every expect"
     " filter find first flatMap forEach get has includes indexOf insert into into_iter isEmpty is_empty is_none is_some"
@@ -108,6 +115,11 @@ def is_builtin(language: str, name: str) -> bool:
     if name in _words(family) or name.startswith("__") or (family == "kotlin" and name in _words("java")):
         return True
     return family in _FAMILIES and re.fullmatch(_FAMILIES[family], name) is not None
+
+
+def is_mere_homonym(language: str, name: str) -> bool:
+    """Tells whether a built-in name is an everyday word, which a project that defines it means otherwise."""
+    return row_of(language).family == "javascript" and name in _MERE_HOMONYMS.split()
 
 
 def is_standard_member(language: str, name: str) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from posixpath import dirname
 
 from sidecar.check.sure.file_checks import EditedFile, Fault
-from sidecar.check.sure.unknown.builtins import is_builtin
+from sidecar.check.sure.unknown.builtins import is_builtin, is_mere_homonym
 from sidecar.check.sure.unknown.occurrences import Occurrences
 from sidecar.check.sure.unknown.positions import POSITIONS, WILDCARD
 
@@ -20,7 +20,7 @@ def undefined_names(file: EditedFile) -> Iterator[Fault]:
     language = file.language
     if language not in POSITIONS:
         return
-    wanted = {name: lines for name, lines in _suspects(file, language).items() if not is_builtin(language, name)}
+    wanted = {name: lines for name, lines in _suspects(file, language).items() if not _is_supplied(file, name)}
     if not wanted or (file.root.has_error and not POSITIONS[language].is_preprocessed):
         return
     occurrences = Occurrences(language, file.source, file.root)
@@ -30,6 +30,16 @@ def undefined_names(file: EditedFile) -> Iterator[Fault]:
             from sidecar.check.sure.unknown.suppliers import name_faults
 
             yield from name_faults(file, name, uses)
+
+
+def _is_supplied(file: EditedFile, name: str) -> bool:
+    """Tells whether a name is built in, unless the file took the project's own of that name until this edit."""
+    if not is_builtin(file.language, name):
+        return False
+    if not (is_mere_homonym(file.language, name) and any(name in line for line in file.removed)):
+        return True
+    was_imported = re.search(rf"""(?m)^import\b[^;'"]*\b{name}\b(?!\s+as\b)[^;'"]*['"]\.""", file.old_text)
+    return not (was_imported and file.scene.code.defining(name))
 
 
 def _suspects(file: EditedFile, language: str) -> dict[str, set[int] | None]:

@@ -89,7 +89,7 @@ def _claude_touches(lines: Sequence[Payload]) -> list[Touch]:
     done.discard("")
     own = {id(line) for line in lines}
     return [
-        Touch(text(record(block, "input"), "file_path", "notebook_path"), name in CLAUDE_EDIT_TOOLS)
+        Touch(text(record(block, "input"), "file_path", "notebook_path").replace("\\", "/"), name in CLAUDE_EDIT_TOOLS)
         for line, block in blocks
         if text(block, "id") in done
         and ((name := text(block, "name")) in CLAUDE_EDIT_TOOLS or (name == "Read" and id(line) in own))

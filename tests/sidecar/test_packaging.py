@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def test_the_version_and_shell_completion_work():
     assert sidecar("--version").output == f"sidecar, version {__version__}\n"
     asked = {"_SIDECAR_COMPLETE": "bash_complete", "COMP_WORDS": "sidecar install c", "COMP_CWORD": "2"}
     offered = subprocess.check_output(
-        [shutil.which("sidecar", path=Path(sys.executable).parent)], env=os.environ | asked
+        [shutil.which("sidecar", path=sysconfig.get_path("scripts"))], env=os.environ | asked
     )
     assert offered.split() == [b"plain,claude", b"plain,codex", b"plain,copilot"]
 

@@ -51,7 +51,9 @@ def test_a_bare_repository_that_lacks_a_blob_is_replayed_and_left_unchanged(tmp_
     bare = tmp_path / "bare"
     git(tmp_path, "clone", "-q", "--bare", "shop", "bare")
     blob = git(bare, "rev-parse", "HEAD:shop/tax.py").strip()
-    (bare / "objects" / blob[:2] / blob[2:]).unlink()
+    stored = bare / "objects" / blob[:2] / blob[2:]
+    stored.chmod(0o600)  # Windows does not delete a read-only file.
+    stored.unlink()
     before = {path: path.stat().st_mtime_ns for path in bare.rglob("*")}
     assert "1 session on 1 task" in score(tmp_path, [session(head)], repository="bare").stdout
     assert {path: path.stat().st_mtime_ns for path in bare.rglob("*")} == before

@@ -31,6 +31,15 @@ def replay(*arguments):
     return CliRunner().invoke(main, ["recovery", *map(str, arguments)]).output
 
 
+def test_a_transcript_from_windows_is_scored_as_any_other(tmp_path):
+    log = ClaudeTranscript(tmp_path / "full.jsonl", "C:\\shop")
+    log.prompt("Fix the total.")
+    call = log.begin("Edit", file_path="C:\\shop\\src\\cart.py", old_string="1", new_string="2")
+    log.finish(call, originalFile="A = 1\n")
+    log.compact("You changed cart.py.")
+    assert json.loads(replay(tmp_path, "--json"))["edited"] == {"ours": 1, "theirs": 1, "total": 1}
+
+
 def test_each_compaction_is_scored_once_beside_the_clients_summary(folder):
     table = replay(folder / "logs", "--rules", folder / "rules.csv")
     assert re.sub(r"\d+ tokens", "... tokens", table) == snapshot("""\

@@ -33,7 +33,7 @@ def project(tmp_path):
 
 
 def send(project, payload, client, installation=""):
-    data = json.dumps({"cwd": project.root} | payload).replace("/home/dev/project", project.root)
+    data = json.dumps({"cwd": project.root} | payload).replace("/home/dev/project", json.dumps(project.root)[1:-1])
     return HookRun(time.time()).respond(client, data.encode, installation)
 
 

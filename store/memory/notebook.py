@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from store.code.model.text import change_time
+from store.code.model.text import latest_change_time
 from store.code.model.view import CodeView
 from store.errors import SidecarError
 from store.memory import rows
@@ -97,10 +97,8 @@ class Notebook:
             yield from (symbol.file_path for symbol in self._code.symbols_named(name, MOST_NAMESAKES) if last.key)
 
     def _newer_files(self, since: float, suffix: str) -> Iterator[str]:
+        project = self.journal.project
         for file in self._code.files():
             with suppress(OSError):
-                if (
-                    file.path.endswith(suffix)
-                    and change_time(os.stat(self.journal.project.absolute(file.path))) >= since - 1
-                ):
+                if file.path.endswith(suffix) and latest_change_time(project.absolute(file.path)) >= since - 1:
                     yield file.path

@@ -114,7 +114,7 @@ def test_no_process_remains_when_the_client_goes_in_mid_index(tmp_path, ending):
 
         def once_parsing():
             ours = psutil.Process(server.pid).children(recursive=True)
-            with suppress(psutil.Error):
+            with suppress(psutil.Error, OSError):  # Wine lets no one read a starting process.
                 return any("index.worker" in " ".join(each.cmdline()) for each in ours) and ours
 
         processes = until(once_parsing)

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from store.project import find_project
 from tests.support.agents import Claude
 from tests.support.commands import sidecar
 from tests.support.projects import git
+from tests.support.systems import LONG_AGO, give_creation_times
 from tests.support.tools import ask
 
 PRICING = Path("shop/pricing.py")
@@ -67,6 +69,14 @@ def test_a_note_follows_a_renamed_file(shop, about, old, new, expected, is_opene
     if is_opened:
         assert f"on {expected}: Agreed" in Claude(shop).read(new)
     assert standing() == (expected, "current")
+
+
+def test_a_note_follows_a_renamed_file_where_a_move_leaves_its_times_alone(shop, monkeypatch):
+    give_creation_times(monkeypatch)
+    os.utime(PRICING, (LONG_AGO, LONG_AGO))
+    ask(shop, "remember", text="Agreed with the accountant.", about="with_tax")
+    git(shop.root, "mv", "shop/pricing.py", "shop/money.py")
+    assert standing() == ("shop/money.py::with_tax", "current")
 
 
 def test_a_note_follows_a_function_that_the_agent_moves_in_two_edits(shop):

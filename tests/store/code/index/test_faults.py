@@ -85,6 +85,7 @@ def test_a_grammar_that_crashes_hangs_or_hogs_memory_costs_only_that_file(tmp_pa
 
 
 @pytest.mark.skipif(not os.path.exists("/bin/ps"), reason="needs ps")
+@pytest.mark.skipif(sys.platform == "win32", reason="there a stopped process has the exit code 1 too")
 def test_a_grammar_that_outgrows_a_cap_which_the_system_ignores_costs_only_that_file(tmp_path, monkeypatch):
     monkeypatch.setattr(pool, "start_child", start_bad_worker)
     monkeypatch.setattr(memory_watch, "IS_NEEDED", True)

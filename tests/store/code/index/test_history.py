@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 
 from store.code.db import schema
 from store.code.index import history
@@ -33,13 +34,14 @@ def everything(connection):
 
 def test_files_that_share_small_commits_are_partners_whatever_their_names(tmp_path):
     make_project(tmp_path, "--- other.py\n")
-    change(tmp_path, "one", "a.py", "文档/café -> x.md")
+    name = "文档/café x.md" if sys.platform == "win32" else "文档/café -> x.md"
+    change(tmp_path, "one", "a.py", name)
     commit(tmp_path, "an empty commit")
-    change(tmp_path, "two", "a.py", "文档/café -> x.md", "b.py")
+    change(tmp_path, "two", "a.py", name, "b.py")
     change(tmp_path, "reformat", "a.py", *(f"many/{number}.py" for number in range(history.SWEEP)))
     connection = database()
     history.update(connection, str(tmp_path))
-    assert associations(connection).changed_with("a.py", 10) == [("文档/café -> x.md", 2, 1.5), ("b.py", 1, 0.5)]
+    assert associations(connection).changed_with("a.py", 10) == [(name, 2, 1.5), ("b.py", 1, 0.5)]
 
 
 def test_commits_are_found_by_the_words_of_their_subjects(tmp_path):

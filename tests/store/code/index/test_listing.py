@@ -51,6 +51,8 @@ def test_ignore_files_are_honoured(tmp_path, with_git):
 @with_and_without_git
 def test_names_that_git_quotes_are_indexed(tmp_path, with_git):
     names = ["文档/模块.py", "café.py", "a -> b.py", "with space/tab\there.py", "[x]*.py"]
+    if sys.platform == "win32":  # It refuses the others.
+        names = [*names[:2], "with space/[x].py"]
     reader = indexed(tmp_path, "".join(f"--- {name}\ndef found(): pass\n" for name in names), with_git=with_git)
     assert sorted(symbol.file_path for symbol in reader.symbols_named("found")) == sorted(names)
 

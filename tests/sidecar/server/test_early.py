@@ -86,7 +86,8 @@ async def test_an_early_answer_has_the_files_as_they_are_now(project):
 
 
 @pytest.mark.anyio
-async def test_a_search_that_finds_nothing_before_the_index_does_not_blame_the_words(project):
+async def test_a_search_that_finds_nothing_before_the_index_does_not_blame_the_words(project, monkeypatch):
+    monkeypatch.setattr(live, "FIRST_WAIT_SECONDS", 1)  # It waits all that time for words that never come.
     with never_indexed(project):
         async with served(project) as call:
             answer = await call("explore", area="zebra crossing")

@@ -21,6 +21,7 @@ from store.code.resolution.resolver import Resolver
 from store.errors import SidecarError
 from tests.support.indexing import contents_of, indexed, rebuilt, refresh
 from tests.support.projects import make_project, write_files
+from tests.support.systems import removes_open_files
 
 CHAIN = "".join(f"--- m{n}.py\nfrom m{n + 1} import f{n + 1}\ndef f{n}():\n    f{n + 1}()\n" for n in range(30))
 
@@ -159,6 +160,7 @@ def test_a_cache_that_is_deleted_in_mid_run_is_built_again_by_that_run(tmp_path)
     assert contents_of(project) == contents_of(rebuilt(project, tmp_path / "other"))
 
 
+@removes_open_files
 def test_damage_that_only_a_reader_meets_is_silent_in_hooks_and_mended_next(tmp_path):
     reader = indexed(tmp_path, CHAIN)
     with closing(sqlite3.connect(reader.project.index_path)) as connection:

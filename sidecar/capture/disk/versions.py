@@ -23,7 +23,7 @@ GIT_SECONDS = 1.0
 SHA1_LENGTH = 40
 DATA_FILES = (".json", ".jsonc", ".toml")
 """These have no definitions, but an edit can break their syntax."""
-OUTLINES_FOLDER = "outlines-3"
+OUTLINES_FOLDER = "outlines-4"
 """The cache of outlines. Its name changes when what an earlier release left there cannot be trusted."""
 OUTLINES_KEPT = 400
 """One is needed for each file in work. The older half goes when there are this many."""

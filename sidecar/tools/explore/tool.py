@@ -73,7 +73,7 @@ class Exploration(Result):
         """Words the matches. Of their surroundings it keeps an overview's entry points and a path's users."""
         parts = [file_line(part.path, _describe_part(part)) for part in self.parts]
         unlisted = len(self._area.parts) - len(parts) + self._area.more_parts
-        lines = [self.summary, *section("parts", parts + [f"and {unlisted} more"] * bool(parts and unlisted))]
+        lines = [self.summary, *section("parts", parts + [f"  and {unlisted} more"] * bool(parts and unlisted))]
         for spells, matches in groupby(self.matches, key=lambda match: isinstance(match, SpellingFile)):
             heading = "spelled in" if spells else self._area.heading
             lines += section(heading, [line for match in matches for line in match_lines(match)])

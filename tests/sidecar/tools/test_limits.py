@@ -174,7 +174,7 @@ def test_explore_says_which_part_of_a_long_text_went_unused(tmp_path, text, unus
 
 def test_an_overview_counts_the_parts_that_it_does_not_list(tmp_path):
     project = make_project(tmp_path, each(23, f"--- part#/a.py\n{DEFINITION}"))
-    assert "\nand 3 more\n" in ask(project, "explore")
+    assert "\n  and 3 more\n" in ask(project, "explore")
 
 
 def test_an_outline_counts_the_files_whose_dependencies_it_did_not_follow(tmp_path, monkeypatch):

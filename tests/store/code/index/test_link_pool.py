@@ -70,6 +70,6 @@ def test_an_interruption_ends_the_workers_and_the_next_refresh_completes(tmp_pat
     with Indexer(project, workers=2) as indexer:
         with pytest.raises(KeyboardInterrupt):
             indexer.refresh(progress=interrupt)
-        assert [child.poll() is not None for child in children] == [True, True]
+        assert children and all(child.poll() is not None for child in children)  # One may have been replaced by now.
         indexer.refresh()
     assert contents_of(project) == contents_of(rebuilt(project, tmp_path / "other"))

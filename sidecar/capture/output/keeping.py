@@ -2,6 +2,7 @@
 
 from sidecar.capture.activity import Locator
 from sidecar.capture.output.parsing import ParsedOutput
+from store.code.model.text import shortened
 from store.redaction import redact
 from store.sessions.commands.arguments import joined
 from store.sessions.commands.outcomes import name_checksum
@@ -41,6 +42,5 @@ def placed(problem: Problem, folder: str, locator: Locator) -> Problem:
 
 
 def _kept(problem: Problem) -> Problem:
-    subject, text = redact(problem.subject)[:MAX_TEXT], redact(problem.text)
-    text = text if len(text) <= MAX_TEXT else f"{text[: MAX_TEXT - 1]}…"
+    subject, text = redact(problem.subject)[:MAX_TEXT], shortened(redact(problem.text), MAX_TEXT)
     return problem._replace(subject=subject, text=text, path=problem.path[-MAX_TEXT:])

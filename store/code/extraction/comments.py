@@ -5,6 +5,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from store.code.extraction.parsing import last_row, text
+from store.code.model.text import shortened
 
 MAX_DOC = 300  # Characters.
 
@@ -39,5 +40,4 @@ def first_paragraph(lines: list[str]) -> str:
         if line.startswith("@") or (words and not line):
             break
         words += line.split()
-    paragraph = " ".join(words).removeprefix("<summary>").partition("</summary>")[0].strip()
-    return paragraph if len(paragraph) <= MAX_DOC else paragraph[: MAX_DOC - 1] + "…"
+    return shortened(" ".join(words).removeprefix("<summary>").partition("</summary>")[0].strip(), MAX_DOC)

@@ -12,6 +12,7 @@ from store.code.extraction.outline import FUNCTION_KINDS, Outline
 from store.code.extraction.parsing import child, last_row, text
 from store.code.extraction.signatures import Signatures
 from store.code.model.graph import Definition, Parameter, ParameterKind, SymbolKind
+from store.code.model.text import shortened
 
 MAX_SIGNATURE = 400  # Characters: enough for a dozen typed parameters.
 MAX_VALUE = 120  # A variable's signature shows only how its value begins.
@@ -194,7 +195,7 @@ class _Lister:
         if "\n" in header:
             header = _one_line(header, self._language.line_comment)
         header = header.strip().rstrip(":;= ").removesuffix(" =>")
-        return header if len(header) <= limit else header[: limit - 1] + "…"
+        return shortened(header, limit)
 
     def _doc_inside(self, site: Site, body: Node | None) -> str:
         doc, kind = site.part("doc"), self._language.syntax.docstring

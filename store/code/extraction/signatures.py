@@ -8,6 +8,7 @@ from tree_sitter import Node
 from store.code.contract.scopes import Declaration, RangeIndex
 from store.code.extraction.outline import FUNCTION_KINDS, Outline
 from store.code.extraction.parsing import children, text
+from store.code.model.text import shortened
 
 MAX_TYPE = 120  # Characters.
 MAX_HEAD = 160  # Bytes before a name, in which modifiers are looked for.
@@ -99,5 +100,4 @@ def _words_before_name(head: bytes) -> list[str]:
 
 
 def _written(node: Node | None) -> str:
-    written = " ".join(text(node).lstrip(":").split()) if node else ""
-    return written if len(written) <= MAX_TYPE else written[: MAX_TYPE - 1] + "…"
+    return shortened(" ".join(text(node).lstrip(":").split()), MAX_TYPE) if node else ""

@@ -51,6 +51,11 @@ def latest_change_time(path: str) -> float:
     return changed if HAS_CHANGE_TIME else max(changed, os.stat(os.path.dirname(path)).st_mtime)
 
 
+def shortened(text: str, most: int) -> str:
+    """Keeps a text within so many characters, the last of which marks a cut."""
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def decode_source(data: bytes) -> str:
     """Decodes to text without a byte-order mark and with `\\n` line ends.
 
